@@ -1,0 +1,27 @@
+//! A toolkit for modelling in code: shapes make meshes, meshes with materials make models, models placed
+//! in a scene make a glTF file. It knows nothing of what is modelled.
+//!
+//! Lengths are metres, angles are degrees, Y is up, and colours are sRGB `0xRRGGBB`.
+
+pub mod carving;
+pub mod glb;
+pub mod material;
+pub mod mesh;
+pub mod model;
+pub mod noise;
+pub mod scene;
+pub mod shapes;
+pub mod surfaces;
+pub mod texture;
+
+/// Everything that a file of models needs.
+pub mod prelude {
+    pub use glam::{Vec2, Vec3, vec2, vec3};
+
+    pub use super::material::Material;
+    pub use super::mesh::{Mesh, Shape};
+    pub use super::model::Model;
+    pub use super::noise::Random;
+    pub use super::scene::Scene;
+    pub use super::shapes::*;
+}

@@ -1,0 +1,219 @@
+//! Tileable textures of building and furnishing materials. The grey ones are meant to be tinted.
+
+use std::f32::consts::{PI, TAU};
+
+use glam::{Vec2, Vec3, vec2, vec3};
+
+use super::noise::{clouds, hash, noise};
+use super::texture::{Texture, ramp, rgb};
+
+pub static FLOORBOARDS: Texture = Texture::new("Floorboards", 1024, 2.8, floorboards);
+pub static WOOD: Texture = Texture::new("Wood", 512, 0.9, |uv| timber(figure(uv, 1.0, 3)));
+pub static CLADDING: Texture = Texture::new("Cladding", 512, 2.4, cladding);
+pub static WEAVE: Texture = Texture::new("Weave", 256, 0.22, weave);
+pub static WICKER: Texture = Texture::new("Wicker", 256, 0.2, wicker).relief(|uv| wicker_strand(uv) * 0.003);
+pub static CARPET: Texture = Texture::new("Carpet", 256, 0.5, carpet);
+pub static MARBLE: Texture = Texture::new("Marble", 512, 1.5, marble);
+pub static WALL_TILE: Texture = Texture::new("Wall tile", 512, 0.9, wall_tile).relief(wall_tile_height);
+pub static STAR_TILE: Texture = Texture::new("Star tile", 512, 0.5, star_tile);
+pub static FLAGSTONES: Texture = Texture::new("Flagstones", 1024, 2.4, flagstones);
+pub static BRICK: Texture = Texture::new("Brick", 512, 1.8, brick).relief(brick_height);
+pub static SLATES: Texture = Texture::new("Slates", 512, 2.4, slates).relief(slate_height);
+pub static GRASS: Texture = Texture::new("Grass", 512, 3.0, grass);
+pub static SOIL: Texture =
+    Texture::new("Soil", 256, 1.0, |uv| Vec3::splat(0.7 + 0.3 * clouds(uv, 32.0, 32.0, 5)));
+pub static FOLIAGE: Texture = Texture::new("Foliage", 512, 1.3, foliage);
+pub static SPRAY: Texture = Texture::new("Spray", 256, 1.0, spray_colour).masked(spray_mask);
+
+/// A place in courses of bricks, tiles or boards.
+struct Unit {
+    cell: Vec2,
+    /// From 0 to 1 across the unit.
+    within: Vec2,
+    /// The distance to the nearest joint, as a part of the texture's side.
+    from_joint: f32,
+}
+
+impl Unit {
+    /// Each course is shifted along by `stagger` units from the one before.
+    fn at(uv: Vec2, across: f32, courses: f32, stagger: f32) -> Self {
+        let counts = vec2(across, courses);
+        let place = uv * counts + Vec2::X * (uv.y * courses).floor() * stagger;
+        let within = place.fract_gl();
+        let from_joint = (within.min(1.0 - within) / counts).min_element();
+        Self { cell: place.floor().rem_euclid(counts), within, from_joint }
+    }
+
+    /// A value in -1..1 of the unit's own.
+    fn variation(&self, seed: u32) -> f32 {
+        hash(self.cell, seed) * 2.0 - 1.0
+    }
+
+    fn seed(&self) -> u32 {
+        (hash(self.cell, 77) * 1e4) as u32
+    }
+
+    /// 0 in a joint of the given half width, and 1 on the face.
+    fn face(&self, joint: f32) -> f32 {
+        ramp(joint * 0.4, joint * 1.6, self.from_joint)
+    }
+}
+
+/// Growth rings and pores running along U, from about -1 (dark) to 1. `fineness` is a whole number.
+fn figure(uv: Vec2, fineness: f32, seed: u32) -> f32 {
+    let wander = noise(uv, 2.0, 7.0 * fineness, seed) * 2.6 + noise(uv, 6.0, 14.0 * fineness, seed + 1) * 0.5;
+    let rings = ((uv.y * 36.0 * fineness + wander) * TAU).sin().max(0.0).powi(3);
+    let pores = noise(uv, 24.0 * fineness, 220.0 * fineness, seed + 2);
+    0.15 - 0.55 * rings + 0.35 * pores + 0.6 * clouds(uv, 2.0, 12.0 * fineness, seed + 3)
+}
+
+/// Dark wood is also redder.
+fn timber(figure: f32) -> Vec3 {
+    Vec3::splat(0.88) + vec3(0.085, 0.1, 0.115) * figure
+}
+
+fn floorboards(uv: Vec2) -> Vec3 {
+    let board = Unit::at(uv, 2.0, 16.0, 0.382);
+    let wood = timber(figure(uv, 3.0, board.seed()) * 0.85 + board.variation(1) * 0.5);
+    rgb(0xdcb78c) * wood * (0.62 + 0.38 * board.face(0.0007))
+}
+
+fn cladding(uv: Vec2) -> Vec3 {
+    let board = Unit::at(vec2(uv.y, uv.x), 1.0, 20.0, 0.37);
+    let wood = timber(figure(vec2(uv.y, uv.x), 2.0, board.seed()) * 0.8 + board.variation(2) * 0.7);
+    wood * (0.35 + 0.65 * ramp(0.03, 0.11, board.within.y))
+}
+
+fn weave(uv: Vec2) -> Vec3 {
+    let threads = noise(uv, 10.0, 128.0, 1) + noise(uv, 128.0, 10.0, 2);
+    let over_and_under = (uv.x * 64.0 * TAU).sin() * (uv.y * 64.0 * TAU).sin();
+    Vec3::splat(0.9 + 0.04 * threads + 0.03 * over_and_under)
+}
+
+fn wicker_strand(uv: Vec2) -> f32 {
+    let within = Unit::at(uv, 6.0, 16.0, 0.5).within;
+    ((within.x * PI).sin() * (within.y * PI).sin()).max(0.0).sqrt()
+}
+
+fn wicker(uv: Vec2) -> Vec3 {
+    timber(Unit::at(uv, 6.0, 16.0, 0.5).variation(3) * 0.6) * (0.68 + 0.38 * wicker_strand(uv))
+}
+
+/// The speckle of tufted wool, about 1.
+pub fn pile(uv: Vec2, tufts: f32) -> f32 {
+    1.0 + 0.06 * noise(uv, tufts, tufts, 8) + 0.03 * clouds(uv, 16.0, 16.0, 9)
+}
+
+fn carpet(uv: Vec2) -> Vec3 {
+    Vec3::splat(0.9 * pile(uv, 110.0))
+}
+
+fn marble(uv: Vec2) -> Vec3 {
+    let vein = |count: f32, seed: u32| {
+        let phase = (uv.x + 2.0 * uv.y) * count + clouds(uv, 3.0, 3.0, seed) * 1.1;
+        ramp(0.12, 0.0, (phase * PI).sin().abs()) * ramp(-0.5, 0.7, noise(uv, 4.0, 4.0, seed + 9))
+    };
+    let veins = 0.5 * vein(1.0, 11) + 0.25 * vein(3.0, 21) + 0.1 * (clouds(uv, 5.0, 5.0, 4) + 0.6);
+    rgb(0xeae7e1).lerp(rgb(0x9a958e), veins.clamp(0.0, 1.0))
+}
+
+fn wall_tile(uv: Vec2) -> Vec3 {
+    let tile = Unit::at(uv, 4.0, 12.0, 0.5);
+    let glaze = 0.955 + 0.025 * tile.variation(4) + 0.02 * clouds(uv, 8.0, 8.0, tile.seed());
+    Vec3::splat(0.8).lerp(Vec3::splat(glaze), tile.face(0.0022))
+}
+
+fn wall_tile_height(uv: Vec2) -> f32 {
+    let tile = Unit::at(uv, 4.0, 12.0, 0.5);
+    ramp(0.0, 0.007, tile.from_joint) * (0.0016 + 0.0005 * noise(uv, 14.0, 14.0, tile.seed()))
+}
+
+fn star_tile(uv: Vec2) -> Vec3 {
+    let tile = Unit::at(uv, 2.0, 2.0, 0.0);
+    let point = (tile.within - 0.5).abs();
+    let inside = |distance: f32| ramp(0.005, -0.005, distance);
+    let star = (point.max_element() - 0.2).min(point.element_sum() * 0.707 - 0.2);
+    let colour = rgb(0xe2ddd0)
+        .lerp(rgb(0x5c7078), inside(star).max(inside((point.distance(Vec2::splat(0.5)) - 0.3).abs() - 0.016)))
+        .lerp(rgb(0xe2ddd0), inside(point.length() - 0.085))
+        .lerp(rgb(0xb98468), inside(0.86 - point.element_sum()));
+    rgb(0xb9b4a8).lerp(colour * (0.98 + 0.03 * clouds(uv, 8.0, 8.0, 6)), tile.face(0.003))
+}
+
+fn flagstones(uv: Vec2) -> Vec3 {
+    let flag = Unit::at(uv, 3.0, 4.0, 0.5);
+    let mottle = 0.05 * clouds(uv, 8.0, 12.0, flag.seed()) + 0.015 * noise(uv, 300.0, 300.0, 3);
+    let stone = Vec3::splat(0.9 + mottle) + vec3(0.028, 0.03, 0.038) * flag.variation(5);
+    Vec3::splat(0.66).lerp(stone, flag.face(0.0016))
+}
+
+fn brick(uv: Vec2) -> Vec3 {
+    let brick = Unit::at(uv, 8.0, 24.0, 0.5);
+    let clay = rgb(0xb27d60).lerp(rgb(0xc9a07e), hash(brick.cell, 6));
+    let fired = 0.96 + 0.07 * brick.variation(7) + 0.1 * clouds(uv, 40.0, 60.0, brick.seed());
+    rgb(0xcfc6b6).lerp(clay * fired, brick.face(0.003))
+}
+
+fn brick_height(uv: Vec2) -> f32 {
+    Unit::at(uv, 8.0, 24.0, 0.5).face(0.0035) * 0.004 + noise(uv, 90.0, 90.0, 2) * 0.0007
+}
+
+fn slates(uv: Vec2) -> Vec3 {
+    let slate = Unit::at(uv, 8.0, 10.0, 0.5);
+    let tone = 1.0 + 0.11 * slate.variation(8) + 0.1 * clouds(uv, 24.0, 10.0, slate.seed());
+    rgb(0x5d6168) * tone * (0.5 + 0.5 * slate.face(0.0025))
+}
+
+fn slate_height(uv: Vec2) -> f32 {
+    let slate = Unit::at(uv, 8.0, 10.0, 0.5);
+    slate.face(0.003) * (0.003 + 0.012 * slate.within.y)
+}
+
+fn grass(uv: Vec2) -> Vec3 {
+    let blades = noise(uv, 250.0, 110.0, 1) + noise(uv, 110.0, 250.0, 2) + noise(uv, 60.0, 60.0, 3) * 0.6;
+    rgb(0x5f8140).lerp(rgb(0x7b9449), 0.5 + 0.55 * clouds(uv, 6.0, 6.0, 4)) * (1.0 + 0.1 * blades)
+}
+
+/// How far inside a pointed leaf a point is, from 1 on the midrib to below 0 outside.
+fn in_leaf(offset: Vec2, angle: f32, half_length: f32) -> f32 {
+    let point = Vec2::from_angle(angle).rotate(offset) / half_length;
+    1.0 - point.x * point.x - point.y.abs() * 1.9
+}
+
+/// The tone of the topmost of some leaves scattered on a grid, where there is one. `grows` says which
+/// places of the unit square have a leaf.
+fn leaf_tone(uv: Vec2, cells: f32, layers: u32, grows: fn(Vec2) -> bool) -> Option<f32> {
+    let point = uv * cells;
+    let leaf = |index: u32| {
+        let layer = index / 9;
+        let cell = point.floor() + vec2((index % 3) as f32, (index / 3 % 3) as f32) - 1.0;
+        let random = |n: u32| hash(cell.rem_euclid(Vec2::splat(cells)), layer * 8 + n);
+        let centre = cell + vec2(random(0), random(1));
+        let inside = in_leaf(point - centre, random(2) * TAU, 0.6 + 0.25 * random(3));
+        let tone = 0.72 + 0.22 * random(4) + 0.06 * inside - 0.06 * layer as f32;
+        (inside > 0.0 && grows(centre / cells)).then_some(tone)
+    };
+    (0..layers * 9).find_map(leaf)
+}
+
+/// Paler leaves are also yellower.
+fn leaf_colour(tone: f32) -> Vec3 {
+    vec3(tone * (0.55 + 0.45 * tone), tone, tone * 0.9)
+}
+
+fn foliage(uv: Vec2) -> Vec3 {
+    leaf_colour(leaf_tone(uv, 16.0, 4, |_| true).unwrap_or(0.45))
+}
+
+fn spray_tone(uv: Vec2) -> Option<f32> {
+    leaf_tone(uv, 11.0, 2, |place| place.distance(Vec2::splat(0.5)) < 0.33 + 0.09 * noise(place, 5.0, 5.0, 1))
+}
+
+/// The gaps are leaf-coloured too, so that filtering leaves no dark fringe.
+fn spray_colour(uv: Vec2) -> Vec3 {
+    leaf_colour(spray_tone(uv).unwrap_or(0.8))
+}
+
+fn spray_mask(uv: Vec2) -> f32 {
+    f32::from(spray_tone(uv).is_some())
+}

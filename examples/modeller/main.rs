@@ -1,0 +1,32 @@
+//! Makes the files in `assets/`; see `docs/assets.md`.
+//!
+//! `cargo run --release --example modeller [FOLDER]`
+
+mod controller;
+mod figure;
+mod house;
+mod kit;
+
+use std::path::PathBuf;
+use std::{env, fs};
+
+use anyhow::{Context, Result};
+
+use kit::glb;
+
+fn main() -> Result<()> {
+    let folder = env::args_os().nth(1).map_or_else(|| PathBuf::from("assets"), PathBuf::from);
+    fs::create_dir_all(&folder).with_context(|| format!("cannot create {}", folder.display()))?;
+    for (name, bytes) in [
+        ("controller.glb", glb::encode(&controller::scene())?),
+        ("figure.glb", glb::encode(&figure::scene())?),
+        ("house.glb", glb::encode(&house::scene())?),
+        ("house.route.json", house::tour::route().into_bytes()),
+        ("house.path.json", house::tour::views().into_bytes()),
+    ] {
+        let path = folder.join(name);
+        fs::write(&path, &bytes).with_context(|| format!("cannot write {}", path.display()))?;
+        println!("{}: {} bytes", path.display(), bytes.len());
+    }
+    Ok(())
+}
