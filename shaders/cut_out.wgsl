@@ -1,0 +1,31 @@
+// Depth for alpha-masked materials. The colour pass then needs no discard: it draws only where depth matches.
+
+var<immediate> sun_clip_from_world: mat4x4f;
+
+struct Varyings {
+    @builtin(position) @invariant clip: vec4f,
+    @location(0) uv_and_alpha: vec3f,
+}
+
+@vertex
+fn vertex(
+    @builtin(view_index) view: u32,
+    @location(0) position: vec3f,
+    placement: Placement,
+    @location(5) uv_sets: vec4f,
+    @location(6) colour: vec4f,
+) -> Varyings {
+    let uv_and_alpha = vec3f(texture_uv(BASE_COLOUR, uv_sets), colour.a * material.base_colour.a);
+    if FROM_SUN {
+        return Varyings(sun_clip_from_world * placed(placement, position), uv_and_alpha);
+    }
+    return Varyings(frame.clip_from_world[view] * placed(placement, position), uv_and_alpha);
+}
+
+@fragment
+fn fragment(in: Varyings) {
+    let alpha = in.uv_and_alpha.z * textureSample(base_colour_map, base_colour_sampler, in.uv_and_alpha.xy).a;
+    if alpha < material.alpha_cutoff {
+        discard;
+    }
+}

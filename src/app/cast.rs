@@ -1,0 +1,65 @@
+//! Turns the simulation into a snapshot, with the figure and the controllers in it.
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+
+use crate::catalogue::{CONTROLLERS, FIGURE};
+use crate::import::{self, Overrides};
+use crate::light::Daylight;
+use crate::scene::{ObjectId, Scene};
+use crate::sim::{Figure, Sim};
+use crate::snapshot::{Posed, Shown, Snapshot};
+
+/// A held object keeps a trace of its highlight.
+const HELD_GLOW: f32 = 0.25;
+
+pub struct Cast {
+    figure: Figure,
+    controllers: Arc<Scene>,
+    /// Left and right.
+    hands: [ObjectId; 2],
+}
+
+impl Cast {
+    pub fn load() -> Result<Self> {
+        let load =
+            |bytes| import::from_bytes(bytes, None, Overrides::default()).map(|imported| imported.scene);
+        let controllers = load(CONTROLLERS)?;
+        let hand =
+            |name| controllers.object_named(name).with_context(|| format!("there is no {name} controller"));
+        Ok(Self {
+            figure: Figure::new(load(FIGURE)?)?,
+            hands: [hand("Left")?, hand("Right")?],
+            controllers: Arc::new(controllers),
+        })
+    }
+
+    /// What is not seen is there all the same, so that its first appearance uploads nothing.
+    pub fn snapshot(&self, sim: &Sim) -> Snapshot {
+        let mut scene = sim.posed();
+        for dragger in &sim.draggers {
+            for (object, highlight) in [(dragger.held(), HELD_GLOW), (dragger.target(), 1.0)] {
+                if let Some(object) = object {
+                    scene.objects[object].highlight = highlight;
+                }
+            }
+        }
+
+        let opacity = sim.figure_opacity();
+        let limbs = self.figure.poses(&sim.gait).into_iter().map(|pose| Shown { opacity, ..Shown::at(pose) });
+        let figure =
+            Posed { scene: self.figure.scene.clone(), objects: limbs.collect(), casts_shadows: true };
+
+        let hidden =
+            self.controllers.objects.iter().map(|object| Shown { opacity: 0.0, ..Shown::at(object.home) });
+        let mut controllers =
+            Posed { scene: self.controllers.clone(), objects: hidden.collect(), casts_shadows: false };
+        for (dragger, &hand) in sim.draggers.iter().zip(&self.hands) {
+            if let Some(pointer) = dragger.pointer.filter(|pointer| pointer.palm.is_some()) {
+                controllers.objects[hand] = Shown::at(pointer.pose);
+            }
+        }
+        Snapshot { veil: sim.veil(), ..Snapshot::new(vec![scene, figure, controllers], Daylight::morning()) }
+    }
+}

@@ -1,0 +1,89 @@
+//! The interactive program: a window, and a headset when there is one.
+
+mod cast;
+mod graphics;
+mod scenes;
+mod trace;
+mod visit;
+
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use anyhow::Result;
+use winit::application::ApplicationHandler;
+use winit::event::{DeviceEvent, DeviceId, WindowEvent};
+use winit::event_loop::{ActiveEventLoop, ControlFlow};
+use winit::window::WindowId;
+
+use self::visit::Visit;
+use crate::catalogue::Source;
+use crate::platform::{GraphicsOptions, desktop};
+use crate::sim::Sim;
+
+/// After Ctrl-C, how long a stuck driver or runtime may hold up a clean exit.
+const GRACE: Duration = Duration::from_secs(10);
+
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+pub struct Launch {
+    pub source: Source,
+    pub sim: Sim,
+    pub vr: bool,
+    pub trace: Option<PathBuf>,
+    pub graphics: GraphicsOptions,
+}
+
+pub fn run(launch: Launch) -> Result<()> {
+    let event_loop = desktop::connect()?;
+    event_loop.set_control_flow(ControlFlow::Poll);
+    // Without the handler, Ctrl-C still ends the program, only less tidily.
+    ctrlc::set_handler(|| {
+        INTERRUPTED.store(true, Ordering::Relaxed);
+        std::thread::sleep(GRACE);
+        std::process::exit(1);
+    })
+    .ok();
+    let mut app = App { launch: Some(launch), visit: None, outcome: Ok(()) };
+    event_loop.run_app(&mut app)?;
+    app.outcome
+}
+
+/// winit gives a window only once its loop is running.
+struct App {
+    launch: Option<Launch>,
+    visit: Option<Visit>,
+    outcome: Result<()>,
+}
+
+impl ApplicationHandler for App {
+    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+        if let Some(launch) = self.launch.take() {
+            self.outcome = Visit::begin(event_loop, launch).map(|visit| self.visit = Some(visit));
+        }
+    }
+
+    fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        if let Some(visit) = &mut self.visit {
+            visit.desktop.on_window_event(&event);
+        }
+    }
+
+    fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
+        if let Some(visit) = &mut self.visit {
+            visit.desktop.on_device_event(&event);
+        }
+    }
+
+    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        if let Some(visit) = &mut self.visit {
+            self.outcome = visit.frame();
+        }
+        let wants_to_quit = self.visit.as_ref().is_some_and(|visit| visit.wants_to_quit);
+        if self.outcome.is_err() || wants_to_quit || INTERRUPTED.load(Ordering::Relaxed) {
+            // The swapchain must go while the display is still connected.
+            self.visit = None;
+            event_loop.exit();
+        }
+    }
+}

@@ -1,0 +1,83 @@
+//! `--trace`: one JSON line for each frame. The format is in `docs/commands.md`.
+
+use std::fs::File;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use serde_json::{Map, Value, json};
+
+use crate::math::Pose;
+use crate::sim::Sim;
+
+pub struct Trace {
+    path: PathBuf,
+    file: File,
+    /// Each object as last written; empty before a scene's first line.
+    written: Vec<Pose>,
+}
+
+impl Trace {
+    pub fn create(path: &Path) -> Result<Self> {
+        let file =
+            File::create(path).with_context(|| format!("cannot write the trace to {}", path.display()))?;
+        Ok(Self { path: path.to_owned(), file, written: Vec::new() })
+    }
+
+    pub fn begin_scene(&mut self) {
+        self.written.clear();
+    }
+
+    pub fn write(&mut self, sim: &Sim, scene_title: &str, gpu_bytes: u64) -> Result<()> {
+        let scene = &sim.world.scene;
+        let rounded = |value: f32| (f64::from(value) * 1e7).round() / 1e7;
+        let pose = |pose: Pose| json!({"position": scene.to_scene(pose.translation), "rotation": pose.rotation.to_array().map(rounded)});
+        let in_vr = sim.play_area().is_some();
+
+        let mut pointers = Map::new();
+        for (dragger, hand) in sim.draggers.iter().zip(["left", "right"]) {
+            let Some(pointer) = dragger.pointer else { continue };
+            let name = |object: Option<usize>| json!(object.map(|object| &scene.objects[object].name));
+            let mut entry = pose(pointer.pose);
+            (entry["held"], entry["target"]) = (name(dragger.held()), name(dragger.target()));
+            pointers.insert(if in_vr { hand } else { "mouse" }.into(), entry);
+        }
+        if !in_vr {
+            // A free cursor has no ray of its own, and the crosshair's stands in for it.
+            pointers.entry("mouse").or_insert_with(|| {
+                let mut entry = pose(sim.eye);
+                (entry["held"], entry["target"]) = (Value::Null, Value::Null);
+                entry
+            });
+        }
+
+        let now: Vec<_> = (0..scene.objects.len()).map(|object| sim.pose(object)).collect();
+        let changed = |movable: bool| -> Map<_, _> {
+            let objects = scene.objects.iter().zip(&now).enumerate();
+            objects
+                .filter(|(i, (object, now))| {
+                    object.is_movable() == movable && self.written.get(*i) != Some(now)
+                })
+                .map(|(_, (object, now))| (object.name.clone(), pose(*now)))
+                .collect()
+        };
+        let line = json!({
+            "t": (sim.time * 1e6).round() / 1e6,
+            "scene": scene_title,
+            "mode": if in_vr { "vr" } else { "desktop" },
+            "view": if sim.camera.is_third { "third" } else { "first" },
+            "follow_m": rounded(sim.camera.follow),
+            "feet": scene.to_scene(sim.stance().feet),
+            "eye": pose(sim.eye),
+            "pointers": pointers,
+            "objects": changed(true),
+            "doors": changed(false),
+            "fade": rounded(sim.veil().fade),
+            "gpu_kib": gpu_bytes >> 10,
+        });
+        self.written = now;
+        // In one write, so that a reader never sees half a line.
+        let written = self.file.write_all(format!("{line}\n").as_bytes());
+        written.with_context(|| format!("cannot write the trace to {}", self.path.display()))
+    }
+}

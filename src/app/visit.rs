@@ -1,0 +1,256 @@
+//! The one frame loop: platform, input, simulation, snapshot, renderer, and platform again.
+
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+use winit::event_loop::ActiveEventLoop;
+
+use super::Launch;
+use super::cast::Cast;
+use super::graphics::{Graphics, Picture};
+use super::scenes::Scenes;
+use super::trace::Trace;
+use crate::log;
+use crate::math::affine;
+use crate::platform::desktop::Desktop;
+use crate::platform::{GraphicsOptions, xr};
+use crate::sim::input::{Input, RIGHT};
+use crate::sim::{Sim, Touch};
+use crate::snapshot::Overlay;
+use crate::ui::{Action, HandPanel, Screen, Status, marks};
+
+const NOTICE_TIME: Duration = Duration::from_secs(12);
+/// The pause in a frame that nothing else paces, as when the window is minimised.
+const REST: Duration = Duration::from_millis(15);
+
+pub struct Visit {
+    /// `None` only while it is being replaced. It goes before the window does.
+    graphics: Option<Graphics>,
+    pub desktop: Desktop,
+    pub wants_to_quit: bool,
+    options: GraphicsOptions,
+    sim: Sim,
+    scenes: Scenes,
+    cast: Cast,
+    trace: Option<Trace>,
+    screen: Screen,
+    panel: HandPanel,
+    shows_menu: bool,
+    shows_help: bool,
+    notice: Option<(String, Instant)>,
+    /// Chosen in a menu during the last frame.
+    chosen: Vec<Action>,
+    switches_vr: bool,
+    last_frame: Instant,
+}
+
+impl Visit {
+    pub fn begin(event_loop: &ActiveEventLoop, launch: Launch) -> Result<Self> {
+        let screen = Screen::new();
+        let mut visit = Self {
+            graphics: None,
+            desktop: Desktop::open(event_loop, screen.context())?,
+            wants_to_quit: false,
+            options: launch.graphics,
+            sim: launch.sim,
+            scenes: Scenes::new(&launch.source),
+            cast: Cast::load()?,
+            trace: launch.trace.as_deref().map(Trace::create).transpose()?,
+            screen,
+            panel: HandPanel::new(),
+            shows_menu: false,
+            shows_help: true,
+            notice: None,
+            chosen: Vec::new(),
+            switches_vr: false,
+            last_frame: Instant::now(),
+        };
+        visit.name_window();
+        if launch.vr { visit.enter_vr() } else { visit.use_window() }?;
+        Ok(visit)
+    }
+
+    pub fn frame(&mut self) -> Result<()> {
+        let has_headset = self.headset().is_some();
+        match self.play() {
+            // Whatever fails in VR, the window and the scene are still there.
+            Err(error) if has_headset => {
+                self.tell(format!("VR stopped: {error:#}. Carrying on in the window; F2 tries again."));
+                self.use_window()?;
+            }
+            result => result?,
+        }
+        if let Some(trace) = &mut self.trace {
+            let gpu_bytes = self.graphics.as_ref().map_or(0, |graphics| graphics.gpu.allocated_bytes());
+            trace.write(&self.sim, &self.scenes.titles[self.scenes.current], gpu_bytes)?;
+        }
+        match (std::mem::take(&mut self.switches_vr), self.headset().is_some()) {
+            (true, true) => self.use_window(),
+            (true, false) => self.enter_vr(),
+            (false, _) => Ok(()),
+        }
+    }
+
+    fn play(&mut self) -> Result<()> {
+        let frame = match self.headset().map(xr::Headset::begin).transpose()? {
+            Some(xr::Status::Running(frame)) => Some(frame),
+            Some(xr::Status::Exited) => {
+                self.tell("The headset's session has ended. Carrying on in the window.".into());
+                return self.use_window();
+            }
+            Some(xr::Status::Idle) | None => None,
+        };
+        self.welcome_new_scene();
+
+        let (mut input, mut actions, screen_input) = self.desktop.take_input();
+        let elapsed = std::mem::replace(&mut self.last_frame, Instant::now()).elapsed();
+        input.dt = frame.as_ref().map_or(elapsed.as_secs_f32(), |frame| frame.dt);
+        input.headset = frame.as_ref().map(|frame| frame.tracking);
+        actions.extend(
+            frame.iter().flat_map(|frame| frame.actions.iter().copied()).chain(self.chosen.drain(..)),
+        );
+        for action in actions {
+            self.act(action, &mut input);
+        }
+        self.desktop.may_capture = !self.shows_menu && frame.is_none();
+        if !self.desktop.may_capture {
+            self.desktop.free_mouse();
+        }
+        self.notice.take_if(|(_, since)| since.elapsed() > NOTICE_TIME);
+
+        let mut chosen = Vec::new();
+        let panel = match input.headset.as_mut().filter(|_| self.shows_menu) {
+            Some(tracking) => {
+                let status = status(&self.sim, &self.scenes, &self.notice, true, [true, false]);
+                self.panel.paint(tracking, input.dt, &status, &mut chosen)
+            }
+            None => Vec::new(),
+        };
+        self.sim.update(&input);
+        self.give_haptics(!chosen.is_empty())?;
+
+        let play_area = self.sim.play_area().unwrap_or_default();
+        let mut snapshot = self.cast.snapshot(&self.sim);
+        let in_world =
+            |overlay: Overlay| Overlay { transform: affine(&play_area) * overlay.transform, ..overlay };
+        snapshot.overlays.extend(panel.into_iter().map(in_world));
+        snapshot.overlays.extend(input.headset.map(|tracking| marks::in_headset(&self.sim, &tracking)));
+        let status = status(
+            &self.sim,
+            &self.scenes,
+            &self.notice,
+            frame.is_some(),
+            [self.shows_menu, self.shows_help],
+        );
+        let interface = self.screen.paint(screen_input, &status, &mut chosen);
+        self.chosen = chosen;
+
+        let window_size = self.desktop.size();
+        let picture =
+            Picture { snapshot: &snapshot, eye: self.sim.eye, play_area, interface: &interface, window_size };
+        if !self.graphics.as_mut().context("there is nothing to draw with")?.draw(&picture, frame.as_ref())? {
+            std::thread::sleep(REST);
+        }
+        Ok(())
+    }
+
+    fn act(&mut self, action: Action, input: &mut Input) {
+        match action {
+            Action::ToggleView => input.toggle_view ^= true,
+            Action::ToggleFlight => input.toggle_flight ^= true,
+            Action::Zoom(steps) => self.sim.camera.zoom(steps),
+            Action::OpenScene(scene) => self.scenes.open(scene),
+            Action::ToggleMenu => self.shows_menu ^= true,
+            Action::ToggleHelp => self.shows_help ^= true,
+            Action::ToggleVr => (self.switches_vr, self.shows_menu) = (true, false),
+            Action::ToggleFullScreen => self.desktop.toggle_full_screen(),
+            Action::Back if self.sim.draggers.iter().any(|dragger| dragger.held().is_some()) => {
+                input.cancel = true
+            }
+            Action::Back => {
+                (self.shows_menu, self.shows_help) = (false, false);
+                self.desktop.free_mouse();
+            }
+            Action::SetOff => self.shows_help = false,
+            Action::Quit => self.wants_to_quit = true,
+        }
+    }
+
+    fn welcome_new_scene(&mut self) {
+        match self.scenes.arrival() {
+            Some(Ok(imported)) => {
+                self.sim.change_scene(imported);
+                self.trace.as_mut().map(Trace::begin_scene);
+                self.shows_menu = false;
+                self.name_window();
+            }
+            Some(Err(error)) => self.tell(format!("{error:#}")),
+            None => {}
+        }
+    }
+
+    fn give_haptics(&mut self, clicked_menu: bool) -> Result<()> {
+        let mut felt = self.sim.draggers.each_ref().map(|dragger| dragger.felt);
+        felt[RIGHT] = felt[RIGHT].or(clicked_menu.then_some(Touch::Release));
+        let in_vr = self.sim.play_area().is_some();
+        let Some(headset) = self.headset().filter(|_| in_vr) else { return Ok(()) };
+        felt.into_iter()
+            .enumerate()
+            .try_for_each(|(side, touch)| touch.map_or(Ok(()), |touch| headset.tick(side, touch)))
+    }
+
+    /// Fails only if the window cannot be drawn in either.
+    fn enter_vr(&mut self) -> Result<()> {
+        let entered = xr::Runtime::connect().and_then(|runtime| self.replace_graphics(Some(runtime)));
+        if let Err(error) = entered {
+            self.tell(format!("Cannot enter VR: {error:#}. Carrying on in the window; F2 tries again."));
+        }
+        if self.graphics.is_none() { self.use_window() } else { Ok(()) }
+    }
+
+    fn use_window(&mut self) -> Result<()> {
+        self.shows_menu = false;
+        self.replace_graphics(None)
+    }
+
+    fn replace_graphics(&mut self, runtime: Option<xr::Runtime>) -> Result<()> {
+        // A window can have only one swapchain, so the old one goes first.
+        self.graphics = None;
+        self.graphics = Some(Graphics::new(&self.desktop.window, &self.options, runtime)?);
+        self.last_frame = Instant::now();
+        Ok(())
+    }
+
+    fn headset(&mut self) -> Option<&mut xr::Headset> {
+        self.graphics.as_mut()?.headset.as_mut()
+    }
+
+    fn name_window(&self) {
+        self.desktop.window.set_title(&format!("{} - roomwalk", self.scenes.titles[self.scenes.current]));
+    }
+
+    fn tell(&mut self, message: String) {
+        log::say(&message);
+        self.notice = Some((log::printable(&message), Instant::now()));
+    }
+}
+
+fn status<'a>(
+    sim: &'a Sim,
+    scenes: &'a Scenes,
+    notice: &'a Option<(String, Instant)>,
+    in_vr: bool,
+    [shows_menu, shows_help]: [bool; 2],
+) -> Status<'a> {
+    let notice = notice.as_ref().map(|(text, _)| text.as_str());
+    Status {
+        sim,
+        scenes: &scenes.titles,
+        scene: scenes.current,
+        loading: scenes.loading(),
+        in_vr,
+        shows_menu,
+        shows_help,
+        notice,
+    }
+}

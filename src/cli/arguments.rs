@@ -1,0 +1,232 @@
+//! The command line.
+
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use glam::DVec3;
+
+use crate::catalogue::Source;
+use crate::import::Overrides;
+use crate::platform::GraphicsOptions;
+use crate::scene::Units;
+
+const SCENE_HELP: &str = "`house`, or the path of a .glb or .gltf file";
+const LARGEST_PICTURE: u32 = 16_384;
+/// In metres. No survey grid goes this far.
+const FURTHEST: f64 = 1e9;
+
+/// Walk a building at true scale, at a desk or in a VR headset, and pick up what is in it.
+#[derive(Parser)]
+#[command(name = "roomwalk", version, args_conflicts_with_subcommands = true)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub window: Window,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Save one picture of a scene
+    Shot(Shot),
+    /// Say what was understood of a scene
+    Info(Info),
+    /// Walk a route with a player's inputs, and say how far it got
+    Walk(Walk),
+    /// Time the renderer along a camera path
+    Bench(Bench),
+    /// Check Vulkan, the display and OpenXR
+    Doctor,
+}
+
+#[derive(Args)]
+pub struct Window {
+    #[arg(default_value = "house", help = SCENE_HELP)]
+    pub scene: PathBuf,
+    /// Start in the headset
+    #[arg(long)]
+    pub vr: bool,
+    /// Where the feet start
+    #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true)]
+    pub at: Option<DVec3>,
+    /// Which way to face: 0 looks along -Z, and 90 along -X
+    #[arg(long, value_name = "DEG", value_parser = number, allow_hyphen_values = true)]
+    pub facing: Option<f64>,
+    /// Write one JSON line for each frame
+    #[arg(long, value_name = "FILE")]
+    pub trace: Option<PathBuf>,
+    #[command(flatten)]
+    pub reading: Reading,
+    #[command(flatten)]
+    pub drawing: Drawing,
+}
+
+#[derive(Args)]
+pub struct Shot {
+    #[command(flatten)]
+    pub scene: SceneArguments,
+    /// A .png as the window shows it, or a .hdr of linear radiance
+    #[arg(short, long, value_name = "FILE", value_parser = picture_path)]
+    pub output: PathBuf,
+    /// Where the camera is [default: a person's eyes at the start]
+    #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true, requires = "target")]
+    pub eye: Option<DVec3>,
+    /// What the camera looks at
+    #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true, requires = "eye")]
+    pub target: Option<DVec3>,
+    /// The vertical field of view
+    #[arg(long, value_name = "DEG", default_value = "60", value_parser = field_of_view)]
+    pub fov: f32,
+    #[command(flatten)]
+    pub picture: Picture,
+    #[arg(long, value_enum, default_value = "morning")]
+    pub sky: Sky,
+    #[command(flatten)]
+    pub drawing: Drawing,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Sky {
+    /// The sun and sky of a clear mid-morning
+    Morning,
+    /// White radiance 1 from every direction, and no sun
+    Uniform,
+}
+
+#[derive(Args)]
+pub struct Info {
+    #[command(flatten)]
+    pub scene: SceneArguments,
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+pub struct Walk {
+    #[command(flatten)]
+    pub scene: SceneArguments,
+    /// {"points": [[x, y, z], ...]} [default: the house's own tour]
+    #[arg(long, value_name = "FILE")]
+    pub route: Option<PathBuf>,
+    /// Save a picture at each point
+    #[arg(long, value_name = "DIR")]
+    pub shots: Option<PathBuf>,
+    #[command(flatten)]
+    pub picture: Picture,
+    #[command(flatten)]
+    pub drawing: Drawing,
+}
+
+#[derive(Args)]
+pub struct Bench {
+    #[command(flatten)]
+    pub scene: SceneArguments,
+    /// {"fov_y_degrees": 60, "views": [{"eye": [x, y, z], "target": [x, y, z]}, ...]}
+    /// [default: every room of the house, or a turn on the spot]
+    #[arg(long, value_name = "FILE")]
+    pub path: Option<PathBuf>,
+    /// Draw two views 64 mm apart, each of the full size
+    #[arg(long)]
+    pub stereo: bool,
+    /// Save a picture of each view, after the timing
+    #[arg(long, value_name = "DIR")]
+    pub shots: Option<PathBuf>,
+    #[command(flatten)]
+    pub picture: Picture,
+    #[command(flatten)]
+    pub drawing: Drawing,
+}
+
+#[derive(Args)]
+pub struct SceneArguments {
+    #[arg(help = SCENE_HELP)]
+    scene: PathBuf,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+impl SceneArguments {
+    pub fn source(&self) -> Source {
+        Source::new(&self.scene, self.reading.overrides())
+    }
+}
+
+#[derive(Args)]
+pub struct Reading {
+    /// The file's unit [default: m]
+    #[arg(long, conflicts_with = "scale", value_parser = PossibleValuesParser::new(Units::NAMED.map(|(name, _)| name)))]
+    unit: Option<String>,
+    /// The file's unit, in metres
+    #[arg(long, value_name = "METRES_PER_UNIT", value_parser = scale, allow_hyphen_values = true)]
+    scale: Option<f64>,
+    /// The file's up axis [default: y]
+    #[arg(long, value_parser = ["y", "z"], ignore_case = true)]
+    up: Option<String>,
+}
+
+impl Reading {
+    pub fn overrides(&self) -> Overrides {
+        let named = Units::NAMED.into_iter().find(|(name, _)| Some(*name) == self.unit.as_deref());
+        Overrides {
+            metres_per_unit: self.scale.or(named.map(|(_, metres)| metres)),
+            z_up: self.up.as_ref().map(|axis| axis.eq_ignore_ascii_case("z")),
+        }
+    }
+}
+
+#[derive(Args)]
+pub struct Drawing {
+    /// Samples for each pixel [default: 4, or 1 on a software driver]
+    #[arg(long, value_parser = PossibleValuesParser::new(["1", "4"]).try_map(|samples| samples.parse::<u32>()))]
+    msaa: Option<u32>,
+    /// Use the GPU with this in its name [default: a discrete one]
+    #[arg(long, value_name = "NAME")]
+    gpu: Option<String>,
+}
+
+impl Drawing {
+    pub fn options(&self) -> GraphicsOptions {
+        GraphicsOptions { gpu: self.gpu.clone(), samples: self.msaa }
+    }
+}
+
+#[derive(Args)]
+pub struct Picture {
+    /// The picture's size in pixels
+    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = size)]
+    pub size: [u32; 2],
+}
+
+fn number(text: &str) -> Result<f64, String> {
+    let value = text.trim().parse::<f64>().ok().filter(|value| value.abs() <= FURTHEST);
+    value.ok_or_else(|| format!("{text:?} is not a number between -{FURTHEST:e} and {FURTHEST:e}"))
+}
+
+fn point(text: &str) -> Result<DVec3, String> {
+    let numbers = text.split(',').map(number).collect::<Result<Vec<_>, _>>()?;
+    <[f64; 3]>::try_from(numbers).map(DVec3::from).map_err(|_| "give three numbers, such as -4,0,1.5".into())
+}
+
+fn scale(text: &str) -> Result<f64, String> {
+    Some(number(text)?).filter(|&scale| scale > 0.0).ok_or_else(|| "it must be more than 0".into())
+}
+
+fn field_of_view(text: &str) -> Result<f32, String> {
+    Some(number(text)? as f32)
+        .filter(|fov| (1.0..=170.0).contains(fov))
+        .ok_or_else(|| "give 1 to 170 degrees".into())
+}
+
+fn size(text: &str) -> Result<[u32; 2], String> {
+    let side = |text: &str| text.trim().parse().ok().filter(|side| (1..=LARGEST_PICTURE).contains(side));
+    let size =
+        text.split_once(['x', 'X', '×']).and_then(|(width, height)| Some([side(width)?, side(height)?]));
+    size.ok_or_else(|| format!("give a width and a height of 1 to {LARGEST_PICTURE}, such as 1280x720"))
+}
+
+fn picture_path(text: &str) -> Result<PathBuf, String> {
+    let known = [".png", ".hdr"].iter().any(|ending| text.to_lowercase().ends_with(ending));
+    known.then(|| text.into()).ok_or_else(|| "the name must end in .png or .hdr".into())
+}

@@ -1,0 +1,55 @@
+//! `roomwalk info`.
+
+use anyhow::Result;
+use serde_json::json;
+
+use super::arguments::Info;
+use crate::log::printable;
+
+pub fn run(arguments: &Info) -> Result<()> {
+    let scene = arguments.scene.source().load()?.scene;
+    let names = |movable: bool| -> Vec<&str> {
+        scene
+            .objects
+            .iter()
+            .filter(|object| object.is_movable() == movable)
+            .map(|object| object.name.as_str())
+            .collect()
+    };
+    let (movable, doors) = (names(true), names(false));
+    let [min, max, start] =
+        [scene.bounds.mins, scene.bounds.maxs, scene.start.feet].map(|point| scene.to_scene(point));
+    let (units, up) = (scene.units, if scene.units.z_up { "z" } else { "y" });
+    let facing = scene.start.yaw.to_degrees().round().rem_euclid(360.0);
+    if arguments.json {
+        return super::print(json!({
+            "unit": units.name(),
+            "scale": units.metres_per_unit,
+            "up": up,
+            "bounds": {"min": min, "max": max},
+            "triangles": scene.triangles,
+            "start": start,
+            "facing": facing,
+            "movable": movable,
+            "doors": doors,
+            "warnings": scene.warnings,
+        }));
+    }
+
+    let size = max - min;
+    let listed = |names: &[&str]| {
+        if names.is_empty() { "none".into() } else { format!("{}: {}", names.len(), names.join(", ")) }
+    };
+    let mut lines = vec![
+        ("Unit", format!("{} ({} m), {up} up", units.name().unwrap_or("custom"), units.metres_per_unit)),
+        ("Size", format!("{:.2} × {:.2} × {:.2} m, from {min:.2} to {max:.2}", size.x, size.y, size.z)),
+        ("Triangles", scene.triangles.to_string()),
+        ("Start", format!("{start:.2}, facing {facing}°")),
+        ("Movable", listed(&movable)),
+        ("Doors", listed(&doors)),
+    ];
+    lines.extend(scene.warnings.iter().map(|warning| ("Warning", warning.clone())));
+    lines.iter().try_for_each(|(label, value)| {
+        super::print(format_args!("{label:<10} {}", printable(value).replace('\n', " ")))
+    })
+}

@@ -1,0 +1,54 @@
+//! `roomwalk walk`.
+
+use anyhow::{Context, Result, bail};
+use serde_json::json;
+
+use super::arguments::Walk;
+use crate::catalogue::{Route, read_json};
+use crate::light::Daylight;
+use crate::math::yaw_of;
+use crate::platform::headless::{Headless, Values};
+use crate::scene::Placement;
+use crate::sim::Sim;
+use crate::snapshot::{Snapshot, View};
+
+const FRAME_S: f32 = 1.0 / 60.0;
+
+pub fn run(arguments: &Walk) -> Result<()> {
+    let source = arguments.scene.source();
+    let route: Route = match &arguments.route {
+        Some(path) => read_json(path)?,
+        None => source
+            .tour()?
+            .with_context(|| format!("{source} has no tour of its own; give one with --route"))?,
+    };
+    let imported = super::load(&source)?;
+    let points: Vec<_> =
+        route.points.iter().map(|&point| imported.scene.to_local(point)).collect::<Result<_>>()?;
+    let &feet = points.first().context("the route has no points")?;
+    let mut sim =
+        Sim::new(imported, Placement { feet, yaw: points.get(1).map_or(0.0, |&next| yaw_of(next - feet)) });
+
+    let size = arguments.picture.size;
+    let camera = arguments
+        .shots
+        .as_ref()
+        .map(|_| Headless::new(&arguments.drawing.options(), size, 1, Values::Display));
+    let mut camera = camera.transpose()?;
+    let mut reached = 0;
+    while points.get(reached).is_some_and(|&point| sim.walk_to(point, FRAME_S)) {
+        if let Some((headless, folder)) = camera.as_mut().zip(arguments.shots.as_ref()) {
+            let snapshot = Snapshot::new(vec![sim.posed()], Daylight::morning());
+            headless.draw(&[View::symmetric(sim.eye, View::FOV_Y, size)], &snapshot)?;
+            super::save(&headless.picture()?, &folder.join(format!("{reached:03}.png")))?;
+        }
+        reached += 1;
+    }
+
+    let feet = sim.world.scene.to_scene(sim.stance().feet);
+    super::print(json!({"reached": reached, "of": points.len(), "feet": feet}))?;
+    match route.points.get(reached) {
+        Some(point) => bail!("stuck at {feet:.2}, on the way to point {} at {point:.2}", reached + 1),
+        None => Ok(()),
+    }
+}

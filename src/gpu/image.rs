@@ -1,0 +1,194 @@
+//! Images that remember their last use, so that barriers write themselves, and samplers.
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+use anyhow::{Result, ensure};
+use ash::vk;
+use gpu_allocator::MemoryLocation;
+
+use super::Gpu;
+use super::owned::{Memory, Owned};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ImageSpec {
+    pub size: [u32; 2],
+    pub format: vk::Format,
+    pub layers: u32,
+    pub mips: u32,
+    pub samples: u32,
+}
+
+impl ImageSpec {
+    pub fn new(size: [u32; 2], format: vk::Format) -> Self {
+        Self { size, format, layers: 1, mips: 1, samples: 1 }
+    }
+
+    pub(super) fn aspect(&self) -> vk::ImageAspectFlags {
+        match self.format {
+            vk::Format::D16_UNORM | vk::Format::D32_SFLOAT => vk::ImageAspectFlags::DEPTH,
+            _ => vk::ImageAspectFlags::COLOR,
+        }
+    }
+
+    pub(super) fn everything(&self) -> vk::ImageSubresourceRange {
+        vk::ImageSubresourceRange::default()
+            .aspect_mask(self.aspect())
+            .level_count(self.mips)
+            .layer_count(self.layers)
+    }
+}
+
+/// What an image is about to be used for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Use {
+    Nothing,
+    Colour,
+    Depth,
+    Sampled,
+    CopyFrom,
+    CopyTo,
+    Present,
+}
+
+impl Use {
+    pub(super) fn scope(self) -> (vk::PipelineStageFlags2, vk::AccessFlags2, vk::ImageLayout) {
+        use vk::{AccessFlags2 as Access, ImageLayout as Layout, PipelineStageFlags2 as Stage};
+        match self {
+            Self::Nothing => (Stage::ALL_COMMANDS, Access::NONE, Layout::UNDEFINED),
+            Self::Colour => (
+                Stage::COLOR_ATTACHMENT_OUTPUT,
+                Access::COLOR_ATTACHMENT_READ | Access::COLOR_ATTACHMENT_WRITE,
+                Layout::COLOR_ATTACHMENT_OPTIMAL,
+            ),
+            Self::Depth => (
+                Stage::EARLY_FRAGMENT_TESTS | Stage::LATE_FRAGMENT_TESTS,
+                Access::DEPTH_STENCIL_ATTACHMENT_READ | Access::DEPTH_STENCIL_ATTACHMENT_WRITE,
+                Layout::DEPTH_STENCIL_ATTACHMENT_OPTIMAL,
+            ),
+            Self::Sampled => (Stage::FRAGMENT_SHADER, Access::SHADER_READ, Layout::SHADER_READ_ONLY_OPTIMAL),
+            Self::CopyFrom => (Stage::ALL_TRANSFER, Access::TRANSFER_READ, Layout::TRANSFER_SRC_OPTIMAL),
+            Self::CopyTo => (Stage::ALL_TRANSFER, Access::TRANSFER_WRITE, Layout::TRANSFER_DST_OPTIMAL),
+            Self::Present => (Stage::ALL_COMMANDS, Access::NONE, Layout::PRESENT_SRC_KHR),
+        }
+    }
+}
+
+pub struct Image {
+    pub spec: ImageSpec,
+    pub(super) raw: vk::Image,
+    pub(super) last_use: Cell<Use>,
+    pub(super) view: Owned<vk::ImageView>,
+    /// Empty where there is only one layer.
+    layer_views: Vec<Owned<vk::ImageView>>,
+    /// `None` for a swapchain's image.
+    _storage: Option<(Owned<vk::Image>, Memory)>,
+}
+
+impl Image {
+    pub fn new(gpu: &Rc<Gpu>, spec: ImageSpec, usage: vk::ImageUsageFlags) -> Result<Self> {
+        let ([width, height], largest) = (spec.size, gpu.adapter.largest_image);
+        let fits = width.min(height) > 0 && width.max(height) <= largest;
+        ensure!(
+            fits,
+            "{} cannot make a {width} × {height} image: its limit is {largest} a side",
+            gpu.adapter.name
+        );
+        let info = vk::ImageCreateInfo::default()
+            .image_type(vk::ImageType::TYPE_2D)
+            .format(spec.format)
+            .extent(vk::Extent3D { width, height, depth: 1 })
+            .mip_levels(spec.mips)
+            .array_layers(spec.layers)
+            .samples(vk::SampleCountFlags::from_raw(spec.samples))
+            .usage(usage);
+        // SAFETY: the memory is allocated to the new image's own requirements, and is bound once.
+        let (handle, memory) = unsafe {
+            let handle = Owned::new(gpu, gpu.raw.create_image(&info, None)?);
+            let needs = gpu.raw.get_image_memory_requirements(handle.raw);
+            let memory = Memory::new(gpu, needs, MemoryLocation::GpuOnly, false)?;
+            gpu.raw.bind_image_memory(handle.raw, memory.allocation.memory(), memory.allocation.offset())?;
+            (handle, memory)
+        };
+        // SAFETY: the image is as described, and is kept in `_storage`, which drops after the views.
+        let image = unsafe { Self::borrowed(gpu, handle.raw, spec, Use::Nothing) }?;
+        Ok(Self { _storage: Some((handle, memory)), ..image })
+    }
+
+    /// Wraps an image that a swapchain owns.
+    ///
+    /// # Safety
+    /// `raw` is an image of this device as `spec` describes it, and outlives the result.
+    pub unsafe fn borrowed(gpu: &Rc<Gpu>, raw: vk::Image, spec: ImageSpec, last_use: Use) -> Result<Self> {
+        let view = |range: vk::ImageSubresourceRange| {
+            let kind = if range.layer_count > 1 {
+                vk::ImageViewType::TYPE_2D_ARRAY
+            } else {
+                vk::ImageViewType::TYPE_2D
+            };
+            let info = vk::ImageViewCreateInfo::default()
+                .image(raw)
+                .view_type(kind)
+                .format(spec.format)
+                .subresource_range(range);
+            // SAFETY: the caller's promise; the range lies within the image.
+            unsafe { gpu.raw.create_image_view(&info, None) }.map(|view| Owned::new(gpu, view))
+        };
+        let layers = (0..spec.layers).filter(|_| spec.layers > 1);
+        let layer_views = layers.map(|layer| view(spec.everything().base_array_layer(layer).layer_count(1)));
+        Ok(Self {
+            spec,
+            raw,
+            last_use: Cell::new(last_use),
+            layer_views: layer_views.collect::<Result<_, _>>()?,
+            view: view(spec.everything())?,
+            _storage: None,
+        })
+    }
+
+    /// A view of one layer, or of them all.
+    pub(super) fn view_of(&self, layer: Option<u32>) -> vk::ImageView {
+        layer.and_then(|layer| self.layer_views.get(layer as usize)).unwrap_or(&self.view).raw
+    }
+}
+
+pub struct Sampler(pub(super) Owned<vk::Sampler>);
+
+impl Sampler {
+    /// Trilinear, and as anisotropic as is asked and offered.
+    pub fn texture(
+        gpu: &Rc<Gpu>,
+        wrap: [vk::SamplerAddressMode; 2],
+        magnify: vk::Filter,
+        anisotropy: f32,
+    ) -> Result<Self> {
+        let anisotropy = anisotropy.min(gpu.adapter.anisotropy);
+        let info = vk::SamplerCreateInfo::default()
+            .mag_filter(magnify)
+            .min_filter(vk::Filter::LINEAR)
+            .mipmap_mode(vk::SamplerMipmapMode::LINEAR)
+            .address_mode_u(wrap[0])
+            .address_mode_v(wrap[1])
+            .anisotropy_enable(anisotropy > 1.0)
+            .max_anisotropy(anisotropy)
+            .max_lod(vk::LOD_CLAMP_NONE);
+        Self::new(gpu, &info)
+    }
+
+    /// Compares with the four nearest depths, and blends the answers.
+    pub fn shadow(gpu: &Rc<Gpu>) -> Result<Self> {
+        let info = vk::SamplerCreateInfo::default()
+            .mag_filter(vk::Filter::LINEAR)
+            .min_filter(vk::Filter::LINEAR)
+            .address_mode_u(vk::SamplerAddressMode::CLAMP_TO_EDGE)
+            .address_mode_v(vk::SamplerAddressMode::CLAMP_TO_EDGE)
+            .compare_enable(true)
+            .compare_op(vk::CompareOp::LESS_OR_EQUAL);
+        Self::new(gpu, &info)
+    }
+
+    fn new(gpu: &Rc<Gpu>, info: &vk::SamplerCreateInfo) -> Result<Self> {
+        // SAFETY: both callers stay within the device's features and limits.
+        Ok(Self(Owned::new(gpu, unsafe { gpu.raw.create_sampler(info, None) }?)))
+    }
+}

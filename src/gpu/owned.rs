@@ -1,0 +1,101 @@
+//! Ownership of Vulkan handles and memory, with deletion queued by submission number.
+
+use std::rc::Rc;
+
+use anyhow::{Context, Result};
+use ash::vk;
+use gpu_allocator::MemoryLocation;
+use gpu_allocator::vulkan::{Allocation, AllocationCreateDesc, AllocationScheme};
+
+use super::Gpu;
+
+pub(super) type Garbage = Box<dyn FnOnce(&Gpu)>;
+
+impl Gpu {
+    /// The submission being recorded may use the object too, so that is the one to wait for.
+    fn retire(&self, garbage: Garbage) {
+        self.garbage.borrow_mut().push_back((self.submitted.get() + 1, garbage));
+    }
+
+    pub(super) fn collect_garbage(&self, finished: u64) {
+        let mut garbage = self.garbage.borrow_mut();
+        while let Some((_, free)) = garbage.pop_front_if(|(last_use, _)| *last_use <= finished) {
+            free(self);
+        }
+    }
+}
+
+pub(super) trait Handle: Copy + 'static {
+    /// # Safety
+    /// The handle is of this device, and is not in use or used again.
+    unsafe fn destroy(self, device: &ash::Device);
+}
+
+macro_rules! handles {
+    ($($handle:ident => $destroy:ident),*) => {$(
+        impl Handle for vk::$handle {
+            unsafe fn destroy(self, device: &ash::Device) {
+                // SAFETY: the caller's promise.
+                unsafe { device.$destroy(self, None) }
+            }
+        }
+    )*};
+}
+
+handles!(
+    Buffer => destroy_buffer, CommandPool => destroy_command_pool, DescriptorPool => destroy_descriptor_pool,
+    DescriptorSetLayout => destroy_descriptor_set_layout, Fence => destroy_fence, Image => destroy_image,
+    ImageView => destroy_image_view, Pipeline => destroy_pipeline, PipelineLayout => destroy_pipeline_layout,
+    Sampler => destroy_sampler, Semaphore => destroy_semaphore, ShaderModule => destroy_shader_module
+);
+
+pub(super) struct Owned<H: Handle> {
+    pub raw: H,
+    pub gpu: Rc<Gpu>,
+}
+
+impl<H: Handle> Owned<H> {
+    pub fn new(gpu: &Rc<Gpu>, raw: H) -> Self {
+        Self { raw, gpu: gpu.clone() }
+    }
+}
+
+impl<H: Handle> Drop for Owned<H> {
+    fn drop(&mut self) {
+        let raw = self.raw;
+        // SAFETY: this was the only owner, and garbage runs once the GPU has finished with it.
+        self.gpu.retire(Box::new(move |gpu| unsafe { raw.destroy(&gpu.raw) }));
+    }
+}
+
+pub(super) struct Memory {
+    pub allocation: Allocation,
+    gpu: Rc<Gpu>,
+}
+
+impl Memory {
+    pub fn new(
+        gpu: &Rc<Gpu>,
+        requirements: vk::MemoryRequirements,
+        location: MemoryLocation,
+        linear: bool,
+    ) -> Result<Self> {
+        let allocation_scheme = AllocationScheme::GpuAllocatorManaged;
+        let wanted = AllocationCreateDesc { name: "", requirements, location, linear, allocation_scheme };
+        let allocation = gpu.allocator.borrow_mut().as_mut().context("the device is gone")?.allocate(&wanted);
+        let allocation = allocation
+            .with_context(|| format!("the GPU has no room for {} MiB more", requirements.size >> 20))?;
+        Ok(Self { allocation, gpu: gpu.clone() })
+    }
+}
+
+impl Drop for Memory {
+    fn drop(&mut self) {
+        let allocation = std::mem::take(&mut self.allocation);
+        self.gpu.retire(Box::new(move |gpu| {
+            if let Some(allocator) = gpu.allocator.borrow_mut().as_mut() {
+                allocator.free(allocation).ok();
+            }
+        }));
+    }
+}

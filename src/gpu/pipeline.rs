@@ -1,0 +1,189 @@
+//! Graphics pipelines for dynamic rendering. Viewport, scissor and culling are set while recording.
+
+use std::rc::Rc;
+
+use anyhow::Result;
+use ash::vk;
+
+use super::owned::Owned;
+use super::{Gpu, SetLayout};
+
+pub(super) const PUSH_STAGES: vk::ShaderStageFlags = vk::ShaderStageFlags::from_raw(
+    vk::ShaderStageFlags::VERTEX.as_raw() | vk::ShaderStageFlags::FRAGMENT.as_raw(),
+);
+/// The most that every device allows.
+const PUSH_BYTES: u32 = 128;
+
+pub struct PipelineLayout(pub(super) Owned<vk::PipelineLayout>);
+
+impl PipelineLayout {
+    pub fn new(gpu: &Rc<Gpu>, sets: &[&SetLayout]) -> Result<Rc<Self>> {
+        let sets: Vec<_> = sets.iter().map(|set| set.handle.raw).collect();
+        let pushed = [vk::PushConstantRange { stage_flags: PUSH_STAGES, offset: 0, size: PUSH_BYTES }];
+        let info = vk::PipelineLayoutCreateInfo::default().set_layouts(&sets).push_constant_ranges(&pushed);
+        // SAFETY: the set layouts are alive, and of this device.
+        Ok(Rc::new(Self(Owned::new(gpu, unsafe { gpu.raw.create_pipeline_layout(&info, None) }?))))
+    }
+}
+
+/// The attachments that a pipeline draws into.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Formats {
+    pub colour: Option<vk::Format>,
+    pub depth: Option<vk::Format>,
+    pub samples: u32,
+    pub views: u32,
+}
+
+pub(super) fn view_mask(views: u32) -> u32 {
+    if views > 1 { (1 << views) - 1 } else { 0 }
+}
+
+/// One vertex buffer. Its attributes take consecutive locations.
+#[derive(Clone, Copy)]
+pub struct VertexStream {
+    pub stride: usize,
+    pub per_instance: bool,
+    pub first_location: u32,
+    /// Each one's format and offset.
+    pub attributes: &'static [(vk::Format, usize)],
+}
+
+#[derive(Clone, Copy)]
+pub enum Depth {
+    Ignore,
+    Test(vk::CompareOp),
+    Write(vk::CompareOp),
+    /// Written with a slope bias, and clamped so that casters beyond the map's range still count.
+    Shadow,
+}
+
+/// The shaders' entry points are called `vertex` and `fragment`.
+pub struct PipelineSpec<'a> {
+    pub layout: &'a Rc<PipelineLayout>,
+    pub vertex: &'a [u32],
+    pub fragment: Option<&'a [u32]>,
+    pub streams: &'a [VertexStream],
+    pub depth: Depth,
+    pub writes_colour: bool,
+    /// Premultiplied alpha.
+    pub blends: bool,
+}
+
+pub struct Pipeline {
+    pub(super) handle: Owned<vk::Pipeline>,
+    pub(super) layout: Rc<PipelineLayout>,
+}
+
+impl Pipeline {
+    pub fn new(spec: &PipelineSpec, formats: Formats) -> Result<Self> {
+        let gpu = &spec.layout.0.gpu;
+        let module = |code| {
+            // SAFETY: the code is SPIR-V that naga validated when the crate was built.
+            unsafe { gpu.raw.create_shader_module(&vk::ShaderModuleCreateInfo::default().code(code), None) }
+                .map(|module| Owned::new(gpu, module))
+        };
+        let (vertex, fragment) = (module(spec.vertex)?, spec.fragment.map(module).transpose()?);
+        let stage = |stage, module, name| {
+            vk::PipelineShaderStageCreateInfo::default().stage(stage).module(module).name(name)
+        };
+        let mut stages = vec![stage(vk::ShaderStageFlags::VERTEX, vertex.raw, c"vertex")];
+        stages.extend(
+            fragment.as_ref().map(|module| stage(vk::ShaderStageFlags::FRAGMENT, module.raw, c"fragment")),
+        );
+
+        let (bindings, attributes) = vertex_input(spec.streams);
+        let input = vk::PipelineVertexInputStateCreateInfo::default()
+            .vertex_binding_descriptions(&bindings)
+            .vertex_attribute_descriptions(&attributes);
+        let assembly = vk::PipelineInputAssemblyStateCreateInfo::default()
+            .topology(vk::PrimitiveTopology::TRIANGLE_LIST);
+        let viewport = vk::PipelineViewportStateCreateInfo::default().viewport_count(1).scissor_count(1);
+        let is_shadow = matches!(spec.depth, Depth::Shadow);
+        let raster = vk::PipelineRasterizationStateCreateInfo::default()
+            .line_width(1.0)
+            .depth_clamp_enable(is_shadow)
+            .depth_bias_enable(is_shadow)
+            .depth_bias_constant_factor(2.0)
+            .depth_bias_slope_factor(0.5);
+        let multisample = vk::PipelineMultisampleStateCreateInfo::default()
+            .rasterization_samples(vk::SampleCountFlags::from_raw(formats.samples));
+        let depth = depth_state(spec.depth);
+        let colours = formats.colour.as_slice();
+        let blends = [blend_state(spec)];
+        let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&blends[..colours.len()]);
+        use vk::DynamicState as State;
+        let states = [State::VIEWPORT, State::SCISSOR, State::CULL_MODE, State::FRONT_FACE];
+        let dynamic = vk::PipelineDynamicStateCreateInfo::default().dynamic_states(&states);
+        let mut rendering = vk::PipelineRenderingCreateInfo::default()
+            .view_mask(view_mask(formats.views))
+            .color_attachment_formats(colours)
+            .depth_attachment_format(formats.depth.unwrap_or_default());
+        let info = vk::GraphicsPipelineCreateInfo::default()
+            .stages(&stages)
+            .vertex_input_state(&input)
+            .input_assembly_state(&assembly)
+            .viewport_state(&viewport)
+            .rasterization_state(&raster)
+            .multisample_state(&multisample)
+            .depth_stencil_state(&depth)
+            .color_blend_state(&blend)
+            .dynamic_state(&dynamic)
+            .layout(spec.layout.0.raw)
+            .push_next(&mut rendering);
+        // SAFETY: everything that `info` points to is alive until this function returns.
+        let made = unsafe { gpu.raw.create_graphics_pipelines(vk::PipelineCache::null(), &[info], None) };
+        Ok(Self {
+            handle: Owned::new(gpu, made.map_err(|(_, error)| error)?[0]),
+            layout: spec.layout.clone(),
+        })
+    }
+}
+
+fn vertex_input(
+    streams: &[VertexStream],
+) -> (Vec<vk::VertexInputBindingDescription>, Vec<vk::VertexInputAttributeDescription>) {
+    let (mut bindings, mut attributes) = (Vec::new(), Vec::new());
+    for (binding, stream) in (0..).zip(streams) {
+        let input_rate =
+            if stream.per_instance { vk::VertexInputRate::INSTANCE } else { vk::VertexInputRate::VERTEX };
+        bindings.push(vk::VertexInputBindingDescription {
+            binding,
+            stride: stream.stride as u32,
+            input_rate,
+        });
+        for (location, &(format, offset)) in (stream.first_location..).zip(stream.attributes) {
+            attributes.push(vk::VertexInputAttributeDescription {
+                location,
+                binding,
+                format,
+                offset: offset as u32,
+            });
+        }
+    }
+    (bindings, attributes)
+}
+
+fn depth_state(depth: Depth) -> vk::PipelineDepthStencilStateCreateInfo<'static> {
+    let (test, write) = match depth {
+        Depth::Ignore => return Default::default(),
+        Depth::Test(test) => (test, false),
+        Depth::Write(test) => (test, true),
+        Depth::Shadow => (vk::CompareOp::LESS, true),
+    };
+    vk::PipelineDepthStencilStateCreateInfo::default()
+        .depth_test_enable(true)
+        .depth_compare_op(test)
+        .depth_write_enable(write)
+}
+
+fn blend_state(spec: &PipelineSpec) -> vk::PipelineColorBlendAttachmentState {
+    use vk::ColorComponentFlags as Channels;
+    vk::PipelineColorBlendAttachmentState::default()
+        .color_write_mask(if spec.writes_colour { Channels::RGBA } else { Channels::empty() })
+        .blend_enable(spec.blends)
+        .src_color_blend_factor(vk::BlendFactor::ONE)
+        .dst_color_blend_factor(vk::BlendFactor::ONE_MINUS_SRC_ALPHA)
+        .src_alpha_blend_factor(vk::BlendFactor::ONE)
+        .dst_alpha_blend_factor(vk::BlendFactor::ONE_MINUS_SRC_ALPHA)
+}

@@ -1,0 +1,218 @@
+//! A window's surface and swapchain.
+
+use std::any::Any;
+use std::rc::Rc;
+
+use anyhow::{Context, Result, ensure};
+use ash::{khr, vk};
+use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
+
+use super::owned::Owned;
+use super::{Commands, DISPLAY_FORMATS, Gpu, Image, ImageSpec, Instance, Queue, Use};
+
+/// How long the window may hold back an image before the frame is skipped. A hidden one may never give any.
+const PATIENCE_NS: u64 = 100_000_000;
+
+pub struct Surface {
+    raw: vk::SurfaceKHR,
+    api: khr::surface::Instance,
+    _instance: Rc<Instance>,
+    _window: Rc<dyn Any>,
+}
+
+impl Surface {
+    pub fn new<W: HasDisplayHandle + HasWindowHandle + 'static>(
+        instance: &Rc<Instance>,
+        window: &Rc<W>,
+    ) -> Result<Self> {
+        let (display, handle) = (window.display_handle()?.as_raw(), window.window_handle()?.as_raw());
+        // SAFETY: the surface keeps both the window and the instance alive.
+        let raw =
+            unsafe { ash_window::create_surface(&instance.entry, &instance.raw, display, handle, None) }?;
+        let api = khr::surface::Instance::new(&instance.entry, &instance.raw);
+        Ok(Self { raw, api, _instance: instance.clone(), _window: window.clone() })
+    }
+
+    pub(super) fn accepts(&self, physical: vk::PhysicalDevice, queue_family: u32) -> bool {
+        // SAFETY: a query with handles of one instance.
+        unsafe { self.api.get_physical_device_surface_support(physical, queue_family, self.raw) }
+            .unwrap_or(false)
+    }
+}
+
+impl Drop for Surface {
+    fn drop(&mut self) {
+        // SAFETY: a swapchain owns its surface, and destroys itself first.
+        unsafe { self.api.destroy_surface(self.raw, None) };
+    }
+}
+
+pub struct Swapchain {
+    raw: vk::SwapchainKHR,
+    api: khr::swapchain::Device,
+    /// Each with the semaphore that its presentation waits for.
+    images: Vec<(Image, Owned<vk::Semaphore>)>,
+    /// The window's size when the swapchain was made; `None` once it no longer fits.
+    made_for: Option<[u32; 2]>,
+    /// An image that is ours once `ready` signals. A fence can be polled, so a mirror never has to wait.
+    acquired: Option<u32>,
+    ready: Owned<vk::Fence>,
+    is_mirror: bool,
+    surface: Surface,
+    gpu: Rc<Gpu>,
+}
+
+impl Swapchain {
+    /// A mirror drops frames rather than wait for the monitor.
+    pub fn new(gpu: &Rc<Gpu>, surface: Surface, is_mirror: bool) -> Result<Self> {
+        ensure!(
+            gpu.adapter.presents,
+            "{} cannot draw to this display; choose another GPU with --gpu",
+            gpu.adapter.name
+        );
+        // SAFETY: plain creation.
+        let ready = Owned::new(gpu, unsafe { gpu.raw.create_fence(&Default::default(), None) }?);
+        let api = khr::swapchain::Device::new(&gpu.instance.raw, &gpu.raw);
+        let (raw, images, made_for, acquired) = Default::default();
+        Ok(Self { raw, api, images, made_for, acquired, ready, is_mirror, surface, gpu: gpu.clone() })
+    }
+
+    /// Submits what `record` draws, and shows it. `record` is given no image when the window has
+    /// none to spare or no size; the result says whether it had one.
+    pub fn frame(
+        &mut self,
+        queue: &mut Queue,
+        window_size: [u32; 2],
+        record: impl FnOnce(&mut Commands, Option<&Image>) -> Result<()>,
+    ) -> Result<bool> {
+        let Some(index) = self.acquire(window_size)? else {
+            return queue.submit(None, |commands| record(commands, None)).map(|()| false);
+        };
+        let (image, drawn) = &self.images[index as usize];
+        queue.submit(Some(drawn.raw), |commands| {
+            record(commands, Some(image))?;
+            commands.prepare(image, Use::Present);
+            Ok(())
+        })?;
+        let (waits, chains, indices) = ([drawn.raw], [self.raw], [index]);
+        let info =
+            vk::PresentInfoKHR::default().wait_semaphores(&waits).swapchains(&chains).image_indices(&indices);
+        // SAFETY: the image was acquired, and the submission above signals the semaphore.
+        match unsafe { self.api.queue_present(self.gpu.queue, &info) } {
+            Ok(false) => {}
+            Ok(true) | Err(vk::Result::ERROR_OUT_OF_DATE_KHR) => self.made_for = None,
+            Err(error) => return Err(error).context("cannot show a frame in the window"),
+        }
+        Ok(true)
+    }
+
+    fn acquire(&mut self, window_size: [u32; 2]) -> Result<Option<u32>> {
+        let patience = if self.is_mirror { 0 } else { PATIENCE_NS };
+        if self.acquired.is_none() {
+            if window_size.contains(&0)
+                || (self.made_for != Some(window_size) && !self.rebuild(window_size)?)
+            {
+                return Ok(None);
+            }
+            // SAFETY: the fence is unsignalled and unused while nothing is acquired.
+            match unsafe {
+                self.api.acquire_next_image(self.raw, patience, vk::Semaphore::null(), self.ready.raw)
+            } {
+                Ok((index, _)) => self.acquired = Some(index),
+                Err(vk::Result::ERROR_OUT_OF_DATE_KHR) => self.made_for = None,
+                Err(vk::Result::TIMEOUT | vk::Result::NOT_READY) => {}
+                Err(error) => return Err(error).context("the window gives no image to draw in"),
+            }
+        }
+        self.claim(patience)
+    }
+
+    fn claim(&mut self, patience: u64) -> Result<Option<u32>> {
+        if self.acquired.is_none() {
+            return Ok(None);
+        }
+        // SAFETY: the acquisition signals the fence, and it is reset only after that.
+        unsafe {
+            match self.gpu.raw.wait_for_fences(&[self.ready.raw], true, patience) {
+                Err(vk::Result::TIMEOUT) => return Ok(None),
+                other => other?,
+            }
+            self.gpu.raw.reset_fences(&[self.ready.raw])?;
+        }
+        Ok(self.acquired.take())
+    }
+
+    /// Returns false where the surface has no area.
+    fn rebuild(&mut self, window_size: [u32; 2]) -> Result<bool> {
+        let (physical, surface) = (self.gpu.adapter.raw, &self.surface);
+        // SAFETY: queries with handles of one instance.
+        let (limits, formats, modes) = unsafe {
+            (
+                surface.api.get_physical_device_surface_capabilities(physical, surface.raw)?,
+                surface.api.get_physical_device_surface_formats(physical, surface.raw)?,
+                surface.api.get_physical_device_surface_present_modes(physical, surface.raw)?,
+            )
+        };
+        let (least, most) = (limits.min_image_extent, limits.max_image_extent);
+        let size = match limits.current_extent {
+            vk::Extent2D { width: u32::MAX, .. } => [
+                window_size[0].clamp(least.width, most.width),
+                window_size[1].clamp(least.height, most.height),
+            ],
+            vk::Extent2D { width, height } => [width, height],
+        };
+        if size.contains(&0) {
+            return Ok(false);
+        }
+        let color_space = vk::ColorSpaceKHR::SRGB_NONLINEAR;
+        let offered = |&format: &vk::Format| formats.contains(&vk::SurfaceFormatKHR { format, color_space });
+        let format =
+            DISPLAY_FORMATS.into_iter().find(offered).context("the window offers no 8-bit sRGB format")?;
+        let unpaced = [vk::PresentModeKHR::MAILBOX, vk::PresentModeKHR::IMMEDIATE];
+        let mode = unpaced.into_iter().find(|mode| self.is_mirror && modes.contains(mode));
+        let most_images = if limits.max_image_count == 0 { u32::MAX } else { limits.max_image_count };
+        let alpha_modes = limits.supported_composite_alpha.as_raw();
+        let info = vk::SwapchainCreateInfoKHR::default()
+            .surface(surface.raw)
+            .min_image_count((limits.min_image_count + 1).min(most_images))
+            .image_format(format)
+            .image_color_space(color_space)
+            .image_extent(vk::Extent2D { width: size[0], height: size[1] })
+            .image_array_layers(1)
+            .image_usage(vk::ImageUsageFlags::COLOR_ATTACHMENT | vk::ImageUsageFlags::TRANSFER_DST)
+            .pre_transform(limits.current_transform)
+            // The lowest bit is opaque, wherever that is offered.
+            .composite_alpha(vk::CompositeAlphaFlagsKHR::from_raw(1 << alpha_modes.trailing_zeros()))
+            .present_mode(mode.unwrap_or(vk::PresentModeKHR::FIFO))
+            .clipped(true);
+
+        self.destroy();
+        let gpu = &self.gpu;
+        // SAFETY: the surface has no swapchain now. The images are dropped before this one is destroyed.
+        unsafe {
+            self.raw =
+                self.api.create_swapchain(&info, None).context("cannot make the window's swapchain")?;
+            for raw in self.api.get_swapchain_images(self.raw)? {
+                let image = Image::borrowed(gpu, raw, ImageSpec::new(size, format), Use::Nothing)?;
+                self.images
+                    .push((image, Owned::new(gpu, gpu.raw.create_semaphore(&Default::default(), None)?)));
+            }
+        }
+        self.made_for = Some(window_size);
+        Ok(true)
+    }
+
+    fn destroy(&mut self) {
+        self.claim(PATIENCE_NS).ok();
+        self.images.clear();
+        self.gpu.flush();
+        // SAFETY: the device is idle and the views are gone. A null handle is allowed.
+        unsafe { self.api.destroy_swapchain(std::mem::take(&mut self.raw), None) };
+    }
+}
+
+impl Drop for Swapchain {
+    fn drop(&mut self) {
+        self.destroy();
+    }
+}

@@ -1,0 +1,14 @@
+//! Sizes that no real building comes near. Each is checked before the memory is taken.
+
+pub const FILE_BYTES: u64 = 2 << 30;
+/// In one accessor, and in all meshes together.
+pub const VERTICES: usize = 60_000_000;
+pub const INDICES: usize = 3 * VERTICES;
+/// With every instance counted.
+pub const TRIANGLES: u64 = 200_000_000;
+pub const PARTS: usize = 2_000_000;
+pub const IMAGE_SIDE: u32 = 16_384;
+/// All images together, decoded.
+pub const IMAGE_BYTES: u64 = 4 << 30;
+/// From the middle of the model, in metres.
+pub const EXTENT: f32 = 1e7;

@@ -1,0 +1,180 @@
+//! glTF materials, and the images that they use.
+
+use std::borrow::Cow;
+use std::io::Cursor;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use anyhow::{Context, Result, bail, ensure};
+use glam::{Affine2, Vec3, Vec4};
+use gltf::json::extensions::texture::TextureTransform;
+use gltf::json::material::AlphaMode;
+use gltf::json::texture::{Info, MagFilter, WrappingMode};
+use gltf::json::validation::Checked::{self, Valid};
+use gltf::json::{self, Index};
+use image::ImageReader;
+use rayon::prelude::*;
+
+use super::document::{Document, item};
+use super::{limits, resources};
+use crate::scene::{Alpha, Image, Material, Sampling, Slot, TextureUse, Wrap};
+
+/// How much of what lies behind it fully transmissive glass still hides.
+const GLASS_OPACITY: f32 = 0.12;
+
+/// The file's materials followed by the default one, and its images. A texture that cannot be
+/// read is dropped with a warning.
+pub fn read(document: &Document, warnings: &mut Vec<String>) -> Result<(Vec<Material>, Vec<Option<Image>>)> {
+    let mut materials = Vec::new();
+    for (i, source) in document.root.materials.iter().enumerate() {
+        materials.push(material(&document.root, source).with_context(|| format!("material {i}"))?);
+    }
+    materials.push(Material::default());
+
+    let mut used = vec![false; document.root.images.len()];
+    for texture in materials.iter().flat_map(|material| material.textures.iter().flatten()) {
+        used[texture.image] = true;
+    }
+    let spent = AtomicU64::new(0);
+    let decoded: Vec<_> = document
+        .root
+        .images
+        .par_iter()
+        .zip(used)
+        .map(|(i, used)| used.then(|| decode(document, i, &spent)))
+        .collect();
+    let mut images = Vec::new();
+    for (i, image) in decoded.into_iter().enumerate() {
+        images.push(image.and_then(|image| {
+            image.inspect_err(|error| warnings.push(format!("image {i} is left out: {error:#}"))).ok()
+        }));
+    }
+
+    for material in &mut materials {
+        for slot in Slot::ALL {
+            let lost = material.textures[slot as usize].take_if(|texture| images[texture.image].is_none());
+            if lost.is_some() && slot == Slot::Emissive {
+                // The factor alone would make the whole surface glow.
+                material.emissive = Vec3::ZERO;
+            }
+        }
+    }
+    Ok((materials, images))
+}
+
+fn material(root: &json::Root, source: &json::Material) -> Result<Material> {
+    let pbr = &source.pbr_metallic_roughness;
+    let extensions = source.extensions.clone().unwrap_or_default();
+    let with_info = |info: &Option<Info>| {
+        let Some(info) = info else { return Ok(None) };
+        let transform = info.extensions.as_ref().and_then(|e| e.texture_transform.clone());
+        texture(root, info.index, info.tex_coord, transform)
+    };
+    // The gltf crate parses a transform on some kinds of texture only.
+    let transform_in = |others: Option<&serde_json::Map<String, serde_json::Value>>| {
+        serde_json::from_value(others?.get("KHR_texture_transform")?.clone()).ok()
+    };
+
+    let mut material = Material {
+        base_colour: Vec4::from(pbr.base_color_factor.0),
+        metallic: pbr.metallic_factor.0,
+        roughness: pbr.roughness_factor.0,
+        emissive: Vec3::from(source.emissive_factor.0)
+            * extensions.emissive_strength.map_or(1.0, |e| e.emissive_strength.0),
+        alpha: match source.alpha_mode {
+            Valid(AlphaMode::Blend) => Alpha::Blend,
+            Valid(AlphaMode::Mask) => {
+                Alpha::Mask { cutoff: source.alpha_cutoff.map_or(0.5, |cutoff| cutoff.0) }
+            }
+            _ => Alpha::Opaque,
+        },
+        double_sided: source.double_sided,
+        unlit: extensions.unlit.is_some(),
+        ..Material::default()
+    };
+    let textures = &mut material.textures;
+    textures[Slot::BaseColour as usize] = with_info(&pbr.base_color_texture)?;
+    textures[Slot::MetallicRoughness as usize] = with_info(&pbr.metallic_roughness_texture)?;
+    textures[Slot::Emissive as usize] = with_info(&source.emissive_texture)?;
+    if let Some(normal) = &source.normal_texture {
+        let transform = transform_in(normal.extensions.as_ref().map(|e| &e.others));
+        textures[Slot::Normal as usize] = texture(root, normal.index, normal.tex_coord, transform)?;
+        material.normal_scale = normal.scale;
+    }
+    if let Some(occlusion) = &source.occlusion_texture {
+        let transform = transform_in(occlusion.extensions.as_ref().map(|e| &e.others));
+        textures[Slot::Occlusion as usize] = texture(root, occlusion.index, occlusion.tex_coord, transform)?;
+        material.occlusion_strength = occlusion.strength.0;
+    }
+    if let Some(glossy) = &extensions.pbr_specular_glossiness {
+        textures[Slot::BaseColour as usize] = with_info(&glossy.diffuse_texture)?;
+        textures[Slot::MetallicRoughness as usize] = None;
+        material.base_colour = Vec4::from(glossy.diffuse_factor.0);
+        material.metallic = 0.0;
+        material.roughness = 1.0 - glossy.glossiness_factor.0;
+    }
+    if let Some(transmission) = extensions.transmission.filter(|t| t.transmission_factor.0 > 0.0) {
+        material.alpha = Alpha::Blend;
+        material.base_colour.w *= 1.0 - transmission.transmission_factor.0.min(1.0) * (1.0 - GLASS_OPACITY);
+    }
+    Ok(material)
+}
+
+fn texture(
+    root: &json::Root,
+    index: Index<json::Texture>,
+    uv_set: u32,
+    transform: Option<TextureTransform>,
+) -> Result<Option<TextureUse>> {
+    let texture = item(&root.textures, index.value(), "texture")?;
+    if texture.source.value() == u32::MAX as usize {
+        // No source: its image is in an extension that is ignored.
+        return Ok(None);
+    }
+    item(&root.images, texture.source.value(), "image")?;
+    let sampler =
+        texture.sampler.map(|sampler| item(&root.samplers, sampler.value(), "sampler")).transpose()?;
+    let transform = transform.unwrap_or_default();
+    Ok(Some(TextureUse {
+        image: texture.source.value(),
+        sampling: sampler.map_or_else(Sampling::default, |sampler| Sampling {
+            wrap: [sampler.wrap_s, sampler.wrap_t].map(wrap),
+            nearest: matches!(sampler.mag_filter, Some(Valid(MagFilter::Nearest))),
+        }),
+        second_uv_set: transform.tex_coord.unwrap_or(uv_set) == 1,
+        transform: Affine2::from_scale_angle_translation(
+            transform.scale.0.into(),
+            -transform.rotation.0,
+            transform.offset.0.into(),
+        ),
+    }))
+}
+
+fn wrap(mode: Checked<WrappingMode>) -> Wrap {
+    match mode {
+        Valid(WrappingMode::ClampToEdge) => Wrap::Clamp,
+        Valid(WrappingMode::MirroredRepeat) => Wrap::Mirror,
+        _ => Wrap::Repeat,
+    }
+}
+
+fn decode(document: &Document, image: &json::Image, spent: &AtomicU64) -> Result<Image> {
+    let bytes: Cow<[u8]> = match (&image.uri, image.buffer_view) {
+        (Some(uri), _) => resources::fetch(uri, document.folder)?.into(),
+        (None, Some(view)) => document.view(view)?.0.into(),
+        (None, None) => bail!("it has no data"),
+    };
+    let reader = || ImageReader::new(Cursor::new(&bytes)).with_guessed_format();
+    let (width, height) = reader()?.into_dimensions()?;
+    let fits = |side| (1..=limits::IMAGE_SIDE).contains(&side);
+    ensure!(
+        fits(width) && fits(height),
+        "it is {width} × {height}, and the limit is {} a side",
+        limits::IMAGE_SIDE
+    );
+    let size = 4 * u64::from(width) * u64::from(height);
+    let within_budget = spent.fetch_add(size, Ordering::Relaxed) + size <= limits::IMAGE_BYTES;
+    ensure!(within_budget, "the images together are larger than {} GiB", limits::IMAGE_BYTES >> 30);
+    let mut reader = reader()?;
+    reader.no_limits();
+    Ok(reader.decode()?.into_rgba8())
+}

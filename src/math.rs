@@ -1,0 +1,90 @@
+//! Geometry shared by every layer. Y is up, and whatever looks or points does so along its -Z.
+
+use std::f32::consts::{PI, TAU};
+
+use glam::{Affine3A, Mat3, Mat3A, Quat, Vec3};
+pub use rapier3d::math::Pose;
+pub use rapier3d::parry::bounding_volume::{Aabb, BoundingVolume};
+
+/// The direction in which `pose` looks or points.
+pub fn forward(pose: &Pose) -> Vec3 {
+    pose.rotation * Vec3::NEG_Z
+}
+
+/// The horizontal part of `v`.
+pub fn level(v: Vec3) -> Vec3 {
+    v.with_y(0.0)
+}
+
+/// The turn about Y that takes -Z to the horizontal part of `direction`.
+pub fn yaw_of(direction: Vec3) -> f32 {
+    (-direction.x).atan2(-direction.z)
+}
+
+/// The yaw of a head. It stays steady when the head looks straight up or down.
+pub fn heading(rotation: Quat) -> f32 {
+    let (ahead, up) = (rotation * Vec3::NEG_Z, rotation * Vec3::Y);
+    yaw_of(ahead - up * ahead.y.powi(3))
+}
+
+/// The same angle in [-π, π).
+pub fn wrap_angle(angle: f32) -> f32 {
+    (angle + PI).rem_euclid(TAU) - PI
+}
+
+pub fn yaw_pitch(yaw: f32, pitch: f32) -> Quat {
+    Quat::from_rotation_y(yaw) * Quat::from_rotation_x(pitch)
+}
+
+/// A pose at `eye` that looks along `direction` with no roll.
+pub fn looking(eye: Vec3, direction: Vec3) -> Pose {
+    let across = level(direction).length();
+    let yaw = if across > 0.0 { yaw_of(direction) } else { 0.0 };
+    Pose::from_parts(eye, yaw_pitch(yaw, direction.y.atan2(across)))
+}
+
+/// The share of the way to its target that a low-pass filter covers in `dt`, at any frame rate.
+pub fn approach(rate: f32, dt: f32) -> f32 {
+    1.0 - (-rate * dt).exp()
+}
+
+pub fn move_towards(from: f32, to: f32, most: f32) -> f32 {
+    from + (to - from).clamp(-most, most)
+}
+
+pub fn smoothstep(t: f32) -> f32 {
+    let t = t.clamp(0.0, 1.0);
+    t * t * (3.0 - 2.0 * t)
+}
+
+pub fn affine(pose: &Pose) -> Affine3A {
+    Affine3A::from_rotation_translation(pose.rotation, pose.translation)
+}
+
+/// The position and rotation of a transform, without its scale, shear or mirroring.
+pub fn rigid_part(transform: &Affine3A) -> Pose {
+    let m = Mat3::from(transform.matrix3);
+    let y = m.y_axis.normalize_or(Vec3::Y);
+    let z = m.z_axis.reject_from_normalized(y).normalize_or(y.any_orthonormal_vector());
+    let rotation = Quat::from_mat3(&Mat3::from_cols(y.cross(z), y, z)).normalize();
+    Pose::from_parts(transform.translation.into(), rotation)
+}
+
+/// How far a box with these half extents reaches along each axis once transformed.
+pub fn reach(matrix: &Mat3A, half_extents: Vec3) -> Vec3 {
+    matrix.abs() * half_extents
+}
+
+pub fn transform_bounds(bounds: &Aabb, transform: &Affine3A) -> Aabb {
+    let centre = transform.transform_point3(bounds.center());
+    Aabb::from_half_extents(centre, reach(&transform.matrix3, bounds.half_extents()))
+}
+
+/// The box round some points; invalid if there are none.
+pub fn bounds_of(points: impl IntoIterator<Item = Vec3>) -> Aabb {
+    points.into_iter().fold(Aabb::new_invalid(), |all, p| Aabb::new(all.mins.min(p), all.maxs.max(p)))
+}
+
+pub fn union(boxes: impl IntoIterator<Item = Aabb>) -> Aabb {
+    boxes.into_iter().fold(Aabb::new_invalid(), |all, one| all.merged(&one))
+}

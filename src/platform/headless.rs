@@ -1,0 +1,70 @@
+//! Drawing with no window, for pictures and the benchmark.
+
+use std::rc::Rc;
+
+use anyhow::{Context, Result};
+use ash::vk;
+use half::f16;
+use image::{DynamicImage, Rgb32FImage, RgbaImage};
+
+use super::GraphicsOptions;
+use crate::gpu::{Gpu, Image, ImageSpec, Queue};
+use crate::render::{RADIANCE_FORMAT, Renderer, Stats};
+use crate::snapshot::{Snapshot, View};
+
+/// What a picture's pixels hold.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Values {
+    /// As the window shows them.
+    Display,
+    /// Linear, before exposure and tone mapping.
+    Radiance,
+}
+
+pub struct Headless {
+    pub gpu: Rc<Gpu>,
+    pub renderer: Renderer,
+    queue: Queue,
+    target: Image,
+}
+
+impl Headless {
+    pub fn new(options: &GraphicsOptions, size: [u32; 2], views: u32, values: Values) -> Result<Self> {
+        let gpu = Gpu::headless(options.gpu.as_deref())?;
+        let format = if values == Values::Radiance { RADIANCE_FORMAT } else { vk::Format::R8G8B8A8_SRGB };
+        let usage = vk::ImageUsageFlags::COLOR_ATTACHMENT | vk::ImageUsageFlags::TRANSFER_SRC;
+        Ok(Self {
+            target: Image::new(&gpu, ImageSpec { layers: views, ..ImageSpec::new(size, format) }, usage)?,
+            renderer: Renderer::new(&gpu, options.samples)?,
+            queue: Queue::new(&gpu)?,
+            gpu,
+        })
+    }
+
+    /// Draws a frame, and waits until the device is idle.
+    pub fn draw(&mut self, views: &[View], snapshot: &Snapshot) -> Result<Stats> {
+        let stats = self
+            .queue
+            .submit(None, |commands| self.renderer.draw(commands, &self.target, views, snapshot))?;
+        self.gpu.wait_idle()?;
+        Ok(stats)
+    }
+
+    /// The last frame, with its views side by side.
+    pub fn picture(&mut self) -> Result<DynamicImage> {
+        let ImageSpec { size: [width, height], layers, format, .. } = self.target.spec;
+        let bytes = self.queue.read(&self.target)?;
+        let rows: Vec<_> = bytes.chunks_exact(bytes.len() / (height * layers) as usize).collect();
+        let in_order = (0..height).flat_map(|y| (0..layers).map(move |layer| (layer * height + y) as usize));
+        let bytes = in_order.map(|row| rows[row]).collect::<Vec<_>>().concat();
+        let picture = if format == RADIANCE_FORMAT {
+            let colours = bytes.as_chunks::<8>().0.iter().flat_map(|pixel| &pixel.as_chunks().0[..3]);
+            let floats = colours.map(|&half| f16::from_ne_bytes(half).min(f16::MAX).to_f32()).collect();
+            Rgb32FImage::from_raw(width * layers, height, floats).map(DynamicImage::from)
+        } else {
+            RgbaImage::from_raw(width * layers, height, bytes)
+                .map(|rgba| DynamicImage::from(rgba).into_rgb8().into())
+        };
+        picture.context("the picture read back has the wrong size")
+    }
+}

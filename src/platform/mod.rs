@@ -1,0 +1,12 @@
+//! Where input comes from and pictures go: a window, a headset, or nowhere.
+
+pub mod desktop;
+pub mod headless;
+pub mod xr;
+
+/// What the user asked of the GPU.
+#[derive(Clone, Debug, Default)]
+pub struct GraphicsOptions {
+    pub gpu: Option<String>,
+    pub samples: Option<u32>,
+}

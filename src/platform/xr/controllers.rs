@@ -1,0 +1,181 @@
+//! The controllers' poses, buttons and haptics.
+
+use anyhow::Result;
+use glam::{Vec2, vec2};
+use openxr::{self as xr, Binding};
+
+use super::bindings::{PROFILES, Profile};
+use super::{Session, pose_of, vec3_of};
+use crate::log;
+use crate::sim::Touch;
+use crate::sim::input::{Hand, LEFT, RIGHT};
+use crate::ui::Action;
+
+const HANDS: [&str; 2] = ["/user/hand/left", "/user/hand/right"];
+/// A trigger or grip goes down past the first, and comes up within the second.
+const SQUEEZE: [f32; 2] = [0.6, 0.4];
+
+pub struct Controllers {
+    set: xr::ActionSet,
+    actions: Actions,
+    sides: [Side; 2],
+}
+
+struct Actions {
+    aim: xr::Action<xr::Posef>,
+    palm: xr::Action<xr::Posef>,
+    trigger: xr::Action<f32>,
+    grip: xr::Action<f32>,
+    stick: xr::Action<xr::Vector2f>,
+    pad_press: xr::Action<bool>,
+    menu: xr::Action<bool>,
+    view: xr::Action<bool>,
+    haptic: xr::Action<xr::Haptic>,
+}
+
+struct Side {
+    path: xr::Path,
+    aim: xr::Space,
+    palm: xr::Space,
+    trigger: bool,
+    grip: bool,
+}
+
+impl Controllers {
+    pub fn new(session: &Session) -> Result<Self> {
+        let instance = session.instance();
+        let hands = [instance.string_to_path(HANDS[LEFT])?, instance.string_to_path(HANDS[RIGHT])?];
+        let set = instance.create_action_set("walking", "Walking", 0)?;
+        let actions = Actions {
+            aim: set.create_action("aim", "Point", &hands)?,
+            palm: set.create_action("palm", "Hand", &hands)?,
+            trigger: set.create_action("drag", "Drag", &hands)?,
+            grip: set.create_action("grip", "Turn or take in the hand", &hands)?,
+            stick: set.create_action("stick", "Walk, turn and teleport", &hands)?,
+            pad_press: set.create_action("pad_press", "Press the trackpad", &hands)?,
+            menu: set.create_action("menu", "Menu", &[])?,
+            view: set.create_action("view", "First or third person", &[])?,
+            haptic: set.create_action("haptic", "Vibrate", &hands)?,
+        };
+        for profile in &PROFILES {
+            // A runtime may not know every make, and the others must still work.
+            if let Err(error) = actions.suggest(instance, profile) {
+                log::say(format_args!(
+                    "warning: the runtime refused the bindings for {}: {error}",
+                    profile.path
+                ));
+            }
+        }
+        session.attach_action_sets(&[&set])?;
+        let side = |path| -> Result<Side> {
+            let space =
+                |action: &xr::Action<xr::Posef>| action.create_space(session, path, xr::Posef::IDENTITY);
+            Ok(Side {
+                path,
+                aim: space(&actions.aim)?,
+                palm: space(&actions.palm)?,
+                trigger: false,
+                grip: false,
+            })
+        };
+        Ok(Self { sides: [side(hands[LEFT])?, side(hands[RIGHT])?], set, actions })
+    }
+
+    /// Each hand that is tracked, and the buttons that were pressed.
+    pub fn read(
+        &mut self,
+        session: &Session,
+        stage: &xr::Space,
+        time: xr::Time,
+    ) -> Result<([Option<Hand>; 2], Vec<Action>)> {
+        session.sync_actions(&[(&self.set).into()])?;
+        let mut pressed = Vec::new();
+        for (button, action) in
+            [(&self.actions.menu, Action::ToggleMenu), (&self.actions.view, Action::ToggleView)]
+        {
+            let state = button.state(session, xr::Path::NULL)?;
+            pressed.extend((state.current_state && state.changed_since_last_sync).then_some(action));
+        }
+        let [left, right] = self.sides.each_mut().map(|side| side.read(&self.actions, session, stage, time));
+        Ok(([left?, right?], pressed))
+    }
+
+    pub fn tick(&self, session: &Session, side: usize, touch: Touch) -> Result<()> {
+        let (amplitude, milliseconds) = match touch {
+            Touch::Hover => (0.15, 8),
+            Touch::Release => (0.3, 12),
+            Touch::Grab => (0.55, 20),
+            Touch::Bump => (0.8, 35),
+        };
+        let duration = xr::Duration::from_nanos(milliseconds * 1_000_000);
+        let pulse = xr::HapticVibration::new()
+            .amplitude(amplitude)
+            .duration(duration)
+            .frequency(xr::FREQUENCY_UNSPECIFIED);
+        Ok(self.actions.haptic.apply_feedback(session, self.sides[side].path, &pulse)?)
+    }
+}
+
+impl Actions {
+    fn suggest(&self, instance: &xr::Instance, profile: &Profile) -> xr::Result<()> {
+        let input =
+            |side: usize, name: &str| instance.string_to_path(&format!("{}/input/{name}", HANDS[side]));
+        let mut bindings = vec![Binding::new(&self.view, input(RIGHT, profile.view)?)];
+        for name in profile.menu {
+            bindings.push(Binding::new(&self.menu, input(LEFT, name)?));
+        }
+        for side in [LEFT, RIGHT] {
+            let optional = |name: Option<&str>| name.map(|name| input(side, name)).transpose();
+            bindings.extend([
+                Binding::new(&self.aim, input(side, "aim/pose")?),
+                Binding::new(&self.palm, input(side, "grip/pose")?),
+                Binding::new(&self.trigger, input(side, profile.trigger)?),
+                Binding::new(
+                    &self.haptic,
+                    instance.string_to_path(&format!("{}/output/haptic", HANDS[side]))?,
+                ),
+            ]);
+            bindings.extend(optional(profile.grip)?.map(|path| Binding::new(&self.grip, path)));
+            bindings.extend(optional(profile.stick)?.map(|path| Binding::new(&self.stick, path)));
+            bindings.extend(optional(profile.pad_press)?.map(|path| Binding::new(&self.pad_press, path)));
+        }
+        instance.suggest_interaction_profile_bindings(instance.string_to_path(profile.path)?, &bindings)
+    }
+}
+
+impl Side {
+    fn read(
+        &mut self,
+        actions: &Actions,
+        session: &Session,
+        stage: &xr::Space,
+        time: xr::Time,
+    ) -> Result<Option<Hand>> {
+        for (action, is_down) in [(&actions.trigger, &mut self.trigger), (&actions.grip, &mut self.grip)] {
+            *is_down = action.state(session, self.path)?.current_state > SQUEEZE[usize::from(*is_down)];
+        }
+        // Without focus no action is active, so the hand counts as lost.
+        if !actions.aim.is_active(session, self.path)? {
+            return Ok(None);
+        }
+        let Some(aim) = pose_of(&self.aim.locate(stage, time)?) else { return Ok(None) };
+        let (palm, motion) = self.palm.relate(stage, time)?;
+        let (stick, press) =
+            (actions.stick.state(session, self.path)?, actions.pad_press.state(session, self.path)?);
+        let is_resting_thumb = press.is_active && !press.current_state;
+        let has_velocity = motion.velocity_flags.contains(xr::SpaceVelocityFlags::LINEAR_VALID);
+        Ok(Some(Hand {
+            aim,
+            palm: pose_of(&palm).unwrap_or(aim).translation,
+            velocity: has_velocity
+                .then(|| vec3_of(motion.linear_velocity))
+                .filter(|velocity| velocity.is_finite()),
+            trigger: self.trigger,
+            grip: self.grip,
+            stick: stick.is_active.then(|| {
+                if is_resting_thumb { Vec2::ZERO } else { vec2(stick.current_state.x, stick.current_state.y) }
+            }),
+            menu_at: None,
+        }))
+    }
+}

@@ -1,0 +1,208 @@
+//! A headset, through OpenXR: the session's life cycle and its frames.
+#![allow(unsafe_code)]
+
+mod bindings;
+mod controllers;
+mod eyes;
+mod runtime;
+
+use std::rc::Rc;
+
+use anyhow::{Context, Result, bail};
+use ash::vk::Handle;
+use glam::{Quat, Vec3, vec2};
+use openxr as xr;
+
+use self::controllers::Controllers;
+use self::eyes::Eyes;
+pub use self::runtime::Runtime;
+use crate::gpu::{Gpu, Image};
+use crate::math::Pose;
+use crate::sim::input::Tracking;
+use crate::sim::{EYE_HEIGHT, Touch};
+use crate::snapshot::View;
+use crate::ui::Action;
+
+type Session = xr::Session<xr::Vulkan>;
+const VIEWS: xr::ViewConfigurationType = xr::ViewConfigurationType::PRIMARY_STEREO;
+
+/// The fields drop in this order, and the session must go before the device does.
+pub struct Headset {
+    eyes: Eyes,
+    controllers: Controllers,
+    stage: xr::Space,
+    stage_kind: xr::ReferenceSpaceType,
+    waiter: xr::FrameWaiter,
+    stream: xr::FrameStream<xr::Vulkan>,
+    session: Session,
+    blend_mode: xr::EnvironmentBlendMode,
+    is_running: bool,
+    /// When a recentre that the runtime has announced takes effect.
+    recentre_at: Option<xr::Time>,
+    last_time: Option<xr::Time>,
+    /// As last tracked.
+    views: Option<[xr::View; 2]>,
+    _gpu: Rc<Gpu>,
+}
+
+pub enum Status {
+    /// The runtime wants no frames for now, but may again.
+    Idle,
+    Running(Frame),
+    /// The wearer has left from the runtime's own menu.
+    Exited,
+}
+
+/// A frame that has begun, and must be passed to [`Headset::finish`].
+pub struct Frame {
+    pub tracking: Tracking,
+    pub actions: Vec<Action>,
+    /// Between this frame's display time and the last one's.
+    pub dt: f32,
+    /// In the play area; `None` while nothing is to be drawn.
+    pub views: Option<[View; 2]>,
+    time: xr::Time,
+}
+
+impl Headset {
+    /// `gpu` was made through `runtime`.
+    pub fn new(runtime: &Runtime, gpu: &Rc<Gpu>) -> Result<Self> {
+        let (instance, device) = gpu.handles();
+        let binding = xr::vulkan::SessionCreateInfo {
+            instance: instance.as_raw() as _,
+            physical_device: gpu.adapter.raw.as_raw() as _,
+            device: device.as_raw() as _,
+            queue_family_index: gpu.adapter.queue_family,
+            queue_index: 0,
+        };
+        // SAFETY: the handles are live, and `_gpu` keeps them so for as long as the session is.
+        let (session, waiter, stream) = unsafe { runtime.instance.create_session(runtime.system, &binding) }?;
+        let (stage_kind, floor) =
+            if session.enumerate_reference_spaces()?.contains(&xr::ReferenceSpaceType::STAGE) {
+                (xr::ReferenceSpaceType::STAGE, 0.0)
+            } else {
+                // The runtime knows no floor, so put one under a standing person.
+                (xr::ReferenceSpaceType::LOCAL, -EYE_HEIGHT)
+            };
+        let on_floor =
+            xr::Posef { position: xr::Vector3f { x: 0.0, y: floor, z: 0.0 }, ..xr::Posef::IDENTITY };
+        let blend_modes = runtime.instance.enumerate_environment_blend_modes(runtime.system, VIEWS)?;
+        let opaque = blend_modes.iter().find(|&&mode| mode == xr::EnvironmentBlendMode::OPAQUE);
+        Ok(Self {
+            blend_mode: *opaque.or(blend_modes.first()).context("the headset has no display")?,
+            eyes: Eyes::new(runtime, &session, gpu)?,
+            controllers: Controllers::new(&session)?,
+            stage: session.create_reference_space(stage_kind, on_floor)?,
+            stage_kind,
+            waiter,
+            stream,
+            session,
+            is_running: false,
+            recentre_at: None,
+            last_time: None,
+            views: None,
+            _gpu: gpu.clone(),
+        })
+    }
+
+    /// Follows the runtime's events, and waits until it wants a frame.
+    pub fn begin(&mut self) -> Result<Status> {
+        let mut buffer = xr::EventDataBuffer::new();
+        while let Some(event) = self.session.instance().poll_event(&mut buffer)? {
+            match event {
+                xr::Event::SessionStateChanged(change) => match change.state() {
+                    xr::SessionState::READY => self.is_running = self.session.begin(VIEWS).map(|_| true)?,
+                    xr::SessionState::STOPPING => self.is_running = self.session.end().map(|_| false)?,
+                    xr::SessionState::EXITING => return Ok(Status::Exited),
+                    xr::SessionState::LOSS_PENDING => bail!("the headset was disconnected"),
+                    _ => {}
+                },
+                xr::Event::InstanceLossPending(_) => bail!("the OpenXR runtime is shutting down"),
+                xr::Event::ReferenceSpaceChangePending(change) => {
+                    // A recentre by the wearer moves the local space, and on some runtimes the stage too.
+                    if [self.stage_kind, xr::ReferenceSpaceType::LOCAL]
+                        .contains(&change.reference_space_type())
+                    {
+                        self.recentre_at = Some(change.change_time());
+                    }
+                }
+                _ => {}
+            }
+        }
+        if !self.is_running {
+            self.last_time = None;
+            return Ok(Status::Idle);
+        }
+        let state = self.waiter.wait()?;
+        self.stream.begin()?;
+        self.sample(state).map(Status::Running)
+    }
+
+    fn sample(&mut self, state: xr::FrameState) -> Result<Frame> {
+        let time = state.predicted_display_time;
+        let (hands, actions) = self.controllers.read(&self.session, &self.stage, time)?;
+        let (flags, views) = self.session.locate_views(VIEWS, time, &self.stage)?;
+        let is_valid =
+            flags.contains(xr::ViewStateFlags::ORIENTATION_VALID | xr::ViewStateFlags::POSITION_VALID);
+        let located =
+            <[xr::View; 2]>::try_from(views).ok().filter(|views| is_valid && views_of(views).is_some());
+        self.views = located.or(self.views);
+        let head = located.as_ref().and_then(views_of).map(|[left, right]| left.pose.lerp(&right.pose, 0.5));
+        let recentred = self.recentre_at.take_if(|at| at.as_nanos() <= time.as_nanos()).is_some();
+        Ok(Frame {
+            tracking: Tracking { head, hands, recentred },
+            actions,
+            dt: self
+                .last_time
+                .replace(time)
+                .map_or(0.0, |last| (time.as_nanos() - last.as_nanos()) as f32 * 1e-9),
+            views: self.views.as_ref().filter(|_| state.should_render).and_then(views_of),
+            time,
+        })
+    }
+
+    /// Has both eyes drawn, if the frame has views, and hands them to the runtime.
+    pub fn finish(
+        &mut self,
+        frame: &Frame,
+        draw: impl FnOnce(&Image, [View; 2]) -> Result<()>,
+    ) -> Result<()> {
+        let Some((views, located)) = frame.views.zip(self.views) else {
+            return Ok(self.stream.end(frame.time, self.blend_mode, &[])?);
+        };
+        self.eyes.draw(|image| draw(image, views))?;
+        let eyes = [0, 1].map(|eye| {
+            let xr::View { pose, fov } = located[eye];
+            xr::CompositionLayerProjectionView::new().pose(pose).fov(fov).sub_image(self.eyes.layer(eye))
+        });
+        let layer = xr::CompositionLayerProjection::new().space(&self.stage).views(&eyes);
+        Ok(self.stream.end(frame.time, self.blend_mode, &[&layer])?)
+    }
+
+    pub fn tick(&self, side: usize, touch: Touch) -> Result<()> {
+        self.controllers.tick(&self.session, side, touch)
+    }
+}
+
+fn views_of(views: &[xr::View; 2]) -> Option<[View; 2]> {
+    let view = |xr::View { pose, fov }: &xr::View| {
+        let edges = [vec2(fov.angle_left, fov.angle_down), vec2(fov.angle_right, fov.angle_up)];
+        Some(View { pose: checked(pose)?, edges: edges.map(|angles| angles.map(f32::tan)) })
+    };
+    Some([view(&views[0])?, view(&views[1])?])
+}
+
+fn pose_of(location: &xr::SpaceLocation) -> Option<Pose> {
+    let valid = xr::SpaceLocationFlags::POSITION_VALID | xr::SpaceLocationFlags::ORIENTATION_VALID;
+    location.location_flags.contains(valid).then(|| checked(&location.pose))?
+}
+
+/// An untracked pose can have an all-zero rotation.
+fn checked(xr::Posef { orientation: q, position }: &xr::Posef) -> Option<Pose> {
+    let rotation = Quat::from_vec4(glam::vec4(q.x, q.y, q.z, q.w).try_normalize()?);
+    Some(Pose::from_parts(vec3_of(*position), rotation)).filter(Pose::is_finite)
+}
+
+fn vec3_of(v: xr::Vector3f) -> Vec3 {
+    Vec3::new(v.x, v.y, v.z)
+}

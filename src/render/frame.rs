@@ -1,0 +1,93 @@
+//! The uniforms that every pass shares, and the projection.
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Mat3, Mat4, Vec2, Vec3, Vec4, vec3, vec4};
+
+use super::pipelines::shaders;
+use super::shadow::ShadowMap;
+use crate::math::forward;
+use crate::snapshot::{Snapshot, View};
+
+/// The near plane, in metres. There is no far one.
+const NEAR: f32 = 0.04;
+
+/// See `shaders/frame.wgsl`.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct Frame {
+    clip_from_world: [Mat4; 2],
+    ray_from_clip: [[Vec4; 3]; 2],
+    eye: [Vec4; 2],
+    shadow_from_world: [Mat4; 2],
+    shadow_texel_m: Vec2,
+    exposure: f32,
+    tone_maps: f32,
+    to_sun: Vec3,
+    cloud_cover: f32,
+    sun: Vec3,
+    fade: f32,
+    zenith: Vec3,
+    vignette: f32,
+    horizon: Vec4,
+    ground: Vec4,
+    ambient: [Vec4; 2],
+    ambient_sunward: Vec3,
+    reflection_contrast: f32,
+    ahead: Vec4,
+}
+
+const _: () = assert!(size_of::<Frame>() == shaders::FRAME_BYTES);
+
+impl Frame {
+    pub fn new(views: &[View], snapshot: &Snapshot, shadow: &ShadowMap, tone_maps: bool) -> Self {
+        let views = [views[0], views[views.len() - 1]];
+        let light = &snapshot.daylight;
+        let padded = |v: Vec3| v.extend(0.0);
+        Self {
+            clip_from_world: views.each_ref().map(clip_from_world),
+            ray_from_clip: views.map(|view| {
+                let matrix = ray_from_clip(&view);
+                [matrix.x_axis, matrix.y_axis, matrix.z_axis].map(padded)
+            }),
+            eye: views.map(|view| padded(view.pose.translation)),
+            shadow_from_world: shadow.cascades.each_ref().map(|cascade| cascade.clip_from_world),
+            shadow_texel_m: shadow.cascades.each_ref().map(|cascade| cascade.texel()).into(),
+            exposure: light.exposure,
+            tone_maps: tone_maps.into(),
+            to_sun: light.to_sun,
+            cloud_cover: light.cloud_cover,
+            sun: light.sun,
+            fade: snapshot.veil.fade,
+            zenith: light.zenith,
+            vignette: snapshot.veil.vignette,
+            horizon: padded(light.horizon),
+            ground: padded(light.ground),
+            ambient: light.ambient.map(padded),
+            ambient_sunward: light.ambient_sunward,
+            reflection_contrast: light.reflection_contrast,
+            ahead: padded((forward(&views[0].pose) + forward(&views[1].pose)).normalize()),
+        }
+    }
+}
+
+/// Y runs down the picture, and depth from 1 at the near plane to 0 at infinity.
+pub fn clip_from_world(view: &View) -> Mat4 {
+    let (middle, half) = middle_and_half(view);
+    let projection = Mat4::from_cols(
+        Vec4::X / half.x,
+        Vec4::NEG_Y / half.y,
+        vec4(middle.x / half.x, -middle.y / half.y, 0.0, -1.0),
+        Vec4::Z * NEAR,
+    );
+    projection * view.pose.inverse().to_mat4()
+}
+
+fn ray_from_clip(view: &View) -> Mat3 {
+    let (middle, half) = middle_and_half(view);
+    Mat3::from_quat(view.pose.rotation)
+        * Mat3::from_cols(Vec3::X * half.x, Vec3::NEG_Y * half.y, vec3(middle.x, middle.y, -1.0))
+}
+
+fn middle_and_half(View { edges: [low, high], .. }: &View) -> (Vec2, Vec2) {
+    ((high + low) / 2.0, (high - low) / 2.0)
+}

@@ -1,0 +1,159 @@
+//! A scene's materials on the GPU: uniforms, textures and samplers.
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+
+use anyhow::Result;
+use ash::vk;
+use bytemuck::{Pod, Zeroable};
+use glam::{Affine2, Vec3, Vec4, vec4};
+
+use super::pipelines::{Kind, MAP_LEVELS, Pipelines, shaders};
+use crate::gpu::{Binding, Buffer, Commands, DescriptorPool, DescriptorSet, Image, Sampler};
+use crate::scene::{self, Alpha, Material, Sampling, Scene, Slot, Wrap};
+
+/// The coarsest alignment that any device asks of a uniform's offset.
+const STRIDE: usize = 256;
+const ANISOTROPY: f32 = 8.0;
+
+/// See `shaders/mesh.wgsl`.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+struct Uniform {
+    base_colour: Vec4,
+    emissive: Vec3,
+    alpha_cutoff: f32,
+    metallic: f32,
+    roughness: f32,
+    normal_scale: f32,
+    occlusion_strength: f32,
+    uv_rows: [[Vec4; 2]; Slot::ALL.len()],
+    unlit: f32,
+    padding: [f32; 3],
+}
+
+const _: () = assert!(size_of::<Uniform>() == shaders::MATERIAL_BYTES && size_of::<Uniform>() <= STRIDE);
+
+impl Uniform {
+    fn new(material: &Material) -> Self {
+        let is_opaque = material.alpha == Alpha::Opaque;
+        Self {
+            base_colour: if is_opaque { material.base_colour.with_w(1.0) } else { material.base_colour },
+            emissive: material.emissive,
+            alpha_cutoff: if let Alpha::Mask { cutoff } = material.alpha { cutoff } else { 0.0 },
+            metallic: material.metallic.clamp(0.0, 1.0),
+            roughness: material.roughness,
+            normal_scale: if material.texture(Slot::Normal).is_some() { material.normal_scale } else { 0.0 },
+            occlusion_strength: material.occlusion_strength,
+            uv_rows: material.textures.map(|texture| {
+                let [a, b, c, d, x, y] = texture.map_or(Affine2::IDENTITY, |t| t.transform).to_cols_array();
+                [vec4(a, c, x, texture.is_some_and(|t| t.second_uv_set).into()), vec4(b, d, y, 0.0)]
+            }),
+            unlit: material.unlit.into(),
+            padding: [0.0; 3],
+        }
+    }
+}
+
+pub struct GpuMaterial {
+    pub set: DescriptorSet,
+    /// The cheapest shader that reads all its textures.
+    pub maps: usize,
+    pub cuts_out: bool,
+    pub blends: bool,
+    pub double_sided: bool,
+}
+
+pub struct Materials {
+    pub all: Vec<GpuMaterial>,
+    _uniforms: Buffer,
+    _images: HashMap<(Option<usize>, bool), Image>,
+    _samplers: HashMap<Sampling, Sampler>,
+}
+
+impl Materials {
+    pub fn upload(commands: &mut Commands, pipelines: &Pipelines, scene: &Scene) -> Result<Self> {
+        let mut bytes = vec![0; scene.materials.len() * STRIDE];
+        for (place, material) in bytes.chunks_exact_mut(STRIDE).zip(&scene.materials) {
+            place[..size_of::<Uniform>()].copy_from_slice(bytemuck::bytes_of(&Uniform::new(material)));
+        }
+        let uniforms = commands.buffer_of(&bytes, vk::BufferUsageFlags::UNIFORM_BUFFER)?;
+        let pool = DescriptorPool::new(&pipelines.material_layout, scene.materials.len())?;
+        let (mut all, mut images, mut samplers) = (Vec::new(), HashMap::new(), HashMap::new());
+
+        for (i, material) in scene.materials.iter().enumerate() {
+            // An empty slot reads a white pixel.
+            let keys = Slot::ALL.map(|slot| {
+                let texture = material.texture(slot);
+                ((texture.map(|t| t.image), slot.is_srgb()), texture.map(|t| t.sampling).unwrap_or_default())
+            });
+            for (image, sampling) in keys {
+                if let Entry::Vacant(entry) = images.entry(image) {
+                    entry.insert(texture(commands, image.0.and_then(|i| scene.images[i].as_ref()), image.1)?);
+                }
+                if let Entry::Vacant(entry) = samplers.entry(sampling) {
+                    entry.insert(sampler(commands, sampling)?);
+                }
+            }
+            let mut bindings =
+                vec![Binding::Uniform { buffer: &uniforms, offset: i * STRIDE, size: size_of::<Uniform>() }];
+            for (image, sampling) in &keys {
+                bindings.extend([Binding::Texture(&images[image]), Binding::Sampler(&samplers[sampling])]);
+            }
+            let last_slot = material.textures.iter().rposition(Option::is_some);
+            all.push(GpuMaterial {
+                set: pool.set(&bindings)?,
+                maps: last_slot.map_or(0, |slot| (slot + 1).min(MAP_LEVELS - 1)),
+                cuts_out: matches!(material.alpha, Alpha::Mask { .. }),
+                blends: material.alpha == Alpha::Blend,
+                double_sided: material.double_sided,
+            });
+        }
+        Ok(Self { all, _uniforms: uniforms, _images: images, _samplers: samplers })
+    }
+
+    pub fn cuts_out(&self) -> bool {
+        self.all.iter().any(|material| material.cuts_out)
+    }
+
+    /// For the main pass. A model that `fades` is drawn both opaque and blended.
+    pub fn pipelines_needed(&self, fades: bool) -> impl Iterator<Item = Kind> {
+        let mut used = [[false; MAP_LEVELS]; 2];
+        for material in &self.all {
+            used[usize::from(material.blends)][material.maps] = true;
+            used[1][material.maps] |= fades;
+        }
+        let variants =
+            [false, true].into_iter().flat_map(|blends| (0..MAP_LEVELS).map(move |maps| (maps, blends)));
+        variants
+            .filter(move |&(maps, blends)| used[usize::from(blends)][maps])
+            .map(|(maps, blends)| Kind::Surface { maps, blends })
+            .chain(self.cuts_out().then_some(Kind::CutOut { from_sun: false }))
+    }
+}
+
+/// White where there is no image.
+pub fn texture(commands: &mut Commands, image: Option<&scene::Image>, is_srgb: bool) -> Result<Image> {
+    let format = if is_srgb { vk::Format::R8G8B8A8_SRGB } else { vk::Format::R8G8B8A8_UNORM };
+    let Some(image) = image else { return commands.texture_of(&[u8::MAX; 4], [1, 1], format) };
+    let largest = commands.gpu.adapter.largest_image;
+    let (width, height) = (image.width().min(largest), image.height().min(largest));
+    let fitted = if (width, height) == image.dimensions() {
+        Cow::Borrowed(image)
+    } else {
+        Cow::Owned(image::imageops::thumbnail(image, width, height))
+    };
+    commands.texture_of(&fitted, [width, height], format)
+}
+
+fn sampler(commands: &Commands, sampling: Sampling) -> Result<Sampler> {
+    let wrap = sampling.wrap.map(|wrap| match wrap {
+        Wrap::Repeat => vk::SamplerAddressMode::REPEAT,
+        Wrap::Mirror => vk::SamplerAddressMode::MIRRORED_REPEAT,
+        Wrap::Clamp => vk::SamplerAddressMode::CLAMP_TO_EDGE,
+    });
+    let (magnify, anisotropy) =
+        if sampling.nearest { (vk::Filter::NEAREST, 1.0) } else { (vk::Filter::LINEAR, ANISOTROPY) };
+    Sampler::texture(commands.gpu, wrap, magnify, anisotropy)
+}

@@ -1,0 +1,93 @@
+//! Metallic-roughness materials and their textures.
+
+use glam::{Affine2, Vec3, Vec4};
+
+pub type Image = image::RgbaImage;
+
+#[derive(Clone, Debug)]
+pub struct Material {
+    pub base_colour: Vec4,
+    pub metallic: f32,
+    pub roughness: f32,
+    pub emissive: Vec3,
+    pub normal_scale: f32,
+    pub occlusion_strength: f32,
+    pub alpha: Alpha,
+    pub double_sided: bool,
+    pub unlit: bool,
+    /// Indexed by [`Slot`].
+    pub textures: [Option<TextureUse>; Slot::ALL.len()],
+}
+
+impl Material {
+    pub fn texture(&self, slot: Slot) -> Option<&TextureUse> {
+        self.textures[slot as usize].as_ref()
+    }
+}
+
+impl Default for Material {
+    /// Matt plaster. glTF's default is rough white metal, which no building is made of.
+    fn default() -> Self {
+        Self {
+            base_colour: Vec4::new(0.8, 0.8, 0.8, 1.0),
+            metallic: 0.0,
+            roughness: 1.0,
+            emissive: Vec3::ZERO,
+            normal_scale: 1.0,
+            occlusion_strength: 1.0,
+            alpha: Alpha::Opaque,
+            double_sided: false,
+            unlit: false,
+            textures: Default::default(),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Alpha {
+    Opaque,
+    Mask { cutoff: f32 },
+    Blend,
+}
+
+/// What a texture is for, from the most common use to the least.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Slot {
+    BaseColour,
+    Normal,
+    MetallicRoughness,
+    Emissive,
+    Occlusion,
+}
+
+impl Slot {
+    pub const ALL: [Self; 5] =
+        [Self::BaseColour, Self::Normal, Self::MetallicRoughness, Self::Emissive, Self::Occlusion];
+
+    pub fn is_srgb(self) -> bool {
+        matches!(self, Self::BaseColour | Self::Emissive)
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct TextureUse {
+    pub image: usize,
+    pub sampling: Sampling,
+    pub second_uv_set: bool,
+    pub transform: Affine2,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Sampling {
+    pub wrap: [Wrap; 2],
+    /// Magnified texels stay square.
+    pub nearest: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Wrap {
+    #[default]
+    Repeat,
+    Mirror,
+    Clamp,
+}

@@ -1,0 +1,165 @@
+//! A loaded building as plain data.
+//!
+//! Everything is in metres with Y up, relative to [`Scene::origin`], so that `f32` stays exact
+//! however far from its own origin the file lies.
+
+mod material;
+
+use std::sync::Arc;
+
+use anyhow::{Result, ensure};
+use bytemuck::{Pod, Zeroable};
+use glam::{Affine3A, DVec3, Vec2, Vec3};
+
+pub use self::material::{Alpha, Image, Material, Sampling, Slot, TextureUse, Wrap};
+use crate::math::{Aabb, BoundingVolume, Pose, affine};
+
+/// In metres. Further out, `f32` is too coarse to take a step in.
+const FURTHEST_VISIT: f32 = 10_000.0;
+
+pub type PartId = usize;
+pub type ObjectId = usize;
+
+pub struct Scene {
+    /// Where our zero lies in scene coordinates, the ones that users see.
+    pub origin: DVec3,
+    pub meshes: Arc<[Mesh]>,
+    pub materials: Vec<Material>,
+    /// `None` where an image is unused or could not be read.
+    pub images: Vec<Option<Image>>,
+    pub parts: Vec<Part>,
+    pub objects: Vec<Object>,
+    pub bounds: Aabb,
+    /// As authored, with every instance counted.
+    pub triangles: u64,
+    pub start: Placement,
+    pub units: Units,
+    pub warnings: Vec<String>,
+}
+
+/// Triangles that share one material.
+pub struct Mesh {
+    pub positions: Vec<Vec3>,
+    pub surface: Vec<SurfacePoint>,
+    pub triangles: Vec<[u32; 3]>,
+    pub bounds: Aabb,
+    pub material: usize,
+}
+
+/// What a vertex needs for shading, laid out as the GPU reads it.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct SurfacePoint {
+    pub normal: [i16; 4],
+    pub uv: [Vec2; 2],
+    /// Linear.
+    pub colour: [u16; 4],
+}
+
+/// One placed copy of a mesh.
+pub struct Part {
+    pub mesh: usize,
+    /// As authored.
+    pub transform: Affine3A,
+    pub bounds: Aabb,
+    /// The object that carries it; `None` for the building itself.
+    pub owner: Option<ObjectId>,
+}
+
+/// Parts that move together.
+pub struct Object {
+    /// Unique in the scene, and the same on every run.
+    pub name: String,
+    pub kind: Kind,
+    /// The pose of its node as authored.
+    pub home: Pose,
+    pub parts: Vec<PartId>,
+    /// In the object's own frame.
+    pub bounds: Aabb,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Kind {
+    Movable { floats: bool },
+    Door(Leaf),
+}
+
+/// A closed door leaf, which swings about the vertical line through `hinge`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Leaf {
+    /// The bottom of the hinged edge.
+    pub hinge: Vec3,
+    /// From the hinged edge to the free one.
+    pub span: Vec3,
+    pub height: f32,
+}
+
+/// Where a person stands, and the way they face.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Placement {
+    pub feet: Vec3,
+    pub yaw: f32,
+}
+
+/// How the file's own coordinates were read.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Units {
+    pub metres_per_unit: f64,
+    pub z_up: bool,
+}
+
+impl Units {
+    pub const NAMED: [(&str, f64); 5] =
+        [("m", 1.0), ("cm", 0.01), ("mm", 0.001), ("in", 0.0254), ("ft", 0.3048)];
+
+    pub fn name(&self) -> Option<&'static str> {
+        Self::NAMED.iter().find(|(_, metres)| *metres == self.metres_per_unit).map(|(name, _)| *name)
+    }
+}
+
+impl Scene {
+    /// Takes a point in scene coordinates, from the user, to ours.
+    pub fn to_local(&self, point: DVec3) -> Result<Vec3> {
+        let local = (point - self.origin).as_vec3();
+        let is_near = local.is_finite() && self.bounds.loosened(FURTHEST_VISIT).contains_local_point(local);
+        ensure!(
+            is_near,
+            "{point} is more than {} km from the scene, whose middle is at {:.1}",
+            FURTHEST_VISIT / 1000.0,
+            self.to_scene(self.bounds.center())
+        );
+        Ok(local)
+    }
+
+    /// A point in scene coordinates, rounded to the micrometre for printing.
+    pub fn to_scene(&self, point: Vec3) -> DVec3 {
+        ((self.origin + point.as_dvec3()) * 1e6).round() / 1e6
+    }
+
+    /// The parts of an object, each with its transform when the object is at `pose`.
+    pub fn parts_at(&self, object: ObjectId, pose: &Pose) -> impl Iterator<Item = (PartId, Affine3A)> {
+        let object = &self.objects[object];
+        let moved = affine(&(*pose * object.home.inverse()));
+        object.parts.iter().map(move |&part| (part, moved * self.parts[part].transform))
+    }
+
+    pub fn object_named(&self, name: &str) -> Option<ObjectId> {
+        self.objects.iter().position(|object| object.name == name)
+    }
+}
+
+impl Object {
+    pub fn is_movable(&self) -> bool {
+        matches!(self.kind, Kind::Movable { .. })
+    }
+}
+
+impl Mesh {
+    pub fn corners(&self, triangle: usize) -> [Vec3; 3] {
+        self.triangles[triangle].map(|vertex| self.positions[vertex as usize])
+    }
+
+    pub fn points<'a>(&'a self, transform: &'a Affine3A) -> impl Iterator<Item = Vec3> + 'a {
+        self.positions.iter().map(|&point| transform.transform_point3(point))
+    }
+}

@@ -1,0 +1,109 @@
+//! Doors that swing away from whoever comes near, and close behind them.
+
+use glam::{Quat, Vec3};
+
+use super::STEP_S;
+use super::world::World;
+use crate::math::{Pose, level, move_towards, smoothstep};
+use crate::scene::{Kind, Leaf, ObjectId};
+
+/// From the middle of the doorway, in metres. It closes further out, so that it never flaps.
+const OPENS_WITHIN: f32 = 1.7;
+const CLOSES_BEYOND: f32 = 2.3;
+const OPENING_S: f32 = 0.55;
+const CLOSING_S: f32 = 1.1;
+const WIDEST_DEGREES: i32 = 90;
+/// A door that cannot open this far away from the person opens towards them, if that is wider.
+const WIDE_ENOUGH: f32 = 60f32.to_radians();
+
+pub struct Doors(Vec<Door>);
+
+struct Door {
+    object: ObjectId,
+    leaf: Leaf,
+    /// From 0, closed, to 1.
+    progress: f32,
+    is_wanted_open: bool,
+    /// The angle of this opening, anticlockwise from above.
+    swing: f32,
+}
+
+impl Doors {
+    pub fn new(world: &World) -> Self {
+        let doors = world.scene.objects.iter().enumerate().filter_map(|(object, found)| match found.kind {
+            Kind::Door(leaf) => Some(Door { object, leaf, progress: 0.0, is_wanted_open: false, swing: 0.0 }),
+            Kind::Movable { .. } => None,
+        });
+        Self(doors.collect())
+    }
+
+    /// `eye` is where the person is watched from: no door closes between the two.
+    pub fn step(&mut self, world: &mut World, feet: Vec3, eye: Vec3) {
+        for door in &mut self.0 {
+            door.is_wanted_open = door.is_wanted(world, feet, eye);
+            if door.progress == 0.0 {
+                if !door.is_wanted_open {
+                    continue;
+                }
+                door.swing = door.choose_swing(world, feet);
+            }
+            let duration = if door.is_wanted_open { OPENING_S } else { CLOSING_S };
+            door.progress = move_towards(door.progress, door.is_wanted_open.into(), STEP_S / duration);
+            world.glide(door.object, door.pose(world.scene.objects[door.object].home));
+        }
+    }
+}
+
+impl Door {
+    fn is_wanted(&self, world: &World, feet: Vec3, eye: Vec3) -> bool {
+        let sill = self.leaf.hinge + self.leaf.span / 2.0;
+        if !(-1.0..1.5).contains(&(feet.y - sill.y)) {
+            return false;
+        }
+        let distance = level(feet - sill).length();
+        if self.is_wanted_open {
+            let to_eye = level(eye - feet);
+            let along = ((sill - feet).dot(to_eye) / to_eye.length_squared().max(1e-6)).clamp(0.0, 1.0);
+            return distance < CLOSES_BEYOND || level(feet + to_eye * along - sill).length() < 0.8;
+        }
+        // The door of the next room stays shut.
+        let in_sight = || {
+            world.space.is_clear(feet + Vec3::Y * 1.3, sill + Vec3::Y * 1.3, |part| world.is_building(part))
+        };
+        distance < 0.7 || (distance < OPENS_WITHIN && in_sight())
+    }
+
+    fn choose_swing(&self, world: &World, feet: Vec3) -> f32 {
+        let away = -self.leaf.span.cross(feet - self.leaf.hinge).y.signum();
+        let room_away = self.room(world, away);
+        let room_towards = if room_away < WIDE_ENOUGH { self.room(world, -away) } else { 0.0 };
+        match room_away.max(room_towards) {
+            // Boxed in on both sides, it opens all the same: the way must be seen to be open.
+            ..WIDE_ENOUGH => away * WIDE_ENOUGH,
+            _ if room_towards > room_away => -away * room_towards,
+            _ => away * room_away,
+        }
+    }
+
+    /// How far the leaf can turn one way before its outer half meets something.
+    fn room(&self, world: &World, way: f32) -> f32 {
+        let is_free = |&angle: &f32| {
+            let span = self.leaf.span.rotate_y(way * angle);
+            [0.15, 0.35, 0.6, 0.9].into_iter().all(|share| {
+                let hinge = self.leaf.hinge + Vec3::Y * self.leaf.height * share;
+                world.space.is_clear(hinge + span * 0.5, hinge + span, |part| world.stops_people(part))
+            })
+        };
+        // Its first few degrees are spent inside the frame.
+        let angles = (30..=WIDEST_DEGREES).step_by(5).map(|degrees| (degrees as f32).to_radians());
+        angles.take_while(is_free).last().unwrap_or(0.0)
+    }
+
+    fn pose(&self, closed: Pose) -> Pose {
+        if self.progress == 0.0 {
+            return closed;
+        }
+        let turn = Quat::from_rotation_y(self.swing * smoothstep(self.progress));
+        Pose::from_parts(self.leaf.hinge - turn * self.leaf.hinge, turn) * closed
+    }
+}

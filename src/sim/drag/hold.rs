@@ -1,0 +1,116 @@
+//! How a held object follows its pointer: along the ray, on an arcball, or rigidly in the hand.
+
+use std::collections::VecDeque;
+
+use glam::{Quat, Vec3};
+
+use super::arcball::Arcball;
+use super::load::Load;
+use super::{Pointer, REACH};
+use crate::math::{Pose, forward};
+use crate::sim::physics::Motion;
+use crate::sim::world::World;
+
+/// In metres.
+const NEAREST_DRAG: f32 = 0.15;
+/// A throw takes the object's motion over this long.
+const THROW_S: f32 = 0.07;
+
+pub struct Hold {
+    pub load: Load,
+    pub grip: Grip,
+    /// The orientation that the person has asked for.
+    rotation: Quat,
+    /// To the grabbed point.
+    pub distance: f32,
+    is_stopped: bool,
+    /// Recent poses, the newest last, each with the time since the one before.
+    trail: VecDeque<(f32, Pose)>,
+}
+
+pub enum Grip {
+    /// `offset` runs from the object's origin to the grabbed point.
+    Ray {
+        offset: Vec3,
+    },
+    Ball(Arcball),
+    /// The object's pose in the pointer's frame.
+    Hand(Pose),
+}
+
+impl Hold {
+    pub fn begin(load: Load, pointer: &Pointer, in_hand: bool, distance: f32, world: &World) -> Self {
+        let pose = world.pose(load.object);
+        let grip = match in_hand {
+            true => Grip::Hand(pointer.pose.inv_mul(&pose)),
+            false => Grip::at_a_distance(&load, pointer, distance, &pose),
+        };
+        Self { load, grip, rotation: pose.rotation, distance, is_stopped: false, trail: [(0.0, pose)].into() }
+    }
+
+    /// Returns whether the object has just run into something.
+    pub fn follow(&mut self, pointer: &Pointer, world: &mut World, dt: f32) -> bool {
+        let pose = world.pose(self.load.object);
+        if matches!((&self.grip, pointer.rotate), (Grip::Ray { .. }, true) | (Grip::Ball(_), false)) {
+            // Changing between dragging and turning starts from where things are, so nothing jumps.
+            self.grip = Grip::at_a_distance(&self.load, pointer, self.distance, &pose);
+            self.rotation = pose.rotation;
+        }
+        let twist = |rotation: Quat| match pointer.twist {
+            0.0 => rotation,
+            angle => (Quat::from_rotation_y(angle) * rotation).normalize(),
+        };
+        let wanted = match &mut self.grip {
+            Grip::Hand(relative) => pointer.pose * *relative,
+            Grip::Ball(ball) => {
+                self.rotation = twist((ball.roll(&pointer.pose) * self.rotation).normalize());
+                Pose::from_parts(ball.centre - self.rotation * self.load.pivot(), self.rotation)
+            }
+            Grip::Ray { offset } => {
+                let push = if self.is_stopped { pointer.push.min(0.0) } else { pointer.push };
+                self.distance = (self.distance * push.exp()).clamp(NEAREST_DRAG.min(self.distance), REACH);
+                (self.rotation, *offset) = (twist(self.rotation), offset.rotate_y(pointer.twist));
+                Pose::from_parts(along(pointer, self.distance) - *offset, self.rotation)
+            }
+        };
+        let short_by = self.load.move_to(world, wanted);
+
+        self.trail.push_back((dt, world.pose(self.load.object)));
+        while self.trail.iter().skip(2).map(|(dt, _)| dt).sum::<f32>() >= THROW_S {
+            self.trail.pop_front();
+        }
+        // The gap between the two thresholds keeps a trembling hand from buzzing.
+        let was_stopped = self.is_stopped;
+        self.is_stopped = short_by > if was_stopped { 0.01 } else { 0.4 };
+        self.is_stopped && !was_stopped
+    }
+
+    /// Only a hand throws. What a ray lets go of just drops.
+    pub fn throw(&self, pointer: &Pointer) -> Motion {
+        let time: f32 = self.trail.iter().skip(1).map(|(dt, _)| dt).sum();
+        let (Grip::Hand(_), Some((_, first)), Some((_, last)), true) =
+            (&self.grip, self.trail.front(), self.trail.back(), time > 0.0)
+        else {
+            return Motion::default();
+        };
+        let travel = last.transform_point(self.load.pivot()) - first.transform_point(self.load.pivot());
+        let turn = last.rotation * first.rotation.inverse();
+        let angular = (turn * turn.w.signum()).to_scaled_axis() / time;
+        let measured = pointer.velocity.filter(|velocity| velocity.length() > 0.05);
+        Motion { linear: measured.unwrap_or(travel / time), angular }
+    }
+}
+
+impl Grip {
+    fn at_a_distance(load: &Load, pointer: &Pointer, distance: f32, pose: &Pose) -> Self {
+        let grabbed = along(pointer, distance);
+        match pointer.rotate {
+            true => Self::Ball(Arcball::new(pose.transform_point(load.pivot()), grabbed, &pointer.pose)),
+            false => Self::Ray { offset: grabbed - pose.translation },
+        }
+    }
+}
+
+fn along(pointer: &Pointer, distance: f32) -> Vec3 {
+    pointer.pose.translation + forward(&pointer.pose) * distance
+}

@@ -1,0 +1,68 @@
+//! A held object, together with whatever stands on it.
+
+use super::sweep::Shape;
+use crate::math::Pose;
+use crate::scene::ObjectId;
+use crate::sim::physics::{Motion, Physics};
+use crate::sim::world::World;
+
+pub struct Load {
+    pub object: ObjectId,
+    members: Vec<Member>,
+    shape: Shape,
+}
+
+struct Member {
+    object: ObjectId,
+    /// In the held object's frame.
+    relative: Pose,
+    before: Pose,
+    was_moving: bool,
+}
+
+impl Load {
+    pub fn take(world: &mut World, physics: &mut Physics, object: ObjectId) -> Self {
+        let mut shape = Shape::new(world.scene.objects[object].bounds.center());
+        let mut members = Vec::new();
+        for member in physics.riders(world, object).into_iter().chain([object]) {
+            let before = world.pose(member);
+            let relative =
+                if member == object { Pose::IDENTITY } else { world.pose(object).inv_mul(&before) };
+            physics.hulls.of(&world.scene, member).iter().for_each(|piece| shape.add(piece, &relative));
+            world.set_carried(member, true);
+            members.push(Member { object: member, relative, before, was_moving: physics.catch(member) });
+        }
+        Self { object, members, shape }
+    }
+
+    /// The centre of the held object's bounds, in its own frame.
+    pub fn pivot(&self) -> glam::Vec3 {
+        self.shape.pivot
+    }
+
+    /// Returns how far short of `wanted` it was stopped.
+    pub fn move_to(&self, world: &mut World, wanted: Pose) -> f32 {
+        let pose = self.shape.sweep(world, world.pose(self.object), wanted);
+        for member in &self.members {
+            world.put(member.object, pose * member.relative);
+        }
+        pose.transform_point(self.pivot()).distance(wanted.transform_point(self.pivot()))
+    }
+
+    pub fn let_go(self, world: &mut World, physics: &mut Physics, motion: Motion) {
+        for member in self.members {
+            world.set_carried(member.object, false);
+            physics.release(world, member.object, motion);
+        }
+    }
+
+    pub fn put_back(self, world: &mut World, physics: &mut Physics) {
+        for member in self.members {
+            world.set_carried(member.object, false);
+            world.put(member.object, member.before);
+            if member.was_moving {
+                physics.release(world, member.object, Motion::default());
+            }
+        }
+    }
+}

@@ -1,0 +1,184 @@
+//! Picking, dragging, turning and holding objects: Begin, Update, End and Cancel, written once for
+//! the mouse and the controllers.
+
+mod arcball;
+mod hold;
+mod load;
+mod sweep;
+
+use glam::Vec3;
+
+use self::hold::{Grip, Hold};
+use self::load::Load;
+use super::physics::Physics;
+use super::world::World;
+use crate::math::{Pose, forward};
+use crate::scene::{ObjectId, PartId};
+
+/// In metres.
+const REACH: f32 = 60.0;
+/// A palm this near to an object touches it.
+const TOUCH: f32 = 0.07;
+
+/// A mouse or a controller, in the world.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Pointer {
+    pub pose: Pose,
+    pub drag: bool,
+    pub rotate: bool,
+    /// A hand's. With `rotate`, it takes hold of what it touches.
+    pub palm: Option<Vec3>,
+    pub velocity: Option<Vec3>,
+    /// What this frame multiplies the drag distance by, as a natural logarithm.
+    pub push: f32,
+    /// Radians about the vertical in this frame.
+    pub twist: f32,
+    /// It is on a menu or through a wall, and begins nothing.
+    pub is_blocked: bool,
+}
+
+/// What a pointer would pick.
+#[derive(Clone, Copy, Debug)]
+pub struct Aim {
+    /// To the first surface along the ray, or to the grabbed point.
+    pub distance: Option<f32>,
+    pub object: Option<ObjectId>,
+    pub touched: Option<ObjectId>,
+}
+
+/// What a hand should feel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Touch {
+    Hover,
+    Release,
+    Grab,
+    Bump,
+}
+
+/// One pointer's part in dragging.
+#[derive(Default)]
+pub struct Dragger {
+    /// `None` while it is not tracked.
+    pub pointer: Option<Pointer>,
+    pub aim: Option<Aim>,
+    pub felt: Option<Touch>,
+    hold: Option<Hold>,
+}
+
+/// Runs a frame for both pointers. `cancel` puts back whatever they hold.
+pub fn update(
+    draggers: &mut [Dragger; 2],
+    pointers: [Option<Pointer>; 2],
+    world: &mut World,
+    physics: &mut Physics,
+    dt: f32,
+    cancel: bool,
+) {
+    let [first, second] = draggers;
+    (first.felt, second.felt) = (None, None);
+    // A hand that takes an object over goes first, or one that lets go in the same frame would drop it.
+    let mut order = [(first, pointers[0]), (second, pointers[1])];
+    order.sort_by_key(|(dragger, _)| dragger.hold.is_some());
+    let [(first, first_pointer), (second, second_pointer)] = order;
+    first.update(first_pointer, second, world, physics, dt, cancel);
+    second.update(second_pointer, first, world, physics, dt, cancel);
+}
+
+impl Dragger {
+    pub fn held(&self) -> Option<ObjectId> {
+        self.hold.as_ref().map(|hold| hold.load.object)
+    }
+
+    pub fn is_rotating(&self) -> bool {
+        matches!(self.hold, Some(Hold { grip: Grip::Ball(_), .. }))
+    }
+
+    pub fn is_in_hand(&self) -> bool {
+        matches!(self.hold, Some(Hold { grip: Grip::Hand(_), .. }))
+    }
+
+    /// What pressing a button would pick.
+    pub fn target(&self) -> Option<ObjectId> {
+        self.aim.filter(|_| self.hold.is_none()).and_then(|aim| aim.touched.or(aim.object))
+    }
+
+    fn update(
+        &mut self,
+        pointer: Option<Pointer>,
+        other: &mut Self,
+        world: &mut World,
+        physics: &mut Physics,
+        dt: f32,
+        cancel: bool,
+    ) {
+        let before = std::mem::replace(&mut self.pointer, pointer);
+        if let Some(hold) = self.hold.take_if(|_| cancel || pointer.is_none()) {
+            hold.load.put_back(world, physics);
+        }
+        let Some(pointer) = pointer else {
+            self.aim = None;
+            return;
+        };
+        // Buttons that were down when tracking came back are not presses.
+        let before = before.unwrap_or(pointer);
+
+        if let Some(mut hold) = self.hold.take() {
+            let is_gripped = pointer.rotate || (pointer.drag && !matches!(hold.grip, Grip::Hand(_)));
+            if is_gripped {
+                self.felt = hold.follow(&pointer, world, dt).then_some(Touch::Bump);
+                self.aim = Some(Aim { distance: Some(hold.distance), object: None, touched: None });
+                self.hold = Some(hold);
+                return;
+            }
+            let motion = hold.throw(&pointer);
+            hold.load.let_go(world, physics, motion);
+            self.felt = Some(Touch::Release);
+        }
+
+        let old_target = self.target();
+        let aim = pick(&pointer, world, other.held());
+        self.aim = Some(aim);
+        if self.felt.is_none() && self.target().is_some_and(|target| Some(target) != old_target) {
+            self.felt = Some(Touch::Hover);
+        }
+        let (drags, rotates) = (pointer.drag && !before.drag, pointer.rotate && !before.rotate);
+        let in_hand = aim.touched.filter(|_| rotates);
+        let Some(object) = in_hand.or(aim.object).filter(|_| (drags || rotates) && !cancel) else { return };
+
+        let load = match other.hold.take_if(|hold| hold.load.object == object) {
+            Some(passed) => passed.load,
+            None => Load::take(world, physics, object),
+        };
+        self.hold = Some(Hold::begin(load, &pointer, in_hand.is_some(), aim.distance.unwrap_or(0.0), world));
+        self.felt = Some(Touch::Grab);
+    }
+}
+
+fn pick(pointer: &Pointer, world: &World, in_other_hand: Option<ObjectId>) -> Aim {
+    let free = |part| {
+        world
+            .movable(part)
+            .filter(|&o| !pointer.is_blocked && (!world.is_carried(o) || Some(o) == in_other_hand))
+    };
+    let hit = world.space.ray(pointer.pose.translation, forward(&pointer.pose), REACH, |_| true);
+    let touched = pointer.palm.and_then(|palm| {
+        let near = |point| world.space.nearest(point, TOUCH, |part| free(part).is_some());
+        let nearest =
+            [palm, pointer.pose.translation].into_iter().filter_map(near).min_by(|a, b| a.1.total_cmp(&b.1));
+        nearest.and_then(|(part, _)| free(part)).or_else(|| around(palm, world).and_then(free))
+    });
+    Aim { distance: hit.map(|hit| hit.distance), object: hit.and_then(|hit| free(hit.part)), touched }
+}
+
+/// A part of the object that a point is deep inside: the first thing that it meets in every direction.
+fn around(point: Vec3, world: &World) -> Option<PartId> {
+    let first = |direction| {
+        world.space.ray(point, direction, 2.0, |part| world.movable(part).is_some()).map(|hit| hit.part)
+    };
+    let part = first(Vec3::Y)?;
+    let others = [Vec3::NEG_Y, Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z];
+    others
+        .into_iter()
+        .all(|way| first(way).is_some_and(|other| world.owner(other) == world.owner(part)))
+        .then_some(part)
+}

@@ -1,0 +1,188 @@
+//! Moves what is held towards where it is wanted, as far as walls, floors and furniture allow.
+//!
+//! Each convex piece and each triangle near it have a plane between them. A short move that keeps
+//! every piece behind its planes cannot pass through anything, and the nearest such move slides
+//! along walls, and lifts a turning chair just clear of the floor.
+
+use glam::{Quat, Vec3};
+use rapier3d::parry::query::details::contact_support_map_support_map;
+use rapier3d::parry::shape::{SupportMap, Triangle};
+
+use crate::math::{BoundingVolume, Pose, bounds_of};
+use crate::sim::hulls::furthest;
+use crate::sim::slide::{Limit, nearest_allowed};
+use crate::sim::world::World;
+
+/// Pieces are shrunk by this and kept this far off, so that one at rest still has a gap to put a plane in.
+const SKIN: f32 = 0.002;
+/// In metres. Moves start short, which is cheap against a wall, and double while they get through.
+const MOVES: [f32; 2] = [0.02, 0.64];
+const MOST_MOVES: usize = 96;
+const LARGEST_TURN: f32 = 0.15;
+/// Finding limits changes the move, which may meet new triangles.
+const MOST_ROUNDS: usize = 8;
+
+/// The shape of all that is carried, about the pivot that it turns on.
+pub struct Shape {
+    pieces: Vec<Vec<Vec3>>,
+    /// In the held object's frame.
+    pub pivot: Vec3,
+    radius: f32,
+}
+
+struct Cloud<'a>(&'a [Vec3]);
+
+impl SupportMap for Cloud<'_> {
+    fn local_support_point(&self, direction: Vec3) -> Vec3 {
+        furthest(self.0, direction)
+    }
+}
+
+/// A piece before and after a move's turn, relative to where the pivot starts.
+struct Turned {
+    before: Vec<Vec3>,
+    after: Vec<Vec3>,
+}
+
+impl Shape {
+    pub fn new(pivot: Vec3) -> Self {
+        Self { pieces: Vec::new(), pivot, radius: 0.0 }
+    }
+
+    /// Adds a convex piece, which `pose` takes to the held object's frame.
+    pub fn add(&mut self, piece: &[Vec3], pose: &Pose) {
+        let bounds = bounds_of(piece.iter().copied());
+        let shrink = (1.0 - SKIN / bounds.half_extents().max(Vec3::splat(SKIN))).max(Vec3::splat(0.1));
+        let core = piece.iter().map(|&point| bounds.center() + (point - bounds.center()) * shrink);
+        let core: Vec<_> = core.map(|point| pose.transform_point(point) - self.pivot).collect();
+        self.radius = core.iter().map(|point| point.length()).fold(self.radius, f32::max);
+        self.pieces.push(core);
+    }
+
+    /// The pose nearest to `wanted` that can be reached from `from`. In free space it is `wanted` itself.
+    pub fn sweep(&self, world: &World, from: Pose, wanted: Pose) -> Pose {
+        let goal = wanted.transform_point(self.pivot);
+        let (mut at, mut rotation) = (from.transform_point(self.pivot), from.rotation);
+        let mut length = MOVES[0];
+        for _ in 0..MOST_MOVES {
+            let turned = turn_towards(rotation, wanted.rotation, (length / self.radius).min(LARGEST_TURN));
+            let attempt =
+                |turned| Some((turned, self.short_move(world, at, [rotation, turned], goal - at, length)?));
+            // Wedged so that it cannot turn, it may still slide.
+            let Some((turned, motion)) = attempt(turned).or_else(|| attempt(rotation)) else { break };
+            if turned == wanted.rotation && motion == goal - at {
+                return wanted;
+            } else if turned == rotation && motion.length() < 1e-4 {
+                break;
+            }
+            let went_well = turned != rotation || motion.length() > 0.9 * length;
+            length = (length * if went_well { 2.0 } else { 0.5 }).clamp(MOVES[0], MOVES[1]);
+            (at, rotation) = (at + motion, turned);
+        }
+        if (at, rotation) == (from.transform_point(self.pivot), from.rotation) {
+            return from;
+        }
+        Pose::from_parts(at - rotation * self.pivot, rotation)
+    }
+
+    /// How far the pivot goes towards `wanted` as the shape makes a turn; `None` if the turn does not fit.
+    fn short_move(
+        &self,
+        world: &World,
+        at: Vec3,
+        turn: [Quat; 2],
+        wanted: Vec3,
+        length: f32,
+    ) -> Option<Vec3> {
+        let turned = |piece: &Vec<Vec3>| {
+            let [before, after] = turn.map(|rotation| piece.iter().map(|&point| rotation * point).collect());
+            Turned { before, after }
+        };
+        let pieces: Vec<_> = self.pieces.iter().map(turned).collect();
+        let (mut limits, mut motion) = (Vec::new(), wanted.clamp_length_max(length));
+        for _ in 0..MOST_ROUNDS {
+            let mut near: Vec<_> =
+                pieces.iter().flat_map(|piece| piece.meetings(world, at, motion)).collect();
+            // Once the face that it lies on is a limit, that face's neighbours have nothing to add.
+            near.sort_by(|a, b| a.gap.total_cmp(&b.gap));
+            let known = limits.len();
+            for meeting in near {
+                if meeting.limit.forbids(motion) && meeting.face.is_none_or(|face| face.forbids(motion)) {
+                    limits.push(meeting.limit);
+                    motion =
+                        nearest_allowed(nearest_allowed(wanted, &limits)?.clamp_length_max(length), &limits)?;
+                }
+            }
+            if motion.length() > 3.0 * length {
+                return None;
+            } else if limits.len() == known {
+                return Some(motion);
+            }
+        }
+        None
+    }
+}
+
+/// A piece and a triangle that a move may bring together. Keeping to either limit keeps them apart.
+struct Meeting {
+    gap: f32,
+    limit: Limit,
+    /// The triangle's own plane, if the piece is wholly on one side of it.
+    face: Option<Limit>,
+}
+
+impl Turned {
+    fn meetings(&self, world: &World, at: Vec3, motion: Vec3) -> Vec<Meeting> {
+        let swept =
+            bounds_of(self.before.iter().copied().chain(self.after.iter().map(|&point| point + motion)));
+        let region = swept.loosened(SKIN).translated(at);
+        let mut meetings = Vec::new();
+        let visit = |part, corners: [Vec3; 3]| {
+            meetings.extend(self.meet(corners.map(|corner| corner - at), motion, world.is_building(part)));
+        };
+        world.space.triangles_in(&region, |part| world.stops_objects(part), visit);
+        meetings
+    }
+
+    fn meet(&self, [a, b, c]: [Vec3; 3], motion: Vec3, is_building: bool) -> Option<Meeting> {
+        let normal = (b - a).cross(c - a).try_normalize()?;
+        let height = |normal: Vec3| lowest(&self.before, normal) - normal.dot(a);
+        let clear_side =
+            [normal, -normal].into_iter().map(|side| (side, height(side))).find(|(_, gap)| *gap > 0.0);
+        let face = clear_side.map(|(side, gap)| self.limit(side, gap));
+        if face.is_some_and(|face| !face.forbids(motion)) {
+            return None;
+        }
+        let contact = contact_support_map_support_map(
+            &Pose::IDENTITY,
+            &Triangle::new(a, b, c),
+            &Cloud(&self.before),
+            f32::MAX,
+        )?;
+        let (gap, limit) = match (face, clear_side) {
+            // The face's own normal is exact, and the search's is not.
+            (Some(face), Some((side, gap))) if side.dot(contact.normal1) > 0.9995 => (gap, face),
+            _ if contact.dist > 0.0 => (contact.dist, self.limit(contact.normal1, contact.dist)),
+            // Authored to overlap the building, it may come out but go no deeper. Other objects let it go.
+            _ if is_building => (0.0, self.limit(if normal.dot(a) < 0.0 { normal } else { -normal }, 0.0)),
+            _ => return None,
+        };
+        Some(Meeting { gap, limit, face })
+    }
+
+    /// Lets the piece close a gap along `normal` down to its skin, counting what the turn uses up.
+    fn limit(&self, normal: Vec3, gap: f32) -> Limit {
+        let turn_uses = lowest(&self.before, normal) - lowest(&self.after, normal);
+        Limit { normal, least: turn_uses - (gap - SKIN).max(0.0) }
+    }
+}
+
+fn lowest(points: &[Vec3], normal: Vec3) -> f32 {
+    points.iter().map(|point| point.dot(normal)).fold(f32::MAX, f32::min)
+}
+
+/// Returns `to` itself once it is within reach.
+fn turn_towards(from: Quat, to: Quat, most: f32) -> Quat {
+    let angle = from.angle_between(to);
+    if angle <= most { to } else { from.slerp(to, most / angle).normalize() }
+}

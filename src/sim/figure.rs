@@ -1,0 +1,118 @@
+//! The person as seen from outside: a jointed figure that walks, idles and faces the way it moves.
+
+use std::f32::consts::{PI, TAU};
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use glam::{Quat, Vec3};
+
+use super::person::{Person, Stance, WALK_SPEED};
+use crate::math::{Pose, approach, level, wrap_angle, yaw_of};
+use crate::scene::{ObjectId, Scene};
+
+/// How a figure is moving.
+#[derive(Default)]
+pub struct Gait {
+    pub yaw: f32,
+    feet: Vec3,
+    /// Through a pair of strides, in radians.
+    phase: f32,
+    /// 0 standing, 1 walking, and more when jogging.
+    effort: f32,
+    time: f32,
+}
+
+impl Gait {
+    /// Unseen, the figure takes `unseen_yaw`, so that it has its back to a camera that leaves it.
+    pub fn update(&mut self, person: &Person, stance: &Stance, unseen_yaw: Option<f32>, dt: f32) {
+        let velocity = level(person.achieved);
+        let speed = velocity.length();
+        if let Some(yaw) = unseen_yaw {
+            self.yaw = yaw;
+        } else if speed > 0.15 {
+            self.yaw = wrap_angle(self.yaw + wrap_angle(yaw_of(velocity) - self.yaw) * approach(12.0, dt));
+        }
+        // Quicker than the eye on stairs, so that the shoes stay near the treads.
+        let height = self.feet.y + (stance.feet.y - self.feet.y) * approach(20.0, dt);
+        self.feet = stance.feet.with_y(height.clamp(stance.feet.y - 0.2, stance.feet.y + 0.2));
+
+        let effort = if person.is_grounded { (speed / WALK_SPEED).sqrt() } else { 0.0 };
+        self.effort += (effort - self.effort) * approach(10.0, dt);
+        let two_strides = 0.4 + 1.05 * effort;
+        self.phase = (self.phase + TAU * speed * dt / two_strides) % TAU;
+        self.time += dt;
+    }
+}
+
+/// The figure's model, whose parts have their origins at their joints.
+pub struct Figure {
+    pub scene: Arc<Scene>,
+    hips: ObjectId,
+    chest: ObjectId,
+    head: ObjectId,
+    /// Left then right: upper arm, forearm, thigh, shin and foot.
+    limbs: [[ObjectId; 5]; 2],
+}
+
+impl Figure {
+    pub fn new(scene: Scene) -> Result<Self> {
+        let part = |name: &str| scene.object_named(name).with_context(|| format!("the figure has no {name}"));
+        let mut limbs = [[0; 5]; 2];
+        for (side, limbs) in ["Left", "Right"].into_iter().zip(&mut limbs) {
+            for (name, limb) in ["upper arm", "forearm", "thigh", "shin", "foot"].into_iter().zip(limbs) {
+                *limb = part(&format!("{side} {name}"))?;
+            }
+        }
+        Ok(Self {
+            hips: part("Hips")?,
+            chest: part("Chest")?,
+            head: part("Head")?,
+            limbs,
+            scene: Arc::new(scene),
+        })
+    }
+
+    /// The pose of each of the model's objects.
+    pub fn poses(&self, gait: &Gait) -> Vec<Pose> {
+        let home = |part: ObjectId| self.scene.objects[part].home;
+        let mut poses: Vec<_> = (0..self.scene.objects.len()).map(home).collect();
+        let Gait { phase, effort, time, .. } = *gait;
+        let (idle, jog) = ((1.0 - effort).max(0.0), (effort - 1.0).max(0.0));
+        let (breath, shift) = (idle * (time * 1.7).sin(), idle * (time * 0.6).sin());
+        let (pitch, yaw, roll) = (Quat::from_rotation_x, Quat::from_rotation_y, Quat::from_rotation_z);
+
+        poses[self.hips].rotation = yaw(-0.08 * effort * phase.sin()) * roll(0.012 * shift);
+        let mut bend = |part: ObjectId, parent: ObjectId, turn: Quat| {
+            poses[part] = poses[parent] * home(parent).inv_mul(&home(part)) * Pose::from_rotation(turn);
+        };
+        let lean = 0.015 * breath - 0.04 * effort - 0.2 * jog;
+        bend(self.chest, self.hips, yaw(0.18 * effort * phase.sin()) * pitch(lean) * roll(-0.025 * shift));
+        bend(
+            self.head,
+            self.chest,
+            yaw(0.2 * idle * (time * 0.4).sin() - 0.1 * effort * phase.sin()) * pitch(-0.6 * lean),
+        );
+        for ([upper_arm, forearm, thigh, shin, foot], (phase, outward)) in
+            self.limbs.into_iter().zip([(phase, -1.0), (phase + PI, 1.0)])
+        {
+            // A positive pitch swings a hanging limb forward. The knee folds while the leg comes through.
+            let swing = effort * (0.42 * phase.sin() + 0.12);
+            let fold = effort * (0.1 + 0.9 * (phase + 0.35).cos().max(0.0).powi(2));
+            bend(thigh, self.hips, pitch(swing));
+            bend(shin, thigh, pitch(-fold));
+            bend(foot, shin, pitch(0.55 * (fold - swing)));
+            bend(
+                upper_arm,
+                self.chest,
+                pitch(-0.4 * effort * phase.sin()) * roll(outward * (0.04 + 0.012 * breath)),
+            );
+            bend(forearm, upper_arm, pitch(0.12 + effort * (0.2 - 0.14 * phase.sin()) + 2.0 * jog));
+        }
+
+        // The lower foot is always on the ground, which gives the hips their bob.
+        let lift = |foot: ObjectId| poses[foot].translation.y - home(foot).translation.y;
+        let drop = lift(self.limbs[0][4]).min(lift(self.limbs[1][4]));
+        let placed = Pose::from_parts(gait.feet - Vec3::Y * drop, yaw(gait.yaw));
+        poses.into_iter().map(|pose| placed * pose).collect()
+    }
+}

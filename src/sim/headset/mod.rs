@@ -1,0 +1,328 @@
+//! Where the real room lies in the scene, and how a wearer gets about.
+//!
+//! The view moves only as the wearer asks: smoothly for the stick, at once for a snap turn, and
+//! behind a fade for everything else.
+
+mod teleport;
+
+use glam::{Quat, Vec2, Vec3};
+
+pub use self::teleport::Arc;
+use super::body;
+use super::camera::{Camera, free_length};
+use super::drag::{Dragger, Pointer};
+use super::input::{Hand, LEFT, RIGHT, Tracking};
+use super::person::{EYE_HEIGHT, Person, Stance};
+use super::world::World;
+use crate::math::{Pose, approach, heading, level, move_towards, wrap_angle};
+use crate::snapshot::Veil;
+
+pub const SNAP_TURN: f32 = 30f32.to_radians();
+const DEAD_ZONE: f32 = 0.15;
+/// A stick counts as pushed beyond the first, and as let go within the second.
+const FLICK: [f32; 2] = [0.65, 0.3];
+const FADE_OUT_S: f32 = 0.12;
+const FADE_IN_S: f32 = 0.22;
+/// From a wall, in metres: where the view starts to darken, and where it is black.
+const WALL_FADE: [f32; 2] = [0.14, 0.07];
+
+/// What happens while the view is black.
+#[derive(Clone, Copy)]
+enum Change {
+    Teleport(Vec3),
+    SwitchView,
+    /// Put the viewpoint where it belongs again, turned by this much.
+    Relocate(f32),
+}
+
+#[derive(Clone, Copy)]
+enum Anchor {
+    /// First person: the play area's origin lies this far from the body, and goes where it goes.
+    Body(Vec3),
+    /// Third person: it stands still. The head was at `viewpoint` when it was put there.
+    Fixed { origin: Vec3, viewpoint: Vec3, follow: f32 },
+}
+
+pub struct Wearer {
+    /// `None` until the head is first tracked.
+    anchor: Option<Anchor>,
+    yaw: f32,
+    /// As last tracked, in the play area.
+    head: Pose,
+    pending: Option<Change>,
+    fade: f32,
+    wall_fade: f32,
+    vignette: f32,
+    may_turn: bool,
+    out_of_sight_s: f32,
+    /// The hand that is aiming a teleport.
+    aiming: Option<usize>,
+    pub arc: Option<Arc>,
+}
+
+/// The parts of the simulation that a wearer acts on.
+pub struct Walker<'a> {
+    pub world: &'a World,
+    pub person: &'a mut Person,
+    pub camera: &'a mut Camera,
+    /// How far through the current step the frame is.
+    pub share: f32,
+}
+
+impl Walker<'_> {
+    fn stance(&self) -> Stance {
+        self.person.stance(self.share)
+    }
+}
+
+impl Wearer {
+    pub fn new() -> Self {
+        Self {
+            anchor: None,
+            yaw: 0.0,
+            head: Pose::from_translation(Vec3::Y * EYE_HEIGHT),
+            pending: None,
+            fade: 1.0,
+            wall_fade: 0.0,
+            vignette: 0.0,
+            may_turn: true,
+            out_of_sight_s: 0.0,
+            aiming: None,
+            arc: None,
+        }
+    }
+
+    /// Takes the play area to the world.
+    pub fn play_area(&self, stance: &Stance) -> Pose {
+        let origin = match self.anchor {
+            Some(Anchor::Body(offset)) => stance.ground() + offset,
+            Some(Anchor::Fixed { origin, .. }) => origin,
+            None => stance.ground(),
+        };
+        Pose::from_parts(origin, Quat::from_rotation_y(self.yaw))
+    }
+
+    pub fn eye(&self, stance: &Stance) -> Pose {
+        self.play_area(stance) * self.head
+    }
+
+    pub fn veil(&self) -> Veil {
+        Veil {
+            fade: self.fade.max(self.wall_fade),
+            vignette: if self.vignette < 0.01 { 0.0 } else { self.vignette },
+        }
+    }
+
+    pub fn switch_view(&mut self) {
+        self.pending =
+            if matches!(self.pending, Some(Change::SwitchView)) { None } else { Some(Change::SwitchView) };
+    }
+
+    /// Hides a jump that has just happened.
+    pub fn blink(&mut self) {
+        (self.fade, self.pending) = (1.0, Some(Change::Relocate(0.0)));
+    }
+
+    /// What the left stick asks for, unless that hand is dragging.
+    pub fn walk(tracking: &Tracking, draggers: &[Dragger; 2]) -> Vec2 {
+        free_stick(tracking, draggers, LEFT).map_or(Vec2::ZERO, past_dead_zone)
+    }
+
+    pub fn update(&mut self, tracking: &Tracking, draggers: &[Dragger; 2], walker: &mut Walker, dt: f32) {
+        if tracking.recentred {
+            self.anchor = None;
+        }
+        match (tracking.head, self.anchor) {
+            (Some(head), _) => self.head = head,
+            (None, Some(_)) => {}
+            (None, None) => return self.yaw = walker.camera.yaw,
+        }
+        if self.anchor.is_none() {
+            self.yaw = walker.camera.yaw - heading(self.head.rotation);
+            self.place(walker);
+        }
+        self.snap_turn(free_stick(tracking, draggers, RIGHT).unwrap_or_default());
+        self.aim_teleport(tracking, draggers, walker);
+        match self.anchor {
+            Some(Anchor::Fixed { viewpoint, follow, .. }) => {
+                self.keep_figure_in_sight(walker, viewpoint, follow, dt)
+            }
+            _ => self.bring_body_under_head(walker),
+        }
+        let is_walking = Self::walk(tracking, draggers) != Vec2::ZERO;
+        if is_walking && self.wall_fade == 1.0 && !self.is_on_own_side(walker) {
+            // Whoever has walked through a wall in the real room gets back with the stick.
+            self.pending.get_or_insert(Change::Relocate(0.0));
+        }
+        self.run_fade(walker, dt);
+
+        let is_moving = !walker.camera.is_third && walker.person.achieved.length() > 0.2;
+        self.vignette +=
+            (f32::from(is_moving) - self.vignette) * approach(if is_moving { 10.0 } else { 5.0 }, dt);
+        self.wall_fade = self.darkness_in_walls(walker);
+        (walker.camera.yaw, walker.camera.pitch) = (wrap_angle(self.yaw + heading(self.head.rotation)), 0.0);
+    }
+
+    pub fn pointer(&self, hand: &Hand, world: &World, stance: &Stance, dt: f32) -> Pointer {
+        let area = self.play_area(stance);
+        let (pose, stick) = (area * hand.aim, past_dead_zone(hand.stick.unwrap_or_default()));
+        let is_reachable = world
+            .space
+            .is_clear(self.eye(stance).translation, pose.translation, |part| world.is_building(part));
+        Pointer {
+            pose,
+            drag: hand.trigger,
+            rotate: hand.grip,
+            palm: Some(area.transform_point(hand.palm)),
+            velocity: hand.velocity.map(|velocity| area.rotation * velocity),
+            // The stronger axis alone, so that pushing does not turn it too.
+            push: if stick.y.abs() >= stick.x.abs() { stick.y * 1.2 * dt } else { 0.0 },
+            twist: if stick.y.abs() < stick.x.abs() { -stick.x * 2.0 * dt } else { 0.0 },
+            is_blocked: hand.menu_at.is_some() || self.aiming.is_some() || !is_reachable,
+        }
+    }
+
+    /// Puts the head over the body or, in third person, level and behind it.
+    fn place(&mut self, walker: &Walker) {
+        let (stance, follow) = (walker.stance(), walker.camera.follow);
+        let under_head = -level(self.head.translation).rotate_y(self.yaw);
+        self.out_of_sight_s = 0.0;
+        self.anchor = Some(if walker.camera.is_third {
+            let back = Vec3::Z.rotate_y(self.yaw + heading(self.head.rotation));
+            let centre = stance.feet + Vec3::Y * self.head.translation.y.clamp(0.5, EYE_HEIGHT);
+            // Short of a wall by enough to keep the wall fade away.
+            let length = (free_length(walker.world, centre, back, follow + 0.2) - 0.2).max(0.0);
+            Anchor::Fixed {
+                origin: stance.feet + back * length + under_head,
+                viewpoint: centre + back * length,
+                follow,
+            }
+        } else {
+            Anchor::Body(under_head)
+        });
+    }
+
+    fn snap_turn(&mut self, stick: Vec2) {
+        self.may_turn |= stick.x.abs() < FLICK[1];
+        if !self.may_turn || self.aiming.is_some() || stick.x.abs() < FLICK[0].max(stick.y.abs()) {
+            return;
+        }
+        self.may_turn = false;
+        let turn = -SNAP_TURN.copysign(stick.x);
+        if let Some(Anchor::Body(offset)) = &mut self.anchor {
+            // About the head, which stays where it is.
+            let head = level(self.head.translation);
+            *offset += head.rotate_y(self.yaw) - head.rotate_y(self.yaw + turn);
+            self.yaw += turn;
+        } else {
+            self.pending = Some(Change::Relocate(turn));
+        }
+    }
+
+    fn aim_teleport(&mut self, tracking: &Tracking, draggers: &[Dragger; 2], walker: &Walker) {
+        let aims = |side: usize, threshold: f32| {
+            let hand = tracking.hands[side].filter(|_| draggers[side].held().is_none())?;
+            Some(match hand.stick {
+                Some(stick) if self.aiming.is_some() => stick.length() > threshold,
+                Some(stick) => side == RIGHT && stick.y > threshold.max(stick.x.abs()),
+                None => hand.trigger && hand.menu_at.is_none() && draggers[side].target().is_none(),
+            })
+        };
+        match self.aiming.map(|side| aims(side, FLICK[1])) {
+            None => self.aiming = [LEFT, RIGHT].into_iter().find(|&side| aims(side, FLICK[0]) == Some(true)),
+            Some(Some(true)) => {}
+            // Let go, it teleports. Lost tracking does not.
+            Some(still_tracked) => {
+                let landing = self.arc.take().and_then(|arc| arc.landing).filter(|_| still_tracked.is_some());
+                (self.aiming, self.pending) = (None, landing.map(Change::Teleport).or(self.pending));
+            }
+        }
+        let (area, world) = (self.play_area(&walker.stance()), walker.world);
+        self.arc = self.aiming.and_then(|side| tracking.hands[side]).map(|hand| {
+            let hand = area * hand.aim;
+            let arc = Arc::from(world, &hand);
+            // A hand or head put through a wall does not take the body through it.
+            let is_reachable =
+                world.space.is_clear(self.own_side(walker), hand.translation, |part| world.is_building(part));
+            Arc { landing: arc.landing.filter(|_| is_reachable), ..arc }
+        });
+    }
+
+    /// The body follows where it can. Where it cannot, the head leans on, and is never pushed back.
+    fn bring_body_under_head(&mut self, walker: &mut Walker) {
+        let to_head = |wearer: &Self, walker: &Walker| {
+            level(wearer.eye(&walker.stance()).translation - walker.stance().feet)
+        };
+        let gap = to_head(self, walker);
+        if gap.length() < 1e-4 {
+            return;
+        }
+        let mut moved = walker.person.follow(walker.world, gap);
+        let left = gap - moved;
+        if left.length() > 2.0 * body::RADIUS && self.is_on_own_side(walker) {
+            let beyond = body::standing_at(walker.world, walker.person.feet() + left);
+            moved += beyond.map_or(Vec3::ZERO, |feet| walker.person.catch_up(feet));
+        }
+        if let Some(Anchor::Body(offset)) = &mut self.anchor {
+            *offset -= moved;
+        }
+    }
+
+    fn keep_figure_in_sight(&mut self, walker: &Walker, viewpoint: Vec3, follow: f32, dt: f32) {
+        let (world, stance) = (walker.world, walker.stance());
+        let is_seen = world.space.is_clear(viewpoint, stance.eye(), |part| world.stops_cameras(part));
+        let is_walking = walker.person.achieved.length() > 0.1;
+        self.out_of_sight_s =
+            if is_seen { 0.0 } else { self.out_of_sight_s + if is_walking { dt } else { 0.0 } };
+        let is_far = level(stance.feet - viewpoint).length() > 1.4 * follow + 1.5
+            || (stance.eye().y - viewpoint.y).abs() > 1.8;
+        if is_far || self.out_of_sight_s > 0.4 || follow != walker.camera.follow {
+            self.pending.get_or_insert(Change::Relocate(0.0));
+        }
+    }
+
+    fn run_fade(&mut self, walker: &mut Walker, dt: f32) {
+        self.fade = match self.pending {
+            Some(_) => move_towards(self.fade, 1.0, dt / FADE_OUT_S),
+            None => move_towards(self.fade, 0.0, dt / FADE_IN_S),
+        };
+        let Some(change) = self.pending.take_if(|_| self.fade == 1.0) else { return };
+        match change {
+            Change::Teleport(feet) => walker.person.teleport(walker.world, feet),
+            Change::SwitchView => walker.camera.is_third ^= true,
+            Change::Relocate(turn) => self.yaw += turn,
+        }
+        self.place(walker);
+    }
+
+    fn darkness_in_walls(&self, walker: &Walker) -> f32 {
+        if !self.is_on_own_side(walker) {
+            return 1.0;
+        }
+        let (world, head) = (walker.world, self.eye(&walker.stance()).translation);
+        let wall = world.space.nearest(head, WALL_FADE[0], |part| world.is_building(part));
+        wall.map_or(0.0, |(_, distance)| ((WALL_FADE[0] - distance) / (WALL_FADE[0] - WALL_FADE[1])).min(1.0))
+    }
+
+    fn is_on_own_side(&self, walker: &Walker) -> bool {
+        let (world, head) = (walker.world, self.eye(&walker.stance()).translation);
+        world.space.is_clear(self.own_side(walker), head, |part| world.is_building(part))
+    }
+
+    /// A point in the open, which the head has not left by going through a wall.
+    fn own_side(&self, walker: &Walker) -> Vec3 {
+        match self.anchor {
+            Some(Anchor::Fixed { viewpoint, .. }) => viewpoint,
+            _ => walker.stance().feet + Vec3::Y * self.head.translation.y.clamp(0.3, 1.45),
+        }
+    }
+}
+
+/// A dragging hand's stick moves what it holds, and nothing else.
+fn free_stick(tracking: &Tracking, draggers: &[Dragger; 2], side: usize) -> Option<Vec2> {
+    tracking.hands[side]?.stick.filter(|_| draggers[side].held().is_none() || draggers[side].is_in_hand())
+}
+
+fn past_dead_zone(stick: Vec2) -> Vec2 {
+    stick.normalize_or_zero() * ((stick.length() - DEAD_ZONE) / (1.0 - DEAD_ZONE)).clamp(0.0, 1.0)
+}

@@ -1,0 +1,39 @@
+//! The teleport arc.
+
+use glam::Vec3;
+
+use crate::math::{Pose, forward};
+use crate::sim::world::World;
+use crate::sim::{GRAVITY, body};
+
+/// Of the thrown point that draws the arc, in metres a second. It carries about 6.5 m.
+const SPEED: f32 = 7.5;
+const SEGMENT_S: f32 = 0.025;
+const SEGMENTS: usize = 90;
+
+#[derive(Clone, Debug)]
+pub struct Arc {
+    pub points: Vec<Vec3>,
+    /// `None` unless it ends where a person can stand.
+    pub landing: Option<Vec3>,
+}
+
+impl Arc {
+    pub fn from(world: &World, hand: &Pose) -> Self {
+        let at = |t: f32| hand.translation + forward(hand) * SPEED * t - Vec3::Y * GRAVITY * t * t / 2.0;
+        let mut points = vec![hand.translation];
+        for i in 0..SEGMENTS {
+            let (from, to) = (points[i], at((i + 1) as f32 * SEGMENT_S));
+            let (direction, length) = (to - from).normalize_and_length();
+            let is_solid = |part| world.owner(part).is_none_or(|object| !world.is_carried(object));
+            let Some(hit) = world.space.ray(from, direction, length, is_solid) else {
+                points.push(to);
+                continue;
+            };
+            points.push(hit.point);
+            let is_floor = hit.normal.y >= body::CLIMBABLE && world.is_building(hit.part);
+            return Self { points, landing: is_floor.then(|| body::standing_at(world, hit.point)).flatten() };
+        }
+        Self { points, landing: None }
+    }
+}

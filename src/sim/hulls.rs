@@ -1,0 +1,106 @@
+//! An object's shape as a few convex pieces, one for each connected piece of its mesh, so that a
+//! chair's legs go under a table.
+
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use glam::{IVec3, Vec3};
+
+use crate::math::{affine, bounds_of};
+use crate::scene::{ObjectId, Scene};
+
+/// Any more join their nearest neighbour.
+const MOST_PIECES: usize = 40;
+/// Vertices this close are one, in metres.
+const WELD: f32 = 1e-4;
+
+/// The corners of each piece, in the object's own frame.
+pub type Pieces = Rc<[Vec<Vec3>]>;
+
+/// Works an object's pieces out when it is first touched.
+#[derive(Default)]
+pub struct Hulls(HashMap<ObjectId, Pieces>);
+
+impl Hulls {
+    pub fn of(&mut self, scene: &Scene, object: ObjectId) -> Pieces {
+        let work_out =
+            || merge_smallest(connected_pieces(scene, object)).iter().map(|piece| outline(piece)).collect();
+        self.0.entry(object).or_insert_with(work_out).clone()
+    }
+}
+
+fn connected_pieces(scene: &Scene, object: ObjectId) -> Vec<Vec<Vec3>> {
+    let object = &scene.objects[object];
+    let (mut points, mut parent) = (Vec::new(), Vec::new());
+    for part in object.parts.iter().map(|&part| &scene.parts[part]) {
+        let (mesh, transform) = (&scene.meshes[part.mesh], affine(&object.home.inverse()) * part.transform);
+        let mut welded: HashMap<IVec3, usize> = HashMap::new();
+        for triangle in 0..mesh.triangles.len() {
+            let [a, b, c] = mesh.corners(triangle).map(|corner| {
+                let point = transform.transform_point3(corner);
+                *welded.entry((point / WELD).round().as_ivec3()).or_insert_with(|| {
+                    parent.push(points.len());
+                    points.push(point);
+                    points.len() - 1
+                })
+            });
+            for other in [b, c] {
+                let joined = root(&mut parent, other);
+                parent[joined] = root(&mut parent, a);
+            }
+        }
+    }
+    let mut pieces = vec![Vec::new(); points.len()];
+    for (i, point) in points.into_iter().enumerate() {
+        pieces[root(&mut parent, i)].push(point);
+    }
+    pieces.retain(|piece| !piece.is_empty());
+    pieces
+}
+
+fn root(parent: &mut [usize], mut member: usize) -> usize {
+    while parent[member] != member {
+        parent[member] = parent[parent[member]];
+        member = parent[member];
+    }
+    member
+}
+
+fn merge_smallest(pieces: Vec<Vec<Vec3>>) -> Vec<Vec<Vec3>> {
+    let mut measured: Vec<_> =
+        pieces.into_iter().map(|piece| (bounds_of(piece.iter().copied()), piece)).collect();
+    measured.sort_by(|a, b| b.0.extents().length().total_cmp(&a.0.extents().length()));
+    for (bounds, piece) in measured.split_off(measured.len().min(MOST_PIECES)) {
+        let gap =
+            |host: &crate::math::Aabb| bounds.center().clamp(host.mins, host.maxs).distance(bounds.center());
+        if let Some((_, host)) = measured.iter_mut().min_by(|a, b| gap(&a.0).total_cmp(&gap(&b.0))) {
+            host.extend(piece);
+        }
+    }
+    measured.into_iter().map(|(_, piece)| piece).collect()
+}
+
+/// The furthest points in a spread of directions: few enough to collide quickly.
+fn outline(points: &[Vec3]) -> Vec<Vec3> {
+    if points.len() <= 32 {
+        return points.to_vec();
+    }
+    let grid = |i: i32| (IVec3::new(i % 5, i / 5 % 5, i / 25) - 2).as_vec3();
+    let cube = (0..125).map(grid).filter(|direction| direction.abs().max_element() == 2.0);
+    // Directions close to the axes find the rim of a flat base, which a bevel would hide from the others.
+    let near_axes = cube.clone().map(|d| Vec3::select(d.abs().cmpeq(Vec3::splat(2.0)), d, d * 0.004));
+    let size = bounds_of(points.iter().copied()).extents().max(Vec3::splat(WELD));
+    let mut kept: Vec<Vec3> = Vec::new();
+    for direction in cube.chain(near_axes).map(|direction| direction / size) {
+        let point = furthest(points, direction);
+        if !kept.contains(&point) {
+            kept.push(point);
+        }
+    }
+    kept
+}
+
+pub fn furthest(points: &[Vec3], direction: Vec3) -> Vec3 {
+    let reaches = points.iter().map(|&point| (point.dot(direction), point));
+    reaches.fold((f32::MIN, Vec3::ZERO), |best, next| if next.0 > best.0 { next } else { best }).1
+}

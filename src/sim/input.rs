@@ -1,0 +1,63 @@
+//! What the person did during one frame, whatever they did it with.
+
+use glam::{Vec2, Vec3};
+
+use crate::math::Pose;
+
+pub const LEFT: usize = 0;
+pub const RIGHT: usize = 1;
+
+#[derive(Clone, Debug, Default)]
+pub struct Input {
+    /// Real seconds since the last frame.
+    pub dt: f32,
+    /// To the right and ahead, from -1 to 1.
+    pub walk: Vec2,
+    /// Up or down while flying, from -1 to 1.
+    pub rise: f32,
+    pub jog: bool,
+    pub toggle_flight: bool,
+    pub toggle_view: bool,
+
+    /// Puts back whatever is held.
+    pub cancel: bool,
+    /// `None` while the window does not have the mouse.
+    pub mouse: Option<Mouse>,
+    /// `Some` for as long as the person is in VR.
+    pub headset: Option<Tracking>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Mouse {
+    /// Radians to the left and up.
+    pub look: Vec2,
+    pub left: bool,
+    pub right: bool,
+    /// Notches away from the person.
+    pub wheel: f32,
+    /// Turns what is dragged to the left, from -1 to 1.
+    pub twist: f32,
+}
+
+/// In the play area's own space, whose origin is on the floor. `None` is not tracked.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Tracking {
+    pub head: Option<Pose>,
+    pub hands: [Option<Hand>; 2],
+    /// The runtime has moved the play area's origin.
+    pub recentred: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Hand {
+    pub aim: Pose,
+    pub palm: Vec3,
+    /// Where the runtime measures it.
+    pub velocity: Option<Vec3>,
+    pub trigger: bool,
+    pub grip: bool,
+    /// `None` on a controller without one.
+    pub stick: Option<Vec2>,
+    /// How far along the ray a menu is. The scene behind it is out of reach.
+    pub menu_at: Option<f32>,
+}

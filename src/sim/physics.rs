@@ -1,0 +1,226 @@
+//! Objects that were let go, until they have settled.
+//!
+//! rapier holds only what is moving, and fixed copies of the parts near it. A building at rest
+//! costs nothing however large it is, and an object that nobody touches stays exactly as authored.
+
+use std::collections::BTreeMap;
+
+use glam::{Affine3A, Vec3};
+use rapier3d::prelude::{
+    ColliderBuilder, ColliderHandle, PhysicsWorld, RigidBodyBuilder, RigidBodyHandle, SharedShape,
+    TriMeshFlags,
+};
+
+use super::hulls::Hulls;
+use super::person::ABYSS;
+use super::world::World;
+use super::{GRAVITY, STEP_S};
+use crate::math::{BoundingVolume, bounds_of};
+use crate::scene::{Kind, ObjectId, PartId};
+
+const FASTEST_THROW: f32 = 12.0;
+const FRICTION: f32 = 0.7;
+/// Everything is fixed again once it has all been still for this long.
+const SETTLING_S: f32 = 0.4;
+/// No piece is thinner than this, in metres.
+const THINNEST: f32 = 0.003;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Motion {
+    pub linear: Vec3,
+    pub angular: Vec3,
+}
+
+pub struct Physics {
+    pub hulls: Hulls,
+    rapier: PhysicsWorld,
+    moving: BTreeMap<ObjectId, RigidBodyHandle>,
+    /// Each with the transform that it was made for.
+    fixed: BTreeMap<PartId, (Option<ColliderHandle>, Affine3A)>,
+    still_for: f32,
+}
+
+impl Physics {
+    pub fn new() -> Self {
+        let mut rapier = PhysicsWorld::new();
+        rapier.gravity = Vec3::NEG_Y * GRAVITY;
+        let tuning = &mut rapier.integration_parameters;
+        tuning.dt = STEP_S;
+        // A mug must not sink into a table, nor leap out of what it was authored to overlap.
+        tuning.normalized_allowed_linear_error = 0.0005;
+        tuning.normalized_max_corrective_velocity = 0.4;
+        tuning.normalized_contact_recycle_distance = 0.005;
+        Self {
+            hulls: Hulls::default(),
+            rapier,
+            moving: BTreeMap::new(),
+            fixed: BTreeMap::new(),
+            still_for: 0.0,
+        }
+    }
+
+    /// Lets an object fall, unless it floats.
+    pub fn release(&mut self, world: &World, object: ObjectId, motion: Motion) {
+        if world.scene.objects[object].kind != (Kind::Movable { floats: false })
+            || self.moving.contains_key(&object)
+        {
+            return;
+        }
+        let body = RigidBodyBuilder::dynamic()
+            .pose(world.pose(object))
+            .linvel(motion.linear.clamp_length_max(FASTEST_THROW))
+            .angvel(motion.angular.clamp_length_max(20.0))
+            .linear_damping(0.1)
+            .angular_damping(1.2)
+            .can_sleep(false)
+            .ccd_enabled(true);
+        let body = self.rapier.insert_body(body);
+        for piece in self.hulls.of(&world.scene, object).iter() {
+            self.rapier.insert_collider(
+                solid(piece).friction(FRICTION).restitution(0.15).density(300.0),
+                Some(body),
+            );
+        }
+        self.moving.insert(object, body);
+        self.still_for = 0.0;
+    }
+
+    /// Takes an object out of the simulation. Returns whether it was moving.
+    pub fn catch(&mut self, object: ObjectId) -> bool {
+        self.moving.remove(&object).and_then(|body| self.rapier.remove_body(body)).is_some()
+    }
+
+    pub fn step(&mut self, world: &mut World) {
+        if self.moving.is_empty() {
+            return;
+        }
+        self.knock_neighbours(world);
+        self.fix_surroundings(world);
+        self.rapier.step();
+
+        let (mut is_still, mut lost) = (true, Vec::new());
+        for (&object, &body) in &self.moving {
+            let body = &self.rapier.bodies[body];
+            let pose = *body.position();
+            if pose.is_finite() && pose.translation.y > world.scene.bounds.mins.y - ABYSS {
+                world.glide(object, pose);
+                is_still &= body.linvel().length() < 0.02 && body.angvel().length() < 0.15;
+            } else {
+                lost.push(object);
+            }
+        }
+        for object in lost {
+            self.catch(object);
+            world.put(object, world.scene.objects[object].home);
+        }
+        self.still_for = if is_still { self.still_for + STEP_S } else { 0.0 };
+        if self.still_for >= SETTLING_S {
+            for (_, body) in std::mem::take(&mut self.moving) {
+                self.rapier.remove_body(body);
+            }
+        }
+    }
+
+    /// What stands on an object, and on that in turn.
+    pub fn riders(&mut self, world: &World, object: ObjectId) -> Vec<ObjectId> {
+        let mut stack = vec![object];
+        let mut next = 0;
+        while let Some(&below) = stack.get(next) {
+            let region = world.bounds(below).loosened(0.02);
+            let mut near: Vec<_> =
+                world.space.parts_in(&region).filter_map(|part| world.movable(part)).collect();
+            near.sort_unstable();
+            near.dedup();
+            for other in near {
+                let is_loose = world.scene.objects[other].kind == Kind::Movable { floats: false }
+                    && !world.is_carried(other);
+                if is_loose && !stack.contains(&other) && self.stands_on(world, other, below) {
+                    stack.push(other);
+                }
+            }
+            next += 1;
+        }
+        stack.split_off(1)
+    }
+
+    fn stands_on(&mut self, world: &World, above: ObjectId, below: ObjectId) -> bool {
+        let (pose, pieces) = (world.pose(above), self.hulls.of(&world.scene, above));
+        let points = || pieces.iter().flatten().map(|&point| pose.transform_point(point));
+        let bounds = bounds_of(points());
+        let soles = points()
+            .filter(|point| point.y < bounds.mins.y + 0.01)
+            .chain([bounds.center().with_y(bounds.mins.y)]);
+        let is_higher = bounds.mins.y > world.bounds(below).mins.y + 0.004;
+        is_higher
+            && soles.into_iter().any(|sole| {
+                world
+                    .space
+                    .ray(sole + Vec3::Y * 0.02, Vec3::NEG_Y, 0.045, |part| world.owner(part) == Some(below))
+                    .is_some()
+            })
+    }
+
+    /// Frees whatever a thrown object is about to hit, unless that is much the larger.
+    fn knock_neighbours(&mut self, world: &World) {
+        let size = |object: ObjectId| world.scene.objects[object].bounds.extents();
+        let about_to_hit = self.moving.iter().filter_map(|(&object, &body)| {
+            let (direction, speed) = self.rapier.bodies[body].linvel().normalize_and_length();
+            let is_other = |part| world.owner(part) != Some(object) && world.stops_objects(part);
+            let (from, radius) = (world.bounds(object).center(), size(object).min_element() / 2.0);
+            let ahead = from + direction * (size(object).max_element() / 2.0 - radius + 2.0 * speed * STEP_S);
+            let (part, _) = (speed > 1.5).then(|| world.space.nearest(ahead, radius, is_other))??;
+            world.movable(part).filter(|&other| size(other).length() < 2.5 * size(object).length())
+        });
+        for object in about_to_hit.collect::<Vec<_>>() {
+            for object in self.riders(world, object).into_iter().chain([object]) {
+                self.release(world, object, Motion::default());
+            }
+        }
+    }
+
+    /// Gives rapier the parts that the moving objects could reach in this step, as they are now.
+    fn fix_surroundings(&mut self, world: &World) {
+        let Self { rapier, moving, fixed, .. } = self;
+        let is_fixed =
+            |part| world.stops_objects(part) && world.owner(part).is_none_or(|o| !moving.contains_key(&o));
+        fixed.retain(|&part, (collider, transform)| {
+            let is_current = is_fixed(part) && transform == world.space.part(part).1;
+            if let Some(collider) = collider.filter(|_| !is_current) {
+                rapier.remove_collider(collider);
+            }
+            is_current
+        });
+        for (&object, &body) in moving.iter() {
+            let region =
+                world.bounds(object).loosened(0.1 + 2.0 * STEP_S * rapier.bodies[body].linvel().length());
+            for part in world.space.parts_in(&region).filter(|&part| is_fixed(part)) {
+                fixed.entry(part).or_insert_with(|| {
+                    let (mesh, transform) = world.space.part(part);
+                    let flags = TriMeshFlags::FIX_INTERNAL_EDGES_TWO_SIDED
+                        | TriMeshFlags::DELETE_DEGENERATE_TRIANGLES;
+                    let shape = ColliderBuilder::trimesh_with_flags(
+                        mesh.points(transform).collect(),
+                        mesh.triangles.clone(),
+                        flags,
+                    );
+                    (
+                        shape.ok().map(|shape| rapier.insert_collider(shape.friction(FRICTION), None)),
+                        *transform,
+                    )
+                });
+            }
+        }
+    }
+}
+
+/// A piece's convex hull, or its box where it is too flat to have one.
+fn solid(points: &[Vec3]) -> ColliderBuilder {
+    let bounds = bounds_of(points.iter().copied());
+    let has_volume = |hull: &SharedShape| hull.mass_properties(1.0).mass() > 1e-9;
+    let hull =
+        (bounds.extents().min_element() >= THINNEST).then(|| SharedShape::convex_hull(points)).flatten();
+    hull.filter(has_volume).map(ColliderBuilder::new).unwrap_or_else(|| {
+        let half = bounds.half_extents().max(Vec3::splat(THINNEST / 2.0));
+        ColliderBuilder::cuboid(half.x, half.y, half.z).translation(bounds.center())
+    })
+}

@@ -1,0 +1,122 @@
+//! The scene as it stands now: where each object is, and what is solid to whom.
+
+use std::sync::Arc;
+
+use crate::import::Imported;
+use crate::math::{Aabb, Pose};
+use crate::scene::{Object, ObjectId, PartId, Scene};
+use crate::space::Space;
+
+pub struct World {
+    pub scene: Arc<Scene>,
+    pub space: Space,
+    states: Vec<State>,
+    /// Objects that moved during the current step.
+    gliding: Vec<ObjectId>,
+}
+
+#[derive(Clone, Copy)]
+struct State {
+    pose: Pose,
+    /// At the start of the current step.
+    earlier: Pose,
+    is_carried: bool,
+}
+
+impl World {
+    pub fn new(Imported { scene, space }: Imported) -> Self {
+        let at_home = |object: &Object| State { pose: object.home, earlier: object.home, is_carried: false };
+        Self {
+            states: scene.objects.iter().map(at_home).collect(),
+            scene: Arc::new(scene),
+            space,
+            gliding: Vec::new(),
+        }
+    }
+
+    pub fn pose(&self, object: ObjectId) -> Pose {
+        self.states[object].pose
+    }
+
+    /// Where an object is drawn, a `share` of the way through the current step.
+    pub fn drawn_pose(&self, object: ObjectId, share: f32) -> Pose {
+        let State { pose, earlier, .. } = self.states[object];
+        if pose == earlier { pose } else { earlier.lerp(&pose, share) }
+    }
+
+    pub fn bounds(&self, object: ObjectId) -> Aabb {
+        self.scene.objects[object].bounds.transform_by(&self.pose(object))
+    }
+
+    pub fn begin_step(&mut self) {
+        for object in self.gliding.drain(..) {
+            self.states[object].earlier = self.states[object].pose;
+        }
+    }
+
+    /// Moves an object over the current step.
+    pub fn glide(&mut self, object: ObjectId, pose: Pose) {
+        if self.states[object].pose != pose {
+            self.states[object].pose = pose;
+            self.gliding.push(object);
+            for (part, transform) in self.scene.parts_at(object, &pose) {
+                self.space.move_part(part, transform);
+            }
+        }
+    }
+
+    /// Moves an object at once.
+    pub fn put(&mut self, object: ObjectId, pose: Pose) {
+        self.glide(object, pose);
+        self.states[object].earlier = pose;
+    }
+
+    pub fn set_carried(&mut self, object: ObjectId, is_carried: bool) {
+        self.states[object].is_carried = is_carried;
+    }
+
+    pub fn is_carried(&self, object: ObjectId) -> bool {
+        self.states[object].is_carried
+    }
+
+    pub fn owner(&self, part: PartId) -> Option<ObjectId> {
+        self.scene.parts[part].owner
+    }
+
+    /// The movable object that a part belongs to.
+    pub fn movable(&self, part: PartId) -> Option<ObjectId> {
+        self.owner(part).filter(|&object| self.scene.objects[object].is_movable())
+    }
+
+    pub fn is_building(&self, part: PartId) -> bool {
+        self.owner(part).is_none()
+    }
+
+    /// Doors never do, since they open; nor does what is carried.
+    pub fn stops_people(&self, part: PartId) -> bool {
+        self.is_building(part) || self.movable(part).is_some_and(|object| !self.is_carried(object))
+    }
+
+    /// Nobody steps up onto a mug.
+    pub fn bears_people(&self, part: PartId) -> bool {
+        self.stops_people(part) && self.is_at_least(part, 0.6)
+    }
+
+    /// A camera that dodged every lamp and chair would never be still.
+    pub fn stops_cameras(&self, part: PartId) -> bool {
+        self.owner(part).is_none_or(|object| !self.is_carried(object)) && self.is_at_least(part, 1.2)
+    }
+
+    /// An open door gives way, and neither traps nor sweeps furniture.
+    pub fn stops_objects(&self, part: PartId) -> bool {
+        self.stops_people(part)
+            || self.owner(part).is_some_and(|door| {
+                !self.is_carried(door) && self.pose(door) == self.scene.objects[door].home
+            })
+    }
+
+    fn is_at_least(&self, part: PartId, size: f32) -> bool {
+        self.owner(part)
+            .is_none_or(|object| self.scene.objects[object].bounds.extents().max_element() >= size)
+    }
+}

@@ -1,0 +1,205 @@
+//! Rays and neighbourhood queries against a scene's triangles, as they stand now.
+//!
+//! One tree holds the parts and one more each mesh, so copies of a mesh cost nothing and a moved
+//! part updates one leaf. Triangles count from both sides, so winding never matters.
+
+use std::sync::{Arc, OnceLock};
+
+use glam::{Affine3A, Vec3};
+use rapier3d::parry::partitioning::{Bvh, BvhBuildStrategy};
+use rapier3d::parry::query::{Ray, RayCast, ShapeCastOptions, cast_shapes};
+use rapier3d::parry::shape::{Ball, Triangle};
+
+use crate::math::{Aabb, Pose, bounds_of, reach, transform_bounds};
+use crate::scene::{Mesh, Part, PartId};
+
+#[derive(Clone)]
+pub struct Space {
+    meshes: Arc<[Mesh]>,
+    /// Built when first needed: most of a large building is never come near.
+    mesh_trees: Arc<[OnceLock<Bvh>]>,
+    parts: Vec<Placed>,
+    part_tree: Bvh,
+}
+
+#[derive(Clone)]
+struct Placed {
+    mesh: usize,
+    transform: Affine3A,
+    inverse: Affine3A,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Hit {
+    pub part: PartId,
+    pub distance: f32,
+    pub point: Vec3,
+    /// Faces the ray.
+    pub normal: Vec3,
+}
+
+impl Placed {
+    fn new(mesh: usize, transform: Affine3A) -> Self {
+        // A part squashed flat has no inverse, so give it a hair's thickness.
+        let mut solid = transform;
+        let [x, y, z] = [0, 1, 2].map(|i| transform.matrix3.col(i));
+        for (i, normal) in [y.cross(z), z.cross(x), x.cross(y)].into_iter().enumerate() {
+            if transform.matrix3.col(i).length_squared() == 0.0 {
+                *solid.matrix3.col_mut(i) = normal.normalize_or_zero() * 1e-4;
+            }
+        }
+        Self { mesh, transform, inverse: solid.inverse() }
+    }
+}
+
+impl Space {
+    pub fn new(meshes: Arc<[Mesh]>, parts: &[Part]) -> Self {
+        Self {
+            mesh_trees: meshes.iter().map(|_| OnceLock::new()).collect(),
+            meshes,
+            parts: parts.iter().map(|part| Placed::new(part.mesh, part.transform)).collect(),
+            part_tree: Bvh::from_iter(BvhBuildStrategy::Binned, parts.iter().map(|p| p.bounds).enumerate()),
+        }
+    }
+
+    pub fn move_part(&mut self, part: PartId, transform: Affine3A) {
+        let mesh = self.parts[part].mesh;
+        self.parts[part] = Placed::new(mesh, transform);
+        self.part_tree.insert(transform_bounds(&self.meshes[mesh].bounds, &transform), part as u32);
+    }
+
+    /// A part's mesh, and where it is now.
+    pub fn part(&self, part: PartId) -> (&Mesh, &Affine3A) {
+        let placed = &self.parts[part];
+        (&self.meshes[placed.mesh], &placed.transform)
+    }
+
+    pub fn parts_in<'a>(&'a self, region: &'a Aabb) -> impl Iterator<Item = PartId> + 'a {
+        self.part_tree.intersect_aabb(region).map(|part| part as usize)
+    }
+
+    /// Visits at least every triangle that reaches into `region`.
+    pub fn triangles_in(
+        &self,
+        region: &Aabb,
+        counts: impl Fn(PartId) -> bool,
+        mut visit: impl FnMut(PartId, [Vec3; 3]),
+    ) {
+        for part in self.parts_in(region).filter(|&part| counts(part)) {
+            let placed = &self.parts[part];
+            let local = transform_bounds(region, &placed.inverse);
+            for triangle in self.mesh_tree(placed.mesh).intersect_aabb(&local) {
+                visit(part, self.corners(placed, triangle));
+            }
+        }
+    }
+
+    /// The first triangle along a ray with a unit `direction`.
+    pub fn ray(
+        &self,
+        origin: Vec3,
+        direction: Vec3,
+        range: f32,
+        counts: impl Fn(PartId) -> bool,
+    ) -> Option<Hit> {
+        let ray = Ray::new(origin, direction);
+        let (part, _) = self.part_tree.cast_ray(&ray, range, |part, range| {
+            counts(part as usize).then(|| self.ray_on_part(part, &ray, range)).flatten().map(|(_, t)| t)
+        })?;
+        let (triangle, distance) = self.ray_on_part(part, &ray, range)?;
+        let [a, b, c] = self.corners(&self.parts[part as usize], triangle);
+        let normal = (b - a).cross(c - a).normalize_or(-direction);
+        let normal = if normal.dot(direction) > 0.0 { -normal } else { normal };
+        Some(Hit { part: part as usize, distance, point: ray.point_at(distance), normal })
+    }
+
+    pub fn is_clear(&self, from: Vec3, to: Vec3, counts: impl Fn(PartId) -> bool) -> bool {
+        let (direction, length) = (to - from).normalize_and_length();
+        length == 0.0 || self.ray(from, direction, length, counts).is_none()
+    }
+
+    /// How far a ball can go along a unit `direction`, up to `range`.
+    pub fn roll(
+        &self,
+        from: Vec3,
+        direction: Vec3,
+        range: f32,
+        radius: f32,
+        counts: impl Fn(PartId) -> bool,
+    ) -> f32 {
+        let crossed = |ray: Ray, margin: Vec3| {
+            move |bounds: Aabb| bounds.add_half_extents(margin).intersects_local_ray(&ray, range)
+        };
+        let ray = Ray::new(from, direction);
+        let (ball, start) = (Ball::new(radius), Pose::from_translation(from));
+        let near_path = crossed(ray, Vec3::splat(radius));
+        let mut free = range;
+        for part in self.part_tree.leaves(|node| near_path(node.aabb())).filter(|&part| counts(part as usize))
+        {
+            let placed = &self.parts[part as usize];
+            let near_path =
+                crossed(local_ray(placed, &ray), reach(&placed.inverse.matrix3, Vec3::splat(radius)));
+            for triangle in self.mesh_tree(placed.mesh).leaves(|node| near_path(node.aabb())) {
+                let shape = Triangle::from(self.corners(placed, triangle));
+                let options = ShapeCastOptions {
+                    max_time_of_impact: free,
+                    stop_at_penetration: false,
+                    ..Default::default()
+                };
+                let hit = cast_shapes(&start, direction, &ball, &Pose::IDENTITY, Vec3::ZERO, &shape, options);
+                if let Ok(Some(hit)) = hit {
+                    free = free.min(hit.time_of_impact);
+                }
+            }
+        }
+        free
+    }
+
+    /// The nearest part within `range` of a point, and its distance.
+    pub fn nearest(&self, point: Vec3, range: f32, counts: impl Fn(PartId) -> bool) -> Option<(PartId, f32)> {
+        use rapier3d::parry::query::PointQuery;
+        let mut best: Option<(PartId, f32)> = None;
+        self.triangles_in(&Aabb::from_half_extents(point, Vec3::splat(range)), counts, |part, corners| {
+            let distance = Triangle::from(corners).distance_to_local_point(point, true);
+            if distance < best.map_or(range, |(_, nearest)| nearest) {
+                best = Some((part, distance));
+            }
+        });
+        best
+    }
+
+    fn ray_on_part(&self, part: u32, ray: &Ray, range: f32) -> Option<(u32, f32)> {
+        let placed = &self.parts[part as usize];
+        let (mesh, local) = (&self.meshes[placed.mesh], local_ray(placed, ray));
+        self.mesh_tree(placed.mesh).cast_ray(&local, range, |triangle, range| {
+            ray_on_triangle(&local, mesh.corners(triangle as usize)).filter(|&distance| distance <= range)
+        })
+    }
+
+    fn corners(&self, placed: &Placed, triangle: u32) -> [Vec3; 3] {
+        self.meshes[placed.mesh].corners(triangle as usize).map(|p| placed.transform.transform_point3(p))
+    }
+
+    fn mesh_tree(&self, mesh: usize) -> &Bvh {
+        self.mesh_trees[mesh].get_or_init(|| {
+            let mesh = &self.meshes[mesh];
+            let leaves = (0..mesh.triangles.len()).map(|i| (i, bounds_of(mesh.corners(i))));
+            Bvh::from_iter(BvhBuildStrategy::Binned, leaves)
+        })
+    }
+}
+
+/// The direction is left unnormalised, so that distances along it stay in metres.
+fn local_ray(placed: &Placed, ray: &Ray) -> Ray {
+    Ray::new(placed.inverse.transform_point3(ray.origin), placed.inverse.transform_vector3(ray.dir))
+}
+
+/// Möller and Trumbore's test, a little generous so that no ray slips between two neighbours.
+fn ray_on_triangle(ray: &Ray, [a, b, c]: [Vec3; 3]) -> Option<f32> {
+    const OVERLAP: f32 = 1e-5;
+    let (ab, ac, from_a) = (b - a, c - a, ray.origin - a);
+    let (p, q) = (ray.dir.cross(ac), from_a.cross(ab));
+    let scale = ab.dot(p).recip();
+    let (u, v, distance) = (from_a.dot(p) * scale, ray.dir.dot(q) * scale, ac.dot(q) * scale);
+    (u >= -OVERLAP && v >= -OVERLAP && u + v <= 1.0 + OVERLAP && distance >= 0.0).then_some(distance)
+}

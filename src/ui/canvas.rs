@@ -1,0 +1,71 @@
+//! Runs egui, and turns what it paints into overlays.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use egui::epaint::{ImageDelta, Primitive};
+use egui::{Context, ImageData, RawInput, TextureId};
+use glam::{Affine3A, vec2, vec3};
+
+use super::theme;
+use crate::scene::Image;
+use crate::snapshot::{Overlay, OverlayVertex};
+
+pub struct Canvas {
+    pub context: Context,
+    /// Kept here, so that they outlive a change of GPU.
+    pictures: HashMap<TextureId, Arc<Image>>,
+}
+
+impl Canvas {
+    pub fn new() -> Self {
+        let context = Context::default();
+        theme::apply(&context);
+        Self { context, pictures: HashMap::new() }
+    }
+
+    /// `transform` places egui's points.
+    pub fn paint(&mut self, input: RawInput, transform: Affine3A, add: impl FnMut(&Context)) -> Vec<Overlay> {
+        let mut output = self.context.run_pass(input, add);
+        for (id, changes) in &output.textures_delta.set {
+            changes.iter().for_each(|change| self.update_picture(*id, change));
+        }
+        let painted = self.context.tessellate(std::mem::take(&mut output.shapes), output.pixels_per_point);
+        let overlays = painted.into_iter().filter_map(|painted| {
+            let Primitive::Mesh(mesh) = painted.primitive else { return None };
+            let vertices = mesh.vertices.iter().map(|vertex| OverlayVertex {
+                position: vec3(vertex.pos.x, vertex.pos.y, 0.0),
+                uv: vec2(vertex.uv.x, vertex.uv.y),
+                colour: vertex.color.to_array(),
+            });
+            Some(Overlay {
+                vertices: vertices.collect(),
+                indices: mesh.indices,
+                picture: self.pictures.get(&mesh.texture_id).cloned(),
+                transform,
+                crop: [painted.clip_rect.min, painted.clip_rect.max].map(|corner| vec2(corner.x, corner.y)),
+                hidden_by_scene: false,
+            })
+        });
+        let overlays = overlays.collect();
+        self.pictures.retain(|id, _| !output.textures_delta.free.contains(id));
+        output.textures_delta.clear();
+        overlays
+    }
+
+    /// Makes a new picture, which is how the renderer knows to upload it.
+    fn update_picture(&mut self, id: TextureId, change: &ImageDelta) {
+        let ImageData::Color(source) = &change.image;
+        let [width, height] = change.image.resolution().map(|side| side as u32);
+        let patch = Image::from_fn(width, height, |x, y| source[(x as usize, y as usize)].to_array().into());
+        let picture = match change.pos.zip(self.pictures.get(&id)) {
+            Some(([x, y], old)) => {
+                let mut picture = Image::clone(old);
+                image::imageops::replace(&mut picture, &patch, x as i64, y as i64);
+                picture
+            }
+            None => patch,
+        };
+        self.pictures.insert(id, Arc::new(picture));
+    }
+}

@@ -1,0 +1,92 @@
+//! The menu in a headset: it floats over the left hand, and the right one points at it.
+
+use egui::{Align2, Area, Event, Id, PointerButton, Pos2, RawInput, Rect, ViewportId, pos2};
+use glam::{Affine3A, Vec3, vec3};
+
+use super::canvas::Canvas;
+use super::theme::{ACCENT, CARD};
+use super::{Action, Status, menu};
+use crate::math::{Pose, affine, forward, looking};
+use crate::sim::input::{LEFT, RIGHT, Tracking};
+use crate::snapshot::Overlay;
+
+const METRES_A_POINT: f32 = 0.001;
+/// The room that the menu is laid out in, in points. It stands on the middle of the bottom edge.
+const SIZE: egui::Vec2 = egui::vec2(menu::WIDTH + 60.0, 640.0);
+const ABOVE_HAND: f32 = 0.06;
+
+pub struct HandPanel {
+    canvas: Canvas,
+    /// Takes points to the play area.
+    place: Affine3A,
+    /// What the menu covered when it was last laid out.
+    card: Rect,
+    was_pressed: bool,
+    time: f64,
+}
+
+impl HandPanel {
+    pub fn new() -> Self {
+        let canvas = Canvas::new();
+        // Pulling a trigger moves the ray, and it is still a click.
+        canvas.context.options_mut(|options| {
+            options.input_options.max_click_dist = 40.0;
+            options.input_options.max_click_duration = f64::INFINITY;
+        });
+        Self { canvas, place: Affine3A::IDENTITY, card: Rect::NOTHING, was_pressed: false, time: 0.0 }
+    }
+
+    /// Returns overlays in the play area's space, and tells the right hand if it is on the menu.
+    pub fn paint(
+        &mut self,
+        tracking: &mut Tracking,
+        dt: f32,
+        status: &Status,
+        actions: &mut Vec<Action>,
+    ) -> Vec<Overlay> {
+        if let Some(head) = tracking.head {
+            // With no left hand, it hangs before the face.
+            let foot = tracking.hands[LEFT].map_or(head.transform_point(vec3(0.0, -0.2, -0.55)), |hand| {
+                hand.aim.translation + Vec3::Y * ABOVE_HAND
+            });
+            let facing = looking(foot, foot + Vec3::Y * 0.15 - head.translation);
+            self.place = affine(&facing)
+                * Affine3A::from_scale(vec3(1.0, -1.0, 1.0) * METRES_A_POINT)
+                * Affine3A::from_translation(vec3(-SIZE.x / 2.0, -SIZE.y, 0.0));
+        }
+        let hit = tracking.hands[RIGHT].and_then(|hand| self.hit(&hand.aim));
+        let mut events = vec![hit.map_or(Event::PointerGone, |(point, _)| Event::PointerMoved(point))];
+        if let Some(hand) = &mut tracking.hands[RIGHT] {
+            hand.menu_at = hit.map(|(_, distance)| distance);
+            if std::mem::replace(&mut self.was_pressed, hand.trigger) != hand.trigger {
+                let pos = hit.map_or(pos2(-1.0, -1.0), |(point, _)| point);
+                let (button, modifiers) = (PointerButton::Primary, Default::default());
+                events.push(Event::PointerButton { pos, button, pressed: hand.trigger, modifiers });
+            }
+        }
+
+        self.time += f64::from(dt);
+        let screen_rect = Some(Rect::from_min_size(Pos2::ZERO, SIZE));
+        let mut input = RawInput { screen_rect, events, time: Some(self.time), ..RawInput::default() };
+        input.viewports.entry(ViewportId::ROOT).or_default().native_pixels_per_point = Some(2.0);
+        self.canvas.paint(input, self.place, |context| {
+            let area =
+                Area::new(Id::unique("menu")).anchor(Align2::CENTER_BOTTOM, egui::Vec2::ZERO).fade_in(false);
+            self.card = area.show(context, |ui| menu::show(ui, status, actions)).response.rect;
+            if let Some((point, _)) = hit {
+                context.debug_painter().circle(point, 4.0, ACCENT, (1.5, CARD));
+            }
+        })
+    }
+
+    /// Where a ray meets the menu, and how far along the ray that is.
+    fn hit(&self, ray: &Pose) -> Option<(Pos2, f32)> {
+        let to_points = self.place.inverse();
+        let (origin, direction) =
+            (to_points.transform_point3(ray.translation), to_points.transform_vector3(forward(ray)));
+        let distance = -origin.z / direction.z;
+        let point = origin + direction * distance;
+        Some((pos2(point.x, point.y), distance))
+            .filter(|(point, _)| distance > 0.0 && self.card.contains(*point))
+    }
+}

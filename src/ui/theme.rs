@@ -1,0 +1,51 @@
+//! Colours, and the look of a card.
+
+use egui::{Color32, Context, CornerRadius, FontId, Frame, RichText, Stroke, TextStyle, Theme, Ui, vec2};
+
+pub const ACCENT: Color32 = Color32::from_rgb(255, 196, 96);
+pub const TEXT: Color32 = Color32::from_rgb(244, 241, 235);
+pub const QUIET: Color32 = Color32::from_rgb(176, 180, 186);
+pub const CARD: Color32 = Color32::from_rgba_premultiplied(20, 23, 28, 250);
+const BUTTON: Color32 = Color32::from_rgb(52, 58, 68);
+const HOVERED: Color32 = Color32::from_rgb(78, 86, 100);
+const CHOSEN: Color32 = Color32::from_rgb(150, 98, 22);
+
+pub fn apply(context: &Context) {
+    context.set_theme(Theme::Dark);
+    context.all_styles_mut(|style| {
+        for (text, size) in [
+            (TextStyle::Body, 15.0),
+            (TextStyle::Button, 16.0),
+            (TextStyle::Heading, 22.0),
+            (TextStyle::Small, 12.5),
+        ] {
+            style.text_styles.insert(text, FontId::proportional(size));
+        }
+        style.spacing.item_spacing = vec2(8.0, 8.0);
+        style.interaction.selectable_labels = false;
+        style.animation_time = 0.0;
+        let visuals = &mut style.visuals;
+        visuals.override_text_color = Some(TEXT);
+        visuals.selection.bg_fill = CHOSEN;
+        let widgets = &mut visuals.widgets;
+        for (state, fill) in
+            [(&mut widgets.inactive, BUTTON), (&mut widgets.hovered, HOVERED), (&mut widgets.active, CHOSEN)]
+        {
+            (state.weak_bg_fill, state.bg_stroke, state.corner_radius) =
+                (fill, Stroke::NONE, CornerRadius::same(7));
+        }
+    });
+}
+
+pub fn card() -> Frame {
+    Frame::new().fill(CARD).corner_radius(12).inner_margin(16)
+}
+
+/// A short line on a dark ground.
+pub fn pill(ui: &mut Ui, add: impl FnOnce(&mut Ui)) {
+    Frame::new().fill(CARD).corner_radius(14).inner_margin(vec2(14.0, 6.0)).show(ui, add);
+}
+
+pub fn caption(ui: &mut Ui, text: &str) {
+    ui.label(RichText::new(text).small().color(QUIET));
+}

@@ -1,0 +1,53 @@
+"""A keyboard and mouse, through xdotool."""
+
+import math
+
+from harness import AppTest, angles_to, forward, xdotool, yaw_of
+
+DEGREES_A_COUNT = math.degrees(0.002)
+
+
+class DeskTest(AppTest):
+    def press(self, *keys):
+        xdotool("key", *keys)
+        self.frames()
+
+    def hold(self, key, condition):
+        xdotool("keydown", key)
+        try:
+            self.until(condition)
+        finally:
+            xdotool("keyup", key)
+        self.seconds(0.3)
+
+    def button(self, change, number):
+        xdotool(change, number)
+        if change == "mousedown":
+            self.addCleanup(xdotool, "mouseup", number)
+        self.frames()
+
+    def click_at(self, x, y):
+        xdotool("mousemove", x, y)
+        self.frames()
+        self.button("click", 1)
+
+    def capture(self):
+        self.click_at(640, 300)
+
+    def move_mouse(self, x, y):
+        xdotool("mousemove_relative", "--", round(x), round(y))
+        self.frames()
+
+    def look_at(self, point):
+        eye = self.now["eye"]
+        yaw, pitch = angles_to(eye["position"], point)
+        left, up = (yaw - yaw_of(eye) + 180) % 360 - 180, pitch - math.degrees(math.asin(forward(eye)[1]))
+        self.move_mouse(-left / DEGREES_A_COUNT, -up / DEGREES_A_COUNT)
+
+    def resize(self, width, height):
+        xdotool("windowsize", "--sync", self.window, width, height)
+        self.frames()
+
+    @property
+    def mouse(self):
+        return self.now["pointers"]["mouse"]
