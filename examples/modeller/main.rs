@@ -2,10 +2,13 @@
 //!
 //! `cargo run --release --example modeller [FOLDER]`
 
+mod cars;
 mod controller;
 mod figure;
+mod hockey;
 mod house;
 mod kit;
+mod rink;
 
 use std::path::PathBuf;
 use std::{env, fs};
@@ -18,6 +21,10 @@ fn main() -> Result<()> {
     let folder = env::args_os().nth(1).map_or_else(|| PathBuf::from("assets"), PathBuf::from);
     fs::create_dir_all(&folder).with_context(|| format!("cannot create {}", folder.display()))?;
     for (name, bytes) in [
+        ("car.glb", glb::encode(&cars::dodgem::scene())?),
+        ("duck.glb", glb::encode(&cars::duck::scene())?),
+        ("rink.glb", glb::encode(&rink::scene())?),
+        ("hockey.glb", glb::encode(&hockey::scene())?),
         ("controller.glb", glb::encode(&controller::scene())?),
         ("figure.glb", glb::encode(&figure::scene())?),
         ("house.glb", glb::encode(&house::scene())?),

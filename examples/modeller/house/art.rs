@@ -3,6 +3,7 @@
 use std::f32::consts::TAU;
 
 use super::palette::*;
+use crate::kit::canvas::Canvas;
 use crate::kit::noise::{clouds, hash, noise};
 use crate::kit::prelude::*;
 use crate::kit::surfaces::pile;
@@ -30,6 +31,7 @@ pub enum Print {
     Boat,
 }
 
+/// Each picture runs from -1 to 1, with Y up.
 const PAINTERS: [fn(Canvas) -> Canvas; 9] =
     [hills, sea, arches, fern, pebbles, vases, quarters, rainbow, boat];
 
@@ -42,28 +44,7 @@ impl Print {
     }
 }
 
-/// One point of a picture while it is painted. The picture runs from -1 to 1, with Y up.
-#[derive(Clone, Copy)]
-struct Canvas {
-    point: Vec2,
-    colour: Vec3,
-}
-
 impl Canvas {
-    /// Paints wherever `distance` is negative.
-    fn fill(self, colour: u32, distance: f32) -> Self {
-        Self { colour: self.colour.lerp(rgb(colour), ramp(0.006, -0.006, distance)), ..self }
-    }
-
-    fn disc(self, colour: u32, x: f32, y: f32, radius: f32) -> Self {
-        self.fill(colour, self.point.distance(vec2(x, y)) - radius)
-    }
-
-    fn oval(self, colour: u32, centre: Vec2, radii: Vec2, angle: f32) -> Self {
-        let local = Vec2::from_angle(-angle).rotate(self.point - centre);
-        self.fill(colour, ((local / radii).length() - 1.0) * radii.min_element())
-    }
-
     /// Bands of an arch that springs at `spring` and stands on `ground`, from the outside in.
     fn arch(self, colours: &[u32], spring: Vec2, radius: f32, ground: f32) -> Self {
         let from_axis = (self.point - spring).max(vec2(f32::MIN, 0.0)).length();
@@ -85,7 +66,8 @@ impl Canvas {
 fn prints(uv: Vec2) -> Vec3 {
     let cell = (uv * 3.0).floor();
     let point = ((uv * 3.0).fract() * 2.0 - 1.0) * vec2(1.0, -1.0);
-    let painted = PAINTERS[(cell.y * 3.0 + cell.x) as usize](Canvas { point, colour: rgb(CREAM) });
+    let painted =
+        PAINTERS[(cell.y * 3.0 + cell.x) as usize](Canvas { point, colour: rgb(CREAM), blur: 0.006 });
     painted.colour * (0.98 + 0.035 * clouds(uv, 40.0, 90.0, 3))
 }
 

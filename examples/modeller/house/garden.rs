@@ -34,7 +34,7 @@ fn ground_height(place: Vec2) -> f32 {
     GARDEN_LEVEL + hills * ramp(26.0, HORIZON, place.length())
 }
 
-fn ground() -> Model {
+pub fn ground() -> Model {
     const RADII: [f32; 9] = [HORIZON, 54.0, 47.0, 40.0, 33.0, 26.0, 17.0, 9.0, 0.0];
     const SIDES: usize = 36;
     let land = sheet(SIDES, RADII.len() - 1, |side, ring| {
@@ -122,6 +122,11 @@ fn trees(scene: &mut Scene) {
         scene.fixed("Tree", model.clone(), [x, GARDEN_LEVEL, z]).facing(x * 40.0);
     }
     scene.fixed("Tree", tree(4.2, 9, 0xf0b2cc, 3), [-9.0, GARDEN_LEVEL, 6.2]);
+    distant_trees(scene);
+}
+
+/// A ring of trees on the hills of [`ground`].
+pub fn distant_trees(scene: &mut Scene) {
     let distant = [distant_tree(9.0, GREENS[1], 4), distant_tree(7.0, GREENS[3], 5)];
     let mut random = Random::new(8);
     for i in 0..18_u8 {

@@ -12,7 +12,11 @@ const LINING: f32 = 0.03;
 const LEAF_THICKNESS: f32 = 0.044;
 
 pub fn build(scene: &mut Scene) {
-    for opening in OPENINGS {
+    fit(scene, OPENINGS);
+}
+
+pub fn fit(scene: &mut Scene, openings: &[Opening]) {
+    for opening in openings {
         let mut fitted = Scene::default();
         match opening.filling {
             Filling::Archway => {

@@ -1,17 +1,17 @@
 //! The house and its garden.
 
-mod art;
-mod furniture;
-mod garden;
-mod joinery;
-mod palette;
-mod plan;
+pub mod art;
+pub mod furniture;
+pub mod garden;
+pub mod joinery;
+pub mod palette;
+pub mod plan;
 mod roof;
 mod rooms;
-mod shell;
+pub mod shell;
 mod stairs;
 pub mod tour;
-mod trees;
+pub mod trees;
 
 use crate::kit::scene::Scene;
 

@@ -99,7 +99,7 @@ pub struct Wall {
     pub thickness: f32,
 }
 
-const fn outer(face: f32, facing: f32) -> Wall {
+pub const fn outer(face: f32, facing: f32) -> Wall {
     Wall { middle: face - 0.15 * face.signum(), facing, thickness: 0.3 }
 }
 
@@ -148,7 +148,7 @@ pub struct Opening {
 }
 
 impl Opening {
-    const fn new(name: &'static str, wall: Wall, along: [f32; 2], y: [f32; 2], filling: Filling) -> Self {
+    pub const fn new(name: &'static str, wall: Wall, along: [f32; 2], y: [f32; 2], filling: Filling) -> Self {
         let (width, height) = (along[1] - along[0], y[1] - y[0]);
         Self { name, wall, filling, width, height, sill: y[0], along: along[0] + width / 2.0, floor: 0.0 }
     }
@@ -181,7 +181,7 @@ const fn door(name: &'static str, wall: Wall, from: f32) -> Opening {
     Opening::new(name, wall, [from, from + 0.96], [0.0, 2.1], Filling::Door(Leaf::Panelled))
 }
 
-const fn outer_door(name: &'static str, wall: Wall, from: f32, leaf: Leaf) -> Opening {
+pub const fn outer_door(name: &'static str, wall: Wall, from: f32, leaf: Leaf) -> Opening {
     Opening::new(name, wall, [from, from + 1.0], [0.0, 2.25], Filling::Door(leaf))
 }
 

@@ -24,7 +24,9 @@ pub fn build(scene: &mut Scene) {
     let mut nodes: BTreeMap<String, Model> = BTreeMap::new();
     for face in carve().faces() {
         let model = nodes.entry(node_name(&face)).or_default();
-        model.parts.extend(skirting(&face).map(|board| (JOINERY, board)));
+        if let Space::Room(index) = face.space {
+            model.parts.extend(skirting(&face, ROOMS[index].min.y).map(|board| (JOINERY, board)));
+        }
         model.parts.push((finish(&face), face.mesh));
     }
     for (name, model) in nodes {
@@ -81,10 +83,9 @@ fn finish(face: &Face<Space>) -> Material {
 }
 
 /// The board along the foot of a wall, if this face is one.
-fn skirting(face: &Face<Space>) -> Option<Mesh> {
+pub fn skirting<S>(face: &Face<S>, floor: f32) -> Option<Mesh> {
     const THICKNESS: f32 = 0.016;
-    let Space::Room(index) = face.space else { return None };
-    if face.normal.y != 0.0 || (face.min.y - ROOMS[index].min.y).abs() > 1e-3 {
+    if face.normal.y != 0.0 || (face.min.y - floor).abs() > 1e-3 {
         return None;
     }
     // Boards along X run past their ends to close outside corners, and are a little taller than those

@@ -61,10 +61,12 @@ impl Writer {
             let bulbs = object.model.bulbs.iter().zip(1..);
             node["children"] = bulbs.map(|(bulb, n)| self.bulb(bulb, &format!("{name} bulb {n}"))).collect();
         }
-        node["extras"] = match object.role {
-            Role::Door => json!({"door": true}),
-            role => json!({"movable": role == Role::Movable, "door": false}),
-        };
+        match object.role {
+            Role::Unmarked => {}
+            Role::Door => node["extras"] = json!({"door": true}),
+            Role::Overhead => node["extras"] = json!({"overhead": true}),
+            role => node["extras"] = json!({"movable": role == Role::Movable, "door": false}),
+        }
         Ok(self.add("nodes", node))
     }
 

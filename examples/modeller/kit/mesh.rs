@@ -197,6 +197,11 @@ impl Mesh {
     }
 }
 
+/// The turn about Y, in degrees, that takes +X to a level direction.
+pub fn heading(direction: Vec3) -> f32 {
+    (-direction.z).atan2(direction.x).to_degrees()
+}
+
 /// The face normal, with a length of twice the area.
 fn area_normal([a, b, c]: &[Vertex; 3]) -> Vec3 {
     (b.position - a.position).cross(c.position - a.position)

@@ -3,12 +3,15 @@
 //!
 //! Lengths are metres, angles are degrees, Y is up, and colours are sRGB `0xRRGGBB`.
 
+pub mod canvas;
 pub mod carving;
 pub mod glb;
+pub mod lettering;
 pub mod material;
 pub mod mesh;
 pub mod model;
 pub mod noise;
+pub mod outline;
 pub mod scene;
 pub mod shapes;
 pub mod surfaces;
@@ -18,10 +21,12 @@ pub mod texture;
 pub mod prelude {
     pub use glam::{Vec2, Vec3, vec2, vec3};
 
+    pub use super::lettering::lettering;
     pub use super::material::Material;
-    pub use super::mesh::{Mesh, Shape};
+    pub use super::mesh::{Mesh, Shape, heading};
     pub use super::model::Model;
     pub use super::noise::Random;
+    pub use super::outline::Outline;
     pub use super::scene::Scene;
     pub use super::shapes::*;
 }

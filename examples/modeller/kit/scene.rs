@@ -2,6 +2,7 @@
 
 use glam::{Affine3A, Vec3};
 
+use super::mesh::heading;
 use super::model::Model;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -10,6 +11,10 @@ pub enum Role {
     Movable,
     /// A leaf hinged at its origin.
     Door,
+    /// Hidden while the camera is above it.
+    Overhead,
+    /// The whole of a file, which the program places itself.
+    Unmarked,
 }
 
 pub struct Object {
@@ -26,6 +31,11 @@ impl Object {
     pub fn facing(&mut self, degrees: f32) {
         self.turn = degrees;
     }
+
+    /// Turns the object so that its +X runs along a level direction.
+    pub fn along(&mut self, direction: Vec3) {
+        self.facing(heading(direction));
+    }
 }
 
 #[derive(Default)]
@@ -34,6 +44,13 @@ pub struct Scene {
 }
 
 impl Scene {
+    /// A scene of one unmarked model on the origin.
+    pub fn of(name: &str, model: Model) -> Self {
+        let mut scene = Self::default();
+        scene.place(name, Role::Unmarked, model, Vec3::ZERO);
+        scene
+    }
+
     pub fn fixed(&mut self, name: &str, model: Model, position: impl Into<Vec3>) -> &mut Object {
         self.place(name, Role::Fixed, model, position.into())
     }
@@ -44,6 +61,10 @@ impl Scene {
 
     pub fn door(&mut self, name: &str, model: Model, hinge: impl Into<Vec3>) -> &mut Object {
         self.place(name, Role::Door, model, hinge.into())
+    }
+
+    pub fn overhead(&mut self, name: &str, model: Model, position: impl Into<Vec3>) -> &mut Object {
+        self.place(name, Role::Overhead, model, position.into())
     }
 
     /// Takes in another scene, with its origin moved to `position` and turned by `turn`.

@@ -94,7 +94,7 @@ pub fn rounded(width: f32, height: f32, depth: f32, radius: f32) -> Mesh {
 }
 
 /// Raises the size of `value` to a power and keeps its sign. Powers under 1 square off a circle.
-fn squared_off(value: f32, power: f32) -> f32 {
+pub fn squared_off(value: f32, power: f32) -> f32 {
     if value.abs() < 1e-5 { 0.0 } else { value.abs().powf(power).copysign(value) }
 }
 
@@ -146,6 +146,44 @@ pub fn ball(radius: f32) -> Mesh {
     ellipsoid(radius, radius, radius)
 }
 
+/// A sphere centred on the origin, with a chosen number of sides.
+pub fn globe(radius: f32, sides: usize) -> Mesh {
+    let rows = sides.div_ceil(2);
+    let ring = |row: usize| {
+        let (sin, cos) = (row as f32 / rows as f32 * PI).sin_cos();
+        (sin.max(0.0) * radius, -cos * radius)
+    };
+    let mut mesh = spun(&(0..=rows).map(ring).collect::<Vec<_>>(), sides);
+    mesh.vertices_mut().for_each(|vertex| vertex.normal = vertex.position.normalize());
+    mesh
+}
+
+/// A ring of round bar, lying level and centred on the origin.
+pub fn hoop(radius: f32, bar: f32, sides: usize) -> Mesh {
+    let section = [0, 1, 2, 3, 4, 5, 0].map(|step| Vec2::from_angle(step as f32 * TAU / 6.0) * bar);
+    spun(&section.map(|point| (radius + point.x, point.y)), sides)
+}
+
+/// A flat convex polygon, seen from the side where its corners run anticlockwise.
+pub fn facet(corners: &[Vec3]) -> Mesh {
+    let mut mesh = Mesh::default();
+    mesh.push_face(corners);
+    mesh.coursed()
+}
+
+/// A flat circle, centred on the origin and facing +Z.
+pub fn dot(radius: f32, sides: usize) -> Mesh {
+    let corner = |side: usize| (Vec2::from_angle(side as f32 / sides as f32 * TAU) * radius).extend(0.0);
+    facet(&(0..sides).map(corner).collect::<Vec<_>>())
+}
+
+/// A five-pointed star in low relief, centred on the origin and facing +Z.
+pub fn star(radius: f32) -> Mesh {
+    let valley = (Vec2::from_angle(0.3 * PI) * radius * 0.45).extend(0.0);
+    let point = facet(&[Vec3::Z * radius * 0.15, valley, Vec3::Y * radius]).left_and_right();
+    point.tipped(-90.0).ring(5).tipped(90.0)
+}
+
 /// A boxed cushion, lying flat: plump in the middle and soft at the edges.
 pub fn cushion(width: f32, height: f32, depth: f32) -> Mesh {
     let ring = |row: usize| {
@@ -170,8 +208,16 @@ pub fn pillow(width: f32, height: f32, thickness: f32) -> Mesh {
 
 /// A closed tube along a path, whose radius goes evenly from `start` to `end`.
 pub fn tapered_tube(path: &[Vec3], start: f32, end: f32) -> Mesh {
+    sided_tube(path, start, end, 6 + 2 * exceeded(start.max(end), &[0.0135]))
+}
+
+/// A tube with few sides, for what is long and thin.
+pub fn wire(path: &[Vec3], radius: f32) -> Mesh {
+    sided_tube(path, radius, radius, 4)
+}
+
+fn sided_tube(path: &[Vec3], start: f32, end: f32, sides: usize) -> Mesh {
     let last = path.len() - 1;
-    let sides = 6 + 2 * exceeded(start.max(end), &[0.0135]);
     let heading = |i: usize| (path[(i + 1).min(last)] - path[i.saturating_sub(1)]).normalize();
     // Carrying one frame along the path keeps the tube from twisting.
     let mut frames = vec![Quat::from_rotation_arc(Vec3::Y, heading(0))];
