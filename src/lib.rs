@@ -4,6 +4,9 @@
 //! `docs/architecture.md` is the guide to the source.
 
 mod app;
+#[cfg(test)]
+#[path = "../tests/support/building.rs"]
+mod building;
 mod catalogue;
 mod cli;
 mod gpu;

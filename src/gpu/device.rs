@@ -21,6 +21,8 @@ pub struct Adapter {
     /// What it lacks, if it cannot be used.
     pub lacks: Option<&'static str>,
     pub largest_image: u32,
+    /// Whether one pass can be trusted to draw several views.
+    pub has_multiview: bool,
     pub raw: vk::PhysicalDevice,
     pub queue_family: u32,
     /// 1 where anisotropic filtering is not offered.
@@ -58,11 +60,13 @@ impl Adapter {
             ),
             (features.depth_clamp == vk::TRUE, "depth clamping"),
         ];
-        let anisotropic = features.sampler_anisotropy == vk::TRUE;
+        let is_old_lavapipe = properties.api_version >= vk::API_VERSION_1_3 && is_old_lavapipe(instance, raw);
+        let anisotropic = features.sampler_anisotropy == vk::TRUE && !is_old_lavapipe;
         Self {
             name: properties.device_name_as_c_str().unwrap_or_default().to_string_lossy().into_owned(),
             kind: properties.device_type,
             lacks: needs.into_iter().find(|(met, _)| !met).map(|(_, what)| what),
+            has_multiview: !is_old_lavapipe,
             largest_image: properties.limits.max_image_dimension2_d,
             raw,
             queue_family: queue_family.unwrap_or(0),
@@ -175,6 +179,20 @@ impl Drop for Gpu {
     }
 }
 
+/// Before Mesa 25, lavapipe's anisotropic filter visits every texel under a pixel. That more than
+/// doubles a frame's time, and one triangle seen edge on can take minutes. In 22.3 it also sends
+/// clipped triangles to the wrong view of a multiview pass.
+fn is_old_lavapipe(instance: &Instance, raw: vk::PhysicalDevice) -> bool {
+    let mut driver = vk::PhysicalDeviceDriverProperties::default();
+    let mut properties = vk::PhysicalDeviceProperties2::default().push_next(&mut driver);
+    // SAFETY: a query on a physical device of this instance, whose version has these structs.
+    unsafe { instance.raw.get_physical_device_properties2(raw, &mut properties) };
+    let info = driver.driver_info_as_c_str().unwrap_or_default().to_string_lossy();
+    let release =
+        info.strip_prefix("Mesa ").and_then(|version| version.split('.').next()?.parse::<u32>().ok());
+    driver.driver_id == vk::DriverId::MESA_LLVMPIPE && release.is_none_or(|release| release < 25)
+}
+
 fn create_device(instance: &Instance, adapter: &Adapter) -> Result<ash::Device> {
     let queues = [vk::DeviceQueueCreateInfo::default()
         .queue_family_index(adapter.queue_family)
@@ -219,6 +237,7 @@ mod tests {
             kind,
             lacks,
             largest_image: 4096,
+            has_multiview: true,
             raw,
             queue_family: 0,
             anisotropy: 1.0,

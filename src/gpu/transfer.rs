@@ -7,8 +7,8 @@ use gpu_allocator::MemoryLocation;
 use super::buffer::Stream;
 use super::{Buffer, Commands, Image, ImageSpec, Queue, Slice, Use};
 
-/// A rectangle of one mip level of an image's first layer: its two corners.
-type Region = (u32, [[u32; 2]; 2]);
+/// A mip level and layer of an image, and the two corners of a rectangle in it.
+type Region = (vk::ImageSubresourceLayers, [[u32; 2]; 2]);
 
 impl Commands<'_> {
     /// Fills a buffer from its start, after earlier draws have read it and before later ones do.
@@ -57,7 +57,7 @@ impl Commands<'_> {
             )
         };
 
-        let level = |mip: u32| (mip, [[0, 0], size.map(|side| (side >> mip).max(1))]);
+        let level = |mip: u32| (first_layer(mip), [[0, 0], size.map(|side| (side >> mip).max(1))]);
         for mip in 0..spec.mips {
             self.barrier(
                 &image,
@@ -83,7 +83,20 @@ impl Commands<'_> {
         let corner = (source - shown) / 2;
         self.prepare(from, Use::CopyFrom);
         self.discard(to, Use::CopyTo);
-        self.blit(from, (0, [corner.into(), (corner + shown).into()]), to, (0, [[0, 0], to.spec.size]));
+        self.blit(
+            from,
+            (first_layer(0), [corner.into(), (corner + shown).into()]),
+            to,
+            (first_layer(0), [[0, 0], to.spec.size]),
+        );
+    }
+
+    /// The images are of one size.
+    pub fn copy_to_layer(&mut self, from: &Image, to: &Image, layer: u32) {
+        let whole = [[0, 0], from.spec.size];
+        self.prepare(from, Use::CopyFrom);
+        self.prepare(to, Use::CopyTo);
+        self.blit(from, (first_layer(0), whole), to, (first_layer(0).base_array_layer(layer), whole));
     }
 
     fn blit(&self, from: &Image, source: Region, to: &Image, target: Region) {
@@ -91,13 +104,13 @@ impl Commands<'_> {
             [0, 1].map(|z| vk::Offset3D { x: corners[z][0] as i32, y: corners[z][1] as i32, z: z as i32 })
         };
         let blit = vk::ImageBlit {
-            src_subresource: first_layer(source.0),
+            src_subresource: source.0,
             src_offsets: corners(source.1),
-            dst_subresource: first_layer(target.0),
+            dst_subresource: target.0,
             dst_offsets: corners(target.1),
         };
         let (reading, writing) = (Use::CopyFrom.scope().2, Use::CopyTo.scope().2);
-        // SAFETY: see the module's note. Both callers keep the regions within their images.
+        // SAFETY: see the module's note. The callers keep the regions within their images.
         unsafe {
             self.gpu.raw.cmd_blit_image(
                 self.raw,

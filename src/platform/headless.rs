@@ -32,7 +32,9 @@ impl Headless {
     pub fn new(options: &GraphicsOptions, size: [u32; 2], views: u32, values: Values) -> Result<Self> {
         let gpu = Gpu::headless(options.gpu.as_deref())?;
         let format = if values == Values::Radiance { RADIANCE_FORMAT } else { vk::Format::R8G8B8A8_SRGB };
-        let usage = vk::ImageUsageFlags::COLOR_ATTACHMENT | vk::ImageUsageFlags::TRANSFER_SRC;
+        let usage = vk::ImageUsageFlags::COLOR_ATTACHMENT
+            | vk::ImageUsageFlags::TRANSFER_SRC
+            | vk::ImageUsageFlags::TRANSFER_DST;
         Ok(Self {
             target: Image::new(&gpu, ImageSpec { layers: views, ..ImageSpec::new(size, format) }, usage)?,
             renderer: Renderer::new(&gpu, options.samples)?,

@@ -56,6 +56,7 @@ pub struct Renderer {
     models: Cache<Scene, Model>,
     overlays: Overlays,
     attachments: Option<Attachments>,
+    one_view: Option<Image>,
     /// One for each model, kept for their capacity.
     lists: Vec<DrawList>,
 }
@@ -106,6 +107,7 @@ impl Renderer {
             shadow,
             models: Cache::default(),
             attachments: None,
+            one_view: None,
             lists: Vec::new(),
         })
     }
@@ -118,6 +120,9 @@ impl Renderer {
         views: &[View],
         snapshot: &Snapshot,
     ) -> Result<Stats> {
+        if views.len() > 1 && !commands.gpu.adapter.has_multiview {
+            return self.draw_in_turn(commands, target, views, snapshot);
+        }
         let (samples, spec) = (self.samples, target.spec);
         let formats =
             Formats { colour: Some(spec.format), depth: Some(DEPTH_FORMAT), samples, views: spec.layers };
@@ -165,6 +170,31 @@ impl Renderer {
         let stats =
             Stats { triangles: drawings.iter().map(Drawing::triangles).sum(), draw_commands: pass.draws };
         self.attachments = Some(attachments);
+        Ok(stats)
+    }
+
+    /// For a driver whose multiview is broken: see `is_old_lavapipe`.
+    fn draw_in_turn(
+        &mut self,
+        commands: &mut Commands,
+        target: &Image,
+        views: &[View],
+        snapshot: &Snapshot,
+    ) -> Result<Stats> {
+        let spec = ImageSpec { layers: 1, ..target.spec };
+        let usage = vk::ImageUsageFlags::COLOR_ATTACHMENT | vk::ImageUsageFlags::TRANSFER_SRC;
+        let one_view = self
+            .one_view
+            .take()
+            .filter(|image| image.spec == spec)
+            .map_or_else(|| Image::new(commands.gpu, spec, usage), Ok)?;
+        let mut stats = Stats::default();
+        for (layer, view) in (0..).zip(views) {
+            let Stats { triangles, draw_commands } = self.draw(commands, &one_view, &[*view], snapshot)?;
+            stats = Stats { triangles, draw_commands: stats.draw_commands + draw_commands };
+            commands.copy_to_layer(&one_view, target, layer);
+        }
+        self.one_view = Some(one_view);
         Ok(stats)
     }
 

@@ -27,22 +27,33 @@ const HAIR: f32 = 0.002;
 /// As much of a level motion as the walls allow. It is exact at any length: each triangle is
 /// convex, so a motion that stays behind its nearest point's tangent cannot cross it.
 pub fn slide(world: &World, feet: Vec3, motion: Vec3) -> Vec3 {
-    let mut limits = Vec::new();
-    obstacles(world, feet, RADIUS + motion.length(), DUCKED, |point| {
+    let (mut limits, mut overlapped) = (Vec::new(), Vec::new());
+    obstacles(world, feet, RADIUS + motion.length(), DUCKED, |part, point| {
         let (normal, distance) = level(feet - point).normalize_and_length();
         // With the axis inside an obstacle, every way is a way out.
         if distance > 1e-4 {
-            limits.push(Limit { normal, least: (RADIUS - distance).min(0.0) });
+            limits.push((world.movable(part), Limit { normal, least: (RADIUS - distance).min(0.0) }));
         }
+        overlapped.extend(world.movable(part).filter(|_| distance < RADIUS - 0.02));
     });
-    nearest_allowed(motion, &limits).unwrap_or_default()
+    // Furniture that was put down on the person, or round them, lets them out.
+    overlapped.extend(
+        limits
+            .iter()
+            .any(|(object, _)| object.is_some())
+            .then(|| world.surrounding(feet + Vec3::Y * 1.5 * STEP))
+            .flatten(),
+    );
+    let binding =
+        limits.into_iter().filter(|(object, _)| object.is_none_or(|object| !overlapped.contains(&object)));
+    nearest_allowed(motion, &binding.map(|(_, limit)| limit).collect::<Vec<_>>()).unwrap_or_default()
 }
 
 /// The highest floor from one step above the feet to `drop` below them.
 pub fn floor(world: &World, feet: Vec3, drop: f32) -> Option<f32> {
     let mut highest = None;
     let (low, high) = (feet.y - drop, feet.y + STEP + HAIR);
-    triangles(world, feet, FOOT_RADIUS, [low, high], World::bears_people, |corners| {
+    triangles(world, feet, FOOT_RADIUS, [low, high], World::bears_people, |_, corners| {
         // A steep face stops a fall, but cannot be climbed.
         let high = match flatness(corners) {
             CLIMBABLE.. => high,
@@ -59,7 +70,7 @@ pub fn floor(world: &World, feet: Vec3, drop: f32) -> Option<f32> {
 /// The lowest ceiling over the body, up to `reach` above the feet.
 pub fn ceiling(world: &World, feet: Vec3, reach: f32) -> Option<f32> {
     let (mut lowest, band) = (None, [feet.y + DUCKED - HAIR, feet.y + reach]);
-    triangles(world, feet, RADIUS, band, World::stops_people, |corners| {
+    triangles(world, feet, RADIUS, band, World::stops_people, |_, corners| {
         let overhead =
             |point: &Vec3| level(*point - feet).length() < RADIUS - 0.01 && flatness(corners) > 0.1;
         lowest = nearest(corners, feet, band)
@@ -81,18 +92,18 @@ pub fn is_too_low(world: &World, feet: Vec3, floor: f32) -> bool {
 pub fn standing_at(world: &World, point: Vec3) -> Option<Vec3> {
     let feet = point.with_y(floor(world, point, STEP)?);
     let mut has_room = true;
-    obstacles(world, feet, RADIUS - 0.01, HEIGHT, |_| has_room = false);
+    obstacles(world, feet, RADIUS - 0.01, HEIGHT, |_, _| has_room = false);
     has_room.then_some(feet)
 }
 
 /// Visits the nearest point of each triangle within `radius` of the body's axis.
-fn obstacles(world: &World, feet: Vec3, radius: f32, height: f32, mut visit: impl FnMut(Vec3)) {
+fn obstacles(world: &World, feet: Vec3, radius: f32, height: f32, mut visit: impl FnMut(PartId, Vec3)) {
     let band = [feet.y + STEP + 2.0 * HAIR, feet.y + height - 2.0 * HAIR];
-    triangles(world, feet, radius, band, World::stops_people, |corners| {
+    triangles(world, feet, radius, band, World::stops_people, |part, corners| {
         if let Some(point) =
             nearest(corners, feet, band).filter(|&point| level(point - feet).length() < radius)
         {
-            visit(point);
+            visit(part, point);
         }
     });
 }
@@ -103,11 +114,11 @@ fn triangles(
     radius: f32,
     [low, high]: [f32; 2],
     counts: fn(&World, PartId) -> bool,
-    mut visit: impl FnMut([Vec3; 3]),
+    visit: impl FnMut(PartId, [Vec3; 3]),
 ) {
     let region =
         Aabb::new(vec3(axis.x - radius, low, axis.z - radius), vec3(axis.x + radius, high, axis.z + radius));
-    world.space.triangles_in(&region, |part| counts(world, part), |_, corners| visit(corners));
+    world.space.triangles_in(&region, |part| counts(world, part), visit);
 }
 
 /// 1 for a floor or ceiling, and 0 for a wall.

@@ -11,17 +11,19 @@ use rapier3d::prelude::{
     TriMeshFlags,
 };
 
-use super::hulls::Hulls;
+use super::hulls::{Hulls, furthest};
 use super::person::ABYSS;
 use super::world::World;
 use super::{GRAVITY, STEP_S};
-use crate::math::{BoundingVolume, bounds_of};
+use crate::math::{BoundingVolume, Pose, bounds_of};
 use crate::scene::{Kind, ObjectId, PartId};
 
 const FASTEST_THROW: f32 = 12.0;
 const FRICTION: f32 = 0.7;
-/// Everything is fixed again once it has all been still for this long.
-const SETTLING_S: f32 = 0.4;
+/// Everything is fixed again once nothing has left its place for this long.
+const SETTLING_S: f32 = 0.6;
+/// Within this many metres and radians, an object is still in its place.
+const TREMBLE: [f32; 2] = [0.002, 0.02];
 /// No piece is thinner than this, in metres.
 const THINNEST: f32 = 0.003;
 
@@ -34,7 +36,8 @@ pub struct Motion {
 pub struct Physics {
     pub hulls: Hulls,
     rapier: PhysicsWorld,
-    moving: BTreeMap<ObjectId, RigidBodyHandle>,
+    /// Each with the place that it last left.
+    moving: BTreeMap<ObjectId, (RigidBodyHandle, Pose)>,
     /// Each with the transform that it was made for.
     fixed: BTreeMap<PartId, (Option<ColliderHandle>, Affine3A)>,
     still_for: f32,
@@ -76,18 +79,17 @@ impl Physics {
             .ccd_enabled(true);
         let body = self.rapier.insert_body(body);
         for piece in self.hulls.of(&world.scene, object).iter() {
-            self.rapier.insert_collider(
-                solid(piece).friction(FRICTION).restitution(0.15).density(300.0),
-                Some(body),
-            );
+            for collider in flat_ends(piece).chain([solid(piece).density(300.0)]) {
+                self.rapier.insert_collider(collider.friction(FRICTION).restitution(0.15), Some(body));
+            }
         }
-        self.moving.insert(object, body);
+        self.moving.insert(object, (body, world.pose(object)));
         self.still_for = 0.0;
     }
 
     /// Takes an object out of the simulation. Returns whether it was moving.
     pub fn catch(&mut self, object: ObjectId) -> bool {
-        self.moving.remove(&object).and_then(|body| self.rapier.remove_body(body)).is_some()
+        self.moving.remove(&object).and_then(|(body, _)| self.rapier.remove_body(body)).is_some()
     }
 
     pub fn step(&mut self, world: &mut World) {
@@ -99,12 +101,15 @@ impl Physics {
         self.rapier.step();
 
         let (mut is_still, mut lost) = (true, Vec::new());
-        for (&object, &body) in &self.moving {
-            let body = &self.rapier.bodies[body];
-            let pose = *body.position();
+        for (&object, (body, place)) in &mut self.moving {
+            let pose = *self.rapier.bodies[*body].position();
             if pose.is_finite() && pose.translation.y > world.scene.bounds.mins.y - ABYSS {
                 world.glide(object, pose);
-                is_still &= body.linvel().length() < 0.02 && body.angvel().length() < 0.15;
+                if pose.translation.distance(place.translation) > TREMBLE[0]
+                    || pose.rotation.angle_between(place.rotation) > TREMBLE[1]
+                {
+                    (*place, is_still) = (pose, false);
+                }
             } else {
                 lost.push(object);
             }
@@ -115,7 +120,7 @@ impl Physics {
         }
         self.still_for = if is_still { self.still_for + STEP_S } else { 0.0 };
         if self.still_for >= SETTLING_S {
-            for (_, body) in std::mem::take(&mut self.moving) {
+            for (_, (body, _)) in std::mem::take(&mut self.moving) {
                 self.rapier.remove_body(body);
             }
         }
@@ -163,7 +168,7 @@ impl Physics {
     /// Frees whatever a thrown object is about to hit, unless that is much the larger.
     fn knock_neighbours(&mut self, world: &World) {
         let size = |object: ObjectId| world.scene.objects[object].bounds.extents();
-        let about_to_hit = self.moving.iter().filter_map(|(&object, &body)| {
+        let about_to_hit = self.moving.iter().filter_map(|(&object, &(body, _))| {
             let (direction, speed) = self.rapier.bodies[body].linvel().normalize_and_length();
             let is_other = |part| world.owner(part) != Some(object) && world.stops_objects(part);
             let (from, radius) = (world.bounds(object).center(), size(object).min_element() / 2.0);
@@ -190,7 +195,7 @@ impl Physics {
             }
             is_current
         });
-        for (&object, &body) in moving.iter() {
+        for (&object, &(body, _)) in moving.iter() {
             let region =
                 world.bounds(object).loosened(0.1 + 2.0 * STEP_S * rapier.bodies[body].linvel().length());
             for part in world.space.parts_in(&region).filter(|&part| is_fixed(part)) {
@@ -222,5 +227,23 @@ fn solid(points: &[Vec3]) -> ColliderBuilder {
     hull.filter(has_volume).map(ColliderBuilder::new).unwrap_or_else(|| {
         let half = bounds.half_extents().max(Vec3::splat(THINNEST / 2.0));
         ColliderBuilder::cuboid(half.x, half.y, half.z).translation(bounds.center())
+    })
+}
+
+/// rapier rests a face on at most four of its corners, and takes four neighbours, so a mug would rock
+/// and wander. A weightless pyramid, just proud of each such face, gives it four that are spread out.
+fn flat_ends(points: &[Vec3]) -> impl Iterator<Item = ColliderBuilder> {
+    const FLAT: f32 = 0.0004;
+    let centre = bounds_of(points.iter().copied()).center();
+    Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]).filter_map(move |outward| {
+        let end = furthest(points, outward).dot(outward);
+        let face: Vec<_> = points.iter().copied().filter(|point| point.dot(outward) > end - FLAT).collect();
+        let (u, v) = outward.any_orthonormal_pair();
+        let corners =
+            [u + v, u - v, -u - v, v - u].map(|way| furthest(&face, way).reject_from_normalized(outward));
+        let is_spread = (corners[0] - corners[2]).cross(corners[1] - corners[3]).length() > 1e-5;
+        let pyramid: Vec<_> =
+            corners.into_iter().map(|corner| corner + outward * (end + FLAT)).chain([centre]).collect();
+        (face.len() > 4 && is_spread).then(|| solid(&pyramid).density(0.0))
     })
 }

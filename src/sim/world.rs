@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use glam::Vec3;
+
 use crate::import::Imported;
 use crate::math::{Aabb, Pose};
 use crate::scene::{Object, ObjectId, PartId, Scene};
@@ -86,6 +88,15 @@ impl World {
     /// The movable object that a part belongs to.
     pub fn movable(&self, part: PartId) -> Option<ObjectId> {
         self.owner(part).filter(|&object| self.scene.objects[object].is_movable())
+    }
+
+    /// The movable object that a point is deep inside: the first that it meets on every side.
+    pub fn surrounding(&self, point: Vec3) -> Option<ObjectId> {
+        let first =
+            |way| self.movable(self.space.ray(point, way, 2.0, |part| self.movable(part).is_some())?.part);
+        first(Vec3::X).filter(|&object| {
+            [Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z].into_iter().all(|way| first(way) == Some(object))
+        })
     }
 
     pub fn is_building(&self, part: PartId) -> bool {

@@ -25,7 +25,7 @@ pub fn in_headset(sim: &Sim, tracking: &Tracking) -> Overlay {
     }
     for (dragger, hand) in sim.draggers.iter().zip(tracking.hands) {
         let (Some(pointer), Some(aim), Some(hand)) = (dragger.pointer, dragger.aim, hand) else { continue };
-        if dragger.is_in_hand() || aim.touched.is_some() {
+        if dragger.is_in_hand() || aim.touched.is_some() || hand.menu_at == Some(0.0) {
             continue;
         }
         let is_active = hand.menu_at.is_some() || dragger.held().or(dragger.target()).is_some();

@@ -54,6 +54,10 @@ impl HandPanel {
                 * Affine3A::from_scale(vec3(1.0, -1.0, 1.0) * METRES_A_POINT)
                 * Affine3A::from_translation(vec3(-SIZE.x / 2.0, -SIZE.y, 0.0));
         }
+        if let Some(hand) = &mut tracking.hands[LEFT] {
+            // This hand is busy holding the menu.
+            hand.menu_at = Some(0.0);
+        }
         let hit = tracking.hands[RIGHT].and_then(|hand| self.hit(&hand.aim));
         let mut events = vec![hit.map_or(Event::PointerGone, |(point, _)| Event::PointerMoved(point))];
         if let Some(hand) = &mut tracking.hands[RIGHT] {

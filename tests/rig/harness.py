@@ -3,6 +3,7 @@
 import json
 import math
 import os
+import re
 import signal
 import subprocess
 import tempfile
@@ -91,6 +92,8 @@ class Picture:
 
 
 class AppTest(unittest.TestCase):
+    maxDiff = None
+
     def start(self, *arguments):
         folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
         self.log = folder / "log"
@@ -112,7 +115,8 @@ class AppTest(unittest.TestCase):
     def stop(self):
         self.process.send_signal(signal.SIGINT)
         status = self.process.wait(PATIENCE_S)
-        self.assertNotIn("validation", self.log.read_text().lower(), self.log.read_text())
+        complaint = r".*(?:(?:Vulkan|OpenXR) validation:|VALID_(?:ERROR|WARNING)|panicked).*"
+        self.assertEqual(re.findall(complaint, self.log.read_text()), [])
         self.assertEqual(status, 0, self.log.read_text())
 
     @property

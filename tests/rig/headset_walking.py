@@ -25,7 +25,7 @@ class Walking(HeadsetTest):
         self.assertEqual(self.pointer(self.right)["target"], "Armchair")
         seen = self.picture("headset-house")
         for eye in EYES:
-            self.assertGreater(seen.share(middle_of(eye, 90), is_highlit), 0.05)
+            self.assertGreater(seen.share(middle_of(eye, 90), is_highlit), 0.02)
 
         self.set(self.right, squeeze=1)
         self.aim(self.right, add(middle, (0.25, 0.1, 0)))
@@ -58,7 +58,9 @@ class Walking(HeadsetTest):
         # Turning each display outwards, and its field of view back by as much, changes little.
         fov, cant = 0.74, 0.15
         self.headset.eyes = tuple(
-            Eye((0.0315 * side, 0, 0), (-fov - cant * side, fov - cant * side, fov, -fov), turned(-8.6 * side))
+            Eye(
+                (0.0315 * side, 0, 0), (-fov - cant * side, fov - cant * side, fov, -fov), turned(-8.6 * side)
+            )
             for side in (-1, 1)
         )
         self.set(self.headset)

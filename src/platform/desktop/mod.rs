@@ -8,6 +8,7 @@ use std::rc::Rc;
 
 use anyhow::{Context, Result, anyhow};
 use glam::{Vec2, vec2};
+use raw_window_handle::{HasDisplayHandle, RawDisplayHandle};
 use winit::dpi::LogicalSize;
 use winit::event::{DeviceEvent, MouseScrollDelta, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, DeviceEvents, EventLoop};
@@ -61,6 +62,9 @@ pub struct Desktop {
     mouse: Option<CapturedMouse>,
     /// A grab can fail until the window is mapped, so it is tried again each frame.
     is_grabbed: bool,
+    is_x11: bool,
+    /// On X11 a plain wheel is a button, and winit reports its release as a second notch.
+    wheel_was_released: bool,
     /// Where the window is on the screen.
     corner: Vec2,
     actions: Vec<Action>,
@@ -76,11 +80,16 @@ impl Desktop {
         let scale = window.scale_factor() as f32;
         Ok(Self {
             egui: egui_winit::State::new(egui, egui::ViewportId::ROOT, &window, Some(scale), None, None),
+            is_x11: matches!(
+                window.display_handle()?.as_raw(),
+                RawDisplayHandle::Xlib(_) | RawDisplayHandle::Xcb(_)
+            ),
             window,
             may_capture: true,
             keys: Keys::default(),
             mouse: None,
             is_grabbed: false,
+            wheel_was_released: false,
             corner: Vec2::ZERO,
             actions: Vec::new(),
         })
@@ -116,6 +125,7 @@ impl Desktop {
             (WindowEvent::CursorMoved { position, .. }, Some(mouse)) => {
                 mouse.on_cursor(self.corner + vec2(position.x as f32, position.y as f32));
             }
+            (WindowEvent::MouseWheel { .. }, _) if self.wheel_was_released => self.wheel_was_released = false,
             (WindowEvent::MouseWheel { delta, .. }, mouse) => {
                 let notches = match delta {
                     MouseScrollDelta::LineDelta(_, lines) => *lines,
@@ -131,8 +141,11 @@ impl Desktop {
     }
 
     pub fn on_device_event(&mut self, event: &DeviceEvent) {
+        if let DeviceEvent::Button { button, state } = event {
+            self.wheel_was_released = self.is_x11 && (4..=7).contains(button) && !state.is_pressed();
+        }
         if let (DeviceEvent::MouseMotion { delta: (x, y) }, Some(mouse)) = (event, &mut self.mouse) {
-            mouse.on_raw_motion(vec2(*x as f32, *y as f32));
+            mouse.on_raw_motion(vec2(*x as f32, *y as f32), self.is_x11 && self.is_grabbed);
         }
     }
 

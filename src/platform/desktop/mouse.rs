@@ -21,11 +21,17 @@ pub struct CapturedMouse {
     raw: Vec<Vec2>,
     /// Set while the device reports where it is, and not how far it moved.
     last_position: Option<Vec2>,
+    /// The report whose echo comes next.
+    echo: Option<Vec2>,
 }
 
 impl CapturedMouse {
-    pub fn on_raw_motion(&mut self, report: Vec2) {
-        self.raw.push(report);
+    /// X11 `echoes`: during a grab it delivers each report twice.
+    pub fn on_raw_motion(&mut self, report: Vec2, echoes: bool) {
+        if self.echo.take() != Some(report) {
+            self.echo = echoes.then_some(report);
+            self.raw.push(report);
+        }
     }
 
     /// Remote desktops, tablets and virtual machines give positions as if they were movements. They
@@ -86,7 +92,7 @@ mod tests {
     fn a_whole_drag_within_one_slow_frame_is_played_in_order() {
         let mut mouse = CapturedMouse::default();
         mouse.on_button(MouseButton::Left, true);
-        mouse.on_raw_motion(vec2(100.0, 0.0));
+        mouse.on_raw_motion(vec2(100.0, 0.0), false);
         mouse.on_button(MouseButton::Left, false);
         let frames = [(); 3].map(|()| mouse.next_frame()).map(|frame| (frame.left, frame.look.x));
         assert_eq!(frames, [(true, 0.0), (true, -100.0 * RADIANS_A_COUNT), (false, 0.0)]);
@@ -97,7 +103,7 @@ mod tests {
         for scale in [1.0, 50.0] {
             let mut mouse = CapturedMouse::default();
             for cursor in [vec2(600.0, 400.0), vec2(610.0, 400.0), vec2(620.0, 395.0)] {
-                mouse.on_raw_motion(cursor * scale);
+                mouse.on_raw_motion(cursor * scale, false);
                 mouse.on_cursor(cursor);
             }
             assert!(mouse.next_frame().look.abs_diff_eq(vec2(-20.0, 5.0) * RADIANS_A_COUNT, 1e-6));

@@ -5,7 +5,7 @@ use glam::{Vec2, vec2};
 use openxr::{self as xr, Binding};
 
 use super::bindings::{PROFILES, Profile};
-use super::{Session, pose_of, vec3_of};
+use super::{Session, locate};
 use crate::log;
 use crate::sim::Touch;
 use crate::sim::input::{Hand, LEFT, RIGHT};
@@ -158,18 +158,16 @@ impl Side {
         if !actions.aim.is_active(session, self.path)? {
             return Ok(None);
         }
-        let Some(aim) = pose_of(&self.aim.locate(stage, time)?) else { return Ok(None) };
-        let (palm, motion) = self.palm.relate(stage, time)?;
+        let Some(aim) = locate::space(&self.aim, stage, time)? else { return Ok(None) };
+        let (palm, velocity) = locate::space(&self.palm, stage, time)?.unwrap_or(aim);
         let (stick, press) =
             (actions.stick.state(session, self.path)?, actions.pad_press.state(session, self.path)?);
         let is_resting_thumb = press.is_active && !press.current_state;
-        let has_velocity = motion.velocity_flags.contains(xr::SpaceVelocityFlags::LINEAR_VALID);
+
         Ok(Some(Hand {
-            aim,
-            palm: pose_of(&palm).unwrap_or(aim).translation,
-            velocity: has_velocity
-                .then(|| vec3_of(motion.linear_velocity))
-                .filter(|velocity| velocity.is_finite()),
+            aim: aim.0,
+            palm: palm.translation,
+            velocity,
             trigger: self.trigger,
             grip: self.grip,
             stick: stick.is_active.then(|| {

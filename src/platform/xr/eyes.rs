@@ -25,10 +25,15 @@ impl Eyes {
         let offered = session.enumerate_swapchain_formats()?;
         let format = DISPLAY_FORMATS.into_iter().find(|format| offered.contains(&(format.as_raw() as u32)));
         let format = format.context("the headset offers no 8-bit sRGB format")?;
+        // The mirror is copied from it. Without multiview, the eyes are copied to it.
+        let mut usage_flags =
+            xr::SwapchainUsageFlags::COLOR_ATTACHMENT | xr::SwapchainUsageFlags::TRANSFER_SRC;
+        if !gpu.adapter.has_multiview {
+            usage_flags |= xr::SwapchainUsageFlags::TRANSFER_DST;
+        }
         let swapchain = session.create_swapchain(&xr::SwapchainCreateInfo {
             create_flags: xr::SwapchainCreateFlags::EMPTY,
-            // The mirror is copied from it.
-            usage_flags: xr::SwapchainUsageFlags::COLOR_ATTACHMENT | xr::SwapchainUsageFlags::TRANSFER_SRC,
+            usage_flags,
             format: format.as_raw() as u32,
             sample_count: 1,
             width: size[0],

@@ -4,20 +4,19 @@
 mod bindings;
 mod controllers;
 mod eyes;
+mod locate;
 mod runtime;
 
 use std::rc::Rc;
 
 use anyhow::{Context, Result, bail};
 use ash::vk::Handle;
-use glam::{Quat, Vec3, vec2};
 use openxr as xr;
 
 use self::controllers::Controllers;
 use self::eyes::Eyes;
 pub use self::runtime::Runtime;
 use crate::gpu::{Gpu, Image};
-use crate::math::Pose;
 use crate::sim::input::Tracking;
 use crate::sim::{EYE_HEIGHT, Touch};
 use crate::snapshot::View;
@@ -31,7 +30,7 @@ pub struct Headset {
     eyes: Eyes,
     controllers: Controllers,
     stage: xr::Space,
-    stage_kind: xr::ReferenceSpaceType,
+
     waiter: xr::FrameWaiter,
     stream: xr::FrameStream<xr::Vulkan>,
     session: Session,
@@ -41,10 +40,11 @@ pub struct Headset {
     recentre_at: Option<xr::Time>,
     last_time: Option<xr::Time>,
     /// As last tracked.
-    views: Option<[xr::View; 2]>,
+    views: Option<[(View, xr::View); 2]>,
     _gpu: Rc<Gpu>,
 }
 
+#[expect(clippy::large_enum_variant, reason = "there is one at a time, on the stack")]
 pub enum Status {
     /// The runtime wants no frames for now, but may again.
     Idle,
@@ -93,7 +93,6 @@ impl Headset {
             eyes: Eyes::new(runtime, &session, gpu)?,
             controllers: Controllers::new(&session)?,
             stage: session.create_reference_space(stage_kind, on_floor)?,
-            stage_kind,
             waiter,
             stream,
             session,
@@ -118,13 +117,9 @@ impl Headset {
                     _ => {}
                 },
                 xr::Event::InstanceLossPending(_) => bail!("the OpenXR runtime is shutting down"),
+                // Whichever space it names, the wearer keeps their place and heading in the scene.
                 xr::Event::ReferenceSpaceChangePending(change) => {
-                    // A recentre by the wearer moves the local space, and on some runtimes the stage too.
-                    if [self.stage_kind, xr::ReferenceSpaceType::LOCAL]
-                        .contains(&change.reference_space_type())
-                    {
-                        self.recentre_at = Some(change.change_time());
-                    }
+                    self.recentre_at = Some(change.change_time())
                 }
                 _ => {}
             }
@@ -141,13 +136,9 @@ impl Headset {
     fn sample(&mut self, state: xr::FrameState) -> Result<Frame> {
         let time = state.predicted_display_time;
         let (hands, actions) = self.controllers.read(&self.session, &self.stage, time)?;
-        let (flags, views) = self.session.locate_views(VIEWS, time, &self.stage)?;
-        let is_valid =
-            flags.contains(xr::ViewStateFlags::ORIENTATION_VALID | xr::ViewStateFlags::POSITION_VALID);
-        let located =
-            <[xr::View; 2]>::try_from(views).ok().filter(|views| is_valid && views_of(views).is_some());
+        let located = locate::eyes(&self.session, &self.stage, time)?;
         self.views = located.or(self.views);
-        let head = located.as_ref().and_then(views_of).map(|[left, right]| left.pose.lerp(&right.pose, 0.5));
+        let head = located.map(|[(left, _), (right, _)]| left.pose.lerp(&right.pose, 0.5));
         let recentred = self.recentre_at.take_if(|at| at.as_nanos() <= time.as_nanos()).is_some();
         Ok(Frame {
             tracking: Tracking { head, hands, recentred },
@@ -156,7 +147,7 @@ impl Headset {
                 .last_time
                 .replace(time)
                 .map_or(0.0, |last| (time.as_nanos() - last.as_nanos()) as f32 * 1e-9),
-            views: self.views.as_ref().filter(|_| state.should_render).and_then(views_of),
+            views: self.views.filter(|_| state.should_render).map(|eyes| eyes.map(|(view, _)| view)),
             time,
         })
     }
@@ -172,7 +163,7 @@ impl Headset {
         };
         self.eyes.draw(|image| draw(image, views))?;
         let eyes = [0, 1].map(|eye| {
-            let xr::View { pose, fov } = located[eye];
+            let xr::View { pose, fov } = located[eye].1;
             xr::CompositionLayerProjectionView::new().pose(pose).fov(fov).sub_image(self.eyes.layer(eye))
         });
         let layer = xr::CompositionLayerProjection::new().space(&self.stage).views(&eyes);
@@ -182,27 +173,4 @@ impl Headset {
     pub fn tick(&self, side: usize, touch: Touch) -> Result<()> {
         self.controllers.tick(&self.session, side, touch)
     }
-}
-
-fn views_of(views: &[xr::View; 2]) -> Option<[View; 2]> {
-    let view = |xr::View { pose, fov }: &xr::View| {
-        let edges = [vec2(fov.angle_left, fov.angle_down), vec2(fov.angle_right, fov.angle_up)];
-        Some(View { pose: checked(pose)?, edges: edges.map(|angles| angles.map(f32::tan)) })
-    };
-    Some([view(&views[0])?, view(&views[1])?])
-}
-
-fn pose_of(location: &xr::SpaceLocation) -> Option<Pose> {
-    let valid = xr::SpaceLocationFlags::POSITION_VALID | xr::SpaceLocationFlags::ORIENTATION_VALID;
-    location.location_flags.contains(valid).then(|| checked(&location.pose))?
-}
-
-/// An untracked pose can have an all-zero rotation.
-fn checked(xr::Posef { orientation: q, position }: &xr::Posef) -> Option<Pose> {
-    let rotation = Quat::from_vec4(glam::vec4(q.x, q.y, q.z, q.w).try_normalize()?);
-    Some(Pose::from_parts(vec3_of(*position), rotation)).filter(Pose::is_finite)
-}
-
-fn vec3_of(v: xr::Vector3f) -> Vec3 {
-    Vec3::new(v.x, v.y, v.z)
 }

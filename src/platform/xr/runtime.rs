@@ -44,13 +44,9 @@ impl Runtime {
             ..Default::default()
         };
         let layers = if validate { &[VALIDATION_LAYER][..] } else { &[] };
-        let instance =
-            entry.create_instance(&application, &extensions, layers, &()).map_err(|error| match error {
-                sys::Result::ERROR_RUNTIME_UNAVAILABLE | sys::Result::ERROR_RUNTIME_FAILURE => {
-                    anyhow!(NO_RUNTIME)
-                }
-                other => anyhow!(other).context("the OpenXR runtime would not start"),
-            })?;
+        // What a runtime returns when its service is not running differs from one to the next.
+        let instance = entry.create_instance(&application, &extensions, layers, &());
+        let instance = instance.map_err(|_| anyhow!(NO_RUNTIME))?;
         let system = instance.system(xr::FormFactor::HEAD_MOUNTED_DISPLAY).context(NO_HEADSET)?;
         // Asking is required before a session. Runtimes understate their newest version, so only the oldest counts.
         let oldest = instance.graphics_requirements::<xr::Vulkan>(system)?.min_api_version_supported;

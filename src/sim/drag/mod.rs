@@ -9,11 +9,11 @@ mod sweep;
 use glam::Vec3;
 
 use self::hold::{Grip, Hold};
-use self::load::Load;
+pub use self::load::Load;
 use super::physics::Physics;
 use super::world::World;
 use crate::math::{Pose, forward};
-use crate::scene::{ObjectId, PartId};
+use crate::scene::ObjectId;
 
 /// In metres.
 const REACH: f32 = 60.0;
@@ -155,30 +155,16 @@ impl Dragger {
 }
 
 fn pick(pointer: &Pointer, world: &World, in_other_hand: Option<ObjectId>) -> Aim {
-    let free = |part| {
-        world
-            .movable(part)
-            .filter(|&o| !pointer.is_blocked && (!world.is_carried(o) || Some(o) == in_other_hand))
+    let is_free = |&object: &ObjectId| {
+        !pointer.is_blocked && (!world.is_carried(object) || Some(object) == in_other_hand)
     };
+    let free = |part| world.movable(part).filter(is_free);
     let hit = world.space.ray(pointer.pose.translation, forward(&pointer.pose), REACH, |_| true);
     let touched = pointer.palm.and_then(|palm| {
         let near = |point| world.space.nearest(point, TOUCH, |part| free(part).is_some());
         let nearest =
             [palm, pointer.pose.translation].into_iter().filter_map(near).min_by(|a, b| a.1.total_cmp(&b.1));
-        nearest.and_then(|(part, _)| free(part)).or_else(|| around(palm, world).and_then(free))
+        nearest.and_then(|(part, _)| free(part)).or_else(|| world.surrounding(palm).filter(is_free))
     });
     Aim { distance: hit.map(|hit| hit.distance), object: hit.and_then(|hit| free(hit.part)), touched }
-}
-
-/// A part of the object that a point is deep inside: the first thing that it meets in every direction.
-fn around(point: Vec3, world: &World) -> Option<PartId> {
-    let first = |direction| {
-        world.space.ray(point, direction, 2.0, |part| world.movable(part).is_some()).map(|hit| hit.part)
-    };
-    let part = first(Vec3::Y)?;
-    let others = [Vec3::NEG_Y, Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z];
-    others
-        .into_iter()
-        .all(|way| first(way).is_some_and(|other| world.owner(other) == world.owner(part)))
-        .then_some(part)
 }

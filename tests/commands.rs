@@ -1,0 +1,143 @@
+//! The commands, as a script would use them.
+
+mod support;
+
+use std::process::Command;
+
+use glam::DVec3;
+use serde_json::{Value, json};
+use support::building::Building;
+use support::{command, run};
+
+fn without_vulkan(words: &str) -> Command {
+    let mut command = command(words);
+    command.env("VK_ICD_FILENAMES", "none.json").env("VK_DRIVER_FILES", "none.json");
+    command
+}
+
+fn point(value: &Value) -> DVec3 {
+    serde_json::from_value(value.clone()).unwrap()
+}
+
+#[test]
+fn each_form_of_the_course_is_understood_and_walked_without_vulkan() {
+    let folder = tempfile::tempdir().unwrap();
+    let route: Value =
+        serde_json::from_slice(&std::fs::read(support::data().join("route.json")).unwrap()).unwrap();
+    for (scene, shift) in [
+        ("course.glb", DVec3::ZERO),
+        ("mirrored.glb", DVec3::ZERO),
+        ("no-normals.glb", DVec3::ZERO),
+        ("z-up-millimetres.glb --unit mm --up z", DVec3::ZERO),
+        ("z-up-millimetres.glb --scale 0.001 --up z", DVec3::ZERO),
+        ("map-coordinates.glb", DVec3::new(512_345.0, 210.0, -5_403_210.0)),
+    ] {
+        let info = run(&mut without_vulkan(&format!("info {scene} --json"))).done().json();
+        assert!(
+            point(&info["bounds"]["min"]).distance(DVec3::new(-6.2, -0.2, -6.2) + shift) < 1e-4,
+            "{scene}: {info}"
+        );
+        assert!(
+            point(&info["bounds"]["max"]).distance(DVec3::new(6.2, 5.7, 6.2) + shift) < 1e-4,
+            "{scene}: {info}"
+        );
+        assert!((point(&info["start"]).y - shift.y).abs() < 1e-3, "{scene}: {info}");
+        let found = ["triangles", "movable", "doors", "warnings"].map(|key| &info[key]);
+        assert_eq!(json!(found), json!([360, ["Crate", "Lantern"], ["Door"], []]), "{scene}");
+
+        let points: Vec<_> = route["points"].as_array().unwrap().iter().map(|at| point(at) + shift).collect();
+        let path = folder.path().join("route.json");
+        std::fs::write(&path, format!("\u{feff}{}\r\n", json!({"points": points}))).unwrap();
+        let walked = run(without_vulkan(&format!("walk {scene} --route")).arg(&path)).done().json();
+        assert_eq!((&walked["reached"], &walked["of"]), (&json!(10), &json!(10)));
+        assert!(point(&walked["feet"]).distance(points[9]) <= 0.15);
+    }
+}
+
+#[test]
+fn a_route_through_a_wall_gets_stuck_at_it() {
+    let route = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&route, r#"{"points": [[-1, 0, 0], [-1, 0, -4]]}"#).unwrap();
+    let walked = run(command("walk course.glb --route").arg(route.path())).failed(1, "stuck").json();
+    assert_eq!(walked["reached"], 1);
+    assert!(point(&walked["feet"]).distance(DVec3::new(-1.0, 0.0, -1.8)) < 1e-3);
+}
+
+#[test]
+fn the_house_is_furnished_and_its_tour_arrives() {
+    let info = run(&mut command("info house --json")).done().json();
+    assert!(info["movable"].as_array().unwrap().len() >= 40 && info["doors"].as_array().unwrap().len() >= 8);
+    assert_eq!(
+        json!([info["unit"], info["scale"], info["up"], info["warnings"]]),
+        json!(["m", 1.0, "y", []])
+    );
+    let walked = run(&mut command("walk house")).done().json();
+    assert_eq!(walked["reached"], walked["of"]);
+}
+
+#[test]
+fn a_broken_file_is_refused_with_its_cause() {
+    for (file, cause) in [
+        ("accessor-count.glb", "2000000000 elements"),
+        ("accessor-index.glb", "accessor 9999 does not exist"),
+        ("buffer-missing.gltf", "\"absent.bin\" is missing"),
+        ("cut-short.glb", "cut short"),
+        ("empty.glb", "is empty"),
+        ("lfs-pointer.glb", "Git LFS pointer"),
+        ("login-page.glb", "web page"),
+        ("node-cycle.glb", "cycle"),
+        ("node-explosion.glb", "more than one parent"),
+        ("unknown-required.glb", "ACME_voxels"),
+        ("version-1.glb", "version 1"),
+        ("absent.glb", "No such file"),
+        (".", "not a regular file"),
+    ] {
+        assert_eq!(run(&mut command(&format!("info broken/{file}"))).failed(1, cause).out, "");
+    }
+}
+
+#[test]
+fn wrong_usage_is_status_2_and_names_the_flag() {
+    for (words, flag) in [
+        ("--at 1,2", "--at"),
+        ("--facing nan", "--facing"),
+        ("--msaa 2", "--msaa"),
+        ("info house --unit m --scale 2", "--scale"),
+        ("info house --scale -1", "--scale"),
+        ("shot house -o a.bmp", ".png or .hdr"),
+        ("shot house -o a.png --size 0x9", "--size"),
+        ("shot house -o a.png --fov 180", "--fov"),
+        ("shot house -o a.png --eye 1,1,1", "--target"),
+    ] {
+        run(&mut command(words)).failed(2, flag);
+    }
+}
+
+#[test]
+fn what_is_missing_is_named_with_what_to_do() {
+    run(&mut command("course.glb --at -4,0,-1.5 --facing -90")).failed(1, "roomwalk shot house");
+    run(&mut without_vulkan("shot course.glb -o a.png")).failed(1, "mesa-vulkan-drivers");
+    run(&mut command("shot course.glb -o a.png --gpu voodoo")).failed(1, "llvmpipe");
+    run(&mut command("shot course.glb -o a.png --eye 1,1,1 --target 1,1,1")).failed(1, "same point");
+    run(&mut command("walk course.glb")).failed(1, "--route");
+    run(&mut command("walk map-coordinates.glb --route route.json")).failed(1, "from the scene");
+    run(&mut command("walk course.glb --route course.glb")).failed(1, "cannot read course.glb");
+
+    let report = run(&mut command("doctor")).done().out;
+    assert!(
+        report.contains("Vulkan   ok") && report.contains("Display  missing") && report.contains("OpenXR"),
+        "{report}"
+    );
+    assert!(run(&mut without_vulkan("doctor")).failed(1, "Vulkan").out.contains("apt install"));
+}
+
+#[test]
+fn names_from_a_file_stay_text() {
+    let name = "Sofa \"1\"\n\u{1b}[31m";
+    let mut building = Building::floor(2.0);
+    building.cube(name, [0.0; 3], 0.5);
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, building.bytes()).unwrap();
+    assert_eq!(run(command("info --json").arg(file.path())).done().json()["movable"], json!([name]));
+    assert!(run(command("info").arg(file.path())).done().out.contains("Sofa \"1\" \u{fffd}[31m\n"));
+}

@@ -1,0 +1,205 @@
+//! What the renderer draws, under the validation layers. Each test checks values that can be worked
+//! out by hand, so that none depends on one driver's rounding.
+
+mod support;
+
+use glam::{Vec3, vec3};
+use image::{Rgb32FImage, RgbaImage};
+use serde_json::{Value, json};
+use support::building::Building;
+use support::{command, run};
+
+const SIDE: u32 = 96;
+/// Looking at a 2 m panel in the XY plane, which fills the picture.
+const FACING_PANEL: &str = "--eye 0,0,1 --target 0,0,0 --fov 90";
+
+/// Values as stored: sRGB for `png`, and radiance for `hdr`.
+fn shot(building: &Building, kind: &str, flags: &str) -> Rgb32FImage {
+    let folder = tempfile::tempdir().unwrap();
+    let (model, picture) =
+        (folder.path().join("model.gltf"), folder.path().join("shot").with_extension(kind));
+    std::fs::write(&model, building.bytes()).unwrap();
+    run(command(&format!("shot --size {SIDE}x{SIDE} {flags} -o")).arg(&picture).arg(&model)).done();
+    image::open(picture).unwrap().into_rgb32f()
+}
+
+/// The colour at shares of the way across and down.
+fn at(picture: &Rgb32FImage, x: f32, y: f32) -> Vec3 {
+    picture.get_pixel((x * picture.width() as f32) as u32, (y * picture.height() as f32) as u32).0.into()
+}
+
+#[track_caller]
+fn assert_near(found: Vec3, expected: Vec3, within: f32) {
+    assert!(found.abs_diff_eq(expected, within), "{found} is not {expected}");
+}
+
+fn panel(building: &mut Building, z: f32, material: Value) -> &mut Value {
+    let mesh = building.material(material);
+    let node = building.block("Panel", [-1.0, -1.0, z - 0.01], [1.0, 1.0, z]);
+    node["mesh"] = mesh.into();
+    node
+}
+
+fn unlit(colour: [f32; 4], texture: Option<Value>) -> Value {
+    json!({"pbrMetallicRoughness": {"baseColorFactor": colour, "baseColorTexture": texture}, "extensions": {"KHR_materials_unlit": {}}})
+}
+
+fn flat(colour: [u8; 4]) -> RgbaImage {
+    RgbaImage::from_pixel(4, 4, colour.into())
+}
+
+#[test]
+fn a_texture_is_the_right_way_up_and_encoded_once_even_when_mirrored() {
+    let corners = [[200, 0, 0, 255], [0, 128, 0, 255], [0, 0, 60, 255], [90, 90, 90, 255]];
+    for mirror in [1.0, -1.0] {
+        let mut building = Building::empty();
+        let texture = building
+            .texture(RgbaImage::from_fn(64, 64, |x, y| corners[(x / 32 + y / 32 * 2) as usize].into()));
+        panel(&mut building, 0.0, unlit([1.0; 4], Some(texture)))["scale"][0] = json!(2.0 * mirror);
+        let picture = shot(&building, "png", FACING_PANEL);
+        for ([r, g, b, _], [x, y]) in
+            corners.into_iter().zip([[-0.25, 0.25], [0.25, 0.25], [-0.25, 0.75], [0.25, 0.75]])
+        {
+            assert_near(at(&picture, 0.5 + x * mirror, y), vec3(r.into(), g.into(), b.into()) / 255.0, 0.01);
+        }
+    }
+}
+
+#[test]
+fn a_fine_pattern_is_averaged_by_its_mipmaps() {
+    let mut building = Building::empty();
+    let texture = building
+        .texture(RgbaImage::from_fn(1024, 1024, |x, y| [((x / 2 + y / 2) % 2 * 255) as u8; 4].into()));
+    panel(&mut building, 0.0, unlit([1.0; 4], Some(texture)));
+    shot(&building, "hdr", FACING_PANEL)
+        .pixels()
+        .for_each(|pixel| assert_near(pixel.0.into(), Vec3::splat(0.5), 0.05));
+}
+
+#[test]
+fn glass_blends_back_to_front_and_a_cut_out_is_all_or_nothing() {
+    let mut building = Building::empty();
+    let with_alpha = |mode: &str, mut material: Value| {
+        material["alphaMode"] = mode.into();
+        material
+    };
+    let holes = building
+        .texture(RgbaImage::from_fn(64, 64, |x, _| [255, 255, 255, if x < 32 { 100 } else { 160 }].into()));
+    panel(&mut building, 0.3, with_alpha("BLEND", unlit([1.0, 0.0, 0.0, 0.5], None)));
+    panel(&mut building, 0.2, with_alpha("BLEND", unlit([0.0, 1.0, 0.0, 0.5], None)));
+    panel(&mut building, 0.1, with_alpha("MASK", unlit([0.0, 0.0, 0.0, 1.0], Some(holes))));
+    panel(&mut building, 0.0, unlit([0.0, 0.0, 1.0, 0.1], None));
+    let picture = shot(&building, "hdr", FACING_PANEL);
+    assert_near(at(&picture, 0.3, 0.5), vec3(0.5, 0.25, 0.25), 0.01);
+    assert_near(at(&picture, 0.7, 0.5), vec3(0.5, 0.25, 0.0), 0.01);
+}
+
+#[test]
+fn under_a_uniform_sky_a_surface_returns_its_albedo_and_emits_what_it_is_given() {
+    let flags = format!("{FACING_PANEL} --sky uniform");
+    let mut building = Building::empty();
+    let glow = building.texture(flat([255, 0, 0, 255]));
+    let material = json!({
+        "pbrMetallicRoughness": {"baseColorFactor": [0.2, 0.5, 0.8, 1], "metallicFactor": 0},
+        "emissiveFactor": [1, 1, 1], "emissiveTexture": glow,
+        "extensions": {"KHR_materials_emissive_strength": {"emissiveStrength": 3}},
+    });
+    panel(&mut building, -1.0, material);
+    let radiance = shot(&building, "hdr", &flags);
+    assert_near(at(&radiance, 0.5, 0.5), vec3(3.2, 0.5, 0.8), 0.04);
+    assert_near(at(&radiance, 0.02, 0.98), Vec3::ONE, 0.01);
+    let shown = at(&shot(&building, "png", &flags), 0.5, 0.5);
+    assert!(shown.x > 0.95 && shown.y < shown.z && shown.z < 0.8, "tone mapping keeps the hue: {shown}");
+}
+
+#[test]
+fn a_shadow_falls_away_from_the_sun_near_and_far_and_glass_casts_none() {
+    let mut building = Building::floor(60.0);
+    let glass = building
+        .material(json!({"alphaMode": "BLEND", "pbrMetallicRoughness": {"baseColorFactor": [1, 1, 1, 0.1]}}));
+    building.block("Roof", [1.0, 2.4, 1.0], [3.4, 2.42, 3.6]);
+    building.block("Skylight", [1.0, 2.4, -3.0], [3.4, 2.42, -1.0])["mesh"] = glass.into();
+    for (height, fov) in [(2, 10), (45, 1)] {
+        let floor = |z| {
+            at(
+                &shot(&building, "hdr", &format!("--eye 0,{height},{z} --target 0,0,{z} --fov {fov}")),
+                0.5,
+                0.5,
+            )
+            .y
+        };
+        let (shade, under_glass, open) = (floor(0), floor(-4), floor(4));
+        assert!(shade < 0.6 * open && (under_glass - open).abs() < 0.02, "{shade} {under_glass} {open}");
+    }
+}
+
+#[test]
+fn normal_and_roughness_maps_are_read_as_gltf_defines_them() {
+    let seen = |slot: &str, texel: [u8; 4], flags: &str| {
+        let mut building = Building::empty();
+        let texture = building.texture(flat(texel));
+        let mut material =
+            json!({"pbrMetallicRoughness": {"metallicFactor": u8::from(slot != "normalTexture")}});
+        let parent =
+            if slot == "normalTexture" { &mut material } else { &mut material["pbrMetallicRoughness"] };
+        parent[slot] = texture;
+        panel(&mut building, 0.0, material);
+        at(&shot(&building, "hdr", flags), 0.5, 0.5).y
+    };
+    // The sun is up and to the right.
+    let tilted = |x, y| seen("normalTexture", [x, y, 220, 255], FACING_PANEL);
+    assert!(tilted(200, 128) > 1.3 * tilted(56, 128) && tilted(128, 200) > 1.3 * tilted(128, 56));
+    let in_the_suns_reflection = |roughness| {
+        seen("metallicRoughnessTexture", [0, roughness, 255, 255], "--eye -0.55,-0.6,0.58 --target 0,0,0")
+    };
+    assert!(in_the_suns_reflection(50) > 10.0 * in_the_suns_reflection(255));
+}
+
+#[test]
+fn msaa_softens_edges_and_is_off_by_default_on_a_software_driver() {
+    let mut building = Building::empty();
+    panel(&mut building, -1.0, unlit([0.0, 0.0, 0.0, 1.0], None))["rotation"] = json!([0, 0, 0.1, 0.995]);
+    let greys = |flags| {
+        let picture = shot(&building, "hdr", &format!("{FACING_PANEL} --sky uniform --gpu llvmpipe {flags}"));
+        picture.pixels().filter(|pixel| (0.1..0.9).contains(&pixel[0])).count()
+    };
+    assert!(greys("") == 0 && greys("--msaa 4") > 100);
+}
+
+#[test]
+fn the_sky_is_blue_above_and_an_empty_scene_is_only_sky() {
+    let sky = at(&shot(&Building::empty(), "png", "--eye 0,0,0 --target 0,1,0"), 0.1, 0.1);
+    assert!(sky.z > sky.y && sky.y > sky.x, "{sky}");
+}
+
+#[test]
+fn both_eyes_are_drawn_as_each_would_be_alone() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = |name: &str| folder.path().join(name);
+    std::fs::write(file("path.json"), r#"{"views": [{"eye": [-1, 1.5, 2], "target": [-1, 1.5, 0]}]}"#)
+        .unwrap();
+    let mut bench = command("bench course.glb --stereo --msaa 4 --size 128x96 --path");
+    let report = run(bench.arg(file("path.json")).arg("--shots").arg(folder.path())).done().json();
+    for key in ["first_frame_s", "frame_ms_median", "frame_ms_mean", "frame_ms_p99", "peak_rss_mib"] {
+        assert!(report[key].as_f64().unwrap() > 0.0, "{report}");
+    }
+    let both = image::open(file("000.png")).unwrap();
+    let differing = |left: u32, x: f32| {
+        let words = format!("shot course.glb --msaa 4 --size 128x96 --eye {x},1.5,2 --target {x},1.5,0 -o");
+        run(command(&words).arg(file("eye.png"))).done();
+        let (alone, half) = (image::open(file("eye.png")).unwrap(), both.crop_imm(left, 0, 128, 96));
+        alone.as_bytes().iter().zip(half.as_bytes()).filter(|(a, b)| a.abs_diff(**b) > 8).count()
+    };
+    assert!(differing(0, -1.032) < 20 && differing(128, -0.968) < 20 && differing(0, -0.968) > 300);
+}
+
+#[test]
+fn nowhere_on_the_house_tour_is_too_dark_to_see() {
+    let folder = tempfile::tempdir().unwrap();
+    let walked = run(command("walk house --size 96x54 --shots").arg(folder.path())).done().json();
+    for point in 0..walked["of"].as_u64().unwrap() {
+        let picture = image::open(folder.path().join(format!("{point:03}.png"))).unwrap().into_luma8();
+        let mean = picture.iter().map(|&level| usize::from(level)).sum::<usize>() / picture.len();
+        assert!((70..225).contains(&mean), "point {point} has a mean level of {mean}");
+    }
+}
