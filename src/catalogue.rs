@@ -4,33 +4,62 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use glam::DVec3;
+use glam::{DVec3, Quat, Vec3, vec3};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use crate::import::{self, Imported, Overrides};
-use crate::math::yaw_of;
-use crate::scene::Placement;
+use crate::import::{self, Imported, Overrides, fleet};
+use crate::math::{Pose, yaw_of};
+use crate::scene::{Activity, Placement, Scene};
 
 pub const FIGURE: &[u8] = include_bytes!("../assets/figure.glb");
 pub const CONTROLLERS: &[u8] = include_bytes!("../assets/controller.glb");
+const HOUSE_TOUR: &[u8] = include_bytes!("../assets/house.route.json");
+const HOUSE_VIEWS: &[u8] = include_bytes!("../assets/house.path.json");
 
 /// In the order of their number keys.
-pub static BUILT_IN: [BuiltIn; 1] = [BuiltIn {
-    name: "house",
-    title: "House",
-    model: include_bytes!("../assets/house.glb"),
-    tour: include_bytes!("../assets/house.route.json"),
-    views: include_bytes!("../assets/house.path.json"),
-}];
+pub static BUILT_IN: [BuiltIn; 3] = [
+    BuiltIn {
+        name: "house",
+        title: "House",
+        model: include_bytes!("../assets/house.glb"),
+        activity: Activity::Walk,
+    },
+    BuiltIn {
+        name: "rink",
+        title: "Rink",
+        model: include_bytes!("../assets/rink.glb"),
+        activity: Activity::Rink,
+    },
+    BuiltIn {
+        name: "hockey",
+        title: "Hockey",
+        model: include_bytes!("../assets/hockey.glb"),
+        activity: Activity::Hockey,
+    },
+];
+
+static CARS: [(&str, &[u8]); 2] =
+    [("classic", include_bytes!("../assets/car.glb")), ("duck", include_bytes!("../assets/duck.glb"))];
+/// Linear red, orange, yellow, green, teal, blue, violet and pink.
+const CAR_COLOURS: [Vec3; 8] = [
+    vec3(0.70, 0.025, 0.02),
+    vec3(0.85, 0.20, 0.01),
+    vec3(0.85, 0.60, 0.02),
+    vec3(0.07, 0.42, 0.04),
+    vec3(0.01, 0.42, 0.45),
+    vec3(0.02, 0.12, 0.65),
+    vec3(0.22, 0.05, 0.55),
+    vec3(0.85, 0.20, 0.42),
+];
+/// Eight of the largest still have room to drive.
+const CAR_SIZE: fleet::Size = fleet::Size { allowed: 0.2..=1.45, otherwise: 0.75 };
 
 pub struct BuiltIn {
     name: &'static str,
     title: &'static str,
     model: &'static [u8],
-    /// Its first leg is where a visitor starts.
-    tour: &'static [u8],
-    views: &'static [u8],
+    activity: Activity,
 }
 
 /// Where a scene comes from.
@@ -38,12 +67,22 @@ pub struct BuiltIn {
 pub struct Source {
     origin: Origin,
     overrides: Overrides,
+    /// The rink's, from [`CARS`] or a file.
+    car: Origin,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 enum Origin {
     BuiltIn(usize),
     File(PathBuf),
+}
+
+impl Origin {
+    fn new<'a>(name: &Path, mut built_in: impl Iterator<Item = &'a str>) -> Self {
+        built_in
+            .position(|known| name.as_os_str() == known)
+            .map_or_else(|| Self::File(name.to_owned()), Self::BuiltIn)
+    }
 }
 
 /// Feet positions to walk between, in scene coordinates.
@@ -68,13 +107,28 @@ pub struct PathView {
 impl Source {
     /// A built-in scene's name, or else a path.
     pub fn new(name: &Path, overrides: Overrides) -> Self {
-        let built_in = BUILT_IN.iter().position(|scene| name.as_os_str() == scene.name);
-        Self { origin: built_in.map_or_else(|| Origin::File(name.to_owned()), Origin::BuiltIn), overrides }
+        Self {
+            origin: Origin::new(name, BUILT_IN.iter().map(|scene| scene.name)),
+            overrides,
+            car: Origin::BuiltIn(0),
+        }
+    }
+
+    /// A built-in car's name, or else a path.
+    pub fn with_car(self, name: &Path) -> Self {
+        Self { car: Origin::new(name, CARS.iter().map(|(name, _)| *name)), ..self }
+    }
+
+    /// The same scene with the next built-in shape of car.
+    pub fn with_other_car(&self) -> Self {
+        let next = if let Origin::BuiltIn(i) = self.car { (i + 1) % CARS.len() } else { 0 };
+        Self { car: Origin::BuiltIn(next), ..self.clone() }
     }
 
     /// The built-in scenes, then this one if it is not among them.
     pub fn with_built_in(&self) -> Vec<Self> {
-        let plain = |i| Self { origin: Origin::BuiltIn(i), overrides: Overrides::default() };
+        let plain =
+            |i| Self { origin: Origin::BuiltIn(i), overrides: Overrides::default(), car: self.car.clone() };
         let mut all: Vec<_> = (0..BUILT_IN.len()).map(plain).collect();
         match self.origin {
             Origin::BuiltIn(i) => all[i] = self.clone(),
@@ -88,35 +142,61 @@ impl Source {
     }
 
     pub fn load(&self) -> Result<Imported> {
-        let built_in = match &self.origin {
-            Origin::BuiltIn(i) => &BUILT_IN[*i],
-            Origin::File(path) => return import::from_file(path, self.overrides),
+        let mut imported = match &self.origin {
+            Origin::BuiltIn(i) => import::from_bytes(BUILT_IN[*i].model, None, self.overrides)?,
+            Origin::File(path) => import::from_file(path, self.overrides)?,
         };
-        let mut imported = import::from_bytes(built_in.model, None, self.overrides)?;
-        if let Some([first, second, ..]) = self.tour()?.map(|tour| tour.points).as_deref() {
-            let (feet, next) = (imported.scene.to_local(*first)?, imported.scene.to_local(*second)?);
-            imported.scene.start = Placement { feet, yaw: yaw_of(next - feet) };
-        }
-        Ok(imported)
+        let Some(activity) = self.activity() else { return Ok(imported) };
+        imported.scene.activity = activity;
+        imported.scene.start = match activity {
+            // The tour's first leg is where a visitor starts.
+            Activity::Walk => {
+                let tour: Route = parse_json(HOUSE_TOUR)?;
+                Placement {
+                    feet: tour.points[0].as_vec3(),
+                    yaw: yaw_of((tour.points[1] - tour.points[0]).as_vec3()),
+                }
+            }
+            // At the barrier, and at the near end of the table.
+            Activity::Rink => Placement { feet: Vec3::Z * 5.8, yaw: 0.0 },
+            Activity::Hockey => Placement { feet: Vec3::Z * 1.3, yaw: 0.0 },
+        };
+        if activity == Activity::Rink { self.add_cars(imported.scene) } else { Ok(imported) }
     }
 
     pub fn tour(&self) -> Result<Option<Route>> {
-        self.as_authored().map(|scene| parse_json(scene.tour)).transpose()
+        (self.activity() == Some(Activity::Walk)).then(|| parse_json(HOUSE_TOUR)).transpose()
     }
 
     pub fn views(&self) -> Result<Option<CameraPath>> {
-        self.as_authored().map(|scene| parse_json(scene.views)).transpose()
+        (self.activity() == Some(Activity::Walk)).then(|| parse_json(HOUSE_VIEWS)).transpose()
     }
 
-    /// The built-in scene, unless the user has scaled or turned it away from its tour.
-    fn as_authored(&self) -> Option<&'static BuiltIn> {
+    /// What a built-in scene is for. Scaled or turned, it no longer fits its tour or its game, and is a model like any other.
+    fn activity(&self) -> Option<Activity> {
         let Overrides { metres_per_unit, z_up } = self.overrides;
         match self.origin {
             Origin::BuiltIn(i) if metres_per_unit.unwrap_or(1.0) == 1.0 && z_up != Some(true) => {
-                Some(&BUILT_IN[i])
+                Some(BUILT_IN[i].activity)
             }
             _ => None,
         }
+    }
+
+    fn add_cars(&self, rink: Scene) -> Result<Imported> {
+        let model = match &self.car {
+            Origin::BuiltIn(i) => import::from_bytes(CARS[*i].1, None, Overrides::default()),
+            Origin::File(path) => import::from_file(path, Overrides::default()),
+        };
+        let cars = CAR_COLOURS.into_iter().enumerate().map(|(i, colour)| {
+            // Two rows, already going round.
+            let at = vec3(3.2 * (i % 4) as f32 - 4.8, 0.0, if i < 4 { 2.4 } else { -2.4 });
+            let pose = Pose::from_parts(at, Quat::from_rotation_y(yaw_of(-at) - 0.6 - 0.13 * i as f32));
+            fleet::Copy { name: format!("Car {}", i + 1), pose, colour }
+        });
+        model
+            .and_then(|model| fleet::add_copies(rink, model.scene, &CAR_SIZE, cars.collect()))
+            .context("the car cannot be used")
     }
 }
 

@@ -4,6 +4,8 @@
 //! `docs/architecture.md` is the guide to the source.
 
 mod app;
+#[cfg(feature = "sound")]
+mod audio;
 #[cfg(test)]
 #[path = "../tests/support/building.rs"]
 mod building;

@@ -2,7 +2,7 @@
 
 use std::f32::consts::{PI, TAU};
 
-use glam::{Affine3A, Mat3, Mat3A, Quat, Vec3};
+use glam::{Affine3A, Mat3, Mat3A, Quat, Vec2, Vec3};
 pub use rapier3d::math::Pose;
 pub use rapier3d::parry::bounding_volume::{Aabb, BoundingVolume};
 
@@ -14,6 +14,11 @@ pub fn forward(pose: &Pose) -> Vec3 {
 /// The horizontal part of `v`.
 pub fn level(v: Vec3) -> Vec3 {
     v.with_y(0.0)
+}
+
+/// The point on the plane y = 0 with this x and z.
+pub fn flat(xz: Vec2) -> Vec3 {
+    Vec3::new(xz.x, 0.0, xz.y)
 }
 
 /// The turn about Y that takes -Z to the horizontal part of `direction`.

@@ -6,8 +6,11 @@ use bytemuck::{Pod, Zeroable};
 use glam::{Affine3A, Vec2, Vec3};
 
 use crate::light::Daylight;
-use crate::math::Pose;
-use crate::scene::{Image, Scene};
+use crate::math::{Pose, smoothstep};
+use crate::scene::{Image, Kind, ObjectId, Scene};
+
+/// In metres.
+const OVERHEAD_FADE: f32 = 0.6;
 
 pub struct Snapshot {
     /// The building comes first.
@@ -24,9 +27,8 @@ impl Snapshot {
     }
 
     /// A scene as authored, with nobody in it.
-    pub fn of(scene: &Arc<Scene>, daylight: Daylight) -> Self {
-        let objects = scene.objects.iter().map(|object| Shown::at(object.home)).collect();
-        Self::new(vec![Posed { scene: scene.clone(), objects, casts_shadows: true }], daylight)
+    pub fn of(scene: &Arc<Scene>, eye: Vec3, daylight: Daylight) -> Self {
+        Self::new(vec![Posed::new(scene, eye, |object| scene.objects[object].home)], daylight)
     }
 }
 
@@ -35,6 +37,21 @@ pub struct Posed {
     /// One for each of the scene's objects.
     pub objects: Vec<Shown>,
     pub casts_shadows: bool,
+}
+
+impl Posed {
+    /// What is overhead thins away as the eye rises into it.
+    pub fn new(scene: &Arc<Scene>, eye: Vec3, pose_of: impl Fn(ObjectId) -> Pose) -> Self {
+        let overhead = scene.objects.iter().filter(|object| object.kind == Kind::Overhead);
+        let underside =
+            overhead.map(|object| object.bounds.transform_by(&object.home).mins.y).fold(f32::MAX, f32::min);
+        let thinned = 1.0 - smoothstep((eye.y - underside) / OVERHEAD_FADE);
+        let shown = scene.objects.iter().enumerate().map(|(i, object)| Shown {
+            opacity: if object.kind == Kind::Overhead { thinned } else { 1.0 },
+            ..Shown::at(pose_of(i))
+        });
+        Self { scene: scene.clone(), objects: shown.collect(), casts_shadows: true }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -76,6 +76,19 @@ fn the_house_is_furnished_and_its_tour_arrives() {
 }
 
 #[test]
+fn the_games_list_their_pieces_and_a_car_that_cannot_be_used_is_named() {
+    let movable =
+        |words: &str| run(&mut command(&format!("info --json {words}"))).done().json()["movable"].clone();
+    let cars: Vec<_> = (1..=8).map(|car| format!("Car {car}")).collect();
+    for car in ["classic", "duck", "course.glb"] {
+        assert_eq!(movable(&format!("rink --car {car}")), json!(cars));
+    }
+    assert_eq!(movable("hockey"), json!(["Puck", "Near mallet", "Far mallet"]));
+    run(&mut command("rink --car broken/empty.glb"))
+        .failed(1, "the car cannot be used: cannot open broken/empty.glb");
+}
+
+#[test]
 fn a_broken_file_is_refused_with_its_cause() {
     for (file, cause) in [
         ("accessor-count.glb", "2000000000 elements"),

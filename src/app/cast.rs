@@ -38,6 +38,9 @@ impl Cast {
     /// What is not seen is there all the same, so that its first appearance uploads nothing.
     pub fn snapshot(&self, sim: &Sim) -> Snapshot {
         let mut scene = sim.posed();
+        if let Some(rink) = &sim.rink {
+            scene.objects[rink.chosen_object()].highlight = rink.beacon;
+        }
         for dragger in &sim.draggers {
             for (object, highlight) in [(dragger.held(), HELD_GLOW), (dragger.target(), 1.0)] {
                 if let Some(object) = object {
@@ -56,7 +59,7 @@ impl Cast {
         let mut controllers =
             Posed { scene: self.controllers.clone(), objects: hidden.collect(), casts_shadows: false };
         for (dragger, &hand) in sim.draggers.iter().zip(&self.hands) {
-            if let Some(pointer) = dragger.pointer.filter(|pointer| pointer.palm.is_some()) {
+            if let Some(pointer) = dragger.pointer.filter(|_| sim.in_vr()) {
                 controllers.objects[hand] = Shown::at(pointer.pose);
             }
         }

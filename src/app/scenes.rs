@@ -30,12 +30,24 @@ impl Scenes {
         self.loading.as_ref().map(|(scene, _)| *scene)
     }
 
+    /// Opens the rink again with its other shape of car.
+    pub fn swap_cars(&mut self) {
+        self.sources[self.current] = self.sources[self.current].with_other_car();
+        self.load(self.current);
+    }
+
     /// Choosing the scene that is already open leaves it as it has been arranged.
     pub fn open(&mut self, scene: usize) {
-        if self.loading() != Some(scene) {
-            let source = self.sources.get(scene).filter(|_| scene != self.current).cloned();
-            self.loading = source.map(|source| (scene, thread::spawn(move || source.load())));
+        if scene == self.current {
+            self.loading = None;
+        } else if self.loading() != Some(scene) {
+            self.load(scene);
         }
+    }
+
+    fn load(&mut self, scene: usize) {
+        self.loading =
+            self.sources.get(scene).cloned().map(|source| (scene, thread::spawn(move || source.load())));
     }
 
     /// The scene that has just finished loading, which is then the current one.

@@ -8,7 +8,9 @@ use anyhow::{Context, Result};
 use serde_json::{Map, Value, json};
 
 use crate::math::Pose;
+use crate::scene::Object;
 use crate::sim::Sim;
+use crate::sim::hockey::table::{FAR, NEAR};
 
 pub struct Trace {
     path: PathBuf,
@@ -32,7 +34,7 @@ impl Trace {
         let scene = &sim.world.scene;
         let rounded = |value: f32| (f64::from(value) * 1e7).round() / 1e7;
         let pose = |pose: Pose| json!({"position": scene.to_scene(pose.translation), "rotation": pose.rotation.to_array().map(rounded)});
-        let in_vr = sim.play_area().is_some();
+        let in_vr = sim.in_vr();
 
         let mut pointers = Map::new();
         for (dragger, hand) in sim.draggers.iter().zip(["left", "right"]) {
@@ -52,29 +54,33 @@ impl Trace {
         }
 
         let now: Vec<_> = (0..scene.objects.len()).map(|object| sim.pose(object)).collect();
-        let changed = |movable: bool| -> Map<_, _> {
+        let changed = |is_wanted: fn(&Object) -> bool| -> Map<_, _> {
             let objects = scene.objects.iter().zip(&now).enumerate();
             objects
-                .filter(|(i, (object, now))| {
-                    object.is_movable() == movable && self.written.get(*i) != Some(now)
-                })
+                .filter(|(i, (object, now))| is_wanted(object) && self.written.get(*i) != Some(now))
                 .map(|(_, (object, now))| (object.name.clone(), pose(*now)))
                 .collect()
         };
-        let line = json!({
+        let mut line = json!({
             "t": (sim.time * 1e6).round() / 1e6,
             "scene": scene_title,
             "mode": if in_vr { "vr" } else { "desktop" },
             "view": if sim.camera.is_third { "third" } else { "first" },
             "follow_m": rounded(sim.camera.follow),
-            "feet": scene.to_scene(sim.stance().feet),
+            "feet": scene.to_scene(sim.feet()),
             "eye": pose(sim.eye),
             "pointers": pointers,
-            "objects": changed(true),
-            "doors": changed(false),
+            "objects": changed(Object::is_movable),
+            "doors": changed(Object::is_door),
             "fade": rounded(sim.veil().fade),
             "gpu_kib": gpu_bytes >> 10,
         });
+        if let Some(hockey) = &sim.hockey {
+            line["score"] = json!({"near": hockey.game.score[NEAR], "far": hockey.game.score[FAR]});
+        }
+        if let Some(rink) = &sim.rink {
+            line["car"] = json!(scene.objects[rink.chosen_object()].name);
+        }
         self.written = now;
         // In one write, so that a reader never sees half a line.
         let written = self.file.write_all(format!("{line}\n").as_bytes());

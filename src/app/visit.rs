@@ -12,12 +12,13 @@ use super::scenes::Scenes;
 use super::trace::Trace;
 use crate::log;
 use crate::math::affine;
-use crate::platform::desktop::Desktop;
+use crate::platform::desktop::{CursorUse, Desktop};
 use crate::platform::{GraphicsOptions, xr};
+use crate::scene::Activity;
 use crate::sim::input::{Input, RIGHT};
-use crate::sim::{Sim, Touch};
+use crate::sim::{MOUSE, Sim, Touch};
 use crate::snapshot::Overlay;
-use crate::ui::{Action, HandPanel, Screen, Status, marks};
+use crate::ui::{Action, HandPanel, Scoreboard, Screen, Status, marks};
 
 const NOTICE_TIME: Duration = Duration::from_secs(12);
 /// The pause in a frame that nothing else paces, as when the window is minimised.
@@ -35,6 +36,9 @@ pub struct Visit {
     trace: Option<Trace>,
     screen: Screen,
     panel: HandPanel,
+    scoreboard: Scoreboard,
+    #[cfg(feature = "sound")]
+    speaker: crate::audio::Speaker,
     shows_menu: bool,
     shows_help: bool,
     notice: Option<(String, Instant)>,
@@ -58,6 +62,9 @@ impl Visit {
             trace: launch.trace.as_deref().map(Trace::create).transpose()?,
             screen,
             panel: HandPanel::new(),
+            scoreboard: Scoreboard::new(),
+            #[cfg(feature = "sound")]
+            speaker: crate::audio::Speaker::open(),
             shows_menu: false,
             shows_help: true,
             notice: None,
@@ -112,35 +119,35 @@ impl Visit {
         for action in actions {
             self.act(action, &mut input);
         }
-        self.desktop.may_capture = !self.shows_menu && frame.is_none();
-        if !self.desktop.may_capture {
-            self.desktop.free_mouse();
-        }
+
         self.notice.take_if(|(_, since)| since.elapsed() > NOTICE_TIME);
 
         let mut chosen = Vec::new();
         let panel = match input.headset.as_mut().filter(|_| self.shows_menu) {
             Some(tracking) => {
-                let status = status(&self.sim, &self.scenes, &self.notice, true, [true, false]);
+                let status = status(&self.sim, &self.scenes, &self.notice, [false, true, false]);
                 self.panel.paint(tracking, input.dt, &status, &mut chosen)
             }
             None => Vec::new(),
         };
         self.sim.update(&input);
+        self.desktop.use_cursor(self.cursor_use());
+        #[cfg(feature = "sound")]
+        self.speaker.play(&self.sim.sounds, self.sim.eye);
         self.give_haptics(!chosen.is_empty())?;
 
         let play_area = self.sim.play_area().unwrap_or_default();
         let mut snapshot = self.cast.snapshot(&self.sim);
         let in_world =
             |overlay: Overlay| Overlay { transform: affine(&play_area) * overlay.transform, ..overlay };
+        snapshot.overlays = self.scoreboard.paint(&self.sim);
         snapshot.overlays.extend(panel.into_iter().map(in_world));
         snapshot.overlays.extend(input.headset.map(|tracking| marks::in_headset(&self.sim, &tracking)));
         let status = status(
             &self.sim,
             &self.scenes,
             &self.notice,
-            frame.is_some(),
-            [self.shows_menu, self.shows_help],
+            [self.desktop.has_mouse(), self.shows_menu, self.shows_help],
         );
         let interface = self.screen.paint(screen_input, &status, &mut chosen);
         self.chosen = chosen;
@@ -160,6 +167,8 @@ impl Visit {
             Action::ToggleFlight => input.toggle_flight ^= true,
             Action::Zoom(steps) => self.sim.camera.zoom(steps),
             Action::OpenScene(scene) => self.scenes.open(scene),
+            Action::NextCar => input.next_car = true,
+            Action::SwapCars => self.scenes.swap_cars(),
             Action::ToggleMenu => self.shows_menu ^= true,
             Action::ToggleHelp => self.shows_help ^= true,
             Action::ToggleVr => (self.switches_vr, self.shows_menu) = (true, false),
@@ -176,13 +185,27 @@ impl Visit {
         }
     }
 
+    fn cursor_use(&self) -> CursorUse {
+        let mouse = &self.sim.draggers[MOUSE];
+        match self.sim.world.scene.activity {
+            _ if self.shows_menu || self.sim.in_vr() => CursorUse::Interface,
+            Activity::Walk => CursorUse::Capture,
+            Activity::Rink => {
+                CursorUse::PointOrCapture { is_on_something: mouse.target().or(mouse.held()).is_some() }
+            }
+            Activity::Hockey => CursorUse::Point,
+        }
+    }
+
     fn welcome_new_scene(&mut self) {
-        match self.scenes.arrival() {
-            Some(Ok(imported)) => {
-                self.sim.change_scene(imported);
+        match self.scenes.arrival().map(|loaded| self.sim.change_scene(loaded?)) {
+            Some(Ok(())) => {
                 self.trace.as_mut().map(Trace::begin_scene);
                 self.shows_menu = false;
                 self.name_window();
+                if self.sim.world.scene.activity != Activity::Walk {
+                    self.desktop.free_mouse();
+                }
             }
             Some(Err(error)) => self.tell(format!("{error:#}")),
             None => {}
@@ -192,7 +215,7 @@ impl Visit {
     fn give_haptics(&mut self, clicked_menu: bool) -> Result<()> {
         let mut felt = self.sim.draggers.each_ref().map(|dragger| dragger.felt);
         felt[RIGHT] = felt[RIGHT].or(clicked_menu.then_some(Touch::Release));
-        let in_vr = self.sim.play_area().is_some();
+        let in_vr = self.sim.in_vr();
         let Some(headset) = self.headset().filter(|_| in_vr) else { return Ok(()) };
         felt.into_iter()
             .enumerate()
@@ -239,8 +262,7 @@ fn status<'a>(
     sim: &'a Sim,
     scenes: &'a Scenes,
     notice: &'a Option<(String, Instant)>,
-    in_vr: bool,
-    [shows_menu, shows_help]: [bool; 2],
+    [has_mouse, shows_menu, shows_help]: [bool; 3],
 ) -> Status<'a> {
     let notice = notice.as_ref().map(|(text, _)| text.as_str());
     Status {
@@ -248,7 +270,8 @@ fn status<'a>(
         scenes: &scenes.titles,
         scene: scenes.current,
         loading: scenes.loading(),
-        in_vr,
+        in_vr: sim.in_vr(),
+        has_mouse,
         shows_menu,
         shows_help,
         notice,

@@ -1,6 +1,6 @@
 //! The command line.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
@@ -11,7 +11,7 @@ use crate::import::Overrides;
 use crate::platform::GraphicsOptions;
 use crate::scene::Units;
 
-const SCENE_HELP: &str = "`house`, or the path of a .glb or .gltf file";
+const SCENE_HELP: &str = "`house`, `rink`, `hockey`, or the path of a .glb or .gltf file";
 const LARGEST_PICTURE: u32 = 16_384;
 /// In metres. No survey grid goes this far.
 const FURTHEST: f64 = 1e9;
@@ -69,7 +69,7 @@ pub struct Shot {
     /// A .png as the window shows it, or a .hdr of linear radiance
     #[arg(short, long, value_name = "FILE", value_parser = picture_path)]
     pub output: PathBuf,
-    /// Where the camera is [default: a person's eyes at the start]
+    /// Where the camera is [default: the view that the window opens on]
     #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true, requires = "target")]
     pub eye: Option<DVec3>,
     /// What the camera looks at
@@ -149,7 +149,7 @@ pub struct SceneArguments {
 
 impl SceneArguments {
     pub fn source(&self) -> Source {
-        Source::new(&self.scene, self.reading.overrides())
+        self.reading.source(&self.scene)
     }
 }
 
@@ -164,10 +164,17 @@ pub struct Reading {
     /// The file's up axis [default: y]
     #[arg(long, value_parser = ["y", "z"], ignore_case = true)]
     up: Option<String>,
+    /// The rink's cars: `classic`, `duck`, or a .glb or .gltf file whose front is +Z
+    #[arg(long, value_name = "FILE", default_value = "classic")]
+    car: PathBuf,
 }
 
 impl Reading {
-    pub fn overrides(&self) -> Overrides {
+    pub fn source(&self, scene: &Path) -> Source {
+        Source::new(scene, self.overrides()).with_car(&self.car)
+    }
+
+    fn overrides(&self) -> Overrides {
         let named = Units::NAMED.into_iter().find(|(name, _)| Some(*name) == self.unit.as_deref());
         Overrides {
             metres_per_unit: self.scale.or(named.map(|(_, metres)| metres)),

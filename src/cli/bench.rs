@@ -9,12 +9,13 @@ use glam::Vec3;
 use serde_json::json;
 
 use super::arguments::Bench;
-use super::shot::{camera, eyes_at};
+use super::shot::camera;
 use crate::catalogue::{CameraPath, read_json};
 use crate::light::Daylight;
 use crate::math::Pose;
 use crate::platform::headless::{Headless, Values};
-use crate::scene::{Placement, Scene};
+use crate::scene::Scene;
+use crate::sim::EYE_HEIGHT;
 use crate::snapshot::{Snapshot, View};
 
 const FRAMES_A_VIEW: usize = 3;
@@ -33,19 +34,21 @@ pub fn run(arguments: &Bench) -> Result<()> {
             .map(|&x| View::symmetric(pose.prepend_translation(Vec3::X * x), fov.to_radians(), size))
             .collect()
     };
-    let lap: Vec<_> = poses.iter().map(views_from).collect();
+    let lap: Vec<_> = poses
+        .iter()
+        .map(|pose| (views_from(pose), Snapshot::of(&scene, pose.translation, Daylight::morning())))
+        .collect();
 
-    let snapshot = Snapshot::of(&scene, Daylight::morning());
     let mut headless = Headless::new(&arguments.drawing.options(), size, eyes.len() as u32, Values::Display)?;
-    headless.draw(&lap[0], &snapshot)?;
+    headless.draw(&lap[0].0, &lap[0].1)?;
     let first_frame = started.elapsed();
-    for views in &lap {
-        headless.draw(views, &snapshot)?;
+    for (views, snapshot) in &lap {
+        headless.draw(views, snapshot)?;
     }
     let (mut times, mut triangles, mut draw_commands) = (Vec::new(), 0, 0);
-    for views in lap.iter().flat_map(|views| [views; FRAMES_A_VIEW]) {
+    for (views, snapshot) in lap.iter().flat_map(|stop| [stop; FRAMES_A_VIEW]) {
         let frame = Instant::now();
-        let stats = headless.draw(views, &snapshot)?;
+        let stats = headless.draw(views, snapshot)?;
         times.push(frame.elapsed().as_secs_f64() * 1000.0);
         triangles += stats.triangles;
         draw_commands = draw_commands.max(stats.draw_commands);
@@ -53,8 +56,8 @@ pub fn run(arguments: &Bench) -> Result<()> {
     let peak_rss = peak_rss_mib();
 
     if let Some(folder) = &arguments.shots {
-        for (i, views) in lap.iter().enumerate() {
-            headless.draw(views, &snapshot)?;
+        for (i, (views, snapshot)) in lap.iter().enumerate() {
+            headless.draw(views, snapshot)?;
             super::save(&headless.picture()?, &folder.join(format!("{i:03}.png")))?;
         }
     }
@@ -82,8 +85,12 @@ pub fn run(arguments: &Bench) -> Result<()> {
 fn cameras(scene: &Scene, path: Option<CameraPath>) -> Result<(Vec<Pose>, f32)> {
     let fov = path.as_ref().and_then(|path| path.fov_y_degrees).unwrap_or(60.0);
     ensure!((1.0..=170.0).contains(&fov), "the path's fov_y_degrees is {fov}, and must be 1 to 170");
-    let turned =
-        |eighth| eyes_at(Placement { yaw: scene.start.yaw + TAU * eighth as f32 / 8.0, ..scene.start });
+    let turned = |eighth| {
+        Pose::new(
+            scene.start.feet + Vec3::Y * EYE_HEIGHT,
+            Vec3::Y * (scene.start.yaw + TAU * eighth as f32 / 8.0),
+        )
+    };
     let poses: Vec<_> = match path {
         Some(path) => {
             path.views.iter().map(|view| camera(scene, view.eye, view.target)).collect::<Result<_>>()?

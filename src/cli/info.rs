@@ -5,18 +5,14 @@ use serde_json::json;
 
 use super::arguments::Info;
 use crate::log::printable;
+use crate::scene::Object;
 
 pub fn run(arguments: &Info) -> Result<()> {
     let scene = arguments.scene.source().load()?.scene;
-    let names = |movable: bool| -> Vec<&str> {
-        scene
-            .objects
-            .iter()
-            .filter(|object| object.is_movable() == movable)
-            .map(|object| object.name.as_str())
-            .collect()
+    let names = |is_wanted: fn(&Object) -> bool| -> Vec<&str> {
+        scene.objects.iter().filter(|object| is_wanted(object)).map(|object| object.name.as_str()).collect()
     };
-    let (movable, doors) = (names(true), names(false));
+    let (movable, doors) = (names(Object::is_movable), names(Object::is_door));
     let [min, max, start] =
         [scene.bounds.mins, scene.bounds.maxs, scene.start.feet].map(|point| scene.to_scene(point));
     let (units, up) = (scene.units, if scene.units.z_up { "z" } else { "y" });

@@ -53,7 +53,7 @@ fn dispatch(arguments: Arguments) -> Result<()> {
 }
 
 fn open_window(arguments: Window) -> Result<()> {
-    let source = Source::new(&arguments.scene, arguments.reading.overrides());
+    let source = arguments.reading.source(&arguments.scene);
     let imported = load(&source)?;
     let scene = &imported.scene;
     let start = Placement {
@@ -65,7 +65,7 @@ fn open_window(arguments: Window) -> Result<()> {
         },
     };
     let (vr, trace, graphics) = (arguments.vr, arguments.trace, arguments.drawing.options());
-    app::run(Launch { source, sim: Sim::new(imported, start), vr, trace, graphics })
+    app::run(Launch { source, sim: Sim::new(imported, start)?, vr, trace, graphics })
 }
 
 /// Loads a scene, and passes on its warnings.

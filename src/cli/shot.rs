@@ -1,23 +1,25 @@
 //! `roomwalk shot`.
 
-use std::sync::Arc;
-
 use anyhow::{Result, ensure};
-use glam::{DVec3, Quat, Vec3};
+use glam::DVec3;
 
 use super::arguments::{Shot, Sky};
 use crate::light::Daylight;
 use crate::math::{Pose, looking};
 use crate::platform::headless::{Headless, Values};
-use crate::scene::{Placement, Scene};
-use crate::sim::EYE_HEIGHT;
+use crate::scene::Scene;
+use crate::sim::Sim;
 use crate::snapshot::{Snapshot, View};
+use crate::ui::Scoreboard;
 
 pub fn run(arguments: &Shot) -> Result<()> {
-    let scene = Arc::new(super::load(&arguments.scene.source())?.scene);
+    let imported = super::load(&arguments.scene.source())?;
+    let start = imported.scene.start;
+    let sim = Sim::new(imported, start)?;
+    let scene = &sim.world.scene;
     let pose = match arguments.eye.zip(arguments.target) {
-        Some((eye, target)) => camera(&scene, eye, target)?,
-        None => eyes_at(scene.start),
+        Some((eye, target)) => camera(scene, eye, target)?,
+        None => sim.eye,
     };
     let daylight = match arguments.sky {
         Sky::Morning => Daylight::morning(),
@@ -25,17 +27,14 @@ pub fn run(arguments: &Shot) -> Result<()> {
     };
     let is_hdr = arguments.output.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("hdr"));
     let (size, values) = (arguments.picture.size, if is_hdr { Values::Radiance } else { Values::Display });
+    let overlays = Scoreboard::new().paint(&sim);
+    let snapshot = Snapshot { overlays, ..Snapshot::of(scene, pose.translation, daylight) };
     let mut headless = Headless::new(&arguments.drawing.options(), size, 1, values)?;
-    headless
-        .draw(&[View::symmetric(pose, arguments.fov.to_radians(), size)], &Snapshot::of(&scene, daylight))?;
+    headless.draw(&[View::symmetric(pose, arguments.fov.to_radians(), size)], &snapshot)?;
     super::save(&headless.picture()?, &arguments.output)
 }
 
 pub fn camera(scene: &Scene, eye: DVec3, target: DVec3) -> Result<Pose> {
     ensure!(eye != target, "the eye and its target are the same point, {eye}");
     Ok(looking(scene.to_local(eye)?, (target - eye).normalize_or_zero().as_vec3()))
-}
-
-pub fn eyes_at(placement: Placement) -> Pose {
-    Pose::from_parts(placement.feet + Vec3::Y * EYE_HEIGHT, Quat::from_rotation_y(placement.yaw))
 }

@@ -8,7 +8,7 @@ use crate::catalogue::{Route, read_json};
 use crate::light::Daylight;
 use crate::math::yaw_of;
 use crate::platform::headless::{Headless, Values};
-use crate::scene::Placement;
+use crate::scene::{Activity, Placement};
 use crate::sim::Sim;
 use crate::snapshot::{Snapshot, View};
 
@@ -22,12 +22,14 @@ pub fn run(arguments: &Walk) -> Result<()> {
             .tour()?
             .with_context(|| format!("{source} has no tour of its own; give one with --route"))?,
     };
-    let imported = super::load(&source)?;
+    let mut imported = super::load(&source)?;
+    // A game's scene is walked as it stands.
+    imported.scene.activity = Activity::Walk;
     let points: Vec<_> =
         route.points.iter().map(|&point| imported.scene.to_local(point)).collect::<Result<_>>()?;
     let &feet = points.first().context("the route has no points")?;
     let mut sim =
-        Sim::new(imported, Placement { feet, yaw: points.get(1).map_or(0.0, |&next| yaw_of(next - feet)) });
+        Sim::new(imported, Placement { feet, yaw: points.get(1).map_or(0.0, |&next| yaw_of(next - feet)) })?;
 
     let size = arguments.picture.size;
     let camera = arguments
@@ -45,7 +47,7 @@ pub fn run(arguments: &Walk) -> Result<()> {
         reached += 1;
     }
 
-    let feet = sim.world.scene.to_scene(sim.stance().feet);
+    let feet = sim.world.scene.to_scene(sim.feet());
     super::print(json!({"reached": reached, "of": points.len(), "feet": feet}))?;
     match route.points.get(reached) {
         Some(point) => bail!("stuck at {feet:.2}, on the way to point {} at {point:.2}", reached + 1),

@@ -74,7 +74,7 @@ pub fn guess(scene: &Scene, space: &Space, parts: &[PartId], origin: Vec3) -> Ve
     let mut leaves: Vec<(Leaf, Vec<PartId>)> = Vec::new();
     for &part in parts {
         let placed = &scene.parts[part];
-        let is_glass = scene.materials[scene.meshes[placed.mesh].material].alpha == Alpha::Blend;
+        let is_glass = scene.materials[placed.material].alpha == Alpha::Blend;
         let taken = |part: &PartId| leaves.iter().any(|(_, members)| members.contains(part));
         if is_glass || !HEIGHT.contains(&placed.bounds.extents().y) || taken(&part) {
             continue;

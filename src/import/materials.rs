@@ -75,6 +75,7 @@ fn material(root: &json::Root, source: &json::Material) -> Result<Material> {
     };
 
     let mut material = Material {
+        name: source.name.clone().unwrap_or_default(),
         base_colour: Vec4::from(pbr.base_color_factor.0),
         metallic: pbr.metallic_factor.0,
         roughness: pbr.roughness_factor.0,

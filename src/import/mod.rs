@@ -3,6 +3,7 @@
 mod accessor;
 mod document;
 mod doors;
+pub mod fleet;
 mod limits;
 mod materials;
 mod meshes;
@@ -24,7 +25,7 @@ use self::meshes::Meshes;
 use self::nodes::Node;
 pub use self::resources::{read_file, without_byte_order_mark};
 use crate::math::{bounds_of, union};
-use crate::scene::{Mesh, Part, Placement, Scene, Units};
+use crate::scene::{Activity, Mesh, Part, Placement, Scene, Units};
 use crate::space::Space;
 
 /// Further than this from the file's origin, in metres, a model is moved to ours.
@@ -80,7 +81,13 @@ pub fn from_bytes(bytes: &[u8], folder: Option<&Path>, overrides: Overrides) -> 
         .iter()
         .map(|&(node, mesh)| {
             let transform = rebased(&nodes[node].transform, origin);
-            Part { mesh, transform, bounds: bounds_of(meshes[mesh].points(&transform)), owner: None }
+            Part {
+                mesh,
+                material: meshes[mesh].material,
+                transform,
+                bounds: bounds_of(meshes[mesh].points(&transform)),
+                owner: None,
+            }
         })
         .collect();
     let bounds =
@@ -103,6 +110,7 @@ pub fn from_bytes(bytes: &[u8], folder: Option<&Path>, overrides: Overrides) -> 
         triangles,
         start,
         units,
+        activity: Activity::Walk,
         warnings,
     };
     let node_of_part: Vec<usize> = uses.iter().map(|&(node, _)| node).collect();

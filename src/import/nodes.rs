@@ -23,6 +23,7 @@ pub struct Marks {
     pub movable: Option<bool>,
     pub floats: Option<bool>,
     pub door: Option<bool>,
+    pub overhead: Option<bool>,
 }
 
 /// The gltf crate reads transforms as `f32`, which is decimetres out at survey coordinates.
@@ -57,7 +58,12 @@ impl ExactNode {
         // Blender writes a custom property that is switched on as 1.
         let flag =
             |key| self.extras.get(key).and_then(|v: &Value| v.as_bool().or(v.as_f64().map(|n| n != 0.0)));
-        Marks { movable: flag("movable"), floats: flag("floats"), door: flag("door") }
+        Marks {
+            movable: flag("movable"),
+            floats: flag("floats"),
+            door: flag("door"),
+            overhead: flag("overhead"),
+        }
     }
 }
 

@@ -37,7 +37,8 @@ pub fn find(scene: &mut Scene, space: &Space, nodes: &[Node], node_of_part: &[us
         let fixed = fixed || node.marks.movable == Some(false);
         ruled_out.push((fixed, no_door || node.marks.door == Some(false)));
         let above = node.parent.and_then(|parent| carrier[parent]);
-        let marked = node.marks.door == Some(true) || node.marks.movable.or(node.marks.floats) == Some(true);
+        let marked = [node.marks.door, node.marks.overhead, node.marks.movable.or(node.marks.floats)]
+            .contains(&Some(true));
         let guessed = above.is_none()
             && !fixed
             && extents[i].extents().max_element() <= LARGEST_FURNITURE
@@ -55,6 +56,7 @@ pub fn find(scene: &mut Scene, space: &Space, nodes: &[Node], node_of_part: &[us
         if !parts.is_empty() {
             let kind = match node.marks.door {
                 Some(true) => Kind::Door(doors::marked(scene, &parts, origin)),
+                _ if node.marks.overhead == Some(true) => Kind::Overhead,
                 _ => Kind::Movable { floats: node.marks.floats == Some(true) },
             };
             found.push((node, kind, parts));

@@ -136,7 +136,7 @@ proptest! {
             Err(error) => prop_assert!(!error.to_string().is_empty()),
             Ok(imported) => {
                 use crate::sim::input::{Input, Mouse};
-                let mut sim = crate::sim::Sim::new(imported, Placement::default());
+                let mut sim = crate::sim::Sim::new(imported, Placement::default()).unwrap();
                 for left in [false, true, true, false, false] {
                     sim.update(&Input { dt: 0.1, walk: glam::Vec2::X, mouse: Some(Mouse { left, ..Mouse::default() }), ..Input::default() });
                 }

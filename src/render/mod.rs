@@ -32,7 +32,7 @@ use crate::gpu::{
     Binding, Buffer, Commands, DescriptorPool, DescriptorSet, Formats, Gpu, Image, ImageSpec, Pass,
     PassTargets,
 };
-use crate::scene::Scene;
+use crate::scene::{self, Activity, Scene};
 use crate::snapshot::{Overlay, Snapshot, Veil, View};
 
 /// A target of this format gets linear radiance, before exposure and tone mapping.
@@ -135,7 +135,10 @@ impl Renderer {
         self.lists.resize_with(models.len(), DrawList::default);
 
         let eye = views.iter().map(|view| view.pose.translation).sum::<glam::Vec3>() / views.len() as f32;
-        self.shadow.aim(snapshot.daylight.to_sun, eye, &snapshot.models[0].scene.bounds);
+        let building = &snapshot.models[0].scene;
+        // A game is watched from all round, so its sharp shadows stay on its floor.
+        let focus = if building.activity == Activity::Walk { eye } else { glam::Vec3::ZERO };
+        self.shadow.aim(snapshot.daylight.to_sun, focus, &building.bounds);
         let frame = frame::Frame::new(views, snapshot, &self.shadow, spec.format != RADIANCE_FORMAT);
         commands.write(&self.frame, bytemuck::bytes_of(&frame))?;
         self.shadow.redraw(commands, &self.pipelines, &self.frame_set, &models)?;
@@ -237,7 +240,11 @@ impl Renderer {
                 self.shadow.invalidate();
                 Model::upload(commands, &self.pipelines, &posed.scene)
             })?;
-            let fades = posed.objects.iter().any(|object| object.opacity < 1.0);
+            let fades = posed
+                .objects
+                .iter()
+                .zip(&posed.scene.objects)
+                .any(|(shown, object)| shown.opacity < 1.0 || object.kind == scene::Kind::Overhead);
             self.pipelines.build(formats, model.materials.pipelines_needed(fades))?;
             self.pipelines.build(
                 shadow::FORMATS,

@@ -58,7 +58,7 @@ impl Model {
             bounds: part.bounds,
             instance: Instance::new(&part.transform, &Shown::at(Default::default())),
             mesh: part.mesh,
-            material: scene.meshes[part.mesh].material,
+            material: part.material,
             mirrored: is_mirrored(&part.transform),
         });
         let mut sorted: Vec<_> = items.enumerate().collect();

@@ -34,7 +34,7 @@ fn headless() -> Headless {
 
 #[test]
 fn a_patched_shadow_map_gives_the_same_picture_as_a_new_one() {
-    let mut snapshot = Snapshot::of(&yard(), Daylight::morning());
+    let mut snapshot = Snapshot::of(&yard(), Vec3::ZERO, Daylight::morning());
     let view = view_from(vec3(0.5, 4.0, 2.0));
     let picture = |headless: &mut Headless, snapshot: &Snapshot| {
         headless.draw(&view, snapshot).unwrap();
@@ -52,7 +52,7 @@ fn a_patched_shadow_map_gives_the_same_picture_as_a_new_one() {
 
 #[test]
 fn what_is_out_of_view_is_not_submitted_and_one_material_is_one_batch() {
-    let (snapshot, mut headless) = (Snapshot::of(&yard(), Daylight::morning()), headless());
+    let (snapshot, mut headless) = (Snapshot::of(&yard(), Vec3::ZERO, Daylight::morning()), headless());
     let near = headless.draw(&view_from(vec3(0.0, 2.0, 4.0)), &snapshot).unwrap();
     let all = headless.draw(&view_from(vec3(-9.0, 2.0, -9.0)), &snapshot).unwrap();
     // Depth, colour and sky.
@@ -63,7 +63,9 @@ fn what_is_out_of_view_is_not_submitted_and_one_material_is_one_batch() {
 fn a_scene_that_is_dropped_gives_its_memory_back() {
     let mut headless = headless();
     let used = [(); 4].map(|()| {
-        headless.draw(&view_from(Vec3::ONE), &Snapshot::of(&yard(), Daylight::morning())).unwrap();
+        headless
+            .draw(&view_from(Vec3::ONE), &Snapshot::of(&yard(), Vec3::ZERO, Daylight::morning()))
+            .unwrap();
         headless.gpu.allocated_bytes()
     });
     // Two frames are in flight, and alternate.

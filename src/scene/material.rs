@@ -6,6 +6,7 @@ pub type Image = image::RgbaImage;
 
 #[derive(Clone, Debug)]
 pub struct Material {
+    pub name: String,
     pub base_colour: Vec4,
     pub metallic: f32,
     pub roughness: f32,
@@ -29,6 +30,7 @@ impl Default for Material {
     /// Matt plaster. glTF's default is rough white metal, which no building is made of.
     fn default() -> Self {
         Self {
+            name: String::new(),
             base_colour: Vec4::new(0.8, 0.8, 0.8, 1.0),
             metallic: 0.0,
             roughness: 1.0,

@@ -12,7 +12,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::{Affine3A, DVec3, Vec2, Vec3};
 
 pub use self::material::{Alpha, Image, Material, Sampling, Slot, TextureUse, Wrap};
-use crate::math::{Aabb, BoundingVolume, Pose, affine};
+use crate::math::{Aabb, BoundingVolume, Pose, affine, level};
 
 /// In metres. Further out, `f32` is too coarse to take a step in.
 const FURTHEST_VISIT: f32 = 10_000.0;
@@ -34,15 +34,26 @@ pub struct Scene {
     pub triangles: u64,
     pub start: Placement,
     pub units: Units,
+    pub activity: Activity,
     pub warnings: Vec<String>,
 }
 
+/// What people do in a scene.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Activity {
+    Walk,
+    Rink,
+    Hockey,
+}
+
 /// Triangles that share one material.
+#[derive(Clone)]
 pub struct Mesh {
     pub positions: Vec<Vec3>,
     pub surface: Vec<SurfacePoint>,
     pub triangles: Vec<[u32; 3]>,
     pub bounds: Aabb,
+    /// The one that the file gives it. A part may have another.
     pub material: usize,
 }
 
@@ -59,6 +70,7 @@ pub struct SurfacePoint {
 /// One placed copy of a mesh.
 pub struct Part {
     pub mesh: usize,
+    pub material: usize,
     /// As authored.
     pub transform: Affine3A,
     pub bounds: Aabb,
@@ -80,8 +92,12 @@ pub struct Object {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kind {
-    Movable { floats: bool },
+    Movable {
+        floats: bool,
+    },
     Door(Leaf),
+    /// A canopy or roof that gives way to an eye above it.
+    Overhead,
 }
 
 /// A closed door leaf, which swings about the vertical line through `hinge`.
@@ -143,6 +159,17 @@ impl Scene {
         object.parts.iter().map(move |&part| (part, moved * self.parts[part].transform))
     }
 
+    /// How far an object reaches from the vertical line through its origin.
+    pub fn radius(&self, object: ObjectId) -> f32 {
+        let reach = |(part, at): (PartId, Affine3A)| {
+            self.meshes[self.parts[part].mesh]
+                .points(&at)
+                .map(|point| level(point).length())
+                .fold(0.0, f32::max)
+        };
+        self.parts_at(object, &Pose::IDENTITY).map(reach).fold(0.0, f32::max)
+    }
+
     pub fn object_named(&self, name: &str) -> Option<ObjectId> {
         self.objects.iter().position(|object| object.name == name)
     }
@@ -151,6 +178,10 @@ impl Scene {
 impl Object {
     pub fn is_movable(&self) -> bool {
         matches!(self.kind, Kind::Movable { .. })
+    }
+
+    pub fn is_door(&self) -> bool {
+        matches!(self.kind, Kind::Door(_))
     }
 }
 

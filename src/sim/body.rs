@@ -91,7 +91,7 @@ pub fn is_too_low(world: &World, feet: Vec3, floor: f32) -> bool {
 /// Where the feet would be of a person who stands upright at `point`, if one can.
 pub fn standing_at(world: &World, point: Vec3) -> Option<Vec3> {
     let feet = point.with_y(floor(world, point, STEP)?);
-    let mut has_room = true;
+    let mut has_room = !world.out_of_bounds.is_some_and(|region| region.contains_local_point(feet));
     obstacles(world, feet, RADIUS - 0.01, HEIGHT, |_, _| has_room = false);
     has_room.then_some(feet)
 }

@@ -5,11 +5,11 @@ use glam::{Quat, Vec2, Vec3};
 use super::world::World;
 use crate::math::{Pose, approach, move_towards, smoothstep, wrap_angle, yaw_pitch};
 
-pub const FOLLOW_RANGE: [f32; 2] = [0.5, 10.0];
+const FOLLOW_RANGE: [f32; 2] = [0.5, 10.0];
 const FIRST_FOLLOW: f32 = 2.5;
 const ZOOM_STEP: f32 = 1.15;
 /// Short of the poles, where yaw would lose its meaning.
-pub const STEEPEST_PITCH: f32 = 89f32.to_radians();
+const STEEPEST_PITCH: f32 = 89f32.to_radians();
 const SWITCH_S: f32 = 0.5;
 /// The eye keeps this far from walls, which is more than the near plane's corners reach.
 const EYE_RADIUS: f32 = 0.11;
@@ -20,6 +20,8 @@ pub struct Camera {
     pub is_third: bool,
     /// As chosen, before walls shorten it.
     pub follow: f32,
+    pub follow_range: [f32; 2],
+    pub pitch_range: [f32; 2],
     /// From 0 in first person to 1 in third.
     switch: f32,
     /// The follow length, on its way to the one chosen.
@@ -31,19 +33,29 @@ pub struct Camera {
 impl Camera {
     pub fn new(yaw: f32) -> Self {
         let (follow, yaw) = (FIRST_FOLLOW, wrap_angle(yaw));
-        Self { yaw, pitch: 0.0, is_third: false, follow, switch: 0.0, eased_follow: follow, pulled_in: None }
+        Self {
+            yaw,
+            pitch: 0.0,
+            is_third: false,
+            follow,
+            follow_range: FOLLOW_RANGE,
+            pitch_range: [-STEEPEST_PITCH, STEEPEST_PITCH],
+            switch: 0.0,
+            eased_follow: follow,
+            pulled_in: None,
+        }
     }
 
     /// By radians to the left and up.
     pub fn turn(&mut self, look: Vec2) {
         if look != Vec2::ZERO {
             self.yaw = wrap_angle(self.yaw + look.x);
-            self.pitch = (self.pitch + look.y).clamp(-STEEPEST_PITCH, STEEPEST_PITCH);
+            self.pitch = (self.pitch + look.y).clamp(self.pitch_range[0], self.pitch_range[1]);
         }
     }
 
     pub fn zoom(&mut self, steps: f32) {
-        self.follow = (self.follow * ZOOM_STEP.powf(steps)).clamp(FOLLOW_RANGE[0], FOLLOW_RANGE[1]);
+        self.follow = (self.follow * ZOOM_STEP.powf(steps)).clamp(self.follow_range[0], self.follow_range[1]);
     }
 
     pub fn rotation(&self) -> Quat {

@@ -3,6 +3,7 @@
 use glam::{Quat, Vec3};
 
 use super::STEP_S;
+use super::sounds::{Noise, Sound};
 use super::world::World;
 use crate::math::{Pose, level, move_towards, smoothstep};
 use crate::scene::{Kind, Leaf, ObjectId};
@@ -32,13 +33,13 @@ impl Doors {
     pub fn new(world: &World) -> Self {
         let doors = world.scene.objects.iter().enumerate().filter_map(|(object, found)| match found.kind {
             Kind::Door(leaf) => Some(Door { object, leaf, progress: 0.0, is_wanted_open: false, swing: 0.0 }),
-            Kind::Movable { .. } => None,
+            Kind::Movable { .. } | Kind::Overhead => None,
         });
         Self(doors.collect())
     }
 
     /// `eye` is where the person is watched from: no door closes between the two.
-    pub fn step(&mut self, world: &mut World, feet: Vec3, eye: Vec3) {
+    pub fn step(&mut self, world: &mut World, feet: Vec3, eye: Vec3, sounds: &mut Vec<Sound>) {
         for door in &mut self.0 {
             door.is_wanted_open = door.is_wanted(world, feet, eye);
             if door.progress == 0.0 {
@@ -46,9 +47,11 @@ impl Doors {
                     continue;
                 }
                 door.swing = door.choose_swing(world, feet);
+                sounds.push(door.sound(Noise::DoorOpens));
             }
             let duration = if door.is_wanted_open { OPENING_S } else { CLOSING_S };
             door.progress = move_towards(door.progress, door.is_wanted_open.into(), STEP_S / duration);
+            sounds.extend((door.progress == 0.0).then(|| door.sound(Noise::DoorShuts)));
             world.glide(door.object, door.pose(world.scene.objects[door.object].home));
         }
     }
@@ -97,6 +100,10 @@ impl Door {
         // Its first few degrees are spent inside the frame.
         let angles = (30..=WIDEST_DEGREES).step_by(5).map(|degrees| (degrees as f32).to_radians());
         angles.take_while(is_free).last().unwrap_or(0.0)
+    }
+
+    fn sound(&self, noise: Noise) -> Sound {
+        Sound::new(noise, self.leaf.hinge + self.leaf.span + Vec3::Y, 0.7)
     }
 
     fn pose(&self, closed: Pose) -> Pose {

@@ -24,7 +24,8 @@ pub struct Gait {
 
 impl Gait {
     /// Unseen, the figure takes `unseen_yaw`, so that it has its back to a camera that leaves it.
-    pub fn update(&mut self, person: &Person, stance: &Stance, unseen_yaw: Option<f32>, dt: f32) {
+    /// Returns whether a heel has just come down.
+    pub fn update(&mut self, person: &Person, stance: &Stance, unseen_yaw: Option<f32>, dt: f32) -> bool {
         let velocity = level(person.achieved);
         let speed = velocity.length();
         if let Some(yaw) = unseen_yaw {
@@ -39,8 +40,11 @@ impl Gait {
         let effort = if person.is_grounded { (speed / WALK_SPEED).sqrt() } else { 0.0 };
         self.effort += (effort - self.effort) * approach(10.0, dt);
         let two_strides = 0.4 + 1.05 * effort;
-        self.phase = (self.phase + TAU * speed * dt / two_strides) % TAU;
-        self.time += dt;
+        let phase = self.phase + TAU * speed * dt / two_strides;
+        let strides = |phase: f32| (phase / PI + 0.5).floor();
+        let has_stepped = person.is_grounded && strides(phase) > strides(self.phase);
+        (self.phase, self.time) = (phase % TAU, self.time + dt);
+        has_stepped
     }
 }
 

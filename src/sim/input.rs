@@ -19,9 +19,11 @@ pub struct Input {
     pub toggle_flight: bool,
     pub toggle_view: bool,
 
+    /// In the rink.
+    pub next_car: bool,
     /// Puts back whatever is held.
     pub cancel: bool,
-    /// `None` while the window does not have the mouse.
+    /// `None` while the mouse is neither captured nor pointing into the scene.
     pub mouse: Option<Mouse>,
     /// `Some` for as long as the person is in VR.
     pub headset: Option<Tracking>,
@@ -31,6 +33,8 @@ pub struct Input {
 pub struct Mouse {
     /// Radians to the left and up.
     pub look: Vec2,
+    /// A free cursor, to the right and up from the middle of the view, in halves of its height.
+    pub cursor: Option<Vec2>,
     pub left: bool,
     pub right: bool,
     /// Notches away from the person.

@@ -9,34 +9,41 @@ mod doors;
 mod drag;
 mod figure;
 mod headset;
+pub mod hockey;
 mod hulls;
 pub mod input;
 mod person;
 mod physics;
+mod rink;
 mod route;
 mod slide;
+mod sounds;
 #[cfg(test)]
 mod tests;
 mod world;
 
-use glam::Vec2;
+use anyhow::Result;
+use glam::{Vec2, Vec3};
 
-pub use self::camera::{Camera, FOLLOW_RANGE};
+use self::camera::Camera;
 use self::doors::Doors;
 use self::drag::Pointer;
 pub use self::drag::{Dragger, Touch};
 pub use self::figure::{Figure, Gait};
 pub use self::headset::Arc as TeleportArc;
 use self::headset::{Walker, Wearer};
+use self::hockey::Hockey;
 use self::input::{Input, Mouse, Tracking};
 pub use self::person::EYE_HEIGHT;
 use self::person::{Intent, Person, Stance};
 use self::physics::Physics;
-pub use self::world::World;
+use self::rink::Rink;
+pub use self::sounds::{Noise, Sound};
+use self::world::World;
 use crate::import::Imported;
-use crate::math::{Pose, yaw_pitch};
-use crate::scene::{ObjectId, Placement};
-use crate::snapshot::{Posed, Shown, Veil};
+use crate::math::{Pose, looking, yaw_pitch};
+use crate::scene::{Activity, ObjectId, Placement};
+use crate::snapshot::{Posed, Veil, View};
 
 const STEP_S: f32 = 1.0 / 120.0;
 /// After a longer frame, simulated time falls behind the clock.
@@ -44,7 +51,7 @@ const LONGEST_FRAME_S: f32 = 0.5;
 const GRAVITY: f32 = 9.81;
 /// Which of the two draggers the mouse uses.
 pub const MOUSE: usize = 0;
-/// How far the mouse's ray may leave the crosshair while it turns an object, in radians.
+/// How far the mouse's ray may leave the crosshair, in radians.
 const LOOSE_RAY: f32 = 0.5;
 
 pub struct Sim {
@@ -53,11 +60,16 @@ pub struct Sim {
     /// The left and right hands, or the mouse and nothing.
     pub draggers: [Dragger; 2],
     pub gait: Gait,
+    pub rink: Option<Rink>,
+    pub hockey: Option<Hockey>,
     /// The camera, or midway between the eyes.
     pub eye: Pose,
     /// Simulated seconds.
     pub time: f64,
+    /// Made in this frame.
+    pub sounds: Vec<Sound>,
     person: Person,
+    start_yaw: f32,
     doors: Doors,
     physics: Physics,
     wearer: Option<Wearer>,
@@ -65,77 +77,87 @@ pub struct Sim {
     unstepped: f32,
     /// The yaw and pitch of the mouse's ray, from the camera's.
     loose_ray: Vec2,
+    /// Waiting for a headset's fade.
+    wants_next_car: bool,
 }
 
 impl Sim {
-    pub fn new(imported: Imported, start: Placement) -> Self {
-        let world = World::new(imported);
+    pub fn new(imported: Imported, start: Placement) -> Result<Self> {
+        let (mut world, mut camera) = (World::new(imported), Camera::new(start.yaw));
+        let activity = world.scene.activity;
         let mut sim = Self {
-            camera: Camera::new(start.yaw),
+            rink: (activity == Activity::Rink).then(|| Rink::new(&mut world, &mut camera)),
+            hockey: (activity == Activity::Hockey)
+                .then(|| Hockey::new(&mut world, &mut camera))
+                .transpose()?,
+            camera,
             draggers: Default::default(),
             gait: Gait::default(),
             eye: Pose::IDENTITY,
             time: 0.0,
+            sounds: Vec::new(),
             person: Person::new(&world, start.feet),
+            start_yaw: start.yaw,
             doors: Doors::new(&world),
             physics: Physics::new(),
             wearer: None,
             unstepped: 0.0,
             loose_ray: Vec2::ZERO,
+            wants_next_car: false,
             world,
         };
         sim.update(&Input::default());
-        sim
+        Ok(sim)
     }
 
-    /// Starts afresh in another scene. The clock runs on, and the follow length stays as chosen.
-    pub fn change_scene(&mut self, imported: Imported) {
-        let (start, time, follow) = (imported.scene.start, self.time, self.camera.follow);
-        *self = Self::new(imported, start);
-        (self.time, self.camera.follow) = (time, follow);
+    /// Starts afresh in another scene, with the clock running on.
+    pub fn change_scene(&mut self, imported: Imported) -> Result<()> {
+        let start = imported.scene.start;
+        *self = Self { time: self.time, ..Self::new(imported, start)? };
+        Ok(())
     }
 
     pub fn update(&mut self, input: &Input) {
         let dt = input.dt.clamp(0.0, LONGEST_FRAME_S);
         self.time += f64::from(dt);
-        let changes_mode = input.headset.is_some() != self.wearer.is_some();
+        self.sounds.clear();
+        let changes_mode = input.headset.is_some() != self.in_vr();
         if changes_mode {
-            self.wearer = input.headset.map(|_| Wearer::new());
+            self.change_mode(input.headset.is_some());
         }
-        self.person.is_flying ^= input.toggle_flight;
-
-        match &mut self.wearer {
-            Some(wearer) if input.toggle_view => wearer.switch_view(),
-            Some(_) => {}
-            None => {
-                self.camera.is_third ^= input.toggle_view;
-                self.look(input.mouse.unwrap_or_default());
-            }
+        self.press_buttons(input);
+        if !self.in_vr() {
+            self.look(input.mouse.unwrap_or_default());
         }
-
-        let stick = input.headset.map_or(Vec2::ZERO, |tracking| Wearer::walk(&tracking, &self.draggers));
-        self.run_steps(Intent::facing(self.camera.yaw, input.walk + stick, input.rise, input.jog), dt);
+        let steps = self.run_steps(input, dt);
 
         let pointers = match &input.headset {
             Some(tracking) => self.in_headset(tracking, dt),
             None => self.at_desk(input.mouse, dt),
         };
-        drag::update(
-            &mut self.draggers,
-            pointers,
-            &mut self.world,
-            &mut self.physics,
-            dt,
-            input.cancel || changes_mode,
-        );
+        // A rider holds nothing.
+        let cancel = input.cancel || changes_mode || self.is_riding();
+        drag::update(&mut self.draggers, pointers, &mut self.world, &mut self.physics, dt, cancel);
+        if let Some(rink) = &mut self.rink {
+            rink.follow(&mut self.draggers, &mut self.world, dt);
+        }
+        if let Some(hockey) = &mut self.hockey {
+            hockey.play(&mut self.draggers, &mut self.world, steps, [dt, self.unstepped], &mut self.sounds);
+        }
+
         let stance = self.stance();
-        let is_seen = self.camera.is_third || (self.wearer.is_none() && self.eye.translation != stance.eye());
-        self.gait.update(&self.person, &stance, (!is_seen).then_some(self.camera.yaw), dt);
+        let is_seen = self.camera.is_third || (!self.in_vr() && self.eye.translation != stance.eye());
+        if self.gait.update(&self.person, &stance, (!is_seen).then_some(self.camera.yaw), dt) {
+            self.sounds.push(Sound::new(Noise::Step, stance.feet, self.person.achieved.length() / 3.0));
+        }
     }
 
-    /// The person, as drawn in this frame.
-    pub fn stance(&self) -> Stance {
-        self.person.stance(self.share())
+    /// Where the person is drawn in this frame: on their feet, or in their car.
+    pub fn feet(&self) -> Vec3 {
+        match self.rink.as_ref().filter(|_| self.is_riding()) {
+            Some(rink) => self.pose(rink.chosen_object()).translation,
+            None => self.stance().feet,
+        }
     }
 
     /// An object's pose, as drawn in this frame.
@@ -145,13 +167,19 @@ impl Sim {
 
     /// The scene, as drawn in this frame.
     pub fn posed(&self) -> Posed {
-        let scene = self.world.scene.clone();
-        let objects = (0..scene.objects.len()).map(|object| Shown::at(self.pose(object))).collect();
-        Posed { scene, objects, casts_shadows: true }
+        Posed::new(&self.world.scene, self.eye.translation, |object| self.pose(object))
+    }
+
+    pub fn in_vr(&self) -> bool {
+        self.wearer.is_some()
     }
 
     pub fn is_flying(&self) -> bool {
         self.person.is_flying
+    }
+
+    pub fn is_riding(&self) -> bool {
+        self.rink.is_some() && !self.camera.is_third
     }
 
     /// In VR, takes the play area to the world.
@@ -167,24 +195,58 @@ impl Sim {
         self.wearer.as_ref()?.arc.as_ref()
     }
 
-    /// How solid the figure is drawn. It thins out as the eye comes close, and to show what it hides from the crosshair.
+    /// How solid the figure is drawn. It thins out as the eye comes close, and to show what the mouse holds.
     pub fn figure_opacity(&self) -> f32 {
-        if self.wearer.is_some() && !self.camera.is_third {
+        if self.rink.is_some() || (self.in_vr() && !self.camera.is_third) {
             return 0.0;
         }
-        let mouse = &self.draggers[MOUSE];
-        let is_in_the_way = self.wearer.is_none() && mouse.held().is_some();
+        let is_in_the_way = !self.in_vr() && (self.draggers[MOUSE].held().is_some() || self.hockey.is_some());
         let apart = self.eye.translation.distance(self.stance().eye());
         ((apart - 0.25) / 0.2).clamp(0.0, if is_in_the_way { 0.35 } else { 1.0 })
+    }
+
+    fn stance(&self) -> Stance {
+        self.person.stance(self.share())
     }
 
     fn share(&self) -> f32 {
         self.unstepped / STEP_S
     }
 
+    fn change_mode(&mut self, in_vr: bool) {
+        self.wearer = in_vr.then(Wearer::new);
+        if let Some(rink) = &mut self.rink {
+            // The overview's angles and a wearer's have nothing to do with each other.
+            rink.reset_overview(&mut self.camera, self.start_yaw);
+        } else if self.hockey.is_some() {
+            self.camera.pitch = hockey::PITCH;
+        }
+    }
+
+    fn press_buttons(&mut self, input: &Input) {
+        self.person.is_flying ^= input.toggle_flight && self.rink.is_none();
+        match &mut self.wearer {
+            Some(wearer) if input.toggle_view => wearer.switch_view(),
+            Some(_) => {}
+            None => self.camera.is_third ^= input.toggle_view,
+        }
+        match (self.rink.as_mut().filter(|_| input.next_car), &mut self.wearer) {
+            (Some(_), Some(wearer)) if wearer.is_seated() => {
+                wearer.relocate();
+                self.wants_next_car = true;
+            }
+            (Some(rink), _) => rink.choose_next(),
+            (None, _) => {}
+        }
+    }
+
     fn look(&mut self, mouse: Mouse) {
+        if self.is_riding() {
+            return;
+        }
         let dragger = &self.draggers[MOUSE];
-        if dragger.is_rotating() && mouse.right {
+        // The overview's crosshair never leaves the middle of the floor, so a held car needs a ray that does.
+        if (dragger.is_rotating() && mouse.right) || (self.rink.is_some() && dragger.held().is_some()) {
             self.loose_ray = (self.loose_ray + mouse.look).clamp_length_max(LOOSE_RAY);
         } else {
             self.loose_ray = Vec2::ZERO;
@@ -195,29 +257,53 @@ impl Sim {
         }
     }
 
-    fn run_steps(&mut self, intent: Intent, dt: f32) {
+    /// Returns how many there were.
+    fn run_steps(&mut self, input: &Input, dt: f32) -> u32 {
+        let walk =
+            input.walk + input.headset.map_or(Vec2::ZERO, |tracking| Wearer::walk(&tracking, &self.draggers));
+        let is_on_foot = self.rink.is_none() || (self.in_vr() && !self.is_riding());
+        let intent = if is_on_foot {
+            Intent::facing(self.camera.yaw, walk, input.rise, input.jog)
+        } else {
+            Intent::default()
+        };
+        let watched_from = self.camera.is_third.then_some(self.eye.translation);
+        let mut steps = 0;
         self.unstepped += dt;
         while self.unstepped >= STEP_S {
-            self.unstepped -= STEP_S;
+            (self.unstepped, steps) = (self.unstepped - STEP_S, steps + 1);
             self.world.begin_step();
             let fell_off = self.person.step(&self.world, intent);
             if let Some(wearer) = self.wearer.as_mut().filter(|_| fell_off) {
                 wearer.blink();
             }
-            let watched_from = if self.camera.is_third { self.eye.translation } else { self.person.feet() };
-            self.doors.step(&mut self.world, self.person.feet(), watched_from);
-            self.physics.step(&mut self.world);
+            let feet = self.person.feet();
+            self.doors.step(&mut self.world, feet, watched_from.unwrap_or(feet), &mut self.sounds);
+            self.physics.step(&mut self.world, &mut self.sounds);
+            if let Some(rink) = &mut self.rink {
+                rink.step(&mut self.world, &self.camera, walk, &mut self.sounds);
+            }
         }
+        steps
     }
 
     fn at_desk(&mut self, mouse: Option<Mouse>, dt: f32) -> [Option<Pointer>; 2] {
         let centre = self.stance().eye();
-        self.eye = self.camera.update(&self.world, centre, dt);
-        let ray = yaw_pitch(self.camera.yaw + self.loose_ray.x, self.camera.pitch + self.loose_ray.y);
+        self.eye = match &self.rink {
+            Some(rink) => rink.eye(self.share()),
+            None => self.camera.update(&self.world, centre, dt),
+        };
+        let (eye, loose) = (self.eye, self.loose_ray);
         let pointer = mouse.map(|mouse| Pointer {
-            pose: Pose::from_parts(self.eye.translation, ray),
+            pose: match mouse.cursor {
+                Some(at) => {
+                    looking(eye.translation, eye.rotation * (at * (View::FOV_Y / 2.0).tan()).extend(-1.0))
+                }
+                None => Pose::from_parts(eye.translation, eye.rotation * yaw_pitch(loose.x, loose.y)),
+            },
             drag: mouse.left,
-            rotate: mouse.right,
+            // With a free cursor, the right button looks round.
+            rotate: mouse.right && mouse.cursor.is_none(),
             push: 0.1 * mouse.wheel,
             twist: 1.6 * mouse.twist * dt,
             ..Pointer::default()
@@ -228,9 +314,17 @@ impl Sim {
     fn in_headset(&mut self, tracking: &Tracking, dt: f32) -> [Option<Pointer>; 2] {
         let share = self.share();
         let Some(wearer) = &mut self.wearer else { return [None; 2] };
+        wearer.seat = self.rink.as_ref().map(|rink| rink.seat(&self.world, share));
         let mut walker =
             Walker { world: &self.world, person: &mut self.person, camera: &mut self.camera, share };
-        wearer.update(tracking, &self.draggers, &mut walker, dt);
+        let is_black = wearer.update(tracking, &self.draggers, &mut walker, dt);
+        if let Some(rink) = self.rink.as_mut().filter(|_| is_black) {
+            if std::mem::take(&mut self.wants_next_car) {
+                rink.choose_next();
+            }
+            rink.straighten_seat();
+            wearer.seat = Some(rink.seat(&self.world, share));
+        }
         let stance = self.person.stance(share);
         self.eye = wearer.eye(&stance);
         tracking

@@ -13,6 +13,7 @@ use rapier3d::prelude::{
 
 use super::hulls::{Hulls, furthest};
 use super::person::ABYSS;
+use super::sounds::{Noise, Sound};
 use super::world::World;
 use super::{GRAVITY, STEP_S};
 use crate::math::{BoundingVolume, Pose, bounds_of};
@@ -92,13 +93,20 @@ impl Physics {
         self.moving.remove(&object).and_then(|(body, _)| self.rapier.remove_body(body)).is_some()
     }
 
-    pub fn step(&mut self, world: &mut World) {
+    pub fn step(&mut self, world: &mut World, sounds: &mut Vec<Sound>) {
         if self.moving.is_empty() {
             return;
         }
         self.knock_neighbours(world);
         self.fix_surroundings(world);
+        let before: Vec<_> =
+            self.moving.values().map(|&(body, _)| (body, self.rapier.bodies[body].linvel())).collect();
         self.rapier.step();
+        for (body, velocity) in before {
+            let body = &self.rapier.bodies[body];
+            let jolt = body.linvel().distance(velocity);
+            sounds.extend((jolt > 0.6).then(|| Sound::new(Noise::Knock, body.translation(), jolt / 5.0)));
+        }
 
         let (mut is_still, mut lost) = (true, Vec::new());
         for (&object, (body, place)) in &mut self.moving {

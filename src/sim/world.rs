@@ -6,12 +6,14 @@ use glam::Vec3;
 
 use crate::import::Imported;
 use crate::math::{Aabb, Pose};
-use crate::scene::{Object, ObjectId, PartId, Scene};
+use crate::scene::{Kind, Object, ObjectId, PartId, Scene};
 use crate::space::Space;
 
 pub struct World {
     pub scene: Arc<Scene>,
     pub space: Space,
+    /// Where nobody may teleport to.
+    pub out_of_bounds: Option<Aabb>,
     states: Vec<State>,
     /// Objects that moved during the current step.
     gliding: Vec<ObjectId>,
@@ -23,15 +25,22 @@ struct State {
     /// At the start of the current step.
     earlier: Pose,
     is_carried: bool,
+    is_pickable: bool,
 }
 
 impl World {
     pub fn new(Imported { scene, space }: Imported) -> Self {
-        let at_home = |object: &Object| State { pose: object.home, earlier: object.home, is_carried: false };
+        let at_home = |object: &Object| State {
+            pose: object.home,
+            earlier: object.home,
+            is_carried: false,
+            is_pickable: true,
+        };
         Self {
             states: scene.objects.iter().map(at_home).collect(),
             scene: Arc::new(scene),
             space,
+            out_of_bounds: None,
             gliding: Vec::new(),
         }
     }
@@ -79,6 +88,19 @@ impl World {
 
     pub fn is_carried(&self, object: ObjectId) -> bool {
         self.states[object].is_carried
+    }
+
+    pub fn set_pickable(&mut self, object: ObjectId, is_pickable: bool) {
+        self.states[object].is_pickable = is_pickable;
+    }
+
+    pub fn is_pickable(&self, object: ObjectId) -> bool {
+        self.states[object].is_pickable
+    }
+
+    /// What is overhead may be hidden, and must not hide anything from a ray then.
+    pub fn stops_rays(&self, part: PartId) -> bool {
+        self.owner(part).is_none_or(|object| self.scene.objects[object].kind != Kind::Overhead)
     }
 
     pub fn owner(&self, part: PartId) -> Option<ObjectId> {

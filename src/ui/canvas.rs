@@ -24,6 +24,17 @@ impl Canvas {
         Self { context, pictures: HashMap::new() }
     }
 
+    /// Input for a canvas in the world, which is `size` points large.
+    pub fn input(size: egui::Vec2, events: Vec<egui::Event>) -> RawInput {
+        let mut input = RawInput {
+            screen_rect: Some(egui::Rect::from_min_size(egui::Pos2::ZERO, size)),
+            events,
+            ..RawInput::default()
+        };
+        input.viewports.entry(egui::ViewportId::ROOT).or_default().native_pixels_per_point = Some(2.0);
+        input
+    }
+
     /// `transform` places egui's points.
     pub fn paint(&mut self, input: RawInput, transform: Affine3A, add: impl FnMut(&Context)) -> Vec<Overlay> {
         let mut output = self.context.run_pass(input, add);

@@ -4,7 +4,7 @@ use egui::{Button, Label, Ui, vec2};
 
 use super::theme::{self, caption};
 use super::{Action, Status};
-use crate::sim::FOLLOW_RANGE;
+use crate::catalogue::BUILT_IN;
 
 /// Inside the card's margin, in points.
 pub const WIDTH: f32 = 260.0;
@@ -18,17 +18,24 @@ pub fn show(ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
             actions.extend(action);
         }
     };
-    let camera = &status.sim.camera;
+    let (camera, is_rink) = (&status.sim.camera, status.sim.rink.is_some());
     theme::card().show(ui, |ui| {
         ui.set_width(WIDTH);
         caption(ui, "SCENE");
-        for (i, title) in status.scenes.iter().enumerate() {
-            let label = if status.loading == Some(i) { format!("Opening {title}…") } else { title.clone() };
-            button(ui, WIDTH, Button::new(label).selected(i == status.scene), Some(Action::OpenScene(i)));
+        let scenes: Vec<_> = status.scenes.iter().enumerate().collect();
+        // The built-in scenes share a row, and a file has the next to itself.
+        for row in scenes.chunks(BUILT_IN.len()) {
+            ui.horizontal(|ui| {
+                for &(i, title) in row {
+                    let choice = Button::new(title).selected(i == status.loading.unwrap_or(status.scene));
+                    button(ui, (WIDTH + gap) / row.len() as f32 - gap, choice, Some(Action::OpenScene(i)));
+                }
+            });
         }
         caption(ui, "VIEW");
         ui.horizontal(|ui| {
-            for (label, is_third) in [("First person", false), ("Third person", true)] {
+            let labels = if is_rink { ["Ride", "Watch"] } else { ["First person", "Third person"] };
+            for (label, is_third) in labels.into_iter().zip([false, true]) {
                 let is_chosen = camera.is_third == is_third;
                 button(
                     ui,
@@ -39,23 +46,18 @@ pub fn show(ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
             }
         });
         ui.horizontal(|ui| {
+            if is_rink {
+                button(ui, half, Button::new("Next car"), Some(Action::NextCar));
+                button(ui, half, Button::new("Other shape"), Some(Action::SwapCars));
+                return;
+            }
             let step = 1.5 * ROW;
-            button(
-                ui,
-                step,
-                Button::new("−"),
-                (camera.follow > FOLLOW_RANGE[0]).then_some(Action::Zoom(-1.0)),
-            );
+            button(ui, step, Button::new("−"), Some(Action::Zoom(-1.0)));
             ui.add_sized(
                 vec2(WIDTH - 2.0 * (step + gap), ROW),
                 Label::new(format!("Follow at {:.1} m", camera.follow)),
             );
-            button(
-                ui,
-                step,
-                Button::new("+"),
-                (camera.follow < FOLLOW_RANGE[1]).then_some(Action::Zoom(1.0)),
-            );
+            button(ui, step, Button::new("+"), Some(Action::Zoom(1.0)));
         });
         ui.add_space(gap);
         ui.horizontal(|ui| {

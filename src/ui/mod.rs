@@ -5,10 +5,12 @@ mod help;
 pub mod marks;
 mod menu;
 mod panel;
+mod scoreboard;
 mod screen;
 mod theme;
 
 pub use self::panel::HandPanel;
+pub use self::scoreboard::Scoreboard;
 pub use self::screen::Screen;
 use crate::sim::Sim;
 
@@ -21,6 +23,8 @@ pub enum Action {
     Zoom(f32),
     /// By its place in the menu.
     OpenScene(usize),
+    NextCar,
+    SwapCars,
     ToggleMenu,
     ToggleHelp,
     ToggleVr,
@@ -39,6 +43,7 @@ pub struct Status<'a> {
     pub scene: usize,
     pub loading: Option<usize>,
     pub in_vr: bool,
+    pub has_mouse: bool,
     pub shows_menu: bool,
     pub shows_help: bool,
     pub notice: Option<&'a str>,

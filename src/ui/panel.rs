@@ -1,6 +1,6 @@
 //! The menu in a headset: it floats over the left hand, and the right one points at it.
 
-use egui::{Align2, Area, Event, Id, PointerButton, Pos2, RawInput, Rect, ViewportId, pos2};
+use egui::{Align2, Area, Event, Id, PointerButton, Pos2, RawInput, Rect, pos2};
 use glam::{Affine3A, Vec3, vec3};
 
 use super::canvas::Canvas;
@@ -70,9 +70,7 @@ impl HandPanel {
         }
 
         self.time += f64::from(dt);
-        let screen_rect = Some(Rect::from_min_size(Pos2::ZERO, SIZE));
-        let mut input = RawInput { screen_rect, events, time: Some(self.time), ..RawInput::default() };
-        input.viewports.entry(ViewportId::ROOT).or_default().native_pixels_per_point = Some(2.0);
+        let input = RawInput { time: Some(self.time), ..Canvas::input(SIZE, events) };
         self.canvas.paint(input, self.place, |context| {
             let area =
                 Area::new(Id::unique("menu")).anchor(Align2::CENTER_BOTTOM, egui::Vec2::ZERO).fade_in(false);

@@ -35,7 +35,9 @@ impl Screen {
                 });
             };
             if status.shows_help {
-                place("help", Align2::LEFT_TOP, &mut |ui| help::show(ui, status.in_vr));
+                place("help", Align2::LEFT_TOP, &mut |ui| {
+                    help::show(ui, status.in_vr, status.sim.world.scene.activity)
+                });
             }
             if status.shows_menu && !status.in_vr {
                 place("menu", Align2::CENTER_CENTER, &mut |ui| menu::show(ui, status, actions));
@@ -54,7 +56,7 @@ impl Screen {
                     theme::card().show(ui, |ui| ui.add(egui::Label::new(notice).wrap()));
                 });
             }
-            if !status.in_vr {
+            if status.has_mouse && !status.sim.is_riding() {
                 crosshair(context, status);
             }
         })
@@ -72,7 +74,18 @@ fn hint(status: &Status) -> Option<(String, &'static str)> {
     Some(match (status.loading, mouse.held(), mouse.target()) {
         (Some(scene), ..) => (status.scenes[scene].clone(), "is opening…"),
         _ if status.in_vr => ("In VR".into(), "F2 comes back to the desk"),
-        _ if mouse.pointer.is_none() => ("Click to look around".into(), "F1 shows the controls"),
+        (_, None, _) if sim.hockey.is_some() => ("Drag the red mallet".into(), "first to 7 wins"),
+        _ if sim.hockey.is_some() => return None,
+        (_, held, target) if let Some(rink) = &sim.rink => match (held, target) {
+            (Some(car), _) => (name(car), "let go to drop it  ·  Esc puts it back"),
+            (_, Some(car)) => (name(car), "left button lifts it"),
+            _ if rink.is_driven() => return None,
+            _ if sim.is_riding() => {
+                (name(rink.chosen_object()), "W A S D drives  ·  Tab changes car  ·  V gets out")
+            }
+            _ => (name(rink.chosen_object()), "V rides it  ·  Tab picks another  ·  drag to orbit"),
+        },
+        _ if !status.has_mouse => ("Click to look around".into(), "F1 shows the controls"),
         (_, Some(held), _) if mouse.is_rotating() => {
             (name(held), "move the mouse to roll it  ·  Esc puts it back")
         }

@@ -184,7 +184,7 @@ class Walking(HeadsetTest):
 
         choose(103, 86)
         self.assertAlmostEqual(self.now["follow_m"], 2.5 * 1.15, places=4)
-        choose(0, 240)
+        choose(-90, 240)
         self.until(lambda: "Sofa" in self.objects)
         self.assertEqual(self.now["mode"], "vr")
 

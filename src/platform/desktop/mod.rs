@@ -9,17 +9,19 @@ use std::rc::Rc;
 use anyhow::{Context, Result, anyhow};
 use glam::{Vec2, vec2};
 use raw_window_handle::{HasDisplayHandle, RawDisplayHandle};
-use winit::dpi::LogicalSize;
-use winit::event::{DeviceEvent, MouseScrollDelta, WindowEvent};
+use winit::dpi::{LogicalSize, PhysicalPosition};
+use winit::event::{DeviceEvent, MouseButton, MouseScrollDelta, Touch, TouchPhase, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, DeviceEvents, EventLoop};
 use winit::window::{CursorGrabMode, Fullscreen, Window};
 
 use self::keys::Keys;
-use self::mouse::CapturedMouse;
+use self::mouse::MouseQueue;
 use crate::sim::input::{Input, Mouse};
 use crate::ui::Action;
 
 const PIXELS_A_NOTCH: f64 = 50.0;
+/// A press that moves the mouse this far is a drag and not a click.
+const DRAG_COUNTS: f32 = 12.0;
 
 /// Connects to the display, or says what to do about there being none.
 pub fn connect() -> Result<EventLoop<()>> {
@@ -53,21 +55,45 @@ pub fn connect() -> Result<EventLoop<()>> {
     )
 }
 
+/// What the free cursor is for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum CursorUse {
+    Interface,
+    /// A click captures the mouse.
+    Capture,
+    /// It points into the scene, and is never captured.
+    Point,
+    /// It points into the scene. A click on nothing captures the mouse, and a drag does for as long as it lasts.
+    PointOrCapture {
+        is_on_something: bool,
+    },
+}
+
 pub struct Desktop {
     pub window: Rc<Window>,
-    /// While a menu is open or the person is in VR, a click does not take the mouse.
-    pub may_capture: bool,
     egui: egui_winit::State,
     keys: Keys,
-    mouse: Option<CapturedMouse>,
-    /// A grab can fail until the window is mapped, so it is tried again each frame.
-    is_grabbed: bool,
+    mouse: MouseQueue,
+    cursor_use: CursorUse,
+    /// In the window, as last seen.
+    cursor: Option<Vec2>,
+    capture: Option<Capture>,
+    /// The one that stands in for the cursor.
+    finger: Option<u64>,
+    lost_focus: bool,
     is_x11: bool,
     /// On X11 a plain wheel is a button, and winit reports its release as a second notch.
     wheel_was_released: bool,
+    actions: Vec<Action>,
+}
+
+struct Capture {
+    /// A grab can fail until the window is mapped, so it is tried again each frame.
+    is_grabbed: bool,
     /// Where the window is on the screen.
     corner: Vec2,
-    actions: Vec<Action>,
+    /// How far the mouse has gone, while the press that captured it lasts.
+    dragged: Option<f32>,
 }
 
 impl Desktop {
@@ -85,12 +111,14 @@ impl Desktop {
                 RawDisplayHandle::Xlib(_) | RawDisplayHandle::Xcb(_)
             ),
             window,
-            may_capture: true,
             keys: Keys::default(),
-            mouse: None,
-            is_grabbed: false,
+            mouse: MouseQueue::default(),
+            cursor_use: CursorUse::Capture,
+            cursor: None,
+            capture: None,
+            finger: None,
+            lost_focus: false,
             wheel_was_released: false,
-            corner: Vec2::ZERO,
             actions: Vec::new(),
         })
     }
@@ -100,7 +128,14 @@ impl Desktop {
     }
 
     pub fn has_mouse(&self) -> bool {
-        self.mouse.is_some()
+        self.capture.is_some()
+    }
+
+    pub fn use_cursor(&mut self, cursor_use: CursorUse) {
+        self.cursor_use = cursor_use;
+        if matches!(cursor_use, CursorUse::Interface | CursorUse::Point) {
+            self.free_mouse();
+        }
     }
 
     pub fn on_window_event(&mut self, event: &WindowEvent) {
@@ -108,32 +143,30 @@ impl Desktop {
         if !matches!(event, WindowEvent::KeyboardInput { .. }) {
             _ = self.egui.on_window_event(&self.window, event);
         }
-        match (event, &mut self.mouse) {
-            (WindowEvent::CloseRequested | WindowEvent::Destroyed, _) => self.actions.push(Action::Quit),
-            (WindowEvent::Focused(false), _) => {
+        match event {
+            WindowEvent::CloseRequested | WindowEvent::Destroyed => self.actions.push(Action::Quit),
+            WindowEvent::Focused(false) => {
                 // The releases will go to another window.
-                self.keys = Keys::default();
+                (self.keys, self.finger, self.lost_focus) = (Keys::default(), None, true);
                 self.free_mouse();
+                self.reset_mouse();
             }
-            (WindowEvent::KeyboardInput { event, is_synthetic: false, .. }, _) => {
+            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => {
                 self.actions.extend(self.keys.on_key(event))
             }
-            (WindowEvent::MouseInput { state, button, .. }, Some(mouse)) => {
-                mouse.on_button(*button, state.is_pressed())
-            }
-            (WindowEvent::MouseInput { state, .. }, None) if state.is_pressed() => self.capture_mouse(),
-            (WindowEvent::CursorMoved { position, .. }, Some(mouse)) => {
-                mouse.on_cursor(self.corner + vec2(position.x as f32, position.y as f32));
-            }
-            (WindowEvent::MouseWheel { .. }, _) if self.wheel_was_released => self.wheel_was_released = false,
-            (WindowEvent::MouseWheel { delta, .. }, mouse) => {
+            WindowEvent::MouseInput { state, button, .. } => self.on_button(*button, state.is_pressed()),
+            WindowEvent::CursorMoved { position, .. } => self.on_cursor(*position),
+            WindowEvent::Touch(touch) => self.on_touch(touch),
+            WindowEvent::MouseWheel { .. } if self.wheel_was_released => self.wheel_was_released = false,
+            WindowEvent::MouseWheel { delta, .. } => {
                 let notches = match delta {
                     MouseScrollDelta::LineDelta(_, lines) => *lines,
                     MouseScrollDelta::PixelDelta(pixels) => (pixels.y / PIXELS_A_NOTCH) as f32,
                 };
-                match mouse {
-                    Some(mouse) => mouse.on_wheel(notches),
-                    None => self.actions.push(Action::Zoom(-notches)),
+                if self.mouse_is_in_scene() {
+                    self.mouse.on_wheel(notches);
+                } else {
+                    self.actions.push(Action::Zoom(-notches));
                 }
             }
             _ => {}
@@ -141,51 +174,114 @@ impl Desktop {
     }
 
     pub fn on_device_event(&mut self, event: &DeviceEvent) {
-        if let DeviceEvent::Button { button, state } = event {
-            self.wheel_was_released = self.is_x11 && (4..=7).contains(button) && !state.is_pressed();
-        }
-        if let (DeviceEvent::MouseMotion { delta: (x, y) }, Some(mouse)) = (event, &mut self.mouse) {
-            mouse.on_raw_motion(vec2(*x as f32, *y as f32), self.is_x11 && self.is_grabbed);
+        match (event, &mut self.capture) {
+            (DeviceEvent::Button { button, state }, _) => {
+                self.wheel_was_released = self.is_x11 && (4..=7).contains(button) && !state.is_pressed();
+            }
+            (DeviceEvent::MouseMotion { delta: (x, y) }, Some(capture)) => {
+                let report = vec2(*x as f32, *y as f32);
+                capture.dragged = capture.dragged.map(|so_far| so_far + report.length());
+                self.mouse.on_raw_motion(report, self.is_x11 && capture.is_grabbed);
+            }
+            _ => {}
         }
     }
 
     /// What has happened since the last frame.
     pub fn take_input(&mut self) -> (Input, Vec<Action>, egui::RawInput) {
-        if self.has_mouse() && !self.is_grabbed {
+        if let Some(capture) = self.capture.as_mut().filter(|capture| !capture.is_grabbed) {
             // X11 cannot lock the cursor, and macOS cannot confine it.
             let grab = |mode| self.window.set_cursor_grab(mode).is_ok();
-            self.is_grabbed = grab(CursorGrabMode::Locked) || grab(CursorGrabMode::Confined);
+            capture.is_grabbed = grab(CursorGrabMode::Locked) || grab(CursorGrabMode::Confined);
         }
-        let keys = &mut self.keys;
-        let mouse = self.mouse.as_mut().map(|mouse| Mouse { twist: keys.twist(), ..mouse.next_frame() });
-        let input =
-            Input { walk: keys.walk(), rise: keys.rise(), jog: keys.jog(), mouse, ..Input::default() };
-        keys.end_frame();
+        let keys = &self.keys;
+        let mouse = Mouse { twist: keys.twist(), ..self.mouse.next_frame() };
+        let mouse = Some(mouse).filter(|_| self.mouse_is_in_scene());
+        // Hands in a headset do not care which window has the keyboard.
+        let cancel = std::mem::take(&mut self.lost_focus) && self.cursor_use != CursorUse::Interface;
+        let input = Input {
+            walk: keys.walk(),
+            rise: keys.rise(),
+            jog: keys.jog(),
+            cancel,
+            mouse,
+            ..Input::default()
+        };
+        self.keys.end_frame();
         self.actions.extend((input.walk != Vec2::ZERO).then_some(Action::SetOff));
         (input, std::mem::take(&mut self.actions), self.egui.take_egui_input(&self.window))
     }
 
-    /// The click that captures is not passed on, so it grabs nothing.
-    pub fn capture_mouse(&mut self) {
-        if self.may_capture && !self.has_mouse() {
-            self.mouse = Some(CapturedMouse::default());
-            self.corner =
-                self.window.inner_position().map_or(Vec2::ZERO, |at| vec2(at.x as f32, at.y as f32));
-            self.window.set_cursor_visible(false);
-            self.actions.push(Action::SetOff);
-        }
-    }
-
     pub fn free_mouse(&mut self) {
-        if self.mouse.take().is_some() {
-            self.is_grabbed = false;
+        if self.capture.take().is_some() {
             self.window.set_cursor_grab(CursorGrabMode::None).ok();
             self.window.set_cursor_visible(true);
+            // A drag that has just ended still has its last movement to give.
+            let look = self.mouse.next_frame().look;
+            self.reset_mouse();
+            self.mouse.add_look(look);
         }
     }
 
     pub fn toggle_full_screen(&self) {
         self.window
             .set_fullscreen(self.window.fullscreen().is_none().then_some(Fullscreen::Borderless(None)));
+    }
+
+    fn mouse_is_in_scene(&self) -> bool {
+        let points = matches!(self.cursor_use, CursorUse::Point | CursorUse::PointOrCapture { .. });
+        self.has_mouse() || (points && self.cursor.is_some())
+    }
+
+    fn on_button(&mut self, button: MouseButton, is_down: bool) {
+        let ends_a_drag = matches!(self.cursor_use, CursorUse::PointOrCapture { .. });
+        let captures = matches!(
+            self.cursor_use,
+            CursorUse::Capture | CursorUse::PointOrCapture { is_on_something: false }
+        );
+        match &mut self.capture {
+            Some(capture) => match capture.dragged.take() {
+                Some(distance) if ends_a_drag && distance > DRAG_COUNTS => self.free_mouse(),
+                _ => self.mouse.on_button(button, is_down),
+            },
+            // The click that captures is not passed on, so it grabs nothing.
+            None if is_down && captures => {
+                let corner =
+                    self.window.inner_position().map_or(Vec2::ZERO, |at| vec2(at.x as f32, at.y as f32));
+                self.capture = Some(Capture { is_grabbed: false, corner, dragged: Some(0.0) });
+                self.mouse = MouseQueue::default();
+                self.window.set_cursor_visible(false);
+            }
+            None => self.mouse.on_button(button, is_down),
+        }
+        self.actions.extend((is_down && self.cursor_use != CursorUse::Interface).then_some(Action::SetOff));
+    }
+
+    fn on_cursor(&mut self, position: PhysicalPosition<f64>) {
+        let cursor = *self.cursor.insert(vec2(position.x as f32, position.y as f32));
+        match &self.capture {
+            Some(capture) => self.mouse.on_cursor(capture.corner + cursor),
+            None => self.mouse.on_free_cursor(cursor, glam::UVec2::from(self.size()).as_vec2()),
+        }
+    }
+
+    /// The first finger down is a free cursor with its left button held.
+    fn on_touch(&mut self, touch: &Touch) {
+        if self.has_mouse() || *self.finger.get_or_insert(touch.id) != touch.id {
+            return;
+        }
+        self.on_cursor(touch.location);
+        let is_down = matches!(touch.phase, TouchPhase::Started | TouchPhase::Moved);
+        self.mouse.on_button(MouseButton::Left, is_down);
+        self.finger = self.finger.filter(|_| is_down);
+        self.actions.push(Action::SetOff);
+    }
+
+    /// No button is down, and the cursor is where it was last seen.
+    fn reset_mouse(&mut self) {
+        self.mouse = MouseQueue::default();
+        if let Some(cursor) = self.cursor {
+            self.on_cursor(PhysicalPosition::new(cursor.x.into(), cursor.y.into()));
+        }
     }
 }

@@ -1,4 +1,4 @@
-//! A captured mouse's events, kept in order however slow the frames are.
+//! The mouse's events, kept in order however slow the frames are.
 
 use std::collections::VecDeque;
 
@@ -12,11 +12,13 @@ const RADIANS_A_COUNT: f32 = 0.002;
 const IMPOSSIBLE_MOVE: f32 = 3000.0;
 
 #[derive(Default)]
-pub struct CapturedMouse {
+pub struct MouseQueue {
     /// Stretches between which a button changed. Each takes a frame, so that a press picks what the
     /// crosshair was on at the time, and a quick click is not lost.
     waiting: VecDeque<Mouse>,
     current: Mouse,
+    /// Since the last stretch began.
+    has_moved: bool,
     /// Reports not yet known to be movements.
     raw: Vec<Vec2>,
     /// Set while the device reports where it is, and not how far it moved.
@@ -25,7 +27,7 @@ pub struct CapturedMouse {
     echo: Option<Vec2>,
 }
 
-impl CapturedMouse {
+impl MouseQueue {
     /// X11 `echoes`: during a grab it delivers each report twice.
     pub fn on_raw_motion(&mut self, report: Vec2, echoes: bool) {
         if self.echo.take() != Some(report) {
@@ -50,18 +52,32 @@ impl CapturedMouse {
         self.accept_motion();
     }
 
+    /// For a free cursor, at `pixels` in a window of `size`. With the right button down it looks round.
+    pub fn on_free_cursor(&mut self, pixels: Vec2, size: Vec2) {
+        if let Some(last) = self.last_position.replace(pixels).filter(|_| self.current.right) {
+            self.current.look -= (pixels - last) * RADIANS_A_COUNT;
+        }
+        self.current.cursor = Some((2.0 * pixels - size) / size.y.max(1.0) * Vec2::new(1.0, -1.0));
+        self.has_moved = true;
+    }
+
     pub fn on_button(&mut self, button: MouseButton, is_down: bool) {
         self.accept_motion();
         let before = self.current;
-        let mut after = Mouse { left: before.left, right: before.right, ..Mouse::default() };
+        let mut after = Mouse { look: Vec2::ZERO, wheel: 0.0, ..before };
         match button {
             MouseButton::Left if before.left != is_down => after.left = is_down,
             MouseButton::Right if before.right != is_down => after.right = is_down,
             _ => return,
         }
-        let has_moved = before.look != Vec2::ZERO || before.wheel != 0.0;
+        let has_moved =
+            std::mem::take(&mut self.has_moved) || before.look != Vec2::ZERO || before.wheel != 0.0;
         self.waiting.extend(has_moved.then_some(before).into_iter().chain([after]));
         self.current = after;
+    }
+
+    pub fn add_look(&mut self, look: Vec2) {
+        self.current.look += look;
     }
 
     pub fn on_wheel(&mut self, notches: f32) {
@@ -71,6 +87,7 @@ impl CapturedMouse {
     pub fn next_frame(&mut self) -> Mouse {
         self.accept_motion();
         self.waiting.pop_front().unwrap_or_else(|| {
+            self.has_moved = false;
             let still = Mouse { look: Vec2::ZERO, wheel: 0.0, ..self.current };
             std::mem::replace(&mut self.current, still)
         })
@@ -90,7 +107,7 @@ mod tests {
 
     #[test]
     fn a_whole_drag_within_one_slow_frame_is_played_in_order() {
-        let mut mouse = CapturedMouse::default();
+        let mut mouse = MouseQueue::default();
         mouse.on_button(MouseButton::Left, true);
         mouse.on_raw_motion(vec2(100.0, 0.0), false);
         mouse.on_button(MouseButton::Left, false);
@@ -101,7 +118,7 @@ mod tests {
     #[test]
     fn positions_reported_as_movements_do_not_spin_the_view() {
         for scale in [1.0, 50.0] {
-            let mut mouse = CapturedMouse::default();
+            let mut mouse = MouseQueue::default();
             for cursor in [vec2(600.0, 400.0), vec2(610.0, 400.0), vec2(620.0, 395.0)] {
                 mouse.on_raw_motion(cursor * scale, false);
                 mouse.on_cursor(cursor);

@@ -23,6 +23,8 @@ pub struct Hold {
     rotation: Quat,
     /// To the grabbed point.
     pub distance: f32,
+    /// Where the pointer would have the object.
+    pub wanted: Pose,
     is_stopped: bool,
     /// Recent poses, the newest last, each with the time since the one before.
     trail: VecDeque<(f32, Pose)>,
@@ -45,13 +47,24 @@ impl Hold {
             true => Grip::Hand(pointer.pose.inv_mul(&pose)),
             false => Grip::at_a_distance(&load, pointer, distance, &pose),
         };
-        Self { load, grip, rotation: pose.rotation, distance, is_stopped: false, trail: [(0.0, pose)].into() }
+        Self {
+            load,
+            grip,
+            rotation: pose.rotation,
+            distance,
+            wanted: pose,
+            is_stopped: false,
+            trail: [(0.0, pose)].into(),
+        }
     }
 
     /// Returns whether the object has just run into something.
     pub fn follow(&mut self, pointer: &Pointer, world: &mut World, dt: f32) -> bool {
         let pose = world.pose(self.load.object);
-        if matches!((&self.grip, pointer.rotate), (Grip::Ray { .. }, true) | (Grip::Ball(_), false)) {
+        if matches!(
+            (&self.grip, pointer.rotate && !self.load.is_guided),
+            (Grip::Ray { .. }, true) | (Grip::Ball(_), false)
+        ) {
             // Changing between dragging and turning starts from where things are, so nothing jumps.
             self.grip = Grip::at_a_distance(&self.load, pointer, self.distance, &pose);
             self.rotation = pose.rotation;
@@ -60,7 +73,7 @@ impl Hold {
             0.0 => rotation,
             angle => (Quat::from_rotation_y(angle) * rotation).normalize(),
         };
-        let wanted = match &mut self.grip {
+        self.wanted = match &mut self.grip {
             Grip::Hand(relative) => pointer.pose * *relative,
             Grip::Ball(ball) => {
                 self.rotation = twist((ball.roll(&pointer.pose) * self.rotation).normalize());
@@ -73,7 +86,7 @@ impl Hold {
                 Pose::from_parts(along(pointer, self.distance) - *offset, self.rotation)
             }
         };
-        let short_by = self.load.move_to(world, wanted);
+        let short_by = self.load.move_to(world, self.wanted);
 
         self.trail.push_back((dt, world.pose(self.load.object)));
         while self.trail.iter().skip(2).map(|(dt, _)| dt).sum::<f32>() >= THROW_S {
@@ -104,7 +117,7 @@ impl Hold {
 impl Grip {
     fn at_a_distance(load: &Load, pointer: &Pointer, distance: f32, pose: &Pose) -> Self {
         let grabbed = along(pointer, distance);
-        match pointer.rotate {
+        match pointer.rotate && !load.is_guided {
             true => Self::Ball(Arcball::new(pose.transform_point(load.pivot()), grabbed, &pointer.pose)),
             false => Self::Ray { offset: grabbed - pose.translation },
         }

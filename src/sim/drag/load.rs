@@ -2,12 +2,14 @@
 
 use super::sweep::Shape;
 use crate::math::Pose;
-use crate::scene::ObjectId;
+use crate::scene::{Activity, ObjectId};
 use crate::sim::physics::{Motion, Physics};
 use crate::sim::world::World;
 
 pub struct Load {
     pub object: ObjectId,
+    /// It is a piece in a game, which moves it by its own rules.
+    pub is_guided: bool,
     members: Vec<Member>,
     shape: Shape,
 }
@@ -24,6 +26,9 @@ impl Load {
     pub fn take(world: &mut World, physics: &mut Physics, object: ObjectId) -> Self {
         let mut shape = Shape::new(world.scene.objects[object].bounds.center());
         let mut members = Vec::new();
+        if world.scene.activity != Activity::Walk {
+            return Self { object, is_guided: true, members, shape };
+        }
         for member in physics.riders(world, object).into_iter().chain([object]) {
             let before = world.pose(member);
             let relative =
@@ -32,7 +37,7 @@ impl Load {
             world.set_carried(member, true);
             members.push(Member { object: member, relative, before, was_moving: physics.catch(member) });
         }
-        Self { object, members, shape }
+        Self { object, is_guided: false, members, shape }
     }
 
     /// The centre of the held object's bounds, in its own frame.
@@ -42,6 +47,9 @@ impl Load {
 
     /// Returns how far short of `wanted` it was stopped.
     pub fn move_to(&self, world: &mut World, wanted: Pose) -> f32 {
+        if self.is_guided {
+            return 0.0;
+        }
         let pose = self.shape.sweep(world, world.pose(self.object), wanted);
         for member in &self.members {
             world.put(member.object, pose * member.relative);

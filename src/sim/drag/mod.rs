@@ -62,7 +62,28 @@ pub struct Dragger {
     pub pointer: Option<Pointer>,
     pub aim: Option<Aim>,
     pub felt: Option<Touch>,
+    /// In this frame.
+    pub was_cancelled: bool,
     hold: Option<Hold>,
+}
+
+/// Where a pointer would have the game piece that it holds.
+pub struct Wish {
+    pub pointer: Pose,
+    /// Of the piece, in free space.
+    pub origin: Vec3,
+    pub is_in_hand: bool,
+    /// From the piece's origin to the grabbed point.
+    offset: Vec3,
+}
+
+impl Wish {
+    /// The origin at this height that keeps the grabbed point under the ray, if the ray gets there.
+    pub fn at_height(&self, height: f32) -> Option<Vec3> {
+        let (from, direction) = (self.pointer.translation - self.offset, forward(&self.pointer));
+        let distance = (height - from.y) / direction.y;
+        (0.0..REACH).contains(&distance).then(|| from + direction * distance)
+    }
 }
 
 /// Runs a frame for both pointers. `cancel` puts back whatever they hold.
@@ -97,6 +118,13 @@ impl Dragger {
         matches!(self.hold, Some(Hold { grip: Grip::Hand(_), .. }))
     }
 
+    pub fn wish(&self) -> Option<Wish> {
+        let (hold, pointer) = (self.hold.as_ref()?, self.pointer?.pose);
+        let origin = hold.wanted.translation;
+        let offset = pointer.translation + forward(&pointer) * hold.distance - origin;
+        Some(Wish { pointer, origin, is_in_hand: self.is_in_hand(), offset })
+    }
+
     /// What pressing a button would pick.
     pub fn target(&self) -> Option<ObjectId> {
         self.aim.filter(|_| self.hold.is_none()).and_then(|aim| aim.touched.or(aim.object))
@@ -112,7 +140,8 @@ impl Dragger {
         cancel: bool,
     ) {
         let before = std::mem::replace(&mut self.pointer, pointer);
-        if let Some(hold) = self.hold.take_if(|_| cancel || pointer.is_none()) {
+        self.was_cancelled = self.hold.is_some() && (cancel || pointer.is_none());
+        if let Some(hold) = self.hold.take_if(|_| self.was_cancelled) {
             hold.load.put_back(world, physics);
         }
         let Some(pointer) = pointer else {
@@ -156,10 +185,14 @@ impl Dragger {
 
 fn pick(pointer: &Pointer, world: &World, in_other_hand: Option<ObjectId>) -> Aim {
     let is_free = |&object: &ObjectId| {
-        !pointer.is_blocked && (!world.is_carried(object) || Some(object) == in_other_hand)
+        !pointer.is_blocked
+            && world.is_pickable(object)
+            && (!world.is_carried(object) || Some(object) == in_other_hand)
     };
     let free = |part| world.movable(part).filter(is_free);
-    let hit = world.space.ray(pointer.pose.translation, forward(&pointer.pose), REACH, |_| true);
+    let hit = world
+        .space
+        .ray(pointer.pose.translation, forward(&pointer.pose), REACH, |part| world.stops_rays(part));
     let touched = pointer.palm.and_then(|palm| {
         let near = |point| world.space.nearest(point, TOUCH, |part| free(part).is_some());
         let nearest =

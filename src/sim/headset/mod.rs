@@ -14,7 +14,7 @@ use super::drag::{Dragger, Pointer};
 use super::input::{Hand, LEFT, RIGHT, Tracking};
 use super::person::{EYE_HEIGHT, Person, Stance};
 use super::world::World;
-use crate::math::{Pose, approach, heading, level, move_towards, wrap_angle};
+use crate::math::{Pose, approach, heading, level, move_towards, wrap_angle, yaw_of};
 use crate::snapshot::Veil;
 
 pub const SNAP_TURN: f32 = 30f32.to_radians();
@@ -41,6 +41,8 @@ enum Anchor {
     Body(Vec3),
     /// Third person: it stands still. The head was at `viewpoint` when it was put there.
     Fixed { origin: Vec3, viewpoint: Vec3, follow: f32 },
+    /// In a car: the play area has this pose in the seat's frame.
+    Seat(Pose),
 }
 
 pub struct Wearer {
@@ -58,6 +60,8 @@ pub struct Wearer {
     /// The hand that is aiming a teleport.
     aiming: Option<usize>,
     pub arc: Option<Arc>,
+    /// In the rink, where first person is a ride in this seat, and third is standing at the barrier.
+    pub seat: Option<Pose>,
 }
 
 /// The parts of the simulation that a wearer acts on.
@@ -89,6 +93,7 @@ impl Wearer {
             out_of_sight_s: 0.0,
             aiming: None,
             arc: None,
+            seat: None,
         }
     }
 
@@ -97,6 +102,7 @@ impl Wearer {
         let origin = match self.anchor {
             Some(Anchor::Body(offset)) => stance.ground() + offset,
             Some(Anchor::Fixed { origin, .. }) => origin,
+            Some(Anchor::Seat(offset)) => return self.seat.unwrap_or_default() * offset,
             None => stance.ground(),
         };
         Pose::from_parts(origin, Quat::from_rotation_y(self.yaw))
@@ -118,6 +124,15 @@ impl Wearer {
             if matches!(self.pending, Some(Change::SwitchView)) { None } else { Some(Change::SwitchView) };
     }
 
+    pub fn is_seated(&self) -> bool {
+        matches!(self.anchor, Some(Anchor::Seat(_)))
+    }
+
+    /// Fades out and in, for something to change unseen.
+    pub fn relocate(&mut self) {
+        self.pending.get_or_insert(Change::Relocate(0.0));
+    }
+
     /// Hides a jump that has just happened.
     pub fn blink(&mut self) {
         (self.fade, self.pending) = (1.0, Some(Change::Relocate(0.0)));
@@ -128,19 +143,45 @@ impl Wearer {
         free_stick(tracking, draggers, LEFT).map_or(Vec2::ZERO, past_dead_zone)
     }
 
-    pub fn update(&mut self, tracking: &Tracking, draggers: &[Dragger; 2], walker: &mut Walker, dt: f32) {
+    /// Returns whether a fade has just reached black, and its change been made.
+    pub fn update(
+        &mut self,
+        tracking: &Tracking,
+        draggers: &[Dragger; 2],
+        walker: &mut Walker,
+        dt: f32,
+    ) -> bool {
         if tracking.recentred {
             self.anchor = None;
         }
         match (tracking.head, self.anchor) {
             (Some(head), _) => self.head = head,
             (None, Some(_)) => {}
-            (None, None) => return self.yaw = walker.camera.yaw,
+            (None, None) => {
+                self.yaw = walker.camera.yaw;
+                return false;
+            }
         }
         if self.anchor.is_none() {
             self.yaw = walker.camera.yaw - heading(self.head.rotation);
             self.place(walker);
         }
+        if !self.is_seated() {
+            self.get_about(tracking, draggers, walker, dt);
+        }
+        let has_changed = self.run_fade(walker, dt);
+
+        let is_walking =
+            matches!(self.anchor, Some(Anchor::Body(_))) && walker.person.achieved.length() > 0.2;
+        let is_moving = is_walking || self.is_seated();
+        self.vignette +=
+            (f32::from(is_moving) - self.vignette) * approach(if is_moving { 10.0 } else { 5.0 }, dt);
+        self.wall_fade = if self.is_seated() { 0.0 } else { self.darkness_in_walls(walker) };
+        (walker.camera.yaw, walker.camera.pitch) = (wrap_angle(self.yaw + heading(self.head.rotation)), 0.0);
+        has_changed
+    }
+
+    fn get_about(&mut self, tracking: &Tracking, draggers: &[Dragger; 2], walker: &mut Walker, dt: f32) {
         self.snap_turn(free_stick(tracking, draggers, RIGHT).unwrap_or_default());
         self.aim_teleport(tracking, draggers, walker);
         match self.anchor {
@@ -152,15 +193,8 @@ impl Wearer {
         let is_walking = Self::walk(tracking, draggers) != Vec2::ZERO;
         if is_walking && self.wall_fade == 1.0 && !self.is_on_own_side(walker) {
             // Whoever has walked through a wall in the real room gets back with the stick.
-            self.pending.get_or_insert(Change::Relocate(0.0));
+            self.relocate();
         }
-        self.run_fade(walker, dt);
-
-        let is_moving = !walker.camera.is_third && walker.person.achieved.length() > 0.2;
-        self.vignette +=
-            (f32::from(is_moving) - self.vignette) * approach(if is_moving { 10.0 } else { 5.0 }, dt);
-        self.wall_fade = self.darkness_in_walls(walker);
-        (walker.camera.yaw, walker.camera.pitch) = (wrap_angle(self.yaw + heading(self.head.rotation)), 0.0);
     }
 
     pub fn pointer(&self, hand: &Hand, world: &World, stance: &Stance, dt: f32) -> Pointer {
@@ -182,12 +216,21 @@ impl Wearer {
         }
     }
 
-    /// Puts the head over the body or, in third person, level and behind it.
+    /// Puts the head over the body, or level and behind it, or in the seat.
     fn place(&mut self, walker: &Walker) {
+        if self.seat.is_some() && !walker.camera.is_third {
+            let head =
+                Pose::from_parts(self.head.translation, Quat::from_rotation_y(heading(self.head.rotation)));
+            (self.anchor, self.aiming, self.arc) = (Some(Anchor::Seat(head.inverse())), None, None);
+            return;
+        } else if self.is_seated() {
+            // Out of the car, the wearer faces the middle of the rink.
+            self.yaw = yaw_of(-walker.stance().feet) - heading(self.head.rotation);
+        }
         let (stance, follow) = (walker.stance(), walker.camera.follow);
         let under_head = -level(self.head.translation).rotate_y(self.yaw);
         self.out_of_sight_s = 0.0;
-        self.anchor = Some(if walker.camera.is_third {
+        self.anchor = Some(if walker.camera.is_third && self.seat.is_none() {
             let back = Vec3::Z.rotate_y(self.yaw + heading(self.head.rotation));
             let centre = stance.feet + Vec3::Y * self.head.translation.y.clamp(0.5, EYE_HEIGHT);
             // Short of a wall by enough to keep the wall fade away.
@@ -277,22 +320,23 @@ impl Wearer {
         let is_far = level(stance.feet - viewpoint).length() > 1.4 * follow + 1.5
             || (stance.eye().y - viewpoint.y).abs() > 1.8;
         if is_far || self.out_of_sight_s > 0.4 || follow != walker.camera.follow {
-            self.pending.get_or_insert(Change::Relocate(0.0));
+            self.relocate();
         }
     }
 
-    fn run_fade(&mut self, walker: &mut Walker, dt: f32) {
+    fn run_fade(&mut self, walker: &mut Walker, dt: f32) -> bool {
         self.fade = match self.pending {
             Some(_) => move_towards(self.fade, 1.0, dt / FADE_OUT_S),
             None => move_towards(self.fade, 0.0, dt / FADE_IN_S),
         };
-        let Some(change) = self.pending.take_if(|_| self.fade == 1.0) else { return };
+        let Some(change) = self.pending.take_if(|_| self.fade == 1.0) else { return false };
         match change {
             Change::Teleport(feet) => walker.person.teleport(walker.world, feet),
             Change::SwitchView => walker.camera.is_third ^= true,
             Change::Relocate(turn) => self.yaw += turn,
         }
         self.place(walker);
+        true
     }
 
     fn darkness_in_walls(&self, walker: &Walker) -> f32 {

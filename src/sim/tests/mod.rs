@@ -3,6 +3,8 @@
 mod camera;
 mod drag;
 mod headset;
+mod hockey;
+mod rink;
 mod walking;
 
 use std::path::Path;
@@ -46,13 +48,13 @@ fn imported(building: &Building) -> Imported {
 
 /// Facing -Z.
 fn standing(building: &Building, feet: Vec3) -> Sim {
-    Sim::new(imported(building), Placement { feet, yaw: 0.0 })
+    Sim::new(imported(building), Placement { feet, yaw: 0.0 }).unwrap()
 }
 
 fn built_in(name: &str) -> Sim {
     let imported = Source::new(Path::new(name), Overrides::default()).load().unwrap();
     let start = imported.scene.start;
-    Sim::new(imported, start)
+    Sim::new(imported, start).unwrap()
 }
 
 fn idle() -> Input {
@@ -72,10 +74,6 @@ impl Sim {
         for _ in 0..(seconds / input.dt).round() as usize {
             self.update(input);
         }
-    }
-
-    fn feet(&self) -> Vec3 {
-        self.stance().feet
     }
 
     fn object(&self, name: &str) -> ObjectId {

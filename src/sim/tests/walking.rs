@@ -2,7 +2,7 @@ use serde_json::json;
 
 use super::*;
 use crate::math::{heading, level, wrap_angle, yaw_of};
-use crate::sim::Figure;
+use crate::sim::{Figure, Noise};
 
 /// Open treads that climb towards -Z from z = 0, to a landing.
 fn stairs(rise: f32, going: f32) -> Building {
@@ -201,4 +201,22 @@ fn the_house_tour_arrives_at_slow_and_fast_frame_rates_and_disturbs_nothing() {
         let mut objects = sim.world.scene.objects.iter().enumerate();
         assert!(objects.all(|(i, object)| !object.is_movable() || sim.pose(i) == object.home));
     }
+}
+
+#[test]
+fn steps_and_doors_are_heard_where_they_happen() {
+    let mut sim = standing(&doorway(), vec3(0.0, 0.0, 4.0));
+    let mut heard = Vec::new();
+    for frame in 0..480 {
+        sim.update(&walking(if frame < 360 { Vec2::Y } else { Vec2::ZERO }));
+        heard.extend(
+            sim.sounds.iter().map(|sound| (sound.noise, level(sound.position - sim.feet()).length())),
+        );
+    }
+    let (steps, doors): (Vec<_>, Vec<_>) = heard.into_iter().partition(|(noise, _)| *noise == Noise::Step);
+    assert!(
+        (11..=13).contains(&steps.len()) && steps.iter().all(|(_, distance)| *distance == 0.0),
+        "{steps:?}"
+    );
+    assert!(matches!(doors[..], [(Noise::DoorOpens, 1.6..1.8), (Noise::DoorShuts, 3.0..4.5)]), "{doors:?}");
 }

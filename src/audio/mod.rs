@@ -1,0 +1,48 @@
+//! Plays the simulation's sounds. With no audio device, nothing is heard and nothing is said.
+
+mod synth;
+
+use std::num::NonZero;
+use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
+
+use rodio::DeviceSinkBuilder;
+use rodio::buffer::SamplesBuffer;
+
+use crate::math::Pose;
+use crate::sim::Sound;
+
+/// Any more in one frame are dropped, so that sound never holds a frame up.
+const MOST_WAITING: usize = 12;
+
+pub struct Speaker(SyncSender<(Sound, Pose)>);
+
+impl Speaker {
+    /// The device is opened, and sounds are made, on a thread of their own.
+    pub fn open() -> Self {
+        let (sender, receiver) = sync_channel(MOST_WAITING);
+        std::thread::spawn(move || play_all(&receiver));
+        Self(sender)
+    }
+
+    pub fn play(&self, sounds: &[Sound], listener: Pose) {
+        for &sound in sounds {
+            self.0.try_send((sound, listener)).ok();
+        }
+    }
+}
+
+fn play_all(sounds: &Receiver<(Sound, Pose)>) -> Option<()> {
+    // ALSA would print a dozen lines about each device that it lacks.
+    #[cfg(target_os = "linux")]
+    let _complaints = alsa::Output::local_error_handler();
+    // A device that is unplugged goes quiet too.
+    let builder = DeviceSinkBuilder::from_default_device().ok()?.with_error_callback(|_| {});
+    let mut device = builder.open_sink_or_fallback().ok()?;
+    device.log_on_drop(false);
+    let mut random = fastrand::Rng::with_seed(1);
+    for (sound, listener) in sounds {
+        let samples = synth::render(&sound, &listener, &mut random);
+        device.mixer().add(SamplesBuffer::new(NonZero::new(2)?, NonZero::new(synth::RATE)?, samples));
+    }
+    Some(())
+}

@@ -1,0 +1,99 @@
+//! The rules: serving, goals, and first to seven.
+
+use glam::{Vec2, vec2};
+
+use super::opponent::{Opponent, Skill};
+use super::table::{Contact, FAR, HALF, MALLET_START, NEAR, PUCK_RADIUS, TOUCHING, Table, end_of};
+use crate::sim::STEP_S;
+
+pub const WINNING_SCORE: u8 = 7;
+
+const AFTER_GOAL_S: f32 = 1.3;
+const AFTER_GAME_S: f32 = 4.5;
+/// A puck that has rested against a rail, or between the goalposts, for this long is blown back into play.
+const STRANDED_S: f32 = 1.2;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Phase {
+    Playing,
+    Scored { by: usize, next_in_s: f32 },
+}
+
+pub struct Game {
+    pub table: Table,
+    pub score: [u8; 2],
+    pub phase: Phase,
+    opponent: Opponent,
+    stranded_s: f32,
+}
+
+impl Game {
+    pub fn new(seed: u64) -> Self {
+        let mallets = [NEAR, FAR].map(|player| Vec2::Y * end_of(player) * MALLET_START);
+        let table = Table { puck: Vec2::ZERO, velocity: Vec2::ZERO, mallets };
+        let opponent = Opponent::new(FAR, Skill::HOUSE, seed);
+        let mut game = Self { table, score: [0; 2], phase: Phase::Playing, opponent, stranded_s: 0.0 };
+        game.serve(NEAR);
+        game
+    }
+
+    pub fn winner(&self) -> Option<usize> {
+        self.score.iter().position(|&score| score >= WINNING_SCORE)
+    }
+
+    /// Returns who has just scored.
+    pub fn step(&mut self, near_mallet: Vec2, on_contact: impl FnMut(Contact)) -> Option<usize> {
+        let far_mallet = self.opponent.step(&self.table, self.phase == Phase::Playing);
+        self.table.advance([near_mallet, far_mallet], STEP_S, on_contact);
+        match &mut self.phase {
+            Phase::Playing if self.table.puck.y.abs() > HALF.y => {
+                let by = if self.table.puck.y < 0.0 { NEAR } else { FAR };
+                self.score[by] += 1;
+                self.phase = Phase::Scored {
+                    by,
+                    next_in_s: if self.winner().is_some() { AFTER_GAME_S } else { AFTER_GOAL_S },
+                };
+                self.rest_in_pocket(by);
+                return Some(by);
+            }
+            Phase::Playing => self.free_a_stranded_puck(),
+            &mut Phase::Scored { by, ref mut next_in_s } => {
+                *next_in_s -= STEP_S;
+                if *next_in_s > 0.0 {
+                    self.rest_in_pocket(by);
+                } else if self.winner().is_some() {
+                    self.score = [0; 2];
+                    self.serve(NEAR);
+                } else {
+                    self.serve(1 - by);
+                }
+            }
+        }
+        None
+    }
+
+    /// Draws the puck to the back of the pocket, out of the mallet's reach.
+    fn rest_in_pocket(&mut self, scorer: usize) {
+        let pocket = Vec2::Y * -end_of(scorer) * (HALF.y + 0.085);
+        self.table.velocity = (pocket - self.table.puck) * 20.0;
+    }
+
+    /// Mid-way along a player's half, or beside that if their mallet is there.
+    fn serve(&mut self, player: usize) {
+        let spots = [0.0, 0.15, -0.15, 0.3, -0.3].map(|x| vec2(x, end_of(player) * HALF.y / 2.0));
+        let is_free = |spot: &Vec2| spot.distance(self.table.mallets[player]) > TOUCHING + 0.005;
+        (self.table.puck, self.table.velocity) =
+            (spots.into_iter().find(is_free).unwrap_or_default(), Vec2::ZERO);
+        self.phase = Phase::Playing;
+    }
+
+    /// No mallet can get behind a puck that is against a rail.
+    fn free_a_stranded_puck(&mut self) {
+        let Table { puck, velocity, .. } = &mut self.table;
+        let is_at_rail = (HALF - puck.abs()).cmplt(PUCK_RADIUS + vec2(0.03, 0.09)).any();
+        self.stranded_s = if is_at_rail && velocity.length() < 0.15 { self.stranded_s + STEP_S } else { 0.0 };
+        if self.stranded_s > STRANDED_S {
+            *velocity = (vec2(0.0, puck.y / 2.0) - *puck).normalize() * 0.25;
+        }
+    }
+}

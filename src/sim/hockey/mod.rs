@@ -1,0 +1,133 @@
+//! Air hockey: the game, joined to a scene's objects and a person's pointer.
+
+pub mod game;
+pub mod opponent;
+pub mod table;
+
+use anyhow::{Context, Result};
+use glam::{Vec2, Vec3, Vec3Swizzles};
+
+use self::game::Game;
+use self::table::{Contact, FAR, NEAR, in_own_half};
+use super::STEP_S;
+use super::camera::Camera;
+use super::drag::{Dragger, Touch};
+use super::sounds::{Noise, Sound};
+use super::world::World;
+use crate::math::{Pose, flat};
+use crate::scene::ObjectId;
+
+/// Takes in the table from end to end, and the scoreboard.
+pub const PITCH: f32 = -0.6;
+/// In metres a second. A pointer that jumps further is caught up with.
+pub const FASTEST_MALLET: f32 = 20.0;
+/// The speed at which a mallet goes back after a cancel.
+const RETURN_SPEED: f32 = 1.5;
+/// The closing speed of the loudest strike.
+const HARD_STRIKE: f32 = 5.0;
+
+pub struct Hockey {
+    pub game: Game,
+    puck: ObjectId,
+    mallets: [ObjectId; 2],
+    /// Of the playing surface.
+    height: f32,
+    /// Where the near mallet was picked up.
+    taken_from: Option<Vec2>,
+    returning_to: Option<Vec2>,
+    /// The near mallet as last drawn, which is ahead of the last step.
+    drawn_mallet: Vec2,
+    far_stroke: Vec2,
+}
+
+impl Hockey {
+    pub fn new(world: &mut World, camera: &mut Camera) -> Result<Self> {
+        let find = |name| world.scene.object_named(name).with_context(|| format!("the table has no {name}"));
+        let (puck, mallets) = (find("Puck")?, [find("Near mallet")?, find("Far mallet")?]);
+        world.set_pickable(puck, false);
+        world.set_pickable(mallets[FAR], false);
+        camera.pitch = PITCH;
+        let game = Game::new(1);
+        Ok(Self {
+            drawn_mallet: game.table.mallets[NEAR],
+            game,
+            puck,
+            mallets,
+            height: world.pose(puck).translation.y,
+            taken_from: None,
+            returning_to: None,
+            far_stroke: Vec2::ZERO,
+        })
+    }
+
+    /// Runs a frame's `steps` once its input is known, so that the mallet's stroke is spread over them.
+    /// The frame lasted `dt`, and ends `ahead_s` after the last step.
+    pub fn play(
+        &mut self,
+        draggers: &mut [Dragger; 2],
+        world: &mut World,
+        steps: u32,
+        [dt, ahead_s]: [f32; 2],
+        sounds: &mut Vec<Sound>,
+    ) {
+        let (from, to) = (self.drawn_mallet, self.next_mallet_position(draggers, dt));
+        let (height, mut was_struck) = (self.height, false);
+        for steps_left in (0..steps).rev() {
+            let on_the_way = to.lerp(from, ((ahead_s + steps_left as f32 * STEP_S) / dt).min(1.0));
+            let (before, mut loudest) = (self.game.table.mallets, None::<Contact>);
+            let near = before[NEAR].move_towards(on_the_way, FASTEST_MALLET * STEP_S);
+            let scorer = self.game.step(near, |contact| {
+                loudest = loudest.filter(|other| other.speed > contact.speed).or(Some(contact));
+            });
+            self.far_stroke = (self.game.table.mallets[FAR] - before[FAR]) / STEP_S;
+            if let Some(Contact { mallet, at, speed }) = loudest.filter(|contact| contact.speed > 0.15) {
+                let noise = if mallet.is_some() { Noise::Strike } else { Noise::Rail };
+                sounds.push(Sound::new(noise, flat(at).with_y(height), speed / HARD_STRIKE));
+                was_struck |= mallet == Some(NEAR);
+            }
+            let noise = scorer.map(|scorer| if scorer == NEAR { Noise::GoalFor } else { Noise::GoalAgainst });
+            sounds
+                .extend(noise.map(|noise| Sound::new(noise, flat(self.game.table.puck).with_y(height), 1.0)));
+        }
+        for dragger in draggers.iter_mut().filter(|dragger| was_struck && dragger.held().is_some()) {
+            dragger.felt = Some(Touch::Bump);
+        }
+
+        // Drawn between two steps, the mallet would lag the hand. So a copy of the table runs on to the frame's end.
+        let mut table = self.game.table;
+        if ahead_s > 1e-5 {
+            let near = table.mallets[NEAR].move_towards(to, FASTEST_MALLET * ahead_s);
+            table.advance(
+                [near, in_own_half(FAR, table.mallets[FAR] + self.far_stroke * ahead_s)],
+                ahead_s,
+                |_| {},
+            );
+        }
+        self.drawn_mallet = table.mallets[NEAR];
+        for (object, at) in self.mallets.into_iter().zip(table.mallets).chain([(self.puck, table.puck)]) {
+            // Rounding alone is not a move.
+            let at = flat(at).with_y(height);
+            if at.distance(world.pose(object).translation) > 1e-6 {
+                world.put(object, Pose::from_translation(at));
+            }
+        }
+    }
+
+    fn next_mallet_position(&mut self, draggers: &[Dragger; 2], dt: f32) -> Vec2 {
+        let now = self.drawn_mallet;
+        let Some(wish) = draggers.iter().find_map(Dragger::wish) else {
+            let taken_from = self.taken_from.take();
+            if draggers.iter().any(|dragger| dragger.was_cancelled) {
+                self.returning_to = taken_from;
+            }
+            return now.move_towards(self.returning_to.unwrap_or(now), RETURN_SPEED * dt);
+        };
+        self.taken_from.get_or_insert(now);
+        self.returning_to = None;
+        // A ray above the horizon points as far up the table as can be.
+        let along_ray = || {
+            wish.at_height(self.height).unwrap_or_else(|| wish.pointer.transform_point(Vec3::NEG_Z * 50.0))
+        };
+        in_own_half(NEAR, if wish.is_in_hand { wish.origin } else { along_ray() }.xz())
+    }
+}

@@ -1,0 +1,72 @@
+//! A car in the air: lifted by a pointer, carried over the others, and dropped where there is room.
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+
+use super::cars::{Cars, Control};
+use crate::math::{flat, move_towards};
+use crate::sim::{GRAVITY, STEP_S};
+
+/// A car this high is clear of the others.
+pub const CARRY_HEIGHT: f32 = 1.1;
+const HIGHEST: f32 = 2.4;
+const HOIST_SPEED: f32 = 7.0;
+const SIDESTEP_SPEED: f32 = 14.0;
+
+#[derive(Clone, Copy, Default)]
+pub struct Lift {
+    pub height: f32,
+    /// From the place that is kept for it on the floor to where it still is.
+    drift: Vec2,
+    fall_speed: f32,
+    /// Where it was picked up, while it is held.
+    taken_from: Option<Vec2>,
+}
+
+impl Lift {
+    pub fn is_held(&self) -> bool {
+        self.taken_from.is_some()
+    }
+
+    pub fn position(&self, on_floor: Vec2) -> Vec3 {
+        flat(on_floor + self.drift).with_y(self.height)
+    }
+
+    /// It goes straight up until it is clear, and only then follows the pointer.
+    pub fn carry(&mut self, cars: &mut Cars, car: usize, wanted: Vec3, dt: f32) {
+        let car = &mut cars.all[car];
+        self.taken_from.get_or_insert(car.position);
+        (self.drift, self.fall_speed) = (Vec2::ZERO, 0.0);
+        self.height = move_towards(self.height, wanted.y.clamp(CARRY_HEIGHT, HIGHEST), HOIST_SPEED * dt);
+        if self.height < CARRY_HEIGHT {
+            car.control = Control::Coasting;
+        } else {
+            (car.control, car.position) = (Control::Lifted, car.kept_inside(wanted.xz()));
+        }
+    }
+
+    /// Keeps a place for it, where it hangs or else where it came from.
+    pub fn release(&mut self, cars: &mut Cars, car: usize, is_cancelled: bool) {
+        let hanging = cars.all[car].position;
+        if cars.all[car].control == Control::Lifted {
+            // With no room anywhere it goes on hanging, and is tried again.
+            let Some(place) = cars.room_for(car, self.taken_from.filter(|_| is_cancelled).unwrap_or(hanging))
+            else {
+                return;
+            };
+            (cars.all[car].position, cars.all[car].control, self.drift) =
+                (place, Control::Coasting, hanging - place);
+        }
+        self.taken_from = None;
+    }
+
+    /// Returns its speed if it has just landed.
+    pub fn fall(&mut self) -> Option<f32> {
+        self.drift = self.drift.move_towards(Vec2::ZERO, SIDESTEP_SPEED * STEP_S);
+        if self.is_held() || self.height == 0.0 || self.drift != Vec2::ZERO {
+            return None;
+        }
+        self.fall_speed += GRAVITY * STEP_S;
+        self.height = (self.height - self.fall_speed * STEP_S).max(0.0);
+        (self.height == 0.0).then(|| std::mem::take(&mut self.fall_speed))
+    }
+}

@@ -1,0 +1,223 @@
+//! The bumper-car rink: watching from above, riding, driving, and lifting a car.
+
+pub mod cars;
+mod lift;
+pub mod ride_camera;
+
+use glam::{Quat, Vec2, Vec3, Vec3Swizzles, vec3};
+
+use self::cars::{Bump, Car, Cars, Control, HALF_FLOOR, STEERING_RATE};
+use self::lift::{CARRY_HEIGHT, Lift};
+use self::ride_camera::{RideCamera, Shot};
+use super::STEP_S;
+use super::camera::Camera;
+use super::drag::{Dragger, Touch};
+use super::sounds::{Noise, Sound};
+use super::world::World;
+use crate::math::{Aabb, Pose, flat, heading, level, wrap_angle};
+use crate::scene::ObjectId;
+
+/// The overview, as it opens: the distance from the middle of the floor, and the camera's pitch.
+const OVERVIEW: (f32, f32) = (13.5, -0.66);
+const OVERVIEW_DISTANCES: [f32; 2] = [6.0, 22.0];
+const OVERVIEW_PITCHES: [f32; 2] = [-1.5, -0.3];
+/// A rider sits this far behind the car's middle, with their eyes this far above the seat.
+const SEAT: Vec3 = vec3(0.0, 0.75, 0.15);
+/// What a rider looks at, from their eyes.
+const GAZE: Vec3 = vec3(0.0, -0.45, -4.0);
+/// The fastest that a headset's seat turns, in radians a second. A person's own steering stays within it.
+pub const SEAT_TURN_RATE: f32 = STEERING_RATE;
+/// A car that is left alone for this long drives itself again.
+const HANDS_OFF_S: f32 = 3.0;
+/// The closing speed of the hardest hit.
+const HARD_HIT: f32 = 4.0;
+
+pub struct Rink {
+    pub cars: Cars,
+    /// The car that V goes to.
+    pub chosen: usize,
+    /// How strongly the chosen car is pointed out, from 0 to 1.
+    pub beacon: f32,
+    /// One for each car.
+    bodies: Vec<Body>,
+    camera: RideCamera,
+    is_riding: bool,
+    hands_off_s: f32,
+    /// A headset's seat, after the last step but one and after the last.
+    seat_yaw: [f32; 2],
+    was_bumped: bool,
+}
+
+struct Body {
+    object: ObjectId,
+    eye_height: f32,
+    lift: Lift,
+}
+
+impl Rink {
+    /// The cars are the scene's movable objects, each with its origin under its middle.
+    pub fn new(world: &mut World, camera: &mut Camera) -> Self {
+        let scene = world.scene.clone();
+        let (mut cars, mut bodies) = (Vec::new(), Vec::new());
+        for (object, found) in scene.objects.iter().enumerate().filter(|(_, object)| object.is_movable()) {
+            cars.push(Car::new(
+                found.home.translation.xz(),
+                heading(found.home.rotation),
+                scene.radius(object),
+            ));
+            let above_seat = found.home.transform_point(SEAT.with_y(found.bounds.maxs.y + 0.1));
+            let seat =
+                world.space.ray(above_seat, Vec3::NEG_Y, f32::MAX, |part| world.owner(part) == Some(object));
+            let eye_height = (seat.map_or(0.0, |seat| seat.point.y) + SEAT.y).clamp(0.9, 2.4);
+            bodies.push(Body { object, eye_height, lift: Lift::default() });
+        }
+        world.out_of_bounds = Some(Aabb::from_half_extents(Vec3::ZERO, flat(HALF_FLOOR + 0.5).with_y(2.0)));
+        (camera.is_third, camera.follow_range, camera.pitch_range) =
+            (true, OVERVIEW_DISTANCES, OVERVIEW_PITCHES);
+        (camera.follow, camera.pitch) = OVERVIEW;
+        Self {
+            seat_yaw: [cars[0].yaw; 2],
+            cars: Cars::new(cars, 1),
+            chosen: 0,
+            beacon: 0.0,
+            bodies,
+            camera: RideCamera::new(overview(camera)),
+            is_riding: false,
+            hands_off_s: HANDS_OFF_S,
+            was_bumped: false,
+        }
+    }
+
+    pub fn chosen_object(&self) -> ObjectId {
+        self.bodies[self.chosen].object
+    }
+
+    pub fn is_driven(&self) -> bool {
+        self.hands_off_s < HANDS_OFF_S
+    }
+
+    pub fn choose_next(&mut self) {
+        self.chosen = (self.chosen + 1) % self.bodies.len();
+        self.beacon = if self.is_riding { 0.0 } else { 1.0 };
+        if self.is_riding {
+            self.change_view();
+        }
+    }
+
+    pub fn reset_overview(&mut self, camera: &mut Camera, yaw: f32) {
+        (camera.yaw, camera.pitch) = (yaw, OVERVIEW.1);
+        self.camera = RideCamera::new(self.goal(camera));
+    }
+
+    /// `drive` is to the right and ahead, and counts only in the seat.
+    pub fn step(&mut self, world: &mut World, camera: &Camera, drive: Vec2, sounds: &mut Vec<Sound>) {
+        if self.is_riding == camera.is_third {
+            self.is_riding = !camera.is_third;
+            self.change_view();
+        }
+        self.hands_off_s =
+            if self.is_riding && drive != Vec2::ZERO { 0.0 } else { self.hands_off_s + STEP_S };
+        let driven = self.is_driven().then_some(self.chosen);
+        for (i, (car, body)) in self.cars.all.iter_mut().zip(&mut self.bodies).enumerate() {
+            if let Some(speed) = body.lift.fall() {
+                sounds.push(Sound::new(Noise::Bump, flat(car.position), speed / HARD_HIT));
+            }
+            if body.lift.height == 0.0 && !body.lift.is_held() {
+                let stick = drive.clamp(Vec2::NEG_ONE, Vec2::ONE);
+                car.control = if driven == Some(i) { Control::Driven(stick) } else { Control::Automatic };
+            }
+        }
+        for Bump { car, other, at, speed } in self.cars.step().into_iter().filter(|bump| bump.speed > 0.3) {
+            sounds.push(Sound::new(Noise::Bump, flat(at).with_y(0.2), speed / HARD_HIT));
+            if self.is_riding && [Some(car), other].contains(&Some(self.chosen)) {
+                self.camera.hit((speed / HARD_HIT).min(1.0));
+                self.was_bumped = true;
+            }
+        }
+        for car in 0..self.bodies.len() {
+            world.glide(self.bodies[car].object, self.pose(car));
+        }
+
+        let (seat, most) = (wrap_angle(self.seat_yaw[1]), SEAT_TURN_RATE * STEP_S);
+        self.seat_yaw = [seat, seat + wrap_angle(self.cars.all[self.chosen].yaw - seat).clamp(-most, most)];
+        self.beacon = (self.beacon - STEP_S / 2.0).max(0.0);
+        self.camera.step(self.goal(camera));
+    }
+
+    /// Moves the cars that pointers hold, and lets the rider's hands feel this frame's bumps.
+    pub fn follow(&mut self, draggers: &mut [Dragger; 2], world: &mut World, dt: f32) {
+        for car in 0..self.bodies.len() {
+            // One car is in the air at a time, so that two never meet there.
+            let must_wait =
+                self.bodies.iter().enumerate().any(|(other, body)| other != car && body.lift.height > 0.0);
+            let Body { object, lift, .. } = &mut self.bodies[car];
+            let object = *object;
+            match draggers.iter().find(|dragger| dragger.held() == Some(object)).and_then(Dragger::wish) {
+                Some(_) if must_wait => {}
+                Some(wish) => {
+                    // From high above, the ray picks a place on the floor. From the barrier it holds the car at arm's length.
+                    let is_high = wish.pointer.translation.y > CARRY_HEIGHT + 2.0;
+                    let wanted = wish.at_height(CARRY_HEIGHT).filter(|_| is_high).unwrap_or(wish.origin);
+                    lift.carry(&mut self.cars, car, wanted, dt);
+                    self.chosen = car;
+                    // Until it is clear it is drawn between steps, as the cars that it touches are.
+                    if self.cars.all[car].control == Control::Lifted {
+                        world.put(object, self.pose(car));
+                    }
+                }
+                None if lift.is_held() => {
+                    lift.release(&mut self.cars, car, draggers.iter().any(|dragger| dragger.was_cancelled));
+                }
+                None => {}
+            }
+            world.set_pickable(object, !self.is_riding);
+        }
+        if std::mem::take(&mut self.was_bumped) {
+            draggers.iter_mut().for_each(|dragger| dragger.felt = Some(Touch::Bump));
+        }
+    }
+
+    /// The desk's camera, a `share` of the way through the current step.
+    pub fn eye(&self, share: f32) -> Pose {
+        self.camera.eye(share)
+    }
+
+    /// Where a headset wearer's eyes belong in the chosen car: level, unshaken and slow to turn.
+    pub fn seat(&self, world: &World, share: f32) -> Pose {
+        let body = &self.bodies[self.chosen];
+        let turn = Quat::from_rotation_y(self.seat_yaw[0] + (self.seat_yaw[1] - self.seat_yaw[0]) * share);
+        Pose::from_parts(
+            world.drawn_pose(body.object, share).translation + turn * SEAT.with_y(body.eye_height),
+            turn,
+        )
+    }
+
+    /// For when a fade hides the turn.
+    pub fn straighten_seat(&mut self) {
+        self.seat_yaw = [self.cars.all[self.chosen].yaw; 2];
+    }
+
+    fn change_view(&mut self) {
+        self.camera.begin_change();
+        self.hands_off_s = HANDS_OFF_S;
+    }
+
+    fn pose(&self, car: usize) -> Pose {
+        let Car { position, yaw, .. } = self.cars.all[car];
+        Pose::from_parts(self.bodies[car].lift.position(position), Quat::from_rotation_y(yaw))
+    }
+
+    fn goal(&self, camera: &Camera) -> Shot {
+        if camera.is_third {
+            return overview(camera);
+        }
+        let (car, eye) =
+            (self.pose(self.chosen), level(SEAT) + Vec3::Y * self.bodies[self.chosen].eye_height);
+        Shot { eye: car.transform_point(eye), target: car.transform_point(eye + GAZE) }
+    }
+}
+
+/// The spherical camera, about the middle of the floor.
+fn overview(camera: &Camera) -> Shot {
+    Shot { eye: camera.rotation() * Vec3::Z * camera.follow, target: Vec3::ZERO }
+}

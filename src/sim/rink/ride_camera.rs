@@ -1,0 +1,82 @@
+//! The desk's camera in the rink: eye and target follow their goals through a low-pass filter.
+//!
+//! It runs in the fixed steps, so it takes the same path at any frame rate.
+
+use glam::{Vec3, vec3};
+
+use crate::math::{Pose, approach, looking, smoothstep};
+use crate::sim::STEP_S;
+
+/// For each second: during a change of view, and once it is over.
+pub const SLOW: f32 = 4.0;
+pub const FAST: f32 = 50.0;
+pub const CHANGE_S: f32 = 1.2;
+/// The rate then rises over this long. At once, it would jerk away the slow filter's lag.
+const HANDOVER_S: f32 = 0.6;
+/// In metres, for the hardest hit.
+const LARGEST_SHAKE: f32 = 0.045;
+const SHAKE_DECAY: f32 = 8.0;
+
+#[derive(Clone, Copy)]
+pub struct Shot {
+    pub eye: Vec3,
+    pub target: Vec3,
+}
+
+impl Shot {
+    fn lerp(self, to: Self, share: f32) -> Self {
+        Self { eye: self.eye.lerp(to.eye, share), target: self.target.lerp(to.target, share) }
+    }
+}
+
+pub struct RideCamera {
+    filtered: Shot,
+    /// With the shake: after the last step but one, and after the last.
+    shown: [Shot; 2],
+    since_change_s: f32,
+    shake: f32,
+    shake_phase: f32,
+}
+
+impl RideCamera {
+    pub fn new(shot: Shot) -> Self {
+        Self {
+            filtered: shot,
+            shown: [shot; 2],
+            since_change_s: CHANGE_S + HANDOVER_S,
+            shake: 0.0,
+            shake_phase: 0.0,
+        }
+    }
+
+    pub fn begin_change(&mut self) {
+        self.since_change_s = 0.0;
+    }
+
+    /// `strength` is from 0 to 1.
+    pub fn hit(&mut self, strength: f32) {
+        self.shake = self.shake.max(strength * LARGEST_SHAKE);
+    }
+
+    pub fn step(&mut self, goal: Shot) {
+        let rate = SLOW * (FAST / SLOW).powf(smoothstep((self.since_change_s - CHANGE_S) / HANDOVER_S));
+        self.since_change_s += STEP_S;
+        self.filtered = self.filtered.lerp(goal, approach(rate, STEP_S));
+
+        self.shake *= 1.0 - approach(SHAKE_DECAY, STEP_S);
+        self.shake_phase += STEP_S;
+        if self.shake < 1e-4 {
+            (self.shake, self.shake_phase) = (0.0, 0.0);
+        }
+        let wobble = (vec3(41.0, 53.0, 31.0) * self.shake_phase).map(f32::sin) * self.shake;
+        // The target goes the other way, so that the view tilts as well.
+        self.shown =
+            [self.shown[1], Shot { eye: self.filtered.eye + wobble, target: self.filtered.target - wobble }];
+    }
+
+    /// A `share` of the way through the current step.
+    pub fn eye(&self, share: f32) -> Pose {
+        let Shot { eye, target } = self.shown[0].lerp(self.shown[1], share);
+        looking(eye, target - eye)
+    }
+}
