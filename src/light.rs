@@ -25,13 +25,13 @@ impl Daylight {
     pub fn morning() -> Self {
         Self {
             to_sun: vec3(0.55, 0.60, 0.58).normalize(),
-            sun: vec3(5.2, 4.7, 3.9),
+            sun: vec3(4.7, 4.2, 3.4),
             zenith: vec3(0.20, 0.40, 0.88),
             horizon: vec3(0.78, 0.88, 1.0),
             ground: vec3(0.30, 0.38, 0.24),
             cloud_cover: 0.9,
-            ambient: [vec3(0.80, 0.82, 0.86), vec3(0.60, 0.55, 0.49)],
-            ambient_sunward: vec3(0.13, 0.115, 0.09),
+            ambient: [vec3(0.90, 0.92, 0.96), vec3(0.72, 0.67, 0.60)],
+            ambient_sunward: vec3(0.18, 0.16, 0.13),
             reflection_contrast: 0.8,
             exposure: 1.0,
         }

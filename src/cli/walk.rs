@@ -13,6 +13,8 @@ use crate::sim::Sim;
 use crate::snapshot::{Snapshot, View};
 
 const FRAME_S: f32 = 1.0 / 60.0;
+/// Pictures look a little down, where the furniture is.
+const PITCH: f32 = -0.2;
 
 pub fn run(arguments: &Walk) -> Result<()> {
     let source = arguments.scene.source();
@@ -30,6 +32,9 @@ pub fn run(arguments: &Walk) -> Result<()> {
     let &feet = points.first().context("the route has no points")?;
     let mut sim =
         Sim::new(imported, Placement { feet, yaw: points.get(1).map_or(0.0, |&next| yaw_of(next - feet)) })?;
+
+    sim.camera.pitch = PITCH;
+    sim.update(&Default::default());
 
     let size = arguments.picture.size;
     let camera = arguments

@@ -4,11 +4,11 @@
 //! every piece behind its planes cannot pass through anything, and the nearest such move slides
 //! along walls, and lifts a turning chair just clear of the floor.
 
-use glam::{Quat, Vec3};
+use glam::{Affine3A, Mat3, Quat, Vec3};
 use rapier3d::parry::query::details::contact_support_map_support_map;
 use rapier3d::parry::shape::{SupportMap, Triangle};
 
-use crate::math::{BoundingVolume, Pose, bounds_of};
+use crate::math::{Aabb, BoundingVolume, Pose, bounds_of, transform_bounds};
 use crate::sim::hulls::furthest;
 use crate::sim::slide::{Limit, nearest_allowed};
 use crate::sim::world::World;
@@ -18,16 +18,24 @@ const SKIN: f32 = 0.002;
 /// In metres. Moves start short, which is cheap against a wall, and double while they get through.
 const MOVES: [f32; 2] = [0.02, 0.64];
 const MOST_MOVES: usize = 96;
+/// How many triangles a frame may look at. Among more, what is held takes another frame to get there.
+const MOST_WORK: usize = 1200;
 const LARGEST_TURN: f32 = 0.15;
 /// Finding limits changes the move, which may meet new triangles.
 const MOST_ROUNDS: usize = 8;
 
 /// The shape of all that is carried, about the pivot that it turns on.
 pub struct Shape {
-    pieces: Vec<Vec<Vec3>>,
+    pieces: Vec<Piece>,
     /// In the held object's frame.
     pub pivot: Vec3,
     radius: f32,
+}
+
+/// Relative to the pivot.
+struct Piece {
+    points: Vec<Vec3>,
+    bounds: Aabb,
 }
 
 struct Cloud<'a>(&'a [Vec3]);
@@ -56,28 +64,36 @@ impl Shape {
         let core = piece.iter().map(|&point| bounds.center() + (point - bounds.center()) * shrink);
         let core: Vec<_> = core.map(|point| pose.transform_point(point) - self.pivot).collect();
         self.radius = core.iter().map(|point| point.length()).fold(self.radius, f32::max);
-        self.pieces.push(core);
+        self.pieces.push(Piece { bounds: bounds_of(core.iter().copied()), points: core });
     }
 
     /// The pose nearest to `wanted` that can be reached from `from`. In free space it is `wanted` itself.
     pub fn sweep(&self, world: &World, from: Pose, wanted: Pose) -> Pose {
         let goal = wanted.transform_point(self.pivot);
         let (mut at, mut rotation) = (from.transform_point(self.pivot), from.rotation);
-        let mut length = MOVES[0];
+        let (mut length, mut work) = (MOVES[0], 0);
         for _ in 0..MOST_MOVES {
             let turned = turn_towards(rotation, wanted.rotation, (length / self.radius).min(LARGEST_TURN));
-            let attempt =
-                |turned| Some((turned, self.short_move(world, at, [rotation, turned], goal - at, length)?));
+            let mut attempt = |turned| {
+                Some((turned, self.short_move(world, at, [rotation, turned], goal - at, length, &mut work)?))
+            };
             // Wedged so that it cannot turn, it may still slide.
-            let Some((turned, motion)) = attempt(turned).or_else(|| attempt(rotation)) else { break };
-            if turned == wanted.rotation && motion == goal - at {
-                return wanted;
-            } else if turned == rotation && motion.length() < 1e-4 {
+            let may_only_slide = length == MOVES[0] && turned != rotation;
+            match attempt(turned).or_else(|| may_only_slide.then(|| attempt(rotation))?) {
+                Some((turned, motion)) if turned == wanted.rotation && motion == goal - at => return wanted,
+                Some((turned, motion))
+                    if turned != rotation || goal.distance(at + motion) < goal.distance(at) - 1e-6 =>
+                {
+                    let went_well = turned != rotation || motion.length() > 0.9 * length;
+                    length = (length * if went_well { 2.0 } else { 0.5 }).clamp(MOVES[0], MOVES[1]);
+                    (at, rotation) = (at + motion, turned);
+                }
+                None if length > MOVES[0] => length = (length / 4.0).max(MOVES[0]),
+                _ => break,
+            }
+            if work > MOST_WORK {
                 break;
             }
-            let went_well = turned != rotation || motion.length() > 0.9 * length;
-            length = (length * if went_well { 2.0 } else { 0.5 }).clamp(MOVES[0], MOVES[1]);
-            (at, rotation) = (at + motion, turned);
         }
         if (at, rotation) == (from.transform_point(self.pivot), from.rotation) {
             return from;
@@ -85,7 +101,8 @@ impl Shape {
         Pose::from_parts(at - rotation * self.pivot, rotation)
     }
 
-    /// How far the pivot goes towards `wanted` as the shape makes a turn; `None` if the turn does not fit.
+    /// How far the pivot goes towards `wanted` as the shape makes a turn. `None` if the turn does not
+    /// fit, or if a shorter move would be much less `work`.
     fn short_move(
         &self,
         world: &World,
@@ -93,16 +110,39 @@ impl Shape {
         turn: [Quat; 2],
         wanted: Vec3,
         length: f32,
+        work: &mut usize,
     ) -> Option<Vec3> {
-        let turned = |piece: &Vec<Vec3>| {
-            let [before, after] = turn.map(|rotation| piece.iter().map(|&point| rotation * point).collect());
-            Turned { before, after }
-        };
-        let pieces: Vec<_> = self.pieces.iter().map(turned).collect();
+        let turn = turn.map(Mat3::from_quat);
+        let mut turned: Vec<Option<Turned>> = self.pieces.iter().map(|_| None).collect();
         let (mut limits, mut motion) = (Vec::new(), wanted.clamp_length_max(length));
         for _ in 0..MOST_ROUNDS {
-            let mut near: Vec<_> =
-                pieces.iter().flat_map(|piece| piece.meetings(world, at, motion)).collect();
+            let mut triangles = Vec::new();
+            for (i, piece) in self.pieces.iter().enumerate() {
+                let region = piece.swept(&turn, motion);
+                world.space.triangles_in(
+                    &region.translated(at),
+                    |part| world.stops_objects(part),
+                    |part, corners| {
+                        let corners = corners.map(|corner| corner - at);
+                        if bounds_of(corners).intersects(&region) {
+                            triangles.push((i, corners, world.is_building(part)));
+                        }
+                    },
+                );
+            }
+            if length > MOVES[0] && triangles.len() > MOST_WORK / 4 {
+                *work += triangles.len() / 8;
+                return None;
+            }
+            *work += triangles.len();
+            let meet = |(i, corners, is_building): (usize, _, _)| {
+                turned[i].get_or_insert_with(|| self.pieces[i].turned(&turn)).meet(
+                    corners,
+                    motion,
+                    is_building,
+                )
+            };
+            let mut near: Vec<_> = triangles.into_iter().filter_map(meet).collect();
             // Once the face that it lies on is a limit, that face's neighbours have nothing to add.
             near.sort_by(|a, b| a.gap.total_cmp(&b.gap));
             let known = limits.len();
@@ -123,6 +163,20 @@ impl Shape {
     }
 }
 
+impl Piece {
+    /// All that it can touch in a move, relative to where the pivot starts.
+    fn swept(&self, turn: &[Mat3; 2], motion: Vec3) -> Aabb {
+        let placed =
+            |turn, shift| transform_bounds(&self.bounds, &Affine3A::from_mat3_translation(turn, shift));
+        placed(turn[0], Vec3::ZERO).merged(&placed(turn[1], motion)).loosened(SKIN)
+    }
+
+    fn turned(&self, turn: &[Mat3; 2]) -> Turned {
+        let [before, after] = turn.map(|turn| self.points.iter().map(|&point| turn * point).collect());
+        Turned { before, after }
+    }
+}
+
 /// A piece and a triangle that a move may bring together. Keeping to either limit keeps them apart.
 struct Meeting {
     gap: f32,
@@ -132,23 +186,13 @@ struct Meeting {
 }
 
 impl Turned {
-    fn meetings(&self, world: &World, at: Vec3, motion: Vec3) -> Vec<Meeting> {
-        let swept =
-            bounds_of(self.before.iter().copied().chain(self.after.iter().map(|&point| point + motion)));
-        let region = swept.loosened(SKIN).translated(at);
-        let mut meetings = Vec::new();
-        let visit = |part, corners: [Vec3; 3]| {
-            meetings.extend(self.meet(corners.map(|corner| corner - at), motion, world.is_building(part)));
-        };
-        world.space.triangles_in(&region, |part| world.stops_objects(part), visit);
-        meetings
-    }
-
     fn meet(&self, [a, b, c]: [Vec3; 3], motion: Vec3, is_building: bool) -> Option<Meeting> {
         let normal = (b - a).cross(c - a).try_normalize()?;
-        let height = |normal: Vec3| lowest(&self.before, normal) - normal.dot(a);
-        let clear_side =
-            [normal, -normal].into_iter().map(|side| (side, height(side))).find(|(_, gap)| *gap > 0.0);
+        // The pivot's side is the likelier.
+        let normal = if normal.dot(a) < 0.0 { normal } else { -normal };
+        let mut gaps =
+            [normal, -normal].into_iter().map(|side| (side, lowest(&self.before, side) - side.dot(a)));
+        let clear_side = gaps.find(|(_, gap)| *gap > 0.0);
         let face = clear_side.map(|(side, gap)| self.limit(side, gap));
         if face.is_some_and(|face| !face.forbids(motion)) {
             return None;
@@ -164,7 +208,7 @@ impl Turned {
             (Some(face), Some((side, gap))) if side.dot(contact.normal1) > 0.9995 => (gap, face),
             _ if contact.dist > 0.0 => (contact.dist, self.limit(contact.normal1, contact.dist)),
             // Authored to overlap the building, it may come out but go no deeper. Other objects let it go.
-            _ if is_building => (0.0, self.limit(if normal.dot(a) < 0.0 { normal } else { -normal }, 0.0)),
+            _ if is_building => (0.0, self.limit(normal, 0.0)),
             _ => return None,
         };
         Some(Meeting { gap, limit, face })
@@ -178,7 +222,10 @@ impl Turned {
 }
 
 fn lowest(points: &[Vec3], normal: Vec3) -> f32 {
-    points.iter().map(|point| point.dot(normal)).fold(f32::MAX, f32::min)
+    points
+        .iter()
+        .map(|point| point.dot(normal))
+        .fold(f32::MAX, |low, next| if next < low { next } else { low })
 }
 
 /// Returns `to` itself once it is within reach.

@@ -249,3 +249,41 @@ fn everything_in_the_house_can_be_lifted_and_settles_where_it_stood() {
     }
     assert!(faults.is_empty(), "{faults:#?}");
 }
+
+#[test]
+fn furniture_ground_against_the_house_for_a_long_time_never_works_its_way_into_it() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut nudge = || vec3(random.f32(), random.f32(), random.f32()) - 0.5;
+    for name in ["Sofa", "Dining chair 1", "Mug 1", "Book 1"] {
+        let mut sim = built_in("house");
+        let object = sim.object(name);
+        let load = crate::sim::drag::Load::take(&mut sim.world, &mut sim.physics, object);
+        let (home, mut wanted, mut drift, mut spin) =
+            (sim.pose(object), sim.pose(object), Vec3::ZERO, Vec3::ZERO);
+        let pieces = sim.physics.hulls.of(&sim.world.scene, object);
+        for _ in 0..600 {
+            drift = (drift + nudge() * 0.01 + (home.translation - wanted.translation) * 2e-4)
+                .clamp_length_max(0.05);
+            spin = (spin + nudge() * 0.01).clamp_length_max(0.04);
+            wanted = Pose::from_parts(
+                wanted.translation + drift,
+                (Quat::from_scaled_axis(spin) * wanted.rotation).normalize(),
+            );
+            load.move_to(&mut sim.world, wanted);
+        }
+        // From the middle of each piece, the building is no nearer than that piece's corners.
+        let (pose, world) = (sim.pose(object), &sim.world);
+        let depths = pieces.iter().flat_map(|piece| {
+            let middle = pose.transform_point(piece.iter().sum::<Vec3>() / piece.len() as f32);
+            piece.iter().filter_map(move |&corner| {
+                let (way, length) = (pose.transform_point(corner) - middle).normalize_and_length();
+                world
+                    .space
+                    .ray(middle, way, length, |part| world.is_building(part))
+                    .map(|hit| (length - hit.distance) * -way.dot(hit.normal))
+            })
+        });
+        let depth = depths.fold(0.0, f32::max);
+        assert!(depth < 0.003, "{name} is {depth} m into the house");
+    }
+}
