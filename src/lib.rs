@@ -12,6 +12,7 @@ mod building;
 mod catalogue;
 mod cli;
 mod gpu;
+mod guard;
 mod import;
 mod light;
 mod log;

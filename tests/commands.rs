@@ -110,6 +110,17 @@ fn a_broken_file_is_refused_with_its_cause() {
 }
 
 #[test]
+fn another_format_is_told_how_to_become_gltf() {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, way) in
+        [("a.ifc", "IfcConvert"), ("a.FBX", "Blender"), ("a.obj", "Blender"), ("a.skp", "SketchUp")]
+    {
+        std::fs::write(folder.path().join(name), "not glTF").unwrap();
+        run(command("info").arg(folder.path().join(name))).failed(1, way);
+    }
+}
+
+#[test]
 fn wrong_usage_is_status_2_and_names_the_flag() {
     for (words, flag) in [
         ("--at 1,2", "--at"),

@@ -11,8 +11,8 @@ use crate::import::Overrides;
 use crate::platform::GraphicsOptions;
 use crate::scene::Units;
 
-const SCENE_HELP: &str = "`house`, `rink`, `hockey`, or the path of a .glb or .gltf file";
-const LARGEST_PICTURE: u32 = 16_384;
+const SCENE_HELP: &str = "`house`, `rink`, `hockey`, or the path of a .glb, .gltf or .zip file";
+const LARGEST_PICTURE: u32 = 8192;
 /// In metres. No survey grid goes this far.
 const FURTHEST: f64 = 1e9;
 

@@ -4,14 +4,22 @@
 //! are used, and every index is checked where it is followed.
 
 use std::borrow::Cow;
-use std::path::Path;
+use std::collections::HashMap;
 
 use anyhow::{Context, Result, bail, ensure};
 use gltf::json::{self, Index};
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value};
 
-use super::resources;
+use super::resources::{self, Files};
+use super::{limits, materials, meshopt, nodes, primitive};
 
-const SUPPORTED_EXTENSIONS: [&str; 7] = [
+const SUPPORTED_EXTENSIONS: [&str; 12] = [
+    materials::IMAGE_EXTENSIONS[0],
+    materials::IMAGE_EXTENSIONS[1],
+    meshopt::EXTENSION,
+    nodes::INSTANCING,
+    primitive::DRACO,
     "KHR_lights_punctual",
     "KHR_materials_emissive_strength",
     "KHR_materials_pbrSpecularGlossiness",
@@ -24,13 +32,14 @@ const SUPPORTED_EXTENSIONS: [&str; 7] = [
 pub struct Document<'a> {
     pub root: json::Root,
     pub text: &'a [u8],
-    /// Where outside resources are looked for; `None` for a model that is not a file.
-    pub folder: Option<&'a Path>,
+    pub files: Files<'a>,
+    /// Buffer views that were stored compressed.
+    unpacked: HashMap<usize, Vec<u8>>,
     buffers: Vec<Cow<'a, [u8]>>,
 }
 
 impl<'a> Document<'a> {
-    pub fn parse(bytes: &'a [u8], folder: Option<&'a Path>, warnings: &mut Vec<String>) -> Result<Self> {
+    pub fn parse(bytes: &'a [u8], files: Files<'a>, warnings: &mut Vec<String>) -> Result<Self> {
         let (text, mut binary) = if bytes.starts_with(b"glTF") { split_glb(bytes)? } else { (bytes, None) };
         let text = resources::without_byte_order_mark(text).trim_ascii_start();
         // Some exporters pad the JSON with zeros, not spaces.
@@ -40,25 +49,67 @@ impl<'a> Document<'a> {
         check_version(&root.asset)?;
         check_extensions(&root, warnings)?;
 
-        let mut buffers = Vec::new();
+        let (mut buffers, mut size) = (Vec::<Cow<[u8]>>::new(), 0);
         for (i, buffer) in root.buffers.iter().enumerate() {
+            let meshopt = buffer.extensions.as_ref().and_then(|e| e.others.get(meshopt::EXTENSION));
             buffers.push(match &buffer.uri {
-                Some(uri) => resources::fetch(uri, folder).with_context(|| format!("buffer {i}"))?.into(),
+                // It is there for readers that cannot unpack the others.
+                _ if meshopt.is_some_and(|meshopt| meshopt["fallback"] == true) => Cow::default(),
+                Some(uri) => files.fetch(uri).with_context(|| format!("buffer {i}"))?.into(),
                 None => binary.take().unwrap_or_default().into(),
             });
+            spend(&mut size, buffers[i].len() as u64)?;
         }
-        Ok(Self { root, text, folder, buffers })
+        let mut unpacked = HashMap::new();
+        for (i, view) in root.buffer_views.iter().enumerate() {
+            let others = view.extensions.as_ref().map(|e| &e.others);
+            if let Some(packed) = extension::<meshopt::Packed>(others, meshopt::EXTENSION)? {
+                spend(&mut size, packed.unpacked_size())?;
+                let bytes = part_of(&buffers, packed.buffer, packed.byte_offset, packed.byte_length);
+                unpacked.insert(
+                    i,
+                    bytes
+                        .and_then(|bytes| packed.unpack(bytes))
+                        .with_context(|| format!("buffer view {i}"))?,
+                );
+            }
+        }
+        Ok(Self { root, text, files, unpacked, buffers })
     }
 
     /// The bytes of a buffer view, and its stride if it has one.
     pub fn view(&self, index: Index<json::buffer::View>) -> Result<(&[u8], Option<usize>)> {
         let view = item(&self.root.buffer_views, index.value(), "buffer view")?;
-        let buffer = item(&self.buffers, view.buffer.value(), "buffer")?;
-        let start = view.byte_offset.map_or(0, |offset| offset.0 as usize);
-        let bytes = buffer.get(start..).and_then(|rest| rest.get(..view.byte_length.0 as usize));
-        let bytes = bytes.with_context(|| format!("buffer view {index} runs past the end of its buffer"))?;
+        let (start, length) =
+            (view.byte_offset.map_or(0, |offset| offset.0 as usize), view.byte_length.0 as usize);
+        let bytes = match self.unpacked.get(&index.value()) {
+            Some(bytes) => bytes,
+            None => part_of(&self.buffers, view.buffer.value(), start, length)
+                .with_context(|| format!("buffer view {index}"))?,
+        };
         Ok((bytes, view.byte_stride.map(|stride| stride.0).filter(|&stride| stride > 0)))
     }
+}
+
+fn part_of<'a>(buffers: &'a [Cow<[u8]>], buffer: usize, start: usize, length: usize) -> Result<&'a [u8]> {
+    let rest = item(buffers, buffer, "buffer")?.get(start..);
+    rest.and_then(|rest| rest.get(..length)).context("it runs past the end of its buffer")
+}
+
+fn spend(so_far: &mut u64, more: u64) -> Result<()> {
+    *so_far = so_far.saturating_add(more);
+    ensure!(
+        *so_far <= limits::BUFFER_BYTES,
+        "its buffers come to more than {} GiB",
+        limits::BUFFER_BYTES >> 30
+    );
+    Ok(())
+}
+
+/// One of an item's extensions that the gltf crate leaves as JSON.
+pub fn extension<T: DeserializeOwned>(all: Option<&Map<String, Value>>, name: &str) -> Result<Option<T>> {
+    let found = all.and_then(|all| all.get(name)).map(T::deserialize);
+    found.transpose().with_context(|| format!("its {name} is not valid"))
 }
 
 /// Follows an index from the file.

@@ -1,6 +1,9 @@
 //! Sizes that no real building comes near. Each is checked before the memory is taken.
 
+/// One file, or all that is unpacked from a zip file.
 pub const FILE_BYTES: u64 = 2 << 30;
+/// All buffers together, unpacked.
+pub const BUFFER_BYTES: u64 = 4 << 30;
 /// In one accessor, and in all meshes together.
 pub const VERTICES: usize = 60_000_000;
 pub const INDICES: usize = 3 * VERTICES;

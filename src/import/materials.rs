@@ -1,23 +1,22 @@
 //! glTF materials, and the images that they use.
 
-use std::borrow::Cow;
-use std::io::Cursor;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::AtomicU64;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result};
 use glam::{Affine2, Vec3, Vec4};
 use gltf::json::extensions::texture::TextureTransform;
 use gltf::json::material::AlphaMode;
 use gltf::json::texture::{Info, MagFilter, WrappingMode};
 use gltf::json::validation::Checked::{self, Valid};
 use gltf::json::{self, Index};
-use image::ImageReader;
+
 use rayon::prelude::*;
 
 use super::document::{Document, item};
-use super::{limits, resources};
+use super::images::decode;
 use crate::scene::{Alpha, Image, Material, Sampling, Slot, TextureUse, Wrap};
 
+pub const IMAGE_EXTENSIONS: [&str; 2] = ["EXT_texture_webp", "KHR_texture_basisu"];
 /// How much of what lies behind it fully transmissive glass still hides.
 const GLASS_OPACITY: f32 = 0.12;
 
@@ -127,16 +126,20 @@ fn texture(
     transform: Option<TextureTransform>,
 ) -> Result<Option<TextureUse>> {
     let texture = item(&root.textures, index.value(), "texture")?;
-    if texture.source.value() == u32::MAX as usize {
-        // No source: its image is in an extension that is ignored.
+    let in_extension = |name| texture.extensions.as_ref()?.others.get(name)?.get("source")?.as_u64();
+    // The gltf crate writes a missing source so.
+    let plain = Some(texture.source.value()).filter(|&source| source != u32::MAX as usize);
+    let Some(image) =
+        plain.or(IMAGE_EXTENSIONS.into_iter().find_map(in_extension).map(|source| source as usize))
+    else {
         return Ok(None);
-    }
-    item(&root.images, texture.source.value(), "image")?;
+    };
+    item(&root.images, image, "image")?;
     let sampler =
         texture.sampler.map(|sampler| item(&root.samplers, sampler.value(), "sampler")).transpose()?;
     let transform = transform.unwrap_or_default();
     Ok(Some(TextureUse {
-        image: texture.source.value(),
+        image,
         sampling: sampler.map_or_else(Sampling::default, |sampler| Sampling {
             wrap: [sampler.wrap_s, sampler.wrap_t].map(wrap),
             nearest: matches!(sampler.mag_filter, Some(Valid(MagFilter::Nearest))),
@@ -156,26 +159,4 @@ fn wrap(mode: Checked<WrappingMode>) -> Wrap {
         Valid(WrappingMode::MirroredRepeat) => Wrap::Mirror,
         _ => Wrap::Repeat,
     }
-}
-
-fn decode(document: &Document, image: &json::Image, spent: &AtomicU64) -> Result<Image> {
-    let bytes: Cow<[u8]> = match (&image.uri, image.buffer_view) {
-        (Some(uri), _) => resources::fetch(uri, document.folder)?.into(),
-        (None, Some(view)) => document.view(view)?.0.into(),
-        (None, None) => bail!("it has no data"),
-    };
-    let reader = || ImageReader::new(Cursor::new(&bytes)).with_guessed_format();
-    let (width, height) = reader()?.into_dimensions()?;
-    let fits = |side| (1..=limits::IMAGE_SIDE).contains(&side);
-    ensure!(
-        fits(width) && fits(height),
-        "it is {width} × {height}, and the limit is {} a side",
-        limits::IMAGE_SIDE
-    );
-    let size = 4 * u64::from(width) * u64::from(height);
-    let within_budget = spent.fetch_add(size, Ordering::Relaxed) + size <= limits::IMAGE_BYTES;
-    ensure!(within_budget, "the images together are larger than {} GiB", limits::IMAGE_BYTES >> 30);
-    let mut reader = reader()?;
-    reader.no_limits();
-    Ok(reader.decode()?.into_rgba8())
 }

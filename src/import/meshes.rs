@@ -4,12 +4,13 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use anyhow::{Context, Result, bail, ensure};
-use glam::{Vec2, Vec3};
-use gltf::json::mesh::{Mode, Primitive, Semantic};
+use glam::{Affine3A, Vec2, Vec3};
+use gltf::json::mesh::{self, Mode, Semantic};
 use gltf::json::validation::Checked::Valid;
 
 use super::document::{Document, item};
-use super::{accessor, limits};
+use super::limits;
+use super::primitive::Primitive;
 use crate::math::bounds_of;
 use crate::scene::{Mesh, SurfacePoint};
 
@@ -23,14 +24,14 @@ pub struct Meshes {
 }
 
 impl Meshes {
-    /// The places in `all` of a glTF mesh's primitives.
-    pub fn of(&mut self, document: &Document, index: usize) -> Result<Range<usize>> {
-        if let Some(range) = self.read.get(&index) {
+    /// The places in `all` of a glTF mesh's primitives, bent by `joints` if it has any.
+    pub fn of(&mut self, document: &Document, index: usize, joints: &[Affine3A]) -> Result<Range<usize>> {
+        if let Some(range) = self.read.get(&index).filter(|_| joints.is_empty()) {
             return Ok(range.clone());
         }
         let first = self.all.len();
         for primitive in &item(&document.root.meshes, index, "mesh")?.primitives {
-            if let Some(mesh) = read(document, primitive).with_context(|| format!("mesh {index}"))? {
+            if let Some(mesh) = read(document, primitive, joints).with_context(|| format!("mesh {index}"))? {
                 self.vertices += mesh.positions.len();
                 self.indices += 3 * mesh.triangles.len();
                 let fits = self.vertices <= limits::VERTICES && self.indices <= limits::INDICES;
@@ -38,58 +39,78 @@ impl Meshes {
                 self.all.push(mesh);
             }
         }
-        self.read.insert(index, first..self.all.len());
+        if joints.is_empty() {
+            self.read.insert(index, first..self.all.len());
+        }
         Ok(first..self.all.len())
     }
 }
 
 /// `None` for points, lines and empty primitives.
-fn read(document: &Document, primitive: &Primitive) -> Result<Option<Mesh>> {
-    let attribute = |semantic| primitive.attributes.get(&Valid(semantic)).copied();
-    let Valid(mode) = primitive.mode else { bail!("a primitive has an unknown mode") };
-    let (Mode::Triangles | Mode::TriangleStrip | Mode::TriangleFan, Some(positions)) =
-        (mode, attribute(Semantic::Positions))
-    else {
+fn read(document: &Document, source: &mesh::Primitive, joints: &[Affine3A]) -> Result<Option<Mesh>> {
+    let Valid(mode) = source.mode else { bail!("a primitive has an unknown mode") };
+    if !matches!(mode, Mode::Triangles | Mode::TriangleStrip | Mode::TriangleFan) {
         return Ok(None);
-    };
-    let positions: Vec<Vec3> =
-        accessor::vectors(document, positions, [0.0; 3])?.into_iter().map(Vec3::from).collect();
+    }
+    let primitive = Primitive::open(document, source)?;
+    let Some(positions) = primitive.attribute(Semantic::Positions, [0.0; 3])? else { return Ok(None) };
+    let (count, bends) = (positions.len(), bends(&primitive, joints)?);
+    let bend = |vertex: usize| bends.get(vertex).unwrap_or(&Affine3A::IDENTITY);
+    let positions: Vec<_> =
+        positions.into_iter().enumerate().map(|(i, point)| bend(i).transform_point3(point.into())).collect();
     ensure!(positions.iter().all(|point| point.is_finite()), "a vertex position is not a finite number");
-    let count = positions.len();
 
-    let indices = match primitive.indices {
-        Some(indices) => accessor::indices(document, indices)?,
-        None => (0..count as u32).collect(),
-    };
+    let indices = primitive.indices()?.unwrap_or_else(|| (0..count as u32).collect());
     if let Some(index) = indices.iter().find(|&&index| index as usize >= count) {
         bail!("a triangle uses vertex {index}, and there are only {count}");
     }
-    let triangles = triangles(mode, &indices);
+    let triangles = triangles(if primitive.is_compressed() { Mode::Triangles } else { mode }, &indices);
     if triangles.is_empty() {
         return Ok(None);
     }
 
     let mut surface =
         vec![SurfacePoint { normal: [0; 4], uv: [Vec2::ZERO; 2], colour: [u16::MAX; 4] }; count];
-    let mut fill = |semantic: Semantic, blank, set: &dyn Fn(&mut SurfacePoint, [f32; 4])| -> Result<bool> {
-        let Some(index) = attribute(semantic) else { return Ok(false) };
-        let values = accessor::vectors(document, index, [blank; 4])?;
-        ensure!(values.len() >= count, "accessor {index} has {} values for {count} vertices", values.len());
-        surface.iter_mut().zip(values).for_each(|(point, value)| set(point, value));
-        Ok(true)
-    };
-    let has_normals = fill(Semantic::Normals, 0.0, &|p, v| p.normal = pack_normal(Vec3::from_slice(&v)))?;
-    fill(Semantic::Colors(0), 1.0, &|p, v| p.colour = v.map(|c| (c * 65535.0).round() as u16))?;
+    let mut fill =
+        |semantic: Semantic, blank, set: &dyn Fn(usize, &mut SurfacePoint, [f32; 4])| -> Result<bool> {
+            let name = semantic.to_string();
+            let Some(values) = primitive.attribute(semantic, [blank; 4])? else { return Ok(false) };
+            ensure!(values.len() >= count, "it has {} values of {name} for {count} vertices", values.len());
+            surface.iter_mut().zip(values).enumerate().for_each(|(i, (point, value))| set(i, point, value));
+            Ok(true)
+        };
+    let has_normals = fill(Semantic::Normals, 0.0, &|i, p, v| {
+        p.normal = pack_normal(bend(i).transform_vector3(Vec3::from_slice(&v)))
+    })?;
+    fill(Semantic::Colors(0), 1.0, &|_, p, v| p.colour = v.map(|c| (c * 65535.0).round() as u16))?;
     for set in 0..2 {
-        fill(Semantic::TexCoords(set), 0.0, &|p, v| p.uv[set as usize] = Vec2::from_slice(&v))?;
+        fill(Semantic::TexCoords(set), 0.0, &|_, p, v| p.uv[set as usize] = Vec2::from_slice(&v))?;
     }
 
-    let material = match primitive.material {
+    let material = match source.material {
         Some(index) => item(&document.root.materials, index.value(), "material").map(|_| index.value())?,
         None => document.root.materials.len(),
     };
     let mesh = Mesh { bounds: bounds_of(positions.iter().copied()), positions, surface, triangles, material };
     Ok(Some(if has_normals { mesh } else { with_flat_normals(mesh) }))
+}
+
+/// Each vertex's blend of a skin's joints. Empty without a skin.
+fn bends(primitive: &Primitive, joints: &[Affine3A]) -> Result<Vec<Affine3A>> {
+    let read = |semantic| if joints.is_empty() { Ok(None) } else { primitive.attribute(semantic, [0.0; 4]) };
+    let Some((which, weights)) = read(Semantic::Joints(0))?.zip(read(Semantic::Weights(0))?) else {
+        return Ok(Vec::new());
+    };
+    let blend = |(which, weights): ([f32; 4], [f32; 4])| {
+        let total: f32 = weights.iter().sum();
+        let mut sum = [0.0; 12];
+        for (joint, weight) in which.into_iter().zip(weights).filter(|(_, weight)| *weight > 0.0) {
+            let joint = item(joints, joint as usize, "joint")?.to_cols_array();
+            sum = std::array::from_fn(|i| sum[i] + joint[i] * weight / total);
+        }
+        Ok(if total > 0.0 { Affine3A::from_cols_array(&sum) } else { Affine3A::IDENTITY })
+    };
+    which.into_iter().zip(weights).map(blend).collect()
 }
 
 fn triangles(mode: Mode, indices: &[u32]) -> Vec<[u32; 3]> {

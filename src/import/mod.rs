@@ -1,14 +1,19 @@
 //! Bytes to a checked [`Scene`]. The built-in models come this way too.
 
 mod accessor;
+mod archive;
 mod document;
 mod doors;
 pub mod fleet;
+mod foreign;
+mod images;
 mod limits;
 mod materials;
 mod meshes;
+mod meshopt;
 mod nodes;
 mod objects;
+mod primitive;
 mod resources;
 mod start;
 #[cfg(test)]
@@ -20,9 +25,11 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 use glam::{Affine3A, DAffine3, DMat3, DVec3};
 
+use self::archive::Archive;
 use self::document::Document;
 use self::meshes::Meshes;
 use self::nodes::Node;
+use self::resources::Files;
 pub use self::resources::{read_file, without_byte_order_mark};
 use crate::math::{bounds_of, union};
 use crate::scene::{Activity, Mesh, Part, Placement, Scene, Units};
@@ -46,14 +53,26 @@ pub struct Imported {
 
 pub fn from_file(path: &Path, overrides: Overrides) -> Result<Imported> {
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    read_file(path)
-        .and_then(|bytes| from_bytes(&bytes, Some(folder), overrides))
-        .with_context(|| format!("cannot open {}", path.display()))
+    let open = || {
+        let bytes = read_file(path)?;
+        // A name is no proof, so it explains only a file that does not open.
+        from_bytes(&bytes, Some(folder), overrides)
+            .map_err(|error| foreign::advice(&path.to_string_lossy()).map_or(error, anyhow::Error::msg))
+    };
+    open().with_context(|| format!("cannot open {}", path.display()))
 }
 
 pub fn from_bytes(bytes: &[u8], folder: Option<&Path>, overrides: Overrides) -> Result<Imported> {
     let mut warnings = Vec::new();
-    let document = Document::parse(bytes, folder, &mut warnings)?;
+    if !Archive::recognises(bytes) {
+        return read(bytes, folder.map_or(Files::None, Files::Folder), overrides, warnings);
+    }
+    let archive = Archive::open(bytes, &mut warnings)?;
+    read(&archive.model()?, Files::Archive(&|name| archive.read(name)), overrides, warnings)
+}
+
+fn read(bytes: &[u8], files: Files, overrides: Overrides, mut warnings: Vec<String>) -> Result<Imported> {
+    let document = Document::parse(bytes, files, &mut warnings)?;
     let units = Units {
         metres_per_unit: overrides.metres_per_unit.unwrap_or(1.0),
         z_up: overrides.z_up.unwrap_or(false),
@@ -64,7 +83,7 @@ pub fn from_bytes(bytes: &[u8], folder: Option<&Path>, overrides: Overrides) -> 
     let (mut uses, mut triangles) = (Vec::new(), 0);
     for (i, node) in nodes.iter().enumerate() {
         let Some(mesh) = node.mesh else { continue };
-        for mesh in meshes.of(&document, mesh)? {
+        for mesh in meshes.of(&document, mesh, &node.joints)? {
             triangles += meshes.all[mesh].triangles.len() as u64;
             uses.push((i, mesh));
         }

@@ -1,13 +1,20 @@
 //! The node tree of the default scene, flattened, with transforms composed in `f64`.
 
+use std::collections::HashMap;
+
 use anyhow::{Context, Result, bail, ensure};
-use glam::{DAffine3, DMat4, DQuat, DVec3};
+use glam::{Affine3A, DAffine3, DMat4, DQuat, DVec3, Mat4, Quat, Vec3};
+use gltf::json::{self, Index};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::document::{Document, item};
+use super::document::{Document, extension, item};
+use super::{accessor, limits};
+
+pub const INSTANCING: &str = "EXT_mesh_gpu_instancing";
 
 /// A node of the default scene. Parents come before their children.
+#[derive(Clone)]
 pub struct Node {
     pub name: String,
     pub parent: Option<usize>,
@@ -15,6 +22,8 @@ pub struct Node {
     /// To scene coordinates.
     pub transform: DAffine3,
     pub marks: Marks,
+    /// For a skinned mesh: each joint's part in taking a vertex to this node's frame.
+    pub joints: Vec<Affine3A>,
 }
 
 /// What a node's `extras` say of it.
@@ -91,17 +100,85 @@ pub fn flatten(document: &Document, to_scene: DAffine3) -> Result<Vec<Node>> {
         ensure!(transform.is_finite(), "the transform of node {index} is not finite");
         pending
             .extend(source.children.iter().flatten().rev().map(|child| (child.value(), Some(nodes.len()))));
-        nodes.push(Node {
-            name: source
-                .name
-                .clone()
-                .filter(|name| !name.is_empty())
-                .unwrap_or_else(|| format!("Node {index}")),
-            parent,
-            mesh: source.mesh.map(|mesh| mesh.value()),
-            transform,
-            marks: exact.nodes[index].marks(),
-        });
+        let name =
+            source.name.clone().filter(|name| !name.is_empty()).unwrap_or_else(|| format!("Node {index}"));
+        let (mesh, marks) = (source.mesh.map(|mesh| mesh.value()), exact.nodes[index].marks());
+        let node = Node { name, parent, mesh, transform, marks, joints: Vec::new() };
+        match instances(document, source, limits::PARTS.saturating_sub(nodes.len()))
+            .with_context(|| format!("node {index}"))?
+        {
+            // Each is a thing of its own, with the node's name and marks.
+            Some(instances) => {
+                nodes.push(Node { mesh: None, ..node.clone() });
+                nodes.extend(
+                    instances
+                        .into_iter()
+                        .map(|instance| Node { transform: transform * instance, ..node.clone() }),
+                );
+            }
+            None => nodes.push(node),
+        }
+    }
+
+    let mut joints = 0;
+    for (source, &at) in root.nodes.iter().zip(&placed_at) {
+        if let Some((skin, at)) = source.skin.zip(at) {
+            let skin = item(&root.skins, skin.value(), "skin")?;
+            joints += skin.joints.len();
+            ensure!(joints <= limits::PARTS, "its skins have more than {} joints", limits::PARTS);
+            let place = |joint: usize| Some(nodes[(*placed_at.get(joint)?)?].transform);
+            nodes[at].joints = rest_pose(document, skin, &nodes[at].transform, place)?;
+        }
     }
     Ok(nodes)
+}
+
+/// The copies that a node draws in place of its one mesh.
+fn instances(document: &Document, node: &json::Node, most: usize) -> Result<Option<Vec<DAffine3>>> {
+    #[derive(Deserialize)]
+    struct Instancing {
+        attributes: HashMap<String, Index<json::Accessor>>,
+    }
+    let others = node.extensions.as_ref().map(|e| &e.others);
+    let Some(Instancing { attributes }) = extension(others, INSTANCING)? else { return Ok(None) };
+    let mut count = 0;
+    for index in attributes.values() {
+        count = count.max(item(&document.root.accessors, index.value(), "accessor")?.count.0 as usize);
+    }
+    ensure!(count <= most, "it places more than {} instances", limits::PARTS);
+    let read = |name: &str, blank: [f32; 4]| {
+        let mut values = attributes
+            .get(name)
+            .map_or(Ok(Vec::new()), |&index| accessor::vectors(document, index, blank))?;
+        values.resize(count, blank);
+        anyhow::Ok(values)
+    };
+    let (scales, rotations) = (read("SCALE", [1.0; 4])?, read("ROTATION", Quat::IDENTITY.into())?);
+    let placed =
+        read("TRANSLATION", [0.0; 4])?.into_iter().zip(rotations).zip(scales).map(|((at, turn), scale)| {
+            let [translation, scale] = [at, scale].map(|v| Some(Vec3::from_slice(&v).as_dvec3()));
+            let rotation = Some(Quat::from_array(turn).as_dquat());
+            ExactNode { matrix: None, translation, rotation, scale, extras: Value::Null }.transform()
+        });
+    Ok(Some(placed.collect()))
+}
+
+/// A skin as its joints stand, with no animation. A joint outside the scene leaves its vertices alone.
+fn rest_pose(
+    document: &Document,
+    skin: &json::Skin,
+    node: &DAffine3,
+    place: impl Fn(usize) -> Option<DAffine3>,
+) -> Result<Vec<Affine3A>> {
+    let identity = Mat4::IDENTITY.to_cols_array();
+    let unbind = skin
+        .inverse_bind_matrices
+        .map_or(Ok(Vec::new()), |index| accessor::vectors(document, index, identity))?;
+    let joints = skin.joints.iter().enumerate().map(|(i, joint)| {
+        let unbind = Affine3A::from_mat4(Mat4::from_cols_array(unbind.get(i).unwrap_or(&identity)));
+        place(joint.value()).map_or(Affine3A::IDENTITY, |joint| {
+            super::rebased(&(node.inverse() * joint), DVec3::ZERO) * unbind
+        })
+    });
+    Ok(joints.collect())
 }

@@ -1,7 +1,7 @@
 //! Reads the model's file, and the buffers and images that it names.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use base64::Engine;
@@ -9,6 +9,17 @@ use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 use percent_encoding::percent_decode_str;
 
 use super::limits;
+
+/// `None` if there is no such file.
+pub type Found = Option<Result<Vec<u8>>>;
+
+/// Where the files that a model names are looked for.
+#[derive(Clone, Copy)]
+pub enum Files<'a> {
+    None,
+    Folder(&'a Path),
+    Archive(&'a (dyn Fn(&str) -> Found + Sync)),
+}
 
 pub fn read_file(path: &Path) -> Result<Vec<u8>> {
     let about = fs::metadata(path)?;
@@ -23,23 +34,53 @@ pub fn without_byte_order_mark(text: &[u8]) -> &[u8] {
     text.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(text)
 }
 
-/// The bytes behind a URI: embedded data, or a file under the model's folder.
-pub fn fetch(uri: &str, folder: Option<&Path>) -> Result<Vec<u8>> {
-    if uri.starts_with("data:") {
-        let (_, data) = uri.split_once(";base64,").context("its embedded data is not base64")?;
-        let lenient = GeneralPurposeConfig::new().with_decode_padding_mode(DecodePaddingMode::Indifferent);
-        let base64 = GeneralPurpose::new(&base64::alphabet::STANDARD, lenient);
-        return base64.decode(data).context("its embedded data is damaged");
+impl Files<'_> {
+    /// The bytes behind a URI: embedded data, or a file under the model's folder.
+    pub fn fetch(self, uri: &str) -> Result<Vec<u8>> {
+        if uri.starts_with("data:") {
+            let (_, data) = uri.split_once(";base64,").context("its embedded data is not base64")?;
+            let lenient =
+                GeneralPurposeConfig::new().with_decode_padding_mode(DecodePaddingMode::Indifferent);
+            let base64 = GeneralPurpose::new(&base64::alphabet::STANDARD, lenient);
+            return base64.decode(data).context("its embedded data is damaged");
+        }
+        ensure!(!uri.contains("://"), "{uri:?} is a URL, and only files are read");
+        // Many exporters write names as they are, so a % may be an escape or itself.
+        let spellings =
+            [percent_decode_str(uri).decode_utf8_lossy(), uri.into()].map(|name| name.replace('\\', "/"));
+        let found = spellings.iter().find_map(|name| match self {
+            Self::None => None,
+            Self::Folder(folder) => read_under(folder, name),
+            Self::Archive(read) => read(name),
+        });
+        found
+            .with_context(|| format!("the file {uri:?} is missing beside the model"))?
+            .with_context(|| format!("cannot read {uri:?}"))
     }
-    ensure!(!uri.contains("://"), "{uri:?} is a URL, and only files are read");
-    let folder = folder.with_context(|| format!("{uri:?} is not embedded"))?.canonicalize()?;
-    let written = uri.replace('\\', "/");
-    // Many exporters write names as they are, so a % may be an escape or itself.
-    let path = folder
-        .join(&*percent_decode_str(&written).decode_utf8_lossy())
+}
+
+fn read_under(folder: &Path, name: &str) -> Found {
+    let folder = folder.canonicalize().ok()?;
+    let path = name
+        .split('/')
+        .try_fold(folder.clone(), |path, part| in_any_case(&path, part))?
         .canonicalize()
-        .or_else(|_| folder.join(&written).canonicalize())
-        .with_context(|| format!("the file {uri:?} is missing beside the model"))?;
-    ensure!(path.starts_with(&folder), "{uri:?} lies outside the model's folder");
-    read_file(&path).with_context(|| format!("cannot read {uri:?}"))
+        .ok()?;
+    Some(if path.starts_with(&folder) {
+        read_file(&path)
+    } else {
+        Err(anyhow::anyhow!("it lies outside the model's folder"))
+    })
+}
+
+/// Models made on Windows and macOS often name their textures in the wrong case.
+fn in_any_case(folder: &Path, name: &str) -> Option<PathBuf> {
+    let alike = || {
+        let entries = fs::read_dir(folder).ok()?.flatten();
+        entries
+            .filter(|entry| entry.file_name().to_string_lossy().to_lowercase() == name.to_lowercase())
+            .map(|entry| entry.path())
+            .min()
+    };
+    Some(folder.join(name)).filter(|exact| exact.exists()).or_else(alike)
 }

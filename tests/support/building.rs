@@ -130,7 +130,8 @@ impl Building {
         &mut self.json["nodes"][index]
     }
 
-    fn push(&mut self, list: &str, item: Value) -> usize {
+    /// Returns its index.
+    pub fn push(&mut self, list: &str, item: Value) -> usize {
         let list = self.json[list].as_array_mut().unwrap();
         list.push(item);
         list.len() - 1

@@ -3,7 +3,6 @@
 mod keys;
 mod mouse;
 
-use std::panic;
 use std::rc::Rc;
 
 use anyhow::{Context, Result, anyhow};
@@ -16,6 +15,7 @@ use winit::window::{CursorGrabMode, Fullscreen, Window};
 
 use self::keys::Keys;
 use self::mouse::MouseQueue;
+use crate::guard;
 use crate::sim::input::{Input, Mouse};
 use crate::ui::Action;
 
@@ -36,11 +36,8 @@ pub fn connect() -> Result<EventLoop<()>> {
         ));
     }
     // winit panics where a keyboard library is missing.
-    let usual_hook = panic::take_hook();
-    panic::set_hook(Box::new(|_| {}));
-    let connected = panic::catch_unwind(EventLoop::new);
-    panic::set_hook(usual_hook);
-    connected.map_err(|_| anyhow!("a library that the window needs is missing. {LIBRARIES}"))?.map_err(
+    let connected = guard::quietly(EventLoop::new);
+    connected.with_context(|| format!("a library that the window needs is missing. {LIBRARIES}"))?.map_err(
         |error| {
             // winit's message starts with the place in its own source.
             let text = error.to_string();

@@ -1,3 +1,5 @@
+mod formats;
+
 use glam::{DVec3, vec3};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -91,6 +93,7 @@ fn textures_are_read_from_under_the_models_folder_only_and_a_lost_one_is_a_warni
     for (uri, warning) in [
         ("my%20maps/50%25%C3%A9.png", None),
         ("my maps\\50%é.png", None),
+        ("My Maps/50%É.PNG", None),
         ("absent.png", Some("is missing")),
         ("../secret.png", Some("outside the model's folder")),
         ("https://example.com/a.png", Some("is a URL")),

@@ -1,0 +1,91 @@
+//! The `.zip` that a model site hands out. Nothing is unpacked to disk.
+
+use std::io::{Cursor, Read};
+use std::sync::Mutex;
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use zip::ZipArchive;
+
+use super::resources::Found;
+use super::{foreign, limits};
+
+pub struct Archive<'a> {
+    /// And how much has been unpacked.
+    zip: Mutex<(ZipArchive<Cursor<&'a [u8]>>, u64)>,
+    /// In the archive's order, with forward slashes.
+    names: Vec<String>,
+    model: usize,
+}
+
+impl<'a> Archive<'a> {
+    pub fn recognises(bytes: &[u8]) -> bool {
+        bytes.starts_with(b"PK\x03\x04")
+    }
+
+    /// Its model is the glTF nearest to the top, and then the first by name.
+    pub fn open(bytes: &'a [u8], warnings: &mut Vec<String>) -> Result<Self> {
+        let mut zip = ZipArchive::new(Cursor::new(bytes)).context("the zip file is damaged or cut short")?;
+        let mut names = Vec::new();
+        for i in 0..zip.len() {
+            let entry = zip.by_index_raw(i)?;
+            // Many programs write UTF-8 names without saying so.
+            let name = std::str::from_utf8(entry.name_raw())
+                .map_or_else(|_| entry.name().map(|name| name.to_string()), |name| Ok(name.to_owned()));
+            names.push(name?.replace('\\', "/"));
+        }
+        let is_model = |name: &str| {
+            let is_from_finder = name.split('/').any(|part| part == "__MACOSX" || part.starts_with("._"));
+            !is_from_finder && [".glb", ".gltf"].iter().any(|ending| name.to_lowercase().ends_with(ending))
+        };
+        let models = (0..names.len()).filter(|&i| is_model(&names[i]));
+        let Some(model) = models.clone().min_by_key(|&i| (names[i].matches('/').count(), &names[i])) else {
+            match names.iter().find_map(|name| Some((name, foreign::advice(name)?))) {
+                Some((name, advice)) => bail!("the zip file holds no glTF, but {name:?}: {advice}"),
+                None => bail!("the zip file holds no .glb or .gltf file"),
+            }
+        };
+        if models.count() > 1 {
+            warnings
+                .push(format!("the zip file holds several models, and {:?} is the one opened", names[model]));
+        }
+        Ok(Self { zip: Mutex::new((zip, 0)), names, model })
+    }
+
+    pub fn model(&self) -> Result<Vec<u8>> {
+        self.unpack(self.model).with_context(|| format!("cannot unpack {:?}", self.names[self.model]))
+    }
+
+    /// A file by its path from the model, in any letter case.
+    pub fn read(&self, path: &str) -> Found {
+        let mut parts: Vec<_> = self.names[self.model].split('/').collect();
+        parts.pop();
+        for part in path.split('/').filter(|part| !["", "."].contains(part)) {
+            match part {
+                ".." => _ = parts.pop()?,
+                _ => parts.push(part),
+            }
+        }
+        let wanted = parts.join("/");
+        let exact = self.names.iter().position(|name| *name == wanted);
+        let found =
+            exact.or_else(|| self.names.iter().position(|name| name.to_lowercase() == wanted.to_lowercase()));
+        found.map(|index| self.unpack(index))
+    }
+
+    fn unpack(&self, index: usize) -> Result<Vec<u8>> {
+        let (zip, unpacked) = &mut *self.zip.lock().map_err(|_| anyhow!("the zip file is damaged"))?;
+        let entry = zip.by_index(index)?;
+        let size = entry.size();
+        *unpacked = unpacked.saturating_add(size);
+        ensure!(
+            *unpacked <= limits::FILE_BYTES,
+            "the zip file unpacks to more than {} GiB",
+            limits::FILE_BYTES >> 30
+        );
+        // The stated size is not trusted to be the real one.
+        let mut bytes = Vec::new();
+        entry.take(size + 1).read_to_end(&mut bytes)?;
+        ensure!(bytes.len() as u64 == size, "it is not the size that the zip file states");
+        Ok(bytes)
+    }
+}

@@ -1,0 +1,103 @@
+//! A primitive's attributes and indices, from its accessors or out of `KHR_draco_mesh_compression`.
+
+use std::collections::HashMap;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use draco_core::{DataType, DecodeLimits, DecoderBuffer, MeshDecoder};
+use gltf::json::Index;
+use gltf::json::mesh::{self, Semantic};
+use gltf::json::validation::Checked::Valid;
+use serde::Deserialize;
+
+use super::document::{Document, extension, item};
+use super::{accessor, limits};
+use crate::guard;
+
+pub const DRACO: &str = "KHR_draco_mesh_compression";
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Compressed {
+    buffer_view: u32,
+    attributes: HashMap<String, u32>,
+}
+
+pub struct Primitive<'a> {
+    document: &'a Document<'a>,
+    source: &'a mesh::Primitive,
+    draco: Option<(Compressed, draco_core::Mesh)>,
+}
+
+impl<'a> Primitive<'a> {
+    pub fn open(document: &'a Document<'a>, source: &'a mesh::Primitive) -> Result<Self> {
+        let compressed: Option<Compressed> = extension(source.extensions.as_ref().map(|e| &e.others), DRACO)?;
+        let draco = compressed.map(|compressed| {
+            let mesh = decode(document.view(Index::new(compressed.buffer_view))?.0)?;
+            anyhow::Ok((compressed, mesh))
+        });
+        Ok(Self { document, source, draco: draco.transpose()? })
+    }
+
+    /// Components that the file lacks keep their value in `blank`.
+    pub fn attribute<const N: usize>(
+        &self,
+        semantic: Semantic,
+        blank: [f32; N],
+    ) -> Result<Option<Vec<[f32; N]>>> {
+        let name = semantic.to_string();
+        let Some(&index) = self.source.attributes.get(&Valid(semantic)) else { return Ok(None) };
+        let packed = self
+            .draco
+            .as_ref()
+            .and_then(|(compressed, mesh)| Some((*compressed.attributes.get(&name)?, mesh)));
+        let Some((id, mesh)) = packed else {
+            return accessor::vectors(self.document, index, blank).map(Some);
+        };
+
+        let attribute =
+            mesh.attribute_by_unique_id(id).with_context(|| format!("its Draco data has no {name}"))?;
+        let is_normalized = item(&self.document.root.accessors, index.value(), "accessor")?.normalized;
+        let full = match attribute.data_type() {
+            DataType::Int8 if is_normalized => 127.0,
+            DataType::Uint8 if is_normalized => 255.0,
+            DataType::Int16 if is_normalized => 32767.0,
+            DataType::Uint16 if is_normalized => 65535.0,
+            _ => 1.0,
+        };
+        let components = usize::from(attribute.num_components()).min(N);
+        ensure!(components > 0, "its Draco data has an empty {name}");
+        let values = guard::quietly(|| attribute.read_f32s(mesh.num_points(), components))
+            .context("its Draco data is damaged")?;
+        let vector =
+            |values: &[f32]| std::array::from_fn(|i| values.get(i).map_or(blank[i], |value| value / full));
+        Ok(Some(values.chunks_exact(components).map(vector).collect()))
+    }
+
+    pub fn indices(&self) -> Result<Option<Vec<u32>>> {
+        match &self.draco {
+            Some((_, mesh)) => Ok(Some(mesh.faces().iter().flatten().map(|point| point.0).collect())),
+            None => self.source.indices.map(|indices| accessor::indices(self.document, indices)).transpose(),
+        }
+    }
+
+    /// Draco gives a list of triangles, whatever the primitive's mode says.
+    pub fn is_compressed(&self) -> bool {
+        self.draco.is_some()
+    }
+}
+
+fn decode(bytes: &[u8]) -> Result<draco_core::Mesh> {
+    let most = limits::VERTICES as u64;
+    let limits = DecodeLimits::default()
+        .with_max_points(most)
+        .with_max_faces(most)
+        .with_max_decoded_bytes(limits::FILE_BYTES);
+    let mut mesh = draco_core::Mesh::new();
+    let decoded = guard::quietly(|| {
+        MeshDecoder::new().decode(&mut DecoderBuffer::new(bytes).with_limits(limits), &mut mesh)
+    });
+    decoded
+        .context("its Draco data is damaged")?
+        .map_err(|error| anyhow!("its Draco data cannot be read: {error}"))?;
+    Ok(mesh)
+}
