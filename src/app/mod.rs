@@ -76,11 +76,11 @@ impl ApplicationHandler for App {
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
-        if let Some(visit) = &mut self.visit {
+        let is_closed = self.visit.as_ref().is_some_and(|visit| visit.desktop.is_closed);
+        if let Some(visit) = self.visit.as_mut().filter(|_| !is_closed) {
             self.outcome = visit.frame();
         }
-        let wants_to_quit = self.visit.as_ref().is_some_and(|visit| visit.wants_to_quit);
-        if self.outcome.is_err() || wants_to_quit || INTERRUPTED.load(Ordering::Relaxed) {
+        if self.outcome.is_err() || is_closed || INTERRUPTED.load(Ordering::Relaxed) {
             // The swapchain must go while the display is still connected.
             self.visit = None;
             event_loop.exit();

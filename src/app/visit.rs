@@ -28,7 +28,7 @@ pub struct Visit {
     /// `None` only while it is being replaced. It goes before the window does.
     graphics: Option<Graphics>,
     pub desktop: Desktop,
-    pub wants_to_quit: bool,
+
     options: GraphicsOptions,
     sim: Sim,
     scenes: Scenes,
@@ -39,9 +39,7 @@ pub struct Visit {
     scoreboard: Scoreboard,
     #[cfg(feature = "sound")]
     speaker: crate::audio::Speaker,
-    shows_menu: bool,
-    shows_help: bool,
-    notice: Option<(String, Instant)>,
+    showing: Showing,
     /// Chosen in a menu during the last frame.
     chosen: Vec<Action>,
     switches_vr: bool,
@@ -54,7 +52,7 @@ impl Visit {
         let mut visit = Self {
             graphics: None,
             desktop: Desktop::open(event_loop, screen.context())?,
-            wants_to_quit: false,
+
             options: launch.graphics,
             sim: launch.sim,
             scenes: Scenes::new(&launch.source),
@@ -65,9 +63,7 @@ impl Visit {
             scoreboard: Scoreboard::new(),
             #[cfg(feature = "sound")]
             speaker: crate::audio::Speaker::open(),
-            shows_menu: false,
-            shows_help: true,
-            notice: None,
+            showing: Showing { menu: false, help: true, notice: None },
             chosen: Vec::new(),
             switches_vr: false,
             last_frame: Instant::now(),
@@ -120,12 +116,12 @@ impl Visit {
             self.act(action, &mut input);
         }
 
-        self.notice.take_if(|(_, since)| since.elapsed() > NOTICE_TIME);
+        self.showing.notice.take_if(|(_, since)| since.elapsed() > NOTICE_TIME);
 
         let mut chosen = Vec::new();
-        let panel = match input.headset.as_mut().filter(|_| self.shows_menu) {
+        let panel = match input.headset.as_mut().filter(|_| self.showing.menu) {
             Some(tracking) => {
-                let status = status(&self.sim, &self.scenes, &self.notice, [false, true, false]);
+                let status = self.showing.status(&self.sim, &self.scenes, &self.desktop);
                 self.panel.paint(tracking, input.dt, &status, &mut chosen)
             }
             None => Vec::new(),
@@ -143,12 +139,7 @@ impl Visit {
         snapshot.overlays = self.scoreboard.paint(&self.sim);
         snapshot.overlays.extend(panel.into_iter().map(in_world));
         snapshot.overlays.extend(input.headset.map(|tracking| marks::in_headset(&self.sim, &tracking)));
-        let status = status(
-            &self.sim,
-            &self.scenes,
-            &self.notice,
-            [self.desktop.has_mouse(), self.shows_menu, self.shows_help],
-        );
+        let status = self.showing.status(&self.sim, &self.scenes, &self.desktop);
         let interface = self.screen.paint(screen_input, &status, &mut chosen);
         self.chosen = chosen;
 
@@ -167,28 +158,27 @@ impl Visit {
             Action::ToggleFlight => input.toggle_flight ^= true,
             Action::Zoom(steps) => self.sim.camera.zoom(steps),
             Action::OpenScene(scene) => self.scenes.open(scene),
-            Action::NextCar => input.next_car = true,
+            Action::NextCar => input.next_car += 1,
             Action::SwapCars => self.scenes.swap_cars(),
-            Action::ToggleMenu => self.shows_menu ^= true,
-            Action::ToggleHelp => self.shows_help ^= true,
-            Action::ToggleVr => (self.switches_vr, self.shows_menu) = (true, false),
+            Action::ToggleMenu => self.showing.menu ^= true,
+            Action::ToggleHelp => self.showing.help ^= true,
+            Action::ToggleVr => (self.switches_vr, self.showing.menu) = (true, false),
             Action::ToggleFullScreen => self.desktop.toggle_full_screen(),
             Action::Back if self.sim.draggers.iter().any(|dragger| dragger.held().is_some()) => {
                 input.cancel = true
             }
             Action::Back => {
-                (self.shows_menu, self.shows_help) = (false, false);
+                (self.showing.menu, self.showing.help) = (false, false);
                 self.desktop.free_mouse();
             }
-            Action::SetOff => self.shows_help = false,
-            Action::Quit => self.wants_to_quit = true,
+            Action::SetOff => self.showing.help = false,
         }
     }
 
     fn cursor_use(&self) -> CursorUse {
         let mouse = &self.sim.draggers[MOUSE];
         match self.sim.world.scene.activity {
-            _ if self.shows_menu || self.sim.in_vr() => CursorUse::Interface,
+            _ if self.showing.menu || self.sim.in_vr() => CursorUse::Interface,
             Activity::Walk => CursorUse::Capture,
             Activity::Rink => {
                 CursorUse::PointOrCapture { is_on_something: mouse.target().or(mouse.held()).is_some() }
@@ -201,7 +191,7 @@ impl Visit {
         match self.scenes.arrival().map(|loaded| self.sim.change_scene(loaded?)) {
             Some(Ok(())) => {
                 self.trace.as_mut().map(Trace::begin_scene);
-                self.shows_menu = false;
+                self.showing.menu = false;
                 self.name_window();
                 if self.sim.world.scene.activity != Activity::Walk {
                     self.desktop.free_mouse();
@@ -232,7 +222,7 @@ impl Visit {
     }
 
     fn use_window(&mut self) -> Result<()> {
-        self.shows_menu = false;
+        self.showing.menu = false;
         self.replace_graphics(None)
     }
 
@@ -254,26 +244,30 @@ impl Visit {
 
     fn tell(&mut self, message: String) {
         log::say(&message);
-        self.notice = Some((log::printable(&message), Instant::now()));
+        self.showing.notice = Some((log::printable(&message), Instant::now()));
     }
 }
 
-fn status<'a>(
-    sim: &'a Sim,
-    scenes: &'a Scenes,
-    notice: &'a Option<(String, Instant)>,
-    [has_mouse, shows_menu, shows_help]: [bool; 3],
-) -> Status<'a> {
-    let notice = notice.as_ref().map(|(text, _)| text.as_str());
-    Status {
-        sim,
-        scenes: &scenes.titles,
-        scene: scenes.current,
-        loading: scenes.loading(),
-        in_vr: sim.in_vr(),
-        has_mouse,
-        shows_menu,
-        shows_help,
-        notice,
+/// What the interface has open.
+struct Showing {
+    menu: bool,
+    help: bool,
+    /// And since when.
+    notice: Option<(String, Instant)>,
+}
+
+impl Showing {
+    fn status<'a>(&'a self, sim: &'a Sim, scenes: &'a Scenes, desktop: &Desktop) -> Status<'a> {
+        Status {
+            sim,
+            scenes: &scenes.titles,
+            scene: scenes.current,
+            loading: scenes.loading(),
+            in_vr: sim.in_vr(),
+            has_mouse: desktop.has_mouse(),
+            shows_menu: self.menu,
+            shows_help: self.help,
+            notice: self.notice.as_ref().map(|(text, _)| text.as_str()),
+        }
     }
 }

@@ -19,8 +19,8 @@ pub struct Input {
     pub toggle_flight: bool,
     pub toggle_view: bool,
 
-    /// In the rink.
-    pub next_car: bool,
+    /// In the rink: how many cars on to choose.
+    pub next_car: usize,
     /// Puts back whatever is held.
     pub cancel: bool,
     /// `None` while the mouse is neither captured nor pointing into the scene.

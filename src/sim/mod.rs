@@ -78,7 +78,7 @@ pub struct Sim {
     /// The yaw and pitch of the mouse's ray, from the camera's.
     loose_ray: Vec2,
     /// Waiting for a headset's fade.
-    wants_next_car: bool,
+    next_car: usize,
 }
 
 impl Sim {
@@ -103,7 +103,7 @@ impl Sim {
             wearer: None,
             unstepped: 0.0,
             loose_ray: Vec2::ZERO,
-            wants_next_car: false,
+            next_car: 0,
             world,
         };
         sim.update(&Input::default());
@@ -230,12 +230,12 @@ impl Sim {
             Some(_) => {}
             None => self.camera.is_third ^= input.toggle_view,
         }
-        match (self.rink.as_mut().filter(|_| input.next_car), &mut self.wearer) {
+        match (self.rink.as_mut().filter(|_| input.next_car > 0), &mut self.wearer) {
             (Some(_), Some(wearer)) if wearer.is_seated() => {
                 wearer.relocate();
-                self.wants_next_car = true;
+                self.next_car += input.next_car;
             }
-            (Some(rink), _) => rink.choose_next(),
+            (Some(rink), _) => rink.choose_next(input.next_car),
             (None, _) => {}
         }
     }
@@ -319,8 +319,8 @@ impl Sim {
             Walker { world: &self.world, person: &mut self.person, camera: &mut self.camera, share };
         let is_black = wearer.update(tracking, &self.draggers, &mut walker, dt);
         if let Some(rink) = self.rink.as_mut().filter(|_| is_black) {
-            if std::mem::take(&mut self.wants_next_car) {
-                rink.choose_next();
+            if self.next_car > 0 {
+                rink.choose_next(std::mem::take(&mut self.next_car));
             }
             rink.straighten_seat();
             wearer.seat = Some(rink.seat(&self.world, share));

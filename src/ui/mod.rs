@@ -33,7 +33,6 @@ pub enum Action {
     Back,
     /// The person has taken the mouse or started to walk, and has read enough.
     SetOff,
-    Quit,
 }
 
 /// What the interface shows.

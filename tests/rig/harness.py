@@ -115,7 +115,7 @@ class AppTest(unittest.TestCase):
     def stop(self):
         self.process.send_signal(signal.SIGINT)
         status = self.process.wait(PATIENCE_S)
-        complaint = r".*(?:(?:Vulkan|OpenXR) validation:|VALID_(?:ERROR|WARNING)|panicked).*"
+        complaint = r".*(?:(?:Vulkan|OpenXR) validation:|VALID_(?:ERROR|WARNING)|warning:|panicked).*"
         self.assertEqual(re.findall(complaint, self.log.read_text()), [])
         self.assertEqual(status, 0, self.log.read_text())
 

@@ -1,8 +1,9 @@
 """Walking and picking things up in the real binary on Monado."""
 
 import math
+import subprocess
 
-from harness import COURSE, Picture, add, degrees_between, forward, turned, xdotool, yaw_of
+from harness import BINARY, COURSE, Picture, add, degrees_between, forward, turned, xdotool, yaw_of
 from headset import Eye
 from wearer import EYES, HeadsetTest, middle_of
 
@@ -137,6 +138,26 @@ class Walking(HeadsetTest):
         self.set(self.right, tracked=False)
         self.assertEqual((list(self.now["pointers"]), self.position("Lantern")), (["left"], home))
         self.assertEqual(self.now["feet"], feet)
+
+    def test_another_application_taking_the_headset_cancels_a_drag_until_it_leaves(self):
+        self.enter(COURSE, "--at", "-1.5,0,3.5")
+        home = self.position("Lantern")
+        self.aim(self.right, home)
+        self.set(self.right, trigger=1)
+        self.set(self.right, position=(0.6, 1.5, -0.4))
+        self.assertNotEqual(self.position("Lantern"), home)
+        with subprocess.Popen(
+            [BINARY, COURSE, "--vr"], stdout=subprocess.PIPE, stderr=subprocess.STDOUT
+        ) as other:
+            try:
+                self.until(lambda: not self.now["pointers"])
+                self.frames()
+            finally:
+                other.terminate()
+                other.communicate()
+        self.assertEqual((self.now["mode"], self.position("Lantern")), ("vr", home))
+        self.wait_for_hands()
+        self.assertIsNone(self.pointer(self.right)["held"])
 
     def test_a_touched_thing_is_held_rigidly_passed_over_and_thrown(self):
         self.enter(COURSE, "--at", "0,0,1.8")

@@ -68,6 +68,8 @@ pub enum CursorUse {
 
 pub struct Desktop {
     pub window: Rc<Window>,
+    /// It may be gone already, and winit panics if it is then asked its size.
+    pub is_closed: bool,
     egui: egui_winit::State,
     keys: Keys,
     mouse: MouseQueue,
@@ -108,6 +110,7 @@ impl Desktop {
                 RawDisplayHandle::Xlib(_) | RawDisplayHandle::Xcb(_)
             ),
             window,
+            is_closed: false,
             keys: Keys::default(),
             mouse: MouseQueue::default(),
             cursor_use: CursorUse::Capture,
@@ -141,7 +144,7 @@ impl Desktop {
             _ = self.egui.on_window_event(&self.window, event);
         }
         match event {
-            WindowEvent::CloseRequested | WindowEvent::Destroyed => self.actions.push(Action::Quit),
+            WindowEvent::CloseRequested | WindowEvent::Destroyed => self.is_closed = true,
             WindowEvent::Focused(false) => {
                 // The releases will go to another window.
                 (self.keys, self.finger, self.lost_focus) = (Keys::default(), None, true);

@@ -96,8 +96,8 @@ impl Rink {
         self.hands_off_s < HANDS_OFF_S
     }
 
-    pub fn choose_next(&mut self) {
-        self.chosen = (self.chosen + 1) % self.bodies.len();
+    pub fn choose_next(&mut self, count: usize) {
+        self.chosen = (self.chosen + count) % self.bodies.len();
         self.beacon = if self.is_riding { 0.0 } else { 1.0 };
         if self.is_riding {
             self.change_view();

@@ -82,7 +82,7 @@ proptest! {
         let mut sim = rink_with(Path::new("duck"));
         for (place, [is_driving, cancel, next_car], frames, dt) in moves {
             if is_driving != sim.is_riding() {
-                sim.update(&Input { toggle_view: true, next_car, ..idle() });
+                sim.update(&Input { toggle_view: true, next_car: next_car.into(), ..idle() });
                 sim.run(&idle(), 1.5);
             }
             let car = cars(&sim)[frames as usize % 8].translation + Vec3::Y * 0.4;
@@ -142,7 +142,7 @@ fn cars_and_camera_do_the_same_at_20_and_144_frames_a_second() {
             sim.update(&Input {
                 dt: 0.0,
                 toggle_view: quarter % 100 == 4,
-                next_car: quarter == 30,
+                next_car: usize::from(quarter == 30),
                 ..idle()
             });
             sim.run(&Input { dt: 1.0 / rate, ..walking(walk) }, 0.25);
@@ -277,7 +277,7 @@ fn in_a_headset_views_change_behind_a_fade_and_the_seat_is_level_slow_and_unshak
         let before = wearer.sim.eye;
         wearer.tracking.hands[LEFT].as_mut().unwrap().stick =
             Some(if frame / 300 == 2 { Vec2::ONE } else { Vec2::ZERO });
-        let (toggle_view, next_car) = (frame % 1700 == 0, frame == 400);
+        let (toggle_view, next_car) = (frame % 1700 == 0, usize::from(frame == 400));
         wearer.sim.update(&Input { toggle_view, next_car, headset: Some(wearer.tracking), ..idle() });
         let (sim, eye) = (&wearer.sim, wearer.sim.eye);
         assert!((eye.rotation * Vec3::Y).y > 0.99999);
