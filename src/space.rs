@@ -177,7 +177,7 @@ impl Space {
     }
 
     fn corners(&self, placed: &Placed, triangle: u32) -> [Vec3; 3] {
-        self.meshes[placed.mesh].corners(triangle as usize).map(|p| placed.transform.transform_point3(p))
+        self.meshes[placed.mesh].corners_at(triangle as usize, &placed.transform)
     }
 
     fn mesh_tree(&self, mesh: usize) -> &Bvh {

@@ -5,7 +5,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use serde_json::{Map, Value, json};
+use serde_json::{Map, json};
 
 use crate::math::Pose;
 use crate::scene::Object;
@@ -36,21 +36,15 @@ impl Trace {
         let pose = |pose: Pose| json!({"position": scene.to_scene(pose.translation), "rotation": pose.rotation.to_array().map(rounded)});
         let in_vr = sim.in_vr();
 
+        let name = |object: Option<usize>| json!(object.map(|object| &scene.objects[object].name));
         let mut pointers = Map::new();
-        for (dragger, hand) in sim.draggers.iter().zip(["left", "right"]) {
-            let Some(pointer) = dragger.pointer else { continue };
-            let name = |object: Option<usize>| json!(object.map(|object| &scene.objects[object].name));
-            let mut entry = pose(pointer.pose);
+        let names: &[&str] = if in_vr { &["left", "right"] } else { &["mouse"] };
+        for (dragger, &pointer) in sim.draggers.iter().zip(names) {
+            // Where the mouse has no ray of its own, the crosshair's stands in for it.
+            let ray = dragger.pointer.map(|pointer| pointer.pose).or((!in_vr).then_some(sim.eye));
+            let Some(mut entry) = ray.map(pose) else { continue };
             (entry["held"], entry["target"]) = (name(dragger.held()), name(dragger.target()));
-            pointers.insert(if in_vr { hand } else { "mouse" }.into(), entry);
-        }
-        if !in_vr {
-            // A free cursor has no ray of its own, and the crosshair's stands in for it.
-            pointers.entry("mouse").or_insert_with(|| {
-                let mut entry = pose(sim.eye);
-                (entry["held"], entry["target"]) = (Value::Null, Value::Null);
-                entry
-            });
+            pointers.insert(pointer.into(), entry);
         }
 
         let now: Vec<_> = (0..scene.objects.len()).map(|object| sim.pose(object)).collect();

@@ -143,7 +143,7 @@ impl Visit {
         let interface = self.screen.paint(screen_input, &status, &mut chosen);
         self.chosen = chosen;
 
-        let window_size = self.desktop.size();
+        let window_size = self.desktop.size;
         let picture =
             Picture { snapshot: &snapshot, eye: self.sim.eye, play_area, interface: &interface, window_size };
         if !self.graphics.as_mut().context("there is nothing to draw with")?.draw(&picture, frame.as_ref())? {

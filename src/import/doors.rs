@@ -31,7 +31,7 @@ impl Slab {
             let part = &scene.parts[part];
             let mesh = &scene.meshes[part.mesh];
             (0..mesh.triangles.len()).map(move |i| {
-                let [a, b, c] = mesh.corners(i).map(|corner| part.transform.transform_point3(corner));
+                let [a, b, c] = mesh.corners_at(i, &part.transform);
                 level((b - a).cross(c - a))
             })
         });

@@ -85,8 +85,7 @@ fn paint_of(model: &Scene) -> usize {
     let mut areas = vec![0.0; model.materials.len()];
     for part in &model.parts {
         let mesh = &model.meshes[part.mesh];
-        let triangles = (0..mesh.triangles.len())
-            .map(|i| mesh.corners(i).map(|corner| part.transform.transform_point3(corner)));
+        let triangles = (0..mesh.triangles.len()).map(|i| mesh.corners_at(i, &part.transform));
         areas[part.material] += triangles.map(|[a, b, c]| (b - a).cross(c - a).length()).sum::<f32>();
     }
     let rank = |i: usize| {

@@ -29,8 +29,7 @@ use self::overlay::Overlays;
 use self::pipelines::{Kind, Pipelines};
 use self::shadow::ShadowMap;
 use crate::gpu::{
-    Binding, Buffer, Commands, DescriptorPool, DescriptorSet, Formats, Gpu, Image, ImageSpec, Pass,
-    PassTargets,
+    Binding, Buffer, Commands, DescriptorPool, DescriptorSet, Formats, Gpu, Image, ImageSpec, PassTargets,
 };
 use crate::scene::{self, Activity, Scene};
 use crate::snapshot::{Overlay, Snapshot, Veil, View};
@@ -160,12 +159,10 @@ impl Renderer {
             ..Default::default()
         });
         let pipelines = self.pipelines.bound(formats, &self.frame_set);
-        let each =
-            |pass: &mut Pass, draw: &dyn Fn(&Drawing, &mut Pass)| drawings.iter().for_each(|d| draw(d, pass));
-        each(&mut pass, &|drawing, pass| drawing.depth(pass, &pipelines, None));
-        each(&mut pass, &|drawing, pass| drawing.opaque(pass, &pipelines));
+        drawings.iter().for_each(|drawing| drawing.depth(&mut pass, &pipelines, None));
+        drawings.iter().for_each(|drawing| drawing.opaque(&mut pass, &pipelines));
         pipelines.draw_everywhere(&mut pass, Kind::Sky);
-        each(&mut pass, &|drawing, pass| drawing.blended(pass, &pipelines));
+        drawings.iter().for_each(|drawing| drawing.blended(&mut pass, &pipelines));
         self.overlays.draw(&mut pass, &pipelines, &overlays, None);
         if snapshot.veil != Veil::default() {
             pipelines.draw_everywhere(&mut pass, Kind::Veil);

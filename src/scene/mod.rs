@@ -190,6 +190,10 @@ impl Mesh {
         self.triangles[triangle].map(|vertex| self.positions[vertex as usize])
     }
 
+    pub fn corners_at(&self, triangle: usize, transform: &Affine3A) -> [Vec3; 3] {
+        self.corners(triangle).map(|corner| transform.transform_point3(corner))
+    }
+
     pub fn points<'a>(&'a self, transform: &'a Affine3A) -> impl Iterator<Item = Vec3> + 'a {
         self.positions.iter().map(|&point| transform.transform_point3(point))
     }

@@ -36,8 +36,7 @@ fn connected_pieces(scene: &Scene, object: ObjectId) -> Vec<Vec<Vec3>> {
         let (mesh, transform) = (&scene.meshes[part.mesh], affine(&object.home.inverse()) * part.transform);
         let mut welded: HashMap<IVec3, usize> = HashMap::new();
         for triangle in 0..mesh.triangles.len() {
-            let [a, b, c] = mesh.corners(triangle).map(|corner| {
-                let point = transform.transform_point3(corner);
+            let [a, b, c] = mesh.corners_at(triangle, &transform).map(|point| {
                 *welded.entry((point / WELD).round().as_ivec3()).or_insert_with(|| {
                     parent.push(points.len());
                     points.push(point);

@@ -70,6 +70,8 @@ pub struct Desktop {
     pub window: Rc<Window>,
     /// It may be gone already, and winit panics if it is then asked its size.
     pub is_closed: bool,
+    /// In pixels. It is kept from events, since asking X11 for it is a round trip.
+    pub size: [u32; 2],
     egui: egui_winit::State,
     keys: Keys,
     mouse: MouseQueue,
@@ -109,6 +111,7 @@ impl Desktop {
                 window.display_handle()?.as_raw(),
                 RawDisplayHandle::Xlib(_) | RawDisplayHandle::Xcb(_)
             ),
+            size: window.inner_size().into(),
             window,
             is_closed: false,
             keys: Keys::default(),
@@ -121,10 +124,6 @@ impl Desktop {
             wheel_was_released: false,
             actions: Vec::new(),
         })
-    }
-
-    pub fn size(&self) -> [u32; 2] {
-        self.window.inner_size().into()
     }
 
     pub fn has_mouse(&self) -> bool {
@@ -145,6 +144,7 @@ impl Desktop {
         }
         match event {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => self.is_closed = true,
+            WindowEvent::Resized(size) => self.size = (*size).into(),
             WindowEvent::Focused(false) => {
                 // The releases will go to another window.
                 (self.keys, self.finger, self.lost_focus) = (Keys::default(), None, true);
@@ -261,7 +261,7 @@ impl Desktop {
         let cursor = *self.cursor.insert(vec2(position.x as f32, position.y as f32));
         match &self.capture {
             Some(capture) => self.mouse.on_cursor(capture.corner + cursor),
-            None => self.mouse.on_free_cursor(cursor, glam::UVec2::from(self.size()).as_vec2()),
+            None => self.mouse.on_free_cursor(cursor, glam::UVec2::from(self.size).as_vec2()),
         }
     }
 
