@@ -8,9 +8,9 @@ use glam::{DVec3, Quat, Vec3, vec3};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use crate::import::{self, Imported, Overrides, fleet};
+use crate::import::{self, Imported, Options, fleet};
 use crate::math::{Pose, yaw_of};
-use crate::scene::{Activity, Placement, Scene};
+use crate::scene::{Activity, Placement};
 
 pub const FIGURE: &[u8] = include_bytes!("../assets/figure.glb");
 pub const CONTROLLERS: &[u8] = include_bytes!("../assets/controller.glb");
@@ -66,7 +66,7 @@ pub struct BuiltIn {
 #[derive(Clone, Debug)]
 pub struct Source {
     origin: Origin,
-    overrides: Overrides,
+    pub options: Options,
     /// The rink's, from [`CARS`] or a file.
     car: Origin,
 }
@@ -106,10 +106,10 @@ pub struct PathView {
 
 impl Source {
     /// A built-in scene's name, or else a path.
-    pub fn new(name: &Path, overrides: Overrides) -> Self {
+    pub fn new(name: &Path, options: Options) -> Self {
         Self {
             origin: Origin::new(name, BUILT_IN.iter().map(|scene| scene.name)),
-            overrides,
+            options,
             car: Origin::BuiltIn(0),
         }
     }
@@ -117,6 +117,16 @@ impl Source {
     /// A built-in car's name, or else a path.
     pub fn with_car(self, name: &Path) -> Self {
         Self { car: Origin::new(name, CARS.iter().map(|(name, _)| *name)), ..self }
+    }
+
+    /// Another file. What was said of this one's units does not hold for it.
+    pub fn with_file(&self, path: PathBuf) -> Self {
+        let options = Options { folders: self.options.folders.clone(), ..Options::default() };
+        Self { origin: Origin::File(path), options, car: self.car.clone() }
+    }
+
+    pub fn path(&self) -> Option<&Path> {
+        if let Origin::File(path) = &self.origin { Some(path) } else { None }
     }
 
     /// The same scene with the next built-in shape of car.
@@ -128,7 +138,7 @@ impl Source {
     /// The built-in scenes, then this one if it is not among them.
     pub fn with_built_in(&self) -> Vec<Self> {
         let plain =
-            |i| Self { origin: Origin::BuiltIn(i), overrides: Overrides::default(), car: self.car.clone() };
+            |i| Self { origin: Origin::BuiltIn(i), options: Options::default(), car: self.car.clone() };
         let mut all: Vec<_> = (0..BUILT_IN.len()).map(plain).collect();
         match self.origin {
             Origin::BuiltIn(i) => all[i] = self.clone(),
@@ -142,9 +152,10 @@ impl Source {
     }
 
     pub fn load(&self) -> Result<Imported> {
+        let options = Options { is_prepared: self.activity().is_some(), ..self.options.clone() };
         let mut imported = match &self.origin {
-            Origin::BuiltIn(i) => import::from_bytes(BUILT_IN[*i].model, None, self.overrides)?,
-            Origin::File(path) => import::from_file(path, self.overrides)?,
+            Origin::BuiltIn(i) => import::from_bytes(BUILT_IN[*i].model, None, &options)?,
+            Origin::File(path) => import::from_file(path, &options)?,
         };
         let Some(activity) = self.activity() else { return Ok(imported) };
         imported.scene.activity = activity;
@@ -161,7 +172,7 @@ impl Source {
             Activity::Rink => Placement { feet: Vec3::Z * 5.8, yaw: 0.0 },
             Activity::Hockey => Placement { feet: Vec3::Z * 1.3, yaw: 0.0 },
         };
-        if activity == Activity::Rink { self.add_cars(imported.scene) } else { Ok(imported) }
+        if activity == Activity::Rink { self.add_cars(imported) } else { Ok(imported) }
     }
 
     pub fn tour(&self) -> Result<Option<Route>> {
@@ -174,7 +185,7 @@ impl Source {
 
     /// What a built-in scene is for. Scaled or turned, it no longer fits its tour or its game, and is a model like any other.
     fn activity(&self) -> Option<Activity> {
-        let Overrides { metres_per_unit, z_up } = self.overrides;
+        let Options { metres_per_unit, z_up, .. } = self.options;
         match self.origin {
             Origin::BuiltIn(i) if metres_per_unit.unwrap_or(1.0) == 1.0 && z_up != Some(true) => {
                 Some(BUILT_IN[i].activity)
@@ -183,10 +194,11 @@ impl Source {
         }
     }
 
-    fn add_cars(&self, rink: Scene) -> Result<Imported> {
+    fn add_cars(&self, rink: Imported) -> Result<Imported> {
+        let options = Options { folders: self.options.folders.clone(), ..Options::prepared() };
         let model = match &self.car {
-            Origin::BuiltIn(i) => import::from_bytes(CARS[*i].1, None, Overrides::default()),
-            Origin::File(path) => import::from_file(path, Overrides::default()),
+            Origin::BuiltIn(i) => import::from_bytes(CARS[*i].1, None, &options),
+            Origin::File(path) => import::from_file(path, &options),
         };
         let cars = CAR_COLOURS.into_iter().enumerate().map(|(i, colour)| {
             // Two rows, already going round.

@@ -93,3 +93,32 @@ pub fn bounds_of(points: impl IntoIterator<Item = Vec3>) -> Aabb {
 pub fn union(boxes: impl IntoIterator<Item = Aabb>) -> Aabb {
     boxes.into_iter().fold(Aabb::new_invalid(), |all, one| all.merged(&one))
 }
+
+/// The value that this `share` of the values lie below.
+pub fn median(values: impl IntoIterator<Item = f32>, share: f32) -> Option<f32> {
+    let mut values: Vec<_> = values.into_iter().collect();
+    let index = ((values.len() as f32 * share) as usize).min(values.len().checked_sub(1)?);
+    Some(*values.select_nth_unstable_by(index, f32::total_cmp).1)
+}
+
+/// Numbers, joined into groups. A group goes by its least member.
+pub struct Groups(Vec<u32>);
+
+impl Groups {
+    pub fn new(count: usize) -> Self {
+        Self((0..count as u32).collect())
+    }
+
+    pub fn root(&mut self, mut member: usize) -> usize {
+        while self.0[member] as usize != member {
+            self.0[member] = self.0[self.0[member] as usize];
+            member = self.0[member] as usize;
+        }
+        member
+    }
+
+    pub fn join(&mut self, a: usize, b: usize) {
+        let (a, b) = (self.root(a), self.root(b));
+        self.0[a.max(b)] = a.min(b) as u32;
+    }
+}

@@ -7,17 +7,17 @@ use std::sync::{Arc, OnceLock};
 
 use glam::{Affine3A, Vec3};
 use rapier3d::parry::partitioning::{Bvh, BvhBuildStrategy};
-use rapier3d::parry::query::{Ray, RayCast, ShapeCastOptions, cast_shapes};
+use rapier3d::parry::query::{PointQuery, Ray, RayCast, ShapeCastOptions, cast_shapes};
 use rapier3d::parry::shape::{Ball, Triangle};
 
 use crate::math::{Aabb, Pose, bounds_of, reach, transform_bounds};
-use crate::scene::{Mesh, Part, PartId};
+use crate::scene::{Mesh, PartId, Scene};
 
-#[derive(Clone)]
+#[derive(Default)]
 pub struct Space {
-    meshes: Arc<[Mesh]>,
+    meshes: Vec<Arc<Mesh>>,
     /// Built when first needed: most of a large building is never come near.
-    mesh_trees: Arc<[OnceLock<Bvh>]>,
+    mesh_trees: Vec<OnceLock<Bvh>>,
     parts: Vec<Placed>,
     part_tree: Bvh,
 }
@@ -32,10 +32,12 @@ struct Placed {
 #[derive(Clone, Copy, Debug)]
 pub struct Hit {
     pub part: PartId,
+    pub triangle: usize,
     pub distance: f32,
     pub point: Vec3,
     /// Faces the ray.
     pub normal: Vec3,
+    pub is_back: bool,
 }
 
 impl Placed {
@@ -53,13 +55,23 @@ impl Placed {
 }
 
 impl Space {
-    pub fn new(meshes: Arc<[Mesh]>, parts: &[Part]) -> Self {
-        Self {
-            mesh_trees: meshes.iter().map(|_| OnceLock::new()).collect(),
-            meshes,
-            parts: parts.iter().map(|part| Placed::new(part.mesh, part.transform)).collect(),
-            part_tree: Bvh::from_iter(BvhBuildStrategy::Binned, parts.iter().map(|p| p.bounds).enumerate()),
+    pub fn new(scene: &Scene) -> Self {
+        let mut space = Self::default();
+        space.follow(scene);
+        space
+    }
+
+    /// Takes on a scene's parts as authored. The meshes that it already has must not have changed.
+    pub fn follow(&mut self, scene: &Scene) {
+        let was: Vec<_> = self.parts.iter().map(|part| part.mesh).collect();
+        if !was.is_empty() && scene.parts.iter().map(|part| part.mesh).eq(was) {
+            return;
         }
+        self.meshes = scene.meshes.clone();
+        self.mesh_trees.resize_with(scene.meshes.len(), OnceLock::new);
+        self.parts = scene.parts.iter().map(|part| Placed::new(part.mesh, part.transform)).collect();
+        let solid = scene.parts.iter().enumerate().filter(|(_, part)| !part.is_backdrop);
+        self.part_tree = Bvh::from_iter(BvhBuildStrategy::Binned, solid.map(|(i, part)| (i, part.bounds)));
     }
 
     pub fn move_part(&mut self, part: PartId, transform: Affine3A) {
@@ -85,11 +97,20 @@ impl Space {
         counts: impl Fn(PartId) -> bool,
         mut visit: impl FnMut(PartId, [Vec3; 3]),
     ) {
+        self.each_in(region, counts, |part, _, corners| visit(part, corners));
+    }
+
+    fn each_in(
+        &self,
+        region: &Aabb,
+        counts: impl Fn(PartId) -> bool,
+        mut visit: impl FnMut(PartId, usize, [Vec3; 3]),
+    ) {
         for part in self.parts_in(region).filter(|&part| counts(part)) {
             let placed = &self.parts[part];
             let local = transform_bounds(region, &placed.inverse);
             for triangle in self.mesh_tree(placed.mesh).intersect_aabb(&local) {
-                visit(part, self.corners(placed, triangle));
+                visit(part, triangle as usize, self.corners(placed, triangle));
             }
         }
     }
@@ -102,15 +123,44 @@ impl Space {
         range: f32,
         counts: impl Fn(PartId) -> bool,
     ) -> Option<Hit> {
+        self.ray_among(origin, direction, range, counts, |_, _| true)
+    }
+
+    /// The same, among some of the parts' triangles only.
+    pub fn ray_among(
+        &self,
+        origin: Vec3,
+        direction: Vec3,
+        range: f32,
+        counts: impl Fn(PartId) -> bool,
+        triangle_counts: impl Fn(PartId, usize) -> bool,
+    ) -> Option<Hit> {
         let ray = Ray::new(origin, direction);
+        let on_part = |part: u32, range| {
+            let placed = &self.parts[part as usize];
+            let (mesh, local) = (&self.meshes[placed.mesh], local_ray(placed, &ray));
+            self.mesh_tree(placed.mesh).cast_ray(&local, range, |triangle, range| {
+                ray_on_triangle(&local, mesh.corners(triangle as usize)).filter(|&distance| {
+                    distance <= range && triangle_counts(part as usize, triangle as usize)
+                })
+            })
+        };
         let (part, _) = self.part_tree.cast_ray(&ray, range, |part, range| {
-            counts(part as usize).then(|| self.ray_on_part(part, &ray, range)).flatten().map(|(_, t)| t)
+            counts(part as usize).then(|| on_part(part, range)).flatten().map(|(_, t)| t)
         })?;
-        let (triangle, distance) = self.ray_on_part(part, &ray, range)?;
-        let [a, b, c] = self.corners(&self.parts[part as usize], triangle);
+        let (triangle, distance) = on_part(part, range)?;
+        let placed = &self.parts[part as usize];
+        let [a, b, c] = self.corners(placed, triangle);
         let normal = (b - a).cross(c - a).normalize_or(-direction);
-        let normal = if normal.dot(direction) > 0.0 { -normal } else { normal };
-        Some(Hit { part: part as usize, distance, point: ray.point_at(distance), normal })
+        let is_behind = normal.dot(direction) > 0.0;
+        Some(Hit {
+            part: part as usize,
+            triangle: triangle as usize,
+            distance,
+            point: ray.point_at(distance),
+            normal: if is_behind { -normal } else { normal },
+            is_back: is_behind != (placed.transform.matrix3.determinant() < 0.0),
+        })
     }
 
     pub fn is_clear(&self, from: Vec3, to: Vec3, counts: impl Fn(PartId) -> bool) -> bool {
@@ -157,23 +207,28 @@ impl Space {
 
     /// The nearest part within `range` of a point, and its distance.
     pub fn nearest(&self, point: Vec3, range: f32, counts: impl Fn(PartId) -> bool) -> Option<(PartId, f32)> {
-        use rapier3d::parry::query::PointQuery;
-        let mut best: Option<(PartId, f32)> = None;
-        self.triangles_in(&Aabb::from_half_extents(point, Vec3::splat(range)), counts, |part, corners| {
-            let distance = Triangle::from(corners).distance_to_local_point(point, true);
-            if distance < best.map_or(range, |(_, nearest)| nearest) {
-                best = Some((part, distance));
-            }
-        });
-        best
+        self.nearest_triangle(point, range, counts).map(|(part, _, distance)| (part, distance))
     }
 
-    fn ray_on_part(&self, part: u32, ray: &Ray, range: f32) -> Option<(u32, f32)> {
-        let placed = &self.parts[part as usize];
-        let (mesh, local) = (&self.meshes[placed.mesh], local_ray(placed, ray));
-        self.mesh_tree(placed.mesh).cast_ray(&local, range, |triangle, range| {
-            ray_on_triangle(&local, mesh.corners(triangle as usize)).filter(|&distance| distance <= range)
-        })
+    /// The same, with the part's triangle between the two.
+    pub fn nearest_triangle(
+        &self,
+        point: Vec3,
+        range: f32,
+        counts: impl Fn(PartId) -> bool,
+    ) -> Option<(PartId, usize, f32)> {
+        let mut best: Option<(PartId, usize, f32)> = None;
+        self.each_in(
+            &Aabb::from_half_extents(point, Vec3::splat(range)),
+            counts,
+            |part, triangle, corners| {
+                let distance = Triangle::from(corners).distance_to_local_point(point, true);
+                if distance < best.map_or(range, |(.., nearest)| nearest) {
+                    best = Some((part, triangle, distance));
+                }
+            },
+        );
+        best
     }
 
     fn corners(&self, placed: &Placed, triangle: u32) -> [Vec3; 3] {

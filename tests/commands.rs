@@ -28,6 +28,12 @@ fn each_form_of_the_course_is_understood_and_walked_without_vulkan() {
         ("course.glb", DVec3::ZERO),
         ("mirrored.glb", DVec3::ZERO),
         ("no-normals.glb", DVec3::ZERO),
+        ("centimetres.glb", DVec3::ZERO),
+        ("inches.glb", DVec3::ZERO),
+        ("feet.glb", DVec3::ZERO),
+        ("inside-out.glb", DVec3::ZERO),
+        ("z-up.glb", DVec3::ZERO),
+        ("z-up-millimetres.glb", DVec3::ZERO),
         ("z-up-millimetres.glb --unit mm --up z", DVec3::ZERO),
         ("z-up-millimetres.glb --scale 0.001 --up z", DVec3::ZERO),
         ("map-coordinates.glb", DVec3::new(512_345.0, 210.0, -5_403_210.0)),
@@ -52,6 +58,17 @@ fn each_form_of_the_course_is_understood_and_walked_without_vulkan() {
         assert_eq!((&walked["reached"], &walked["of"]), (&json!(10), &json!(10)));
         assert!(point(&walked["feet"]).distance(points[9]) <= 0.15);
     }
+}
+
+#[test]
+fn what_was_assumed_is_said_and_flags_override_it() {
+    let guessed = run(&mut command("info z-up-millimetres.glb")).done().out;
+    assert!(
+        guessed.contains("Z is taken to be up") && guessed.contains("the unit is taken to be mm"),
+        "{guessed}"
+    );
+    let told = run(&mut command("info feet.glb --unit m --up z --json")).done().json();
+    assert_eq!(json!([told["unit"], told["up"], told["assumptions"]]), json!(["m", "z", []]));
 }
 
 #[test]

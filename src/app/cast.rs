@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 
 use crate::catalogue::{CONTROLLERS, FIGURE};
-use crate::import::{self, Overrides};
+use crate::import::{self, Options};
 use crate::light::Daylight;
 use crate::scene::{ObjectId, Scene};
 use crate::sim::{Figure, Sim};
@@ -24,7 +24,7 @@ pub struct Cast {
 impl Cast {
     pub fn load() -> Result<Self> {
         let load =
-            |bytes| import::from_bytes(bytes, None, Overrides::default()).map(|imported| imported.scene);
+            |bytes| import::from_bytes(bytes, None, &Options::prepared()).map(|imported| imported.scene);
         let controllers = load(CONTROLLERS)?;
         let hand =
             |name| controllers.object_named(name).with_context(|| format!("there is no {name} controller"));

@@ -5,37 +5,48 @@ mod graphics;
 mod scenes;
 mod trace;
 mod visit;
+mod watch;
 
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use anyhow::Result;
+use glam::DVec3;
 use winit::application::ApplicationHandler;
 use winit::event::{DeviceEvent, DeviceId, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow};
 use winit::window::WindowId;
 
+use self::scenes::Scenes;
 use self::visit::Visit;
 use crate::catalogue::Source;
 use crate::platform::{GraphicsOptions, desktop};
-use crate::sim::Sim;
 
 /// After Ctrl-C, how long a stuck driver or runtime may hold up a clean exit.
 const GRACE: Duration = Duration::from_secs(10);
+
+const QUICK_LOAD: Duration = Duration::from_millis(300);
 
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 pub struct Launch {
     pub source: Source,
-    pub sim: Sim,
+    /// In scene coordinates.
+    pub at: Option<DVec3>,
+    /// In degrees.
+    pub facing: Option<f64>,
     pub vr: bool,
     pub trace: Option<PathBuf>,
     pub graphics: GraphicsOptions,
 }
 
 pub fn run(launch: Launch) -> Result<()> {
-    let event_loop = desktop::connect()?;
+    let mut scenes = Scenes::opening(&launch.source);
+    let connected = desktop::connect();
+    // A file that is refused at once opens no window, and its fault is told before the display's.
+    scenes.wait_for_failure(if connected.is_ok() { QUICK_LOAD } else { Duration::MAX })?;
+    let event_loop = connected?;
     event_loop.set_control_flow(ControlFlow::Poll);
     // Without the handler, Ctrl-C still ends the program, only less tidily.
     ctrlc::set_handler(|| {
@@ -44,22 +55,22 @@ pub fn run(launch: Launch) -> Result<()> {
         std::process::exit(1);
     })
     .ok();
-    let mut app = App { launch: Some(launch), visit: None, outcome: Ok(()) };
+    let mut app = App { launch: Some((launch, scenes)), visit: None, outcome: Ok(()) };
     event_loop.run_app(&mut app)?;
     app.outcome
 }
 
 /// winit gives a window only once its loop is running.
 struct App {
-    launch: Option<Launch>,
+    launch: Option<(Launch, Scenes)>,
     visit: Option<Visit>,
     outcome: Result<()>,
 }
 
 impl ApplicationHandler for App {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
-        if let Some(launch) = self.launch.take() {
-            self.outcome = Visit::begin(event_loop, launch).map(|visit| self.visit = Some(visit));
+        if let Some((launch, scenes)) = self.launch.take() {
+            self.outcome = Visit::begin(event_loop, launch, scenes).map(|visit| self.visit = Some(visit));
         }
     }
 

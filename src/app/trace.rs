@@ -30,7 +30,13 @@ impl Trace {
         self.written.clear();
     }
 
-    pub fn write(&mut self, sim: &Sim, scene_title: &str, gpu_bytes: u64) -> Result<()> {
+    pub fn write(
+        &mut self,
+        sim: &Sim,
+        scene_title: &str,
+        loading: Option<f32>,
+        gpu_bytes: u64,
+    ) -> Result<()> {
         let scene = &sim.world.scene;
         let rounded = |value: f32| (f64::from(value) * 1e7).round() / 1e7;
         let pose = |pose: Pose| json!({"position": scene.to_scene(pose.translation), "rotation": pose.rotation.to_array().map(rounded)});
@@ -67,6 +73,7 @@ impl Trace {
             "objects": changed(Object::is_movable),
             "doors": changed(Object::is_door),
             "fade": rounded(sim.veil().fade),
+            "loading": loading.map(rounded),
             "gpu_kib": gpu_bytes >> 10,
         });
         if let Some(hockey) = &sim.hockey {

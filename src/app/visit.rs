@@ -3,23 +3,27 @@
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
+use glam::DVec3;
 use winit::event_loop::ActiveEventLoop;
 
 use super::Launch;
 use super::cast::Cast;
 use super::graphics::{Graphics, Picture};
-use super::scenes::Scenes;
+use super::scenes::{Reason, Scenes};
 use super::trace::Trace;
+use crate::import::Imported;
 use crate::log;
 use crate::math::affine;
 use crate::platform::desktop::{CursorUse, Desktop};
 use crate::platform::{GraphicsOptions, xr};
-use crate::scene::Activity;
+use crate::scene::{Activity, Placement};
 use crate::sim::input::{Input, RIGHT};
-use crate::sim::{MOUSE, Sim, Touch};
+use crate::sim::{MOUSE, Marked, Sim, Touch};
 use crate::snapshot::Overlay;
-use crate::ui::{Action, HandPanel, Scoreboard, Screen, Status, marks};
+use crate::ui::{Action, Browser, HandPanel, Scoreboard, Screen, Sign, Status, marks};
 
+const MOST_REMARKS: usize = 4;
+const LONGEST_REMARK: usize = 400;
 const NOTICE_TIME: Duration = Duration::from_secs(12);
 /// The pause in a frame that nothing else paces, as when the window is minimised.
 const REST: Duration = Duration::from_millis(15);
@@ -32,10 +36,13 @@ pub struct Visit {
     options: GraphicsOptions,
     sim: Sim,
     scenes: Scenes,
+    /// Where to stand in the first scene, and which way to face in degrees.
+    start: (Option<DVec3>, Option<f64>),
     cast: Cast,
     trace: Option<Trace>,
     screen: Screen,
     panel: HandPanel,
+    sign: Sign,
     scoreboard: Scoreboard,
     #[cfg(feature = "sound")]
     speaker: crate::audio::Speaker,
@@ -47,33 +54,36 @@ pub struct Visit {
 }
 
 impl Visit {
-    pub fn begin(event_loop: &ActiveEventLoop, launch: Launch) -> Result<Self> {
+    pub fn begin(event_loop: &ActiveEventLoop, launch: Launch, scenes: Scenes) -> Result<Self> {
         let screen = Screen::new();
         let mut visit = Self {
             graphics: None,
             desktop: Desktop::open(event_loop, screen.context())?,
 
             options: launch.graphics,
-            sim: launch.sim,
-            scenes: Scenes::new(&launch.source),
+            sim: Sim::new(Imported::empty(), Placement::default())?,
+            scenes,
+            start: (launch.at, launch.facing),
             cast: Cast::load()?,
             trace: launch.trace.as_deref().map(Trace::create).transpose()?,
             screen,
             panel: HandPanel::new(),
+            sign: Sign::new(),
             scoreboard: Scoreboard::new(),
             #[cfg(feature = "sound")]
             speaker: crate::audio::Speaker::open(),
-            showing: Showing { menu: false, help: true, notice: None },
+            showing: Showing { menu: false, help: true, notice: None, browser: None },
             chosen: Vec::new(),
             switches_vr: false,
             last_frame: Instant::now(),
         };
-        visit.name_window();
+        visit.welcome_new_scene()?;
         if launch.vr { visit.enter_vr() } else { visit.use_window() }?;
         Ok(visit)
     }
 
     pub fn frame(&mut self) -> Result<()> {
+        self.welcome_new_scene()?;
         let has_headset = self.headset().is_some();
         match self.play() {
             // Whatever fails in VR, the window and the scene are still there.
@@ -83,9 +93,14 @@ impl Visit {
             }
             result => result?,
         }
-        if let Some(trace) = &mut self.trace {
+        if let Some((trace, scene)) = self.trace.as_mut().zip(self.scenes.current) {
             let gpu_bytes = self.graphics.as_ref().map_or(0, |graphics| graphics.gpu.allocated_bytes());
-            trace.write(&self.sim, &self.scenes.titles[self.scenes.current], gpu_bytes)?;
+            trace.write(
+                &self.sim,
+                &self.scenes.titles[scene],
+                self.scenes.loading().map(|(_, share)| share),
+                gpu_bytes,
+            )?;
         }
         match (std::mem::take(&mut self.switches_vr), self.headset().is_some()) {
             (true, true) => self.use_window(),
@@ -103,7 +118,6 @@ impl Visit {
             }
             Some(xr::Status::Idle) | None => None,
         };
-        self.welcome_new_scene();
 
         let (mut input, mut actions, screen_input) = self.desktop.take_input();
         let elapsed = std::mem::replace(&mut self.last_frame, Instant::now()).elapsed();
@@ -116,6 +130,9 @@ impl Visit {
             self.act(action, &mut input);
         }
 
+        if let Some(path) = self.desktop.dropped.take() {
+            self.scenes.open_file(path);
+        }
         self.showing.notice.take_if(|(_, since)| since.elapsed() > NOTICE_TIME);
 
         let mut chosen = Vec::new();
@@ -137,9 +154,10 @@ impl Visit {
         let in_world =
             |overlay: Overlay| Overlay { transform: affine(&play_area) * overlay.transform, ..overlay };
         snapshot.overlays = self.scoreboard.paint(&self.sim);
-        snapshot.overlays.extend(panel.into_iter().map(in_world));
-        snapshot.overlays.extend(input.headset.map(|tracking| marks::in_headset(&self.sim, &tracking)));
         let status = self.showing.status(&self.sim, &self.scenes, &self.desktop);
+        let sign = input.headset.and_then(|tracking| Some(self.sign.paint(tracking.head?, &status)));
+        snapshot.overlays.extend(sign.into_iter().flatten().chain(panel).map(in_world));
+        snapshot.overlays.extend(input.headset.map(|tracking| marks::in_headset(&self.sim, &tracking)));
         let interface = self.screen.paint(screen_input, &status, &mut chosen);
         self.chosen = chosen;
 
@@ -160,7 +178,19 @@ impl Visit {
             Action::OpenScene(scene) => self.scenes.open(scene),
             Action::NextCar => input.next_car += 1,
             Action::SwapCars => self.scenes.swap_cars(),
-            Action::ToggleMenu => self.showing.menu ^= true,
+            Action::StepThrough => input.step_through = true,
+            Action::Mark => self.mark(),
+            Action::Browse => {
+                let path = self.scenes.source().and_then(|source| source.path());
+                (self.showing.browser, self.showing.menu) = (Some(Browser::beside(path)), true);
+            }
+            Action::InBrowser(step) => {
+                if let Some(path) = self.showing.browser.as_mut().and_then(|browser| browser.take(step)) {
+                    self.scenes.open_file(path);
+                    self.showing.browser = None;
+                }
+            }
+            Action::ToggleMenu => (self.showing.menu, self.showing.browser) = (!self.showing.menu, None),
             Action::ToggleHelp => self.showing.help ^= true,
             Action::ToggleVr => (self.switches_vr, self.showing.menu) = (true, false),
             Action::ToggleFullScreen => self.desktop.toggle_full_screen(),
@@ -168,7 +198,7 @@ impl Visit {
                 input.cancel = true
             }
             Action::Back => {
-                (self.showing.menu, self.showing.help) = (false, false);
+                (self.showing.menu, self.showing.help, self.showing.browser) = (false, false, None);
                 self.desktop.free_mouse();
             }
             Action::SetOff => self.showing.help = false,
@@ -187,19 +217,61 @@ impl Visit {
         }
     }
 
-    fn welcome_new_scene(&mut self) {
-        match self.scenes.arrival().map(|loaded| self.sim.change_scene(loaded?)) {
-            Some(Ok(())) => {
-                self.trace.as_mut().map(Trace::begin_scene);
-                self.showing.menu = false;
-                self.name_window();
-                if self.sim.world.scene.activity != Activity::Walk {
-                    self.desktop.free_mouse();
-                }
-            }
+    fn mark(&mut self) {
+        let scene = self.sim.world.scene.clone();
+        let message = match self.sim.mark() {
+            Some(Marked::Fixed(object)) => format!("{} now stays where it is.", scene.objects[object].name),
+            Some(Marked::Freed(object)) => format!("{} can be moved again.", scene.objects[object].name),
+            Some(Marked::Building(point)) => return self.scenes.mark(scene.to_scene(point)),
+            None => "Point at a thing to make it movable, or to fix it in place.".into(),
+        };
+        self.tell(message);
+    }
+
+    /// Fails only for the first scene, when there is none to stay in.
+    fn welcome_new_scene(&mut self) -> Result<()> {
+        let is_first = self.scenes.current.is_none();
+        match self.scenes.arrival().map(|arrival| self.enter(arrival?)) {
+            Some(Err(error)) if is_first => return Err(error),
             Some(Err(error)) => self.tell(format!("{error:#}")),
-            None => {}
+            Some(Ok(())) | None => {}
         }
+        Ok(())
+    }
+
+    fn enter(&mut self, (imported, reason): (Imported, Reason)) -> Result<()> {
+        let (scene, title) = (&imported.scene, &self.scenes.titles[self.scenes.current.unwrap_or(0)]);
+        self.desktop.window.set_title(&format!("{title} - roomwalk"));
+        let remarks: Vec<_> = match reason {
+            Reason::Opened => scene.remarks().collect(),
+            Reason::Changed => {
+                [format!("{title} has changed, and is reloaded")].into_iter().chain(scene.remarks()).collect()
+            }
+            Reason::Marked => vec!["That can be moved now.".into()],
+        };
+        if reason == Reason::Opened {
+            let (at, facing) = std::mem::take(&mut self.start);
+            let start = Placement {
+                feet: at.map_or(Ok(scene.start.feet), |at| scene.to_local(at))?,
+                yaw: facing
+                    .or(at.map(|_| 0.0))
+                    .map_or(scene.start.yaw, |degrees| (degrees % 360.0).to_radians() as f32),
+            };
+            self.sim.change_scene(imported, start)?;
+            self.showing.menu = false;
+        } else {
+            self.sim.reload(imported)?;
+        }
+        self.trace.as_mut().map(Trace::begin_scene);
+        if self.sim.world.scene.activity != Activity::Walk {
+            self.desktop.free_mouse();
+        }
+        if !remarks.is_empty() {
+            remarks.iter().for_each(log::say);
+            let shown: Vec<_> = remarks.iter().take(MOST_REMARKS).map(|remark| sentence(remark)).collect();
+            self.showing.notice = Some((shown.join("\n\n"), Instant::now()));
+        }
+        Ok(())
     }
 
     fn give_haptics(&mut self, clicked_menu: bool) -> Result<()> {
@@ -238,20 +310,25 @@ impl Visit {
         self.graphics.as_mut()?.headset.as_mut()
     }
 
-    fn name_window(&self) {
-        self.desktop.window.set_title(&format!("{} - roomwalk", self.scenes.titles[self.scenes.current]));
-    }
-
     fn tell(&mut self, message: String) {
         log::say(&message);
-        self.showing.notice = Some((log::printable(&message), Instant::now()));
+        self.showing.notice = Some((sentence(&message), Instant::now()));
     }
+}
+
+/// A message as a notice shows it: with a capital, and cut short.
+fn sentence(message: &str) -> String {
+    let message = log::printable(message);
+    let mut letters = message.chars().take(LONGEST_REMARK);
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
 /// What the interface has open.
 struct Showing {
     menu: bool,
     help: bool,
+    /// It takes the menu's place.
+    browser: Option<Browser>,
     /// And since when.
     notice: Option<(String, Instant)>,
 }
@@ -266,6 +343,7 @@ impl Showing {
             in_vr: sim.in_vr(),
             has_mouse: desktop.has_mouse(),
             shows_menu: self.menu,
+            browser: self.browser.as_ref(),
             shows_help: self.help,
             notice: self.notice.as_ref().map(|(text, _)| text.as_str()),
         }

@@ -7,7 +7,7 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 use glam::DVec3;
 
 use crate::catalogue::Source;
-use crate::import::Overrides;
+use crate::import::Options;
 use crate::platform::GraphicsOptions;
 use crate::scene::Units;
 
@@ -155,15 +155,18 @@ impl SceneArguments {
 
 #[derive(Args)]
 pub struct Reading {
-    /// The file's unit [default: m]
+    /// The file's unit [default: worked out from its rooms, doors and stairs]
     #[arg(long, conflicts_with = "scale", value_parser = PossibleValuesParser::new(Units::NAMED.map(|(name, _)| name)))]
     unit: Option<String>,
     /// The file's unit, in metres
     #[arg(long, value_name = "METRES_PER_UNIT", value_parser = scale, allow_hyphen_values = true)]
     scale: Option<f64>,
-    /// The file's up axis [default: y]
+    /// The file's up axis [default: worked out from its floors]
     #[arg(long, value_parser = ["y", "z"], ignore_case = true)]
     up: Option<String>,
+    /// Let the model read files under this folder too, and not only under its own
+    #[arg(long, value_name = "FOLDER")]
+    allow: Vec<PathBuf>,
     /// The rink's cars: `classic`, `duck`, or a .glb or .gltf file whose front is +Z
     #[arg(long, value_name = "FILE", default_value = "classic")]
     car: PathBuf,
@@ -171,14 +174,16 @@ pub struct Reading {
 
 impl Reading {
     pub fn source(&self, scene: &Path) -> Source {
-        Source::new(scene, self.overrides()).with_car(&self.car)
+        Source::new(scene, self.options()).with_car(&self.car)
     }
 
-    fn overrides(&self) -> Overrides {
+    fn options(&self) -> Options {
         let named = Units::NAMED.into_iter().find(|(name, _)| Some(*name) == self.unit.as_deref());
-        Overrides {
+        Options {
             metres_per_unit: self.scale.or(named.map(|(_, metres)| metres)),
             z_up: self.up.as_ref().map(|axis| axis.eq_ignore_ascii_case("z")),
+            folders: self.allow.clone(),
+            ..Options::default()
         }
     }
 }

@@ -28,6 +28,7 @@ pub fn run(arguments: &Info) -> Result<()> {
             "facing": facing,
             "movable": movable,
             "doors": doors,
+            "assumptions": scene.notes,
             "warnings": scene.warnings,
         }));
     }
@@ -44,6 +45,7 @@ pub fn run(arguments: &Info) -> Result<()> {
         ("Movable", listed(&movable)),
         ("Doors", listed(&doors)),
     ];
+    lines.extend(scene.notes.iter().map(|note| ("Assumed", note.clone())));
     lines.extend(scene.warnings.iter().map(|warning| ("Warning", warning.clone())));
     lines.iter().try_for_each(|(label, value)| {
         super::print(format_args!("{label:<10} {}", printable(value).replace('\n', " ")))

@@ -22,8 +22,6 @@ use crate::catalogue::Source;
 use crate::gpu::validation;
 use crate::import::Imported;
 use crate::log;
-use crate::scene::Placement;
-use crate::sim::Sim;
 
 /// Runs roomwalk with this process's arguments.
 ///
@@ -53,28 +51,13 @@ fn dispatch(arguments: Arguments) -> Result<()> {
 }
 
 fn open_window(arguments: Window) -> Result<()> {
-    let source = arguments.reading.source(&arguments.scene);
-    let imported = load(&source)?;
-    let scene = &imported.scene;
-    let start = Placement {
-        feet: arguments.at.map_or(Ok(scene.start.feet), |at| scene.to_local(at))?,
-        yaw: match (arguments.facing, arguments.at) {
-            (Some(degrees), _) => (degrees % 360.0).to_radians() as f32,
-            (None, Some(_)) => 0.0,
-            (None, None) => scene.start.yaw,
-        },
-    };
-    let (vr, trace, graphics) = (arguments.vr, arguments.trace, arguments.drawing.options());
-    app::run(Launch { source, sim: Sim::new(imported, start)?, vr, trace, graphics })
+    let Window { scene, vr, at, facing, trace, reading, drawing } = arguments;
+    app::run(Launch { source: reading.source(&scene), at, facing, vr, trace, graphics: drawing.options() })
 }
 
-/// Loads a scene, and passes on its warnings.
+/// Loads a scene, and passes on what was assumed of it and its warnings.
 fn load(source: &Source) -> Result<Imported> {
-    let imported = source.load()?;
-    for warning in &imported.scene.warnings {
-        log::say(format_args!("warning: {warning}"));
-    }
-    Ok(imported)
+    source.load().inspect(|imported| imported.scene.remarks().for_each(log::say))
 }
 
 /// Prints a result. A reader that has stopped listening, as `head` does, is no failure.

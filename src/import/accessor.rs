@@ -51,7 +51,14 @@ fn read<T: Clone>(
             let offset = accessor.byte_offset.map_or(0, |offset| offset.0);
             elements(document, view, offset, count, size).with_context(about)?.map(decode).collect()
         }
-        None => vec![decode(&vec![0; size]); count],
+        None => {
+            let most = limits::BLANK_ELEMENTS;
+            ensure!(
+                count <= most,
+                "accessor {index} claims {count} elements with no data, and the limit is {most}"
+            );
+            vec![decode(&vec![0; size]); count]
+        }
     };
     if let Some(sparse) = &accessor.sparse {
         let Valid(place_type) = sparse.indices.component_type else {
@@ -78,6 +85,7 @@ fn elements<'a>(
 ) -> Result<impl Iterator<Item = &'a [u8]>> {
     let (bytes, stride) = document.view(view)?;
     let stride = stride.unwrap_or(size);
+    ensure!(stride >= size, "its elements of {size} bytes overlap in buffer view {view}");
     let needed = count.checked_sub(1).map_or(0, |last| last.saturating_mul(stride).saturating_add(size));
     let bytes = bytes.get(offset as usize..).filter(|rest| rest.len() >= needed);
     let bytes = bytes.with_context(|| format!("its {count} elements do not fit in buffer view {view}"))?;

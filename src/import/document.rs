@@ -12,7 +12,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
 use super::resources::{self, Files};
-use super::{limits, materials, meshopt, nodes, primitive};
+use super::{lamps, limits, materials, meshopt, nodes, primitive};
 
 const SUPPORTED_EXTENSIONS: [&str; 12] = [
     materials::IMAGE_EXTENSIONS[0],
@@ -20,7 +20,7 @@ const SUPPORTED_EXTENSIONS: [&str; 12] = [
     meshopt::EXTENSION,
     nodes::INSTANCING,
     primitive::DRACO,
-    "KHR_lights_punctual",
+    lamps::EXTENSION,
     "KHR_materials_emissive_strength",
     "KHR_materials_pbrSpecularGlossiness",
     "KHR_materials_transmission",
@@ -45,6 +45,12 @@ impl<'a> Document<'a> {
         // Some exporters pad the JSON with zeros, not spaces.
         let text = &text[..text.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1)];
         ensure!(text.starts_with(b"{"), "{}", what_it_is_instead(text));
+        let items = text.iter().filter(|&&byte| byte == b'{').count();
+        ensure!(
+            items <= limits::JSON_ITEMS,
+            "its JSON has more than {} nodes and other items",
+            limits::JSON_ITEMS
+        );
         let root = json::Root::from_slice(text).context("its JSON is not valid glTF")?;
         check_version(&root.asset)?;
         check_extensions(&root, warnings)?;

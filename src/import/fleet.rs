@@ -8,7 +8,6 @@ use glam::{Affine3A, Vec3};
 use super::Imported;
 use crate::math::{Pose, affine, bounds_of, level, union};
 use crate::scene::{Alpha, Kind, Object, Part, Scene};
-use crate::space::Space;
 
 pub struct Copy {
     pub name: String,
@@ -26,7 +25,8 @@ pub struct Size {
 }
 
 /// The copies share the model's meshes, and all its materials but its paint.
-pub fn add_copies(mut scene: Scene, mut model: Scene, size: &Size, copies: Vec<Copy>) -> Result<Imported> {
+pub fn add_copies(into: Imported, mut model: Scene, size: &Size, copies: Vec<Copy>) -> Result<Imported> {
+    let Imported { mut scene, mut space, files } = into;
     let foot = model.bounds.center().with_y(model.bounds.mins.y);
     let points = model.parts.iter().flat_map(|part| model.meshes[part.mesh].points(&part.transform));
     let radius = points.map(|point| level(point - foot).length()).fold(0.0, f32::max);
@@ -52,7 +52,7 @@ pub fn add_copies(mut scene: Scene, mut model: Scene, size: &Size, copies: Vec<C
     scene.images.append(&mut model.images);
     scene.materials.append(&mut model.materials);
     scene.warnings.append(&mut model.warnings);
-    scene.meshes = scene.meshes.iter().chain(model.meshes.iter()).cloned().collect();
+    scene.meshes.extend(model.meshes.iter().cloned());
 
     for Copy { name, pose, colour } in copies {
         let mut own_paint = scene.materials[first_material + paint].clone();
@@ -70,6 +70,7 @@ pub fn add_copies(mut scene: Scene, mut model: Scene, size: &Size, copies: Vec<C
                 transform,
                 bounds: bounds_of(model.meshes[part.mesh].points(&transform)),
                 owner: Some(scene.objects.len()),
+                ..part.clone()
             });
         }
         scene.materials.push(own_paint);
@@ -77,7 +78,8 @@ pub fn add_copies(mut scene: Scene, mut model: Scene, size: &Size, copies: Vec<C
         let (kind, parts) = (Kind::Movable { floats: false }, (first_part..scene.parts.len()).collect());
         scene.objects.push(Object { name, kind, home: pose, parts, bounds });
     }
-    Ok(Imported { space: Space::new(scene.meshes.clone(), &scene.parts), scene })
+    space.follow(&scene);
+    Ok(Imported { scene, space, files })
 }
 
 /// The material that is called paint, or else the opaque one that covers the most.

@@ -1,6 +1,7 @@
 //! glTF materials, and the images that they use.
 
-use std::sync::atomic::AtomicU64;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use anyhow::{Context, Result};
 use glam::{Affine2, Vec3, Vec4};
@@ -19,10 +20,16 @@ use crate::scene::{Alpha, Image, Material, Sampling, Slot, TextureUse, Wrap};
 pub const IMAGE_EXTENSIONS: [&str; 2] = ["EXT_texture_webp", "KHR_texture_basisu"];
 /// How much of what lies behind it fully transmissive glass still hides.
 const GLASS_OPACITY: f32 = 0.12;
+/// The most that a surface emits, which half floats still hold.
+const BRIGHTEST: f32 = 32_768.0;
 
 /// The file's materials followed by the default one, and its images. A texture that cannot be
 /// read is dropped with a warning.
-pub fn read(document: &Document, warnings: &mut Vec<String>) -> Result<(Vec<Material>, Vec<Option<Image>>)> {
+pub fn read(
+    document: &Document,
+    warnings: &mut Vec<String>,
+    progress: &(dyn Fn(f32) -> Result<()> + Sync),
+) -> Result<(Vec<Material>, Vec<Option<Arc<Image>>>)> {
     let mut materials = Vec::new();
     for (i, source) in document.root.materials.iter().enumerate() {
         materials.push(material(&document.root, source).with_context(|| format!("material {i}"))?);
@@ -33,14 +40,13 @@ pub fn read(document: &Document, warnings: &mut Vec<String>) -> Result<(Vec<Mate
     for texture in materials.iter().flat_map(|material| material.textures.iter().flatten()) {
         used[texture.image] = true;
     }
-    let spent = AtomicU64::new(0);
-    let decoded: Vec<_> = document
-        .root
-        .images
-        .par_iter()
-        .zip(used)
-        .map(|(i, used)| used.then(|| decode(document, i, &spent)))
-        .collect();
+    let (spent, begun) = (AtomicU64::new(0), AtomicU64::new(0));
+    let decode = |image| {
+        progress(begun.fetch_add(1, Ordering::Relaxed) as f32 / document.root.images.len() as f32)?;
+        decode(document, image, &spent).map(Arc::new)
+    };
+    let decoded: Vec<_> =
+        document.root.images.par_iter().zip(used).map(|(i, used)| used.then(|| decode(i))).collect();
     let mut images = Vec::new();
     for (i, image) in decoded.into_iter().enumerate() {
         images.push(image.and_then(|image| {
@@ -116,6 +122,11 @@ fn material(root: &json::Root, source: &json::Material) -> Result<Material> {
         material.alpha = Alpha::Blend;
         material.base_colour.w *= 1.0 - transmission.transmission_factor.0.min(1.0) * (1.0 - GLASS_OPACITY);
     }
+    // Later stages trust these to be numbers in range.
+    let unit = |value: f32| if value >= 0.0 { value.min(1.0) } else { 0.0 };
+    material.base_colour = material.base_colour.map(unit);
+    material.emissive = material.emissive.map(|value| unit(value / BRIGHTEST) * BRIGHTEST);
+    [material.metallic, material.roughness] = [material.metallic, material.roughness].map(unit);
     Ok(material)
 }
 

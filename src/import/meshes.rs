@@ -2,25 +2,30 @@
 
 use std::collections::HashMap;
 use std::ops::Range;
+use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 use glam::{Affine3A, Vec2, Vec3};
 use gltf::json::mesh::{self, Mode, Semantic};
 use gltf::json::validation::Checked::Valid;
+use rayon::prelude::*;
 
 use super::document::{Document, item};
-use super::limits;
 use super::primitive::Primitive;
+use super::{limits, pieces};
 use crate::math::bounds_of;
 use crate::scene::{Mesh, SurfacePoint};
 
 /// Reads each mesh once, and only if a node uses it.
 #[derive(Default)]
 pub struct Meshes {
-    pub all: Vec<Mesh>,
+    /// Each with how far it lies from its own origin, if that has been taken out of its vertices.
+    pub all: Vec<(Mesh, Vec3)>,
     read: HashMap<usize, Range<usize>>,
     vertices: usize,
     indices: usize,
+    /// With those that no triangle uses.
+    read_so_far: u64,
 }
 
 impl Meshes {
@@ -31,12 +36,17 @@ impl Meshes {
         }
         let first = self.all.len();
         for primitive in &item(&document.root.meshes, index, "mesh")?.primitives {
+            let positions = primitive.attributes.get(&Valid(Semantic::Positions));
+            let claimed = positions.and_then(|index| document.root.accessors.get(index.value()));
+            self.read_so_far += claimed.map_or(0, |accessor| accessor.count.0.min(limits::VERTICES as u64));
+            let is_bounded = self.read_so_far <= limits::VERTICES_READ;
+            ensure!(is_bounded, "its primitives read more than {} vertices", limits::VERTICES_READ);
             if let Some(mesh) = read(document, primitive, joints).with_context(|| format!("mesh {index}"))? {
                 self.vertices += mesh.positions.len();
                 self.indices += 3 * mesh.triangles.len();
                 let fits = self.vertices <= limits::VERTICES && self.indices <= limits::INDICES;
                 ensure!(fits, "its meshes hold more than {} vertices or triangles", limits::VERTICES);
-                self.all.push(mesh);
+                self.all.push(recentred(mesh));
             }
         }
         if joints.is_empty() {
@@ -44,6 +54,27 @@ impl Meshes {
         }
         Ok(first..self.all.len())
     }
+
+    pub fn finish(self) -> Vec<Arc<Mesh>> {
+        let with_pieces = |(mut mesh, _)| {
+            pieces::find(&mut mesh);
+            Arc::new(mesh)
+        };
+        self.all.into_par_iter().map(with_pieces).collect()
+    }
+}
+
+/// Some exporters put survey coordinates in the vertices, where a GPU's `f32` would make them jitter.
+fn recentred(mut mesh: Mesh) -> (Mesh, Vec3) {
+    let corner = mesh.bounds.mins;
+    let is_far =
+        corner.abs().cmpgt(Vec3::splat(8.0 * mesh.bounds.extents().max_element()).max(Vec3::splat(100.0)));
+    let shift = Vec3::select(is_far, corner, Vec3::ZERO);
+    if is_far.any() {
+        mesh.positions.iter_mut().for_each(|point| *point -= shift);
+        mesh.bounds = bounds_of(mesh.positions.iter().copied());
+    }
+    (mesh, shift)
 }
 
 /// `None` for points, lines and empty primitives.
@@ -91,8 +122,9 @@ fn read(document: &Document, source: &mesh::Primitive, joints: &[Affine3A]) -> R
         Some(index) => item(&document.root.materials, index.value(), "material").map(|_| index.value())?,
         None => document.root.materials.len(),
     };
-    let mesh = Mesh { bounds: bounds_of(positions.iter().copied()), positions, surface, triangles, material };
-    Ok(Some(if has_normals { mesh } else { with_flat_normals(mesh) }))
+    let bounds = bounds_of(positions.iter().copied());
+    let mesh = Mesh { positions, surface, triangles, pieces: Vec::new(), bounds, material };
+    Ok(Some(if has_normals { without_unused_vertices(mesh) } else { with_flat_normals(mesh) }))
 }
 
 /// Each vertex's blend of a skin's joints. Empty without a skin.
@@ -131,7 +163,21 @@ fn with_flat_normals(mesh: Mesh) -> Mesh {
         surface.extend(triangle.map(|vertex| SurfacePoint { normal, ..mesh.surface[vertex as usize] }));
     }
     let triangles = (0..mesh.triangles.len() as u32).map(|i| [3 * i, 3 * i + 1, 3 * i + 2]).collect();
-    Mesh { positions, surface, triangles, ..mesh }
+    Mesh { bounds: bounds_of(positions.iter().copied()), positions, surface, triangles, ..mesh }
+}
+
+/// Primitives may share one large array of vertices, which must not count as the bounds of each.
+fn without_unused_vertices(mut mesh: Mesh) -> Mesh {
+    let mut renumbered = vec![None; mesh.positions.len()];
+    let (mut positions, mut surface) = (Vec::new(), Vec::new());
+    for vertex in mesh.triangles.as_flattened_mut() {
+        *vertex = *renumbered[*vertex as usize].get_or_insert_with(|| {
+            positions.push(mesh.positions[*vertex as usize]);
+            surface.push(mesh.surface[*vertex as usize]);
+            positions.len() as u32 - 1
+        });
+    }
+    Mesh { bounds: bounds_of(positions.iter().copied()), positions, surface, ..mesh }
 }
 
 fn pack_normal(normal: Vec3) -> [i16; 4] {

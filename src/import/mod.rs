@@ -2,154 +2,152 @@
 
 mod accessor;
 mod archive;
+mod backdrop;
+mod bits;
 mod document;
 mod doors;
+mod evidence;
 pub mod fleet;
 mod foreign;
+mod furniture;
 mod images;
+mod lamps;
 mod limits;
 mod materials;
 mod meshes;
 mod meshopt;
+mod names;
 mod nodes;
 mod objects;
+mod pieces;
 mod primitive;
+mod progress;
 mod resources;
+mod split;
 mod start;
 #[cfg(test)]
 mod tests;
+mod understand;
+mod units;
 
-use std::path::Path;
-use std::sync::Arc;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use glam::{Affine3A, DAffine3, DMat3, DVec3};
+use glam::{Affine3A, DAffine3, DVec3};
 
 use self::archive::Archive;
 use self::document::Document;
 use self::meshes::Meshes;
-use self::nodes::Node;
-use self::resources::Files;
+pub use self::progress::Progress;
+use self::resources::{Files, Folder};
 pub use self::resources::{read_file, without_byte_order_mark};
-use crate::math::{bounds_of, union};
-use crate::scene::{Activity, Mesh, Part, Placement, Scene, Units};
+use self::understand::Use;
+use crate::scene::Scene;
 use crate::space::Space;
 
-/// Further than this from the file's origin, in metres, a model is moved to ours.
-const REBASE_BEYOND: f64 = 100.0;
-
-/// What the user says of a file's coordinates.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Overrides {
+/// What is known of a file before it is read.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
     pub metres_per_unit: Option<f64>,
     pub z_up: Option<bool>,
+    /// Points, in scene coordinates, on pieces of the building that the user has made movable.
+    pub marks: Vec<DVec3>,
+    /// Where else than under its own folder a model may have its files.
+    pub folders: Vec<PathBuf>,
+    /// It is in metres, and marks all that moves, so nothing is guessed.
+    pub is_prepared: bool,
+    pub progress: Progress,
 }
 
 /// A scene, and the structure for asking where its surfaces are.
 pub struct Imported {
     pub scene: Scene,
     pub space: Space,
+    /// Those that it was read from.
+    pub files: Vec<PathBuf>,
 }
 
-pub fn from_file(path: &Path, overrides: Overrides) -> Result<Imported> {
+impl Imported {
+    /// Nothing but sky.
+    pub fn empty() -> Self {
+        Self { scene: Scene::empty(), space: Space::default(), files: Vec::new() }
+    }
+}
+
+impl Options {
+    pub fn prepared() -> Self {
+        Self { is_prepared: true, ..Self::default() }
+    }
+}
+
+/// By its ending.
+pub fn is_model(path: &Path) -> bool {
+    path.extension()
+        .is_some_and(|ending| ["glb", "gltf", "zip"].iter().any(|known| ending.eq_ignore_ascii_case(known)))
+}
+
+pub fn from_file(path: &Path, options: &Options) -> Result<Imported> {
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     let open = || {
         let bytes = read_file(path)?;
         // A name is no proof, so it explains only a file that does not open.
-        from_bytes(&bytes, Some(folder), overrides)
+        from_bytes(&bytes, Some(folder), options)
             .map_err(|error| foreign::advice(&path.to_string_lossy()).map_or(error, anyhow::Error::msg))
     };
-    open().with_context(|| format!("cannot open {}", path.display()))
+    let mut imported = open().with_context(|| format!("cannot open {}", path.display()))?;
+    imported.files.push(path.to_owned());
+    Ok(imported)
 }
 
-pub fn from_bytes(bytes: &[u8], folder: Option<&Path>, overrides: Overrides) -> Result<Imported> {
+pub fn from_bytes(bytes: &[u8], folder: Option<&Path>, options: &Options) -> Result<Imported> {
     let mut warnings = Vec::new();
-    if !Archive::recognises(bytes) {
-        return read(bytes, folder.map_or(Files::None, Files::Folder), overrides, warnings);
+    if Archive::recognises(bytes) {
+        let archive = Archive::open(bytes, &mut warnings)?;
+        return read(&archive.model()?, Files::Archive(&|name| archive.read(name)), options, warnings);
     }
-    let archive = Archive::open(bytes, &mut warnings)?;
-    read(&archive.model()?, Files::Archive(&|name| archive.read(name)), overrides, warnings)
+    let folder = folder.map(|folder| Folder::new(folder, &options.folders));
+    let imported = read(bytes, folder.as_ref().map_or(Files::None, Files::Folder), options, warnings)?;
+    Ok(Imported { files: folder.map(Folder::into_files_read).unwrap_or_default(), ..imported })
 }
 
-fn read(bytes: &[u8], files: Files, overrides: Overrides, mut warnings: Vec<String>) -> Result<Imported> {
+fn read(bytes: &[u8], files: Files, options: &Options, mut warnings: Vec<String>) -> Result<Imported> {
+    let progress = &options.progress;
+    progress.reach(0.05)?;
     let document = Document::parse(bytes, files, &mut warnings)?;
-    let units = Units {
-        metres_per_unit: overrides.metres_per_unit.unwrap_or(1.0),
-        z_up: overrides.z_up.unwrap_or(false),
-    };
-    let nodes = nodes::flatten(&document, to_scene_coordinates(units))?;
+    let mut nodes = nodes::flatten(&document)?;
 
     let mut meshes = Meshes::default();
     let (mut uses, mut triangles) = (Vec::new(), 0);
     for (i, node) in nodes.iter().enumerate() {
         let Some(mesh) = node.mesh else { continue };
         for mesh in meshes.of(&document, mesh, &node.joints)? {
-            triangles += meshes.all[mesh].triangles.len() as u64;
-            uses.push((i, mesh));
+            triangles += meshes.all[mesh].0.triangles.len() as u64;
+            uses.push(Use { node: i, mesh, shift: meshes.all[mesh].1.into() });
         }
         ensure!(triangles <= limits::TRIANGLES, "it draws more than {} triangles", limits::TRIANGLES);
         ensure!(uses.len() <= limits::PARTS, "it places more than {} primitives", limits::PARTS);
+        progress.reach(0.1 + 0.2 * i as f32 / nodes.len() as f32)?;
     }
     if uses.is_empty() {
         warnings.push("it holds no triangles".into());
     }
-    let meshes: Arc<[Mesh]> = meshes.all.into();
-    let origin = choose_origin(&uses, &nodes, &meshes);
+    let meshes = meshes.finish();
+    let (materials, images) =
+        materials::read(&document, &mut warnings, &|done| progress.reach(0.35 + 0.3 * done))?;
 
-    let parts: Vec<Part> = uses
-        .iter()
-        .map(|&(node, mesh)| {
-            let transform = rebased(&nodes[node].transform, origin);
-            Part {
-                mesh,
-                material: meshes[mesh].material,
-                transform,
-                bounds: bounds_of(meshes[mesh].points(&transform)),
-                owner: None,
-            }
-        })
-        .collect();
-    let bounds =
-        if parts.is_empty() { bounds_of([glam::Vec3::ZERO]) } else { union(parts.iter().map(|p| p.bounds)) };
-    let in_range = |part: &Part| part.transform.is_finite() && part.bounds.mins.is_finite();
-    let fits = parts.iter().all(in_range) && bounds.extents().max_element() <= limits::EXTENT;
-    ensure!(fits, "it is more than {} km across", limits::EXTENT / 1000.0);
-
-    let (materials, images) = materials::read(&document, &mut warnings)?;
-    let space = Space::new(meshes.clone(), &parts);
-    let (objects, start) = (Vec::new(), Placement::default());
-    let mut scene = Scene {
-        origin,
-        meshes,
-        materials,
-        images,
-        parts,
-        objects,
-        bounds,
-        triangles,
-        start,
-        units,
-        activity: Activity::Walk,
-        warnings,
-    };
-    let node_of_part: Vec<usize> = uses.iter().map(|&(node, _)| node).collect();
-    objects::find(&mut scene, &space, &nodes, &node_of_part);
-    scene.start = start::choose(&scene, &space);
-    Ok(Imported { scene, space })
-}
-
-fn to_scene_coordinates(units: Units) -> DAffine3 {
-    let upright =
-        if units.z_up { DMat3::from_cols(DVec3::X, DVec3::NEG_Z, DVec3::Y) } else { DMat3::IDENTITY };
-    DAffine3::from_mat3(upright * units.metres_per_unit)
-}
-
-fn choose_origin(uses: &[(usize, usize)], nodes: &[Node], meshes: &[Mesh]) -> DVec3 {
-    let centres = uses
-        .iter()
-        .map(|&(node, mesh)| nodes[node].transform.transform_point3(meshes[mesh].bounds.center().into()));
-    let middle = centres.sum::<DVec3>() / uses.len().max(1) as f64;
-    if middle.length() > REBASE_BEYOND { middle.round() } else { DVec3::ZERO }
+    let mut scene = Scene { meshes, materials, images, triangles, warnings, ..Scene::empty() };
+    understand::place(&mut scene, &mut nodes, &uses, options)?;
+    progress.reach(0.75)?;
+    let mut space = Space::new(&scene);
+    let owners = objects::find(&mut scene, &space, &nodes, options);
+    space.follow(&scene);
+    progress.reach(0.85)?;
+    scene.lamps = lamps::read(&document, &scene, &nodes, &owners)?;
+    if !options.is_prepared {
+        scene.start = start::choose(&scene, &space);
+        scene.start_pitch = start::pitch(&scene, &space);
+    }
+    Ok(Imported { scene, space, files: Vec::new() })
 }
 
 fn rebased(transform: &DAffine3, origin: DVec3) -> Affine3A {

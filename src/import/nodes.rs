@@ -1,6 +1,7 @@
 //! The node tree of the default scene, flattened, with transforms composed in `f64`.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 use glam::{Affine3A, DAffine3, DMat4, DQuat, DVec3, Mat4, Quat, Vec3};
@@ -9,19 +10,24 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::document::{Document, extension, item};
-use super::{accessor, limits};
+use super::names::{self, Meaning};
+use super::{accessor, lamps, limits};
 
 pub const INSTANCING: &str = "EXT_mesh_gpu_instancing";
 
 /// A node of the default scene. Parents come before their children.
 #[derive(Clone)]
 pub struct Node {
-    pub name: String,
+    pub name: Arc<str>,
     pub parent: Option<usize>,
     pub mesh: Option<usize>,
-    /// To scene coordinates.
+    /// To the file's world, until its units are known, and then to scene coordinates.
     pub transform: DAffine3,
     pub marks: Marks,
+    pub meaning: Option<Meaning>,
+    pub has_one_child: bool,
+    pub light: Option<usize>,
+    depth: usize,
     /// For a skinned mesh: each joint's part in taking a vertex to this node's frame.
     pub joints: Vec<Affine3A>,
 }
@@ -76,8 +82,10 @@ impl ExactNode {
     }
 }
 
-pub fn flatten(document: &Document, to_scene: DAffine3) -> Result<Vec<Node>> {
+pub fn flatten(document: &Document) -> Result<Vec<Node>> {
     let root = &document.root;
+    ensure!(root.nodes.len() <= limits::NODES, "it has more than {} nodes", limits::NODES);
+    let mut meanings = HashMap::new();
     let exact: ExactNodes = serde_json::from_slice(document.text).context("its nodes are not valid glTF")?;
     ensure!(!root.scenes.is_empty(), "it holds no scene");
     let scene = item(&root.scenes, root.scene.map_or(0, |scene| scene.value()), "scene")?;
@@ -95,26 +103,49 @@ pub fn flatten(document: &Document, to_scene: DAffine3) -> Result<Vec<Node>> {
             }
             bail!("node {index} has more than one parent, which would multiply the scene without limit");
         }
-        let transform =
-            parent.map_or(to_scene, |parent| nodes[parent].transform) * exact.nodes[index].transform();
+        let transform = parent.map_or(DAffine3::IDENTITY, |parent| nodes[parent].transform)
+            * exact.nodes[index].transform();
         ensure!(transform.is_finite(), "the transform of node {index} is not finite");
         pending
             .extend(source.children.iter().flatten().rev().map(|child| (child.value(), Some(nodes.len()))));
-        let name =
-            source.name.clone().filter(|name| !name.is_empty()).unwrap_or_else(|| format!("Node {index}"));
+        let name = source
+            .name
+            .as_deref()
+            .filter(|name| !name.is_empty())
+            .map_or_else(|| format!("Node {index}").into(), Arc::from);
         let (mesh, marks) = (source.mesh.map(|mesh| mesh.value()), exact.nodes[index].marks());
-        let node = Node { name, parent, mesh, transform, marks, joints: Vec::new() };
+        let depth = parent.map_or(1, |parent| nodes[parent].depth + 1);
+        ensure!(depth <= limits::DEPTH, "its nodes are nested more than {} deep", limits::DEPTH);
+        let mesh_name = mesh.and_then(|mesh| root.meshes.get(mesh)?.name.as_deref());
+        let meaning = [source.name.as_deref(), mesh_name]
+            .into_iter()
+            .flatten()
+            .find_map(|name| *meanings.entry(name).or_insert_with(|| names::meaning(name)));
+        let light =
+            source.extensions.as_ref().and_then(|e| e.others.get(lamps::EXTENSION)?["light"].as_u64());
+        let node = Node {
+            name,
+            parent,
+            mesh,
+            transform,
+            marks,
+            meaning,
+            has_one_child: source.children.as_ref().is_some_and(|children| children.len() == 1),
+            light: light.map(|light| light as usize),
+            depth,
+            joints: Vec::new(),
+        };
         match instances(document, source, limits::PARTS.saturating_sub(nodes.len()))
             .with_context(|| format!("node {index}"))?
         {
             // Each is a thing of its own, with the node's name and marks.
             Some(instances) => {
                 nodes.push(Node { mesh: None, ..node.clone() });
-                nodes.extend(
-                    instances
-                        .into_iter()
-                        .map(|instance| Node { transform: transform * instance, ..node.clone() }),
-                );
+                nodes.extend(instances.into_iter().map(|instance| Node {
+                    transform: transform * instance,
+                    light: None,
+                    ..node.clone()
+                }));
             }
             None => nodes.push(node),
         }

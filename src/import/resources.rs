@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
 use anyhow::{Context, Result, ensure};
 use base64::Engine;
@@ -17,7 +18,7 @@ pub type Found = Option<Result<Vec<u8>>>;
 #[derive(Clone, Copy)]
 pub enum Files<'a> {
     None,
-    Folder(&'a Path),
+    Folder(&'a Folder<'a>),
     Archive(&'a (dyn Fn(&str) -> Found + Sync)),
 }
 
@@ -48,9 +49,12 @@ impl Files<'_> {
         // Many exporters write names as they are, so a % may be an escape or itself.
         let spellings =
             [percent_decode_str(uri).decode_utf8_lossy(), uri.into()].map(|name| name.replace('\\', "/"));
-        let found = spellings.iter().find_map(|name| match self {
+        // Some name a texture by its path on the author's machine, and hand it out beside the model.
+        let bare =
+            spellings[0].rsplit_once('/').map(|(_, name)| [name.to_owned(), format!("textures/{name}")]);
+        let found = spellings.iter().chain(bare.iter().flatten()).find_map(|name| match self {
             Self::None => None,
-            Self::Folder(folder) => read_under(folder, name),
+            Self::Folder(folder) => folder.read(name),
             Self::Archive(read) => read(name),
         });
         found
@@ -59,18 +63,38 @@ impl Files<'_> {
     }
 }
 
-fn read_under(folder: &Path, name: &str) -> Found {
-    let folder = folder.canonicalize().ok()?;
-    let path = name
-        .split('/')
-        .try_fold(folder.clone(), |path, part| in_any_case(&path, part))?
-        .canonicalize()
-        .ok()?;
-    Some(if path.starts_with(&folder) {
-        read_file(&path)
-    } else {
-        Err(anyhow::anyhow!("it lies outside the model's folder"))
-    })
+/// A model's folder, and what has been read from it.
+pub struct Folder<'a> {
+    path: &'a Path,
+    also_allowed: &'a [PathBuf],
+    read: Mutex<Vec<PathBuf>>,
+}
+
+impl<'a> Folder<'a> {
+    pub fn new(path: &'a Path, also_allowed: &'a [PathBuf]) -> Self {
+        Self { path, also_allowed, read: Mutex::default() }
+    }
+
+    pub fn into_files_read(self) -> Vec<PathBuf> {
+        self.read.into_inner().unwrap_or_default()
+    }
+
+    fn read(&self, name: &str) -> Found {
+        let folder = self.path.canonicalize().ok()?;
+        let by_parts = || name.split('/').try_fold(folder.clone(), |path, part| in_any_case(&path, part));
+        // Two slashes name another machine on Windows, and asking after it would be a request.
+        let exact = Some(folder.join(name)).filter(|path| !name.starts_with("//") && path.exists());
+        let path = exact.or_else(by_parts)?.canonicalize().ok()?;
+        let mut allowed =
+            self.also_allowed.iter().filter_map(|other| other.canonicalize().ok()).chain([folder]);
+        if !allowed.any(|allowed| path.starts_with(allowed)) {
+            return Some(Err(anyhow::anyhow!(
+                "it lies outside the model's folder; --allow FOLDER lets it be read"
+            )));
+        }
+        self.read.lock().ok()?.push(path.clone());
+        Some(read_file(&path))
+    }
 }
 
 /// Models made on Windows and macOS often name their textures in the wrong case.

@@ -1,67 +1,128 @@
-//! Chooses where a person starts: on a floor, indoors if there is an indoors, with a long view.
+//! Chooses where a person starts: on the floor of the main room, with something to look at.
 
 use std::f32::consts::TAU;
 
-use glam::{Quat, Vec3};
+use glam::{Vec3, Vec3Swizzles};
 
-use crate::scene::{Placement, Scene};
-use crate::space::Space;
+use super::evidence::Evidence;
+use crate::math::{median, yaw_pitch};
+use crate::scene::{Alpha, Kind, PartId, Placement, Scene};
+use crate::space::{Hit, Space};
 
-const COLUMNS_A_SIDE: usize = 24;
-const STOREYS: usize = 4;
+const TRIES: usize = 500;
 const DIRECTIONS: usize = 16;
+/// All in metres.
+const EYE: f32 = 1.65;
 const HEADROOM: f32 = 1.9;
-const ELBOW_ROOM: f32 = 0.5;
+const ELBOW_ROOM: f32 = 0.45;
 /// A view is no better for being longer than this.
 const LONG_VIEW: f32 = 7.0;
+/// A model that is no building is walked on only if it is this wide both ways.
+const SMALLEST_YARD: f32 = 6.0;
 
 pub fn choose(scene: &Scene, space: &Space) -> Placement {
-    let (low, size) = (scene.bounds.mins, scene.bounds.extents());
-    let share = |i: usize| (i as f32 + 0.5) / COLUMNS_A_SIDE as f32;
-    let columns = (0..COLUMNS_A_SIDE.pow(2))
-        .map(|i| low + size * Vec3::new(share(i % COLUMNS_A_SIDE), 0.0, share(i / COLUMNS_A_SIDE)));
-    let rated = columns.flat_map(|column| floors(scene, space, column)).filter_map(|(feet, roofed)| {
-        let (view, yaw) = outlook(space, feet)?;
-        let score = view + if roofed { 3.0 } else { 0.0 } - (feet.y - low.y);
-        Some((score, Placement { feet, yaw }))
-    });
-    let in_front = scene.bounds.center() + Vec3::new(0.0, -1.65, size.z / 2.0 + size.max_element().max(0.5));
-    rated
-        .max_by(|a, b| a.0.total_cmp(&b.0))
-        .map_or(Placement { feet: in_front, yaw: 0.0 }, |(_, start)| start)
+    let size = scene.core.extents();
+    let in_rooms = || {
+        let in_core = |part: PartId| scene.parts[part].owner.is_none() && !scene.parts[part].is_backdrop;
+        let spots = Evidence::gather(scene, space, scene.core, in_core, &|_| true).spots(Vec3::Y, TRIES);
+        best(scene, space, spots.into_iter().map(|spot| spot.floor).collect())
+    };
+    let in_the_open = || {
+        let share = |i: usize| (i as f32 + 0.5) / 12.0;
+        let above =
+            |i: usize| scene.core.mins + size * Vec3::new(share(i % 12), 1.0, share(i / 12)) + Vec3::Y;
+        let below = |from: Vec3| space.ray(from - Vec3::Y * 0.002, Vec3::NEG_Y, f32::MAX, |_| true);
+        let column = |i| std::iter::successors(below(above(i)), |hit| below(hit.point)).take(8);
+        best(scene, space, (0..144).flat_map(column).collect())
+    };
+    let back = size.z / 2.0 + (1.1 * size.y).max(0.65 * size.x).max(0.06);
+    let in_front = Placement { feet: scene.core.center() + Vec3::new(0.0, -EYE, back), yaw: 0.0 };
+    let is_walked = scene.is_building || (size.x.min(size.z) >= SMALLEST_YARD && size.y < size.x.min(size.z));
+    scene.is_building.then(in_rooms).flatten().or_else(|| is_walked.then(in_the_open)?).unwrap_or(in_front)
 }
 
-/// The lowest floors above a point that have headroom, and whether each has a roof.
-fn floors(scene: &Scene, space: &Space, column: Vec3) -> Vec<(Vec3, bool)> {
-    let above = |from: Vec3| space.ray(from + Vec3::Y * 0.002, Vec3::Y, f32::MAX, |_| true);
-    let surfaces: Vec<_> =
-        std::iter::successors(above(column - Vec3::Y), |hit| above(hit.point)).take(64).collect();
-    let standable = surfaces.iter().enumerate().filter_map(|(i, hit)| {
-        let ceiling = surfaces.get(i + 1);
-        let has_headroom = ceiling.is_none_or(|ceiling| ceiling.point.y - hit.point.y >= HEADROOM);
-        let is_floor = hit.normal.y.abs() > 0.95 && scene.parts[hit.part].owner.is_none();
-        (is_floor && has_headroom).then_some((hit.point, ceiling.is_some()))
+/// How far to look down from the start, so that low furniture is in view.
+pub fn pitch(scene: &Scene, space: &Space) -> f32 {
+    let Placement { feet, yaw } = scene.start;
+    let angles = (0..45).map(|i| (yaw + 0.15 * (i % 9 - 4) as f32, -0.1 - 0.17 * (i / 9) as f32));
+    let on_furniture = angles.filter(|&(yaw, pitch)| {
+        let hit = space.ray(feet + Vec3::Y * EYE, yaw_pitch(yaw, pitch) * Vec3::NEG_Z, LONG_VIEW, |_| true);
+        hit.and_then(|hit| scene.parts[hit.part].owner)
+            .is_some_and(|object| scene.objects[object].is_movable())
     });
-    standable.take(STOREYS).collect()
+    let highest = on_furniture.map(|(_, pitch)| pitch).reduce(f32::max).filter(|_| scene.is_building);
+    highest.map_or(0.0, |pitch| 0.7 * pitch)
+}
+
+fn best(scene: &Scene, space: &Space, mut floors: Vec<Hit>) -> Option<Placement> {
+    let above = |floor: &Hit| space.ray(floor.point + Vec3::Y * 0.01, Vec3::Y, f32::MAX, |_| true);
+    floors.retain(|floor| {
+        let is_floor = floor.normal.y > 0.95 && scene.parts[floor.part].owner.is_none();
+        is_floor && above(floor).is_none_or(|ceiling| ceiling.distance >= HEADROOM)
+    });
+    // The way in is on the lowest storey that has doors, or else a fair share of the floor.
+    let sills = scene.objects.iter().filter_map(|object| match object.kind {
+        Kind::Door(leaf) => Some(leaf.hinge.y),
+        _ => None,
+    });
+    let ground = median(sills, 0.15).or(median(floors.iter().map(|floor| floor.point.y), 0.15))?;
+    let rated = floors.iter().filter_map(|floor| {
+        let (view, yaw) = outlook(scene, space, floor.point)?;
+        let shelter = above(floor).map_or(0.0, |ceiling| if ceiling.distance < 2.2 { 2.0 } else { 4.0 });
+        let storey = ((floor.point.y - ground).abs() - 0.3).clamp(0.0, 4.0);
+        // A doorway's threshold is a floor too, but nobody would start on it.
+        let is_threshold = scene.parts[floor.part].bounds.extents().xz().min_element() < 1.0;
+        Some((
+            view + shelter - 1.2 * storey - 3.0 * f32::from(is_threshold),
+            Placement { feet: floor.point, yaw },
+        ))
+    });
+    rated.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, start)| start)
 }
 
 /// How good the best view from a spot is, and its yaw. `None` where the spot is cramped or a ledge.
-fn outlook(space: &Space, feet: Vec3) -> Option<(f32, f32)> {
+fn outlook(scene: &Scene, space: &Space, feet: Vec3) -> Option<(f32, f32)> {
     let yaw = |i: usize| TAU * i as f32 / DIRECTIONS as f32;
-    let mut depths = [0.0; DIRECTIONS];
-    for (i, depth) in depths.iter_mut().enumerate() {
-        let direction = Quat::from_rotation_y(yaw(i)) * Vec3::NEG_Z;
+    let ray = |from, direction, range| space.ray(from, direction, range, |_| true);
+    for direction in (0..DIRECTIONS).step_by(2).map(|i| Vec3::NEG_Z.rotate_y(yaw(i))) {
         let knee = feet + Vec3::Y * 0.3;
-        space.ray(knee + direction * ELBOW_ROOM, Vec3::NEG_Y, 0.5, |_| true)?;
-        let seen = space.ray(feet + Vec3::Y * 1.5, direction, 100.0, |_| true).map(|hit| hit.distance);
-        if seen.is_some_and(|d| d < ELBOW_ROOM) || space.ray(knee, direction, ELBOW_ROOM, |_| true).is_some()
-        {
+        ray(knee + direction * ELBOW_ROOM, Vec3::NEG_Y, 0.36).filter(|floor| floor.distance > 0.24)?;
+        if [0.3, 0.75, 1.5].iter().any(|&y| ray(feet + Vec3::Y * y, direction, ELBOW_ROOM).is_some()) {
             return None;
         }
-        // Empty sky is not worth facing.
-        *depth = seen.map_or(0.0, |distance| distance.min(LONG_VIEW));
     }
-    let width =
-        |i: usize| [DIRECTIONS - 2, DIRECTIONS - 1, 0, 0, 1, 2].map(|turn| depths[(i + turn) % DIRECTIONS]);
-    (0..DIRECTIONS).map(|i| (width(i).iter().sum::<f32>() / 6.0, yaw(i))).max_by(|a, b| a.0.total_cmp(&b.0))
+    let seen: [_; DIRECTIONS] = std::array::from_fn(|i| {
+        [0.0, -0.2, -0.4, -0.6, 0.35]
+            .map(|pitch| ray(feet + Vec3::Y * EYE, yaw_pitch(yaw(i), pitch) * Vec3::NEG_Z, 60.0))
+    });
+    let worth = seen.map(|column| {
+        // Empty sky is not worth facing, and nor is whatever is in one's face.
+        let depth = column[0].map_or(1.0, |hit| hit.distance.min(LONG_VIEW));
+        let interest = column.iter().flatten().map(|hit| {
+            let part = &scene.parts[hit.part];
+            match part.owner.map(|object| scene.objects[object].is_movable()) {
+                _ if hit.distance < 1.5 => -2.0,
+                Some(true) => 2.5,
+                _ if scene.materials[part.material].alpha == Alpha::Blend => 0.7,
+                _ => 0.0,
+            }
+        });
+        depth + interest.sum::<f32>()
+    });
+    let enclosure = seen.iter().filter(|column| column[0].is_some_and(|hit| hit.distance < 15.0)).count();
+    let view = |i: usize| {
+        let columns =
+            [-2, -1, 0, 0, 1, 2].map(|turn| (i + DIRECTIONS).wrapping_add_signed(turn) % DIRECTIONS);
+        let mut materials: Vec<_> = columns
+            .iter()
+            .flat_map(|&i| seen[i])
+            .flatten()
+            .map(|hit| scene.parts[hit.part].material)
+            .collect();
+        materials.sort_unstable();
+        materials.dedup();
+        columns.iter().map(|&i| worth[i]).sum::<f32>() / 6.0 + 0.25 * materials.len() as f32
+    };
+    let (view, yaw) = (0..DIRECTIONS).map(|i| (view(i), yaw(i))).max_by(|a, b| a.0.total_cmp(&b.0))?;
+    Some((view + 6.0 * enclosure as f32 / DIRECTIONS as f32, yaw))
 }

@@ -90,7 +90,11 @@ impl Materials {
             });
             for (image, sampling) in keys {
                 if let Entry::Vacant(entry) = images.entry(image) {
-                    entry.insert(texture(commands, image.0.and_then(|i| scene.images[i].as_ref()), image.1)?);
+                    entry.insert(texture(
+                        commands,
+                        image.0.and_then(|i| scene.images[i].as_deref()),
+                        image.1,
+                    )?);
                 }
                 if let Entry::Vacant(entry) = samplers.entry(sampling) {
                     entry.insert(sampler(commands, sampling)?);

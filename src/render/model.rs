@@ -72,7 +72,10 @@ impl Model {
         }
 
         let mut shared = |bytes_of: fn(&Mesh) -> &[u8], usage| {
-            commands.buffer_of(&scene.meshes.iter().map(bytes_of).collect::<Vec<_>>().concat(), usage)
+            commands.buffer_of(
+                &scene.meshes.iter().map(|mesh| bytes_of(mesh)).collect::<Vec<_>>().concat(),
+                usage,
+            )
         };
         Ok(Self {
             positions: shared(|mesh| bytemuck::cast_slice(&mesh.positions), BufferUsageFlags::VERTEX_BUFFER)?,

@@ -6,7 +6,7 @@ use glam::{Vec3, vec3};
 
 use crate::building::Building;
 use crate::gpu::validation;
-use crate::import::{self, Overrides};
+use crate::import::{self, Options};
 use crate::light::Daylight;
 use crate::math::looking;
 use crate::platform::GraphicsOptions;
@@ -21,7 +21,7 @@ fn yard() -> Arc<Scene> {
     building.table("Table", [0.0; 3], 0.5, 0.75);
     building.cube("Crate", [1.5, 0.25, 0.0], 0.5);
     building.block("Far away", [30.0, 0.0, 30.0], [31.0, 1.0, 31.0]);
-    Arc::new(import::from_bytes(&building.bytes(), None, Overrides::default()).unwrap().scene)
+    Arc::new(import::from_bytes(&building.bytes(), None, &Options::default()).unwrap().scene)
 }
 
 fn view_from(eye: Vec3) -> [View; 1] {

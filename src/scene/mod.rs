@@ -4,15 +4,16 @@
 //! however far from its own origin the file lies.
 
 mod material;
+mod mesh;
 
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
-use bytemuck::{Pod, Zeroable};
-use glam::{Affine3A, DVec3, Vec2, Vec3};
+use glam::{Affine3A, DVec3, Vec3};
 
 pub use self::material::{Alpha, Image, Material, Sampling, Slot, TextureUse, Wrap};
-use crate::math::{Aabb, BoundingVolume, Pose, affine, level};
+pub use self::mesh::{Mesh, Piece, SurfacePoint};
+use crate::math::{Aabb, BoundingVolume, Pose, affine, bounds_of, level};
 
 /// In metres. Further out, `f32` is too coarse to take a step in.
 const FURTHEST_VISIT: f32 = 10_000.0;
@@ -23,18 +24,26 @@ pub type ObjectId = usize;
 pub struct Scene {
     /// Where our zero lies in scene coordinates, the ones that users see.
     pub origin: DVec3,
-    pub meshes: Arc<[Mesh]>,
+    pub meshes: Vec<Arc<Mesh>>,
     pub materials: Vec<Material>,
     /// `None` where an image is unused or could not be read.
-    pub images: Vec<Option<Image>>,
+    pub images: Vec<Option<Arc<Image>>>,
     pub parts: Vec<Part>,
     pub objects: Vec<Object>,
+    pub lamps: Vec<Lamp>,
     pub bounds: Aabb,
+    /// Round the building alone, without its sky or open ground.
+    pub core: Aabb,
+    pub is_building: bool,
     /// As authored, with every instance counted.
     pub triangles: u64,
     pub start: Placement,
+    /// Of the first view from there, at a desk.
+    pub start_pitch: f32,
     pub units: Units,
     pub activity: Activity,
+    /// What was assumed, and why.
+    pub notes: Vec<String>,
     pub warnings: Vec<String>,
 }
 
@@ -46,35 +55,31 @@ pub enum Activity {
     Hockey,
 }
 
-/// Triangles that share one material.
-#[derive(Clone)]
-pub struct Mesh {
-    pub positions: Vec<Vec3>,
-    pub surface: Vec<SurfacePoint>,
-    pub triangles: Vec<[u32; 3]>,
-    pub bounds: Aabb,
-    /// The one that the file gives it. A part may have another.
-    pub material: usize,
-}
-
-/// What a vertex needs for shading, laid out as the GPU reads it.
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-pub struct SurfacePoint {
-    pub normal: [i16; 4],
-    pub uv: [Vec2; 2],
-    /// Linear.
-    pub colour: [u16; 4],
-}
-
 /// One placed copy of a mesh.
+#[derive(Clone)]
 pub struct Part {
     pub mesh: usize,
     pub material: usize,
+    /// Which of the default scene's nodes placed it.
+    pub node: usize,
     /// As authored.
     pub transform: Affine3A,
     pub bounds: Aabb,
     /// The object that carries it; `None` for the building itself.
+    pub owner: Option<ObjectId>,
+    /// It is a picture of the sky, which stops neither people nor light.
+    pub is_backdrop: bool,
+}
+
+/// A point or spot light, as authored.
+#[derive(Clone, Copy, Debug)]
+pub struct Lamp {
+    pub position: Vec3,
+    pub direction: Vec3,
+    pub candela: Vec3,
+    pub range: f32,
+    /// For a spot, the cosines at which it is dark and at which it is full.
+    pub cone: Option<[f32; 2]>,
     pub owner: Option<ObjectId>,
 }
 
@@ -125,6 +130,7 @@ pub struct Units {
 }
 
 impl Units {
+    pub const GLTF: Self = Self { metres_per_unit: 1.0, z_up: false };
     pub const NAMED: [(&str, f64); 5] =
         [("m", 1.0), ("cm", 0.01), ("mm", 0.001), ("in", 0.0254), ("ft", 0.3048)];
 
@@ -134,6 +140,29 @@ impl Units {
 }
 
 impl Scene {
+    pub fn empty() -> Self {
+        let bounds = bounds_of([Vec3::ZERO]);
+        Self {
+            origin: DVec3::ZERO,
+            meshes: Vec::new(),
+            materials: Vec::new(),
+            images: Vec::new(),
+            parts: Vec::new(),
+            objects: Vec::new(),
+            lamps: Vec::new(),
+            bounds,
+            core: bounds,
+            is_building: false,
+            triangles: 0,
+            start: Placement::default(),
+            start_pitch: 0.0,
+            units: Units::GLTF,
+            activity: Activity::Walk,
+            notes: Vec::new(),
+            warnings: Vec::new(),
+        }
+    }
+
     /// Takes a point in scene coordinates, from the user, to ours.
     pub fn to_local(&self, point: DVec3) -> Result<Vec3> {
         let local = (point - self.origin).as_vec3();
@@ -170,6 +199,11 @@ impl Scene {
         self.parts_at(object, &Pose::IDENTITY).map(reach).fold(0.0, f32::max)
     }
 
+    /// What the user should be told on opening it.
+    pub fn remarks(&self) -> impl Iterator<Item = String> {
+        self.notes.iter().cloned().chain(self.warnings.iter().map(|warning| format!("warning: {warning}")))
+    }
+
     pub fn object_named(&self, name: &str) -> Option<ObjectId> {
         self.objects.iter().position(|object| object.name == name)
     }
@@ -182,19 +216,5 @@ impl Object {
 
     pub fn is_door(&self) -> bool {
         matches!(self.kind, Kind::Door(_))
-    }
-}
-
-impl Mesh {
-    pub fn corners(&self, triangle: usize) -> [Vec3; 3] {
-        self.triangles[triangle].map(|vertex| self.positions[vertex as usize])
-    }
-
-    pub fn corners_at(&self, triangle: usize, transform: &Affine3A) -> [Vec3; 3] {
-        self.corners(triangle).map(|corner| transform.transform_point3(corner))
-    }
-
-    pub fn points<'a>(&'a self, transform: &'a Affine3A) -> impl Iterator<Item = Vec3> + 'a {
-        self.positions.iter().map(|&point| transform.transform_point3(point))
     }
 }

@@ -96,6 +96,29 @@ pub fn standing_at(world: &World, point: Vec3) -> Option<Vec3> {
     has_room.then_some(feet)
 }
 
+/// Where one would stand just beyond a thin thing that is close ahead.
+pub fn beyond(world: &World, feet: Vec3, ahead: Vec3) -> Option<Vec3> {
+    const REACH: f32 = 0.9;
+    const THICKEST: f32 = 0.35;
+    let rays = [0.5, 1.0, 1.4]
+        .map(|y| world.space.ray(feet + Vec3::Y * y, ahead, REACH, |part| world.stops_people(part)));
+    let face = rays.into_iter().flatten().min_by(|a, b| a.distance.total_cmp(&b.distance))?;
+    // Straight through, at whatever angle it is faced.
+    let (through, from) = (level(-face.normal).normalize_or(ahead), face.point.with_y(feet.y));
+    let depths = (0..=(THICKEST / 0.025) as usize).map(|i| RADIUS + 0.02 + 0.025 * i as f32);
+    // There is room to stand inside a thick block too.
+    let is_inside = |point: &Vec3| {
+        let face_met =
+            |way| world.space.ray(point.with_y(face.point.y), way, f32::MAX, |part| part == face.part);
+        !face.is_back
+            && [through, -through].into_iter().all(|way| face_met(way).is_some_and(|hit| hit.is_back))
+    };
+    depths
+        .map(|depth| from + through * depth)
+        .find_map(|point| standing_at(world, point))
+        .filter(|point| !is_inside(point))
+}
+
 /// Visits the nearest point of each triangle within `radius` of the body's axis.
 fn obstacles(world: &World, feet: Vec3, radius: f32, height: f32, mut visit: impl FnMut(PartId, Vec3)) {
     let band = [feet.y + STEP + 2.0 * HAIR, feet.y + height - 2.0 * HAIR];

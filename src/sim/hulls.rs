@@ -1,7 +1,7 @@
 //! An object's shape as a few convex pieces, one for each connected piece of its mesh, so that a
 //! chair's legs go under a table.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use glam::{IVec3, Vec3};
@@ -31,38 +31,15 @@ impl Hulls {
 
 fn connected_pieces(scene: &Scene, object: ObjectId) -> Vec<Vec<Vec3>> {
     let object = &scene.objects[object];
-    let (mut points, mut parent) = (Vec::new(), Vec::new());
-    for part in object.parts.iter().map(|&part| &scene.parts[part]) {
+    let pieces = object.parts.iter().map(|&part| &scene.parts[part]).flat_map(|part| {
         let (mesh, transform) = (&scene.meshes[part.mesh], affine(&object.home.inverse()) * part.transform);
-        let mut welded: HashMap<IVec3, usize> = HashMap::new();
-        for triangle in 0..mesh.triangles.len() {
-            let [a, b, c] = mesh.corners_at(triangle, &transform).map(|point| {
-                *welded.entry((point / WELD).round().as_ivec3()).or_insert_with(|| {
-                    parent.push(points.len());
-                    points.push(point);
-                    points.len() - 1
-                })
-            });
-            for other in [b, c] {
-                let joined = root(&mut parent, other);
-                parent[joined] = root(&mut parent, a);
-            }
-        }
-    }
-    let mut pieces = vec![Vec::new(); points.len()];
-    for (i, point) in points.into_iter().enumerate() {
-        pieces[root(&mut parent, i)].push(point);
-    }
-    pieces.retain(|piece| !piece.is_empty());
-    pieces
-}
-
-fn root(parent: &mut [usize], mut member: usize) -> usize {
-    while parent[member] != member {
-        parent[member] = parent[parent[member]];
-        member = parent[member];
-    }
-    member
+        mesh.pieces.iter().map(move |piece| {
+            let mut seen = HashSet::new();
+            let corners = piece.triangles.clone().flat_map(|triangle| mesh.corners_at(triangle, &transform));
+            corners.filter(|&point| seen.insert((point / WELD).round().as_ivec3())).collect()
+        })
+    });
+    pieces.collect()
 }
 
 fn merge_smallest(pieces: Vec<Vec<Vec3>>) -> Vec<Vec<Vec3>> {

@@ -18,7 +18,7 @@ pub struct Input {
     pub jog: bool,
     pub toggle_flight: bool,
     pub toggle_view: bool,
-
+    pub step_through: bool,
     /// In the rink: how many cars on to choose.
     pub next_car: usize,
     /// Puts back whatever is held.

@@ -12,6 +12,7 @@ mod headset;
 pub mod hockey;
 mod hulls;
 pub mod input;
+mod marking;
 mod person;
 mod physics;
 mod rink;
@@ -34,6 +35,7 @@ pub use self::headset::Arc as TeleportArc;
 use self::headset::{Walker, Wearer};
 use self::hockey::Hockey;
 use self::input::{Input, Mouse, Tracking};
+pub use self::marking::Marked;
 pub use self::person::EYE_HEIGHT;
 use self::person::{Intent, Person, Stance};
 use self::physics::Physics;
@@ -68,6 +70,8 @@ pub struct Sim {
     pub time: f64,
     /// Made in this frame.
     pub sounds: Vec<Sound>,
+    /// The person is walking into something thin, with room beyond it.
+    pub could_step_through: bool,
     person: Person,
     start_yaw: f32,
     doors: Doors,
@@ -84,6 +88,9 @@ pub struct Sim {
 impl Sim {
     pub fn new(imported: Imported, start: Placement) -> Result<Self> {
         let (mut world, mut camera) = (World::new(imported), Camera::new(start.yaw));
+        if start == world.scene.start {
+            camera.pitch = world.scene.start_pitch;
+        }
         let activity = world.scene.activity;
         let mut sim = Self {
             rink: (activity == Activity::Rink).then(|| Rink::new(&mut world, &mut camera)),
@@ -96,6 +103,7 @@ impl Sim {
             eye: Pose::IDENTITY,
             time: 0.0,
             sounds: Vec::new(),
+            could_step_through: false,
             person: Person::new(&world, start.feet),
             start_yaw: start.yaw,
             doors: Doors::new(&world),
@@ -111,8 +119,7 @@ impl Sim {
     }
 
     /// Starts afresh in another scene, with the clock running on.
-    pub fn change_scene(&mut self, imported: Imported) -> Result<()> {
-        let start = imported.scene.start;
+    pub fn change_scene(&mut self, imported: Imported, start: Placement) -> Result<()> {
         *self = Self { time: self.time, ..Self::new(imported, start)? };
         Ok(())
     }
@@ -130,6 +137,10 @@ impl Sim {
             self.look(input.mouse.unwrap_or_default());
         }
         let steps = self.run_steps(input, dt);
+
+        let is_stopped = input.walk.y > 0.5 && steps > 0 && self.person.achieved.length() < 0.05;
+        self.could_step_through =
+            (is_stopped || (steps == 0 && self.could_step_through)) && self.beyond().is_some();
 
         let pointers = match &input.headset {
             Some(tracking) => self.in_headset(tracking, dt),
@@ -223,7 +234,18 @@ impl Sim {
         }
     }
 
+    fn beyond(&self) -> Option<Vec3> {
+        let ahead = Vec3::NEG_Z.rotate_y(self.camera.yaw);
+        (self.world.scene.activity == Activity::Walk)
+            .then(|| body::beyond(&self.world, self.person.feet(), ahead))?
+    }
+
     fn press_buttons(&mut self, input: &Input) {
+        match (input.step_through.then(|| self.beyond()).flatten(), &mut self.wearer) {
+            (Some(feet), Some(wearer)) => wearer.teleport(feet),
+            (Some(feet), None) => self.person.teleport(&self.world, feet),
+            (None, _) => {}
+        }
         self.person.is_flying ^= input.toggle_flight && self.rink.is_none();
         match &mut self.wearer {
             Some(wearer) if input.toggle_view => wearer.switch_view(),

@@ -26,15 +26,18 @@ struct State {
     earlier: Pose,
     is_carried: bool,
     is_pickable: bool,
+    /// The user has marked it as part of the building.
+    is_fixed: bool,
 }
 
 impl World {
-    pub fn new(Imported { scene, space }: Imported) -> Self {
+    pub fn new(Imported { scene, space, .. }: Imported) -> Self {
         let at_home = |object: &Object| State {
             pose: object.home,
             earlier: object.home,
             is_carried: false,
             is_pickable: true,
+            is_fixed: false,
         };
         Self {
             states: scene.objects.iter().map(at_home).collect(),
@@ -98,6 +101,14 @@ impl World {
         self.states[object].is_pickable
     }
 
+    pub fn set_fixed(&mut self, object: ObjectId, is_fixed: bool) {
+        self.states[object].is_fixed = is_fixed;
+    }
+
+    pub fn is_fixed(&self, object: ObjectId) -> bool {
+        self.states[object].is_fixed
+    }
+
     /// What is overhead may be hidden, and must not hide anything from a ray then.
     pub fn stops_rays(&self, part: PartId) -> bool {
         self.owner(part).is_none_or(|object| self.scene.objects[object].kind != Kind::Overhead)
@@ -109,7 +120,7 @@ impl World {
 
     /// The movable object that a part belongs to.
     pub fn movable(&self, part: PartId) -> Option<ObjectId> {
-        self.owner(part).filter(|&object| self.scene.objects[object].is_movable())
+        self.owner(part).filter(|&object| self.scene.objects[object].is_movable() && !self.is_fixed(object))
     }
 
     /// The movable object that a point is deep inside: the first that it meets on every side.
@@ -122,7 +133,7 @@ impl World {
     }
 
     pub fn is_building(&self, part: PartId) -> bool {
-        self.owner(part).is_none()
+        self.owner(part).is_none_or(|object| self.is_fixed(object))
     }
 
     /// Doors never do, since they open; nor does what is carried.

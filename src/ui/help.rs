@@ -16,6 +16,8 @@ const WALKING: Rows = &[
     ("V", "See yourself"),
     ("+ and −", "Follow further or closer"),
     ("F", "Fly; Space is up, C is down"),
+    ("G", "Step through a door that stays shut"),
+    ("X", "Make a thing movable, or fix it"),
 ];
 const RINK: Rows = &[
     ("Mouse", "Drag the floor to orbit"),
@@ -28,6 +30,7 @@ const RINK: Rows = &[
 const HOCKEY: Rows = &[("Left button", "Drag the red mallet"), ("Right button", "Look round")];
 const AT_A_DESK: Rows = &[
     ("1, 2, 3", "House, rink, hockey"),
+    ("O", "Open a file, or drop one here"),
     ("M", "Menu"),
     ("F1", "Show or hide this"),
     ("F2", "Enter VR"),
@@ -40,6 +43,8 @@ const WALKING_IN_VR: Rows = &[
     ("Trigger", "Drag a thing; its stick pushes and twists"),
     ("Grip", "Turn it, or take it if you touch it"),
     ("Right B", "See yourself"),
+    ("Right A", "Step through a door that stays shut"),
+    ("Left lower button", "Make a thing movable, or fix it"),
 ];
 const RINK_IN_VR: Rows =
     &[("Trigger", "Lift a car, and drop it"), ("Right B", "Ride a car, or get out"), ("Left stick", "Drive")];

@@ -8,9 +8,12 @@ use crate::catalogue::BUILT_IN;
 
 /// Inside the card's margin, in points.
 pub const WIDTH: f32 = 260.0;
-const ROW: f32 = 36.0;
+pub const ROW: f32 = 36.0;
 
 pub fn show(ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
+    if let Some(browser) = status.browser {
+        return browser.show(ui, actions);
+    }
     let gap = ui.spacing().item_spacing.x;
     let half = (WIDTH - gap) / 2.0;
     let mut button = |ui: &mut Ui, width, button: Button, action| {
@@ -27,11 +30,15 @@ pub fn show(ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
         for row in scenes.chunks(BUILT_IN.len()) {
             ui.horizontal(|ui| {
                 for &(i, title) in row {
-                    let choice = Button::new(title).selected(i == status.loading.unwrap_or(status.scene));
+                    let choice = Button::new(title).selected(Some(i) == status.scene);
                     button(ui, (WIDTH + gap) / row.len() as f32 - gap, choice, Some(Action::OpenScene(i)));
                 }
             });
         }
+        ui.horizontal(|ui| {
+            button(ui, half, Button::new("Open a file…"), Some(Action::Browse));
+            button(ui, half, Button::new("Step through"), Some(Action::StepThrough));
+        });
         caption(ui, "VIEW");
         ui.horizontal(|ui| {
             let labels = if is_rink { ["Ride", "Watch"] } else { ["First person", "Third person"] };
@@ -69,8 +76,5 @@ pub fn show(ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
             );
             button(ui, half, Button::new("Close"), Some(Action::ToggleMenu));
         });
-        if let Some(notice) = status.notice.filter(|_| status.in_vr) {
-            caption(ui, notice);
-        }
     });
 }

@@ -1,5 +1,6 @@
 //! The menu, help and marks, as overlays for the window and the headset.
 
+mod browser;
 mod canvas;
 mod help;
 pub mod marks;
@@ -7,11 +8,14 @@ mod menu;
 mod panel;
 mod scoreboard;
 mod screen;
+mod sign;
 mod theme;
 
+pub use self::browser::Browser;
 pub use self::panel::HandPanel;
 pub use self::scoreboard::Scoreboard;
 pub use self::screen::Screen;
+pub use self::sign::Sign;
 use crate::sim::Sim;
 
 /// Something asked for with a key, a button or the menu.
@@ -23,6 +27,12 @@ pub enum Action {
     Zoom(f32),
     /// By its place in the menu.
     OpenScene(usize),
+    /// Shows the file dialog.
+    Browse,
+    InBrowser(browser::Step),
+    StepThrough,
+    /// Makes what is pointed at movable, or fixes it.
+    Mark,
     NextCar,
     SwapCars,
     ToggleMenu,
@@ -39,8 +49,10 @@ pub enum Action {
 pub struct Status<'a> {
     pub sim: &'a Sim,
     pub scenes: &'a [String],
-    pub scene: usize,
-    pub loading: Option<usize>,
+    pub scene: Option<usize>,
+    /// A title, and how far it has got.
+    pub loading: Option<(&'a str, f32)>,
+    pub browser: Option<&'a Browser>,
     pub in_vr: bool,
     pub has_mouse: bool,
     pub shows_menu: bool,

@@ -41,7 +41,13 @@ impl Screen {
             }
             if status.shows_menu && !status.in_vr {
                 place("menu", Align2::CENTER_CENTER, &mut |ui| menu::show(ui, status, actions));
-            } else if let Some((subject, hint)) = hint(status) {
+            }
+            if let Some((title, share)) = status.loading {
+                place("loading", Align2::CENTER_BOTTOM, &mut |ui| {
+                    theme::card().show(ui, |ui| theme::progress(ui, &format!("Opening {title}"), share));
+                });
+            } else if let Some((subject, hint)) = hint(status).filter(|_| !status.shows_menu || status.in_vr)
+            {
                 place("hint", Align2::CENTER_BOTTOM, &mut |ui| {
                     pill(ui, |ui| {
                         _ = ui
@@ -71,12 +77,11 @@ fn hint(status: &Status) -> Option<(String, &'static str)> {
         let shown: String = name.chars().filter(|c| !c.is_control()).take(LONGEST_NAME).collect();
         if name.chars().count() > LONGEST_NAME { shown + "…" } else { shown }
     };
-    Some(match (status.loading, mouse.held(), mouse.target()) {
-        (Some(scene), ..) => (status.scenes[scene].clone(), "is opening…"),
+    Some(match (mouse.held(), mouse.target()) {
         _ if status.in_vr => ("In VR".into(), "F2 comes back to the desk"),
-        (_, None, _) if sim.hockey.is_some() => ("Drag the red mallet".into(), "first to 7 wins"),
+        (None, _) if sim.hockey.is_some() => ("Drag the red mallet".into(), "first to 7 wins"),
         _ if sim.hockey.is_some() => return None,
-        (_, held, target) if let Some(rink) = &sim.rink => match (held, target) {
+        (held, target) if let Some(rink) = &sim.rink => match (held, target) {
             (Some(car), _) => (name(car), "let go to drop it  ·  Esc puts it back"),
             (_, Some(car)) => (name(car), "left button lifts it"),
             _ if rink.is_driven() => return None,
@@ -86,11 +91,12 @@ fn hint(status: &Status) -> Option<(String, &'static str)> {
             _ => (name(rink.chosen_object()), "V rides it  ·  Tab picks another  ·  drag to orbit"),
         },
         _ if !status.has_mouse => ("Click to look around".into(), "F1 shows the controls"),
-        (_, Some(held), _) if mouse.is_rotating() => {
+        (Some(held), _) if mouse.is_rotating() => {
             (name(held), "move the mouse to roll it  ·  Esc puts it back")
         }
-        (_, Some(held), _) => (name(held), "wheel pushes and pulls  ·  Q and E twist  ·  Esc puts it back"),
-        (.., Some(target)) => (name(target), "left button drags  ·  right button turns"),
+        (Some(held), _) => (name(held), "wheel pushes and pulls  ·  Q and E twist  ·  Esc puts it back"),
+        (_, Some(target)) => (name(target), "left button drags  ·  right button turns"),
+        _ if sim.could_step_through => ("In the way?".into(), "G steps through it"),
         _ if sim.is_flying() => ("Flying".into(), "Space up  ·  C down  ·  F lands"),
         _ => return None,
     })

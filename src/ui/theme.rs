@@ -49,3 +49,11 @@ pub fn pill(ui: &mut Ui, add: impl FnOnce(&mut Ui)) {
 pub fn caption(ui: &mut Ui, text: &str) {
     ui.label(RichText::new(text).small().color(QUIET));
 }
+
+/// A line of text over a thin bar.
+pub fn progress(ui: &mut Ui, text: &str, share: f32) {
+    ui.vertical(|ui| {
+        let width = ui.label(text).rect.width().max(180.0);
+        ui.add(egui::ProgressBar::new(share).desired_width(width).desired_height(4.0).fill(ACCENT));
+    });
+}

@@ -5,6 +5,7 @@ import math
 import os
 import re
 import signal
+import struct
 import subprocess
 import tempfile
 import time
@@ -60,6 +61,19 @@ def degrees_between(a, b):
     return math.degrees(2 * math.acos(min(1.0, abs(sum(x * y for x, y in zip(a, b, strict=True))))))
 
 
+def edited_course(edit):
+    """The course's bytes, once `edit` has been called on each named node."""
+    data = COURSE.read_bytes()
+    end = 20 + struct.unpack_from("<I", data, 12)[0]
+    document = json.loads(data[20:end])
+    for node in document["nodes"]:
+        if "name" in node:
+            edit(node)
+    text = json.dumps(document).encode()
+    text += b" " * (-len(text) % 4)
+    return struct.pack("<4sIII4s", b"glTF", 2, 20 + len(text) + len(data[end:]), len(text), b"JSON") + text + data[end:]
+
+
 def xdotool(*words):
     done = subprocess.run(["xdotool", *map(str, words)], capture_output=True, text=True, timeout=PATIENCE_S)
     assert done.returncode == 0, done.stderr
@@ -94,8 +108,11 @@ class Picture:
 class AppTest(unittest.TestCase):
     maxDiff = None
 
+    def folder(self):
+        return Path(self.enterContext(tempfile.TemporaryDirectory()))
+
     def start(self, *arguments):
-        folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        folder = self.folder()
         self.log = folder / "log"
         (folder / "trace").touch()
         self.trace = self.enterContext(open(folder / "trace"))

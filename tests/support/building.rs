@@ -120,6 +120,40 @@ impl Building {
         self.thing(name, at, &boxes)
     }
 
+    /// Puts everything under one node, as exporters do to change the unit or the up axis.
+    pub fn under(&mut self, mut node: Value) -> &mut Self {
+        node["children"] = std::mem::replace(&mut self.json["scenes"][0]["nodes"], json!([]));
+        self.root(node);
+        self
+    }
+
+    /// A node whose mesh is these triangles, with no normals.
+    pub fn triangles(&mut self, name: &str, triangles: &[[Vec3; 3]], material: usize) -> &mut Value {
+        let bytes: &[u8] = bytemuck::cast_slice(triangles);
+        let buffer = self.push("buffers", json!({"byteLength": bytes.len(), "uri": data_uri(bytes)}));
+        let view = self.push("bufferViews", json!({"buffer": buffer, "byteLength": bytes.len()}));
+        let count = 3 * triangles.len();
+        let accessor = self.push(
+            "accessors",
+            json!({"bufferView": view, "componentType": 5126, "count": count, "type": "VEC3"}),
+        );
+        let mesh = self.push(
+            "meshes",
+            json!({"primitives": [{"attributes": {"POSITION": accessor}, "material": material}]}),
+        );
+        self.root(json!({"name": name, "mesh": mesh}))
+    }
+
+    /// Boxes in one mesh, as a model site merges them.
+    pub fn merged(&mut self, name: &str, boxes: &[[[f32; 3]; 2]]) -> &mut Value {
+        let triangles = boxes.iter().flat_map(|&[min, max]| {
+            let corner = move |i: usize| Vec3::from([0, 1, 2].map(|axis| [min, max][i >> axis & 1][axis]));
+            let faces = [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]];
+            faces.into_iter().flat_map(move |[a, b, c, d]| [[a, b, c].map(corner), [a, c, d].map(corner)])
+        });
+        self.triangles(name, &triangles.collect::<Vec<_>>(), 0)
+    }
+
     pub fn bytes(&self) -> Vec<u8> {
         self.json.to_string().into_bytes()
     }

@@ -1,5 +1,6 @@
 //! Compression, archives, instances and skins.
 
+use crate::scene::Part;
 use std::io::{Cursor, Write};
 use std::path::PathBuf;
 
@@ -13,7 +14,7 @@ fn sample(name: &str) -> Vec<u8> {
 }
 
 fn open(bytes: &[u8]) -> Result<Scene> {
-    from_bytes(bytes, None, Overrides::default()).map(|imported| imported.scene)
+    from_bytes(bytes, None, &Options::default()).map(|imported| imported.scene)
 }
 
 fn zipped(files: &[(&str, &[u8])]) -> Vec<u8> {

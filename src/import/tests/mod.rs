@@ -1,4 +1,5 @@
 mod formats;
+mod understanding;
 
 use glam::{DVec3, vec3};
 use proptest::prelude::*;
@@ -7,10 +8,10 @@ use serde_json::{Value, json};
 
 use super::*;
 use crate::building::{Building, data_uri};
-use crate::scene::{Kind, Slot};
+use crate::scene::{Kind, Placement, Slot};
 
 fn scene(building: &Building) -> Scene {
-    from_bytes(&building.bytes(), None, Overrides::default()).unwrap().scene
+    from_bytes(&building.bytes(), None, &Options::default()).unwrap().scene
 }
 
 fn names(scene: &Scene, movable: bool) -> Vec<&str> {
@@ -87,13 +88,14 @@ fn textures_are_read_from_under_the_models_folder_only_and_a_lost_one_is_a_warni
     let outside = tempfile::tempdir().unwrap();
     let folder = outside.path().join("model");
     std::fs::create_dir_all(folder.join("my maps")).unwrap();
-    for path in ["model/my maps/50%é.png", "secret.png"] {
+    for path in ["model/my maps/50%é.png", "model/beside.png", "secret.png"] {
         image::RgbaImage::new(2, 2).save(outside.path().join(path)).unwrap();
     }
     for (uri, warning) in [
         ("my%20maps/50%25%C3%A9.png", None),
         ("my maps\\50%é.png", None),
         ("My Maps/50%É.PNG", None),
+        ("C:\\Users\\Someone\\beside.png", None),
         ("absent.png", Some("is missing")),
         ("../secret.png", Some("outside the model's folder")),
         ("https://example.com/a.png", Some("is a URL")),
@@ -104,10 +106,26 @@ fn textures_are_read_from_under_the_models_folder_only_and_a_lost_one_is_a_warni
             building.texture(image::RgbaImage::new(1, 1));
         building.json["images"][0]["uri"] = uri.into();
         let saved_on_windows = [b"\xEF\xBB\xBF\r\n", &building.bytes()[..]].concat();
-        let scene = from_bytes(&saved_on_windows, Some(&folder), Overrides::default()).unwrap().scene;
+        let scene = from_bytes(&saved_on_windows, Some(&folder), &Options::default()).unwrap().scene;
         assert_eq!(scene.materials[0].texture(Slot::BaseColour).is_some(), warning.is_none(), "{uri}");
         assert!(warning.is_none_or(|warning| scene.warnings[0].contains(warning)), "{:?}", scene.warnings);
+        let allowing = Options { folders: vec![outside.path().into()], ..Options::default() };
+        let imported = from_bytes(&saved_on_windows, Some(&folder), &allowing).unwrap();
+        assert_eq!(imported.scene.warnings.is_empty(), warning.is_none() || uri == "../secret.png", "{uri}");
     }
+}
+
+#[test]
+fn limits_are_named() {
+    let refusal = |building: &Building| {
+        format!("{:#}", from_bytes(&building.bytes(), None, &Options::default()).err().unwrap())
+    };
+    let mut deep = Building::floor(1.0);
+    (0..limits::DEPTH).for_each(|_| _ = deep.under(json!({})));
+    assert!(refusal(&deep).contains("nested more than 10000 deep"));
+    let mut blank = Building::floor(1.0);
+    blank.json["accessors"][0] = json!({"componentType": 5126, "count": 50_000_000, "type": "VEC3"});
+    assert!(refusal(&blank).contains("with no data"));
 }
 
 fn numbers(value: &mut Value) -> Vec<&mut Value> {
@@ -135,7 +153,7 @@ proptest! {
             let mut all = numbers(&mut building.json);
             **which.get_mut(&mut all) = wrong[value].clone();
         }
-        match from_bytes(&building.bytes(), None, Overrides::default()) {
+        match from_bytes(&building.bytes(), None, &Options::default()) {
             Err(error) => prop_assert!(!error.to_string().is_empty()),
             Ok(imported) => {
                 use crate::sim::input::{Input, Mouse};

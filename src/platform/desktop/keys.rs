@@ -86,6 +86,9 @@ fn action(key: &Key, code: Option<KeyCode>) -> Option<Action> {
         "v" | "V" => Some(Action::ToggleView),
         "f" | "F" => Some(Action::ToggleFlight),
         "m" | "M" => Some(Action::ToggleMenu),
+        "g" | "G" => Some(Action::StepThrough),
+        "x" | "X" => Some(Action::Mark),
+        "o" | "O" => Some(Action::Browse),
         _ => None,
     });
     by_label.or(match code? {
@@ -94,6 +97,9 @@ fn action(key: &Key, code: Option<KeyCode>) -> Option<Action> {
         KeyCode::KeyV => Some(Action::ToggleView),
         KeyCode::KeyF => Some(Action::ToggleFlight),
         KeyCode::KeyM => Some(Action::ToggleMenu),
+        KeyCode::KeyG => Some(Action::StepThrough),
+        KeyCode::KeyX => Some(Action::Mark),
+        KeyCode::KeyO => Some(Action::Browse),
         KeyCode::Digit1 | KeyCode::Numpad1 => Some(Action::OpenScene(0)),
         KeyCode::Digit2 | KeyCode::Numpad2 => Some(Action::OpenScene(1)),
         KeyCode::Digit3 | KeyCode::Numpad3 => Some(Action::OpenScene(2)),
@@ -118,6 +124,6 @@ mod tests {
         assert_eq!(press("m", KeyCode::Semicolon), Some(Action::ToggleMenu));
         assert_eq!(press("&", KeyCode::Digit1), Some(Action::OpenScene(0)));
         assert_eq!(press("м", KeyCode::KeyV), Some(Action::ToggleView));
-        assert_eq!(press("x", KeyCode::KeyX), None);
+        assert_eq!(press("j", KeyCode::KeyJ), None);
     }
 }

@@ -3,6 +3,7 @@
 mod keys;
 mod mouse;
 
+use std::path::PathBuf;
 use std::rc::Rc;
 
 use anyhow::{Context, Result, anyhow};
@@ -16,6 +17,7 @@ use winit::window::{CursorGrabMode, Fullscreen, Window};
 use self::keys::Keys;
 use self::mouse::MouseQueue;
 use crate::guard;
+use crate::import::is_model;
 use crate::sim::input::{Input, Mouse};
 use crate::ui::Action;
 
@@ -72,6 +74,8 @@ pub struct Desktop {
     pub is_closed: bool,
     /// In pixels. It is kept from events, since asking X11 for it is a round trip.
     pub size: [u32; 2],
+    /// A file that has been dropped on it.
+    pub dropped: Option<PathBuf>,
     egui: egui_winit::State,
     keys: Keys,
     mouse: MouseQueue,
@@ -114,6 +118,7 @@ impl Desktop {
             size: window.inner_size().into(),
             window,
             is_closed: false,
+            dropped: None,
             keys: Keys::default(),
             mouse: MouseQueue::default(),
             cursor_use: CursorUse::Capture,
@@ -145,6 +150,10 @@ impl Desktop {
         match event {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => self.is_closed = true,
             WindowEvent::Resized(size) => self.size = (*size).into(),
+            // Of a model that is dropped together with its buffers and textures, the model.
+            WindowEvent::DroppedFile(path) if self.dropped.is_none() || is_model(path) => {
+                self.dropped = Some(path.clone())
+            }
             WindowEvent::Focused(false) => {
                 // The releases will go to another window.
                 (self.keys, self.finger, self.lost_focus) = (Keys::default(), None, true);

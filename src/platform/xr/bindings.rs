@@ -12,6 +12,8 @@ pub struct Profile {
     pub menu: &'static [&'static str],
     /// On the right hand.
     pub view: &'static str,
+    /// On the left hand it marks a thing, and on the right it steps through one.
+    pub lower: Option<[&'static str; 2]>,
 }
 
 pub const PROFILES: [Profile; 5] = [
@@ -23,6 +25,7 @@ pub const PROFILES: [Profile; 5] = [
         pad_press: None,
         menu: &["menu/click", "y/click"],
         view: "b/click",
+        lower: Some(["x/click", "a/click"]),
     },
     Profile {
         path: "/interaction_profiles/valve/index_controller",
@@ -32,6 +35,7 @@ pub const PROFILES: [Profile; 5] = [
         pad_press: None,
         menu: &["b/click"],
         view: "b/click",
+        lower: Some(["a/click"; 2]),
     },
     Profile {
         path: "/interaction_profiles/htc/vive_controller",
@@ -41,6 +45,7 @@ pub const PROFILES: [Profile; 5] = [
         pad_press: Some("trackpad/click"),
         menu: &["menu/click"],
         view: "menu/click",
+        lower: None,
     },
     Profile {
         path: "/interaction_profiles/microsoft/motion_controller",
@@ -50,6 +55,7 @@ pub const PROFILES: [Profile; 5] = [
         pad_press: None,
         menu: &["menu/click"],
         view: "menu/click",
+        lower: Some(["trackpad/click"; 2]),
     },
     Profile {
         path: "/interaction_profiles/khr/simple_controller",
@@ -59,5 +65,6 @@ pub const PROFILES: [Profile; 5] = [
         pad_press: None,
         menu: &["menu/click"],
         view: "menu/click",
+        lower: None,
     },
 ];

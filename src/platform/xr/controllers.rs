@@ -30,6 +30,8 @@ struct Actions {
     pad_press: xr::Action<bool>,
     menu: xr::Action<bool>,
     view: xr::Action<bool>,
+    mark: xr::Action<bool>,
+    step_through: xr::Action<bool>,
     haptic: xr::Action<xr::Haptic>,
 }
 
@@ -55,6 +57,8 @@ impl Controllers {
             pad_press: set.create_action("pad_press", "Press the trackpad", &hands)?,
             menu: set.create_action("menu", "Menu", &[])?,
             view: set.create_action("view", "First or third person", &[])?,
+            mark: set.create_action("mark", "Make movable or fix", &[])?,
+            step_through: set.create_action("step_through", "Step through", &[])?,
             haptic: set.create_action("haptic", "Vibrate", &hands)?,
         };
         for profile in &PROFILES {
@@ -90,9 +94,12 @@ impl Controllers {
     ) -> Result<([Option<Hand>; 2], Vec<Action>)> {
         session.sync_actions(&[(&self.set).into()])?;
         let mut pressed = Vec::new();
-        for (button, action) in
-            [(&self.actions.menu, Action::ToggleMenu), (&self.actions.view, Action::ToggleView)]
-        {
+        for (button, action) in [
+            (&self.actions.menu, Action::ToggleMenu),
+            (&self.actions.view, Action::ToggleView),
+            (&self.actions.mark, Action::Mark),
+            (&self.actions.step_through, Action::StepThrough),
+        ] {
             let state = button.state(session, xr::Path::NULL)?;
             pressed.extend((state.current_state && state.changed_since_last_sync).then_some(action));
         }
@@ -123,6 +130,10 @@ impl Actions {
         let mut bindings = vec![Binding::new(&self.view, input(RIGHT, profile.view)?)];
         for name in profile.menu {
             bindings.push(Binding::new(&self.menu, input(LEFT, name)?));
+        }
+        if let Some([left, right]) = profile.lower {
+            bindings.push(Binding::new(&self.mark, input(LEFT, left)?));
+            bindings.push(Binding::new(&self.step_through, input(RIGHT, right)?));
         }
         for side in [LEFT, RIGHT] {
             let optional = |name: Option<&str>| name.map(|name| input(side, name)).transpose();

@@ -124,6 +124,10 @@ impl Wearer {
             if matches!(self.pending, Some(Change::SwitchView)) { None } else { Some(Change::SwitchView) };
     }
 
+    pub fn teleport(&mut self, feet: Vec3) {
+        self.pending = Some(Change::Teleport(feet));
+    }
+
     pub fn is_seated(&self) -> bool {
         matches!(self.anchor, Some(Anchor::Seat(_)))
     }

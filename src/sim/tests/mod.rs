@@ -4,6 +4,7 @@ mod camera;
 mod drag;
 mod headset;
 mod hockey;
+mod marking;
 mod rink;
 mod walking;
 
@@ -17,7 +18,7 @@ use super::Sim;
 use super::input::{Hand, Input, Mouse, RIGHT, Tracking};
 use crate::building::Building;
 use crate::catalogue::Source;
-use crate::import::{self, Imported, Overrides};
+use crate::import::{self, Imported, Options};
 use crate::math::{Aabb, Pose, bounds_of, looking};
 use crate::scene::{ObjectId, Placement};
 
@@ -43,7 +44,7 @@ fn any_frame() -> impl Strategy<Value = f32> {
 }
 
 fn imported(building: &Building) -> Imported {
-    import::from_bytes(&building.bytes(), None, Overrides::default()).unwrap()
+    import::from_bytes(&building.bytes(), None, &Options::default()).unwrap()
 }
 
 /// Facing -Z.
@@ -52,7 +53,7 @@ fn standing(building: &Building, feet: Vec3) -> Sim {
 }
 
 fn built_in(name: &str) -> Sim {
-    let imported = Source::new(Path::new(name), Overrides::default()).load().unwrap();
+    let imported = Source::new(Path::new(name), Options::default()).load().unwrap();
     let start = imported.scene.start;
     Sim::new(imported, start).unwrap()
 }

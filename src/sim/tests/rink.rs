@@ -13,7 +13,7 @@ fn plane(reach: f32) -> impl Strategy<Value = Vec2> {
 }
 
 fn rink_with(car: &Path) -> Sim {
-    let imported = Source::new(Path::new("rink"), Overrides::default()).with_car(car).load().unwrap();
+    let imported = Source::new(Path::new("rink"), Options::default()).with_car(car).load().unwrap();
     let start = imported.scene.start;
     Sim::new(imported, start).unwrap()
 }

@@ -166,7 +166,7 @@ fn a_start_inside_furniture_or_over_nothing_is_no_trap() {
 
 #[test]
 fn the_figure_faces_the_way_it_moves_and_keeps_a_foot_on_the_ground() {
-    let figure = import::from_bytes(crate::catalogue::FIGURE, None, Overrides::default()).unwrap().scene;
+    let figure = import::from_bytes(crate::catalogue::FIGURE, None, &Options::default()).unwrap().scene;
     let [hips, left, right] =
         ["Hips", "Left foot", "Right foot"].map(|name| figure.object_named(name).unwrap());
     let ankle = figure.objects[left].home.translation.y;
@@ -192,7 +192,7 @@ fn the_figure_faces_the_way_it_moves_and_keeps_a_foot_on_the_ground() {
 
 #[test]
 fn the_house_tour_arrives_at_slow_and_fast_frame_rates_and_disturbs_nothing() {
-    let tour = Source::new(Path::new("house"), Overrides::default()).tour().unwrap().unwrap();
+    let tour = Source::new(Path::new("house"), Options::default()).tour().unwrap().unwrap();
     for rate in [8.0, 144.0] {
         let mut sim = built_in("house");
         for point in &tour.points {
@@ -219,4 +219,46 @@ fn steps_and_doors_are_heard_where_they_happen() {
         "{steps:?}"
     );
     assert!(matches!(doors[..], [(Noise::DoorOpens, 1.6..1.8), (Noise::DoorShuts, 3.0..4.5)]), "{doors:?}");
+}
+
+#[test]
+fn a_steep_spiral_stair_with_open_risers_is_climbed_and_descended() {
+    let (mut building, turn) = (Building::floor(4.0), 27f32.to_radians());
+    building.block("Post", [-0.06, 0.0, -0.06], [0.06, 3.6, 0.06]);
+    let tread = |i: usize| Vec3::X.rotate_y(turn * i as f32) * 0.47 + Vec3::Y * 0.22 * i as f32;
+    for i in 1..=14 {
+        let (centre, half) = (tread(i) - Vec3::Y * 0.02, vec3(0.4, 0.02, 0.14));
+        building.block("Tread", (centre - half).into(), (centre + half).into())["rotation"] =
+            serde_json::json!(glam::Quat::from_rotation_y(turn * i as f32));
+    }
+    let mut sim = standing(&building, tread(0));
+    for i in (1..=14).chain((0..14).rev()) {
+        assert!(sim.walk_to(tread(i), FRAME), "tread {i}, from {}", sim.feet());
+    }
+}
+
+#[test]
+fn a_narrow_doorway_with_a_threshold_is_passed_when_aimed_at_loosely() {
+    let mut building = Building::floor(5.0);
+    building.block("Wall", [-5.0, 0.0, -0.01], [-0.325, 2.6, 0.01]);
+    building.block("Wall", [0.325, 0.0, -0.01], [5.0, 2.6, 0.01]);
+    building.block("Threshold", [-0.325, 0.0, -0.05], [0.325, 0.04, 0.05]);
+    for x in [-0.25, 0.0, 0.25] {
+        let mut sim = standing(&building, vec3(x, 0.0, 1.0));
+        sim.run(&walking(Vec2::Y), 2.5);
+        assert!(sim.feet().z < -1.0, "{}", sim.feet());
+    }
+}
+
+#[test]
+fn a_thin_thing_is_stepped_through_but_not_a_thick_one_or_one_with_no_floor_behind() {
+    for (thickness, floor_reaches, passes) in [(0.05, 5.0, true), (0.8, 5.0, false), (0.05, 1.05, false)] {
+        let mut building = Building::floor(floor_reaches);
+        building.block("Wall", [-1.0, 0.0, -1.0 - thickness], [1.0, 2.6, -1.0]);
+        let mut sim = standing(&building, Vec3::ZERO);
+        sim.run(&walking(Vec2::Y), 1.5);
+        assert_eq!(sim.could_step_through, passes);
+        sim.update(&Input { step_through: true, ..idle() });
+        assert_eq!(sim.feet().z < -1.2, passes, "{}", sim.feet());
+    }
 }

@@ -1,0 +1,86 @@
+//! Finds a mesh's connected pieces, and turns solids that were saved inside out.
+
+use glam::{DVec3, IVec3, Vec3};
+use rustc_hash::FxHashMap;
+
+use crate::math::{Groups, bounds_of};
+use crate::scene::{Mesh, Piece};
+
+/// Vertices closer than this share of the mesh's size are one.
+const WELD: f32 = 2e-6;
+/// In metres. A closed shape that is thicker than this on average may be a room.
+const THICKEST_SOLID: f32 = 0.4;
+
+/// Sorts the triangles so that each piece's are together.
+pub fn find(mesh: &mut Mesh) {
+    let welded = weld(&mesh.positions);
+    let mut groups = Groups::new(welded.len());
+    for triangle in &mesh.triangles {
+        let [a, b, c] = triangle.map(|vertex| welded[vertex as usize] as usize);
+        groups.join(a, b);
+        groups.join(a, c);
+    }
+    let roots: Vec<_> = welded.iter().map(|&vertex| groups.root(vertex as usize) as u32).collect();
+    mesh.triangles.sort_by_key(|triangle| roots[triangle[0] as usize]);
+
+    let mut start = 0;
+    let runs = mesh.triangles.chunk_by(|a, b| roots[a[0] as usize] == roots[b[0] as usize]);
+    let pieces = runs.map(|run| {
+        let corners = |triangle: &[u32; 3]| triangle.map(|vertex| mesh.positions[vertex as usize]);
+        let bounds = bounds_of(run.iter().flat_map(corners));
+        let (mut area, mut volume, mut unmatched) = (0.0, 0.0, 0u64);
+        for triangle in run {
+            let [a, b, c] = corners(triangle).map(|corner| DVec3::from(corner - bounds.mins));
+            area += (b - a).cross(c - a).length() / 2.0;
+            volume += a.dot(b.cross(c)) / 6.0;
+            // On a closed surface each edge is run both ways, and these cancel.
+            let [a, b, c] = triangle.map(|vertex| welded[vertex as usize]);
+            for (from, to) in [(a, b), (b, c), (c, a)] {
+                unmatched = unmatched.wrapping_add(scramble(from, to)).wrapping_sub(scramble(to, from));
+            }
+        }
+        start += run.len();
+        let thickness = (unmatched == 0 && area > 0.0).then(|| (2.0 * volume / area) as f32);
+        Piece { triangles: start - run.len()..start, bounds, thickness, is_solid: false }
+    });
+    mesh.pieces = pieces.collect();
+}
+
+/// Makes each solid face outwards, and each normal agree with its faces. `scale` is the largest at which
+/// the mesh is placed. Returns how many pieces were turned.
+pub fn orient(mesh: &mut Mesh, scale: f32) -> usize {
+    let mut turned = 0;
+    for piece in &mut mesh.pieces {
+        piece.is_solid = piece.thickness.is_some_and(|thickness| thickness.abs() * scale < THICKEST_SOLID);
+        let is_inside_out = |thickness: &&mut f32| **thickness < -1e-6 * piece.bounds.extents().length();
+        if let Some(thickness) = piece.thickness.as_mut().filter(is_inside_out).filter(|_| piece.is_solid) {
+            mesh.triangles[piece.triangles.clone()].iter_mut().for_each(|triangle| triangle.swap(1, 2));
+            (*thickness, turned) = (-*thickness, turned + 1);
+        }
+    }
+    let mut facing = vec![Vec3::ZERO; mesh.positions.len()];
+    for (i, triangle) in mesh.triangles.iter().enumerate() {
+        let [a, b, c] = mesh.corners(i);
+        let normal = (b - a).cross(c - a).normalize_or_zero();
+        triangle.iter().for_each(|&vertex| facing[vertex as usize] += normal);
+    }
+    for (point, facing) in mesh.surface.iter_mut().zip(facing) {
+        if point.unit_normal().dot(facing) < -0.5 {
+            point.normal = point.normal.map(|component| -component);
+        }
+    }
+    turned
+}
+
+/// For each vertex, the first that is in the same place.
+pub fn weld(positions: &[Vec3]) -> Vec<u32> {
+    let bounds = bounds_of(positions.iter().copied());
+    let cell = (bounds.extents().max_element() * WELD).max(f32::MIN_POSITIVE);
+    let mut first: FxHashMap<IVec3, u32> = FxHashMap::default();
+    let cells = positions.iter().map(|&point| ((point - bounds.mins) / cell).round().as_ivec3());
+    (0..).zip(cells).map(|(vertex, cell)| *first.entry(cell).or_insert(vertex)).collect()
+}
+
+fn scramble(from: u32, to: u32) -> u64 {
+    fastrand::Rng::with_seed(u64::from(from) << 32 | u64::from(to)).u64(..)
+}

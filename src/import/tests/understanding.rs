@@ -1,0 +1,188 @@
+//! Units, backdrops, doors, furniture and the start, on buildings with no marks and no useful names.
+
+use std::f32::consts::TAU;
+
+use glam::{Quat, Vec3};
+
+use super::*;
+
+type Block = [[f32; 3]; 2];
+
+/// Two rooms of 5 × 8 m, and the doorway between them at x = 0.
+const SHELL: [Block; 9] = [
+    [[-5.2, -0.2, -4.2], [5.2, 0.0, 4.2]],
+    [[-5.2, 2.7, -4.2], [5.2, 2.9, 4.2]],
+    [[-5.19, 0.0, -4.0], [-5.0, 2.7, 4.0]],
+    [[5.0, 0.0, -4.0], [5.19, 2.7, 4.0]],
+    [[-4.99, 0.0, -4.19], [4.99, 2.7, -4.0]],
+    [[-4.99, 0.0, 4.0], [4.99, 2.7, 4.19]],
+    [[-0.06, 0.0, -4.0], [0.06, 2.7, -0.45]],
+    [[-0.06, 0.0, 0.45], [0.06, 2.7, 4.0]],
+    [[-0.05, 2.05, -0.45], [0.05, 2.69, 0.45]],
+];
+const LEAF: Block = [[-0.02, 0.005, -0.445], [0.02, 2.045, 0.445]];
+
+fn table(x: f32, z: f32) -> Vec<Block> {
+    let leg = |[dx, dz]: [f32; 2]| [[x + dx - 0.02, 0.0, z + dz - 0.02], [x + dx + 0.02, 0.7, z + dz + 0.02]];
+    let legs = [[-0.5, -0.3], [-0.5, 0.3], [0.5, -0.3], [0.5, 0.3]].map(leg);
+    legs.into_iter().chain([[[x - 0.6, 0.7, z - 0.4], [x + 0.6, 0.74, z + 0.4]]]).collect()
+}
+
+fn flat(more: &[Block]) -> Building {
+    let mut building = Building::empty();
+    building.merged("Material1", &[&SHELL[..], &[LEAF], &table(2.5, -2.0), more].concat());
+    building
+}
+
+fn sizes(scene: &Scene, movable: bool) -> Vec<[i32; 3]> {
+    let objects = scene.objects.iter().filter(|object| object.is_movable() == movable);
+    objects.map(|object| (object.bounds.extents() * 100.0).round().as_ivec3().into()).collect()
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 40, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn a_flat_is_understood_in_any_unit_turned_any_way_with_either_axis_up(
+        unit in 0..5usize, z_up: bool, yaw in 0.0..TAU, shift in -500.0..500.0f32,
+    ) {
+        let (metres_per_unit, mut building) = (crate::scene::Units::NAMED[unit].1, flat(&[]));
+        building.under(json!({"rotation": Quat::from_rotation_y(yaw), "translation": [shift, shift / 10.0, 0]}));
+        let tipped = Quat::from_rotation_x(if z_up { TAU / 4.0 } else { 0.0 });
+        let scene = scene(building.under(json!({"rotation": tipped, "scale": DVec3::splat(1.0 / metres_per_unit)})));
+        prop_assert_eq!((scene.units.metres_per_unit, scene.units.z_up), (metres_per_unit, z_up));
+        prop_assert_eq!((names(&scene, true).len(), names(&scene, false).len()), (1, 1));
+        prop_assert!((scene.to_scene(scene.start.feet).y - f64::from(shift) / 10.0).abs() < 0.01);
+    }
+}
+
+#[test]
+fn where_no_unit_fits_the_scale_comes_from_the_doors_with_a_warning() {
+    for size in [0.1, 7.0] {
+        let scene = scene(flat(&[]).under(json!({"scale": Vec3::splat(size)})));
+        assert!((scene.bounds.extents().y - 3.1).abs() < 0.15, "{:?}", scene.bounds);
+        assert!(scene.units.name().is_none() && scene.warnings[0].contains("no unit fits"));
+    }
+}
+
+#[test]
+fn a_hall_a_cupboard_and_a_block_are_left_at_their_size() {
+    let mut hall = Building::room(3.0);
+    hall.under(json!({"scale": Vec3::splat(4.0)}));
+    let mut cupboard = Building::room(1.5);
+    cupboard.under(json!({"scale": Vec3::splat(0.2)}));
+    let mut block = Building::empty();
+    block.block("Box", [0.0; 3], [300.0, 100.0, 270.0]);
+    for building in [hall, cupboard, block] {
+        let scene = scene(&building);
+        assert_eq!((scene.units.name(), scene.units.z_up, scene.warnings.len()), (Some("m"), false, 0));
+    }
+}
+
+#[test]
+fn a_sky_dome_and_a_huge_ground_set_neither_scale_nor_start() {
+    let mut building = flat(&[]);
+    let point =
+        |i: usize, j: usize| Vec3::X.rotate_z(j as f32 * TAU / 24.0).rotate_y(i as f32 * TAU / 24.0) * 900.0;
+    let cells = (0..24).flat_map(|i| (0..6).map(move |j| (i, j)));
+    let dome =
+        cells.flat_map(|(i, j)| [[(i, j), (i + 1, j), (i, j + 1)], [(i + 1, j), (i + 1, j + 1), (i, j + 1)]]);
+    building.triangles(
+        "Sphere",
+        &dome.map(|corners| corners.map(|(i, j)| point(i, j))).collect::<Vec<_>>(),
+        0,
+    );
+    building.block("Plane", [-2000.0, -0.3, -2000.0], [2000.0, -0.2, 2000.0]);
+    building.under(json!({"scale": Vec3::splat(100.0)}));
+    let Imported { scene, space, .. } = from_bytes(&building.bytes(), None, &Options::default()).unwrap();
+    assert_eq!((scene.units.name(), scene.bounds.maxs.y.round()), (Some("cm"), 900.0));
+    assert!(scene.start.feet.abs().cmplt(vec3(5.0, 0.01, 4.0)).all() && scene.core.extents().x < 11.0);
+    assert!(space.ray(Vec3::splat(50.0), Vec3::Y, 2000.0, |_| true).is_none());
+}
+
+#[test]
+fn room_volumes_are_not_walls_but_panes_are() {
+    let mut building = flat(&[]);
+    let glass = building
+        .material(json!({"alphaMode": "BLEND", "pbrMetallicRoughness": {"baseColorFactor": [1, 1, 1, 0.3]}}));
+    building.block("Kitchen", [-4.0, 0.0, -4.0], [-2.0, 2.6, 4.0])["mesh"] = glass.into();
+    building.block("IfcSpace/Hall", [-2.0, 0.0, -4.0], [-1.0, 2.6, 4.0]);
+    building.block("Pane", [-4.5, 0.0, -2.0], [-4.49, 2.6, 2.0])["mesh"] = glass.into();
+    let Imported { scene, space, .. } = from_bytes(&building.bytes(), None, &Options::default()).unwrap();
+    let first = space.ray(vec3(-0.5, 1.0, 1.0), Vec3::NEG_X, 9.0, |_| true).unwrap();
+    assert!(
+        (first.point.x + 4.49).abs() < 1e-3 && scene.notes[0].starts_with("2 volumes"),
+        "{:?}",
+        scene.notes
+    );
+}
+
+#[test]
+fn furniture_comes_whole_out_of_a_merged_mesh_and_the_building_stays() {
+    let stool = [[[2.35, 0.0, -1.75], [2.65, 0.4, -1.45]], [[2.34, 0.4, -1.76], [2.66, 0.45, -1.44]]];
+    let rug = [[1.0, 0.0, -3.0], [4.0, 0.004, -1.0]];
+    let column = [[-3.0, 0.0, 2.0], [-2.7, 2.7, 2.3]];
+    let half_wall = [[-5.0, 0.0, -1.0], [-3.0, 1.1, -0.85]];
+    let platform = [[-4.9, 0.0, -3.9], [-0.2, 0.36, -2.5]];
+    let step = [[-2.0, 0.0, -2.5], [-1.0, 0.18, -2.2]];
+    let shelf = [[4.7, 1.2, 1.0], [5.0, 1.6, 2.0]];
+    let scene = scene(&flat(&[&stool[..], &[rug, column, half_wall, platform, step, shelf]].concat()));
+    assert_eq!(sizes(&scene, true), [[120, 74, 80], [32, 45, 32]]);
+    assert_eq!(sizes(&scene, false), [[4, 204, 89]]);
+    let drawn: usize = scene.parts.iter().map(|part| scene.meshes[part.mesh].triangles.len()).sum();
+    assert_eq!(drawn as u64, scene.triangles);
+}
+
+#[test]
+fn a_leaf_that_is_welded_to_its_frame_swings_alone_and_away_from_its_handle() {
+    // Each jamb is two boxes, which share corners with the leaf.
+    let jambs = [[-0.449, -0.44], [0.44, 0.449]]
+        .map(|[a, b]| [[-0.09, -0.02], [0.02, 0.09]].map(|[c, d]| [[c, 0.0, a], [d, 2.04, b]]));
+    let mut building = Building::empty();
+    building.merged("a", &SHELL);
+    building.merged("b", &[jambs.as_flattened(), &[[[-0.02, 0.0, -0.44], [0.02, 2.04, 0.44]]]].concat());
+    building.block("c", [-0.06, 1.0, -0.4], [0.06, 1.03, -0.3]);
+    let scene = scene(&building);
+    let Kind::Door(leaf) = scene.objects[0].kind else { panic!("{:?}", names(&scene, true)) };
+    // With its handle it is 0.12 m thick. The frame is 0.18 m.
+    let door = &scene.objects[0];
+    assert!(leaf.hinge.z > 0.43 && door.parts.len() == 2 && door.bounds.extents().x < 0.121, "{leaf:?}");
+}
+
+#[test]
+fn a_marked_point_makes_its_piece_movable() {
+    let building = flat(&[[[4.7, 1.2, 1.0], [5.0, 1.6, 2.0]]]);
+    let options =
+        Options { marks: vec![DVec3::new(4.7, 1.4, 1.5), DVec3::new(1.0, 1.0, 3.0)], ..Options::default() };
+    let scene = from_bytes(&building.bytes(), None, &options).unwrap().scene;
+    assert_eq!(sizes(&scene, true), [[30, 40, 100], [120, 74, 80]]);
+}
+
+#[test]
+fn survey_coordinates_in_the_vertices_are_taken_out() {
+    let far = |[min, max]: Block| [min, max].map(|[x, y, z]| [x + 65_536.0, y, z - 65_536.0]);
+    let mut building = Building::empty();
+    building.merged("Flat", &SHELL.map(far));
+    building.merged("Table", &table(2.5, -2.0).into_iter().map(far).collect::<Vec<_>>());
+    let scene = scene(&building);
+    assert!(scene.meshes.iter().flat_map(|mesh| &mesh.positions).all(|point| point.length() < 20.0));
+    assert!(scene.objects[0].home.translation.length() < 20.0);
+    assert!(
+        scene.to_scene(scene.objects[0].home.translation).distance(DVec3::new(65_538.5, 0.0, -65_538.0))
+            < 0.01
+    );
+}
+
+#[test]
+fn a_lamp_goes_with_the_thing_that_holds_it() {
+    let mut building = Building::floor(3.0);
+    building.json["extensions"] =
+        json!({"KHR_lights_punctual": {"lights": [{"type": "spot", "intensity": 20, "color": [1, 0.5, 0]}]}});
+    building.cube("Lantern", [1.0, 1.0, 0.0], 0.2)["extensions"] =
+        json!({"KHR_lights_punctual": {"light": 0}});
+    let [lamp] = scene(&building).lamps[..] else { panic!("there is one lamp") };
+    assert_eq!(
+        (lamp.position, lamp.candela, lamp.owner),
+        (vec3(1.0, 1.0, 0.0), vec3(20.0, 10.0, 0.0), Some(0))
+    );
+}

@@ -1,0 +1,52 @@
+//! Notices and progress in a headset: a card that hangs below the line of sight, and lags behind the head.
+
+use egui::{Align2, Area, Id, Label};
+use glam::{Affine3A, Vec3, vec3};
+
+use super::canvas::Canvas;
+use super::{Status, theme};
+use crate::math::{Pose, affine, heading, wrap_angle, yaw_pitch};
+use crate::snapshot::Overlay;
+
+const SIZE: egui::Vec2 = egui::vec2(400.0, 400.0);
+const METRES_A_POINT: f32 = 0.0016;
+const DISTANCE: f32 = 0.9;
+/// In radians: how far below the eyes its top is, and how far the head turns before it follows.
+const DROP: f32 = 0.2;
+const SLACK: f32 = 0.35;
+
+pub struct Sign {
+    canvas: Canvas,
+    yaw: f32,
+}
+
+impl Sign {
+    pub fn new() -> Self {
+        Self { canvas: Canvas::new(), yaw: 0.0 }
+    }
+
+    /// In the play area's space, as `head` is.
+    pub fn paint(&mut self, head: Pose, status: &Status) -> Vec<Overlay> {
+        let facing = heading(head.rotation);
+        if status.loading.is_none() && status.notice.is_none() {
+            self.yaw = facing;
+            return Vec::new();
+        }
+        self.yaw = facing + wrap_angle(self.yaw - facing).clamp(-SLACK, SLACK);
+        let place = affine(&Pose::from_parts(head.translation, yaw_pitch(self.yaw, -DROP)))
+            * Affine3A::from_translation(Vec3::NEG_Z * DISTANCE)
+            * Affine3A::from_scale(vec3(1.0, -1.0, 1.0) * METRES_A_POINT)
+            * Affine3A::from_translation(Vec3::NEG_X * SIZE.x / 2.0);
+        self.canvas.paint(Canvas::input(SIZE, Vec::new()), place, |context| {
+            let area =
+                Area::new(Id::unique("sign")).anchor(Align2::CENTER_TOP, egui::Vec2::ZERO).fade_in(false);
+            area.show(context, |ui| {
+                ui.set_max_width(SIZE.x);
+                theme::card().show(ui, |ui| match (status.loading, status.notice) {
+                    (Some((title, share)), _) => theme::progress(ui, &format!("Opening {title}"), share),
+                    (None, notice) => _ = ui.add(Label::new(notice.unwrap_or_default()).wrap()),
+                });
+            });
+        })
+    }
+}

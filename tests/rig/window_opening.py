@@ -1,0 +1,58 @@
+"""Opening files in a real window, and correcting what was made of them."""
+
+import shutil
+
+from desk import DeskTest
+from dropping import drop
+from harness import COURSE, Picture, edited_course
+
+
+class Opening(DeskTest):
+    def test_a_dropped_file_opens_and_a_broken_one_leaves_the_scene_as_it_was(self):
+        self.start(COURSE, "--at", "-2,0,3")
+        drop(COURSE.parent / "broken/lfs-pointer.glb", int(self.window))
+        self.until(lambda: "Git LFS" in self.log.read_text())
+        self.frames()
+        Picture("window-refused")
+        self.assertEqual((self.now["scene"], self.now["feet"]), ("course.glb", [-2, 0, 3]))
+        drop(shutil.copy(COURSE.parent / "feet.glb", self.folder() / "Tür 50%.GLB"), int(self.window))
+        self.until(lambda: self.now["scene"] == "Tür 50%.GLB")
+        self.assert_near(self.position("Lantern"), (-1.5, 1.5, 1), 0.001)
+
+    def test_the_dialog_opens_a_file_beside_the_current_one(self):
+        folder = self.folder()
+        for name in ("a.glb", "b.glb"):
+            shutil.copy(COURSE, folder / name)
+        self.start(folder / "b.glb")
+        self.press("o")
+        Picture("window-dialog")
+        self.click_at(640, 250)
+        self.until(lambda: self.now["scene"] == "a.glb")
+
+    def test_a_changed_file_reloads_and_you_stay_where_you_stand(self):
+        model = shutil.copy(COURSE, self.folder() / "flat.glb")
+        self.start(model, "--at", "-2,0,3", "--facing", "30")
+        self.hold("w", lambda: self.now["feet"][2] < 2.7)
+        before = self.now
+        model.write_bytes(COURSE.read_bytes()[:5000])
+        self.until(lambda: "cannot open" in self.log.read_text())
+        model.write_bytes(edited_course(lambda node: node.update(name=node["name"].replace("Crate", "Chest"))))
+        self.until(lambda: "Chest" in self.objects)
+        self.assert_near(self.now["feet"], before["feet"], 0.005)
+        self.assert_near(self.now["eye"]["rotation"], before["eye"]["rotation"], 1e-4)
+
+    def test_g_steps_through_a_thin_wall_and_x_marks_and_unmarks(self):
+        model = self.folder() / "fixed.glb"
+        model.write_bytes(edited_course(lambda node: node.update(extras={"movable": False})))
+        self.start(model, "--at", "-1.5,0,2.5")
+        self.capture()
+        self.look_at((-1.5, 1.5, 1))
+        self.assertIsNone(self.mouse["target"])
+        for target in ("Lantern", None, "Lantern"):
+            self.press("x")
+            self.until(lambda: self.mouse["target"] == target)  # noqa: B023
+
+        self.look_at((-3, 1.65, -2))
+        self.hold("w", lambda: self.now["feet"][2] < -1.79)
+        self.press("g")
+        self.until(lambda: self.now["feet"][2] < -2.2)
