@@ -16,7 +16,7 @@ use naga::valid::{Capabilities, ValidationFlags, Validator};
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 /// Structs that Rust fills. Their sizes are checked against Rust's when the crate compiles.
-const SHARED_STRUCTS: [&str; 3] = ["Frame", "Material", "Layer"];
+const SHARED_STRUCTS: [&str; 4] = ["Frame", "Material", "Layer", "Sheet"];
 
 fn main() -> Result<()> {
     println!("cargo::rerun-if-changed=shaders");
@@ -27,11 +27,12 @@ fn main() -> Result<()> {
     let either = |name: &str| [false, true].map(|value| format!("const {name} = {value};"));
     let mesh = |last| ["frame", "mesh", last];
 
-    out.program("SURFACE", &["frame", "mesh", "light", "surface"], surface_variants)?;
+    out.program("SURFACE", &["frame", "mesh", "lightmap", "reflection", "sun", "surface"], surface_variants)?;
     out.program("DEPTH", &mesh("depth"), either("FROM_SUN"))?;
     out.program("CUT_OUT", &mesh("cut_out"), either("FROM_SUN"))?;
     out.program("SKY", &["frame", "everywhere", "sky"], [String::new()])?;
     out.program("VEIL", &["frame", "everywhere", "veil"], [String::new()])?;
+    out.program("HIDDEN_AREA", &["frame", "hidden_area"], [String::new()])?;
     out.program("OVERLAY", &["frame", "overlay"], either("IN_WORLD"))?;
 
     for (name, size) in &out.sizes {

@@ -12,8 +12,8 @@ fn vertex(
     @builtin(view_index) view: u32,
     @location(0) position: vec3f,
     placement: Placement,
-    @location(5) uv_sets: vec4f,
-    @location(6) colour: vec4f,
+    @location(6) uv_sets: vec4f,
+    @location(7) colour: vec4f,
 ) -> Varyings {
     let uv_and_alpha = vec3f(texture_uv(BASE_COLOUR, uv_sets), colour.a * material.base_colour.a);
     if FROM_SUN {

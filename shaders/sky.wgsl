@@ -22,11 +22,27 @@ fn clouds(direction: vec3f) -> f32 {
     return smoothstep(0.52, 0.78, density) * saturate(direction.y * 7.0) * frame.cloud_cover;
 }
 
+fn stars(direction: vec3f) -> f32 {
+    let point = direction.xz / (1.0 + abs(direction.y)) * 90.0;
+    let luck = hash(floor(point) + 300.0);
+    let size = saturate(1.0 - 9.0 * distance(fract(point), vec2f(0.3 + 0.4 * fract(luck * 91.0), 0.5)));
+    return size * saturate(luck * 30.0 - 29.0) * saturate(direction.y * 4.0);
+}
+
+// See `Daylight::radiance`.
 @fragment
 fn fragment(in: Varyings) -> @location(0) vec4f {
     let direction = normalize(in.ray);
+    let low = 1.0 - saturate(direction.y);
     let off_sun = distance(direction, frame.to_sun);
-    let sun = frame.sun * (6.0 * saturate((0.014 - off_sun) * 400.0) + 0.05 / (1.0 + 300.0 * off_sun * off_sun));
-    let sky = mix(backdrop(direction), vec3f(1.15), clouds(direction));
-    return vec4f(displayed(sky + sun), 1.0);
+    var sky = mix(frame.zenith, frame.horizon, low * low * low * low);
+    if frame.stars > 0.0 {
+        sky += frame.stars * stars(direction);
+    }
+    if direction.y > 0.0 {
+        sky = mix(sky, frame.cloud, clouds(direction));
+    }
+    sky += frame.sun * (6.0 * saturate((0.014 - off_sun) * 400.0) + 0.03 / (1.0 + 300.0 * off_sun * off_sun));
+    let all = mix(sky, frame.ground, sqrt(saturate(direction.y * -9.0)));
+    return vec4f(displayed(all * frame.sky_exposure), 1.0);
 }

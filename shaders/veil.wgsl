@@ -2,7 +2,7 @@
 
 @fragment
 fn fragment(in: Varyings) -> @location(0) vec4f {
-    let off_centre = distance(normalize(in.ray), frame.ahead.xyz);
+    let off_centre = distance(normalize(in.ray), frame.ahead);
     let opening = mix(1.3, 0.5, frame.vignette);
     let edge = smoothstep(opening, opening + 0.3, off_centre);
     // Squared, as the target is linear and the eye is not.

@@ -159,6 +159,7 @@ impl Source {
         };
         let Some(activity) = self.activity() else { return Ok(imported) };
         imported.scene.activity = activity;
+        imported.scene.lamps_wait_for_dusk = activity == Activity::Walk;
         imported.scene.start = match activity {
             // The tour's first leg is where a visitor starts.
             Activity::Walk => {

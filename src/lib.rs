@@ -23,6 +23,7 @@ mod scene;
 mod sim;
 mod snapshot;
 mod space;
+mod tree;
 mod ui;
 
 pub use cli::run;

@@ -75,6 +75,13 @@ pub fn rigid_part(transform: &Affine3A) -> Pose {
     Pose::from_parts(transform.translation.into(), rotation)
 }
 
+/// Turns normals as `transform` turns surfaces, though not to unit length.
+pub fn normal_matrix(transform: &Affine3A) -> Mat3 {
+    let m = Mat3::from(transform.matrix3);
+    Mat3::from_cols(m.y_axis.cross(m.z_axis), m.z_axis.cross(m.x_axis), m.x_axis.cross(m.y_axis))
+        * m.determinant().signum()
+}
+
 /// How far a box with these half extents reaches along each axis once transformed.
 pub fn reach(matrix: &Mat3A, half_extents: Vec3) -> Vec3 {
     matrix.abs() * half_extents

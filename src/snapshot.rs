@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bytemuck::{Pod, Zeroable};
 use glam::{Affine3A, Vec2, Vec3};
 
-use crate::light::Daylight;
+use crate::light::Light;
 use crate::math::{Pose, smoothstep};
 use crate::scene::{Image, Kind, ObjectId, Scene};
 
@@ -15,20 +15,20 @@ const OVERHEAD_FADE: f32 = 0.6;
 pub struct Snapshot {
     /// The building comes first.
     pub models: Vec<Posed>,
-    pub daylight: Daylight,
+    pub light: Light,
     /// Drawn in order, over the models.
     pub overlays: Vec<Overlay>,
     pub veil: Veil,
 }
 
 impl Snapshot {
-    pub fn new(models: Vec<Posed>, daylight: Daylight) -> Self {
-        Self { models, daylight, overlays: Vec::new(), veil: Veil::default() }
+    pub fn new(models: Vec<Posed>, light: Light) -> Self {
+        Self { models, light, overlays: Vec::new(), veil: Veil::default() }
     }
 
     /// A scene as authored, with nobody in it.
-    pub fn of(scene: &Arc<Scene>, eye: Vec3, daylight: Daylight) -> Self {
-        Self::new(vec![Posed::new(scene, eye, |object| scene.objects[object].home)], daylight)
+    pub fn of(scene: &Arc<Scene>, eye: Vec3, light: Light) -> Self {
+        Self::new(vec![Posed::new(scene, eye, |object| scene.objects[object].home)], light)
     }
 }
 
@@ -87,6 +87,11 @@ pub struct View {
 impl View {
     /// The window's vertical field of view.
     pub const FOV_Y: f32 = 60f32.to_radians();
+
+    /// Between the eyes.
+    pub fn middle(views: &[Self]) -> Vec3 {
+        views.iter().map(|view| view.pose.translation).sum::<Vec3>() / views.len() as f32
+    }
 
     pub fn symmetric(pose: Pose, fov_y: f32, [width, height]: [u32; 2]) -> Self {
         let half = (fov_y / 2.0).tan() * Vec2::new(width as f32 / height.max(1) as f32, 1.0);

@@ -4,34 +4,14 @@
 mod support;
 
 use glam::{Vec3, vec3};
-use image::{Rgb32FImage, RgbaImage};
+use image::RgbaImage;
 use serde_json::{Value, json};
 use support::building::Building;
+use support::pictures::{assert_near, at, shot};
 use support::{command, run};
 
-const SIDE: u32 = 96;
 /// Looking at a 2 m panel in the XY plane, which fills the picture.
 const FACING_PANEL: &str = "--eye 0,0,1 --target 0,0,0 --fov 90";
-
-/// Values as stored: sRGB for `png`, and radiance for `hdr`.
-fn shot(building: &Building, kind: &str, flags: &str) -> Rgb32FImage {
-    let folder = tempfile::tempdir().unwrap();
-    let (model, picture) =
-        (folder.path().join("model.gltf"), folder.path().join("shot").with_extension(kind));
-    std::fs::write(&model, building.bytes()).unwrap();
-    run(command(&format!("shot --size {SIDE}x{SIDE} {flags} -o")).arg(&picture).arg(&model)).done();
-    image::open(picture).unwrap().into_rgb32f()
-}
-
-/// The colour at shares of the way across and down.
-fn at(picture: &Rgb32FImage, x: f32, y: f32) -> Vec3 {
-    picture.get_pixel((x * picture.width() as f32) as u32, (y * picture.height() as f32) as u32).0.into()
-}
-
-#[track_caller]
-fn assert_near(found: Vec3, expected: Vec3, within: f32) {
-    assert!(found.abs_diff_eq(expected, within), "{found} is not {expected}");
-}
 
 fn panel(building: &mut Building, z: f32, material: Value) -> &mut Value {
     let mesh = building.material(material);
@@ -114,9 +94,10 @@ fn under_a_uniform_sky_a_surface_returns_its_albedo_and_emits_what_it_is_given()
 
 #[test]
 fn a_shadow_falls_away_from_the_sun_near_and_far_and_glass_casts_none() {
-    let mut building = Building::floor(60.0);
+    let mut building = Building::floor(8.0);
     let glass = building
         .material(json!({"alphaMode": "BLEND", "pbrMetallicRoughness": {"baseColorFactor": [1, 1, 1, 0.1]}}));
+    building.block("Far away", [60.0, 0.0, 60.0], [61.0, 1.0, 61.0]);
     building.block("Roof", [1.0, 2.4, 1.0], [3.4, 2.42, 3.6]);
     building.block("Skylight", [1.0, 2.4, -3.0], [3.4, 2.42, -1.0])["mesh"] = glass.into();
     for (height, fov) in [(2, 10), (45, 1)] {
@@ -129,7 +110,10 @@ fn a_shadow_falls_away_from_the_sun_near_and_far_and_glass_casts_none() {
             .y
         };
         let (shade, under_glass, open) = (floor(0), floor(-4), floor(4));
-        assert!(shade < 0.6 * open && (under_glass - open).abs() < 0.02, "{shade} {under_glass} {open}");
+        assert!(
+            shade < 0.6 * open && (under_glass / open - 1.0).abs() < 0.03,
+            "{shade} {under_glass} {open}"
+        );
     }
 }
 
@@ -150,7 +134,7 @@ fn normal_and_roughness_maps_are_read_as_gltf_defines_them() {
     let tilted = |x, y| seen("normalTexture", [x, y, 220, 255], FACING_PANEL);
     assert!(tilted(200, 128) > 1.3 * tilted(56, 128) && tilted(128, 200) > 1.3 * tilted(128, 56));
     let in_the_suns_reflection = |roughness| {
-        seen("metallicRoughnessTexture", [0, roughness, 255, 255], "--eye -0.55,-0.6,0.58 --target 0,0,0")
+        seen("metallicRoughnessTexture", [0, roughness, 255, 255], "--eye -0.563,-0.584,0.585 --target 0,0,0")
     };
     assert!(in_the_suns_reflection(50) > 10.0 * in_the_suns_reflection(255));
 }

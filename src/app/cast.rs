@@ -6,10 +6,11 @@ use anyhow::{Context, Result};
 
 use crate::catalogue::{CONTROLLERS, FIGURE};
 use crate::import::{self, Options};
-use crate::light::Daylight;
+use crate::light::Light;
 use crate::scene::{ObjectId, Scene};
 use crate::sim::{Figure, Sim};
 use crate::snapshot::{Posed, Shown, Snapshot};
+use crate::ui::marks;
 
 /// A held object keeps a trace of its highlight.
 const HELD_GLOW: f32 = 0.25;
@@ -36,7 +37,7 @@ impl Cast {
     }
 
     /// What is not seen is there all the same, so that its first appearance uploads nothing.
-    pub fn snapshot(&self, sim: &Sim) -> Snapshot {
+    pub fn snapshot(&self, sim: &Sim, light: Light) -> Snapshot {
         let mut scene = sim.posed();
         if let Some(rink) = &sim.rink {
             scene.objects[rink.chosen_object()].highlight = rink.beacon;
@@ -63,6 +64,10 @@ impl Cast {
                 controllers.objects[hand] = Shown::at(pointer.pose);
             }
         }
-        Snapshot { veil: sim.veil(), ..Snapshot::new(vec![scene, figure, controllers], Daylight::morning()) }
+        Snapshot {
+            veil: sim.veil(),
+            overlays: vec![marks::contact_shadows(sim)],
+            ..Snapshot::new(vec![scene, figure, controllers], light)
+        }
     }
 }

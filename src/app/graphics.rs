@@ -4,24 +4,42 @@
 //! Nothing is lost by that: the renderer uploads again whatever the next snapshot holds.
 
 use std::rc::Rc;
+use std::sync::Arc;
+use std::time::Instant;
 
 use anyhow::{Context, Result};
 use raw_window_handle::HasDisplayHandle;
 use winit::window::Window;
 
-use crate::gpu::{Gpu, Instance, Queue, Surface, Swapchain, Use};
+use crate::gpu::{Commands, Gpu, Image, ImageSpec, Instance, Queue, Surface, Swapchain, Use};
 use crate::math::Pose;
 use crate::platform::GraphicsOptions;
 use crate::platform::xr::{self, Headset};
-use crate::render::Renderer;
+use crate::render::{Governor, Renderer, Target, scaled};
+use crate::scene::Scene;
 use crate::snapshot::{Overlay, Snapshot, View};
+use crate::ui::Figures;
+
+/// The time that there is for a window's frame, in seconds: on a GPU, and on a software driver.
+const WINDOW_PERIOD: [f32; 2] = [1.0 / 55.0, 1.0 / 18.0];
 
 pub struct Graphics {
     pub headset: Option<Headset>,
+    pub painter: Painter,
     swapchain: Swapchain,
-    renderer: Renderer,
     queue: Queue,
     pub gpu: Rc<Gpu>,
+}
+
+/// Draws the scene, for the window or the headset, and keeps count of what that costs.
+pub struct Painter {
+    renderer: Renderer,
+    governor: Governor,
+    /// The window's picture is drawn here while it is scaled down.
+    canvas: Option<Image>,
+    pub figures: Figures,
+    /// The scene that is on its way can be shown without holding up a frame.
+    pub is_ready: bool,
 }
 
 /// What one frame shows.
@@ -33,6 +51,8 @@ pub struct Picture<'a> {
     /// Drawn in the window only.
     pub interface: &'a [Overlay],
     pub window_size: [u32; 2],
+    pub upcoming: Option<&'a Arc<Scene>>,
+    pub is_timed_in_detail: bool,
 }
 
 impl Graphics {
@@ -46,7 +66,13 @@ impl Graphics {
         let gpu = Gpu::new(instance, Some(&surface), options.gpu.as_deref())?;
         Ok(Self {
             swapchain: Swapchain::new(&gpu, surface, runtime.is_some())?,
-            renderer: Renderer::new(&gpu, options.samples)?,
+            painter: Painter {
+                renderer: Renderer::new(&gpu, options.samples)?,
+                governor: Governor::new(options.render_scale),
+                canvas: None,
+                figures: Figures::default(),
+                is_ready: false,
+            },
             queue: Queue::new(&gpu)?,
             headset: runtime.map(|runtime| Headset::new(&runtime, &gpu)).transpose()?,
             gpu,
@@ -55,31 +81,90 @@ impl Graphics {
 
     /// Returns whether anything set the frame's pace: a headset, or a window that waits for its monitor.
     pub fn draw(&mut self, picture: &Picture, frame: Option<&xr::Frame>) -> Result<bool> {
-        let Self { headset, swapchain, renderer, queue, .. } = self;
+        let Self { headset, swapchain, painter, queue, gpu } = self;
+        // If nothing is drawn, there is no frame to hold up.
+        painter.is_ready = picture.upcoming.is_some();
         if let Some((headset, frame)) = headset.as_mut().zip(frame) {
-            headset.finish(frame, |eyes, views| {
-                let views = views.map(|view| View { pose: picture.play_area * view.pose, ..view });
+            headset.update_hidden_area(&mut painter.renderer.hidden_area)?;
+            headset.finish(frame, painter.governor.scale, |eyes, locate| {
                 let mirrored = swapchain.frame(queue, picture.window_size, |commands, window| {
-                    renderer.draw(commands, eyes, &views, picture.snapshot)?;
+                    let views = locate()?.map(|view| View { pose: picture.play_area * view.pose, ..view });
+                    painter.paint(commands, eyes, &views, picture, frame.period)?;
                     if let Some(window) = window {
-                        commands.cover(eyes, window);
-                        renderer.draw_on_screen(commands, window, picture.interface)?;
+                        commands.cover(eyes.colour, eyes.size, window);
+                        painter.renderer.draw_on_screen(commands, window, picture.interface)?;
                     }
-                    commands.prepare(eyes, Use::Colour);
+                    commands.prepare(eyes.colour, Use::Colour);
                     Ok(())
                 });
                 mirrored.map(drop)
             })?;
-            if frame.views.is_some() {
+            if frame.is_shown {
                 return Ok(true);
             }
         }
+        let period = WINDOW_PERIOD[usize::from(gpu.adapter.is_software())];
         let shown = swapchain.frame(queue, picture.window_size, |commands, window| {
-            let Some(window) = window else { return Ok(()) };
-            let view = View::symmetric(picture.eye, View::FOV_Y, window.spec.size);
-            renderer.draw(commands, window, &[view], picture.snapshot)?;
-            renderer.draw_on_screen(commands, window, picture.interface)
+            window.map_or(Ok(()), |window| painter.paint_window(commands, window, picture, period))
         })?;
         Ok(frame.is_some() || (shown && headset.is_none()))
+    }
+}
+
+impl Painter {
+    fn paint_window(
+        &mut self,
+        commands: &mut Commands,
+        window: &Image,
+        picture: &Picture,
+        period: f32,
+    ) -> Result<()> {
+        let spec = ImageSpec::new(window.spec.size, window.spec.format);
+        let usage = ash::vk::ImageUsageFlags::COLOR_ATTACHMENT | ash::vk::ImageUsageFlags::TRANSFER_SRC;
+        let canvas = self
+            .canvas
+            .take()
+            .filter(|canvas| canvas.spec == spec)
+            .map_or_else(|| Image::new(commands.gpu, spec, usage), Ok)?;
+        let (size, view) =
+            (scaled(spec.size, self.governor.scale), View::symmetric(picture.eye, View::FOV_Y, spec.size));
+        let colour = if size == spec.size { window } else { &canvas };
+        // The lenses hide nothing from the window.
+        let hidden_area = self.renderer.hidden_area.take();
+        let painted = self.paint(commands, Target { colour, depth: None, size }, &[view], picture, period);
+        self.renderer.hidden_area = hidden_area;
+        if size != spec.size {
+            commands.cover(&canvas, size, window);
+        }
+        self.canvas = Some(canvas);
+        painted.and_then(|()| self.renderer.draw_on_screen(commands, window, picture.interface))
+    }
+
+    fn paint(
+        &mut self,
+        commands: &mut Commands,
+        target: Target,
+        views: &[View],
+        picture: &Picture,
+        period: f32,
+    ) -> Result<()> {
+        let (began, scale, gpu) = (Instant::now(), self.governor.scale, self.renderer.timings());
+        gpu.iter().for_each(|timings| self.governor.note(timings.total_ms as f32 / 1000.0 / period));
+        self.renderer.timer.is_detailed = picture.is_timed_in_detail;
+        let stats = self.renderer.draw(commands, target, views, picture.snapshot)?;
+        let is_masked = self.renderer.hidden_area.is_some();
+        self.figures = Figures {
+            recording: began.elapsed(),
+            gpu,
+            stats,
+            scale,
+            is_masked,
+            has_depth: target.depth.is_some(),
+            ..self.figures
+        };
+        if let Some(scene) = picture.upcoming {
+            self.is_ready = self.renderer.get_ready(commands, scene, target.colour.spec)?;
+        }
+        Ok(())
     }
 }

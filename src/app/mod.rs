@@ -3,6 +3,7 @@
 mod cast;
 mod graphics;
 mod scenes;
+mod showing;
 mod trace;
 mod visit;
 mod watch;
@@ -18,9 +19,11 @@ use winit::event::{DeviceEvent, DeviceId, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow};
 use winit::window::WindowId;
 
+pub use self::cast::Cast;
 use self::scenes::Scenes;
 use self::visit::Visit;
 use crate::catalogue::Source;
+use crate::light::Moment;
 use crate::platform::{GraphicsOptions, desktop};
 
 /// After Ctrl-C, how long a stuck driver or runtime may hold up a clean exit.
@@ -37,6 +40,7 @@ pub struct Launch {
     /// In degrees.
     pub facing: Option<f64>,
     pub vr: bool,
+    pub moment: Moment,
     pub trace: Option<PathBuf>,
     pub graphics: GraphicsOptions,
 }

@@ -1,6 +1,7 @@
 //! The scenes on offer, and loading one without holding up the frames.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, SystemTime};
 
@@ -9,8 +10,10 @@ use glam::DVec3;
 
 use super::watch::Watch;
 use crate::catalogue::{BUILT_IN, Source};
-use crate::import::{Imported, Progress};
+use crate::import::Progress;
 use crate::log::printable;
+use crate::scene::Scene;
+use crate::sim::World;
 
 pub struct Scenes {
     /// The built-in ones, then the last file that was opened.
@@ -37,8 +40,13 @@ struct Loading {
     title: String,
     reason: Reason,
     began: SystemTime,
-    channel: Receiver<Result<Imported>>,
-    result: Option<Result<Imported>>,
+    channel: Receiver<Result<Loaded>>,
+    result: Option<Result<Loaded>>,
+}
+
+struct Loaded {
+    world: World,
+    files: Vec<PathBuf>,
 }
 
 impl Loading {
@@ -117,27 +125,39 @@ impl Scenes {
         source.options.progress = Progress::default();
         let ((sender, channel), wanted) = (mpsc::channel(), source.clone());
         let began = SystemTime::now();
-        std::thread::spawn(move || sender.send(wanted.load()));
+        std::thread::spawn(move || {
+            sender.send(wanted.load().map(|mut imported| {
+                imported.scene.prepared();
+                Loaded { files: std::mem::take(&mut imported.files), world: imported.into() }
+            }))
+        });
         self.loading = Some(Loading { title: title(&source), source, reason, began, channel, result: None });
     }
 
-    /// The scene that has just finished loading, which is then the current one.
-    pub fn arrival(&mut self) -> Option<Result<(Imported, Reason)>> {
+    /// The scene that has loaded, and waits for the renderer to be ready for it.
+    pub fn upcoming(&self) -> Option<&Arc<Scene>> {
+        Some(&self.loading.as_ref()?.result.as_ref()?.as_ref().ok()?.world.scene)
+    }
+
+    /// The scene that has finished loading, once the renderer `is_ready`. It is then the current one.
+    pub fn arrival(&mut self, is_ready: bool) -> Option<Result<(World, Reason)>> {
         let has_changed = self.loading.is_none() && self.watch.as_ref().is_some_and(Watch::take_change);
         if let Some(source) = self.source().filter(|_| has_changed) {
             self.load(source.clone(), Reason::Changed);
         }
         self.loading.as_mut()?.wait(Duration::ZERO);
-        let mut loading = self.loading.take_if(|loading| loading.result.is_some())?;
-        Some(loading.result.take()?.map(|imported| {
+        let mut loading = self
+            .loading
+            .take_if(|loading| loading.result.as_ref().is_some_and(|result| is_ready || result.is_err()))?;
+        Some(loading.result.take()?.map(|Loaded { world, files }| {
             let place =
                 self.sources.iter().position(|known| known.is(&loading.source)).unwrap_or(BUILT_IN.len());
             self.sources.resize(self.sources.len().max(place + 1), loading.source.clone());
             self.sources[place] = loading.source.clone();
             self.titles = self.sources.iter().map(title).collect();
             self.current = Some(place);
-            self.watch = loading.source.path().map(|_| Watch::new(imported.files.clone(), loading.began));
-            (imported, loading.reason)
+            self.watch = loading.source.path().map(|_| Watch::new(files, loading.began));
+            (world, loading.reason)
         }))
     }
 }

@@ -5,7 +5,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use serde_json::{Map, json};
+use serde_json::{Map, Value, json};
 
 use crate::math::Pose;
 use crate::scene::Object;
@@ -30,13 +30,8 @@ impl Trace {
         self.written.clear();
     }
 
-    pub fn write(
-        &mut self,
-        sim: &Sim,
-        scene_title: &str,
-        loading: Option<f32>,
-        gpu_bytes: u64,
-    ) -> Result<()> {
+    /// `state` is an object of further keys.
+    pub fn write(&mut self, sim: &Sim, scene_title: &str, state: Value) -> Result<()> {
         let scene = &sim.world.scene;
         let rounded = |value: f32| (f64::from(value) * 1e7).round() / 1e7;
         let pose = |pose: Pose| json!({"position": scene.to_scene(pose.translation), "rotation": pose.rotation.to_array().map(rounded)});
@@ -73,9 +68,8 @@ impl Trace {
             "objects": changed(Object::is_movable),
             "doors": changed(Object::is_door),
             "fade": rounded(sim.veil().fade),
-            "loading": loading.map(rounded),
-            "gpu_kib": gpu_bytes >> 10,
         });
+        state.as_object().into_iter().flatten().for_each(|(key, value)| line[key] = value.clone());
         if let Some(hockey) = &sim.hockey {
             line["score"] = json!({"near": hockey.game.score[NEAR], "far": hockey.game.score[FAR]});
         }

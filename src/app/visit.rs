@@ -4,27 +4,28 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use glam::DVec3;
+use serde_json::json;
 use winit::event_loop::ActiveEventLoop;
 
 use super::Launch;
 use super::cast::Cast;
 use super::graphics::{Graphics, Picture};
 use super::scenes::{Reason, Scenes};
+use super::showing::Showing;
 use super::trace::Trace;
 use crate::import::Imported;
+use crate::light::{Daylight, Dial, Lighting, Moment};
 use crate::log;
 use crate::math::affine;
 use crate::platform::desktop::{CursorUse, Desktop};
 use crate::platform::{GraphicsOptions, xr};
 use crate::scene::{Activity, Placement};
 use crate::sim::input::{Input, RIGHT};
-use crate::sim::{MOUSE, Marked, Sim, Touch};
+use crate::sim::{MOUSE, Marked, Sim, Touch, World};
 use crate::snapshot::Overlay;
-use crate::ui::{Action, Browser, HandPanel, Scoreboard, Screen, Sign, Status, marks};
+use crate::ui::{Action, Browser, HandPanel, Scoreboard, Screen, Sign, marks};
 
 const MOST_REMARKS: usize = 4;
-const LONGEST_REMARK: usize = 400;
-const NOTICE_TIME: Duration = Duration::from_secs(12);
 /// The pause in a frame that nothing else paces, as when the window is minimised.
 const REST: Duration = Duration::from_millis(15);
 
@@ -35,6 +36,8 @@ pub struct Visit {
 
     options: GraphicsOptions,
     sim: Sim,
+    moment: Moment,
+    lighting: Lighting,
     scenes: Scenes,
     /// Where to stand in the first scene, and which way to face in degrees.
     start: (Option<DVec3>, Option<f64>),
@@ -55,13 +58,15 @@ pub struct Visit {
 
 impl Visit {
     pub fn begin(event_loop: &ActiveEventLoop, launch: Launch, scenes: Scenes) -> Result<Self> {
-        let screen = Screen::new();
+        let (screen, sim) = (Screen::new(), Sim::new(Imported::empty(), Placement::default())?);
         let mut visit = Self {
             graphics: None,
             desktop: Desktop::open(event_loop, screen.context())?,
 
             options: launch.graphics,
-            sim: Sim::new(Imported::empty(), Placement::default())?,
+            lighting: Lighting::start(&sim.world.scene, Daylight::at(&launch.moment), sim.eye.translation),
+            moment: launch.moment,
+            sim,
             scenes,
             start: (launch.at, launch.facing),
             cast: Cast::load()?,
@@ -72,7 +77,7 @@ impl Visit {
             scoreboard: Scoreboard::new(),
             #[cfg(feature = "sound")]
             speaker: crate::audio::Speaker::open(),
-            showing: Showing { menu: false, help: true, notice: None, browser: None },
+            showing: Showing::at_the_start(),
             chosen: Vec::new(),
             switches_vr: false,
             last_frame: Instant::now(),
@@ -94,13 +99,17 @@ impl Visit {
             result => result?,
         }
         if let Some((trace, scene)) = self.trace.as_mut().zip(self.scenes.current) {
-            let gpu_bytes = self.graphics.as_ref().map_or(0, |graphics| graphics.gpu.allocated_bytes());
-            trace.write(
-                &self.sim,
-                &self.scenes.titles[scene],
-                self.scenes.loading().map(|(_, share)| share),
-                gpu_bytes,
-            )?;
+            let figures = self.graphics.as_ref().map(|graphics| graphics.painter.figures).unwrap_or_default();
+            let state = json!({
+                "loading": self.scenes.loading().map(|(_, share)| share),
+                "light": self.lighting.progress,
+                "sun": self.moment.to_sun(),
+                "render_scale": figures.scale,
+                "hidden_area": figures.is_masked,
+                "depth_layer": figures.has_depth,
+                "gpu_kib": self.graphics.as_ref().map_or(0, |graphics| graphics.gpu.allocated_bytes() >> 10),
+            });
+            trace.write(&self.sim, &self.scenes.titles[scene], state)?;
         }
         match (std::mem::take(&mut self.switches_vr), self.headset().is_some()) {
             (true, true) => self.use_window(),
@@ -133,28 +142,37 @@ impl Visit {
         if let Some(path) = self.desktop.dropped.take() {
             self.scenes.open_file(path);
         }
-        self.showing.notice.take_if(|(_, since)| since.elapsed() > NOTICE_TIME);
 
         let mut chosen = Vec::new();
         let panel = match input.headset.as_mut().filter(|_| self.showing.menu) {
             Some(tracking) => {
-                let status = self.showing.status(&self.sim, &self.scenes, &self.desktop);
+                let status =
+                    self.showing.status(&self.sim, &self.scenes, &self.desktop, &self.moment, &self.lighting);
                 self.panel.paint(tracking, input.dt, &status, &mut chosen)
             }
             None => Vec::new(),
         };
+        let began = Instant::now();
         self.sim.update(&input);
+        self.lighting.follow(Daylight::at(&self.moment), self.sim.eye.translation, |object| {
+            self.sim.world.pose(object)
+        });
+        let mut snapshot = self.cast.snapshot(&self.sim, self.lighting.advance(&self.sim.eye, input.dt));
+        if let Some(Graphics { painter, .. }) = &mut self.graphics {
+            (painter.figures.frame, painter.figures.simulation) = (elapsed, began.elapsed());
+            self.showing.keep_up(painter.figures);
+        }
         self.desktop.use_cursor(self.cursor_use());
         #[cfg(feature = "sound")]
         self.speaker.play(&self.sim.sounds, self.sim.eye);
         self.give_haptics(!chosen.is_empty())?;
 
         let play_area = self.sim.play_area().unwrap_or_default();
-        let mut snapshot = self.cast.snapshot(&self.sim);
         let in_world =
             |overlay: Overlay| Overlay { transform: affine(&play_area) * overlay.transform, ..overlay };
-        snapshot.overlays = self.scoreboard.paint(&self.sim);
-        let status = self.showing.status(&self.sim, &self.scenes, &self.desktop);
+        snapshot.overlays.extend(self.scoreboard.paint(&self.sim));
+        let status =
+            self.showing.status(&self.sim, &self.scenes, &self.desktop, &self.moment, &self.lighting);
         let sign = input.headset.and_then(|tracking| Some(self.sign.paint(tracking.head?, &status)));
         snapshot.overlays.extend(sign.into_iter().flatten().chain(panel).map(in_world));
         snapshot.overlays.extend(input.headset.map(|tracking| marks::in_headset(&self.sim, &tracking)));
@@ -162,8 +180,15 @@ impl Visit {
         self.chosen = chosen;
 
         let window_size = self.desktop.size;
-        let picture =
-            Picture { snapshot: &snapshot, eye: self.sim.eye, play_area, interface: &interface, window_size };
+        let picture = Picture {
+            snapshot: &snapshot,
+            eye: self.sim.eye,
+            play_area,
+            interface: &interface,
+            window_size,
+            upcoming: self.scenes.upcoming(),
+            is_timed_in_detail: self.showing.has_figures(),
+        };
         if !self.graphics.as_mut().context("there is nothing to draw with")?.draw(&picture, frame.as_ref())? {
             std::thread::sleep(REST);
         }
@@ -190,7 +215,15 @@ impl Visit {
                     self.showing.browser = None;
                 }
             }
-            Action::ToggleMenu => (self.showing.menu, self.showing.browser) = (!self.showing.menu, None),
+            Action::TurnSun(dial, steps) => {
+                self.moment.turn(dial, steps);
+                if !self.showing.sun_page {
+                    self.showing.flash(Dial::ALL.map(|dial| self.moment.reading(dial)).join("  ·  "));
+                }
+            }
+            Action::ToggleSunPage => self.showing.sun_page ^= true,
+            Action::ToggleFigures => self.showing.toggle_figures(),
+            Action::ToggleMenu => self.showing.set_menu(!self.showing.menu),
             Action::ToggleHelp => self.showing.help ^= true,
             Action::ToggleVr => (self.switches_vr, self.showing.menu) = (true, false),
             Action::ToggleFullScreen => self.desktop.toggle_full_screen(),
@@ -198,7 +231,8 @@ impl Visit {
                 input.cancel = true
             }
             Action::Back => {
-                (self.showing.menu, self.showing.help, self.showing.browser) = (false, false, None);
+                self.showing.set_menu(false);
+                self.showing.help = false;
                 self.desktop.free_mouse();
             }
             Action::SetOff => self.showing.help = false,
@@ -231,7 +265,14 @@ impl Visit {
     /// Fails only for the first scene, when there is none to stay in.
     fn welcome_new_scene(&mut self) -> Result<()> {
         let is_first = self.scenes.current.is_none();
-        match self.scenes.arrival().map(|arrival| self.enter(arrival?)) {
+        // In a window, nobody minds a long frame before there is anything to see.
+        let is_ready =
+            |graphics: &Graphics| graphics.painter.is_ready || (is_first && graphics.headset.is_none());
+        match self
+            .scenes
+            .arrival(self.graphics.as_ref().is_none_or(is_ready))
+            .map(|arrival| self.enter(arrival?))
+        {
             Some(Err(error)) if is_first => return Err(error),
             Some(Err(error)) => self.tell(format!("{error:#}")),
             Some(Ok(())) | None => {}
@@ -239,8 +280,8 @@ impl Visit {
         Ok(())
     }
 
-    fn enter(&mut self, (imported, reason): (Imported, Reason)) -> Result<()> {
-        let (scene, title) = (&imported.scene, &self.scenes.titles[self.scenes.current.unwrap_or(0)]);
+    fn enter(&mut self, (world, reason): (World, Reason)) -> Result<()> {
+        let (scene, title) = (&world.scene, &self.scenes.titles[self.scenes.current.unwrap_or(0)]);
         self.desktop.window.set_title(&format!("{title} - roomwalk"));
         let remarks: Vec<_> = match reason {
             Reason::Opened => scene.remarks().collect(),
@@ -257,19 +298,20 @@ impl Visit {
                     .or(at.map(|_| 0.0))
                     .map_or(scene.start.yaw, |degrees| (degrees % 360.0).to_radians() as f32),
             };
-            self.sim.change_scene(imported, start)?;
+            self.sim.change_scene(world, start)?;
             self.showing.menu = false;
         } else {
-            self.sim.reload(imported)?;
+            self.sim.reload(world)?;
         }
+        self.lighting =
+            Lighting::start(&self.sim.world.scene, Daylight::at(&self.moment), self.sim.eye.translation);
         self.trace.as_mut().map(Trace::begin_scene);
         if self.sim.world.scene.activity != Activity::Walk {
             self.desktop.free_mouse();
         }
         if !remarks.is_empty() {
             remarks.iter().for_each(log::say);
-            let shown: Vec<_> = remarks.iter().take(MOST_REMARKS).map(|remark| sentence(remark)).collect();
-            self.showing.notice = Some((shown.join("\n\n"), Instant::now()));
+            self.showing.notify(&remarks[..remarks.len().min(MOST_REMARKS)]);
         }
         Ok(())
     }
@@ -312,40 +354,6 @@ impl Visit {
 
     fn tell(&mut self, message: String) {
         log::say(&message);
-        self.showing.notice = Some((sentence(&message), Instant::now()));
-    }
-}
-
-/// A message as a notice shows it: with a capital, and cut short.
-fn sentence(message: &str) -> String {
-    let message = log::printable(message);
-    let mut letters = message.chars().take(LONGEST_REMARK);
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
-}
-
-/// What the interface has open.
-struct Showing {
-    menu: bool,
-    help: bool,
-    /// It takes the menu's place.
-    browser: Option<Browser>,
-    /// And since when.
-    notice: Option<(String, Instant)>,
-}
-
-impl Showing {
-    fn status<'a>(&'a self, sim: &'a Sim, scenes: &'a Scenes, desktop: &Desktop) -> Status<'a> {
-        Status {
-            sim,
-            scenes: &scenes.titles,
-            scene: scenes.current,
-            loading: scenes.loading(),
-            in_vr: sim.in_vr(),
-            has_mouse: desktop.has_mouse(),
-            shows_menu: self.menu,
-            browser: self.browser.as_ref(),
-            shows_help: self.help,
-            notice: self.notice.as_ref().map(|(text, _)| text.as_str()),
-        }
+        self.showing.notify(&[message]);
     }
 }

@@ -5,9 +5,11 @@ use std::path::{Path, PathBuf};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use glam::DVec3;
+use jiff::civil::{Date, Time};
 
 use crate::catalogue::Source;
 use crate::import::Options;
+use crate::light::Moment;
 use crate::platform::GraphicsOptions;
 use crate::scene::Units;
 
@@ -56,6 +58,9 @@ pub struct Window {
     /// Write one JSON line for each frame
     #[arg(long, value_name = "FILE")]
     pub trace: Option<PathBuf>,
+    /// Draw at this share of full size [default: the most that keeps the frame rate]
+    #[arg(long, value_name = "SHARE", value_parser = within(0.25, 1.0))]
+    pub render_scale: Option<f64>,
     #[command(flatten)]
     pub reading: Reading,
     #[command(flatten)]
@@ -88,7 +93,7 @@ pub struct Shot {
 
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Sky {
-    /// The sun and sky of a clear mid-morning
+    /// The sun and sky of a fine day, at mid-morning unless --time says otherwise
     Morning,
     /// White radiance 1 from every direction, and no sun
     Uniform,
@@ -127,6 +132,12 @@ pub struct Bench {
     /// [default: every room of the house, or a turn on the spot]
     #[arg(long, value_name = "FILE")]
     pub path: Option<PathBuf>,
+    /// Walk this route with something in hand, and time each frame of that. `tour` is the house's own
+    #[arg(long, value_name = "FILE", conflicts_with = "path")]
+    pub route: Option<PathBuf>,
+    /// Draw everything, to compare pictures and times
+    #[arg(long)]
+    pub no_culling: bool,
     /// Draw two views 64 mm apart, each of the full size
     #[arg(long)]
     pub stereo: bool,
@@ -196,11 +207,41 @@ pub struct Drawing {
     /// Use the GPU with this in its name [default: a discrete one]
     #[arg(long, value_name = "NAME")]
     gpu: Option<String>,
+    /// The time of day [default: 09:50]
+    #[arg(long, value_name = "HH:MM", value_parser = time, help_heading = "Sun")]
+    time: Option<Time>,
+    /// The date, with or without its year [default: 2026-03-20]
+    #[arg(long, value_name = "[YYYY-]MM-DD", value_parser = date, help_heading = "Sun")]
+    date: Option<Date>,
+    /// Negative in the south
+    #[arg(long, value_name = "DEG", default_value_t = Moment::USUAL.latitude, value_parser = within(-90.0, 90.0), allow_hyphen_values = true, help_heading = "Sun")]
+    latitude: f64,
+    /// Which way north lies: 0 along -Z, and 90 along -X
+    #[arg(long, value_name = "DEG", default_value = "0", value_parser = number, allow_hyphen_values = true, help_heading = "Sun")]
+    north: f64,
+    /// Negative in the west
+    #[arg(long, value_name = "DEG", default_value = "0", value_parser = within(-180.0, 180.0), allow_hyphen_values = true, help_heading = "Sun")]
+    longitude: f64,
+    /// How far the clock is ahead of UTC [default: the clock keeps the place's own mean time]
+    #[arg(long, value_name = "HOURS", value_parser = within(-14.0, 14.0), allow_hyphen_values = true, requires = "longitude", help_heading = "Sun")]
+    utc_offset: Option<f64>,
 }
 
 impl Drawing {
     pub fn options(&self) -> GraphicsOptions {
-        GraphicsOptions { gpu: self.gpu.clone(), samples: self.msaa }
+        GraphicsOptions { gpu: self.gpu.clone(), samples: self.msaa, render_scale: None }
+    }
+
+    pub fn moment(&self) -> Moment {
+        let (usual, &Self { latitude, longitude, north, .. }) = (Moment::USUAL.clock, self);
+        let clock = self.date.unwrap_or(usual.date()).to_datetime(self.time.unwrap_or(usual.time()));
+        Moment {
+            clock,
+            latitude,
+            longitude,
+            utc_offset: self.utc_offset.unwrap_or(longitude / 15.0),
+            north: north.rem_euclid(360.0),
+        }
     }
 }
 
@@ -214,6 +255,31 @@ pub struct Picture {
 fn number(text: &str) -> Result<f64, String> {
     let value = text.trim().parse::<f64>().ok().filter(|value| value.abs() <= FURTHEST);
     value.ok_or_else(|| format!("{text:?} is not a number between -{FURTHEST:e} and {FURTHEST:e}"))
+}
+
+fn within(least: f64, most: f64) -> impl Fn(&str) -> Result<f64, String> + Clone {
+    move |text| {
+        Some(number(text)?)
+            .filter(|value| (least..=most).contains(value))
+            .ok_or_else(|| format!("give {least} to {most}"))
+    }
+}
+
+fn time(text: &str) -> Result<Time, String> {
+    let formats = ["%H:%M", "%H:%M:%S", "%H"].into_iter();
+    formats
+        .filter_map(|format| Time::strptime(format, text.trim()).ok())
+        .next()
+        .ok_or_else(|| "give a time from 00:00 to 23:59".into())
+}
+
+fn date(text: &str) -> Result<Date, String> {
+    // A leap year stands by for 02-29.
+    let forms = ["", "2026-", "2028-"].into_iter().map(|year| format!("{year}{}", text.trim()));
+    let mut dates = forms.filter_map(|text| Date::strptime("%Y-%m-%d", text).ok());
+    dates
+        .find(|date| (1800..=2200).contains(&date.year()))
+        .ok_or_else(|| "give a date from 1800 to 2200, such as 2026-06-21 or 06-21".into())
 }
 
 fn point(text: &str) -> Result<DVec3, String> {

@@ -22,6 +22,7 @@ use crate::catalogue::Source;
 use crate::gpu::validation;
 use crate::import::Imported;
 use crate::log;
+use crate::platform::GraphicsOptions;
 
 /// Runs roomwalk with this process's arguments.
 ///
@@ -51,8 +52,18 @@ fn dispatch(arguments: Arguments) -> Result<()> {
 }
 
 fn open_window(arguments: Window) -> Result<()> {
-    let Window { scene, vr, at, facing, trace, reading, drawing } = arguments;
-    app::run(Launch { source: reading.source(&scene), at, facing, vr, trace, graphics: drawing.options() })
+    let Window { scene, vr, at, facing, trace, render_scale, reading, drawing } = arguments;
+    let graphics =
+        GraphicsOptions { render_scale: render_scale.map(|scale| scale as f32), ..drawing.options() };
+    app::run(Launch {
+        source: reading.source(&scene),
+        at,
+        facing,
+        vr,
+        trace,
+        graphics,
+        moment: drawing.moment(),
+    })
 }
 
 /// Loads a scene, and passes on what was assumed of it and its warnings.

@@ -4,13 +4,13 @@ use anyhow::{Result, ensure};
 use glam::DVec3;
 
 use super::arguments::{Shot, Sky};
-use crate::light::Daylight;
+use crate::light::{Daylight, Lighting};
 use crate::math::{Pose, looking};
 use crate::platform::headless::{Headless, Values};
 use crate::scene::Scene;
 use crate::sim::Sim;
 use crate::snapshot::{Snapshot, View};
-use crate::ui::Scoreboard;
+use crate::ui::{Scoreboard, marks};
 
 pub fn run(arguments: &Shot) -> Result<()> {
     let imported = super::load(&arguments.scene.source())?;
@@ -22,14 +22,15 @@ pub fn run(arguments: &Shot) -> Result<()> {
         None => sim.eye,
     };
     let daylight = match arguments.sky {
-        Sky::Morning => Daylight::morning(),
+        Sky::Morning => Daylight::at(&arguments.drawing.moment()),
         Sky::Uniform => Daylight::uniform(),
     };
     let is_hdr = arguments.output.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("hdr"));
     let (size, values) = (arguments.picture.size, if is_hdr { Values::Radiance } else { Values::Display });
-    let overlays = Scoreboard::new().paint(&sim);
-    let snapshot = Snapshot { overlays, ..Snapshot::of(scene, pose.translation, daylight) };
     let mut headless = Headless::new(&arguments.drawing.options(), size, 1, values)?;
+    let light = Lighting::start(scene, daylight, pose.translation).settle(&pose)?;
+    let overlays = [marks::contact_shadows(&sim)].into_iter().chain(Scoreboard::new().paint(&sim)).collect();
+    let snapshot = Snapshot { overlays, ..Snapshot::of(scene, pose.translation, light) };
     headless.draw(&[View::symmetric(pose, arguments.fov.to_radians(), size)], &snapshot)?;
     super::save(&headless.picture()?, &arguments.output)
 }

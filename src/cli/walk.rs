@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::arguments::Walk;
 use crate::catalogue::{Route, read_json};
-use crate::light::Daylight;
+use crate::light::{Daylight, Lighting};
 use crate::math::yaw_of;
 use crate::platform::headless::{Headless, Values};
 use crate::scene::{Activity, Placement};
@@ -41,11 +41,15 @@ pub fn run(arguments: &Walk) -> Result<()> {
         .shots
         .as_ref()
         .map(|_| Headless::new(&arguments.drawing.options(), size, 1, Values::Display));
-    let mut camera = camera.transpose()?;
+    let daylight = Daylight::at(&arguments.drawing.moment());
+    let mut camera = camera
+        .transpose()?
+        .map(|headless| (headless, Lighting::start(&sim.world.scene, daylight, sim.eye.translation)));
     let mut reached = 0;
     while points.get(reached).is_some_and(|&point| sim.walk_to(point, FRAME_S)) {
-        if let Some((headless, folder)) = camera.as_mut().zip(arguments.shots.as_ref()) {
-            let snapshot = Snapshot::new(vec![sim.posed()], Daylight::morning());
+        if let Some(((headless, lighting), folder)) = camera.as_mut().zip(arguments.shots.as_ref()) {
+            lighting.follow(daylight, sim.eye.translation, |object| sim.world.pose(object));
+            let snapshot = Snapshot::new(vec![sim.posed()], lighting.settle(&sim.eye)?);
             headless.draw(&[View::symmetric(sim.eye, View::FOV_Y, size)], &snapshot)?;
             super::save(&headless.picture()?, &folder.join(format!("{reached:03}.png")))?;
         }

@@ -31,6 +31,10 @@ pub struct PassTargets<'a> {
     pub depth: Option<(&'a Image, f32)>,
     /// Touch only this layer and area, and store the depth. Otherwise all layers are drawn, as views.
     pub patch: Option<(u32, vk::Rect2D)>,
+    /// Draw the picture at this size, in the targets' top left corner.
+    pub size: Option<[u32; 2]>,
+    /// Where depth is kept after the pass. A multisampled `depth` is resolved to it; otherwise it is `depth`.
+    pub kept_depth: Option<&'a Image>,
 }
 
 impl Commands<'_> {
@@ -100,17 +104,30 @@ impl Commands<'_> {
                 }
             });
         let depth = targets.depth.map(|(image, depth)| {
-            attach(image, Use::Depth, targets.patch.is_some())
-                .load_op(Load::CLEAR)
-                .store_op(if targets.patch.is_some() { Store::STORE } else { Store::DONT_CARE })
-                .clear_value(vk::ClearValue {
-                    depth_stencil: vk::ClearDepthStencilValue { depth, stencil: 0 },
-                })
+            let cleared =
+                attach(image, Use::Depth, targets.patch.is_some()).load_op(Load::CLEAR).clear_value(
+                    vk::ClearValue { depth_stencil: vk::ClearDepthStencilValue { depth, stencil: 0 } },
+                );
+            match targets
+                .kept_depth
+                .filter(|_| image.spec.samples > 1)
+                .map(|kept| attach(kept, Use::Depth, false))
+            {
+                Some(resolved) => cleared
+                    .store_op(Store::DONT_CARE)
+                    .resolve_mode(vk::ResolveModeFlags::SAMPLE_ZERO)
+                    .resolve_image_view(resolved.image_view)
+                    .resolve_image_layout(resolved.image_layout),
+                None if targets.patch.is_some() || targets.kept_depth.is_some() => {
+                    cleared.store_op(Store::STORE)
+                }
+                None => cleared.store_op(Store::DONT_CARE),
+            }
         });
 
         let spec =
             targets.colour.or(targets.depth.map(|(image, _)| image)).expect("a pass has a target").spec;
-        let [width, height] = spec.size;
+        let [width, height] = targets.size.unwrap_or(spec.size);
         let (views, area) =
             targets.patch.map_or((spec.layers, vk::Extent2D { width, height }.into()), |(_, area)| (1, area));
         let mut info = vk::RenderingInfo::default()
@@ -144,7 +161,7 @@ impl Commands<'_> {
 /// An open pass, which ends when dropped.
 pub struct Pass<'a> {
     device: &'a ash::Device,
-    raw: vk::CommandBuffer,
+    pub(super) raw: vk::CommandBuffer,
     pipeline: vk::Pipeline,
     layout: vk::PipelineLayout,
     /// How many draw commands have been recorded.
@@ -210,6 +227,16 @@ impl Pass<'_> {
         self.draws += 1;
         // SAFETY: see the module's note. No buffer is read.
         unsafe { self.device.cmd_draw(self.raw, 3, 1, 0, 0) };
+    }
+
+    /// Triangles from one stream of vertices, with no indices.
+    pub fn draw_corners(&mut self, corners: Slice, count: u32) {
+        self.draws += 1;
+        // SAFETY: see the module's note. The caller streamed this many vertices.
+        unsafe {
+            self.device.cmd_bind_vertex_buffers(self.raw, 0, &[corners.buffer], &[corners.offset]);
+            self.device.cmd_draw(self.raw, count, 1, 0, 0);
+        }
     }
 
     pub fn draw_indexed(&mut self, indices: u32) {

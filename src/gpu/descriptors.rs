@@ -34,6 +34,7 @@ impl SetLayout {
 /// What a binding refers to. Whoever holds the set keeps these alive.
 pub enum Binding<'a> {
     Uniform { buffer: &'a Buffer, offset: usize, size: usize },
+    Storage(&'a Buffer),
     Texture(&'a Image),
     Sampler(&'a Sampler),
 }
@@ -77,6 +78,10 @@ impl DescriptorPool {
                 Binding::Uniform { buffer, offset, size } => {
                     buffers[0] =
                         buffers[0].buffer(buffer.handle.raw).offset(offset as u64).range(size as u64);
+                    write.buffer_info(&buffers)
+                }
+                Binding::Storage(buffer) => {
+                    buffers[0] = buffers[0].buffer(buffer.handle.raw).range(vk::WHOLE_SIZE);
                     write.buffer_info(&buffers)
                 }
                 Binding::Texture(image) => {

@@ -28,6 +28,11 @@ pub struct Adapter {
     /// 1 where anisotropic filtering is not offered.
     pub(super) anisotropy: f32,
     pub(super) presents: bool,
+    /// 0 where it keeps no time.
+    pub(super) ns_a_tick: f32,
+    pub(super) counts_samples: bool,
+    /// Of its own memory.
+    pub memory_bytes: u64,
 }
 
 impl Adapter {
@@ -39,11 +44,12 @@ impl Adapter {
 
     fn describe(instance: &Instance, raw: vk::PhysicalDevice, surface: Option<&Surface>) -> Self {
         // SAFETY: queries on a physical device of this instance.
-        let (properties, features, families) = unsafe {
+        let (properties, features, families, memory) = unsafe {
             (
                 instance.raw.get_physical_device_properties(raw),
                 instance.raw.get_physical_device_features(raw),
                 instance.raw.get_physical_device_queue_family_properties(raw),
+                instance.raw.get_physical_device_memory_properties(raw),
             )
         };
         let drawing = (0..families.len() as u32)
@@ -62,6 +68,12 @@ impl Adapter {
         ];
         let is_old_lavapipe = properties.api_version >= vk::API_VERSION_1_3 && is_old_lavapipe(instance, raw);
         let anisotropic = features.sampler_anisotropy == vk::TRUE && !is_old_lavapipe;
+        let keeps_time =
+            queue_family.is_some_and(|family| families[family as usize].timestamp_valid_bits > 0);
+        let own_heaps = memory
+            .memory_heaps_as_slice()
+            .iter()
+            .filter(|heap| heap.flags.contains(vk::MemoryHeapFlags::DEVICE_LOCAL));
         Self {
             name: properties.device_name_as_c_str().unwrap_or_default().to_string_lossy().into_owned(),
             kind: properties.device_type,
@@ -72,6 +84,9 @@ impl Adapter {
             queue_family: queue_family.unwrap_or(0),
             anisotropy: if anisotropic { properties.limits.max_sampler_anisotropy } else { 1.0 },
             presents: presenting.is_some(),
+            ns_a_tick: if keeps_time { properties.limits.timestamp_period } else { 0.0 },
+            counts_samples: features.occlusion_query_precise == vk::TRUE,
+            memory_bytes: own_heaps.map(|heap| heap.size).max().unwrap_or(0),
         }
     }
 
@@ -105,6 +120,9 @@ pub struct Gpu {
     pub(super) allocator: RefCell<Option<Allocator>>,
     /// How many submissions have been made.
     pub(super) submitted: Cell<u64>,
+    /// How many times memory has been allocated, and how many pipelines built.
+    pub allocations: Cell<u64>,
+    pub pipelines_built: Cell<u64>,
     /// Dropped objects, each with the last submission that may use it.
     pub(super) garbage: RefCell<VecDeque<(u64, Garbage)>>,
     pub(super) instance: Rc<Instance>,
@@ -125,8 +143,18 @@ impl Gpu {
         let raw = create_device(&instance, &adapter)?;
         // SAFETY: the device was made with this one queue.
         let queue = unsafe { raw.get_device_queue(adapter.queue_family, 0) };
-        let (allocator, submitted, garbage) = Default::default();
-        let gpu = Self { adapter, raw, queue, allocator, submitted, garbage, instance };
+        let (allocator, submitted, allocations, pipelines_built, garbage) = Default::default();
+        let gpu = Self {
+            adapter,
+            raw,
+            queue,
+            allocator,
+            submitted,
+            allocations,
+            pipelines_built,
+            garbage,
+            instance,
+        };
         gpu.allocator.replace(Some(Allocator::new(&AllocatorCreateDesc {
             instance: gpu.instance.raw.clone(),
             device: gpu.raw.clone(),
@@ -202,6 +230,7 @@ fn create_device(instance: &Instance, adapter: &Adapter) -> Result<ash::Device> 
         .multi_draw_indirect(true)
         .draw_indirect_first_instance(true)
         .depth_clamp(true)
+        .occlusion_query_precise(adapter.counts_samples)
         .sampler_anisotropy(adapter.anisotropy > 1.0);
     let mut multiview = vk::PhysicalDeviceMultiviewFeatures::default().multiview(true);
     let mut newer =
@@ -242,6 +271,9 @@ mod tests {
             queue_family: 0,
             anisotropy: 1.0,
             presents: true,
+            ns_a_tick: 1.0,
+            counts_samples: true,
+            memory_bytes: 1 << 30,
         }
     }
 

@@ -61,12 +61,19 @@ impl Use {
                 Access::COLOR_ATTACHMENT_READ | Access::COLOR_ATTACHMENT_WRITE,
                 Layout::COLOR_ATTACHMENT_OPTIMAL,
             ),
+            // Depth is resolved as colour is.
             Self::Depth => (
-                Stage::EARLY_FRAGMENT_TESTS | Stage::LATE_FRAGMENT_TESTS,
-                Access::DEPTH_STENCIL_ATTACHMENT_READ | Access::DEPTH_STENCIL_ATTACHMENT_WRITE,
+                Stage::EARLY_FRAGMENT_TESTS | Stage::LATE_FRAGMENT_TESTS | Stage::COLOR_ATTACHMENT_OUTPUT,
+                Access::DEPTH_STENCIL_ATTACHMENT_READ
+                    | Access::DEPTH_STENCIL_ATTACHMENT_WRITE
+                    | Access::COLOR_ATTACHMENT_WRITE,
                 Layout::DEPTH_STENCIL_ATTACHMENT_OPTIMAL,
             ),
-            Self::Sampled => (Stage::FRAGMENT_SHADER, Access::SHADER_READ, Layout::SHADER_READ_ONLY_OPTIMAL),
+            Self::Sampled => (
+                Stage::VERTEX_SHADER | Stage::FRAGMENT_SHADER,
+                Access::SHADER_READ,
+                Layout::SHADER_READ_ONLY_OPTIMAL,
+            ),
             Self::CopyFrom => (Stage::ALL_TRANSFER, Access::TRANSFER_READ, Layout::TRANSFER_SRC_OPTIMAL),
             Self::CopyTo => (Stage::ALL_TRANSFER, Access::TRANSFER_WRITE, Layout::TRANSFER_DST_OPTIMAL),
             Self::Present => (Stage::ALL_COMMANDS, Access::NONE, Layout::PRESENT_SRC_KHR),
@@ -175,20 +182,29 @@ impl Sampler {
         Self::new(gpu, &info)
     }
 
+    /// For an image with one level, which ends at its edges.
+    pub fn plain(gpu: &Rc<Gpu>, filter: vk::Filter) -> Result<Self> {
+        Self::new(gpu, &clamped(filter))
+    }
+
     /// Compares with the four nearest depths, and blends the answers.
     pub fn shadow(gpu: &Rc<Gpu>) -> Result<Self> {
-        let info = vk::SamplerCreateInfo::default()
-            .mag_filter(vk::Filter::LINEAR)
-            .min_filter(vk::Filter::LINEAR)
-            .address_mode_u(vk::SamplerAddressMode::CLAMP_TO_EDGE)
-            .address_mode_v(vk::SamplerAddressMode::CLAMP_TO_EDGE)
-            .compare_enable(true)
-            .compare_op(vk::CompareOp::LESS_OR_EQUAL);
-        Self::new(gpu, &info)
+        Self::new(
+            gpu,
+            &clamped(vk::Filter::LINEAR).compare_enable(true).compare_op(vk::CompareOp::LESS_OR_EQUAL),
+        )
     }
 
     fn new(gpu: &Rc<Gpu>, info: &vk::SamplerCreateInfo) -> Result<Self> {
-        // SAFETY: both callers stay within the device's features and limits.
+        // SAFETY: its callers stay within the device's features and limits.
         Ok(Self(Owned::new(gpu, unsafe { gpu.raw.create_sampler(info, None) }?)))
     }
+}
+
+fn clamped(filter: vk::Filter) -> vk::SamplerCreateInfo<'static> {
+    vk::SamplerCreateInfo::default()
+        .mag_filter(filter)
+        .min_filter(filter)
+        .address_mode_u(vk::SamplerAddressMode::CLAMP_TO_EDGE)
+        .address_mode_v(vk::SamplerAddressMode::CLAMP_TO_EDGE)
 }

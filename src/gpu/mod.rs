@@ -12,6 +12,7 @@ mod image;
 mod instance;
 mod owned;
 mod pipeline;
+mod queries;
 mod queue;
 mod swapchain;
 mod transfer;
@@ -24,6 +25,7 @@ pub use self::device::{Adapter, Gpu};
 pub use self::image::{Image, ImageSpec, Sampler, Use};
 pub use self::instance::{Instance, Runtime};
 pub use self::pipeline::{Depth, Formats, Pipeline, PipelineLayout, PipelineSpec, VertexStream};
+pub use self::queries::{Counting, Queries};
 pub use self::queue::Queue;
 pub use self::swapchain::{Surface, Swapchain};
 

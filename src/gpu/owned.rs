@@ -46,7 +46,7 @@ handles!(
     Buffer => destroy_buffer, CommandPool => destroy_command_pool, DescriptorPool => destroy_descriptor_pool,
     DescriptorSetLayout => destroy_descriptor_set_layout, Fence => destroy_fence, Image => destroy_image,
     ImageView => destroy_image_view, Pipeline => destroy_pipeline, PipelineLayout => destroy_pipeline_layout,
-    Sampler => destroy_sampler, Semaphore => destroy_semaphore, ShaderModule => destroy_shader_module
+    QueryPool => destroy_query_pool, Sampler => destroy_sampler, Semaphore => destroy_semaphore, ShaderModule => destroy_shader_module
 );
 
 pub(super) struct Owned<H: Handle> {
@@ -80,6 +80,7 @@ impl Memory {
         location: MemoryLocation,
         linear: bool,
     ) -> Result<Self> {
+        gpu.allocations.update(|count| count + 1);
         let allocation_scheme = AllocationScheme::GpuAllocatorManaged;
         let wanted = AllocationCreateDesc { name: "", requirements, location, linear, allocation_scheme };
         let allocation = gpu.allocator.borrow_mut().as_mut().context("the device is gone")?.allocate(&wanted);

@@ -78,6 +78,7 @@ pub struct Pipeline {
 impl Pipeline {
     pub fn new(spec: &PipelineSpec, formats: Formats) -> Result<Self> {
         let gpu = &spec.layout.0.gpu;
+        gpu.pipelines_built.update(|count| count + 1);
         let module = |code| {
             // SAFETY: the code is SPIR-V that naga validated when the crate was built.
             unsafe { gpu.raw.create_shader_module(&vk::ShaderModuleCreateInfo::default().code(code), None) }

@@ -9,7 +9,8 @@ use super::buffer::Stream;
 use super::owned::Owned;
 use super::{Commands, Gpu};
 
-const FIRST_STREAM_BYTES: usize = 2 << 20;
+/// Room for a frame's draws and a new atlas of light, so that neither allocates.
+const FIRST_STREAM_BYTES: usize = 7 << 20;
 
 /// The device's queue. There is one for each [`Gpu`].
 pub struct Queue {

@@ -11,15 +11,16 @@ use super::{Buffer, Commands, Image, ImageSpec, Queue, Slice, Use};
 type Region = (vk::ImageSubresourceLayers, [[u32; 2]; 2]);
 
 impl Commands<'_> {
-    /// Fills a buffer from its start, after earlier draws have read it and before later ones do.
-    pub fn write(&mut self, buffer: &Buffer, bytes: &[u8]) -> Result<()> {
+    /// Fills part of a buffer, after earlier draws have read it and before later ones do.
+    pub fn write(&mut self, buffer: &Buffer, offset: usize, bytes: &[u8]) -> Result<()> {
         use vk::{AccessFlags2 as Access, PipelineStageFlags2 as Stage};
-        assert!(bytes.len() <= buffer.size);
+        assert!(offset + bytes.len() <= buffer.size);
         if bytes.is_empty() {
             return Ok(());
         }
         let source = self.stage(bytes)?;
-        let copy = vk::BufferCopy { src_offset: source.offset, dst_offset: 0, size: bytes.len() as u64 };
+        let copy =
+            vk::BufferCopy { src_offset: source.offset, dst_offset: offset as u64, size: bytes.len() as u64 };
         let copying = (Stage::ALL_TRANSFER, Access::TRANSFER_WRITE);
         self.memory_barrier((Stage::ALL_GRAPHICS | copying.0, copying.1), copying);
         // SAFETY: see the module's note. Both buffers are large enough.
@@ -32,20 +33,21 @@ impl Commands<'_> {
 
     pub fn buffer_of(&mut self, bytes: &[u8], usage: vk::BufferUsageFlags) -> Result<Buffer> {
         let buffer = Buffer::new(self.gpu, bytes.len(), usage)?;
-        self.write(&buffer, bytes)?;
+        self.write(&buffer, 0, bytes)?;
         Ok(buffer)
     }
 
-    /// A texture with all its mip levels, from four bytes a pixel.
-    pub fn texture_of(&mut self, pixels: &[u8], size: [u32; 2], format: vk::Format) -> Result<Image> {
-        use vk::ImageUsageFlags as Usage;
-        assert_eq!(pixels.len(), 4 * size[0] as usize * size[1] as usize);
-        let spec =
-            ImageSpec { mips: size[0].max(size[1]).max(1).ilog2() + 1, ..ImageSpec::new(size, format) };
-        let image = Image::new(self.gpu, spec, Usage::SAMPLED | Usage::TRANSFER_SRC | Usage::TRANSFER_DST)?;
+    /// Fills the first mip level of one layer, from four bytes a pixel.
+    pub fn write_layer(&mut self, image: &Image, layer: u32, pixels: &[u8]) -> Result<()> {
+        assert!(
+            pixels.len() == 4 * image.spec.size.map(|side| side as usize).iter().product::<usize>()
+                && layer < image.spec.layers
+        );
         let source = self.stage(pixels)?;
-        self.discard(&image, Use::CopyTo);
-        let copy = whole_copy(&image).buffer_offset(source.offset);
+        self.prepare(image, Use::CopyTo);
+        let copy = whole_copy(image)
+            .buffer_offset(source.offset)
+            .image_subresource(first_layer(0).base_array_layer(layer));
         // SAFETY: see the module's note. The source holds every pixel.
         unsafe {
             self.gpu.raw.cmd_copy_buffer_to_image(
@@ -56,6 +58,16 @@ impl Commands<'_> {
                 &[copy],
             )
         };
+        Ok(())
+    }
+
+    /// A texture with all its mip levels, from four bytes a pixel.
+    pub fn texture_of(&mut self, pixels: &[u8], size: [u32; 2], format: vk::Format) -> Result<Image> {
+        use vk::ImageUsageFlags as Usage;
+        let spec =
+            ImageSpec { mips: size[0].max(size[1]).max(1).ilog2() + 1, ..ImageSpec::new(size, format) };
+        let image = Image::new(self.gpu, spec, Usage::SAMPLED | Usage::TRANSFER_SRC | Usage::TRANSFER_DST)?;
+        self.write_layer(&image, 0, pixels)?;
 
         let level = |mip: u32| (first_layer(mip), [[0, 0], size.map(|side| (side >> mip).max(1))]);
         for mip in 0..spec.mips {
@@ -75,9 +87,9 @@ impl Commands<'_> {
         Ok(image)
     }
 
-    /// Covers `to` with the middle of `from`'s first layer, keeping its proportions.
-    pub fn cover(&mut self, from: &Image, to: &Image) {
-        let (source, target) = (glam::UVec2::from(from.spec.size), glam::UVec2::from(to.spec.size));
+    /// Covers `to` with the middle of a picture in `from`'s first layer, keeping its proportions.
+    pub fn cover(&mut self, from: &Image, picture_size: [u32; 2], to: &Image) {
+        let (source, target) = (glam::UVec2::from(picture_size), glam::UVec2::from(to.spec.size));
         let scale = (source.as_vec2() / target.as_vec2()).min_element();
         let shown = (target.as_vec2() * scale).round().as_uvec2().clamp(glam::UVec2::ONE, source);
         let corner = (source - shown) / 2;
@@ -126,7 +138,7 @@ impl Commands<'_> {
 
     /// A large upload gets a buffer of its own, so that the stream does not stay that large.
     fn stage(&mut self, bytes: &[u8]) -> Result<Slice> {
-        if self.stream.fits(bytes) && bytes.len() < 1 << 16 {
+        if self.stream.fits(bytes) {
             self.stream.push(bytes)
         } else {
             Stream::new(self.gpu, bytes.len())?.push(bytes)

@@ -1,19 +1,16 @@
 //! Finds a mesh's connected pieces, and turns solids that were saved inside out.
 
-use glam::{DVec3, IVec3, Vec3};
-use rustc_hash::FxHashMap;
+use glam::{DVec3, Vec3};
 
 use crate::math::{Groups, bounds_of};
 use crate::scene::{Mesh, Piece};
 
-/// Vertices closer than this share of the mesh's size are one.
-const WELD: f32 = 2e-6;
 /// In metres. A closed shape that is thicker than this on average may be a room.
 const THICKEST_SOLID: f32 = 0.4;
 
 /// Sorts the triangles so that each piece's are together.
 pub fn find(mesh: &mut Mesh) {
-    let welded = weld(&mesh.positions);
+    let welded = mesh.welded();
     let mut groups = Groups::new(welded.len());
     for triangle in &mesh.triangles {
         let [a, b, c] = triangle.map(|vertex| welded[vertex as usize] as usize);
@@ -70,15 +67,6 @@ pub fn orient(mesh: &mut Mesh, scale: f32) -> usize {
         }
     }
     turned
-}
-
-/// For each vertex, the first that is in the same place.
-pub fn weld(positions: &[Vec3]) -> Vec<u32> {
-    let bounds = bounds_of(positions.iter().copied());
-    let cell = (bounds.extents().max_element() * WELD).max(f32::MIN_POSITIVE);
-    let mut first: FxHashMap<IVec3, u32> = FxHashMap::default();
-    let cells = positions.iter().map(|&point| ((point - bounds.mins) / cell).round().as_ivec3());
-    (0..).zip(cells).map(|(vertex, cell)| *first.entry(cell).or_insert(vertex)).collect()
 }
 
 fn scramble(from: u32, to: u32) -> u64 {

@@ -1,6 +1,7 @@
 //! Drawing with no window, for pictures and the benchmark.
 
 use std::rc::Rc;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use ash::vk;
@@ -9,7 +10,7 @@ use image::{DynamicImage, Rgb32FImage, RgbaImage};
 
 use super::GraphicsOptions;
 use crate::gpu::{Gpu, Image, ImageSpec, Queue};
-use crate::render::{RADIANCE_FORMAT, Renderer, Stats};
+use crate::render::{RADIANCE_FORMAT, Renderer, Stats, Target};
 use crate::snapshot::{Snapshot, View};
 
 /// What a picture's pixels hold.
@@ -24,6 +25,8 @@ pub enum Values {
 pub struct Headless {
     pub gpu: Rc<Gpu>,
     pub renderer: Renderer,
+    /// What the last frame took to cull and record.
+    pub recording: Duration,
     queue: Queue,
     target: Image,
 }
@@ -38,6 +41,7 @@ impl Headless {
         Ok(Self {
             target: Image::new(&gpu, ImageSpec { layers: views, ..ImageSpec::new(size, format) }, usage)?,
             renderer: Renderer::new(&gpu, options.samples)?,
+            recording: Duration::ZERO,
             queue: Queue::new(&gpu)?,
             gpu,
         })
@@ -45,9 +49,12 @@ impl Headless {
 
     /// Draws a frame, and waits until the device is idle.
     pub fn draw(&mut self, views: &[View], snapshot: &Snapshot) -> Result<Stats> {
-        let stats = self
-            .queue
-            .submit(None, |commands| self.renderer.draw(commands, &self.target, views, snapshot))?;
+        let stats = self.queue.submit(None, |commands| {
+            let began = Instant::now();
+            let stats = self.renderer.draw(commands, Target::whole(&self.target), views, snapshot);
+            self.recording = began.elapsed();
+            stats
+        })?;
         self.gpu.wait_idle()?;
         Ok(stats)
     }

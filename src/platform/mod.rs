@@ -9,4 +9,6 @@ pub mod xr;
 pub struct GraphicsOptions {
     pub gpu: Option<String>,
     pub samples: Option<u32>,
+    /// Otherwise it follows the load.
+    pub render_scale: Option<f32>,
 }

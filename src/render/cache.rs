@@ -32,11 +32,8 @@ impl<Source, Copy> Cache<Source, Copy> {
         &self.entries[self.find(source).expect("it was made earlier in the frame")].1
     }
 
-    /// Returns whether anything was forgotten.
-    pub fn forget_dropped(&mut self) -> bool {
-        let before = self.entries.len();
+    pub fn forget_dropped(&mut self) {
         self.entries.retain(|(source, _)| source.strong_count() > 0);
-        self.entries.len() < before
     }
 
     fn find(&self, source: &Arc<Source>) -> Option<usize> {

@@ -6,11 +6,15 @@ use anyhow::Result;
 use bytemuck::{Pod, Zeroable};
 use glam::{Affine3A, Mat4, Vec3};
 
-use super::culling::Frustum;
-use super::model::{Item, Model};
+use super::culling::Choice;
+use super::model::Model;
 use super::pipelines::{Kind, PassPipelines};
 use crate::gpu::{Commands, Pass, Slice};
+use crate::scene::prepared::Item;
 use crate::snapshot::Shown;
+
+/// In metres.
+const SORTED_WITHIN: f32 = 40.0;
 
 /// See `Placement` in `shaders/mesh.wgsl`.
 #[repr(C)]
@@ -19,6 +23,7 @@ pub struct Instance {
     rows: [[f32; 4]; 3],
     pub highlight: f32,
     pub opacity: f32,
+    pub first_sheet: u32,
 }
 
 impl Instance {
@@ -28,7 +33,13 @@ impl Instance {
             rows: [0, 1, 2].map(|row| matrix.row(row).into()),
             highlight: shown.highlight,
             opacity: shown.opacity,
+            first_sheet: 0,
         }
+    }
+
+    pub fn matrix(&self) -> Mat4 {
+        Mat4::from_cols(self.rows[0].into(), self.rows[1].into(), self.rows[2].into(), glam::Vec4::W)
+            .transpose()
     }
 }
 
@@ -46,47 +57,48 @@ struct Draw {
 /// Draws that one command can run.
 struct Batch {
     material: usize,
+    culls_backs: bool,
     mirrored: bool,
     draws: Range<u32>,
 }
 
 #[derive(Default)]
 pub struct DrawList {
+    /// Filled by culling.
+    pub chosen: Vec<Choice>,
     instances: Vec<Instance>,
     draws: Vec<Draw>,
     opaque: Vec<Batch>,
     blended: Vec<Batch>,
     /// Blended items, and how far away each is.
-    unsorted: Vec<(f32, usize)>,
+    unsorted: Vec<(f32, Choice)>,
 }
 
 impl DrawList {
-    pub fn for_eyes(&mut self, model: &Model, frusta: &[Frustum], eye: Vec3) {
+    /// `first_sheets` has each part's place in the light's layout, if the model is in it.
+    pub fn for_eyes(&mut self, model: &Model, eye: Vec3, first_sheets: &[u32]) {
         self.clear();
-        for (i, item) in model.items.iter().enumerate() {
-            if item.instance.opacity <= 0.0 || !frusta.iter().any(|frustum| frustum.may_see(&item.bounds)) {
-                continue;
-            }
-            if model.materials.all[item.material].blends || item.instance.opacity < 1.0 {
-                self.unsorted.push((item.bounds.center().distance_squared(eye), i));
+        for i in 0..self.chosen.len() {
+            let choice = self.chosen[i];
+            let (item, instance) = (&model.prepared().items[choice.item()], model.instance(choice.item()));
+            if model.materials.all[item.material].blends || instance.opacity < 1.0 {
+                let middle =
+                    instance.matrix().transform_point3(model.prepared().cluster(item).bounds.center());
+                // Far glass is sorted roughly, so that it stays in a few batches.
+                self.unsorted.push((middle.distance(eye).min(SORTED_WITHIN), choice));
             } else {
-                self.add(model, item, false);
+                self.add(model, choice, false, first_sheets);
             }
         }
         self.unsorted.sort_by(|a, b| b.0.total_cmp(&a.0));
         for i in 0..self.unsorted.len() {
-            self.add(model, &model.items[self.unsorted[i].1], true);
+            self.add(model, self.unsorted[i].1, true, first_sheets);
         }
     }
 
-    /// Glass casts no shadow.
-    pub fn for_sun(&mut self, model: &Model, frustum: &Frustum) {
+    pub fn for_sun(&mut self, model: &Model) {
         self.clear();
-        for item in model.items.iter().filter(|item| frustum.may_see(&item.bounds)) {
-            if item.instance.opacity > 0.0 && !model.materials.all[item.material].blends {
-                self.add(model, item, false);
-            }
-        }
+        (0..self.chosen.len()).for_each(|i| self.add(model, self.chosen[i], false, &[]));
     }
 
     pub fn upload<'a>(&'a self, commands: &mut Commands, model: &'a Model) -> Result<Drawing<'a>> {
@@ -106,34 +118,35 @@ impl DrawList {
         self.unsorted.clear();
     }
 
-    fn add(&mut self, model: &Model, item: &Item, blends: bool) {
-        let (mesh, end) = (model.meshes[item.mesh], self.draws.len() as u32);
+    fn add(&mut self, model: &Model, choice: Choice, blends: bool, first_sheets: &[u32]) {
+        let item @ &Item { material, culls_backs, mirrored, .. } = &model.prepared().items[choice.item()];
+        let (_, triangles) = &model.prepared().cluster(item).levels[choice.level()];
+        let ([first_vertex, first_triangle], end) =
+            (model.geometry.starts[item.mesh], self.draws.len() as u32);
+        let first_index = 3 * (first_triangle as u32 + triangles.start);
         let batches = if blends { &mut self.blended } else { &mut self.opaque };
-        if batches
-            .last()
-            .is_none_or(|batch| (batch.material, batch.mirrored) != (item.material, item.mirrored))
-        {
-            batches.push(Batch { material: item.material, mirrored: item.mirrored, draws: end..end });
+        if batches.last().is_none_or(|batch| {
+            (batch.material, batch.culls_backs, batch.mirrored) != (material, culls_backs, mirrored)
+        }) {
+            batches.push(Batch { material, culls_backs, mirrored, draws: end..end });
         }
         let batch = batches.last_mut().expect("there is one now");
-        match self
-            .draws
-            .last_mut()
-            .filter(|draw| !batch.draws.is_empty() && draw.first_index == mesh.first_index)
+        match self.draws.last_mut().filter(|draw| !batch.draws.is_empty() && draw.first_index == first_index)
         {
-            Some(same_mesh) => same_mesh.instances += 1,
+            Some(same_triangles) => same_triangles.instances += 1,
             None => {
                 batch.draws.end += 1;
                 self.draws.push(Draw {
-                    indices: mesh.indices,
+                    indices: 3 * triangles.len() as u32,
                     instances: 1,
-                    first_index: mesh.first_index,
-                    first_vertex: mesh.first_vertex,
+                    first_index,
+                    first_vertex: first_vertex as i32,
                     first_instance: self.instances.len() as u32,
                 });
             }
         }
-        self.instances.push(item.instance);
+        let first_sheet = first_sheets.get(item.part).copied().unwrap_or(0);
+        self.instances.push(Instance { first_sheet, ..*model.instance(choice.item()) });
     }
 }
 
@@ -156,16 +169,18 @@ impl Drawing<'_> {
         // Only cut-outs need their material here, so most batches join their neighbours.
         let state = |batch: &Batch| {
             let material = &materials[batch.material];
-            let culls = !from_sun && !material.double_sided;
+            let culls = !from_sun && batch.culls_backs;
             (material.cuts_out.then_some(batch.material), culls, culls && batch.mirrored)
         };
         self.bind_geometry(pass);
         for run in self.list.opaque.chunk_by(|a, b| state(a) == state(b)) {
             let (cut_out, culls, mirrored) = state(&run[0]);
             match cut_out {
-                Some(material) => {
-                    pipelines.bind(pass, Kind::CutOut { from_sun }, Some(&materials[material].set))
-                }
+                Some(material) => pipelines.bind(
+                    pass,
+                    Kind::CutOut { from_sun },
+                    Some(&self.model.materials.sets[material]),
+                ),
                 None => pipelines.bind(pass, Kind::Depth { from_sun }, None),
             }
             pass.push(sun.unwrap_or(&Mat4::IDENTITY));
@@ -186,18 +201,22 @@ impl Drawing<'_> {
         self.bind_geometry(pass);
         for batch in batches {
             let material = &self.model.materials.all[batch.material];
-            pipelines.bind(pass, Kind::Surface { maps: material.maps, blends }, Some(&material.set));
-            pass.cull(!material.double_sided, batch.mirrored);
+            pipelines.bind(
+                pass,
+                Kind::Surface { maps: material.maps, blends },
+                Some(&self.model.materials.sets[batch.material]),
+            );
+            pass.cull(batch.culls_backs, batch.mirrored);
             pass.draw_indirect(self.draws, batch.draws.clone());
         }
     }
 
     fn bind_geometry(&self, pass: &mut Pass) {
         if !self.list.draws.is_empty() {
-            let model = self.model;
+            let geometry = &self.model.geometry;
             pass.geometry(
-                [model.positions.start(), self.instances, model.surface.start()],
-                model.indices.start(),
+                [geometry.positions.start(), self.instances, geometry.shading.start()],
+                geometry.indices.start(),
             );
         }
     }

@@ -16,6 +16,8 @@ use crate::scene::{self, Alpha, Material, Sampling, Scene, Slot, Wrap};
 /// The coarsest alignment that any device asks of a uniform's offset.
 const STRIDE: usize = 256;
 const ANISOTROPY: f32 = 8.0;
+/// The share of the GPU's memory that textures may take. A headset's runtime needs much of the rest.
+const TEXTURE_SHARE: f64 = 0.4;
 
 /// See `shaders/mesh.wgsl`.
 #[repr(C)]
@@ -57,64 +59,81 @@ impl Uniform {
 }
 
 pub struct GpuMaterial {
-    pub set: DescriptorSet,
     /// The cheapest shader that reads all its textures.
     pub maps: usize,
     pub cuts_out: bool,
     pub blends: bool,
-    pub double_sided: bool,
 }
 
 pub struct Materials {
     pub all: Vec<GpuMaterial>,
-    _uniforms: Buffer,
-    _images: HashMap<(Option<usize>, bool), Image>,
-    _samplers: HashMap<Sampling, Sampler>,
+    /// One for each material, once its textures are uploaded.
+    pub sets: Vec<DescriptorSet>,
+    pool: DescriptorPool,
+    uniforms: Buffer,
+    /// No texture is kept larger than this a side.
+    largest: u32,
+    images: HashMap<(Option<usize>, bool), Image>,
+    samplers: HashMap<Sampling, Sampler>,
 }
 
 impl Materials {
-    pub fn upload(commands: &mut Commands, pipelines: &Pipelines, scene: &Scene) -> Result<Self> {
+    pub fn new(commands: &mut Commands, pipelines: &Pipelines, scene: &Scene) -> Result<Self> {
         let mut bytes = vec![0; scene.materials.len() * STRIDE];
         for (place, material) in bytes.chunks_exact_mut(STRIDE).zip(&scene.materials) {
             place[..size_of::<Uniform>()].copy_from_slice(bytemuck::bytes_of(&Uniform::new(material)));
         }
-        let uniforms = commands.buffer_of(&bytes, vk::BufferUsageFlags::UNIFORM_BUFFER)?;
-        let pool = DescriptorPool::new(&pipelines.material_layout, scene.materials.len())?;
-        let (mut all, mut images, mut samplers) = (Vec::new(), HashMap::new(), HashMap::new());
+        let describe = |material: &Material| GpuMaterial {
+            maps: material.slots_used().min(MAP_LEVELS - 1),
+            cuts_out: material.cuts_out(),
+            blends: material.alpha == Alpha::Blend,
+        };
+        let adapter = &commands.gpu.adapter;
+        let sizes: Vec<_> = scene.images.iter().flatten().map(|image| image.dimensions().into()).collect();
+        Ok(Self {
+            all: scene.materials.iter().map(describe).collect(),
+            largest: largest_side(
+                &sizes,
+                adapter.largest_image,
+                (adapter.memory_bytes as f64 * TEXTURE_SHARE) as u64,
+            ),
+            uniforms: commands.buffer_of(&bytes, vk::BufferUsageFlags::UNIFORM_BUFFER)?,
+            pool: DescriptorPool::new(&pipelines.material_layout, scene.materials.len())?,
+            sets: Vec::new(),
+            images: HashMap::new(),
+            samplers: HashMap::new(),
+        })
+    }
 
-        for (i, material) in scene.materials.iter().enumerate() {
-            // An empty slot reads a white pixel.
-            let keys = Slot::ALL.map(|slot| {
-                let texture = material.texture(slot);
-                ((texture.map(|t| t.image), slot.is_srgb()), texture.map(|t| t.sampling).unwrap_or_default())
-            });
-            for (image, sampling) in keys {
-                if let Entry::Vacant(entry) = images.entry(image) {
-                    entry.insert(texture(
-                        commands,
-                        image.0.and_then(|i| scene.images[i].as_deref()),
-                        image.1,
-                    )?);
-                }
-                if let Entry::Vacant(entry) = samplers.entry(sampling) {
-                    entry.insert(sampler(commands, sampling)?);
-                }
+    /// Uploads the next texture, or finishes the next material. Returns the bytes; `None` once all is done.
+    pub fn upload_more(&mut self, commands: &mut Commands, scene: &Scene) -> Result<Option<usize>> {
+        let Some(material) = scene.materials.get(self.sets.len()) else { return Ok(None) };
+        // An empty slot reads a white pixel.
+        let keys = Slot::ALL.map(|slot| {
+            let texture = material.texture(slot);
+            ((texture.map(|t| t.image), slot.is_srgb()), texture.map(|t| t.sampling).unwrap_or_default())
+        });
+        for (key @ (image, is_srgb), sampling) in keys {
+            if let Entry::Vacant(entry) = self.samplers.entry(sampling) {
+                entry.insert(sampler(commands, sampling)?);
             }
-            let mut bindings =
-                vec![Binding::Uniform { buffer: &uniforms, offset: i * STRIDE, size: size_of::<Uniform>() }];
-            for (image, sampling) in &keys {
-                bindings.extend([Binding::Texture(&images[image]), Binding::Sampler(&samplers[sampling])]);
+            if let Entry::Vacant(entry) = self.images.entry(key) {
+                let image = image.and_then(|i| scene.images[i].as_deref());
+                entry.insert(texture(commands, image, is_srgb, self.largest)?);
+                return Ok(Some(image.map_or(0, |image| image.len())));
             }
-            let last_slot = material.textures.iter().rposition(Option::is_some);
-            all.push(GpuMaterial {
-                set: pool.set(&bindings)?,
-                maps: last_slot.map_or(0, |slot| (slot + 1).min(MAP_LEVELS - 1)),
-                cuts_out: matches!(material.alpha, Alpha::Mask { .. }),
-                blends: material.alpha == Alpha::Blend,
-                double_sided: material.double_sided,
-            });
         }
-        Ok(Self { all, _uniforms: uniforms, _images: images, _samplers: samplers })
+        let mut bindings = vec![Binding::Uniform {
+            buffer: &self.uniforms,
+            offset: self.sets.len() * STRIDE,
+            size: size_of::<Uniform>(),
+        }];
+        for (image, sampling) in &keys {
+            bindings
+                .extend([Binding::Texture(&self.images[image]), Binding::Sampler(&self.samplers[sampling])]);
+        }
+        self.sets.push(self.pool.set(&bindings)?);
+        Ok(Some(STRIDE))
     }
 
     pub fn cuts_out(&self) -> bool {
@@ -137,12 +156,34 @@ impl Materials {
     }
 }
 
+/// The largest textures are halved until all of them, with their mip levels, fit in `budget` bytes.
+pub fn largest_side(sizes: &[[u32; 2]], limit: u32, budget: u64) -> u32 {
+    let bytes = |side| {
+        sizes
+            .iter()
+            .map(|&size| fitted(size, side).map(u64::from).iter().product::<u64>() * 16 / 3)
+            .sum::<u64>()
+    };
+    std::iter::successors(Some(limit), |side| Some(side / 2))
+        .find(|&side| side <= 64 || bytes(side) <= budget)
+        .unwrap_or(limit)
+}
+
+fn fitted(size: [u32; 2], largest: u32) -> [u32; 2] {
+    let shrink = size[0].max(size[1]).div_ceil(largest).next_power_of_two();
+    size.map(|side| (side / shrink).max(1))
+}
+
 /// White where there is no image.
-pub fn texture(commands: &mut Commands, image: Option<&scene::Image>, is_srgb: bool) -> Result<Image> {
+pub fn texture(
+    commands: &mut Commands,
+    image: Option<&scene::Image>,
+    is_srgb: bool,
+    largest: u32,
+) -> Result<Image> {
     let format = if is_srgb { vk::Format::R8G8B8A8_SRGB } else { vk::Format::R8G8B8A8_UNORM };
     let Some(image) = image else { return commands.texture_of(&[u8::MAX; 4], [1, 1], format) };
-    let largest = commands.gpu.adapter.largest_image;
-    let (width, height) = (image.width().min(largest), image.height().min(largest));
+    let [width, height] = fitted(image.dimensions().into(), largest);
     let fitted = if (width, height) == image.dimensions() {
         Cow::Borrowed(image)
     } else {

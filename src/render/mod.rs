@@ -8,35 +8,49 @@ mod cache;
 mod culling;
 mod draws;
 mod frame;
+mod geometry;
+mod governor;
+mod lightmap;
 mod materials;
 mod model;
+mod occlusion;
 mod overlay;
 mod pipelines;
 mod shadow;
 #[cfg(test)]
 mod tests;
+mod timing;
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use anyhow::Result;
 use ash::vk;
 
 use self::cache::Cache;
-use self::culling::Frustum;
+use self::culling::Culler;
 use self::draws::{DrawList, Drawing};
+pub use self::frame::NEAR;
+pub use self::governor::{Governor, scaled};
+use self::lightmap::Lightmap;
 use self::model::Model;
 use self::overlay::Overlays;
 use self::pipelines::{Kind, Pipelines};
 use self::shadow::ShadowMap;
+use self::timing::Timer;
+pub use self::timing::{PASSES, Timings};
 use crate::gpu::{
     Binding, Buffer, Commands, DescriptorPool, DescriptorSet, Formats, Gpu, Image, ImageSpec, PassTargets,
+    Sampler,
 };
 use crate::scene::{self, Activity, Scene};
 use crate::snapshot::{Overlay, Snapshot, Veil, View};
 
 /// A target of this format gets linear radiance, before exposure and tone mapping.
 pub const RADIANCE_FORMAT: vk::Format = vk::Format::R16G16B16A16_SFLOAT;
-const DEPTH_FORMAT: vk::Format = vk::Format::D32_SFLOAT;
+pub const DEPTH_FORMAT: vk::Format = vk::Format::D32_SFLOAT;
+/// What one frame uploads of a scene that is on its way.
+const BYTES_A_FRAME: usize = 4 << 20;
 
 /// The work of one frame's main pass.
 #[derive(Clone, Copy, Debug, Default)]
@@ -48,9 +62,16 @@ pub struct Stats {
 
 pub struct Renderer {
     pub samples: u32,
+    pub culler: Culler,
+    pub timer: Timer,
+    /// Triangles that no eye sees through its lens: x and y as tangents of angles, and the eye as z.
+    pub hidden_area: Option<Vec<glam::Vec3>>,
     pipelines: Pipelines,
     frame: Buffer,
-    frame_set: DescriptorSet,
+    /// Made by the first frame, and again for each new layout of light.
+    lightmap: Option<(Lightmap, DescriptorSet)>,
+    /// For the atlas, and for reflections.
+    samplers: [Sampler; 2],
     shadow: ShadowMap,
     models: Cache<Scene, Model>,
     overlays: Overlays,
@@ -58,6 +79,23 @@ pub struct Renderer {
     one_view: Option<Image>,
     /// One for each model, kept for their capacity.
     lists: Vec<DrawList>,
+}
+
+/// Where a frame is drawn.
+#[derive(Clone, Copy)]
+pub struct Target<'a> {
+    /// With a layer for each view.
+    pub colour: &'a Image,
+    /// Where the depth is wanted too. It is left untouched where the eyes are drawn in turn.
+    pub depth: Option<&'a Image>,
+    /// Of the picture, which lies in the top left corner.
+    pub size: [u32; 2],
+}
+
+impl<'a> Target<'a> {
+    pub fn whole(colour: &'a Image) -> Self {
+        Self { colour, depth: None, size: colour.spec.size }
+    }
 }
 
 /// The images that go with a target.
@@ -88,22 +126,17 @@ impl Attachments {
 impl Renderer {
     /// Without `samples`, MSAA is on unless the driver is a software one.
     pub fn new(gpu: &Rc<Gpu>, samples: Option<u32>) -> Result<Self> {
-        let pipelines = Pipelines::new(gpu)?;
-        let shadow = ShadowMap::new(gpu)?;
-        let size = size_of::<frame::Frame>();
-        let frame = Buffer::new(gpu, size, vk::BufferUsageFlags::UNIFORM_BUFFER)?;
-        let frame_set = DescriptorPool::new(&pipelines.frame_layout, 1)?.set(&[
-            Binding::Uniform { buffer: &frame, offset: 0, size },
-            Binding::Texture(&shadow.image),
-            Binding::Sampler(&shadow.sampler),
-        ])?;
         Ok(Self {
             samples: samples.unwrap_or(if gpu.adapter.is_software() { 1 } else { 4 }),
+            culler: Culler::default(),
+            timer: Timer::new(gpu)?,
+            hidden_area: None,
             overlays: Overlays::new(gpu)?,
-            pipelines,
-            frame,
-            frame_set,
-            shadow,
+            pipelines: Pipelines::new(gpu)?,
+            frame: Buffer::new(gpu, size_of::<frame::Frame>(), vk::BufferUsageFlags::UNIFORM_BUFFER)?,
+            lightmap: None,
+            samplers: [Sampler::plain(gpu, vk::Filter::NEAREST)?, Sampler::plain(gpu, vk::Filter::LINEAR)?],
+            shadow: ShadowMap::new(gpu)?,
             models: Cache::default(),
             attachments: None,
             one_view: None,
@@ -111,77 +144,131 @@ impl Renderer {
         })
     }
 
-    /// `target` has a layer for each view.
     pub fn draw(
         &mut self,
         commands: &mut Commands,
-        target: &Image,
+        target: Target,
         views: &[View],
         snapshot: &Snapshot,
     ) -> Result<Stats> {
         if views.len() > 1 && !commands.gpu.adapter.has_multiview {
             return self.draw_in_turn(commands, target, views, snapshot);
         }
-        let (samples, spec) = (self.samples, target.spec);
-        let formats =
-            Formats { colour: Some(spec.format), depth: Some(DEPTH_FORMAT), samples, views: spec.layers };
+        let (samples, spec) = (self.samples, target.colour.spec);
+        let formats = self.formats(commands.gpu, spec);
         let attachments = match self.attachments.take().filter(|old| old.made_for == spec) {
             Some(attachments) => attachments,
             None => Attachments::new(commands.gpu, spec, samples)?,
         };
         self.update_models(commands, snapshot, formats)?;
+        self.update_lightmap(commands, snapshot)?;
+        let (lightmap, frame_set) = self.lightmap.as_ref().expect("it was made just above");
         let models: Vec<&Model> = snapshot.models.iter().map(|posed| self.models.get(&posed.scene)).collect();
-        self.lists.resize_with(models.len(), DrawList::default);
+        let pixels = target.size.map(f64::from).iter().product::<f64>();
+        self.timer.begin(commands, spec.layers, pixels * f64::from(samples * spec.layers));
 
-        let eye = views.iter().map(|view| view.pose.translation).sum::<glam::Vec3>() / views.len() as f32;
-        let building = &snapshot.models[0].scene;
+        let (eye, building) = (View::middle(views), &snapshot.models[0].scene);
         // A game is watched from all round, so its sharp shadows stay on its floor.
         let focus = if building.activity == Activity::Walk { eye } else { glam::Vec3::ZERO };
-        self.shadow.aim(snapshot.daylight.to_sun, focus, &building.bounds);
-        let frame = frame::Frame::new(views, snapshot, &self.shadow, spec.format != RADIANCE_FORMAT);
-        commands.write(&self.frame, bytemuck::bytes_of(&frame))?;
-        self.shadow.redraw(commands, &self.pipelines, &self.frame_set, &models)?;
+        self.shadow.aim(snapshot.light.daylight.to_sun, focus, &building.bounds);
+        let frame =
+            frame::Frame::new(views, snapshot, &self.shadow, lightmap, spec.format != RADIANCE_FORMAT);
+        commands.write(&self.frame, 0, bytemuck::bytes_of(&frame))?;
+        self.shadow.redraw(commands, &self.pipelines, frame_set, &models)?;
 
-        let frusta: Vec<_> =
-            views.iter().map(|view| Frustum::of_view(frame::clip_from_world(view))).collect();
+        self.culler.begin(views, target.size);
+        self.lists.resize_with(models.len(), DrawList::default);
+        let mut first_sheets =
+            snapshot.light.solution.as_ref().map(|solution| &solution.layout().first_sheet[..]);
         let mut drawings = Vec::new();
         for (list, model) in self.lists.iter_mut().zip(models) {
-            list.for_eyes(model, &frusta, eye);
+            self.culler.for_eyes(model, &mut list.chosen);
+            list.for_eyes(model, eye, first_sheets.take().unwrap_or_default());
             drawings.push(list.upload(commands, model)?);
         }
         let overlays = self.overlays.upload(commands, &self.pipelines, &snapshot.overlays)?;
+        let hidden = self.hidden_area.as_ref().map(|area| commands.stream(area)).transpose()?;
 
         let mut pass = commands.pass(&PassTargets {
-            colour: Some(attachments.multisampled.as_ref().unwrap_or(target)),
-            resolve: attachments.multisampled.as_ref().map(|_| target),
+            colour: Some(attachments.multisampled.as_ref().unwrap_or(target.colour)),
+            resolve: attachments.multisampled.as_ref().map(|_| target.colour),
             // Depth is reversed: 0 is infinitely far.
-            depth: Some((&attachments.depth, 0.0)),
+            depth: Some((target.depth.filter(|_| samples == 1).unwrap_or(&attachments.depth), 0.0)),
+            kept_depth: target.depth,
+            size: Some(target.size),
             ..Default::default()
         });
-        let pipelines = self.pipelines.bound(formats, &self.frame_set);
+        let (pipelines, timer) = (self.pipelines.bound(formats, frame_set), &self.timer);
+        timer.passed(&mut pass, 0);
+        if let Some((corners, area)) = hidden.zip(self.hidden_area.as_ref()) {
+            pipelines.bind(&mut pass, Kind::HiddenArea, None);
+            pass.draw_corners(corners, area.len() as u32);
+        }
         drawings.iter().for_each(|drawing| drawing.depth(&mut pass, &pipelines, None));
-        drawings.iter().for_each(|drawing| drawing.opaque(&mut pass, &pipelines));
+        timer.passed(&mut pass, 1);
+        timer.count_opaque(&mut pass, |pass| {
+            drawings.iter().for_each(|drawing| drawing.opaque(pass, &pipelines))
+        });
+        timer.passed(&mut pass, 2);
         pipelines.draw_everywhere(&mut pass, Kind::Sky);
+        timer.passed(&mut pass, 3);
         drawings.iter().for_each(|drawing| drawing.blended(&mut pass, &pipelines));
+        timer.passed(&mut pass, 4);
         self.overlays.draw(&mut pass, &pipelines, &overlays, None);
         if snapshot.veil != Veil::default() {
             pipelines.draw_everywhere(&mut pass, Kind::Veil);
         }
         let stats =
             Stats { triangles: drawings.iter().map(Drawing::triangles).sum(), draw_commands: pass.draws };
+        drop(pass);
+        timer.end(commands);
         self.attachments = Some(attachments);
         Ok(stats)
+    }
+
+    /// Of the newest frame that the GPU is sure to have finished, while another is being recorded.
+    pub fn timings(&self) -> Option<Timings> {
+        let draws = if self.one_view.is_some() { 2 } else { 1 };
+        let timings = self.timer.read(draws * (governor::DELAY as usize - 1))?;
+        let in_all = |ms| ms * draws as f64;
+        Some(Timings {
+            total_ms: in_all(timings.total_ms),
+            pass_ms: timings.pass_ms.map(|all| all.map(in_all)),
+            ..timings
+        })
+    }
+
+    /// Does a frame's share of making a scene ready to be drawn into such a target. Returns whether it is.
+    pub fn get_ready(
+        &mut self,
+        commands: &mut Commands,
+        scene: &Arc<Scene>,
+        target: ImageSpec,
+    ) -> Result<bool> {
+        let formats = self.formats(commands.gpu, target);
+        let model = self.models.get_or_make(scene, || Model::new(commands, &self.pipelines, scene))?;
+        let mut needed = pipelines_needed(model, scene, false, formats);
+        if let Some((formats, kind)) = needed.find(|&(formats, kind)| !self.pipelines.has(formats, kind)) {
+            return self.pipelines.build(formats, [kind]).map(|()| false);
+        }
+        drop(needed);
+        model.upload(commands, scene, BYTES_A_FRAME)
+    }
+
+    fn formats(&self, gpu: &Gpu, target: ImageSpec) -> Formats {
+        let views = if gpu.adapter.has_multiview { target.layers } else { 1 };
+        Formats { colour: Some(target.format), depth: Some(DEPTH_FORMAT), samples: self.samples, views }
     }
 
     /// For a driver whose multiview is broken: see `is_old_lavapipe`.
     fn draw_in_turn(
         &mut self,
         commands: &mut Commands,
-        target: &Image,
+        target: Target,
         views: &[View],
         snapshot: &Snapshot,
     ) -> Result<Stats> {
-        let spec = ImageSpec { layers: 1, ..target.spec };
+        let spec = ImageSpec { layers: 1, ..target.colour.spec };
         let usage = vk::ImageUsageFlags::COLOR_ATTACHMENT | vk::ImageUsageFlags::TRANSFER_SRC;
         let one_view = self
             .one_view
@@ -190,9 +277,10 @@ impl Renderer {
             .map_or_else(|| Image::new(commands.gpu, spec, usage), Ok)?;
         let mut stats = Stats::default();
         for (layer, view) in (0..).zip(views) {
-            let Stats { triangles, draw_commands } = self.draw(commands, &one_view, &[*view], snapshot)?;
+            let Stats { triangles, draw_commands } =
+                self.draw(commands, Target { colour: &one_view, depth: None, ..target }, &[*view], snapshot)?;
             stats = Stats { triangles, draw_commands: stats.draw_commands + draw_commands };
-            commands.copy_to_layer(&one_view, target, layer);
+            commands.copy_to_layer(&one_view, target.colour, layer);
         }
         self.one_view = Some(one_view);
         Ok(stats)
@@ -206,13 +294,14 @@ impl Renderer {
         overlays: &[Overlay],
     ) -> Result<()> {
         let formats = Formats { colour: Some(target.spec.format), depth: None, samples: 1, views: 1 };
+        let Some((_, frame_set)) = &self.lightmap else { return Ok(()) };
         self.pipelines.build(formats, [Kind::ScreenOverlay])?;
         let overlays = self.overlays.upload(commands, &self.pipelines, overlays)?;
         let mut pass =
             commands.pass(&PassTargets { colour: Some(target), keep_colour: true, ..Default::default() });
         self.overlays.draw(
             &mut pass,
-            &self.pipelines.bound(formats, &self.frame_set),
+            &self.pipelines.bound(formats, frame_set),
             &overlays,
             Some(target.spec.size),
         );
@@ -227,28 +316,59 @@ impl Renderer {
         snapshot: &Snapshot,
         formats: Formats,
     ) -> Result<()> {
-        if self.models.forget_dropped() {
-            self.shadow.invalidate();
-        }
-        self.pipelines.build(formats, Kind::ALWAYS)?;
+        self.models.forget_dropped();
+        self.pipelines.build(
+            formats,
+            Kind::ALWAYS.into_iter().chain(self.hidden_area.as_ref().map(|_| Kind::HiddenArea)),
+        )?;
         self.pipelines.build(shadow::FORMATS, [Kind::Depth { from_sun: true }])?;
+        self.shadow.show(snapshot.models.iter().map(|posed| &posed.scene));
         for posed in &snapshot.models {
-            let model = self.models.get_or_make(&posed.scene, || {
-                self.shadow.invalidate();
-                Model::upload(commands, &self.pipelines, &posed.scene)
-            })?;
-            let fades = posed
-                .objects
-                .iter()
-                .zip(&posed.scene.objects)
-                .any(|(shown, object)| shown.opacity < 1.0 || object.kind == scene::Kind::Overhead);
-            self.pipelines.build(formats, model.materials.pipelines_needed(fades))?;
-            self.pipelines.build(
-                shadow::FORMATS,
-                model.materials.cuts_out().then_some(Kind::CutOut { from_sun: true }),
-            )?;
+            let model = self
+                .models
+                .get_or_make(&posed.scene, || Model::new(commands, &self.pipelines, &posed.scene))?;
+            model.upload(commands, &posed.scene, usize::MAX)?;
+            let fades = posed.objects.iter().any(|shown| shown.opacity < 1.0);
+            for (formats, kind) in pipelines_needed(model, &posed.scene, fades, formats) {
+                self.pipelines.build(formats, [kind])?;
+            }
             model.update(posed, |bounds| self.shadow.touch(bounds));
         }
         Ok(())
     }
+
+    fn update_lightmap(&mut self, commands: &mut Commands, snapshot: &Snapshot) -> Result<()> {
+        let solution = snapshot.light.solution.as_ref();
+        if let Some((lightmap, _)) =
+            self.lightmap.as_mut().filter(|(lightmap, _)| lightmap.can_hold(solution))
+        {
+            return lightmap.follow(commands, solution);
+        }
+        let lightmap = Lightmap::new(commands, solution)?;
+        let set = DescriptorPool::new(&self.pipelines.frame_layout, 1)?.set(&[
+            Binding::Uniform { buffer: &self.frame, offset: 0, size: size_of::<frame::Frame>() },
+            Binding::Texture(&self.shadow.image),
+            Binding::Sampler(&self.shadow.sampler),
+            Binding::Texture(&lightmap.atlas),
+            Binding::Sampler(&self.samplers[0]),
+            Binding::Texture(&lightmap.reflections),
+            Binding::Sampler(&self.samplers[1]),
+            Binding::Storage(&lightmap.sheets),
+        ])?;
+        self.lightmap = Some((lightmap, set));
+        Ok(())
+    }
+}
+
+/// A model that `fades`, as any with something overhead does, is drawn both opaque and blended.
+fn pipelines_needed(
+    model: &Model,
+    scene: &Scene,
+    fades: bool,
+    formats: Formats,
+) -> impl Iterator<Item = (Formats, Kind)> {
+    let fades = fades || scene.objects.iter().any(|object| object.kind == scene::Kind::Overhead);
+    let for_shadows =
+        model.materials.cuts_out().then_some((shadow::FORMATS, Kind::CutOut { from_sun: true }));
+    model.materials.pipelines_needed(fades).map(move |kind| (formats, kind)).chain(for_shadows)
 }

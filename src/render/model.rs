@@ -1,93 +1,101 @@
-//! A scene on the GPU: all its meshes in three shared buffers, and its parts in drawing order.
+//! A scene on the GPU, and where each of its parts is now.
+
+use std::sync::Arc;
 
 use anyhow::Result;
-use ash::vk::BufferUsageFlags;
-use glam::Affine3A;
 
 use super::draws::Instance;
+use super::geometry::Geometry;
 use super::materials::Materials;
 use super::pipelines::Pipelines;
-use crate::gpu::{Buffer, Commands};
-use crate::math::{Aabb, transform_bounds};
-use crate::scene::{Mesh, Scene};
+use crate::gpu::Commands;
+use crate::math::{Aabb, transform_bounds, union};
+use crate::scene::Scene;
+use crate::scene::prepared::Prepared;
 use crate::snapshot::{Posed, Shown};
+use crate::tree::{Branch, Tree};
 
 pub struct Model {
-    pub positions: Buffer,
-    pub surface: Buffer,
-    pub indices: Buffer,
+    pub geometry: Geometry,
     pub materials: Materials,
-    pub meshes: Vec<MeshRange>,
-    /// Sorted so that neighbours share as much state as they can.
-    pub items: Vec<Item>,
-    pub casts_shadows: bool,
-    item_of_part: Vec<usize>,
-    /// Each object as `items` has it.
+    /// Of the items, where they are now.
+    pub tree: Tree,
+    prepared: Arc<Prepared>,
+    /// For each part.
+    instances: Vec<Instance>,
+    is_backdrop: Vec<bool>,
+    /// Each object as `instances` has it.
     shown: Vec<Shown>,
-}
-
-/// Where a mesh lies in the shared buffers.
-#[derive(Clone, Copy)]
-pub struct MeshRange {
-    pub first_index: u32,
-    pub indices: u32,
-    pub first_vertex: i32,
-}
-
-/// A part as it is now.
-pub struct Item {
-    pub bounds: Aabb,
-    pub instance: Instance,
-    pub mesh: usize,
-    pub material: usize,
-    pub mirrored: bool,
+    /// The node and lane that hold each node; and each object's items, with theirs.
+    parents: Vec<(usize, usize)>,
+    items_of_object: Vec<Vec<(usize, (usize, usize))>>,
+    casts_shadows: bool,
 }
 
 impl Model {
-    pub fn upload(commands: &mut Commands, pipelines: &Pipelines, scene: &Scene) -> Result<Self> {
-        let materials = Materials::upload(commands, pipelines, scene)?;
-        let (mut meshes, mut first_index, mut first_vertex) = (Vec::new(), 0, 0);
-        for mesh in scene.meshes.iter() {
-            let indices = 3 * mesh.triangles.len() as u32;
-            meshes.push(MeshRange { first_index, indices, first_vertex });
-            first_index += indices;
-            first_vertex += mesh.positions.len() as i32;
+    /// It cannot be drawn until [`Self::upload`] has finished.
+    pub fn new(commands: &mut Commands, pipelines: &Pipelines, scene: &Scene) -> Result<Self> {
+        let prepared = scene.prepared().clone();
+        let (mut parents, mut items_of_object) =
+            (vec![(0, 0); prepared.tree.nodes.len()], vec![Vec::new(); scene.objects.len()]);
+        for (number, node) in prepared.tree.nodes.iter().enumerate() {
+            for lane in node.lanes() {
+                match node.children[lane].branch() {
+                    Branch::Node(child) => parents[child] = (number, lane),
+                    Branch::Leaf(item) => {
+                        let owner = scene.parts[prepared.items[item].part].owner;
+                        owner
+                            .into_iter()
+                            .for_each(|owner| items_of_object[owner].push((item, (number, lane))));
+                    }
+                }
+            }
         }
-
-        let items = scene.parts.iter().map(|part| Item {
-            bounds: part.bounds,
-            instance: Instance::new(&part.transform, &Shown::at(Default::default())),
-            mesh: part.mesh,
-            material: part.material,
-            mirrored: is_mirrored(&part.transform),
-        });
-        let mut sorted: Vec<_> = items.enumerate().collect();
-        sorted.sort_by_key(|(_, item)| {
-            let material = &materials.all[item.material];
-            (material.cuts_out, material.double_sided, item.mirrored, material.maps, item.material, item.mesh)
-        });
-        let mut item_of_part = vec![0; sorted.len()];
-        for (item, (part, _)) in sorted.iter().enumerate() {
-            item_of_part[*part] = item;
-        }
-
-        let mut shared = |bytes_of: fn(&Mesh) -> &[u8], usage| {
-            commands.buffer_of(
-                &scene.meshes.iter().map(|mesh| bytes_of(mesh)).collect::<Vec<_>>().concat(),
-                usage,
-            )
-        };
         Ok(Self {
-            positions: shared(|mesh| bytemuck::cast_slice(&mesh.positions), BufferUsageFlags::VERTEX_BUFFER)?,
-            surface: shared(|mesh| bytemuck::cast_slice(&mesh.surface), BufferUsageFlags::VERTEX_BUFFER)?,
-            indices: shared(|mesh| bytemuck::cast_slice(&mesh.triangles), BufferUsageFlags::INDEX_BUFFER)?,
-            materials,
-            meshes,
-            items: sorted.into_iter().map(|(_, item)| item).collect(),
-            casts_shadows: true,
-            item_of_part,
+            geometry: Geometry::new(commands, scene)?,
+            materials: Materials::new(commands, pipelines, scene)?,
+            tree: prepared.tree.clone(),
+            instances: scene
+                .parts
+                .iter()
+                .map(|part| Instance::new(&part.transform, &Shown::at(Default::default())))
+                .collect(),
+            is_backdrop: scene.parts.iter().map(|part| part.is_backdrop).collect(),
             shown: scene.objects.iter().map(|object| Shown::at(object.home)).collect(),
+            prepared,
+            parents,
+            items_of_object,
+            casts_shadows: true,
         })
+    }
+
+    /// Sends about this many bytes more. Returns whether all has been sent.
+    pub fn upload(&mut self, commands: &mut Commands, scene: &Scene, mut bytes: usize) -> Result<bool> {
+        while bytes > 0 {
+            let sent = match self.geometry.upload_more(commands, scene)? {
+                Some(sent) => Some(sent),
+                None => self.materials.upload_more(commands, scene)?,
+            };
+            let Some(sent) = sent else { return Ok(true) };
+            bytes = bytes.saturating_sub(sent);
+        }
+        Ok(false)
+    }
+
+    pub fn prepared(&self) -> &Prepared {
+        &self.prepared
+    }
+
+    pub fn instance(&self, item: usize) -> &Instance {
+        &self.instances[self.prepared.items[item].part]
+    }
+
+    pub fn casts_shadow(&self, item: usize) -> bool {
+        let item = &self.prepared.items[item];
+        self.casts_shadows
+            && self.instances[item.part].opacity > 0.0
+            && !self.is_backdrop[item.part]
+            && !self.materials.all[item.material].blends
     }
 
     /// Follows the snapshot, and reports each region where a shadow's caster came or went.
@@ -100,19 +108,26 @@ impl Model {
             let (was_drawn, is_drawn) = (old.opacity > 0.0, new.opacity > 0.0);
             let moved = was_drawn != is_drawn || (is_drawn && old.pose != new.pose);
             for (part, transform) in posed.scene.parts_at(object, &new.pose) {
-                let item = &mut self.items[self.item_of_part[part]];
-                let bounds = transform_bounds(&posed.scene.meshes[item.mesh].bounds, &transform);
+                self.instances[part] = Instance::new(&transform, new);
+            }
+            for &(item, (mut node, mut lane)) in &self.items_of_object[object] {
+                let item = &self.prepared.items[item];
+                let transform = glam::Affine3A::from_mat4(self.instances[item.part].matrix());
+                let mut bounds = transform_bounds(&self.prepared.cluster(item).bounds, &transform);
                 if moved && posed.casts_shadows {
-                    caster_changed(&item.bounds);
+                    caster_changed(&self.tree.nodes[node].bounds(lane));
                     caster_changed(&bounds);
                 }
-                (item.bounds, item.instance) = (bounds, Instance::new(&transform, new));
+                while bounds.extents().is_finite() && self.tree.nodes[node].bounds(lane) != bounds {
+                    let holder = &mut self.tree.nodes[node];
+                    holder.set_bounds(lane, &bounds);
+                    if node > 0 {
+                        bounds = union(holder.lanes().map(|lane| holder.bounds(lane)));
+                        (node, lane) = self.parents[node];
+                    }
+                }
             }
             *old = *new;
         }
     }
-}
-
-fn is_mirrored(transform: &Affine3A) -> bool {
-    transform.matrix3.determinant() < 0.0
 }

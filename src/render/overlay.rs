@@ -62,7 +62,7 @@ impl Overlays {
         for overlay in overlays.iter().filter(|overlay| !overlay.indices.is_empty()) {
             let picture = overlay.picture.as_ref().unwrap_or(&self.white);
             self.pictures.get_or_make(picture, || {
-                let image = texture(commands, Some(picture), false)?;
+                let image = texture(commands, Some(picture), false, commands.gpu.adapter.largest_image)?;
                 let bindings = [Binding::Texture(&image), Binding::Sampler(&self.sampler)];
                 Ok((DescriptorPool::new(&pipelines.picture_layout, 1)?.set(&bindings)?, image))
             })?;

@@ -10,10 +10,11 @@ use ash::vk::{CompareOp, DescriptorType, Format};
 use glam::Vec3;
 
 use super::draws::Instance;
+use super::geometry::Shading;
 use crate::gpu::{
     Depth, DescriptorSet, Formats, Gpu, Pass, Pipeline, PipelineLayout, PipelineSpec, SetLayout, VertexStream,
 };
-use crate::scene::{Slot, SurfacePoint};
+use crate::scene::Slot;
 use crate::snapshot::OverlayVertex;
 
 /// What `build.rs` makes of `shaders/`: each program's variants, and the sizes of shared structs.
@@ -34,6 +35,7 @@ pub enum Kind {
     Depth { from_sun: bool },
     CutOut { from_sun: bool },
     Surface { maps: usize, blends: bool },
+    HiddenArea,
     Sky,
     Veil,
     WorldOverlay { hidden_by_scene: bool },
@@ -67,16 +69,18 @@ const INSTANCES: VertexStream = VertexStream {
         (VEC4, 16),
         (VEC4, 32),
         (Format::R32G32_SFLOAT, offset_of!(Instance, highlight)),
+        (Format::R32_UINT, offset_of!(Instance, first_sheet)),
     ],
 };
 const SURFACE: VertexStream = VertexStream {
-    stride: size_of::<SurfacePoint>(),
+    stride: size_of::<Shading>(),
     per_instance: false,
-    first_location: 5,
+    first_location: 6,
     attributes: &[
-        (VEC4, offset_of!(SurfacePoint, uv)),
-        (Format::R16G16B16A16_UNORM, offset_of!(SurfacePoint, colour)),
-        (Format::R16G16B16A16_SNORM, offset_of!(SurfacePoint, normal)),
+        (VEC4, offset_of!(Shading, surface.uv)),
+        (Format::R16G16B16A16_UNORM, offset_of!(Shading, surface.colour)),
+        (Format::R16G16B16A16_SNORM, offset_of!(Shading, surface.normal)),
+        (Format::R32G32_UINT, offset_of!(Shading, light)),
     ],
 };
 const OVERLAY: VertexStream = VertexStream {
@@ -104,7 +108,8 @@ impl Pipelines {
         let texture = [DescriptorType::SAMPLED_IMAGE, DescriptorType::SAMPLER];
         let uniform_and =
             |textures| [vec![DescriptorType::UNIFORM_BUFFER], texture.repeat(textures)].concat();
-        let frame_layout = SetLayout::new(gpu, &uniform_and(1))?;
+        let frame_layout =
+            SetLayout::new(gpu, &[uniform_and(3), vec![DescriptorType::STORAGE_BUFFER]].concat())?;
         let material_layout = SetLayout::new(gpu, &uniform_and(Slot::ALL.len()))?;
         let picture_layout = SetLayout::new(gpu, &texture)?;
         Ok(Self {
@@ -130,6 +135,10 @@ impl Pipelines {
             }
         }
         Ok(())
+    }
+
+    pub fn has(&self, formats: Formats, kind: Kind) -> bool {
+        self.built.contains_key(&(formats, kind))
     }
 
     pub fn bound<'a>(&'a self, formats: Formats, frame_set: &'a DescriptorSet) -> PassPipelines<'a> {
@@ -187,6 +196,7 @@ fn build(layout: &Rc<PipelineLayout>, formats: Formats, kind: Kind) -> Result<Pi
                 blends,
             )
         }
+        Kind::HiddenArea => (&shaders::HIDDEN_AREA[0], &[POSITIONS], Depth::Write(CompareOp::ALWAYS), false),
         Kind::Sky => (&shaders::SKY[0], &[], not_behind, false),
         Kind::Veil => (&shaders::VEIL[0], &[], Depth::Ignore, true),
         Kind::WorldOverlay { hidden_by_scene } => {

@@ -4,32 +4,35 @@
 //! something that moved is drawn again, and a whole cascade only when the viewer has left its middle.
 
 use std::rc::Rc;
+use std::sync::{Arc, Weak};
 
 use anyhow::Result;
 use ash::vk;
 use glam::{Affine3A, Mat4, Quat, Vec2, Vec3, Vec3Swizzles, vec3};
 
-use super::culling::Frustum;
+use super::culling::{self, Frustum};
 use super::draws::DrawList;
 use super::model::Model;
 use super::pipelines::Pipelines;
 use crate::gpu::{Commands, DescriptorSet, Formats, Gpu, Image, ImageSpec, PassTargets, Sampler, Use};
 use crate::math::{Aabb, looking, transform_bounds};
+use crate::scene::Scene;
 
 const FORMAT: vk::Format = vk::Format::D16_UNORM;
 pub const FORMATS: Formats = Formats { colour: None, depth: Some(FORMAT), samples: 1, views: 1 };
-const SIZE: u32 = 3072;
+pub const SIZE: u32 = 2560;
 /// The most that each cascade reaches from its middle, in metres.
-const REACH: [f32; 2] = [13.0, 100.0];
+const REACH: [f32; 2] = [16.0, 100.0];
 /// A cascade is this much deeper than it is wide.
 const DEPTH: f32 = 2.5;
 /// The share of its reach that the viewer may go from a cascade's middle before it follows.
-const SLACK: f32 = 0.45;
+const SLACK: f32 = 0.6;
 
 pub struct ShadowMap {
     pub image: Image,
     pub sampler: Sampler,
     pub cascades: [Cascade; 2],
+    scenes: Vec<Weak<Scene>>,
     lists: Vec<DrawList>,
 }
 
@@ -52,9 +55,14 @@ impl Cascade {
     }
 
     fn aim(&mut self, to_sun: Vec3, middle: Vec3, reach: f32) {
-        if (self.to_sun, self.reach) == (to_sun, reach) && self.middle.distance(middle) <= SLACK * reach {
+        let gone = middle - self.middle;
+        let is_near = gone.reject_from(to_sun).length().max(gone.length() / DEPTH) <= SLACK * reach;
+        if (self.to_sun, self.reach) == (to_sun, reach) && is_near {
             return;
         }
+        // Half way, so that it comes to rest over a building that one walks to and fro in.
+        let is_a_step = (self.to_sun, self.reach) == (to_sun, reach) && gone.length() < 1.6 * SLACK * reach;
+        let middle = if is_a_step { middle - gone * (0.5 * SLACK * reach / gone.length()) } else { middle };
         (self.to_sun, self.middle, self.reach, self.stale) = (to_sun, middle, reach, Self::ALL);
         let sun_from_world: Quat = looking(Vec3::ZERO, -to_sun).rotation.inverse();
         // Moving by whole texels keeps the shadows' edges where they were.
@@ -73,7 +81,13 @@ impl ShadowMap {
             spec,
             vk::ImageUsageFlags::DEPTH_STENCIL_ATTACHMENT | vk::ImageUsageFlags::SAMPLED,
         )?;
-        Ok(Self { image, sampler: Sampler::shadow(gpu)?, cascades: Default::default(), lists: Vec::new() })
+        Ok(Self {
+            image,
+            sampler: Sampler::shadow(gpu)?,
+            cascades: Default::default(),
+            scenes: Vec::new(),
+            lists: Vec::new(),
+        })
     }
 
     /// A cascade that can hold the whole scene does, and never moves.
@@ -85,8 +99,11 @@ impl ShadowMap {
         }
     }
 
-    pub fn invalidate(&mut self) {
-        self.cascades = Default::default();
+    /// It is all drawn again when the scenes are not those of the last frame.
+    pub fn show<'a>(&mut self, scenes: impl Iterator<Item = &'a Arc<Scene>> + Clone) {
+        if !scenes.clone().map(Arc::as_ptr).eq(self.scenes.iter().map(Weak::as_ptr)) {
+            (self.cascades, self.scenes) = (Default::default(), scenes.map(Arc::downgrade).collect());
+        }
     }
 
     /// Notes that a caster came to or left a region.
@@ -108,16 +125,18 @@ impl ShadowMap {
         frame_set: &DescriptorSet,
         models: &[&Model],
     ) -> Result<()> {
-        let casters: Vec<_> = models.iter().filter(|model| model.casts_shadows).collect();
-        self.lists.resize_with(casters.len(), DrawList::default);
-        for (layer, cascade) in (0..).zip(&mut self.cascades) {
+        self.lists.resize_with(models.len(), DrawList::default);
+        // The far cascade is never read while the near one holds everything.
+        let used = if self.cascades[0].reach < self.cascades[1].reach { 2 } else { 1 };
+        for (layer, cascade) in (0..used).zip(&mut self.cascades) {
             let Some([low, high]) = cascade.stale.take() else { continue };
             let half = SIZE as f32 / 2.0;
             let (low, high) = (((low + 1.0) * half).floor(), ((high + 1.0) * half).ceil());
             let frustum = Frustum::of_region(cascade.clip_from_world, low / half - 1.0, high / half - 1.0);
             let mut drawings = Vec::new();
-            for (list, model) in self.lists.iter_mut().zip(&casters) {
-                list.for_sun(model, &frustum);
+            for (list, model) in self.lists.iter_mut().zip(models) {
+                culling::for_sun(model, &frustum, cascade.texel(), &mut list.chosen);
+                list.for_sun(model);
                 drawings.push(list.upload(commands, model)?);
             }
             let area = vk::Rect2D {

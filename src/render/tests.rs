@@ -5,10 +5,11 @@ use std::sync::Arc;
 use glam::{Vec3, vec3};
 
 use crate::building::Building;
+use crate::catalogue::Source;
 use crate::gpu::validation;
 use crate::import::{self, Options};
-use crate::light::Daylight;
-use crate::math::looking;
+use crate::light::{Daylight, Light, Moment};
+use crate::math::{Pose, looking, yaw_pitch};
 use crate::platform::GraphicsOptions;
 use crate::platform::headless::{Headless, Values};
 use crate::scene::Scene;
@@ -24,6 +25,10 @@ fn yard() -> Arc<Scene> {
     Arc::new(import::from_bytes(&building.bytes(), None, &Options::default()).unwrap().scene)
 }
 
+fn as_authored(scene: &Arc<Scene>) -> Snapshot {
+    Snapshot::of(scene, Vec3::ZERO, Light::unsolved(Daylight::at(&Moment::USUAL)))
+}
+
 fn view_from(eye: Vec3) -> [View; 1] {
     [View::symmetric(looking(eye, -eye), View::FOV_Y, SIZE)]
 }
@@ -34,7 +39,7 @@ fn headless() -> Headless {
 
 #[test]
 fn a_patched_shadow_map_gives_the_same_picture_as_a_new_one() {
-    let mut snapshot = Snapshot::of(&yard(), Vec3::ZERO, Daylight::morning());
+    let mut snapshot = as_authored(&yard());
     let view = view_from(vec3(0.5, 4.0, 2.0));
     let picture = |headless: &mut Headless, snapshot: &Snapshot| {
         headless.draw(&view, snapshot).unwrap();
@@ -52,7 +57,7 @@ fn a_patched_shadow_map_gives_the_same_picture_as_a_new_one() {
 
 #[test]
 fn what_is_out_of_view_is_not_submitted_and_one_material_is_one_batch() {
-    let (snapshot, mut headless) = (Snapshot::of(&yard(), Vec3::ZERO, Daylight::morning()), headless());
+    let (snapshot, mut headless) = (as_authored(&yard()), headless());
     let near = headless.draw(&view_from(vec3(0.0, 2.0, 4.0)), &snapshot).unwrap();
     let all = headless.draw(&view_from(vec3(-9.0, 2.0, -9.0)), &snapshot).unwrap();
     // Depth, colour and sky.
@@ -63,11 +68,98 @@ fn what_is_out_of_view_is_not_submitted_and_one_material_is_one_batch() {
 fn a_scene_that_is_dropped_gives_its_memory_back() {
     let mut headless = headless();
     let used = [(); 4].map(|()| {
-        headless
-            .draw(&view_from(Vec3::ONE), &Snapshot::of(&yard(), Vec3::ZERO, Daylight::morning()))
-            .unwrap();
+        headless.draw(&view_from(Vec3::ONE), &as_authored(&yard())).unwrap();
         headless.gpu.allocated_bytes()
     });
     // Two frames are in flight, and alternate.
     assert_eq!(used[..2], used[2..]);
+}
+
+/// Draws each stop with culling and without, in both eyes. Returns the triangles that each way submitted.
+fn assert_culling_is_invisible(stops: impl IntoIterator<Item = (Pose, Snapshot)>) -> [u64; 2] {
+    const SIZE: [u32; 2] = [250, 141];
+    let mut headless = Headless::new(&GraphicsOptions::default(), SIZE, 2, Values::Display).unwrap();
+    let mut triangles = [0; 2];
+    for (head, snapshot) in stops {
+        // Canted and lopsided, as some headsets' eyes are.
+        let eye = |side: f32| View {
+            pose: head * Pose::new(Vec3::X * 0.032 * side, Vec3::Y * -0.1 * side),
+            edges: [glam::vec2(-1.0 + 0.2 * side, -0.6), glam::vec2(1.0 + 0.2 * side, 0.55)],
+        };
+        let [culled, whole] = [false, true].map(|is_off| {
+            headless.renderer.culler.is_off = is_off;
+            triangles[usize::from(is_off)] +=
+                headless.draw(&[eye(-1.0), eye(1.0)], &snapshot).unwrap().triangles;
+            headless.picture().unwrap().into_rgb8()
+        });
+        let differing = culled.pixels().zip(whole.pixels()).filter(|(a, b)| a != b).count();
+        // A pixel on an edge may round either way.
+        assert!(differing <= 2, "{differing} pixels differ from {head:?}");
+    }
+    assert_eq!(validation::message_count(), 0);
+    triangles
+}
+
+#[test]
+fn culling_is_invisible_in_the_house_after_any_turn_or_teleport_and_with_things_moved() {
+    let source = Source::new("house".as_ref(), Options::default());
+    let (house, tour) = (Arc::new(source.load().unwrap().scene), source.tour().unwrap().unwrap());
+    let mut rng = fastrand::Rng::with_seed(6);
+    let stops = (0..24).map(|stop| {
+        let eye = rng.choice(&tour.points).unwrap().as_vec3() + Vec3::Y * (0.5 + 1.3 * rng.f32());
+        let mut snapshot = as_authored(&house);
+        for (shown, object) in
+            snapshot.models[0].objects.iter_mut().zip(&house.objects).filter(|_| stop % 2 == 1)
+        {
+            let (shift, turn) = (vec3(rng.f32() - 0.5, 0.0, rng.f32() - 0.5) * 8.0, rng.f32().powi(3) * 1.5);
+            shown.pose =
+                object.home * Pose::new(if object.is_door() { Vec3::ZERO } else { shift }, Vec3::Y * turn);
+        }
+        (Pose::from_parts(eye, yaw_pitch(6.3 * rng.f32(), rng.f32() - 0.5)), snapshot)
+    });
+    let [culled, whole] = assert_culling_is_invisible(stops);
+    assert!(3 * culled < whole, "{culled} of {whole}");
+}
+
+#[test]
+fn a_wall_hides_what_is_behind_it_but_not_through_glass_a_crack_or_an_opening_door() {
+    let mut building = Building::floor(9.0);
+    let glass = building.material(serde_json::json!({"alphaMode": "BLEND", "pbrMetallicRoughness": {"baseColorFactor": [1, 1, 1, 0.1]}}));
+    building.block("Wall", [-9.0, 0.0, -2.02], [0.0, 9.0, -2.0]);
+    building.block("Wall", [0.9, 0.0, -2.02], [4.0, 9.0, -2.0]);
+    building.block("Window", [4.0, 0.0, -2.02], [9.0, 9.0, -2.0])["mesh"] = glass.into();
+    building.thing("Door", [0.0, 0.0, -2.01], &[[[0.0, 0.0, -0.01], [0.9, 9.0, 0.01]]])["extras"] =
+        serde_json::json!({"door": true});
+    for i in 0..40 {
+        building.block("Post", [0.4 * i as f32 - 8.0, 0.0, -5.0], [0.4 * i as f32 - 7.65, 2.0, -4.8]);
+    }
+    let scene = Arc::new(import::from_bytes(&building.bytes(), None, &Options::default()).unwrap().scene);
+    let from = |x: f32, opening: f32| {
+        let mut snapshot = as_authored(&scene);
+        snapshot.models[0].objects[0].pose.rotation = yaw_pitch(opening, 0.0);
+        (Pose::from_translation(vec3(x, 1.6, -0.5)), snapshot)
+    };
+    assert_eq!(assert_culling_is_invisible([from(-4.0, 0.0)])[0], 2 * 12);
+    let opening = [0.0, 0.02, 0.1, 0.2, 0.4, 1.5]
+        .into_iter()
+        .flat_map(|angle| [0.45, 0.95, 3.5].map(|x| from(x, angle)));
+    assert_culling_is_invisible(opening);
+}
+
+#[test]
+fn what_is_far_away_is_drawn_with_fewer_triangles() {
+    let house = Arc::new(Source::new("house".as_ref(), Options::default()).load().unwrap().scene);
+    let mut headless = headless();
+    headless.renderer.culler.is_off = true;
+    let [near, far] = [3.0, 60.0]
+        .map(|away| headless.draw(&view_from(Vec3::splat(away)), &as_authored(&house)).unwrap().triangles);
+    assert!(far > 2000 && 3 * far < near, "{near} {far}");
+}
+
+#[test]
+fn the_largest_textures_are_halved_until_all_fit_the_budget() {
+    let sizes = [[8192, 8192], [8192, 4096], [512, 512]];
+    let sides =
+        [1 << 30, 200 << 20, 10 << 20].map(|budget| super::materials::largest_side(&sizes, 16_384, budget));
+    assert_eq!(sides, [16_384, 4096, 1024]);
 }

@@ -24,6 +24,19 @@ impl Material {
     pub fn texture(&self, slot: Slot) -> Option<&TextureUse> {
         self.textures[slot as usize].as_ref()
     }
+
+    pub fn is_opaque(&self) -> bool {
+        self.alpha == Alpha::Opaque
+    }
+
+    pub fn cuts_out(&self) -> bool {
+        matches!(self.alpha, Alpha::Mask { .. })
+    }
+
+    /// How many slots there are up to the last that has a texture.
+    pub fn slots_used(&self) -> usize {
+        self.textures.iter().rposition(Option::is_some).map_or(0, |slot| slot + 1)
+    }
 }
 
 impl Default for Material {

@@ -3,9 +3,13 @@
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Affine3A, Vec2, Vec3};
+use glam::{Affine3A, IVec3, Vec2, Vec3};
+use rustc_hash::FxHashMap;
 
-use crate::math::Aabb;
+use crate::math::{Aabb, bounds_of};
+
+/// Vertices closer than this share of the mesh's size are one.
+const WELD: f32 = 2e-6;
 
 #[derive(Clone)]
 pub struct Mesh {
@@ -58,6 +62,15 @@ impl Mesh {
     pub fn area(&self, triangle: usize) -> f32 {
         let [a, b, c] = self.corners(triangle);
         (b - a).cross(c - a).length() / 2.0
+    }
+
+    /// For each vertex, the first that is in the same place.
+    pub fn welded(&self) -> Vec<u32> {
+        let bounds = bounds_of(self.positions.iter().copied());
+        let cell = (bounds.extents().max_element() * WELD).max(f32::MIN_POSITIVE);
+        let mut first: FxHashMap<IVec3, u32> = FxHashMap::default();
+        let cells = self.positions.iter().map(|&point| ((point - bounds.mins) / cell).round().as_ivec3());
+        (0..).zip(cells).map(|(vertex, cell)| *first.entry(cell).or_insert(vertex)).collect()
     }
 
     pub fn piece_of(&self, triangle: usize) -> usize {

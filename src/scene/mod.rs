@@ -5,14 +5,16 @@
 
 mod material;
 mod mesh;
+pub mod prepared;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use anyhow::{Result, ensure};
 use glam::{Affine3A, DVec3, Vec3};
 
 pub use self::material::{Alpha, Image, Material, Sampling, Slot, TextureUse, Wrap};
 pub use self::mesh::{Mesh, Piece, SurfacePoint};
+use self::prepared::Prepared;
 use crate::math::{Aabb, BoundingVolume, Pose, affine, bounds_of, level};
 
 /// In metres. Further out, `f32` is too coarse to take a step in.
@@ -31,6 +33,8 @@ pub struct Scene {
     pub parts: Vec<Part>,
     pub objects: Vec<Object>,
     pub lamps: Vec<Lamp>,
+    /// Otherwise they are always on.
+    pub lamps_wait_for_dusk: bool,
     pub bounds: Aabb,
     /// Round the building alone, without its sky or open ground.
     pub core: Aabb,
@@ -45,6 +49,8 @@ pub struct Scene {
     /// What was assumed, and why.
     pub notes: Vec<String>,
     pub warnings: Vec<String>,
+    /// Empty until it is asked for. Meshes and parts must not change after that.
+    pub prepared: OnceLock<Arc<Prepared>>,
 }
 
 /// What people do in a scene.
@@ -150,6 +156,7 @@ impl Scene {
             parts: Vec::new(),
             objects: Vec::new(),
             lamps: Vec::new(),
+            lamps_wait_for_dusk: false,
             bounds,
             core: bounds,
             is_building: false,
@@ -160,7 +167,12 @@ impl Scene {
             activity: Activity::Walk,
             notes: Vec::new(),
             warnings: Vec::new(),
+            prepared: OnceLock::new(),
         }
+    }
+
+    pub fn prepared(&self) -> &Arc<Prepared> {
+        self.prepared.get_or_init(|| Prepared::new(self).into())
     }
 
     /// Takes a point in scene coordinates, from the user, to ours.

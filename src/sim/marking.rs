@@ -4,8 +4,7 @@ use anyhow::Result;
 use glam::Vec3;
 
 use super::input::{Input, RIGHT};
-use super::{MOUSE, Sim};
-use crate::import::Imported;
+use super::{MOUSE, Sim, World};
 use crate::math::{Pose, forward};
 use crate::scene::{Activity, ObjectId, Placement};
 
@@ -38,11 +37,12 @@ impl Sim {
     }
 
     /// The person stays where they stand, and so does each thing whose node is where it was.
-    pub fn reload(&mut self, imported: Imported) -> Result<()> {
-        let (old, new) = (self.world.scene.clone(), &imported.scene);
+    pub fn reload(&mut self, world: impl Into<World>) -> Result<()> {
+        let world: World = world.into();
+        let (old, new) = (self.world.scene.clone(), &world.scene);
         let shift = Pose::from_translation((old.origin - new.origin).as_vec3());
         let feet = new.to_local(old.to_scene(self.person.feet())).unwrap_or(new.start.feet);
-        let mut next = Self::new(imported, Placement { feet, yaw: self.camera.yaw })?;
+        let mut next = Self::new(world, Placement { feet, yaw: self.camera.yaw })?;
         let new = next.world.scene.clone();
         for (object, was) in old.objects.iter().enumerate().filter(|(_, was)| was.is_movable()) {
             let (pose, is_fixed) = (self.world.pose(object), self.world.is_fixed(object));

@@ -41,8 +41,7 @@ use self::person::{Intent, Person, Stance};
 use self::physics::Physics;
 use self::rink::Rink;
 pub use self::sounds::{Noise, Sound};
-use self::world::World;
-use crate::import::Imported;
+pub use self::world::World;
 use crate::math::{Pose, looking, yaw_pitch};
 use crate::scene::{Activity, ObjectId, Placement};
 use crate::snapshot::{Posed, Veil, View};
@@ -86,8 +85,8 @@ pub struct Sim {
 }
 
 impl Sim {
-    pub fn new(imported: Imported, start: Placement) -> Result<Self> {
-        let (mut world, mut camera) = (World::new(imported), Camera::new(start.yaw));
+    pub fn new(world: impl Into<World>, start: Placement) -> Result<Self> {
+        let (mut world, mut camera) = (world.into(), Camera::new(start.yaw));
         if start == world.scene.start {
             camera.pitch = world.scene.start_pitch;
         }
@@ -119,8 +118,8 @@ impl Sim {
     }
 
     /// Starts afresh in another scene, with the clock running on.
-    pub fn change_scene(&mut self, imported: Imported, start: Placement) -> Result<()> {
-        *self = Self { time: self.time, ..Self::new(imported, start)? };
+    pub fn change_scene(&mut self, world: World, start: Placement) -> Result<()> {
+        *self = Self { time: self.time, ..Self::new(world, start)? };
         Ok(())
     }
 

@@ -14,6 +14,11 @@ const PATIENCE_S: f32 = 3.0;
 impl Sim {
     /// Steers straight at a point, a frame of `dt` at a time. Returns whether it got there.
     pub fn walk_to(&mut self, point: Vec3, dt: f32) -> bool {
+        self.steer_to(point, dt, |sim, input| sim.update(&input))
+    }
+
+    /// The same, with each frame run by `play`.
+    pub fn steer_to(&mut self, point: Vec3, dt: f32, mut play: impl FnMut(&mut Self, Input)) -> bool {
         let (mut nearest, mut waited) = (f32::MAX, 0.0);
         while waited < PATIENCE_S {
             let way = point - self.stance().feet;
@@ -29,7 +34,7 @@ impl Sim {
                 Mouse { look: Vec2::X * wrap_angle(yaw_of(way) - self.camera.yaw), ..Mouse::default() };
             // Ease off so as not to overshoot in a long frame.
             let pace = (level(way).length() / (super::person::WALK_SPEED * dt)).min(1.0);
-            self.update(&Input { dt, walk: Vec2::Y * pace, mouse: Some(mouse), ..Input::default() });
+            play(self, Input { dt, walk: Vec2::Y * pace, mouse: Some(mouse), ..Input::default() });
         }
         false
     }

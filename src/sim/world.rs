@@ -30,8 +30,8 @@ struct State {
     is_fixed: bool,
 }
 
-impl World {
-    pub fn new(Imported { scene, space, .. }: Imported) -> Self {
+impl From<Imported> for World {
+    fn from(Imported { scene, space, .. }: Imported) -> Self {
         let at_home = |object: &Object| State {
             pose: object.home,
             earlier: object.home,
@@ -47,7 +47,9 @@ impl World {
             gliding: Vec::new(),
         }
     }
+}
 
+impl World {
     pub fn pose(&self, object: ObjectId) -> Pose {
         self.states[object].pose
     }

@@ -31,9 +31,11 @@ const HOCKEY: Rows = &[("Left button", "Drag the red mallet"), ("Right button", 
 const AT_A_DESK: Rows = &[
     ("1, 2, 3", "House, rink, hockey"),
     ("O", "Open a file, or drop one here"),
+    ("[ and ]", "Earlier or later in the day"),
     ("M", "Menu"),
     ("F1", "Show or hide this"),
     ("F2", "Enter VR"),
+    ("F3", "Frame times"),
     ("F11", "Full screen"),
 ];
 

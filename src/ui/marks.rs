@@ -1,12 +1,13 @@
-//! Rays, their end points and the teleport arc, as a headset shows them.
+//! Marks in the world: a headset's rays and teleport arc, and the shade under what never rests.
 
 use std::f32::consts::TAU;
 
 use egui::Color32;
-use glam::{Vec2, Vec3};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::theme::ACCENT;
 use crate::math::forward;
+use crate::scene::Activity;
 use crate::sim::input::Tracking;
 use crate::sim::{Sim, TeleportArc};
 use crate::snapshot::{Overlay, OverlayVertex};
@@ -41,6 +42,40 @@ pub fn in_headset(sim: &Sim, tracking: &Tracking) -> Overlay {
             let size = 0.007 * end.distance(marks.eye);
             marks.ring(end, (marks.eye - end).normalize_or(Vec3::Y), [0.0, size], colour);
         }
+    }
+    marks.overlay
+}
+
+/// The light's solver leaves out the figure and a game's pieces, which would seem to float without these.
+pub fn contact_shadows(sim: &Sim) -> Overlay {
+    let (mut marks, scene) =
+        (Marks { overlay: Overlay::default(), eye: sim.eye.translation }, &sim.world.scene);
+    let mut shade = |floor: Vec3, radius: f32, strength: f32| {
+        let (centre, shares) = (
+            floor + Vec3::Y * (0.012 * radius + 0.001),
+            [(0.0, 1.0), (0.75, 0.9), (1.0, 0.45), (1.2, 0.12), (1.45, 0.0)],
+        );
+        for pair in shares.windows(2).filter(|_| strength > 0.0) {
+            let colours = [0, 1].map(|end| Color32::from_black_alpha((190.0 * strength * pair[end].1) as u8));
+            marks.band([centre; 2], Vec3::Y, [0, 1].map(|end| radius * pair[end].0), colours, 20);
+        }
+    };
+    for (i, piece) in scene
+        .objects
+        .iter()
+        .enumerate()
+        .filter(|(_, piece)| piece.is_movable() && scene.activity != Activity::Walk)
+    {
+        let (place, radius) = (sim.pose(i).translation, piece.bounds.half_extents().xz().element_sum() / 2.0);
+        let height = place.y - piece.home.translation.y;
+        shade(
+            place.with_y(piece.home.translation.y + piece.bounds.mins.y),
+            radius,
+            1.0 - height.abs() / (2.0 * radius),
+        );
+    }
+    if sim.rink.is_none() && !sim.is_flying() {
+        shade(sim.feet() + Vec3::Y * 0.01, 0.24, 0.55 * sim.figure_opacity());
     }
     marks.overlay
 }

@@ -5,6 +5,7 @@ use egui::{Button, Label, Ui, vec2};
 use super::theme::{self, caption};
 use super::{Action, Status};
 use crate::catalogue::BUILT_IN;
+use crate::light::Dial;
 
 /// Inside the card's margin, in points.
 pub const WIDTH: f32 = 260.0;
@@ -24,6 +25,14 @@ pub fn show(ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
     let (camera, is_rink) = (&status.sim.camera, status.sim.rink.is_some());
     theme::card().show(ui, |ui| {
         ui.set_width(WIDTH);
+        if status.shows_sun_page {
+            caption(ui, "SUN");
+            for dial in Dial::ALL {
+                stepper(ui, status.moment.reading(dial), |steps| Action::TurnSun(dial, steps), &mut button);
+            }
+            ui.add_space(gap);
+            return button(ui, WIDTH, Button::new("Back"), Some(Action::ToggleSunPage));
+        }
         caption(ui, "SCENE");
         let scenes: Vec<_> = status.scenes.iter().enumerate().collect();
         // The built-in scenes share a row, and a file has the next to itself.
@@ -36,8 +45,10 @@ pub fn show(ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
             });
         }
         ui.horizontal(|ui| {
-            button(ui, half, Button::new("Open a file…"), Some(Action::Browse));
-            button(ui, half, Button::new("Step through"), Some(Action::StepThrough));
+            let third = (WIDTH - 2.0 * gap) / 3.0;
+            button(ui, third - 8.0, Button::new("Open…"), Some(Action::Browse));
+            button(ui, third - 16.0, Button::new("Sun…"), Some(Action::ToggleSunPage));
+            button(ui, third + 24.0, Button::new("Step through"), Some(Action::StepThrough));
         });
         caption(ui, "VIEW");
         ui.horizontal(|ui| {
@@ -52,20 +63,19 @@ pub fn show(ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
                 );
             }
         });
-        ui.horizontal(|ui| {
-            if is_rink {
+        if is_rink {
+            ui.horizontal(|ui| {
                 button(ui, half, Button::new("Next car"), Some(Action::NextCar));
                 button(ui, half, Button::new("Other shape"), Some(Action::SwapCars));
-                return;
-            }
-            let step = 1.5 * ROW;
-            button(ui, step, Button::new("−"), Some(Action::Zoom(-1.0)));
-            ui.add_sized(
-                vec2(WIDTH - 2.0 * (step + gap), ROW),
-                Label::new(format!("Follow at {:.1} m", camera.follow)),
+            });
+        } else {
+            stepper(
+                ui,
+                format!("Follow at {:.1} m", camera.follow),
+                |steps| Action::Zoom(steps.into()),
+                &mut button,
             );
-            button(ui, step, Button::new("+"), Some(Action::Zoom(1.0)));
-        });
+        }
         ui.add_space(gap);
         ui.horizontal(|ui| {
             button(
@@ -76,5 +86,20 @@ pub fn show(ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
             );
             button(ui, half, Button::new("Close"), Some(Action::ToggleMenu));
         });
+    });
+}
+
+/// A reading between − and +.
+fn stepper(
+    ui: &mut Ui,
+    reading: String,
+    action: impl Fn(i8) -> Action,
+    button: &mut impl FnMut(&mut Ui, f32, Button, Option<Action>),
+) {
+    let (side, gap) = (1.5 * ROW, ui.spacing().item_spacing.x);
+    ui.horizontal(|ui| {
+        button(ui, side, Button::new("−"), Some(action(-1)));
+        ui.add_sized(vec2(WIDTH - 2.0 * (side + gap), ROW), Label::new(reading));
+        button(ui, side, Button::new("+"), Some(action(1)));
     });
 }

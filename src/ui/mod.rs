@@ -2,6 +2,7 @@
 
 mod browser;
 mod canvas;
+mod figures;
 mod help;
 pub mod marks;
 mod menu;
@@ -12,10 +13,12 @@ mod sign;
 mod theme;
 
 pub use self::browser::Browser;
+pub use self::figures::Figures;
 pub use self::panel::HandPanel;
 pub use self::scoreboard::Scoreboard;
 pub use self::screen::Screen;
 pub use self::sign::Sign;
+use crate::light::{Dial, Moment};
 use crate::sim::Sim;
 
 /// Something asked for with a key, a button or the menu.
@@ -33,6 +36,10 @@ pub enum Action {
     StepThrough,
     /// Makes what is pointed at movable, or fixes it.
     Mark,
+    /// By this many steps.
+    TurnSun(Dial, i8),
+    ToggleSunPage,
+    ToggleFigures,
     NextCar,
     SwapCars,
     ToggleMenu,
@@ -56,6 +63,11 @@ pub struct Status<'a> {
     pub in_vr: bool,
     pub has_mouse: bool,
     pub shows_menu: bool,
+    pub shows_sun_page: bool,
     pub shows_help: bool,
+    pub figures: Option<Figures>,
+    pub moment: &'a Moment,
+    /// How far the light has settled, while it does.
+    pub settling: Option<f32>,
     pub notice: Option<&'a str>,
 }

@@ -5,7 +5,7 @@ use glam::{Affine3A, Vec3};
 
 use super::canvas::Canvas;
 use super::theme::{self, ACCENT, QUIET, pill};
-use super::{Action, Status, help, menu};
+use super::{Action, Status, figures, help, menu};
 use crate::math::forward;
 use crate::sim::MOUSE;
 use crate::snapshot::{Overlay, View};
@@ -54,6 +54,12 @@ impl Screen {
                             .horizontal(|ui| (ui.label(&subject), ui.label(RichText::new(hint).color(QUIET))))
                     });
                 });
+            }
+            if let Some(shown) = &status.figures {
+                place("figures", Align2::LEFT_BOTTOM, &mut |ui| figures::show(ui, shown));
+            }
+            if let Some(share) = status.settling {
+                place("settling", Align2::RIGHT_BOTTOM, &mut |ui| theme::settling(ui, share));
             }
             if let Some(notice) = status.notice {
                 let width = (context.content_rect().width() - 6.0 * MARGIN).clamp(100.0, 420.0);

@@ -28,7 +28,7 @@ impl Sign {
     /// In the play area's space, as `head` is.
     pub fn paint(&mut self, head: Pose, status: &Status) -> Vec<Overlay> {
         let facing = heading(head.rotation);
-        if status.loading.is_none() && status.notice.is_none() {
+        if status.loading.is_none() && status.notice.is_none() && status.settling.is_none() {
             self.yaw = facing;
             return Vec::new();
         }
@@ -42,6 +42,11 @@ impl Sign {
                 Area::new(Id::unique("sign")).anchor(Align2::CENTER_TOP, egui::Vec2::ZERO).fade_in(false);
             area.show(context, |ui| {
                 ui.set_max_width(SIZE.x);
+                if let (None, None, Some(share)) = (status.loading, status.notice, status.settling) {
+                    // Low down, out of the way.
+                    ui.add_space(SIZE.y * 0.55);
+                    return theme::settling(ui, share);
+                }
                 theme::card().show(ui, |ui| match (status.loading, status.notice) {
                     (Some((title, share)), _) => theme::progress(ui, &format!("Opening {title}"), share),
                     (None, notice) => _ = ui.add(Label::new(notice.unwrap_or_default()).wrap()),

@@ -57,3 +57,21 @@ pub fn progress(ui: &mut Ui, text: &str, share: f32) {
         ui.add(egui::ProgressBar::new(share).desired_width(width).desired_height(4.0).fill(ACCENT));
     });
 }
+
+/// A small ring that closes as the light settles.
+pub fn settling(ui: &mut Ui, share: f32) {
+    const RADIUS: f32 = 6.0;
+    pill(ui, |ui| {
+        ui.horizontal(|ui| {
+            let middle = ui.allocate_space(egui::Vec2::splat(2.0 * RADIUS + 2.0)).1.center();
+            let at = |i: u8| {
+                middle
+                    + RADIUS
+                        * egui::Vec2::angled((share * f32::from(i) / 24.0 - 0.25) * std::f32::consts::TAU)
+            };
+            ui.painter().circle_stroke(middle, RADIUS, Stroke::new(2.0, BUTTON));
+            ui.painter().line((0..=24).map(at).collect(), Stroke::new(2.0, ACCENT));
+            caption(ui, "Light");
+        });
+    });
+}

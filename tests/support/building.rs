@@ -158,7 +158,7 @@ impl Building {
         self.json.to_string().into_bytes()
     }
 
-    fn root(&mut self, node: Value) -> &mut Value {
+    pub fn root(&mut self, node: Value) -> &mut Value {
         let index = self.push("nodes", node);
         self.json["scenes"][0]["nodes"].as_array_mut().unwrap().push(index.into());
         &mut self.json["nodes"][index]

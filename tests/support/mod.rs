@@ -2,6 +2,7 @@
 #![allow(dead_code, reason = "each test binary uses a part of this")]
 
 pub mod building;
+pub mod pictures;
 
 use std::path::PathBuf;
 use std::process::Command;
@@ -18,6 +19,8 @@ pub struct Outcome {
 pub fn command(words: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_roomwalk"));
     command.args(words.split_whitespace()).current_dir(data()).env("ROOMWALK_VALIDATE", "1");
+    // A cache of its own would hide a change to the solver, so it is given a file, where none can be made.
+    command.env("ROOMWALK_CACHE", data().join("route.json"));
     command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
     command
 }

@@ -12,6 +12,8 @@ mod math;
 mod scene;
 #[path = "../../src/space.rs"]
 mod space;
+#[path = "../../src/tree.rs"]
+mod tree;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     // The guard puts its hook before the fuzzer's, so only a panic that it would not catch is a crash.
@@ -20,5 +22,6 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         let scene = imported.scene;
         assert!(scene.start.feet.is_finite() && scene.bounds.extents().is_finite());
         assert!(scene.objects.iter().all(|object| object.home.is_finite() && !object.parts.is_empty()));
+        assert_eq!(scene.prepared().shapes.len(), scene.meshes.len());
     }
 });

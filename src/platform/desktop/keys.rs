@@ -6,6 +6,7 @@ use glam::Vec2;
 use winit::event::KeyEvent;
 use winit::keyboard::{Key, KeyCode, PhysicalKey};
 
+use crate::light::Dial;
 use crate::ui::Action;
 
 // Keys that are held go by their place on the keyboard, whatever is printed on them.
@@ -41,8 +42,9 @@ impl Keys {
             }
             (Some(code), false) => _ = self.down.remove(&code),
             (None, true) => {
-                return action(&event.logical_key, code)
-                    .filter(|action| !event.repeat || matches!(action, Action::Zoom(_)));
+                return action(&event.logical_key, code).filter(|action| {
+                    !event.repeat || matches!(action, Action::Zoom(_) | Action::TurnSun(..))
+                });
             }
             (None, false) => {}
         }
@@ -103,10 +105,19 @@ fn action(key: &Key, code: Option<KeyCode>) -> Option<Action> {
         KeyCode::Digit1 | KeyCode::Numpad1 => Some(Action::OpenScene(0)),
         KeyCode::Digit2 | KeyCode::Numpad2 => Some(Action::OpenScene(1)),
         KeyCode::Digit3 | KeyCode::Numpad3 => Some(Action::OpenScene(2)),
+        KeyCode::BracketLeft => Some(Action::TurnSun(Dial::Time, -1)),
+        KeyCode::BracketRight => Some(Action::TurnSun(Dial::Time, 1)),
+        KeyCode::Comma => Some(Action::TurnSun(Dial::Date, -1)),
+        KeyCode::Period => Some(Action::TurnSun(Dial::Date, 1)),
+        KeyCode::Semicolon => Some(Action::TurnSun(Dial::Latitude, -1)),
+        KeyCode::Quote => Some(Action::TurnSun(Dial::Latitude, 1)),
+        KeyCode::Digit9 => Some(Action::TurnSun(Dial::North, -1)),
+        KeyCode::Digit0 => Some(Action::TurnSun(Dial::North, 1)),
         KeyCode::Tab => Some(Action::NextCar),
         KeyCode::Escape => Some(Action::Back),
         KeyCode::F1 => Some(Action::ToggleHelp),
         KeyCode::F2 => Some(Action::ToggleVr),
+        KeyCode::F3 => Some(Action::ToggleFigures),
         KeyCode::F11 => Some(Action::ToggleFullScreen),
         _ => None,
     })

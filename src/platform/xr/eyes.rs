@@ -1,16 +1,27 @@
-//! The headset's swapchain: one image with a layer for each eye.
+//! The headset's swapchains: colour, and depth if it is wanted, each with a layer for each eye.
 
+use std::ptr;
 use std::rc::Rc;
 
 use anyhow::{Context, Result};
 use ash::vk::{self, Handle};
-use openxr as xr;
+use glam::{Vec3, vec3};
+use openxr::{self as xr, SwapchainUsageFlags as Usage, sys};
 
 use super::runtime::Runtime;
 use super::{Session, VIEWS};
 use crate::gpu::{DISPLAY_FORMATS, Gpu, Image, ImageSpec, Use};
+use crate::render::{DEPTH_FORMAT, NEAR, Target, scaled};
 
 pub struct Eyes {
+    colour: Chain,
+    /// With it, a runtime can correct a late frame for the head's movement as well as its turning.
+    depth: Option<Chain>,
+    /// Of the last picture.
+    size: [u32; 2],
+}
+
+struct Chain {
     images: Vec<Image>,
     swapchain: xr::Swapchain<xr::Vulkan>,
     gpu: Rc<Gpu>,
@@ -23,50 +34,137 @@ impl Eyes {
             views.iter().map(|view| [view.recommended_image_rect_width, view.recommended_image_rect_height]);
         let size = sizes.max().context("the headset has no views")?;
         let offered = session.enumerate_swapchain_formats()?;
-        let format = DISPLAY_FORMATS.into_iter().find(|format| offered.contains(&(format.as_raw() as u32)));
-        let format = format.context("the headset offers no 8-bit sRGB format")?;
+        let is_offered = |format: &vk::Format| offered.contains(&(format.as_raw() as u32));
+        let format = DISPLAY_FORMATS
+            .into_iter()
+            .find(is_offered)
+            .context("the headset offers no 8-bit sRGB format")?;
         // The mirror is copied from it. Without multiview, the eyes are copied to it.
-        let mut usage_flags =
-            xr::SwapchainUsageFlags::COLOR_ATTACHMENT | xr::SwapchainUsageFlags::TRANSFER_SRC;
+        let mut usage = Usage::COLOR_ATTACHMENT | Usage::TRANSFER_SRC;
         if !gpu.adapter.has_multiview {
-            usage_flags |= xr::SwapchainUsageFlags::TRANSFER_DST;
+            usage |= Usage::TRANSFER_DST;
         }
+        let chain = |format, usage, last_use| {
+            Chain::new(session, gpu, ImageSpec { layers: 2, ..ImageSpec::new(size, format) }, usage, last_use)
+        };
+        let takes_depth = runtime.instance.exts().khr_composition_layer_depth.is_some()
+            && is_offered(&DEPTH_FORMAT)
+            && gpu.adapter.has_multiview;
+        Ok(Self {
+            colour: chain(format, usage, Use::Colour)?,
+            depth: takes_depth
+                .then(|| chain(DEPTH_FORMAT, Usage::DEPTH_STENCIL_ATTACHMENT, Use::Depth))
+                .transpose()?,
+            size,
+        })
+    }
+
+    /// `draw` submits the picture, and leaves the images ready for drawing, as the runtime expects them.
+    pub fn draw(&mut self, scale: f32, draw: impl FnOnce(Target) -> Result<()>) -> Result<()> {
+        let (colour, depth) = (self.colour.acquire()?, self.depth.as_mut().map(Chain::acquire).transpose()?);
+        self.size = scaled(colour.spec.size, scale);
+        draw(Target { colour, depth, size: self.size })?;
+        self.depth
+            .iter_mut()
+            .chain([&mut self.colour])
+            .try_for_each(|chain| Ok(chain.swapchain.release_image()?))
+    }
+
+    /// Describes the last picture, which was drawn from `views`, to `submit`.
+    pub fn describe<T>(
+        &self,
+        views: [xr::View; 2],
+        submit: impl FnOnce(&[xr::CompositionLayerProjectionView<xr::Vulkan>]) -> T,
+    ) -> T {
+        let [width, height] = self.size.map(|side| side as i32);
+        let part = |chain: &Chain, eye: usize| sys::SwapchainSubImage {
+            swapchain: chain.swapchain.as_raw(),
+            image_rect: xr::Rect2Di { offset: Default::default(), extent: xr::Extent2Di { width, height } },
+            image_array_index: eye as u32,
+        };
+        // Depth is reversed: 0 is infinitely far.
+        let depths = [0, 1].map(|eye| {
+            self.depth.as_ref().map(|chain| sys::CompositionLayerDepthInfoKHR {
+                ty: sys::CompositionLayerDepthInfoKHR::TYPE,
+                next: ptr::null(),
+                sub_image: part(chain, eye),
+                min_depth: 0.0,
+                max_depth: 1.0,
+                near_z: f32::INFINITY,
+                far_z: NEAR,
+            })
+        });
+        submit(&[0, 1].map(|eye| {
+            let view = sys::CompositionLayerProjectionView {
+                ty: sys::CompositionLayerProjectionView::TYPE,
+                next: depths[eye].as_ref().map_or(ptr::null(), |depth| ptr::from_ref(depth).cast()),
+                pose: views[eye].pose,
+                fov: views[eye].fov,
+                sub_image: part(&self.colour, eye),
+            };
+            // SAFETY: the swapchains and `depths` outlive the call that it is lent to.
+            unsafe { xr::CompositionLayerProjectionView::from_raw(view) }
+        }))
+    }
+}
+
+/// What the lenses hide, as the renderer takes it, where the runtime says.
+pub fn hidden_area(session: &Session) -> Result<Option<Vec<Vec3>>> {
+    let mut corners = Vec::new();
+    for eye in (0..2).filter(|_| session.instance().exts().khr_visibility_mask.is_some()) {
+        let mask =
+            session.get_visibility_mask_khr(VIEWS, eye, xr::VisibilityMaskTypeKHR::HIDDEN_TRIANGLE_MESH)?;
+        let triangles = mask
+            .indices
+            .as_chunks::<3>()
+            .0
+            .iter()
+            .filter(|all| all.iter().all(|&i| (i as usize) < mask.vertices.len()));
+        corners.extend(
+            triangles
+                .flatten()
+                .map(|&i| mask.vertices[i as usize])
+                .map(|point| vec3(point.x, point.y, eye as f32)),
+        );
+    }
+    Ok(Some(corners).filter(|corners| !corners.is_empty()))
+}
+
+impl Chain {
+    fn new(
+        session: &Session,
+        gpu: &Rc<Gpu>,
+        spec: ImageSpec,
+        usage_flags: Usage,
+        last_use: Use,
+    ) -> Result<Self> {
         let swapchain = session.create_swapchain(&xr::SwapchainCreateInfo {
             create_flags: xr::SwapchainCreateFlags::EMPTY,
             usage_flags,
-            format: format.as_raw() as u32,
+            format: spec.format.as_raw() as u32,
             sample_count: 1,
-            width: size[0],
-            height: size[1],
+            width: spec.size[0],
+            height: spec.size[1],
             face_count: 1,
-            array_size: 2,
+            array_size: spec.layers,
             mip_count: 1,
         })?;
-        let spec = ImageSpec { layers: 2, ..ImageSpec::new(size, format) };
         let images = swapchain.enumerate_images()?.into_iter().map(|raw| {
             // SAFETY: the runtime made the image to this description, and `drop` frees our views before it.
-            unsafe { Image::borrowed(gpu, vk::Image::from_raw(raw), spec, Use::Colour) }
+            unsafe { Image::borrowed(gpu, vk::Image::from_raw(raw), spec, last_use) }
         });
         Ok(Self { images: images.collect::<Result<_>>()?, swapchain, gpu: gpu.clone() })
     }
 
-    /// `draw` submits the picture, and leaves the image ready for colour, as the runtime expects it.
-    pub fn draw(&mut self, draw: impl FnOnce(&Image) -> Result<()>) -> Result<()> {
+    fn acquire(&mut self) -> Result<&Image> {
         let index = self.swapchain.acquire_image()?;
         // A shorter wait could time out, which the openxr crate reports as success.
         self.swapchain.wait_image(xr::Duration::INFINITE)?;
-        draw(&self.images[index as usize])?;
-        Ok(self.swapchain.release_image()?)
-    }
-
-    pub fn layer(&self, eye: usize) -> xr::SwapchainSubImage<'_, xr::Vulkan> {
-        let [width, height] = self.images[0].spec.size.map(|side| side as i32);
-        let rect = xr::Rect2Di { offset: Default::default(), extent: xr::Extent2Di { width, height } };
-        xr::SwapchainSubImage::new().swapchain(&self.swapchain).image_array_index(eye as u32).image_rect(rect)
+        Ok(&self.images[index as usize])
     }
 }
 
-impl Drop for Eyes {
+impl Drop for Chain {
     fn drop(&mut self) {
         self.images.clear();
         self.gpu.flush();

@@ -16,7 +16,8 @@ use openxr as xr;
 use self::controllers::Controllers;
 use self::eyes::Eyes;
 pub use self::runtime::Runtime;
-use crate::gpu::{Gpu, Image};
+use crate::gpu::Gpu;
+use crate::render::Target;
 use crate::sim::input::Tracking;
 use crate::sim::{EYE_HEIGHT, Touch};
 use crate::snapshot::View;
@@ -41,6 +42,7 @@ pub struct Headset {
     last_time: Option<xr::Time>,
     /// As last tracked.
     views: Option<[(View, xr::View); 2]>,
+    has_new_mask: bool,
     _gpu: Rc<Gpu>,
 }
 
@@ -59,8 +61,10 @@ pub struct Frame {
     pub actions: Vec<Action>,
     /// Between this frame's display time and the last one's.
     pub dt: f32,
-    /// In the play area; `None` while nothing is to be drawn.
-    pub views: Option<[View; 2]>,
+    /// Whether anything is to be drawn.
+    pub is_shown: bool,
+    /// Between the runtime's frames, in seconds.
+    pub period: f32,
     time: xr::Time,
 }
 
@@ -100,6 +104,7 @@ impl Headset {
             recentre_at: None,
             last_time: None,
             views: None,
+            has_new_mask: true,
             _gpu: gpu.clone(),
         })
     }
@@ -121,6 +126,7 @@ impl Headset {
                 xr::Event::ReferenceSpaceChangePending(change) => {
                     self.recentre_at = Some(change.change_time())
                 }
+                xr::Event::VisibilityMaskChangedKHR(_) => self.has_new_mask = true,
                 _ => {}
             }
         }
@@ -147,27 +153,42 @@ impl Headset {
                 .last_time
                 .replace(time)
                 .map_or(0.0, |last| (time.as_nanos() - last.as_nanos()) as f32 * 1e-9),
-            views: self.views.filter(|_| state.should_render).map(|eyes| eyes.map(|(view, _)| view)),
+            is_shown: self.views.is_some() && state.should_render,
+            period: state.predicted_display_period.as_nanos() as f32 * 1e-9,
             time,
         })
     }
 
-    /// Has both eyes drawn, if the frame has views, and hands them to the runtime.
+    /// Has both eyes drawn, if the frame is shown, and hands them to the runtime.
+    ///
+    /// `draw` asks for the views, in the play area, as late as it can: they are sampled afresh then.
     pub fn finish(
         &mut self,
         frame: &Frame,
-        draw: impl FnOnce(&Image, [View; 2]) -> Result<()>,
+        scale: f32,
+        draw: impl FnOnce(Target, &mut dyn FnMut() -> Result<[View; 2]>) -> Result<()>,
     ) -> Result<()> {
-        let Some((views, located)) = frame.views.zip(self.views) else {
+        let Some(mut located) = self.views.filter(|_| frame.is_shown) else {
             return Ok(self.stream.end(frame.time, self.blend_mode, &[])?);
         };
-        self.eyes.draw(|image| draw(image, views))?;
-        let eyes = [0, 1].map(|eye| {
-            let xr::View { pose, fov } = located[eye].1;
-            xr::CompositionLayerProjectionView::new().pose(pose).fov(fov).sub_image(self.eyes.layer(eye))
-        });
-        let layer = xr::CompositionLayerProjection::new().space(&self.stage).views(&eyes);
-        Ok(self.stream.end(frame.time, self.blend_mode, &[&layer])?)
+        self.eyes.draw(scale, |target| {
+            draw(target, &mut || {
+                located = locate::eyes(&self.session, &self.stage, frame.time)?.unwrap_or(located);
+                Ok(located.map(|(view, _)| view))
+            })
+        })?;
+        self.eyes.describe(located.map(|(_, view)| view), |eyes| {
+            let layer = xr::CompositionLayerProjection::new().space(&self.stage).views(eyes);
+            Ok(self.stream.end(frame.time, self.blend_mode, &[&layer])?)
+        })
+    }
+
+    /// Brings `area` up to date with what the lenses hide.
+    pub fn update_hidden_area(&mut self, area: &mut Option<Vec<glam::Vec3>>) -> Result<()> {
+        if std::mem::take(&mut self.has_new_mask) {
+            *area = eyes::hidden_area(&self.session)?;
+        }
+        Ok(())
     }
 
     pub fn tick(&self, side: usize, touch: Touch) -> Result<()> {

@@ -35,6 +35,8 @@ impl Runtime {
         let validate = validation::is_wanted();
         let mut extensions = xr::ExtensionSet::default();
         extensions.khr_vulkan_enable2 = true;
+        extensions.khr_visibility_mask = offered.khr_visibility_mask;
+        extensions.khr_composition_layer_depth = offered.khr_composition_layer_depth;
         extensions.ext_debug_utils = validate;
         let application = xr::ApplicationInfo {
             application_name: "roomwalk",

@@ -1,0 +1,80 @@
+//! Rounds of rays from each site. A ray brings back the light last found where it lands, so every round
+//! holds all the bounces.
+
+use fastrand::Rng;
+use glam::Vec2;
+
+use super::guide::{self, BINS, Spiral};
+use super::layout::gap;
+use super::packed::{luminance, unpack};
+use super::sites::{Patch, Tally};
+use super::tracer::{Ray, kind};
+use super::world::World;
+use crate::math::bounds_of;
+use crate::scene::PartId;
+
+/// The rays that each site sends in each round.
+pub const ROUNDS: [usize; 7] = [12, 24, 48, 72, 96, 120, 150];
+/// After a move, it must look right at once, so it skips to this round.
+pub const ROUND_AFTER_A_MOVE: usize = 2;
+/// A patch has had enough once its sites' noise is this share of their light, before filtering: where
+/// noise would show, and elsewhere.
+const GOOD_ENOUGH: [f32; 2] = [0.065, 0.11];
+/// Less light than this is not worth being exact about.
+const DARK: f32 = 0.002;
+const GUIDED_SHARE: f32 = 2.0 / 3.0;
+
+pub fn rays_due(patch: &Patch) -> usize {
+    patch.round.map_or(0, |round| ROUNDS[round] * patch.open_sites().count())
+}
+
+/// The same site sends the same rays every time, so that light solved again does not shimmer.
+pub fn run_round(world: &World, patch: &mut Patch, part: PartId, seed: usize) {
+    let (motion, scene) = (&world.motion(part), &world.stage.scene);
+    let Some(round) = patch.round else { return };
+    let guided = (ROUNDS[round] as f32 * GUIDED_SHARE) as usize;
+    let (frame, odds) = (guide::frame(motion.transform_vector3(patch.normal)), patch.guide.odds());
+    let (mut learnt, mut noise, mut light, mut count) = ([0.0; BINS], 0.0, 0.0, 0.0);
+    for site in patch.sites.iter_mut().filter(|site| !site.is_covered) {
+        let mut rng = Rng::with_seed((seed as u64) << 32 | u64::from(site.index) << 4 | round as u64);
+        let mut jitter = || Vec2::new(rng.f32(), rng.f32());
+        let (position, normal) = site.placed(motion);
+        let even = Spiral::new(normal, ROUNDS[round] - guided, jitter());
+        let directions = odds.directions(guided, jitter()).map(|local| frame * local).chain(even);
+        let (before, mut new, mut spread) = (luminance(site.tally.mean()), Tally::default(), [0.0; 3]);
+        for direction in directions.filter(|direction| direction.dot(normal) > 0.0) {
+            let (cosine, local) = (direction.dot(normal), frame.mul_transpose_vec3(direction));
+            // Either way of choosing could have given this ray, so it is weighed by both.
+            let weight = cosine / (GUIDED_SHARE * odds.density(local) + (1.0 - GUIDED_SHARE) * cosine);
+            let radiance = world
+                .radiance(&Ray { luck: rng.u32(..), ..Ray::new(position, direction, kind::DOORWAY) }, true);
+            let level = luminance(radiance);
+            (new.sum, new.weight) = (new.sum + radiance * weight, new.weight + weight);
+            let squared = weight * weight;
+            spread = [spread[0] + squared * level * level, spread[1] + squared * level, spread[2] + squared];
+            learnt[guide::bin_of(local)] += weight * level;
+        }
+        // What a move has left behind counts for little, and so does the round that saw it.
+        let kept = match round.checked_sub(ROUND_AFTER_A_MOVE).filter(|_| patch.is_disturbed) {
+            Some(0) => 0.0,
+            Some(1) => 0.25,
+            _ => 1.0,
+        };
+        let tally = &mut site.tally;
+        (tally.sum, tally.weight) = (tally.sum * kept + new.sum, tally.weight * kept + new.weight);
+        let mean = luminance(tally.mean());
+        let squares = (spread[0] - 2.0 * mean * spread[1] + mean * mean * spread[2]).max(0.0);
+        tally.squares = tally.squares * kept * kept + squares;
+        noise +=
+            tally.variance() + if patch.is_disturbed && kept < 1.0 { (mean - before).powi(2) } else { 0.0 };
+        (light, count) = (light + mean + luminance(unpack(site.lamps)), count + 1.0);
+    }
+    patch.guide.learn(&learnt, (count * ROUNDS[round] as f32 / 1500.0).clamp(0.15, 0.6));
+    // A texture hides noise, and so does distance.
+    let is_plain = scene.materials[scene.parts[part].material].slots_used() == 0;
+    let is_near = gap(&bounds_of([patch.centre]), &world.stage.layout.region) == 0.0;
+    let is_noisy =
+        (noise * count).sqrt() > GOOD_ENOUGH[usize::from(!is_plain || !is_near)] * (light + DARK * count);
+    let is_young = round < 2 && light > 0.05 * DARK * count;
+    patch.round = Some(round + 1).filter(|&next| next < ROUNDS.len() && (is_noisy || is_young));
+}

@@ -1,0 +1,266 @@
+//! Lays sites over a chart, and finds the walls that stand between them.
+
+use arrayvec::ArrayVec;
+use glam::{Affine3A, UVec2, Vec2, Vec3, uvec2};
+
+use super::cuts::{self, Line};
+use super::layout::{Sheet, WIDTH, shape_of};
+use super::sites::{Site, Spread, Surface, link, patches};
+use super::tracer::{Ray, kind};
+use super::world::World;
+use crate::math::{Groups, normal_matrix};
+use crate::scene::PartId;
+use crate::scene::prepared::Chart;
+
+/// In metres. A site keeps this far from its chart's edge, where another surface begins.
+const INSET: f32 = 0.004;
+/// Keeps sites off the round numbers at which walls stand.
+const NUDGE: Vec2 = Vec2::new(0.0013, 0.0007);
+/// A cut lies at most this far into a wall, so that rounding never shows a sliver of the other side.
+const INTO_WALL: f32 = 0.02;
+/// What stands lower than this, as a rug or a picture does, is no wall.
+const LOWEST_WALL: f32 = 0.09;
+/// A small chart whose sites are nearly all covered, such as a picture's mount, takes its light from this far off.
+const RAISED: f32 = 0.03;
+const MOST_RAISED: usize = 120;
+/// A patch is at most this many points each way.
+const PATCH: usize = 5;
+/// A cell's edges: the corners that each joins, and the axis that it runs along.
+const EDGES: [([usize; 2], usize); 4] = [([0, 1], 0), ([2, 3], 0), ([0, 2], 1), ([1, 3], 1)];
+
+struct Grid<'a> {
+    world: &'a World,
+    part: PartId,
+    chart: &'a Chart,
+    sheet_number: usize,
+    sheet: &'a Sheet,
+    size: UVec2,
+    transform: &'a Affine3A,
+}
+
+/// A point on the surface, and its uv. It is the nearest to a point of the grid, which may lie off the edge.
+#[derive(Clone, Copy)]
+struct Point {
+    position: Vec3,
+    normal: Vec3,
+    uv: Vec2,
+    /// In cells.
+    off_by: f32,
+}
+
+/// Where a wall crosses the way from one site to the next, and the wall's normal.
+#[derive(Clone, Copy)]
+struct Crossing {
+    uv: Vec2,
+    normal: Vec3,
+}
+
+/// Each side of a chart. Their cuts are written to the atlas.
+pub fn surfaces(world: &World, part: PartId, chart: usize) -> ArrayVec<Surface, 2> {
+    let (scene, layout) = (&world.stage.scene, &world.stage.layout);
+    let sheet_number = layout.sheet_of(part, Some(chart));
+    let (sheet, chart) = (&layout.sheets[sheet_number], &shape_of(scene, part).charts.all[chart]);
+    if !sheet.is_lit() {
+        return ArrayVec::new();
+    }
+    let grid = Grid {
+        world,
+        part,
+        chart,
+        sheet_number,
+        sheet,
+        size: sheet.size(),
+        transform: &scene.parts[part].transform,
+    };
+    let points = grid.points();
+    let sides = [(1.0, 0), (-1.0, sheet.back())].into_iter().take(if sheet.back() > 0 { 2 } else { 1 });
+    sides.map(|(side, slots_on)| grid.side(&points, side, sheet.first_slot() + slots_on)).collect()
+}
+
+impl Grid<'_> {
+    fn edges(&self) -> [Vec3; 2] {
+        self.chart.edges.map(|edge| self.transform.transform_vector3(edge))
+    }
+
+    fn points(&self) -> Vec<Option<Point>> {
+        let scene = &self.world.stage.scene;
+        let mesh = &scene.meshes[scene.parts[self.part].mesh];
+        let (metres, normals) = (
+            Vec2::from(self.edges().map(Vec3::length)).max(Vec2::splat(1e-6)),
+            normal_matrix(self.transform),
+        );
+        let mut points = vec![None; self.size.element_product() as usize];
+        for &triangle in &self.chart.triangles {
+            let (local, vertices) = (mesh.corners(triangle as usize), mesh.triangles[triangle as usize]);
+            let uvs = local.map(|corner| self.chart.uv(corner));
+            let flat = (normals * (local[1] - local[0]).cross(local[2] - local[0])).normalize_or(Vec3::Y);
+            let low = self.sheet.in_grid(uvs[0].min(uvs[1]).min(uvs[2])).as_uvec2();
+            let high = (self.sheet.in_grid(uvs[0].max(uvs[1]).max(uvs[2])).as_uvec2() + 1).min(self.size - 1);
+            for at in (low.y..=high.y).flat_map(|y| (low.x..=high.x).map(move |x| uvec2(x, y))) {
+                let best: &mut Option<Point> = &mut points[(at.y * self.size.x + at.x) as usize];
+                if best.is_some_and(|best| best.off_by == 0.0) {
+                    continue;
+                }
+                let (shares, is_inside) =
+                    nearest(uvs.map(|uv| uv * metres), self.sheet.uv_of(at) * metres + NUDGE);
+                let uv = uvs[0] * shares.x + uvs[1] * shares.y + uvs[2] * shares.z;
+                let off_by =
+                    if is_inside { 0.0 } else { self.sheet.in_grid(uv).distance(at.as_vec2()) + 1e-6 };
+                if off_by < best.map_or(1.45, |best| best.off_by) {
+                    let blend =
+                        |values: [Vec3; 3]| glam::Mat3::from_cols(values[0], values[1], values[2]) * shares;
+                    let smooth = (normals * blend(vertices.map(|v| mesh.surface[v as usize].unit_normal())))
+                        .normalize_or(flat);
+                    let normal = if smooth.dot(flat) > 0.9 { smooth } else { flat };
+                    *best = Some(Point {
+                        position: self.transform.transform_point3(blend(local)),
+                        normal,
+                        uv,
+                        off_by,
+                    });
+                }
+            }
+        }
+        points
+    }
+
+    fn side(&self, points: &[Option<Point>], side: f32, first_slot: usize) -> Surface {
+        let (width, height) = (self.size.x as usize, self.size.y as usize);
+        // What the building itself covers never comes to light.
+        let is_fixed = self.world.stage.scene.parts[self.part].owner.is_none();
+        let site = |i: usize, lift: f32| {
+            let mut site = points[i].map(|point| {
+                Site::new(point.position + point.normal * side * lift, point.normal * side, i)
+            })?;
+            let is_under_cover =
+                |passes| site.is_under_cover(self.world, self.part, &Affine3A::IDENTITY, passes);
+            let is_covered = is_under_cover(0);
+            let is_buried = is_covered && is_fixed && is_under_cover(kind::OBJECT);
+            site.is_covered = is_covered;
+            Some((site, is_buried))
+        };
+        let mut sites: Vec<_> = (0..points.len()).map(|i| site(i, 0.0)).collect();
+        let open = sites.iter().flatten().filter(|(site, _)| !site.is_covered).count();
+        if points.len() <= MOST_RAISED && 4 * open < sites.iter().flatten().count() {
+            for (i, covered) in sites
+                .iter_mut()
+                .enumerate()
+                .filter(|(_, site)| site.as_ref().is_some_and(|(site, _)| site.is_covered))
+            {
+                *covered = site(i, RAISED).filter(|(raised, _)| !raised.is_covered).or(covered.take());
+            }
+        }
+        let steps = [1, width];
+        let mut links: Vec<_> =
+            points.iter().map(|point| if point.is_some() { link::EXISTS } else { 0 }).collect();
+        let mut crossings = vec![[None; 2]; points.len()];
+        let mut groups = Groups::new(points.len());
+        for i in 0..points.len() {
+            let at = [i % width, i / width];
+            for axis in (0..2).filter(|&axis| at[axis] + 1 < [width, height][axis]) {
+                let next = i + steps[axis];
+                let Some(((a, b), (from, to))) =
+                    points[i].zip(points[next]).zip(sites[i].as_ref().zip(sites[next].as_ref()))
+                else {
+                    continue;
+                };
+                crossings[i][axis] = is_fixed.then(|| self.crossing([from, to], [a.uv, b.uv])).flatten();
+                if crossings[i][axis].is_none() {
+                    links[i] |= link::ALONG[axis];
+                    if (at[axis] + 1) % PATCH != 0 {
+                        groups.join(i, next);
+                    }
+                }
+            }
+        }
+        for (x, y) in (0..height - 1).flat_map(|y| (0..width - 1).map(move |x| (x, y))) {
+            let corners = [0, 1, width, width + 1].map(|step| y * width + x + step);
+            let crossed = EDGES.map(|(ends, axis)| Some((ends, crossings[corners[ends[0]]][axis]?)));
+            self.world.words.set(first_slot + y * WIDTH + x, self.cut(uvec2(x as u32, y as u32), crossed));
+        }
+
+        let kept = sites.into_iter().flatten().filter(|(_, is_buried)| !is_buried);
+        let kept = kept.map(|(site, _)| (groups.root(site.index as usize), site));
+        Surface::new(self.part, first_slot, patches(kept.collect()), Spread::Grid { width, links })
+    }
+
+    /// Each end is a site, and whether it is buried.
+    fn crossing(
+        &self,
+        [(from, starts_buried), (to, ends_buried)]: [&(Site, bool); 2],
+        [from_uv, to_uv]: [Vec2; 2],
+    ) -> Option<Crossing> {
+        let wall = |from, to| {
+            let hit = self.world.hit(&Ray::between(from, to, kind::OBJECT | kind::GLASS | kind::CUT_OUT))?;
+            (hit.facet.sheet as usize != self.sheet_number).then_some(hit)
+        };
+        let (ahead, length) = (wall(from.position, to.position)?, from.position.distance(to.position));
+        let [over_from, over_to] = [from, to].map(|site| site.position + site.normal() * LOWEST_WALL);
+        let is_open_above = |site: &Site, over, is_buried| is_buried || wall(site.position, over).is_none();
+        if wall(over_from, over_to).is_none()
+            && is_open_above(from, over_from, *starts_buried)
+            && is_open_above(to, over_to, *ends_buried)
+        {
+            return None;
+        }
+        let behind = wall(to.position, from.position).unwrap_or(ahead);
+        let (near, far) = (ahead.distance, (length - behind.distance).max(ahead.distance));
+        let at = match (starts_buried, ends_buried) {
+            (true, false) => (far - INTO_WALL).max(far / 2.0),
+            (false, true) => (near + INTO_WALL).min((near + length) / 2.0),
+            _ => (near + far) / 2.0,
+        };
+        Some(Crossing { uv: from_uv.lerp(to_uv, at / length), normal: ahead.normal() })
+    }
+
+    /// At most two lines, chosen to part as many of the crossed edges as they can, and no others.
+    fn cut(&self, cell: UVec2, crossed: [Option<([usize; 2], Crossing)>; 4]) -> u32 {
+        if crossed.iter().all(Option::is_none) {
+            return 0;
+        }
+        let (low, high, edges) = (self.sheet.uv_of(cell), self.sheet.uv_of(cell + 1), self.edges());
+        let line = |&(ends, Crossing { uv, normal }): &([usize; 2], Crossing)| {
+            let point = (uv - low) / (high - low);
+            let across = if ends[1] - ends[0] == 1 { Vec2::X } else { Vec2::Y };
+            Line::new(point, Vec2::from(edges.map(|edge| edge.dot(normal))) * (high - low), ends)
+                .or(Line::new(point, across, ends))
+        };
+        let lines: ArrayVec<_, 4> = crossed.iter().flatten().filter_map(line).collect();
+        let fit = |pair: &[Line; 2]| {
+            let parted =
+                EDGES.iter().zip(&crossed).filter(|((ends, _), _)| pair.iter().any(|line| line.parts(*ends)));
+            parted.map(|(_, crossing)| if crossing.is_some() { 8 } else { -1 }).sum::<i32>() * 2
+                + i32::from(pair[0] == pair[1])
+        };
+        let pairs = lines.iter().enumerate().flat_map(|(i, &a)| lines[i..].iter().map(move |&b| [a, b]));
+        pairs.max_by_key(fit).map_or(0, |pair| cuts::word(&pair))
+    }
+}
+
+/// The corners' shares in the point of a triangle that is nearest to `target`, but a little inside its
+/// edges; and whether that is `target` itself.
+fn nearest(corners: [Vec2; 3], target: Vec2) -> (Vec3, bool) {
+    let across = |i: usize| (corners[(i + 1) % 3], corners[(i + 2) % 3]);
+    let areas = Vec3::from([0, 1, 2].map(across).map(|(a, b)| (a - target).perp_dot(b - target)));
+    let (area, lengths) =
+        (areas.element_sum(), Vec3::from([0, 1, 2].map(across).map(|(a, b)| a.distance(b))));
+    let mut shares = areas / area;
+    let is_inside = shares.cmpge(Vec3::ZERO).all();
+    if !is_inside {
+        let on_edge = |i: usize| {
+            let (a, b) = across(i);
+            let along = ((target - a).dot(b - a) / a.distance_squared(b).max(1e-20)).clamp(0.0, 1.0);
+            let mut shares = Vec3::ZERO;
+            (shares[(i + 1) % 3], shares[(i + 2) % 3]) = (1.0 - along, along);
+            (a.lerp(b, along).distance_squared(target), shares)
+        };
+        shares = [0, 1, 2]
+            .map(on_edge)
+            .into_iter()
+            .fold((f32::MAX, Vec3::X), |a, b| if b.0 < a.0 { b } else { a })
+            .1;
+    }
+    let inset = if is_inside { INSET / 8.0 } else { INSET };
+    let shares = shares.max((lengths * inset / area.abs().max(1e-20)).min(Vec3::splat(0.3)));
+    (shares / shares.element_sum(), is_inside)
+}

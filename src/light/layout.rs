@@ -1,0 +1,265 @@
+//! Where in the atlas each part's light is kept.
+//!
+//! A chart has a grid of slots for each side, and a loose vertex one slot. Grids are finest in a region
+//! round the focus, and parts too far from it have none, so that any scene fits one budget.
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Affine3A, UVec2, Vec2, Vec2Swizzles, Vec3};
+
+use crate::math::{Aabb, bounds_of};
+use crate::scene::prepared::{Chart, Shape, Sides};
+use crate::scene::{Activity, Kind, Part, PartId, Scene};
+
+pub const WIDTH: usize = 1024;
+/// Every device allows an image this high.
+const MOST_ROWS: usize = 4096;
+const BUDGET: usize = 1_000_000;
+/// What a chart costs besides its slots, and the most that one part's loose vertices count for.
+const CHART_COST: usize = 8;
+const MOST_LOOSE_COST: usize = 100_000;
+/// Tried in order until one fits the budget.
+const PLANS: [Plan; 8] = [
+    Plan { half_width: 28.0, texel: 0.125, reach: 150.0 },
+    Plan { half_width: 16.0, texel: 0.125, reach: 100.0 },
+    Plan { half_width: 12.0, texel: 0.125, reach: 50.0 },
+    Plan { half_width: 12.0, texel: 0.16, reach: 24.0 },
+    Plan { half_width: 12.0, texel: 0.16, reach: 10.0 },
+    Plan { half_width: 10.0, texel: 0.2, reach: 6.0 },
+    Plan { half_width: 8.0, texel: 0.3, reach: 4.0 },
+    Plan { half_width: 5.0, texel: 0.45, reach: 2.0 },
+];
+/// A texel grows by its own size for each this many metres from the region.
+const GRADING: f32 = 3.0;
+/// A chart of more cells than this is fine only within the region, with at most `OUTSKIRTS` cells beyond.
+const EVEN_UP_TO: f32 = 96.0;
+const OUTSKIRTS: f32 = 24.0;
+const MOST_CELLS: f32 = (WIDTH / 2) as f32 - 2.0 * OUTSKIRTS - 4.0;
+
+/// In metres.
+#[derive(Clone, Copy)]
+struct Plan {
+    half_width: f32,
+    texel: f32,
+    reach: f32,
+}
+
+pub struct Layout {
+    /// The first is blank. Then each lit part has one for its loose vertices, and one for each chart.
+    pub sheets: Vec<Sheet>,
+    /// For each part; 0 where it has no light of its own.
+    pub first_sheet: Vec<u32>,
+    pub rows: usize,
+    pub region: Aabb,
+    /// How far beyond the region parts are lit.
+    pub reach: f32,
+}
+
+/// Takes a chart's uv to the atlas. See `shaders/lightmap.wgsl`.
+#[repr(C)]
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+pub struct Sheet {
+    scale: Vec2,
+    shift: Vec2,
+    /// The corners of the fine part of the grid, and of all of it. Loose vertices start at slot `low.x`.
+    window: [Vec2; 2],
+    low: Vec2,
+    high: Vec2,
+    /// The cells a metre outside the window, over those inside. It is 0 in a sheet with no light.
+    ratio: f32,
+    /// How many slots on the back side is, or 0 if there is none.
+    back: f32,
+    padding: Vec2,
+}
+
+impl Sheet {
+    pub fn is_lit(&self) -> bool {
+        self.ratio > 0.0
+    }
+
+    /// Coordinates that run evenly over the chart, and match the atlas's within the window.
+    pub fn even(&self, uv: Vec2) -> Vec2 {
+        uv * self.scale + self.shift
+    }
+
+    pub fn in_atlas(&self, even: Vec2) -> Vec2 {
+        even.clamp(self.window[0], self.window[1]).lerp(even, self.ratio).clamp(self.low, self.high)
+    }
+
+    pub fn uv_of(&self, point: UVec2) -> Vec2 {
+        let in_atlas = self.low + point.as_vec2();
+        let even = in_atlas.clamp(self.window[0], self.window[1]).lerp(in_atlas, 1.0 / self.ratio);
+        (even - self.shift) / self.scale
+    }
+
+    /// Where a uv lies, counted in cells from the grid's corner.
+    pub fn in_grid(&self, uv: Vec2) -> Vec2 {
+        self.in_atlas(self.even(uv)) - self.low
+    }
+
+    /// In points, which is one more than in cells.
+    pub fn size(&self) -> UVec2 {
+        (self.high - self.low).ceil().as_uvec2() + 1
+    }
+
+    pub fn first_slot(&self) -> usize {
+        self.low.y as usize * WIDTH + self.low.x as usize
+    }
+
+    pub fn back(&self) -> usize {
+        self.back as usize
+    }
+
+    /// With its corner at zero.
+    fn of_chart(chart: &Chart, transform: &Affine3A, is_two_sided: bool, region: &Aabb, texel: f32) -> Self {
+        let (corner, edges) =
+            (transform.transform_point3(chart.corner), chart.edges.map(|e| transform.transform_vector3(e)));
+        let away = gap(
+            &bounds_of([Vec3::ZERO, edges[0], edges[1], edges[0] + edges[1]].map(|p| corner + p)),
+            region,
+        );
+        let cells = Vec2::from(edges.map(Vec3::length)) / (texel * (1.0 + away / GRADING));
+        let (mut from, mut to) = (Vec2::ZERO, Vec2::ONE);
+        for (i, edge) in edges.into_iter().enumerate().filter(|&(i, _)| cells[i] > EVEN_UP_TO) {
+            let along = edge / edge.length_squared();
+            let middle = (region.center() - corner).dot(along).clamp(0.0, 1.0);
+            let half = (region.half_extents() + away).dot(along.abs()).min(MOST_CELLS / 2.0 / cells[i]);
+            (from[i], to[i]) = ((middle - half).max(0.0), (middle + half).min(1.0));
+        }
+        let span = (to - from).max(Vec2::splat(1e-7));
+        let fine = (cells * span).round().clamp(Vec2::ONE, Vec2::splat(MOST_CELLS));
+        let scale = fine / span;
+        let (before, after) = (from * scale, (1.0 - to) * scale);
+        let ratio = (OUTSKIRTS / before.max(after).max_element().max(1.0)).min(0.5);
+        let start = (before * ratio).ceil();
+        let last = start + fine + (after * ratio).ceil();
+        Self {
+            scale,
+            shift: start - before,
+            window: [start, start + fine],
+            // Just inside the last cell, so that nothing reads the chart next door.
+            high: last - 0.002,
+            ratio,
+            back: if is_two_sided { last.x + 1.0 } else { 0.0 },
+            ..Self::default()
+        }
+    }
+
+    fn footprint(&self) -> [usize; 2] {
+        [self.size().x as usize + self.back(), self.size().y as usize]
+    }
+
+    fn move_to(&mut self, corner: Vec2) {
+        let [first, last] = &mut self.window;
+        [&mut self.shift, first, last, &mut self.low, &mut self.high].into_iter().for_each(|p| *p += corner);
+    }
+}
+
+impl Layout {
+    pub fn new(scene: &Scene, focus: Vec3) -> Self {
+        let mut plans = PLANS
+            .iter()
+            .map(|plan| Self::planned(scene, focus, plan, plan.reach == PLANS[PLANS.len() - 1].reach));
+        let mut layout = plans.find_map(|layout| layout).expect("the last plan leaves out what does not fit");
+        layout.pack(scene);
+        layout
+    }
+
+    fn planned(scene: &Scene, focus: Vec3, plan: &Plan, is_last: bool) -> Option<Self> {
+        let region = Aabb::from_half_extents(focus, Vec3::splat(plan.half_width));
+        let lit = scene.parts.iter().enumerate().filter(|(_, part)| is_solved(scene, part));
+        let mut near: Vec<_> = lit
+            .map(|(i, part)| (gap(&part.bounds, &region), i))
+            .filter(|(away, _)| *away <= plan.reach)
+            .collect();
+        near.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let (mut sheets, mut first_sheet, mut cost) = (vec![Sheet::default()], vec![0; scene.parts.len()], 0);
+        for (_, i) in near {
+            let (part, shape) = (&scene.parts[i], shape_of(scene, i));
+            first_sheet[i] = sheets.len() as u32;
+            sheets.push(Sheet::default());
+            cost += (shape.charts.loose.len() / 2).min(MOST_LOOSE_COST);
+            for chart in &shape.charts.all {
+                let is_two_sided = shape.sides[chart.triangles[0] as usize] == Sides::Both;
+                let sheet = Sheet::of_chart(chart, &part.transform, is_two_sided, &region, plan.texel);
+                cost += CHART_COST + sheet.footprint().iter().product::<usize>();
+                if cost > BUDGET && !is_last {
+                    return None;
+                }
+                let is_sound = bytemuck::cast::<_, [f32; 16]>(sheet).iter().all(|value| value.is_finite());
+                sheets.push(if cost <= 2 * BUDGET && is_sound { sheet } else { Sheet::default() });
+            }
+            if cost > 2 * BUDGET {
+                break;
+            }
+        }
+        (cost <= BUDGET || is_last).then_some(Self {
+            sheets,
+            first_sheet,
+            rows: 0,
+            region,
+            reach: plan.reach,
+        })
+    }
+
+    /// Charts go on shelves, tallest first, and loose vertices in the rows after them.
+    fn pack(&mut self, scene: &Scene) {
+        let mut charts: Vec<_> = self.sheets.iter_mut().filter(|sheet| sheet.is_lit()).collect();
+        charts.sort_by_key(|sheet| std::cmp::Reverse(sheet.size().yx().to_array()));
+        let (mut x, mut y, mut end) = (0, 0, 0);
+        for sheet in charts {
+            let [width, height] = sheet.footprint();
+            if x + width > WIDTH {
+                (x, y) = (0, end);
+            }
+            if y + height > MOST_ROWS {
+                *sheet = Sheet::default();
+                continue;
+            }
+            sheet.move_to(Vec2::new(x as f32, y as f32));
+            (x, end) = (x + width, end.max(y + height));
+        }
+        let mut slots = end * WIDTH;
+        for (part, &first) in self.first_sheet.iter().enumerate().filter(|(_, first)| **first > 0) {
+            let shape = shape_of(scene, part);
+            let count = shape.charts.loose.len();
+            let has_back =
+                shape.charts.loose.iter().any(|loose| shape.sides[loose.triangle as usize] == Sides::Both);
+            let back = if has_back { count } else { 0 };
+            if count > 0 && slots + count + back <= MOST_ROWS * WIDTH {
+                let low = Vec2::X * slots as f32;
+                self.sheets[first as usize] =
+                    Sheet { low, ratio: 1.0, back: back as f32, ..Sheet::default() };
+                slots += count + back;
+            }
+        }
+        self.rows = slots.div_ceil(WIDTH).max(1);
+    }
+
+    /// The number of a part's sheet for a chart, or for its loose vertices.
+    pub fn sheet_of(&self, part: PartId, chart: Option<usize>) -> usize {
+        match self.first_sheet[part] as usize {
+            0 => 0,
+            first => first + chart.map_or(0, |chart| chart + 1),
+        }
+    }
+}
+
+pub fn shape_of(scene: &Scene, part: PartId) -> &Shape {
+    &scene.prepared().shapes[scene.parts[part].mesh]
+}
+
+/// A game's pieces never rest, so the light takes no account of them.
+pub fn takes_part(scene: &Scene, part: &Part) -> bool {
+    let is_movable =
+        part.owner.is_some_and(|owner| matches!(scene.objects[owner].kind, Kind::Movable { .. }));
+    !part.is_backdrop && (scene.activity == Activity::Walk || !is_movable)
+}
+
+fn is_solved(scene: &Scene, part: &Part) -> bool {
+    takes_part(scene, part) && !scene.materials[part.material].unlit
+}
+
+/// The distance between two boxes.
+pub fn gap(a: &Aabb, b: &Aabb) -> f32 {
+    (a.mins - b.maxs).max(b.mins - a.maxs).max(Vec3::ZERO).length()
+}

@@ -1,0 +1,211 @@
+//! The light that a scene is seen by, solved in the background. `docs/lighting.md` gives the method.
+
+mod cache;
+mod coarse;
+mod cuts;
+mod direct;
+mod exposure;
+mod filter;
+mod finish;
+mod gather;
+mod grids;
+mod guide;
+mod knots;
+mod layout;
+mod packed;
+mod probes;
+mod reflections;
+mod sites;
+mod sky;
+mod solver;
+mod stage;
+mod sun;
+#[cfg(test)]
+mod tests;
+mod tracer;
+mod worker;
+mod world;
+
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver, Sender};
+
+use anyhow::{Context, Result};
+use glam::Vec3;
+
+use self::cache::Cache;
+pub use self::cuts::MAY_SEE_SUN;
+pub use self::layout::{Layout, Sheet, WIDTH as ATLAS_WIDTH};
+use self::packed::luminance;
+pub use self::probes::{MOST_PROBES, Probe};
+pub use self::reflections::Reflections;
+pub use self::sky::Daylight;
+use self::stage::Stage;
+pub use self::sun::{Dial, Moment};
+use self::worker::{News, Wish};
+use crate::math::Pose;
+use crate::scene::{Activity, ObjectId, Scene};
+
+/// In seconds: how long new light takes to fade in, and how long after a move.
+const FADE: [f32; 2] = [0.6, 0.15];
+/// In metres. The solver is told where the eye is each time that it has gone this far.
+const EYE_STEP: f32 = 1.5;
+
+/// The light on every surface, at one stage of solving.
+pub struct Solution {
+    stage: Arc<Stage>,
+    pub daylight: Daylight,
+    /// A packed colour for each slot of the atlas, and a word: see `cuts.rs`.
+    pub light: Vec<u32>,
+    pub words: Arc<Vec<u32>>,
+    pub reflections: Arc<Reflections>,
+}
+
+impl Solution {
+    pub fn layout(&self) -> &Layout {
+        &self.stage.layout
+    }
+
+    pub fn has_the_layout_of(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.stage, &other.stage)
+    }
+}
+
+/// What one frame is lit by.
+#[derive(Clone)]
+pub struct Light {
+    pub daylight: Daylight,
+    pub solution: Option<Arc<Solution>>,
+    /// From 0 to 1: how far the solution has faded in over the one before it, and the first over none.
+    pub fade: f32,
+    pub solved: f32,
+    /// What the eye has adapted to. Whatever has no light of its own is given this much.
+    pub level: Vec3,
+}
+
+impl Light {
+    pub fn unsolved(daylight: Daylight) -> Self {
+        Self {
+            daylight,
+            solution: None,
+            fade: 1.0,
+            solved: 0.0,
+            level: Vec3::splat(luminance(daylight.in_the_open()) * 0.6),
+        }
+    }
+
+    pub fn exposure(&self) -> f32 {
+        exposure::exposure(luminance(self.level))
+    }
+
+    pub fn balance(&self) -> Vec3 {
+        exposure::balance(self.level)
+    }
+
+    /// The sky keeps its colour through a window, where a camera would show it white.
+    pub fn sky_exposure(&self) -> f32 {
+        let sky = luminance(self.daylight.in_shade());
+        let exposed = 3.0 * self.exposure() * sky;
+        1.15 * exposed / (exposed + 1.0) / sky
+            * if self.daylight.is_dusk { exposure::dimming(sky) } else { 1.0 }
+    }
+
+    /// The light on what has none of its own.
+    pub fn stand_in(&self) -> Vec3 {
+        self.level
+    }
+}
+
+/// One scene's light, as the frames see it. Dropping it stops the solver.
+pub struct Lighting {
+    scene: Arc<Scene>,
+    wishes: Sender<Wish>,
+    news: Receiver<News>,
+    wish: Wish,
+    light: Light,
+    /// It is shown once the last has faded in.
+    next: Option<Arc<Solution>>,
+    is_urgent: bool,
+    fulfilled: Option<u64>,
+    /// While the whole scene is being solved.
+    pub progress: Option<f32>,
+}
+
+impl Lighting {
+    pub fn start(scene: &Arc<Scene>, daylight: Daylight, eye: Vec3) -> Self {
+        Self::with_cache(scene, daylight, eye, Cache::usual())
+    }
+
+    fn with_cache(scene: &Arc<Scene>, daylight: Daylight, eye: Vec3, cache: Cache) -> Self {
+        let ((wishes, wished), (told, news), solved) = (mpsc::channel(), mpsc::channel(), scene.clone());
+        let poses = scene.objects.iter().map(|object| object.home).collect();
+        let wish = Wish { number: 0, daylight, poses, eye, is_live: false };
+        wishes.send(wish.clone()).ok();
+        std::thread::spawn(move || worker::run(&solved, &cache, &wished, &told));
+        let light = Light::unsolved(daylight);
+        Self {
+            scene: scene.clone(),
+            wishes,
+            news,
+            wish,
+            light,
+            next: None,
+            is_urgent: false,
+            fulfilled: None,
+            progress: None,
+        }
+    }
+
+    /// Tells the solver of anything that has changed.
+    pub fn follow(&mut self, daylight: Daylight, eye: Vec3, pose_of: impl Fn(ObjectId) -> Pose) {
+        let (wish, can_move) = (&mut self.wish, self.scene.activity == Activity::Walk);
+        let mut has_changed =
+            wish.daylight != daylight || wish.eye.distance(eye) > EYE_STEP || wish.is_live != can_move;
+        for (object, pose) in
+            wish.poses.iter_mut().enumerate().filter(|(i, _)| can_move && self.scene.objects[*i].is_movable())
+        {
+            has_changed |= std::mem::replace(pose, pose_of(object)) != *pose;
+        }
+        if has_changed {
+            (wish.number, wish.daylight, wish.eye, wish.is_live) = (wish.number + 1, daylight, eye, can_move);
+            self.wishes.send(wish.clone()).ok();
+        }
+        self.light.daylight = daylight;
+    }
+
+    /// The light of a frame that comes `dt` after the last.
+    pub fn advance(&mut self, eye: &Pose, dt: f32) -> Light {
+        while let Ok(news) = self.news.try_recv() {
+            self.hear(news);
+        }
+        let light = &mut self.light;
+        let step = dt / FADE[usize::from(self.is_urgent)];
+        light.fade = (light.fade + step).min(1.0);
+        let is_first = light.solution.is_none();
+        if let Some(next) = self.next.take_if(|_| light.fade == 1.0) {
+            let follows_on = light.solution.as_ref().is_some_and(|last| last.has_the_layout_of(&next));
+            (light.solution, light.fade) = (Some(next), if follows_on { step.min(1.0) } else { 1.0 });
+        }
+        if let Some(solution) = &light.solution {
+            let metered = exposure::meter(solution, eye);
+            light.level = if is_first { metered } else { exposure::adapt(light.level, metered, dt) };
+            light.solved = (light.solved + dt / FADE[0]).min(1.0);
+        }
+        light.clone()
+    }
+
+    /// Waits until the light is final, and gives it as an eye that has adapted would see it.
+    pub fn settle(&mut self, eye: &Pose) -> Result<Light> {
+        while self.fulfilled != Some(self.wish.number) {
+            let news = self.news.recv().context("the light could not be solved")?;
+            self.hear(news);
+        }
+        Ok(self.advance(eye, f32::MAX))
+    }
+
+    fn hear(&mut self, news: News) {
+        if let Some(solution) = news.solution {
+            (self.next, self.is_urgent) = (Some(solution), news.is_urgent);
+        }
+        (self.progress, self.fulfilled) = (news.progress, news.fulfils);
+    }
+}

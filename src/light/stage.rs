@@ -1,0 +1,176 @@
+//! A scene as light meets it: its triangles, and where each one's light is kept.
+
+use std::sync::Arc;
+
+use glam::{Affine3A, Vec2, Vec3};
+
+use super::cuts;
+use super::finish::{Finish, Finishes};
+use super::layout::{Layout, WIDTH, gap, shape_of, takes_part};
+use super::packed::{luminance, pack};
+use super::tracer::{Facet, Hit, Ray, Tracer, kind};
+use crate::math::{Aabb, bounds_of};
+use crate::scene::prepared::Sides;
+use crate::scene::{Alpha, Kind, Leaf, Object, PartId, Scene};
+
+/// In metres beyond the last lit part. Nothing further off shades it.
+const HORIZON: f32 = 30.0;
+/// Away from the fine region, a triangle counts if it is this large for each metre of the way.
+const NOTICEABLE: f32 = 0.02;
+/// In metres: the largest thing that glows and is taken for a light fitting.
+const LARGEST_FITTING: f32 = 1.2;
+/// Stray rays would seldom find something so bright, so it is traced as a lamp.
+const BRIGHT: f32 = 2.0;
+
+pub struct Stage {
+    pub scene: Arc<Scene>,
+    pub focus: Vec3,
+    pub layout: Layout,
+    pub finishes: Finishes,
+    /// Everything as authored.
+    pub tracer: Tracer,
+}
+
+impl Stage {
+    pub fn new(scene: &Arc<Scene>, focus: Vec3) -> Self {
+        let (layout, finishes) = (Layout::new(scene, focus), Finishes::new(scene));
+        let mut stage = Self { scene: scene.clone(), focus, layout, finishes, tracer: Tracer::new(&[]) };
+        let away = |bounds: &Aabb| gap(bounds, &stage.layout.region);
+        let mut triangles = Vec::new();
+        for (i, part) in scene.parts.iter().enumerate().filter(|(_, part)| takes_part(scene, part)) {
+            let (distance, size) = (away(&part.bounds), part.bounds.extents().length());
+            let is_lit = stage.layout.first_sheet[i] > 0;
+            if is_lit || (distance < stage.layout.reach + HORIZON && size > 4.0 * NOTICEABLE * distance) {
+                let counts = |[a, b, c]: &[Vec3; 3]| {
+                    is_lit || (b - a).cross(c - a).length().sqrt() >= NOTICEABLE * distance
+                };
+                stage.add_part(i, &part.transform, counts, &mut triangles);
+            }
+        }
+        for object in &scene.objects {
+            if let Kind::Door(leaf) = object.kind
+                && away(&bounds_of([leaf.hinge])) <= stage.layout.reach
+            {
+                triangles.extend(doorway(object, &leaf));
+            }
+        }
+        stage.tracer = Tracer::new(&triangles);
+        stage
+    }
+
+    pub fn add_part(
+        &self,
+        part: PartId,
+        transform: &Affine3A,
+        counts: impl Fn(&[Vec3; 3]) -> bool,
+        triangles: &mut Vec<([Vec3; 3], Facet)>,
+    ) {
+        let (mesh, shape) = (&self.scene.meshes[self.scene.parts[part].mesh], shape_of(&self.scene, part));
+        let order = if transform.matrix3.determinant() < 0.0 { [0, 2, 1] } else { [0, 1, 2] };
+        for (i, triangle) in mesh.triangles.iter().enumerate() {
+            let vertices = order.map(|corner| triangle[corner]);
+            let corners = vertices.map(|vertex| transform.transform_point3(mesh.positions[vertex as usize]));
+            if !counts(&corners) {
+                continue;
+            }
+            let (chart, finish) = (shape.charts.of(i), self.finish(part, i));
+            let sheet = self.layout.sheet_of(part, chart);
+            let place = |vertex: u32| match chart {
+                Some(chart) => self.layout.sheets[sheet]
+                    .even(shape.charts.all[chart].uv(mesh.positions[vertex as usize])),
+                None => Vec2::X * shape.charts.loose_of(vertex) as f32,
+            };
+            let byte = |share: f32| (share * 255.0).round() as u8;
+            let facet = Facet {
+                corners: vertices.map(place),
+                is_loose: chart.is_none(),
+                sheet: sheet as u32,
+                part: part as u32,
+                emission: pack(finish.emission),
+                albedo: finish.albedo.to_array().map(byte),
+                opacity: byte(finish.opacity),
+                kind: self.kind(part, &finish),
+                sides: shape.sides[i],
+            };
+            triangles.push((corners, facet));
+        }
+    }
+
+    pub fn finish(&self, part: PartId, triangle: usize) -> Finish {
+        let part = &self.scene.parts[part];
+        self.finishes.of(&self.scene, part.material, &self.scene.meshes[part.mesh], triangle)
+    }
+
+    pub fn kind(&self, part: PartId, finish: &Finish) -> u8 {
+        let (is_lit, part) = (self.layout.first_sheet[part] > 0, &self.scene.parts[part]);
+        let (material, glow) = (&self.scene.materials[part.material], luminance(finish.emission));
+        let is_small = part.bounds.extents().max_element() < LARGEST_FITTING;
+        let kinds = [
+            (kind::GLASS, material.alpha == Alpha::Blend),
+            (kind::CUT_OUT, material.cuts_out()),
+            (kind::OBJECT, part.owner.is_some()),
+            (kind::GLOWING, glow > 0.0 && is_small),
+            (kind::LAMP, glow > BRIGHT && is_lit),
+            (kind::UNLIT, material.unlit),
+        ];
+        kinds.into_iter().filter(|(_, is)| *is).map(|(kind, _)| kind).sum()
+    }
+
+    /// The nearest slot on a hit's own side of any wall. `word_at` reads the atlas's cuts.
+    pub fn slot(&self, hit: &Hit, word_at: impl Fn(usize) -> u32) -> Option<usize> {
+        let (sheet, [a, b, c]) = (&self.layout.sheets[hit.facet.sheet as usize], hit.facet.corners);
+        let side = if hit.is_back { sheet.back() } else { 0 };
+        let shares = Vec3::new(1.0 - hit.shares.element_sum(), hit.shares.x, hit.shares.y);
+        if !sheet.is_lit() {
+            None
+        } else if hit.facet.is_loose {
+            Some(sheet.first_slot() + side + hit.facet.corners[shares.max_position()].x as usize)
+        } else {
+            let point = sheet.in_atlas(a * shares.x + b * shares.y + c * shares.z);
+            let cell = point.as_ivec2();
+            let first = cell.y as usize * WIDTH + cell.x as usize + side;
+            Some(
+                first
+                    + cuts::CORNER_SLOTS
+                        [cuts::weights(word_at(first), point - cell.as_vec2()).max_position()],
+            )
+        }
+    }
+
+    /// Whether an eye has gone so far from the fine region that the light should be solved round it.
+    pub fn is_outgrown_by(&self, eye: Vec3) -> bool {
+        let away = gap(&bounds_of([eye]), &self.layout.region);
+        let meets = |way, range| {
+            self.tracer
+                .trace::<true>(&Ray::new(eye, way, kind::OBJECT | kind::CUT_OUT).up_to(range), &[])
+                .is_some()
+        };
+        let is_near = |part: &crate::scene::Part| gap(&part.bounds, &bounds_of([eye])) < 3.0;
+        let is_indoors = away > 2.0 && meets(Vec3::Y, 20.0) && meets(Vec3::NEG_Y, 4.0);
+        is_indoors
+            || (away > self.layout.reach / 2.0
+                && self.scene.parts.iter().any(|part| !part.is_backdrop && is_near(part)))
+    }
+}
+
+/// Through the middle of the leaf, and a little beyond its edges.
+fn doorway(door: &Object, leaf: &Leaf) -> [([Vec3; 3], Facet); 2] {
+    const BEYOND: f32 = 0.03;
+    let along = leaf.span.normalize_or(Vec3::X);
+    let through = along.cross(Vec3::Y);
+    let to_middle = through * (door.home * door.bounds.center() - leaf.hinge).dot(through);
+    let corner = leaf.hinge + to_middle - (along + Vec3::Y) * BEYOND;
+    let (across, up) = (leaf.span + along * 2.0 * BEYOND, Vec3::Y * (leaf.height + 2.0 * BEYOND));
+    let facet = Facet {
+        corners: [Vec2::ZERO; 3],
+        is_loose: false,
+        sheet: 0,
+        part: u32::MAX,
+        emission: 0,
+        albedo: [0; 3],
+        opacity: u8::MAX,
+        kind: kind::DOORWAY,
+        sides: Sides::Both,
+    };
+    [[across, across + up], [across + up, up]].map(|[b, c]| ([corner, corner + b, corner + c], facet))
+}

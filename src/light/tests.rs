@@ -1,0 +1,179 @@
+//! The solver on its own. What it looks like once drawn is tested in `tests/daylight.rs`.
+
+use std::path::Path;
+
+use glam::vec3;
+use jiff::civil::date;
+use proptest::prelude::*;
+
+use super::cache::Key;
+use super::packed::{pack, unpack};
+use super::tracer::{Ray, kind};
+use super::*;
+use crate::building::Building;
+use crate::catalogue::Source;
+use crate::import::{self, Options};
+
+fn scene(building: &Building) -> Arc<Scene> {
+    Arc::new(import::from_bytes(&building.bytes(), None, &Options::default()).unwrap().scene)
+}
+
+fn settled(scene: &Arc<Scene>, cache: Cache) -> (Lighting, Arc<Solution>) {
+    let mut lighting = Lighting::with_cache(scene, Daylight::uniform(), Vec3::ZERO, cache);
+    let solution = lighting.settle(&Pose::IDENTITY).unwrap().solution.unwrap();
+    (lighting, solution)
+}
+
+/// On the building's floor, whatever stands on it.
+fn on_floor(solution: &Solution, x: f32, z: f32) -> f32 {
+    let ray = Ray::new(vec3(x, 0.01, z), Vec3::NEG_Y, kind::OBJECT);
+    let hit = solution.stage.tracer.trace::<false>(&ray, &[]).unwrap();
+    luminance(unpack(solution.light[solution.stage.slot(&hit, |slot| solution.words[slot]).unwrap()]))
+}
+
+fn yard() -> Arc<Scene> {
+    let mut building = Building::floor(3.0);
+    building.table("Table", [-1.5, 0.0, 0.0], 0.6, 0.4);
+    scene(&building)
+}
+
+#[test]
+fn the_sun_is_where_the_solar_position_algorithm_puts_it() {
+    // The first is the worked example of Reda and Andreas's report. The rest are from pvlib's code for it.
+    let cases = [
+        (date(2003, 10, 17).at(12, 30, 30, 0), [39.742476, -105.1786, -7.0], [50.11162, 194.34024]),
+        (date(2026, 12, 25).at(17, 15, 0, 0), [-33.87, 151.21, 11.0], [57.074, 262.242]),
+        (date(1990, 6, 21).at(23, 0, 0, 0), [69.65, 18.96, 2.0], [84.988, 335.753]),
+        (date(2050, 2, 11).at(7, 30, 0, 0), [1.35, 103.82, 8.0], [87.626, 104.110]),
+        (date(2026, 11, 3).at(15, 0, 0, 0), [51.5, -0.13, 0.0], [79.095, 227.862]),
+    ];
+    for (clock, [latitude, longitude, utc_offset], angles) in cases {
+        let [zenith, azimuth] = angles.map(f32::to_radians);
+        let expected = (Vec3::NEG_Z * zenith.sin()).rotate_y(-azimuth) + Vec3::Y * zenith.cos();
+        let moment = Moment { clock, latitude, longitude, utc_offset, north: 0.0 };
+        assert!(moment.to_sun().angle_between(expected).to_degrees() < 0.1, "{moment:?}");
+    }
+    let noon = Moment { clock: date(2026, 6, 13).at(12, 0, 0, 0), north: 90.0, ..Moment::USUAL };
+    assert!(noon.to_sun().with_y(0.0).normalize().x > 0.999, "with north along -X, south is +X");
+}
+
+#[test]
+fn moved_furniture_takes_its_shade_with_it_whether_the_light_was_solved_or_cached() {
+    let (scene, folder) = (yard(), tempfile::tempdir().unwrap());
+    for _ in 0..2 {
+        let (mut lighting, before) = settled(&scene, Cache::at(Some(folder.path()), u64::MAX));
+        let (shaded, open) = (on_floor(&before, -1.5, 0.0), on_floor(&before, 1.5, 0.0));
+        assert!(shaded < 0.45 && open > 0.95, "{shaded} {open}");
+        lighting.follow(Daylight::uniform(), Vec3::ZERO, |_| Pose::from_translation(Vec3::X * 1.5));
+        let after = lighting.settle(&Pose::IDENTITY).unwrap().solution.unwrap();
+        let (now_open, now_shaded) = (on_floor(&after, -1.5, 0.0), on_floor(&after, 1.5, 0.0));
+        assert!(
+            (now_shaded - shaded).abs() < 0.06 && (now_open - open).abs() < 0.03,
+            "{now_shaded} {now_open}"
+        );
+    }
+}
+
+#[test]
+fn moved_furniture_takes_the_light_of_its_new_place() {
+    let mut building = Building::floor(4.0);
+    building.block("Canopy", [0.0, 0.8, -3.0], [4.0, 0.9, 3.0]);
+    building.cube("Crate", [-2.5, 0.25, 0.0], 0.5);
+    let (mut lighting, before) = settled(&scene(&building), Cache::at(None, 0));
+    let top =
+        before.stage.tracer.trace::<false>(&Ray::new(vec3(-2.5, 2.0, 0.0), Vec3::NEG_Y, 0), &[]).unwrap();
+    let slot = before.stage.slot(&top, |_| 0).unwrap();
+    lighting.follow(Daylight::uniform(), Vec3::ZERO, |_| Pose::from_translation(vec3(2.0, 0.25, 0.0)));
+    let after = lighting.settle(&Pose::IDENTITY).unwrap().solution.unwrap();
+    let [was, is] = [&before, &after].map(|solution| luminance(unpack(solution.light[slot])));
+    assert!(was > 0.95 && is < 0.12, "{was} {is}");
+}
+
+#[test]
+fn the_cache_gives_back_the_same_light_survives_damage_and_keeps_to_its_size() {
+    let (scene, folder) = (yard(), tempfile::tempdir().unwrap());
+    let cache = |most_bytes| Cache::at(Some(folder.path()), most_bytes);
+    let files =
+        || -> Vec<_> { folder.path().read_dir().unwrap().map(|entry| entry.unwrap().path()).collect() };
+    let (_, solved) = settled(&scene, cache(u64::MAX));
+    let (path, key) = (files().remove(0), Key::of_stage(&solved.stage).under(&solved.daylight));
+    let load = || cache(u64::MAX).load(key, &solved.stage, solved.daylight);
+    let loaded = load().unwrap();
+    assert!(
+        loaded.light == solved.light
+            && loaded.words == solved.words
+            && loaded.reflections.pixels == solved.reflections.pixels
+    );
+
+    let bytes = std::fs::read(&path).unwrap();
+    let flipped = |at: usize| [&bytes[..at], &[!bytes[at]], &bytes[at + 1..]].concat();
+    for damaged in
+        [Vec::new(), bytes[..bytes.len() / 2].to_vec(), flipped(3), flipped(20), flipped(bytes.len() - 9)]
+    {
+        std::fs::write(&path, damaged).unwrap();
+        assert!(load().is_none());
+    }
+    assert!(settled(&scene, cache(u64::MAX)).1.light == solved.light, "it is solved again, and alike");
+    assert_eq!(std::fs::read(&path).unwrap(), bytes);
+
+    let stranger = folder.path().join("holiday.light");
+    std::fs::write(&stranger, &bytes).unwrap();
+    settled(&self::scene(&Building::floor(1.0)), cache(bytes.len() as u64));
+    assert!(files().len() == 2 && stranger.exists() && !path.exists(), "{:?}", files());
+}
+
+#[test]
+fn the_house_comes_with_its_light() {
+    let house = Arc::new(Source::new(Path::new("house"), Options::default()).load().unwrap().scene);
+    let (stage, daylight) = (Arc::new(Stage::new(&house, house.start.feet)), Daylight::at(&Moment::USUAL));
+    let found = Cache::at(None, 0).load(Key::of_stage(&stage).under(&daylight), &stage, daylight);
+    assert!(found.is_some(), "assets/house.light is out of date: run scripts/light");
+}
+
+#[test]
+fn a_scene_too_large_to_solve_whole_is_solved_round_the_eye() {
+    let mut building = Building::room(2.0);
+    building.block("Far floor", [398.0, -0.2, -2.0], [402.0, 0.0, 2.0]);
+    building.block("Far roof", [398.0, 2.4, -2.0], [402.0, 2.6, 2.0]);
+    let scene = scene(&building);
+    let far = vec3(400.0, 1.6, 0.0) - scene.origin.as_vec3();
+    let (eye, mut lighting) = (
+        Pose::from_translation(far),
+        Lighting::with_cache(&scene, Daylight::uniform(), far, Cache::at(None, 0)),
+    );
+    let solution = lighting.settle(&eye).unwrap().solution.unwrap();
+    let under_the_roof = on_floor(&solution, far.x, far.z);
+    assert!((0.5..0.8).contains(&under_the_roof), "{under_the_roof}");
+}
+
+#[test]
+fn exposure_follows_the_light_smoothly_at_any_frame_rate() {
+    let after_a_second = |frames| {
+        (0..frames)
+            .fold(Vec3::splat(30.0), |level, _| exposure::adapt(level, Vec3::splat(0.1), 1.0 / frames as f32))
+            .x
+    };
+    assert!(
+        (0.15..1.0).contains(&after_a_second(90))
+            && (after_a_second(20) / after_a_second(144) - 1.0).abs() < 0.01
+    );
+    let shown = [0.005, 0.5, 50.0].map(|level| level * exposure::exposure(level));
+    assert!(shown.is_sorted() && shown[0] > 0.25 && shown[2] < 1.6, "{shown:?}");
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(5), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn a_packed_colour_keeps_nine_bits(colour in [0f32..1.0, 0f32..1.0, 0.01f32..1.0], stops in -8f32..15.0) {
+        let colour = Vec3::from(colour) * stops.exp2();
+        prop_assert!(unpack(pack(colour)).abs_diff_eq(colour, colour.max_element() / 500.0));
+    }
+
+    #[test]
+    fn a_cut_keeps_a_point_to_its_own_side(at in 0.0f32..1.0, lean in -0.4f32..0.4, y in 0.0f32..1.0) {
+        let line = cuts::Line::new(glam::vec2(at, 0.0), glam::vec2(1.0, lean), [0, 1]).unwrap();
+        let weights = cuts::weights(cuts::word(&[line]), glam::vec2(0.0, 0.01 * y));
+        prop_assert!(line.parts([0, 1]) && weights[1] < 1e-6 * weights[0]);
+    }
+}

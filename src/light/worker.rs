@@ -1,0 +1,164 @@
+//! The thread that keeps a scene's light up with what is wished of it.
+
+use std::sync::mpsc::{Receiver, Sender, TryRecvError};
+use std::sync::{Arc, LazyLock};
+
+use glam::Vec3;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use super::cache::{Cache, Key};
+use super::solver::Solver;
+use super::stage::Stage;
+use super::{Daylight, Solution};
+use crate::math::Pose;
+use crate::scene::Scene;
+
+/// In metres. The focus moves in steps, so that a place gets the same light, from the cache, each time.
+const FOCUS_STEP: f32 = 4.0;
+
+/// It is not rayon's own pool, or a file would wait to load. Two cores are left for frames, if there are any to spare.
+static POOL: LazyLock<Option<ThreadPool>> = LazyLock::new(|| {
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    ThreadPoolBuilder::new()
+        .num_threads(cores.saturating_sub(2).max(cores.min(2)))
+        .thread_name(|_| "light".into())
+        .build()
+        .ok()
+});
+
+#[derive(Clone)]
+pub struct Wish {
+    /// Counts up.
+    pub number: u64,
+    pub daylight: Daylight,
+    /// Of each object. Doors are as authored.
+    pub poses: Vec<Pose>,
+    pub eye: Vec3,
+    /// Things may be moved, so the solver should be made ready even if the light is in the cache.
+    pub is_live: bool,
+}
+
+pub struct News {
+    pub solution: Option<Arc<Solution>>,
+    /// It follows a move, and should be shown quickly.
+    pub is_urgent: bool,
+    /// Of solving the whole scene, while that goes on.
+    pub progress: Option<f32>,
+    /// The last wish, once there is nothing more to do for it.
+    pub fulfils: Option<u64>,
+}
+
+pub struct Worker {
+    stage: Arc<Stage>,
+    key: Key,
+    solver: Option<Solver>,
+    /// What the light was last solved or loaded for.
+    daylight: Option<Daylight>,
+    /// Loaded, and not yet given to the solver.
+    loaded: Option<Arc<Solution>>,
+    is_first_solve: bool,
+}
+
+/// Ends when nobody is listening.
+pub fn run(scene: &Arc<Scene>, cache: &Cache, wishes: &Receiver<Wish>, news: &Sender<News>) -> Option<()> {
+    let in_pool = |work: &mut (dyn FnMut() + Send)| match &*POOL {
+        Some(pool) => pool.install(work),
+        None => work(),
+    };
+    let t0 = std::time::Instant::now(); //DEBUG
+    let (mut wish, mut worker) = (wishes.recv().ok()?, None);
+    loop {
+        let mut latest = None;
+        in_pool(&mut || {
+            latest =
+                Some(worker.get_or_insert_with(|| Worker::new(scene, scene.start.feet)).work(&wish, cache))
+        });
+        if std::env::var("T").is_ok() {
+            eprintln!(
+                "{:?} {:?} {}",
+                t0.elapsed(),
+                latest.as_ref()?.progress,
+                std::fs::read_to_string("/proc/self/statm")
+                    .unwrap()
+                    .split(" ")
+                    .nth(1)
+                    .unwrap()
+                    .parse::<usize>()
+                    .unwrap()
+                    / 256
+            );
+        } //DEBUG
+        let is_idle = latest.as_ref()?.fulfils.is_some();
+        news.send(latest?).ok()?;
+        if is_idle {
+            wish = wishes.recv().ok()?;
+        }
+        loop {
+            match wishes.try_recv() {
+                Ok(newer) => wish = newer,
+                Err(TryRecvError::Empty) => break,
+                Err(TryRecvError::Disconnected) => return None,
+            }
+        }
+    }
+}
+
+impl Worker {
+    fn new(scene: &Arc<Scene>, focus: Vec3) -> Self {
+        let stage = Arc::new(Stage::new(scene, focus));
+        Self {
+            key: Key::of_stage(&stage),
+            stage,
+            solver: None,
+            daylight: None,
+            loaded: None,
+            is_first_solve: false,
+        }
+    }
+
+    /// Does the next thing that there is to do.
+    fn work(&mut self, wish: &Wish, cache: &Cache) -> News {
+        let focus = (wish.eye / FOCUS_STEP).round() * FOCUS_STEP;
+        if self.stage.is_outgrown_by(wish.eye) && focus != self.stage.focus {
+            self.solver = None;
+            *self = Self::new(&self.stage.scene, focus);
+        }
+        let mut news = News { solution: None, is_urgent: false, progress: None, fulfils: None };
+        let is_as_authored = self.stage.scene.objects.iter().map(|object| &object.home).eq(&wish.poses);
+        let is_new_light = self.daylight.replace(wish.daylight) != Some(wish.daylight);
+        if is_new_light {
+            let can_resume =
+                is_as_authored && self.solver.as_ref().is_none_or(|solver| solver.world.is_as_authored());
+            let loaded = (can_resume || self.solver.is_none())
+                .then(|| cache.load(self.key.under(&wish.daylight), &self.stage, wish.daylight));
+            self.loaded = loaded.flatten().map(Arc::new);
+            self.is_first_solve = self.loaded.is_none();
+            if self.loaded.is_some() {
+                return News { solution: self.loaded.clone(), ..news };
+            }
+        }
+        if self.loaded.is_some() && is_as_authored && !wish.is_live {
+            return News { fulfils: Some(wish.number), ..news };
+        }
+
+        let solver = self.solver.get_or_insert_with(|| Solver::new(self.stage.clone(), wish.daylight));
+        if let Some(loaded) = self.loaded.take() {
+            solver.resume(&loaded);
+            return news;
+        } else if is_new_light {
+            solver.relight(wish.daylight);
+        } else if solver.world.poses != wish.poses {
+            solver.rearrange(&wish.poses);
+            news.is_urgent = true;
+        } else if !solver.is_finished() {
+            solver.step();
+        } else {
+            return News { fulfils: Some(wish.number), ..news };
+        }
+        news.solution = solver.solution().map(Arc::new);
+        if solver.is_finished() && std::mem::take(&mut self.is_first_solve) && solver.world.is_as_authored() {
+            news.solution.iter().for_each(|solution| cache.save(self.key.under(&wish.daylight), solution));
+        }
+        News { progress: self.is_first_solve.then(|| solver.progress()), ..news }
+    }
+}

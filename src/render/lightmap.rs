@@ -1,0 +1,91 @@
+//! The solver's newest two solutions on the GPU, so that one can fade into the next.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use ash::vk;
+use bytemuck::cast_slice;
+
+use super::pipelines::shaders;
+use crate::gpu::{Buffer, Commands, Image, ImageSpec, Use};
+use crate::light::{ATLAS_WIDTH, Reflections, Sheet, Solution};
+
+const WORDS_LAYER: u32 = 2;
+const _: () = assert!(size_of::<Sheet>() == shaders::SHEET_BYTES);
+
+pub struct Lightmap {
+    pub atlas: Image,
+    pub reflections: Image,
+    pub sheets: Buffer,
+    /// The layer of `atlas` that holds `solution`.
+    pub newest: u32,
+    solution: Option<Arc<Solution>>,
+}
+
+impl Lightmap {
+    /// With no solution, it is blank.
+    pub fn new(commands: &mut Commands, solution: Option<&Arc<Solution>>) -> Result<Self> {
+        let usage = vk::ImageUsageFlags::SAMPLED | vk::ImageUsageFlags::TRANSFER_DST;
+        let [atlas_size, reflections_size] = Self::sizes(solution);
+        let blank = [Sheet::default()];
+        let sheets = solution.map_or(&blank[..], |solution| &solution.layout().sheets);
+        let mut lightmap = Self {
+            atlas: Image::new(
+                commands.gpu,
+                ImageSpec { layers: 3, ..ImageSpec::new(atlas_size, vk::Format::R32_UINT) },
+                usage,
+            )?,
+            reflections: Image::new(
+                commands.gpu,
+                ImageSpec::new(reflections_size, vk::Format::E5B9G9R9_UFLOAT_PACK32),
+                usage,
+            )?,
+            sheets: commands.buffer_of(cast_slice(sheets), vk::BufferUsageFlags::STORAGE_BUFFER)?,
+            newest: 0,
+            solution: None,
+        };
+        if let Some(solution) = solution {
+            commands.write_layer(&lightmap.atlas, 0, cast_slice(&solution.light))?;
+        }
+        lightmap.follow(commands, solution)?;
+        Ok(lightmap)
+    }
+
+    fn sizes(solution: Option<&Arc<Solution>>) -> [[u32; 2]; 2] {
+        let sizes = |solution: &Arc<Solution>| {
+            [
+                [ATLAS_WIDTH, solution.layout().rows],
+                Reflections::size_for(solution.reflections.rooms.probes.len()),
+            ]
+        };
+        solution.map_or([[1; 2]; 2], sizes).map(|size| size.map(|side| side as u32))
+    }
+
+    /// Otherwise a new one must be made.
+    pub fn can_hold(&self, solution: Option<&Arc<Solution>>) -> bool {
+        match (&self.solution, solution) {
+            (Some(old), Some(new)) => {
+                old.has_the_layout_of(new) && Self::sizes(solution)[1] == self.reflections.spec.size
+            }
+            (old, new) => old.is_none() && new.is_none(),
+        }
+    }
+
+    pub fn follow(&mut self, commands: &mut Commands, solution: Option<&Arc<Solution>>) -> Result<()> {
+        let old = self.solution.as_ref();
+        if let Some(new) = solution.filter(|new| old.is_none_or(|old| !Arc::ptr_eq(old, new))) {
+            self.newest = 1 - self.newest;
+            commands.write_layer(&self.atlas, self.newest, cast_slice(&new.light))?;
+            if old.is_none_or(|old| !Arc::ptr_eq(&old.words, &new.words)) {
+                commands.write_layer(&self.atlas, WORDS_LAYER, cast_slice(&new.words))?;
+            }
+            if old.is_none_or(|old| !Arc::ptr_eq(&old.reflections, &new.reflections)) {
+                commands.write_layer(&self.reflections, 0, cast_slice(&new.reflections.pixels))?;
+            }
+            self.solution = Some(new.clone());
+        }
+        commands.prepare(&self.atlas, Use::Sampled);
+        commands.prepare(&self.reflections, Use::Sampled);
+        Ok(())
+    }
+}
