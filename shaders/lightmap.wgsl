@@ -53,7 +53,7 @@ const CORNER_Y = vec4f(0.5, 0.5, -0.5, -0.5);
 fn own_side(line: u32, point: vec2f) -> vec4f {
     let slope = f32(i32(line & 63u)) / 32.0 - 1.0;
     let normal = vec2f(1.0 - abs(slope), slope);
-    let offset = (f32(i32((line >> 6u) & 63u)) - 32.0) / 62.0;
+    let offset = (f32(i32((line >> 6u) & 63u)) - 32.0) / 62.01;
     let sides = (CORNER_X * normal.x + CORNER_Y * normal.y - offset) * (dot(normal, point) - offset);
     return select(vec4f(1e-9), vec4f(1.0), sides >= vec4f(0.0));
 }

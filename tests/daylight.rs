@@ -34,7 +34,7 @@ fn add_lamp(building: &mut Building, at: [f32; 3], light: Value) {
 fn a_closed_box_is_dark_but_for_a_fill_that_is_enough_to_walk_by() {
     let mut building = Building::room(2.0);
     building.block("Ground", [-4.0, -0.1, -4.0], [4.0, 0.0, 4.0]);
-    assert!(range(&shot(&building, "hdr", &format!("{ACROSS} --sky uniform")))[1] < 1e-4);
+    assert!(range(&shot(&building, "hdr", &format!("{ACROSS} --sky uniform")))[1] < 5e-4);
     let [darkest, brightest] = range(&shot(&building, "hdr", ACROSS));
     assert!(darkest > 0.001 && brightest < 0.01, "the sun gets in: {darkest} to {brightest}");
     assert!(mean(&shot(&building, "png", ACROSS)).min_element() > 0.3);

@@ -103,6 +103,7 @@ impl Visit {
             let state = json!({
                 "loading": self.scenes.loading().map(|(_, share)| share),
                 "light": self.lighting.progress,
+                "is_lit": self.lighting.has_light(),
                 "sun": self.moment.to_sun(),
                 "render_scale": figures.scale,
                 "hidden_area": figures.is_masked,

@@ -115,7 +115,8 @@ fn leaf_from(bits: &Bits, seed: &[BitId], rules: &Rules, origin: Vec3) -> Option
         let share = own.extents() / size;
         // The strips that a leaf closes against.
         let is_stop = is_proud && share.x.max(share.y) > 0.9 && share.x.min(share.y) < 0.1;
-        if with_handles.contains(&own) && !is_stop {
+        let is_frame = share.x.min(share.y) > 0.9 && share.z > 2.5;
+        if with_handles.contains(&own) && !is_stop && !is_frame {
             members.push(bit);
             let height = own.center().y - slab.bounds.mins.y;
             if is_proud && share.x < 0.3 && (0.8..1.3).contains(&height) {

@@ -49,7 +49,7 @@ pub fn orient(mesh: &mut Mesh, scale: f32) -> usize {
     let mut turned = 0;
     for piece in &mut mesh.pieces {
         piece.is_solid = piece.thickness.is_some_and(|thickness| thickness.abs() * scale < THICKEST_SOLID);
-        let is_inside_out = |thickness: &&mut f32| **thickness < -1e-6 * piece.bounds.extents().length();
+        let is_inside_out = |thickness: &&mut f32| **thickness < -1e-4 * piece.bounds.extents().length();
         if let Some(thickness) = piece.thickness.as_mut().filter(is_inside_out).filter(|_| piece.is_solid) {
             mesh.triangles[piece.triangles.clone()].iter_mut().for_each(|triangle| triangle.swap(1, 2));
             (*thickness, turned) = (-*thickness, turned + 1);

@@ -13,6 +13,8 @@ pub const CUTS: u32 = (1 << 24) - 1;
 const PROBE_SHIFT: u32 = 24;
 pub const MAY_SEE_SUN: u32 = 1 << 30;
 pub const CORNER_SLOTS: [usize; 4] = [0, 1, WIDTH, WIDTH + 1];
+/// Of a line's distance, across a cell. The outermost pass a hair inside its corners.
+const STEPS: f32 = 62.01;
 /// From the cell's middle.
 const CORNERS: [Vec4; 2] = [vec4(-0.5, 0.5, -0.5, 0.5), vec4(-0.5, -0.5, 0.5, 0.5)];
 
@@ -37,9 +39,9 @@ impl Line {
             slope => (slope + 32) as u32,
         };
         let normal = Self(direction).normal();
-        let [a, b] = parted.map(|corner| 62.0 * normal.dot(vec2(CORNERS[0][corner], CORNERS[1][corner])));
+        let [a, b] = parted.map(|corner| STEPS * normal.dot(vec2(CORNERS[0][corner], CORNERS[1][corner])));
         let (least, most) = (a.min(b).floor() + 1.0, a.max(b).ceil() - 1.0);
-        let offset = (62.0 * normal.dot(point - 0.5)).round();
+        let offset = (STEPS * normal.dot(point - 0.5)).round();
         (least <= most && offset.is_finite())
             .then(|| Self(direction | ((offset.clamp(least, most) + 32.0) as u32) << 6))
     }
@@ -51,7 +53,7 @@ impl Line {
 
     /// With no bits set, it lies outside the cell.
     fn offset(self) -> f32 {
-        ((self.0 >> 6 & 63) as f32 - 32.0) / 62.0
+        ((self.0 >> 6 & 63) as f32 - 32.0) / STEPS
     }
 
     fn corners_beyond(self) -> glam::BVec4A {

@@ -2,7 +2,7 @@
 //! holds all the bounces.
 
 use fastrand::Rng;
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 
 use super::guide::{self, BINS, Spiral};
 use super::layout::gap;
@@ -22,6 +22,10 @@ pub const ROUND_AFTER_A_MOVE: usize = 2;
 const GOOD_ENOUGH: [f32; 2] = [0.065, 0.11];
 /// Less light than this is not worth being exact about.
 const DARK: f32 = 0.002;
+/// What is within this many metres of a site may be only so many times brighter. Otherwise a speck of
+/// misplaced light in a corner would be spread over a whole cell.
+const TOUCHING: f32 = 0.04;
+const BRIGHTEST_NEAR: f32 = 4.0;
 const GUIDED_SHARE: f32 = 2.0 / 3.0;
 
 pub fn rays_due(patch: &Patch) -> usize {
@@ -42,12 +46,19 @@ pub fn run_round(world: &World, patch: &mut Patch, part: PartId, seed: usize) {
         let even = Spiral::new(normal, ROUNDS[round] - guided, jitter());
         let directions = odds.directions(guided, jitter()).map(|local| frame * local).chain(even);
         let (before, mut new, mut spread) = (luminance(site.tally.mean()), Tally::default(), [0.0; 3]);
+        let sun = world.daylight.sun * f32::from(site.sees_sun);
+        let brightest_near = BRIGHTEST_NEAR * (before + luminance(unpack(site.lamps))) + sun;
         for direction in directions.filter(|direction| direction.dot(normal) > 0.0) {
             let (cosine, local) = (direction.dot(normal), frame.mul_transpose_vec3(direction));
             // Either way of choosing could have given this ray, so it is weighed by both.
             let weight = cosine / (GUIDED_SHARE * odds.density(local) + (1.0 - GUIDED_SHARE) * cosine);
-            let radiance = world
-                .radiance(&Ray { luck: rng.u32(..), ..Ray::new(position, direction, kind::DOORWAY) }, true);
+            let seen = world
+                .follow(&Ray { luck: rng.u32(..), ..Ray::new(position, direction, kind::DOORWAY) }, true);
+            let radiance = world.radiance(&seen).min(if seen.distance < TOUCHING {
+                seen.given + brightest_near
+            } else {
+                Vec3::MAX
+            });
             let level = luminance(radiance);
             (new.sum, new.weight) = (new.sum + radiance * weight, new.weight + weight);
             let squared = weight * weight;

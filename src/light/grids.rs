@@ -14,8 +14,6 @@ use crate::scene::prepared::Chart;
 
 /// In metres. A site keeps this far from its chart's edge, where another surface begins.
 const INSET: f32 = 0.004;
-/// Keeps sites off the round numbers at which walls stand.
-const NUDGE: Vec2 = Vec2::new(0.0013, 0.0007);
 /// A cut lies at most this far into a wall, so that rounding never shows a sliver of the other side.
 const INTO_WALL: f32 = 0.02;
 /// What stands lower than this, as a rug or a picture does, is no wall.
@@ -52,6 +50,8 @@ struct Point {
 #[derive(Clone, Copy)]
 struct Crossing {
     uv: Vec2,
+    /// The same, moved into the wall where one end is buried in it.
+    sunk_uv: Vec2,
     normal: Vec3,
 }
 
@@ -101,8 +101,7 @@ impl Grid<'_> {
                 if best.is_some_and(|best| best.off_by == 0.0) {
                     continue;
                 }
-                let (shares, is_inside) =
-                    nearest(uvs.map(|uv| uv * metres), self.sheet.uv_of(at) * metres + NUDGE);
+                let (shares, is_inside) = nearest(uvs.map(|uv| uv * metres), self.sheet.uv_of(at) * metres);
                 let uv = uvs[0] * shares.x + uvs[1] * shares.y + uvs[2] * shares.z;
                 let off_by =
                     if is_inside { 0.0 } else { self.sheet.in_grid(uv).distance(at.as_vec2()) + 1e-6 };
@@ -210,7 +209,8 @@ impl Grid<'_> {
             (false, true) => (near + INTO_WALL).min((near + length) / 2.0),
             _ => (near + far) / 2.0,
         };
-        Some(Crossing { uv: from_uv.lerp(to_uv, at / length), normal: ahead.normal() })
+        let uv_at = |at: f32| from_uv.lerp(to_uv, at / length);
+        Some(Crossing { uv: uv_at((near + far) / 2.0), sunk_uv: uv_at(at), normal: ahead.normal() })
     }
 
     /// At most two lines, chosen to part as many of the crossed edges as they can, and no others.
@@ -219,7 +219,9 @@ impl Grid<'_> {
             return 0;
         }
         let (low, high, edges) = (self.sheet.uv_of(cell), self.sheet.uv_of(cell + 1), self.edges());
-        let line = |&(ends, Crossing { uv, normal }): &([usize; 2], Crossing)| {
+        let line = |&(ends, Crossing { uv, sunk_uv, normal }): &([usize; 2], Crossing)| {
+            // Where two walls meet corner to corner, into one is out of the other.
+            let uv = if crossed.iter().all(Option::is_some) { uv } else { sunk_uv };
             let point = (uv - low) / (high - low);
             let across = if ends[1] - ends[0] == 1 { Vec2::X } else { Vec2::Y };
             Line::new(point, Vec2::from(edges.map(|edge| edge.dot(normal))) * (high - low), ends)
@@ -260,7 +262,7 @@ fn nearest(corners: [Vec2; 3], target: Vec2) -> (Vec3, bool) {
             .fold((f32::MAX, Vec3::X), |a, b| if b.0 < a.0 { b } else { a })
             .1;
     }
-    let inset = if is_inside { INSET / 8.0 } else { INSET };
+    let inset = if is_inside { 0.0 } else { INSET };
     let shares = shares.max((lengths * inset / area.abs().max(1e-20)).min(Vec3::splat(0.3)));
     (shares / shares.element_sum(), is_inside)
 }

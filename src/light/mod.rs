@@ -155,6 +155,10 @@ impl Lighting {
         }
     }
 
+    pub fn has_light(&self) -> bool {
+        self.light.solution.is_some()
+    }
+
     /// Tells the solver of anything that has changed.
     pub fn follow(&mut self, daylight: Daylight, eye: Vec3, pose_of: impl Fn(ObjectId) -> Pose) {
         let (wish, can_move) = (&mut self.wish, self.scene.activity == Activity::Walk);

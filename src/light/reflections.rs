@@ -48,8 +48,10 @@ impl Reflections {
                     let rays = points.map(|point| {
                         Ray::new(origin, axes * direction(point, side), kind::DOORWAY | kind::GLASS)
                     });
-                    rays.map(|ray| world.radiance(&Ray { luck: ray.direction.x.to_bits(), ..ray }, false))
-                        .sum::<Vec3>()
+                    rays.map(|ray| {
+                        world.radiance(&world.follow(&Ray { luck: ray.direction.x.to_bits(), ..ray }, false))
+                    })
+                    .sum::<Vec3>()
                         / offsets.len().pow(2) as f32
                 })];
                 for ((_, side), blur) in PICTURES[1..].iter().zip(BLURS) {

@@ -67,25 +67,6 @@ impl Solver {
             None => Default::default(),
         });
         let mut surfaces: Vec<_> = surfaces.collect();
-        if std::env::var("T").is_ok() {
-            let p = || surfaces.iter().flat_map(|s| &s.patches);
-            eprintln!(
-                "rows {} sheets {} region {} surfaces {} patches {} sites {} open {} knots {}",
-                layout.rows,
-                layout.sheets.len(),
-                layout.reach,
-                surfaces.len(),
-                p().count(),
-                p().map(|p| p.sites.len()).sum::<usize>(),
-                p().map(|p| p.open_sites().count()).sum::<usize>(),
-                surfaces
-                    .iter()
-                    .filter(|s| matches!(s.spread, Spread::Knots { .. }))
-                    .flat_map(|s| &s.patches)
-                    .map(|p| p.sites.len())
-                    .sum::<usize>()
-            );
-        } //DEBUG
         let rooms = Rooms::find(&world, &surfaces);
         surfaces.par_iter_mut().for_each(|surface| rooms.assign(&world, surface));
         Self {

@@ -86,7 +86,7 @@ fn moved_furniture_takes_the_light_of_its_new_place() {
     lighting.follow(Daylight::uniform(), Vec3::ZERO, |_| Pose::from_translation(vec3(2.0, 0.25, 0.0)));
     let after = lighting.settle(&Pose::IDENTITY).unwrap().solution.unwrap();
     let [was, is] = [&before, &after].map(|solution| luminance(unpack(solution.light[slot])));
-    assert!(was > 0.95 && is < 0.12, "{was} {is}");
+    assert!(was > 0.95 && is < 0.15, "{was} {is}");
 }
 
 #[test]

@@ -65,7 +65,6 @@ pub fn run(scene: &Arc<Scene>, cache: &Cache, wishes: &Receiver<Wish>, news: &Se
         Some(pool) => pool.install(work),
         None => work(),
     };
-    let t0 = std::time::Instant::now(); //DEBUG
     let (mut wish, mut worker) = (wishes.recv().ok()?, None);
     loop {
         let mut latest = None;
@@ -73,21 +72,6 @@ pub fn run(scene: &Arc<Scene>, cache: &Cache, wishes: &Receiver<Wish>, news: &Se
             latest =
                 Some(worker.get_or_insert_with(|| Worker::new(scene, scene.start.feet)).work(&wish, cache))
         });
-        if std::env::var("T").is_ok() {
-            eprintln!(
-                "{:?} {:?} {}",
-                t0.elapsed(),
-                latest.as_ref()?.progress,
-                std::fs::read_to_string("/proc/self/statm")
-                    .unwrap()
-                    .split(" ")
-                    .nth(1)
-                    .unwrap()
-                    .parse::<usize>()
-                    .unwrap()
-                    / 256
-            );
-        } //DEBUG
         let is_idle = latest.as_ref()?.fulfils.is_some();
         news.send(latest?).ok()?;
         if is_idle {

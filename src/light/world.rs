@@ -56,6 +56,7 @@ impl Atlas {
 
 /// Where a ray ends.
 pub struct Seen {
+    pub distance: f32,
     /// What comes back along it, whatever the light there.
     pub given: Vec3,
     /// The slot there, and the share of its light that comes back too.
@@ -121,10 +122,10 @@ impl World {
     /// A ray that is `gathering` light for a surface leaves lamps out, and takes the fill.
     pub fn follow(&self, ray: &Ray, gathering: bool) -> Seen {
         let Some(hit) = self.hit(ray) else {
-            return Seen { given: self.daylight.radiance(ray.direction), lit: None };
+            return Seen { distance: f32::MAX, given: self.daylight.radiance(ray.direction), lit: None };
         };
         if hit.is_from_within() {
-            return Seen { given: Vec3::ZERO, lit: None };
+            return Seen { distance: hit.distance, given: Vec3::ZERO, lit: None };
         }
         let albedo = Vec3::from(hit.facet.albedo.map(f32::from)) / 255.0;
         let lit = self.stage.slot(&hit, |slot| self.words.get(slot)).map(|slot| (slot, albedo));
@@ -140,11 +141,11 @@ impl World {
             let normal = if hit.is_back { -hit.normal() } else { hit.normal() };
             given += albedo * FAR_SHADE * (self.daylight.in_shade() + self.daylight.sun_on(normal));
         }
-        Seen { given, lit }
+        Seen { distance: hit.distance, given, lit }
     }
 
-    pub fn radiance(&self, ray: &Ray, gathering: bool) -> Vec3 {
-        let Seen { given, lit } = self.follow(ray, gathering);
-        lit.map_or(given, |(slot, albedo)| given + albedo * unpack(self.shine.get(slot)))
+    /// What comes back along a ray.
+    pub fn radiance(&self, seen: &Seen) -> Vec3 {
+        seen.lit.map_or(seen.given, |(slot, albedo)| seen.given + albedo * unpack(self.shine.get(slot)))
     }
 }

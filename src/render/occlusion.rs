@@ -15,7 +15,7 @@ const TILE: [usize; 2] = [32, 8];
 /// A larger picture is sampled more coarsely.
 const MOST_PIXELS: f32 = 1.3e6;
 /// In pixels. Rounding must not open a crack between two neighbours.
-const OVERLAP: f32 = 0.02;
+const OVERLAP: f32 = 0.001;
 
 /// Depths here are reciprocals, so the nearer is the larger.
 #[derive(Default)]

@@ -16,6 +16,8 @@ PROJECT = Path(__file__).resolve().parents[2]
 BINARY = os.environ.get("ROOMWALK", PROJECT / "target/debug/roomwalk")
 PICTURES = Path(os.environ.get("ROOMWALK_PICTURES", PROJECT / "target/test-pictures"))
 COURSE = PROJECT / "tests/data/course.glb"
+# Shared by the tests of one run, so that each scene's light is solved once.
+CACHE = tempfile.TemporaryDirectory()
 # Only ever waited out by a test that fails.
 PATIENCE_S = int(os.environ.get("ROOMWALK_PATIENCE_S", 90))
 
@@ -122,7 +124,7 @@ class AppTest(unittest.TestCase):
                 [BINARY, *map(str, arguments), "--trace", folder / "trace"],
                 stdout=log,
                 stderr=log,
-                env={**os.environ, "ROOMWALK_VALIDATE": "1"},
+                env={**os.environ, "ROOMWALK_VALIDATE": "1", "ROOMWALK_CACHE": CACHE.name},
             )
         self.addCleanup(self.stop)
         self.frames(2)
@@ -169,6 +171,11 @@ class AppTest(unittest.TestCase):
         self.frames(2)
         since = self.now["t"]
         self.until(lambda: self.now["t"] >= since + simulated)
+
+    def settle(self):
+        """Until the light is final, and has faded in."""
+        self.until(lambda: self.now["is_lit"] and self.now["light"] is None)
+        self.seconds(1.5)
 
     def assert_near(self, a, b, within):
         self.assertLessEqual(math.dist(a, b), within, f"{a} is not {b}")

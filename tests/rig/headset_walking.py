@@ -221,6 +221,20 @@ class Walking(HeadsetTest):
             self.until(lambda: self.now["mode"] == "desktop")
             self.assertAlmostEqual(yaw_of(self.now["eye"]), 70, places=2)
 
+    def test_the_runtime_gets_depth_and_a_smaller_picture_in_the_same_place(self):
+        pictures = []
+        for scale in (1, 0.5):
+            self.enter(COURSE, "--at", "-1.5,0,2.5", "--render-scale", scale)
+            self.until(lambda: self.now["is_lit"])
+            self.seconds(1)
+            self.assertEqual([self.now[key] for key in ("hidden_area", "depth_layer", "render_scale")], [True, True, scale])
+            pictures.append(self.picture(f"headset-scale-{scale}"))
+            self.doCleanups()
+        for eye in EYES:
+            full, half = (picture.share(eye, lambda r, g, b: b > 1.5 * r and b > 1.3 * g) for picture in pictures)
+            self.assertGreater(full, 0.005)
+            self.assertAlmostEqual(half / full, 1, delta=0.15)
+
     def test_the_window_mirrors_the_headset(self):
         self.enter(COURSE, "--at", "-1.5,0,2.5")
         xdotool("windowraise", self.window)

@@ -145,9 +145,6 @@ impl Rig {
             .collect();
         let simulated = began.elapsed();
         let stats = self.headless.draw(&views, snapshot)?;
-        if std::env::var("T").is_ok() {
-            eprintln!("sim {simulated:?} rec {:?} {stats:?} {:?}", self.headless.recording, began.elapsed());
-        } //DEBUG
         Ok(Frame { whole: began.elapsed(), own: simulated + self.headless.recording, stats })
     }
 

@@ -12,6 +12,8 @@ const SMALLEST: f32 = 0.3;
 const SMALLEST_CUT_OUT: f32 = 1.5;
 /// A curved chart is made of triangles at least this long, so that fine wrinkles keep their shading.
 const SHORTEST_FACET: f32 = 0.15;
+/// Before and after. They keep a grid's points off the round numbers at which walls stand.
+const MARGINS: [f32; 2] = [0.00131, 0.00029];
 const FLAT_WITHIN: f32 = 0.003;
 /// Keeps a spiral ramp from lying over itself.
 const CURVED_WITHIN: f32 = 1.0;
@@ -165,7 +167,7 @@ fn fit(
         let axes = [u, normal.cross(u)];
         let flat = points().map(|point| Vec2::from(axes.map(|axis| axis.dot(point))));
         let (low, high) = flat.fold((Vec2::MAX, Vec2::MIN), |(low, high), p| (low.min(p), high.max(p)));
-        (axes, low, (high - low).max(Vec2::splat(1e-5)))
+        (axes, low - MARGINS[0], high - low + MARGINS[0] + MARGINS[1])
     };
     let fits = edges.filter_map(|edge| edge.reject_from_normalized(normal).try_normalize()).map(along);
     let (axes, low, size) = fits.min_by(|a, b| a.2.element_product().total_cmp(&b.2.element_product()))?;

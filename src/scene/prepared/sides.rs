@@ -39,8 +39,10 @@ pub fn find(scene: &Scene) -> Vec<Vec<Sides>> {
         let Some(transform) = transform.filter(|_| scene.materials[mesh.material].is_opaque()) else {
             continue;
         };
-        for piece in
-            mesh.pieces.iter().filter(|piece| !piece.is_solid || piece.thickness.is_some_and(|t| t < 1e-6))
+        for piece in mesh
+            .pieces
+            .iter()
+            .filter(|piece| !piece.is_solid || piece.thickness.is_some_and(|t| t < SAME_PLACE))
         {
             for triangle in piece.triangles.clone() {
                 let [a, b, c] = mesh.corners_at(triangle, transform);

@@ -1,0 +1,90 @@
+"""Runs `roomwalk bench` and the Bevy peer in turn, and prints the tables of docs/performance.md.
+
+usage: race.py ROOMWALK PEER MODEL PATH.json
+MODEL is the building that is raced, and that the estate is a hundred of. `scripts/race` builds both programs.
+"""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any
+
+from tile import tile
+
+ASSETS = Path(__file__).resolve().parents[1] / "assets"
+ABOVE = {"views": [{"eye": [-60, 70, -150], "target": [0, 0, -20]}]}
+Figures = dict[str, Any]
+
+
+def run(*words: str | Path) -> Figures:
+    print(*words, file=sys.stderr)
+    last = subprocess.run(words, check=True, stdout=subprocess.PIPE, text=True).stdout.splitlines()[-1]
+    print(last, file=sys.stderr)
+    return dict(json.loads(last))
+
+
+def table(*rows: list[object]) -> None:
+    print()
+    for row in (rows[0], ["---"] * len(rows[0]), *rows[1:]):
+        print("|", " | ".join(f"{cell:,.{2 if cell < 20 else 0}f}" if isinstance(cell, float) else str(cell) for cell in row), "|")
+
+
+def main(roomwalk: str, peer: str, model: Path, path: Path, scratch: Path) -> None:
+    os.environ["ROOMWALK_CACHE"] = str(scratch)
+    estate, above, few = scratch / "estate.glb", scratch / "above.json", scratch / "few.json"
+    estate.write_bytes(tile(model.read_bytes(), 10, 14, 32))
+    above.write_text(json.dumps(ABOVE))
+    # The peer takes seconds over a frame with MSAA.
+    views = json.loads(path.read_text())
+    few.write_text(json.dumps({**views, "views": views["views"][2::6] or views["views"]}))
+
+    def ours(scene: str | Path, *flags: str | Path) -> Figures:
+        return run(roomwalk, "bench", scene, *flags, *([] if "--msaa" in flags else ["--msaa", "1"]))
+
+    def both(scene: Path, views: Path, *flags: str) -> tuple[Figures, Figures]:
+        peers = [] if "--msaa" in flags else ["--no-msaa", *flags]
+        return ours(scene, "--path", views, *flags), run(peer, scene, "--path", views, "--occlusion", *peers)
+
+    # The first run of each scene finds no light in the cache.
+    runs = {
+        "Building": both(model, path),
+        "Building, stereo": both(model, path, "--stereo"),
+        "Building, 4× MSAA": both(model, few, "--msaa", "4"),
+        "Estate": both(estate, path),
+        "House": both(ASSETS / "house.glb", ASSETS / "house.path.json"),
+    }
+    measures = [(name, "frame_ms_mean", "mean frame, ms", most) for name, most in zip(runs, (0.33, 0.33, 0.5, 0.1, 0.5))]
+    for key, what, most in (("first_frame_s", "first frame, s", 1.0), ("peak_rss_mib", "peak memory, MiB", 0.6)):
+        measures += [(name, key, what, most) for name in ("Building", "Estate")]
+    rows: list[list[object]] = []
+    for name, key, what, most in measures:
+        mine, theirs = (figures[key] for figures in runs[name])
+        rows.append([f"{name}: {what}", mine, theirs, f"{mine / theirs:.3f}", f"{most:g}"])
+    table(["Measure", "roomwalk", "Bevy", "Ratio", "Target"], *rows)
+
+    alone = {name: runs[name][0] for name in ("Building", "Building, stereo", "House", "Estate")}
+    alone["Estate, from above"] = ours(estate, "--path", above)
+    alone["House tour"] = ours("house", "--route", "tour")
+    if (route := model.with_suffix(".route.json")).exists():
+        alone["Building route"] = ours(model, "--route", route)
+    columns = {
+        "Frame, ms": "frame_ms_mean",
+        "Most triangles": "triangles_submitted_max",
+        "Most draw commands": "draw_commands_max",
+        "Fragments a pixel": "opaque_fragments_per_pixel_max",
+        "CPU mean, ms": "cpu_ms_mean",
+        "CPU p99, ms": "cpu_ms_p99",
+        "Allocations": "gpu_allocations",
+        "Pipelines built": "pipelines_built",
+    }
+    table(["Run", *columns], *([name, *(figures[key] for key in columns.values())] for name, figures in alone.items()))
+
+
+if __name__ == "__main__":
+    if len(sys.argv) != 5:
+        sys.exit(__doc__)
+    with tempfile.TemporaryDirectory() as folder:
+        main(sys.argv[1], sys.argv[2], Path(sys.argv[3]), Path(sys.argv[4]), Path(folder))
