@@ -48,11 +48,14 @@ fn a_white_furnace_is_even() {
     building.block("Roof", [-1.0, 2.5, -2.0], [2.0, 2.6, 1.0]);
     building.table("Table", [0.5, 0.0, -0.5], 0.5, 0.75);
     building.cube("Mug", [0.5, 0.8, -0.5], 0.1);
+    // Its triangles are slivers.
+    building.block("Batten", [-2.0, 1.6, 0.0], [1.9, 1.66, 0.03]);
     building.json["materials"][0] = matt([1.0; 3], 0.0);
     let picture = shot(&building, "hdr", &format!("{ACROSS} --sky uniform"));
     let uneven = picture.iter().filter(|&&value| (value - 1.0).abs() > 0.06).count();
     assert!(uneven < picture.len() / 100, "{uneven} values, from {:?}", range(&picture));
     assert_near(mean(&picture), Vec3::ONE, 0.02);
+    assert!(range(&picture)[0] > 0.7, "{:?}", range(&picture));
 }
 
 #[test]

@@ -85,7 +85,7 @@ impl Graphics {
         // If nothing is drawn, there is no frame to hold up.
         painter.is_ready = picture.upcoming.is_some();
         if let Some((headset, frame)) = headset.as_mut().zip(frame) {
-            headset.update_hidden_area(&mut painter.renderer.hidden_area)?;
+            headset.update_hidden_area(&mut painter.renderer.hidden_area);
             headset.finish(frame, painter.governor.scale, |eyes, locate| {
                 let mirrored = swapchain.frame(queue, picture.window_size, |commands, window| {
                     let views = locate()?.map(|view| View { pose: picture.play_area * view.pose, ..view });

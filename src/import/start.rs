@@ -15,6 +15,7 @@ const DIRECTIONS: usize = 16;
 const EYE: f32 = 1.65;
 const HEADROOM: f32 = 1.9;
 const ELBOW_ROOM: f32 = 0.45;
+const ROOMY: f32 = 1.2;
 /// A view is no better for being longer than this.
 const LONG_VIEW: f32 = 7.0;
 /// A model that is no building is walked on only if it is this wide both ways.
@@ -68,7 +69,14 @@ fn best(scene: &Scene, space: &Space, mut floors: Vec<Hit>) -> Option<Placement>
     let ground = median(sills, 0.15).or(median(floors.iter().map(|floor| floor.point.y), 0.15))?;
     let rated = floors.iter().filter_map(|floor| {
         let (view, yaw) = outlook(scene, space, floor.point)?;
-        let shelter = above(floor).map_or(0.0, |ceiling| if ceiling.distance < 2.2 { 2.0 } else { 4.0 });
+        // A courtyard, or a room whose roof was left off, is nearly as good as a room.
+        let is_walled = (0..8).all(|i| {
+            space
+                .ray(floor.point + Vec3::Y * 2.2, Vec3::X.rotate_y(TAU * i as f32 / 8.0), 15.0, |_| true)
+                .is_some()
+        });
+        let shelter = above(floor)
+            .map_or(3.0 * f32::from(is_walled), |ceiling| if ceiling.distance < 2.2 { 2.0 } else { 4.0 });
         let storey = ((floor.point.y - ground).abs() - 0.3).clamp(0.0, 4.0);
         // A doorway's threshold is a floor too, but nobody would start on it.
         let is_threshold = scene.parts[floor.part].bounds.extents().xz().min_element() < 1.0;
@@ -124,5 +132,7 @@ fn outlook(scene: &Scene, space: &Space, feet: Vec3) -> Option<(f32, f32)> {
         columns.iter().map(|&i| worth[i]).sum::<f32>() / 6.0 + 0.25 * materials.len() as f32
     };
     let (view, yaw) = (0..DIRECTIONS).map(|i| (view(i), yaw(i))).max_by(|a, b| a.0.total_cmp(&b.0))?;
-    Some((view + 6.0 * enclosure as f32 / DIRECTIONS as f32, yaw))
+    // A wall at one's shoulder would fill half the picture.
+    let clearance = seen.iter().filter_map(|column| column[0]).map(|hit| hit.distance).fold(ROOMY, f32::min);
+    Some((view + 6.0 * enclosure as f32 / DIRECTIONS as f32 + 2.0 * clearance, yaw))
 }

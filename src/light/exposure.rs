@@ -1,7 +1,8 @@
 //! How bright the view is, and how an eye adapts to that.
 //!
-//! The meter reads the light that falls on what is in view, as a photographer's does, so a white room
-//! stays white and a dark one dark. It uses the solution and not the picture, so both eyes agree.
+//! The meter reads half way between the light that falls on things and the light that leaves them, so a
+//! white room stays white and a dark one dark, but not too dark to see.
+//! It uses the solution and not the picture, so both eyes agree.
 
 use glam::{Vec3, vec2};
 
@@ -19,6 +20,7 @@ const EDGE: f32 = 0.25;
 const USUAL: f32 = 1.0;
 const SHOWN: f32 = 0.74;
 const CONTRAST: f32 = 0.14;
+const USUAL_ALBEDO: f32 = 0.5;
 const DIMMEST: f32 = 0.003;
 /// How much of the light's own colour an eye stops noticing.
 const COLOUR_ADAPTATION: f32 = 0.68;
@@ -56,6 +58,10 @@ pub fn meter(solution: &Solution, eye: &Pose) -> Vec3 {
             }
             Some((_, None)) | None => open,
         };
+        let albedo = hit
+            .filter(|hit| hit.facet.kind & kind::UNLIT == 0)
+            .map(|hit| luminance(Vec3::from(hit.facet.albedo.map(f32::from))) / 255.0);
+        let level = level * albedo.map_or(1.0, |albedo| (albedo.max(0.04) / USUAL_ALBEDO).sqrt());
         // A window counts for less than the room that it is seen from.
         let weight = weight * weight * if luminance(level) >= 0.5 * luminance(open) { 0.35 } else { 1.0 };
         (sum, total) = (sum + weight * (level + DIMMEST).ln(), total + weight);

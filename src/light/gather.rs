@@ -26,6 +26,9 @@ const DARK: f32 = 0.002;
 /// misplaced light in a corner would be spread over a whole cell.
 const TOUCHING: f32 = 0.04;
 const BRIGHTEST_NEAR: f32 = 4.0;
+/// One ray brings at most this many times the usual light, or a pinhole in a dark room would speckle it.
+/// A real window is soon aimed at, and its rays then weigh too little to be held back.
+const FIREFLY: f32 = 40.0;
 const GUIDED_SHARE: f32 = 2.0 / 3.0;
 
 pub fn rays_due(patch: &Patch) -> usize {
@@ -39,6 +42,10 @@ pub fn run_round(world: &World, patch: &mut Patch, part: PartId, seed: usize) {
     let guided = (ROUNDS[round] as f32 * GUIDED_SHARE) as usize;
     let (frame, odds) = (guide::frame(motion.transform_vector3(patch.normal)), patch.guide.odds());
     let (mut learnt, mut noise, mut light, mut count) = ([0.0; BINS], 0.0, 0.0, 0.0);
+    let usual = patch.open_sites().map(|site| luminance(site.tally.mean() + unpack(site.lamps))).sum::<f32>()
+        / patch.open_sites().count() as f32;
+    // After a move, it has no idea what is usual.
+    let is_lost = patch.is_disturbed && round == ROUND_AFTER_A_MOVE;
     for site in patch.sites.iter_mut().filter(|site| !site.is_covered) {
         let mut rng = Rng::with_seed((seed as u64) << 32 | u64::from(site.index) << 4 | round as u64);
         let mut jitter = || Vec2::new(rng.f32(), rng.f32());
@@ -59,16 +66,19 @@ pub fn run_round(world: &World, patch: &mut Patch, part: PartId, seed: usize) {
             } else {
                 Vec3::MAX
             });
+            learnt[guide::bin_of(local)] += weight * luminance(radiance);
+            let most = if is_lost { f32::MAX } else { FIREFLY * (before.max(usual) + DARK) / weight };
+            let radiance = radiance * (most / luminance(radiance)).min(1.0);
             let level = luminance(radiance);
             (new.sum, new.weight) = (new.sum + radiance * weight, new.weight + weight);
             let squared = weight * weight;
             spread = [spread[0] + squared * level * level, spread[1] + squared * level, spread[2] + squared];
-            learnt[guide::bin_of(local)] += weight * level;
         }
-        // What a move has left behind counts for little, and so does the round that saw it.
+        // What a move has left behind counts for little, and so do the first guess and the rounds that saw either.
         let kept = match round.checked_sub(ROUND_AFTER_A_MOVE).filter(|_| patch.is_disturbed) {
             Some(0) => 0.0,
             Some(1) => 0.25,
+            None if round == 1 || round == 2 => 0.3,
             _ => 1.0,
         };
         let tally = &mut site.tally;

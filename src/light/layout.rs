@@ -17,6 +17,8 @@ const BUDGET: usize = 1_000_000;
 /// What a chart costs besides its slots, and the most that one part's loose vertices count for.
 const CHART_COST: usize = 8;
 const MOST_LOOSE_COST: usize = 100_000;
+/// Triangles are traced, and count too.
+const TRIANGLES_A_SLOT: usize = 8;
 /// Tried in order until one fits the budget.
 const PLANS: [Plan; 8] = [
     Plan { half_width: 28.0, texel: 0.125, reach: 150.0 },
@@ -178,6 +180,7 @@ impl Layout {
             first_sheet[i] = sheets.len() as u32;
             sheets.push(Sheet::default());
             cost += (shape.charts.loose.len() / 2).min(MOST_LOOSE_COST);
+            cost += (shape.sides.len() / TRIANGLES_A_SLOT).min(MOST_LOOSE_COST);
             for chart in &shape.charts.all {
                 let is_two_sided = shape.sides[chart.triangles[0] as usize] == Sides::Both;
                 let sheet = Sheet::of_chart(chart, &part.transform, is_two_sided, &region, plan.texel);

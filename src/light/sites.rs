@@ -135,26 +135,26 @@ impl Site {
 
     pub fn is_under_cover(&self, world: &World, part: PartId, motion: &Affine3A, passes: u8) -> bool {
         let (position, normal) = self.placed(motion);
-        let (mut open, mut far_backs, mut near_backs) = (0, 0, 0);
+        let (mut open, mut far_backs, mut within) = (0, 0, 0);
         for direction in Spiral::new(normal, COVER_RAYS, glam::vec2(0.5, 0.1)) {
             match world.hit(&Ray::new(
                 position,
                 direction,
                 passes | kind::DOORWAY | kind::GLASS | kind::CUT_OUT,
             )) {
-                Some(hit) if hit.is_back && hit.distance < WITHIN => near_backs += 1,
-                Some(hit) if hit.distance < COVER || hit.is_from_within() => {}
+                Some(hit) if hit.is_from_within() || (hit.is_back && hit.distance < WITHIN) => within += 1,
+                Some(hit) if hit.distance < COVER => {}
                 Some(hit)
                     if hit.is_back
                         && hit.facet.kind & kind::OBJECT != 0
                         && hit.facet.part as usize != part => {}
                 Some(hit) if hit.is_back => far_backs += 1,
-                _ if open > 0 => return false,
+                _ if open >= 3 && within == 0 => return false,
                 _ => open += 1,
             }
         }
-        // Within a hollow wall, some rays run far along it.
-        open + far_backs < 2 || near_backs >= 3
+        // Within a hollow wall, some rays run far along it, or meet a beam that is let into it.
+        open + far_backs < 2 || within >= 3
     }
 }
 

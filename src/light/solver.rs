@@ -26,6 +26,8 @@ const ROUNDS_FOR_REFLECTIONS: usize = 2;
 /// In metres: how far from a thing its shade is felt, at least and at most; and a lamp's light.
 const SHADE_REACH: [f32; 2] = [0.4, 1.3];
 const LAMP_REACH: f32 = 5.0;
+/// Keeps one black site from deciding a mean.
+const DIMMEST_COUNTED: f32 = 0.02;
 
 pub struct Solver {
     pub world: World,
@@ -213,9 +215,10 @@ impl Solver {
         parts.into_par_iter().for_each(|surfaces| {
             let sites = surfaces.iter().flat_map(|surface| &surface.patches).flat_map(Patch::open_sites);
             let (sum, count) = sites.fold((Vec3::ZERO, 1e-6), |(sum, count), site| {
-                (sum + (site.tally.mean() + unpack(site.lamps) + 1e-9).ln(), count + 1.0)
+                (sum + (site.tally.mean() + unpack(site.lamps) + DIMMEST_COUNTED).recip(), count + 1.0)
             });
-            let hidden_light = if count < 1.0 { Vec3::ZERO } else { 0.5 * (sum / count).exp() };
+            // The harmonic mean is near that of the darker side, as of a front door.
+            let hidden_light = if count < 1.0 { Vec3::ZERO } else { 0.6 * (count / sum - DIMMEST_COUNTED) };
             let is_object = world.stage.scene.parts[surfaces[0].part].owner.is_some();
             let is_grid = |surface: &Surface| matches!(surface.spread, Spread::Grid { .. });
             let (grids, knots) = surfaces.split_at_mut(surfaces.partition_point(is_grid));

@@ -22,6 +22,9 @@ const LARGEST_FITTING: f32 = 1.2;
 /// Stray rays would seldom find something so bright, so it is traced as a lamp.
 const BRIGHT: f32 = 2.0;
 
+/// Copies of a mesh cost the file nothing, but each is traced as itself.
+const MOST_TRIANGLES: usize = 12_000_000;
+
 pub struct Stage {
     pub scene: Arc<Scene>,
     pub focus: Vec3,
@@ -39,6 +42,9 @@ impl Stage {
         let mut triangles = Vec::new();
         for (i, part) in scene.parts.iter().enumerate().filter(|(_, part)| takes_part(scene, part)) {
             let (distance, size) = (away(&part.bounds), part.bounds.extents().length());
+            if triangles.len() > MOST_TRIANGLES {
+                break;
+            }
             let is_lit = stage.layout.first_sheet[i] > 0;
             if is_lit || (distance < stage.layout.reach + HORIZON && size > 4.0 * NOTICEABLE * distance) {
                 let counts = |[a, b, c]: &[Vec3; 3]| {

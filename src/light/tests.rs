@@ -147,6 +147,20 @@ fn a_scene_too_large_to_solve_whole_is_solved_round_the_eye() {
 }
 
 #[test]
+fn squashed_mirrored_tiny_and_huge_things_are_solved_without_spoiling_the_rest() {
+    let mut building = Building::floor(2.0);
+    let glowing = building.material(serde_json::json!({"emissiveFactor": [1, 1, 1], "extensions": {"KHR_materials_emissive_strength": {"emissiveStrength": 9}}}));
+    let scales =
+        [[0.0, 1.0, 1.0], [0.0, 0.0, 1.0], [0.0; 3], [-1.0, 0.5, 0.5], [1e-7; 3], [1e-6, 1e-6, 900.0]];
+    for (i, scale) in scales.into_iter().flat_map(|scale| [scale; 2]).enumerate() {
+        let node = building.block("Odd", [9.0, -3.0, 0.0], [10.0, -2.0, 1.0]);
+        (node["scale"], node["mesh"]) = (scale.into(), (glowing * (i % 2)).into());
+    }
+    let (_, solution) = settled(&scene(&building), Cache::at(None, 0));
+    assert!((on_floor(&solution, 0.0, 0.0) - 1.0).abs() < 0.02);
+}
+
+#[test]
 fn exposure_follows_the_light_smoothly_at_any_frame_rate() {
     let after_a_second = |frames| {
         (0..frames)

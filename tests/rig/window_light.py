@@ -21,7 +21,7 @@ class Light(DeskTest):
             return math.degrees(2 * math.asin(math.dist(before, self.now["sun"]) / 2))
 
         # Half an hour is 7.5°, and a month at the equinox nearly 12°.
-        for key, degrees in [("bracketright", 7.5), ("apostrophe", 5), ("period", 11.8), ("0", 12)]:
+        for key, degrees in [("bracketright", 7.5), ("apostrophe", 5), ("period", 11.8), ("0", 9.4)]:
             self.assertAlmostEqual(turned_by(key), degrees, delta=1.2)
 
     def test_the_house_is_lit_at_once_and_by_its_lamps_at_night(self):

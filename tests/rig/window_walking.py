@@ -143,7 +143,7 @@ class Walking(DeskTest):
             Picture("window-menu", 640, 480)
             self.click_at(320, 185)
             self.until(lambda: "Crate" in self.objects)
-            self.frames(8)
+            self.settle()
             return self.now["gpu_kib"]
 
         round_trip()

@@ -184,11 +184,11 @@ impl Headset {
     }
 
     /// Brings `area` up to date with what the lenses hide.
-    pub fn update_hidden_area(&mut self, area: &mut Option<Vec<glam::Vec3>>) -> Result<()> {
+    pub fn update_hidden_area(&mut self, area: &mut Option<Vec<glam::Vec3>>) {
         if std::mem::take(&mut self.has_new_mask) {
-            *area = eyes::hidden_area(&self.session)?;
+            // It only saves work, so a runtime that fails to give it is no worse than one that has none.
+            *area = eyes::hidden_area(&self.session).ok().flatten();
         }
-        Ok(())
     }
 
     pub fn tick(&self, side: usize, touch: Touch) -> Result<()> {

@@ -1,12 +1,14 @@
-//! Lays sites over a chart, and finds the walls that stand between them.
+//! Lays sites over a chart.
+
+mod walls;
 
 use arrayvec::ArrayVec;
 use glam::{Affine3A, UVec2, Vec2, Vec3, uvec2};
 
-use super::cuts::{self, Line};
+use self::walls::EDGES;
 use super::layout::{Sheet, WIDTH, shape_of};
 use super::sites::{Site, Spread, Surface, link, patches};
-use super::tracer::{Ray, kind};
+use super::tracer::kind;
 use super::world::World;
 use crate::math::{Groups, normal_matrix};
 use crate::scene::PartId;
@@ -14,17 +16,12 @@ use crate::scene::prepared::Chart;
 
 /// In metres. A site keeps this far from its chart's edge, where another surface begins.
 const INSET: f32 = 0.004;
-/// A cut lies at most this far into a wall, so that rounding never shows a sliver of the other side.
-const INTO_WALL: f32 = 0.02;
-/// What stands lower than this, as a rug or a picture does, is no wall.
-const LOWEST_WALL: f32 = 0.09;
+const LONGEST_INSET: f32 = 0.02;
 /// A small chart whose sites are nearly all covered, such as a picture's mount, takes its light from this far off.
 const RAISED: f32 = 0.03;
 const MOST_RAISED: usize = 120;
 /// A patch is at most this many points each way.
 const PATCH: usize = 5;
-/// A cell's edges: the corners that each joins, and the axis that it runs along.
-const EDGES: [([usize; 2], usize); 4] = [([0, 1], 0), ([2, 3], 0), ([0, 2], 1), ([1, 3], 1)];
 
 struct Grid<'a> {
     world: &'a World,
@@ -44,15 +41,6 @@ struct Point {
     uv: Vec2,
     /// In cells.
     off_by: f32,
-}
-
-/// Where a wall crosses the way from one site to the next, and the wall's normal.
-#[derive(Clone, Copy)]
-struct Crossing {
-    uv: Vec2,
-    /// The same, moved into the wall where one end is buried in it.
-    sunk_uv: Vec2,
-    normal: Vec3,
 }
 
 /// Each side of a chart. Their cuts are written to the atlas.
@@ -123,14 +111,11 @@ impl Grid<'_> {
         points
     }
 
-    fn side(&self, points: &[Option<Point>], side: f32, first_slot: usize) -> Surface {
-        let (width, height) = (self.size.x as usize, self.size.y as usize);
-        // What the building itself covers never comes to light.
+    /// Each with whether it is buried: covered by the building itself, so that it never comes to light.
+    fn sites(&self, points: &[Option<Point>], side: f32) -> Vec<Option<(Site, bool)>> {
         let is_fixed = self.world.stage.scene.parts[self.part].owner.is_none();
-        let site = |i: usize, lift: f32| {
-            let mut site = points[i].map(|point| {
-                Site::new(point.position + point.normal * side * lift, point.normal * side, i)
-            })?;
+        let site = |i: usize, place: &dyn Fn(&Point) -> Vec3| {
+            let mut site = points[i].map(|point| Site::new(place(&point), point.normal * side, i))?;
             let is_under_cover =
                 |passes| site.is_under_cover(self.world, self.part, &Affine3A::IDENTITY, passes);
             let is_covered = is_under_cover(0);
@@ -138,17 +123,30 @@ impl Grid<'_> {
             site.is_covered = is_covered;
             Some((site, is_buried))
         };
-        let mut sites: Vec<_> = (0..points.len()).map(|i| site(i, 0.0)).collect();
+        let mut sites: Vec<_> = (0..points.len()).map(|i| site(i, &|point| point.position)).collect();
+        let count = points.iter().flatten().count();
         let open = sites.iter().flatten().filter(|(site, _)| !site.is_covered).count();
-        if points.len() <= MOST_RAISED && 4 * open < sites.iter().flatten().count() {
+        if points.len() <= MOST_RAISED && 4 * open < count {
+            let middle = points.iter().flatten().map(|point| point.position).sum::<Vec3>() / count as f32;
+            let inwards = |point: &Point| point.position.move_towards(middle, 2.0 * RAISED);
+            let raised = |point: &Point| point.position + point.normal * side * RAISED;
             for (i, covered) in sites
                 .iter_mut()
                 .enumerate()
                 .filter(|(_, site)| site.as_ref().is_some_and(|(site, _)| site.is_covered))
             {
-                *covered = site(i, RAISED).filter(|(raised, _)| !raised.is_covered).or(covered.take());
+                let open = |place| site(i, place).filter(|(moved, _)| !moved.is_covered);
+                *covered = open(&raised).or_else(|| open(&inwards)).or(covered.take());
             }
         }
+        sites
+    }
+
+    fn side(&self, points: &[Option<Point>], side: f32, first_slot: usize) -> Surface {
+        let (width, height, sites) = (self.size.x as usize, self.size.y as usize, self.sites(points, side));
+        let scene = &self.world.stage.scene;
+        // A door's edge runs from one room to the next.
+        let is_cut = scene.parts[self.part].owner.is_none_or(|owner| scene.objects[owner].is_door());
         let steps = [1, width];
         let mut links: Vec<_> =
             points.iter().map(|point| if point.is_some() { link::EXISTS } else { 0 }).collect();
@@ -163,7 +161,7 @@ impl Grid<'_> {
                 else {
                     continue;
                 };
-                crossings[i][axis] = is_fixed.then(|| self.crossing([from, to], [a.uv, b.uv])).flatten();
+                crossings[i][axis] = is_cut.then(|| self.crossing([from, to], [a.uv, b.uv])).flatten();
                 if crossings[i][axis].is_none() {
                     links[i] |= link::ALONG[axis];
                     if (at[axis] + 1) % PATCH != 0 {
@@ -181,61 +179,6 @@ impl Grid<'_> {
         let kept = sites.into_iter().flatten().filter(|(_, is_buried)| !is_buried);
         let kept = kept.map(|(site, _)| (groups.root(site.index as usize), site));
         Surface::new(self.part, first_slot, patches(kept.collect()), Spread::Grid { width, links })
-    }
-
-    /// Each end is a site, and whether it is buried.
-    fn crossing(
-        &self,
-        [(from, starts_buried), (to, ends_buried)]: [&(Site, bool); 2],
-        [from_uv, to_uv]: [Vec2; 2],
-    ) -> Option<Crossing> {
-        let wall = |from, to| {
-            let hit = self.world.hit(&Ray::between(from, to, kind::OBJECT | kind::GLASS | kind::CUT_OUT))?;
-            (hit.facet.sheet as usize != self.sheet_number).then_some(hit)
-        };
-        let (ahead, length) = (wall(from.position, to.position)?, from.position.distance(to.position));
-        let [over_from, over_to] = [from, to].map(|site| site.position + site.normal() * LOWEST_WALL);
-        let is_open_above = |site: &Site, over, is_buried| is_buried || wall(site.position, over).is_none();
-        if wall(over_from, over_to).is_none()
-            && is_open_above(from, over_from, *starts_buried)
-            && is_open_above(to, over_to, *ends_buried)
-        {
-            return None;
-        }
-        let behind = wall(to.position, from.position).unwrap_or(ahead);
-        let (near, far) = (ahead.distance, (length - behind.distance).max(ahead.distance));
-        let at = match (starts_buried, ends_buried) {
-            (true, false) => (far - INTO_WALL).max(far / 2.0),
-            (false, true) => (near + INTO_WALL).min((near + length) / 2.0),
-            _ => (near + far) / 2.0,
-        };
-        let uv_at = |at: f32| from_uv.lerp(to_uv, at / length);
-        Some(Crossing { uv: uv_at((near + far) / 2.0), sunk_uv: uv_at(at), normal: ahead.normal() })
-    }
-
-    /// At most two lines, chosen to part as many of the crossed edges as they can, and no others.
-    fn cut(&self, cell: UVec2, crossed: [Option<([usize; 2], Crossing)>; 4]) -> u32 {
-        if crossed.iter().all(Option::is_none) {
-            return 0;
-        }
-        let (low, high, edges) = (self.sheet.uv_of(cell), self.sheet.uv_of(cell + 1), self.edges());
-        let line = |&(ends, Crossing { uv, sunk_uv, normal }): &([usize; 2], Crossing)| {
-            // Where two walls meet corner to corner, into one is out of the other.
-            let uv = if crossed.iter().all(Option::is_some) { uv } else { sunk_uv };
-            let point = (uv - low) / (high - low);
-            let across = if ends[1] - ends[0] == 1 { Vec2::X } else { Vec2::Y };
-            Line::new(point, Vec2::from(edges.map(|edge| edge.dot(normal))) * (high - low), ends)
-                .or(Line::new(point, across, ends))
-        };
-        let lines: ArrayVec<_, 4> = crossed.iter().flatten().filter_map(line).collect();
-        let fit = |pair: &[Line; 2]| {
-            let parted =
-                EDGES.iter().zip(&crossed).filter(|((ends, _), _)| pair.iter().any(|line| line.parts(*ends)));
-            parted.map(|(_, crossing)| if crossing.is_some() { 8 } else { -1 }).sum::<i32>() * 2
-                + i32::from(pair[0] == pair[1])
-        };
-        let pairs = lines.iter().enumerate().flat_map(|(i, &a)| lines[i..].iter().map(move |&b| [a, b]));
-        pairs.max_by_key(fit).map_or(0, |pair| cuts::word(&pair))
     }
 }
 
@@ -262,7 +205,12 @@ fn nearest(corners: [Vec2; 3], target: Vec2) -> (Vec3, bool) {
             .fold((f32::MAX, Vec3::X), |a, b| if b.0 < a.0 { b } else { a })
             .1;
     }
-    let inset = if is_inside { 0.0 } else { INSET };
-    let shares = shares.max((lengths * inset / area.abs().max(1e-20)).min(Vec3::splat(0.3)));
-    (shares / shares.element_sum(), is_inside)
+    if is_inside {
+        return (shares, true);
+    }
+    let inset = shares.max((lengths * INSET / area.abs().max(1e-20)).min(Vec3::splat(0.3)));
+    let step = inset / inset.element_sum() - shares;
+    // In a sliver, a step across is also a long way along.
+    let distance = (corners[0] * step.x + corners[1] * step.y + corners[2] * step.z).length();
+    (shares + step * (LONGEST_INSET / distance.max(LONGEST_INSET)), false)
 }
