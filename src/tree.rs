@@ -92,6 +92,19 @@ impl Tree {
         }
         Self { nodes }
     }
+
+    pub fn leaves_under(&self, node: usize) -> Vec<usize> {
+        let (mut leaves, mut waiting) = (Vec::new(), vec![node]);
+        while let Some(node) = waiting.pop().map(|node| &self.nodes[node]) {
+            for lane in node.lanes() {
+                match node.children[lane].branch() {
+                    Branch::Node(child) => waiting.push(child),
+                    Branch::Leaf(leaf) => leaves.push(leaf),
+                }
+            }
+        }
+        leaves
+    }
 }
 
 /// Where the surface-area heuristic says, if it `chooses`.

@@ -43,19 +43,58 @@ impl Commands<'_> {
             pixels.len() == 4 * image.spec.size.map(|side| side as usize).iter().product::<usize>()
                 && layer < image.spec.layers
         );
-        let source = self.stage(pixels)?;
+        self.copy_to_image(
+            pixels,
+            image,
+            &mut [whole_copy(image).image_subresource(first_layer(0).base_array_layer(layer))],
+        )
+    }
+
+    /// The same for some rectangles only, each a corner and a size. `pixels` is the whole layer.
+    pub fn write_rectangles(
+        &mut self,
+        image: &Image,
+        layer: u32,
+        pixels: &[u32],
+        rectangles: &[[[usize; 2]; 2]],
+    ) -> Result<()> {
+        let [full_width, full_height] = image.spec.size.map(|side| side as usize);
+        let (mut packed, mut copies) = (Vec::new(), Vec::new());
+        for &[[x, y], [width, height]] in rectangles {
+            assert!(x + width <= full_width && y + height <= full_height && layer < image.spec.layers);
+            copies.push(
+                vk::BufferImageCopy::default()
+                    .buffer_offset(size_of_val(&packed[..]) as u64)
+                    .image_subresource(first_layer(0).base_array_layer(layer))
+                    .image_offset(vk::Offset3D { x: x as i32, y: y as i32, z: 0 })
+                    .image_extent(vk::Extent3D { width: width as u32, height: height as u32, depth: 1 }),
+            );
+            (y..y + height)
+                .for_each(|row| packed.extend_from_slice(&pixels[row * full_width + x..][..width]));
+        }
+        self.copy_to_image(bytemuck::cast_slice(&packed), image, &mut copies)
+    }
+
+    fn copy_to_image(
+        &mut self,
+        bytes: &[u8],
+        image: &Image,
+        copies: &mut [vk::BufferImageCopy],
+    ) -> Result<()> {
+        if copies.is_empty() {
+            return Ok(());
+        }
+        let source = self.stage(bytes)?;
+        copies.iter_mut().for_each(|copy| copy.buffer_offset += source.offset);
         self.prepare(image, Use::CopyTo);
-        let copy = whole_copy(image)
-            .buffer_offset(source.offset)
-            .image_subresource(first_layer(0).base_array_layer(layer));
-        // SAFETY: see the module's note. The source holds every pixel.
+        // SAFETY: see the module's note. Both callers keep the copies within the bytes and the image.
         unsafe {
             self.gpu.raw.cmd_copy_buffer_to_image(
                 self.raw,
                 source.buffer,
                 image.raw,
                 Use::CopyTo.scope().2,
-                &[copy],
+                copies,
             )
         };
         Ok(())

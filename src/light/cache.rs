@@ -183,12 +183,12 @@ fn decode(bytes: &[u8], key: Key, stage: &Arc<Stage>, daylight: Daylight) -> Opt
         probes: cast_slice(&take(probes * PROBE_WORDS)).to_vec(),
     };
     let reflections =
-        Reflections { rooms, pixels: take(Reflections::size_for(probes).iter().product()) }.into();
+        Reflections { rooms, pixels: take(Reflections::size_for(probes).iter().product()).into() }.into();
     Some(Solution {
         stage: stage.clone(),
         daylight,
         reflections,
-        light: take(slots),
+        light: take(slots).into(),
         words: take(slots).into(),
     })
 }

@@ -22,6 +22,7 @@ mod stage;
 mod sun;
 #[cfg(test)]
 mod tests;
+mod tiled;
 mod tracer;
 mod worker;
 mod world;
@@ -41,6 +42,7 @@ pub use self::reflections::Reflections;
 pub use self::sky::Daylight;
 use self::stage::Stage;
 pub use self::sun::{Dial, Moment};
+pub use self::tiled::Tiled;
 use self::worker::{News, Wish};
 use crate::math::Pose;
 use crate::scene::{Activity, ObjectId, Scene};
@@ -55,8 +57,8 @@ pub struct Solution {
     stage: Arc<Stage>,
     pub daylight: Daylight,
     /// A packed colour for each slot of the atlas, and a word: see `cuts.rs`.
-    pub light: Vec<u32>,
-    pub words: Arc<Vec<u32>>,
+    pub light: Tiled,
+    pub words: Tiled,
     pub reflections: Arc<Reflections>,
 }
 
@@ -111,7 +113,9 @@ impl Light {
 
     /// The light on what has none of its own.
     pub fn stand_in(&self) -> Vec3 {
-        self.level
+        // By day, nothing out of the sun is brighter than open shade.
+        let shade = luminance(self.daylight.in_shade() + 0.3 * self.daylight.ground);
+        self.level * if self.daylight.is_dusk { 1.0 } else { (shade / luminance(self.level)).min(1.0) }
     }
 }
 

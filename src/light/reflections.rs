@@ -6,11 +6,12 @@ use rayon::prelude::*;
 use super::guide::Spiral;
 use super::packed::{luminance, pack};
 use super::probes::Rooms;
+use super::tiled::Tiled;
 use super::tracer::{Ray, kind};
 use super::world::World;
 
 /// Probes lie side by side, in rows of this many.
-const COLUMNS: usize = 8;
+const COLUMNS: usize = super::layout::WIDTH / TILE[0];
 const TILE: [usize; 2] = [128, 96];
 /// Each picture's corner in the tile, and its side with a border of one texel.
 const PICTURES: [([usize; 2], usize); 4] = [([0, 0], 96), ([96, 0], 32), ([96, 32], 16), ([96, 48], 10)];
@@ -21,7 +22,7 @@ const TAPS: usize = 32;
 pub struct Reflections {
     pub rooms: Rooms,
     /// Packed colours.
-    pub pixels: Vec<u32>,
+    pub pixels: Tiled,
 }
 
 struct Picture {
@@ -92,7 +93,7 @@ impl Reflections {
                 }
             }
         }
-        Self { rooms, pixels }
+        Self { rooms, pixels: pixels.into() }
     }
 }
 

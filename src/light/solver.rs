@@ -19,8 +19,8 @@ use super::{Daylight, Solution, coarse, direct, filter, grids};
 use crate::math::{Aabb, Pose, bounds_of};
 use crate::scene::PartId;
 
-/// About half a second's work for two cores.
-const RAYS_A_STEP: usize = 2_500_000;
+/// About a third of a second's work for two cores. A move waits for no more than one step.
+const RAYS_A_STEP: usize = 1_500_000;
 /// Reflections are taken again once the light has had this many rounds.
 const ROUNDS_FOR_REFLECTIONS: usize = 2;
 /// In metres: how far from a thing its shade is felt, at least and at most; and a lamp's light.
@@ -38,7 +38,6 @@ pub struct Solver {
     reflections: Option<Arc<Reflections>>,
     /// The round that the light had reached when they were taken.
     reflected_at: Option<usize>,
-    words: Arc<Vec<u32>>,
 }
 
 impl Solver {
@@ -71,15 +70,7 @@ impl Solver {
         let mut surfaces: Vec<_> = surfaces.collect();
         let rooms = Rooms::find(&world, &surfaces);
         surfaces.par_iter_mut().for_each(|surface| rooms.assign(&world, surface));
-        Self {
-            world,
-            surfaces,
-            sources: Vec::new(),
-            rooms,
-            reflections: None,
-            reflected_at: None,
-            words: Arc::default(),
-        }
+        Self { world, surfaces, sources: Vec::new(), rooms, reflections: None, reflected_at: None }
     }
 
     /// Starts again from a rough guess.
@@ -238,16 +229,13 @@ impl Solver {
     }
 
     /// `None` before there is any light.
-    pub fn solution(&mut self) -> Option<Solution> {
+    pub fn solution(&self) -> Option<Solution> {
         let World { stage, daylight, light, words, .. } = &self.world;
-        if !words.is(&self.words) {
-            self.words = words.copy().into();
-        }
         Some(Solution {
             stage: stage.clone(),
             daylight: *daylight,
-            light: light.copy(),
-            words: self.words.clone(),
+            light: light.copy().into(),
+            words: words.copy().into(),
             reflections: self.reflections.clone()?,
         })
     }

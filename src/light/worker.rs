@@ -5,6 +5,7 @@ use std::sync::{Arc, LazyLock};
 
 use glam::Vec3;
 use rayon::{ThreadPool, ThreadPoolBuilder};
+use thread_priority::ThreadPriority;
 
 use super::cache::{Cache, Key};
 use super::solver::Solver;
@@ -15,15 +16,21 @@ use crate::scene::Scene;
 
 /// In metres. The focus moves in steps, so that a place gets the same light, from the cache, each time.
 const FOCUS_STEP: f32 = 4.0;
+/// From 0 to 99.
+const LOW_PRIORITY: u8 = 12;
 
-/// It is not rayon's own pool, or a file would wait to load. Two cores are left for frames, if there are any to spare.
-static POOL: LazyLock<Option<ThreadPool>> = LazyLock::new(|| {
+/// They are not rayon's own pool, or a file would wait to load. The first follows moves, and gives way to
+/// frames. The second solves a whole scene, and does not, or a software driver would starve it.
+static POOLS: LazyLock<[Option<ThreadPool>; 2]> = LazyLock::new(|| {
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
-    ThreadPoolBuilder::new()
-        .num_threads(cores.saturating_sub(2).max(cores.min(2)))
-        .thread_name(|_| "light".into())
-        .build()
-        .ok()
+    let pool = |least| {
+        ThreadPoolBuilder::new()
+            .num_threads(cores.saturating_sub(2).max(least))
+            .thread_name(|_| "light".into())
+    };
+    let give_way =
+        |_| _ = LOW_PRIORITY.try_into().map(|low| ThreadPriority::Crossplatform(low).set_for_current());
+    [pool(1).start_handler(give_way), pool(cores.min(2))].map(|pool| pool.build().ok())
 });
 
 #[derive(Clone)]
@@ -61,19 +68,19 @@ pub struct Worker {
 
 /// Ends when nobody is listening.
 pub fn run(scene: &Arc<Scene>, cache: &Cache, wishes: &Receiver<Wish>, news: &Sender<News>) -> Option<()> {
-    let in_pool = |work: &mut (dyn FnMut() + Send)| match &*POOL {
-        Some(pool) => pool.install(work),
-        None => work(),
-    };
-    let (mut wish, mut worker) = (wishes.recv().ok()?, None);
+    let (mut wish, mut worker) = (wishes.recv().ok()?, None::<Worker>);
     loop {
-        let mut latest = None;
-        in_pool(&mut || {
-            latest =
-                Some(worker.get_or_insert_with(|| Worker::new(scene, scene.start.feet)).work(&wish, cache))
+        let is_whole = worker.as_ref().is_none_or(|worker| {
+            worker.is_first_solve || worker.daylight != Some(wish.daylight) || worker.solver.is_none()
         });
-        let is_idle = latest.as_ref()?.fulfils.is_some();
-        news.send(latest?).ok()?;
+        let mut work =
+            || worker.get_or_insert_with(|| Worker::new(scene, scene.start.feet)).work(&wish, cache);
+        let latest = match &POOLS[usize::from(is_whole)] {
+            Some(pool) => pool.install(work),
+            None => work(),
+        };
+        let is_idle = latest.fulfils.is_some();
+        news.send(latest).ok()?;
         if is_idle {
             wish = wishes.recv().ok()?;
         }

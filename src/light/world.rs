@@ -45,10 +45,6 @@ impl Atlas {
         self.0[slot].store(value, Relaxed);
     }
 
-    pub fn is(&self, copy: &[u32]) -> bool {
-        self.0.iter().map(|value| value.load(Relaxed)).eq(copy.iter().copied())
-    }
-
     pub fn copy(&self) -> Vec<u32> {
         self.0.iter().map(|value| value.load(Relaxed)).collect()
     }

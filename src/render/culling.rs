@@ -15,6 +15,10 @@ use crate::tree::{Branch, Child};
 /// In pixels, or a shadow map's texels: how far simplifying may move a vertex, and the smallest thing drawn.
 const MOST_ERROR: f32 = 1.0;
 const SMALLEST: f32 = 1.2;
+/// A building is drawn as its shell where a pixel is this many metres. That is 50 m away in a small window.
+const SHELL_PIXEL: f32 = 0.08;
+const SHELL_ERROR: f32 = 2.0;
+const SMALLEST_IN_A_SHELL: f32 = 6.0;
 /// The pixels that a face must cover to be worth hiding things behind, and more for each of its quads.
 const LEAST_COVER: [f32; 2] = [250.0, 60.0];
 /// The nearest come first, so the rest would hide little.
@@ -26,10 +30,10 @@ pub struct Choice(u32);
 
 impl Choice {
     /// `None` if it is too small to see, where a pixel is this many metres.
-    fn new(model: &Model, item: usize, bounds: &Aabb, pixel: f32) -> Option<Self> {
+    fn new(model: &Model, item: usize, size: f32, pixel: f32) -> Option<Self> {
         let levels = &model.prepared().cluster(&model.prepared().items[item]).levels;
         let level = levels.iter().rposition(|(error, _)| *error <= MOST_ERROR * pixel)?;
-        let is_seen = bounds.extents().length() >= SMALLEST * pixel && !levels[level].1.is_empty();
+        let is_seen = size >= SMALLEST * pixel && !levels[level].1.is_empty();
         is_seen.then_some(Self((item << 3 | level) as u32))
     }
 
@@ -81,11 +85,15 @@ impl Culler {
                 continue;
             }
             match node.children[lane].branch() {
-                Branch::Node(node) => self.open(model, node),
+                Branch::Node(node) => match shell(model, node, self.pixel * distance) {
+                    Some(shell) => chosen.extend(shell),
+                    None => self.open(model, node),
+                },
                 Branch::Leaf(item) => {
                     let opacity = model.instance(item).opacity;
                     let Some(choice) =
-                        Choice::new(model, item, &bounds, self.pixel * distance).filter(|_| opacity > 0.0)
+                        Choice::new(model, item, bounds.extents().length(), self.pixel * distance)
+                            .filter(|_| opacity > 0.0)
                     else {
                         continue;
                     };
@@ -137,6 +145,15 @@ impl Culler {
     }
 }
 
+/// What shows of the building that a node holds, if it has a shell and is far enough away for it.
+fn shell(model: &Model, node: usize, pixel: f32) -> Option<impl Iterator<Item = Choice>> {
+    let items = (pixel > SHELL_PIXEL).then(|| model.prepared().shells.get(&node))??;
+    let large = items.iter().take_while(move |(_, size)| *size > SMALLEST_IN_A_SHELL * pixel);
+    let choices =
+        large.filter_map(move |&(item, size)| Choice::new(model, item as usize, size, SHELL_ERROR * pixel));
+    Some(choices.filter(|choice| model.instance(choice.item()).opacity > 0.0))
+}
+
 /// What casts a shadow into part of a map whose texels are this many metres. Glass casts none.
 pub fn for_sun(model: &Model, frustum: &Frustum, texel: f32, chosen: &mut Vec<Choice>) {
     chosen.clear();
@@ -147,7 +164,7 @@ pub fn for_sun(model: &Model, frustum: &Frustum, texel: f32, chosen: &mut Vec<Ch
             match node.children[lane].branch() {
                 Branch::Node(_) => waiting.push(node.children[lane]),
                 Branch::Leaf(item) if model.casts_shadow(item) => {
-                    chosen.extend(Choice::new(model, item, &node.bounds(lane), texel))
+                    chosen.extend(Choice::new(model, item, node.bounds(lane).extents().length(), texel))
                 }
                 Branch::Leaf(_) => {}
             }

@@ -8,7 +8,7 @@ use bytemuck::cast_slice;
 
 use super::pipelines::shaders;
 use crate::gpu::{Buffer, Commands, Image, ImageSpec, Use};
-use crate::light::{ATLAS_WIDTH, Reflections, Sheet, Solution};
+use crate::light::{ATLAS_WIDTH, Reflections, Sheet, Solution, Tiled};
 
 const WORDS_LAYER: u32 = 2;
 const _: () = assert!(size_of::<Sheet>() == shaders::SHEET_BYTES);
@@ -20,6 +20,8 @@ pub struct Lightmap {
     /// The layer of `atlas` that holds `solution`.
     pub newest: u32,
     solution: Option<Arc<Solution>>,
+    /// Of the tiles in each layer of `atlas`, and then in `reflections`.
+    hashes: [Vec<u64>; 4],
 }
 
 impl Lightmap {
@@ -43,9 +45,10 @@ impl Lightmap {
             sheets: commands.buffer_of(cast_slice(sheets), vk::BufferUsageFlags::STORAGE_BUFFER)?,
             newest: 0,
             solution: None,
+            hashes: Default::default(),
         };
         if let Some(solution) = solution {
-            commands.write_layer(&lightmap.atlas, 0, cast_slice(&solution.light))?;
+            upload(commands, &lightmap.atlas, 0, &solution.light, &mut lightmap.hashes[0])?;
         }
         lightmap.follow(commands, solution)?;
         Ok(lightmap)
@@ -75,17 +78,30 @@ impl Lightmap {
         let old = self.solution.as_ref();
         if let Some(new) = solution.filter(|new| old.is_none_or(|old| !Arc::ptr_eq(old, new))) {
             self.newest = 1 - self.newest;
-            commands.write_layer(&self.atlas, self.newest, cast_slice(&new.light))?;
-            if old.is_none_or(|old| !Arc::ptr_eq(&old.words, &new.words)) {
-                commands.write_layer(&self.atlas, WORDS_LAYER, cast_slice(&new.words))?;
+            for (layer, tiled) in [(self.newest, &new.light), (WORDS_LAYER, &new.words)] {
+                upload(commands, &self.atlas, layer, tiled, &mut self.hashes[layer as usize])?;
             }
-            if old.is_none_or(|old| !Arc::ptr_eq(&old.reflections, &new.reflections)) {
-                commands.write_layer(&self.reflections, 0, cast_slice(&new.reflections.pixels))?;
-            }
+            upload(commands, &self.reflections, 0, &new.reflections.pixels, &mut self.hashes[3])?;
             self.solution = Some(new.clone());
         }
         commands.prepare(&self.atlas, Use::Sampled);
         commands.prepare(&self.reflections, Use::Sampled);
         Ok(())
+    }
+}
+
+fn upload(
+    commands: &mut Commands,
+    image: &Image,
+    layer: u32,
+    tiled: &Tiled,
+    hashes: &mut Vec<u64>,
+) -> Result<()> {
+    let changed: Vec<_> = tiled.changed_from(hashes).collect();
+    hashes.clone_from(&tiled.hashes);
+    if 2 * changed.len() > hashes.len() {
+        commands.write_layer(image, layer, cast_slice(tiled))
+    } else {
+        commands.write_rectangles(image, layer, tiled, &changed)
     }
 }

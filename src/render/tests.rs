@@ -163,3 +163,32 @@ fn the_largest_textures_are_halved_until_all_fit_the_budget() {
         [1 << 30, 200 << 20, 10 << 20].map(|budget| super::materials::largest_side(&sizes, 16_384, budget));
     assert_eq!(sides, [16_384, 4096, 1024]);
 }
+
+#[test]
+fn from_far_above_an_estate_its_houses_look_the_same_without_what_is_in_them() {
+    let estate = |furnishings: usize| {
+        let mut building = Building::empty();
+        for (x, z) in (0..16).map(|plot| ((plot % 4) as f32 * 40.0 - 60.0, (plot / 4) as f32 * 40.0 - 60.0)) {
+            let [low, high] = [[x - 6.0, 0.0, z - 6.0], [x + 6.0, 6.0, z + 6.0]];
+            for (axis, side) in (0..3).flat_map(|axis| [(axis, low[axis]), (axis, high[axis])]) {
+                let (mut from, mut to) = (low, high);
+                (from[axis], to[axis]) = (side - 0.1, side + 0.1);
+                building.block("Wall", from, to);
+            }
+            for at in (0..furnishings)
+                .map(|i| [x - 4.0 + (i % 8) as f32, 1.0 + (i / 64) as f32, z - 4.0 + (i / 8 % 8) as f32])
+            {
+                building.block("Thing", at, at.map(|low| low + 0.9));
+            }
+        }
+        let scene =
+            Arc::new(import::from_bytes(&building.bytes(), None, &Options::prepared()).unwrap().scene);
+        let mut headless =
+            Headless::new(&GraphicsOptions::default(), [640, 480], 1, Values::Display).unwrap();
+        let view =
+            View::symmetric(looking(vec3(0.0, 90.0, 120.0), vec3(0.0, -9.0, -12.0)), View::FOV_Y, [640, 480]);
+        (headless.draw(&[view], &as_authored(&scene)).unwrap().triangles, headless.picture().unwrap())
+    };
+    let (bare, furnished) = (estate(0), estate(250));
+    assert!(furnished.0 <= bare.0 && bare.0 > 1000 && furnished.1 == bare.1, "{} {}", bare.0, furnished.0);
+}

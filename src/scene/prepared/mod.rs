@@ -3,6 +3,7 @@
 mod charts;
 mod clusters;
 mod occluders;
+mod shells;
 mod sides;
 mod simplify;
 
@@ -24,6 +25,7 @@ pub struct Prepared {
     pub items: Vec<Item>,
     /// Each leaf is one item, as authored.
     pub tree: Tree,
+    pub shells: shells::Shells,
 }
 
 #[derive(Default)]
@@ -86,7 +88,8 @@ impl Prepared {
             transform_bounds(&cluster.bounds, &scene.parts[item.part].transform)
         };
         let boxes: Vec<Aabb> = items.iter().map(bounds).collect();
-        Self { tree: Tree::new(&boxes, 1, |leaf| leaf[0] as usize), shapes, items }
+        let tree = Tree::new(&boxes, 1, |leaf| leaf[0] as usize);
+        Self { shells: shells::find(scene, &shapes, &items, &tree), tree, shapes, items }
     }
 
     pub fn cluster(&self, item: &Item) -> &Cluster {

@@ -8,10 +8,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::scene::Mesh;
 
 /// In metres.
-const CELLS: [f32; 4] = [0.008, 0.025, 0.08, 0.25];
+const CELLS: [f32; 5] = [0.008, 0.025, 0.08, 0.2, 0.5];
 pub const MOST_LEVELS: usize = CELLS.len() + 1;
 /// A level must get rid of a third of the triangles, and of this many.
-const LEAST_SAVED: usize = 16;
+const LEAST_SAVED: usize = 8;
 
 pub struct Level {
     /// About how far a vertex has moved, in metres.
@@ -27,7 +27,7 @@ pub fn levels(mesh: &Mesh, scale: Vec3, welded: &[u32]) -> Vec<Level> {
     let mut levels =
         vec![Level { error: 0.0, moved_to: (0..welded.len() as u32).collect(), is_kept: vec![true; count] }];
     for cell in CELLS {
-        if count < 2 * LEAST_SAVED {
+        if count < LEAST_SAVED {
             break;
         }
         let level = gather(mesh, scale, welded, cell);
