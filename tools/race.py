@@ -26,10 +26,17 @@ def run(*words: str | Path) -> Figures:
     return dict(json.loads(last))
 
 
+def shown(cell: object) -> str:
+    if isinstance(cell, float) and cell < 20:
+        return f"{cell:.2f}"
+    return f"{cell:,.0f}" if isinstance(cell, int | float) else str(cell)
+
+
 def table(*rows: list[object]) -> None:
     print()
-    for row in (rows[0], ["---"] * len(rows[0]), *rows[1:]):
-        print("|", " | ".join(f"{cell:,.{2 if cell < 20 else 0}f}" if isinstance(cell, float) else str(cell) for cell in row), "|")
+    rule: list[object] = ["---"] * len(rows[0])
+    for row in [rows[0], rule, *rows[1:]]:
+        print("|", " | ".join(map(shown, row)), "|")
 
 
 def main(roomwalk: str, peer: str, model: Path, path: Path, scratch: Path) -> None:
@@ -56,8 +63,14 @@ def main(roomwalk: str, peer: str, model: Path, path: Path, scratch: Path) -> No
         "Estate": both(estate, path),
         "House": both(ASSETS / "house.glb", ASSETS / "house.path.json"),
     }
-    measures = [(name, "frame_ms_mean", "mean frame, ms", most) for name, most in zip(runs, (0.33, 0.33, 0.5, 0.1, 0.5))]
-    for key, what, most in (("first_frame_s", "first frame, s", 1.0), ("peak_rss_mib", "peak memory, MiB", 0.6)):
+    measures = [
+        (name, "frame_ms_mean", "mean frame, ms", most)
+        for name, most in zip(runs, (0.33, 0.33, 0.5, 0.1, 0.5))
+    ]
+    for key, what, most in (
+        ("first_frame_s", "first frame, s", 1.0),
+        ("peak_rss_mib", "peak memory, MiB", 0.6),
+    ):
         measures += [(name, key, what, most) for name in ("Building", "Estate")]
     rows: list[list[object]] = []
     for name, key, what, most in measures:
@@ -80,7 +93,10 @@ def main(roomwalk: str, peer: str, model: Path, path: Path, scratch: Path) -> No
         "Allocations": "gpu_allocations",
         "Pipelines built": "pipelines_built",
     }
-    table(["Run", *columns], *([name, *(figures[key] for key in columns.values())] for name, figures in alone.items()))
+    table(
+        ["Run", *columns],
+        *([name, *(figures[key] for key in columns.values())] for name, figures in alone.items()),
+    )
 
 
 if __name__ == "__main__":

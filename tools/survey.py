@@ -21,7 +21,7 @@ from tile import tile
 COURSE_SIZE = (12.4, 5.9, 12.4)
 COURSE_CORNER = (-6.2, -0.2, -6.2)
 # From the hall, straight through the partition of the back room.
-THROUGH_A_WALL = [[-5, 0, 0], [-5, 0, -5]]
+THROUGH_A_WALL = [[-5.0, 0.0, 0.0], [-5.0, 0.0, -5.0]]
 LOOSE = ("sofa", "bed", "table")
 FIXED = ("wall", "slab", "floor", "stair", "railing", "window", "roof")
 
@@ -86,7 +86,11 @@ class Survey:
         self.table("Building", "Triangles", "Unit", "Up", "Doors", "Movable", "Route")
         for name, expected in json.loads((self.folder / "models/expected.json").read_text()).items():
             model = self.folder / "models" / name
-            info, route, walked = self.run("info", model, "--json").json(), model.with_suffix(".route.json"), ""
+            info, route, walked = (
+                self.run("info", model, "--json").json(),
+                model.with_suffix(".route.json"),
+                "",
+            )
             holds = info["triangles"] == expected["triangles"]
             if route.exists():
                 points = json.loads(route.read_text())["points"]
@@ -95,16 +99,22 @@ class Survey:
                 holds &= all(word in movable for word in LOOSE) and not any(word in movable for word in FIXED)
             unit = info["unit"] or f"{info['scale']:g} m, estimated"
             counts = len(info["doors"]), len(info["movable"])
-            self.row(holds, f"`{name.split('/')[0]}`", f"{info['triangles']:,}", unit, info["up"], *counts, walked)
+            self.row(
+                holds, f"`{name.split('/')[0]}`", f"{info['triangles']:,}", unit, info["up"], *counts, walked
+            )
 
     def lists(self) -> None:
         self.table("Files", "As they should be", "Slowest, s", "Most MiB")
         listed = json.loads((self.folder / "conformance/expected.json").read_text())
-        broken = {f"../course/broken/{path.name}": {"opens": False} for path in self.folder.glob("course/broken/*")}
+        broken = {
+            f"../course/broken/{path.name}": {"opens": False} for path in self.folder.glob("course/broken/*")
+        }
         for title, files in (("Conformance samples, opened or refused", listed), ("Broken, refused", broken)):
             runs = [self.run("info", self.folder / "conformance" / name, "--json") for name in files]
             right = sum(
-                run.status == 0 and run.json()["triangles"] == file["triangles"] if file["opens"] else run.status == 1
+                run.status == 0 and run.json()["triangles"] == file["triangles"]
+                if file["opens"]
+                else run.status == 1
                 for run, file in zip(runs, files.values())
             )
             slowest, most = max(run.seconds for run in runs), max(run.mib for run in runs)
@@ -113,7 +123,10 @@ class Survey:
 
     def growth(self) -> None:
         self.table("Estate of duplexes", "Triangles", "Load, s", "MiB")
-        duplex, estate = (self.folder / "models/duplex-apartment.glb").read_bytes(), self.scratch / "estate.glb"
+        duplex, estate = (
+            (self.folder / "models/duplex-apartment.glb").read_bytes(),
+            self.scratch / "estate.glb",
+        )
         first: Run | None = None
         for count in (3, 5, 7, 10):
             # In a process of its own, since a child's peak memory starts from its parent's.

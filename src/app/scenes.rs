@@ -126,10 +126,11 @@ impl Scenes {
         let ((sender, channel), wanted) = (mpsc::channel(), source.clone());
         let began = SystemTime::now();
         std::thread::spawn(move || {
-            sender.send(wanted.load().map(|mut imported| {
+            let loaded = wanted.load().map(|mut imported| {
                 imported.scene.prepared();
                 Loaded { files: std::mem::take(&mut imported.files), world: imported.into() }
-            }))
+            });
+            sender.send(loaded).ok();
         });
         self.loading = Some(Loading { title: title(&source), source, reason, began, channel, result: None });
     }

@@ -23,13 +23,15 @@ const GLASS_OPACITY: f32 = 0.12;
 /// The most that a surface emits, which half floats still hold.
 const BRIGHTEST: f32 = 32_768.0;
 
+type Images = Vec<Option<Arc<Image>>>;
+
 /// The file's materials followed by the default one, and its images. A texture that cannot be
 /// read is dropped with a warning.
 pub fn read(
     document: &Document,
     warnings: &mut Vec<String>,
     progress: &(dyn Fn(f32) -> Result<()> + Sync),
-) -> Result<(Vec<Material>, Vec<Option<Arc<Image>>>)> {
+) -> Result<(Vec<Material>, Images)> {
     let mut materials = Vec::new();
     for (i, source) in document.root.materials.iter().enumerate() {
         materials.push(material(&document.root, source).with_context(|| format!("material {i}"))?);

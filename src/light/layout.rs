@@ -19,16 +19,16 @@ const CHART_COST: usize = 8;
 const MOST_LOOSE_COST: usize = 100_000;
 /// Triangles are traced, and count too.
 const TRIANGLES_A_SLOT: usize = 8;
-/// Tried in order until one fits the budget.
+/// Tried in order until one fits its budget.
 const PLANS: [Plan; 8] = [
-    Plan { half_width: 28.0, texel: 0.125, reach: 150.0 },
-    Plan { half_width: 16.0, texel: 0.125, reach: 100.0 },
-    Plan { half_width: 12.0, texel: 0.125, reach: 50.0 },
-    Plan { half_width: 12.0, texel: 0.16, reach: 24.0 },
-    Plan { half_width: 12.0, texel: 0.16, reach: 10.0 },
-    Plan { half_width: 10.0, texel: 0.2, reach: 6.0 },
-    Plan { half_width: 8.0, texel: 0.3, reach: 4.0 },
-    Plan { half_width: 5.0, texel: 0.45, reach: 2.0 },
+    Plan { half_width: 28.0, texel: 0.125, reach: 150.0, budget: BUDGET / 2 },
+    Plan { half_width: 28.0, texel: 0.16, reach: 150.0, budget: BUDGET * 3 / 4 },
+    Plan { half_width: 16.0, texel: 0.16, reach: 100.0, budget: BUDGET * 3 / 4 },
+    Plan { half_width: 12.0, texel: 0.16, reach: 24.0, budget: BUDGET },
+    Plan { half_width: 12.0, texel: 0.16, reach: 10.0, budget: BUDGET },
+    Plan { half_width: 10.0, texel: 0.2, reach: 6.0, budget: BUDGET },
+    Plan { half_width: 8.0, texel: 0.3, reach: 4.0, budget: BUDGET },
+    Plan { half_width: 5.0, texel: 0.45, reach: 2.0, budget: BUDGET },
 ];
 /// A texel grows by its own size for each this many metres from the region.
 const GRADING: f32 = 3.0;
@@ -43,6 +43,8 @@ struct Plan {
     half_width: f32,
     texel: f32,
     reach: f32,
+    /// In slots. The finest grids are not worth all of the memory.
+    budget: usize,
 }
 
 pub struct Layout {
@@ -185,7 +187,7 @@ impl Layout {
                 let is_two_sided = shape.sides[chart.triangles[0] as usize] == Sides::Both;
                 let sheet = Sheet::of_chart(chart, &part.transform, is_two_sided, &region, plan.texel);
                 cost += CHART_COST + sheet.footprint().iter().product::<usize>();
-                if cost > BUDGET && !is_last {
+                if cost > plan.budget && !is_last {
                     return None;
                 }
                 let is_sound = bytemuck::cast::<_, [f32; 16]>(sheet).iter().all(|value| value.is_finite());
@@ -195,7 +197,7 @@ impl Layout {
                 break;
             }
         }
-        (cost <= BUDGET || is_last).then_some(Self {
+        (cost <= plan.budget || is_last).then_some(Self {
             sheets,
             first_sheet,
             rows: 0,

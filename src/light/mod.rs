@@ -91,7 +91,7 @@ impl Light {
             solution: None,
             fade: 1.0,
             solved: 0.0,
-            level: Vec3::splat(luminance(daylight.in_the_open()) * 0.6),
+            level: Vec3::splat(luminance(daylight.in_shade()) * 1.25),
         }
     }
 

@@ -36,7 +36,7 @@ impl Moment {
     };
 
     /// Without refraction, which lifts a sun on the horizon by half a degree.
-    pub fn to_sun(&self) -> Vec3 {
+    pub fn to_sun(self) -> Vec3 {
         let since_j2000 = self.clock.duration_since(date(2000, 1, 1).at(12, 0, 0, 0));
         let days = since_j2000.as_secs_f64() / 86_400.0 - self.utc_offset / 24.0;
         let anomaly = (357.528 + 0.985_600_3 * days).to_radians();

@@ -17,6 +17,8 @@ const MOST_ERROR: f32 = 1.0;
 const SMALLEST: f32 = 1.2;
 /// A building is drawn as its shell where a pixel is this many metres. That is 50 m away in a small window.
 const SHELL_PIXEL: f32 = 0.08;
+/// The same for a shadow map's texel. What is indoors adds nothing to a far building's shadow.
+const SHELL_TEXEL: f32 = 0.05;
 const SHELL_ERROR: f32 = 2.0;
 const SMALLEST_IN_A_SHELL: f32 = 6.0;
 /// The pixels that a face must cover to be worth hiding things behind, and more for each of its quads.
@@ -85,7 +87,7 @@ impl Culler {
                 continue;
             }
             match node.children[lane].branch() {
-                Branch::Node(node) => match shell(model, node, self.pixel * distance) {
+                Branch::Node(node) => match shell(model, node, self.pixel * distance, SHELL_PIXEL) {
                     Some(shell) => chosen.extend(shell),
                     None => self.open(model, node),
                 },
@@ -146,8 +148,8 @@ impl Culler {
 }
 
 /// What shows of the building that a node holds, if it has a shell and is far enough away for it.
-fn shell(model: &Model, node: usize, pixel: f32) -> Option<impl Iterator<Item = Choice>> {
-    let items = (pixel > SHELL_PIXEL).then(|| model.prepared().shells.get(&node))??;
+fn shell(model: &Model, node: usize, pixel: f32, least_pixel: f32) -> Option<impl Iterator<Item = Choice>> {
+    let items = (pixel > least_pixel).then(|| model.prepared().shells.get(&node))??;
     let large = items.iter().take_while(move |(_, size)| *size > SMALLEST_IN_A_SHELL * pixel);
     let choices =
         large.filter_map(move |&(item, size)| Choice::new(model, item as usize, size, SHELL_ERROR * pixel));
@@ -162,7 +164,10 @@ pub fn for_sun(model: &Model, frustum: &Frustum, texel: f32, chosen: &mut Vec<Ch
         let node = &model.tree.nodes[node];
         for lane in node.lanes().filter(|&lane| frustum.may_see(&node.bounds(lane))) {
             match node.children[lane].branch() {
-                Branch::Node(_) => waiting.push(node.children[lane]),
+                Branch::Node(child) => match shell(model, child, texel, SHELL_TEXEL) {
+                    Some(shell) => chosen.extend(shell.filter(|choice| model.casts_shadow(choice.item()))),
+                    None => waiting.push(node.children[lane]),
+                },
                 Branch::Leaf(item) if model.casts_shadow(item) => {
                     chosen.extend(Choice::new(model, item, node.bounds(lane).extents().length(), texel))
                 }

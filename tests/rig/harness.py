@@ -73,7 +73,11 @@ def edited_course(edit):
             edit(node)
     text = json.dumps(document).encode()
     text += b" " * (-len(text) % 4)
-    return struct.pack("<4sIII4s", b"glTF", 2, 20 + len(text) + len(data[end:]), len(text), b"JSON") + text + data[end:]
+    return (
+        struct.pack("<4sIII4s", b"glTF", 2, 20 + len(text) + len(data[end:]), len(text), b"JSON")
+        + text
+        + data[end:]
+    )
 
 
 def xdotool(*words):

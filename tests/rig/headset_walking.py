@@ -205,7 +205,7 @@ class Walking(HeadsetTest):
 
         choose(103, 86)
         self.assertAlmostEqual(self.now["follow_m"], 2.5 * 1.15, places=4)
-        choose(-90, 240)
+        choose(-90, 284)
         self.until(lambda: "Sofa" in self.objects)
         self.assertEqual(self.now["mode"], "vr")
 
@@ -227,11 +227,15 @@ class Walking(HeadsetTest):
             self.enter(COURSE, "--at", "-1.5,0,2.5", "--render-scale", scale)
             self.until(lambda: self.now["is_lit"])
             self.seconds(1)
-            self.assertEqual([self.now[key] for key in ("hidden_area", "depth_layer", "render_scale")], [True, True, scale])
+            self.assertEqual(
+                [self.now[key] for key in ("hidden_area", "depth_layer", "render_scale")], [True, True, scale]
+            )
             pictures.append(self.picture(f"headset-scale-{scale}"))
             self.doCleanups()
         for eye in EYES:
-            full, half = (picture.share(eye, lambda r, g, b: b > 1.5 * r and b > 1.3 * g) for picture in pictures)
+            full, half = (
+                picture.share(eye, lambda r, g, b: b > 1.5 * r and b > 1.3 * g) for picture in pictures
+            )
             self.assertGreater(full, 0.005)
             self.assertAlmostEqual(half / full, 1, delta=0.15)
 

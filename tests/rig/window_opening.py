@@ -36,7 +36,9 @@ class Opening(DeskTest):
         before = self.now
         model.write_bytes(COURSE.read_bytes()[:5000])
         self.until(lambda: "cannot open" in self.log.read_text())
-        model.write_bytes(edited_course(lambda node: node.update(name=node["name"].replace("Crate", "Chest"))))
+        model.write_bytes(
+            edited_course(lambda node: node.update(name=node["name"].replace("Crate", "Chest")))
+        )
         self.until(lambda: "Chest" in self.objects)
         self.assert_near(self.now["feet"], before["feet"], 0.005)
         self.assert_near(self.now["eye"]["rotation"], before["eye"]["rotation"], 1e-4)

@@ -57,7 +57,9 @@ pub fn run(arguments: &Bench) -> Result<()> {
     let points = route.iter().flat_map(|route| &route.points).map(|&point| imported.scene.to_local(point));
     let points: Vec<_> = points.collect::<Result<_>>()?;
     ensure!(route.is_none() || points.len() > 1, "the route needs two points or more");
-    let start = points.first().map_or(imported.scene.start, |&feet| Placement { feet, yaw: 0.0 });
+    let start = points
+        .first()
+        .map_or(imported.scene.start, |&feet| Placement { feet, yaw: yaw_of(points[1] - feet) });
     let mut sim = Sim::new(imported, start)?;
 
     let (size, daylight) = (arguments.picture.size, Daylight::at(&arguments.drawing.moment()));

@@ -19,7 +19,7 @@ const SKIN: f32 = 0.002;
 const MOVES: [f32; 2] = [0.02, 0.64];
 const MOST_MOVES: usize = 96;
 /// How many triangles a frame may look at. Among more, what is held takes another frame to get there.
-const MOST_WORK: usize = 1200;
+const MOST_WORK: usize = 600;
 const LARGEST_TURN: f32 = 0.15;
 /// Finding limits changes the move, which may meet new triangles.
 const MOST_ROUNDS: usize = 8;
@@ -130,7 +130,7 @@ impl Shape {
                     },
                 );
             }
-            if length > MOVES[0] && triangles.len() > MOST_WORK / 4 {
+            if length > MOVES[0] && triangles.len() > MOST_WORK / 2 {
                 *work += triangles.len() / 8;
                 return None;
             }
