@@ -95,6 +95,8 @@ impl Graphics {
                         painter.renderer.draw_on_screen(commands, window, picture.interface)?;
                     }
                     commands.prepare(eyes.colour, Use::Colour);
+                    // The runtime does not expect depth to have been written by a resolve.
+                    eyes.depth.iter().for_each(|depth| commands.prepare(depth, Use::Depth));
                     Ok(())
                 });
                 mirrored.map(drop)
