@@ -20,7 +20,7 @@ use crate::scene::Scene;
 
 const FORMAT: vk::Format = vk::Format::D16_UNORM;
 pub const FORMATS: Formats = Formats { colour: None, depth: Some(FORMAT), samples: 1, views: 1 };
-pub const SIZE: u32 = 2560;
+pub const SIZE: u32 = 2048;
 /// The most that each cascade reaches from its middle, in metres.
 const REACH: [f32; 2] = [16.0, 100.0];
 /// A cascade is this much deeper than it is wide.

@@ -9,7 +9,7 @@ use crate::light::sites::Site;
 use crate::light::tracer::{Ray, kind};
 
 /// In metres. A cut lies at most this far into a wall, so that rounding never shows a sliver of the other side.
-const INTO_WALL: f32 = 0.02;
+const INTO_WALL: f32 = 0.003;
 /// What stands lower than this, as a rug or a picture does, is no wall.
 const LOWEST_WALL: f32 = 0.09;
 /// A cell's edges: the corners that each joins, and the axis that it runs along.
