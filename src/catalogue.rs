@@ -8,9 +8,10 @@ use glam::{DVec3, Quat, Vec3, vec3};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use crate::import::{self, Imported, Options, fleet};
+use crate::import::{self, ImportOptions, Imported, fleet};
 use crate::math::{Pose, yaw_of};
-use crate::scene::{Activity, Placement};
+use crate::model::Standpoint;
+use crate::sim::GameKind;
 use crate::store;
 
 pub const FIGURE: &[u8] = include_bytes!("../assets/figure.glb");
@@ -20,23 +21,18 @@ const HOUSE_VIEWS: &[u8] = include_bytes!("../assets/house.path.json");
 
 /// In the order of their number keys.
 pub static BUILT_IN: [BuiltIn; 3] = [
-    BuiltIn {
-        name: "house",
-        title: "House",
-        model: include_bytes!("../assets/house.glb"),
-        activity: Activity::Walk,
-    },
+    BuiltIn { name: "house", title: "House", model: include_bytes!("../assets/house.glb"), game: None },
     BuiltIn {
         name: "rink",
         title: "Rink",
         model: include_bytes!("../assets/rink.glb"),
-        activity: Activity::Rink,
+        game: Some(GameKind::Rink),
     },
     BuiltIn {
         name: "hockey",
         title: "Hockey",
         model: include_bytes!("../assets/hockey.glb"),
-        activity: Activity::Hockey,
+        game: Some(GameKind::Hockey),
     },
 ];
 
@@ -60,14 +56,14 @@ pub struct BuiltIn {
     name: &'static str,
     title: &'static str,
     model: &'static [u8],
-    activity: Activity,
+    game: Option<GameKind>,
 }
 
 /// Where a scene comes from.
 #[derive(Clone, Debug)]
 pub struct Source {
     origin: Origin,
-    pub options: Options,
+    pub options: ImportOptions,
     /// The one that the user has named.
     pub layout: Option<PathBuf>,
     /// The window shows it as authored, whatever its layout holds.
@@ -111,7 +107,7 @@ pub struct PathView {
 
 impl Source {
     /// A built-in scene's name, or else a path.
-    pub fn new(name: &Path, options: Options) -> Self {
+    pub fn new(name: &Path, options: ImportOptions) -> Self {
         Self {
             origin: Origin::new(name, BUILT_IN.iter().map(|scene| scene.name)),
             options,
@@ -128,20 +124,21 @@ impl Source {
 
     /// Another file. What was said of this one's units does not hold for it.
     pub fn with_file(&self, path: PathBuf) -> Self {
-        let options = Options { folders: self.options.folders.clone(), ..Options::default() };
+        let options = ImportOptions {
+            allowed_folders: self.options.allowed_folders.clone(),
+            ..ImportOptions::default()
+        };
         self.other(Origin::File(path), options)
     }
 
-    fn other(&self, origin: Origin, options: Options) -> Self {
+    fn other(&self, origin: Origin, options: ImportOptions) -> Self {
         Self { origin, options, layout: None, is_fresh: false, car: self.car.clone() }
     }
 
     /// Where the window keeps its layout. A game has none, unless one is named.
     pub fn layout_path(&self) -> Option<PathBuf> {
         let name = match &self.origin {
-            Origin::BuiltIn(i) => {
-                (BUILT_IN[*i].activity == Activity::Walk).then(|| BUILT_IN[*i].name.to_owned())
-            }
+            Origin::BuiltIn(i) => BUILT_IN[*i].game.is_none().then(|| BUILT_IN[*i].name.to_owned()),
             Origin::File(path) => {
                 let whole = std::fs::canonicalize(path).unwrap_or(path.clone());
                 let hash = xxhash_rust::xxh3::xxh3_64(whole.as_os_str().as_encoded_bytes());
@@ -168,7 +165,7 @@ impl Source {
 
     /// The built-in scenes, then this one if it is not among them.
     pub fn with_built_in(&self) -> Vec<Self> {
-        let plain = |i| self.other(Origin::BuiltIn(i), Options::default());
+        let plain = |i| self.other(Origin::BuiltIn(i), ImportOptions::default());
         let mut all: Vec<_> = (0..BUILT_IN.len()).map(plain).collect();
         match self.origin {
             Origin::BuiltIn(i) => all[i] = self.clone(),
@@ -181,52 +178,51 @@ impl Source {
         self.origin == other.origin
     }
 
+    pub fn game(&self) -> Option<GameKind> {
+        self.built_in()?.game
+    }
+
     pub fn load(&self) -> Result<Imported> {
-        let options = Options { is_prepared: self.activity().is_some(), ..self.options.clone() };
+        let start = self.built_in().map(|scene| start_of(scene.game)).transpose()?;
+        let options = ImportOptions { is_fully_marked: start.is_some(), start, ..self.options.clone() };
         let mut imported = match &self.origin {
             Origin::BuiltIn(i) => import::from_bytes(BUILT_IN[*i].model, None, &options)?,
             Origin::File(path) => import::from_file(path, &options)?,
         };
-        let Some(activity) = self.activity() else { return Ok(imported) };
-        imported.scene.activity = activity;
-        imported.scene.lamps_wait_for_dusk = activity == Activity::Walk;
-        imported.scene.start = match activity {
-            // The tour's first leg is where a visitor starts.
-            Activity::Walk => {
-                let tour: Route = parse_json(HOUSE_TOUR)?;
-                Placement {
-                    feet: tour.points[0].as_vec3(),
-                    yaw: yaw_of((tour.points[1] - tour.points[0]).as_vec3()),
-                }
-            }
-            // At the barrier, and at the near end of the table.
-            Activity::Rink => Placement { feet: Vec3::Z * 5.8, yaw: 0.0 },
-            Activity::Hockey => Placement { feet: Vec3::Z * 1.3, yaw: 0.0 },
-        };
-        if activity == Activity::Rink { self.add_cars(imported) } else { Ok(imported) }
+        if self.game() == Some(GameKind::Rink) {
+            imported = self.add_cars(imported)?;
+        }
+        imported.model.lamps_wait_for_dusk = start.is_some() && self.game().is_none();
+        for object in imported.model.objects.iter_mut().filter(|object| object.is_movable()) {
+            object.is_dynamic = self.game().is_some();
+        }
+        Ok(imported)
     }
 
     pub fn tour(&self) -> Result<Option<Route>> {
-        (self.activity() == Some(Activity::Walk)).then(|| parse_json(HOUSE_TOUR)).transpose()
+        self.built_in().is_some_and(|scene| scene.game.is_none()).then(|| parse_json(HOUSE_TOUR)).transpose()
     }
 
     pub fn views(&self) -> Result<Option<CameraPath>> {
-        (self.activity() == Some(Activity::Walk)).then(|| parse_json(HOUSE_VIEWS)).transpose()
+        self.built_in().is_some_and(|scene| scene.game.is_none()).then(|| parse_json(HOUSE_VIEWS)).transpose()
     }
 
-    /// What a built-in scene is for. Scaled or turned, it no longer fits its tour or its game, and is a model like any other.
-    fn activity(&self) -> Option<Activity> {
-        let Options { metres_per_unit, z_up, .. } = self.options;
+    /// The built-in scene that this is. Scaled or turned, it no longer fits its tour or its game, and is a model like any other.
+    fn built_in(&self) -> Option<&'static BuiltIn> {
+        let ImportOptions { metres_per_unit, z_up, .. } = self.options;
         match self.origin {
             Origin::BuiltIn(i) if metres_per_unit.unwrap_or(1.0) == 1.0 && z_up != Some(true) => {
-                Some(BUILT_IN[i].activity)
+                Some(&BUILT_IN[i])
             }
             _ => None,
         }
     }
 
     fn add_cars(&self, rink: Imported) -> Result<Imported> {
-        let options = Options { folders: self.options.folders.clone(), ..Options::prepared() };
+        let options = ImportOptions {
+            allowed_folders: self.options.allowed_folders.clone(),
+            ..ImportOptions::fully_marked()
+        };
         let model = match &self.car {
             Origin::BuiltIn(i) => import::from_bytes(CARS[*i].1, None, &options),
             Origin::File(path) => import::from_file(path, &options),
@@ -238,7 +234,7 @@ impl Source {
             fleet::Copy { name: format!("Car {}", i + 1), pose, colour }
         });
         model
-            .and_then(|model| fleet::add_copies(rink, model.scene, &CAR_SIZE, cars.collect()))
+            .and_then(|model| fleet::add_copies(rink, model.model, &CAR_SIZE, cars.collect()))
             .context("the car cannot be used")
     }
 }
@@ -250,6 +246,22 @@ impl fmt::Display for Source {
             Origin::File(path) => path.file_name().unwrap_or_default().display().fmt(out),
         }
     }
+}
+
+fn start_of(game: Option<GameKind>) -> Result<Standpoint> {
+    Ok(match game {
+        // The tour's first leg is where a visitor starts.
+        None => {
+            let tour: Route = parse_json(HOUSE_TOUR)?;
+            Standpoint {
+                feet: tour.points[0].as_vec3(),
+                yaw: yaw_of((tour.points[1] - tour.points[0]).as_vec3()),
+            }
+        }
+        // At the barrier, and at the near end of the table.
+        Some(GameKind::Rink) => Standpoint { feet: Vec3::Z * 5.8, yaw: 0.0 },
+        Some(GameKind::Hockey) => Standpoint { feet: Vec3::Z * 1.3, yaw: 0.0 },
+    })
 }
 
 /// Reads a route or a camera path.

@@ -9,7 +9,7 @@ thread_local! {
 }
 
 /// `None` if `call` panics, and then nothing is printed. What it was changing must not be used again.
-pub fn quietly<T>(call: impl FnOnce() -> T) -> Option<T> {
+pub fn catch_panic<T>(call: impl FnOnce() -> T) -> Option<T> {
     static HOOK: Once = Once::new();
     HOOK.call_once(|| {
         let usual = panic::take_hook();

@@ -6,12 +6,12 @@ const INCH: f32 = 0.0254;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
-pub enum System {
+pub enum UnitSystem {
     Metric,
     Imperial,
 }
 
-impl System {
+impl UnitSystem {
     /// To the millimetre, or to a sixteenth of an inch.
     pub fn length(self, metres: f32) -> String {
         let (millimetres, sixteenths) = ((metres * 1000.0).round(), (metres / INCH * 16.0).round() as u64);
@@ -50,7 +50,7 @@ fn lengths_round_and_carry() {
         (12.0, "12.000 m", "39' 4 7/16\""),
     ] {
         assert_eq!(
-            [System::Metric, System::Imperial].map(|system| system.length(metres)),
+            [UnitSystem::Metric, UnitSystem::Imperial].map(|system| system.length(metres)),
             [metric, imperial]
         );
     }

@@ -9,6 +9,7 @@ mod audio;
 #[cfg(test)]
 #[path = "../tests/support/building.rs"]
 mod building;
+mod bvh;
 mod catalogue;
 mod cli;
 mod export;
@@ -20,17 +21,17 @@ mod length;
 mod light;
 mod log;
 mod math;
+mod model;
 mod plan;
 mod platform;
 mod render;
+mod render_scene;
 mod review;
 mod scene;
 mod settings;
 mod sim;
-mod snapshot;
-mod space;
+mod spatial_index;
 mod store;
-mod tree;
 mod ui;
 
 pub use cli::run;

@@ -13,12 +13,12 @@ pub fn forward(pose: &Pose) -> Vec3 {
 }
 
 /// The horizontal part of `v`.
-pub fn level(v: Vec3) -> Vec3 {
+pub fn horizontal(v: Vec3) -> Vec3 {
     v.with_y(0.0)
 }
 
 /// The point on the plane y = 0 with this x and z.
-pub fn flat(xz: Vec2) -> Vec3 {
+pub fn on_ground(xz: Vec2) -> Vec3 {
     Vec3::new(xz.x, 0.0, xz.y)
 }
 
@@ -29,7 +29,7 @@ pub fn yaw_of(direction: Vec3) -> f32 {
 
 /// How far `direction` is above the horizon.
 pub fn pitch_of(direction: Vec3) -> f32 {
-    direction.y.atan2(level(direction).length())
+    direction.y.atan2(horizontal(direction).length())
 }
 
 /// The yaw of a head. It stays steady when the head looks straight up or down.
@@ -49,13 +49,13 @@ pub fn yaw_pitch(yaw: f32, pitch: f32) -> Quat {
 
 /// A pose at `eye` that looks along `direction` with no roll.
 pub fn looking(eye: Vec3, direction: Vec3) -> Pose {
-    let across = level(direction).length();
+    let across = horizontal(direction).length();
     let yaw = if across > 0.0 { yaw_of(direction) } else { 0.0 };
     Pose::from_parts(eye, yaw_pitch(yaw, direction.y.atan2(across)))
 }
 
 /// The share of the way to its target that a low-pass filter covers in `dt`, at any frame rate.
-pub fn approach(rate: f32, dt: f32) -> f32 {
+pub fn smoothing_factor(rate: f32, dt: f32) -> f32 {
     1.0 - (-rate * dt).exp()
 }
 
@@ -89,13 +89,13 @@ pub fn normal_matrix(transform: &Affine3A) -> Mat3 {
 }
 
 /// How far a box with these half extents reaches along each axis once transformed.
-pub fn reach(matrix: &Mat3A, half_extents: Vec3) -> Vec3 {
+pub fn transformed_half_extents(matrix: &Mat3A, half_extents: Vec3) -> Vec3 {
     matrix.abs() * half_extents
 }
 
 pub fn transform_bounds(bounds: &Aabb, transform: &Affine3A) -> Aabb {
     let centre = transform.transform_point3(bounds.center());
-    Aabb::from_half_extents(centre, reach(&transform.matrix3, bounds.half_extents()))
+    Aabb::from_half_extents(centre, transformed_half_extents(&transform.matrix3, bounds.half_extents()))
 }
 
 /// The box round some points; invalid if there are none.
@@ -128,16 +128,16 @@ pub fn edges<T: Copy>(corners: &[T]) -> impl Iterator<Item = (T, T)> {
 }
 
 /// The value that this `share` of the values lie below.
-pub fn median(values: impl IntoIterator<Item = f32>, share: f32) -> Option<f32> {
+pub fn quantile(values: impl IntoIterator<Item = f32>, share: f32) -> Option<f32> {
     let mut values: Vec<_> = values.into_iter().collect();
     let index = ((values.len() as f32 * share) as usize).min(values.len().checked_sub(1)?);
     Some(*values.select_nth_unstable_by(index, f32::total_cmp).1)
 }
 
 /// Numbers, joined into groups. A group goes by its least member.
-pub struct Groups(Vec<u32>);
+pub struct DisjointSets(Vec<u32>);
 
-impl Groups {
+impl DisjointSets {
     pub fn new(count: usize) -> Self {
         Self((0..count as u32).collect())
     }
@@ -150,7 +150,7 @@ impl Groups {
         member
     }
 
-    pub fn join(&mut self, a: usize, b: usize) {
+    pub fn union(&mut self, a: usize, b: usize) {
         let (a, b) = (self.root(a), self.root(b));
         self.0[a.max(b)] = a.min(b) as u32;
     }

@@ -1,9 +1,9 @@
 //! Does what a key, a button or the menu asks for.
 
 use super::visit::Visit;
-use crate::light::Dial;
+use crate::light::SunControl;
 use crate::review::{Edit, Subject};
-use crate::scene::Activity;
+
 use crate::settings::Change;
 use crate::sim::input::Input;
 use crate::sim::{Body, Tool};
@@ -15,7 +15,7 @@ const LONGEST_NAME: usize = 40;
 
 impl Visit {
     pub(super) fn act(&mut self, action: Action, input: &mut Input) {
-        let is_walked = self.sim.world.scene.activity == Activity::Walk;
+        let is_walked = self.sim.world.game.is_none();
         match action {
             Action::ToggleView => input.toggle_view ^= true,
             Action::ToggleFlight => input.toggle_flight ^= true,
@@ -36,9 +36,9 @@ impl Visit {
                 }
             }
             Action::TurnSun(dial, steps) => {
-                self.moment.turn(dial, steps);
+                self.moment.adjust(dial, steps);
                 if self.showing.page() != Some(Page::Sun) {
-                    self.showing.flash(Dial::ALL.map(|dial| self.moment.reading(dial)).join("  ·  "));
+                    self.showing.flash(SunControl::ALL.map(|dial| self.moment.label(dial)).join("  ·  "));
                 }
             }
             Action::NextCar => input.next_car += 1,

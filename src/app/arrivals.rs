@@ -7,7 +7,7 @@ use super::scenes::Arrival;
 use super::visit::Visit;
 use crate::light::{Daylight, Lighting};
 use crate::log;
-use crate::scene::{Activity, Placement};
+use crate::model::Standpoint;
 
 const MOST_REMARKS: usize = 4;
 
@@ -42,27 +42,27 @@ impl Visit {
         let remarks = match arrival {
             Arrival::Extended(scene, stock) => {
                 let remarks = self.review.take_additions(&mut self.sim, scene.clone(), stock);
-                self.lighting.extend(&scene, |object| self.sim.world.place(object));
+
                 return Ok(remarks);
             }
             Arrival::Opened(world, mut review, keeper) => {
                 let (scene, (at, facing)) = (world.scene.clone(), std::mem::take(&mut self.start));
-                let start = Placement {
-                    feet: at.map_or(Ok(scene.start.feet), |at| scene.to_local(at))?,
+                let start = Standpoint {
+                    feet: at.map_or(Ok(scene.building.start.feet), |at| scene.building.to_local(at))?,
                     yaw: facing
                         .or(at.map(|_| 0.0))
-                        .map_or(scene.start.yaw, |degrees| (degrees % 360.0).to_radians() as f32),
+                        .map_or(scene.building.start.yaw, |degrees| (degrees % 360.0).to_radians() as f32),
                 };
                 self.sim.change_scene(world, start)?;
                 self.showing.set_menu(false);
                 self.survey.start = start.feet;
                 let news = keeper.iter().flat_map(|keeper| keeper.news());
-                let remarks = news.chain(review.remarks()).chain(scene.remarks()).collect();
+                let remarks = news.chain(review.remarks()).chain(scene.building.messages()).collect();
                 (self.review, self.keeper) = (*review, keeper);
                 remarks
             }
             Arrival::Reread { mut world, stock, has_changed } => {
-                let (old, new) = (self.sim.world.scene.clone(), world.scene.clone());
+                let (old, new) = (self.sim.world.scene.building.clone(), world.scene.building.clone());
                 self.review.enter(&mut world, stock);
                 self.sim.reload(world)?;
                 let start =
@@ -72,7 +72,7 @@ impl Visit {
                 changed
                     .into_iter()
                     .chain(self.review.remarks())
-                    .chain(new.remarks().filter(|_| has_changed))
+                    .chain(new.messages().filter(|_| has_changed))
                     .collect()
             }
         };
@@ -80,7 +80,7 @@ impl Visit {
             Lighting::start(&self.sim.world.scene, Daylight::at(&self.moment), self.sim.eye.translation);
         self.trace.iter_mut().for_each(|trace| trace.begin_scene());
         self.survey.forget();
-        if self.sim.world.scene.activity != Activity::Walk {
+        if self.sim.world.game.is_some() {
             self.desktop.free_mouse();
         }
         Ok(remarks)

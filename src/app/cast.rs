@@ -5,11 +5,11 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 
 use crate::catalogue::{CONTROLLERS, FIGURE};
-use crate::import::{self, Options};
-use crate::light::Light;
-use crate::scene::{ObjectId, Scene};
+use crate::import::{self, ImportOptions};
+use crate::light::FrameLight;
+use crate::model::{Model, ObjectId};
+use crate::render_scene::{ObjectState, PosedModel, RenderScene};
 use crate::sim::{Figure, Sim};
-use crate::snapshot::{Posed, Shown, Snapshot};
 use crate::ui::marks;
 
 /// A held object keeps a trace of its highlight.
@@ -17,7 +17,7 @@ const HELD_GLOW: f32 = 0.25;
 
 pub struct Cast {
     figure: Figure,
-    controllers: Arc<Scene>,
+    controllers: Arc<Model>,
     /// Left and right.
     hands: [ObjectId; 2],
     /// The simulation's hands are then the other way round.
@@ -26,8 +26,9 @@ pub struct Cast {
 
 impl Cast {
     pub fn load() -> Result<Self> {
-        let load =
-            |bytes| import::from_bytes(bytes, None, &Options::prepared()).map(|imported| imported.scene);
+        let load = |bytes| {
+            import::from_bytes(bytes, None, &ImportOptions::fully_marked()).map(|imported| imported.model)
+        };
         let controllers = load(CONTROLLERS)?;
         let hand =
             |name| controllers.object_named(name).with_context(|| format!("there is no {name} controller"));
@@ -40,15 +41,15 @@ impl Cast {
     }
 
     /// What is not seen is there all the same, so that its first appearance uploads nothing.
-    pub fn snapshot(&self, sim: &Sim, light: Light) -> Snapshot {
-        let mut scene = sim.posed();
+    pub fn snapshot(&self, sim: &Sim, light: FrameLight) -> RenderScene {
+        let mut scene = RenderScene::new(sim.posed(), light);
         if let Some(rink) = &sim.rink {
-            scene.objects[rink.chosen_object()].highlight = rink.beacon;
+            scene.object_mut(rink.chosen_object()).highlight = rink.beacon;
         }
         for dragger in &sim.draggers {
             for (object, highlight) in [(dragger.held(), HELD_GLOW), (dragger.target(), 1.0)] {
                 if let Some(object) = object {
-                    scene.objects[object].highlight = highlight;
+                    scene.object_mut(object).highlight = highlight;
                 }
             }
         }
@@ -58,33 +59,40 @@ impl Cast {
             .figure
             .poses(&sim.gait, &sim.world.body)
             .into_iter()
-            .map(|pose| Shown { opacity, ..Shown::at(pose) });
-        let figure = Posed {
-            scene: self.figure.scene.clone(),
+            .map(|pose| ObjectState { opacity, ..ObjectState::at(pose) });
+        let figure = PosedModel {
+            model: self.figure.scene.clone(),
             objects: limbs.collect(),
+            first_scene_part: None,
             casts_shadows: true,
             scale: Figure::scale(&sim.world.body),
         };
 
-        let hidden =
-            self.controllers.objects.iter().map(|object| Shown { opacity: 0.0, ..Shown::at(object.home) });
-        let mut controllers = Posed {
-            scene: self.controllers.clone(),
+        let hidden = self
+            .controllers
+            .objects
+            .iter()
+            .map(|object| ObjectState { opacity: 0.0, ..ObjectState::at(object.authored_pose) });
+        let mut controllers = PosedModel {
+            model: self.controllers.clone(),
             objects: hidden.collect(),
+            first_scene_part: None,
             casts_shadows: false,
             scale: sim.scale(),
         };
         for (side, dragger) in sim.draggers.iter().enumerate() {
             if let Some(pointer) = dragger.pointer.filter(|_| sim.in_vr()) {
                 controllers.objects[self.hands[side ^ usize::from(self.is_left_handed)]] =
-                    Shown::at(pointer.pose);
+                    ObjectState::at(pointer.pose);
             }
         }
-        Snapshot {
-            veil: sim.veil(),
+        scene.models.extend([figure, controllers]);
+        RenderScene {
+            shadow_focus: sim.shadow_focus(),
+            comfort_fade: sim.comfort_fade(),
             overlays: vec![marks::contact_shadows(sim)],
-            kept: sim.dollhouse.as_ref().map(|dollhouse| dollhouse.kept()),
-            ..Snapshot::new(vec![scene, figure, controllers], light)
+            section_box: sim.dollhouse.as_ref().map(|dollhouse| dollhouse.section_box()),
+            ..scene
         }
     }
 }

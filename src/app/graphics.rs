@@ -15,11 +15,11 @@ use winit::window::Window;
 
 use crate::gpu::{Commands, Gpu, Image, ImageSpec, Instance, Queue, Surface, Swapchain, Use};
 use crate::math::Pose;
+use crate::model::Model;
 use crate::platform::GraphicsOptions;
 use crate::platform::xr::{self, Headset};
-use crate::render::{Governor, Renderer, Target, canvas, scaled};
-use crate::scene::Scene;
-use crate::snapshot::{Overlay, Snapshot, View};
+use crate::render::{DynamicResolution, RenderTarget, Renderer, offscreen_image, scaled};
+use crate::render_scene::{Overlay, RenderScene, View};
 use crate::ui::Figures;
 
 /// The time that there is for a window's frame, in seconds: on a GPU, and on a software driver.
@@ -36,7 +36,7 @@ pub struct Graphics {
 /// Draws the scene, for the window or the headset, and keeps count of what that costs.
 pub struct Painter {
     renderer: Renderer,
-    governor: Governor,
+    governor: DynamicResolution,
     /// The window's picture is drawn here while it is scaled down.
     canvas: Option<Image>,
     pub figures: Figures,
@@ -46,7 +46,7 @@ pub struct Painter {
 
 /// What one frame shows.
 pub struct Picture<'a> {
-    pub snapshot: &'a Snapshot,
+    pub snapshot: &'a RenderScene,
     pub eye: Pose,
     /// The window's, in radians.
     pub fov_y: f32,
@@ -56,7 +56,7 @@ pub struct Picture<'a> {
     /// Drawn in the window only.
     pub interface: &'a [Overlay],
     pub window_size: [u32; 2],
-    pub upcoming: Option<&'a Arc<Scene>>,
+    pub upcoming: Option<&'a Arc<Model>>,
     pub is_timed_in_detail: bool,
 }
 
@@ -73,7 +73,7 @@ impl Graphics {
             swapchain: Swapchain::new(&gpu, surface, runtime.is_some())?,
             painter: Painter {
                 renderer: Renderer::new(&gpu, options.samples)?,
-                governor: Governor::new(options.render_scale),
+                governor: DynamicResolution::new(options.render_scale),
                 canvas: None,
                 figures: Figures::default(),
                 is_ready: false,
@@ -85,17 +85,17 @@ impl Graphics {
     }
 
     pub fn follow(&mut self, options: &GraphicsOptions) {
-        self.painter.renderer.samples = options.samples.unwrap_or(Renderer::usual_samples(&self.gpu));
-        self.painter.governor = Governor::new(options.render_scale);
+        self.painter.renderer.samples = options.samples.unwrap_or(Renderer::default_samples(&self.gpu));
+        self.painter.governor = DynamicResolution::new(options.render_scale);
     }
 
     /// One view at full size, with no interface.
-    pub fn photograph(&mut self, snapshot: &Snapshot, view: View, size: [u32; 2]) -> Result<DynamicImage> {
+    pub fn photograph(&mut self, snapshot: &RenderScene, view: View, size: [u32; 2]) -> Result<DynamicImage> {
         // In the window's own format, its pipelines are built already.
         let format = self.painter.canvas.as_ref().map_or(Format::R8G8B8A8_SRGB, |canvas| canvas.spec.format);
-        let image = canvas(&self.gpu, None, ImageSpec::new(size, format))?;
+        let image = offscreen_image(&self.gpu, None, ImageSpec::new(size, format))?;
         self.queue.submit(None, |commands| {
-            self.painter.renderer.draw(commands, Target::whole(&image), &[view], snapshot)
+            self.painter.renderer.draw(commands, RenderTarget::whole(&image), &[view], snapshot)
         })?;
         let mut pixels = self.queue.read(&image)?;
         if format == Format::B8G8R8A8_SRGB {
@@ -152,12 +152,17 @@ impl Painter {
         period: f32,
     ) -> Result<()> {
         let spec = ImageSpec::new(window.spec.size, window.spec.format);
-        let canvas = canvas(commands.gpu, self.canvas.take(), spec)?;
+        let canvas = offscreen_image(commands.gpu, self.canvas.take(), spec)?;
         let (size, view) =
             (scaled(spec.size, self.governor.scale), View::symmetric(picture.eye, picture.fov_y, spec.size));
         let colour = if size == spec.size { window } else { &canvas };
-        let painted =
-            self.paint(commands, Target { size, ..Target::whole(colour) }, &[view], picture, period);
+        let painted = self.paint(
+            commands,
+            RenderTarget { size, ..RenderTarget::whole(colour) },
+            &[view],
+            picture,
+            period,
+        );
         if size != spec.size {
             commands.cover(&canvas, size, window);
         }
@@ -168,13 +173,13 @@ impl Painter {
     fn paint(
         &mut self,
         commands: &mut Commands,
-        target: Target,
+        target: RenderTarget,
         views: &[View],
         picture: &Picture,
         period: f32,
     ) -> Result<()> {
         let (began, scale, gpu) = (Instant::now(), self.governor.scale, self.renderer.timings());
-        gpu.iter().for_each(|timings| self.governor.note(timings.total_ms as f32 / 1000.0 / period));
+        gpu.iter().for_each(|timings| self.governor.record_load(timings.total_ms as f32 / 1000.0 / period));
         self.renderer.timer.is_detailed = picture.is_timed_in_detail;
         let stats = self.renderer.draw(commands, target, views, picture.snapshot)?;
         let is_masked = target.hidden_area.is_some();
@@ -188,7 +193,7 @@ impl Painter {
             ..self.figures
         };
         if let Some(scene) = picture.upcoming {
-            self.is_ready = self.renderer.get_ready(commands, scene, target.colour.spec)?;
+            self.is_ready = self.renderer.preload(commands, scene, target.colour.spec)?;
         }
         Ok(())
     }

@@ -27,7 +27,7 @@ pub use self::cast::Cast;
 use self::scenes::Scenes;
 use self::visit::Visit;
 use crate::catalogue::Source;
-use crate::light::Moment;
+use crate::light::TimeAndPlace;
 use crate::platform::{GraphicsOptions, desktop};
 
 /// After Ctrl-C, how long a stuck driver or runtime may hold up a clean exit.
@@ -44,7 +44,7 @@ pub struct Launch {
     /// In degrees.
     pub facing: Option<f64>,
     pub vr: bool,
-    pub moment: Moment,
+    pub moment: TimeAndPlace,
     pub trace: Option<PathBuf>,
     pub graphics: GraphicsOptions,
 }

@@ -9,7 +9,7 @@ use glam::Vec3;
 use image::DynamicImage;
 
 use crate::catalogue::Source;
-use crate::length::System;
+use crate::length::UnitSystem;
 use crate::plan::sheet::Sheet;
 use crate::review::Review;
 use crate::sim::World;
@@ -24,7 +24,14 @@ impl Products {
         self.make(source, "png", move |path| store::save_picture(&picture.into_rgb8().into(), path));
     }
 
-    pub fn save_plan(&mut self, source: &Source, review: &Review, world: World, start: Vec3, system: System) {
+    pub fn save_plan(
+        &mut self,
+        source: &Source,
+        review: &Review,
+        world: World,
+        start: Vec3,
+        system: UnitSystem,
+    ) {
         let (title, measurements) = (review.title(source), review.measurements(&world.scene));
         self.make(source, "svg", move |path| {
             let reach = &Reach::find(&world, start);

@@ -13,7 +13,8 @@ use crate::import::Progress;
 use crate::layout::{Layout, Reading};
 use crate::log::printable;
 use crate::review::{Review, Stock, folder_of};
-use crate::scene::{Activity, Scene};
+
+use crate::scene::Scene;
 use crate::sim::World;
 use crate::store::Keeper;
 
@@ -38,7 +39,7 @@ pub enum Arrival {
         has_changed: bool,
     },
     /// The current one, with things added.
-    Extended(Arc<Scene>, Stock),
+    Extended(Scene, Stock),
 }
 
 struct Loading {
@@ -51,7 +52,7 @@ struct Loading {
 }
 
 impl Arrival {
-    fn contents(&self) -> (&Arc<Scene>, &Stock) {
+    fn contents(&self) -> (&Scene, &Stock) {
         match self {
             Self::Opened(world, review, _) => (&world.scene, &review.stock),
             Self::Reread { world, stock, .. } => (&world.scene, stock),
@@ -95,7 +96,7 @@ impl Scenes {
 
     /// What is being done, and how far it has got.
     pub fn loading(&self) -> Option<(&str, f32)> {
-        self.loading.as_ref().map(|loading| (&*loading.doing, loading.source.options.progress.share()))
+        self.loading.as_ref().map(|loading| (&*loading.doing, loading.source.options.progress.fraction()))
     }
 
     pub fn source(&self) -> Option<&Source> {
@@ -125,11 +126,11 @@ impl Scenes {
     }
 
     /// Starts on whatever the current scene needs: reading again, or what its layout adds.
-    pub fn keep_up(&mut self, review: &Review, scene: &Arc<Scene>) {
+    pub fn keep_up(&mut self, review: &Review, scene: &Scene) {
         let Some(source) = self.source().filter(|_| self.loading.is_none()) else { return };
         let (shown, has_changed) =
             (review.layout.shown(), self.watch.as_ref().is_some_and(Watch::take_change));
-        let missing = if scene.activity == Activity::Walk { review.missing() } else { Vec::new() };
+        let missing = if source.game().is_none() { review.missing() } else { Vec::new() };
         if has_changed
             || (shown.reading != review.stock.reading && self.tried.as_ref() != Some(&shown.reading))
         {
@@ -150,7 +151,7 @@ impl Scenes {
                 false,
                 move |source| {
                     let scene = stock.add(&scene, &missing, &folder, &source.options);
-                    source.options.progress.reach(0.9)?;
+                    source.options.progress.advance_to(0.9)?;
                     Ok(Arrival::Extended(scene, stock))
                 },
             );
@@ -172,14 +173,14 @@ impl Scenes {
         let ((sender, channel), wanted) = (mpsc::channel(), source.clone());
         let began = SystemTime::now();
         std::thread::spawn(move || {
-            sender.send(work(&wanted).inspect(|arrival| _ = arrival.contents().0.prepared())).ok()
+            sender.send(work(&wanted).inspect(|arrival| _ = arrival.contents().0.building.prepared())).ok()
         });
         self.loading = Some(Loading { doing, source, is_another, began, channel, result: None });
     }
 
     /// The scene that has loaded, and waits for the renderer to be ready for it.
-    pub fn upcoming(&self) -> Option<&Arc<Scene>> {
-        Some(self.loading.as_ref()?.result.as_ref()?.as_ref().ok()?.contents().0)
+    pub fn upcoming(&self) -> Option<&Arc<crate::model::Model>> {
+        Some(&self.loading.as_ref()?.result.as_ref()?.as_ref().ok()?.contents().0.building)
     }
 
     /// The scene that has finished loading, once the renderer `is_ready`. It is then the current one.

@@ -6,7 +6,7 @@ use std::thread::JoinHandle;
 use glam::Vec3;
 
 use crate::plan::{Plan, picture};
-use crate::scene::Activity;
+
 use crate::sim::reach::Reach;
 use crate::sim::{Body, Sim};
 use crate::ui::{Minimap, Shading};
@@ -40,9 +40,8 @@ impl Survey {
         {
             (self.shading, self.minimap) = findings;
         }
-        let (world, is_walked) = (&sim.world, sim.world.scene.activity == Activity::Walk);
-        // The storeys are found by the first question, off this thread.
-        let storey = world.known_storeys().map_or(usize::MAX, |storeys| storeys.at(sim.feet().y));
+        let (world, is_walked) = (&sim.world, sim.world.game.is_none());
+        let storey = world.scene.building.storey_at(sim.feet().y);
         let question = Question {
             revision: world.revision,
             body: (is_walked && wants_reach).then_some(world.body),
@@ -55,11 +54,7 @@ impl Survey {
             return;
         }
         let last = self.asked.replace(question);
-        // The dollhouse needs the storeys at once when it is opened, so they are found beforehand.
-        if question.body.is_none()
-            && question.storey.is_none()
-            && (!is_walked || world.known_storeys().is_some())
-        {
+        if question.body.is_none() && question.storey.is_none() {
             return;
         }
         let still_holds =
@@ -67,10 +62,9 @@ impl Survey {
         let known = self.shading.as_ref().filter(|_| still_holds).map(|shading| shading.reach.clone());
         let (world, start, height) = (world.clone(), self.start, sim.feet().y);
         self.working = Some(std::thread::spawn(move || {
-            world.storeys();
             let reach = question.body.map(|_| known.unwrap_or_else(|| Reach::find(&world, start).into()));
             let minimap = question.storey.and_then(|_| {
-                let plan = Plan::draw(&world, world.storeys().at(height), reach.as_deref());
+                let plan = Plan::draw(&world, world.scene.building.storey_at(height), reach.as_deref());
                 Some(Minimap {
                     picture: Arc::new(picture::draw(&plan)?),
                     storey: plan.storey,

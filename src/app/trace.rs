@@ -9,7 +9,7 @@ use glam::Vec3;
 use serde_json::{Map, Value, json};
 
 use crate::math::Pose;
-use crate::scene::Object;
+use crate::model::Object;
 use crate::sim::Sim;
 use crate::sim::hockey::table::{FAR, NEAR};
 
@@ -35,10 +35,10 @@ impl Trace {
     pub fn write(&mut self, sim: &Sim, scene_title: &str, is_left_handed: bool, state: Value) -> Result<()> {
         let scene = &sim.world.scene;
         let rounded = |value: f32| (f64::from(value) * 1e7).round() / 1e7;
-        let pose = |pose: Pose| json!({"position": scene.to_scene(pose.translation), "rotation": pose.rotation.to_array().map(rounded)});
+        let pose = |pose: Pose| json!({"position": scene.building.to_scene(pose.translation), "rotation": pose.rotation.to_array().map(rounded)});
         let in_vr = sim.in_vr();
 
-        let name = |object: Option<usize>| json!(object.map(|object| &scene.objects[object].name));
+        let name = |object: Option<usize>| json!(object.map(|object| &scene.object(object).name));
         let mut pointers = Map::new();
         let names: &[&str] = match (in_vr, is_left_handed) {
             (true, false) => &["left", "right"],
@@ -53,9 +53,9 @@ impl Trace {
             pointers.insert(pointer.into(), entry);
         }
 
-        let now: Vec<_> = (0..scene.objects.len()).map(|object| sim.pose(object)).collect();
+        let now: Vec<_> = (0..scene.object_count()).map(|object| sim.pose(object)).collect();
         let changed = |is_wanted: fn(&Object) -> bool| -> Map<_, _> {
-            let objects = scene.objects.iter().zip(&now).enumerate();
+            let objects = scene.objects().zip(&now).enumerate();
             objects
                 .filter(|(i, (object, now))| is_wanted(object) && self.written.get(*i) != Some(now))
                 .map(|(_, (object, now))| (object.name.clone(), pose(*now)))
@@ -67,7 +67,7 @@ impl Trace {
             "mode": if in_vr { "vr" } else { "desktop" },
             "view": if sim.camera.is_third { "third" } else { "first" },
             "follow_m": rounded(sim.camera.follow),
-            "feet": scene.to_scene(sim.feet()),
+            "feet": scene.building.to_scene(sim.feet()),
             "eye": pose(sim.eye),
             "pointers": pointers,
             "objects": changed(Object::is_movable),
@@ -76,16 +76,16 @@ impl Trace {
             "tool": sim.tool,
             "body": sim.world.body.name,
             "clearances": sim.draggers.iter().flat_map(|dragger| dragger.clearances()).map(|[from, to]| rounded(from.distance(*to))).collect::<Vec<_>>(),
-            "cut": sim.dollhouse.as_ref().map(|dollhouse| scene.to_scene(Vec3::Y * dollhouse.cut).y),
+            "cut": sim.dollhouse.as_ref().map(|dollhouse| scene.building.to_scene(Vec3::Y * dollhouse.cut).y),
             "scale": rounded(sim.scale()),
-            "fade": rounded(sim.veil().fade),
+            "fade": rounded(sim.comfort_fade().fade),
         });
         state.as_object().into_iter().flatten().for_each(|(key, value)| line[key] = value.clone());
         if let Some(hockey) = &sim.hockey {
             line["score"] = json!({"near": hockey.game.score[NEAR], "far": hockey.game.score[FAR]});
         }
         if let Some(rink) = &sim.rink {
-            line["car"] = json!(scene.objects[rink.chosen_object()].name);
+            line["car"] = json!(scene.object(rink.chosen_object()).name);
         }
         self.written = now;
         // In one write, so that a reader never sees half a line.

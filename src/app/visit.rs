@@ -17,17 +17,17 @@ use super::survey::Survey;
 use super::trace::Trace;
 use crate::import::Imported;
 use crate::layout::Layout;
-use crate::light::{Daylight, Lighting, Moment};
+use crate::light::{Daylight, Lighting, TimeAndPlace};
 use crate::log;
 use crate::math::affine;
+use crate::model::Standpoint;
 use crate::platform::desktop::{CursorUse, Desktop, KeyUse};
 use crate::platform::{GraphicsOptions, xr};
+use crate::render_scene::{Overlay, RenderScene, View};
 use crate::review::Review;
-use crate::scene::{Activity, Placement};
 use crate::settings::{Quality, Settings, Side};
 use crate::sim::input::{Input, RIGHT};
-use crate::sim::{MOUSE, Sim, Touch};
-use crate::snapshot::{Overlay, Snapshot, View};
+use crate::sim::{GameKind, MOUSE, Sim, Touch};
 use crate::store::Keeper;
 use crate::ui::{Annotations, HandPanel, Page, Picks, Scoreboard, Screen, Sign, Status, marks};
 
@@ -45,7 +45,7 @@ pub struct Visit {
     pub(super) review: Review,
     pub(super) keeper: Option<Keeper<Layout>>,
     pub(super) settings: Settings,
-    pub(super) moment: Moment,
+    pub(super) moment: TimeAndPlace,
     pub(super) lighting: Lighting,
     pub(super) scenes: Scenes,
     pub(super) survey: Survey,
@@ -78,7 +78,7 @@ struct Painters {
 
 impl Visit {
     pub fn begin(event_loop: &ActiveEventLoop, launch: Launch, scenes: Scenes) -> Result<Self> {
-        let (screen, sim) = (Screen::new(), Sim::new(Imported::empty(), Placement::default())?);
+        let (screen, sim) = (Screen::new(), Sim::new(Imported::empty(), Standpoint::default())?);
         let (settings_keeper, settings) = Keeper::open(&Settings::path(), |_| {});
         let mut visit = Self {
             graphics: None,
@@ -263,17 +263,19 @@ impl Visit {
         news.collect::<Vec<_>>().into_iter().for_each(|news| self.tell(news));
     }
 
-    fn snapshot(&mut self, dt: f32) -> Snapshot {
+    fn snapshot(&mut self, dt: f32) -> RenderScene {
         let (sim, head) = (&self.sim, self.sim.head());
-        self.lighting.follow(Daylight::at(&self.moment), head.translation, |object| sim.world.place(object));
+        self.lighting.request(&sim.world.scene, Daylight::at(&self.moment), head.translation, |object| {
+            sim.world.place(object)
+        });
         let mut snapshot = self.cast.snapshot(sim, self.lighting.advance(&head, dt));
         if let Some(selected) = sim.selected.filter(|_| self.showing.page() == Some(Page::Arrange)) {
-            snapshot.models[0].objects[selected].highlight = 1.0;
+            snapshot.object_mut(selected).highlight = 1.0;
         }
         snapshot
     }
 
-    fn take_picture(&mut self, snapshot: &Snapshot) -> Result<()> {
+    fn take_picture(&mut self, snapshot: &RenderScene) -> Result<()> {
         let size = Some(self.desktop.size)
             .filter(|size| !self.sim.in_vr() && !size.contains(&0))
             .unwrap_or(PICTURE_SIZE);
@@ -313,8 +315,9 @@ impl Visit {
     fn state(&self) -> Value {
         let figures = self.graphics.as_ref().map(|graphics| graphics.painter.figures).unwrap_or_default();
         let scene = &self.sim.world.scene;
-        let place =
-            |at: Vec3| if self.sim.in_vr() { json!(scene.to_scene(at)) } else { json!(at.truncate()) };
+        let place = |at: Vec3| {
+            if self.sim.in_vr() { json!(scene.building.to_scene(at)) } else { json!(at.truncate()) }
+        };
         let shading =
             self.survey.shading.as_ref().filter(|shading| shading.reach.body == self.sim.world.body);
         json!({
@@ -337,13 +340,13 @@ impl Visit {
     /// What its cursor and keys are for now.
     fn tell_desktop(&mut self, was_over_dollhouse: bool) {
         let mouse = &self.sim.draggers[MOUSE];
-        let cursor_use = match self.sim.world.scene.activity {
+        let cursor_use = match self.sim.world.game {
             _ if self.showing.menu || self.sim.in_vr() => CursorUse::Interface,
-            Activity::Walk if self.sim.dollhouse.is_none() => CursorUse::Capture,
-            Activity::Rink => {
+            None if self.sim.dollhouse.is_none() => CursorUse::Capture,
+            Some(GameKind::Rink) => {
                 CursorUse::PointOrCapture { is_on_something: mouse.target().or(mouse.held()).is_some() }
             }
-            Activity::Walk | Activity::Hockey => CursorUse::Point,
+            None | Some(GameKind::Hockey) => CursorUse::Point,
         };
         self.desktop.use_cursor(cursor_use);
         if was_over_dollhouse && cursor_use == CursorUse::Capture {

@@ -8,11 +8,11 @@ use glam::DVec3;
 use jiff::civil::{Date, Time};
 
 use crate::catalogue::Source;
-use crate::import::Options;
-use crate::length::System;
-use crate::light::Moment;
+use crate::import::ImportOptions;
+use crate::length::UnitSystem;
+use crate::light::TimeAndPlace;
+use crate::model::Units;
 use crate::platform::GraphicsOptions;
-use crate::scene::Units;
 use crate::sim::Body;
 
 const SCENE_HELP: &str = "`house`, `rink`, `hockey`, or the path of a .glb, .gltf or .zip file";
@@ -181,7 +181,7 @@ pub struct Plan {
     pub at: Option<DVec3>,
     /// How lengths are written
     #[arg(long, value_enum, default_value = "metric")]
-    pub units: System,
+    pub units: UnitSystem,
 }
 
 #[derive(Args)]
@@ -227,13 +227,13 @@ impl Reading {
         source
     }
 
-    fn options(&self) -> Options {
+    fn options(&self) -> ImportOptions {
         let named = Units::NAMED.into_iter().find(|(name, _)| Some(*name) == self.unit.as_deref());
-        Options {
+        ImportOptions {
             metres_per_unit: self.scale.or(named.map(|(_, metres)| metres)),
             z_up: self.up.as_ref().map(|axis| axis.eq_ignore_ascii_case("z")),
-            folders: self.allow.clone(),
-            ..Options::default()
+            allowed_folders: self.allow.clone(),
+            ..ImportOptions::default()
         }
     }
 }
@@ -253,7 +253,7 @@ pub struct Drawing {
     #[arg(long, value_name = "[YYYY-]MM-DD", value_parser = date, help_heading = "Sun")]
     date: Option<Date>,
     /// Negative in the south
-    #[arg(long, value_name = "DEG", default_value_t = Moment::USUAL.latitude, value_parser = within(-90.0, 90.0), allow_hyphen_values = true, help_heading = "Sun")]
+    #[arg(long, value_name = "DEG", default_value_t = TimeAndPlace::DEFAULT.latitude, value_parser = within(-90.0, 90.0), allow_hyphen_values = true, help_heading = "Sun")]
     latitude: f64,
     /// Which way north lies: 0 along -Z, and 90 along -X
     #[arg(long, value_name = "DEG", default_value = "0", value_parser = number, allow_hyphen_values = true, help_heading = "Sun")]
@@ -271,10 +271,10 @@ impl Drawing {
         GraphicsOptions { gpu: self.gpu.clone(), samples: self.msaa, render_scale: None }
     }
 
-    pub fn moment(&self) -> Moment {
-        let (usual, &Self { latitude, longitude, north, .. }) = (Moment::USUAL.clock, self);
+    pub fn moment(&self) -> TimeAndPlace {
+        let (usual, &Self { latitude, longitude, north, .. }) = (TimeAndPlace::DEFAULT.clock, self);
         let clock = self.date.unwrap_or(usual.date()).to_datetime(self.time.unwrap_or(usual.time()));
-        Moment {
+        TimeAndPlace {
             clock,
             latitude,
             longitude,

@@ -26,12 +26,12 @@ pub fn plan(arguments: &Plan) -> Result<()> {
     refuse_input(&arguments.output, &source, &review)?;
     world.body = arguments.body;
     let scene = &world.scene;
-    let start = arguments.at.map_or(Ok(scene.start.feet), |at| scene.to_local(at))?;
+    let start = arguments.at.map_or(Ok(scene.building.start.feet), |at| scene.building.to_local(at))?;
     let reach = Reach::find(&world, start);
     if reach.area() == 0.0 {
         log::say(format_args!(
             "warning: there is no floor with room for this body near {:.2}",
-            scene.to_scene(start)
+            scene.building.to_scene(start)
         ));
     }
     let sheet = Sheet {
@@ -46,7 +46,7 @@ pub fn plan(arguments: &Plan) -> Result<()> {
     let to =
         |decimals: i32, value: f32| (f64::from(value) * 10f64.powi(decimals)).round() / 10f64.powi(decimals);
     let barriers = reach.barriers.iter().map(|barrier| {
-        let at = scene.to_scene(barrier.ends[0].midpoint(barrier.ends[1]));
+        let at = scene.building.to_scene(barrier.ends[0].midpoint(barrier.ends[1]));
         match barrier.obstacle {
             Obstacle::Gap { width } => json!({"at": at, "width": to(3, width)}),
             Obstacle::Step { rise } => json!({"at": at, "rise": to(3, rise)}),
@@ -54,7 +54,7 @@ pub fn plan(arguments: &Plan) -> Result<()> {
     });
     super::print(json!({
         "reachable_m2": to(2, reach.area()),
-        "storeys": world.storeys().floors.iter().map(|&floor| scene.to_scene(glam::Vec3::Y * floor).y).collect::<Vec<_>>(),
+        "storeys": scene.building.storeys.iter().map(|storey| scene.building.to_scene(glam::Vec3::Y * storey.elevation).y).collect::<Vec<_>>(),
         "barriers": barriers.collect::<Vec<_>>(),
     }))
 }

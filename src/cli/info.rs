@@ -5,35 +5,36 @@ use serde_json::json;
 
 use super::arguments::Info;
 use crate::log::printable;
+use crate::model::Object;
 use crate::review::Review;
-use crate::scene::Object;
 
 pub fn run(arguments: &Info) -> Result<()> {
     let (world, mut review) = Review::open(&arguments.scene.source())?;
     let scene = &world.scene;
-    let warnings = [scene.warnings.clone(), review.remarks()].concat();
+    let warnings = [scene.building.warnings.clone(), review.remarks()].concat();
     let names = |is_wanted: fn(&Object) -> bool| -> Vec<&str> {
         let shown =
-            scene.objects.iter().enumerate().filter(|&(i, _)| world.place(i).is_some() && !world.is_fixed(i));
+            scene.objects().enumerate().filter(|&(i, _)| world.place(i).is_some() && !world.is_fixed(i));
         shown.filter(|(_, object)| is_wanted(object)).map(|(_, object)| object.name.as_str()).collect()
     };
     let (movable, doors) = (names(Object::is_movable), names(Object::is_door));
     let [min, max, start] =
-        [scene.bounds.mins, scene.bounds.maxs, scene.start.feet].map(|point| scene.to_scene(point));
-    let (units, up) = (scene.units, if scene.units.z_up { "z" } else { "y" });
-    let facing = scene.start.yaw.to_degrees().round().rem_euclid(360.0);
+        [scene.building.bounds.mins, scene.building.bounds.maxs, scene.building.start.feet]
+            .map(|point| scene.building.to_scene(point));
+    let (units, up) = (scene.building.units, if scene.building.units.z_up { "z" } else { "y" });
+    let facing = scene.building.start.yaw.to_degrees().round().rem_euclid(360.0);
     if arguments.json {
         return super::print(json!({
             "unit": units.name(),
             "scale": units.metres_per_unit,
             "up": up,
             "bounds": {"min": min, "max": max},
-            "triangles": scene.authored().triangles,
+            "triangles": scene.building.triangles,
             "start": start,
             "facing": facing,
             "movable": movable,
             "doors": doors,
-            "assumptions": scene.notes,
+            "assumptions": scene.building.assumptions,
             "warnings": warnings,
         }));
     }
@@ -45,12 +46,12 @@ pub fn run(arguments: &Info) -> Result<()> {
     let mut lines = vec![
         ("Unit", format!("{} ({} m), {up} up", units.name().unwrap_or("custom"), units.metres_per_unit)),
         ("Size", format!("{:.2} × {:.2} × {:.2} m, from {min:.2} to {max:.2}", size.x, size.y, size.z)),
-        ("Triangles", scene.authored().triangles.to_string()),
+        ("Triangles", scene.building.triangles.to_string()),
         ("Start", format!("{start:.2}, facing {facing}°")),
         ("Movable", listed(&movable)),
         ("Doors", listed(&doors)),
     ];
-    lines.extend(scene.notes.iter().map(|note| ("Assumed", note.clone())));
+    lines.extend(scene.building.assumptions.iter().map(|note| ("Assumed", note.clone())));
     lines.extend(warnings.iter().map(|warning| ("Warning", warning.clone())));
     lines.iter().try_for_each(|(label, value)| {
         super::print(format_args!("{label:<10} {}", printable(value).replace('\n', " ")))

@@ -65,7 +65,7 @@ fn open_window(arguments: Window) -> Result<()> {
 /// Loads a scene as its layout has it, and passes on what was assumed of it and its warnings.
 fn load(source: &Source) -> Result<(World, Review)> {
     let (world, mut review) = Review::open(source)?;
-    world.scene.remarks().chain(review.remarks()).for_each(log::say);
+    world.scene.building.messages().chain(review.remarks()).for_each(log::say);
     Ok((world, review))
 }
 

@@ -6,15 +6,16 @@ use glam::DVec3;
 use super::arguments::{Shot, Sky};
 use crate::light::{Daylight, Lighting};
 use crate::math::{Pose, looking};
-use crate::platform::headless::{Headless, Values};
+use crate::platform::headless::{Headless, PixelValues};
+
+use crate::render_scene::{PosedModel, RenderScene, View};
 use crate::scene::Scene;
 use crate::sim::Sim;
-use crate::snapshot::{Posed, Snapshot, View};
 use crate::ui::{Scoreboard, marks};
 
 pub fn run(arguments: &Shot) -> Result<()> {
     let (world, _) = super::load(&arguments.scene.source())?;
-    let start = world.scene.start;
+    let start = world.scene.building.start;
     let sim = Sim::new(world, start)?;
     let scene = &sim.world.scene;
     let pose = match arguments.eye.zip(arguments.target) {
@@ -26,15 +27,20 @@ pub fn run(arguments: &Shot) -> Result<()> {
         Sky::Uniform => Daylight::uniform(),
     };
     let is_hdr = arguments.output.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("hdr"));
-    let (size, values) = (arguments.picture.size, if is_hdr { Values::Radiance } else { Values::Display });
+    let (size, values) =
+        (arguments.picture.size, if is_hdr { PixelValues::Radiance } else { PixelValues::Display });
     let mut headless = Headless::new(&arguments.drawing.options(), size, 1, values)?;
     let light = Lighting::start(scene, daylight, pose.translation)
         .arranged(|object| sim.world.place(object))
-        .settle(&pose)?;
+        .wait_until_final(&pose)?;
     let overlays = [marks::contact_shadows(&sim)].into_iter().chain(Scoreboard::new().paint(&sim)).collect();
-    let snapshot = Snapshot {
+    let snapshot = RenderScene {
         overlays,
-        ..Snapshot::new(vec![Posed::new(scene, pose.translation, |object| sim.world.place(object))], light)
+        shadow_focus: sim.shadow_focus(),
+        ..RenderScene::new(
+            PosedModel::of_scene(scene, pose.translation, |object| sim.world.place(object)),
+            light,
+        )
     };
     headless.draw(&[View::symmetric(pose, arguments.fov.to_radians(), size)], &snapshot)?;
     crate::store::save_picture(&headless.picture()?, &arguments.output)
@@ -42,5 +48,5 @@ pub fn run(arguments: &Shot) -> Result<()> {
 
 pub fn camera(scene: &Scene, eye: DVec3, target: DVec3) -> Result<Pose> {
     ensure!(eye != target, "the eye and its target are the same point, {eye}");
-    Ok(looking(scene.to_local(eye)?, (target - eye).normalize_or_zero().as_vec3()))
+    Ok(looking(scene.building.to_local(eye)?, (target - eye).normalize_or_zero().as_vec3()))
 }

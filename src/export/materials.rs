@@ -9,21 +9,24 @@ use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
 use super::glb::Glb;
-use crate::scene::{Alpha, Sampling, Scene, Slot, TextureUse, Wrap};
+use crate::model::{AlphaMode, Sampling, TextureBinding, TextureSlot, Wrap};
+use crate::model::{Image, Model};
 
 #[derive(Default)]
 pub struct Materials {
-    materials: FxHashMap<usize, usize>,
+    materials: FxHashMap<(*const Model, usize), usize>,
     textures: FxHashMap<(usize, Sampling), usize>,
-    images: FxHashMap<usize, usize>,
+    /// By their pixels, which copies of a piece of furniture share.
+    images: FxHashMap<Option<*const Image>, usize>,
 }
 
 impl Materials {
-    pub fn index(&mut self, glb: &mut Glb, scene: &Scene, number: usize) -> Result<usize> {
-        if let Some(&index) = self.materials.get(&number) {
+    pub fn index(&mut self, glb: &mut Glb, model: &Model, number: usize) -> Result<usize> {
+        let key = (std::ptr::from_ref(model), number);
+        if let Some(&index) = self.materials.get(&key) {
             return Ok(index);
         }
-        let material = &scene.materials[number];
+        let material = &model.materials[number];
         let strength = material.emissive.max_element().max(1.0);
         let mut json = json!({
             "name": material.name,
@@ -36,11 +39,11 @@ impl Materials {
             "doubleSided": material.double_sided,
         });
         match material.alpha {
-            Alpha::Opaque => {}
-            Alpha::Mask { cutoff } => {
+            AlphaMode::Opaque => {}
+            AlphaMode::Mask { cutoff } => {
                 (json["alphaMode"], json["alphaCutoff"]) = ("MASK".into(), cutoff.clamp(0.0, 2.0).into())
             }
-            Alpha::Blend => json["alphaMode"] = "BLEND".into(),
+            AlphaMode::Blend => json["alphaMode"] = "BLEND".into(),
         }
         let extension = match material.unlit {
             true => Some(("KHR_materials_unlit", json!({}))),
@@ -51,29 +54,31 @@ impl Materials {
             glb.uses(name);
             json["extensions"][name] = fields;
         }
-        for slot in Slot::ALL {
+        for slot in TextureSlot::ALL {
             let Some(used) = material.texture(slot) else { continue };
-            let mut info = self.texture(glb, scene, used)?;
+            let mut info = self.texture(glb, model, used)?;
             match slot {
-                Slot::BaseColour => json["pbrMetallicRoughness"]["baseColorTexture"] = info,
-                Slot::MetallicRoughness => json["pbrMetallicRoughness"]["metallicRoughnessTexture"] = info,
-                Slot::Emissive => json["emissiveTexture"] = info,
-                Slot::Normal => {
+                TextureSlot::BaseColour => json["pbrMetallicRoughness"]["baseColorTexture"] = info,
+                TextureSlot::MetallicRoughness => {
+                    json["pbrMetallicRoughness"]["metallicRoughnessTexture"] = info
+                }
+                TextureSlot::Emissive => json["emissiveTexture"] = info,
+                TextureSlot::Normal => {
                     info["scale"] = material.normal_scale.clamp(-1e6, 1e6).into();
                     json["normalTexture"] = info;
                 }
-                Slot::Occlusion => {
+                TextureSlot::Occlusion => {
                     info["strength"] = material.occlusion_strength.clamp(0.0, 1.0).into();
                     json["occlusionTexture"] = info;
                 }
             }
         }
-        Ok(*self.materials.entry(number).or_insert(glb.push("materials", json)))
+        Ok(*self.materials.entry(key).or_insert(glb.push("materials", json)))
     }
 
-    fn texture(&mut self, glb: &mut Glb, scene: &Scene, used: &TextureUse) -> Result<Value> {
-        let source = self.image(glb, scene, used.image)?;
-        let index = *self.textures.entry((used.image, used.sampling)).or_insert_with(|| {
+    fn texture(&mut self, glb: &mut Glb, model: &Model, used: &TextureBinding) -> Result<Value> {
+        let source = self.image(glb, model, used.image)?;
+        let index = *self.textures.entry((source, used.sampling)).or_insert_with(|| {
             let [s, t] = used.sampling.wrap.map(|wrap| match wrap {
                 Wrap::Repeat => 10497,
                 Wrap::Mirror => 33648,
@@ -95,12 +100,13 @@ impl Materials {
         Ok(info)
     }
 
-    fn image(&mut self, glb: &mut Glb, scene: &Scene, number: usize) -> Result<usize> {
-        if let Some(&index) = self.images.get(&number) {
+    fn image(&mut self, glb: &mut Glb, model: &Model, number: usize) -> Result<usize> {
+        let key = model.images[number].as_ref().map(std::sync::Arc::as_ptr);
+        if let Some(&index) = self.images.get(&key) {
             return Ok(index);
         }
         let mut encoded = Cursor::new(Vec::new());
-        let file = match (scene.image_files.get(number).and_then(Option::as_deref), &scene.images[number]) {
+        let file = match (model.image_files.get(number).and_then(Option::as_deref), &model.images[number]) {
             (Some(file), _) => file,
             (None, pixels) => {
                 pixels.iter().try_for_each(|pixels| pixels.write_to(&mut encoded, ImageFormat::Png))?;
@@ -108,6 +114,6 @@ impl Materials {
             }
         };
         let image = json!({"bufferView": glb.view(file, None), "mimeType": image::guess_format(file)?.to_mime_type()});
-        Ok(*self.images.entry(number).or_insert(glb.push("images", image)))
+        Ok(*self.images.entry(key).or_insert(glb.push("images", image)))
     }
 }

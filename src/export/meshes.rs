@@ -1,5 +1,7 @@
 //! Meshes, each written once however often it is placed.
 
+use std::sync::Arc;
+
 use anyhow::Result;
 use glam::{Affine3A, Vec2, Vec3};
 use rustc_hash::FxHashMap;
@@ -8,15 +10,16 @@ use serde_json::{Value, json};
 use super::glb::{Glb, INDICES, VERTICES};
 use super::materials::Materials;
 use crate::math::{bounds_of, normal_matrix};
-use crate::scene::{Mesh, Part, Scene};
+use crate::model::{Mesh, Model, PartId};
+use crate::scene::Scene;
 
 #[derive(Default)]
 pub struct Meshes {
     materials: Materials,
     /// By the meshes and materials of their primitives.
-    meshes: FxHashMap<Vec<(usize, usize)>, usize>,
+    meshes: FxHashMap<Vec<(*const Mesh, *const Model, usize)>, usize>,
     /// By the mesh, and how many sets of texture coordinates are written.
-    primitives: FxHashMap<(usize, usize), Value>,
+    primitives: FxHashMap<(*const Mesh, usize), Value>,
 }
 
 impl Meshes {
@@ -25,27 +28,37 @@ impl Meshes {
         &mut self,
         glb: &mut Glb,
         scene: &Scene,
-        parts: &[&Part],
+        parts: &[PartId],
         baked: Option<&Affine3A>,
     ) -> Result<usize> {
-        let key: Vec<_> = parts.iter().map(|part| (part.mesh, part.material)).collect();
+        let key: Vec<_> = parts
+            .iter()
+            .map(|&part| {
+                (
+                    Arc::as_ptr(scene.mesh_of(part)),
+                    Arc::as_ptr(scene.model_of(part)),
+                    scene.part(part).material,
+                )
+            })
+            .collect();
         if let Some(&index) = self.meshes.get(&key).filter(|_| baked.is_none()) {
             return Ok(index);
         }
         let mut primitives = Vec::new();
-        for part in parts {
-            let textures = scene.materials[part.material].textures.iter().flatten();
+        for &part in parts {
+            let textures = scene.material_of(part).textures.iter().flatten();
             let uv_sets = textures.map(|used| 1 + usize::from(used.second_uv_set)).max().unwrap_or(0);
-            let mut write = |transform| primitive(glb, &scene.meshes[part.mesh], transform, uv_sets);
+            let mut write = |transform| primitive(glb, scene.mesh_of(part), transform, uv_sets);
             let mut primitive = match baked {
                 Some(transform) => write(transform),
                 None => self
                     .primitives
-                    .entry((part.mesh, uv_sets))
+                    .entry((Arc::as_ptr(scene.mesh_of(part)), uv_sets))
                     .or_insert_with(|| write(&Affine3A::IDENTITY))
                     .clone(),
             };
-            primitive["material"] = self.materials.index(glb, scene, part.material)?.into();
+            primitive["material"] =
+                self.materials.index(glb, scene.model_of(part), scene.part(part).material)?.into();
             primitives.push(primitive);
         }
         let index = glb.push("meshes", json!({"primitives": primitives}));
@@ -58,7 +71,7 @@ fn primitive(glb: &mut Glb, mesh: &Mesh, transform: &Affine3A, uv_sets: usize) -
     let floats = |shape: &str| json!({"componentType": 5126, "type": shape});
     let (positions, turn): (Vec<_>, _) = (mesh.points(transform).collect(), normal_matrix(transform));
     let normals: Vec<_> =
-        mesh.surface.iter().map(|point| (turn * point.unit_normal()).normalize_or(Vec3::Y)).collect();
+        mesh.attributes.iter().map(|point| (turn * point.unit_normal()).normalize_or(Vec3::Y)).collect();
     let (mut bounded, around) = (floats("VEC3"), bounds_of(positions.iter().copied()));
     (bounded["min"], bounded["max"]) = (json!(around.mins), json!(around.maxs));
     let mut attributes = json!({
@@ -67,15 +80,15 @@ fn primitive(glb: &mut Glb, mesh: &Mesh, transform: &Affine3A, uv_sets: usize) -
     });
     for set in 0..uv_sets {
         let uvs: Vec<_> = mesh
-            .surface
+            .attributes
             .iter()
             .map(|point| point.uv[set])
             .map(|uv| if uv.is_finite() { uv } else { Vec2::ZERO })
             .collect();
         attributes[format!("TEXCOORD_{set}")] = glb.accessor(&uvs, VERTICES, floats("VEC2")).into();
     }
-    if mesh.surface.iter().any(|point| point.colour != [u16::MAX; 4]) {
-        let colours: Vec<_> = mesh.surface.iter().map(|point| point.colour).collect();
+    if mesh.attributes.iter().any(|point| point.colour != [u16::MAX; 4]) {
+        let colours: Vec<_> = mesh.attributes.iter().map(|point| point.colour).collect();
         attributes["COLOR_0"] = glb
             .accessor(&colours, VERTICES, json!({"componentType": 5123, "normalized": true, "type": "VEC4"}))
             .into();

@@ -16,9 +16,10 @@ use self::meshes::Meshes;
 use crate::import::OUR_EXPORT;
 use crate::layout::Viewpoint;
 use crate::math::{Pose, affine, looking, yaw_pitch};
-use crate::scene::{Camera, Kind, Lamp, ObjectId, Part, Scene};
+use crate::model::{AuthoredCamera, Lamp, ObjectId, ObjectKind, PartId, SpotCone};
+use crate::render_scene::View;
+use crate::scene::Scene;
 use crate::sim::{Body, World};
-use crate::snapshot::View;
 
 const LIGHTS: &str = "KHR_lights_punctual";
 
@@ -30,15 +31,16 @@ struct Writer<'a> {
 
 /// Viewpoints become cameras.
 pub fn to_glb(world: &World, viewpoints: &[Viewpoint]) -> Result<Vec<u8>> {
-    let scene = &*world.scene;
+    let scene = &world.scene;
     let mut writer = Writer { glb: Glb::new(OUR_EXPORT), meshes: Meshes::default(), scene };
     let mut roots = writer.nodes(
-        scene.parts.iter().filter(|part| part.owner.is_none()).collect(),
+        (0..scene.part_count()).filter(|&part| scene.part(part).owner.is_none()).collect(),
         None,
         &Affine3A::IDENTITY,
     )?;
     roots.iter_mut().for_each(|node| node["extras"] = json!({"movable": false, "door": false}));
-    for (object, pose) in (0..scene.objects.len()).filter_map(|object| Some((object, world.place(object)?))) {
+    for (object, pose) in (0..scene.object_count()).filter_map(|object| Some((object, world.place(object)?)))
+    {
         roots.push(writer.object(object, pose, world.is_fixed(object))?);
     }
     let own = viewpoints.iter().filter_map(|view| {
@@ -47,9 +49,9 @@ pub fn to_glb(world: &World, viewpoints: &[Viewpoint]) -> Result<Vec<u8>> {
             outlook.feet + Vec3::Y * Body::STANDING.eye,
             yaw_pitch(outlook.yaw, outlook.pitch),
         );
-        Some(Camera { name: view.name.clone(), pose })
+        Some(AuthoredCamera { name: view.name.clone(), pose })
     });
-    for Camera { name, pose } in own.chain(scene.cameras.iter().cloned()) {
+    for AuthoredCamera { name, pose } in own.chain(scene.building.cameras.iter().cloned()) {
         let lens = json!({"type": "perspective", "perspective": {"yfov": View::FOV_Y, "znear": 0.05}});
         roots.push(with(posed(&name, &pose), "camera", writer.glb.push("cameras", lens).into()));
     }
@@ -60,7 +62,7 @@ pub fn to_glb(world: &World, viewpoints: &[Viewpoint]) -> Result<Vec<u8>> {
     let (mut glb, mut default_scene) = (writer.glb, json!({}));
     for mut node in roots {
         let local: Vec3 = serde_json::from_value(node["translation"].take())?;
-        node["translation"] = json!(scene.origin + local.as_dvec3());
+        node["translation"] = json!(scene.building.origin + local.as_dvec3());
         push_to(&mut default_scene["nodes"], glb.push("nodes", node).into());
     }
     glb.json["scene"] = glb.push("scenes", default_scene).into();
@@ -69,22 +71,22 @@ pub fn to_glb(world: &World, viewpoints: &[Viewpoint]) -> Result<Vec<u8>> {
 
 impl Writer<'_> {
     fn object(&mut self, id: ObjectId, pose: Pose, is_fixed: bool) -> Result<Value> {
-        let object = &self.scene.objects[id];
+        let object = self.scene.object(id);
         let (home, pose, extras) = match object.kind {
-            Kind::Movable { floats } => (
-                object.home,
+            ObjectKind::Movable { floats } => (
+                object.authored_pose,
                 pose,
                 json!({"movable": !is_fixed, "floats": floats && !is_fixed, "door": false}),
             ),
             // Shut, with its origin on its hinge.
-            Kind::Door(leaf) => (
+            ObjectKind::Door(leaf) => (
                 Pose::from_translation(leaf.hinge),
                 Pose::from_translation(leaf.hinge),
                 json!({"door": true}),
             ),
-            Kind::Overhead => (object.home, pose, json!({"overhead": true})),
+            ObjectKind::Overhead => (object.authored_pose, pose, json!({"overhead": true})),
         };
-        let parts = object.parts.iter().map(|&part| &self.scene.parts[part]).collect();
+        let parts = object.parts.clone();
         let mut node = with(posed(&object.name, &pose), "extras", extras);
         for child in self.nodes(parts, Some(id), &affine(&home.inverse()))? {
             push_to(&mut node["children"], self.glb.push("nodes", child).into());
@@ -95,27 +97,28 @@ impl Writer<'_> {
     /// One for the parts of each of the file's nodes, and one for each lamp. `to_parent` takes them there.
     fn nodes(
         &mut self,
-        mut parts: Vec<&Part>,
+        mut parts: Vec<PartId>,
         owner: Option<ObjectId>,
         to_parent: &Affine3A,
     ) -> Result<Vec<Value>> {
         let (scene, mut nodes) = (self.scene, Vec::new());
-        parts.sort_by_key(|part| part.node);
-        for parts in parts.chunk_by(|a, b| (a.node, a.transform) == (b.node, b.transform)) {
-            let transform = *to_parent * parts[0].transform;
+        parts.sort_by_key(|&part| scene.part(part).node);
+        let placement = |part: PartId| (scene.part(part).node, scene.part(part).transform);
+        for parts in parts.chunk_by(|&a, &b| placement(a) == placement(b)) {
+            let (node, transform) = placement(parts[0]);
+            let transform = *to_parent * transform;
             let (scale, rotation, translation) = transform.to_scale_rotation_translation();
             let rebuilt = Affine3A::from_scale_rotation_translation(scale, rotation.normalize(), translation);
             let is_exact = (0..3)
                 .all(|i| rebuilt.matrix3.col(i).distance(transform.matrix3.col(i)) < 1e-5 * scale[i].abs());
             let (scale, rotation) = if is_exact { (scale, rotation) } else { (Vec3::ONE, Quat::IDENTITY) };
             let sheared = (!is_exact).then(|| Affine3A::from_mat3(transform.matrix3.into()));
-            let node = posed(&scene.node_names[parts[0].node], &Pose::from_parts(translation, rotation));
+            let node =
+                posed(&scene.model_of(parts[0]).node_names[node], &Pose::from_parts(translation, rotation));
             let mesh = self.meshes.index(&mut self.glb, scene, parts, sheared.as_ref())?;
             nodes.push(with(with(node, "scale", json!(scale)), "mesh", mesh.into()));
         }
-        nodes.extend(
-            scene.lamps.iter().filter(|lamp| lamp.owner == owner).map(|lamp| self.lamp(lamp, to_parent)),
-        );
+        nodes.extend(scene.lamps().filter(|lamp| lamp.owner == owner).map(|lamp| self.lamp(lamp, to_parent)));
         Ok(nodes)
     }
 
@@ -125,11 +128,11 @@ impl Writer<'_> {
         if lamp.range > 0.0 && lamp.range < 1e9 {
             light["range"] = lamp.range.into();
         }
-        if let Some([dark, full]) = lamp.cone {
-            let outer = dark.acos().clamp(0.002, 1.57);
+        if let Some(SpotCone { cos_outer, cos_inner }) = lamp.cone {
+            let outer = cos_outer.acos().clamp(0.002, 1.57);
             light["type"] = "spot".into();
             light["spot"] =
-                json!({"outerConeAngle": outer, "innerConeAngle": full.acos().min(outer - 0.001)});
+                json!({"outerConeAngle": outer, "innerConeAngle": cos_inner.acos().min(outer - 0.001)});
         }
         self.glb.uses(LIGHTS);
         let light = push_to(&mut self.glb.json["extensions"][LIGHTS]["lights"], light);

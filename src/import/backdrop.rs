@@ -4,8 +4,8 @@ use glam::Vec3;
 
 use super::names::Meaning;
 use super::nodes::Node;
-use crate::math::{Aabb, BoundingVolume, median, transform_bounds, union};
-use crate::scene::{Alpha, Part, PartId, Scene, Slot};
+use crate::math::{Aabb, BoundingVolume, quantile, transform_bounds, union};
+use crate::model::{AlphaMode, Model, Part, PartId, TextureSlot};
 
 /// How many times the size of all the rest a ground is, and a sky.
 const GROUND_RATIO: f32 = 3.0;
@@ -24,14 +24,14 @@ pub struct Setting {
 }
 
 impl Setting {
-    pub fn of(scene: &Scene, node_of: impl Fn(PartId) -> Option<Meaning>) -> Self {
+    pub fn of(scene: &Model, node_of: impl Fn(PartId) -> Option<Meaning>) -> Self {
         let size = |part: PartId| scene.parts[part].bounds.extents().length();
         let middle = Vec3::from([0, 1, 2].map(|axis| {
-            median(scene.parts.iter().map(|part| part.bounds.center()[axis]), 0.5).unwrap_or(0.0)
+            quantile(scene.parts.iter().map(|part| part.bounds.center()[axis]), 0.5).unwrap_or(0.0)
         }));
         let reach =
             |part: &Part| part.bounds.center().distance(middle) + part.bounds.extents().length() / 2.0;
-        let usual = median(scene.parts.iter().map(reach), 0.9).unwrap_or(0.0);
+        let usual = quantile(scene.parts.iter().map(reach), 0.9).unwrap_or(0.0);
         let is_stray = |&part: &PartId| {
             scene.parts[part].bounds.center().distance(middle) - size(part) > STRAY_RATIO * usual
         };
@@ -65,18 +65,18 @@ impl Setting {
 }
 
 /// A sky that is a picture is worth keeping. Any other gives way to ours.
-pub fn is_picture(scene: &Scene, part: PartId) -> bool {
+pub fn is_picture(scene: &Model, part: PartId) -> bool {
     let material = &scene.materials[scene.parts[part].material];
-    material.texture(Slot::BaseColour).or(material.texture(Slot::Emissive)).is_some()
+    material.texture(TextureSlot::BaseColour).or(material.texture(TextureSlot::Emissive)).is_some()
 }
 
 /// A see-through block that a person could stand in, or one that is named as a space or an opening.
-pub fn is_volume(scene: &Scene, part: &Part, node: &Node) -> bool {
+pub fn is_volume(scene: &Model, part: &Part, node: &Node) -> bool {
     let (mesh, material) = (&scene.meshes[part.mesh], &scene.materials[part.material]);
     if node.meaning == Some(Meaning::Volume) || is_named_volume(&material.name) {
         return true;
     }
-    let is_roomy = |piece: &crate::scene::Piece| {
+    let is_roomy = |piece: &crate::model::Island| {
         let size = transform_bounds(&piece.bounds, &part.transform).extents();
         let volume = size.element_product();
         // How much of its box it fills: a curved glass wall has a large box too.
@@ -86,7 +86,7 @@ pub fn is_volume(scene: &Scene, part: &Part, node: &Node) -> bool {
         });
         size.y >= 1.8 && size.x.min(size.z) >= 0.5 && volume >= 0.9 && fills > 0.3
     };
-    material.alpha == Alpha::Blend && material.base_colour.w < 0.95 && mesh.pieces.iter().all(is_roomy)
+    material.alpha == AlphaMode::Blend && material.base_colour.w < 0.95 && mesh.islands.iter().all(is_roomy)
 }
 
 /// IfcOpenShell names a default material after its kind of element.
@@ -95,7 +95,7 @@ fn is_named_volume(material: &str) -> bool {
 }
 
 /// Whether a part is a dome round the core, or a box that gives its own light.
-fn surrounds(scene: &Scene, part: PartId, core: &Aabb) -> bool {
+fn surrounds(scene: &Model, part: PartId, core: &Aabb) -> bool {
     let placed = &scene.parts[part];
     let material = &scene.materials[placed.material];
     let glows = material.unlit || material.emissive != Vec3::ZERO;
@@ -107,7 +107,7 @@ fn surrounds(scene: &Scene, part: PartId, core: &Aabb) -> bool {
 }
 
 /// The shares of a part's area that face along X, Y and Z, to within an angle of this cosine.
-fn facing(scene: &Scene, part: PartId, cosine: f32) -> [f32; 3] {
+fn facing(scene: &Model, part: PartId, cosine: f32) -> [f32; 3] {
     let part = &scene.parts[part];
     let mesh = &scene.meshes[part.mesh];
     let (mut along, mut total) = (Vec3::ZERO, f32::MIN_POSITIVE);

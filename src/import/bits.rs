@@ -6,9 +6,9 @@ use std::ops::Range;
 use glam::Vec3;
 use rapier3d::parry::partitioning::{Bvh, BvhBuildStrategy};
 
-use crate::math::{Aabb, bounds_of, level, transform_bounds, union};
-use crate::scene::{PartId, Scene};
-use crate::space::{Hit, Space};
+use crate::math::{Aabb, bounds_of, horizontal, transform_bounds, union};
+use crate::model::{Model, PartId};
+use crate::spatial_index::{RayHit, SpatialIndex};
 
 /// Parts beyond this many pieces stay as the file has them.
 const MOST: usize = 500_000;
@@ -24,8 +24,8 @@ pub struct Bit {
 }
 
 pub struct Bits<'a> {
-    pub scene: &'a Scene,
-    pub space: &'a Space,
+    pub scene: &'a Model,
+    pub space: &'a SpatialIndex,
     pub all: Vec<Bit>,
     /// Empty for a part that is not looked into.
     of_part: Vec<Range<BitId>>,
@@ -41,10 +41,10 @@ pub struct Slab {
 }
 
 impl<'a> Bits<'a> {
-    pub fn new(scene: &'a Scene, space: &'a Space, is_open: impl Fn(PartId) -> bool) -> Self {
+    pub fn new(scene: &'a Model, space: &'a SpatialIndex, is_open: impl Fn(PartId) -> bool) -> Self {
         let (mut all, mut of_part) = (Vec::new(), Vec::new());
         for (id, part) in scene.parts.iter().enumerate() {
-            let (pieces, first) = (&scene.meshes[part.mesh].pieces, all.len());
+            let (pieces, first) = (&scene.meshes[part.mesh].islands, all.len());
             if is_open(id) && first + pieces.len() <= MOST {
                 all.extend(pieces.iter().enumerate().map(|(i, piece)| Bit {
                     part: id,
@@ -64,7 +64,7 @@ impl<'a> Bits<'a> {
     }
 
     pub fn of_triangle(&self, part: PartId, triangle: usize) -> Option<BitId> {
-        self.of_part(part).nth(self.scene.meshes[self.scene.parts[part].mesh].piece_of(triangle))
+        self.of_part(part).nth(self.scene.meshes[self.scene.parts[part].mesh].island_of(triangle))
     }
 
     pub fn free_in<'b>(&'b self, region: &'b Aabb) -> impl Iterator<Item = BitId> + 'b {
@@ -82,12 +82,19 @@ impl<'a> Bits<'a> {
     pub fn triangles(&self, bit: BitId) -> impl ExactSizeIterator<Item = [Vec3; 3]> + Clone {
         let part = &self.scene.parts[self.all[bit].part];
         let mesh = &self.scene.meshes[part.mesh];
-        mesh.pieces[self.all[bit].piece].triangles.clone().map(|i| mesh.corners_at(i, &part.transform))
+        mesh.islands[self.all[bit].piece].triangles.clone().map(|i| mesh.corners_at(i, &part.transform))
     }
 
     /// A ray that meets only what `is_member` of the `sorted` bits, or only what is not.
-    pub fn ray(&self, from: Vec3, way: Vec3, range: f32, sorted: &[BitId], is_member: bool) -> Option<Hit> {
-        self.space.ray_among(
+    pub fn ray(
+        &self,
+        from: Vec3,
+        way: Vec3,
+        range: f32,
+        sorted: &[BitId],
+        is_member: bool,
+    ) -> Option<RayHit> {
+        self.space.cast_ray_among(
             from,
             way,
             range,
@@ -107,7 +114,7 @@ impl<'a> Bits<'a> {
 impl Slab {
     /// Takes its direction from the largest upright triangle.
     pub fn around(triangles: impl Iterator<Item = [Vec3; 3]> + Clone) -> Self {
-        let faces = triangles.clone().map(|[a, b, c]| level((b - a).cross(c - a)));
+        let faces = triangles.clone().map(|[a, b, c]| horizontal((b - a).cross(c - a)));
         let largest = faces.max_by(|a, b| a.length_squared().total_cmp(&b.length_squared()));
         let through = largest.unwrap_or_default().normalize_or(Vec3::Z);
         let mut slab = Self { across: Vec3::Y.cross(through), through, bounds: Aabb::new_invalid() };

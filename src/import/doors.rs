@@ -6,7 +6,7 @@ use glam::{Affine3A, Vec3};
 
 use super::bits::{BitId, Bits, Slab};
 use crate::math::{Aabb, BoundingVolume, bounds_of, transform_bounds, union};
-use crate::scene::{Alpha, Leaf, Mesh, PartId, Piece, Scene};
+use crate::model::{AlphaMode, DoorLeaf, Island, Mesh, Model, PartId};
 
 /// In metres.
 struct Rules {
@@ -26,21 +26,21 @@ const BY_NAME: Rules =
     Rules { width: 0.4..=2.6, height: 1.6..=3.6, thickest: 0.16, gap: 0.25, passage: 0.25 };
 
 /// The leaf of a node that the file marks as a door, hinged at the node's origin.
-pub fn marked(scene: &Scene, parts: &[PartId], origin: Vec3) -> Leaf {
+pub fn marked(scene: &Model, parts: &[PartId], origin: Vec3) -> DoorLeaf {
     let triangles = parts.iter().map(|&part| &scene.parts[part]).flat_map(|part| {
         let mesh = &scene.meshes[part.mesh];
         (0..mesh.triangles.len()).map(|i| mesh.corners_at(i, &part.transform))
     });
     let leaf = hinged_near(&Slab::around(triangles), origin);
     let hinge = origin.with_y(leaf.hinge.y);
-    Leaf { hinge, span: leaf.hinge + leaf.span - hinge, ..leaf }
+    DoorLeaf { hinge, span: leaf.hinge + leaf.span - hinge, ..leaf }
 }
 
 /// Some programs weld a leaf to its frame. This makes two pieces of each such one.
 pub fn part_from_frames(mesh: &mut Mesh, transform: &Affine3A) {
-    for piece in std::mem::take(&mut mesh.pieces) {
+    for piece in std::mem::take(&mut mesh.islands) {
         let Some(in_leaf) = leaf_within(mesh, &piece, transform) else {
-            mesh.pieces.push(piece);
+            mesh.islands.push(piece);
             continue;
         };
         let all = mesh.triangles[piece.triangles.clone()].iter().copied().zip(in_leaf);
@@ -51,13 +51,13 @@ pub fn part_from_frames(mesh: &mut Mesh, transform: &Affine3A) {
             start = triangles.end;
             triangles.clone().zip(half).for_each(|(i, (triangle, _))| mesh.triangles[i] = triangle);
             let bounds = bounds_of(triangles.clone().flat_map(|i| mesh.corners(i)));
-            mesh.pieces.push(Piece { triangles, bounds, thickness: None, is_solid: false });
+            mesh.islands.push(Island { triangles, bounds, thickness: None, is_solid: false });
         }
     }
 }
 
 /// Which triangles lie between the two faces of what fills the middle of a door-sized piece.
-fn leaf_within(mesh: &Mesh, piece: &Piece, transform: &Affine3A) -> Option<Vec<bool>> {
+fn leaf_within(mesh: &Mesh, piece: &Island, transform: &Affine3A) -> Option<Vec<bool>> {
     BY_SHAPE.height.contains(&transform_bounds(&piece.bounds, transform).extents().y).then_some(())?;
     let triangles = piece.triangles.clone().map(|i| mesh.corners_at(i, transform));
     let slab = Slab::around(triangles.clone());
@@ -85,9 +85,9 @@ fn leaf_within(mesh: &Mesh, piece: &Piece, transform: &Affine3A) -> Option<Vec<b
 }
 
 /// Takes the leaves in one part, each with its glass and handles. The frame stays behind.
-pub fn take(bits: &mut Bits, part: PartId, is_named: bool, origin: Vec3) -> Vec<(Leaf, Vec<BitId>)> {
+pub fn take(bits: &mut Bits, part: PartId, is_named: bool, origin: Vec3) -> Vec<(DoorLeaf, Vec<BitId>)> {
     let (placed, rules) = (&bits.scene.parts[part], if is_named { &BY_NAME } else { &BY_SHAPE });
-    let is_glass = bits.scene.materials[placed.material].alpha == Alpha::Blend;
+    let is_glass = bits.scene.materials[placed.material].alpha == AlphaMode::Blend;
     if (is_glass && !is_named) || placed.bounds.extents().y < *rules.height.start() {
         return Vec::new();
     }
@@ -102,7 +102,7 @@ pub fn take(bits: &mut Bits, part: PartId, is_named: bool, origin: Vec3) -> Vec<
     leaves.collect()
 }
 
-fn leaf_from(bits: &Bits, seed: &[BitId], rules: &Rules, origin: Vec3) -> Option<(Leaf, Vec<BitId>)> {
+fn leaf_from(bits: &Bits, seed: &[BitId], rules: &Rules, origin: Vec3) -> Option<(DoorLeaf, Vec<BitId>)> {
     let around = bits.bounds(seed);
     if seed.iter().any(|&bit| bits.all[bit].is_taken) || !rules.height.contains(&around.extents().y) {
         return None;
@@ -134,10 +134,10 @@ fn leaf_from(bits: &Bits, seed: &[BitId], rules: &Rules, origin: Vec3) -> Option
     fills_a_doorway(bits, &slab, &members, rules).then_some((leaf, members))
 }
 
-fn hinged_near(slab: &Slab, point: Vec3) -> Leaf {
+fn hinged_near(slab: &Slab, point: Vec3) -> DoorLeaf {
     let size = slab.bounds.extents();
     let span = slab.across * size.x.copysign((slab.foot() - point).dot(slab.across));
-    Leaf { hinge: slab.foot() - span / 2.0, span, height: size.y }
+    DoorLeaf { hinge: slab.foot() - span / 2.0, span, height: size.y }
 }
 
 fn fills_a_doorway(bits: &Bits, slab: &Slab, members: &[BitId], rules: &Rules) -> bool {

@@ -5,9 +5,9 @@ use std::f32::consts::TAU;
 use glam::Vec3;
 use rustc_hash::FxHashMap;
 
-use crate::math::{Aabb, median, transform_bounds};
-use crate::scene::{PartId, Scene};
-use crate::space::{Hit, Space};
+use crate::math::{Aabb, quantile, transform_bounds};
+use crate::model::{Model, PartId};
+use crate::spatial_index::{RayHit, SpatialIndex};
 
 /// Of a large scene, only this much round its middle is looked at.
 const MOST_PARTS: usize = 3000;
@@ -25,7 +25,7 @@ pub struct Face {
 
 /// A place on a floor, with walls round it.
 pub struct Spot {
-    pub floor: Hit,
+    pub floor: RayHit,
     /// To the ceiling, or else to the top of the walls.
     pub height: f32,
     pub is_roofed: bool,
@@ -36,8 +36,8 @@ pub struct Spot {
 }
 
 pub struct Evidence<'a> {
-    scene: &'a Scene,
-    space: &'a Space,
+    scene: &'a Model,
+    space: &'a SpatialIndex,
     counts: &'a dyn Fn(PartId) -> bool,
     core: Aabb,
     pub faces: Vec<Face>,
@@ -53,8 +53,8 @@ impl Face {
 impl<'a> Evidence<'a> {
     /// Faces come from the parts `in_core`, and rays meet those that `counts`.
     pub fn gather(
-        scene: &'a Scene,
-        space: &'a Space,
+        scene: &'a Model,
+        space: &'a SpatialIndex,
         core: Aabb,
         in_core: impl Fn(PartId) -> bool,
         counts: &'a dyn Fn(PartId) -> bool,
@@ -78,11 +78,11 @@ impl<'a> Evidence<'a> {
                 all
             });
             let placed = |bounds| transform_bounds(bounds, &part.transform);
-            pieces.extend(mesh.pieces.iter().take(MOST_FACES_A_MESH).map(|piece| placed(&piece.bounds)));
+            pieces.extend(mesh.islands.iter().take(MOST_FACES_A_MESH).map(|piece| placed(&piece.bounds)));
             faces.extend(triangles.iter().filter_map(|&i| {
                 let corners @ [a, b, c] = mesh.corners_at(i, &part.transform);
                 let (normal, twice) = (b - a).cross(c - a).normalize_and_length();
-                let piece = placed(&mesh.pieces[mesh.piece_of(i)].bounds);
+                let piece = placed(&mesh.islands[mesh.island_of(i)].bounds);
                 (twice > 0.0 && twice.is_finite()).then_some(Face {
                     corners,
                     normal,
@@ -128,9 +128,9 @@ impl<'a> Evidence<'a> {
         if walls().count() < 5 || height <= 0.0 {
             return None;
         }
-        let piece = |hit: &Hit| {
+        let piece = |hit: &RayHit| {
             let mesh = &self.scene.meshes[self.scene.parts[hit.part].mesh];
-            (hit.part, &mesh.pieces[mesh.piece_of(hit.triangle)])
+            (hit.part, &mesh.islands[mesh.island_of(hit.triangle)])
         };
         let top = |hit| {
             let (part, piece) = piece(hit);
@@ -139,7 +139,7 @@ impl<'a> Evidence<'a> {
         let span = |i: usize| Some(around[i]?.distance + around[i + DIRECTIONS / 2]?.distance);
         Some(Spot {
             floor,
-            height: if ceiling.is_some() { height } else { median(walls().map(top), 0.7)? },
+            height: if ceiling.is_some() { height } else { quantile(walls().map(top), 0.7)? },
             is_roofed: ceiling.is_some(),
             width: (0..DIRECTIONS / 2).filter_map(span).reduce(f32::min)?,
             is_buried: walls().chain(&ceiling).all(|hit| hit.is_back && piece(hit) == piece(&floor)),
@@ -222,7 +222,7 @@ impl<'a> Evidence<'a> {
         self.faces.iter().filter(move |face| face.normal.dot(up).abs() > 0.999).take(20_000)
     }
 
-    fn ray(&self, from: Vec3, direction: Vec3, range: f32) -> Option<Hit> {
-        self.space.ray(from, direction, range, self.counts)
+    fn ray(&self, from: Vec3, direction: Vec3, range: f32) -> Option<RayHit> {
+        self.space.cast_ray(from, direction, range, self.counts)
     }
 }

@@ -6,8 +6,8 @@ use anyhow::{Result, ensure};
 use glam::{Affine3A, Vec3};
 
 use super::Imported;
-use crate::math::{Pose, level};
-use crate::scene::{Alpha, Kind, Scene};
+use crate::math::{Pose, horizontal};
+use crate::model::{AlphaMode, Model, ObjectKind};
 
 pub struct Copy {
     pub name: String,
@@ -25,11 +25,11 @@ pub struct Size {
 }
 
 /// The copies share the model's meshes, and all its materials but its paint.
-pub fn add_copies(into: Imported, mut model: Scene, size: &Size, copies: Vec<Copy>) -> Result<Imported> {
-    let Imported { mut scene, mut space, files } = into;
+pub fn add_copies(into: Imported, mut model: Model, size: &Size, copies: Vec<Copy>) -> Result<Imported> {
+    let Imported { model: mut scene, spatial: mut space, files } = into;
     let foot = model.bounds.center().with_y(model.bounds.mins.y);
     let points = model.parts.iter().flat_map(|part| model.meshes[part.mesh].points(&part.transform));
-    let radius = points.map(|point| level(point - foot).length()).fold(0.0, f32::max);
+    let radius = points.map(|point| horizontal(point - foot).length()).fold(0.0, f32::max);
     ensure!(radius > 1e-6, "it has nothing in it to see");
     let scale = if size.allowed.contains(&radius) { 1.0 } else { size.otherwise / radius };
     if scale != 1.0 {
@@ -52,14 +52,14 @@ pub fn add_copies(into: Imported, mut model: Scene, size: &Size, copies: Vec<Cop
             .filter(|part| part.material == paint)
             .for_each(|part| part.material = scene.materials.len());
         scene.materials.push(own_paint);
-        scene.add(name, Kind::Movable { floats: false }, pose, &fit, parts, Vec::new());
+        scene.add(name, ObjectKind::Movable { floats: false }, pose, &fit, parts, Vec::new());
     }
-    space.follow(&scene);
-    Ok(Imported { scene, space, files })
+    space.sync_with(&scene);
+    Ok(Imported { model: scene, spatial: space, files })
 }
 
 /// The material that is called paint, or else the opaque one that covers the most.
-fn paint_of(model: &Scene) -> usize {
+fn paint_of(model: &Model) -> usize {
     let mut areas = vec![0.0; model.materials.len()];
     for part in &model.parts {
         let mesh = &model.meshes[part.mesh];
@@ -68,7 +68,7 @@ fn paint_of(model: &Scene) -> usize {
     }
     let rank = |i: usize| {
         let material = &model.materials[i];
-        (areas[i] > 0.0, material.name.to_lowercase().contains("paint"), material.alpha != Alpha::Blend)
+        (areas[i] > 0.0, material.name.to_lowercase().contains("paint"), material.alpha != AlphaMode::Blend)
     };
     (0..areas.len()).max_by(|&a, &b| rank(a).cmp(&rank(b)).then(areas[a].total_cmp(&areas[b]))).unwrap_or(0)
 }

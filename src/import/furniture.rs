@@ -5,7 +5,7 @@ use rapier3d::parry::query::distance;
 use rapier3d::parry::shape::Triangle;
 
 use super::bits::{BitId, Bits};
-use crate::math::{Aabb, BoundingVolume, Groups, Pose, bounds_of, level};
+use crate::math::{Aabb, BoundingVolume, DisjointSets, Pose, bounds_of, horizontal};
 
 /// All in metres.
 const LONGEST: f32 = 3.5;
@@ -27,13 +27,13 @@ pub fn clusters(bits: &Bits, may_join: impl Fn(BitId) -> bool) -> Vec<Vec<BitId>
         })
         .collect();
     let small = || (0..bits.all.len()).filter(|&bit| is_small[bit]);
-    let mut groups = Groups::new(bits.all.len());
+    let mut groups = DisjointSets::new(bits.all.len());
     for bit in small() {
         let near = bits.all[bit].bounds.loosened(TOUCH);
         for other in bits.free_in(&near).filter(|&other| other > bit && is_small[other]).take(MOST_NEIGHBOURS)
         {
             if groups.root(bit) != groups.root(other) && touch(bits, bit, other) {
-                groups.join(bit, other);
+                groups.union(bit, other);
             }
         }
     }
@@ -77,7 +77,7 @@ pub fn stands_free(bits: &Bits, cluster: &[BitId]) -> bool {
             let is_built = |part, triangle| {
                 bits.of_triangle(part, triangle).is_none_or(|bit| !is_furniture_sized(&bits.all[bit].bounds))
             };
-            let wall = bits.space.ray_among(middle, way, length / 2.0 + 0.004, |_| true, is_built);
+            let wall = bits.space.cast_ray_among(middle, way, length / 2.0 + 0.004, |_| true, is_built);
             wall.map(|hit| hit.distance - length / 2.0)
         })
         .collect();
@@ -100,7 +100,7 @@ fn is_mat(bits: &Bits, bit: BitId) -> bool {
     // A table's top has a gap under it. A mat has a floor, or nothing at all.
     let gap_below =
         || bits.ray(foot + Vec3::Y * 0.002, Vec3::NEG_Y, TALLEST, &[bit], false).map(|h| h.distance);
-    let is_flat = size.y < 0.07 && level(size).length() > 1.0 && size.x.min(size.z) > 0.6;
+    let is_flat = size.y < 0.07 && horizontal(size).length() > 1.0 && size.x.min(size.z) > 0.6;
     (size.y < 0.5 && size.x.min(size.z) > 2.4) || (is_flat && gap_below().is_none_or(|gap| gap < 0.015))
 }
 

@@ -13,7 +13,7 @@ use image::{ImageFormat, ImageReader};
 use super::document::Document;
 use super::limits;
 use crate::guard;
-use crate::scene::Image;
+use crate::model::Image;
 
 const KTX2: &[u8] = b"\xABKTX 20\xBB";
 
@@ -22,7 +22,7 @@ pub fn decode(document: &Document, image: &json::Image, spent: &AtomicU64) -> Re
     let bytes = bytes_of(document, image)?;
     let decode =
         || if bytes.starts_with(KTX2) { transcode(&bytes, spent) } else { decode_common(&bytes, spent) };
-    guard::quietly(decode).context("it is damaged")?
+    guard::catch_panic(decode).context("it is damaged")?
 }
 
 /// The image's own file, if it is of a kind that every glTF reader takes.

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use super::document::{Document, extension, item};
 use super::nodes::Node;
 use super::rebased;
-use crate::scene::{Lamp, ObjectId, Scene};
+use crate::model::{Lamp, Model, ObjectId};
 
 pub const EXTENSION: &str = "KHR_lights_punctual";
 /// In candela: brighter than a lighthouse.
@@ -38,7 +38,7 @@ struct Spot {
 /// `owners` has the object that carries each node.
 pub fn read(
     document: &Document,
-    scene: &Scene,
+    scene: &Model,
     nodes: &[Node],
     owners: &[Option<ObjectId>],
 ) -> Result<Vec<Lamp>> {
@@ -51,10 +51,10 @@ pub fn read(
         let (place, spot) = (rebased(&node.transform, scene.origin), light.spot.unwrap_or_default());
         let cone = match light.r#type.as_str() {
             "point" => None,
-            "spot" => Some([
-                spot.outer_cone_angle.unwrap_or(std::f32::consts::FRAC_PI_4).cos(),
-                spot.inner_cone_angle.unwrap_or(0.0).cos(),
-            ]),
+            "spot" => Some(crate::model::SpotCone {
+                cos_outer: spot.outer_cone_angle.unwrap_or(std::f32::consts::FRAC_PI_4).cos(),
+                cos_inner: spot.inner_cone_angle.unwrap_or(0.0).cos(),
+            }),
             _ => continue,
         };
         let candela = light.color.unwrap_or(Vec3::ONE) * light.intensity.unwrap_or(1.0);

@@ -6,7 +6,6 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use anyhow::{Context, Result};
 use glam::{Affine2, Vec3, Vec4};
 use gltf::json::extensions::texture::TextureTransform;
-use gltf::json::material::AlphaMode;
 use gltf::json::texture::{Info, MagFilter, WrappingMode};
 use gltf::json::validation::Checked::{self, Valid};
 use gltf::json::{self, Index};
@@ -15,7 +14,7 @@ use rayon::prelude::*;
 
 use super::document::{Document, item};
 use super::images::decode;
-use crate::scene::{Alpha, Image, Material, Sampling, Slot, TextureUse, Wrap};
+use crate::model::{AlphaMode, Image, Material, Sampling, TextureBinding, TextureSlot, Wrap};
 
 pub const IMAGE_EXTENSIONS: [&str; 2] = ["EXT_texture_webp", "KHR_texture_basisu"];
 /// How much of what lies behind it fully transmissive glass still hides.
@@ -57,9 +56,9 @@ pub fn read(
     }
 
     for material in &mut materials {
-        for slot in Slot::ALL {
+        for slot in TextureSlot::ALL {
             let lost = material.textures[slot as usize].take_if(|texture| images[texture.image].is_none());
-            if lost.is_some() && slot == Slot::Emissive {
+            if lost.is_some() && slot == TextureSlot::Emissive {
                 // The factor alone would make the whole surface glow.
                 material.emissive = Vec3::ZERO;
             }
@@ -89,39 +88,40 @@ fn material(root: &json::Root, source: &json::Material) -> Result<Material> {
         emissive: Vec3::from(source.emissive_factor.0)
             * extensions.emissive_strength.map_or(1.0, |e| e.emissive_strength.0),
         alpha: match source.alpha_mode {
-            Valid(AlphaMode::Blend) => Alpha::Blend,
-            Valid(AlphaMode::Mask) => {
-                Alpha::Mask { cutoff: source.alpha_cutoff.map_or(0.5, |cutoff| cutoff.0) }
+            Valid(gltf::material::AlphaMode::Blend) => AlphaMode::Blend,
+            Valid(gltf::material::AlphaMode::Mask) => {
+                AlphaMode::Mask { cutoff: source.alpha_cutoff.map_or(0.5, |cutoff| cutoff.0) }
             }
-            _ => Alpha::Opaque,
+            _ => AlphaMode::Opaque,
         },
         double_sided: source.double_sided,
         unlit: extensions.unlit.is_some(),
         ..Material::default()
     };
     let textures = &mut material.textures;
-    textures[Slot::BaseColour as usize] = with_info(&pbr.base_color_texture)?;
-    textures[Slot::MetallicRoughness as usize] = with_info(&pbr.metallic_roughness_texture)?;
-    textures[Slot::Emissive as usize] = with_info(&source.emissive_texture)?;
+    textures[TextureSlot::BaseColour as usize] = with_info(&pbr.base_color_texture)?;
+    textures[TextureSlot::MetallicRoughness as usize] = with_info(&pbr.metallic_roughness_texture)?;
+    textures[TextureSlot::Emissive as usize] = with_info(&source.emissive_texture)?;
     if let Some(normal) = &source.normal_texture {
         let transform = transform_in(normal.extensions.as_ref().map(|e| &e.others));
-        textures[Slot::Normal as usize] = texture(root, normal.index, normal.tex_coord, transform)?;
+        textures[TextureSlot::Normal as usize] = texture(root, normal.index, normal.tex_coord, transform)?;
         material.normal_scale = normal.scale;
     }
     if let Some(occlusion) = &source.occlusion_texture {
         let transform = transform_in(occlusion.extensions.as_ref().map(|e| &e.others));
-        textures[Slot::Occlusion as usize] = texture(root, occlusion.index, occlusion.tex_coord, transform)?;
+        textures[TextureSlot::Occlusion as usize] =
+            texture(root, occlusion.index, occlusion.tex_coord, transform)?;
         material.occlusion_strength = occlusion.strength.0;
     }
     if let Some(glossy) = &extensions.pbr_specular_glossiness {
-        textures[Slot::BaseColour as usize] = with_info(&glossy.diffuse_texture)?;
-        textures[Slot::MetallicRoughness as usize] = None;
+        textures[TextureSlot::BaseColour as usize] = with_info(&glossy.diffuse_texture)?;
+        textures[TextureSlot::MetallicRoughness as usize] = None;
         material.base_colour = Vec4::from(glossy.diffuse_factor.0);
         material.metallic = 0.0;
         material.roughness = 1.0 - glossy.glossiness_factor.0;
     }
     if let Some(transmission) = extensions.transmission.filter(|t| t.transmission_factor.0 > 0.0) {
-        material.alpha = Alpha::Blend;
+        material.alpha = AlphaMode::Blend;
         material.base_colour.w *= 1.0 - transmission.transmission_factor.0.min(1.0) * (1.0 - GLASS_OPACITY);
     }
     // Later stages trust these to be numbers in range.
@@ -137,7 +137,7 @@ fn texture(
     index: Index<json::Texture>,
     uv_set: u32,
     transform: Option<TextureTransform>,
-) -> Result<Option<TextureUse>> {
+) -> Result<Option<TextureBinding>> {
     let texture = item(&root.textures, index.value(), "texture")?;
     let in_extension = |name| texture.extensions.as_ref()?.others.get(name)?.get("source")?.as_u64();
     // The gltf crate writes a missing source so.
@@ -151,7 +151,7 @@ fn texture(
     let sampler =
         texture.sampler.map(|sampler| item(&root.samplers, sampler.value(), "sampler")).transpose()?;
     let transform = transform.unwrap_or_default();
-    Ok(Some(TextureUse {
+    Ok(Some(TextureBinding {
         image,
         sampling: sampler.map_or_else(Sampling::default, |sampler| Sampling {
             wrap: [sampler.wrap_s, sampler.wrap_t].map(wrap),

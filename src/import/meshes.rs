@@ -14,7 +14,7 @@ use super::document::{Document, item};
 use super::primitive::Primitive;
 use super::{limits, pieces};
 use crate::math::bounds_of;
-use crate::scene::{Mesh, SurfacePoint};
+use crate::model::{Mesh, VertexAttributes};
 
 /// Reads each mesh once, and only if a node uses it.
 #[derive(Default)]
@@ -101,9 +101,9 @@ fn read(document: &Document, source: &mesh::Primitive, joints: &[Affine3A]) -> R
     }
 
     let mut surface =
-        vec![SurfacePoint { normal: [0; 4], uv: [Vec2::ZERO; 2], colour: [u16::MAX; 4] }; count];
+        vec![VertexAttributes { normal: [0; 4], uv: [Vec2::ZERO; 2], colour: [u16::MAX; 4] }; count];
     let mut fill =
-        |semantic: Semantic, blank, set: &dyn Fn(usize, &mut SurfacePoint, [f32; 4])| -> Result<bool> {
+        |semantic: Semantic, blank, set: &dyn Fn(usize, &mut VertexAttributes, [f32; 4])| -> Result<bool> {
             let name = semantic.to_string();
             let Some(values) = primitive.attribute(semantic, [blank; 4])? else { return Ok(false) };
             ensure!(values.len() >= count, "it has {} values of {name} for {count} vertices", values.len());
@@ -123,7 +123,7 @@ fn read(document: &Document, source: &mesh::Primitive, joints: &[Affine3A]) -> R
         None => document.root.materials.len(),
     };
     let bounds = bounds_of(positions.iter().copied());
-    let mesh = Mesh { positions, surface, triangles, pieces: Vec::new(), bounds, material };
+    let mesh = Mesh { positions, attributes: surface, triangles, islands: Vec::new(), bounds, material };
     Ok(Some(if has_normals { without_unused_vertices(mesh) } else { with_flat_normals(mesh) }))
 }
 
@@ -160,10 +160,11 @@ fn with_flat_normals(mesh: Mesh) -> Mesh {
         let [a, b, c] = mesh.corners(i);
         let normal = pack_normal((b - a).cross(c - a));
         positions.extend([a, b, c]);
-        surface.extend(triangle.map(|vertex| SurfacePoint { normal, ..mesh.surface[vertex as usize] }));
+        surface
+            .extend(triangle.map(|vertex| VertexAttributes { normal, ..mesh.attributes[vertex as usize] }));
     }
     let triangles = (0..mesh.triangles.len() as u32).map(|i| [3 * i, 3 * i + 1, 3 * i + 2]).collect();
-    Mesh { bounds: bounds_of(positions.iter().copied()), positions, surface, triangles, ..mesh }
+    Mesh { bounds: bounds_of(positions.iter().copied()), positions, attributes: surface, triangles, ..mesh }
 }
 
 /// Primitives may share one large array of vertices, which must not count as the bounds of each.
@@ -173,11 +174,11 @@ fn without_unused_vertices(mut mesh: Mesh) -> Mesh {
     for vertex in mesh.triangles.as_flattened_mut() {
         *vertex = *renumbered[*vertex as usize].get_or_insert_with(|| {
             positions.push(mesh.positions[*vertex as usize]);
-            surface.push(mesh.surface[*vertex as usize]);
+            surface.push(mesh.attributes[*vertex as usize]);
             positions.len() as u32 - 1
         });
     }
-    Mesh { bounds: bounds_of(positions.iter().copied()), positions, surface, ..mesh }
+    Mesh { bounds: bounds_of(positions.iter().copied()), positions, attributes: surface, ..mesh }
 }
 
 fn pack_normal(normal: Vec3) -> [i16; 4] {

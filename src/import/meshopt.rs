@@ -34,7 +34,7 @@ impl Packed {
         // The codec cannot pack better than this, so a few bytes cannot ask for gigabytes.
         ensure!(self.unpacked_size() / 128 <= packed.len() as u64, "it claims more than its data could hold");
         let unpack = || if self.mode == "ATTRIBUTES" { self.vertices(packed) } else { self.indices(packed) };
-        guard::quietly(unpack).context("its meshopt data is damaged")?
+        guard::catch_panic(unpack).context("its meshopt data is damaged")?
     }
 
     fn vertices(&self, packed: &[u8]) -> Result<Vec<u8>> {

@@ -1,4 +1,4 @@
-//! Bytes to a checked [`Scene`]. The built-in models come this way too.
+//! Bytes to a checked [`Model`]. The built-in models come this way too.
 
 mod accessor;
 mod archive;
@@ -25,6 +25,7 @@ mod progress;
 mod resources;
 mod split;
 mod start;
+mod storeys;
 #[cfg(test)]
 mod tests;
 mod understand;
@@ -43,23 +44,25 @@ use self::resources::{Files, Folder};
 pub use self::resources::{read_file, without_byte_order_mark};
 use self::understand::Use;
 use crate::math::rigid_part;
-use crate::scene::{Camera, Scene};
-use crate::space::Space;
+use crate::model::{AuthoredCamera, Model};
+use crate::spatial_index::SpatialIndex;
 
 /// How our own exports sign themselves. They are in metres with Y up, whatever their shape suggests.
 pub const OUR_EXPORT: &str = "roomwalk export";
 
 /// What is known of a file before it is read.
 #[derive(Clone, Debug, Default)]
-pub struct Options {
+pub struct ImportOptions {
     pub metres_per_unit: Option<f64>,
     pub z_up: Option<bool>,
     /// Points, in scene coordinates, on pieces of the building that the user has made movable.
-    pub marks: Vec<DVec3>,
+    pub movable_points: Vec<DVec3>,
     /// Where else than under its own folder a model may have its files.
-    pub folders: Vec<PathBuf>,
+    pub allowed_folders: Vec<PathBuf>,
     /// It is in metres, and marks all that moves, so nothing is guessed.
-    pub is_prepared: bool,
+    pub is_fully_marked: bool,
+    /// Where a visit to a fully marked model begins. Without one it is furniture, and has no storeys.
+    pub start: Option<crate::model::Standpoint>,
     /// For an export, which can then pass textures on as they are.
     pub keeps_image_files: bool,
     pub progress: Progress,
@@ -67,8 +70,8 @@ pub struct Options {
 
 /// A scene, and the structure for asking where its surfaces are.
 pub struct Imported {
-    pub scene: Scene,
-    pub space: Space,
+    pub model: Model,
+    pub spatial: SpatialIndex,
     /// Those that it was read from.
     pub files: Vec<PathBuf>,
 }
@@ -76,13 +79,13 @@ pub struct Imported {
 impl Imported {
     /// Nothing but sky.
     pub fn empty() -> Self {
-        Self { scene: Scene::empty(), space: Space::default(), files: Vec::new() }
+        Self { model: Model::empty(), spatial: SpatialIndex::default(), files: Vec::new() }
     }
 }
 
-impl Options {
-    pub fn prepared() -> Self {
-        Self { is_prepared: true, ..Self::default() }
+impl ImportOptions {
+    pub fn fully_marked() -> Self {
+        Self { is_fully_marked: true, ..Self::default() }
     }
 }
 
@@ -92,7 +95,7 @@ pub fn is_model(path: &Path) -> bool {
         .is_some_and(|ending| ["glb", "gltf", "zip"].iter().any(|known| ending.eq_ignore_ascii_case(known)))
 }
 
-pub fn from_file(path: &Path, options: &Options) -> Result<Imported> {
+pub fn from_file(path: &Path, options: &ImportOptions) -> Result<Imported> {
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     let open = || {
         let bytes = read_file(path)?;
@@ -105,24 +108,24 @@ pub fn from_file(path: &Path, options: &Options) -> Result<Imported> {
     Ok(imported)
 }
 
-pub fn from_bytes(bytes: &[u8], folder: Option<&Path>, options: &Options) -> Result<Imported> {
+pub fn from_bytes(bytes: &[u8], folder: Option<&Path>, options: &ImportOptions) -> Result<Imported> {
     let mut warnings = Vec::new();
     if Archive::recognises(bytes) {
         let archive = Archive::open(bytes, &mut warnings)?;
         return read(&archive.model()?, Files::Archive(&|name| archive.read(name)), options, warnings);
     }
-    let folder = folder.map(|folder| Folder::new(folder, &options.folders));
+    let folder = folder.map(|folder| Folder::new(folder, &options.allowed_folders));
     let imported = read(bytes, folder.as_ref().map_or(Files::None, Files::Folder), options, warnings)?;
     Ok(Imported { files: folder.map(Folder::into_files_read).unwrap_or_default(), ..imported })
 }
 
-fn read(bytes: &[u8], files: Files, options: &Options, mut warnings: Vec<String>) -> Result<Imported> {
+fn read(bytes: &[u8], files: Files, options: &ImportOptions, mut warnings: Vec<String>) -> Result<Imported> {
     let progress = &options.progress;
-    progress.reach(0.05)?;
+    progress.advance_to(0.05)?;
     let document = Document::parse(bytes, files, &mut warnings)?;
     let mut nodes = nodes::flatten(&document)?;
     let is_ours = document.root.asset.generator.as_deref() == Some(OUR_EXPORT);
-    let options = &Options {
+    let options = &ImportOptions {
         metres_per_unit: options.metres_per_unit.or(is_ours.then_some(1.0)),
         z_up: options.z_up.or(is_ours.then_some(false)),
         ..options.clone()
@@ -138,38 +141,42 @@ fn read(bytes: &[u8], files: Files, options: &Options, mut warnings: Vec<String>
         }
         ensure!(triangles <= limits::TRIANGLES, "it draws more than {} triangles", limits::TRIANGLES);
         ensure!(uses.len() <= limits::PARTS, "it places more than {} primitives", limits::PARTS);
-        progress.reach(0.1 + 0.2 * i as f32 / nodes.len() as f32)?;
+        progress.advance_to(0.1 + 0.2 * i as f32 / nodes.len() as f32)?;
     }
     if uses.is_empty() {
         warnings.push("it holds no triangles".into());
     }
     let meshes = meshes.finish();
     let (materials, images) =
-        materials::read(&document, &mut warnings, &|done| progress.reach(0.35 + 0.3 * done))?;
+        materials::read(&document, &mut warnings, &|done| progress.advance_to(0.35 + 0.3 * done))?;
 
-    let mut scene = Scene { meshes, materials, images, triangles, warnings, ..Scene::empty() };
+    let mut scene = Model { meshes, materials, images, triangles, warnings, ..Model::empty() };
     if options.keeps_image_files {
         scene.image_files = document.root.images.iter().map(|image| images::file(&document, image)).collect();
     }
     scene.node_names = nodes.iter().map(|node| node.name.clone()).collect();
     understand::place(&mut scene, &mut nodes, &uses, options)?;
-    progress.reach(0.75)?;
-    let mut space = Space::new(&scene);
+    progress.advance_to(0.75)?;
+    let mut space = SpatialIndex::new(&scene);
     let owners = objects::find(&mut scene, &space, &nodes, options);
-    space.follow(&scene);
-    progress.reach(0.85)?;
+    space.sync_with(&scene);
+    progress.advance_to(0.85)?;
     scene.lamps = lamps::read(&document, &scene, &nodes, &owners)?;
     let cameras = nodes.iter().filter_map(|node| {
         let name = node.camera.as_deref()?.to_owned();
         let pose = rigid_part(&rebased(&node.transform, scene.origin));
-        scene.to_local(node.transform.translation).is_ok().then_some(Camera { name, pose })
+        scene.to_local(node.transform.translation).is_ok().then_some(AuthoredCamera { name, pose })
     });
     scene.cameras = cameras.filter(|camera| camera.pose.is_finite()).collect();
-    if !options.is_prepared {
+    if !options.is_fully_marked {
         scene.start = start::choose(&scene, &space);
         scene.start_pitch = start::pitch(&scene, &space);
     }
-    Ok(Imported { scene, space, files: Vec::new() })
+    scene.start = options.start.unwrap_or(scene.start);
+    if !options.is_fully_marked || options.start.is_some() {
+        storeys::find(&mut scene, &space);
+    }
+    Ok(Imported { model: scene, spatial: space, files: Vec::new() })
 }
 
 fn rebased(transform: &DAffine3, origin: DVec3) -> Affine3A {

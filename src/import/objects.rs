@@ -9,10 +9,10 @@ use super::bits::{BitId, Bits};
 use super::names::Meaning;
 use super::nodes::Node;
 use super::split::{self, Claim};
-use super::{Options, doors, furniture, rebased};
+use super::{ImportOptions, doors, furniture, rebased};
 use crate::math::{Aabb, BoundingVolume, Pose, affine, bounds_of, rigid_part, union};
-use crate::scene::{Kind, Object, ObjectId, PartId, Scene};
-use crate::space::Space;
+use crate::model::{Model, Object, ObjectId, ObjectKind, PartId};
+use crate::spatial_index::SpatialIndex;
 
 /// In metres. Anything larger with such a name is a group or a whole room.
 const LARGEST_FURNITURE: f32 = 3.5;
@@ -20,11 +20,11 @@ const LARGEST_FURNITURE: f32 = 3.5;
 const FURTHEST_ORIGIN: f32 = 100.0;
 /// How far from a surface a user's mark may lie, in metres.
 const MARK_REACH: f32 = 0.02;
-const LOOSE: Kind = Kind::Movable { floats: false };
+const LOOSE: ObjectKind = ObjectKind::Movable { floats: false };
 
 struct Found {
     node: usize,
-    kind: Kind,
+    kind: ObjectKind,
     /// Each part, and which of its pieces.
     claims: Vec<(PartId, Vec<usize>)>,
     /// It shares its node with other things, whose origin says nothing of it.
@@ -42,7 +42,12 @@ struct Inherited {
 }
 
 /// Returns the object that carries each node. Parts may be split, so `space` is out of date afterwards.
-pub fn find(scene: &mut Scene, space: &Space, nodes: &[Node], options: &Options) -> Vec<Option<ObjectId>> {
+pub fn find(
+    scene: &mut Model,
+    space: &SpatialIndex,
+    nodes: &[Node],
+    options: &ImportOptions,
+) -> Vec<Option<ObjectId>> {
     let inherited = inherit(scene, nodes, options);
     let origin_of = |node: usize| Vec3::from(rebased(&nodes[node].transform, scene.origin).translation);
     let mut carried = vec![Vec::new(); nodes.len()];
@@ -53,11 +58,11 @@ pub fn find(scene: &mut Scene, space: &Space, nodes: &[Node], options: &Options)
         carried.into_iter().enumerate().filter(|(_, parts)| !parts.is_empty()).map(|(node, parts)| {
             let marks = nodes[node].marks;
             let kind = match marks.door {
-                Some(true) => Kind::Door(doors::marked(scene, &parts, origin_of(node))),
-                _ if marks.overhead == Some(true) => Kind::Overhead,
-                _ => Kind::Movable { floats: marks.floats == Some(true) },
+                Some(true) => ObjectKind::Door(doors::marked(scene, &parts, origin_of(node))),
+                _ if marks.overhead == Some(true) => ObjectKind::Overhead,
+                _ => ObjectKind::Movable { floats: marks.floats == Some(true) },
             };
-            let pieces = |part: PartId| (0..scene.meshes[scene.parts[part].mesh].pieces.len()).collect();
+            let pieces = |part: PartId| (0..scene.meshes[scene.parts[part].mesh].islands.len()).collect();
             Found {
                 node,
                 kind,
@@ -67,12 +72,12 @@ pub fn find(scene: &mut Scene, space: &Space, nodes: &[Node], options: &Options)
         });
     let mut found: Vec<_> = whole.collect();
 
-    let marks = options.marks.iter().filter_map(|&mark| scene.to_local(mark).ok());
+    let marks = options.movable_points.iter().filter_map(|&mark| scene.to_local(mark).ok());
     let marks: Vec<_> = marks.filter_map(|mark| space.nearest_triangle(mark, MARK_REACH, |_| true)).collect();
     let of = |part: PartId| inherited[scene.parts[part].node];
     let is_guessed_at = |part: PartId| {
         let is_built = matches!(of(part).meaning, Some(Meaning::Building | Meaning::Fitting));
-        !options.is_prepared && !is_built && !scene.parts[part].is_backdrop
+        !options.is_fully_marked && !is_built && !scene.parts[part].is_backdrop
     };
     let marked_nodes: Vec<_> = marks.iter().map(|&(part, ..)| scene.parts[part].node).collect();
     let is_marked = |part: PartId| marked_nodes.contains(&scene.parts[part].node);
@@ -83,7 +88,7 @@ pub fn find(scene: &mut Scene, space: &Space, nodes: &[Node], options: &Options)
     for part in (0..scene.parts.len()).filter(|&part| is_guessed_at(part) && !of(part).is_no_door) {
         let (is_named, node) = (of(part).meaning == Some(Meaning::Door), scene.parts[part].node);
         for (leaf, members) in doors::take(&mut bits, part, is_named, origin_of(node)) {
-            found.push(Found { node, ..Found::of(&bits, &members, Kind::Door(leaf)) });
+            found.push(Found { node, ..Found::of(&bits, &members, ObjectKind::Door(leaf)) });
         }
     }
     if scene.is_building || !marks.is_empty() {
@@ -120,7 +125,7 @@ pub fn find(scene: &mut Scene, space: &Space, nodes: &[Node], options: &Options)
     (0..nodes.len()).map(|node| object_of[inherited[node].carrier.unwrap_or(node)]).collect()
 }
 
-fn inherit(scene: &Scene, nodes: &[Node], options: &Options) -> Vec<Inherited> {
+fn inherit(scene: &Model, nodes: &[Node], options: &ImportOptions) -> Vec<Inherited> {
     let mut extents = vec![Aabb::new_invalid(); nodes.len()];
     scene.parts.iter().for_each(|part| extents[part.node].merge(&part.bounds));
     for (i, node) in nodes.iter().enumerate().rev() {
@@ -134,7 +139,7 @@ fn inherit(scene: &Scene, nodes: &[Node], options: &Options) -> Vec<Inherited> {
         let is_small = extents[i].extents().max_element() <= LARGEST_FURNITURE;
         let is_fixed = above.is_fixed || marks.movable == Some(false);
         let is_marked = [marks.door, marks.overhead, marks.movable.or(marks.floats)].contains(&Some(true));
-        let is_named = node.meaning == Some(Meaning::Furniture) && is_small && !options.is_prepared;
+        let is_named = node.meaning == Some(Meaning::Furniture) && is_small && !options.is_fully_marked;
         // A group called "Ground floor" holds more than floors, so only a small one passes its name down.
         let passed_down = node.parent.filter(|&parent| {
             nodes[parent].has_one_child || extents[parent].extents().max_element() <= LARGEST_FURNITURE
@@ -167,7 +172,7 @@ fn marked(bits: &Bits, bit: BitId, clusters: &[Vec<BitId>]) -> Vec<BitId> {
 
 impl Found {
     /// `members` are in order, and it is named after the node of the largest.
-    fn of(bits: &Bits, members: &[BitId], kind: Kind) -> Self {
+    fn of(bits: &Bits, members: &[BitId], kind: ObjectKind) -> Self {
         let size = |bit: &&BitId| bits.all[**bit].bounds.extents().length().to_bits();
         let largest = members.iter().max_by_key(size).map_or(0, |&bit| bits.all[bit].part);
         let runs = members.chunk_by(|&a, &b| bits.all[a].part == bits.all[b].part);
@@ -179,7 +184,7 @@ impl Found {
     }
 }
 
-fn add(scene: &mut Scene, nodes: &[Node], found: Vec<Found>) {
+fn add(scene: &mut Model, nodes: &[Node], found: Vec<Found>) {
     let names = unique(found.iter().map(|found| &*nodes[found.node].name).collect());
     let claims = found.iter().enumerate().flat_map(|(owner, found)| {
         found.claims.iter().map(move |(part, pieces)| Claim { part: *part, pieces: pieces.clone(), owner })
@@ -200,7 +205,28 @@ fn add(scene: &mut Scene, nodes: &[Node], found: Vec<Found>) {
         let bounds = union(
             placed().map(|part| bounds_of(scene.meshes[part.mesh].points(&(to_object * part.transform)))),
         );
-        scene.objects.push(Object { name, kind: found.kind, home, parts, bounds });
+        scene.elements.push(crate::model::Element {
+            id: name.as_str().into(),
+            name: name.as_str().into(),
+            class: "Element".into(),
+            storey: None,
+            role: match found.kind {
+                ObjectKind::Movable { .. } => crate::model::Role::Movable,
+                ObjectKind::Door(_) => crate::model::Role::Door,
+                ObjectKind::Overhead => crate::model::Role::Fixed,
+            },
+            bounds: Some(around),
+            properties: Default::default(),
+        });
+        scene.objects.push(Object {
+            id: name.as_str().into(),
+            name,
+            kind: found.kind,
+            is_dynamic: false,
+            authored_pose: home,
+            parts,
+            bounds,
+        });
     }
 }
 

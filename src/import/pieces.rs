@@ -2,8 +2,8 @@
 
 use glam::{DVec3, Vec3};
 
-use crate::math::{Groups, bounds_of};
-use crate::scene::{Mesh, Piece};
+use crate::math::{DisjointSets, bounds_of};
+use crate::model::{Island, Mesh};
 
 /// In metres. A closed shape that is thicker than this on average may be a room.
 const THICKEST_SOLID: f32 = 0.4;
@@ -11,11 +11,11 @@ const THICKEST_SOLID: f32 = 0.4;
 /// Sorts the triangles so that each piece's are together.
 pub fn find(mesh: &mut Mesh) {
     let welded = mesh.welded();
-    let mut groups = Groups::new(welded.len());
+    let mut groups = DisjointSets::new(welded.len());
     for triangle in &mesh.triangles {
         let [a, b, c] = triangle.map(|vertex| welded[vertex as usize] as usize);
-        groups.join(a, b);
-        groups.join(a, c);
+        groups.union(a, b);
+        groups.union(a, c);
     }
     let roots: Vec<_> = welded.iter().map(|&vertex| groups.root(vertex as usize) as u32).collect();
     mesh.triangles.sort_by_key(|triangle| roots[triangle[0] as usize]);
@@ -40,9 +40,9 @@ pub fn find(mesh: &mut Mesh) {
         }
         start += run.len();
         let thickness = (unmatched == 0 && area > 0.0).then(|| (2.0 * volume / area) as f32);
-        Piece { triangles: start - run.len()..start, bounds, thickness, is_solid: false }
+        Island { triangles: start - run.len()..start, bounds, thickness, is_solid: false }
     });
-    mesh.pieces = pieces.collect();
+    mesh.islands = pieces.collect();
 }
 
 /// CAD exports wind some faces of a closed solid the other way. This turns them to agree with most of it.
@@ -65,12 +65,12 @@ fn wind_alike(triangles: &mut [[u32; 3]], welded: &[u32]) {
         .collect();
     all.sort_unstable();
     // Each triangle is here twice, as it is and turned. Those that agree across an edge are joined.
-    let mut agreeing = Groups::new(2 * triangles.len());
+    let mut agreeing = DisjointSets::new(2 * triangles.len());
     for edge in all.chunk_by(|a, b| a.0 == b.0) {
         let &[(_, one_way, one), (_, other_way, other)] = edge else { return };
         let clash = usize::from(one_way == other_way);
-        agreeing.join(2 * one, 2 * other + clash);
-        agreeing.join(2 * one + 1, 2 * other + 1 - clash);
+        agreeing.union(2 * one, 2 * other + clash);
+        agreeing.union(2 * one + 1, 2 * other + 1 - clash);
     }
     let mut votes = vec![0u32; 2 * triangles.len()];
     (0..triangles.len()).for_each(|i| votes[agreeing.root(2 * i)] += 1);
@@ -87,7 +87,7 @@ fn wind_alike(triangles: &mut [[u32; 3]], welded: &[u32]) {
 /// the mesh is placed. Returns how many pieces were turned.
 pub fn orient(mesh: &mut Mesh, scale: f32) -> usize {
     let mut turned = 0;
-    for piece in &mut mesh.pieces {
+    for piece in &mut mesh.islands {
         piece.is_solid = piece.thickness.is_some_and(|thickness| thickness.abs() * scale < THICKEST_SOLID);
         let is_inside_out = |thickness: &&mut f32| **thickness < -1e-4 * piece.bounds.extents().length();
         if let Some(thickness) = piece.thickness.as_mut().filter(is_inside_out).filter(|_| piece.is_solid) {
@@ -101,7 +101,7 @@ pub fn orient(mesh: &mut Mesh, scale: f32) -> usize {
         let normal = (b - a).cross(c - a).normalize_or_zero();
         triangle.iter().for_each(|&vertex| facing[vertex as usize] += normal);
     }
-    for (point, facing) in mesh.surface.iter_mut().zip(facing) {
+    for (point, facing) in mesh.attributes.iter_mut().zip(facing) {
         if point.unit_normal().dot(facing) < -0.5 {
             point.normal = point.normal.map(|component| -component);
         }

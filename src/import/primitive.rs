@@ -66,7 +66,7 @@ impl<'a> Primitive<'a> {
         };
         let components = usize::from(attribute.num_components()).min(N);
         ensure!(components > 0, "its Draco data has an empty {name}");
-        let values = guard::quietly(|| attribute.read_f32s(mesh.num_points(), components))
+        let values = guard::catch_panic(|| attribute.read_f32s(mesh.num_points(), components))
             .context("its Draco data is damaged")?;
         let vector =
             |values: &[f32]| std::array::from_fn(|i| values.get(i).map_or(blank[i], |value| value / full));
@@ -93,7 +93,7 @@ fn decode(bytes: &[u8]) -> Result<draco_core::Mesh> {
         .with_max_faces(most)
         .with_max_decoded_bytes(limits::FILE_BYTES);
     let mut mesh = draco_core::Mesh::new();
-    let decoded = guard::quietly(|| {
+    let decoded = guard::catch_panic(|| {
         MeshDecoder::new().decode(&mut DecoderBuffer::new(bytes).with_limits(limits), &mut mesh)
     });
     decoded

@@ -10,7 +10,7 @@ pub struct Progress(Arc<(AtomicU32, AtomicBool)>);
 
 impl Progress {
     /// From 0 to 1.
-    pub fn share(&self) -> f32 {
+    pub fn fraction(&self) -> f32 {
         f32::from_bits(self.0.0.load(Relaxed))
     }
 
@@ -19,7 +19,7 @@ impl Progress {
         self.0.1.store(true, Relaxed);
     }
 
-    pub fn reach(&self, share: f32) -> Result<()> {
+    pub fn advance_to(&self, share: f32) -> Result<()> {
         // The bits of positive floats are in the same order as their values.
         self.0.0.fetch_max(share.to_bits(), Relaxed);
         ensure!(!self.0.1.load(Relaxed), "it is no longer wanted");

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::math::{bounds_of, union};
-use crate::scene::{Mesh, Part, PartId, Piece, Scene};
+use crate::model::{Island, Mesh, Model, Part, PartId};
 
 /// One object's share of one part.
 pub struct Claim {
@@ -14,13 +14,13 @@ pub struct Claim {
 }
 
 /// Gives each claim a part, and leaves the rest of its old one where it was.
-pub fn apply(scene: &mut Scene, mut claims: Vec<Claim>) {
+pub fn apply(scene: &mut Model, mut claims: Vec<Claim>) {
     let (mut added, mut made) = (Vec::new(), FxHashMap::default());
     claims.sort_by_key(|claim| claim.part);
     for claims in claims.chunk_by(|a, b| a.part == b.part) {
         let (id, whole) = (claims[0].part, scene.parts[claims[0].part].clone());
         let mesh = &scene.meshes[whole.mesh];
-        let mut is_left = vec![true; mesh.pieces.len()];
+        let mut is_left = vec![true; mesh.islands.len()];
         claims.iter().flat_map(|claim| &claim.pieces).for_each(|&piece| is_left[piece] = false);
         let rest: Vec<_> = (0..is_left.len()).filter(|&piece| is_left[piece]).collect();
         let shares = claims.iter().map(|claim| (&claim.pieces, Some(claim.owner)));
@@ -28,7 +28,7 @@ pub fn apply(scene: &mut Scene, mut claims: Vec<Claim>) {
             (!rest.is_empty()).then_some((&rest, None)).into_iter().chain(shares).enumerate()
         {
             let mut part = Part { owner, ..whole.clone() };
-            if pieces.len() < mesh.pieces.len() {
+            if pieces.len() < mesh.islands.len() {
                 // Copies of a mesh that are split alike still share.
                 let index = *made.entry((whole.mesh, pieces.clone())).or_insert_with(|| {
                     added.push(extract(mesh, pieces));
@@ -44,10 +44,11 @@ pub fn apply(scene: &mut Scene, mut claims: Vec<Claim>) {
 }
 
 fn extract(mesh: &Mesh, pieces: &[usize]) -> Mesh {
-    let pieces = || pieces.iter().map(|&piece| &mesh.pieces[piece]);
+    let pieces = || pieces.iter().map(|&piece| &mesh.islands[piece]);
     let bounds = union(pieces().map(|piece| piece.bounds));
     let (positions, surface, triangles, kept) = Default::default();
-    let mut part = Mesh { positions, surface, triangles, pieces: kept, bounds, material: mesh.material };
+    let mut part =
+        Mesh { positions, attributes: surface, triangles, islands: kept, bounds, material: mesh.material };
     let mut renumbered = FxHashMap::default();
     for piece in pieces() {
         let first = part.triangles.len();
@@ -55,13 +56,13 @@ fn extract(mesh: &Mesh, pieces: &[usize]) -> Mesh {
             let triangle = triangle.map(|vertex| {
                 *renumbered.entry(vertex).or_insert_with(|| {
                     part.positions.push(mesh.positions[vertex as usize]);
-                    part.surface.push(mesh.surface[vertex as usize]);
+                    part.attributes.push(mesh.attributes[vertex as usize]);
                     part.positions.len() as u32 - 1
                 })
             });
             part.triangles.push(triangle);
         }
-        part.pieces.push(Piece { triangles: first..part.triangles.len(), ..piece.clone() });
+        part.islands.push(Island { triangles: first..part.triangles.len(), ..piece.clone() });
     }
     part
 }

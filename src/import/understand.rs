@@ -9,10 +9,10 @@ use rayon::prelude::*;
 use super::backdrop::{self, Setting};
 use super::evidence::Evidence;
 use super::nodes::Node;
-use super::{Options, doors, limits, pieces, rebased, units};
-use crate::math::{bounds_of, median, union};
-use crate::scene::{Alpha, Part, Scene, Slot, Units};
-use crate::space::Space;
+use super::{ImportOptions, doors, limits, pieces, rebased, units};
+use crate::math::{bounds_of, quantile, union};
+use crate::model::{AlphaMode, Model, Part, TextureSlot, Units};
+use crate::spatial_index::SpatialIndex;
 
 /// Further than this from the file's origin, a model is moved to ours.
 const REBASE_BEYOND: f64 = 100.0;
@@ -25,15 +25,15 @@ pub struct Use {
 }
 
 /// Makes the scene's parts, in metres with Y up, and takes `nodes` to scene coordinates too.
-pub fn place(scene: &mut Scene, nodes: &mut [Node], uses: &[Use], options: &Options) -> Result<()> {
+pub fn place(scene: &mut Model, nodes: &mut [Node], uses: &[Use], options: &ImportOptions) -> Result<()> {
     scene.units =
         Units { metres_per_unit: options.metres_per_unit.unwrap_or(1.0), z_up: options.z_up == Some(true) };
     let mut setting = None;
-    if !options.is_prepared && !uses.is_empty() {
+    if !options.is_fully_marked && !uses.is_empty() {
         make_parts(scene, nodes, uses)?;
         setting = work_out_units(scene, nodes, options);
     }
-    if options.is_prepared || uses.is_empty() || scene.units != Units::GLTF {
+    if options.is_fully_marked || uses.is_empty() || scene.units != Units::GLTF {
         let upright = if scene.units.z_up {
             DMat3::from_cols(DVec3::X, DVec3::NEG_Z, DVec3::Y)
         } else {
@@ -46,7 +46,7 @@ pub fn place(scene: &mut Scene, nodes: &mut [Node], uses: &[Use], options: &Opti
     let fits = scene.bounds.extents().max_element() <= limits::EXTENT;
     ensure!(fits, "it is more than {} km across", limits::EXTENT / 1000.0);
     orient(scene);
-    scene.core = scene.bounds;
+    scene.building_bounds = scene.bounds;
     if let Some(setting) = setting {
         set_aside(scene, nodes, &setting);
         let mut is_done = vec![false; scene.meshes.len()];
@@ -55,26 +55,26 @@ pub fn place(scene: &mut Scene, nodes: &mut [Node], uses: &[Use], options: &Opti
         }
     }
     // A thing that is no building is shown as glTF says. In a building, every face shows from both sides.
-    for material in scene.materials.iter_mut().filter(|material| material.alpha != Alpha::Blend) {
+    for material in scene.materials.iter_mut().filter(|material| material.alpha != AlphaMode::Blend) {
         material.double_sided |= scene.is_building;
     }
     Ok(())
 }
 
 /// Returns the setting, if it is that of a building.
-fn work_out_units(scene: &mut Scene, nodes: &[Node], options: &Options) -> Option<Setting> {
-    let space = Space::new(scene);
+fn work_out_units(scene: &mut Model, nodes: &[Node], options: &ImportOptions) -> Option<Setting> {
+    let space = SpatialIndex::new(scene);
     let setting = Setting::of(scene, |part| nodes[scene.parts[part].node].meaning);
     let counts = |part| !setting.sky.contains(&part);
     let evidence = Evidence::gather(scene, &space, setting.core, |part| setting.holds(part), &counts);
     let verdict = units::infer(&evidence, &setting.core, -scene.origin, options);
     (scene.units, scene.is_building) = (verdict.units, verdict.is_building);
-    scene.notes.extend(verdict.notes);
+    scene.assumptions.extend(verdict.notes);
     scene.warnings.extend(verdict.warning);
     verdict.is_building.then_some(setting)
 }
 
-fn make_parts(scene: &mut Scene, nodes: &[Node], uses: &[Use]) -> Result<()> {
+fn make_parts(scene: &mut Model, nodes: &[Node], uses: &[Use]) -> Result<()> {
     let transform = |using: &Use| nodes[using.node].transform * DAffine3::from_translation(using.shift);
     let centres =
         uses.iter().map(|u| transform(u).transform_point3(scene.meshes[u.mesh].bounds.center().into()));
@@ -82,7 +82,7 @@ fn make_parts(scene: &mut Scene, nodes: &[Node], uses: &[Use]) -> Result<()> {
     // The median, so that a marker left at the survey's origin does not drag it there.
     let middle =
         DVec3::from([0, 1, 2].map(|axis| {
-            median(centres.iter().map(|centre| centre[axis] as f32), 0.5).map_or(0.0, f64::from)
+            quantile(centres.iter().map(|centre| centre[axis] as f32), 0.5).map_or(0.0, f64::from)
         }));
     scene.origin = if middle.length() > REBASE_BEYOND { middle.round() } else { DVec3::ZERO };
     let parts = uses.par_iter().map(|using| {
@@ -101,14 +101,14 @@ fn make_parts(scene: &mut Scene, nodes: &[Node], uses: &[Use]) -> Result<()> {
     Ok(())
 }
 
-fn orient(scene: &mut Scene) {
+fn orient(scene: &mut Model) {
     let mut scales = vec![0.0f32; scene.meshes.len()];
     for part in &scene.parts {
         // A block's thickness is at most its smallest side.
         let size = scene.meshes[part.mesh].bounds.extents();
         let stretch = Vec3::from([0, 1, 2].map(|axis| part.transform.matrix3.col(axis).length()));
         let thinnest = (size * stretch).min_element() / size.min_element().max(f32::MIN_POSITIVE);
-        let is_one_piece = scene.meshes[part.mesh].pieces.len() == 1;
+        let is_one_piece = scene.meshes[part.mesh].islands.len() == 1;
         let scale =
             if is_one_piece { (3.0 * thinnest).min(stretch.max_element()) } else { stretch.max_element() };
         scales[part.mesh] = scales[part.mesh].max(scale);
@@ -116,14 +116,14 @@ fn orient(scene: &mut Scene) {
     let meshes = scene.meshes.par_iter_mut().zip(scales);
     let turned: usize = meshes.map(|(mesh, scale)| pieces::orient(Arc::make_mut(mesh), scale)).sum();
     if turned > 0 {
-        scene.notes.push(format!("{turned} of its solids were inside out, and are turned"));
+        scene.assumptions.push(format!("{turned} of its solids were inside out, and are turned"));
     }
 }
 
 /// Leaves out what nobody should bump into, and finds the building's own bounds.
-fn set_aside(scene: &mut Scene, nodes: &[Node], setting: &Setting) {
+fn set_aside(scene: &mut Model, nodes: &[Node], setting: &Setting) {
     let held = (0..scene.parts.len()).filter(|&part| setting.holds(part));
-    scene.core = union(held.map(|part| scene.parts[part].bounds));
+    scene.building_bounds = union(held.map(|part| scene.parts[part].bounds));
     let listed = |parts: &[usize]| {
         let names: Vec<_> =
             parts.iter().map(|&part| format!("{:?}", nodes[scene.parts[part].node].name)).collect();
@@ -144,12 +144,12 @@ fn set_aside(scene: &mut Scene, nodes: &[Node], setting: &Setting) {
     if volumes > 0 {
         notes.push(format!("{volumes} volumes of rooms or openings are left out, since they are not walls"));
     }
-    scene.notes.append(&mut notes);
+    scene.assumptions.append(&mut notes);
     for &part in &setting.sky {
         is_kept[part] = backdrop::is_picture(scene, part);
         let mut picture = scene.materials[scene.parts[part].material].clone();
-        if picture.texture(Slot::BaseColour).is_none() {
-            picture.textures.swap(Slot::BaseColour as usize, Slot::Emissive as usize);
+        if picture.texture(TextureSlot::BaseColour).is_none() {
+            picture.textures.swap(TextureSlot::BaseColour as usize, TextureSlot::Emissive as usize);
             picture.base_colour = glam::Vec4::ONE;
         }
         picture.unlit = true;

@@ -4,10 +4,10 @@ use std::ops::RangeInclusive;
 
 use glam::{DVec3, Vec3};
 
-use super::Options;
+use super::ImportOptions;
 use super::evidence::{Evidence, Spot};
-use crate::math::{Aabb, median};
-use crate::scene::Units;
+use crate::math::{Aabb, quantile};
+use crate::model::Units;
 
 const TRIES: usize = 300;
 /// All in metres.
@@ -42,7 +42,7 @@ struct Sizes {
 }
 
 /// `zero` is where the file's own origin is.
-pub fn infer(evidence: &Evidence, core: &Aabb, zero: DVec3, options: &Options) -> Verdict {
+pub fn infer(evidence: &Evidence, core: &Aabb, zero: DVec3, options: &ImportOptions) -> Verdict {
     let mut notes = Vec::new();
     let rooms = |up| {
         let mut spots = evidence.spots(up, TRIES);
@@ -125,14 +125,14 @@ impl Sizes {
     fn measure(evidence: &Evidence, spots: &[Spot], up: Vec3) -> Option<Self> {
         let is_mostly_roofed = 4 * spots.iter().filter(|spot| spot.is_roofed).count() > spots.len();
         let rooms = || spots.iter().filter(|spot| spot.is_roofed || !is_mostly_roofed);
-        let room = median(rooms().map(|spot| spot.height), 0.6)?;
+        let room = quantile(rooms().map(|spot| spot.height), 0.6)?;
         Some(Self {
             room,
             is_roofed: is_mostly_roofed,
-            width: median(rooms().map(|spot| spot.width), 0.6)?,
+            width: quantile(rooms().map(|spot| spot.width), 0.6)?,
             doorways: evidence.doorways(up, room),
             rise: evidence.stair_rise(up, room),
-            furniture: median(evidence.standing(up).into_iter().filter(|&h| h > 0.02 * room), 0.5),
+            furniture: quantile(evidence.standing(up).into_iter().filter(|&h| h > 0.02 * room), 0.5),
         })
     }
 
@@ -176,7 +176,7 @@ impl Sizes {
         };
         // Walls with no ceiling reach up to the floor above.
         let clear_height = self.room * if self.is_roofed { 1.0 } else { 0.8 };
-        let measured = [median(self.doorways.iter().copied(), 0.5), self.rise, Some(clear_height)];
+        let measured = [quantile(self.doorways.iter().copied(), 0.5), self.rise, Some(clear_height)];
         let estimates = measured.into_iter().zip(TYPICAL).filter_map(|(size, typical)| Some(typical / size?));
         let estimate = estimates.into_iter().find(|scale| (2.0..=12.0).contains(&(self.room * scale)))?;
         // Two digits are as many as it deserves.
@@ -186,7 +186,7 @@ impl Sizes {
     fn describe(&self, scale: f64) -> String {
         let metres = |size: f32| f64::from(size) * scale;
         let mut sizes = vec![format!("the rooms {:.1} m high", metres(self.room))];
-        let doorway = median(self.doorways.iter().copied(), 0.5);
+        let doorway = quantile(self.doorways.iter().copied(), 0.5);
         sizes.extend(doorway.map(|height| format!("the doorways {:.2} m", metres(height))));
         sizes.extend(self.rise.map(|rise| format!("the steps {:.2} m", metres(rise))));
         sizes.join(", ")

@@ -16,7 +16,8 @@ use super::layout::WIDTH;
 use super::probes::{MOST_PROBES, Probe, Rooms};
 use super::reflections::Reflections;
 use super::stage::Stage;
-use super::{Daylight, Solution};
+use super::{Daylight, LightSolution};
+use crate::model::AlphaMode;
 
 /// Raise it with any change to the file, or to the light that the solver finds.
 const VERSION: u32 = 3;
@@ -36,31 +37,53 @@ pub struct Key(u128);
 
 impl Key {
     pub fn of_stage(stage: &Stage) -> Self {
-        let (scene, mut hash) = (stage.scene.authored(), Xxh3::with_seed(VERSION.into()));
-        for mesh in &scene.meshes {
-            for bytes in [cast_slice(&mesh.positions), cast_slice(&mesh.surface), cast_slice(&mesh.triangles)]
+        let (model, mut hash) = (&stage.scene.building, Xxh3::with_seed(VERSION.into()));
+        for mesh in &model.meshes {
+            for bytes in
+                [cast_slice(&mesh.positions), cast_slice(&mesh.attributes), cast_slice(&mesh.triangles)]
             {
                 hash.update(bytes);
             }
         }
-        scene.images.iter().flatten().for_each(|image| hash.update(image));
-        for part in &scene.parts {
+        model.images.iter().flatten().for_each(|image| hash.update(image));
+        let number = |index: Option<usize>| index.map_or(0, |index| index as u64 + 1);
+        for part in &model.parts {
             hash.update(bytes_of(&part.transform.to_cols_array()));
-            let is_door = part.owner.is_some_and(|owner| scene.objects[owner].is_door());
-            hash.update(bytes_of(
-                &[
-                    part.mesh,
-                    part.material,
-                    part.owner.map_or(0, |owner| owner + 1),
-                    is_door.into(),
-                    part.is_backdrop.into(),
-                ]
-                .map(|n| n as u64),
-            ));
+            let is_door = part.owner.is_some_and(|owner| model.objects[owner].is_door());
+            let (mesh, material) = (part.mesh as u64, part.material as u64);
+            hash.update(bytes_of(&[
+                mesh,
+                material,
+                number(part.owner),
+                is_door.into(),
+                part.is_backdrop.into(),
+            ]));
         }
-        hash.update(
-            format!("{:?}{:?}{}", scene.materials, scene.lamps, scene.lamps_wait_for_dusk).as_bytes(),
-        );
+        for material in &model.materials {
+            let cutoff = match material.alpha {
+                AlphaMode::Opaque => f32::MIN,
+                AlphaMode::Mask { cutoff } => cutoff,
+                AlphaMode::Blend => f32::MAX,
+            };
+            hash.update(bytes_of(&material.base_colour));
+            hash.update(bytes_of(&material.emissive));
+            hash.update(bytes_of(&[material.metallic, material.roughness, cutoff]));
+            hash.update(&[material.double_sided.into(), material.unlit.into()]);
+            for texture in &material.textures {
+                hash.update(bytes_of(&number(texture.map(|texture| texture.image))));
+                if let Some(texture) = texture {
+                    hash.update(bytes_of(&texture.transform.to_cols_array()));
+                    hash.update(&[texture.second_uv_set.into()]);
+                }
+            }
+        }
+        for lamp in &model.lamps {
+            let (outer, inner) = lamp.cone.map_or((-1.0, -1.0), |cone| (cone.cos_outer, cone.cos_inner));
+            hash.update(bytes_of(&[lamp.position, lamp.direction, lamp.candela]));
+            hash.update(bytes_of(&[lamp.range, outer, inner]));
+            hash.update(bytes_of(&number(lamp.owner)));
+        }
+        hash.update(&[model.lamps_wait_for_dusk.into()]);
         hash.update(cast_slice(&stage.layout.sheets[..stage.layout.authored_sheets]));
         Self(hash.digest128())
     }
@@ -88,7 +111,7 @@ impl Cache {
         Some(self.folder.as_ref()?.join(format!("{:032x}.{ENDING}", key.0)))
     }
 
-    pub fn load(&self, key: Key, stage: &Arc<Stage>, daylight: Daylight) -> Option<Solution> {
+    pub fn load(&self, key: Key, stage: &Arc<Stage>, daylight: Daylight) -> Option<LightSolution> {
         decode(BUILT_IN, key, stage, daylight).or_else(|| {
             let path = self.path(key).filter(|path| {
                 path.metadata().is_ok_and(|file| file.is_file() && file.len() <= MOST_BYTES)
@@ -104,7 +127,7 @@ impl Cache {
         })
     }
 
-    pub fn save(&self, key: Key, solution: &Solution) {
+    pub fn save(&self, key: Key, solution: &LightSolution) {
         let Some((path, folder)) = self.path(key).zip(self.folder.as_deref()) else { return };
         let draft = path.with_extension(format!("{}.{ENDING}", std::process::id()));
         let write = || {
@@ -143,7 +166,7 @@ impl Cache {
 
 /// The key, a checksum, and then deflated words: the probes' count, their turn and boxes, their pictures,
 /// the light and its words. Each word is stored as its difference from the last, a byte at a time.
-fn encode(key: Key, Solution { light, words, reflections, stage, .. }: &Solution) -> Vec<u8> {
+fn encode(key: Key, LightSolution { light, words, reflections, stage, .. }: &LightSolution) -> Vec<u8> {
     let slots = stage.layout.authored_rows * WIDTH;
     let Rooms { turn, probes } = &reflections.rooms;
     let (count, turn) = ([probes.len() as u32], turn.to_array());
@@ -167,7 +190,7 @@ fn encode(key: Key, Solution { light, words, reflections, stage, .. }: &Solution
     [&key.0.to_le_bytes()[..], &xxh3_64(&packed).to_le_bytes(), &packed].concat()
 }
 
-fn decode(bytes: &[u8], key: Key, stage: &Arc<Stage>, daylight: Daylight) -> Option<Solution> {
+fn decode(bytes: &[u8], key: Key, stage: &Arc<Stage>, daylight: Daylight) -> Option<LightSolution> {
     let (checksum, packed) = bytes.strip_prefix(&key.0.to_le_bytes())?.split_first_chunk()?;
     let slots = stage.layout.authored_rows * WIDTH;
     let words_for = |probes| {
@@ -197,12 +220,12 @@ fn decode(bytes: &[u8], key: Key, stage: &Arc<Stage>, daylight: Daylight) -> Opt
         atlas.resize(stage.layout.rows * WIDTH, 0);
         atlas.into()
     });
-    Some(Solution {
+    Some(LightSolution {
         stage: stage.clone(),
         daylight,
         reflections,
         light,
         words,
-        lit_parts: stage.scene.authored().parts.len(),
+        lit_parts: stage.scene.building.parts.len(),
     })
 }

@@ -12,7 +12,7 @@ use super::sky::NITS;
 use super::tracer::{Ray, kind};
 use super::world::World;
 use crate::math::smoothstep;
-use crate::scene::prepared::Sides;
+use crate::model::prepared::VisibleSides;
 
 /// All in metres. A lamp counts as a ball this large, so that its shadows are soft.
 const BULB: f32 = 0.09;
@@ -76,8 +76,8 @@ impl Source {
 
 pub fn sources(world: &World) -> Vec<Source> {
     let (scene, daylight) = (&world.stage.scene, &world.daylight);
-    let is_on = daylight.has_lamps && (daylight.is_dusk || !scene.lamps_wait_for_dusk);
-    let lamps = scene.lamps.iter().filter(|_| is_on).filter_map(|lamp| {
+    let is_on = daylight.has_lamps && (daylight.is_dusk || !scene.building.lamps_wait_for_dusk);
+    let lamps = scene.lamps().filter(|_| is_on).filter_map(|lamp| {
         let motion = world.motion_of(lamp.owner)?;
         Some(Source {
             owner: lamp.owner,
@@ -85,7 +85,9 @@ pub fn sources(world: &World) -> Vec<Source> {
             direction: motion.transform_vector3(lamp.direction),
             strength: lamp.candela / (NITS * PI),
             range: lamp.range,
-            shape: lamp.cone.map_or(Shape::Point, |[dark, full]| Shape::Spot { dark, full }),
+            shape: lamp
+                .cone
+                .map_or(Shape::Point, |cone| Shape::Spot { dark: cone.cos_outer, full: cone.cos_inner }),
             radius: BULB,
         })
     });
@@ -109,8 +111,8 @@ pub fn sources(world: &World) -> Vec<Source> {
 fn glows(world: &World) -> Vec<Source> {
     let (stage, scene) = (&world.stage, &world.stage.scene);
     let mut triangles = Vec::new();
-    for (i, part) in scene.parts.iter().enumerate() {
-        if luminance(scene.materials[part.material].emissive) > 1.0
+    for (i, part) in scene.parts().enumerate() {
+        if luminance(scene.material_of(i).emissive) > 1.0
             && stage.layout.first_sheet[i] > 0
             && let Some(motion) = world.motion_of(part.owner)
         {
@@ -135,7 +137,8 @@ fn glows(world: &World) -> Vec<Source> {
             continue;
         }
         let (middle, front) = ((a + b + c) / 3.0, area_of(corners));
-        for facing in [front, -front].into_iter().take(if facet.sides == Sides::Both { 2 } else { 1 }) {
+        for facing in [front, -front].into_iter().take(if facet.sides == VisibleSides::Both { 2 } else { 1 })
+        {
             let (axis, area) = (facing.abs().max_position(), facing.length());
             let sums = cells
                 .entry(((middle / cell).floor().as_ivec3().to_array(), facet.part, axis, facing[axis] > 0.0))
@@ -148,7 +151,7 @@ fn glows(world: &World) -> Vec<Source> {
         |((_, part, ..), (area, moment, facing, power)): ((_, u32, _, _), (f32, Vec3, Vec3, Vec3))| {
             let direction = facing.try_normalize()?;
             Some(Source {
-                owner: scene.parts[part as usize].owner,
+                owner: scene.part(part as usize).owner,
                 position: moment / area + direction * 0.003,
                 direction,
                 strength: power / PI,

@@ -6,11 +6,11 @@
 
 use glam::{Vec3, vec2};
 
-use super::Solution;
+use super::LightSolution;
 use super::cuts::MAY_SEE_SUN;
 use super::packed::{luminance, unpack};
 use super::tracer::{Ray, kind};
-use crate::math::{Pose, approach, forward};
+use crate::math::{Pose, forward, smoothing_factor};
 
 /// Fixed in the world, so that turning the head changes only their weights.
 const DIRECTIONS: usize = 160;
@@ -28,7 +28,7 @@ const COLOUR_ADAPTATION: f32 = 0.68;
 const RATES: [f32; 2] = [3.0, 1.6];
 
 /// The geometric mean of the light on what an eye sees.
-pub fn meter(solution: &Solution, eye: &Pose) -> Vec3 {
+pub fn meter(solution: &LightSolution, eye: &Pose) -> Vec3 {
     let (stage, daylight) = (&solution.stage, &solution.daylight);
     let open = daylight.in_shade() + 0.3 * daylight.sun_on(Vec3::Y);
     let (mut sum, mut total, mut turn) = (Vec3::ZERO, 0.0, vec2(1.0, 0.0));
@@ -70,7 +70,9 @@ pub fn meter(solution: &Solution, eye: &Pose) -> Vec3 {
 }
 
 pub fn adapt(level: Vec3, metered: Vec3, dt: f32) -> Vec3 {
-    level * (metered / level).powf(approach(RATES[usize::from(luminance(metered) < luminance(level))], dt))
+    level
+        * (metered / level)
+            .powf(smoothing_factor(RATES[usize::from(luminance(metered) < luminance(level))], dt))
 }
 
 /// What takes most of the colour cast out of a view, as an eye does. It keeps the level's luminance.

@@ -87,7 +87,7 @@ fn write_grid(world: &World, surface: &Surface, mut values: Vec<Value>, width: u
         fill_across_walls(&mut values, width);
     }
     // The edge of a door and the underside of a mug come into view before their own light is found.
-    let is_object = world.stage.scene.parts[surface.part].owner.is_some();
+    let is_object = world.stage.scene.part(surface.part).owner.is_some();
     let hidden = Value {
         gathered: if is_object { surface.hidden_light } else { Vec3::ZERO },
         may_see_sun: is_object,
@@ -158,10 +158,9 @@ fn fill_across_walls(values: &mut [Value], width: usize) {
 
 fn write_knots(world: &World, surface: &Surface, values: &[Value], knots: &Knots, is_back: bool) {
     let (scene, layout) = (&world.stage.scene, &world.stage.layout);
-    let (charts, mesh) =
-        (&shape_of(scene, surface.part).charts, &scene.meshes[scene.parts[surface.part].mesh]);
+    let (charts, mesh) = (&shape_of(scene, surface.part).charts, scene.mesh_of(surface.part));
     let hidden = surface.hidden_light;
-    for (i, (loose, blend)) in charts.loose.iter().zip(&knots.blends).enumerate() {
+    for (i, (loose, blend)) in charts.uncharted.iter().zip(&knots.blends).enumerate() {
         let mut value = Value { may_see_sun: true, ..UNKNOWN };
         let mut total = 0.0;
         let on_chart = loose.chart.map(|chart| {

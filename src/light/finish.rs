@@ -3,7 +3,8 @@
 use glam::{Vec2, Vec3, Vec4, Vec4Swizzles, vec3};
 use rayon::prelude::*;
 
-use crate::scene::{Alpha, Image, Material, Mesh, Scene, Slot};
+use crate::model::Model;
+use crate::model::{AlphaMode, Image, Material, Mesh, TextureSlot};
 
 const SIDE: u32 = 32;
 const TAPS: u32 = 4;
@@ -28,13 +29,14 @@ struct Swatch {
     mean: Vec4,
 }
 
-const SLOTS: [Slot; 3] = [Slot::BaseColour, Slot::Emissive, Slot::MetallicRoughness];
+const SLOTS: [TextureSlot; 3] =
+    [TextureSlot::BaseColour, TextureSlot::Emissive, TextureSlot::MetallicRoughness];
 
 impl Finishes {
-    pub fn new(scene: &Scene) -> Self {
+    pub fn new(scene: &Model) -> Self {
         let swatches = |material: &Material| {
             SLOTS.map(|slot| {
-                let alpha = if slot == Slot::BaseColour { material.alpha } else { Alpha::Opaque };
+                let alpha = if slot == TextureSlot::BaseColour { material.alpha } else { AlphaMode::Opaque };
                 Some(Swatch::new(
                     scene.images[material.texture(slot)?.image].as_deref()?,
                     slot.is_srgb(),
@@ -45,9 +47,9 @@ impl Finishes {
         Self(scene.materials.par_iter().map(swatches).collect())
     }
 
-    pub fn of(&self, scene: &Scene, material: usize, mesh: &Mesh, triangle: usize) -> Finish {
+    pub fn of(&self, scene: &Model, material: usize, mesh: &Mesh, triangle: usize) -> Finish {
         let (swatches, material) = (&self.0[material], &scene.materials[material]);
-        let points = mesh.triangles[triangle].map(|vertex| &mesh.surface[vertex as usize]);
+        let points = mesh.triangles[triangle].map(|vertex| &mesh.attributes[vertex as usize]);
         let [base, glow, packed] =
             [0, 1, 2].map(|i| {
                 swatches[i].as_ref().zip(material.texture(SLOTS[i])).map_or(Vec4::ONE, |(swatch, used)| {
@@ -71,7 +73,7 @@ impl Finishes {
 }
 
 impl Swatch {
-    fn new(image: &Image, is_srgb: bool, alpha: Alpha) -> Self {
+    fn new(image: &Image, is_srgb: bool, alpha: AlphaMode) -> Self {
         let decode = |level: f32| match level {
             _ if !is_srgb => level,
             ..0.04045 => level / 12.92,
@@ -86,9 +88,9 @@ impl Swatch {
                 |tap: u32, other: u32, size: u32| (8 * tap + (3 * other + 5 * tap) % 8) * size / (8 * taps);
             let [r, g, b, a] = image.get_pixel(place(x, y, image.width()), place(y, x, image.height())).0;
             let opacity = match alpha {
-                Alpha::Opaque => 1.0,
-                Alpha::Mask { cutoff } => f32::from(f32::from(a) >= 255.0 * cutoff),
-                Alpha::Blend => f32::from(a) / 255.0,
+                AlphaMode::Opaque => 1.0,
+                AlphaMode::Mask { cutoff } => f32::from(f32::from(a) >= 255.0 * cutoff),
+                AlphaMode::Blend => f32::from(a) / 255.0,
             };
             let colour = Vec3::from([r, g, b].map(|level| linear[usize::from(level)])).extend(1.0);
             texels[(y / TAPS * SIDE + x / TAPS) as usize] += colour * opacity / (TAPS * TAPS) as f32;

@@ -11,7 +11,7 @@ use super::sites::{Patch, Tally};
 use super::tracer::{Ray, kind};
 use super::world::World;
 use crate::math::bounds_of;
-use crate::scene::PartId;
+use crate::model::PartId;
 
 /// The rays that each site sends in each round.
 pub const ROUNDS: [usize; 7] = [12, 24, 48, 72, 96, 120, 150];
@@ -92,7 +92,7 @@ pub fn run_round(world: &World, patch: &mut Patch, part: PartId, seed: usize) {
     }
     patch.guide.learn(&learnt, (count * ROUNDS[round] as f32 / 1500.0).clamp(0.15, 0.6));
     // A texture hides noise, and so does distance.
-    let is_plain = scene.materials[scene.parts[part].material].slots_used() == 0;
+    let is_plain = scene.material_of(part).slots_used() == 0;
     let is_near = gap(&bounds_of([patch.centre]), &world.stage.layout.region) == 0.0;
     let is_noisy =
         (noise * count).sqrt() > GOOD_ENOUGH[usize::from(!is_plain || !is_near)] * (light + DARK * count);

@@ -11,8 +11,8 @@ use super::layout::shape_of;
 use super::sites::{Site, Spread, Surface, patches};
 use super::world::World;
 use crate::math::normal_matrix;
-use crate::scene::prepared::{Shape, Sides};
-use crate::scene::{Mesh, PartId};
+use crate::model::prepared::{PreparedMesh, VisibleSides};
+use crate::model::{Mesh, PartId};
 
 /// In metres. It grows in a mesh that would have more than `MOST_KNOTS`.
 const CELL: f32 = 0.1;
@@ -29,21 +29,23 @@ pub struct Knots {
 }
 
 impl Knots {
-    pub fn new(mesh: &Mesh, shape: &Shape) -> Self {
+    pub fn new(mesh: &Mesh, shape: &PreparedMesh) -> Self {
         let place = |vertex: u32| {
-            let vertex = shape.charts.loose[vertex as usize].vertex as usize;
+            let vertex = shape.charts.uncharted[vertex as usize].vertex as usize;
             (
                 mesh.positions[vertex] * shape.scale,
-                (mesh.surface[vertex].unit_normal() / shape.scale).normalize_or_zero(),
+                (mesh.attributes[vertex].unit_normal() / shape.scale).normalize_or_zero(),
             )
         };
-        let all = 0..shape.charts.loose.len() as u32;
+        let all = 0..shape.charts.uncharted.len() as u32;
         let (mut cell, mut vertices) = (CELL / 1.5, Vec::new());
         let mut cells: FxHashMap<IVec3, Vec<u32>> = FxHashMap::default();
         while cell < CELL || (vertices.len() > MOST_KNOTS && cell < 1e4) {
             cell *= 1.5;
             (vertices, cells) = Default::default();
-            for vertex in all.clone().filter(|&vertex| shape.charts.loose[vertex as usize].chart.is_none()) {
+            for vertex in
+                all.clone().filter(|&vertex| shape.charts.uncharted[vertex as usize].chart.is_none())
+            {
                 let (position, normal) = place(vertex);
                 let knots = cells.entry((position / cell).floor().as_ivec3()).or_default();
                 if knots.iter().all(|&knot| place(vertices[knot as usize]).1.distance_squared(normal) > 0.5) {
@@ -77,17 +79,17 @@ impl Knots {
 pub fn surfaces(world: &World, part: PartId, knots: &Arc<Knots>) -> ArrayVec<Surface, 2> {
     let (scene, layout) = (&world.stage.scene, &world.stage.layout);
     let (sheet, shape, placed) =
-        (&layout.sheets[layout.sheet_of(part, None)], shape_of(scene, part), &scene.parts[part]);
-    let (mesh, normals) = (&scene.meshes[placed.mesh], normal_matrix(&placed.transform));
+        (&layout.sheets[layout.sheet_of(part, None)], shape_of(scene, part), scene.part(part));
+    let (mesh, normals) = (scene.mesh_of(part), normal_matrix(&placed.transform));
     let side = |is_back: bool| {
         let sites = knots.vertices.iter().enumerate().filter_map(|(i, &vertex)| {
-            let loose = &shape.charts.loose[vertex as usize];
-            if is_back && shape.sides[loose.triangle as usize] != Sides::Both {
+            let loose = &shape.charts.uncharted[vertex as usize];
+            if is_back && shape.sides[loose.triangle as usize] != VisibleSides::Both {
                 return None;
             }
             let [a, b, c] = mesh.corners(loose.triangle as usize);
             let flat = (normals * (b - a).cross(c - a)).normalize_or(Vec3::Y);
-            let smooth = (normals * mesh.surface[loose.vertex as usize].unit_normal()).normalize_or(flat);
+            let smooth = (normals * mesh.attributes[loose.vertex as usize].unit_normal()).normalize_or(flat);
             let normal =
                 if smooth.dot(flat) > 0.8 { smooth } else { flat } * if is_back { -1.0 } else { 1.0 };
             // Within the triangle, since its corner may touch something; and further in, if that is covered too.

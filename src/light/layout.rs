@@ -7,8 +7,9 @@ use bytemuck::{Pod, Zeroable};
 use glam::{Affine3A, UVec2, Vec2, Vec2Swizzles, Vec3};
 
 use crate::math::{Aabb, bounds_of};
-use crate::scene::prepared::{Chart, Shape, Sides};
-use crate::scene::{Activity, Kind, Part, PartId, Scene};
+use crate::model::prepared::{Chart, PreparedMesh, VisibleSides};
+use crate::model::{Part, PartId};
+use crate::scene::Scene;
 
 pub const WIDTH: usize = 1024;
 /// Every device allows an image this high.
@@ -47,9 +48,9 @@ struct Plan {
     budget: usize,
 }
 
-pub struct Layout {
+pub struct AtlasLayout {
     /// The first is blank. Then each lit part has one for its loose vertices, and one for each chart.
-    pub sheets: Vec<Sheet>,
+    pub sheets: Vec<AtlasChart>,
     /// For each part; 0 where it has no light of its own.
     pub first_sheet: Vec<u32>,
     pub rows: usize,
@@ -64,7 +65,7 @@ pub struct Layout {
 /// Takes a chart's uv to the atlas. See `shaders/lightmap.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
-pub struct Sheet {
+pub struct AtlasChart {
     scale: Vec2,
     shift: Vec2,
     /// The corners of the fine part of the grid, and of all of it. Loose vertices start at slot `low.x`.
@@ -78,7 +79,7 @@ pub struct Sheet {
     padding: Vec2,
 }
 
-impl Sheet {
+impl AtlasChart {
     pub fn is_lit(&self) -> bool {
         self.ratio > 0.0
     }
@@ -161,11 +162,16 @@ impl Sheet {
     }
 }
 
-impl Layout {
+impl AtlasLayout {
     pub fn new(scene: &Scene, focus: Vec3) -> Self {
         let mut plans = PLANS.iter().map(|plan| {
             Some((
-                Self::planned(scene.authored(), focus, plan, plan.reach == PLANS[PLANS.len() - 1].reach)?,
+                Self::planned(
+                    &Scene::new(scene.building.clone()),
+                    focus,
+                    plan,
+                    plan.reach == PLANS[PLANS.len() - 1].reach,
+                )?,
                 plan,
             ))
         });
@@ -180,7 +186,7 @@ impl Layout {
 
     fn planned(scene: &Scene, focus: Vec3, plan: &Plan, is_last: bool) -> Option<Self> {
         let region = Aabb::from_half_extents(focus, Vec3::splat(plan.half_width));
-        let (sheets, first_sheet) = (vec![Sheet::default()], Vec::new());
+        let (sheets, first_sheet) = (vec![AtlasChart::default()], Vec::new());
         let mut layout = Self {
             sheets,
             first_sheet,
@@ -197,29 +203,29 @@ impl Layout {
     fn add_parts(&mut self, scene: &Scene, plan: &Plan, is_last: bool) -> bool {
         let &mut Self { ref mut sheets, ref mut first_sheet, region, .. } = self;
         let lit =
-            scene.parts.iter().enumerate().skip(first_sheet.len()).filter(|(_, part)| is_solved(scene, part));
+            scene.parts().enumerate().skip(first_sheet.len()).filter(|&(part, _)| is_solved(scene, part));
         let mut near: Vec<_> = lit
             .map(|(i, part)| (gap(&part.bounds, &region), i))
             .filter(|(away, _)| *away <= plan.reach)
             .collect();
         near.sort_by(|a, b| a.0.total_cmp(&b.0));
-        first_sheet.resize(scene.parts.len(), 0);
+        first_sheet.resize(scene.part_count(), 0);
         let mut cost = 0;
         for (_, i) in near {
-            let (part, shape) = (&scene.parts[i], shape_of(scene, i));
+            let (part, shape) = (scene.part(i), shape_of(scene, i));
             first_sheet[i] = sheets.len() as u32;
-            sheets.push(Sheet::default());
-            cost += (shape.charts.loose.len() / 2).min(MOST_LOOSE_COST);
+            sheets.push(AtlasChart::default());
+            cost += (shape.charts.uncharted.len() / 2).min(MOST_LOOSE_COST);
             cost += (shape.sides.len() / TRIANGLES_A_SLOT).min(MOST_LOOSE_COST);
             for chart in &shape.charts.all {
-                let is_two_sided = shape.sides[chart.triangles[0] as usize] == Sides::Both;
-                let sheet = Sheet::of_chart(chart, &part.transform, is_two_sided, &region, plan.texel);
+                let is_two_sided = shape.sides[chart.triangles[0] as usize] == VisibleSides::Both;
+                let sheet = AtlasChart::of_chart(chart, &part.transform, is_two_sided, &region, plan.texel);
                 cost += CHART_COST + sheet.footprint().iter().product::<usize>();
                 if cost > plan.budget && !is_last {
                     return false;
                 }
                 let is_sound = bytemuck::cast::<_, [f32; 16]>(sheet).iter().all(|value| value.is_finite());
-                sheets.push(if cost <= 2 * BUDGET && is_sound { sheet } else { Sheet::default() });
+                sheets.push(if cost <= 2 * BUDGET && is_sound { sheet } else { AtlasChart::default() });
             }
             if cost > 2 * BUDGET {
                 break;
@@ -239,7 +245,7 @@ impl Layout {
                 (x, y) = (0, end);
             }
             if y + height > MOST_ROWS {
-                *sheet = Sheet::default();
+                *sheet = AtlasChart::default();
                 continue;
             }
             sheet.move_to(Vec2::new(x as f32, y as f32));
@@ -250,14 +256,17 @@ impl Layout {
             self.first_sheet.iter().enumerate().filter(|(_, first)| **first as usize >= from.max(1))
         {
             let shape = shape_of(scene, part);
-            let count = shape.charts.loose.len();
-            let has_back =
-                shape.charts.loose.iter().any(|loose| shape.sides[loose.triangle as usize] == Sides::Both);
+            let count = shape.charts.uncharted.len();
+            let has_back = shape
+                .charts
+                .uncharted
+                .iter()
+                .any(|loose| shape.sides[loose.triangle as usize] == VisibleSides::Both);
             let back = if has_back { count } else { 0 };
             if count > 0 && slots + count + back <= MOST_ROWS * WIDTH {
                 let low = Vec2::X * slots as f32;
                 self.sheets[first as usize] =
-                    Sheet { low, ratio: 1.0, back: back as f32, ..Sheet::default() };
+                    AtlasChart { low, ratio: 1.0, back: back as f32, ..AtlasChart::default() };
                 slots += count + back;
             }
         }
@@ -273,19 +282,17 @@ impl Layout {
     }
 }
 
-pub fn shape_of(scene: &Scene, part: PartId) -> &Shape {
-    &scene.prepared().shapes[scene.parts[part].mesh]
+pub fn shape_of(scene: &Scene, part: PartId) -> &PreparedMesh {
+    scene.prepared_mesh_of(part)
 }
 
-/// A game's pieces never rest, so the light takes no account of them.
+/// Whether light meets it. What is always on the move is left out.
 pub fn takes_part(scene: &Scene, part: &Part) -> bool {
-    let is_movable =
-        part.owner.is_some_and(|owner| matches!(scene.objects[owner].kind, Kind::Movable { .. }));
-    !part.is_backdrop && (scene.activity == Activity::Walk || !is_movable)
+    !part.is_backdrop && part.owner.is_none_or(|owner| !scene.object(owner).is_dynamic)
 }
 
-fn is_solved(scene: &Scene, part: &Part) -> bool {
-    takes_part(scene, part) && !scene.materials[part.material].unlit
+fn is_solved(scene: &Scene, part: PartId) -> bool {
+    takes_part(scene, scene.part(part)) && !scene.material_of(part).unlit
 }
 
 /// The distance between two boxes.

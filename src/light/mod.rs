@@ -35,17 +35,18 @@ use glam::Vec3;
 
 use self::cache::Cache;
 pub use self::cuts::MAY_SEE_SUN;
-pub use self::layout::{Layout, Sheet, WIDTH as ATLAS_WIDTH};
+pub use self::layout::{AtlasChart, AtlasLayout, WIDTH as ATLAS_WIDTH};
 use self::packed::luminance;
 pub use self::probes::{MOST_PROBES, Probe};
 pub use self::reflections::Reflections;
 pub use self::sky::Daylight;
 use self::stage::Stage;
-pub use self::sun::{Dial, Moment};
+pub use self::sun::{SunControl, TimeAndPlace};
 pub use self::tiled::Tiled;
 use self::worker::{News, Wish};
 use crate::math::Pose;
-use crate::scene::{Activity, ObjectId, Scene};
+use crate::model::ObjectId;
+use crate::scene::Scene;
 
 /// In seconds: how long new light takes to fade in, and how long after a move.
 const FADE: [f32; 2] = [0.6, 0.15];
@@ -53,7 +54,7 @@ const FADE: [f32; 2] = [0.6, 0.15];
 const EYE_STEP: f32 = 1.5;
 
 /// The light on every surface, at one stage of solving.
-pub struct Solution {
+pub struct LightSolution {
     stage: Arc<Stage>,
     pub daylight: Daylight,
     /// A packed colour for each slot of the atlas, and a word: see `cuts.rs`.
@@ -64,13 +65,13 @@ pub struct Solution {
     lit_parts: usize,
 }
 
-impl Solution {
-    pub fn layout(&self) -> &Layout {
+impl LightSolution {
+    pub fn layout(&self) -> &AtlasLayout {
         &self.stage.layout
     }
 
     /// The place in the layout of each part that it has light for.
-    pub fn first_sheets(&self) -> &[u32] {
+    pub fn first_charts(&self) -> &[u32] {
         &self.stage.layout.first_sheet[..self.lit_parts]
     }
 
@@ -81,9 +82,9 @@ impl Solution {
 
 /// What one frame is lit by.
 #[derive(Clone)]
-pub struct Light {
+pub struct FrameLight {
     pub daylight: Daylight,
-    pub solution: Option<Arc<Solution>>,
+    pub solution: Option<Arc<LightSolution>>,
     /// From 0 to 1: how far the solution has faded in over the one before it, and the first over none.
     pub fade: f32,
     pub solved: f32,
@@ -91,7 +92,7 @@ pub struct Light {
     pub level: Vec3,
 }
 
-impl Light {
+impl FrameLight {
     pub fn unsolved(daylight: Daylight) -> Self {
         Self {
             daylight,
@@ -128,13 +129,13 @@ impl Light {
 
 /// One scene's light, as the frames see it. Dropping it stops the solver.
 pub struct Lighting {
-    scene: Arc<Scene>,
+    scene: Scene,
     wishes: Sender<Wish>,
     news: Receiver<News>,
     wish: Wish,
-    light: Light,
+    light: FrameLight,
     /// It is shown once the last has faded in.
-    next: Option<Arc<Solution>>,
+    next: Option<Arc<LightSolution>>,
     is_urgent: bool,
     /// The light from before things were added stays until the new has everything in its place.
     keeps_old_light: bool,
@@ -144,17 +145,17 @@ pub struct Lighting {
 }
 
 impl Lighting {
-    pub fn start(scene: &Arc<Scene>, daylight: Daylight, eye: Vec3) -> Self {
+    pub fn start(scene: &Scene, daylight: Daylight, eye: Vec3) -> Self {
         Self::with_cache(scene, daylight, eye, Cache::usual())
     }
 
-    fn with_cache(scene: &Arc<Scene>, daylight: Daylight, eye: Vec3, cache: Cache) -> Self {
+    fn with_cache(scene: &Scene, daylight: Daylight, eye: Vec3, cache: Cache) -> Self {
         let ((wishes, wished), (told, news), solved) = (mpsc::channel(), mpsc::channel(), scene.clone());
         let poses = scene.authored_poses().collect();
         let wish = Wish { number: 0, daylight, poses, eye, is_live: false };
         wishes.send(wish.clone()).ok();
         std::thread::spawn(move || worker::run(&solved, &cache, &wished, &told));
-        let light = Light::unsolved(daylight);
+        let light = FrameLight::unsolved(daylight);
         Self {
             scene: scene.clone(),
             wishes,
@@ -181,7 +182,7 @@ impl Lighting {
     /// Returns whether any has changed.
     fn take_poses(&mut self, pose_of: impl Fn(ObjectId) -> Option<Pose>) -> bool {
         let can_move = |object: ObjectId| {
-            self.scene.activity == Activity::Walk && self.scene.objects[object].is_movable()
+            self.scene.object(object).is_movable() && !self.scene.object(object).is_dynamic
         };
         let movable = self.wish.poses.iter_mut().enumerate().filter(|(object, _)| can_move(*object));
         movable
@@ -191,22 +192,29 @@ impl Lighting {
             > 0
     }
 
-    /// Carries on in a scene that is the last with things added, and stands as `pose_of` says.
-    pub fn extend(&mut self, scene: &Arc<Scene>, pose_of: impl Fn(ObjectId) -> Option<Pose>) {
-        let (daylight, eye, light) = (self.wish.daylight, self.wish.eye, self.light.clone());
-        *self =
-            Self { keeps_old_light: light.solution.is_some(), light, ..Self::start(scene, daylight, eye) };
-        self.follow(daylight, eye, pose_of);
-    }
-
     pub fn has_light(&self) -> bool {
         self.light.solution.is_some()
     }
 
-    /// Tells the solver of anything that has changed.
-    pub fn follow(&mut self, daylight: Daylight, eye: Vec3, pose_of: impl Fn(ObjectId) -> Option<Pose>) {
+    /// Tells the solver of anything that has changed. `scene` is the one that it started with, and may have been added to.
+    pub fn request(
+        &mut self,
+        scene: &Scene,
+        daylight: Daylight,
+        eye: Vec3,
+        pose_of: impl Fn(ObjectId) -> Option<Pose>,
+    ) {
+        if scene.object_count() > self.scene.object_count() {
+            let light = self.light.clone();
+            *self = Self {
+                keeps_old_light: light.solution.is_some(),
+                light,
+                ..Self::start(scene, daylight, eye)
+            };
+        }
         let has_moved = self.take_poses(pose_of);
-        let (wish, can_move) = (&mut self.wish, self.scene.activity == Activity::Walk);
+        let (wish, can_move) =
+            (&mut self.wish, self.scene.objects().any(|object| object.is_movable() && !object.is_dynamic));
         if has_moved
             || wish.daylight != daylight
             || wish.eye.distance(eye) > EYE_STEP
@@ -219,7 +227,7 @@ impl Lighting {
     }
 
     /// The light of a frame that comes `dt` after the last.
-    pub fn advance(&mut self, eye: &Pose, dt: f32) -> Light {
+    pub fn advance(&mut self, eye: &Pose, dt: f32) -> FrameLight {
         while let Ok(news) = self.news.try_recv() {
             self.hear(news);
         }
@@ -240,7 +248,7 @@ impl Lighting {
     }
 
     /// Waits until the light is final, and gives it as an eye that has adapted would see it.
-    pub fn settle(&mut self, eye: &Pose) -> Result<Light> {
+    pub fn wait_until_final(&mut self, eye: &Pose) -> Result<FrameLight> {
         while self.fulfilled != Some(self.wish.number) {
             let news = self.news.recv().context("the light could not be solved")?;
             self.hear(news);

@@ -12,8 +12,8 @@ use super::layout::gap;
 use super::sites::{Site, Spread, Surface};
 use super::tracer::{Ray, kind};
 use super::world::World;
-use crate::math::{bounds_of, median};
-use crate::scene::Slot;
+use crate::math::{bounds_of, quantile};
+use crate::model::TextureSlot;
 
 /// The first probe is out of doors.
 const OUTDOORS: u8 = 0;
@@ -73,7 +73,7 @@ impl Rooms {
         let fixed = || {
             surfaces
                 .iter()
-                .filter(|surface| scene.parts[surface.part].owner.is_none())
+                .filter(|surface| scene.part(surface.part).owner.is_none())
                 .flat_map(|surface| &surface.patches)
         };
         // Four times a wall's angle is the same for all four walls of a room.
@@ -81,7 +81,7 @@ impl Rooms {
             let twice = vec2(patch.normal.x, patch.normal.z).rotate(vec2(patch.normal.x, patch.normal.z));
             twice.rotate(twice) * patch.sites.len() as f32
         });
-        let above = focus.with_y(scene.core.maxs.y.min(focus.y + 30.0) + 2.0);
+        let above = focus.with_y(scene.building.building_bounds.maxs.y.min(focus.y + 30.0) + 2.0);
         let mut rooms =
             Self { turn: Vec2::from_angle(walls.sum::<Vec2>().to_angle() / 4.0), probes: Vec::new() };
         rooms.probes.push(Probe::new(rooms.turned(above), Vec3::splat(-1e6), Vec3::splat(1e6)));
@@ -119,7 +119,7 @@ impl Rooms {
                 let fan = Spiral::new(way, 60, vec2(0.5, 0.0))
                     .take(11)
                     .map(|ray| distance(spot, ray) * ray.dot(way));
-                axis * median(fan, 0.6).unwrap_or(0.0)
+                axis * quantile(fan, 0.6).unwrap_or(0.0)
             };
             let [low, high] = [-1.0, 1.0].map(|sign| {
                 rooms.turned(spot) + Vec3::AXES.map(|axis| wall(axis * sign)).iter().sum::<Vec3>()
@@ -162,8 +162,9 @@ impl Rooms {
 
     /// Gives each of a surface's sites its probe.
     pub fn assign(&self, world: &World, surface: &mut Surface) {
-        let material = &world.stage.scene.materials[world.stage.scene.parts[surface.part].material];
-        if material.roughness >= ROUGHEST_MIRROR && material.texture(Slot::MetallicRoughness).is_none() {
+        let material = world.stage.scene.material_of(surface.part);
+        if material.roughness >= ROUGHEST_MIRROR && material.texture(TextureSlot::MetallicRoughness).is_none()
+        {
             return;
         }
         let motion = world.motion(surface.part);

@@ -10,7 +10,7 @@ use super::packed::luminance;
 use super::probes::NO_PROBE;
 use super::tracer::{Ray, kind};
 use super::world::World;
-use crate::scene::PartId;
+use crate::model::PartId;
 
 /// How far off its surface a site lies, in metres.
 pub const LIFT: f32 = 0.002;

@@ -6,7 +6,7 @@ use std::f32::consts::PI;
 
 use glam::{Vec3, vec3};
 
-use super::Moment;
+use super::TimeAndPlace;
 use crate::math::smoothstep;
 
 pub const NITS: f32 = 100.0;
@@ -34,7 +34,7 @@ pub struct Daylight {
 
 impl Daylight {
     /// A fine day, with some cloud.
-    pub fn at(moment: &Moment) -> Self {
+    pub fn at(moment: &TimeAndPlace) -> Self {
         let to_sun = moment.to_sun();
         let height = to_sun.y;
         let sun = 190.0 * smoothstep(height / 0.03) * (-AIR / (height.max(0.0) + 0.045)).exp();

@@ -15,9 +15,9 @@ use super::reflections::Reflections;
 use super::sites::{Patch, Spread, Surface, Tally};
 use super::stage::Stage;
 use super::world::World;
-use super::{Daylight, Solution, coarse, direct, filter, grids};
+use super::{Daylight, LightSolution, coarse, direct, filter, grids};
 use crate::math::{Aabb, Pose, bounds_of};
-use crate::scene::PartId;
+use crate::model::PartId;
 
 /// About a third of a second's work for two cores. A move waits for no more than one step.
 const RAYS_A_STEP: usize = 1_500_000;
@@ -45,8 +45,9 @@ impl Solver {
     pub fn new(stage: Arc<Stage>, daylight: Daylight) -> Self {
         let world = World::new(stage, daylight);
         let (scene, layout) = (&world.stage.scene, &world.stage.layout);
-        let knots: Vec<OnceLock<Arc<Knots>>> = scene.meshes.iter().map(|_| OnceLock::new()).collect();
-        let lit = (0..scene.parts.len()).filter(|&part| layout.first_sheet[part] > 0);
+        let knots: Vec<OnceLock<Arc<Knots>>> =
+            (0..scene.building.meshes.len() + scene.part_count()).map(|_| OnceLock::new()).collect();
+        let lit = (0..scene.part_count()).filter(|&part| layout.first_sheet[part] > 0);
         let sheets: Vec<_> = lit
             .flat_map(|part| {
                 (0..shape_of(scene, part).charts.all.len())
@@ -58,11 +59,15 @@ impl Solver {
         let surfaces = sheets.into_par_iter().flat_map_iter(|(part, chart)| match chart {
             Some(chart) => grids::surfaces(&world, part, chart),
             None if layout.sheets[layout.sheet_of(part, None)].is_lit() => {
-                let mesh = scene.parts[part].mesh;
+                let mesh = if part < scene.building.parts.len() {
+                    scene.part(part).mesh
+                } else {
+                    scene.building.meshes.len() + part
+                };
                 knots::surfaces(
                     &world,
                     part,
-                    knots[mesh].get_or_init(|| Knots::new(&scene.meshes[mesh], shape_of(scene, part)).into()),
+                    knots[mesh].get_or_init(|| Knots::new(scene.mesh_of(part), shape_of(scene, part)).into()),
                 )
             }
             None => Default::default(),
@@ -83,7 +88,7 @@ impl Solver {
     }
 
     /// Carries on from a finished solution for the scene as authored.
-    pub fn resume(&mut self, solution: &Solution) {
+    pub fn resume(&mut self, solution: &LightSolution) {
         self.world.daylight = solution.daylight;
         self.light_directly();
         for surface in &mut self.surfaces {
@@ -113,7 +118,7 @@ impl Solver {
         self.world.rearrange(poses);
         let sources_before = std::mem::replace(&mut self.sources, direct::sources(&self.world));
         let mut disturbed: Vec<(Aabb, f32)> = Vec::new();
-        for (i, object) in scene.objects.iter().enumerate().filter(|(i, _)| has_moved[*i]) {
+        for (i, object) in scene.objects().enumerate().filter(|(i, _)| has_moved[*i]) {
             let is_lamp = sources_before.iter().chain(&self.sources).any(|source| source.owner == Some(i));
             let reach = if is_lamp {
                 LAMP_REACH
@@ -130,7 +135,7 @@ impl Solver {
         let Self { world, sources, surfaces, rooms, .. } = self;
         each_patch(surfaces, |part, patch| {
             let (motion, is_moved) =
-                (world.motion(part), scene.parts[part].owner.is_some_and(|owner| has_moved[owner]));
+                (world.motion(part), scene.part(part).owner.is_some_and(|owner| has_moved[owner]));
             let centre = bounds_of([motion.transform_point3(patch.centre)]);
             if is_moved || disturbed.iter().any(|(bounds, reach)| gap(bounds, &centre) < *reach) {
                 patch
@@ -146,7 +151,7 @@ impl Solver {
         });
         let moved = surfaces
             .par_iter_mut()
-            .filter(|surface| scene.parts[surface.part].owner.is_some_and(|owner| has_moved[owner]));
+            .filter(|surface| scene.part(surface.part).owner.is_some_and(|owner| has_moved[owner]));
         moved.for_each(|surface| rooms.assign(world, surface));
         // It must look right where it is now, whatever else is waiting.
         self.run(|patch| patch.is_disturbed && patch.round == Some(ROUND_AFTER_A_MOVE));
@@ -214,7 +219,7 @@ impl Solver {
             });
             // The harmonic mean is near that of the darker side, as of a front door.
             let hidden_light = if count < 1.0 { Vec3::ZERO } else { 0.6 * (count / sum - DIMMEST_COUNTED) };
-            let is_object = world.stage.scene.parts[surfaces[0].part].owner.is_some();
+            let is_object = world.stage.scene.part(surfaces[0].part).owner.is_some();
             let is_grid = |surface: &Surface| matches!(surface.spread, Spread::Grid { .. });
             let (grids, knots) = surfaces.split_at_mut(surfaces.partition_point(is_grid));
             let write = |surface: &mut Surface| {
@@ -233,12 +238,12 @@ impl Solver {
     }
 
     /// `None` before there is any light.
-    pub fn solution(&self) -> Option<Solution> {
+    pub fn solution(&self) -> Option<LightSolution> {
         let World { stage, daylight, light, words, .. } = &self.world;
-        Some(Solution {
+        Some(LightSolution {
             stage: stage.clone(),
             daylight: *daylight,
-            lit_parts: stage.scene.parts.len(),
+            lit_parts: stage.scene.part_count(),
             light: light.copy().into(),
             words: words.copy().into(),
             reflections: self.reflections.clone()?,

@@ -1,17 +1,16 @@
 //! A scene as light meets it: its triangles, and where each one's light is kept.
 
-use std::sync::Arc;
-
 use glam::{Affine3A, Vec2, Vec3};
 
 use super::cuts;
 use super::finish::{Finish, Finishes};
-use super::layout::{Layout, WIDTH, gap, shape_of, takes_part};
+use super::layout::{AtlasLayout, WIDTH, gap, shape_of, takes_part};
 use super::packed::{luminance, pack};
 use super::tracer::{Facet, Hit, Ray, Tracer, kind};
 use crate::math::{Aabb, bounds_of};
-use crate::scene::prepared::Sides;
-use crate::scene::{Alpha, Kind, Leaf, Object, PartId, Scene};
+use crate::model::prepared::VisibleSides;
+use crate::model::{AlphaMode, DoorLeaf, Object, ObjectKind, PartId};
+use crate::scene::Scene;
 
 /// In metres beyond the last lit part. Nothing further off shades it.
 const HORIZON: f32 = 30.0;
@@ -26,22 +25,29 @@ const BRIGHT: f32 = 2.0;
 const MOST_TRIANGLES: usize = 12_000_000;
 
 pub struct Stage {
-    pub scene: Arc<Scene>,
+    pub scene: Scene,
     pub focus: Vec3,
-    pub layout: Layout,
-    pub finishes: Finishes,
+    pub layout: AtlasLayout,
+    /// For each model, by its first part.
+    pub finishes: Vec<(PartId, Finishes)>,
     /// Everything as authored.
     pub tracer: Tracer,
 }
 
 impl Stage {
-    pub fn new(scene: &Arc<Scene>, focus: Vec3) -> Self {
-        let (layout, finishes) = (Layout::new(scene, focus), Finishes::new(scene));
+    pub fn new(scene: &Scene, focus: Vec3) -> Self {
+        let (layout, finishes) = (
+            AtlasLayout::new(scene, focus),
+            [(0, &scene.building)]
+                .into_iter()
+                .chain(scene.added().map(|(_, added)| (added.first_part, &added.model)))
+                .map(|(first, model)| (first, Finishes::new(model)))
+                .collect(),
+        );
         let mut stage = Self { scene: scene.clone(), focus, layout, finishes, tracer: Tracer::new(&[]) };
         let away = |bounds: &Aabb| gap(bounds, &stage.layout.region);
         let mut triangles = Vec::new();
-        for (i, part) in scene.authored().parts.iter().enumerate().filter(|(_, part)| takes_part(scene, part))
-        {
+        for (i, part) in scene.building.parts.iter().enumerate().filter(|(_, part)| takes_part(scene, part)) {
             let (distance, size) = (away(&part.bounds), part.bounds.extents().length());
             if triangles.len() > MOST_TRIANGLES {
                 break;
@@ -54,8 +60,8 @@ impl Stage {
                 stage.add_part(i, &part.transform, counts, &mut triangles);
             }
         }
-        for object in &scene.objects {
-            if let Kind::Door(leaf) = object.kind
+        for object in scene.objects() {
+            if let ObjectKind::Door(leaf) = object.kind
                 && away(&bounds_of([leaf.hinge])) <= stage.layout.reach
             {
                 triangles.extend(doorway(object, &leaf));
@@ -72,7 +78,7 @@ impl Stage {
         counts: impl Fn(&[Vec3; 3]) -> bool,
         triangles: &mut Vec<([Vec3; 3], Facet)>,
     ) {
-        let (mesh, shape) = (&self.scene.meshes[self.scene.parts[part].mesh], shape_of(&self.scene, part));
+        let (mesh, shape) = (self.scene.mesh_of(part), shape_of(&self.scene, part));
         let order = if transform.matrix3.determinant() < 0.0 { [0, 2, 1] } else { [0, 1, 2] };
         for (i, triangle) in mesh.triangles.iter().enumerate() {
             let vertices = order.map(|corner| triangle[corner]);
@@ -85,7 +91,7 @@ impl Stage {
             let place = |vertex: u32| match chart {
                 Some(chart) => self.layout.sheets[sheet]
                     .even(shape.charts.all[chart].uv(mesh.positions[vertex as usize])),
-                None => Vec2::X * shape.charts.loose_of(vertex) as f32,
+                None => Vec2::X * shape.charts.uncharted_index(vertex) as f32,
             };
             let byte = |share: f32| (share * 255.0).round() as u8;
             let facet = Facet {
@@ -104,17 +110,23 @@ impl Stage {
     }
 
     pub fn finish(&self, part: PartId, triangle: usize) -> Finish {
-        let part = &self.scene.parts[part];
-        self.finishes.of(&self.scene, part.material, &self.scene.meshes[part.mesh], triangle)
+        let (scene, model) = (&self.scene, self.finishes.partition_point(|(first, _)| *first <= part) - 1);
+        self.finishes[model].1.of(
+            scene.model_of(part),
+            scene.part(part).material,
+            scene.mesh_of(part),
+            triangle,
+        )
     }
 
     pub fn kind(&self, part: PartId, finish: &Finish) -> u8 {
-        let (is_lit, part) = (self.layout.first_sheet[part] > 0, &self.scene.parts[part]);
-        let (material, glow) = (&self.scene.materials[part.material], luminance(finish.emission));
+        let (is_lit, material, part) =
+            (self.layout.first_sheet[part] > 0, self.scene.material_of(part), self.scene.part(part));
+        let glow = luminance(finish.emission);
         let is_small = part.bounds.extents().max_element() < LARGEST_FITTING;
         let kinds = [
-            (kind::GLASS, material.alpha == Alpha::Blend),
-            (kind::CUT_OUT, material.cuts_out()),
+            (kind::GLASS, material.alpha == AlphaMode::Blend),
+            (kind::CUT_OUT, material.is_alpha_tested()),
             (kind::OBJECT, part.owner.is_some()),
             (kind::GLOWING, glow > 0.0 && is_small),
             (kind::LAMP, glow > BRIGHT && is_lit),
@@ -152,20 +164,20 @@ impl Stage {
                 .trace::<true>(&Ray::new(eye, way, kind::OBJECT | kind::CUT_OUT).up_to(range), &[])
                 .is_some()
         };
-        let is_near = |part: &crate::scene::Part| gap(&part.bounds, &bounds_of([eye])) < 3.0;
+        let is_near = |part: &crate::model::Part| gap(&part.bounds, &bounds_of([eye])) < 3.0;
         let is_indoors = away > 2.0 && meets(Vec3::Y, 20.0) && meets(Vec3::NEG_Y, 4.0);
         is_indoors
             || (away > self.layout.reach / 2.0
-                && self.scene.parts.iter().any(|part| !part.is_backdrop && is_near(part)))
+                && self.scene.parts().any(|part| !part.is_backdrop && is_near(part)))
     }
 }
 
 /// Through the middle of the leaf, and a little beyond its edges.
-fn doorway(door: &Object, leaf: &Leaf) -> [([Vec3; 3], Facet); 2] {
+fn doorway(door: &Object, leaf: &DoorLeaf) -> [([Vec3; 3], Facet); 2] {
     const BEYOND: f32 = 0.03;
     let along = leaf.span.normalize_or(Vec3::X);
     let through = along.cross(Vec3::Y);
-    let to_middle = through * (door.home * door.bounds.center() - leaf.hinge).dot(through);
+    let to_middle = through * (door.authored_pose * door.bounds.center() - leaf.hinge).dot(through);
     let corner = leaf.hinge + to_middle - (along + Vec3::Y) * BEYOND;
     let (across, up) = (leaf.span + along * 2.0 * BEYOND, Vec3::Y * (leaf.height + 2.0 * BEYOND));
     let facet = Facet {
@@ -177,7 +189,7 @@ fn doorway(door: &Object, leaf: &Leaf) -> [([Vec3; 3], Facet); 2] {
         albedo: [0; 3],
         opacity: u8::MAX,
         kind: kind::DOORWAY,
-        sides: Sides::Both,
+        sides: VisibleSides::Both,
     };
     [[across, across + up], [across + up, up]].map(|[b, c]| ([corner, corner + b, corner + c], facet))
 }

@@ -6,7 +6,7 @@ use jiff::civil::{DateTime, date};
 
 /// A time and a place. Angles are in degrees.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Moment {
+pub struct TimeAndPlace {
     pub clock: DateTime,
     pub latitude: f64,
     pub longitude: f64,
@@ -18,16 +18,16 @@ pub struct Moment {
 
 /// What can be turned, a step at a time, from the keys and the menu.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Dial {
+pub enum SunControl {
     Time,
     Date,
     Latitude,
     North,
 }
 
-impl Moment {
+impl TimeAndPlace {
     /// Mid-morning at the spring equinox, half way to the pole.
-    pub const USUAL: Self = Self {
+    pub const DEFAULT: Self = Self {
         clock: date(2026, 3, 20).at(9, 50, 0, 0),
         latitude: 45.0,
         longitude: 0.0,
@@ -54,31 +54,31 @@ impl Moment {
         DVec3::new(east, up, south).rotate_y(self.north.to_radians()).as_vec3()
     }
 
-    pub fn turn(&mut self, dial: Dial, steps: i8) {
+    pub fn adjust(&mut self, dial: SunControl, steps: i8) {
         let (count, degrees) = (i32::from(steps), f64::from(steps));
         match dial {
-            Dial::Time => {
+            SunControl::Time => {
                 self.clock =
                     self.clock.date().to_datetime(self.clock.time().wrapping_add((30 * count).minutes()))
             }
-            Dial::Date => self.clock = self.clock.saturating_add(count.months()),
-            Dial::Latitude => self.latitude = (self.latitude + 5.0 * degrees).clamp(-90.0, 90.0),
-            Dial::North => self.north = (self.north + 15.0 * degrees).rem_euclid(360.0),
+            SunControl::Date => self.clock = self.clock.saturating_add(count.months()),
+            SunControl::Latitude => self.latitude = (self.latitude + 5.0 * degrees).clamp(-90.0, 90.0),
+            SunControl::North => self.north = (self.north + 15.0 * degrees).rem_euclid(360.0),
         }
     }
 
-    pub fn reading(&self, dial: Dial) -> String {
+    pub fn label(&self, dial: SunControl) -> String {
         match dial {
-            Dial::Time => self.clock.strftime("%H:%M").to_string(),
-            Dial::Date => self.clock.strftime("%-d %B").to_string(),
-            Dial::Latitude => {
+            SunControl::Time => self.clock.strftime("%H:%M").to_string(),
+            SunControl::Date => self.clock.strftime("%-d %B").to_string(),
+            SunControl::Latitude => {
                 format!("{:.0}° {}", self.latitude.abs(), if self.latitude < 0.0 { "south" } else { "north" })
             }
-            Dial::North => format!("North at {:.0}°", self.north),
+            SunControl::North => format!("North at {:.0}°", self.north),
         }
     }
 }
 
-impl Dial {
+impl SunControl {
     pub const ALL: [Self; 4] = [Self::Time, Self::Date, Self::Latitude, Self::North];
 }

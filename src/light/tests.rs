@@ -12,26 +12,28 @@ use super::tracer::{Ray, kind};
 use super::*;
 use crate::building::Building;
 use crate::catalogue::Source;
-use crate::import::{self, Options};
+use crate::import::{self, ImportOptions};
 
-fn scene(building: &Building) -> Arc<Scene> {
-    Arc::new(import::from_bytes(&building.bytes(), None, &Options::default()).unwrap().scene)
+fn scene(building: &Building) -> Scene {
+    Scene::new(Arc::new(
+        import::from_bytes(&building.bytes(), None, &ImportOptions::default()).unwrap().model,
+    ))
 }
 
-fn settled(scene: &Arc<Scene>, cache: Cache) -> (Lighting, Arc<Solution>) {
+fn settled(scene: &Scene, cache: Cache) -> (Lighting, Arc<LightSolution>) {
     let mut lighting = Lighting::with_cache(scene, Daylight::uniform(), Vec3::ZERO, cache);
-    let solution = lighting.settle(&Pose::IDENTITY).unwrap().solution.unwrap();
+    let solution = lighting.wait_until_final(&Pose::IDENTITY).unwrap().solution.unwrap();
     (lighting, solution)
 }
 
 /// On the building's floor, whatever stands on it.
-fn on_floor(solution: &Solution, x: f32, z: f32) -> f32 {
+fn on_floor(solution: &LightSolution, x: f32, z: f32) -> f32 {
     let ray = Ray::new(vec3(x, 0.01, z), Vec3::NEG_Y, kind::OBJECT);
     let hit = solution.stage.tracer.trace::<false>(&ray, &[]).unwrap();
     luminance(unpack(solution.light[solution.stage.slot(&hit, |slot| solution.words[slot]).unwrap()]))
 }
 
-fn yard() -> Arc<Scene> {
+fn yard() -> Scene {
     let mut building = Building::floor(3.0);
     building.table("Table", [-1.5, 0.0, 0.0], 0.6, 0.4);
     scene(&building)
@@ -50,10 +52,11 @@ fn the_sun_is_where_the_solar_position_algorithm_puts_it() {
     for (clock, [latitude, longitude, utc_offset], angles) in cases {
         let [zenith, azimuth] = angles.map(f32::to_radians);
         let expected = (Vec3::NEG_Z * zenith.sin()).rotate_y(-azimuth) + Vec3::Y * zenith.cos();
-        let moment = Moment { clock, latitude, longitude, utc_offset, north: 0.0 };
+        let moment = TimeAndPlace { clock, latitude, longitude, utc_offset, north: 0.0 };
         assert!(moment.to_sun().angle_between(expected).to_degrees() < 0.1, "{moment:?}");
     }
-    let noon = Moment { clock: date(2026, 6, 13).at(12, 0, 0, 0), north: 90.0, ..Moment::USUAL };
+    let noon =
+        TimeAndPlace { clock: date(2026, 6, 13).at(12, 0, 0, 0), north: 90.0, ..TimeAndPlace::DEFAULT };
     assert!(noon.to_sun().with_y(0.0).normalize().x > 0.999, "with north along -X, south is +X");
 }
 
@@ -64,8 +67,10 @@ fn moved_furniture_takes_its_shade_with_it_whether_the_light_was_solved_or_cache
         let (mut lighting, before) = settled(&scene, Cache::at(Some(folder.path()), u64::MAX));
         let (shaded, open) = (on_floor(&before, -1.5, 0.0), on_floor(&before, 1.5, 0.0));
         assert!(shaded < 0.45 && open > 0.95, "{shaded} {open}");
-        lighting.follow(Daylight::uniform(), Vec3::ZERO, |_| Some(Pose::from_translation(Vec3::X * 1.5)));
-        let after = lighting.settle(&Pose::IDENTITY).unwrap().solution.unwrap();
+        lighting.request(&lighting.scene.clone(), Daylight::uniform(), Vec3::ZERO, |_| {
+            Some(Pose::from_translation(Vec3::X * 1.5))
+        });
+        let after = lighting.wait_until_final(&Pose::IDENTITY).unwrap().solution.unwrap();
         let (now_open, now_shaded) = (on_floor(&after, -1.5, 0.0), on_floor(&after, 1.5, 0.0));
         assert!(
             (now_shaded - shaded).abs() < 0.06 && (now_open - open).abs() < 0.03,
@@ -77,18 +82,21 @@ fn moved_furniture_takes_its_shade_with_it_whether_the_light_was_solved_or_cache
 #[test]
 fn a_copy_casts_shade_a_hidden_thing_none_and_the_cache_serves_either() {
     let (scene, folder) = (yard(), tempfile::tempdir().unwrap());
-    scene.prepared();
+    scene.building.prepared();
     let there = Pose::from_translation(Vec3::X * 1.5);
-    let furnished = Arc::new(scene.extended(|scene| _ = scene.add_copy(0, "Copy".into(), there)));
+    let mut furnished = scene.clone();
+    furnished.add(Arc::new(scene.building.of_object(0)), "Copy".into(), "Copy".into(), there);
     let cache = || Cache::at(Some(folder.path()), u64::MAX);
     let mut lighting = Lighting::with_cache(&furnished, Daylight::uniform(), Vec3::ZERO, cache());
-    lighting.follow(Daylight::uniform(), Vec3::ZERO, |object| (object == 1).then_some(there));
-    let arranged = lighting.settle(&Pose::IDENTITY).unwrap().solution.unwrap();
+    lighting.request(&lighting.scene.clone(), Daylight::uniform(), Vec3::ZERO, |object| {
+        (object == 1).then_some(there)
+    });
+    let arranged = lighting.wait_until_final(&Pose::IDENTITY).unwrap().solution.unwrap();
     let [open, shaded] = [-1.5, 1.5].map(|x| on_floor(&arranged, x, 0.0));
     assert!(open > 0.93 && shaded < 0.48, "{open} {shaded}");
 
     // What was saved is the scene as authored, though it was never seen so.
-    let stage = Arc::new(Stage::new(&scene, scene.start.feet));
+    let stage = Arc::new(Stage::new(&scene, scene.building.start.feet));
     let saved =
         cache().load(Key::of_stage(&stage).under(&Daylight::uniform()), &stage, Daylight::uniform()).unwrap();
     let [shaded, open] = [-1.5, 1.5].map(|x| on_floor(&saved, x, 0.0));
@@ -104,8 +112,10 @@ fn moved_furniture_takes_the_light_of_its_new_place() {
     let top =
         before.stage.tracer.trace::<false>(&Ray::new(vec3(-2.5, 2.0, 0.0), Vec3::NEG_Y, 0), &[]).unwrap();
     let slot = before.stage.slot(&top, |_| 0).unwrap();
-    lighting.follow(Daylight::uniform(), Vec3::ZERO, |_| Some(Pose::from_translation(vec3(2.0, 0.25, 0.0))));
-    let after = lighting.settle(&Pose::IDENTITY).unwrap().solution.unwrap();
+    lighting.request(&lighting.scene.clone(), Daylight::uniform(), Vec3::ZERO, |_| {
+        Some(Pose::from_translation(vec3(2.0, 0.25, 0.0)))
+    });
+    let after = lighting.wait_until_final(&Pose::IDENTITY).unwrap().solution.unwrap();
     let [was, is] = [&before, &after].map(|solution| luminance(unpack(solution.light[slot])));
     assert!(was > 0.95 && is < 0.15, "{was} {is}");
 }
@@ -145,8 +155,10 @@ fn the_cache_gives_back_the_same_light_survives_damage_and_keeps_to_its_size() {
 
 #[test]
 fn the_house_comes_with_its_light() {
-    let house = Arc::new(Source::new(Path::new("house"), Options::default()).load().unwrap().scene);
-    let (stage, daylight) = (Arc::new(Stage::new(&house, house.start.feet)), Daylight::at(&Moment::USUAL));
+    let house =
+        Scene::new(Arc::new(Source::new(Path::new("house"), ImportOptions::default()).load().unwrap().model));
+    let (stage, daylight) =
+        (Arc::new(Stage::new(&house, house.building.start.feet)), Daylight::at(&TimeAndPlace::DEFAULT));
     let found = Cache::at(None, 0).load(Key::of_stage(&stage).under(&daylight), &stage, daylight);
     assert!(found.is_some(), "assets/house.light is out of date: run scripts/light");
 }
@@ -157,12 +169,12 @@ fn a_scene_too_large_to_solve_whole_is_solved_round_the_eye() {
     building.block("Far floor", [398.0, -0.2, -2.0], [402.0, 0.0, 2.0]);
     building.block("Far roof", [398.0, 2.4, -2.0], [402.0, 2.6, 2.0]);
     let scene = scene(&building);
-    let far = vec3(400.0, 1.6, 0.0) - scene.origin.as_vec3();
+    let far = vec3(400.0, 1.6, 0.0) - scene.building.origin.as_vec3();
     let (eye, mut lighting) = (
         Pose::from_translation(far),
         Lighting::with_cache(&scene, Daylight::uniform(), far, Cache::at(None, 0)),
     );
-    let solution = lighting.settle(&eye).unwrap().solution.unwrap();
+    let solution = lighting.wait_until_final(&eye).unwrap().solution.unwrap();
     let under_the_roof = on_floor(&solution, far.x, far.z);
     assert!((0.5..0.8).contains(&under_the_roof), "{under_the_roof}");
 }

@@ -2,9 +2,9 @@
 
 use glam::{Vec2, Vec3, Vec4};
 
+use crate::bvh::{Branch, Bvh4, Child, STACK};
 use crate::math::{BoundingVolume, bounds_of};
-use crate::scene::prepared::Sides;
-use crate::tree::{Branch, Child, STACK, Tree};
+use crate::model::prepared::VisibleSides;
 
 /// What a triangle is, as bits. A ray names those that it passes through.
 pub mod kind {
@@ -33,7 +33,7 @@ pub struct Facet {
     pub albedo: [u8; 3],
     pub opacity: u8,
     pub kind: u8,
-    pub sides: Sides,
+    pub sides: VisibleSides,
 }
 
 #[derive(Clone, Copy)]
@@ -58,7 +58,7 @@ pub struct Hit<'a> {
 }
 
 pub struct Tracer {
-    tree: Tree,
+    tree: Bvh4,
     leaves: Vec<Four>,
     facets: Vec<Facet>,
 }
@@ -119,7 +119,7 @@ impl Hit<'_> {
 
     /// Whether the ray came from inside a solid.
     pub fn is_from_within(&self) -> bool {
-        self.is_back && self.facet.sides == Sides::Front
+        self.is_back && self.facet.sides == VisibleSides::Front
     }
 }
 
@@ -127,7 +127,7 @@ impl Tracer {
     pub fn new(triangles: &[([Vec3; 3], Facet)]) -> Self {
         let boxes: Vec<_> = triangles.iter().map(|(corners, _)| bounds_of(*corners).loosened(1e-4)).collect();
         let (mut leaves, mut facets) = (Vec::new(), Vec::with_capacity(triangles.len()));
-        let tree = Tree::new(&boxes, 4, |members| {
+        let tree = Bvh4::new(&boxes, 4, |members| {
             let mut four = Four { first_facet: facets.len(), ..Four::default() };
             for (lane, &member) in members.iter().enumerate() {
                 let ([a, b, c], facet) = triangles[member as usize];
@@ -199,8 +199,8 @@ impl Tracer {
                         let passes = facet.kind & ray.passes != 0
                             || (facet.opacity < u8::MAX && roll >= u32::from(facet.opacity))
                             || (is_back
-                                && facet.sides != Sides::Both
-                                && (facet.sides == Sides::Twin || facet.opacity < u8::MAX))
+                                && facet.sides != VisibleSides::Both
+                                && (facet.sides == VisibleSides::Twin || facet.opacity < u8::MAX))
                             || away.get(facet.part as usize) == Some(&true);
                         if !passes && t[lane] < range {
                             range = t[lane];

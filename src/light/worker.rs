@@ -10,8 +10,9 @@ use thread_priority::ThreadPriority;
 use super::cache::{Cache, Key};
 use super::solver::Solver;
 use super::stage::Stage;
-use super::{Daylight, Solution};
+use super::{Daylight, LightSolution};
 use crate::math::Pose;
+
 use crate::scene::Scene;
 
 /// In metres. The focus moves in steps, so that a place gets the same light, from the cache, each time.
@@ -46,7 +47,7 @@ pub struct Wish {
 }
 
 pub struct News {
-    pub solution: Option<Arc<Solution>>,
+    pub solution: Option<Arc<LightSolution>>,
     /// It follows a move, and should be shown quickly.
     pub is_urgent: bool,
     /// The solution has things where a live wish had them.
@@ -64,7 +65,7 @@ pub struct Worker {
     /// What the light was last solved or loaded for.
     daylight: Option<Daylight>,
     /// Loaded, and not yet given to the solver.
-    loaded: Option<Arc<Solution>>,
+    loaded: Option<Arc<LightSolution>>,
     is_first_solve: bool,
     /// The cache lacks this light.
     is_unsaved: bool,
@@ -75,14 +76,14 @@ pub struct Worker {
 }
 
 /// Ends when nobody is listening.
-pub fn run(scene: &Arc<Scene>, cache: &Cache, wishes: &Receiver<Wish>, news: &Sender<News>) -> Option<()> {
+pub fn run(scene: &Scene, cache: &Cache, wishes: &Receiver<Wish>, news: &Sender<News>) -> Option<()> {
     let (mut wish, mut worker) = (wishes.recv().ok()?, None::<Worker>);
     loop {
         let is_whole = worker.as_ref().is_none_or(|worker| {
             worker.is_first_solve || worker.daylight != Some(wish.daylight) || worker.solver.is_none()
         });
         let mut work =
-            || worker.get_or_insert_with(|| Worker::new(scene, scene.start.feet)).work(&wish, cache);
+            || worker.get_or_insert_with(|| Worker::new(scene, scene.building.start.feet)).work(&wish, cache);
         let latest = match &POOLS[usize::from(is_whole)] {
             Some(pool) => pool.install(work),
             None => work(),
@@ -103,7 +104,7 @@ pub fn run(scene: &Arc<Scene>, cache: &Cache, wishes: &Receiver<Wish>, news: &Se
 }
 
 impl Worker {
-    fn new(scene: &Arc<Scene>, focus: Vec3) -> Self {
+    fn new(scene: &Scene, focus: Vec3) -> Self {
         let stage = Arc::new(Stage::new(scene, focus));
         Self {
             key: Key::of_stage(&stage),

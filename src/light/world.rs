@@ -11,7 +11,7 @@ use super::packed::unpack;
 use super::stage::Stage;
 use super::tracer::{Hit, Ray, Tracer, kind};
 use crate::math::Pose;
-use crate::scene::{ObjectId, PartId};
+use crate::model::{ObjectId, PartId};
 
 /// The fill counts in full from surfaces this many metres away, so that corners still have shading.
 const FILL_REACH: f32 = 1.2;
@@ -78,17 +78,17 @@ impl World {
     pub fn rearrange(&mut self, poses: &[Option<Pose>]) {
         let scene = &self.stage.scene;
         self.poses = poses.to_vec();
-        self.away = vec![false; scene.parts.len()];
+        self.away = vec![false; scene.part_count()];
         let mut triangles = Vec::new();
         let changed =
             poses.iter().zip(scene.authored_poses()).enumerate().filter(|(_, (now, was))| *now != was);
         for (object, (pose, _)) in changed {
             for &part in
-                scene.objects[object].parts.iter().filter(|&&part| takes_part(scene, &scene.parts[part]))
+                scene.object(object).parts.iter().filter(|&&part| takes_part(scene, scene.part(part)))
             {
                 self.away[part] = true;
                 if let Some(pose) = pose {
-                    let transform = scene.objects[object].motion_to(pose) * scene.parts[part].transform;
+                    let transform = scene.object(object).transform_at(pose) * scene.part(part).transform;
                     self.stage.add_part(part, &transform, |_| true, &mut triangles);
                 }
             }
@@ -102,14 +102,14 @@ impl World {
 
     /// Takes a point of a part, as authored, to where it is now.
     pub fn motion(&self, part: PartId) -> Affine3A {
-        self.motion_of(self.stage.scene.parts[part].owner).unwrap_or_default()
+        self.motion_of(self.stage.scene.part(part).owner).unwrap_or_default()
     }
 
     /// The same for an object, or for the building. `None` if it is not there.
     pub fn motion_of(&self, owner: Option<ObjectId>) -> Option<Affine3A> {
         let Some(owner) = owner else { return Some(Affine3A::IDENTITY) };
-        let (object, pose) = (&self.stage.scene.objects[owner], self.poses[owner]?);
-        Some(if pose == object.home { Affine3A::IDENTITY } else { object.motion_to(&pose) })
+        let (object, pose) = (self.stage.scene.object(owner), self.poses[owner]?);
+        Some(if pose == object.authored_pose { Affine3A::IDENTITY } else { object.transform_at(&pose) })
     }
 
     pub fn hit(&self, ray: &Ray) -> Option<Hit<'_>> {

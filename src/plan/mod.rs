@@ -7,9 +7,9 @@ pub mod sheet;
 use glam::{Vec2, Vec3, Vec3Swizzles, vec2};
 
 use self::outline::{Lines, Section, is_wall, lumps};
-use crate::length::System;
+use crate::length::UnitSystem;
 use crate::math::Aabb;
-use crate::scene::{Alpha, Kind, Leaf};
+use crate::model::{AlphaMode, DoorLeaf, ObjectKind};
 use crate::sim::World;
 use crate::sim::reach::{Barrier, GROUNDS, Obstacle, Reach};
 
@@ -82,20 +82,23 @@ impl Ink {
 
 impl Plan {
     pub fn draw(world: &World, storey: usize, reach: Option<&Reach>) -> Self {
-        let (scene, storeys) = (&world.scene, world.storeys());
-        let floor = storeys.floors[storey];
+        let (scene, building) = (&world.scene, &world.scene.building);
+        let floor = building.storeys[storey].elevation;
         let around =
-            storeys.extent.add_half_extents(Vec3::splat(if reach.is_some() { GROUNDS } else { 0.3 }));
-        let [low, high] = [around.mins.max(scene.core.mins - 0.1), around.maxs.min(scene.core.maxs + 0.1)];
+            building.rooms_bounds.add_half_extents(Vec3::splat(if reach.is_some() { GROUNDS } else { 0.3 }));
+        let [low, high] = [
+            around.mins.max(scene.building.building_bounds.mins - 0.1),
+            around.maxs.min(scene.building.building_bounds.maxs + 0.1),
+        ];
         let region = Aabb::new(low.with_y(floor - BELOW), high.with_y(floor + CUT));
-        let is_here = |height: f32| storeys.at(height) == storey;
+        let is_here = |height: f32| building.storey_at(height) == storey;
 
         let (mut seen, mut cut, mut faces) = (Vec::new(), Vec::new(), Lines::new());
         let whole_storey = Aabb::new(region.mins, region.maxs + Vec3::Y * ABOVE);
         for lump in lumps(world, &whole_storey, SMALLEST) {
-            let part = &scene.parts[lump.part];
-            match part.owner.map(|object| (object, scene.objects[object].kind)) {
-                Some((object, Kind::Movable { .. })) if is_here(world.bounds(object).mins.y) => {
+            let part = scene.part(lump.part);
+            match part.owner.map(|object| (object, scene.object(object).kind)) {
+                Some((object, ObjectKind::Movable { .. })) if is_here(world.bounds(object).mins.y) => {
                     let (top, lines) = lump.top(&whole_storey);
                     seen.push((top, Shape { lines, ink: Ink::Furniture }));
                 }
@@ -107,8 +110,8 @@ impl Plan {
                         Shape { lines, ink: if top < floor + 0.04 { Ink::Floor } else { Ink::Fitting } },
                     ));
                     let Section { solid, rest } = lump.section(floor + CUT);
-                    let inks = match scene.materials[part.material].alpha {
-                        Alpha::Blend => [Ink::Glass; 2],
+                    let inks = match scene.material_of(lump.part).alpha {
+                        AlphaMode::Blend => [Ink::Glass; 2],
                         _ if is_wall(world, lump.part) => [Ink::Wall, Ink::Line],
                         _ => [Ink::Fitting, Ink::Door],
                     };
@@ -123,8 +126,8 @@ impl Plan {
 
         let reached = reach.into_iter().flat_map(Reach::rectangles).filter(|[corner, _]| is_here(corner.y));
         let reached = reached.map(|[a, b]| vec![a.xz(), vec2(b.x, a.z), b.xz(), vec2(a.x, b.z), a.xz()]);
-        let doors = scene.objects.iter().filter_map(|object| match object.kind {
-            Kind::Door(leaf)
+        let doors = scene.objects().filter_map(|object| match object.kind {
+            ObjectKind::Door(leaf)
                 if is_here(leaf.hinge.y) && region.contains_local_point(leaf.hinge.with_y(floor)) =>
             {
                 Some(door(&leaf))
@@ -147,9 +150,9 @@ impl Plan {
         });
         shapes.retain(|shape| !shape.lines.is_empty());
 
-        let standing = (0..scene.objects.len())
-            .filter(|&object| scene.objects[object].is_movable() && world.place(object).is_some());
-        let furniture = standing.map(|object| (scene.objects[object].name.clone(), world.bounds(object)));
+        let standing = (0..scene.object_count())
+            .filter(|&object| scene.object(object).is_movable() && world.place(object).is_some());
+        let furniture = standing.map(|object| (scene.object(object).name.clone(), world.bounds(object)));
         let furniture = furniture.filter(|(_, around)| {
             is_here(around.mins.y) && region.contains_local_point(around.center().with_y(floor))
         });
@@ -165,14 +168,14 @@ impl Plan {
 }
 
 /// A shut leaf. Which way it swings is not known.
-fn door(leaf: &Leaf) -> Lines {
+fn door(leaf: &DoorLeaf) -> Lines {
     let (hinge, span) = (leaf.hinge.xz(), leaf.span.xz());
     let across = span.perp().normalize_or_zero() * 0.02;
     vec![vec![hinge - across, hinge + across, hinge + span + across, hinge + span - across, hinge - across]]
 }
 
 impl Barrier {
-    pub fn caption(&self, system: System) -> String {
+    pub fn caption(&self, system: UnitSystem) -> String {
         match self.obstacle {
             Obstacle::Gap { width } => format!("{} wide", system.length(width)),
             Obstacle::Step { rise } => format!("{} step", system.length(rise)),

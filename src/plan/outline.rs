@@ -3,8 +3,8 @@
 use glam::{IVec3, Vec2, Vec3, Vec3Swizzles, vec2};
 use rustc_hash::FxHashMap;
 
-use crate::math::{Aabb, BoundingVolume, bounds_of, edges, flat, transform_bounds};
-use crate::scene::PartId;
+use crate::math::{Aabb, BoundingVolume, bounds_of, edges, on_ground, transform_bounds};
+use crate::model::PartId;
 use crate::sim::World;
 
 /// All in metres. Points nearer than this are one.
@@ -27,17 +27,17 @@ pub struct Lump {
 
 /// Whether a part is tall enough for a wall, and no cupboard or the like.
 pub fn is_wall(world: &World, part: PartId) -> bool {
-    world.owner(part).is_none() && world.scene.parts[part].bounds.extents().y > TALLEST_FITTING
+    world.owner(part).is_none() && world.scene.part(part).bounds.extents().y > TALLEST_FITTING
 }
 
 /// Those that reach into a region, and are no smaller across than `least`.
 pub fn lumps<'a>(world: &'a World, region: &'a Aabb, least: f32) -> impl Iterator<Item = Lump> + 'a {
-    let mut parts: Vec<_> = world.space.parts_in(region).collect();
+    let mut parts: Vec<_> = world.spatial.parts_in(region).collect();
     parts.sort_unstable();
     parts.into_iter().flat_map(move |part| {
-        let (mesh, transform) = world.space.part(part);
+        let (mesh, transform) = world.spatial.placed_mesh(part);
         let order = if transform.matrix3.determinant() < 0.0 { [0, 2, 1] } else { [0, 1, 2] };
-        mesh.pieces.iter().filter_map(move |piece| {
+        mesh.islands.iter().filter_map(move |piece| {
             let bounds = transform_bounds(&piece.bounds, transform);
             (bounds.intersects(region) && bounds.extents().xz().max_element() >= least).then(|| {
                 let triangles = piece.triangles.clone().map(|i| mesh.corners_at(i, transform));
@@ -77,10 +77,10 @@ impl Section {
     /// leaves the region, as a hill's does, is none of them.
     pub fn between(faces: &Lines, region: &Aabb) -> Self {
         let is_within = |line: &&Vec<Vec2>| {
-            line.iter().all(|&point| region.contains_local_point(flat(point).with_y(region.mins.y)))
+            line.iter().all(|&point| region.contains_local_point(on_ground(point).with_y(region.mins.y)))
         };
         let sides = faces.iter().filter(is_within).flat_map(|line| line.windows(2));
-        Self::of(sides.map(|pair| [flat(pair[0]), flat(pair[1])]), false)
+        Self::of(sides.map(|pair| [on_ground(pair[0]), on_ground(pair[1])]), false)
     }
 }
 

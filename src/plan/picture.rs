@@ -3,7 +3,7 @@
 use tiny_skia::{Color, FillRule, LineJoin, Paint, PathBuilder, Pixmap, Stroke, Transform};
 
 use super::Plan;
-use crate::scene::Image;
+use crate::model::Image;
 
 /// Pixels along its longer side.
 const SIDE: f32 = 640.0;

@@ -8,10 +8,10 @@ use svg::node::element::{ClipPath, Group, Path, Rectangle, Style, Text, Title};
 
 use super::outline::Lines;
 use super::{Ink, Plan};
-use crate::length::System;
+use crate::length::UnitSystem;
 use crate::math::bounds_of;
+use crate::sim::World;
 use crate::sim::reach::Reach;
-use crate::sim::{Storeys, World};
 
 /// Millimetres for each metre.
 const SCALE: f32 = 20.0;
@@ -28,12 +28,12 @@ pub struct Sheet<'a> {
     pub reach: &'a Reach,
     pub measurements: &'a [[Vec3; 2]],
     pub start: Vec3,
-    pub system: System,
+    pub system: UnitSystem,
 }
 
 impl Sheet<'_> {
     pub fn to_svg(&self) -> String {
-        let plans: Vec<_> = (0..self.world.storeys().floors.len())
+        let plans: Vec<_> = (0..self.world.scene.building.storeys.len())
             .map(|storey| Plan::draw(self.world, storey, Some(self.reach)))
             .collect();
         let frame = (plans[0].corners[1] - plans[0].corners[0]) * SCALE + 2.0 * MARGIN;
@@ -75,7 +75,7 @@ impl Sheet<'_> {
             .iter()
             .zip(0u8..)
             .for_each(|(line, i)| group.append(text(line, vec2(MARGIN, 23.0 + 5.0 * f32::from(i)), "note")));
-        let bar = if self.system == System::Metric { 2.0 } else { 6.0 * 0.3048 };
+        let bar = if self.system == UnitSystem::Metric { 2.0 } else { 6.0 * 0.3048 };
         let from = vec2(MARGIN + 70.0, 33.0);
         group.add(dimension([from, from + Vec2::X * bar * SCALE], &length(bar), "dimension"))
     }
@@ -88,9 +88,13 @@ impl Sheet<'_> {
             let lines = shape.lines.iter().map(|line| line.iter().copied().map(on_paper).collect()).collect();
             drawn.append(path(&lines, shape.ink.style().0));
         }
-        let level = self.world.scene.to_scene(Vec3::Y * plan.height).y as f32;
+        let level = self.world.scene.building.to_scene(Vec3::Y * plan.height).y as f32;
         let sign = if level < -0.0005 { "−" } else { "+" };
-        let name = format!("{}, at {sign}{}", Storeys::name(plan.storey), self.system.length(level.abs()));
+        let name = format!(
+            "{}, at {sign}{}",
+            self.world.scene.building.storeys[plan.storey].name,
+            self.system.length(level.abs())
+        );
         let edge = ClipPath::new()
             .set("id", format!("{id}-edge"))
             .add(Rectangle::new().set("width", size.x).set("height", size.y));
@@ -100,7 +104,7 @@ impl Sheet<'_> {
         // The building's overall size, from the outsides of its walls.
         let walls =
             plan.shapes.iter().filter(|shape| matches!(shape.ink, Ink::Wall | Ink::Line | Ink::Glass));
-        let extent = self.world.storeys().extent;
+        let extent = self.world.scene.building.rooms_bounds;
         let is_no_post = |line: &&Vec<Vec2>| line.iter().any(|point| point.distance(line[0]) > 0.5);
         let corners = walls.flat_map(|shape| shape.lines.iter().filter(is_no_post).flatten());
         let corners = corners.map(|point| Vec3::new(point.x, extent.center().y, point.y));
@@ -147,7 +151,7 @@ impl Sheet<'_> {
                 )));
             }
         }
-        let is_here = |height: f32| self.world.storeys().at(height) == plan.storey;
+        let is_here = |height: f32| self.world.scene.building.storey_at(height) == plan.storey;
         for &[from, to] in self.measurements.iter().filter(|[from, to]| is_here(from.y.min(to.y))) {
             let (length, across) = (from.distance(to), from.xz().distance(to.xz()));
             let note = if across < 0.05 * length {

@@ -10,12 +10,12 @@ use image::{DynamicImage, Rgb32FImage, RgbaImage};
 
 use super::GraphicsOptions;
 use crate::gpu::{Gpu, Image, ImageSpec, Queue};
-use crate::render::{RADIANCE_FORMAT, Renderer, Stats, Target};
-use crate::snapshot::{Snapshot, View};
+use crate::render::{DrawStats, RADIANCE_FORMAT, RenderTarget, Renderer};
+use crate::render_scene::{RenderScene, View};
 
 /// What a picture's pixels hold.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Values {
+pub enum PixelValues {
     /// As the window shows them.
     Display,
     /// Linear, before exposure and tone mapping.
@@ -32,9 +32,10 @@ pub struct Headless {
 }
 
 impl Headless {
-    pub fn new(options: &GraphicsOptions, size: [u32; 2], views: u32, values: Values) -> Result<Self> {
+    pub fn new(options: &GraphicsOptions, size: [u32; 2], views: u32, values: PixelValues) -> Result<Self> {
         let gpu = Gpu::headless(options.gpu.as_deref())?;
-        let format = if values == Values::Radiance { RADIANCE_FORMAT } else { vk::Format::R8G8B8A8_SRGB };
+        let format =
+            if values == PixelValues::Radiance { RADIANCE_FORMAT } else { vk::Format::R8G8B8A8_SRGB };
         let usage = vk::ImageUsageFlags::COLOR_ATTACHMENT
             | vk::ImageUsageFlags::TRANSFER_SRC
             | vk::ImageUsageFlags::TRANSFER_DST;
@@ -48,10 +49,10 @@ impl Headless {
     }
 
     /// Draws a frame, and waits until the device is idle.
-    pub fn draw(&mut self, views: &[View], snapshot: &Snapshot) -> Result<Stats> {
+    pub fn draw(&mut self, views: &[View], snapshot: &RenderScene) -> Result<DrawStats> {
         let stats = self.queue.submit(None, |commands| {
             let began = Instant::now();
-            let stats = self.renderer.draw(commands, Target::whole(&self.target), views, snapshot);
+            let stats = self.renderer.draw(commands, RenderTarget::whole(&self.target), views, snapshot);
             self.recording = began.elapsed();
             stats
         })?;

@@ -6,11 +6,11 @@ use std::collections::BinaryHeap;
 use glam::{Mat4, Vec2, Vec3, Vec4};
 
 use super::frame::clip_from_world;
-use super::model::Model;
+use super::model::GpuModel;
 use super::occlusion::Occlusion;
+use crate::bvh::{Branch, Child};
 use crate::math::{Aabb, BoundingVolume};
-use crate::snapshot::View;
-use crate::tree::{Branch, Child};
+use crate::render_scene::View;
 
 /// In pixels, or a shadow map's texels: how far simplifying may move a vertex, and the smallest thing drawn.
 const MOST_ERROR: f32 = 1.0;
@@ -32,8 +32,8 @@ pub struct Choice(u32);
 
 impl Choice {
     /// `None` if it is too small to see, where a pixel is this many metres.
-    fn new(model: &Model, item: usize, size: f32, pixel: f32) -> Option<Self> {
-        let levels = &model.prepared().cluster(&model.prepared().items[item]).levels;
+    fn new(model: &GpuModel, item: usize, size: f32, pixel: f32) -> Option<Self> {
+        let levels = &model.prepared().cluster(&model.prepared().cluster_instances[item]).levels;
         let level = levels.iter().rposition(|(error, _)| *error * model.scale <= MOST_ERROR * pixel)?;
         let is_seen = size >= SMALLEST * pixel && !levels[level].1.is_empty();
         is_seen.then_some(Self((item << 3 | level) as u32))
@@ -69,12 +69,12 @@ impl Culler {
             occlusion.begin(clip_from_world(view), size);
         }
         self.eye = View::middle(views);
-        self.pixel = (views[0].edges[1].y - views[0].edges[0].y) / size[1] as f32;
+        self.pixel = (views[0].fov_tangents[1].y - views[0].fov_tangents[0].y) / size[1] as f32;
         self.quads = 0;
     }
 
     /// What it finds goes on to hide things in later models too. Outside `kept`, nothing is drawn.
-    pub fn for_eyes(&mut self, model: &Model, kept: Option<&Aabb>, chosen: &mut Vec<Choice>) {
+    pub fn for_eyes(&mut self, model: &GpuModel, kept: Option<&Aabb>, chosen: &mut Vec<Choice>) {
         chosen.clear();
         self.open(model, 0);
         while let Some(Reverse((squared, place))) = self.waiting.pop() {
@@ -114,7 +114,7 @@ impl Culler {
         chosen.sort_unstable();
     }
 
-    fn open(&mut self, model: &Model, number: usize) {
+    fn open(&mut self, model: &GpuModel, number: usize) {
         let node = &model.tree.nodes[number];
         let gaps = [0, 1, 2].map(|axis| {
             (node.mins[axis] - self.eye[axis]).max(self.eye[axis] - node.maxs[axis]).max(Vec4::ZERO)
@@ -124,13 +124,13 @@ impl Culler {
             .extend(node.lanes().map(|lane| Reverse((squared[lane].to_bits(), (4 * number + lane) as u32))));
     }
 
-    fn hide_behind(&mut self, model: &Model, number: usize, distance: f32) {
-        let item = &model.prepared().items[number];
+    fn hide_behind(&mut self, model: &GpuModel, number: usize, distance: f32) {
+        let item = &model.prepared().cluster_instances[number];
         let pixel_area = (self.pixel * distance).powi(2);
         let faces = model
             .prepared()
             .cluster(item)
-            .faces
+            .occluders
             .iter()
             .take_while(|face| face.area > LEAST_COVER[0] * pixel_area);
         let faces = faces.filter(|face| {
@@ -153,7 +153,12 @@ impl Culler {
 }
 
 /// What shows of the building that a node holds, if it has a shell and is far enough away for it.
-fn shell(model: &Model, node: usize, pixel: f32, least_pixel: f32) -> Option<impl Iterator<Item = Choice>> {
+fn shell(
+    model: &GpuModel,
+    node: usize,
+    pixel: f32,
+    least_pixel: f32,
+) -> Option<impl Iterator<Item = Choice>> {
     let items = (pixel > least_pixel).then(|| model.prepared().shells.get(&node))??;
     let large = items.iter().take_while(move |(_, size)| *size > SMALLEST_IN_A_SHELL * pixel);
     let choices =
@@ -162,7 +167,7 @@ fn shell(model: &Model, node: usize, pixel: f32, least_pixel: f32) -> Option<imp
 }
 
 /// What casts a shadow into part of a map whose texels are this many metres. Glass casts none.
-pub fn for_sun(model: &Model, frustum: &Frustum, texel: f32, chosen: &mut Vec<Choice>) {
+pub fn for_sun(model: &GpuModel, frustum: &Frustum, texel: f32, chosen: &mut Vec<Choice>) {
     chosen.clear();
     let mut waiting = vec![Child::ROOT];
     while let Some(Branch::Node(node)) = waiting.pop().map(Child::branch) {

@@ -7,11 +7,11 @@ use bytemuck::{Pod, Zeroable};
 use glam::{Affine3A, Mat4, Vec3};
 
 use super::culling::Choice;
-use super::model::Model;
+use super::model::GpuModel;
 use super::pipelines::{Kind, PassPipelines};
 use crate::gpu::{Commands, Pass, Slice};
-use crate::scene::prepared::Item;
-use crate::snapshot::Shown;
+use crate::model::prepared::ClusterInstance;
+use crate::render_scene::ObjectState;
 
 /// In metres.
 const SORTED_WITHIN: f32 = 40.0;
@@ -27,7 +27,7 @@ pub struct Instance {
 }
 
 impl Instance {
-    pub fn new(transform: &Affine3A, shown: &Shown) -> Self {
+    pub fn new(transform: &Affine3A, shown: &ObjectState) -> Self {
         let matrix = Mat4::from(*transform);
         Self {
             rows: [0, 1, 2].map(|row| matrix.row(row).into()),
@@ -78,11 +78,12 @@ pub struct DrawList {
 
 impl DrawList {
     /// `first_sheets` has each part's place in the light's layout, if the model is in it.
-    pub fn for_eyes(&mut self, model: &Model, eye: Vec3, first_sheets: &[u32]) {
+    pub fn for_eyes(&mut self, model: &GpuModel, eye: Vec3, first_sheets: &[u32]) {
         self.clear();
         for i in 0..self.chosen.len() {
             let choice = self.chosen[i];
-            let (item, instance) = (&model.prepared().items[choice.item()], model.instance(choice.item()));
+            let (item, instance) =
+                (&model.prepared().cluster_instances[choice.item()], model.instance(choice.item()));
             if model.materials.all[item.material].blends || instance.opacity < 1.0 {
                 let middle =
                     instance.matrix().transform_point3(model.prepared().cluster(item).bounds.center());
@@ -98,12 +99,12 @@ impl DrawList {
         }
     }
 
-    pub fn for_sun(&mut self, model: &Model) {
+    pub fn for_sun(&mut self, model: &GpuModel) {
         self.clear();
         (0..self.chosen.len()).for_each(|i| self.add(model, self.chosen[i], false, &[]));
     }
 
-    pub fn upload<'a>(&'a self, commands: &mut Commands, model: &'a Model) -> Result<Drawing<'a>> {
+    pub fn upload<'a>(&'a self, commands: &mut Commands, model: &'a GpuModel) -> Result<Drawing<'a>> {
         Ok(Drawing {
             list: self,
             model,
@@ -120,8 +121,9 @@ impl DrawList {
         self.unsorted.clear();
     }
 
-    fn add(&mut self, model: &Model, choice: Choice, blends: bool, first_sheets: &[u32]) {
-        let item @ &Item { material, culls_backs, mirrored, .. } = &model.prepared().items[choice.item()];
+    fn add(&mut self, model: &GpuModel, choice: Choice, blends: bool, first_sheets: &[u32]) {
+        let item @ &ClusterInstance { material, culls_backs, mirrored, .. } =
+            &model.prepared().cluster_instances[choice.item()];
         let (_, triangles) = &model.prepared().cluster(item).levels[choice.level()];
         let ([first_vertex, first_triangle], end) =
             (model.geometry.starts[item.mesh], self.draws.len() as u32);
@@ -155,7 +157,7 @@ impl DrawList {
 /// A list that the GPU can read.
 pub struct Drawing<'a> {
     list: &'a DrawList,
-    model: &'a Model,
+    model: &'a GpuModel,
     instances: Slice,
     draws: Slice,
 }

@@ -9,7 +9,7 @@ use super::shadow::{self, ShadowMap};
 use crate::gpu::Image;
 use crate::light::{MAY_SEE_SUN, MOST_PROBES, Probe};
 use crate::math::forward;
-use crate::snapshot::{Snapshot, View};
+use crate::render_scene::{RenderScene, View};
 
 /// The near plane, in metres. There is no far one.
 pub const NEAR: f32 = 0.04;
@@ -57,7 +57,7 @@ const _: () = assert!(size_of::<Frame>() == shaders::FRAME_BYTES);
 impl Frame {
     pub fn new(
         views: &[View],
-        snapshot: &Snapshot,
+        snapshot: &RenderScene,
         shadow: &ShadowMap,
         lightmap: &Lightmap,
         tone_maps: bool,
@@ -77,7 +77,7 @@ impl Frame {
                 [matrix.x_axis, matrix.y_axis, matrix.z_axis].map(padded)
             }),
             eye: views.map(|view| padded(view.pose.translation)),
-            edges: views.map(|view| view.edges),
+            edges: views.map(|view| view.fov_tangents),
             shadow_from_world: shadow.cascades.each_ref().map(|cascade| cascade.clip_from_world),
             shadow_texel_m: shadow.cascades.each_ref().map(|cascade| cascade.texel()).into(),
             exposure: lit.exposure(),
@@ -85,9 +85,9 @@ impl Frame {
             to_sun: light.to_sun,
             cloud_cover: light.cloud_cover,
             sun: light.sun,
-            fade: snapshot.veil.fade,
+            fade: snapshot.comfort_fade.fade,
             zenith: light.zenith,
-            vignette: snapshot.veil.vignette,
+            vignette: snapshot.comfort_fade.vignette,
             horizon: light.horizon,
             sky_exposure: if tone_maps { lit.sky_exposure() } else { 1.0 },
             ground: light.ground,
@@ -104,7 +104,10 @@ impl Frame {
             wall_turn: rooms.map_or(Vec2::X, |rooms| rooms.turn),
             newest: lightmap.newest,
             stars: if light.to_sun.y < -0.1 { 0.4 } else { 0.0 },
-            kept: snapshot.kept.map_or([Vec3::MIN, Vec3::MAX], |kept| [kept.mins, kept.maxs]).map(padded),
+            kept: snapshot
+                .section_box
+                .map_or([Vec3::MIN, Vec3::MAX], |kept| [kept.mins, kept.maxs])
+                .map(padded),
             probes,
         }
     }
@@ -128,6 +131,6 @@ fn ray_from_clip(view: &View) -> Mat3 {
         * Mat3::from_cols(Vec3::X * half.x, Vec3::NEG_Y * half.y, vec3(middle.x, middle.y, -1.0))
 }
 
-fn middle_and_half(View { edges: [low, high], .. }: &View) -> (Vec2, Vec2) {
+fn middle_and_half(View { fov_tangents: [low, high], .. }: &View) -> (Vec2, Vec2) {
     ((high + low) / 2.0, (high - low) / 2.0)
 }

@@ -6,8 +6,8 @@ use bytemuck::{Pod, Zeroable, cast_slice};
 use glam::Vec3;
 
 use crate::gpu::{Buffer, Commands};
-use crate::scene::prepared::LightPoint;
-use crate::scene::{Scene, SurfacePoint};
+use crate::model::prepared::LightmapCoordinate;
+use crate::model::{Model, VertexAttributes};
 
 /// Vertices or triangles in one piece of an upload.
 const PIECE: usize = 1 << 16;
@@ -15,8 +15,8 @@ const PIECE: usize = 1 << 16;
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub struct Shading {
-    pub surface: SurfacePoint,
-    pub light: LightPoint,
+    pub surface: VertexAttributes,
+    pub light: LightmapCoordinate,
 }
 
 pub struct Geometry {
@@ -30,10 +30,10 @@ pub struct Geometry {
 }
 
 impl Geometry {
-    pub fn new(commands: &Commands, scene: &Scene) -> Result<Self> {
+    pub fn new(commands: &Commands, scene: &Model) -> Result<Self> {
         let (mut starts, mut end) = (vec![[0; 2]], [0; 2]);
-        for shape in &scene.prepared().shapes {
-            end = [end[0] + shape.drawn.vertices.len(), end[1] + shape.drawn.triangles.len()];
+        for shape in &scene.prepared().meshes {
+            end = [end[0] + shape.clustered.vertices.len(), end[1] + shape.clustered.triangles.len()];
             starts.push(end);
         }
         Ok(Self {
@@ -58,17 +58,17 @@ impl Geometry {
     }
 
     /// Uploads the next piece, and returns its bytes; `None` once there are no more.
-    pub fn upload_more(&mut self, commands: &mut Commands, scene: &Scene) -> Result<Option<usize>> {
+    pub fn upload_more(&mut self, commands: &mut Commands, scene: &Model) -> Result<Option<usize>> {
         let end = self.starts[self.starts.len() - 1];
         let Some(kind) = (0..2).find(|&kind| self.done[kind] < end[kind]) else { return Ok(None) };
         let first = self.done[kind];
         self.done[kind] = end[kind].min(first + PIECE);
         let mesh = self.starts.partition_point(|start| start[kind] <= first) - 1;
         let (skipped, shapes) =
-            (first - self.starts[mesh][kind], scene.prepared().shapes.iter().zip(&scene.meshes).skip(mesh));
+            (first - self.starts[mesh][kind], scene.prepared().meshes.iter().zip(&scene.meshes).skip(mesh));
         if kind == 1 {
             let triangles: Vec<_> = shapes
-                .flat_map(|(shape, _)| &shape.drawn.triangles)
+                .flat_map(|(shape, _)| &shape.clustered.triangles)
                 .skip(skipped)
                 .take(PIECE)
                 .copied()
@@ -76,15 +76,15 @@ impl Geometry {
             commands.write(&self.indices, first * size_of::<[u32; 3]>(), cast_slice(&triangles))?;
             return Ok(Some(size_of_val(&triangles[..])));
         }
-        let vertices =
-            shapes.flat_map(|(shape, mesh)| shape.drawn.vertices.iter().map(move |vertex| (vertex, mesh)));
+        let vertices = shapes
+            .flat_map(|(shape, mesh)| shape.clustered.vertices.iter().map(move |vertex| (vertex, mesh)));
         let (positions, shading): (Vec<_>, Vec<_>) = vertices
             .skip(skipped)
             .take(PIECE)
             .map(|(vertex, mesh)| {
                 (
                     mesh.positions[vertex.position as usize],
-                    Shading { surface: mesh.surface[vertex.surface as usize], light: vertex.light },
+                    Shading { surface: mesh.attributes[vertex.attributes as usize], light: vertex.light },
                 )
             })
             .unzip();

@@ -11,7 +11,7 @@ const EASY_FRAMES: u32 = 30;
 /// Times arrive this many frames late.
 pub const DELAY: u32 = 2;
 
-pub struct Governor {
+pub struct DynamicResolution {
     pub scale: f32,
     is_fixed: bool,
     /// Frames since the scale changed, and how many in a row have been slow, and easy.
@@ -24,13 +24,13 @@ pub fn scaled(size: [u32; 2], scale: f32) -> [u32; 2] {
     size.map(|side| ((side as f32 * scale).round() as u32).clamp(1, side))
 }
 
-impl Governor {
+impl DynamicResolution {
     pub fn new(fixed: Option<f32>) -> Self {
         Self { scale: fixed.unwrap_or(1.0), is_fixed: fixed.is_some(), age: 0, slow: 0, easy: 0 }
     }
 
     /// `load` is the GPU's time for a frame, over the time that there is for one.
-    pub fn note(&mut self, load: f32) {
+    pub fn record_load(&mut self, load: f32) {
         self.age += 1;
         if self.is_fixed || self.age <= DELAY {
             return;
@@ -54,10 +54,10 @@ mod tests {
 
     #[test]
     fn the_scale_falls_before_frames_are_missed_then_holds_and_comes_back() {
-        let mut governor = Governor::new(None);
+        let mut governor = DynamicResolution::new(None);
         let mut run = |full_load: f32, frames: usize| -> Vec<f32> {
             let frame = |_| {
-                governor.note(full_load * governor.scale.powi(2));
+                governor.record_load(full_load * governor.scale.powi(2));
                 governor.scale
             };
             (0..frames).map(frame).collect()

@@ -8,10 +8,10 @@ use bytemuck::cast_slice;
 
 use super::pipelines::shaders;
 use crate::gpu::{Buffer, Commands, Image, ImageSpec, Use};
-use crate::light::{ATLAS_WIDTH, Reflections, Sheet, Solution, Tiled};
+use crate::light::{ATLAS_WIDTH, AtlasChart, LightSolution, Reflections, Tiled};
 
 const WORDS_LAYER: u32 = 2;
-const _: () = assert!(size_of::<Sheet>() == shaders::SHEET_BYTES);
+const _: () = assert!(size_of::<AtlasChart>() == shaders::SHEET_BYTES);
 
 pub struct Lightmap {
     pub atlas: Image,
@@ -19,17 +19,17 @@ pub struct Lightmap {
     pub sheets: Buffer,
     /// The layer of `atlas` that holds `solution`.
     pub newest: u32,
-    solution: Option<Arc<Solution>>,
+    solution: Option<Arc<LightSolution>>,
     /// Of the tiles in each layer of `atlas`, and then in `reflections`.
     hashes: [Vec<u64>; 4],
 }
 
 impl Lightmap {
     /// With no solution, it is blank.
-    pub fn new(commands: &mut Commands, solution: Option<&Arc<Solution>>) -> Result<Self> {
+    pub fn new(commands: &mut Commands, solution: Option<&Arc<LightSolution>>) -> Result<Self> {
         let usage = vk::ImageUsageFlags::SAMPLED | vk::ImageUsageFlags::TRANSFER_DST;
         let [atlas_size, reflections_size] = Self::sizes(solution);
-        let blank = [Sheet::default()];
+        let blank = [AtlasChart::default()];
         let sheets = solution.map_or(&blank[..], |solution| &solution.layout().sheets);
         let mut lightmap = Self {
             atlas: Image::new(
@@ -54,8 +54,8 @@ impl Lightmap {
         Ok(lightmap)
     }
 
-    fn sizes(solution: Option<&Arc<Solution>>) -> [[u32; 2]; 2] {
-        let sizes = |solution: &Arc<Solution>| {
+    fn sizes(solution: Option<&Arc<LightSolution>>) -> [[u32; 2]; 2] {
+        let sizes = |solution: &Arc<LightSolution>| {
             [
                 [ATLAS_WIDTH, solution.layout().rows],
                 Reflections::size_for(solution.reflections.rooms.probes.len()),
@@ -65,7 +65,7 @@ impl Lightmap {
     }
 
     /// Otherwise a new one must be made.
-    pub fn can_hold(&self, solution: Option<&Arc<Solution>>) -> bool {
+    pub fn can_hold(&self, solution: Option<&Arc<LightSolution>>) -> bool {
         match (&self.solution, solution) {
             (Some(old), Some(new)) => {
                 old.has_the_layout_of(new) && Self::sizes(solution)[1] == self.reflections.spec.size
@@ -74,7 +74,7 @@ impl Lightmap {
         }
     }
 
-    pub fn follow(&mut self, commands: &mut Commands, solution: Option<&Arc<Solution>>) -> Result<()> {
+    pub fn follow(&mut self, commands: &mut Commands, solution: Option<&Arc<LightSolution>>) -> Result<()> {
         let old = self.solution.as_ref();
         if let Some(new) = solution.filter(|new| old.is_none_or(|old| !Arc::ptr_eq(old, new))) {
             self.newest = 1 - self.newest;

@@ -11,7 +11,7 @@ use glam::{Affine2, Vec3, Vec4, vec4};
 
 use super::pipelines::{Kind, MAP_LEVELS, Pipelines, shaders};
 use crate::gpu::{Binding, Buffer, Commands, DescriptorPool, DescriptorSet, Image, Sampler};
-use crate::scene::{self, Alpha, Material, Sampling, Scene, Slot, Wrap};
+use crate::model::{self, AlphaMode, Material, Model, Sampling, TextureSlot, Wrap};
 
 /// The coarsest alignment that any device asks of a uniform's offset.
 const STRIDE: usize = 256;
@@ -30,7 +30,7 @@ struct Uniform {
     roughness: f32,
     normal_scale: f32,
     occlusion_strength: f32,
-    uv_rows: [[Vec4; 2]; Slot::ALL.len()],
+    uv_rows: [[Vec4; 2]; TextureSlot::ALL.len()],
     unlit: f32,
     padding: [f32; 3],
 }
@@ -39,14 +39,18 @@ const _: () = assert!(size_of::<Uniform>() == shaders::MATERIAL_BYTES && size_of
 
 impl Uniform {
     fn new(material: &Material) -> Self {
-        let is_opaque = material.alpha == Alpha::Opaque;
+        let is_opaque = material.alpha == AlphaMode::Opaque;
         Self {
             base_colour: if is_opaque { material.base_colour.with_w(1.0) } else { material.base_colour },
             emissive: material.emissive,
-            alpha_cutoff: if let Alpha::Mask { cutoff } = material.alpha { cutoff } else { 0.0 },
+            alpha_cutoff: if let AlphaMode::Mask { cutoff } = material.alpha { cutoff } else { 0.0 },
             metallic: material.metallic.clamp(0.0, 1.0),
             roughness: material.roughness,
-            normal_scale: if material.texture(Slot::Normal).is_some() { material.normal_scale } else { 0.0 },
+            normal_scale: if material.texture(TextureSlot::Normal).is_some() {
+                material.normal_scale
+            } else {
+                0.0
+            },
             occlusion_strength: material.occlusion_strength,
             uv_rows: material.textures.map(|texture| {
                 let [a, b, c, d, x, y] = texture.map_or(Affine2::IDENTITY, |t| t.transform).to_cols_array();
@@ -78,15 +82,15 @@ pub struct Materials {
 }
 
 impl Materials {
-    pub fn new(commands: &mut Commands, pipelines: &Pipelines, scene: &Scene) -> Result<Self> {
+    pub fn new(commands: &mut Commands, pipelines: &Pipelines, scene: &Model) -> Result<Self> {
         let mut bytes = vec![0; scene.materials.len() * STRIDE];
         for (place, material) in bytes.chunks_exact_mut(STRIDE).zip(&scene.materials) {
             place[..size_of::<Uniform>()].copy_from_slice(bytemuck::bytes_of(&Uniform::new(material)));
         }
         let describe = |material: &Material| GpuMaterial {
             maps: material.slots_used().min(MAP_LEVELS - 1),
-            cuts_out: material.cuts_out(),
-            blends: material.alpha == Alpha::Blend,
+            cuts_out: material.is_alpha_tested(),
+            blends: material.alpha == AlphaMode::Blend,
         };
         let adapter = &commands.gpu.adapter;
         let sizes: Vec<_> = scene.images.iter().flatten().map(|image| image.dimensions().into()).collect();
@@ -106,10 +110,10 @@ impl Materials {
     }
 
     /// Uploads the next texture, or finishes the next material. Returns the bytes; `None` once all is done.
-    pub fn upload_more(&mut self, commands: &mut Commands, scene: &Scene) -> Result<Option<usize>> {
+    pub fn upload_more(&mut self, commands: &mut Commands, scene: &Model) -> Result<Option<usize>> {
         let Some(material) = scene.materials.get(self.sets.len()) else { return Ok(None) };
         // An empty slot reads a white pixel.
-        let keys = Slot::ALL.map(|slot| {
+        let keys = TextureSlot::ALL.map(|slot| {
             let texture = material.texture(slot);
             ((texture.map(|t| t.image), slot.is_srgb()), texture.map(|t| t.sampling).unwrap_or_default())
         });
@@ -177,7 +181,7 @@ fn fitted(size: [u32; 2], largest: u32) -> [u32; 2] {
 /// White where there is no image.
 pub fn texture(
     commands: &mut Commands,
-    image: Option<&scene::Image>,
+    image: Option<&model::Image>,
     is_srgb: bool,
     largest: u32,
 ) -> Result<Image> {

@@ -1,4 +1,4 @@
-//! Draws a [`Snapshot`] into one view or two, for the window, a headset or a file.
+//! Draws a [`RenderScene`] into one view or two, for the window, a headset or a file.
 //!
 //! A frame patches the shadow map where things have moved, then runs one multiview pass: depth,
 //! opaque colour, sky, glass, overlays and veil. Shaders tone-map as they go, so there is no
@@ -31,20 +31,20 @@ use self::cache::Cache;
 use self::culling::Culler;
 use self::draws::{DrawList, Drawing};
 pub use self::frame::NEAR;
-pub use self::governor::{Governor, scaled};
+pub use self::governor::{DynamicResolution, scaled};
 use self::lightmap::Lightmap;
-use self::model::Model;
+use self::model::GpuModel;
 use self::overlay::Overlays;
 use self::pipelines::{Kind, Pipelines};
 use self::shadow::ShadowMap;
 use self::timing::Timer;
-pub use self::timing::{PASSES, Timings};
+pub use self::timing::{GpuTimings, PASSES};
 use crate::gpu::{
     Binding, Buffer, Commands, DescriptorPool, DescriptorSet, Formats, Gpu, Image, ImageSpec, PassTargets,
     Sampler,
 };
-use crate::scene::{self, Activity, Scene};
-use crate::snapshot::{Overlay, Snapshot, Veil, View};
+use crate::model::Model;
+use crate::render_scene::{ComfortFade, Overlay, RenderScene, View};
 
 /// A target of this format gets linear radiance, before exposure and tone mapping.
 pub const RADIANCE_FORMAT: vk::Format = vk::Format::R16G16B16A16_SFLOAT;
@@ -54,7 +54,7 @@ const BYTES_A_FRAME: usize = 4 << 20;
 
 /// The work of one frame's main pass.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Stats {
+pub struct DrawStats {
     /// After culling; counted once however many views and passes draw them.
     pub triangles: u64,
     pub draw_commands: u32,
@@ -71,7 +71,7 @@ pub struct Renderer {
     /// For the atlas, and for reflections.
     samplers: [Sampler; 2],
     shadow: ShadowMap,
-    models: Cache<Scene, Model>,
+    models: Cache<Model, GpuModel>,
     overlays: Overlays,
     attachments: Option<Attachments>,
     one_view: Option<Image>,
@@ -81,7 +81,7 @@ pub struct Renderer {
 
 /// Where a frame is drawn.
 #[derive(Clone, Copy)]
-pub struct Target<'a> {
+pub struct RenderTarget<'a> {
     /// With a layer for each view.
     pub colour: &'a Image,
     /// Where the depth is wanted too. It is left untouched where the eyes are drawn in turn.
@@ -92,7 +92,7 @@ pub struct Target<'a> {
     pub hidden_area: Option<&'a [glam::Vec3]>,
 }
 
-impl<'a> Target<'a> {
+impl<'a> RenderTarget<'a> {
     pub fn whole(colour: &'a Image) -> Self {
         Self { colour, depth: None, size: colour.spec.size, hidden_area: None }
     }
@@ -125,13 +125,13 @@ impl Attachments {
 
 impl Renderer {
     /// MSAA is on unless the driver is a software one.
-    pub fn usual_samples(gpu: &Gpu) -> u32 {
+    pub fn default_samples(gpu: &Gpu) -> u32 {
         if gpu.adapter.is_software() { 1 } else { 4 }
     }
 
     pub fn new(gpu: &Rc<Gpu>, samples: Option<u32>) -> Result<Self> {
         Ok(Self {
-            samples: samples.unwrap_or(Self::usual_samples(gpu)),
+            samples: samples.unwrap_or(Self::default_samples(gpu)),
             culler: Culler::default(),
             timer: Timer::new(gpu)?,
             overlays: Overlays::new(gpu)?,
@@ -150,10 +150,10 @@ impl Renderer {
     pub fn draw(
         &mut self,
         commands: &mut Commands,
-        target: Target,
+        target: RenderTarget,
         views: &[View],
-        snapshot: &Snapshot,
-    ) -> Result<Stats> {
+        snapshot: &RenderScene,
+    ) -> Result<DrawStats> {
         if views.len() > 1 && !commands.gpu.adapter.has_multiview {
             return self.draw_in_turn(commands, target, views, snapshot);
         }
@@ -169,21 +169,20 @@ impl Renderer {
         };
         let for_this_frame = [
             target.hidden_area.map(|_| Kind::HiddenArea),
-            snapshot.kept.map(|_| Kind::CutOut { from_sun: false }),
+            snapshot.section_box.map(|_| Kind::CutOut { from_sun: false }),
         ];
         self.pipelines
             .build(formats, Kind::ALWAYS.into_iter().chain(for_this_frame.into_iter().flatten()))?;
         self.update_models(commands, snapshot, formats)?;
         self.update_lightmap(commands, snapshot)?;
         let (lightmap, frame_set) = self.lightmap.as_ref().expect("it was made just above");
-        let models: Vec<&Model> = snapshot.models.iter().map(|posed| self.models.get(&posed.scene)).collect();
+        let models: Vec<&GpuModel> =
+            snapshot.models.iter().map(|posed| self.models.get(&posed.model)).collect();
         let pixels = target.size.map(f64::from).iter().product::<f64>();
         self.timer.begin(commands, spec.layers, pixels * f64::from(samples * spec.layers));
 
-        let (eye, building) = (View::middle(views), &snapshot.models[0].scene);
-        // A game is watched from all round, so its sharp shadows stay on its floor.
-        let focus = if building.activity == Activity::Walk { eye } else { glam::Vec3::ZERO };
-        let focus = snapshot.kept.map_or(focus, |kept| kept.center());
+        let (eye, building) = (View::middle(views), &snapshot.models[0].model);
+        let focus = snapshot.shadow_focus.unwrap_or(eye);
         self.shadow.aim(snapshot.light.daylight.to_sun, focus, &building.bounds);
         let frame =
             frame::Frame::new(views, snapshot, &self.shadow, lightmap, spec.format != RADIANCE_FORMAT);
@@ -192,14 +191,18 @@ impl Renderer {
 
         self.culler.begin(views, target.size);
         self.lists.resize_with(models.len(), DrawList::default);
-        // Both are for the building alone, which comes first.
-        let mut first_sheets = snapshot.light.solution.as_ref().map(|solution| solution.first_sheets());
-        let mut kept = snapshot.kept.as_ref();
+        let first_charts =
+            snapshot.light.solution.as_ref().map_or(&[][..], |solution| solution.first_charts());
         let mut drawings = Vec::new();
-        for (list, model) in self.lists.iter_mut().zip(models) {
-            list.is_cut_open = kept.is_some();
-            self.culler.for_eyes(model, kept.take(), &mut list.chosen);
-            list.for_eyes(model, eye, first_sheets.take().unwrap_or_default());
+        for ((list, model), posed) in self.lists.iter_mut().zip(models).zip(&snapshot.models) {
+            let section_box = posed.first_scene_part.and(snapshot.section_box.as_ref());
+            list.is_cut_open = section_box.is_some();
+            self.culler.for_eyes(model, section_box, &mut list.chosen);
+            list.for_eyes(
+                model,
+                eye,
+                posed.first_scene_part.and_then(|first| first_charts.get(first..)).unwrap_or_default(),
+            );
             drawings.push(list.upload(commands, model)?);
         }
         let overlays = self.overlays.upload(commands, &self.pipelines, &snapshot.overlays)?;
@@ -231,11 +234,11 @@ impl Renderer {
         drawings.iter().for_each(|drawing| drawing.blended(&mut pass, &pipelines));
         timer.passed(&mut pass, 4);
         self.overlays.draw(&mut pass, &pipelines, &overlays, None);
-        if snapshot.veil != Veil::default() {
+        if snapshot.comfort_fade != ComfortFade::default() {
             pipelines.draw_everywhere(&mut pass, Kind::Veil);
         }
         let stats =
-            Stats { triangles: drawings.iter().map(Drawing::triangles).sum(), draw_commands: pass.draws };
+            DrawStats { triangles: drawings.iter().map(Drawing::triangles).sum(), draw_commands: pass.draws };
         drop(pass);
         timer.end(commands);
         self.attachments = Some(attachments);
@@ -243,11 +246,11 @@ impl Renderer {
     }
 
     /// Of the newest frame that the GPU is sure to have finished, while another is being recorded.
-    pub fn timings(&self) -> Option<Timings> {
+    pub fn timings(&self) -> Option<GpuTimings> {
         let draws = if self.one_view.is_some() { 2 } else { 1 };
         let timings = self.timer.read(draws * (governor::DELAY as usize - 1))?;
         let in_all = |ms| ms * draws as f64;
-        Some(Timings {
+        Some(GpuTimings {
             total_ms: in_all(timings.total_ms),
             pass_ms: timings.pass_ms.map(|all| all.map(in_all)),
             ..timings
@@ -255,14 +258,14 @@ impl Renderer {
     }
 
     /// Does a frame's share of making a scene ready to be drawn into such a target. Returns whether it is.
-    pub fn get_ready(
+    pub fn preload(
         &mut self,
         commands: &mut Commands,
-        scene: &Arc<Scene>,
+        scene: &Arc<Model>,
         target: ImageSpec,
     ) -> Result<bool> {
         let formats = self.formats(commands.gpu, target);
-        let model = self.models.get_or_make(scene, || Model::new(commands, &self.pipelines, scene))?;
+        let model = self.models.get_or_make(scene, || GpuModel::new(commands, &self.pipelines, scene))?;
         let mut needed = pipelines_needed(model, scene, false, formats);
         if let Some((formats, kind)) = needed.find(|&(formats, kind)| !self.pipelines.has(formats, kind)) {
             return self.pipelines.build(formats, [kind]).map(|()| false);
@@ -280,17 +283,21 @@ impl Renderer {
     fn draw_in_turn(
         &mut self,
         commands: &mut Commands,
-        target: Target,
+        target: RenderTarget,
         views: &[View],
-        snapshot: &Snapshot,
-    ) -> Result<Stats> {
+        snapshot: &RenderScene,
+    ) -> Result<DrawStats> {
         let spec = ImageSpec { layers: 1, ..target.colour.spec };
-        let one_view = canvas(commands.gpu, self.one_view.take(), spec)?;
-        let mut stats = Stats::default();
+        let one_view = offscreen_image(commands.gpu, self.one_view.take(), spec)?;
+        let mut stats = DrawStats::default();
         for (layer, view) in (0..).zip(views) {
-            let Stats { triangles, draw_commands } =
-                self.draw(commands, Target { colour: &one_view, depth: None, ..target }, &[*view], snapshot)?;
-            stats = Stats { triangles, draw_commands: stats.draw_commands + draw_commands };
+            let DrawStats { triangles, draw_commands } = self.draw(
+                commands,
+                RenderTarget { colour: &one_view, depth: None, ..target },
+                &[*view],
+                snapshot,
+            )?;
+            stats = DrawStats { triangles, draw_commands: stats.draw_commands + draw_commands };
             commands.copy_to_layer(&one_view, target.colour, layer);
         }
         self.one_view = Some(one_view);
@@ -324,19 +331,19 @@ impl Renderer {
     fn update_models(
         &mut self,
         commands: &mut Commands,
-        snapshot: &Snapshot,
+        snapshot: &RenderScene,
         formats: Formats,
     ) -> Result<()> {
         self.models.forget_dropped();
         self.pipelines.build(shadow::FORMATS, [Kind::Depth { from_sun: true }])?;
-        self.shadow.show(snapshot.models.iter().map(|posed| &posed.scene));
+        self.shadow.show(snapshot.models.iter().map(|posed| &posed.model));
         for posed in &snapshot.models {
             let model = self
                 .models
-                .get_or_make(&posed.scene, || Model::new(commands, &self.pipelines, &posed.scene))?;
-            model.upload(commands, &posed.scene, usize::MAX)?;
+                .get_or_make(&posed.model, || GpuModel::new(commands, &self.pipelines, &posed.model))?;
+            model.upload(commands, &posed.model, usize::MAX)?;
             let fades = posed.objects.iter().any(|shown| shown.opacity < 1.0);
-            for (formats, kind) in pipelines_needed(model, &posed.scene, fades, formats) {
+            for (formats, kind) in pipelines_needed(model, &posed.model, fades, formats) {
                 self.pipelines.build(formats, [kind])?;
             }
             model.update(posed, |bounds| self.shadow.touch(bounds));
@@ -344,7 +351,7 @@ impl Renderer {
         Ok(())
     }
 
-    fn update_lightmap(&mut self, commands: &mut Commands, snapshot: &Snapshot) -> Result<()> {
+    fn update_lightmap(&mut self, commands: &mut Commands, snapshot: &RenderScene) -> Result<()> {
         let solution = snapshot.light.solution.as_ref();
         if let Some((lightmap, _)) =
             self.lightmap.as_mut().filter(|(lightmap, _)| lightmap.can_hold(solution))
@@ -368,19 +375,19 @@ impl Renderer {
 }
 
 /// An image to draw in and copy from: the `old` one, if that fits.
-pub fn canvas(gpu: &Rc<Gpu>, old: Option<Image>, spec: ImageSpec) -> Result<Image> {
+pub fn offscreen_image(gpu: &Rc<Gpu>, old: Option<Image>, spec: ImageSpec) -> Result<Image> {
     let usage = vk::ImageUsageFlags::COLOR_ATTACHMENT | vk::ImageUsageFlags::TRANSFER_SRC;
     old.filter(|image| image.spec == spec).map_or_else(|| Image::new(gpu, spec, usage), Ok)
 }
 
 /// A model that `fades`, as any with something overhead does, is drawn both opaque and blended.
 fn pipelines_needed(
-    model: &Model,
-    scene: &Scene,
+    model: &GpuModel,
+    scene: &Model,
     fades: bool,
     formats: Formats,
 ) -> impl Iterator<Item = (Formats, Kind)> {
-    let fades = fades || scene.objects.iter().any(|object| object.kind == scene::Kind::Overhead);
+    let fades = fades || scene.objects.iter().any(|object| object.kind == crate::model::ObjectKind::Overhead);
     let for_shadows =
         model.materials.cuts_out().then_some((shadow::FORMATS, Kind::CutOut { from_sun: true }));
     model.materials.pipelines_needed(fades).map(move |kind| (formats, kind)).chain(for_shadows)

@@ -12,8 +12,8 @@ use super::cache::Cache;
 use super::materials::texture;
 use super::pipelines::{Kind, PassPipelines, Pipelines, shaders};
 use crate::gpu::{Binding, Commands, DescriptorPool, DescriptorSet, Gpu, Image, Pass, Sampler, Slice};
-use crate::scene;
-use crate::snapshot::Overlay;
+use crate::model;
+use crate::render_scene::Overlay;
 
 /// See `shaders/overlay.wgsl`.
 #[repr(C)]
@@ -26,8 +26,8 @@ struct Layer {
 const _: () = assert!(size_of::<Layer>() == shaders::LAYER_BYTES);
 
 pub struct Overlays {
-    pictures: Cache<scene::Image, (DescriptorSet, Image)>,
-    white: Arc<scene::Image>,
+    pictures: Cache<model::Image, (DescriptorSet, Image)>,
+    white: Arc<model::Image>,
     sampler: Sampler,
 }
 
@@ -41,7 +41,7 @@ impl Overlays {
     pub fn new(gpu: &Rc<Gpu>) -> Result<Self> {
         Ok(Self {
             pictures: Cache::default(),
-            white: Arc::new(scene::Image::from_pixel(1, 1, [u8::MAX; 4].into())),
+            white: Arc::new(model::Image::from_pixel(1, 1, [u8::MAX; 4].into())),
             sampler: Sampler::texture(
                 gpu,
                 [vk::SamplerAddressMode::CLAMP_TO_EDGE; 2],
@@ -60,7 +60,7 @@ impl Overlays {
         self.pictures.forget_dropped();
         let mut uploaded = Vec::new();
         for overlay in overlays.iter().filter(|overlay| !overlay.indices.is_empty()) {
-            let picture = overlay.picture.as_ref().unwrap_or(&self.white);
+            let picture = overlay.texture.as_ref().unwrap_or(&self.white);
             self.pictures.get_or_make(picture, || {
                 let image = texture(commands, Some(picture), false, commands.gpu.adapter.largest_image)?;
                 let bindings = [Binding::Texture(&image), Binding::Sampler(&self.sampler)];
@@ -87,11 +87,11 @@ impl Overlays {
         });
         pass.cull(false, false);
         for &Uploaded { overlay, vertices, indices } in overlays {
-            let in_world = Kind::WorldOverlay { hidden_by_scene: overlay.hidden_by_scene };
-            let (set, _) = self.pictures.get(overlay.picture.as_ref().unwrap_or(&self.white));
+            let in_world = Kind::WorldOverlay { hidden_by_scene: overlay.is_depth_tested };
+            let (set, _) = self.pictures.get(overlay.texture.as_ref().unwrap_or(&self.white));
             pipelines.bind(pass, if screen.is_some() { Kind::ScreenOverlay } else { in_world }, Some(set));
             let transform = clip_from_pixels.unwrap_or_default() * overlay.transform;
-            pass.push(&Layer { transform, crop: overlay.crop });
+            pass.push(&Layer { transform, crop: overlay.clip_rect });
             pass.geometry([vertices], indices);
             pass.draw_indexed(overlay.indices.len() as u32);
         }

@@ -14,8 +14,8 @@ use super::geometry::Shading;
 use crate::gpu::{
     Depth, DescriptorSet, Formats, Gpu, Pass, Pipeline, PipelineLayout, PipelineSpec, SetLayout, VertexStream,
 };
-use crate::scene::Slot;
-use crate::snapshot::OverlayVertex;
+use crate::model::TextureSlot;
+use crate::render_scene::OverlayVertex;
 
 /// What `build.rs` makes of `shaders/`: each program's variants, and the sizes of shared structs.
 pub mod shaders {
@@ -110,7 +110,7 @@ impl Pipelines {
             |textures| [vec![DescriptorType::UNIFORM_BUFFER], texture.repeat(textures)].concat();
         let frame_layout =
             SetLayout::new(gpu, &[uniform_and(3), vec![DescriptorType::STORAGE_BUFFER]].concat())?;
-        let material_layout = SetLayout::new(gpu, &uniform_and(Slot::ALL.len()))?;
+        let material_layout = SetLayout::new(gpu, &uniform_and(TextureSlot::ALL.len()))?;
         let picture_layout = SetLayout::new(gpu, &texture)?;
         Ok(Self {
             for_meshes: PipelineLayout::new(gpu, &[&frame_layout, &material_layout])?,

@@ -12,11 +12,11 @@ use glam::{Affine3A, Mat4, Quat, Vec2, Vec3, Vec3Swizzles, vec3};
 
 use super::culling::{self, Frustum};
 use super::draws::DrawList;
-use super::model::Model;
+use super::model::GpuModel;
 use super::pipelines::Pipelines;
 use crate::gpu::{Commands, DescriptorSet, Formats, Gpu, Image, ImageSpec, PassTargets, Sampler, Use};
 use crate::math::{Aabb, looking, transform_bounds};
-use crate::scene::Scene;
+use crate::model::Model;
 
 const FORMAT: vk::Format = vk::Format::D16_UNORM;
 pub const FORMATS: Formats = Formats { colour: None, depth: Some(FORMAT), samples: 1, views: 1 };
@@ -32,7 +32,7 @@ pub struct ShadowMap {
     pub image: Image,
     pub sampler: Sampler,
     pub cascades: [Cascade; 2],
-    scenes: Vec<Weak<Scene>>,
+    scenes: Vec<Weak<Model>>,
     lists: Vec<DrawList>,
 }
 
@@ -100,7 +100,7 @@ impl ShadowMap {
     }
 
     /// It is all drawn again when the scenes are not those of the last frame.
-    pub fn show<'a>(&mut self, scenes: impl Iterator<Item = &'a Arc<Scene>> + Clone) {
+    pub fn show<'a>(&mut self, scenes: impl Iterator<Item = &'a Arc<Model>> + Clone) {
         if !scenes.clone().map(Arc::as_ptr).eq(self.scenes.iter().map(Weak::as_ptr)) {
             (self.cascades, self.scenes) = (Default::default(), scenes.map(Arc::downgrade).collect());
         }
@@ -123,7 +123,7 @@ impl ShadowMap {
         commands: &mut Commands,
         pipelines: &Pipelines,
         frame_set: &DescriptorSet,
-        models: &[&Model],
+        models: &[&GpuModel],
     ) -> Result<()> {
         self.lists.resize_with(models.len(), DrawList::default);
         // The far cascade is never read while the near one holds everything.

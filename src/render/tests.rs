@@ -7,26 +7,26 @@ use glam::{Vec3, vec3};
 use crate::building::Building;
 use crate::catalogue::Source;
 use crate::gpu::validation;
-use crate::import::{self, Options};
-use crate::light::{Daylight, Light, Moment};
+use crate::import::{self, ImportOptions};
+use crate::light::{Daylight, FrameLight, TimeAndPlace};
 use crate::math::{Pose, looking, yaw_pitch};
+use crate::model::Model;
 use crate::platform::GraphicsOptions;
-use crate::platform::headless::{Headless, Values};
-use crate::scene::Scene;
-use crate::snapshot::{Snapshot, View};
+use crate::platform::headless::{Headless, PixelValues};
+use crate::render_scene::{RenderScene, View};
 
 const SIZE: [u32; 2] = [160, 120];
 
-fn yard() -> Arc<Scene> {
+fn yard() -> Arc<Model> {
     let mut building = Building::floor(40.0);
     building.table("Table", [0.0; 3], 0.5, 0.75);
     building.cube("Crate", [1.5, 0.25, 0.0], 0.5);
     building.block("Far away", [30.0, 0.0, 30.0], [31.0, 1.0, 31.0]);
-    Arc::new(import::from_bytes(&building.bytes(), None, &Options::default()).unwrap().scene)
+    Arc::new(import::from_bytes(&building.bytes(), None, &ImportOptions::default()).unwrap().model)
 }
 
-fn as_authored(scene: &Arc<Scene>) -> Snapshot {
-    Snapshot::of(scene, Vec3::ZERO, Light::unsolved(Daylight::at(&Moment::USUAL)))
+fn as_authored(scene: &Arc<Model>) -> RenderScene {
+    RenderScene::of(scene, Vec3::ZERO, FrameLight::unsolved(Daylight::at(&TimeAndPlace::DEFAULT)))
 }
 
 fn view_from(eye: Vec3) -> [View; 1] {
@@ -34,14 +34,14 @@ fn view_from(eye: Vec3) -> [View; 1] {
 }
 
 fn headless() -> Headless {
-    Headless::new(&GraphicsOptions::default(), SIZE, 1, Values::Display).unwrap()
+    Headless::new(&GraphicsOptions::default(), SIZE, 1, PixelValues::Display).unwrap()
 }
 
 #[test]
 fn a_patched_shadow_map_gives_the_same_picture_as_a_new_one() {
     let mut snapshot = as_authored(&yard());
     let view = view_from(vec3(0.5, 4.0, 2.0));
-    let picture = |headless: &mut Headless, snapshot: &Snapshot| {
+    let picture = |headless: &mut Headless, snapshot: &RenderScene| {
         headless.draw(&view, snapshot).unwrap();
         headless.picture().unwrap()
     };
@@ -76,15 +76,15 @@ fn a_scene_that_is_dropped_gives_its_memory_back() {
 }
 
 /// Draws each stop with culling and without, in both eyes. Returns the triangles that each way submitted.
-fn assert_culling_is_invisible(stops: impl IntoIterator<Item = (Pose, Snapshot)>) -> [u64; 2] {
+fn assert_culling_is_invisible(stops: impl IntoIterator<Item = (Pose, RenderScene)>) -> [u64; 2] {
     const SIZE: [u32; 2] = [250, 141];
-    let mut headless = Headless::new(&GraphicsOptions::default(), SIZE, 2, Values::Display).unwrap();
+    let mut headless = Headless::new(&GraphicsOptions::default(), SIZE, 2, PixelValues::Display).unwrap();
     let mut triangles = [0; 2];
     for (head, snapshot) in stops {
         // Canted and lopsided, as some headsets' eyes are.
         let eye = |side: f32| View {
             pose: head * Pose::new(Vec3::X * 0.032 * side, Vec3::Y * -0.1 * side),
-            edges: [glam::vec2(-1.0 + 0.2 * side, -0.6), glam::vec2(1.0 + 0.2 * side, 0.55)],
+            fov_tangents: [glam::vec2(-1.0 + 0.2 * side, -0.6), glam::vec2(1.0 + 0.2 * side, 0.55)],
         };
         let [culled, whole] = [false, true].map(|is_off| {
             headless.renderer.culler.is_off = is_off;
@@ -102,8 +102,8 @@ fn assert_culling_is_invisible(stops: impl IntoIterator<Item = (Pose, Snapshot)>
 
 #[test]
 fn culling_is_invisible_in_the_house_after_any_turn_or_teleport_and_with_things_moved() {
-    let source = Source::new("house".as_ref(), Options::default());
-    let (house, tour) = (Arc::new(source.load().unwrap().scene), source.tour().unwrap().unwrap());
+    let source = Source::new("house".as_ref(), ImportOptions::default());
+    let (house, tour) = (Arc::new(source.load().unwrap().model), source.tour().unwrap().unwrap());
     let mut rng = fastrand::Rng::with_seed(6);
     let stops = (0..24).map(|stop| {
         let eye = rng.choice(&tour.points).unwrap().as_vec3() + Vec3::Y * (0.5 + 1.3 * rng.f32());
@@ -112,8 +112,8 @@ fn culling_is_invisible_in_the_house_after_any_turn_or_teleport_and_with_things_
             snapshot.models[0].objects.iter_mut().zip(&house.objects).filter(|_| stop % 2 == 1)
         {
             let (shift, turn) = (vec3(rng.f32() - 0.5, 0.0, rng.f32() - 0.5) * 8.0, rng.f32().powi(3) * 1.5);
-            shown.pose =
-                object.home * Pose::new(if object.is_door() { Vec3::ZERO } else { shift }, Vec3::Y * turn);
+            shown.pose = object.authored_pose
+                * Pose::new(if object.is_door() { Vec3::ZERO } else { shift }, Vec3::Y * turn);
         }
         (Pose::from_parts(eye, yaw_pitch(6.3 * rng.f32(), rng.f32() - 0.5)), snapshot)
     });
@@ -133,7 +133,8 @@ fn a_wall_hides_what_is_behind_it_but_not_through_glass_a_crack_or_an_opening_do
     for i in 0..40 {
         building.block("Post", [0.4 * i as f32 - 8.0, 0.0, -5.0], [0.4 * i as f32 - 7.65, 2.0, -4.8]);
     }
-    let scene = Arc::new(import::from_bytes(&building.bytes(), None, &Options::default()).unwrap().scene);
+    let scene =
+        Arc::new(import::from_bytes(&building.bytes(), None, &ImportOptions::default()).unwrap().model);
     let from = |x: f32, opening: f32| {
         let mut snapshot = as_authored(&scene);
         snapshot.models[0].objects[0].pose.rotation = yaw_pitch(opening, 0.0);
@@ -148,7 +149,7 @@ fn a_wall_hides_what_is_behind_it_but_not_through_glass_a_crack_or_an_opening_do
 
 #[test]
 fn what_is_far_away_is_drawn_with_fewer_triangles() {
-    let house = Arc::new(Source::new("house".as_ref(), Options::default()).load().unwrap().scene);
+    let house = Arc::new(Source::new("house".as_ref(), ImportOptions::default()).load().unwrap().model);
     let mut headless = headless();
     headless.renderer.culler.is_off = true;
     let [near, far] = [3.0, 60.0]
@@ -181,10 +182,11 @@ fn from_far_above_an_estate_its_houses_look_the_same_without_what_is_in_them() {
                 building.block("Thing", at, at.map(|low| low + 0.9));
             }
         }
-        let scene =
-            Arc::new(import::from_bytes(&building.bytes(), None, &Options::prepared()).unwrap().scene);
+        let scene = Arc::new(
+            import::from_bytes(&building.bytes(), None, &ImportOptions::fully_marked()).unwrap().model,
+        );
         let mut headless =
-            Headless::new(&GraphicsOptions::default(), [640, 480], 1, Values::Display).unwrap();
+            Headless::new(&GraphicsOptions::default(), [640, 480], 1, PixelValues::Display).unwrap();
         let view =
             View::symmetric(looking(vec3(0.0, 90.0, 120.0), vec3(0.0, -9.0, -12.0)), View::FOV_Y, [640, 480]);
         (headless.draw(&[view], &as_authored(&scene)).unwrap().triangles, headless.picture().unwrap())

@@ -14,7 +14,7 @@ const SLOTS: usize = 6;
 
 /// Of a frame that the GPU has finished.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Timings {
+pub struct GpuTimings {
     pub total_ms: f64,
     /// The rest are known only in a frame that was timed in detail.
     pub pass_ms: Option<[f64; PASSES.len()]>,
@@ -81,7 +81,7 @@ impl Timer {
     }
 
     /// Of the draw `ago` draws before the last. The caller knows that it has finished.
-    pub fn read(&self, ago: usize) -> Option<Timings> {
+    pub fn read(&self, ago: usize) -> Option<GpuTimings> {
         let slot = self.slots.iter().nth_back(ago)?;
         let ((is_detailed, views, samples), at) = (slot.used?, |mark: usize| slot.times.read(mark as u32, 1));
         let each = || {
@@ -89,7 +89,7 @@ impl Timer {
                 (0..PASSES.len()).map(|pass| Some((at(pass + 1)? - at(pass)?).max(0.0))).collect();
             times?.try_into().ok()
         };
-        Some(Timings {
+        Some(GpuTimings {
             total_ms: (at(PASSES.len())? - at(0)?).max(0.0),
             pass_ms: is_detailed.then(each).flatten(),
             opaque_fragments_a_pixel: slot

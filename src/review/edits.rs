@@ -8,7 +8,8 @@ use super::identity::{place_of, rounded};
 use super::{Review, Stock, stock};
 use crate::layout::{Addition, Alternative, MOST_ADDITIONS, Origin, Viewpoint, numbered};
 use crate::math::{Pose, forward};
-use crate::scene::{ObjectId, Scene};
+use crate::model::ObjectId;
+use crate::scene::Scene;
 use crate::sim::{Marked, Outlook, Sim};
 
 const NO_SUBJECT: &str = "Point at a piece of furniture first, or pick one up.";
@@ -62,7 +63,7 @@ impl Review {
             self.begin_step(sim);
         }
         let (scene, before) = (sim.world.scene.clone(), self.layout.shown().clone());
-        let name = |object: ObjectId| &scene.objects[object].name;
+        let name = |object: ObjectId| &scene.object(object).name;
         let [can_undo, can_redo] = self.history.can();
         let told = match edit {
             Edit::Undo => {
@@ -90,7 +91,7 @@ impl Review {
                 format!("{} is back where the model has it.", name(subject))
             }
             Edit::ShowHidden => {
-                (0..scene.authored().objects.len()).for_each(|object| sim.world.set_hidden(object, false));
+                (0..scene.building.objects.len()).for_each(|object| sim.world.set_hidden(object, false));
                 "All that was hidden is back.".into()
             }
             Edit::ResetAll => {
@@ -102,7 +103,7 @@ impl Review {
                 Some(Marked::Fixed(object)) => format!("{} now stays where it is.", name(object)),
                 Some(Marked::Freed(object)) => format!("{} can be moved again.", name(object)),
                 Some(Marked::Building(point)) => {
-                    self.layout.shown_mut().reading.marks.push(rounded(scene.to_scene(point), 5));
+                    self.layout.shown_mut().reading.marks.push(rounded(scene.building.to_scene(point), 5));
                     "That will be movable in a moment.".into()
                 }
                 None => "Point at a thing to make it movable, or to fix it in place.".into(),
@@ -187,24 +188,19 @@ impl Review {
     }
 
     /// Carries on in a scene that has been given what was [`Self::missing`]. Returns what to tell the user.
-    pub fn take_additions(
-        &mut self,
-        sim: &mut Sim,
-        scene: std::sync::Arc<Scene>,
-        stock: Stock,
-    ) -> Vec<String> {
+    pub fn take_additions(&mut self, sim: &mut Sim, scene: Scene, stock: Stock) -> Vec<String> {
         self.record(&sim.world);
-        let known = sim.world.scene.objects.len();
+        let known = sim.world.scene.object_count();
         sim.world.extend(scene.clone());
         self.stock = stock;
-        self.objects.resize(scene.objects.len(), Default::default());
+        self.objects.resize(scene.object_count(), Default::default());
         let mut told = std::mem::take(&mut self.stock.remarks);
         let awaited = self.awaited.take_if(|awaited| self.stock.find(awaited).is_some());
         match awaited.as_ref().and_then(|awaited| Some((awaited, self.stock.find(awaited)?.clone()))) {
             Some(_) if self.is_full() => told.push(format!("a layout adds at most {MOST_ADDITIONS} things")),
             Some((awaited, Ok(object))) => {
                 self.begin_step(sim);
-                let to = place_of(&scene, &sim.room_for_model(scene.objects[object].bounds.extents()));
+                let to = place_of(&scene, &sim.room_for_model(scene.object(object).bounds.extents()));
                 self.layout.shown_mut().additions.push(Addition { to, ..awaited.clone() });
                 self.history.note(&self.layout);
             }
@@ -217,7 +213,7 @@ impl Review {
                 Some(&Ok(object)) if object >= known => {
                     sim.world.put(
                         object,
-                        super::pose_of(&scene, &addition.to).unwrap_or(scene.objects[object].home),
+                        super::pose_of(&scene, &addition.to).unwrap_or(scene.object(object).authored_pose),
                     );
                     sim.world.set_hidden(object, addition.to.hidden);
                     sim.world.set_fixed(object, addition.to.fixed);
@@ -230,7 +226,7 @@ impl Review {
                 _ => {}
             }
         }
-        (known..scene.objects.len())
+        (known..scene.object_count())
             .for_each(|object| self.objects[object].state = super::state_of(&sim.world, object));
         told
     }
@@ -241,7 +237,7 @@ impl Review {
             .viewpoints
             .iter()
             .map(|own| own.name.as_str())
-            .chain(scene.cameras.iter().map(|camera| camera.name.as_str()))
+            .chain(scene.building.cameras.iter().map(|camera| camera.name.as_str()))
     }
 
     /// By its place in [`Self::view_names`].
@@ -250,6 +246,7 @@ impl Review {
         match own.get(index) {
             Some(view) => sim.go_to(view.outlook(&scene)?),
             None => scene
+                .building
                 .cameras
                 .get(index - own.len())
                 .into_iter()
@@ -273,7 +270,7 @@ impl Review {
         let Some(from) = from.filter(|_| !self.is_full()) else {
             return format!("A layout adds at most {MOST_ADDITIONS} things.");
         };
-        let name = &scene.objects[object].name;
+        let name = &scene.object(object).name;
         let stem = format!(
             "{} copy",
             name.rsplit_once(" copy").filter(|_| addition.is_some()).map_or(&**name, |(stem, _)| stem)
@@ -298,7 +295,7 @@ impl Review {
         let measurements = &mut self.layout.shown_mut().measurements;
         let off_ray = |i: usize| {
             let [from, to] =
-                [measurements[i].from, measurements[i].to].map(|end| (end - scene.origin).as_vec3());
+                [measurements[i].from, measurements[i].to].map(|end| (end - scene.building.origin).as_vec3());
             let angle = |point: Vec3| (point - ray.translation).angle_between(forward(&ray));
             (0..=32).map(|step| angle(from.lerp(to, step as f32 / 32.0))).fold(f32::MAX, f32::min)
         };
@@ -315,7 +312,7 @@ impl Review {
         let name = numbered("View", 1, |name| self.view_names(scene).any(|known| known == name));
         let [facing, pitch] =
             [yaw, pitch].map(|angle| (f64::from(angle).to_degrees() * 100.0).round() / 100.0 + 0.0);
-        let feet = rounded(scene.to_scene(feet), 4);
+        let feet = rounded(scene.building.to_scene(feet), 4);
         self.layout.viewpoints.push(Viewpoint { name: name.clone(), feet, facing, pitch, flying: is_flying });
         format!("{name} is kept.")
     }
@@ -325,6 +322,6 @@ impl Viewpoint {
     pub fn outlook(&self, scene: &Scene) -> anyhow::Result<Outlook> {
         let [yaw, pitch] =
             [self.facing % 360.0, self.pitch.clamp(-89.0, 89.0)].map(|degrees| degrees.to_radians() as f32);
-        Ok(Outlook { feet: scene.to_local(self.feet)?, yaw, pitch, is_flying: self.flying })
+        Ok(Outlook { feet: scene.building.to_local(self.feet)?, yaw, pitch, is_flying: self.flying })
     }
 }

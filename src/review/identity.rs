@@ -4,7 +4,8 @@ use glam::{DQuat, DVec3};
 
 use crate::layout::{Identity, Place};
 use crate::math::{Pose, union};
-use crate::scene::{ObjectId, Scene};
+use crate::model::ObjectId;
+use crate::scene::Scene;
 
 /// In metres.
 const SAME_PLACE: f64 = 0.003;
@@ -16,21 +17,21 @@ pub struct Identities(Vec<Option<Identity>>);
 
 impl Identities {
     pub fn of(scene: &Scene) -> Self {
-        let scene = scene.authored();
-        let mut stems: Vec<_> = scene.objects.iter().map(|object| stem(&object.name)).collect();
+        let scene = &Scene::new(scene.building.clone());
+        let mut stems: Vec<_> = scene.objects().map(|object| stem(&object.name)).collect();
         stems.sort_unstable();
-        let identities = scene.objects.iter().map(|object| {
+        let identities = scene.objects().map(|object| {
             let (name, around) =
-                (stem(&object.name), union(object.parts.iter().map(|&part| scene.parts[part].bounds)));
+                (stem(&object.name), union(object.parts.iter().map(|&part| scene.part(part).bounds)));
             let namesakes =
                 stems.partition_point(|&other| other <= name) - stems.partition_point(|&other| other < name);
             // The importer calls a node with no name by its number, which any export may change.
             let is_nameless = name.strip_prefix("Node ").is_some_and(|number| number.parse::<u32>().is_ok());
-            let Place { position, rotation, .. } = place_of(scene, &object.home);
+            let Place { position, rotation, .. } = place_of(scene, &object.authored_pose);
             object.is_movable().then(|| Identity {
                 name: object.name.clone(),
                 shares_name: namesakes > 1 || is_nameless,
-                centre: rounded(scene.to_scene(around.center()), 4),
+                centre: rounded(scene.building.to_scene(around.center()), 4),
                 size: rounded(around.extents().as_dvec3(), 4),
                 position,
                 rotation,
@@ -105,10 +106,13 @@ pub fn rounded(point: DVec3, decimals: i32) -> DVec3 {
 pub fn place_of(scene: &Scene, pose: &Pose) -> Place {
     let rotation =
         DQuat::from_array(pose.rotation.to_array().map(|part| (f64::from(part) * 1e6).round() / 1e6 + 0.0));
-    Place { position: rounded(scene.to_scene(pose.translation), 5), rotation, ..Place::default() }
+    Place { position: rounded(scene.building.to_scene(pose.translation), 5), rotation, ..Place::default() }
 }
 
 /// `None` if it is nowhere near the scene.
 pub fn pose_of(scene: &Scene, place: &Place) -> Option<Pose> {
-    Some(Pose::from_parts(scene.to_local(place.position).ok()?, place.rotation.normalize().as_quat()))
+    Some(Pose::from_parts(
+        scene.building.to_local(place.position).ok()?,
+        place.rotation.normalize().as_quat(),
+    ))
 }

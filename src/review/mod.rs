@@ -20,7 +20,8 @@ pub use self::stock::Stock;
 use crate::catalogue::Source;
 use crate::layout::{Addition, Alternative, Identity, Layout, Measurement, Move, Place};
 use crate::math::Pose;
-use crate::scene::{Activity, ObjectId, Scene};
+use crate::model::ObjectId;
+use crate::scene::Scene;
 use crate::sim::{Sim, Touch, World};
 use crate::store;
 
@@ -81,7 +82,7 @@ impl Review {
 
     pub fn empty() -> Self {
         let (layout, folder, stock, unmatched, history, objects, revision, awaited) = Default::default();
-        let identities = Identities::of(&Scene::empty());
+        let identities = Identities::of(&Scene::new(crate::model::Model::empty().into()));
         Self { layout, folder, stock, unmatched, history, identities, objects, revision, awaited }
     }
 
@@ -126,14 +127,15 @@ impl Review {
     }
 
     pub fn measurements(&self, scene: &Scene) -> Vec<[Vec3; 2]> {
-        let local =
-            |line: &Measurement| Some([scene.to_local(line.from).ok()?, scene.to_local(line.to).ok()?]);
+        let local = |line: &Measurement| {
+            Some([scene.building.to_local(line.from).ok()?, scene.building.to_local(line.to).ok()?])
+        };
         self.layout.shown().measurements.iter().filter_map(local).collect()
     }
 
     /// Takes in what was done by hand in the frame that has just run.
     pub fn follow(&mut self, sim: &Sim) {
-        if sim.world.scene.activity != Activity::Walk {
+        if sim.world.game.is_some() {
             return;
         }
         self.record(&sim.world);
@@ -142,7 +144,7 @@ impl Review {
         }
         if let Some(ends) = sim.tape.finished {
             self.begin_step(sim);
-            let [from, to] = ends.map(|end| rounded(sim.world.scene.to_scene(end), 5));
+            let [from, to] = ends.map(|end| rounded(sim.world.scene.building.to_scene(end), 5));
             self.layout.shown_mut().measurements.push(Measurement { from, to });
             self.history.note(&self.layout);
         }
@@ -162,7 +164,7 @@ impl Review {
             return;
         }
         for object in
-            (0..self.objects.len()).filter(|&i| world.scene.objects[i].is_movable() && !world.is_carried(i))
+            (0..self.objects.len()).filter(|&i| world.scene.object(i).is_movable() && !world.is_carried(i))
         {
             let (tracked, state) = (&mut self.objects[object], state_of(world, object));
             if std::mem::replace(&mut tracked.state, state) == state {
@@ -199,9 +201,9 @@ impl Review {
     /// Puts every movable object where the shown alternative has it.
     fn arrange(&mut self, world: &mut World) {
         let (scene, shown) = (world.scene.clone(), self.layout.shown());
-        self.objects = vec![Tracked::default(); scene.objects.len()];
+        self.objects = vec![Tracked::default(); scene.object_count()];
         self.unmatched.clear();
-        if scene.activity != Activity::Walk {
+        if world.game.is_some() {
             return;
         }
         let mut wanted: Vec<_> =
@@ -224,14 +226,14 @@ impl Review {
                 None => {}
             }
         }
-        for (object, wanted) in wanted.into_iter().enumerate().filter(|(i, _)| scene.objects[*i].is_movable())
+        for (object, wanted) in wanted.into_iter().enumerate().filter(|(i, _)| scene.object(*i).is_movable())
         {
             let now = world.pose(object);
             let (pose, Place { hidden, fixed, .. }) =
                 wanted.unwrap_or((now, Place { hidden: true, ..Place::default() }));
             let is_there = now.translation.abs_diff_eq(pose.translation, ROUNDING)
                 && now.rotation.abs_diff_eq(pose.rotation, ROUNDING);
-            if !is_there || pose == scene.objects[object].home {
+            if !is_there || pose == scene.object(object).authored_pose {
                 world.put(object, pose);
             }
             world.set_hidden(object, hidden);

@@ -8,10 +8,11 @@ use glam::Quat;
 
 use super::identity::{Identities, pose_of};
 use crate::catalogue::Source;
-use crate::import::{self, Options};
+use crate::import::{self, ImportOptions};
 use crate::layout::{Addition, Alternative, Origin, Reading, numbered};
 use crate::math::Pose;
-use crate::scene::{Activity, ObjectId, Scene};
+use crate::model::ObjectId;
+use crate::scene::Scene;
 use crate::sim::World;
 
 /// In metres. A larger model is not in metres, as glTF says it should be.
@@ -38,21 +39,23 @@ impl Stock {
         let options = &mut source.options;
         options.metres_per_unit = options.metres_per_unit.or(reading.metres_per_unit);
         options.z_up = options.z_up.or(reading.z_up);
-        options.marks = reading.marks.clone();
+        options.movable_points = reading.marks.clone();
         let mut imported = source.load()?;
         let mut stock = Self { reading, files: std::mem::take(&mut imported.files), ..Self::default() };
         let mut world = World::from(imported);
+        world.game = source.game();
         for &mark in &stock.reading.marks {
-            let is_movable = |at| world.space.nearest(at, 0.02, |part| world.owner(part).is_some()).is_some();
-            if !world.scene.to_local(mark).is_ok_and(is_movable) {
+            let is_movable =
+                |at| world.spatial.nearest_part(at, 0.02, |part| world.owner(part).is_some()).is_some();
+            if !world.scene.building.to_local(mark).is_ok_and(is_movable) {
                 stock
                     .remarks
                     .push(format!("nothing is at {mark:.2} to make movable now. The layout keeps the mark"));
             }
         }
-        if !alternative.additions.is_empty() && world.scene.activity == Activity::Walk {
+        if !alternative.additions.is_empty() && world.game.is_none() {
             // First, or the model's own shapes could come out a hair different, and miss the light's cache.
-            world.scene.prepared();
+            world.scene.building.prepared();
             world.extend(stock.add(&world.scene, &alternative.additions, folder, &source.options));
         }
         Ok((world, stock))
@@ -72,18 +75,20 @@ impl Stock {
         scene: &Scene,
         additions: &[Addition],
         folder: &Path,
-        options: &Options,
-    ) -> Arc<Scene> {
+        options: &ImportOptions,
+    ) -> Scene {
         let identities = Identities::of(scene);
-        let extended = scene.extended(|scene| {
+        let mut extended = scene.clone();
+        {
+            let scene = &mut extended;
             for addition in additions {
                 if self.find(addition).is_none() {
                     let object = self.add_one(scene, &identities, addition, folder, options);
                     self.added.push((addition.clone(), object.map_err(|error| format!("{error:#}"))));
                 }
             }
-        });
-        Arc::new(extended)
+        }
+        extended
     }
 
     fn add_one(
@@ -92,7 +97,7 @@ impl Stock {
         identities: &Identities,
         addition: &Addition,
         folder: &Path,
-        options: &Options,
+        options: &ImportOptions,
     ) -> Result<ObjectId> {
         let at = pose_of(scene, &addition.to).context("it is nowhere near the model")?.translation;
         let is_taken = |name: &str| scene.object_named(name).is_some();
@@ -101,7 +106,7 @@ impl Stock {
         } else {
             addition.name.clone()
         };
-        let added = scene.triangles - scene.authored().triangles;
+        let added: u64 = scene.added().map(|(_, added)| added.model.triangles).sum();
         ensure!(added < MOST_TRIANGLES_ADDED, "more than {MOST_TRIANGLES_ADDED} triangles have been added");
         let twin = self
             .added
@@ -113,18 +118,31 @@ impl Stock {
                 .with_context(|| format!("the model no longer has {:?}", thing.name))?,
             (Origin::File(file), None) => {
                 let model = self.read_model(&locate(file, folder), options)?;
-                return Ok(scene.add_model(model, name, Pose::from_parts(at, Quat::IDENTITY)));
+                return Ok(scene.add(
+                    Arc::new(model.into_furniture(&name)),
+                    name.as_str().into(),
+                    name,
+                    Pose::from_parts(at, Quat::IDENTITY),
+                ));
             }
         };
-        Ok(scene.add_copy(original, name, Pose::from_parts(at, scene.objects[original].home.rotation)))
+        let part = scene.object(original).parts[0];
+        let model = scene.model_of(part).of_object(if scene.is_added(original) { 0 } else { original });
+        Ok(scene.add(
+            Arc::new(model),
+            name.as_str().into(),
+            name,
+            Pose::from_parts(at, scene.object(original).authored_pose.rotation),
+        ))
     }
 
-    fn read_model(&mut self, path: &Path, like: &Options) -> Result<Scene> {
-        let (folders, keeps_image_files) = (like.folders.clone(), like.keeps_image_files);
-        let options = Options { folders, keeps_image_files, ..Options::prepared() };
+    fn read_model(&mut self, path: &Path, like: &ImportOptions) -> Result<crate::model::Model> {
+        let (folders, keeps_image_files) = (like.allowed_folders.clone(), like.keeps_image_files);
+        let options =
+            ImportOptions { allowed_folders: folders, keeps_image_files, ..ImportOptions::fully_marked() };
         let mut model = import::from_file(path, &options)?;
-        let size = model.scene.bounds.extents().max_element();
-        ensure!(!model.scene.parts.is_empty() && size > 0.0, "{} has nothing in it to see", path.display());
+        let size = model.model.bounds.extents().max_element();
+        ensure!(!model.model.parts.is_empty() && size > 0.0, "{} has nothing in it to see", path.display());
         if size > LARGEST_ADDITION {
             let fitting = [("centimetres", 0.01), ("millimetres", 0.001)]
                 .into_iter()
@@ -135,13 +153,13 @@ impl Stock {
                 "{} would be {size:.0} m across, so it is taken to be in {unit}",
                 path.display()
             ));
-            model = import::from_file(path, &Options { metres_per_unit: Some(metres), ..options })?;
+            model = import::from_file(path, &ImportOptions { metres_per_unit: Some(metres), ..options })?;
         }
         self.remarks.extend(
-            model.scene.warnings.iter().map(|warning| format!("warning: {}: {warning}", path.display())),
+            model.model.warnings.iter().map(|warning| format!("warning: {}: {warning}", path.display())),
         );
         self.files.append(&mut model.files);
-        Ok(model.scene)
+        Ok(model.model)
     }
 }
 

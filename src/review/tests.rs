@@ -4,9 +4,9 @@ use serde_json::json;
 
 use super::*;
 use crate::building::Building;
-use crate::import::Options;
-use crate::math::{level, wrap_angle, yaw_of};
-use crate::scene::Placement;
+use crate::import::ImportOptions;
+use crate::math::{horizontal, wrap_angle, yaw_of};
+use crate::model::Standpoint;
 use crate::sim::Tool;
 use crate::sim::input::{Input, Mouse};
 
@@ -29,9 +29,9 @@ fn flat() -> Building {
 
 fn load(folder: &Path, building: &Building, layout: Layout) -> (Sim, Review) {
     std::fs::write(folder.join("flat.gltf"), building.bytes()).unwrap();
-    let source = Source::new(&folder.join("flat.gltf"), Options::default());
+    let source = Source::new(&folder.join("flat.gltf"), ImportOptions::default());
     let (world, review) = Review::load(&source, layout, folder.to_owned()).unwrap();
-    (Sim::new(world, Placement { feet: Vec3::Z * 2.0, yaw: 0.0 }).unwrap(), review)
+    (Sim::new(world, Standpoint { feet: Vec3::Z * 2.0, yaw: 0.0 }).unwrap(), review)
 }
 
 impl Desk {
@@ -56,7 +56,7 @@ impl Desk {
             if !missing.is_empty() {
                 let mut stock = self.review.stock.clone();
                 let scene =
-                    stock.add(&self.sim.world.scene, &missing, self.folder.path(), &Options::default());
+                    stock.add(&self.sim.world.scene, &missing, self.folder.path(), &ImportOptions::default());
                 self.review.take_additions(&mut self.sim, scene, stock);
             }
         }
@@ -66,7 +66,7 @@ impl Desk {
         let way = point - self.sim.eye.translation;
         let look = Vec2::new(
             wrap_angle(yaw_of(way) - self.sim.camera.yaw),
-            way.y.atan2(level(way).length()) - self.sim.camera.pitch,
+            way.y.atan2(horizontal(way).length()) - self.sim.camera.pitch,
         );
         self.frames(1, Mouse { look, left, ..Mouse::default() });
     }
@@ -95,7 +95,7 @@ impl Desk {
     /// Each thing that is there, by name, and its middle and turn to the millimetre.
     fn all(&self) -> Vec<(String, glam::IVec3, glam::IVec3)> {
         let world = &self.sim.world;
-        let shown = world.scene.objects.iter().enumerate().filter_map(|(i, object)| {
+        let shown = world.scene.objects().enumerate().filter_map(|(i, object)| {
             let pose = world.place(i)?;
             let [at, turn] = [pose.translation, pose.rotation * Vec3::X]
                 .map(|point| (point * 200.0 + 0.123).round().as_ivec3());
@@ -154,7 +154,7 @@ fn a_table_takes_its_mug_when_it_is_slid_hidden_and_reset() {
     assert_at(desk.at("Mug"), vec3(0.3, 0.8, -2.3));
     desk.edit(Edit::Hide(Subject::Selected));
     assert_eq!((desk.at("Table"), desk.at("Mug")), (None, None));
-    assert!(desk.sim.world.space.is_clear(vec3(0.0, 2.0, -2.0), vec3(0.0, 0.1, -2.0), |_| true));
+    assert!(desk.sim.world.spatial.is_clear(vec3(0.0, 2.0, -2.0), vec3(0.0, 0.1, -2.0), |_| true));
     desk.edit(Edit::ShowHidden);
     desk.edit(Edit::Reset(Subject::Selected));
     assert_eq!(desk.review.layout, Layout::default());

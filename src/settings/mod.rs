@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 pub use self::keys::{Control, Keymap};
-use crate::length::System;
+use crate::length::UnitSystem;
 use crate::sim::input::{Preferences, Turning};
 use crate::store::{self, Stored};
 
@@ -27,7 +27,7 @@ pub struct Settings {
     pub vignette: bool,
     pub seated: bool,
     pub main_hand: Side,
-    pub units: System,
+    pub units: UnitSystem,
     pub quality: Quality,
     pub floor_plan: bool,
     pub keys: Keymap,
@@ -61,7 +61,7 @@ pub enum Change {
     Vignette,
     Seated,
     MainHand(Side),
-    Units(System),
+    Units(UnitSystem),
     Quality(Quality),
     FloorPlan,
     UsualKeys,
@@ -77,7 +77,7 @@ impl Default for Settings {
             vignette: true,
             seated: false,
             main_hand: Side::Right,
-            units: System::Metric,
+            units: UnitSystem::Metric,
             quality: Quality::Auto,
             floor_plan: false,
             keys: Keymap::default(),

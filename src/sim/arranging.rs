@@ -7,8 +7,8 @@ use rapier3d::parry::shape::{Cuboid, Triangle};
 use super::drag::{Dragger, Footprint};
 use super::input::RIGHT;
 use super::{MOUSE, Sim, Tool};
-use crate::math::{Pose, level, yaw_of};
-use crate::scene::ObjectId;
+use crate::math::{Pose, horizontal, yaw_of};
+use crate::model::ObjectId;
 
 /// In metres.
 const GAP: f32 = 0.08;
@@ -31,7 +31,7 @@ impl Sim {
     /// Stops everything where it is, so that it can be placed afresh.
     pub fn freeze(&mut self) {
         self.put_down();
-        (0..self.world.scene.objects.len()).for_each(|object| _ = self.physics.catch(object));
+        (0..self.world.scene.object_count()).for_each(|object| _ = self.physics.catch(object));
     }
 
     /// The mouse's, or the main hand's.
@@ -65,9 +65,10 @@ impl Sim {
     /// Puts a thing where it first stood, with what stands on it.
     pub fn reset(&mut self, object: ObjectId) {
         self.put_down();
-        let motion = self.world.scene.objects[object].home * self.world.pose(object).inverse();
+        let motion = self.world.scene.object(object).authored_pose * self.world.pose(object).inverse();
         for object in self.physics.riders(&self.world, object).into_iter().chain([object]) {
-            let (home, pose) = (self.world.scene.objects[object].home, motion * self.world.pose(object));
+            let (home, pose) =
+                (self.world.scene.object(object).authored_pose, motion * self.world.pose(object));
             let is_home = pose.translation.distance(home.translation) < 0.01
                 && pose.rotation.angle_between(home.rotation) < 0.03;
             self.physics.catch(object);
@@ -78,11 +79,11 @@ impl Sim {
     /// Where a copy of a thing fits: beside it if it can, or else before the person.
     pub fn room_for_copy(&mut self, object: ObjectId) -> Pose {
         let (scene, pose) = (&self.world.scene, self.world.pose(object));
-        let footprint = Footprint::of(&scene.objects[object], &self.physics.hulls.of(scene, object));
+        let footprint = Footprint::of(scene.object(object), &self.physics.hulls.of(scene, object));
         let (foot, yaw, size) = (footprint.foot_at(&pose), footprint.yaw_at(&pose), footprint.size());
         let mut beside = footprint
             .sides(foot, yaw)
-            .map(|side| foot + 2.0 * level(side.middle - foot) + side.outward * GAP);
+            .map(|side| foot + 2.0 * horizontal(side.middle - foot) + side.outward * GAP);
         beside.sort_by(|a, b| a.distance(self.feet()).total_cmp(&b.distance(self.feet())));
         let turn = yaw_of(footprint.sides(foot, yaw)[3].outward);
         let place = beside.into_iter().find(|&at| self.has_room(foot, at, size, turn));
@@ -105,10 +106,11 @@ impl Sim {
             [0.8, 0.4, 0.0, 1.4, 2.0, -0.5].map(|further| feet + ahead.rotate_y(turn) * (nearest + further))
         });
         let floors = places.filter_map(|at| {
-            world.space.ray(at + Vec3::Y * 0.1, Vec3::NEG_Y, 0.4, |part| world.bears_people(part))
+            world.spatial.cast_ray(at + Vec3::Y * 0.1, Vec3::NEG_Y, 0.4, |part| world.bears_people(part))
         });
         floors.map(|floor| floor.point).find(|&at| self.has_room(feet, at, size, yaw)).unwrap_or_else(|| {
-            let wall = world.space.ray(feet + Vec3::Y, ahead, 2.0 * nearest, |part| world.is_building(part));
+            let wall =
+                world.spatial.cast_ray(feet + Vec3::Y, ahead, 2.0 * nearest, |part| world.is_building(part));
             feet + ahead * wall.map_or(nearest, |wall| wall.distance / 2.0)
         })
     }
@@ -119,10 +121,11 @@ impl Sim {
         let pose = Pose::new(foot + (Vec3::Y * size.y + off_floor) / 2.0, Vec3::Y * yaw);
         let shape = Cuboid::new(((size - off_floor) / 2.0 - 0.002).max(Vec3::splat(0.001)));
         let (is_solid, lift) = (|part| world.stops_objects(part), Vec3::Y * size.y.clamp(0.05, 1.2));
-        let mut is_empty = world.space.ray(foot + Vec3::Y * 0.02, Vec3::NEG_Y, 0.04, is_solid).is_some()
-            && world.surrounding(pose.translation).is_none()
-            && world.space.is_clear(from + lift, foot + lift, |part| world.is_building(part));
-        world.space.triangles_in(&shape.aabb(&pose), is_solid, |_, corners| {
+        let mut is_empty =
+            world.spatial.cast_ray(foot + Vec3::Y * 0.02, Vec3::NEG_Y, 0.04, is_solid).is_some()
+                && world.surrounding(pose.translation).is_none()
+                && world.spatial.is_clear(from + lift, foot + lift, |part| world.is_building(part));
+        world.spatial.triangles_in(&shape.aabb(&pose), is_solid, |_, corners| {
             let triangle = Triangle::from(corners.map(|corner| pose.inverse_transform_point(corner)));
             is_empty = is_empty && !intersection_test_cuboid_triangle(&Pose::IDENTITY, &shape, &triangle);
         });

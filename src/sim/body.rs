@@ -8,9 +8,9 @@ use glam::{Vec3, vec3};
 
 use super::slide::{Limit, nearest_allowed};
 use super::world::World;
-use crate::length::System;
-use crate::math::{Aabb, Polygon, clip, edges, level};
-use crate::scene::PartId;
+use crate::length::UnitSystem;
+use crate::math::{Aabb, Polygon, clip, edges, horizontal};
+use crate::model::PartId;
 
 /// Who is walking. Sizes are in metres, and `docs/review.md` gives their sources.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -60,7 +60,7 @@ impl Body {
         self.name[..1].to_uppercase() + &self.name[1..]
     }
 
-    pub fn description(&self, system: System) -> String {
+    pub fn description(&self, system: UnitSystem) -> String {
         let [eye, width, step] = [self.eye, 2.0 * self.radius, self.step].map(|metres| system.length(metres));
         format!("Eyes at {eye}, {width} wide, steps up to {step}.")
     }
@@ -81,7 +81,7 @@ pub const HAIR: f32 = 0.002;
 pub fn slide(world: &World, feet: Vec3, motion: Vec3) -> Vec3 {
     let (Body { radius, ducked, .. }, mut limits, mut overlapped) = (world.body, Vec::new(), Vec::new());
     obstacles(world, feet, radius + motion.length(), ducked, |part, point| {
-        let (normal, distance) = level(feet - point).normalize_and_length();
+        let (normal, distance) = horizontal(feet - point).normalize_and_length();
         // With the axis inside an obstacle, every way is a way out.
         if distance > 1e-4 {
             limits.push((world.movable(part), Limit { normal, least: (radius - distance).min(0.0) }));
@@ -113,7 +113,7 @@ pub fn floor(world: &World, feet: Vec3, drop: f32) -> Option<f32> {
             _ => return,
         };
         let under_foot =
-            nearest(corners, feet, [low, high]).filter(|&p| level(p - feet).length() <= FOOT_RADIUS);
+            nearest(corners, feet, [low, high]).filter(|&p| horizontal(p - feet).length() <= FOOT_RADIUS);
         highest = under_foot.map(|point| point.y).into_iter().chain(highest).reduce(f32::max);
     });
     highest
@@ -131,7 +131,8 @@ pub fn is_on_a_kerb(world: &World, feet: Vec3) -> bool {
             } else {
                 FOOT_RADIUS
             };
-            is_met |= nearest(corners, feet, band).is_some_and(|point| level(point - feet).length() <= reach);
+            is_met |=
+                nearest(corners, feet, band).is_some_and(|point| horizontal(point - feet).length() <= reach);
         });
     }
     is_met
@@ -142,7 +143,7 @@ pub fn ceiling(world: &World, feet: Vec3, reach: f32) -> Option<f32> {
     let (mut lowest, band) = (None, [feet.y + world.body.ducked - HAIR, feet.y + reach]);
     triangles(world, feet, world.body.radius, band, World::stops_people, |_, corners| {
         let overhead = |point: &Vec3| {
-            level(*point - feet).length() < world.body.radius - 0.01 && flatness(corners) > 0.1
+            horizontal(*point - feet).length() < world.body.radius - 0.01 && flatness(corners) > 0.1
         };
         lowest = nearest(corners, feet, band)
             .filter(overhead)
@@ -170,7 +171,7 @@ pub fn standing_at(world: &World, point: Vec3) -> Option<Vec3> {
 /// The nearest place to stand on the floor under a point, with no wall between the two.
 pub fn standing_near(world: &World, point: Vec3) -> Option<Vec3> {
     let is_built = |part| world.is_building(part);
-    let floor = world.space.ray(point + Vec3::Y * 0.05, Vec3::NEG_Y, 3.0, is_built)?.point;
+    let floor = world.spatial.cast_ray(point + Vec3::Y * 0.05, Vec3::NEG_Y, 3.0, is_built)?.point;
     let ring = |ring: usize| {
         (0..(6 * ring).max(1)).map(move |i| {
             Vec3::X.rotate_y(std::f32::consts::TAU * i as f32 / (6 * ring).max(1) as f32) * 0.15 * ring as f32
@@ -180,7 +181,7 @@ pub fn standing_near(world: &World, point: Vec3) -> Option<Vec3> {
     places.find(|&feet| {
         !is_on_a_kerb(world, feet)
             && world.surrounding(feet + Vec3::Y * 0.4).is_none()
-            && world.space.is_clear(floor + Vec3::Y, feet + Vec3::Y, is_built)
+            && world.spatial.is_clear(floor + Vec3::Y, feet + Vec3::Y, is_built)
     })
 }
 
@@ -189,15 +190,15 @@ pub fn beyond(world: &World, feet: Vec3, ahead: Vec3) -> Option<Vec3> {
     const REACH: f32 = 0.9;
     const THICKEST: f32 = 0.35;
     let rays = [0.5, 1.0, 1.4]
-        .map(|y| world.space.ray(feet + Vec3::Y * y, ahead, REACH, |part| world.stops_people(part)));
+        .map(|y| world.spatial.cast_ray(feet + Vec3::Y * y, ahead, REACH, |part| world.stops_people(part)));
     let face = rays.into_iter().flatten().min_by(|a, b| a.distance.total_cmp(&b.distance))?;
     // Straight through, at whatever angle it is faced.
-    let (through, from) = (level(-face.normal).normalize_or(ahead), face.point.with_y(feet.y));
+    let (through, from) = (horizontal(-face.normal).normalize_or(ahead), face.point.with_y(feet.y));
     let depths = (0..=(THICKEST / 0.025) as usize).map(|i| world.body.radius + 0.02 + 0.025 * i as f32);
     // There is room to stand inside a thick block too.
     let is_inside = |point: &Vec3| {
         let face_met =
-            |way| world.space.ray(point.with_y(face.point.y), way, f32::MAX, |part| part == face.part);
+            |way| world.spatial.cast_ray(point.with_y(face.point.y), way, f32::MAX, |part| part == face.part);
         !face.is_back
             && [through, -through].into_iter().all(|way| face_met(way).is_some_and(|hit| hit.is_back))
     };
@@ -212,7 +213,7 @@ pub fn obstacles(world: &World, feet: Vec3, radius: f32, height: f32, mut visit:
     let band = [feet.y + world.body.underside() + 2.0 * HAIR, feet.y + height - 2.0 * HAIR];
     triangles(world, feet, radius, band, World::stops_people, |part, corners| {
         if let Some(point) =
-            nearest(corners, feet, band).filter(|&point| level(point - feet).length() < radius)
+            nearest(corners, feet, band).filter(|&point| horizontal(point - feet).length() < radius)
         {
             visit(part, point);
         }
@@ -229,7 +230,7 @@ fn triangles(
 ) {
     let region =
         Aabb::new(vec3(axis.x - radius, low, axis.z - radius), vec3(axis.x + radius, high, axis.z + radius));
-    world.space.triangles_in(&region, |part| counts(world, part), visit);
+    world.spatial.triangles_in(&region, |part| counts(world, part), visit);
 }
 
 /// 1 for a floor or ceiling, and 0 for a wall.
@@ -239,22 +240,22 @@ fn flatness([a, b, c]: [Vec3; 3]) -> f32 {
 
 /// Of a triangle's part between two heights, the point nearest to the vertical line through `axis`.
 fn nearest(corners: [Vec3; 3], axis: Vec3, [low, high]: [f32; 2]) -> Option<Vec3> {
-    let from_axis: Polygon = corners.iter().map(|&corner| corner - level(axis)).collect();
+    let from_axis: Polygon = corners.iter().map(|&corner| corner - horizontal(axis)).collect();
     let polygon = clip(&clip(&from_axis, |point| point.y - low), |point| high - point.y);
     let turns = || edges(&polygon).map(|(a, b)| a.cross(b).y);
     let point = if polygon.len() >= 3 && (turns().all(|turn| turn > 1e-9) || turns().all(|turn| turn < -1e-9))
     {
         let [a, b, c] = [0, 1, 2].map(|i| from_axis[i]);
         let normal = (b - a).cross(c - a);
-        Vec3::Y * (a.y + level(a).dot(normal) / normal.y).clamp(low, high)
+        Vec3::Y * (a.y + horizontal(a).dot(normal) / normal.y).clamp(low, high)
     } else {
         let on_edge = |(a, b): (Vec3, Vec3)| {
-            let along = level(b - a);
+            let along = horizontal(b - a);
             a + (b - a) * (-a.dot(along) / along.length_squared().max(1e-12)).clamp(0.0, 1.0)
         };
         edges(&polygon)
             .map(on_edge)
-            .min_by(|a, b| level(*a).length_squared().total_cmp(&level(*b).length_squared()))?
+            .min_by(|a, b| horizontal(*a).length_squared().total_cmp(&horizontal(*b).length_squared()))?
     };
-    Some(point + level(axis))
+    Some(point + horizontal(axis))
 }

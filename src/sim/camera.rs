@@ -3,7 +3,7 @@
 use glam::{Quat, Vec2, Vec3};
 
 use super::world::World;
-use crate::math::{Pose, approach, move_towards, smoothstep, wrap_angle, yaw_pitch};
+use crate::math::{Pose, move_towards, smoothing_factor, smoothstep, wrap_angle, yaw_pitch};
 
 const FOLLOW_RANGE: [f32; 2] = [0.5, 10.0];
 const FIRST_FOLLOW: f32 = 2.5;
@@ -79,12 +79,15 @@ impl Camera {
 /// How far an eye can back away from `centre`, up to `wanted`.
 pub fn free_length(world: &World, centre: Vec3, back: Vec3, wanted: f32) -> f32 {
     let solid = |part| world.stops_cameras(part);
-    let rolled = world.space.roll(centre, back, wanted, EYE_RADIUS, solid);
+    let rolled = world.spatial.cast_ball(centre, back, wanted, EYE_RADIUS, solid);
     // The ball misses a face that it starts against, as an opening door's may be.
-    world.space.ray(centre, back, rolled, solid).map_or(rolled, |hit| (hit.distance - EYE_RADIUS).max(0.0))
+    world
+        .spatial
+        .cast_ray(centre, back, rolled, solid)
+        .map_or(rolled, |hit| (hit.distance - EYE_RADIUS).max(0.0))
 }
 
 /// A low-pass filter that does arrive.
 fn ease(from: f32, to: f32, rate: f32, dt: f32) -> f32 {
-    move_towards(from + (to - from) * approach(rate, dt), to, 0.05 * dt)
+    move_towards(from + (to - from) * smoothing_factor(rate, dt), to, 0.05 * dt)
 }

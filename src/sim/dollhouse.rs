@@ -5,9 +5,9 @@ use rapier3d::parry::query::Ray;
 
 use super::body;
 use super::input::{Input, Mouse, RIGHT, Tracking};
-use super::storeys::Storeys;
 use super::world::World;
-use crate::math::{Aabb, Pose, flat, forward, heading, level, looking, yaw_pitch};
+use crate::math::{Aabb, Pose, forward, heading, horizontal, looking, on_ground, yaw_pitch};
+use crate::model::Storey;
 
 /// All in metres. A storey is cut this far above its floor, through its windows and doors.
 const CUT: f32 = 1.5;
@@ -58,16 +58,16 @@ pub struct Table {
 impl Dollhouse {
     /// Cut through the storey that the feet are in, and seen the way that they face.
     pub fn new(world: &World, feet: Vec3, yaw: f32) -> Self {
-        let storeys = world.storeys();
-        let extent = storeys.extent;
+        let building = &world.scene.building;
+        let extent = building.rooms_bounds;
         Self {
-            cut: storeys.floors[storeys.at(feet.y)] + CUT,
+            cut: building.storeys[building.storey_at(feet.y)].elevation + CUT,
             aim: None,
             table: None,
             extent,
             yaw,
             pitch: -0.95,
-            distance: (0.92 * level(extent.extents()).length()).max(0.2),
+            distance: (0.92 * horizontal(extent.extents()).length()).max(0.2),
             pan: Vec3::ZERO,
             cursor: None,
             pressed: None,
@@ -76,18 +76,24 @@ impl Dollhouse {
     }
 
     /// All that is drawn of the building.
-    pub fn kept(&self) -> Aabb {
+    pub fn section_box(&self) -> Aabb {
         Aabb::new(self.extent.mins, self.extent.maxs.with_y(self.cut))
     }
 
     /// The one that the cut looks into.
-    pub fn storey(&self, storeys: &Storeys) -> usize {
-        storeys.floors.iter().rposition(|&floor| floor < self.cut).unwrap_or(0)
+    pub fn storey(&self, storeys: &[Storey]) -> usize {
+        storeys.iter().rposition(|storey| storey.elevation < self.cut).unwrap_or(0)
     }
 
     /// To the next storey up or down. Above the last, the roof is on.
     pub fn change_storey(&mut self, world: &World, is_up: bool) {
-        let mut cuts = world.storeys().floors.iter().map(|floor| floor + CUT).chain([self.extent.maxs.y]);
+        let mut cuts = world
+            .scene
+            .building
+            .storeys
+            .iter()
+            .map(|storey| storey.elevation + CUT)
+            .chain([self.extent.maxs.y]);
         let next = if is_up {
             cuts.find(|&cut| cut > self.cut + 0.01)
         } else {
@@ -97,7 +103,7 @@ impl Dollhouse {
     }
 
     pub fn raise_cut(&mut self, world: &World, by: f32) {
-        let lowest = world.storeys().floors[0] + LOWEST_CUT;
+        let lowest = world.scene.building.storeys[0].elevation + LOWEST_CUT;
         self.cut = (self.cut + by).min(self.extent.maxs.y.max(self.cut)).max(lowest);
     }
 
@@ -123,8 +129,8 @@ impl Dollhouse {
         }
         self.yaw += 1.5 * twist * dt;
         let pan = (input.walk * 0.5 * dt + look * Vec2::new(0.8, -0.8)) * self.distance;
-        let half = level(self.extent.half_extents());
-        self.pan = (self.pan + flat(pan * Vec2::new(1.0, -1.0)).rotate_y(self.yaw)).clamp(-half, half);
+        let half = horizontal(self.extent.half_extents());
+        self.pan = (self.pan + on_ground(pan * Vec2::new(1.0, -1.0)).rotate_y(self.yaw)).clamp(-half, half);
         self.table = None;
         self.zoom(-wheel);
         self.raise_cut(world, 1.2 * input.rise * dt);
@@ -177,8 +183,9 @@ impl Dollhouse {
 
     fn aim_along(&self, world: &World, pointer: &Pose) -> Option<Aim> {
         let direction = forward(pointer);
-        let inside = self.kept().clip_ray(&Ray::new(pointer.translation, direction))?;
-        let hit = world.space.ray(inside.a, direction, inside.length(), |part| world.stops_rays(part))?;
+        let inside = self.section_box().clip_ray(&Ray::new(pointer.translation, direction))?;
+        let hit =
+            world.spatial.cast_ray(inside.a, direction, inside.length(), |part| world.stops_rays(part))?;
         Some(Aim { point: hit.point, landing: body::standing_near(world, hit.point + hit.normal * 0.02) })
     }
 }

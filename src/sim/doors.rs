@@ -5,8 +5,8 @@ use glam::{Quat, Vec3};
 use super::STEP_S;
 use super::sounds::{Noise, Sound};
 use super::world::World;
-use crate::math::{Pose, level, move_towards, smoothstep};
-use crate::scene::{Kind, Leaf, ObjectId};
+use crate::math::{Pose, horizontal, move_towards, smoothstep};
+use crate::model::{DoorLeaf, ObjectId, ObjectKind};
 
 /// From the middle of the doorway, in metres. It closes further out, so that it never flaps.
 const OPENS_WITHIN: f32 = 1.7;
@@ -21,7 +21,7 @@ pub struct Doors(Vec<Door>);
 
 struct Door {
     object: ObjectId,
-    leaf: Leaf,
+    leaf: DoorLeaf,
     /// From 0, closed, to 1.
     progress: f32,
     is_wanted_open: bool,
@@ -31,9 +31,11 @@ struct Door {
 
 impl Doors {
     pub fn new(world: &World) -> Self {
-        let doors = world.scene.objects.iter().enumerate().filter_map(|(object, found)| match found.kind {
-            Kind::Door(leaf) => Some(Door { object, leaf, progress: 0.0, is_wanted_open: false, swing: 0.0 }),
-            Kind::Movable { .. } | Kind::Overhead => None,
+        let doors = world.scene.objects().enumerate().filter_map(|(object, found)| match found.kind {
+            ObjectKind::Door(leaf) => {
+                Some(Door { object, leaf, progress: 0.0, is_wanted_open: false, swing: 0.0 })
+            }
+            ObjectKind::Movable { .. } | ObjectKind::Overhead => None,
         });
         Self(doors.collect())
     }
@@ -52,7 +54,7 @@ impl Doors {
             let duration = if door.is_wanted_open { OPENING_S } else { CLOSING_S };
             door.progress = move_towards(door.progress, door.is_wanted_open.into(), STEP_S / duration);
             sounds.extend((door.progress == 0.0).then(|| door.sound(Noise::DoorShuts)));
-            world.glide(door.object, door.pose(world.scene.objects[door.object].home));
+            world.glide(door.object, door.pose(world.scene.object(door.object).authored_pose));
         }
     }
 }
@@ -63,15 +65,15 @@ impl Door {
         if !(-1.0..1.5).contains(&(feet.y - sill.y)) {
             return false;
         }
-        let distance = level(feet - sill).length();
+        let distance = horizontal(feet - sill).length();
         if self.is_wanted_open {
-            let to_eye = level(eye - feet);
+            let to_eye = horizontal(eye - feet);
             let along = ((sill - feet).dot(to_eye) / to_eye.length_squared().max(1e-6)).clamp(0.0, 1.0);
-            return distance < CLOSES_BEYOND || level(feet + to_eye * along - sill).length() < 0.8;
+            return distance < CLOSES_BEYOND || horizontal(feet + to_eye * along - sill).length() < 0.8;
         }
         // The door of the next room stays shut.
         let in_sight = || {
-            world.space.is_clear(feet + Vec3::Y * 1.3, sill + Vec3::Y * 1.3, |part| world.is_building(part))
+            world.spatial.is_clear(feet + Vec3::Y * 1.3, sill + Vec3::Y * 1.3, |part| world.is_building(part))
         };
         distance < 0.7 || (distance < OPENS_WITHIN && in_sight())
     }
@@ -94,7 +96,7 @@ impl Door {
             let span = self.leaf.span.rotate_y(way * angle);
             [0.15, 0.35, 0.6, 0.9].into_iter().all(|share| {
                 let hinge = self.leaf.hinge + Vec3::Y * self.leaf.height * share;
-                world.space.is_clear(hinge + span * 0.5, hinge + span, |part| world.stops_people(part))
+                world.spatial.is_clear(hinge + span * 0.5, hinge + span, |part| world.stops_people(part))
             })
         };
         // Its first few degrees are spent inside the frame.

@@ -8,8 +8,8 @@ use glam::{Quat, Vec3};
 
 use super::body::Body;
 use super::person::{Person, Stance, WALK_SPEED};
-use crate::math::{Pose, approach, level, wrap_angle, yaw_of};
-use crate::scene::{ObjectId, Scene};
+use crate::math::{Pose, horizontal, smoothing_factor, wrap_angle, yaw_of};
+use crate::model::{Model, ObjectId};
 
 /// How a figure is moving.
 #[derive(Default)]
@@ -27,19 +27,20 @@ impl Gait {
     /// Unseen, the figure takes `unseen_yaw`, so that it has its back to a camera that leaves it.
     /// Returns whether a heel has just come down.
     pub fn update(&mut self, person: &Person, stance: &Stance, unseen_yaw: Option<f32>, dt: f32) -> bool {
-        let velocity = level(person.achieved);
+        let velocity = horizontal(person.achieved);
         let speed = velocity.length();
         if let Some(yaw) = unseen_yaw {
             self.yaw = yaw;
         } else if speed > 0.15 {
-            self.yaw = wrap_angle(self.yaw + wrap_angle(yaw_of(velocity) - self.yaw) * approach(12.0, dt));
+            self.yaw =
+                wrap_angle(self.yaw + wrap_angle(yaw_of(velocity) - self.yaw) * smoothing_factor(12.0, dt));
         }
         // Quicker than the eye on stairs, so that the shoes stay near the treads.
-        let height = self.feet.y + (stance.feet.y - self.feet.y) * approach(20.0, dt);
+        let height = self.feet.y + (stance.feet.y - self.feet.y) * smoothing_factor(20.0, dt);
         self.feet = stance.feet.with_y(height.clamp(stance.feet.y - 0.2, stance.feet.y + 0.2));
 
         let effort = if person.is_grounded { (speed / WALK_SPEED).sqrt() } else { 0.0 };
-        self.effort += (effort - self.effort) * approach(10.0, dt);
+        self.effort += (effort - self.effort) * smoothing_factor(10.0, dt);
         let two_strides = 0.4 + 1.05 * effort;
         let phase = self.phase + TAU * speed * dt / two_strides;
         let strides = |phase: f32| (phase / PI + 0.5).floor();
@@ -51,7 +52,7 @@ impl Gait {
 
 /// The figure's model, whose parts have their origins at their joints.
 pub struct Figure {
-    pub scene: Arc<Scene>,
+    pub scene: Arc<Model>,
     hips: ObjectId,
     chest: ObjectId,
     head: ObjectId,
@@ -60,7 +61,7 @@ pub struct Figure {
 }
 
 impl Figure {
-    pub fn new(scene: Scene) -> Result<Self> {
+    pub fn new(scene: Model) -> Result<Self> {
         let part = |name: &str| scene.object_named(name).with_context(|| format!("the figure has no {name}"));
         let mut limbs = [[0; 5]; 2];
         for (side, limbs) in ["Left", "Right"].into_iter().zip(&mut limbs) {
@@ -79,7 +80,7 @@ impl Figure {
 
     /// The pose of each of the model's objects, which are drawn at [`Self::scale`].
     pub fn poses(&self, gait: &Gait, body: &Body) -> Vec<Pose> {
-        let home = |part: ObjectId| self.scene.objects[part].home;
+        let home = |part: ObjectId| self.scene.objects[part].authored_pose;
         let mut poses: Vec<_> = (0..self.scene.objects.len()).map(home).collect();
         let (&Gait { phase, time, .. }, sits) = (gait, f32::from(*body == Body::WHEELCHAIR));
         let effort = gait.effort * (1.0 - sits);

@@ -7,7 +7,8 @@ use std::rc::Rc;
 use glam::{IVec3, Vec3};
 
 use crate::math::{affine, bounds_of};
-use crate::scene::{ObjectId, Scene};
+use crate::model::ObjectId;
+use crate::scene::Scene;
 
 /// Any more join their nearest neighbour.
 const MOST_PIECES: usize = 40;
@@ -30,10 +31,11 @@ impl Hulls {
 }
 
 fn connected_pieces(scene: &Scene, object: ObjectId) -> Vec<Vec<Vec3>> {
-    let object = &scene.objects[object];
-    let pieces = object.parts.iter().map(|&part| &scene.parts[part]).flat_map(|part| {
-        let (mesh, transform) = (&scene.meshes[part.mesh], affine(&object.home.inverse()) * part.transform);
-        mesh.pieces.iter().map(move |piece| {
+    let object = scene.object(object);
+    let pieces = object.parts.iter().flat_map(|&part| {
+        let (mesh, transform) =
+            (scene.mesh_of(part), affine(&object.authored_pose.inverse()) * scene.part(part).transform);
+        mesh.islands.iter().map(move |piece| {
             let mut seen = HashSet::new();
             let corners = piece.triangles.clone().flat_map(|triangle| mesh.corners_at(triangle, &transform));
             corners.filter(|&point| seen.insert((point / WELD).round().as_ivec3())).collect()

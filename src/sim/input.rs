@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 use crate::math::Pose;
-use crate::snapshot::View;
+use crate::render_scene::View;
 
 pub const LEFT: usize = 0;
 pub const RIGHT: usize = 1;

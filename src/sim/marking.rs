@@ -6,7 +6,7 @@ use glam::Vec3;
 use super::input::Input;
 use super::{Sim, World};
 use crate::math::forward;
-use crate::scene::{Activity, ObjectId, Placement};
+use crate::model::{ObjectId, Standpoint};
 
 /// In metres.
 const REACH: f32 = 30.0;
@@ -22,10 +22,11 @@ impl Sim {
     /// Fixes or frees what the mouse or the right hand points at.
     pub fn mark(&mut self) -> Option<Marked> {
         let (ray, world) = (self.pointing(), &mut self.world);
-        let hit = world.space.ray(ray.translation, forward(&ray), REACH, |part| world.stops_rays(part));
-        let hit = hit.filter(|_| world.scene.activity == Activity::Walk)?;
+        let hit =
+            world.spatial.cast_ray(ray.translation, forward(&ray), REACH, |part| world.stops_rays(part));
+        let hit = hit.filter(|_| world.game.is_none())?;
         let Some(object) = world.owner(hit.part) else { return Some(Marked::Building(hit.point)) };
-        if !world.scene.objects[object].is_movable() || world.is_carried(object) {
+        if !world.scene.object(object).is_movable() || world.is_carried(object) {
             return None;
         }
         self.physics.catch(object);
@@ -37,13 +38,14 @@ impl Sim {
     pub fn reload(&mut self, world: impl Into<World>) -> Result<()> {
         let mut world: World = world.into();
         world.body = self.world.body;
-        let (old, new) = (self.world.scene.clone(), world.scene.clone());
+        let (old, new) = (self.world.scene.building.clone(), world.scene.building.clone());
         // Read in another unit, it is another size, and the old place means nothing.
         let is_resized = new.units != old.units
-            && (new.core.extents() - old.core.extents()).length() > 0.3 * old.core.extents().length();
+            && (new.building_bounds.extents() - old.building_bounds.extents()).length()
+                > 0.3 * old.building_bounds.extents().length();
         let kept_feet = new.to_local(old.to_scene(self.person.feet())).ok().filter(|_| !is_resized);
         let mut next =
-            Self::new(world, Placement { feet: kept_feet.unwrap_or(new.start.feet), yaw: self.camera.yaw })?;
+            Self::new(world, Standpoint { feet: kept_feet.unwrap_or(new.start.feet), yaw: self.camera.yaw })?;
         std::mem::swap(&mut next.camera, &mut self.camera);
         (next.time, next.tool, next.person.is_flying) = (self.time, self.tool, self.person.is_flying);
         next.update(&Input::default());

@@ -22,7 +22,7 @@ mod rink;
 mod route;
 mod slide;
 mod sounds;
-mod storeys;
+
 pub mod tape;
 #[cfg(test)]
 mod tests;
@@ -48,13 +48,13 @@ use self::person::{Intent, Person, Stance};
 use self::physics::Physics;
 use self::rink::Rink;
 pub use self::sounds::{Noise, Sound};
-pub use self::storeys::Storeys;
+
 use self::tape::Tape;
 pub use self::viewing::Outlook;
 pub use self::world::World;
-use crate::math::{Pose, approach, looking, yaw_pitch};
-use crate::scene::{Activity, ObjectId, Placement};
-use crate::snapshot::{Posed, Veil};
+use crate::math::{Pose, looking, smoothing_factor, yaw_pitch};
+use crate::model::{ObjectId, Standpoint};
+use crate::render_scene::{ComfortFade, PosedModel};
 
 const STEP_S: f32 = 1.0 / 120.0;
 /// After a longer frame, simulated time falls behind the clock.
@@ -64,6 +64,12 @@ const GRAVITY: f32 = 9.81;
 pub const MOUSE: usize = 0;
 /// How far the mouse's ray may leave the crosshair, in radians.
 const LOOSE_RAY: f32 = 0.5;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum GameKind {
+    Rink,
+    Hockey,
+}
 
 /// What the buttons do.
 #[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize)]
@@ -121,15 +127,15 @@ pub struct Sim {
 }
 
 impl Sim {
-    pub fn new(world: impl Into<World>, start: Placement) -> Result<Self> {
+    pub fn new(world: impl Into<World>, start: Standpoint) -> Result<Self> {
         let (mut world, mut camera) = (world.into(), Camera::new(start.yaw));
-        if start == world.scene.start {
-            camera.pitch = world.scene.start_pitch;
+        if start == world.scene.building.start {
+            camera.pitch = world.scene.building.start_pitch;
         }
-        let activity = world.scene.activity;
+        let game = world.game;
         let mut sim = Self {
-            rink: (activity == Activity::Rink).then(|| Rink::new(&mut world, &mut camera)),
-            hockey: (activity == Activity::Hockey)
+            rink: (game == Some(GameKind::Rink)).then(|| Rink::new(&mut world, &mut camera)),
+            hockey: (game == Some(GameKind::Hockey))
                 .then(|| Hockey::new(&mut world, &mut camera))
                 .transpose()?,
             camera,
@@ -159,7 +165,7 @@ impl Sim {
     }
 
     /// Starts afresh in another scene, with the clock running on.
-    pub fn change_scene(&mut self, world: World, start: Placement) -> Result<()> {
+    pub fn change_scene(&mut self, world: World, start: Standpoint) -> Result<()> {
         *self = Self { time: self.time, ..Self::new(world, start)? };
         Ok(())
     }
@@ -231,10 +237,18 @@ impl Sim {
     }
 
     /// The scene, as drawn in this frame.
-    pub fn posed(&self) -> Posed {
-        Posed::new(&self.world.scene, self.eye.translation, |object| {
+    pub fn posed(&self) -> Vec<PosedModel> {
+        PosedModel::of_scene(&self.world.scene, self.eye.translation, |object| {
             self.world.place(object).map(|_| self.pose(object))
         })
+    }
+
+    /// A game is watched from all round, so its sharp shadows stay on its floor.
+    pub fn shadow_focus(&self) -> Option<Vec3> {
+        self.dollhouse
+            .as_ref()
+            .map(|dollhouse| dollhouse.section_box().center())
+            .or(self.world.game.map(|_| Vec3::ZERO))
     }
 
     pub fn in_vr(&self) -> bool {
@@ -255,8 +269,8 @@ impl Sim {
         self.wearer.as_ref().map(|wearer| over_table.unwrap_or_else(|| wearer.play_area(&self.stance())))
     }
 
-    pub fn veil(&self) -> Veil {
-        self.wearer.as_ref().map(Wearer::veil).unwrap_or_default()
+    pub fn comfort_fade(&self) -> ComfortFade {
+        self.wearer.as_ref().map(Wearer::comfort_fade).unwrap_or_default()
     }
 
     pub fn teleport_arc(&self) -> Option<&TeleportArc> {
@@ -266,7 +280,7 @@ impl Sim {
     /// How solid the figure is drawn. It thins out as the eye comes close, and to show what the mouse holds.
     pub fn figure_opacity(&self) -> f32 {
         if let Some(dollhouse) = &self.dollhouse {
-            return dollhouse.kept().contains_local_point(self.feet() + Vec3::Y * 0.01).into();
+            return dollhouse.section_box().contains_local_point(self.feet() + Vec3::Y * 0.01).into();
         } else if self.rink.is_some() || (self.in_vr() && !self.camera.is_third) {
             return 0.0;
         }
@@ -295,8 +309,7 @@ impl Sim {
 
     fn beyond(&self) -> Option<Vec3> {
         let ahead = Vec3::NEG_Z.rotate_y(self.camera.yaw);
-        (self.world.scene.activity == Activity::Walk)
-            .then(|| body::beyond(&self.world, self.person.feet(), ahead))?
+        (self.world.game.is_none()).then(|| body::beyond(&self.world, self.person.feet(), ahead))?
     }
 
     fn press_buttons(&mut self, input: &Input) {
@@ -370,8 +383,9 @@ impl Sim {
 
     fn at_desk(&mut self, mouse: Option<Mouse>, fov_y: f32, dt: f32) -> [Option<Pointer>; 2] {
         if self.person.achieved.length() > 0.2 || self.camera.is_third {
-            self.perch =
-                self.perch.move_towards(Vec3::ZERO, self.perch.length() * approach(6.0, dt) + 0.05 * dt);
+            self.perch = self
+                .perch
+                .move_towards(Vec3::ZERO, self.perch.length() * smoothing_factor(6.0, dt) + 0.05 * dt);
         }
         let centre = self.stance().eye() + self.perch;
         self.eye = match &self.rink {

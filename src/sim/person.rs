@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3};
 
 use super::world::World;
 use super::{GRAVITY, STEP_S, body};
-use crate::math::{approach, level};
+use crate::math::{horizontal, smoothing_factor};
 
 pub const WALK_SPEED: f32 = 1.4;
 pub const JOG_SPEED: f32 = 3.0;
@@ -73,9 +73,10 @@ pub struct Person {
 
 impl Person {
     pub fn new(world: &World, feet: Vec3) -> Self {
-        let start = world.scene.start.feet;
-        let has_floor =
-            |feet: Vec3| body::floor(world, feet, feet.y - world.scene.bounds.mins.y + 1.0).is_some();
+        let start = world.scene.building.start.feet;
+        let has_floor = |feet: Vec3| {
+            body::floor(world, feet, feet.y - world.scene.building.bounds.mins.y + 1.0).is_some()
+        };
         let mut person = Self {
             now: Stance::default(),
             earlier: Stance::default(),
@@ -122,11 +123,11 @@ impl Person {
             true => intent.rise * speed,
             false => (self.velocity.y - GRAVITY * STEP_S).max(-FASTEST_FALL),
         };
-        self.velocity = level(self.velocity)
+        self.velocity = horizontal(self.velocity)
             .move_towards(intent.direction * speed, ACCELERATION * STEP_S)
             .with_y(vertical);
 
-        self.stride(world, level(self.velocity) * STEP_S, false);
+        self.stride(world, horizontal(self.velocity) * STEP_S, false);
         self.move_vertically(world);
         self.achieved = (self.now.feet - self.earlier.feet) / STEP_S;
         self.relax(world);
@@ -134,8 +135,8 @@ impl Person {
         if self.is_grounded && self.achieved != Vec3::ZERO && self.is_far_from_an_edge(world) {
             self.last_safe = self.now.feet;
         }
-        let fell =
-            !self.is_flying && self.now.feet.y < world.scene.bounds.mins.y.min(self.last_safe.y) - ABYSS;
+        let fell = !self.is_flying
+            && self.now.feet.y < world.scene.building.bounds.mins.y.min(self.last_safe.y) - ABYSS;
         if fell {
             self.teleport(world, self.last_safe);
             self.is_flying = body::floor(world, self.last_safe, f32::MAX).is_none();
@@ -164,7 +165,7 @@ impl Person {
     fn carry_earlier(&mut self, before: Stance) -> Vec3 {
         self.earlier.feet += self.now.feet - before.feet;
         self.earlier.sway += self.now.sway - before.sway;
-        level(self.now.feet - before.feet)
+        horizontal(self.now.feet - before.feet)
     }
 
     /// One short level move, up or down a step if there is one.
@@ -209,20 +210,21 @@ impl Person {
         now.sway = (now.sway + self.sway_speed * STEP_S).clamp(-0.6, 0.6);
 
         let ahead =
-            now.feet + body::slide(world, now.feet, (level(self.achieved) * 0.2).clamp_length_max(0.3));
+            now.feet + body::slide(world, now.feet, (horizontal(self.achieved) * 0.2).clamp_length_max(0.3));
         let wanted = world.body.eye + now.sway + BROW;
         let ceiling = [now.feet, ahead]
             .into_iter()
             .filter_map(|feet| body::ceiling(world, feet, wanted))
             .reduce(f32::min);
         let height = world.body.eye - ceiling.map_or(0.0, |ceiling| now.feet.y + wanted - ceiling).max(0.0);
-        now.height += (height - now.height) * approach(if height < now.height { 14.0 } else { 7.0 }, STEP_S);
+        now.height +=
+            (height - now.height) * smoothing_factor(if height < now.height { 14.0 } else { 7.0 }, STEP_S);
     }
 
     fn is_far_from_an_edge(&self, world: &World) -> bool {
         [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z].into_iter().all(|side| {
             let beside = self.now.feet + side * 0.4 + Vec3::Y * 0.5;
-            world.space.ray(beside, Vec3::NEG_Y, 1.0, |part| world.is_building(part)).is_some()
+            world.spatial.cast_ray(beside, Vec3::NEG_Y, 1.0, |part| world.is_building(part)).is_some()
         })
     }
 }

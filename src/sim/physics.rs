@@ -17,7 +17,7 @@ use super::sounds::{Noise, Sound};
 use super::world::World;
 use super::{GRAVITY, STEP_S};
 use crate::math::{BoundingVolume, Pose, bounds_of};
-use crate::scene::{Kind, ObjectId, PartId};
+use crate::model::{ObjectId, ObjectKind, PartId};
 
 const FASTEST_THROW: f32 = 12.0;
 const FRICTION: f32 = 0.7;
@@ -65,7 +65,7 @@ impl Physics {
 
     /// Lets an object fall, unless it floats.
     pub fn release(&mut self, world: &World, object: ObjectId, motion: Motion) {
-        if world.scene.objects[object].kind != (Kind::Movable { floats: false })
+        if world.scene.object(object).kind != (ObjectKind::Movable { floats: false })
             || self.moving.contains_key(&object)
         {
             return;
@@ -115,7 +115,7 @@ impl Physics {
         let (mut is_still, mut lost) = (true, Vec::new());
         for (&object, (body, place)) in &mut self.moving {
             let pose = *self.rapier.bodies[*body].position();
-            if pose.is_finite() && pose.translation.y > world.scene.bounds.mins.y - ABYSS {
+            if pose.is_finite() && pose.translation.y > world.scene.building.bounds.mins.y - ABYSS {
                 world.glide(object, pose);
                 if pose.translation.distance(place.translation) > TREMBLE[0]
                     || pose.rotation.angle_between(place.rotation) > TREMBLE[1]
@@ -128,7 +128,7 @@ impl Physics {
         }
         for object in lost {
             self.catch(object);
-            world.put(object, world.scene.objects[object].home);
+            world.put(object, world.scene.object(object).authored_pose);
         }
         self.still_for = if is_still { self.still_for + STEP_S } else { 0.0 };
         if self.still_for >= SETTLING_S {
@@ -145,11 +145,11 @@ impl Physics {
         while let Some(&below) = stack.get(next) {
             let region = world.bounds(below).loosened(0.02);
             let mut near: Vec<_> =
-                world.space.parts_in(&region).filter_map(|part| world.movable(part)).collect();
+                world.spatial.parts_in(&region).filter_map(|part| world.movable(part)).collect();
             near.sort_unstable();
             near.dedup();
             for other in near {
-                let is_loose = world.scene.objects[other].kind == Kind::Movable { floats: false }
+                let is_loose = world.scene.object(other).kind == ObjectKind::Movable { floats: false }
                     && !world.is_carried(other);
                 if is_loose && !stack.contains(&other) && self.stands_on(world, other, below) {
                     stack.push(other);
@@ -171,21 +171,23 @@ impl Physics {
         is_higher
             && soles.into_iter().any(|sole| {
                 world
-                    .space
-                    .ray(sole + Vec3::Y * 0.02, Vec3::NEG_Y, 0.045, |part| world.owner(part) == Some(below))
+                    .spatial
+                    .cast_ray(sole + Vec3::Y * 0.02, Vec3::NEG_Y, 0.045, |part| {
+                        world.owner(part) == Some(below)
+                    })
                     .is_some()
             })
     }
 
     /// Frees whatever a thrown object is about to hit, unless that is much the larger.
     fn knock_neighbours(&mut self, world: &World) {
-        let size = |object: ObjectId| world.scene.objects[object].bounds.extents();
+        let size = |object: ObjectId| world.scene.object(object).bounds.extents();
         let about_to_hit = self.moving.iter().filter_map(|(&object, &(body, _))| {
             let (direction, speed) = self.rapier.bodies[body].linvel().normalize_and_length();
             let is_other = |part| world.owner(part) != Some(object) && world.stops_objects(part);
             let (from, radius) = (world.bounds(object).center(), size(object).min_element() / 2.0);
             let ahead = from + direction * (size(object).max_element() / 2.0 - radius + 2.0 * speed * STEP_S);
-            let (part, _) = (speed > 1.5).then(|| world.space.nearest(ahead, radius, is_other))??;
+            let (part, _) = (speed > 1.5).then(|| world.spatial.nearest_part(ahead, radius, is_other))??;
             world.movable(part).filter(|&other| size(other).length() < 2.5 * size(object).length())
         });
         for object in about_to_hit.collect::<Vec<_>>() {
@@ -201,7 +203,7 @@ impl Physics {
         let is_fixed =
             |part| world.stops_objects(part) && world.owner(part).is_none_or(|o| !moving.contains_key(&o));
         fixed.retain(|&part, (collider, transform)| {
-            let is_current = is_fixed(part) && transform == world.space.part(part).1;
+            let is_current = is_fixed(part) && transform == world.spatial.placed_mesh(part).1;
             if let Some(collider) = collider.filter(|_| !is_current) {
                 rapier.remove_collider(collider);
             }
@@ -210,9 +212,9 @@ impl Physics {
         for (&object, &(body, _)) in moving.iter() {
             let region =
                 world.bounds(object).loosened(0.1 + 2.0 * STEP_S * rapier.bodies[body].linvel().length());
-            for part in world.space.parts_in(&region).filter(|&part| is_fixed(part)) {
+            for part in world.spatial.parts_in(&region).filter(|&part| is_fixed(part)) {
                 fixed.entry(part).or_insert_with(|| {
-                    let (mesh, transform) = world.space.part(part);
+                    let (mesh, transform) = world.spatial.placed_mesh(part);
                     let flags = TriMeshFlags::FIX_INTERNAL_EDGES_TWO_SIDED
                         | TriMeshFlags::DELETE_DEGENERATE_TRIANGLES;
                     let shape = ColliderBuilder::trimesh_with_flags(

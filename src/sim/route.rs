@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3};
 
 use super::Sim;
 use super::input::{Input, Mouse};
-use crate::math::{level, wrap_angle, yaw_of};
+use crate::math::{horizontal, wrap_angle, yaw_of};
 
 const WITHIN_ACROSS: f32 = 0.15;
 const WITHIN_HEIGHT: f32 = 0.3;
@@ -22,7 +22,7 @@ impl Sim {
         let (mut nearest, mut waited) = (f32::MAX, 0.0);
         while waited < PATIENCE_S {
             let way = point - self.stance().feet;
-            let is_over_it = level(way).length() <= WITHIN_ACROSS;
+            let is_over_it = horizontal(way).length() <= WITHIN_ACROSS;
             if is_over_it && way.y.abs() <= WITHIN_HEIGHT {
                 return true;
             }
@@ -33,7 +33,7 @@ impl Sim {
             let mouse =
                 Mouse { look: Vec2::X * wrap_angle(yaw_of(way) - self.camera.yaw), ..Mouse::default() };
             // Ease off so as not to overshoot in a long frame.
-            let pace = (level(way).length() / (super::person::WALK_SPEED * dt)).min(1.0);
+            let pace = (horizontal(way).length() / (super::person::WALK_SPEED * dt)).min(1.0);
             play(self, Input { dt, walk: Vec2::Y * pace, mouse: Some(mouse), ..Input::default() });
         }
         false

@@ -7,7 +7,6 @@ use super::drag::Pointer;
 use super::input::Input;
 use super::{Sim, body};
 use crate::math::{Pose, forward, heading, pitch_of};
-use crate::scene::Activity;
 
 /// Where someone is, and what they look at.
 #[derive(Clone, Copy, Debug)]
@@ -45,7 +44,7 @@ impl Sim {
 
     pub fn toggle_dollhouse(&mut self) {
         self.put_down();
-        let is_wanted = self.dollhouse.is_none() && self.world.scene.activity == Activity::Walk;
+        let is_wanted = self.dollhouse.is_none() && self.world.game.is_none();
         self.dollhouse = is_wanted.then(|| Dollhouse::new(&self.world, self.person.feet(), self.camera.yaw));
         self.wearer.iter_mut().for_each(|wearer| wearer.arrive());
     }

@@ -1,27 +1,29 @@
 //! The scene as it stands now: where each object is, and what is solid to whom.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use glam::Vec3;
 
 use super::body::Body;
-use super::storeys::Storeys;
+
 use crate::import::Imported;
 use crate::math::{Aabb, Pose};
-use crate::scene::{Kind, Object, ObjectId, PartId, Scene};
-use crate::space::Space;
+use crate::model::{Object, ObjectId, ObjectKind, PartId};
+use crate::scene::Scene;
+use crate::spatial_index::SpatialIndex;
 
 #[derive(Clone)]
 pub struct World {
-    pub scene: Arc<Scene>,
-    pub space: Space,
+    pub scene: Scene,
+    pub spatial: SpatialIndex,
     /// Where nobody may teleport to.
     pub out_of_bounds: Option<Aabb>,
     pub body: Body,
+    pub game: Option<super::GameKind>,
     /// Counts up whenever furniture is moved, taken up, let go, hidden or fixed.
     pub revision: u64,
     states: Vec<State>,
-    storeys: Arc<OnceLock<Storeys>>,
+
     /// Objects that moved during the current step.
     gliding: Vec<ObjectId>,
 }
@@ -40,21 +42,21 @@ struct State {
 
 impl State {
     fn at_home(object: &Object) -> Self {
-        let pose = object.home;
+        let pose = object.authored_pose;
         Self { pose, earlier: pose, is_carried: false, is_pickable: true, is_fixed: false, is_hidden: false }
     }
 }
 
 impl From<Imported> for World {
-    fn from(Imported { scene, space, .. }: Imported) -> Self {
+    fn from(Imported { model: scene, spatial: space, .. }: Imported) -> Self {
         Self {
             states: scene.objects.iter().map(State::at_home).collect(),
-            scene: Arc::new(scene),
-            space,
+            scene: Scene::new(Arc::new(scene)),
+            spatial: space,
             out_of_bounds: None,
             body: Body::STANDING,
             revision: 0,
-            storeys: Arc::default(),
+            game: None,
             gliding: Vec::new(),
         }
     }
@@ -62,21 +64,15 @@ impl From<Imported> for World {
 
 impl World {
     /// Carries on in a scene that is this one with things added. They are hidden until they are placed.
-    pub fn extend(&mut self, scene: Arc<Scene>) {
+    pub fn extend(&mut self, scene: Scene) {
         let known = self.states.len();
-        self.states.extend(scene.objects[known..].iter().map(State::at_home));
-        self.space.add_parts(&scene);
+        self.states.extend(scene.objects().skip(known).map(State::at_home));
+        scene
+            .added()
+            .filter(|(object, _)| *object >= known)
+            .for_each(|(_, added)| self.spatial.add_parts(&added.model));
         self.scene = scene;
         self.states[known..].iter_mut().for_each(|state| state.is_hidden = true);
-    }
-
-    /// They are found when first asked for, which takes a moment. Copies of a world share them.
-    pub fn storeys(&self) -> &Storeys {
-        self.storeys.get_or_init(|| Storeys::find(self))
-    }
-
-    pub fn known_storeys(&self) -> Option<&Storeys> {
-        self.storeys.get()
     }
 
     /// `None` while it is hidden.
@@ -92,9 +88,9 @@ impl World {
 
     fn tell_space(&mut self, object: ObjectId) {
         let State { pose, is_hidden, .. } = self.states[object];
-        self.revision += u64::from(self.scene.objects[object].is_movable());
+        self.revision += u64::from(self.scene.object(object).is_movable());
         for (part, transform) in self.scene.parts_at(object, &pose) {
-            self.space.place_part(part, (!is_hidden).then_some(transform));
+            self.spatial.place_part(part, (!is_hidden).then_some(transform));
         }
     }
 
@@ -109,7 +105,7 @@ impl World {
     }
 
     pub fn bounds(&self, object: ObjectId) -> Aabb {
-        self.scene.objects[object].bounds.transform_by(&self.pose(object))
+        self.scene.object(object).bounds.transform_by(&self.pose(object))
     }
 
     pub fn begin_step(&mut self) {
@@ -161,22 +157,23 @@ impl World {
 
     /// What is overhead may be hidden, and must not hide anything from a ray then.
     pub fn stops_rays(&self, part: PartId) -> bool {
-        self.owner(part).is_none_or(|object| self.scene.objects[object].kind != Kind::Overhead)
+        self.owner(part).is_none_or(|object| self.scene.object(object).kind != ObjectKind::Overhead)
     }
 
     pub fn owner(&self, part: PartId) -> Option<ObjectId> {
-        self.scene.parts[part].owner
+        self.scene.part(part).owner
     }
 
     /// The movable object that a part belongs to.
     pub fn movable(&self, part: PartId) -> Option<ObjectId> {
-        self.owner(part).filter(|&object| self.scene.objects[object].is_movable() && !self.is_fixed(object))
+        self.owner(part).filter(|&object| self.scene.object(object).is_movable() && !self.is_fixed(object))
     }
 
     /// The movable object that a point is deep inside: the first that it meets on every side.
     pub fn surrounding(&self, point: Vec3) -> Option<ObjectId> {
-        let first =
-            |way| self.movable(self.space.ray(point, way, 2.0, |part| self.movable(part).is_some())?.part);
+        let first = |way| {
+            self.movable(self.spatial.cast_ray(point, way, 2.0, |part| self.movable(part).is_some())?.part)
+        };
         first(Vec3::X).filter(|&object| {
             [Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z].into_iter().all(|way| first(way) == Some(object))
         })
@@ -206,14 +203,13 @@ impl World {
         self.owner(part).is_none_or(|object| match self.place(object) {
             Some(pose) => {
                 self.stops_people(part)
-                    || (!self.is_carried(object) && pose == self.scene.objects[object].home)
+                    || (!self.is_carried(object) && pose == self.scene.object(object).authored_pose)
             }
             None => false,
         })
     }
 
     fn is_at_least(&self, part: PartId, size: f32) -> bool {
-        self.owner(part)
-            .is_none_or(|object| self.scene.objects[object].bounds.extents().max_element() >= size)
+        self.owner(part).is_none_or(|object| self.scene.object(object).bounds.extents().max_element() >= size)
     }
 }

@@ -4,7 +4,7 @@ use winit::keyboard::KeyCode;
 
 use super::browser::{Purpose, Step};
 use super::menu::Page;
-use crate::light::Dial;
+use crate::light::SunControl;
 use crate::review::{Edit, Subject};
 use crate::settings::{Change, Control};
 use crate::sim::{Body, Tool};
@@ -22,7 +22,7 @@ pub enum Action {
     Browse(Purpose),
     InBrowser(Step),
     /// By this many steps.
-    TurnSun(Dial, i8),
+    TurnSun(SunControl, i8),
     NextCar,
     SwapCars,
 
@@ -119,14 +119,14 @@ impl Action {
             C::House => Self::OpenScene(0),
             C::Rink => Self::OpenScene(1),
             C::Hockey => Self::OpenScene(2),
-            C::Earlier => Self::TurnSun(Dial::Time, -1),
-            C::Later => Self::TurnSun(Dial::Time, 1),
-            C::LastMonth => Self::TurnSun(Dial::Date, -1),
-            C::NextMonth => Self::TurnSun(Dial::Date, 1),
-            C::South => Self::TurnSun(Dial::Latitude, -1),
-            C::North => Self::TurnSun(Dial::Latitude, 1),
-            C::NorthRight => Self::TurnSun(Dial::North, -1),
-            C::NorthLeft => Self::TurnSun(Dial::North, 1),
+            C::Earlier => Self::TurnSun(SunControl::Time, -1),
+            C::Later => Self::TurnSun(SunControl::Time, 1),
+            C::LastMonth => Self::TurnSun(SunControl::Date, -1),
+            C::NextMonth => Self::TurnSun(SunControl::Date, 1),
+            C::South => Self::TurnSun(SunControl::Latitude, -1),
+            C::North => Self::TurnSun(SunControl::Latitude, 1),
+            C::NorthRight => Self::TurnSun(SunControl::North, -1),
+            C::NorthLeft => Self::TurnSun(SunControl::North, 1),
             C::Help => Self::ToggleHelp,
             C::Vr => Self::ToggleVr,
             C::Figures => Self::ToggleFigures,

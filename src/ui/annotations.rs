@@ -11,10 +11,10 @@ use super::strokes::Strokes;
 use super::theme::{ACCENT, ALLOWED, CARD, REFUSED, TEXT};
 use super::{Status, marks};
 use crate::math::{Aabb, forward};
+use crate::render_scene::Overlay;
 use crate::sim::Sim;
 use crate::sim::reach::Reach;
 use crate::sim::tape::Feature;
-use crate::snapshot::Overlay;
 
 const MEASURED: Color32 = Color32::from_rgb(36, 132, 255);
 const IN_REACH: Color32 = Color32::from_rgba_premultiplied(14, 96, 78, 110);
@@ -48,7 +48,7 @@ impl Annotations {
 
     pub fn paint(&mut self, status: &Status) -> Vec<Overlay> {
         let (sim, units) = (status.sim, status.settings.units);
-        let kept = sim.dollhouse.as_ref().map(|dollhouse| dollhouse.kept());
+        let kept = sim.dollhouse.as_ref().map(|dollhouse| dollhouse.section_box());
         let mut sketch =
             Sketch { sim, strokes: Strokes::seen_from(sim.eye.translation), labels: Vec::new(), kept };
         if let Some(shading) = status.shading.filter(|shading| shading.reach.body == sim.world.body) {
@@ -128,10 +128,14 @@ impl Sketch<'_> {
     fn is_in_sight(&self, point: Vec3) -> bool {
         let (world, eye) = (&self.sim.world, self.sim.eye.translation);
         match &self.sim.dollhouse {
-            Some(dollhouse) => point.y > world.storeys().floors[dollhouse.storey(world.storeys())] - 0.2,
-            None => {
-                world.space.is_clear(eye, point.move_towards(eye, 0.1), |part| world.movable(part).is_none())
+            Some(dollhouse) => {
+                point.y
+                    > world.scene.building.storeys[dollhouse.storey(&world.scene.building.storeys)].elevation
+                        - 0.2
             }
+            None => world
+                .spatial
+                .is_clear(eye, point.move_towards(eye, 0.1), |part| world.movable(part).is_none()),
         }
     }
 }

@@ -8,8 +8,8 @@ use egui::{Context, ImageData, RawInput, TextureId};
 use glam::{Affine3A, vec2, vec3};
 
 use super::theme;
-use crate::scene::Image;
-use crate::snapshot::{Overlay, OverlayVertex};
+use crate::model::Image;
+use crate::render_scene::{Overlay, OverlayVertex};
 
 pub struct Canvas {
     pub context: Context,
@@ -52,10 +52,11 @@ impl Canvas {
             Some(Overlay {
                 vertices: vertices.collect(),
                 indices: mesh.indices,
-                picture: self.pictures.get(&mesh.texture_id).cloned(),
+                texture: self.pictures.get(&mesh.texture_id).cloned(),
                 transform,
-                crop: [painted.clip_rect.min, painted.clip_rect.max].map(|corner| vec2(corner.x, corner.y)),
-                hidden_by_scene: false,
+                clip_rect: [painted.clip_rect.min, painted.clip_rect.max]
+                    .map(|corner| vec2(corner.x, corner.y)),
+                is_depth_tested: false,
             })
         });
         let overlays = overlays.collect();

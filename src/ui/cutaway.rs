@@ -8,10 +8,11 @@ use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles, vec3};
 use super::strokes::Strokes;
 use super::theme::{ACCENT, ALLOWED, REFUSED};
 use crate::math::{Aabb, affine};
+use crate::model::AlphaMode;
 use crate::plan::outline::{Section, fill, is_wall, lumps};
-use crate::scene::{Alpha, Scene};
+
+use crate::render_scene::Overlay;
 use crate::sim::Sim;
-use crate::snapshot::Overlay;
 
 const WALL: Color32 = Color32::from_rgb(58, 62, 70);
 const FURNITURE: Color32 = Color32::from_rgb(176, 160, 138);
@@ -27,7 +28,7 @@ const SHEET: f32 = 0.015;
 #[derive(Default)]
 pub struct Cutaway {
     /// The scene, its revision and the height that `caps` are for.
-    made_for: (Weak<Scene>, u64, f32),
+    made_for: (Weak<crate::model::Model>, u64, f32),
     caps: Vec<([Vec2; 4], Color32)>,
 }
 
@@ -36,7 +37,7 @@ impl Cutaway {
     pub fn paint(&mut self, sim: &Sim) -> [Overlay; 2] {
         let [mut under, mut over] = [(); 2].map(|()| Strokes::seen_from(sim.eye.translation));
         if let Some(dollhouse) = &sim.dollhouse {
-            let kept = dollhouse.kept();
+            let kept = dollhouse.section_box();
             if let Some((table, area)) = dollhouse.table.zip(dollhouse.play_area()) {
                 let to_scene = affine(&area)
                     * Affine3A::from_scale(Vec3::splat(table.scale))
@@ -59,7 +60,7 @@ impl Cutaway {
                     kept.extents().xz().length(),
                 );
             }
-            let ground = sim.world.storeys().floors[0].clamp(kept.mins.y, kept.maxs.y) - 0.03;
+            let ground = sim.world.scene.building.storeys[0].elevation.clamp(kept.mins.y, kept.maxs.y) - 0.03;
             draw_base(&mut under, &Aabb::new(kept.mins, kept.maxs.with_y(ground)));
             self.keep_up(sim, &kept);
             for (corners, colour) in &self.caps {
@@ -83,17 +84,18 @@ impl Cutaway {
     fn keep_up(&mut self, sim: &Sim, kept: &Aabb) {
         let (world, cut) = (&sim.world, kept.maxs.y);
         if (self.made_for.0.as_ptr(), self.made_for.1, self.made_for.2)
-            == (Arc::as_ptr(&world.scene), world.revision, cut)
+            == (Arc::as_ptr(&world.scene.building), world.revision, cut)
         {
             return;
         }
-        (self.made_for, self.caps) = ((Arc::downgrade(&world.scene), world.revision, cut), Vec::new());
+        (self.made_for, self.caps) =
+            ((Arc::downgrade(&world.scene.building), world.revision, cut), Vec::new());
         let mut faces = Vec::new();
         for lump in lumps(world, &Aabb::new(kept.mins.with_y(cut), kept.maxs), SMALLEST) {
-            let part = &world.scene.parts[lump.part];
+            let part = world.scene.part(lump.part);
             // A door may swing on, and glass has no thickness to show.
-            if part.owner.is_some_and(|owner| world.scene.objects[owner].is_door())
-                || world.scene.materials[part.material].alpha == Alpha::Blend
+            if part.owner.is_some_and(|owner| world.scene.object(owner).is_door())
+                || world.scene.material_of(lump.part).alpha == AlphaMode::Blend
             {
                 continue;
             }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use egui::{Grid, RichText, Ui, vec2};
 
 use super::theme::{self, QUIET};
-use crate::render::{PASSES, Stats, Timings};
+use crate::render::{DrawStats, GpuTimings, PASSES};
 
 /// What a frame cost.
 #[derive(Clone, Copy, Default)]
@@ -15,8 +15,8 @@ pub struct Figures {
     pub simulation: Duration,
     /// With culling.
     pub recording: Duration,
-    pub gpu: Option<Timings>,
-    pub stats: Stats,
+    pub gpu: Option<GpuTimings>,
+    pub stats: DrawStats,
     pub scale: f32,
     /// The runtime's hidden area is left out, and it is given the depth.
     pub is_masked: bool,

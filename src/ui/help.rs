@@ -3,7 +3,7 @@
 use egui::{Grid, RichText, Ui, vec2};
 
 use super::theme::{self, ACCENT};
-use crate::scene::Activity;
+
 use crate::settings::Keymap;
 
 type Rows = &'static [(&'static str, &'static str)];
@@ -58,11 +58,11 @@ const HOCKEY_IN_VR: Rows =
 const IN_VR: Rows =
     &[("Left menu or upper button", "Menu"), ("<help>", "Show or hide this"), ("<vr>", "Leave VR")];
 
-pub fn show(ui: &mut Ui, in_vr: bool, activity: Activity, keys: &Keymap) {
-    let [at_a_desk, in_a_headset] = match activity {
-        Activity::Walk => [WALKING, WALKING_IN_VR],
-        Activity::Rink => [RINK, RINK_IN_VR],
-        Activity::Hockey => [HOCKEY, HOCKEY_IN_VR],
+pub fn show(ui: &mut Ui, in_vr: bool, game: Option<crate::sim::GameKind>, keys: &Keymap) {
+    let [at_a_desk, in_a_headset] = match game {
+        None => [WALKING, WALKING_IN_VR],
+        Some(crate::sim::GameKind::Rink) => [RINK, RINK_IN_VR],
+        Some(crate::sim::GameKind::Hockey) => [HOCKEY, HOCKEY_IN_VR],
     };
     theme::card().show(ui, |ui| {
         ui.heading("roomwalk");

@@ -1,7 +1,7 @@
 //! The line at the bottom of the window. Keys are written as for [`crate::settings::Keymap::spell`].
 
 use super::Status;
-use crate::sim::{MOUSE, Storeys, Tool};
+use crate::sim::{MOUSE, Tool};
 
 const LONGEST_NAME: usize = 40;
 
@@ -9,7 +9,7 @@ const LONGEST_NAME: usize = 40;
 pub fn hint(status: &Status) -> Option<(String, &'static str)> {
     let (sim, mouse) = (status.sim, &status.sim.draggers[MOUSE]);
     let name = |object: usize| {
-        let name = &sim.world.scene.objects[object].name;
+        let name = &sim.world.scene.object(object).name;
         let shown: String = name.chars().filter(|c| !c.is_control()).take(LONGEST_NAME).collect();
         if name.chars().count() > LONGEST_NAME { shown + "…" } else { shown }
     };
@@ -31,7 +31,9 @@ pub fn hint(status: &Status) -> Option<(String, &'static str)> {
             ),
         },
         _ if let Some(dollhouse) = &sim.dollhouse => (
-            Storeys::name(dollhouse.storey(sim.world.storeys())),
+            sim.world.scene.building.storeys[dollhouse.storey(&sim.world.scene.building.storeys)]
+                .name
+                .clone(),
             "click to go there  ·  drag to orbit  ·  <storey_up>, <storey_down>, <up> and <down> move the cut  ·  <dollhouse> leaves",
         ),
         _ if !status.has_mouse => ("Click to look around".into(), "<help> shows the controls"),

@@ -6,7 +6,7 @@ use glam::{Affine3A, Vec3, vec3};
 use super::canvas::Canvas;
 use super::theme::CARD;
 use crate::math::{Pose, affine, looking};
-use crate::snapshot::Overlay;
+use crate::render_scene::Overlay;
 
 /// In points. Each is painted in a row of its own, which makes it an overlay of its own.
 const ROW: egui::Vec2 = vec2(300.0, 32.0);
@@ -44,7 +44,7 @@ impl Labels {
             }
         });
         for overlay in &mut overlays {
-            let i = ((overlay.crop[0].y / ROW.y).round() as usize).min(labels.len() - 1);
+            let i = ((overlay.clip_rect[0].y / ROW.y).round() as usize).min(labels.len() - 1);
             // Just above its point, so that it does not cover a short line.
             let (at, middle) = (labels[i].at, row(i).center_bottom() + vec2(0.0, 2.0));
             let (pose, distance) = match is_flat {

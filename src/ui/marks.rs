@@ -6,10 +6,10 @@ use glam::{Vec3, Vec3Swizzles, vec3};
 use super::strokes::Strokes;
 use super::theme::{ACCENT, ALLOWED, IDLE, REFUSED};
 use crate::math::forward;
-use crate::scene::Activity;
+
+use crate::render_scene::Overlay;
 use crate::sim::input::{RIGHT, Tracking};
 use crate::sim::{Body, Sim, TeleportArc};
-use crate::snapshot::Overlay;
 
 /// A ray that meets nothing fades out over this length.
 const RAY_LENGTH: f32 = 3.0;
@@ -101,16 +101,11 @@ pub fn contact_shadows(sim: &Sim) -> Overlay {
             marks.band([centre; 2], Vec3::Y, [0, 1].map(|end| radius * pair[end].0), colours, 20);
         }
     };
-    for (i, piece) in scene
-        .objects
-        .iter()
-        .enumerate()
-        .filter(|(_, piece)| piece.is_movable() && scene.activity != Activity::Walk)
-    {
+    for (i, piece) in scene.objects().enumerate().filter(|(_, piece)| piece.is_dynamic) {
         let (place, radius) = (sim.pose(i).translation, piece.bounds.half_extents().xz().element_sum() / 2.0);
-        let height = place.y - piece.home.translation.y;
+        let height = place.y - piece.authored_pose.translation.y;
         shade(
-            place.with_y(piece.home.translation.y + piece.bounds.mins.y),
+            place.with_y(piece.authored_pose.translation.y + piece.bounds.mins.y),
             radius,
             1.0 - height.abs() / (2.0 * radius),
         );

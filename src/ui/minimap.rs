@@ -8,10 +8,10 @@ use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles, vec2, vec3};
 use super::strokes::Strokes;
 use super::theme::CARD;
 use crate::math::{affine, looking};
-use crate::scene::Image;
+use crate::model::Image;
+use crate::render_scene::Overlay;
 use crate::sim::Sim;
 use crate::sim::input::{LEFT, Tracking};
-use crate::snapshot::Overlay;
 
 const HERE: Color32 = Color32::from_rgb(226, 84, 28);
 /// Its longer side over the hand, in metres.
@@ -48,7 +48,7 @@ impl Minimap {
         frame.face(&corners.map(|at| (at * (size + 0.024) - 0.012).extend(0.0)), CARD);
         sheet.face(&corners.map(|at| (at * size).extend(0.0)), Color32::WHITE);
         sheet.overlay.vertices.iter_mut().zip(corners).for_each(|(vertex, uv)| vertex.uv = uv);
-        sheet.overlay.picture = Some(self.picture.clone());
+        sheet.overlay.texture = Some(self.picture.clone());
 
         let here = ((sim.feet().xz() - self.corners[0]) / (self.corners[1] - self.corners[0]))
             .clamp(Vec2::ZERO, Vec2::ONE)
@@ -64,6 +64,6 @@ impl Minimap {
         );
         marker.ring(here.extend(0.0), Vec3::Z, [0.0, 0.03], Color32::WHITE);
         marker.ring(here.extend(0.0), Vec3::Z, [0.0, 0.022], HERE);
-        [frame, sheet, marker].map(|strokes| Overlay { transform, hidden_by_scene: false, ..strokes.overlay })
+        [frame, sheet, marker].map(|strokes| Overlay { transform, is_depth_tested: false, ..strokes.overlay })
     }
 }

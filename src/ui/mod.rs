@@ -31,7 +31,7 @@ pub use self::panel::HandPanel;
 pub use self::scoreboard::Scoreboard;
 pub use self::screen::Screen;
 pub use self::sign::Sign;
-use crate::light::Moment;
+use crate::light::TimeAndPlace;
 use crate::review::Review;
 use crate::settings::Settings;
 use crate::sim::Sim;
@@ -60,7 +60,7 @@ pub struct Status<'a> {
     pub shading: Option<&'a Shading>,
     pub minimap: Option<&'a Minimap>,
     pub figures: Option<Figures>,
-    pub moment: &'a Moment,
+    pub moment: &'a TimeAndPlace,
     /// How far the light has settled, while it does.
     pub settling: Option<f32>,
     pub notice: Option<&'a str>,

@@ -7,8 +7,8 @@ use super::canvas::Canvas;
 use super::theme::{ACCENT, CARD};
 use super::{Picks, Status, menu};
 use crate::math::{Pose, affine, forward, looking};
+use crate::render_scene::Overlay;
 use crate::sim::input::{LEFT, RIGHT, Tracking};
-use crate::snapshot::Overlay;
 
 const METRES_A_POINT: f32 = 0.001;
 /// The room that the menu is laid out in, in points. It stands on the middle of the bottom edge.

@@ -5,10 +5,10 @@ use glam::{Affine3A, Vec3, vec3};
 
 use super::canvas::Canvas;
 use super::theme::{ACCENT, QUIET};
+use crate::render_scene::Overlay;
 use crate::sim::Sim;
 use crate::sim::hockey::game::{Phase, WINNING_SCORE};
 use crate::sim::hockey::table::{FAR, NEAR};
-use crate::snapshot::Overlay;
 
 /// The board's face, in points of 2 mm, and the top left corner of it, just proud of the model's.
 const SIZE: egui::Vec2 = egui::vec2(350.0, 130.0);
@@ -49,6 +49,6 @@ impl Scoreboard {
             }
             write(SIZE.x / 2.0, SIZE.y / 2.0, &news, size, colour);
         });
-        overlays.into_iter().map(|overlay| Overlay { hidden_by_scene: true, ..overlay }).collect()
+        overlays.into_iter().map(|overlay| Overlay { is_depth_tested: true, ..overlay }).collect()
     }
 }

@@ -8,8 +8,8 @@ use super::hints::hint;
 use super::theme::{self, ACCENT, QUIET, pill};
 use super::{Picks, Status, figures, help, menu};
 use crate::math::forward;
+use crate::render_scene::Overlay;
 use crate::sim::MOUSE;
-use crate::snapshot::Overlay;
 
 const MARGIN: f32 = 20.0;
 /// The floor plan's longer side, in points, and the room that is left under it.
@@ -51,7 +51,7 @@ impl Screen {
             };
             if status.shows_help {
                 place("help", Align2::LEFT_TOP, &mut |ui| {
-                    help::show(ui, status.in_vr, status.sim.world.scene.activity, &status.settings.keys)
+                    help::show(ui, status.in_vr, status.sim.world.game, &status.settings.keys)
                 });
             }
             if status.page.is_some() && !status.in_vr {

@@ -6,7 +6,7 @@ use glam::{Affine3A, Vec3, vec3};
 use super::canvas::Canvas;
 use super::{Status, theme};
 use crate::math::{Pose, affine, heading, wrap_angle, yaw_pitch};
-use crate::snapshot::Overlay;
+use crate::render_scene::Overlay;
 
 const SIZE: egui::Vec2 = egui::vec2(400.0, 400.0);
 const METRES_A_POINT: f32 = 0.0016;

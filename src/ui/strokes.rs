@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use egui::Color32;
 use glam::{Vec2, Vec3};
 
-use crate::snapshot::{Overlay, OverlayVertex};
+use crate::render_scene::{Overlay, OverlayVertex};
 
 pub struct Strokes {
     pub overlay: Overlay,

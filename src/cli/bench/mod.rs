@@ -15,13 +15,14 @@ use super::shot::camera;
 use crate::app::Cast;
 use crate::catalogue::{CameraPath, Route, read_json};
 use crate::light::{Daylight, Lighting};
-use crate::math::{Pose, level, wrap_angle, yaw_of};
-use crate::platform::headless::{Headless, Values};
+use crate::math::{Pose, horizontal, wrap_angle, yaw_of};
+use crate::model::Standpoint;
+use crate::platform::headless::{Headless, PixelValues};
 use crate::render::PASSES;
-use crate::scene::{Placement, Scene};
+use crate::render_scene::{PosedModel, View};
+use crate::scene::Scene;
 use crate::sim::input::{Input, Mouse};
 use crate::sim::{Body, MOUSE, Sim};
-use crate::snapshot::{Posed, View};
 
 const FRAMES_A_VIEW: usize = 3;
 const EYES_APART: f32 = 0.064;
@@ -56,21 +57,23 @@ pub fn run(arguments: &Bench) -> Result<()> {
     };
     let (world, _) = super::load(&source)?;
     let (poses, fov) = cameras(&world.scene, path)?;
-    let points = route.iter().flat_map(|route| &route.points).map(|&point| world.scene.to_local(point));
+    let points =
+        route.iter().flat_map(|route| &route.points).map(|&point| world.scene.building.to_local(point));
     let points: Vec<_> = points.collect::<Result<_>>()?;
     ensure!(route.is_none() || points.len() > 1, "the route needs two points or more");
-    let start =
-        points.first().map_or(world.scene.start, |&feet| Placement { feet, yaw: yaw_of(points[1] - feet) });
-    let at_rest = (0..world.scene.objects.len()).map(|object| world.place(object)).collect();
+    let start = points
+        .first()
+        .map_or(world.scene.building.start, |&feet| Standpoint { feet, yaw: yaw_of(points[1] - feet) });
+    let at_rest = (0..world.scene.object_count()).map(|object| world.place(object)).collect();
     let mut sim = Sim::new(world, start)?;
 
     let (size, daylight) = (arguments.picture.size, Daylight::at(&arguments.drawing.moment()));
     let eyes: &[f32] = if arguments.stereo { &[-EYES_APART / 2.0, EYES_APART / 2.0] } else { &[0.0] };
     let lap = if route.is_some() { vec![sim.eye] } else { poses };
-    sim.world.scene.prepared();
+    sim.world.scene.building.prepared();
     let mut rig = Rig {
         lighting: Lighting::start(&sim.world.scene, daylight, lap[0].translation),
-        headless: Headless::new(&arguments.drawing.options(), size, eyes.len() as u32, Values::Display)?,
+        headless: Headless::new(&arguments.drawing.options(), size, eyes.len() as u32, PixelValues::Display)?,
         cast: Cast::load()?,
         at_rest,
         daylight,
@@ -81,7 +84,7 @@ pub fn run(arguments: &Bench) -> Result<()> {
     rig.headless.renderer.culler.is_off = arguments.no_culling;
     rig.view(&mut sim, &lap[0], lap[0].translation, false)?;
     let first_frame = started.elapsed();
-    rig.lighting.settle(&lap[0])?;
+    rig.lighting.wait_until_final(&lap[0])?;
     let light_time = started.elapsed();
     lap.iter().try_for_each(|pose| rig.view(&mut sim, pose, lap[0].translation, true).map(drop))?;
 
@@ -109,7 +112,7 @@ pub fn run(arguments: &Bench) -> Result<()> {
         "gpu_memory_mib": rig.headless.gpu.allocated_bytes() >> 20,
         "gpu_allocations": after[0] - before[0],
         "pipelines_built": after[1] - before[1],
-        "triangles": sim.world.scene.triangles,
+        "triangles": sim.world.scene.building.triangles,
         "size": size,
         "stereo": arguments.stereo,
         "msaa": rig.headless.renderer.samples,
@@ -133,16 +136,22 @@ impl Rig {
         let began = Instant::now();
         sim.update(&Input { dt: FRAME_S, ..Input::default() });
         let scene = &sim.world.scene;
-        self.lighting.follow(self.daylight, focus, |object| self.at_rest[object]);
+        self.lighting.request(&sim.world.scene, self.daylight, focus, |object| self.at_rest[object]);
         let mut snapshot = self
             .cast
             .snapshot(sim, self.lighting.advance(pose, if has_adapted { f32::MAX } else { FRAME_S }));
         // At rest, which is how the peer draws it.
-        snapshot.models[0] = Posed::new(scene, pose.translation, |object| self.at_rest[object]);
+        snapshot.models[0] =
+            PosedModel::new(&scene.building, pose.translation, |object| self.at_rest[object]);
         self.draw(began, pose, &snapshot)
     }
 
-    fn draw(&mut self, began: Instant, pose: &Pose, snapshot: &crate::snapshot::Snapshot) -> Result<Frame> {
+    fn draw(
+        &mut self,
+        began: Instant,
+        pose: &Pose,
+        snapshot: &crate::render_scene::RenderScene,
+    ) -> Result<Frame> {
         let views: Vec<_> = self
             .eyes
             .iter()
@@ -166,7 +175,9 @@ impl Rig {
             input.mouse.iter_mut().for_each(|mouse| mouse.left = sim.draggers[MOUSE].held().is_some());
             let began = Instant::now();
             sim.update(&input);
-            self.lighting.follow(self.daylight, sim.eye.translation, |object| sim.world.place(object));
+            self.lighting.request(&sim.world.scene, self.daylight, sim.eye.translation, |object| {
+                sim.world.place(object)
+            });
             let snapshot = self.cast.snapshot(sim, self.lighting.advance(&sim.eye, input.dt));
             frames.push(self.draw(began, &sim.eye, &snapshot));
             holding += usize::from(sim.draggers[MOUSE].held().is_some());
@@ -203,15 +214,15 @@ impl Rig {
 /// Looks at the largest thing within reach, and takes hold of it.
 fn pick_up(sim: &mut Sim) {
     let (world, eye) = (&sim.world, sim.eye.translation);
-    let in_reach = (0..world.scene.objects.len()).filter_map(|object| {
+    let in_reach = (0..world.scene.object_count()).filter_map(|object| {
         let (way, distance) = (world.bounds(object).center() - eye).normalize_and_length();
-        let hit = (distance < REACH).then(|| world.space.ray(eye, way, REACH, |_| true))??;
+        let hit = (distance < REACH).then(|| world.spatial.cast_ray(eye, way, REACH, |_| true))??;
         Some((world.bounds(world.movable(hit.part)?).volume(), way))
     });
     let Some((_, way)) = in_reach.max_by(|a, b| a.0.total_cmp(&b.0)) else { return };
     let look = Vec2::new(
         wrap_angle(yaw_of(way) - sim.camera.yaw),
-        way.y.atan2(level(way).length()) - sim.camera.pitch,
+        way.y.atan2(horizontal(way).length()) - sim.camera.pitch,
     );
     for mouse in [
         Mouse { look, ..Mouse::default() },
@@ -228,8 +239,8 @@ fn cameras(scene: &Scene, path: Option<CameraPath>) -> Result<(Vec<Pose>, f32)> 
     ensure!((1.0..=170.0).contains(&fov), "the path's fov_y_degrees is {fov}, and must be 1 to 170");
     let turned = |eighth| {
         Pose::new(
-            scene.start.feet + Vec3::Y * Body::STANDING.eye,
-            Vec3::Y * (scene.start.yaw + TAU * eighth as f32 / 8.0),
+            scene.building.start.feet + Vec3::Y * Body::STANDING.eye,
+            Vec3::Y * (scene.building.start.yaw + TAU * eighth as f32 / 8.0),
         )
     };
     let poses: Vec<_> = match path {

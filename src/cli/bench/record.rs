@@ -4,14 +4,14 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use crate::render::Stats;
+use crate::render::DrawStats;
 
 pub struct Frame {
     /// Until the device was idle.
     pub whole: Duration,
     /// Simulation, culling and recording.
     pub own: Duration,
-    pub stats: Stats,
+    pub stats: DrawStats,
 }
 
 pub fn rounded(value: f64) -> f64 {

@@ -1,6 +1,6 @@
 //! Compression, archives, instances and skins.
 
-use crate::scene::Part;
+use crate::model::Part;
 use std::io::{Cursor, Write};
 use std::path::PathBuf;
 
@@ -13,8 +13,8 @@ fn sample(name: &str) -> Vec<u8> {
     std::fs::read(PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("tests/data/compressed").join(name)).unwrap()
 }
 
-fn open(bytes: &[u8]) -> Result<Scene> {
-    from_bytes(bytes, None, &Options::default()).map(|imported| imported.scene)
+fn open(bytes: &[u8]) -> Result<Model> {
+    from_bytes(bytes, None, &ImportOptions::default()).map(|imported| imported.model)
 }
 
 fn zipped(files: &[(&str, &[u8])]) -> Vec<u8> {
@@ -46,14 +46,14 @@ fn floats(building: &mut Building, shape: &str, count: usize, values: &[f32]) ->
 
 #[test]
 fn draco_and_meshopt_give_the_same_surface_as_the_plain_file() {
-    let vertices = |scene: &Scene| -> Vec<(Vec3, Vec3, [u16; 4])> {
+    let vertices = |scene: &Model| -> Vec<(Vec3, Vec3, [u16; 4])> {
         let of_part = |part: &Part| {
             let mesh = &scene.meshes[part.mesh];
             let normals = mesh
-                .surface
+                .attributes
                 .iter()
                 .map(|point| Vec3::from_slice(&point.normal.map(|c| f32::from(c) / 32767.0)));
-            let all = mesh.points(&part.transform).zip(normals).zip(&mesh.surface);
+            let all = mesh.points(&part.transform).zip(normals).zip(&mesh.attributes);
             all.map(|((position, normal), point)| (position, normal, point.colour)).collect::<Vec<_>>()
         };
         scene.parts.iter().flat_map(of_part).collect()
@@ -105,12 +105,12 @@ fn a_zip_opens_its_topmost_model_with_textures_in_any_case() {
     let archive = zipped(&[
         ("__MACOSX/._a.gltf", b"junk"),
         ("house/old/deep/a.glb", b"junk"),
-        ("house/source/Scene.GLTF", &model),
+        ("house/source/Model.GLTF", &model),
         ("house/textures/böden a.ktx2", &sample("uastc.ktx2")),
     ]);
     let scene = open(&archive).unwrap();
     assert!(scene.triangles == 12 && scene.images[0].is_some());
-    assert!(matches!(&scene.warnings[..], [only] if only.contains("Scene.GLTF")), "{:?}", scene.warnings);
+    assert!(matches!(&scene.warnings[..], [only] if only.contains("Model.GLTF")), "{:?}", scene.warnings);
 
     let refusal = |bytes: &[u8]| format!("{:#}", open(bytes).err().unwrap());
     assert!(refusal(&zipped(&[("source/house.FBX", b"")])).contains("Blender"));
@@ -168,7 +168,7 @@ proptest! {
         let file = if name.ends_with("ktx2") { with_texture("KHR_texture_basisu", &data_uri(&bytes)).bytes() } else { bytes };
         if let Ok(scene) = open(&file) {
             for mesh in scene.meshes.iter() {
-                prop_assert!(mesh.surface.len() == mesh.positions.len());
+                prop_assert!(mesh.attributes.len() == mesh.positions.len());
                 prop_assert!(mesh.triangles.iter().flatten().all(|&vertex| (vertex as usize) < mesh.positions.len()));
             }
         }

@@ -8,13 +8,13 @@ use serde_json::{Value, json};
 
 use super::*;
 use crate::building::{Building, data_uri};
-use crate::scene::{Kind, Placement, Slot};
+use crate::model::{ObjectKind, Standpoint, TextureSlot};
 
-fn scene(building: &Building) -> Scene {
-    from_bytes(&building.bytes(), None, &Options::default()).unwrap().scene
+fn scene(building: &Building) -> Model {
+    from_bytes(&building.bytes(), None, &ImportOptions::default()).unwrap().model
 }
 
-fn names(scene: &Scene, movable: bool) -> Vec<&str> {
+fn names(scene: &Model, movable: bool) -> Vec<&str> {
     scene
         .objects
         .iter()
@@ -34,7 +34,10 @@ fn marks_override_guesses_and_names_are_made_unique() {
     building.table("Altar", [2.0, 0.0, 0.0], 0.5, 0.8);
     let scene = scene(&building);
     assert_eq!(names(&scene, true), ["Chair", "Chair (3)", "Chair (2)", "Rock", "Altar"]);
-    assert_eq!((scene.objects[3].kind, scene.objects[4].parts.len()), (Kind::Movable { floats: true }, 5));
+    assert_eq!(
+        (scene.objects[3].kind, scene.objects[4].parts.len()),
+        (ObjectKind::Movable { floats: true }, 5)
+    );
 }
 
 #[test]
@@ -58,7 +61,7 @@ fn survey_coordinates_stay_exact() {
     let at = DVec3::new(512_345.678, 210.123, -5_403_210.987);
     building.cube("Mug", [0.0; 3], 0.1)["translation"] = json!(at);
     let scene = scene(&building);
-    assert!(scene.to_scene(scene.objects[0].home.translation).distance(at) < 1e-5);
+    assert!(scene.to_scene(scene.objects[0].authored_pose.translation).distance(at) < 1e-5);
 }
 
 #[test]
@@ -80,7 +83,7 @@ fn strips_fans_sparse_and_quantized_data_are_read() {
         (scene.triangles, scene.meshes[0].corners(1), scene.meshes[1].corners(1)),
         (4, [b, d, c], [c, d, a])
     );
-    assert!(scene.meshes[0].surface.iter().all(|point| point.normal == [0, 0, 32767, 0]));
+    assert!(scene.meshes[0].attributes.iter().all(|point| point.normal == [0, 0, 32767, 0]));
 }
 
 #[test]
@@ -106,19 +109,20 @@ fn textures_are_read_from_under_the_models_folder_only_and_a_lost_one_is_a_warni
             building.texture(image::RgbaImage::new(1, 1));
         building.json["images"][0]["uri"] = uri.into();
         let saved_on_windows = [b"\xEF\xBB\xBF\r\n", &building.bytes()[..]].concat();
-        let scene = from_bytes(&saved_on_windows, Some(&folder), &Options::default()).unwrap().scene;
-        assert_eq!(scene.materials[0].texture(Slot::BaseColour).is_some(), warning.is_none(), "{uri}");
+        let scene = from_bytes(&saved_on_windows, Some(&folder), &ImportOptions::default()).unwrap().model;
+        assert_eq!(scene.materials[0].texture(TextureSlot::BaseColour).is_some(), warning.is_none(), "{uri}");
         assert!(warning.is_none_or(|warning| scene.warnings[0].contains(warning)), "{:?}", scene.warnings);
-        let allowing = Options { folders: vec![outside.path().into()], ..Options::default() };
+        let allowing =
+            ImportOptions { allowed_folders: vec![outside.path().into()], ..ImportOptions::default() };
         let imported = from_bytes(&saved_on_windows, Some(&folder), &allowing).unwrap();
-        assert_eq!(imported.scene.warnings.is_empty(), warning.is_none() || uri == "../secret.png", "{uri}");
+        assert_eq!(imported.model.warnings.is_empty(), warning.is_none() || uri == "../secret.png", "{uri}");
     }
 }
 
 #[test]
 fn limits_are_named() {
     let refusal = |building: &Building| {
-        format!("{:#}", from_bytes(&building.bytes(), None, &Options::default()).err().unwrap())
+        format!("{:#}", from_bytes(&building.bytes(), None, &ImportOptions::default()).err().unwrap())
     };
     let mut deep = Building::floor(1.0);
     (0..limits::DEPTH).for_each(|_| _ = deep.under(json!({})));
@@ -153,11 +157,11 @@ proptest! {
             let mut all = numbers(&mut building.json);
             **which.get_mut(&mut all) = wrong[value].clone();
         }
-        match from_bytes(&building.bytes(), None, &Options::default()) {
+        match from_bytes(&building.bytes(), None, &ImportOptions::default()) {
             Err(error) => prop_assert!(!error.to_string().is_empty()),
             Ok(imported) => {
                 use crate::sim::input::{Input, Mouse};
-                let mut sim = crate::sim::Sim::new(imported, Placement::default()).unwrap();
+                let mut sim = crate::sim::Sim::new(imported, Standpoint::default()).unwrap();
                 for left in [false, true, true, false, false] {
                     sim.update(&Input { dt: 0.1, walk: glam::Vec2::X, mouse: Some(Mouse { left, ..Mouse::default() }), ..Input::default() });
                 }

@@ -34,7 +34,7 @@ fn flat(more: &[Block]) -> Building {
     building
 }
 
-fn sizes(scene: &Scene, movable: bool) -> Vec<[i32; 3]> {
+fn sizes(scene: &Model, movable: bool) -> Vec<[i32; 3]> {
     let objects = scene.objects.iter().filter(|object| object.is_movable() == movable);
     objects.map(|object| (object.bounds.extents() * 100.0).round().as_ivec3().into()).collect()
 }
@@ -46,7 +46,7 @@ proptest! {
     fn a_flat_is_understood_in_any_unit_turned_any_way_with_either_axis_up(
         unit in 0..5usize, z_up: bool, yaw in 0.0..TAU, shift in -500.0..500.0f32,
     ) {
-        let (metres_per_unit, mut building) = (crate::scene::Units::NAMED[unit].1, flat(&[]));
+        let (metres_per_unit, mut building) = (crate::model::Units::NAMED[unit].1, flat(&[]));
         building.under(json!({"rotation": Quat::from_rotation_y(yaw), "translation": [shift, shift / 10.0, 0]}));
         let tipped = Quat::from_rotation_x(if z_up { TAU / 4.0 } else { 0.0 });
         let scene = scene(building.under(json!({"rotation": tipped, "scale": DVec3::splat(1.0 / metres_per_unit)})));
@@ -94,10 +94,13 @@ fn a_sky_dome_and_a_huge_ground_set_neither_scale_nor_start() {
     );
     building.block("Plane", [-2000.0, -0.3, -2000.0], [2000.0, -0.2, 2000.0]);
     building.under(json!({"scale": Vec3::splat(100.0)}));
-    let Imported { scene, space, .. } = from_bytes(&building.bytes(), None, &Options::default()).unwrap();
+    let Imported { model: scene, spatial: space, .. } =
+        from_bytes(&building.bytes(), None, &ImportOptions::default()).unwrap();
     assert_eq!((scene.units.name(), scene.bounds.maxs.y.round()), (Some("cm"), 900.0));
-    assert!(scene.start.feet.abs().cmplt(vec3(5.0, 0.01, 4.0)).all() && scene.core.extents().x < 11.0);
-    assert!(space.ray(Vec3::splat(50.0), Vec3::Y, 2000.0, |_| true).is_none());
+    assert!(
+        scene.start.feet.abs().cmplt(vec3(5.0, 0.01, 4.0)).all() && scene.building_bounds.extents().x < 11.0
+    );
+    assert!(space.cast_ray(Vec3::splat(50.0), Vec3::Y, 2000.0, |_| true).is_none());
 }
 
 #[test]
@@ -108,12 +111,13 @@ fn room_volumes_are_not_walls_but_panes_are() {
     building.block("Kitchen", [-4.0, 0.0, -4.0], [-2.0, 2.6, 4.0])["mesh"] = glass.into();
     building.block("IfcSpace/Hall", [-2.0, 0.0, -4.0], [-1.0, 2.6, 4.0]);
     building.block("Pane", [-4.5, 0.0, -2.0], [-4.49, 2.6, 2.0])["mesh"] = glass.into();
-    let Imported { scene, space, .. } = from_bytes(&building.bytes(), None, &Options::default()).unwrap();
-    let first = space.ray(vec3(-0.5, 1.0, 1.0), Vec3::NEG_X, 9.0, |_| true).unwrap();
+    let Imported { model: scene, spatial: space, .. } =
+        from_bytes(&building.bytes(), None, &ImportOptions::default()).unwrap();
+    let first = space.cast_ray(vec3(-0.5, 1.0, 1.0), Vec3::NEG_X, 9.0, |_| true).unwrap();
     assert!(
-        (first.point.x + 4.49).abs() < 1e-3 && scene.notes[0].starts_with("2 volumes"),
+        (first.point.x + 4.49).abs() < 1e-3 && scene.assumptions[0].starts_with("2 volumes"),
         "{:?}",
-        scene.notes
+        scene.assumptions
     );
 }
 
@@ -143,7 +147,7 @@ fn a_leaf_that_is_welded_to_its_frame_swings_alone_and_away_from_its_handle() {
     building.merged("b", &[jambs.as_flattened(), &[[[-0.02, 0.0, -0.44], [0.02, 2.04, 0.44]]]].concat());
     building.block("c", [-0.06, 1.0, -0.4], [0.06, 1.03, -0.3]);
     let scene = scene(&building);
-    let Kind::Door(leaf) = scene.objects[0].kind else { panic!("{:?}", names(&scene, true)) };
+    let ObjectKind::Door(leaf) = scene.objects[0].kind else { panic!("{:?}", names(&scene, true)) };
     // With its handle it is 0.12 m thick. The frame is 0.18 m.
     let door = &scene.objects[0];
     assert!(leaf.hinge.z > 0.43 && door.parts.len() == 2 && door.bounds.extents().x < 0.121, "{leaf:?}");
@@ -167,9 +171,11 @@ fn a_moulding_that_is_welded_to_leaf_and_frame_goes_with_the_leaf() {
 #[test]
 fn a_marked_point_makes_its_piece_movable() {
     let building = flat(&[[[4.7, 1.2, 1.0], [5.0, 1.6, 2.0]]]);
-    let options =
-        Options { marks: vec![DVec3::new(4.7, 1.4, 1.5), DVec3::new(1.0, 1.0, 3.0)], ..Options::default() };
-    let scene = from_bytes(&building.bytes(), None, &options).unwrap().scene;
+    let options = ImportOptions {
+        movable_points: vec![DVec3::new(4.7, 1.4, 1.5), DVec3::new(1.0, 1.0, 3.0)],
+        ..ImportOptions::default()
+    };
+    let scene = from_bytes(&building.bytes(), None, &options).unwrap().model;
     assert_eq!(sizes(&scene, true), [[30, 40, 100], [120, 74, 80]]);
 }
 
@@ -181,9 +187,11 @@ fn survey_coordinates_in_the_vertices_are_taken_out() {
     building.merged("Table", &table(2.5, -2.0).into_iter().map(far).collect::<Vec<_>>());
     let scene = scene(&building);
     assert!(scene.meshes.iter().flat_map(|mesh| &mesh.positions).all(|point| point.length() < 20.0));
-    assert!(scene.objects[0].home.translation.length() < 20.0);
+    assert!(scene.objects[0].authored_pose.translation.length() < 20.0);
     assert!(
-        scene.to_scene(scene.objects[0].home.translation).distance(DVec3::new(65_538.5, 0.0, -65_538.0))
+        scene
+            .to_scene(scene.objects[0].authored_pose.translation)
+            .distance(DVec3::new(65_538.5, 0.0, -65_538.0))
             < 0.01
     );
 }
@@ -214,17 +222,18 @@ fn a_solid_with_faces_wound_both_ways_is_made_whole() {
         });
         let mut building = Building::empty();
         building.triangles("Ceiling", &triangles.map(|triangle| triangle.map(corner)).collect::<Vec<_>>(), 0);
-        let scene = crate::import::from_bytes(&building.bytes(), None, &crate::import::Options::default())
-            .unwrap()
-            .scene;
+        let scene =
+            crate::import::from_bytes(&building.bytes(), None, &crate::import::ImportOptions::default())
+                .unwrap()
+                .model;
         let mesh = &scene.meshes[scene.parts[0].mesh];
         assert!(
-            mesh.pieces[0].is_solid && mesh.pieces[0].thickness.is_some_and(|thickness| thickness > 0.04),
+            mesh.islands[0].is_solid && mesh.islands[0].thickness.is_some_and(|thickness| thickness > 0.04),
             "{turned}"
         );
-        let faces_out = |(at, point): (&glam::Vec3, &crate::scene::SurfacePoint)| {
+        let faces_out = |(at, point): (&glam::Vec3, &crate::model::VertexAttributes)| {
             point.unit_normal().dot(*at - mesh.bounds.center()) > 0.0
         };
-        assert!(mesh.positions.iter().zip(&mesh.surface).all(faces_out), "{turned}");
+        assert!(mesh.positions.iter().zip(&mesh.attributes).all(faces_out), "{turned}");
     }
 }

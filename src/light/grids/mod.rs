@@ -6,13 +6,13 @@ use arrayvec::ArrayVec;
 use glam::{Affine3A, UVec2, Vec2, Vec3, uvec2};
 
 use self::walls::EDGES;
-use super::layout::{Sheet, WIDTH, shape_of};
+use super::layout::{AtlasChart, WIDTH, shape_of};
 use super::sites::{Site, Spread, Surface, link, patches};
 use super::tracer::kind;
 use super::world::World;
-use crate::math::{Groups, normal_matrix};
-use crate::scene::PartId;
-use crate::scene::prepared::Chart;
+use crate::math::{DisjointSets, normal_matrix};
+use crate::model::PartId;
+use crate::model::prepared::Chart;
 
 /// In metres. A site keeps this far from its chart's edge, where another surface begins.
 const INSET: f32 = 0.004;
@@ -28,7 +28,7 @@ struct Grid<'a> {
     part: PartId,
     chart: &'a Chart,
     sheet_number: usize,
-    sheet: &'a Sheet,
+    sheet: &'a AtlasChart,
     size: UVec2,
     transform: &'a Affine3A,
 }
@@ -58,7 +58,7 @@ pub fn surfaces(world: &World, part: PartId, chart: usize) -> ArrayVec<Surface, 
         sheet_number,
         sheet,
         size: sheet.size(),
-        transform: &scene.parts[part].transform,
+        transform: &scene.part(part).transform,
     };
     let points = grid.points();
     let sides = [(1.0, 0), (-1.0, sheet.back())].into_iter().take(if sheet.back() > 0 { 2 } else { 1 });
@@ -72,7 +72,7 @@ impl Grid<'_> {
 
     fn points(&self) -> Vec<Option<Point>> {
         let scene = &self.world.stage.scene;
-        let mesh = &scene.meshes[scene.parts[self.part].mesh];
+        let mesh = scene.mesh_of(self.part);
         let (metres, normals) = (
             Vec2::from(self.edges().map(Vec3::length)).max(Vec2::splat(1e-6)),
             normal_matrix(self.transform),
@@ -97,8 +97,9 @@ impl Grid<'_> {
                 if off_by < other.map_or(1.45, |other| other.off_by) {
                     let blend =
                         |values: [Vec3; 3]| glam::Mat3::from_cols(values[0], values[1], values[2]) * shares;
-                    let smooth = (normals * blend(vertices.map(|v| mesh.surface[v as usize].unit_normal())))
-                        .normalize_or(flat);
+                    let smooth = (normals
+                        * blend(vertices.map(|v| mesh.attributes[v as usize].unit_normal())))
+                    .normalize_or(flat);
                     let normal = if smooth.dot(flat) > 0.9 { smooth } else { flat };
                     let mut point = Some(Point {
                         position: self.transform.transform_point3(blend(local)),
@@ -140,7 +141,7 @@ impl Grid<'_> {
 
     /// Each with whether it is buried: covered by the building itself, so that it never comes to light.
     fn sites(&self, points: &[Option<Point>], side: f32) -> Vec<Option<(Site, bool)>> {
-        let is_fixed = self.world.stage.scene.parts[self.part].owner.is_none();
+        let is_fixed = self.world.stage.scene.part(self.part).owner.is_none();
         let site = |i: usize, place: &dyn Fn(&Point) -> Vec3| {
             let mut site = points[i].map(|point| Site::new(place(&point), point.normal * side, i))?;
             let is_under_cover =
@@ -173,12 +174,12 @@ impl Grid<'_> {
         let (width, height, sites) = (self.size.x as usize, self.size.y as usize, self.sites(points, side));
         let scene = &self.world.stage.scene;
         // A door's edge runs from one room to the next.
-        let is_cut = scene.parts[self.part].owner.is_none_or(|owner| scene.objects[owner].is_door());
+        let is_cut = scene.part(self.part).owner.is_none_or(|owner| scene.object(owner).is_door());
         let steps = [1, width];
         let mut links: Vec<_> =
             points.iter().map(|point| if point.is_some() { link::EXISTS } else { 0 }).collect();
         let mut crossings = vec![[None; 2]; points.len()];
-        let mut groups = Groups::new(points.len());
+        let mut groups = DisjointSets::new(points.len());
         for i in 0..points.len() {
             let at = [i % width, i / width];
             for axis in (0..2).filter(|&axis| at[axis] + 1 < [width, height][axis]) {
@@ -192,7 +193,7 @@ impl Grid<'_> {
                 if crossings[i][axis].is_none() {
                     links[i] |= link::ALONG[axis];
                     if (at[axis] + 1) % PATCH != 0 {
-                        groups.join(i, next);
+                        groups.union(i, next);
                     }
                 }
             }

@@ -39,7 +39,7 @@ pub fn connect() -> Result<EventLoop<()>> {
         ));
     }
     // winit panics where a keyboard library is missing.
-    let connected = guard::quietly(EventLoop::new);
+    let connected = guard::catch_panic(EventLoop::new);
     connected.with_context(|| format!("a library that the window needs is missing. {LIBRARIES}"))?.map_err(
         |error| {
             // winit's message starts with the place in its own source.

@@ -11,7 +11,7 @@ use openxr::{self as xr, SwapchainUsageFlags as Usage, sys};
 use super::runtime::Runtime;
 use super::{Session, VIEWS};
 use crate::gpu::{DISPLAY_FORMATS, Gpu, Image, ImageSpec, Use};
-use crate::render::{DEPTH_FORMAT, NEAR, Target, scaled};
+use crate::render::{DEPTH_FORMAT, NEAR, RenderTarget, scaled};
 
 pub struct Eyes {
     colour: Chain,
@@ -60,10 +60,10 @@ impl Eyes {
     }
 
     /// `draw` submits the picture, and leaves the images ready for drawing, as the runtime expects them.
-    pub fn draw(&mut self, scale: f32, draw: impl FnOnce(Target) -> Result<()>) -> Result<()> {
+    pub fn draw(&mut self, scale: f32, draw: impl FnOnce(RenderTarget) -> Result<()>) -> Result<()> {
         let (colour, depth) = (self.colour.acquire()?, self.depth.as_mut().map(Chain::acquire).transpose()?);
         self.size = scaled(colour.spec.size, scale);
-        draw(Target { colour, depth, size: self.size, hidden_area: None })?;
+        draw(RenderTarget { colour, depth, size: self.size, hidden_area: None })?;
         self.depth
             .iter_mut()
             .chain([&mut self.colour])

@@ -10,7 +10,7 @@ use openxr::{self as xr, sys};
 
 use super::{Session, VIEWS};
 use crate::math::Pose;
-use crate::snapshot::View;
+use crate::render_scene::View;
 
 /// A space's pose in `base` and, where the runtime knows it, its velocity. `None` if it is not tracked.
 pub fn space(
@@ -78,7 +78,7 @@ pub fn eyes(
     let [left, right] = views.map(|sys::View { pose, fov, .. }| {
         let edges = [vec2(fov.angle_left, fov.angle_down), vec2(fov.angle_right, fov.angle_up)];
         Some((
-            View { pose: pose_of(&pose)?, edges: edges.map(|angles| angles.map(f32::tan)) },
+            View { pose: pose_of(&pose)?, fov_tangents: edges.map(|angles| angles.map(f32::tan)) },
             xr::View { pose, fov },
         ))
     });

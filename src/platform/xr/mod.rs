@@ -17,10 +17,10 @@ use self::controllers::Controllers;
 use self::eyes::Eyes;
 pub use self::runtime::Runtime;
 use crate::gpu::Gpu;
-use crate::render::Target;
+use crate::render::RenderTarget;
+use crate::render_scene::View;
 use crate::sim::input::Tracking;
 use crate::sim::{Body, Touch};
-use crate::snapshot::View;
 use crate::ui::Action;
 
 type Session = xr::Session<xr::Vulkan>;
@@ -169,7 +169,7 @@ impl Headset {
         &mut self,
         frame: &Frame,
         [scale, world_scale]: [f32; 2],
-        draw: impl FnOnce(Target, &mut dyn FnMut() -> Result<[View; 2]>) -> Result<()>,
+        draw: impl FnOnce(RenderTarget, &mut dyn FnMut() -> Result<[View; 2]>) -> Result<()>,
     ) -> Result<()> {
         let Some(mut located) = self.views.filter(|_| frame.is_shown) else {
             return Ok(self.stream.end(frame.time, self.blend_mode, &[])?);
@@ -179,7 +179,7 @@ impl Headset {
             self.hidden_area = eyes::hidden_area(&self.session).ok().flatten();
         }
         self.eyes.draw(scale, |target| {
-            draw(Target { hidden_area: self.hidden_area.as_deref(), ..target }, &mut || {
+            draw(RenderTarget { hidden_area: self.hidden_area.as_deref(), ..target }, &mut || {
                 located = locate::eyes(&self.session, &self.stage, frame.time)?.unwrap_or(located);
                 Ok(located.map(|(view, _)| view))
             })

@@ -5,7 +5,7 @@ use std::f32::consts::FRAC_PI_2;
 use glam::{Quat, Vec3};
 
 use crate::math::{Aabb, Polygon, Pose, bounds_of, clip, yaw_of};
-use crate::scene::Object;
+use crate::model::Object;
 use crate::sim::hulls::Pieces;
 use crate::sim::world::World;
 
@@ -33,7 +33,7 @@ pub struct Side {
 
 impl Footprint {
     pub fn of(object: &Object, pieces: &Pieces) -> Self {
-        let upright = object.home.rotation;
+        let upright = object.authored_pose.rotation;
         let points: Vec<_> = pieces.iter().flatten().map(|&point| upright * point).collect();
         let around = |turn: f32| {
             let back = Quat::from_rotation_y(-turn);
@@ -102,14 +102,14 @@ impl Footprint {
         let (foot, tall) = (self.foot_at(pose), self.size().y.max(2.0 * LEDGE));
         self.sides(foot, self.yaw_at(pose)).into_iter().filter_map(move |Side { middle, outward, along }| {
             let is_solid = |part| world.stops_objects(part);
-            let ahead = world.space.ray(middle - outward * 0.01, outward, CLEARANCES[0], is_solid);
+            let ahead = world.spatial.cast_ray(middle - outward * 0.01, outward, CLEARANCES[0], is_solid);
             let range = ahead.map_or(CLEARANCES[0], |hit| hit.distance);
             let (base, (sideways, half)) = (middle.with_y(foot.y), along.normalize_and_length());
             let corners = [base - along + Vec3::Y * LEDGE, base + along + Vec3::Y * tall];
             let region =
                 bounds_of(corners.into_iter().flat_map(|at| [at - outward * 0.01, at + outward * range]));
             let (mut nearest, half) = (Vec3::Z * range, (half - 0.005).max(0.001));
-            world.space.triangles_in(&region, is_solid, |_, corners| {
+            world.spatial.triangles_in(&region, is_solid, |_, corners| {
                 let local =
                     corners.map(|at| at - base).map(|at| Vec3::new(at.dot(sideways), at.y, at.dot(outward)));
                 if local.iter().any(|at| at.z < nearest.z) {

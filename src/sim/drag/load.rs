@@ -2,7 +2,7 @@
 
 use super::sweep::Shape;
 use crate::math::Pose;
-use crate::scene::{Activity, ObjectId};
+use crate::model::ObjectId;
 use crate::sim::physics::{Motion, Physics};
 use crate::sim::world::World;
 
@@ -24,9 +24,9 @@ struct Member {
 
 impl Load {
     pub fn take(world: &mut World, physics: &mut Physics, object: ObjectId) -> Self {
-        let mut shape = Shape::new(world.scene.objects[object].bounds.center());
+        let mut shape = Shape::new(world.scene.object(object).bounds.center());
         let mut members = Vec::new();
-        if world.scene.activity != Activity::Walk {
+        if world.game.is_some() {
             return Self { object, is_guided: true, members, shape };
         }
         for member in physics.riders(world, object).into_iter().chain([object]) {

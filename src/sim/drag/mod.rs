@@ -17,7 +17,7 @@ use self::sliding::Sliding;
 use super::physics::Physics;
 use super::world::World;
 use crate::math::{Pose, forward};
-use crate::scene::ObjectId;
+use crate::model::ObjectId;
 
 /// In metres.
 const REACH: f32 = 60.0;
@@ -209,7 +209,7 @@ impl Dragger {
         let mut hold = Hold::begin(load, &pointer, in_hand.is_some(), aim.distance.unwrap_or(0.0), world);
         if slides && in_hand.is_none() && !hold.load.is_guided {
             let footprint =
-                Footprint::of(&world.scene.objects[object], &physics.hulls.of(&world.scene, object));
+                Footprint::of(world.scene.object(object), &physics.hulls.of(&world.scene, object));
             hold.grip =
                 Grip::Floor(Sliding::new(footprint, world.pose(object), &pointer.pose, hold.distance));
         }
@@ -226,10 +226,10 @@ fn pick(pointer: &Pointer, world: &World, in_other_hand: Option<ObjectId>) -> Ai
     };
     let free = |part| world.movable(part).filter(is_free);
     let hit = world
-        .space
-        .ray(pointer.pose.translation, forward(&pointer.pose), REACH, |part| world.stops_rays(part));
+        .spatial
+        .cast_ray(pointer.pose.translation, forward(&pointer.pose), REACH, |part| world.stops_rays(part));
     let touched = pointer.palm.and_then(|palm| {
-        let near = |point| world.space.nearest(point, TOUCH, |part| free(part).is_some());
+        let near = |point| world.spatial.nearest_part(point, TOUCH, |part| free(part).is_some());
         let nearest =
             [palm, pointer.pose.translation].into_iter().filter_map(near).min_by(|a, b| a.1.total_cmp(&b.1));
         nearest.and_then(|(part, _)| free(part)).or_else(|| world.surrounding(palm).filter(is_free))

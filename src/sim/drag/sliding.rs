@@ -5,8 +5,8 @@ use glam::Vec3;
 use super::Pointer;
 use super::footprint::{Footprint, LEDGE};
 use super::load::Load;
-use crate::math::{Pose, forward, level, pitch_of, wrap_angle, yaw_of};
-use crate::scene::Kind;
+use crate::math::{Pose, forward, horizontal, pitch_of, wrap_angle, yaw_of};
+use crate::model::ObjectKind;
 use crate::sim::world::World;
 
 const TURN_STEP: f32 = 15f32.to_radians();
@@ -51,13 +51,13 @@ impl Sliding {
     pub fn new(footprint: Footprint, pose: Pose, pointer: &Pose, distance: f32) -> Self {
         let (foot, to_grab) = (footprint.foot_at(&pose), forward(pointer) * distance);
         // A ray that is nearly level would throw a wardrobe across the room, so it drags a point lower down.
-        let to_point = to_grab.with_y(to_grab.y.min(-(0.2 * level(to_grab).length()).max(0.5)));
+        let to_point = to_grab.with_y(to_grab.y.min(-(0.2 * horizontal(to_grab).length()).max(0.5)));
         Self {
             clearances: Vec::new(),
             distance,
             dip: pitch_of(to_grab) - pitch_of(to_point),
             plane: pointer.translation.y + to_point.y,
-            offset: level(foot - pointer.translation - to_point),
+            offset: horizontal(foot - pointer.translation - to_point),
             foot,
             steps: (footprint.yaw_at(&pose) / TURN_STEP).round(),
             done: None,
@@ -96,10 +96,10 @@ impl Sliding {
         let slope = (self.dip - pitch_of(direction)).min(1.55).tan();
         let away =
             if slope > 0.0 { ((from.y - self.plane).max(0.1) / slope).min(FURTHEST) } else { FURTHEST };
-        let point = from + level(direction).normalize_or_zero() * away;
+        let point = from + horizontal(direction).normalize_or_zero() * away;
         let swing = wrap_angle(yaw_of(direction) - std::mem::replace(&mut self.heading, yaw_of(direction)));
         if pointer.rotate {
-            self.offset = level(self.foot - point);
+            self.offset = horizontal(self.foot - point);
             self.steps -= GEARING * swing / TURN_STEP;
         } else {
             self.foot = (point + self.offset).with_y(self.foot.y);
@@ -119,7 +119,7 @@ impl Sliding {
         let (foot, yaw) = self.snapped(world, now, self.foot.with_y(now.y), self.steps.round() * TURN_STEP);
         let wanted = self.footprint.pose(foot, yaw);
         let short_by = load.move_to(world, wanted);
-        if world.scene.objects[load.object].kind == (Kind::Movable { floats: true }) {
+        if world.scene.object(load.object).kind == (ObjectKind::Movable { floats: true }) {
             return;
         }
         if short_by > 1e-3 {
@@ -127,7 +127,7 @@ impl Sliding {
         }
         let pose = world.pose(load.object);
         let above = self.footprint.foot_at(&pose) + Vec3::Y * LEDGE;
-        match world.space.ray(above, Vec3::NEG_Y, LONGEST_DROP, |part| world.stops_objects(part)) {
+        match world.spatial.cast_ray(above, Vec3::NEG_Y, LONGEST_DROP, |part| world.stops_objects(part)) {
             Some(floor) if floor.distance < LEDGE + 1e-4 => {}
             Some(floor) => {
                 _ = load.move_to(world, pose.append_translation(Vec3::Y * (LEDGE - floor.distance)))
@@ -144,13 +144,13 @@ impl Sliding {
             let centre = now.with_y(side.middle.y);
             let range = side.middle.distance(centre) + now.distance(foot) + 2.0 * SNAP_GAP;
             let walls = [0.0, -0.7, 0.7].into_iter().filter_map(|share| {
-                world
-                    .space
-                    .ray(centre + side.along * share, side.outward, range, |part| world.is_building(part))
+                world.spatial.cast_ray(centre + side.along * share, side.outward, range, |part| {
+                    world.is_building(part)
+                })
             });
             let facing = walls.filter(|wall| wall.normal.dot(-side.outward) > SNAP_ANGLE.cos());
             let Some(wall) = facing.min_by(|a, b| a.distance.total_cmp(&b.distance)) else { continue };
-            let normal = level(wall.normal).normalize();
+            let normal = horizontal(wall.normal).normalize();
             let flush =
                 if self.is_snapped { yaw } else { yaw + wrap_angle(yaw_of(-normal) - yaw_of(side.outward)) };
             let gap = (self.footprint.sides(foot, flush)[i].middle - wall.point).dot(normal);

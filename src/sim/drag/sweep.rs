@@ -119,7 +119,7 @@ impl Shape {
             let mut triangles = Vec::new();
             for (i, piece) in self.pieces.iter().enumerate() {
                 let region = piece.swept(&turn, motion);
-                world.space.triangles_in(
+                world.spatial.triangles_in(
                     &region.translated(at),
                     |part| world.stops_objects(part),
                     |part, corners| {

@@ -14,8 +14,8 @@ use super::drag::{Dragger, Pointer};
 use super::input::{Hand, LEFT, Preferences, RIGHT, Tracking, Turning};
 use super::person::{Person, Stance};
 use super::world::World;
-use crate::math::{Pose, approach, heading, level, move_towards, wrap_angle, yaw_of};
-use crate::snapshot::Veil;
+use crate::math::{Pose, heading, horizontal, move_towards, smoothing_factor, wrap_angle, yaw_of};
+use crate::render_scene::ComfortFade;
 
 /// In radians a second.
 const SMOOTH_TURN: f32 = 100f32.to_radians();
@@ -128,8 +128,8 @@ impl Wearer {
         self.play_area(stance) * self.head
     }
 
-    pub fn veil(&self) -> Veil {
-        Veil {
+    pub fn comfort_fade(&self) -> ComfortFade {
+        ComfortFade {
             fade: self.fade.max(self.wall_fade),
             vignette: if self.vignette < 0.01 { 0.0 } else { self.vignette },
         }
@@ -214,7 +214,7 @@ impl Wearer {
         let is_turning = std::mem::take(&mut self.is_turning);
         let is_moving = walker.preferences.has_vignette && (is_walking || is_turning || self.is_seated());
         self.vignette +=
-            (f32::from(is_moving) - self.vignette) * approach(if is_moving { 10.0 } else { 5.0 }, dt);
+            (f32::from(is_moving) - self.vignette) * smoothing_factor(if is_moving { 10.0 } else { 5.0 }, dt);
         self.wall_fade = if self.is_seated() { 0.0 } else { self.darkness_in_walls(walker) };
         (walker.camera.yaw, walker.camera.pitch) = (wrap_angle(self.yaw + heading(self.head.rotation)), 0.0);
         has_changed
@@ -240,7 +240,7 @@ impl Wearer {
         let area = self.play_area(stance);
         let (pose, stick) = (area * hand.aim, past_dead_zone(hand.stick.unwrap_or_default()));
         let is_reachable = world
-            .space
+            .spatial
             .is_clear(self.eye(stance).translation, pose.translation, |part| world.is_building(part));
         Pointer {
             pose,
@@ -268,7 +268,7 @@ impl Wearer {
             self.yaw = yaw_of(-walker.stance().feet) - heading(self.head.rotation);
         }
         let (stance, follow) = (walker.stance(), walker.camera.follow);
-        let under_head = -level(self.head.translation).rotate_y(self.yaw);
+        let under_head = -horizontal(self.head.translation).rotate_y(self.yaw);
         self.out_of_sight_s = 0.0;
         self.anchor = Some(if walker.camera.is_third && self.seat.is_none() {
             let back = Vec3::Z.rotate_y(self.yaw + heading(self.head.rotation));
@@ -302,7 +302,7 @@ impl Wearer {
         };
         if let Some(Anchor::Body(offset)) = &mut self.anchor {
             // About the head, which stays where it is.
-            let head = level(self.head.translation);
+            let head = horizontal(self.head.translation);
             *offset += head.rotate_y(self.yaw) - head.rotate_y(self.yaw + turn);
             self.yaw += turn;
         } else {
@@ -333,8 +333,9 @@ impl Wearer {
             let hand = area * hand.aim;
             let arc = Arc::from(world, &hand);
             // A hand or head put through a wall does not take the body through it.
-            let is_reachable =
-                world.space.is_clear(self.own_side(walker), hand.translation, |part| world.is_building(part));
+            let is_reachable = world
+                .spatial
+                .is_clear(self.own_side(walker), hand.translation, |part| world.is_building(part));
             Arc { landing: arc.landing.filter(|_| is_reachable), ..arc }
         });
     }
@@ -342,7 +343,7 @@ impl Wearer {
     /// The body follows where it can. Where it cannot, the head leans on, and is never pushed back.
     fn bring_body_under_head(&mut self, walker: &mut Walker) {
         let to_head = |wearer: &Self, walker: &Walker| {
-            level(wearer.eye(&walker.stance()).translation - walker.stance().feet)
+            horizontal(wearer.eye(&walker.stance()).translation - walker.stance().feet)
         };
         let gap = to_head(self, walker);
         if gap.length() < 1e-4 {
@@ -361,11 +362,11 @@ impl Wearer {
 
     fn keep_figure_in_sight(&mut self, walker: &Walker, viewpoint: Vec3, follow: f32, dt: f32) {
         let (world, stance) = (walker.world, walker.stance());
-        let is_seen = world.space.is_clear(viewpoint, stance.eye(), |part| world.stops_cameras(part));
+        let is_seen = world.spatial.is_clear(viewpoint, stance.eye(), |part| world.stops_cameras(part));
         let is_walking = walker.person.achieved.length() > 0.1;
         self.out_of_sight_s =
             if is_seen { 0.0 } else { self.out_of_sight_s + if is_walking { dt } else { 0.0 } };
-        let is_far = level(stance.feet - viewpoint).length() > 1.4 * follow + 1.5
+        let is_far = horizontal(stance.feet - viewpoint).length() > 1.4 * follow + 1.5
             || (stance.eye().y - viewpoint.y).abs() > 1.8;
         if is_far || self.out_of_sight_s > 0.4 || follow != walker.camera.follow {
             self.relocate();
@@ -392,13 +393,13 @@ impl Wearer {
             return 1.0;
         }
         let (world, head) = (walker.world, self.eye(&walker.stance()).translation);
-        let wall = world.space.nearest(head, WALL_FADE[0], |part| world.is_building(part));
+        let wall = world.spatial.nearest_part(head, WALL_FADE[0], |part| world.is_building(part));
         wall.map_or(0.0, |(_, distance)| ((WALL_FADE[0] - distance) / (WALL_FADE[0] - WALL_FADE[1])).min(1.0))
     }
 
     fn is_on_own_side(&self, walker: &Walker) -> bool {
         let (world, head) = (walker.world, self.eye(&walker.stance()).translation);
-        world.space.is_clear(self.own_side(walker), head, |part| world.is_building(part))
+        world.spatial.is_clear(self.own_side(walker), head, |part| world.is_building(part))
     }
 
     /// A point in the open, which the head has not left by going through a wall.

@@ -26,7 +26,7 @@ impl Arc {
             let (from, to) = (points[i], at((i + 1) as f32 * SEGMENT_S));
             let (direction, length) = (to - from).normalize_and_length();
             let is_solid = |part| world.owner(part).is_none_or(|object| !world.is_carried(object));
-            let Some(hit) = world.space.ray(from, direction, length, is_solid) else {
+            let Some(hit) = world.spatial.cast_ray(from, direction, length, is_solid) else {
                 points.push(to);
                 continue;
             };

@@ -14,8 +14,8 @@ use super::camera::Camera;
 use super::drag::{Dragger, Touch};
 use super::sounds::{Noise, Sound};
 use super::world::World;
-use crate::math::{Pose, flat};
-use crate::scene::ObjectId;
+use crate::math::{Pose, on_ground};
+use crate::model::ObjectId;
 
 /// Takes in the table from end to end, and the scoreboard.
 pub const PITCH: f32 = -0.6;
@@ -82,12 +82,13 @@ impl Hockey {
             self.far_stroke = (self.game.table.mallets[FAR] - before[FAR]) / STEP_S;
             if let Some(Contact { mallet, at, speed }) = loudest.filter(|contact| contact.speed > 0.15) {
                 let noise = if mallet.is_some() { Noise::Strike } else { Noise::Rail };
-                sounds.push(Sound::new(noise, flat(at).with_y(height), speed / HARD_STRIKE));
+                sounds.push(Sound::new(noise, on_ground(at).with_y(height), speed / HARD_STRIKE));
                 was_struck |= mallet == Some(NEAR);
             }
             let noise = scorer.map(|scorer| if scorer == NEAR { Noise::GoalFor } else { Noise::GoalAgainst });
-            sounds
-                .extend(noise.map(|noise| Sound::new(noise, flat(self.game.table.puck).with_y(height), 1.0)));
+            sounds.extend(
+                noise.map(|noise| Sound::new(noise, on_ground(self.game.table.puck).with_y(height), 1.0)),
+            );
         }
         for dragger in draggers.iter_mut().filter(|dragger| was_struck && dragger.held().is_some()) {
             dragger.felt = Some(Touch::Bump);
@@ -106,7 +107,7 @@ impl Hockey {
         self.drawn_mallet = table.mallets[NEAR];
         for (object, at) in self.mallets.into_iter().zip(table.mallets).chain([(self.puck, table.puck)]) {
             // Rounding alone is not a move.
-            let at = flat(at).with_y(height);
+            let at = on_ground(at).with_y(height);
             if at.distance(world.pose(object).translation) > 1e-6 {
                 world.put(object, Pose::from_translation(at));
             }

@@ -4,7 +4,7 @@ use glam::{IVec2, Vec3};
 use rustc_hash::FxHashMap;
 
 use super::{CELL, Cells, Spot, WAYS};
-use crate::math::{Aabb, Groups, level, median};
+use crate::math::{Aabb, DisjointSets, horizontal, quantile};
 use crate::sim::body::{self, Body, HAIR};
 use crate::sim::world::World;
 
@@ -52,9 +52,9 @@ pub fn find(world: &World, floor: &Cells, region: &Aabb) -> Vec<Barrier> {
 
     let spots: Vec<_> = beyond.spots().collect();
     let beside = |cells: &Cells, spot: &Spot, way: IVec2| cells.find(spot.cell + way, spot.feet.y);
-    let mut places = Groups::new(spots.len());
+    let mut places = DisjointSets::new(spots.len());
     for (i, spot) in spots.iter().enumerate() {
-        WAYS.iter().filter_map(|&way| beside(&beyond, spot, way)).for_each(|other| places.join(i, other));
+        WAYS.iter().filter_map(|&way| beside(&beyond, spot, way)).for_each(|other| places.union(i, other));
     }
     let mut areas = vec![0.0; spots.len()];
     let is_inner =
@@ -73,10 +73,10 @@ pub fn find(world: &World, floor: &Cells, region: &Aabb) -> Vec<Barrier> {
             ))
         })
         .collect();
-    let mut openings = Groups::new(spots.len());
+    let mut openings = DisjointSets::new(spots.len());
     for &i in border.keys() {
         let near = (0..25).filter_map(|way| beside(&beyond, &spots[i], IVec2::new(way % 5 - 2, way / 5 - 2)));
-        near.filter(|other| border.contains_key(other)).for_each(|other| openings.join(i, other));
+        near.filter(|other| border.contains_key(other)).for_each(|other| openings.union(i, other));
     }
     let mut members: Vec<_> = border.keys().map(|&i| (openings.root(i), i)).collect();
     members.sort_unstable();
@@ -100,7 +100,7 @@ fn describe(world: &World, opening: &[Border]) -> Option<Barrier> {
     // The foot is still on the edge of a step down, so the floor is looked for straight under it too.
     let rise = |&Border { point, height_before, .. }: &Border| {
         let under =
-            world.space.ray(point + Vec3::Y * 0.05, Vec3::NEG_Y, 0.6, |part| world.bears_people(part));
+            world.spatial.cast_ray(point + Vec3::Y * 0.05, Vec3::NEG_Y, 0.6, |part| world.bears_people(part));
         under.map_or(0.0, |hit| (hit.point.y - height_before).abs()).max((point.y - height_before).abs())
     };
     let is_stair = rise(inner) > world.body.step.max(0.06);
@@ -119,7 +119,7 @@ fn describe(world: &World, opening: &[Border]) -> Option<Barrier> {
         edge.iter().map(|border| border.point).max_by(|a, b| a.distance(from).total_cmp(&b.distance(from)))
     };
     let ends = [furthest(centre)?, furthest(furthest(centre)?)?];
-    let rise = median(edge.iter().copied().map(rise), 0.5)?;
+    let rise = quantile(edge.iter().copied().map(rise), 0.5)?;
     (ends[0].distance(ends[1]) > 2.0 * CELL).then_some(Barrier { ends, obstacle: Obstacle::Step { rise } })
 }
 
@@ -128,7 +128,7 @@ fn neck(world: &World, point: Vec3) -> Option<[Vec3; 2]> {
     let (width, mut middle, mut ends) = (2.0 * world.body.radius, point, None);
     for _ in 0..12 {
         let mut near = Vec::new();
-        body::obstacles(world, middle, width, world.body.ducked, |_, at| near.push(level(at - middle)));
+        body::obstacles(world, middle, width, world.body.ducked, |_, at| near.push(horizontal(at - middle)));
         near.sort_by(|a, b| a.length().total_cmp(&b.length()));
         let first = *near.first()?;
         let second =

@@ -10,7 +10,7 @@ pub use self::barriers::{Barrier, Obstacle};
 use super::body::{self, Body, HAIR};
 use super::slide::{Limit, nearest_allowed};
 use super::world::World;
-use crate::math::{Aabb, flat, level};
+use crate::math::{Aabb, horizontal, on_ground};
 
 /// All in metres.
 pub const CELL: f32 = 0.05;
@@ -47,7 +47,7 @@ struct Spot {
 }
 
 fn middle(cell: IVec2) -> Vec3 {
-    flat((cell.as_vec2() + 0.5) * CELL)
+    on_ground((cell.as_vec2() + 0.5) * CELL)
 }
 
 impl Cells {
@@ -97,7 +97,7 @@ fn stand(world: &World, cell: IVec2, height: f32) -> Option<Spot> {
     let at = from.with_y(body::floor(world, from, step + HAIR)?);
     let mut limits = Vec::new();
     body::obstacles(world, at, radius + 1.5 * LEEWAY, ducked, |_, point| {
-        let (normal, distance) = level(at - point).normalize_and_length();
+        let (normal, distance) = horizontal(at - point).normalize_and_length();
         limits.push(Limit { normal, least: radius - distance - 1e-4 });
     });
     if limits.iter().any(|limit| limit.least > 1.5 * LEEWAY) || body::is_on_a_kerb(world, at) {
@@ -110,7 +110,7 @@ fn stand(world: &World, cell: IVec2, height: f32) -> Option<Spot> {
 impl Reach {
     /// Of the world's body, from the nearest place to `start` where it fits.
     pub fn find(world: &World, start: Vec3) -> Self {
-        let building = world.storeys().extent.add_half_extents(Vec3::splat(GROUNDS));
+        let building = world.scene.building.rooms_bounds.add_half_extents(Vec3::splat(GROUNDS));
         let near = Aabb::from_half_extents(start, Vec3::splat(FURTHEST));
         let region = Aabb::new(
             building.mins.min(start - 1.5).max(near.mins),
@@ -177,8 +177,8 @@ fn floor_near(world: &World, point: Vec3) -> Option<Vec3> {
     const RAMP: f32 = 0.05;
     let reach = world.body.step + RAMP;
     let hit = world
-        .space
-        .ray(point + Vec3::Y * reach, Vec3::NEG_Y, 2.0 * reach, |part| world.bears_people(part))?;
+        .spatial
+        .cast_ray(point + Vec3::Y * reach, Vec3::NEG_Y, 2.0 * reach, |part| world.bears_people(part))?;
     let is_sloped = hit.normal.y < 0.9999;
     (is_sloped || (hit.point.y - point.y).abs() <= world.body.step + HAIR).then_some(hit.point)
 }

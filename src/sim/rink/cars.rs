@@ -5,7 +5,7 @@
 use fastrand::Rng;
 use glam::{Vec2, vec2};
 
-use crate::math::{approach, move_towards, wrap_angle};
+use crate::math::{move_towards, smoothing_factor, wrap_angle};
 use crate::sim::STEP_S;
 
 /// From the middle of the floor to the barrier.
@@ -112,12 +112,12 @@ impl Car {
         let ahead = facing(self.yaw);
         let wanted = throttle * TOP_SPEED[usize::from(throttle < 0.0)];
         let push = if throttle == 0.0 { 0.6 } else { 2.0 } * ACCELERATION;
-        let slip = self.velocity.reject_from_normalized(ahead) * (1.0 - approach(GRIP, STEP_S));
+        let slip = self.velocity.reject_from_normalized(ahead) * (1.0 - smoothing_factor(GRIP, STEP_S));
         self.velocity = ahead * move_towards(self.velocity.dot(ahead), wanted, push * STEP_S) + slip;
     }
 
     fn turn(&mut self, wanted_spin: f32, rate: f32) {
-        self.spin += (wanted_spin - self.spin) * approach(rate, STEP_S);
+        self.spin += (wanted_spin - self.spin) * smoothing_factor(rate, STEP_S);
         self.yaw = wrap_angle(self.yaw + self.spin * STEP_S);
     }
 

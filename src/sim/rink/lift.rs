@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::cars::{Cars, Control};
-use crate::math::{flat, move_towards};
+use crate::math::{move_towards, on_ground};
 use crate::sim::{GRAVITY, STEP_S};
 
 /// A car this high is clear of the others.
@@ -28,7 +28,7 @@ impl Lift {
     }
 
     pub fn position(&self, on_floor: Vec2) -> Vec3 {
-        flat(on_floor + self.drift).with_y(self.height)
+        on_ground(on_floor + self.drift).with_y(self.height)
     }
 
     /// It goes straight up until it is clear, and only then follows the pointer.

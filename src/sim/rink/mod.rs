@@ -14,8 +14,8 @@ use super::camera::Camera;
 use super::drag::{Dragger, Touch};
 use super::sounds::{Noise, Sound};
 use super::world::World;
-use crate::math::{Aabb, Pose, flat, heading, level, wrap_angle};
-use crate::scene::ObjectId;
+use crate::math::{Aabb, Pose, heading, horizontal, on_ground, wrap_angle};
+use crate::model::ObjectId;
 
 /// The overview, as it opens: the distance from the middle of the floor, and the camera's pitch.
 const OVERVIEW: (f32, f32) = (13.5, -0.66);
@@ -59,19 +59,21 @@ impl Rink {
     pub fn new(world: &mut World, camera: &mut Camera) -> Self {
         let scene = world.scene.clone();
         let (mut cars, mut bodies) = (Vec::new(), Vec::new());
-        for (object, found) in scene.objects.iter().enumerate().filter(|(_, object)| object.is_movable()) {
+        for (object, found) in scene.objects().enumerate().filter(|(_, object)| object.is_movable()) {
             cars.push(Car::new(
-                found.home.translation.xz(),
-                heading(found.home.rotation),
-                scene.radius(object),
+                found.authored_pose.translation.xz(),
+                heading(found.authored_pose.rotation),
+                scene.building.radius(object),
             ));
-            let above_seat = found.home.transform_point(SEAT.with_y(found.bounds.maxs.y + 0.1));
-            let seat =
-                world.space.ray(above_seat, Vec3::NEG_Y, f32::MAX, |part| world.owner(part) == Some(object));
+            let above_seat = found.authored_pose.transform_point(SEAT.with_y(found.bounds.maxs.y + 0.1));
+            let seat = world
+                .spatial
+                .cast_ray(above_seat, Vec3::NEG_Y, f32::MAX, |part| world.owner(part) == Some(object));
             let eye_height = (seat.map_or(0.0, |seat| seat.point.y) + SEAT.y).clamp(0.9, 2.4);
             bodies.push(Body { object, eye_height, lift: Lift::default() });
         }
-        world.out_of_bounds = Some(Aabb::from_half_extents(Vec3::ZERO, flat(HALF_FLOOR + 0.5).with_y(2.0)));
+        world.out_of_bounds =
+            Some(Aabb::from_half_extents(Vec3::ZERO, on_ground(HALF_FLOOR + 0.5).with_y(2.0)));
         (camera.is_third, camera.follow_range, camera.pitch_range) =
             (true, OVERVIEW_DISTANCES, OVERVIEW_PITCHES);
         (camera.follow, camera.pitch) = OVERVIEW;
@@ -120,7 +122,7 @@ impl Rink {
         let driven = self.is_driven().then_some(self.chosen);
         for (i, (car, body)) in self.cars.all.iter_mut().zip(&mut self.bodies).enumerate() {
             if let Some(speed) = body.lift.fall() {
-                sounds.push(Sound::new(Noise::Bump, flat(car.position), speed / HARD_HIT));
+                sounds.push(Sound::new(Noise::Bump, on_ground(car.position), speed / HARD_HIT));
             }
             if body.lift.height == 0.0 && !body.lift.is_held() {
                 let stick = drive.clamp(Vec2::NEG_ONE, Vec2::ONE);
@@ -128,7 +130,7 @@ impl Rink {
             }
         }
         for Bump { car, other, at, speed } in self.cars.step().into_iter().filter(|bump| bump.speed > 0.3) {
-            sounds.push(Sound::new(Noise::Bump, flat(at).with_y(0.2), speed / HARD_HIT));
+            sounds.push(Sound::new(Noise::Bump, on_ground(at).with_y(0.2), speed / HARD_HIT));
             if self.is_riding && [Some(car), other].contains(&Some(self.chosen)) {
                 self.camera.hit((speed / HARD_HIT).min(1.0));
                 self.was_bumped = true;
@@ -212,7 +214,7 @@ impl Rink {
             return overview(camera);
         }
         let (car, eye) =
-            (self.pose(self.chosen), level(SEAT) + Vec3::Y * self.bodies[self.chosen].eye_height);
+            (self.pose(self.chosen), horizontal(SEAT) + Vec3::Y * self.bodies[self.chosen].eye_height);
         Shot { eye: car.transform_point(eye), target: car.transform_point(eye + GAZE) }
     }
 }

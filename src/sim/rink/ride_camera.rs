@@ -4,7 +4,7 @@
 
 use glam::{Vec3, vec3};
 
-use crate::math::{Pose, approach, looking, smoothstep};
+use crate::math::{Pose, looking, smoothing_factor, smoothstep};
 use crate::sim::STEP_S;
 
 /// For each second: during a change of view, and once it is over.
@@ -61,9 +61,9 @@ impl RideCamera {
     pub fn step(&mut self, goal: Shot) {
         let rate = SLOW * (FAST / SLOW).powf(smoothstep((self.since_change_s - CHANGE_S) / HANDOVER_S));
         self.since_change_s += STEP_S;
-        self.filtered = self.filtered.lerp(goal, approach(rate, STEP_S));
+        self.filtered = self.filtered.lerp(goal, smoothing_factor(rate, STEP_S));
 
-        self.shake *= 1.0 - approach(SHAKE_DECAY, STEP_S);
+        self.shake *= 1.0 - smoothing_factor(SHAKE_DECAY, STEP_S);
         self.shake_phase += STEP_S;
         if self.shake < 1e-4 {
             (self.shake, self.shake_phase) = (0.0, 0.0);

@@ -56,7 +56,8 @@ impl Tape {
 fn across(world: &World, origin: Vec3, direction: Vec3) -> Option<[Vec3; 2]> {
     let bounds_rooms =
         |part| world.movable(part).is_none() && world.stops_objects(part) && world.stops_rays(part);
-    let near = world.space.ray(origin, direction, REACH, bounds_rooms)?;
-    let far = world.space.ray(near.point + near.normal * SHORTEST, near.normal, REACH, bounds_rooms)?;
+    let near = world.spatial.cast_ray(origin, direction, REACH, bounds_rooms)?;
+    let far =
+        world.spatial.cast_ray(near.point + near.normal * SHORTEST, near.normal, REACH, bounds_rooms)?;
     Some([near.point, far.point])
 }

@@ -9,7 +9,7 @@ use rapier3d::parry::shape::Triangle;
 
 use crate::math::{Aabb, edges};
 use crate::sim::world::World;
-use crate::space::Hit;
+use crate::spatial_index::RayHit;
 
 /// In radians: how near the ray must pass.
 const PULL: f32 = 0.014;
@@ -63,11 +63,12 @@ pub fn along(world: &World, origin: Vec3, direction: Vec3, range: f32) -> Option
     let (u, v) = direction.any_orthonormal_pair();
     // Rays round the true one find the outline of a thing that it just misses.
     let around = [u, v, -u, -v, (u + v) * 0.7, (u - v) * 0.7, (v - u) * 0.7, (-u - v) * 0.7];
-    let cast =
-        |side: Vec3| world.space.ray(origin, (direction + side * 0.8 * PULL).normalize(), range, counts);
+    let cast = |side: Vec3| {
+        world.spatial.cast_ray(origin, (direction + side * 0.8 * PULL).normalize(), range, counts)
+    };
     let middle = cast(Vec3::ZERO);
     let is_nearer =
-        |hit: &Hit| middle.is_none_or(|middle| hit.distance < middle.distance * (1.0 - 4.0 * PULL));
+        |hit: &RayHit| middle.is_none_or(|middle| hit.distance < middle.distance * (1.0 - 4.0 * PULL));
     let mut in_front: Vec<_> = around.into_iter().filter_map(cast).filter(is_nearer).collect();
     in_front.sort_by(|a, b| a.distance.total_cmp(&b.distance));
     in_front.dedup_by(|a, b| a.part == b.part && a.normal.dot(b.normal) > 0.999);
@@ -86,15 +87,16 @@ pub fn along(world: &World, origin: Vec3, direction: Vec3, range: f32) -> Option
         })
         .collect();
     found.sort_by(|a, b| a.feature.cmp(&b.feature).then(miss(a).total_cmp(&miss(b))));
-    let is_seen = |snap: &Snap| world.space.is_clear(origin, snap.point.move_towards(origin, 0.004), counts);
+    let is_seen =
+        |snap: &Snap| world.spatial.is_clear(origin, snap.point.move_towards(origin, 0.004), counts);
     found.into_iter().find(is_seen).or(middle.map(|hit| Snap { point: hit.point, feature: Feature::Face }))
 }
 
 /// Those on the face that was hit. An edge gives its point that is nearest to `aimed`.
-fn features(world: &World, hit: &Hit, aimed: Vec3, reach: f32) -> Vec<Snap> {
+fn features(world: &World, hit: &RayHit, aimed: Vec3, reach: f32) -> Vec<Snap> {
     let mut near = Vec::new();
     let region = Aabb::from_half_extents(hit.point, Vec3::splat(reach));
-    world.space.triangles_in(
+    world.spatial.triangles_in(
         &region,
         |part| world.stops_rays(part),
         |_, corners| {

@@ -126,6 +126,6 @@ fn each_body_has_its_own_eye_height_at_the_desk_and_in_the_headset() {
         wearer.preferences = Preferences { is_seated: true, ..Preferences::default() };
         wearer.run(0.5);
         assert_near(wearer.sim.eye.translation, Vec3::Y * body.eye, 0.001);
-        assert_eq!(wearer.sim.veil().fade, 0.0);
+        assert_eq!(wearer.sim.comfort_fade().fade, 0.0);
     }
 }

@@ -1,7 +1,7 @@
 use std::f32::consts::PI;
 
 use super::*;
-use crate::math::{forward, level};
+use crate::math::{forward, horizontal};
 
 fn any_look() -> impl Strategy<Value = Vec2> {
     [-7.0f32..7.0, -2.0f32..2.0].prop_map(Vec2::from)
@@ -20,7 +20,7 @@ proptest! {
     #[test]
     fn turning_zooming_and_switching_never_flip_the_view_move_the_person_or_see_through_a_wall(
         moves in prop::collection::vec((any_look(), -4.0f32..4.0, prop::bool::weighted(0.15), any_frame()), 60),
-        feet in within(1.8).prop_map(level),
+        feet in within(1.8).prop_map(horizontal),
     ) {
         let mut sim = standing(&Building::room(2.0), feet);
         let feet = sim.feet();
@@ -31,7 +31,7 @@ proptest! {
             prop_assert!(sim.camera.yaw.abs() <= PI && (0.5..=10.0).contains(&sim.camera.follow));
             prop_assert!((rotation * Vec3::X).y.abs() < 1e-5 && (rotation * Vec3::Y).y > 0.01);
             prop_assert_eq!(sim.feet(), feet);
-            prop_assert!(level(eye).abs().max_element() < 1.9 && (0.1..2.5).contains(&eye.y), "{eye}");
+            prop_assert!(horizontal(eye).abs().max_element() < 1.9 && (0.1..2.5).contains(&eye.y), "{eye}");
         }
     }
 
@@ -64,7 +64,7 @@ proptest! {
         let mut sim = standing(&Building::floor(30.0), Vec3::ZERO);
         sim.update(&Input { toggle_view, ..looking_by(look) });
         sim.run(&walking(Vec2::Y), 1.0);
-        assert_near(sim.feet().normalize(), level(forward(&sim.eye)).normalize(), 1e-3);
+        assert_near(sim.feet().normalize(), horizontal(forward(&sim.eye)).normalize(), 1e-3);
     }
 }
 

@@ -1,7 +1,7 @@
 use glam::Quat;
 
 use super::*;
-use crate::math::{forward, level};
+use crate::math::{forward, horizontal};
 use crate::sim::input::LEFT;
 use crate::sim::{MOUSE, Touch};
 
@@ -108,7 +108,7 @@ proptest! {
             wearer.point(from, centre + aim);
             let risen = wearer.sim.pose_of("Stool").transform_point(Vec3::Y * 0.225) - centre;
             let clearance = wearer.sim.bounds_of("Stool").mins.y;
-            prop_assert!(level(risen).length() < 1e-3 && risen.y > -1e-3, "{risen}");
+            prop_assert!(horizontal(risen).length() < 1e-3 && risen.y > -1e-3, "{risen}");
             prop_assert!(clearance > -0.002 && (clearance < 0.002 || risen.y < 1e-3), "{clearance} {risen}");
         }
     }
@@ -205,7 +205,7 @@ fn each_hand_holds_its_own_thing_and_a_throw_carries_the_hands_speed() {
     wearer.run(0.1);
     let before = wearer.sim.pose_of("Mug").translation;
     wearer.run(0.1);
-    assert_near(level(wearer.sim.pose_of("Mug").translation - before), level(velocity) * 0.1, 0.01);
+    assert_near(horizontal(wearer.sim.pose_of("Mug").translation - before), horizontal(velocity) * 0.1, 0.01);
     wearer.run(5.0);
     assert!(wearer.sim.bounds_of("Mug").mins.y.abs() < 0.002);
 }
@@ -228,7 +228,7 @@ fn nobody_can_lift_themselves_on_what_they_hold() {
 fn everything_in_the_house_can_be_lifted_and_settles_where_it_stood() {
     let mut wearer = Wearer::new(built_in("house"));
     let (scene, mut faults) = (wearer.sim.world.scene.clone(), Vec::new());
-    for (i, object) in scene.objects.iter().enumerate().filter(|(_, object)| object.is_movable()) {
+    for (i, object) in scene.objects().enumerate().filter(|(_, object)| object.is_movable()) {
         let Sim { world, physics, .. } = &mut wearer.sim;
         let before = world.pose(i);
         let load = crate::sim::drag::Load::take(world, physics, i);
@@ -278,8 +278,8 @@ fn furniture_ground_against_the_house_for_a_long_time_never_works_its_way_into_i
             piece.iter().filter_map(move |&corner| {
                 let (way, length) = (pose.transform_point(corner) - middle).normalize_and_length();
                 world
-                    .space
-                    .ray(middle, way, length, |part| world.is_building(part))
+                    .spatial
+                    .cast_ray(middle, way, length, |part| world.is_building(part))
                     .map(|hit| (length - hit.distance) * -way.dot(hit.normal))
             })
         });

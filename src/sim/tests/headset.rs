@@ -1,7 +1,7 @@
 use glam::Quat;
 
 use super::*;
-use crate::math::{heading, level, wrap_angle, yaw_pitch};
+use crate::math::{heading, horizontal, wrap_angle, yaw_pitch};
 use crate::sim::input::LEFT;
 
 impl Wearer {
@@ -33,7 +33,7 @@ proptest! {
         for to in path {
             wearer.lean_to(to.with_y(1.6));
             assert_near(wearer.sim.eye.translation, to.with_y(1.6), 1e-3);
-            prop_assert_eq!(wearer.sim.veil().fade, 0.0);
+            prop_assert_eq!(wearer.sim.comfort_fade().fade, 0.0);
         }
     }
 
@@ -59,7 +59,7 @@ proptest! {
         wearer.teleport(yaw_pitch(yaw, pitch));
         let feet = wearer.sim.feet();
         prop_assert!(feet.y.abs() < 1e-4 && feet.x.abs() < 3.82 && (-3.82..0.82).contains(&feet.z), "{feet}");
-        prop_assert!((level(feet - Vec3::NEG_Z * 2.0).abs() - 0.8).max(Vec3::ZERO).length() > 0.18, "{feet}");
+        prop_assert!((horizontal(feet - Vec3::NEG_Z * 2.0).abs() - 0.8).max(Vec3::ZERO).length() > 0.18, "{feet}");
         assert_near(wearer.sim.eye.translation, feet + Vec3::Y * 1.6, 1e-4);
     }
 }
@@ -87,11 +87,11 @@ fn a_head_through_a_wall_sees_nothing_until_it_or_the_stick_brings_it_back() {
     let mut wearer = Wearer::new(standing(&Building::room(1.0), Vec3::ZERO));
     for (z, fade) in [(-0.8, 0.0), (-0.95, 1.0), (-0.5, 0.0), (-1.8, 1.0)] {
         wearer.lean_to(vec3(0.0, 1.6, z));
-        assert_eq!(wearer.sim.veil().fade, fade);
+        assert_eq!(wearer.sim.comfort_fade().fade, fade);
     }
     wearer.with(LEFT, |hand| hand.stick = Some(Vec2::NEG_Y));
     wearer.run(0.6);
-    assert!(wearer.sim.veil().fade == 0.0 && wearer.sim.eye.translation.z > -0.8);
+    assert!(wearer.sim.comfort_fade().fade == 0.0 && wearer.sim.eye.translation.z > -0.8);
 }
 
 #[test]
@@ -115,5 +115,5 @@ fn the_stick_walks_where_the_head_faces_even_looking_at_the_floor() {
     wearer.with(LEFT, |hand| hand.stick = Some(Vec2::Y));
     wearer.run(1.0);
     assert_near(wearer.sim.feet(), Vec3::NEG_Z.rotate_y(1.0) * 1.35, 0.03);
-    assert!(wearer.sim.veil().vignette > 0.9);
+    assert!(wearer.sim.comfort_fade().vignette > 0.9);
 }

@@ -1,7 +1,7 @@
 use glam::{Vec3Swizzles, vec2};
 
 use super::*;
-use crate::math::flat;
+use crate::math::on_ground;
 use crate::sim::hockey::game::{Game, Phase};
 use crate::sim::hockey::opponent::{Opponent, Skill};
 use crate::sim::hockey::table::{
@@ -39,8 +39,8 @@ fn as_drawn(sim: &Sim) -> Table {
 
 /// The cursor, as it is when it holds the mallet by the top of its handle and puts it at a place.
 fn cursor_at(sim: &Sim, place: Vec2, left: bool) -> Input {
-    let seen = sim.eye.inverse_transform_point(flat(place).with_y(0.95));
-    let cursor = Some(seen.xy() / -seen.z / (crate::snapshot::View::FOV_Y / 2.0).tan());
+    let seen = sim.eye.inverse_transform_point(on_ground(place).with_y(0.95));
+    let cursor = Some(seen.xy() / -seen.z / (crate::render_scene::View::FOV_Y / 2.0).tan());
     Input { mouse: Some(Mouse { cursor, left, ..Mouse::default() }), ..idle() }
 }
 
@@ -183,7 +183,7 @@ fn the_cursor_drags_the_mallet_on_the_table_within_its_half_with_no_lag() {
         (vec2(0.3, -0.6), vec2(0.3, 0.08)),
     ] {
         sim.update(&Input { dt: 0.027, ..cursor_at(&sim, to, true) });
-        assert_near(sim.pose_of("Near mallet").translation, flat(expected).with_y(0.8), 0.005);
+        assert_near(sim.pose_of("Near mallet").translation, on_ground(expected).with_y(0.8), 0.005);
     }
 }
 

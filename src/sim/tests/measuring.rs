@@ -28,9 +28,9 @@ impl Surveyor {
         let imported = course(&format!("{form}.glb"));
         let shift =
             if form == "map-coordinates" { DVec3::new(512_345.0, 210.0, -5_403_210.0) } else { DVec3::ZERO };
-        let middle = imported.scene.to_local(shift).unwrap();
+        let middle = imported.model.to_local(shift).unwrap();
         let mut wearer =
-            Wearer::new(Sim::new(imported, Placement { feet: middle + Vec3::Z * 3.0, yaw: 0.0 }).unwrap());
+            Wearer::new(Sim::new(imported, Standpoint { feet: middle + Vec3::Z * 3.0, yaw: 0.0 }).unwrap());
         wearer.sim.take_up(Tool::Tape);
         Self { wearer, middle }
     }

@@ -22,9 +22,9 @@ use super::Sim;
 use super::input::{Hand, Input, Mouse, Preferences, RIGHT, Tracking};
 use crate::building::Building;
 use crate::catalogue::Source;
-use crate::import::{self, Imported, Options};
+use crate::import::{self, ImportOptions, Imported};
 use crate::math::{Aabb, Pose, bounds_of, looking};
-use crate::scene::{ObjectId, Placement};
+use crate::model::{ObjectId, Standpoint};
 
 const FRAME: f32 = 1.0 / 60.0;
 
@@ -48,26 +48,29 @@ fn any_frame() -> impl Strategy<Value = f32> {
 }
 
 fn imported(building: &Building) -> Imported {
-    import::from_bytes(&building.bytes(), None, &Options::default()).unwrap()
+    import::from_bytes(&building.bytes(), None, &ImportOptions::default()).unwrap()
 }
 
 fn course(form: &str) -> Imported {
     import::from_file(
         &Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data").join(form),
-        &Options::default(),
+        &ImportOptions::default(),
     )
     .unwrap()
 }
 
 /// Facing -Z.
 fn standing(building: &Building, feet: Vec3) -> Sim {
-    Sim::new(imported(building), Placement { feet, yaw: 0.0 }).unwrap()
+    Sim::new(imported(building), Standpoint { feet, yaw: 0.0 }).unwrap()
 }
 
 fn built_in(name: &str) -> Sim {
-    let imported = Source::new(Path::new(name), Options::default()).load().unwrap();
-    let start = imported.scene.start;
-    Sim::new(imported, start).unwrap()
+    let imported = Source::new(Path::new(name), ImportOptions::default()).load().unwrap();
+    let start = imported.model.start;
+    let game = Source::new(Path::new(name), ImportOptions::default()).game();
+    let mut world = super::World::from(imported);
+    world.game = game;
+    Sim::new(world, start).unwrap()
 }
 
 fn idle() -> Input {
@@ -102,9 +105,7 @@ impl Sim {
         let scene = &self.world.scene;
         let pose = self.pose_of(name);
         let parts = scene.parts_at(self.object(name), &pose);
-        bounds_of(
-            parts.flat_map(|(part, at)| scene.meshes[scene.parts[part].mesh].points(&at).collect::<Vec<_>>()),
-        )
+        bounds_of(parts.flat_map(|(part, at)| scene.mesh_of(part).points(&at).collect::<Vec<_>>()))
     }
 }
 
@@ -158,7 +159,7 @@ impl Wearer {
     }
 
     fn held(&self, side: usize) -> Option<&str> {
-        self.sim.draggers[side].held().map(|object| self.sim.world.scene.objects[object].name.as_str())
+        self.sim.draggers[side].held().map(|object| self.sim.world.scene.object(object).name.as_str())
     }
 }
 

@@ -1,20 +1,20 @@
 use glam::{Vec3Swizzles, vec2};
 
 use super::*;
-use crate::math::{forward, heading, level, wrap_angle};
+use crate::math::{forward, heading, horizontal, wrap_angle};
+use crate::render_scene::View;
 use crate::sim::input::LEFT;
 use crate::sim::rink::SEAT_TURN_RATE;
 use crate::sim::rink::cars::{Car, HALF_FLOOR, SPIN_RATE};
 use crate::sim::{MOUSE, Noise, Touch};
-use crate::snapshot::View;
 
 fn plane(reach: f32) -> impl Strategy<Value = Vec2> {
     within(reach).prop_map(|point| point.xz())
 }
 
 fn rink_with(car: &Path) -> Sim {
-    let imported = Source::new(Path::new("rink"), Options::default()).with_car(car).load().unwrap();
-    let start = imported.scene.start;
+    let imported = Source::new(Path::new("rink"), ImportOptions::default()).with_car(car).load().unwrap();
+    let start = imported.model.start;
     Sim::new(imported, start).unwrap()
 }
 
@@ -29,7 +29,7 @@ fn assert_inside_and_apart(cars: &[Pose], radius: f32) {
         for other in
             cars[..i].iter().map(|other| other.translation).filter(|other| (other.y - car.y).abs() < 1.0)
         {
-            assert!(level(car - other).length() > 2.0 * radius - 2e-3, "{car} and {other}");
+            assert!(horizontal(car - other).length() > 2.0 * radius - 2e-3, "{car} and {other}");
         }
     }
 }
@@ -88,7 +88,7 @@ proptest! {
             let car = cars(&sim)[frames as usize % 8].translation + Vec3::Y * 0.4;
             sim.update(&cursor_on(&sim, car, true));
             for _ in 0..frames {
-                sim.update(&Input { dt, walk: place, ..cursor_on(&sim, crate::math::flat(place), true) });
+                sim.update(&Input { dt, walk: place, ..cursor_on(&sim, crate::math::on_ground(place), true) });
                 assert_inside_and_apart(&cars(&sim), 0.9);
             }
             sim.update(&Input { cancel, ..idle() });
@@ -169,9 +169,9 @@ fn the_overview_orbits_and_zooms_about_the_centre_and_the_canopy_never_hides_it(
         let (posed, world) = (sim.posed(), &sim.world);
         let hides = |part| {
             !world.stops_rays(part)
-                && world.owner(part).is_some_and(|object| posed.objects[object].opacity > 0.0)
+                && world.owner(part).is_some_and(|object| posed[0].objects[object].opacity > 0.0)
         };
-        assert!(world.space.is_clear(sim.eye.translation, Vec3::ZERO, hides));
+        assert!(world.spatial.is_clear(sim.eye.translation, Vec3::ZERO, hides));
     }
 }
 
@@ -194,7 +194,7 @@ fn the_camera_reaches_the_seat_at_rate_4_keeps_to_it_at_rate_50_and_shakes_on_a_
         (largest_shake, calm) = (largest_shake.max(shake), calm + usize::from(shake < 1e-3));
     }
     assert!((0.01..0.05).contains(&largest_shake) && calm > 400, "{largest_shake} {calm}");
-    assert!(sim.posed().objects.iter().all(|object| object.opacity == 1.0));
+    assert!(sim.posed()[0].objects.iter().all(|object| object.opacity == 1.0));
 }
 
 #[test]
@@ -240,7 +240,7 @@ fn any_model_can_be_the_car_and_gives_its_own_radius() {
         model.block("Box", [30.0, 5.0, 0.0], (vec3(30.0, 5.0, 0.0) + size).into());
         std::fs::write(&file, model.bytes()).unwrap();
         let mut sim = rink_with(file.path());
-        assert_eq!(sim.world.scene.warnings.len(), usize::from(radius == 0.75));
+        assert_eq!(sim.world.scene.building.warnings.len(), usize::from(radius == 0.75));
         assert!(sim.bounds_of("Car 1").mins.y.abs() < 1e-4);
         let mut furthest = 0.0f32;
         for _ in 0..3600 {
@@ -256,12 +256,15 @@ fn any_model_can_be_the_car_and_gives_its_own_radius() {
 fn the_cars_share_their_meshes_and_differ_in_paint() {
     let sim = built_in("rink");
     let scene = &sim.world.scene;
-    let parts = |name| scene.objects[sim.object(name)].parts.iter().map(|&part| &scene.parts[part]);
+    let parts = |name| scene.object(sim.object(name)).parts.iter().map(|&part| scene.part(part));
     assert!(parts("Car 1").zip(parts("Car 8")).all(|(a, b)| a.mesh == b.mesh));
     let differing: Vec<_> =
         parts("Car 1").zip(parts("Car 8")).filter(|(a, b)| a.material != b.material).collect();
     let [(a, b)] = differing[..] else { panic!("{} materials differ", differing.len()) };
-    assert_ne!(scene.materials[a.material].base_colour, scene.materials[b.material].base_colour);
+    assert_ne!(
+        scene.building.materials[a.material].base_colour,
+        scene.building.materials[b.material].base_colour
+    );
 }
 
 #[test]
@@ -281,7 +284,7 @@ fn in_a_headset_views_change_behind_a_fade_and_the_seat_is_level_slow_and_unshak
         wearer.sim.update(&Input { toggle_view, next_car, headset: Some(wearer.tracking), ..idle() });
         let (sim, eye) = (&wearer.sim, wearer.sim.eye);
         assert!((eye.rotation * Vec3::Y).y > 0.99999);
-        if sim.veil().fade < 1.0 {
+        if sim.comfort_fade().fade < 1.0 {
             assert!(
                 (eye.translation.y - before.translation.y).abs() < 1e-5
                     && eye.translation.distance(before.translation) < 0.1
@@ -293,7 +296,7 @@ fn in_a_headset_views_change_behind_a_fade_and_the_seat_is_level_slow_and_unshak
         }
         if (500..1700).contains(&frame) {
             assert_near(eye.translation, cars(sim)[1].translation + Vec3::Y * 1.15, 0.16);
-            assert!(sim.veil().vignette > 0.9);
+            assert!(sim.comfort_fade().vignette > 0.9);
         }
         bumps += usize::from(sim.draggers[LEFT].felt == Some(Touch::Bump));
     }

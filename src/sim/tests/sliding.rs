@@ -1,7 +1,7 @@
 use glam::Quat;
 
 use super::*;
-use crate::math::{heading, level};
+use crate::math::{heading, horizontal};
 use crate::sim::Tool;
 
 const HAND: Vec3 = vec3(0.0, 1.3, 1.5);
@@ -46,7 +46,7 @@ proptest! {
         let mug_on_table = |sim: &Sim| sim.pose_of("Table").inverse_transform_point(sim.pose_of("Mug").translation);
         let before = mug_on_table(&wearer.sim);
         for (place, turn) in moves {
-            wearer.slide_to(level(place));
+            wearer.slide_to(horizontal(place));
             wearer.flick(turn.into());
             let (pose, bounds) = (wearer.sim.pose_of("Table"), wearer.sim.bounds_of("Table"));
             assert_near(pose.rotation * Vec3::Y, Vec3::Y, 1e-4);

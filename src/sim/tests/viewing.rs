@@ -1,10 +1,10 @@
 use super::*;
 use crate::math::{heading, wrap_angle};
+use crate::render_scene::View;
 use crate::sim::input::Turning;
-use crate::snapshot::View;
 
 fn in_the_hall() -> Sim {
-    Sim::new(course("course.glb"), Placement { feet: Vec3::Z * 3.0, yaw: 0.0 }).unwrap()
+    Sim::new(course("course.glb"), Standpoint { feet: Vec3::Z * 3.0, yaw: 0.0 }).unwrap()
 }
 
 fn with_cursor(cursor: Vec2, left: bool) -> Input {
@@ -14,15 +14,22 @@ fn with_cursor(cursor: Vec2, left: bool) -> Input {
 #[test]
 fn the_storeys_are_the_floors_of_rooms_and_not_roofs_or_trees() {
     assert_eq!(
-        in_the_hall().world.storeys().floors.iter().map(|floor| (floor * 100.0).round()).collect::<Vec<_>>(),
+        in_the_hall()
+            .world
+            .scene
+            .building
+            .storeys
+            .iter()
+            .map(|storey| (storey.elevation * 100.0).round())
+            .collect::<Vec<_>>(),
         [0.0, 285.0]
     );
     let house = built_in("house");
-    let storeys = house.world.storeys();
+    let building = &house.world.scene.building;
     assert!(
-        storeys.floors.len() == 2 && storeys.extent.extents().max_element() < 18.0,
+        building.storeys.len() == 2 && building.rooms_bounds.extents().max_element() < 18.0,
         "{:?}",
-        storeys.extent
+        building.rooms_bounds
     );
 }
 
@@ -60,7 +67,7 @@ fn in_a_headset_the_dollhouse_stands_still_on_a_table_and_the_trigger_goes_into_
     let hand = vec3(0.2, 1.4, -0.5);
     wearer.with(RIGHT, |right| right.aim = looking(hand, in_the_room - hand));
     wearer.with(RIGHT, |right| right.trigger = true);
-    assert!(wearer.sim.veil().fade > 0.9);
+    assert!(wearer.sim.comfort_fade().fade > 0.9);
     wearer.run(0.5);
     assert_near(wearer.sim.eye.translation, goal.with_y(1.6), 0.05);
     assert_eq!((wearer.sim.scale(), wearer.held(RIGHT)), (1.0, None));
@@ -73,7 +80,7 @@ fn a_camera_in_the_file_gives_its_own_view_until_the_person_walks_on() {
         serde_json::json!([{"type": "perspective", "perspective": {"yfov": 1, "znear": 0.1}}]);
     building.root(serde_json::json!({"name": "Low", "camera": 0, "translation": camera.translation, "rotation": camera.rotation}));
     let mut sim = standing(&building, Vec3::ZERO);
-    let found = sim.world.scene.cameras[0].clone();
+    let found = sim.world.scene.building.cameras[0].clone();
     sim.look_through(&found.pose);
     sim.run(&idle(), 0.5);
     assert_near(sim.eye.translation, camera.translation, 1e-3);
@@ -92,6 +99,6 @@ fn turning_and_the_vignette_follow_the_settings() {
         wearer.tracking.hands[RIGHT].as_mut().unwrap().stick = Some(Vec2::NEG_X);
         wearer.run(0.5);
         assert!((wrap_angle(heading(wearer.sim.eye.rotation)).to_degrees() - degrees).abs() < 0.1);
-        assert_eq!(wearer.sim.veil().vignette > 0.5, has_vignette && turning == Turning::Smooth);
+        assert_eq!(wearer.sim.comfort_fade().vignette > 0.5, has_vignette && turning == Turning::Smooth);
     }
 }

@@ -1,7 +1,7 @@
 use serde_json::json;
 
 use super::*;
-use crate::math::{heading, level, wrap_angle, yaw_of};
+use crate::math::{heading, horizontal, wrap_angle, yaw_of};
 use crate::sim::{Figure, Noise};
 
 /// Open treads that climb towards -Z from z = 0, to a landing.
@@ -35,7 +35,7 @@ proptest! {
         for (wish, dt, [jog, toggle_flight]) in moves {
             let look = Some(Mouse { look: Vec2::X * wish.y * 0.3, ..Mouse::default() });
             sim.update(&Input { dt, walk: Vec2::new(wish.x, wish.z), rise: wish.y.signum(), jog, toggle_flight, mouse: look, ..idle() });
-            prop_assert!(level(sim.feet()).abs().max_element() <= 1.3002, "{}", sim.feet());
+            prop_assert!(horizontal(sim.feet()).abs().max_element() <= 1.3002, "{}", sim.feet());
             prop_assert!(sim.feet().y > -1e-4 && sim.eye.translation.y < 2.55, "{}", sim.feet());
         }
     }
@@ -161,15 +161,15 @@ fn a_start_inside_furniture_or_over_nothing_is_no_trap() {
 
     let mut sim = standing(&building, vec3(20.0, 0.0, 0.0));
     sim.run(&idle(), 2.0);
-    assert_near(sim.feet(), sim.world.scene.start.feet, 1e-4);
+    assert_near(sim.feet(), sim.world.scene.building.start.feet, 1e-4);
 }
 
 #[test]
 fn the_figure_faces_the_way_it_moves_and_keeps_a_foot_on_the_ground() {
-    let figure = import::from_bytes(crate::catalogue::FIGURE, None, &Options::default()).unwrap().scene;
+    let figure = import::from_bytes(crate::catalogue::FIGURE, None, &ImportOptions::default()).unwrap().model;
     let [hips, left, right] =
         ["Hips", "Left foot", "Right foot"].map(|name| figure.object_named(name).unwrap());
-    let ankle = figure.objects[left].home.translation.y;
+    let ankle = figure.objects[left].authored_pose.translation.y;
     let figure = Figure::new(figure).unwrap();
     let mut sim = standing(&Building::floor(20.0), Vec3::ZERO);
     sim.update(&Input { toggle_view: true, ..idle() });
@@ -192,14 +192,14 @@ fn the_figure_faces_the_way_it_moves_and_keeps_a_foot_on_the_ground() {
 
 #[test]
 fn the_house_tour_arrives_at_slow_and_fast_frame_rates_and_disturbs_nothing() {
-    let tour = Source::new(Path::new("house"), Options::default()).tour().unwrap().unwrap();
+    let tour = Source::new(Path::new("house"), ImportOptions::default()).tour().unwrap().unwrap();
     for rate in [8.0, 144.0] {
         let mut sim = built_in("house");
         for point in &tour.points {
             assert!(sim.walk_to(point.as_vec3(), 1.0 / rate), "stuck at {} before {point}", sim.feet());
         }
-        let mut objects = sim.world.scene.objects.iter().enumerate();
-        assert!(objects.all(|(i, object)| !object.is_movable() || sim.pose(i) == object.home));
+        let mut objects = sim.world.scene.objects().enumerate();
+        assert!(objects.all(|(i, object)| !object.is_movable() || sim.pose(i) == object.authored_pose));
     }
 }
 
@@ -210,7 +210,7 @@ fn steps_and_doors_are_heard_where_they_happen() {
     for frame in 0..480 {
         sim.update(&walking(if frame < 360 { Vec2::Y } else { Vec2::ZERO }));
         heard.extend(
-            sim.sounds.iter().map(|sound| (sound.noise, level(sound.position - sim.feet()).length())),
+            sim.sounds.iter().map(|sound| (sound.noise, horizontal(sound.position - sim.feet()).length())),
         );
     }
     let (steps, doors): (Vec<_>, Vec<_>) = heard.into_iter().partition(|(noise, _)| *noise == Noise::Step);

@@ -11,8 +11,8 @@ use self::rows::{Rows, choice, link};
 use super::browser::Purpose;
 use super::{Action, Keystroke, Status};
 use crate::catalogue::BUILT_IN;
-use crate::light::Dial;
-use crate::scene::Activity;
+use crate::light::SunControl;
+
 use crate::settings::Control;
 
 /// A number is the page of a list.
@@ -59,7 +59,7 @@ pub fn show(ui: &mut Ui, status: &Status, picks: &mut Picks) {
 }
 
 fn main(rows: &mut Rows, status: &Status) {
-    let (camera, activity) = (&status.sim.camera, status.sim.world.scene.activity);
+    let (camera, game) = (&status.sim.camera, status.sim.world.game);
     rows.caption("Scene");
     let scenes: Vec<_> = status.scenes.iter().enumerate().collect();
     // The built-in scenes share a row, and a file has the next to itself.
@@ -73,7 +73,7 @@ fn main(rows: &mut Rows, status: &Status) {
         link("Sun", Page::Sun),
         link("Settings", Page::Settings),
     ]);
-    if activity == Activity::Walk {
+    if game.is_none() {
         rows.caption("Review");
         rows.row([
             link("Arrange", Page::Arrange),
@@ -87,15 +87,18 @@ fn main(rows: &mut Rows, status: &Status) {
         ]);
     }
     rows.caption("Camera");
-    let labels =
-        if activity == Activity::Rink { ["Ride", "Watch"] } else { ["First person", "Third person"] };
+    let labels = if game == Some(crate::sim::GameKind::Rink) {
+        ["Ride", "Watch"]
+    } else {
+        ["First person", "Third person"]
+    };
     rows.row(labels.into_iter().zip([false, true]).map(|(label, is_third)| {
         match camera.is_third == is_third {
             true => link(label, Page::Main).on(true),
             false => choice(label, Action::ToggleView),
         }
     }));
-    if activity == Activity::Rink {
+    if game == Some(crate::sim::GameKind::Rink) {
         rows.row([choice("Next car", Action::NextCar), choice("Other shape", Action::SwapCars)]);
     } else {
         rows.stepper("Follow", format!("Follow at {:.1} m", camera.follow), |steps| {
@@ -111,8 +114,8 @@ fn main(rows: &mut Rows, status: &Status) {
 
 fn sun(rows: &mut Rows, status: &Status) {
     rows.caption("Sun");
-    for dial in Dial::ALL {
-        rows.stepper(&format!("{dial:?}"), status.moment.reading(dial), |steps| Action::TurnSun(dial, steps));
+    for dial in SunControl::ALL {
+        rows.stepper(&format!("{dial:?}"), status.moment.label(dial), |steps| Action::TurnSun(dial, steps));
     }
     rows.back(Page::Main);
 }

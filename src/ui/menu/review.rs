@@ -2,10 +2,10 @@
 
 use super::Page;
 use super::rows::{Choice, Rows, choice, link};
+use crate::model::Units;
 use crate::review::{Edit, Subject};
-use crate::scene::Units;
 use crate::settings::Change;
-use crate::sim::{Body, Storeys, Tool};
+use crate::sim::{Body, Tool};
 use crate::ui::browser::Purpose;
 use crate::ui::{Action, Product, Status};
 
@@ -29,7 +29,7 @@ pub fn arrange(rows: &mut Rows, status: &Status) {
     rows.caption("Move furniture");
     rows.row([tool("Freely", Tool::Drag, status), tool("Along the floor", Tool::Slide, status)]);
     let selected = status.sim.selected.filter(|&object| world.place(object).is_some());
-    rows.caption(selected.map_or("Pick a thing up to choose it", |object| &world.scene.objects[object].name));
+    rows.caption(selected.map_or("Pick a thing up to choose it", |object| &world.scene.object(object).name));
     let is_added = selected.is_some_and(|object| world.scene.is_added(object));
     rows.row([
         edit("Duplicate", Edit::Duplicate(Subject::Selected)).only_if(selected.is_some()),
@@ -92,10 +92,10 @@ pub fn views(rows: &mut Rows, status: &Status, page: usize) {
 pub fn dollhouse(rows: &mut Rows, status: &Status) {
     rows.caption("Dollhouse");
     if let Some(dollhouse) = &status.sim.dollhouse {
-        let storeys = status.sim.world.storeys();
+        let storeys = &status.sim.world.scene.building.storeys;
         let storey = dollhouse.storey(storeys);
-        let height = status.settings.units.length((dollhouse.cut - storeys.floors[storey]).max(0.0));
-        rows.stepper("Storey", Storeys::name(storey), Action::ChangeStorey);
+        let height = status.settings.units.length((dollhouse.cut - storeys[storey].elevation).max(0.0));
+        rows.stepper("Storey", storeys[storey].name.clone(), Action::ChangeStorey);
         rows.stepper("Cut", format!("Cut at {height}"), Action::RaiseCut);
         rows.note("Point at a floor in the model to go there.");
     }
@@ -148,7 +148,7 @@ pub fn layouts(rows: &mut Rows, status: &Status, page: usize) {
 }
 
 pub fn reading(rows: &mut Rows, status: &Status) {
-    let (reading, units) = (&status.review.layout.shown().reading, status.sim.world.scene.units);
+    let (reading, units) = (&status.review.layout.shown().reading, status.sim.world.scene.building.units);
     rows.caption("The model's unit");
     let named = Units::NAMED.map(|(name, metres)| {
         edit(name, Edit::SetUnit(Some(metres))).on(reading.metres_per_unit == Some(metres))

@@ -2,7 +2,7 @@
 
 use super::Page;
 use super::rows::{Choice, Rows, choice, link};
-use crate::length::System;
+use crate::length::UnitSystem;
 use crate::settings::{Change, Control, Quality, Settings, Side};
 use crate::sim::input::Turning;
 use crate::ui::Action;
@@ -19,7 +19,11 @@ fn one_of<T: Copy + PartialEq, const N: usize>(
 }
 
 pub fn units(settings: &Settings) -> [Choice; 2] {
-    one_of([("Metric", System::Metric), ("Imperial", System::Imperial)], settings.units, Change::Units)
+    one_of(
+        [("Metric", UnitSystem::Metric), ("Imperial", UnitSystem::Imperial)],
+        settings.units,
+        Change::Units,
+    )
 }
 
 pub fn general(rows: &mut Rows, settings: &Settings) {

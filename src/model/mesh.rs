@@ -14,10 +14,10 @@ const WELD: f32 = 2e-6;
 #[derive(Clone)]
 pub struct Mesh {
     pub positions: Vec<Vec3>,
-    pub surface: Vec<SurfacePoint>,
+    pub attributes: Vec<VertexAttributes>,
     pub triangles: Vec<[u32; 3]>,
     /// In the order of their triangles.
-    pub pieces: Vec<Piece>,
+    pub islands: Vec<Island>,
     pub bounds: Aabb,
     /// The one that the file gives it. A part may have another.
     pub material: usize,
@@ -25,7 +25,7 @@ pub struct Mesh {
 
 /// Triangles that hang together.
 #[derive(Clone, PartialEq)]
-pub struct Piece {
+pub struct Island {
     pub triangles: Range<usize>,
     pub bounds: Aabb,
     /// If it is closed: twice its volume over its area, which is negative if it faces inwards.
@@ -37,14 +37,14 @@ pub struct Piece {
 /// What a vertex needs for shading, laid out as the GPU reads it.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
-pub struct SurfacePoint {
+pub struct VertexAttributes {
     pub normal: [i16; 4],
     pub uv: [Vec2; 2],
     /// Linear.
     pub colour: [u16; 4],
 }
 
-impl SurfacePoint {
+impl VertexAttributes {
     pub fn unit_normal(&self) -> Vec3 {
         Vec3::from_slice(&self.normal.map(f32::from)) / 32767.0
     }
@@ -73,8 +73,8 @@ impl Mesh {
         (0..).zip(cells).map(|(vertex, cell)| *first.entry(cell).or_insert(vertex)).collect()
     }
 
-    pub fn piece_of(&self, triangle: usize) -> usize {
-        self.pieces.partition_point(|piece| piece.triangles.end <= triangle)
+    pub fn island_of(&self, triangle: usize) -> usize {
+        self.islands.partition_point(|piece| piece.triangles.end <= triangle)
     }
 
     pub fn points<'a>(&'a self, transform: &'a Affine3A) -> impl Iterator<Item = Vec3> + 'a {

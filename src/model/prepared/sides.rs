@@ -3,13 +3,13 @@
 use glam::{IVec3, Vec3};
 use rustc_hash::FxHashMap;
 
-use crate::scene::Scene;
+use crate::model::Model;
 
 /// In metres.
 const SAME_PLACE: f32 = 1e-4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Sides {
+pub enum VisibleSides {
     Both,
     /// Its back is inside a solid, or the file says that it has none.
     Front,
@@ -17,14 +17,14 @@ pub enum Sides {
     Twin,
 }
 
-/// For each triangle of each mesh.
-pub fn find(scene: &Scene) -> Vec<Vec<Sides>> {
-    let mut sides: Vec<Vec<Sides>> = Vec::new();
-    for mesh in &scene.meshes {
-        let material = &scene.materials[mesh.material];
+/// For each triangle of each mesh. `materials` has the one that each mesh is drawn with.
+pub fn find(scene: &Model, materials: &[usize]) -> Vec<Vec<VisibleSides>> {
+    let mut sides: Vec<Vec<VisibleSides>> = Vec::new();
+    for (mesh, &material) in scene.meshes.iter().zip(materials) {
+        let material = &scene.materials[material];
         let is_two_sided = |is_solid: bool| material.double_sided && !(is_solid && material.is_opaque());
-        let of_pieces = mesh.pieces.iter().flat_map(|piece| {
-            let sides = if is_two_sided(piece.is_solid) { Sides::Both } else { Sides::Front };
+        let of_pieces = mesh.islands.iter().flat_map(|piece| {
+            let sides = if is_two_sided(piece.is_solid) { VisibleSides::Both } else { VisibleSides::Front };
             piece.triangles.clone().map(move |_| sides)
         });
         sides.push(of_pieces.collect());
@@ -36,11 +36,11 @@ pub fn find(scene: &Scene) -> Vec<Vec<Sides>> {
     }
     let mut seen: FxHashMap<(IVec3, u32, u32), (Vec3, u32, u32)> = FxHashMap::default();
     for (i, (mesh, (count, transform))) in scene.meshes.iter().zip(uses).enumerate() {
-        let Some(transform) = transform.filter(|_| scene.materials[mesh.material].is_opaque()) else {
+        let Some(transform) = transform.filter(|_| scene.materials[materials[i]].is_opaque()) else {
             continue;
         };
         for piece in mesh
-            .pieces
+            .islands
             .iter()
             .filter(|piece| !piece.is_solid || piece.thickness.is_some_and(|t| t < SAME_PLACE))
         {
@@ -54,7 +54,7 @@ pub fn find(scene: &Scene) -> Vec<Vec<Sides>> {
                 match seen.insert(key, (normal, i as u32, triangle as u32)) {
                     Some((other, mesh, twin)) if other.dot(normal) < -0.99 * normal.length_squared() => {
                         (sides[i][triangle], sides[mesh as usize][twin as usize]) =
-                            (Sides::Twin, Sides::Twin);
+                            (VisibleSides::Twin, VisibleSides::Twin);
                     }
                     _ => {}
                 }

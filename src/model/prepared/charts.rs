@@ -3,8 +3,8 @@
 
 use glam::{Vec2, Vec3, vec2};
 
-use super::Sides;
-use crate::scene::{Material, Mesh};
+use super::VisibleSides;
+use crate::model::{Material, Mesh};
 
 /// All in metres.
 const SMALLEST: f32 = 0.3;
@@ -27,7 +27,7 @@ const NONE: u32 = u32::MAX;
 #[derive(Default)]
 pub struct Charts {
     pub all: Vec<Chart>,
-    pub loose: Vec<Loose>,
+    pub uncharted: Vec<UnchartedVertex>,
     of_triangle: Vec<u32>,
     loose_of_vertex: Vec<u32>,
 }
@@ -41,7 +41,7 @@ pub struct Chart {
 }
 
 /// A vertex of a loose triangle.
-pub struct Loose {
+pub struct UnchartedVertex {
     pub vertex: u32,
     /// The largest that it belongs to.
     pub triangle: u32,
@@ -63,7 +63,7 @@ impl Charts {
     }
 
     /// Its place in `loose`, for a vertex of a loose triangle.
-    pub fn loose_of(&self, vertex: u32) -> u32 {
+    pub fn uncharted_index(&self, vertex: u32) -> u32 {
         self.loose_of_vertex[vertex as usize]
     }
 }
@@ -74,7 +74,7 @@ struct Facet {
     length: f32,
 }
 
-pub fn find(mesh: &Mesh, material: &Material, scale: Vec3, welded: &[u32], sides: &[Sides]) -> Charts {
+pub fn find(mesh: &Mesh, material: &Material, scale: Vec3, welded: &[u32], sides: &[VisibleSides]) -> Charts {
     let corners = |triangle: u32| mesh.corners(triangle as usize).map(|corner| corner * scale);
     let facet = |triangle| {
         let [a, b, c] = corners(triangle);
@@ -84,10 +84,11 @@ pub fn find(mesh: &Mesh, material: &Material, scale: Vec3, welded: &[u32], sides
     let mut seeds: Vec<u32> = (0..mesh.triangles.len() as u32).collect();
     let facets: Vec<_> = seeds.iter().copied().map(facet).collect();
     seeds.sort_by(|&a, &b| facets[b as usize].area.total_cmp(&facets[a as usize].area));
-    let smallest = if material.cuts_out() { SMALLEST_CUT_OUT } else { SMALLEST };
+    let smallest = if material.is_alpha_tested() { SMALLEST_CUT_OUT } else { SMALLEST };
     let around = Around::new(mesh, welded);
     let agree = |a: u32, b: u32| {
-        a == b || mesh.surface[a as usize].unit_normal().dot(mesh.surface[b as usize].unit_normal()) > 0.99
+        a == b
+            || mesh.attributes[a as usize].unit_normal().dot(mesh.attributes[b as usize].unit_normal()) > 0.99
     };
 
     let (mut all, mut of_triangle) = (Vec::new(), vec![NONE; facets.len()]);
@@ -141,11 +142,11 @@ pub fn find(mesh: &Mesh, material: &Material, scale: Vec3, welded: &[u32], sides
                 });
                 let chart =
                     smooth.map(|&(other, _)| of_triangle[other as usize]).find(|&chart| chart != NONE);
-                loose.push(Loose { vertex, triangle, chart });
+                loose.push(UnchartedVertex { vertex, triangle, chart });
             }
         }
     }
-    Charts { all, loose, of_triangle, loose_of_vertex }
+    Charts { all, uncharted: loose, of_triangle, loose_of_vertex }
 }
 
 /// The smallest rectangle that lies along an edge of the first few triangles, if it is large enough.

@@ -8,9 +8,9 @@ use glam::{Vec2, Vec3};
 use rustc_hash::FxHashMap;
 
 use super::simplify::{self, MOST_LEVELS};
-use super::{Charts, Face, Sides, occluders};
+use super::{Charts, Occluder, VisibleSides, occluders};
 use crate::math::{Aabb, bounds_of};
-use crate::scene::{Material, Mesh};
+use crate::model::{Material, Mesh};
 
 /// A cluster is halved while it has more than `MOST_TRIANGLES`, or more than `FEWEST_TRIANGLES` and is
 /// longer than `LONGEST` metres.
@@ -19,7 +19,7 @@ const FEWEST_TRIANGLES: usize = 192;
 const LONGEST: f32 = 3.0;
 
 #[derive(Default)]
-pub struct Drawn {
+pub struct ClusteredMesh {
     pub vertices: Vec<Vertex>,
     pub triangles: Vec<[u32; 3]>,
     pub clusters: Vec<Cluster>,
@@ -29,14 +29,14 @@ pub struct Drawn {
 #[derive(Clone, Copy)]
 pub struct Vertex {
     pub position: u32,
-    pub surface: u32,
-    pub light: LightPoint,
+    pub attributes: u32,
+    pub light: LightmapCoordinate,
 }
 
 /// Where a vertex's light is. See `shaders/lightmap.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
-pub struct LightPoint {
+pub struct LightmapCoordinate {
     /// 0 for a loose vertex, and otherwise its chart counted from 1.
     sheet: u32,
     /// Its number among the loose ones, or else u and v in 16 bits each.
@@ -49,7 +49,7 @@ pub struct Cluster {
     /// Finest first: the error in metres, and the triangles.
     pub levels: ArrayVec<(f32, Range<u32>), MOST_LEVELS>,
     /// What can hide other things, largest first.
-    pub faces: Vec<Face>,
+    pub occluders: Vec<Occluder>,
 }
 
 pub fn make(
@@ -57,13 +57,13 @@ pub fn make(
     material: &Material,
     scale: Vec3,
     welded: &[u32],
-    sides: &[Sides],
+    sides: &[VisibleSides],
     charts: &Charts,
-) -> Drawn {
+) -> ClusteredMesh {
     let levels = simplify::levels(mesh, scale, welded);
-    let (mut drawn, mut known) = (Drawn::default(), FxHashMap::default());
+    let (mut drawn, mut known) = (ClusteredMesh::default(), FxHashMap::default());
     let mut order: Vec<usize> = (0..mesh.triangles.len()).collect();
-    let culls_backs = |triangle: usize| sides[triangle] != Sides::Both;
+    let culls_backs = |triangle: usize| sides[triangle] != VisibleSides::Both;
     order.sort_by_key(|&triangle| culls_backs(triangle));
     let mut waiting: Vec<_> = order.chunk_by_mut(|&a, &b| culls_backs(a) == culls_backs(b)).collect();
     while let Some(members) = waiting.pop() {
@@ -86,8 +86,8 @@ pub fn make(
                     let position = level.moved_to[surface as usize];
                     bounds.take_point(mesh.positions[position as usize]);
                     *known.entry((position, surface, chart.map(|chart| chart as u32))).or_insert_with(|| {
-                        let light = LightPoint::new(mesh, charts, chart, surface);
-                        drawn.vertices.push(Vertex { position, surface, light });
+                        let light = LightmapCoordinate::new(mesh, charts, chart, surface);
+                        drawn.vertices.push(Vertex { position, attributes: surface, light });
                         drawn.vertices.len() as u32 - 1
                     })
                 }));
@@ -96,14 +96,19 @@ pub fn make(
         }
         let faces =
             if material.is_opaque() { occluders::find(mesh, scale, charts, members) } else { Vec::new() };
-        drawn.clusters.push(Cluster { bounds, culls_backs: culls_backs(members[0]), levels: ranges, faces });
+        drawn.clusters.push(Cluster {
+            bounds,
+            culls_backs: culls_backs(members[0]),
+            levels: ranges,
+            occluders: faces,
+        });
     }
     drawn
 }
 
-impl LightPoint {
+impl LightmapCoordinate {
     fn new(mesh: &Mesh, charts: &Charts, chart: Option<usize>, vertex: u32) -> Self {
-        let Some(chart) = chart else { return Self { sheet: 0, place: charts.loose_of(vertex) } };
+        let Some(chart) = chart else { return Self { sheet: 0, place: charts.uncharted_index(vertex) } };
         let uv = charts.all[chart].uv(mesh.positions[vertex as usize]).clamp(Vec2::ZERO, Vec2::ONE);
         let uv = (uv * f32::from(u16::MAX)).round().as_uvec2();
         Self { sheet: chart as u32 + 1, place: uv.x | uv.y << 16 }

@@ -10,11 +10,11 @@ use rapier3d::parry::partitioning::{Bvh, BvhBuildStrategy};
 use rapier3d::parry::query::{PointQuery, Ray, RayCast, ShapeCastOptions, cast_shapes};
 use rapier3d::parry::shape::{Ball, Triangle};
 
-use crate::math::{Aabb, Pose, bounds_of, reach, transform_bounds};
-use crate::scene::{Mesh, PartId, Scene};
+use crate::math::{Aabb, Pose, bounds_of, transform_bounds, transformed_half_extents};
+use crate::model::{Mesh, Model, PartId};
 
 #[derive(Clone, Default)]
-pub struct Space {
+pub struct SpatialIndex {
     meshes: Vec<Arc<Mesh>>,
     /// Built when first needed: most of a large building is never come near.
     mesh_trees: Vec<Arc<OnceLock<Bvh>>>,
@@ -31,7 +31,7 @@ struct Placed {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Hit {
+pub struct RayHit {
     pub part: PartId,
     pub triangle: usize,
     pub distance: f32,
@@ -55,15 +55,15 @@ impl Placed {
     }
 }
 
-impl Space {
-    pub fn new(scene: &Scene) -> Self {
+impl SpatialIndex {
+    pub fn new(scene: &Model) -> Self {
         let mut space = Self::default();
-        space.follow(scene);
+        space.sync_with(scene);
         space
     }
 
     /// Takes on a scene's parts as authored. The meshes that it already has must not have changed.
-    pub fn follow(&mut self, scene: &Scene) {
+    pub fn sync_with(&mut self, scene: &Model) {
         let was: Vec<_> = self.parts.iter().map(|part| part.mesh).collect();
         if !was.is_empty() && scene.parts.iter().map(|part| part.mesh).eq(was) {
             return;
@@ -75,13 +75,18 @@ impl Space {
         self.part_tree = Bvh::from_iter(BvhBuildStrategy::Binned, solid.map(|(i, part)| (i, part.bounds)));
     }
 
-    /// Takes on the parts that have been added to its scene. They are nowhere until they are placed.
-    pub fn add_parts(&mut self, scene: &Scene) {
-        self.meshes = scene.meshes.clone();
-        self.mesh_trees.resize_with(scene.meshes.len(), Arc::default);
-        let added = scene.parts[self.parts.len()..].iter();
-        self.parts
-            .extend(added.map(|part| Placed { is_absent: true, ..Placed::new(part.mesh, part.transform) }));
+    /// Takes on another model's parts, after those that it has. They are nowhere until they are placed.
+    pub fn add_parts(&mut self, model: &Model) {
+        for part in &model.parts {
+            let mesh = &model.meshes[part.mesh];
+            let known = self.meshes.iter().rposition(|known| Arc::ptr_eq(known, mesh));
+            let index = known.unwrap_or_else(|| {
+                self.meshes.push(mesh.clone());
+                self.mesh_trees.push(Arc::default());
+                self.meshes.len() - 1
+            });
+            self.parts.push(Placed { is_absent: true, ..Placed::new(index, part.transform) });
+        }
     }
 
     /// With no transform, no query meets it.
@@ -99,7 +104,7 @@ impl Space {
     }
 
     /// A part's mesh, and where it is now.
-    pub fn part(&self, part: PartId) -> (&Mesh, &Affine3A) {
+    pub fn placed_mesh(&self, part: PartId) -> (&Mesh, &Affine3A) {
         let placed = &self.parts[part];
         (&self.meshes[placed.mesh], &placed.transform)
     }
@@ -134,25 +139,25 @@ impl Space {
     }
 
     /// The first triangle along a ray with a unit `direction`.
-    pub fn ray(
+    pub fn cast_ray(
         &self,
         origin: Vec3,
         direction: Vec3,
         range: f32,
         counts: impl Fn(PartId) -> bool,
-    ) -> Option<Hit> {
-        self.ray_among(origin, direction, range, counts, |_, _| true)
+    ) -> Option<RayHit> {
+        self.cast_ray_among(origin, direction, range, counts, |_, _| true)
     }
 
     /// The same, among some of the parts' triangles only.
-    pub fn ray_among(
+    pub fn cast_ray_among(
         &self,
         origin: Vec3,
         direction: Vec3,
         range: f32,
         counts: impl Fn(PartId) -> bool,
         triangle_counts: impl Fn(PartId, usize) -> bool,
-    ) -> Option<Hit> {
+    ) -> Option<RayHit> {
         let ray = Ray::new(origin, direction);
         let on_part = |part: u32, range| {
             let placed = &self.parts[part as usize];
@@ -171,7 +176,7 @@ impl Space {
         let [a, b, c] = self.corners(placed, triangle);
         let normal = (b - a).cross(c - a).normalize_or(-direction);
         let is_behind = normal.dot(direction) > 0.0;
-        Some(Hit {
+        Some(RayHit {
             part: part as usize,
             triangle: triangle as usize,
             distance,
@@ -183,11 +188,11 @@ impl Space {
 
     pub fn is_clear(&self, from: Vec3, to: Vec3, counts: impl Fn(PartId) -> bool) -> bool {
         let (direction, length) = (to - from).normalize_and_length();
-        length == 0.0 || self.ray(from, direction, length, counts).is_none()
+        length == 0.0 || self.cast_ray(from, direction, length, counts).is_none()
     }
 
     /// How far a ball can go along a unit `direction`, up to `range`.
-    pub fn roll(
+    pub fn cast_ball(
         &self,
         from: Vec3,
         direction: Vec3,
@@ -205,8 +210,10 @@ impl Space {
         for part in self.part_tree.leaves(|node| near_path(node.aabb())).filter(|&part| counts(part as usize))
         {
             let placed = &self.parts[part as usize];
-            let near_path =
-                crossed(local_ray(placed, &ray), reach(&placed.inverse.matrix3, Vec3::splat(radius)));
+            let near_path = crossed(
+                local_ray(placed, &ray),
+                transformed_half_extents(&placed.inverse.matrix3, Vec3::splat(radius)),
+            );
             for triangle in self.mesh_tree(placed.mesh).leaves(|node| near_path(node.aabb())) {
                 let shape = Triangle::from(self.corners(placed, triangle));
                 let options = ShapeCastOptions {
@@ -224,7 +231,12 @@ impl Space {
     }
 
     /// The nearest part within `range` of a point, and its distance.
-    pub fn nearest(&self, point: Vec3, range: f32, counts: impl Fn(PartId) -> bool) -> Option<(PartId, f32)> {
+    pub fn nearest_part(
+        &self,
+        point: Vec3,
+        range: f32,
+        counts: impl Fn(PartId) -> bool,
+    ) -> Option<(PartId, f32)> {
         self.nearest_triangle(point, range, counts).map(|(part, _, distance)| (part, distance))
     }
 

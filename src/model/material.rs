@@ -13,24 +13,24 @@ pub struct Material {
     pub emissive: Vec3,
     pub normal_scale: f32,
     pub occlusion_strength: f32,
-    pub alpha: Alpha,
+    pub alpha: AlphaMode,
     pub double_sided: bool,
     pub unlit: bool,
     /// Indexed by [`Slot`].
-    pub textures: [Option<TextureUse>; Slot::ALL.len()],
+    pub textures: [Option<TextureBinding>; TextureSlot::ALL.len()],
 }
 
 impl Material {
-    pub fn texture(&self, slot: Slot) -> Option<&TextureUse> {
+    pub fn texture(&self, slot: TextureSlot) -> Option<&TextureBinding> {
         self.textures[slot as usize].as_ref()
     }
 
     pub fn is_opaque(&self) -> bool {
-        self.alpha == Alpha::Opaque
+        self.alpha == AlphaMode::Opaque
     }
 
-    pub fn cuts_out(&self) -> bool {
-        matches!(self.alpha, Alpha::Mask { .. })
+    pub fn is_alpha_tested(&self) -> bool {
+        matches!(self.alpha, AlphaMode::Mask { .. })
     }
 
     /// How many slots there are up to the last that has a texture.
@@ -50,7 +50,7 @@ impl Default for Material {
             emissive: Vec3::ZERO,
             normal_scale: 1.0,
             occlusion_strength: 1.0,
-            alpha: Alpha::Opaque,
+            alpha: AlphaMode::Opaque,
             double_sided: false,
             unlit: false,
             textures: Default::default(),
@@ -59,7 +59,7 @@ impl Default for Material {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Alpha {
+pub enum AlphaMode {
     Opaque,
     Mask { cutoff: f32 },
     Blend,
@@ -67,7 +67,7 @@ pub enum Alpha {
 
 /// What a texture is for, from the most common use to the least.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Slot {
+pub enum TextureSlot {
     BaseColour,
     Normal,
     MetallicRoughness,
@@ -75,7 +75,7 @@ pub enum Slot {
     Occlusion,
 }
 
-impl Slot {
+impl TextureSlot {
     pub const ALL: [Self; 5] =
         [Self::BaseColour, Self::Normal, Self::MetallicRoughness, Self::Emissive, Self::Occlusion];
 
@@ -85,7 +85,7 @@ impl Slot {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct TextureUse {
+pub struct TextureBinding {
     pub image: usize,
     pub sampling: Sampling,
     pub second_uv_set: bool,

@@ -1,9 +1,10 @@
 //! A loaded building as plain data.
 //!
-//! Everything is in metres with Y up, relative to [`Scene::origin`], so that `f32` stays exact
+//! Everything is in metres with Y up, relative to [`Model::origin`], so that `f32` stays exact
 //! however far from its own origin the file lies.
 
-mod additions;
+mod element;
+mod furniture;
 mod material;
 mod mesh;
 pub mod prepared;
@@ -13,10 +14,11 @@ use std::sync::{Arc, OnceLock};
 use anyhow::{Result, ensure};
 use glam::{Affine3A, DVec3, Vec3};
 
-pub use self::material::{Alpha, Image, Material, Sampling, Slot, TextureUse, Wrap};
-pub use self::mesh::{Mesh, Piece, SurfacePoint};
-use self::prepared::Prepared;
-use crate::math::{Aabb, BoundingVolume, Pose, affine, bounds_of, level};
+pub use self::element::{Element, ElementId, Role, Storey};
+pub use self::material::{AlphaMode, Image, Material, Sampling, TextureBinding, TextureSlot, Wrap};
+pub use self::mesh::{Island, Mesh, VertexAttributes};
+use self::prepared::PreparedModel;
+use crate::math::{Aabb, BoundingVolume, Pose, affine, bounds_of, horizontal};
 
 /// In metres. Further out, `f32` is too coarse to take a step in.
 const FURTHEST_VISIT: f32 = 10_000.0;
@@ -25,7 +27,7 @@ pub type PartId = usize;
 pub type ObjectId = usize;
 
 #[derive(Clone)]
-pub struct Scene {
+pub struct Model {
     /// Where our zero lies in scene coordinates, the ones that users see.
     pub origin: DVec3,
     pub meshes: Vec<Arc<Mesh>>,
@@ -39,35 +41,29 @@ pub struct Scene {
     pub node_names: Vec<Arc<str>>,
     pub objects: Vec<Object>,
     pub lamps: Vec<Lamp>,
-    pub cameras: Vec<Camera>,
+    pub cameras: Vec<AuthoredCamera>,
     /// Otherwise lamps are always on.
     pub lamps_wait_for_dusk: bool,
     pub bounds: Aabb,
     /// Round the building alone, without its sky or open ground.
-    pub core: Aabb,
+    pub building_bounds: Aabb,
     pub is_building: bool,
     /// As authored, with every instance counted.
     pub triangles: u64,
-    pub start: Placement,
+    pub start: Standpoint,
     /// Of the first view from there, at a desk.
     pub start_pitch: f32,
     pub units: Units,
-    pub activity: Activity,
+    pub elements: Vec<Element>,
+    /// Lowest first. A model that can be visited has at least one.
+    pub storeys: Vec<Storey>,
+    /// The box round the rooms, with their walls and roof.
+    pub rooms_bounds: Aabb,
     /// What was assumed, and why.
-    pub notes: Vec<String>,
+    pub assumptions: Vec<String>,
     pub warnings: Vec<String>,
-    /// The scene that this one adds things to. All that it has keeps its number here.
-    pub base: Option<Arc<Scene>>,
     /// Empty until it is asked for. Meshes and parts must not change after that.
-    pub prepared: OnceLock<Arc<Prepared>>,
-}
-
-/// What people do in a scene.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Activity {
-    Walk,
-    Rink,
-    Hockey,
+    pub prepared: OnceLock<Arc<PreparedModel>>,
 }
 
 /// One placed copy of a mesh.
@@ -93,14 +89,23 @@ pub struct Lamp {
     pub direction: Vec3,
     pub candela: Vec3,
     pub range: f32,
-    /// For a spot, the cosines at which it is dark and at which it is full.
-    pub cone: Option<[f32; 2]>,
+
+    pub cone: Option<SpotCone>,
     pub owner: Option<ObjectId>,
+}
+
+/// A spot light's beam, by the cosines of angles from its axis.
+#[derive(Clone, Copy, Debug)]
+pub struct SpotCone {
+    /// Outside this it is dark.
+    pub cos_outer: f32,
+    /// Inside this it is at full strength.
+    pub cos_inner: f32,
 }
 
 /// A camera in the file.
 #[derive(Clone)]
-pub struct Camera {
+pub struct AuthoredCamera {
     pub name: String,
     pub pose: Pose,
 }
@@ -108,29 +113,33 @@ pub struct Camera {
 /// Parts that move together.
 #[derive(Clone)]
 pub struct Object {
-    /// Unique in the scene, and the same on every run.
+    /// Of the element that it is.
+    pub id: ElementId,
+    /// Unique in the model, and the same on every run.
     pub name: String,
-    pub kind: Kind,
+    pub kind: ObjectKind,
+    /// It is always on the move, so the lightmap leaves it out.
+    pub is_dynamic: bool,
     /// The pose of its node as authored.
-    pub home: Pose,
+    pub authored_pose: Pose,
     pub parts: Vec<PartId>,
     /// In the object's own frame.
     pub bounds: Aabb,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Kind {
+pub enum ObjectKind {
     Movable {
         floats: bool,
     },
-    Door(Leaf),
+    Door(DoorLeaf),
     /// A canopy or roof that gives way to an eye above it.
     Overhead,
 }
 
 /// A closed door leaf, which swings about the vertical line through `hinge`.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Leaf {
+pub struct DoorLeaf {
     /// The bottom of the hinged edge.
     pub hinge: Vec3,
     /// From the hinged edge to the free one.
@@ -140,7 +149,7 @@ pub struct Leaf {
 
 /// Where a person stands, and the way they face.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Placement {
+pub struct Standpoint {
     pub feet: Vec3,
     pub yaw: f32,
 }
@@ -162,7 +171,7 @@ impl Units {
     }
 }
 
-impl Scene {
+impl Model {
     pub fn empty() -> Self {
         let bounds = bounds_of([Vec3::ZERO]);
         Self {
@@ -174,26 +183,28 @@ impl Scene {
             parts: Vec::new(),
             node_names: Vec::new(),
             cameras: Vec::new(),
-            base: None,
+
             objects: Vec::new(),
             lamps: Vec::new(),
             lamps_wait_for_dusk: false,
             bounds,
-            core: bounds,
+            building_bounds: bounds,
             is_building: false,
             triangles: 0,
-            start: Placement::default(),
+            start: Standpoint::default(),
             start_pitch: 0.0,
             units: Units::GLTF,
-            activity: Activity::Walk,
-            notes: Vec::new(),
+            elements: Vec::new(),
+            storeys: vec![Storey { name: "Level 1".into(), elevation: 0.0 }],
+            rooms_bounds: bounds,
+            assumptions: Vec::new(),
             warnings: Vec::new(),
             prepared: OnceLock::new(),
         }
     }
 
-    pub fn prepared(&self) -> &Arc<Prepared> {
-        self.prepared.get_or_init(|| Prepared::new(self, &[]).into())
+    pub fn prepared(&self) -> &Arc<PreparedModel> {
+        self.prepared.get_or_init(|| PreparedModel::new(self, &[]).into())
     }
 
     /// Takes a point in scene coordinates, from the user, to ours.
@@ -217,7 +228,7 @@ impl Scene {
     /// The parts of an object, each with its transform when the object is at `pose`.
     pub fn parts_at(&self, object: ObjectId, pose: &Pose) -> impl Iterator<Item = (PartId, Affine3A)> {
         let object = &self.objects[object];
-        let moved = object.motion_to(pose);
+        let moved = object.transform_at(pose);
         object.parts.iter().map(move |&part| (part, moved * self.parts[part].transform))
     }
 
@@ -226,15 +237,23 @@ impl Scene {
         let reach = |(part, at): (PartId, Affine3A)| {
             self.meshes[self.parts[part].mesh]
                 .points(&at)
-                .map(|point| level(point).length())
+                .map(|point| horizontal(point).length())
                 .fold(0.0, f32::max)
         };
         self.parts_at(object, &Pose::IDENTITY).map(reach).fold(0.0, f32::max)
     }
 
+    /// The storey that someone with their feet at this height is in.
+    pub fn storey_at(&self, height: f32) -> usize {
+        self.storeys.iter().rposition(|storey| storey.elevation < height + 0.9).unwrap_or(0)
+    }
+
     /// What the user should be told on opening it.
-    pub fn remarks(&self) -> impl Iterator<Item = String> {
-        self.notes.iter().cloned().chain(self.warnings.iter().map(|warning| format!("warning: {warning}")))
+    pub fn messages(&self) -> impl Iterator<Item = String> {
+        self.assumptions
+            .iter()
+            .cloned()
+            .chain(self.warnings.iter().map(|warning| format!("warning: {warning}")))
     }
 
     pub fn object_named(&self, name: &str) -> Option<ObjectId> {
@@ -244,15 +263,15 @@ impl Scene {
 
 impl Object {
     /// Takes its points as authored to where they are when it is at `pose`.
-    pub fn motion_to(&self, pose: &Pose) -> Affine3A {
-        affine(&(*pose * self.home.inverse()))
+    pub fn transform_at(&self, pose: &Pose) -> Affine3A {
+        affine(&(*pose * self.authored_pose.inverse()))
     }
 
     pub fn is_movable(&self) -> bool {
-        matches!(self.kind, Kind::Movable { .. })
+        matches!(self.kind, ObjectKind::Movable { .. })
     }
 
     pub fn is_door(&self) -> bool {
-        matches!(self.kind, Kind::Door(_))
+        matches!(self.kind, ObjectKind::Door(_))
     }
 }

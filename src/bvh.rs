@@ -12,7 +12,7 @@ pub const STACK: usize = 3 * (DEEPEST_CHOICE + 16) + 1;
 
 /// The root is the first node.
 #[derive(Clone)]
-pub struct Tree {
+pub struct Bvh4 {
     pub nodes: Vec<Node>,
 }
 
@@ -65,7 +65,7 @@ impl Node {
     }
 }
 
-impl Tree {
+impl Bvh4 {
     /// `make_leaf` is given up to `leaf_size` places in `boxes`, and returns the leaf's number.
     pub fn new(boxes: &[Aabb], leaf_size: usize, mut make_leaf: impl FnMut(&[u32]) -> usize) -> Self {
         let mut members: Vec<u32> = (0..boxes.len() as u32).collect();

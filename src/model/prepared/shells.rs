@@ -7,10 +7,10 @@ use glam::{IVec3, Vec3};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::{Item, Shape};
+use super::{ClusterInstance, PreparedMesh};
+use crate::bvh::{Branch, Bvh4};
 use crate::math::{Aabb, transform_bounds};
-use crate::scene::Scene;
-use crate::tree::{Branch, Tree};
+use crate::model::Model;
 
 /// All in metres. A shell is made of each largest branch of the tree that is no longer than this.
 const LONGEST: f32 = 36.0;
@@ -32,7 +32,7 @@ enum Voxel {
     Air,
 }
 
-pub fn find(scene: &Scene, shapes: &[Arc<Shape>], items: &[Item], tree: &Tree) -> Shells {
+pub fn find(scene: &Model, shapes: &[Arc<PreparedMesh>], items: &[ClusterInstance], tree: &Bvh4) -> Shells {
     let (mut branches, mut waiting) =
         (Vec::new(), Vec::from_iter((items.len() >= FEWEST_ITEMS).then_some(0)));
     while let Some(node) = waiting.pop().map(|node: usize| &tree.nodes[node]) {
@@ -54,9 +54,9 @@ pub fn find(scene: &Scene, shapes: &[Arc<Shape>], items: &[Item], tree: &Tree) -
 }
 
 fn exposed(
-    scene: &Scene,
-    shapes: &[Arc<Shape>],
-    items: &[Item],
+    scene: &Model,
+    shapes: &[Arc<PreparedMesh>],
+    items: &[ClusterInstance],
     members: &[usize],
     bounds: &Aabb,
 ) -> Vec<(u32, f32)> {
@@ -92,7 +92,7 @@ fn exposed(
             open += area * f32::from(neighbours(voxel_at(point)).any(|next| voxels[next] == Voxel::Air));
         });
         let placed = transform_bounds(
-            &shapes[item.mesh].drawn.clusters[item.cluster].bounds,
+            &shapes[item.mesh].clustered.clusters[item.cluster].bounds,
             &scene.parts[item.part].transform,
         );
         (open > EXPOSED_AREA.min(EXPOSED_SHARE * all)).then_some((member as u32, placed.extents().length()))
@@ -103,9 +103,14 @@ fn exposed(
 }
 
 /// Points over an item's coarsest triangles, each with the area that it stands for.
-fn each_sample(scene: &Scene, shapes: &[Arc<Shape>], item: &Item, mut visit: impl FnMut(Vec3, f32)) {
+fn each_sample(
+    scene: &Model,
+    shapes: &[Arc<PreparedMesh>],
+    item: &ClusterInstance,
+    mut visit: impl FnMut(Vec3, f32),
+) {
     let (drawn, mesh, transform) =
-        (&shapes[item.mesh].drawn, &scene.meshes[item.mesh], &scene.parts[item.part].transform);
+        (&shapes[item.mesh].clustered, &scene.meshes[item.mesh], &scene.parts[item.part].transform);
     let levels = drawn.clusters[item.cluster].levels.iter();
     let Some((_, range)) = levels.rev().find(|(error, _)| *error < VOXEL / 2.0) else { return };
     for triangle in &drawn.triangles[range.start as usize..range.end as usize] {

@@ -5,7 +5,7 @@
 use glam::{IVec3, Vec3};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::scene::Mesh;
+use crate::model::Mesh;
 
 /// In metres.
 const CELLS: [f32; 5] = [0.008, 0.025, 0.08, 0.2, 0.5];

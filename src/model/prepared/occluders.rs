@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::Charts;
-use crate::scene::Mesh;
+use crate::model::Mesh;
 
 /// In square metres: a door's trim is worth having, since it closes the crack round the leaf.
 const SMALLEST: f32 = 0.03;
@@ -13,14 +13,14 @@ const FINEST: f32 = 0.004;
 const LOOK_AHEAD: usize = 6;
 
 /// All of a chart or none of it, since one sliver left out would let everything through.
-pub struct Face {
+pub struct Occluder {
     /// In square metres.
     pub area: f32,
     /// In the mesh's own space. A triangle has its last corner twice.
     pub quads: Vec<[Vec3; 4]>,
 }
 
-pub fn find(mesh: &Mesh, scale: Vec3, charts: &Charts, members: &[usize]) -> Vec<Face> {
+pub fn find(mesh: &Mesh, scale: Vec3, charts: &Charts, members: &[usize]) -> Vec<Occluder> {
     let mut charted: Vec<_> =
         members.iter().filter_map(|&member| Some((charts.of(member)?, member))).collect();
     charted.sort_unstable();
@@ -30,7 +30,7 @@ pub fn find(mesh: &Mesh, scale: Vec3, charts: &Charts, members: &[usize]) -> Vec
         let area =
             corners.clone().map(|all| doubled_area(all.map(|p| p * scale)).length() / 2.0).sum::<f32>();
         (area >= SMALLEST.max(FINEST * run.len() as f32))
-            .then(|| Face { area, quads: pair(corners.map(Some).collect()) })
+            .then(|| Occluder { area, quads: pair(corners.map(Some).collect()) })
     };
     let mut faces: Vec<_> = charted.chunk_by(|a, b| a.0 == b.0).filter_map(face).collect();
     faces.sort_by(|a, b| b.area.total_cmp(&a.area));

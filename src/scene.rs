@@ -1,0 +1,138 @@
+//! A building together with the furniture that has been added to it.
+//!
+//! Objects and parts are numbered through the whole scene: the building's first, then each addition's. Adding
+//! changes no earlier number, so whatever was worked out for the building, such as its light, still holds.
+
+use std::sync::Arc;
+
+use glam::Affine3A;
+
+use crate::math::{Pose, bounds_of};
+use crate::model::prepared::PreparedMesh;
+use crate::model::{ElementId, Lamp, Material, Mesh, Model, Object, ObjectId, Part, PartId};
+
+/// A clone shares every model, and costs a pointer for each addition.
+#[derive(Clone)]
+pub struct Scene {
+    pub building: Arc<Model>,
+    added: Vec<Arc<AddedObject>>,
+}
+
+/// One piece of added furniture, with its object, parts and lamps as the scene numbers and places them.
+pub struct AddedObject {
+    /// It has one object, which owns all its parts. Copies of a piece share it.
+    pub model: Arc<Model>,
+    pub first_part: PartId,
+    object: Object,
+    parts: Vec<Part>,
+    lamps: Vec<Lamp>,
+}
+
+impl Scene {
+    pub fn new(building: Arc<Model>) -> Self {
+        Self { building, added: Vec::new() }
+    }
+
+    /// Adds a model of one object. `pose` becomes that object's authored pose in this scene.
+    pub fn add(&mut self, model: Arc<Model>, id: ElementId, name: String, pose: Pose) -> ObjectId {
+        let (object, first_part) = (self.object_count(), self.part_count());
+        let (owner, moved) = (Some(object), model.objects[0].transform_at(&pose));
+        let parts = model.parts.iter().map(|part| {
+            let transform = moved * part.transform;
+            Part { transform, bounds: bounds_of(model.meshes[part.mesh].points(&transform)), owner, ..*part }
+        });
+        let lamps = model.lamps.iter().map(|lamp| Lamp {
+            position: moved.transform_point3(lamp.position),
+            direction: moved.transform_vector3(lamp.direction),
+            owner,
+            ..*lamp
+        });
+        let numbers = (first_part..first_part + model.parts.len()).collect();
+        self.added.push(Arc::new(AddedObject {
+            object: Object { id, name, authored_pose: pose, parts: numbers, ..model.objects[0].clone() },
+            parts: parts.collect(),
+            lamps: lamps.collect(),
+            first_part,
+            model,
+        }));
+        object
+    }
+
+    /// In the order of their objects.
+    pub fn added(&self) -> impl Iterator<Item = (ObjectId, &AddedObject)> {
+        (self.building.objects.len()..).zip(self.added.iter().map(|added| &**added))
+    }
+
+    pub fn is_added(&self, object: ObjectId) -> bool {
+        object >= self.building.objects.len()
+    }
+
+    pub fn object_count(&self) -> usize {
+        self.building.objects.len() + self.added.len()
+    }
+
+    pub fn part_count(&self) -> usize {
+        self.added.last().map_or(self.building.parts.len(), |last| last.first_part + last.parts.len())
+    }
+
+    pub fn object(&self, object: ObjectId) -> &Object {
+        let own = &self.building.objects;
+        own.get(object).unwrap_or_else(|| &self.added[object - own.len()].object)
+    }
+
+    pub fn objects(&self) -> impl Iterator<Item = &Object> + Clone {
+        self.building.objects.iter().chain(self.added.iter().map(|added| &added.object))
+    }
+
+    pub fn object_named(&self, name: &str) -> Option<ObjectId> {
+        self.objects().position(|object| object.name == name)
+    }
+
+    /// Its mesh, material and node are indices into [`Self::model_of`] it.
+    pub fn part(&self, part: PartId) -> &Part {
+        self.building.parts.get(part).unwrap_or_else(|| {
+            let added = self.addition_with(part);
+            &added.parts[part - added.first_part]
+        })
+    }
+
+    pub fn parts(&self) -> impl Iterator<Item = &Part> + Clone {
+        self.building.parts.iter().chain(self.added.iter().flat_map(|added| &added.parts))
+    }
+
+    pub fn model_of(&self, part: PartId) -> &Arc<Model> {
+        if part < self.building.parts.len() { &self.building } else { &self.addition_with(part).model }
+    }
+
+    pub fn mesh_of(&self, part: PartId) -> &Arc<Mesh> {
+        &self.model_of(part).meshes[self.part(part).mesh]
+    }
+
+    pub fn prepared_mesh_of(&self, part: PartId) -> &Arc<PreparedMesh> {
+        &self.model_of(part).prepared().meshes[self.part(part).mesh]
+    }
+
+    pub fn material_of(&self, part: PartId) -> &Material {
+        &self.model_of(part).materials[self.part(part).material]
+    }
+
+    pub fn lamps(&self) -> impl Iterator<Item = &Lamp> {
+        self.building.lamps.iter().chain(self.added.iter().flat_map(|added| &added.lamps))
+    }
+
+    /// The parts of an object, each with its transform when the object is at `pose`.
+    pub fn parts_at(&self, object: ObjectId, pose: &Pose) -> impl Iterator<Item = (PartId, Affine3A)> {
+        let object = self.object(object);
+        let moved = object.transform_at(pose);
+        object.parts.iter().map(move |&part| (part, moved * self.part(part).transform))
+    }
+
+    /// Where each object is before anything is arranged. An added one is nowhere.
+    pub fn authored_poses(&self) -> impl Iterator<Item = Option<Pose>> {
+        self.objects().enumerate().map(|(i, object)| (!self.is_added(i)).then_some(object.authored_pose))
+    }
+
+    fn addition_with(&self, part: PartId) -> &AddedObject {
+        &self.added[self.added.partition_point(|added| added.first_part <= part) - 1]
+    }
+}
