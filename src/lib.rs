@@ -29,6 +29,7 @@ mod render_scene;
 mod review;
 mod scene;
 mod settings;
+mod shader_constants;
 mod sim;
 mod spatial_index;
 mod store;
