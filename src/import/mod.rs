@@ -10,6 +10,7 @@ mod evidence;
 pub mod fleet;
 mod foreign;
 mod furniture;
+mod gloss;
 mod images;
 mod lamps;
 mod limits;
@@ -175,6 +176,9 @@ fn read(bytes: &[u8], files: Files, options: &ImportOptions, mut warnings: Vec<S
     scene.start = options.start.unwrap_or(scene.start);
     if !options.is_fully_marked || options.start.is_some() {
         storeys::find(&mut scene, &space);
+    }
+    if scene.is_building && !is_ours {
+        gloss::make_walls_matt(&mut scene, &space);
     }
     Ok(Imported { model: scene, spatial: space, files: Vec::new() })
 }

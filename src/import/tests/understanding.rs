@@ -237,3 +237,30 @@ fn a_solid_with_faces_wound_both_ways_is_made_whole() {
         assert!(mesh.positions.iter().zip(&mesh.attributes).all(faces_out), "{turned}");
     }
 }
+
+#[test]
+fn a_cad_export_has_matt_walls_while_floors_mirrors_and_glass_keep_their_gloss() {
+    let glossy = |metallic: f32| json!({"pbrMetallicRoughness": {"roughnessFactor": 0.01, "metallicFactor": metallic}});
+    let mut building = Building::room(3.0);
+    building.json["materials"][0] = glossy(0.0);
+    let (metal, glass) = (building.material(glossy(1.0)), building.material(glossy(0.0)));
+    building.json["materials"][glass]["alphaMode"] = "BLEND".into();
+    building.block("Mirror", [-1.0, 1.0, -3.0], [1.0, 2.0, -2.99])["mesh"] = metal.into();
+    building.block("Pane", [-1.0, 1.0, 2.99], [1.0, 2.0, 3.0])["mesh"] = glass.into();
+    let matt_nodes = |building: &Building, options: ImportOptions| {
+        let model = from_bytes(&building.bytes(), None, &options).unwrap().model;
+        let matt = model.parts.iter().filter(|part| model.materials[part.material].roughness > 0.5);
+        let names: Vec<_> = matt.map(|part| model.node_names[part.node].to_string()).collect();
+        assert_eq!(model.assumptions.iter().any(|note| note.contains("made matt")), !names.is_empty());
+        names
+    };
+    assert_eq!(matt_nodes(&building, ImportOptions::default()), ["Wall", "Wall", "Wall", "Wall", "Ceiling"]);
+
+    assert!(matt_nodes(&building, ImportOptions::fully_marked()).is_empty());
+    building.json["asset"]["generator"] = OUR_EXPORT.into();
+    assert!(matt_nodes(&building, ImportOptions::default()).is_empty());
+    let mut vase = Building::empty();
+    vase.json["materials"][0] = glossy(0.0);
+    vase.block("Vase", [0.0; 3], [0.2, 0.5, 0.2]);
+    assert!(matt_nodes(&vase, ImportOptions::default()).is_empty());
+}
