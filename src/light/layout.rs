@@ -6,14 +6,15 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{Affine3A, UVec2, Vec2, Vec2Swizzles, Vec3};
 
+use super::packer::{MAX_ROWS, ShelfPacker};
 use crate::math::{Aabb, bounds_of};
 use crate::model::prepared::{Chart, PreparedMesh, VisibleSides};
 use crate::model::{Part, PartId};
 use crate::scene::Scene;
 
-pub const WIDTH: usize = 1024;
-/// Every device allows an image this high.
-const MOST_ROWS: usize = 4096;
+pub use super::packer::ATLAS_WIDTH as WIDTH;
+/// Rows left free for additions, so that the atlas's size seldom changes.
+const SPARE_ROWS: usize = 64;
 const BUDGET: usize = 1_000_000;
 /// What a chart costs besides its slots, and the most that one part's loose vertices count for.
 const CHART_COST: usize = 8;
@@ -48,6 +49,7 @@ struct Plan {
     budget: usize,
 }
 
+#[derive(Clone)]
 pub struct AtlasLayout {
     /// The first is blank. Then each lit part has one for its loose vertices, and one for each chart.
     pub sheets: Vec<AtlasChart>,
@@ -60,6 +62,9 @@ pub struct AtlasLayout {
     pub region: Aabb,
     /// How far beyond the region parts are lit.
     pub reach: f32,
+    plan: Plan,
+    cost: usize,
+    packer: ShelfPacker,
 }
 
 /// Takes a chart's uv to the atlas. See `shaders/lightmap.wgsl`.
@@ -163,95 +168,80 @@ impl AtlasChart {
 }
 
 impl AtlasLayout {
-    pub fn new(scene: &Scene, focus: Vec3) -> Self {
-        let mut plans = PLANS.iter().map(|plan| {
-            Some((
-                Self::planned(
-                    &Scene::new(scene.building.clone()),
-                    focus,
-                    plan,
-                    plan.reach == PLANS[PLANS.len() - 1].reach,
-                )?,
-                plan,
-            ))
+    pub fn new(building: &Scene, focus: Vec3) -> Self {
+        let mut layouts = PLANS.iter().enumerate().filter_map(|(i, plan)| {
+            let mut layout = Self {
+                sheets: vec![AtlasChart::default()],
+                first_sheet: Vec::new(),
+                rows: 0,
+                authored_sheets: 0,
+                authored_rows: 0,
+                region: Aabb::from_half_extents(focus, Vec3::splat(plan.half_width)),
+                reach: plan.reach,
+                plan: *plan,
+                cost: 0,
+                packer: ShelfPacker::below(0),
+            };
+            layout.add_parts(building, i + 1 == PLANS.len()).then_some(layout)
         });
-        let (mut layout, plan) =
-            plans.find_map(|layout| layout).expect("the last plan leaves out what does not fit");
-        layout.pack(scene, 0);
-        (layout.authored_sheets, layout.authored_rows) = (layout.sheets.len(), layout.rows);
-        layout.add_parts(scene, plan, true);
-        layout.pack(scene, layout.authored_sheets);
+        let mut layout = layouts.next().expect("the last plan leaves out what does not fit");
+        layout.pack(building, 0);
+        (layout.authored_sheets, layout.authored_rows) = (layout.sheets.len(), layout.packer.rows().max(1));
+        (layout.cost, layout.packer) = (0, ShelfPacker::below(layout.authored_rows));
         layout
     }
 
-    fn planned(scene: &Scene, focus: Vec3, plan: &Plan, is_last: bool) -> Option<Self> {
-        let region = Aabb::from_half_extents(focus, Vec3::splat(plan.half_width));
-        let (sheets, first_sheet) = (vec![AtlasChart::default()], Vec::new());
-        let mut layout = Self {
-            sheets,
-            first_sheet,
-            rows: 0,
-            authored_sheets: 0,
-            authored_rows: 0,
-            region,
-            reach: plan.reach,
-        };
-        layout.add_parts(scene, plan, is_last).then_some(layout)
+    /// Gives places to the parts that have been added to the scene. No chart that has a place moves.
+    pub fn extend(&mut self, scene: &Scene) {
+        let from = self.sheets.len();
+        self.add_parts(scene, true);
+        self.pack(scene, from);
     }
 
     /// Gives sheets to the parts that it does not know yet. Returns whether they fit, as they must if it `is_last`.
-    fn add_parts(&mut self, scene: &Scene, plan: &Plan, is_last: bool) -> bool {
-        let &mut Self { ref mut sheets, ref mut first_sheet, region, .. } = self;
-        let lit =
-            scene.parts().enumerate().skip(first_sheet.len()).filter(|&(part, _)| is_solved(scene, part));
+    fn add_parts(&mut self, scene: &Scene, is_last: bool) -> bool {
+        let &mut Self { ref mut sheets, ref mut first_sheet, ref mut cost, region, plan, .. } = self;
+        let lit = (first_sheet.len()..scene.part_count()).filter(|&part| is_solved(scene, part));
         let mut near: Vec<_> = lit
-            .map(|(i, part)| (gap(&part.bounds, &region), i))
+            .map(|i| (gap(&scene.part(i).bounds, &region), i))
             .filter(|(away, _)| *away <= plan.reach)
             .collect();
         near.sort_by(|a, b| a.0.total_cmp(&b.0));
         first_sheet.resize(scene.part_count(), 0);
-        let mut cost = 0;
         for (_, i) in near {
+            if *cost > 2 * BUDGET {
+                break;
+            }
             let (part, shape) = (scene.part(i), shape_of(scene, i));
             first_sheet[i] = sheets.len() as u32;
             sheets.push(AtlasChart::default());
-            cost += (shape.charts.uncharted.len() / 2).min(MOST_LOOSE_COST);
-            cost += (shape.sides.len() / TRIANGLES_A_SLOT).min(MOST_LOOSE_COST);
+            *cost += (shape.charts.uncharted.len() / 2).min(MOST_LOOSE_COST);
+            *cost += (shape.sides.len() / TRIANGLES_A_SLOT).min(MOST_LOOSE_COST);
             for chart in &shape.charts.all {
                 let is_two_sided = shape.sides[chart.triangles[0] as usize] == VisibleSides::Both;
                 let sheet = AtlasChart::of_chart(chart, &part.transform, is_two_sided, &region, plan.texel);
-                cost += CHART_COST + sheet.footprint().iter().product::<usize>();
-                if cost > plan.budget && !is_last {
+                *cost += CHART_COST + sheet.footprint().iter().product::<usize>();
+                if *cost > plan.budget && !is_last {
                     return false;
                 }
                 let is_sound = bytemuck::cast::<_, [f32; 16]>(sheet).iter().all(|value| value.is_finite());
-                sheets.push(if cost <= 2 * BUDGET && is_sound { sheet } else { AtlasChart::default() });
-            }
-            if cost > 2 * BUDGET {
-                break;
+                sheets.push(if *cost <= 2 * BUDGET && is_sound { sheet } else { AtlasChart::default() });
             }
         }
-        cost <= plan.budget || is_last
+        *cost <= plan.budget || is_last
     }
 
     /// Charts go on shelves, tallest first, and loose vertices in the rows after them. Sheets before `from` have their places.
     fn pack(&mut self, scene: &Scene, from: usize) {
         let mut charts: Vec<_> = self.sheets[from..].iter_mut().filter(|sheet| sheet.is_lit()).collect();
         charts.sort_by_key(|sheet| std::cmp::Reverse(sheet.size().yx().to_array()));
-        let (mut x, mut y, mut end) = (0, self.rows, self.rows);
         for sheet in charts {
             let [width, height] = sheet.footprint();
-            if x + width > WIDTH {
-                (x, y) = (0, end);
+            match self.packer.rectangle(width, height) {
+                Some(corner) => sheet.move_to(corner.as_vec2()),
+                None => *sheet = AtlasChart::default(),
             }
-            if y + height > MOST_ROWS {
-                *sheet = AtlasChart::default();
-                continue;
-            }
-            sheet.move_to(Vec2::new(x as f32, y as f32));
-            (x, end) = (x + width, end.max(y + height));
         }
-        let mut slots = end * WIDTH;
         for (part, &first) in
             self.first_sheet.iter().enumerate().filter(|(_, first)| **first as usize >= from.max(1))
         {
@@ -263,14 +253,17 @@ impl AtlasLayout {
                 .iter()
                 .any(|loose| shape.sides[loose.triangle as usize] == VisibleSides::Both);
             let back = if has_back { count } else { 0 };
-            if count > 0 && slots + count + back <= MOST_ROWS * WIDTH {
-                let low = Vec2::X * slots as f32;
+            if count > 0
+                && let Some(start) = self.packer.run(count + back)
+            {
+                let low = Vec2::X * start as f32;
                 self.sheets[first as usize] =
                     AtlasChart { low, ratio: 1.0, back: back as f32, ..AtlasChart::default() };
-                slots += count + back;
             }
         }
-        self.rows = slots.div_ceil(WIDTH).max(1);
+        if self.packer.rows() >= self.rows {
+            self.rows = (self.packer.rows() + SPARE_ROWS).min(MAX_ROWS);
+        }
     }
 
     /// The number of a part's sheet for a chart, or for its loose vertices.

@@ -13,6 +13,7 @@ mod guide;
 mod knots;
 mod layout;
 mod packed;
+mod packer;
 mod probes;
 mod reflections;
 mod sites;
@@ -75,8 +76,16 @@ impl LightSolution {
         &self.stage.layout.first_sheet[..self.lit_parts]
     }
 
+    /// Whether the two have the same charts, in an atlas of the same size.
     pub fn has_the_layout_of(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.stage, &other.stage)
+    }
+
+    /// Whether every chart of `earlier` is in this one too, with the same index and the same texels. There may be
+    /// more, for parts that were added since. The atlas has spare rows for them, so its size seldom changes.
+    pub fn extends(&self, earlier: &Self) -> bool {
+        Arc::ptr_eq(&self.stage.tracer, &earlier.stage.tracer)
+            && self.layout().sheets.len() >= earlier.layout().sheets.len()
     }
 }
 
@@ -129,7 +138,6 @@ impl FrameLight {
 
 /// One scene's light, as the frames see it. Dropping it stops the solver.
 pub struct Lighting {
-    scene: Scene,
     wishes: Sender<Wish>,
     news: Receiver<News>,
     wish: Wish,
@@ -137,8 +145,7 @@ pub struct Lighting {
     /// It is shown once the last has faded in.
     next: Option<Arc<LightSolution>>,
     is_urgent: bool,
-    /// The light from before things were added stays until the new has everything in its place.
-    keeps_old_light: bool,
+
     fulfilled: Option<u64>,
     /// While the whole scene is being solved.
     pub progress: Option<f32>,
@@ -150,24 +157,13 @@ impl Lighting {
     }
 
     fn with_cache(scene: &Scene, daylight: Daylight, eye: Vec3, cache: Cache) -> Self {
-        let ((wishes, wished), (told, news), solved) = (mpsc::channel(), mpsc::channel(), scene.clone());
+        let ((wishes, wished), (told, news)) = (mpsc::channel(), mpsc::channel());
         let poses = scene.authored_poses().collect();
-        let wish = Wish { number: 0, daylight, poses, eye, is_live: false };
+        let wish = Wish { number: 0, scene: scene.clone(), daylight, poses, eye, is_live: false };
         wishes.send(wish.clone()).ok();
-        std::thread::spawn(move || worker::run(&solved, &cache, &wished, &told));
+        std::thread::spawn(move || worker::run(&cache, &wished, &told));
         let light = FrameLight::unsolved(daylight);
-        Self {
-            scene: scene.clone(),
-            wishes,
-            news,
-            wish,
-            light,
-            next: None,
-            is_urgent: false,
-            keeps_old_light: false,
-            fulfilled: None,
-            progress: None,
-        }
+        Self { wishes, news, wish, light, next: None, is_urgent: false, fulfilled: None, progress: None }
     }
 
     /// For one picture, of things that stand so and will not be moved again.
@@ -181,9 +177,9 @@ impl Lighting {
 
     /// Returns whether any has changed.
     fn take_poses(&mut self, pose_of: impl Fn(ObjectId) -> Option<Pose>) -> bool {
-        let can_move = |object: ObjectId| {
-            self.scene.object(object).is_movable() && !self.scene.object(object).is_dynamic
-        };
+        let scene = &self.wish.scene;
+        let can_move =
+            |object: ObjectId| scene.object(object).is_movable() && !scene.object(object).is_dynamic;
         let movable = self.wish.poses.iter_mut().enumerate().filter(|(object, _)| can_move(*object));
         movable
             .map(|(object, pose)| std::mem::replace(pose, pose_of(object)) != *pose)
@@ -204,18 +200,16 @@ impl Lighting {
         eye: Vec3,
         pose_of: impl Fn(ObjectId) -> Option<Pose>,
     ) {
-        if scene.object_count() > self.scene.object_count() {
-            let light = self.light.clone();
-            *self = Self {
-                keeps_old_light: light.solution.is_some(),
-                light,
-                ..Self::start(scene, daylight, eye)
-            };
+        let has_grown = scene.object_count() > self.wish.scene.object_count();
+        if has_grown {
+            self.wish.scene = scene.clone();
+            self.wish.poses.resize(scene.object_count(), None);
         }
         let has_moved = self.take_poses(pose_of);
         let (wish, can_move) =
-            (&mut self.wish, self.scene.objects().any(|object| object.is_movable() && !object.is_dynamic));
-        if has_moved
+            (&mut self.wish, scene.objects().any(|object| object.is_movable() && !object.is_dynamic));
+        if has_grown
+            || has_moved
             || wish.daylight != daylight
             || wish.eye.distance(eye) > EYE_STEP
             || wish.is_live != can_move
@@ -257,9 +251,7 @@ impl Lighting {
     }
 
     fn hear(&mut self, news: News) {
-        let is_awaited = !self.keeps_old_light || news.is_arranged;
-        if let Some(solution) = news.solution.filter(|_| is_awaited) {
-            self.keeps_old_light = false;
+        if let Some(solution) = news.solution {
             (self.next, self.is_urgent) = (Some(solution), news.is_urgent);
         }
         (self.progress, self.fulfilled) = (news.progress, news.fulfils);

@@ -4,6 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use glam::Vec3;
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
 use super::gather::{self, ROUND_AFTER_A_MOVE, ROUNDS};
 use super::guide::Guide;
@@ -29,10 +30,14 @@ const LAMP_REACH: f32 = 5.0;
 /// Keeps one black site from deciding a mean.
 const DIMMEST_COUNTED: f32 = 0.02;
 
+/// By the address of a prepared mesh, which the scene keeps alive.
+type SharedKnots = FxHashMap<usize, OnceLock<Arc<Knots>>>;
+
 pub struct Solver {
     pub world: World,
     /// Those of one part are together.
     surfaces: Vec<Surface>,
+    knots: SharedKnots,
     sources: Vec<direct::Source>,
     rooms: Rooms,
     reflections: Option<Arc<Reflections>>,
@@ -43,39 +48,18 @@ pub struct Solver {
 impl Solver {
     /// With no light yet.
     pub fn new(stage: Arc<Stage>, daylight: Daylight) -> Self {
-        let world = World::new(stage, daylight);
-        let (scene, layout) = (&world.stage.scene, &world.stage.layout);
-        let knots: Vec<OnceLock<Arc<Knots>>> =
-            (0..scene.building.meshes.len() + scene.part_count()).map(|_| OnceLock::new()).collect();
-        let lit = (0..scene.part_count()).filter(|&part| layout.first_sheet[part] > 0);
-        let sheets: Vec<_> = lit
-            .flat_map(|part| {
-                (0..shape_of(scene, part).charts.all.len())
-                    .map(Some)
-                    .chain([None])
-                    .map(move |chart| (part, chart))
-            })
-            .collect();
-        let surfaces = sheets.into_par_iter().flat_map_iter(|(part, chart)| match chart {
-            Some(chart) => grids::surfaces(&world, part, chart),
-            None if layout.sheets[layout.sheet_of(part, None)].is_lit() => {
-                let mesh = if part < scene.building.parts.len() {
-                    scene.part(part).mesh
-                } else {
-                    scene.building.meshes.len() + part
-                };
-                knots::surfaces(
-                    &world,
-                    part,
-                    knots[mesh].get_or_init(|| Knots::new(scene.mesh_of(part), shape_of(scene, part)).into()),
-                )
-            }
-            None => Default::default(),
-        });
-        let mut surfaces: Vec<_> = surfaces.collect();
+        let (world, mut knots) = (World::new(stage, daylight), SharedKnots::default());
+        let mut surfaces = surfaces_from(&world, 0, &mut knots);
         let rooms = Rooms::find(&world, &surfaces);
         surfaces.par_iter_mut().for_each(|surface| rooms.assign(&world, surface));
-        Self { world, surfaces, sources: Vec::new(), rooms, reflections: None, reflected_at: None }
+        Self { world, surfaces, knots, sources: Vec::new(), rooms, reflections: None, reflected_at: None }
+    }
+
+    /// Takes on a stage that has been extended. The next `rearrange` lights what is new, as if it had moved.
+    pub fn extend(&mut self, stage: Arc<Stage>) {
+        let first_new = self.world.stage.scene.part_count();
+        self.world.extend(stage);
+        self.surfaces.extend(surfaces_from(&self.world, first_new, &mut self.knots));
     }
 
     /// Starts again from a rough guess.
@@ -94,7 +78,9 @@ impl Solver {
         for surface in &mut self.surfaces {
             let mut patches = std::mem::take(&mut surface.patches);
             for site in patches.iter_mut().flat_map(|patch| &mut patch.sites) {
-                (site.tally, site.lamps) = (Tally::exact(unpack(solution.light[surface.slot_of(site)])), 0);
+                let light =
+                    solution.light.get(surface.slot_of(site)).map_or(Vec3::ZERO, |&light| unpack(light));
+                (site.tally, site.lamps) = (Tally::exact(light), 0);
             }
             patches.iter_mut().for_each(|patch| patch.round = None);
             (surface.patches, surface.is_stale) = (patches, true);
@@ -113,7 +99,8 @@ impl Solver {
     /// Solves again what has moved, and what is near where it was or is.
     pub fn rearrange(&mut self, poses: &[Option<Pose>]) {
         let scene = self.world.stage.scene.clone();
-        let has_moved: Vec<_> = poses.iter().zip(&self.world.poses).map(|(now, was)| now != was).collect();
+        let has_moved: Vec<_> =
+            poses.iter().enumerate().map(|(i, now)| self.world.poses.get(i) != Some(now)).collect();
         let poses_before = self.world.poses.clone();
         self.world.rearrange(poses);
         let sources_before = std::mem::replace(&mut self.sources, direct::sources(&self.world));
@@ -126,7 +113,7 @@ impl Solver {
                 object.bounds.extents().max_element().clamp(SHADE_REACH[0], SHADE_REACH[1])
             };
             disturbed.extend(
-                [poses_before[i], poses[i]]
+                [poses_before.get(i).copied().flatten(), poses[i]]
                     .into_iter()
                     .flatten()
                     .map(|pose| (object.bounds.transform_by(&pose), reach)),
@@ -249,6 +236,27 @@ impl Solver {
             reflections: self.reflections.clone()?,
         })
     }
+}
+
+/// The surfaces of `first_part` and of every part after it.
+fn surfaces_from(world: &World, first_part: PartId, knots: &mut SharedKnots) -> Vec<Surface> {
+    let (scene, layout) = (&world.stage.scene, &world.stage.layout);
+    let address = |part| Arc::as_ptr(scene.prepared_mesh_of(part)).addr();
+    let mut sheets = Vec::new();
+    for part in (first_part..scene.part_count()).filter(|&part| layout.first_sheet[part] > 0) {
+        knots.entry(address(part)).or_default();
+        let charts = (0..shape_of(scene, part).charts.all.len()).map(Some);
+        sheets.extend(charts.chain([None]).map(|chart| (part, chart)));
+    }
+    let surfaces = sheets.into_par_iter().flat_map_iter(|(part, chart)| match chart {
+        Some(chart) => grids::surfaces(world, part, chart),
+        None if layout.sheets[layout.sheet_of(part, None)].is_lit() => {
+            let new = || Knots::new(scene.mesh_of(part), shape_of(scene, part)).into();
+            knots::surfaces(world, part, knots[&address(part)].get_or_init(new))
+        }
+        None => Default::default(),
+    });
+    surfaces.collect()
 }
 
 fn each_patch(surfaces: &mut [Surface], work: impl Fn(PartId, &mut Patch) + Sync) {

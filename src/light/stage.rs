@@ -1,5 +1,7 @@
 //! A scene as light meets it: its triangles, and where each one's light is kept.
 
+use std::sync::Arc;
+
 use glam::{Affine3A, Vec2, Vec3};
 
 use super::cuts;
@@ -9,7 +11,7 @@ use super::packed::{luminance, pack};
 use super::tracer::{Facet, Hit, Ray, Tracer, kind};
 use crate::math::{Aabb, bounds_of};
 use crate::model::prepared::VisibleSides;
-use crate::model::{AlphaMode, DoorLeaf, Object, ObjectKind, PartId};
+use crate::model::{AlphaMode, DoorLeaf, Model, Object, ObjectKind, PartId};
 use crate::scene::Scene;
 
 /// In metres beyond the last lit part. Nothing further off shades it.
@@ -24,27 +26,23 @@ const BRIGHT: f32 = 2.0;
 /// Copies of a mesh cost the file nothing, but each is traced as itself.
 const MOST_TRIANGLES: usize = 12_000_000;
 
+#[derive(Clone)]
 pub struct Stage {
     pub scene: Scene,
     pub focus: Vec3,
     pub layout: AtlasLayout,
-    /// For each model, by its first part.
-    pub finishes: Vec<(PartId, Finishes)>,
+    /// For each distinct model.
+    finishes: Vec<(Arc<Model>, Arc<Finishes>)>,
     /// Everything as authored.
-    pub tracer: Tracer,
+    pub tracer: Arc<Tracer>,
 }
 
 impl Stage {
     pub fn new(scene: &Scene, focus: Vec3) -> Self {
-        let (layout, finishes) = (
-            AtlasLayout::new(scene, focus),
-            [(0, &scene.building)]
-                .into_iter()
-                .chain(scene.added().map(|(_, added)| (added.first_part, &added.model)))
-                .map(|(first, model)| (first, Finishes::new(model)))
-                .collect(),
-        );
-        let mut stage = Self { scene: scene.clone(), focus, layout, finishes, tracer: Tracer::new(&[]) };
+        let building = Scene::new(scene.building.clone());
+        let layout = AtlasLayout::new(&building, focus);
+        let finishes = vec![(scene.building.clone(), Finishes::new(&scene.building).into())];
+        let mut stage = Self { scene: building, focus, layout, finishes, tracer: Tracer::new(&[]).into() };
         let away = |bounds: &Aabb| gap(bounds, &stage.layout.region);
         let mut triangles = Vec::new();
         for (i, part) in scene.building.parts.iter().enumerate().filter(|(_, part)| takes_part(scene, part)) {
@@ -60,15 +58,26 @@ impl Stage {
                 stage.add_part(i, &part.transform, counts, &mut triangles);
             }
         }
-        for object in scene.objects() {
+        for object in &scene.building.objects {
             if let ObjectKind::Door(leaf) = object.kind
                 && away(&bounds_of([leaf.hinge])) <= stage.layout.reach
             {
                 triangles.extend(doorway(object, &leaf));
             }
         }
-        stage.tracer = Tracer::new(&triangles);
-        stage
+        stage.tracer = Tracer::new(&triangles).into();
+        stage.extended(scene)
+    }
+
+    /// The same, for a scene that has been added to.
+    pub fn extended(mut self, scene: &Scene) -> Self {
+        self.layout.extend(scene);
+        for (_, added) in scene.added() {
+            if !self.finishes.iter().any(|(model, _)| Arc::ptr_eq(model, &added.model)) {
+                self.finishes.push((added.model.clone(), Finishes::new(&added.model).into()));
+            }
+        }
+        Self { scene: scene.clone(), ..self }
     }
 
     pub fn add_part(
@@ -79,6 +88,9 @@ impl Stage {
         triangles: &mut Vec<([Vec3; 3], Facet)>,
     ) {
         let (mesh, shape) = (self.scene.mesh_of(part), shape_of(&self.scene, part));
+        let (model, material) = (self.scene.model_of(part), self.scene.part(part).material);
+        let (_, finishes) =
+            self.finishes.iter().find(|(known, _)| Arc::ptr_eq(known, model)).expect("each model has them");
         let order = if transform.matrix3.determinant() < 0.0 { [0, 2, 1] } else { [0, 1, 2] };
         for (i, triangle) in mesh.triangles.iter().enumerate() {
             let vertices = order.map(|corner| triangle[corner]);
@@ -86,7 +98,7 @@ impl Stage {
             if !counts(&corners) {
                 continue;
             }
-            let (chart, finish) = (shape.charts.of(i), self.finish(part, i));
+            let (chart, finish) = (shape.charts.of(i), finishes.of(model, material, mesh, i));
             let sheet = self.layout.sheet_of(part, chart);
             let place = |vertex: u32| match chart {
                 Some(chart) => self.layout.sheets[sheet]
@@ -107,16 +119,6 @@ impl Stage {
             };
             triangles.push((corners, facet));
         }
-    }
-
-    pub fn finish(&self, part: PartId, triangle: usize) -> Finish {
-        let (scene, model) = (&self.scene, self.finishes.partition_point(|(first, _)| *first <= part) - 1);
-        self.finishes[model].1.of(
-            scene.model_of(part),
-            scene.part(part).material,
-            scene.mesh_of(part),
-            triangle,
-        )
     }
 
     pub fn kind(&self, part: PartId, finish: &Finish) -> u8 {

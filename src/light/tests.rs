@@ -67,7 +67,7 @@ fn moved_furniture_takes_its_shade_with_it_whether_the_light_was_solved_or_cache
         let (mut lighting, before) = settled(&scene, Cache::at(Some(folder.path()), u64::MAX));
         let (shaded, open) = (on_floor(&before, -1.5, 0.0), on_floor(&before, 1.5, 0.0));
         assert!(shaded < 0.45 && open > 0.95, "{shaded} {open}");
-        lighting.request(&lighting.scene.clone(), Daylight::uniform(), Vec3::ZERO, |_| {
+        lighting.request(&lighting.wish.scene.clone(), Daylight::uniform(), Vec3::ZERO, |_| {
             Some(Pose::from_translation(Vec3::X * 1.5))
         });
         let after = lighting.wait_until_final(&Pose::IDENTITY).unwrap().solution.unwrap();
@@ -88,7 +88,7 @@ fn a_copy_casts_shade_a_hidden_thing_none_and_the_cache_serves_either() {
     furnished.add(Arc::new(scene.building.of_object(0)), "Copy".into(), "Copy".into(), there);
     let cache = || Cache::at(Some(folder.path()), u64::MAX);
     let mut lighting = Lighting::with_cache(&furnished, Daylight::uniform(), Vec3::ZERO, cache());
-    lighting.request(&lighting.scene.clone(), Daylight::uniform(), Vec3::ZERO, |object| {
+    lighting.request(&lighting.wish.scene.clone(), Daylight::uniform(), Vec3::ZERO, |object| {
         (object == 1).then_some(there)
     });
     let arranged = lighting.wait_until_final(&Pose::IDENTITY).unwrap().solution.unwrap();
@@ -103,6 +103,131 @@ fn a_copy_casts_shade_a_hidden_thing_none_and_the_cache_serves_either() {
     assert!(open > 0.93 && shaded < 0.48, "{open} {shaded}");
 }
 
+/// A long floor with a table at its west end.
+fn terrace() -> Scene {
+    let mut building = Building::floor(6.0);
+    building.table("Table", [-4.5, 0.0, 0.0], 0.6, 0.4);
+    scene(&building)
+}
+
+/// Adds a copy of the scene's first object at each `x`, all of one model.
+fn add_copies(scene: &mut Scene, xs: &[f32]) {
+    let model = Arc::new(scene.building.of_object(0));
+    for &x in xs {
+        scene.add(model.clone(), "Copy".into(), "Copy".into(), Pose::from_translation(Vec3::X * x));
+    }
+}
+
+/// Asks for the light with every object at its authored pose, additions too.
+fn request_all(lighting: &mut Lighting, scene: &Scene) {
+    lighting
+        .request(scene, Daylight::uniform(), Vec3::ZERO, |object| Some(scene.object(object).authored_pose));
+}
+
+/// The final light, and whether any progress was reported on the way to it.
+fn follow(lighting: &mut Lighting) -> (Arc<LightSolution>, bool) {
+    let mut showed_progress = false;
+    while lighting.fulfilled != Some(lighting.wish.number) {
+        lighting.hear(lighting.news.recv().unwrap());
+        showed_progress |= lighting.progress.is_some();
+    }
+    (lighting.advance(&Pose::IDENTITY, f32::MAX).solution.unwrap(), showed_progress)
+}
+
+/// The brightest light in the middle of any of an object's charts.
+fn brightest_on(solution: &LightSolution, object: ObjectId) -> f32 {
+    let (scene, layout) = (&solution.stage.scene, solution.layout());
+    let charts = scene.object(object).parts.iter().flat_map(|&part| {
+        let first = solution.first_charts()[part] as usize + 1;
+        &layout.sheets[first..][..scene.prepared_mesh_of(part).charts.all.len()]
+    });
+    let middle = |chart: &AtlasChart| {
+        chart.first_slot() + chart.size().y as usize / 2 * ATLAS_WIDTH + chart.size().x as usize / 2
+    };
+    charts.map(|chart| luminance(unpack(solution.light[middle(chart)]))).fold(0.0, f32::max)
+}
+
+#[test]
+fn additions_are_lit_and_cast_shade_and_leave_far_light_alone_whether_it_was_solved_or_cached() {
+    let folder = tempfile::tempdir().unwrap();
+    for is_cached in [false, true] {
+        let (mut scene, cache) = (terrace(), Cache::at(Some(folder.path()), u64::MAX));
+        let mut lighting = Lighting::with_cache(&scene, Daylight::uniform(), Vec3::ZERO, cache);
+        let (before, showed_progress) = follow(&mut lighting);
+        assert_eq!(showed_progress, !is_cached);
+        let far_light =
+            |solution: &LightSolution| [-5.5, -4.5, -3.8, -3.0].map(|x| on_floor(solution, x, 0.2));
+
+        for xs in [&[4.5][..], &[0.5, 2.5]] {
+            add_copies(&mut scene, xs);
+            request_all(&mut lighting, &scene);
+            let (after, showed_progress) = follow(&mut lighting);
+            assert!(!showed_progress && after.extends(&before) && !after.has_the_layout_of(&before));
+            assert_eq!(after.layout().rows, before.layout().rows);
+            assert_eq!(far_light(&after), far_light(&before));
+            for (object, _) in scene.added() {
+                let x = scene.object(object).authored_pose.translation.x;
+                let (under, on_top) = (on_floor(&after, x, 0.0), brightest_on(&after, object));
+                assert!(
+                    on_floor(&before, x, 0.0) > 0.95 && under < 0.48 && on_top > 0.95,
+                    "{under} {on_top}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn an_addition_joins_a_first_solve_that_is_under_way_and_stays_out_of_the_cache() {
+    let (mut scene, folder) = (terrace(), tempfile::tempdir().unwrap());
+    let cache = Cache::at(Some(folder.path()), u64::MAX);
+    let mut worker = worker::Worker::new(&scene, scene.building.start.feet);
+    let mut work = |scene: &Scene| {
+        let poses = scene.objects().map(|object| Some(object.authored_pose)).collect();
+        let (scene, daylight) = (scene.clone(), Daylight::uniform());
+        worker.work(&Wish { number: 0, scene, daylight, poses, eye: Vec3::ZERO, is_live: true }, &cache)
+    };
+    work(&scene);
+    let early = work(&scene);
+    add_copies(&mut scene, &[4.5]);
+    let joined = work(&scene);
+    let (first, mut last) = (early.solution.unwrap(), joined.solution.unwrap());
+    assert!(last.extends(&first) && joined.progress.unwrap() >= early.progress.unwrap());
+    assert!(on_floor(&last, 4.5, 0.0) < 0.5 && brightest_on(&last, 1) > 0.9, "it shows at once");
+    for news in std::iter::repeat_with(|| work(&scene)).take_while(|news| news.fulfils.is_none()) {
+        last = news.solution.unwrap_or(last);
+    }
+    assert!(on_floor(&last, 4.5, 0.0) < 0.48 && brightest_on(&last, 1) > 0.95);
+    let key = Key::of_stage(&first.stage).under(&first.daylight);
+    assert!(on_floor(&cache.load(key, &first.stage, first.daylight).unwrap(), 4.5, 0.0) > 0.95);
+}
+
+#[test]
+fn five_hundred_copies_added_one_by_one_have_texels_of_their_own_and_share_shelves() {
+    let mut scene = terrace();
+    let mut layout = AtlasLayout::new(&scene, Vec3::ZERO);
+    for _ in 0..500 {
+        add_copies(&mut scene, &[0.0]);
+        layout.extend(&scene);
+    }
+    let mut texels = Vec::new();
+    for part in scene.building.parts.len()..scene.part_count() {
+        let charts = &scene.prepared_mesh_of(part).charts;
+        let (vertices, grids) = layout.sheets[layout.first_sheet[part] as usize..].split_first().unwrap();
+        texels.extend(vertices.first_slot()..vertices.first_slot() + charts.uncharted.len());
+        for grid in &grids[..charts.all.len()] {
+            assert!(grid.is_lit());
+            let rows = (0..grid.size().y as usize).map(|y| grid.first_slot() + y * ATLAS_WIDTH);
+            texels.extend(rows.flat_map(|start| start..start + grid.size().x as usize + grid.back()));
+        }
+    }
+    texels.sort_unstable();
+    let (first, last) = (texels[0], texels[texels.len() - 1]);
+    assert!(texels.is_sorted_by(|a, b| a < b), "two charts overlap");
+    assert!(first >= layout.authored_rows * ATLAS_WIDTH && last < layout.rows * ATLAS_WIDTH);
+    assert!(layout.rows < packer::MAX_ROWS / 4, "they take {} rows", layout.rows);
+}
+
 #[test]
 fn moved_furniture_takes_the_light_of_its_new_place() {
     let mut building = Building::floor(4.0);
@@ -112,7 +237,7 @@ fn moved_furniture_takes_the_light_of_its_new_place() {
     let top =
         before.stage.tracer.trace::<false>(&Ray::new(vec3(-2.5, 2.0, 0.0), Vec3::NEG_Y, 0), &[]).unwrap();
     let slot = before.stage.slot(&top, |_| 0).unwrap();
-    lighting.request(&lighting.scene.clone(), Daylight::uniform(), Vec3::ZERO, |_| {
+    lighting.request(&lighting.wish.scene.clone(), Daylight::uniform(), Vec3::ZERO, |_| {
         Some(Pose::from_translation(vec3(2.0, 0.25, 0.0)))
     });
     let after = lighting.wait_until_final(&Pose::IDENTITY).unwrap().solution.unwrap();

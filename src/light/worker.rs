@@ -38,6 +38,8 @@ static POOLS: LazyLock<[Option<ThreadPool>; 2]> = LazyLock::new(|| {
 pub struct Wish {
     /// Counts up.
     pub number: u64,
+    /// It only ever grows.
+    pub scene: Scene,
     pub daylight: Daylight,
     /// Of each object that is there. Doors are as authored.
     pub poses: Vec<Option<Pose>>,
@@ -50,8 +52,7 @@ pub struct News {
     pub solution: Option<Arc<LightSolution>>,
     /// It follows a move, and should be shown quickly.
     pub is_urgent: bool,
-    /// The solution has things where a live wish had them.
-    pub is_arranged: bool,
+
     /// Of solving the whole scene, while that goes on.
     pub progress: Option<f32>,
     /// The last wish, once there is nothing more to do for it.
@@ -76,14 +77,17 @@ pub struct Worker {
 }
 
 /// Ends when nobody is listening.
-pub fn run(scene: &Scene, cache: &Cache, wishes: &Receiver<Wish>, news: &Sender<News>) -> Option<()> {
+pub fn run(cache: &Cache, wishes: &Receiver<Wish>, news: &Sender<News>) -> Option<()> {
     let (mut wish, mut worker) = (wishes.recv().ok()?, None::<Worker>);
     loop {
         let is_whole = worker.as_ref().is_none_or(|worker| {
             worker.is_first_solve || worker.daylight != Some(wish.daylight) || worker.solver.is_none()
         });
-        let mut work =
-            || worker.get_or_insert_with(|| Worker::new(scene, scene.building.start.feet)).work(&wish, cache);
+        let mut work = || {
+            worker
+                .get_or_insert_with(|| Worker::new(&wish.scene, wish.scene.building.start.feet))
+                .work(&wish, cache)
+        };
         let latest = match &POOLS[usize::from(is_whole)] {
             Some(pool) => pool.install(work),
             None => work(),
@@ -104,7 +108,7 @@ pub fn run(scene: &Scene, cache: &Cache, wishes: &Receiver<Wish>, news: &Sender<
 }
 
 impl Worker {
-    fn new(scene: &Scene, focus: Vec3) -> Self {
+    pub fn new(scene: &Scene, focus: Vec3) -> Self {
         let stage = Arc::new(Stage::new(scene, focus));
         Self {
             key: Key::of_stage(&stage),
@@ -120,21 +124,21 @@ impl Worker {
     }
 
     /// Does the next thing that there is to do.
-    fn work(&mut self, wish: &Wish, cache: &Cache) -> News {
+    pub fn work(&mut self, wish: &Wish, cache: &Cache) -> News {
         let focus = (wish.eye / FOCUS_STEP).round() * FOCUS_STEP;
         if self.stage.is_outgrown_by(wish.eye) && focus != self.stage.focus {
             self.solver = None;
-            *self = Self::new(&self.stage.scene, focus);
+            *self = Self::new(&wish.scene, focus);
+        }
+        if wish.scene.object_count() > self.stage.scene.object_count() {
+            self.stage = Arc::new(Stage::clone(&self.stage).extended(&wish.scene));
+            if let Some(solver) = &mut self.solver {
+                solver.extend(self.stage.clone());
+            }
         }
         let authored: Vec<_> = self.stage.scene.authored_poses().collect();
         let is_as_authored = authored == wish.poses;
-        let mut news = News {
-            solution: None,
-            is_urgent: false,
-            is_arranged: is_as_authored && wish.is_live,
-            progress: None,
-            fulfils: None,
-        };
+        let mut news = News { solution: None, is_urgent: false, progress: None, fulfils: None };
         let last_light = self.daylight.replace(wish.daylight);
         let is_new_light = last_light != Some(wish.daylight);
         if is_new_light {
@@ -172,7 +176,7 @@ impl Worker {
         } else {
             return News { fulfils: Some(wish.number), ..news };
         }
-        news.is_arranged = wish.is_live && solver.world.poses == wish.poses;
+
         news.solution = self.detour.is_none().then(|| solver.solution().map(Arc::new)).flatten();
         self.is_first_solve &= !solver.is_finished();
         if solver.is_finished() && solver.world.is_as_authored() && std::mem::take(&mut self.is_unsaved) {

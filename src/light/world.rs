@@ -75,6 +75,14 @@ impl World {
         }
     }
 
+    /// Takes on a stage that has been extended. Its new objects have no pose until the next `rearrange`.
+    pub fn extend(&mut self, stage: Arc<Stage>) {
+        for atlas in [&mut self.light, &mut self.shine, &mut self.words] {
+            atlas.0.resize_with(stage.layout.rows * WIDTH, AtomicU32::default);
+        }
+        self.stage = stage;
+    }
+
     pub fn rearrange(&mut self, poses: &[Option<Pose>]) {
         let scene = &self.stage.scene;
         self.poses = poses.to_vec();
@@ -108,7 +116,7 @@ impl World {
     /// The same for an object, or for the building. `None` if it is not there.
     pub fn motion_of(&self, owner: Option<ObjectId>) -> Option<Affine3A> {
         let Some(owner) = owner else { return Some(Affine3A::IDENTITY) };
-        let (object, pose) = (self.stage.scene.object(owner), self.poses[owner]?);
+        let (object, pose) = (self.stage.scene.object(owner), (*self.poses.get(owner)?)?);
         Some(if pose == object.authored_pose { Affine3A::IDENTITY } else { object.transform_at(&pose) })
     }
 
