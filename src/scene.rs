@@ -11,6 +11,8 @@ use crate::math::{Pose, bounds_of};
 use crate::model::prepared::PreparedMesh;
 use crate::model::{ElementId, Lamp, Material, Mesh, Model, Object, ObjectId, Part, PartId};
 
+/// All that is drawn, lit and walked into. It only ever grows: an addition that is undone stays, with no pose.
+///
 /// A clone shares every model, and costs a pointer for each addition.
 #[derive(Clone)]
 pub struct Scene {
@@ -18,10 +20,11 @@ pub struct Scene {
     added: Vec<Arc<AddedObject>>,
 }
 
-/// One piece of added furniture, with its object, parts and lamps as the scene numbers and places them.
+/// One piece of added furniture, with its object, parts and lamps as the scene part_ids and places them.
 pub struct AddedObject {
     /// It has one object, which owns all its parts. Copies of a piece share it.
     pub model: Arc<Model>,
+    /// The number in the scene of its model's first part. The others follow it.
     pub first_part: PartId,
     object: Object,
     parts: Vec<Part>,
@@ -36,20 +39,20 @@ impl Scene {
     /// Adds a model of one object. `pose` becomes that object's authored pose in this scene.
     pub fn add(&mut self, model: Arc<Model>, id: ElementId, name: String, pose: Pose) -> ObjectId {
         let (object, first_part) = (self.object_count(), self.part_count());
-        let (owner, moved) = (Some(object), model.objects[0].transform_at(&pose));
+        let (owner, to_scene) = (Some(object), model.objects[0].transform_at(&pose));
         let parts = model.parts.iter().map(|part| {
-            let transform = moved * part.transform;
+            let transform = to_scene * part.transform;
             Part { transform, bounds: bounds_of(model.meshes[part.mesh].points(&transform)), owner, ..*part }
         });
         let lamps = model.lamps.iter().map(|lamp| Lamp {
-            position: moved.transform_point3(lamp.position),
-            direction: moved.transform_vector3(lamp.direction),
+            position: to_scene.transform_point3(lamp.position),
+            direction: to_scene.transform_vector3(lamp.direction),
             owner,
             ..*lamp
         });
-        let numbers = (first_part..first_part + model.parts.len()).collect();
+        let part_ids = (first_part..first_part + model.parts.len()).collect();
         self.added.push(Arc::new(AddedObject {
-            object: Object { id, name, authored_pose: pose, parts: numbers, ..model.objects[0].clone() },
+            object: Object { id, name, authored_pose: pose, parts: part_ids, ..model.objects[0].clone() },
             parts: parts.collect(),
             lamps: lamps.collect(),
             first_part,
@@ -58,7 +61,7 @@ impl Scene {
         object
     }
 
-    /// In the order of their objects.
+    /// Each addition with the number of its object, in the order in which they were added.
     pub fn added(&self) -> impl Iterator<Item = (ObjectId, &AddedObject)> {
         (self.building.objects.len()..).zip(self.added.iter().map(|added| &**added))
     }
@@ -76,8 +79,8 @@ impl Scene {
     }
 
     pub fn object(&self, object: ObjectId) -> &Object {
-        let own = &self.building.objects;
-        own.get(object).unwrap_or_else(|| &self.added[object - own.len()].object)
+        let of_building = &self.building.objects;
+        of_building.get(object).unwrap_or_else(|| &self.added[object - of_building.len()].object)
     }
 
     pub fn objects(&self) -> impl Iterator<Item = &Object> + Clone {
@@ -88,7 +91,8 @@ impl Scene {
         self.objects().position(|object| object.name == name)
     }
 
-    /// Its mesh, material and node are indices into [`Self::model_of`] it.
+    /// The part's mesh, material and node are indices into its own model, which [`Self::model_of`] gives.
+    /// For an addition this is a binary search, so look a part up once and not for each triangle.
     pub fn part(&self, part: PartId) -> &Part {
         self.building.parts.get(part).unwrap_or_else(|| {
             let added = self.addition_with(part);
@@ -100,6 +104,7 @@ impl Scene {
         self.building.parts.iter().chain(self.added.iter().flat_map(|added| &added.parts))
     }
 
+    /// The building, or the model of the addition that the part belongs to.
     pub fn model_of(&self, part: PartId) -> &Arc<Model> {
         if part < self.building.parts.len() { &self.building } else { &self.addition_with(part).model }
     }
@@ -108,6 +113,7 @@ impl Scene {
         &self.model_of(part).meshes[self.part(part).mesh]
     }
 
+    /// It prepares the part's whole model if nothing has yet, which is slow.
     pub fn prepared_mesh_of(&self, part: PartId) -> &Arc<PreparedMesh> {
         &self.model_of(part).prepared().meshes[self.part(part).mesh]
     }
@@ -116,6 +122,7 @@ impl Scene {
         &self.model_of(part).materials[self.part(part).material]
     }
 
+    /// Every lamp, where it is when its owner is at its authored pose.
     pub fn lamps(&self) -> impl Iterator<Item = &Lamp> {
         self.building.lamps.iter().chain(self.added.iter().flat_map(|added| &added.lamps))
     }
@@ -123,11 +130,11 @@ impl Scene {
     /// The parts of an object, each with its transform when the object is at `pose`.
     pub fn parts_at(&self, object: ObjectId, pose: &Pose) -> impl Iterator<Item = (PartId, Affine3A)> {
         let object = self.object(object);
-        let moved = object.transform_at(pose);
-        object.parts.iter().map(move |&part| (part, moved * self.part(part).transform))
+        let motion = object.transform_at(pose);
+        object.parts.iter().map(move |&part| (part, motion * self.part(part).transform))
     }
 
-    /// Where each object is before anything is arranged. An added one is nowhere.
+    /// Where each object is before anything is arranged. An added one is not there yet, and has `None`.
     pub fn authored_poses(&self) -> impl Iterator<Item = Option<Pose>> {
         self.objects().enumerate().map(|(i, object)| (!self.is_added(i)).then_some(object.authored_pose))
     }

@@ -11,17 +11,23 @@ use support::pictures::{assert_near, at, mean, shot};
 /// Across the floor and two walls of a room 4 m square, from one corner.
 const ACROSS: &str = "--eye -1.7,1.3,1.7 --target 1,1,-1 --fov 100";
 
-fn matt(colour: [f32; 3], glow: f32) -> Value {
+/// A glTF material that gives off white light of radiance `emission`.
+fn matt(colour: [f32; 3], emission: f32) -> Value {
     json!({
         "pbrMetallicRoughness": {"baseColorFactor": Vec3::from(colour).extend(1.0), "metallicFactor": 0},
-        "emissiveFactor": [1, 1, 1], "extensions": {"KHR_materials_emissive_strength": {"emissiveStrength": glow}},
+        "emissiveFactor": [1, 1, 1], "extensions": {"KHR_materials_emissive_strength": {"emissiveStrength": emission}},
     })
 }
 
-fn range(picture: &Rgb32FImage) -> [f32; 2] {
-    picture.iter().fold([f32::MAX, 0.0], |[least, most], &value| [least.min(value), most.max(value)])
+fn darkest(picture: &Rgb32FImage) -> f32 {
+    picture.iter().copied().fold(f32::MAX, f32::min)
 }
 
+fn brightest(picture: &Rgb32FImage) -> f32 {
+    picture.iter().copied().fold(0.0, f32::max)
+}
+
+/// Adds a glTF punctual light that points down.
 fn add_lamp(building: &mut Building, at: [f32; 3], light: Value) {
     building.json["extensions"] = json!({"KHR_lights_punctual": {"lights": [light]}});
     let down = [-std::f32::consts::FRAC_1_SQRT_2, 0.0, 0.0, std::f32::consts::FRAC_1_SQRT_2];
@@ -34,9 +40,10 @@ fn add_lamp(building: &mut Building, at: [f32; 3], light: Value) {
 fn a_closed_box_is_dark_but_for_a_fill_that_is_enough_to_walk_by() {
     let mut building = Building::room(2.0);
     building.block("Ground", [-4.0, -0.1, -4.0], [4.0, 0.0, 4.0]);
-    assert!(range(&shot(&building, "hdr", &format!("{ACROSS} --sky uniform")))[1] < 5e-4);
-    let [darkest, brightest] = range(&shot(&building, "hdr", ACROSS));
-    assert!(darkest > 0.001 && brightest < 0.01, "the sun gets in: {darkest} to {brightest}");
+    assert!(brightest(&shot(&building, "hdr", &format!("{ACROSS} --sky uniform"))) < 5e-4);
+    let by_day = shot(&building, "hdr", ACROSS);
+    let (least, most) = (darkest(&by_day), brightest(&by_day));
+    assert!(least > 0.001 && most < 0.01, "the sun gets in: {least} to {most}");
     assert!(mean(&shot(&building, "png", ACROSS)).min_element() > 0.3);
 }
 
@@ -53,9 +60,9 @@ fn a_white_furnace_is_even() {
     building.json["materials"][0] = matt([1.0; 3], 0.0);
     let picture = shot(&building, "hdr", &format!("{ACROSS} --sky uniform"));
     let uneven = picture.iter().filter(|&&value| (value - 1.0).abs() > 0.06).count();
-    assert!(uneven < picture.len() / 100, "{uneven} values, from {:?}", range(&picture));
+    assert!(uneven < picture.len() / 100, "{uneven} values are uneven");
     assert_near(mean(&picture), Vec3::ONE, 0.02);
-    assert!(range(&picture)[0] > 0.7, "{:?}", range(&picture));
+    assert!(darkest(&picture) > 0.7, "{}", darkest(&picture));
 }
 
 #[test]
@@ -81,10 +88,13 @@ fn a_lit_room_does_not_light_its_sealed_neighbour_through_two_centimetres_at_any
             json!(glam::Quat::from_rotation_y(turn));
         add_lamp(&mut building, [0.9, 2.0, 0.0], json!({"type": "point", "intensity": 5000}));
         let side = |x, sky| {
-            range(&shot(&building, "hdr", &format!("--eye {x},1.3,0 --target 0,1.3,0 --fov 130 --sky {sky}")))
+            shot(&building, "hdr", &format!("--eye {x},1.3,0 --target 0,1.3,0 --fov 130 --sky {sky}"))
         };
-        let (dark, lit) = (side(-1.2, "uniform")[1], side(1.2, "uniform")[0]);
-        assert!(dark < 1e-3 && lit > 0.1 && side(-1.2, "morning")[1] < 0.01, "{x} {turn}: {dark} {lit}");
+        let (dark, lit) = (brightest(&side(-1.2, "uniform")), darkest(&side(1.2, "uniform")));
+        assert!(
+            dark < 1e-3 && lit > 0.1 && brightest(&side(-1.2, "morning")) < 0.01,
+            "{x} {turn}: {dark} {lit}"
+        );
     }
 }
 
@@ -106,8 +116,8 @@ fn a_strip_of_wall_between_a_window_and_a_false_ceiling_is_lit_right_into_its_co
         building.block("Wall", [0.0, 2.62, 0.9], [2.5, 3.1, 1.0]);
         building.json["materials"][0] = matt([1.0; 3], 0.0);
         let flags = "--unit m --up y --sky uniform --eye 0.8,2.3,0.5 --target 0.5,2.56,0 --fov 40";
-        let [darkest, _] = range(&shot(&building, "hdr", flags));
-        assert!(darkest > 0.5, "{side} {head}: {darkest}");
+        let least = darkest(&shot(&building, "hdr", flags));
+        assert!(least > 0.5, "{side} {head}: {least}");
     }
 }
 
@@ -133,16 +143,17 @@ fn a_lamp_gives_its_candela_and_a_spot_keeps_to_its_cone() {
         let mut building = Building::floor(3.0);
         add_lamp(&mut building, [0.0, 2.0, 0.0], light);
         let picture = shot(&building, "hdr", "--eye 0,3,0 --target 0,0,0 --fov 80 --time 0:00");
-        [0.5, 0.9].map(|across| at(&picture, across, 0.5).y)
+        (at(&picture, 0.5, 0.5).y, at(&picture, 0.9, 0.5).y)
     };
     // 4,000 cd at 2 m is 1,000 lux, and a unit of radiance is 100 cd/m².
-    let below = 0.5 * 1000.0 / std::f32::consts::PI / 100.0;
-    let point = floor(json!({"type": "point", "intensity": 4000}));
-    let spot = floor(
+    let expected = 0.5 * 1000.0 / std::f32::consts::PI / 100.0;
+    let (below_point, beside_point) = floor(json!({"type": "point", "intensity": 4000}));
+    let (below_spot, beside_spot) = floor(
         json!({"type": "spot", "intensity": 4000, "spot": {"innerConeAngle": 0.3, "outerConeAngle": 0.5}}),
     );
-    assert!((point[0] / below - 1.0).abs() < 0.06 && (point[1] / below - 0.354).abs() < 0.04, "{point:?}");
-    assert!((spot[0] / below - 1.0).abs() < 0.06 && spot[1] < 0.02, "{spot:?}");
+    assert!((below_point / expected - 1.0).abs() < 0.06, "{below_point}");
+    assert!((beside_point / expected - 0.354).abs() < 0.04, "{beside_point}");
+    assert!((below_spot / expected - 1.0).abs() < 0.06 && beside_spot < 0.02, "{below_spot} {beside_spot}");
 }
 
 #[test]

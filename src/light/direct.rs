@@ -1,212 +1,283 @@
-//! Light that comes straight from the sun, from lamps, and from surfaces as bright as lamps.
+//! Direct light: shadow rays to the sun, to lamps, and to surfaces as bright as lamps.
 
 use std::collections::BTreeMap;
 use std::f32::consts::PI;
 
-use glam::{Affine3A, Vec3, vec2, vec3};
+use glam::{Affine3A, Vec3, vec3};
 
-use super::guide::Spiral;
-use super::packed::{luminance, pack, unpack};
-use super::sites::Patch;
-use super::sky::NITS;
-use super::tracer::{Ray, kind};
-use super::world::World;
+use super::colour::{luminance, pack, unpack};
+use super::hemisphere::FibonacciHemisphere;
+use super::lit_scene::LitScene;
+use super::samples::{SampleGroup, SamplePoint};
+use super::sky::NITS_PER_UNIT;
+use super::tracer::{LightRay, TracedTriangle, flags};
 use crate::math::smoothstep;
 use crate::model::prepared::VisibleSides;
+use crate::model::{ObjectId, SpotCone};
 
-/// All in metres. A lamp counts as a ball this large, so that its shadows are soft.
-const BULB: f32 = 0.09;
-/// A shadow ray stops this short of a lamp, which is often inside its own fitting.
-const SHORT: f32 = 0.05;
-/// Nearer than this, a lamp gets no brighter: a grid of light could not show it.
-const NEAREST: f32 = 0.25;
-/// A glowing surface is one lamp for each cell of this size.
-const GLOW_CELL: f32 = 0.5;
-const MOST_GLOWS: usize = 4000;
-/// For each patch, the brightest that are tried, and the most that are kept.
-const MOST_TRIED: usize = 96;
-const MOST_KEPT: usize = 32;
-/// The corners of a tetrahedron.
-const SPREAD: [Vec3; 4] =
+/// In metres. A lamp counts as a ball this large, so that its shadows are soft.
+const LAMP_RADIUS: f32 = 0.09;
+/// An emitter reaches at most this share of the way to the nearest wall.
+const WALL_CLEARANCE: f32 = 0.8;
+/// In metres. A shadow ray stops short of an emitter, which is often inside its own fitting: by the emitter's radius
+/// and a margin, up to this limit.
+const MAX_SHADOW_GAP: f32 = 0.05;
+const SHADOW_GAP_MARGIN: f32 = 0.01;
+/// In metres. Nearer than this, a lamp gets no brighter: the lightmap could not show it.
+const MIN_LAMP_DISTANCE: f32 = 0.25;
+/// In metres. An emissive surface is one area light for each cell of this size, or larger if there would be too many.
+const AREA_LIGHT_CELL: f32 = 0.5;
+const MAX_AREA_LIGHTS: usize = 4000;
+/// A triangle is not split further once this many would fit in a cell's face.
+const MAX_TRIANGLES_PER_CELL: f32 = 400.0;
+/// In metres: how far in front of its surface an area light lies.
+const AREA_LIGHT_BIAS: f32 = 0.003;
+/// A direction lies in an area light's plane if its cosine with the normal is less than this.
+const IN_PLANE_COSINE: f32 = 0.3;
+/// For each group of samples: how many of the brightest emitters are tested for being in sight, and how many of
+/// those then light it. The brightest few cast soft shadows, and the rest hard ones.
+const MAX_EMITTERS_TESTED: usize = 96;
+const MAX_EMITTERS_USED: usize = 32;
+const SOFT_SHADOW_EMITTERS: usize = 4;
+/// An emitter that gives less light than this is left out.
+const MIN_LIGHT: f32 = 1e-5;
+/// The points of an emitter, as shares of its radius, that a soft shadow's rays go to: a tetrahedron's corners.
+const SOFT_SHADOW_OFFSETS: [Vec3; 4] =
     [vec3(0.58, 0.58, 0.58), vec3(0.58, -0.58, -0.58), vec3(-0.58, 0.58, -0.58), vec3(-0.58, -0.58, 0.58)];
-const THROUGH: u8 = kind::DOORWAY | kind::GLASS;
+/// A sample that is turned further from the sun than this cosine cannot be sunlit, whatever its normal map.
+const MIN_SUN_COSINE: f32 = -0.3;
+/// The first few of this many directions lie within 4° of the sun. They find a beam that falls between two samples.
+const SUN_CONE_DIRECTIONS: usize = 600;
+const SUN_CONE_RAYS: usize = 4;
+/// Each sample turns those rays this much further than the last. It is near the golden ratio, so none repeats.
+const SUN_CONE_TURN: f32 = 0.618;
+/// An odd number with well mixed bits, which makes a seed of a sample's index.
+const SEED_MULTIPLIER: u32 = 0x85eb_ca6b;
+/// What a shadow ray passes through.
+const CASTS_NO_SHADOW: u8 = flags::DOORWAY | flags::GLASS;
 
-pub struct Source {
+/// A light that is sampled with shadow rays: a lamp, or a piece of a bright surface.
+pub struct Emitter {
     /// The object that carries it.
-    pub owner: Option<usize>,
+    pub owner: Option<ObjectId>,
+    kind: EmitterKind,
     position: Vec3,
     direction: Vec3,
-    /// What it gives to a surface that faces it a metre away.
-    strength: Vec3,
+    /// The light that it gives to a surface that faces it a metre away.
+    intensity: Vec3,
+    /// In metres: where its light has faded to nothing, and its size for soft shadows.
     range: f32,
-    shape: Shape,
     radius: f32,
 }
 
-enum Shape {
+enum EmitterKind {
     Point,
-    Spot { dark: f32, full: f32 },
-    Panel { area: f32 },
+    Spot(SpotCone),
+    Area { area: f32 },
 }
 
-impl Source {
+/// Sums over the emissive triangles that make one area light.
+#[derive(Default)]
+struct AreaLightSums {
+    area: f32,
+    area_times_position: Vec3,
+    area_times_normal: Vec3,
+    area_times_emission: Vec3,
+}
+
+impl Emitter {
+    /// The light that it gives to a point, if nothing is in the way.
     fn light_at(&self, position: Vec3, normal: Vec3) -> Vec3 {
-        let (to_it, distance) = (self.position - position).normalize_and_length();
-        let (along, squared) = (-to_it.dot(self.direction), distance * distance);
-        let share = match self.shape {
-            Shape::Point => 1.0 / squared.max(NEAREST * NEAREST),
-            Shape::Spot { dark, full } => {
-                smoothstep((along - dark) / (full - dark).max(0.001)) / squared.max(NEAREST * NEAREST)
+        let (to_emitter, distance) = (self.position - position).normalize_and_length();
+        let (cosine, squared) = (-to_emitter.dot(self.direction), distance * distance);
+        let clamped_squared = squared.max(MIN_LAMP_DISTANCE * MIN_LAMP_DISTANCE);
+        let falloff = match self.kind {
+            EmitterKind::Point => 1.0 / clamped_squared,
+            EmitterKind::Spot(SpotCone { cos_outer, cos_inner }) => {
+                smoothstep((cosine - cos_outer) / (cos_inner - cos_outer).max(0.001)) / clamped_squared
             }
-            Shape::Panel { area } => along.max(0.0) / (squared + area / PI),
+            // As for a disc, which stays finite close up.
+            EmitterKind::Area { area } => cosine.max(0.0) / (squared + area / PI),
         };
-        self.strength * share * to_it.dot(normal).max(0.0) * (1.0 - (distance / self.range).powi(4)).max(0.0)
+        let within_range = (1.0 - (distance / self.range).powi(4)).max(0.0);
+        self.intensity * falloff * to_emitter.dot(normal).max(0.0) * within_range
     }
 
-    fn is_seen(&self, world: &World, from: Vec3, offset: Vec3, luck: u32) -> bool {
-        let offset = if let Shape::Panel { .. } = self.shape {
-            offset.reject_from_normalized(self.direction)
-        } else {
-            offset
-        };
-        let ray = Ray::between(from, self.position + offset * self.radius, THROUGH | kind::GLOWING);
-        world.is_clear(&Ray { luck, ..ray.up_to(ray.range - SHORT.min(self.radius + 0.01)) })
+    /// Casts a shadow ray to the point that is `offset` radii from its centre.
+    fn is_visible(&self, lit: &LitScene, from: Vec3, offset: Vec3, seed: u32) -> bool {
+        let offset = if self.is_flat() { offset.reject_from_normalized(self.direction) } else { offset };
+        let ray =
+            LightRay::between(from, self.position + offset * self.radius, CASTS_NO_SHADOW | flags::FITTING);
+        let gap = MAX_SHADOW_GAP.min(self.radius + SHADOW_GAP_MARGIN);
+        lit.is_clear(&ray.up_to(ray.max_distance - gap).with_seed(seed))
+    }
+
+    fn is_flat(&self) -> bool {
+        matches!(self.kind, EmitterKind::Area { .. })
+    }
+
+    /// Shrinks it so that no part of it reaches through the wall that it hangs on.
+    fn keep_clear_of_walls(&mut self, lit: &LitScene) {
+        let directions = Vec3::AXES.into_iter().chain(SOFT_SHADOW_OFFSETS.map(Vec3::normalize));
+        let walls = directions
+            .flat_map(|direction| [direction, -direction])
+            .filter(|direction| !self.is_flat() || direction.dot(self.direction).abs() < IN_PLANE_COSINE)
+            .filter_map(|direction| {
+                let ignores = CASTS_NO_SHADOW | flags::FITTING | flags::OBJECT;
+                lit.closest_hit(&LightRay::new(self.position, direction, ignores).up_to(self.radius))
+            });
+        self.radius = walls.map(|hit| WALL_CLEARANCE * hit.distance).fold(self.radius, f32::min);
     }
 }
 
-pub fn sources(world: &World) -> Vec<Source> {
-    let (scene, daylight) = (&world.stage.scene, &world.daylight);
-    let is_on = daylight.has_lamps && (daylight.is_dusk || !scene.building.lamps_wait_for_dusk);
-    let lamps = scene.lamps().filter(|_| is_on).filter_map(|lamp| {
-        let motion = world.motion_of(lamp.owner)?;
-        Some(Source {
+/// Every emitter that is on, where it is now.
+pub fn emitters(lit: &LitScene) -> Vec<Emitter> {
+    let (scene, daylight) = (&lit.traced.scene, &lit.daylight);
+    let lamps_are_on = daylight.has_lamps && (daylight.is_dusk || !scene.building.lamps_wait_for_dusk);
+    let lamps = scene.lamps().filter(|_| lamps_are_on).filter_map(|lamp| {
+        let motion = lit.motion_if_shown(lamp.owner)?;
+        Some(Emitter {
             owner: lamp.owner,
+            kind: lamp.cone.map_or(EmitterKind::Point, EmitterKind::Spot),
             position: motion.transform_point3(lamp.position),
             direction: motion.transform_vector3(lamp.direction),
-            strength: lamp.candela / (NITS * PI),
+            intensity: lamp.candela / (NITS_PER_UNIT * PI),
             range: lamp.range,
-            shape: lamp
-                .cone
-                .map_or(Shape::Point, |cone| Shape::Spot { dark: cone.cos_outer, full: cone.cos_inner }),
-            radius: BULB,
+            radius: LAMP_RADIUS,
         })
     });
-    let mut sources: Vec<_> = lamps.chain(glows(world)).collect();
-    // No part of a lamp may reach through the wall that it hangs on.
-    for source in &mut sources {
-        let wall = |way| {
-            world.hit(
-                &Ray::new(source.position, way, THROUGH | kind::GLOWING | kind::OBJECT).up_to(source.radius),
-            )
-        };
-        let ways = Vec3::AXES.into_iter().chain(SPREAD.map(Vec3::normalize)).flat_map(|way| [way, -way]);
-        let ways = ways.filter(|way| {
-            !matches!(source.shape, Shape::Panel { .. }) || way.dot(source.direction).abs() < 0.3
-        });
-        source.radius = ways.filter_map(wall).map(|hit| 0.8 * hit.distance).fold(source.radius, f32::min);
-    }
-    sources
+    let mut emitters: Vec<_> = lamps.chain(area_lights(lit)).collect();
+    emitters.iter_mut().for_each(|emitter| emitter.keep_clear_of_walls(lit));
+    emitters
 }
 
-fn glows(world: &World) -> Vec<Source> {
-    let (stage, scene) = (&world.stage, &world.stage.scene);
-    let mut triangles = Vec::new();
-    for (i, part) in scene.parts().enumerate() {
-        if luminance(scene.material_of(i).emissive) > 1.0
-            && stage.layout.first_sheet[i] > 0
-            && let Some(motion) = world.motion_of(part.owner)
+/// Merges the bright triangles of each part that lie in one cell and face one way.
+fn area_lights(lit: &LitScene) -> Vec<Emitter> {
+    let (traced, scene, mut triangles) = (&lit.traced, &lit.traced.scene, Vec::new());
+    for (id, part) in scene.parts().enumerate() {
+        if luminance(scene.material_of(id).emissive) > 1.0
+            && traced.atlas.is_lit(id)
+            && let Some(motion) = lit.motion_if_shown(part.owner)
         {
-            stage.add_part(i, &(motion * part.transform), |_| true, &mut triangles);
+            traced.append_triangles(id, &(motion * part.transform), |_| true, &mut triangles);
         }
     }
-    triangles.retain(|(_, facet)| facet.kind & kind::LAMP != 0);
-    let area_of = |[a, b, c]: [Vec3; 3]| (b - a).cross(c - a) / 2.0;
-    let total = triangles.iter().map(|(corners, _)| area_of(*corners).length()).sum::<f32>();
-    let cell = GLOW_CELL.max((total / MOST_GLOWS as f32).sqrt());
+    triangles.retain(|triangle| triangle.attributes.flags & flags::AREA_LIGHT != 0);
+    let vector_area = |[a, b, c]: [Vec3; 3]| (b - a).cross(c - a) / 2.0;
+    let total_area = triangles.iter().map(|triangle| vector_area(triangle.corners).length()).sum::<f32>();
+    let cell_size = AREA_LIGHT_CELL.max((total_area / MAX_AREA_LIGHTS as f32).sqrt());
 
-    // Each cell sums area, area times position, area as a vector, and power.
-    let mut cells: BTreeMap<_, (f32, Vec3, Vec3, Vec3)> = BTreeMap::new();
-    while let Some((corners @ [a, b, c], facet)) = triangles.pop() {
-        let turns = [[a, b, c], [b, c, a], [c, a, b]];
-        if let Some([a, b, c]) =
-            turns.into_iter().max_by(|x, y| x[0].distance(x[1]).total_cmp(&y[0].distance(y[1])))
-            && a.distance(b) > cell
-            && area_of(corners).length() > cell * cell / 400.0
+    let mut cells: BTreeMap<_, AreaLightSums> = BTreeMap::new();
+    while let Some(TracedTriangle { corners: corners @ [a, b, c], attributes }) = triangles.pop() {
+        // A triangle longer than a cell is halved across its longest edge.
+        let rotations = [[a, b, c], [b, c, a], [c, a, b]].into_iter();
+        if let Some([a, b, c]) = rotations.max_by(|x, y| x[0].distance(x[1]).total_cmp(&y[0].distance(y[1])))
+            && a.distance(b) > cell_size
+            && vector_area(corners).length() > cell_size * cell_size / MAX_TRIANGLES_PER_CELL
         {
-            triangles.extend([[a, a.midpoint(b), c], [a.midpoint(b), b, c]].map(|half| (half, facet)));
+            let halves = [[a, a.midpoint(b), c], [a.midpoint(b), b, c]];
+            triangles.extend(halves.map(|corners| TracedTriangle { corners, attributes }));
             continue;
         }
-        let (middle, front) = ((a + b + c) / 3.0, area_of(corners));
-        for facing in [front, -front].into_iter().take(if facet.sides == VisibleSides::Both { 2 } else { 1 })
-        {
-            let (axis, area) = (facing.abs().max_position(), facing.length());
-            let sums = cells
-                .entry(((middle / cell).floor().as_ivec3().to_array(), facet.part, axis, facing[axis] > 0.0))
-                .or_default();
-            let power = unpack(facet.emission) * area * f32::from(facet.opacity) / 255.0;
-            *sums = (sums.0 + area, sums.1 + middle * area, sums.2 + facing, sums.3 + power);
+        let (centroid, front) = ((a + b + c) / 3.0, vector_area(corners));
+        let back = (attributes.sides == VisibleSides::Both).then_some(-front);
+        for side in [front].into_iter().chain(back) {
+            let (axis, area) = (side.abs().max_position(), side.length());
+            let cell = (centroid / cell_size).floor().as_ivec3().to_array();
+            let sums = cells.entry((cell, attributes.part, axis, side[axis] > 0.0)).or_default();
+            sums.area += area;
+            sums.area_times_position += centroid * area;
+            sums.area_times_normal += side;
+            sums.area_times_emission +=
+                unpack(attributes.emission) * area * f32::from(attributes.opacity) / 255.0;
         }
     }
-    let panel =
-        |((_, part, ..), (area, moment, facing, power)): ((_, u32, _, _), (f32, Vec3, Vec3, Vec3))| {
-            let direction = facing.try_normalize()?;
-            Some(Source {
-                owner: scene.part(part as usize).owner,
-                position: moment / area + direction * 0.003,
-                direction,
-                strength: power / PI,
-                range: f32::MAX,
-                shape: Shape::Panel { area },
-                radius: 0.4 * area.sqrt(),
-            })
-        };
-    cells.into_iter().filter_map(panel).collect()
+    let emitters = cells.into_iter().filter_map(|((_, part, ..), sums)| {
+        let direction = sums.area_times_normal.try_normalize()?;
+        Some(Emitter {
+            owner: scene.part(part as usize).owner,
+            kind: EmitterKind::Area { area: sums.area },
+            position: sums.area_times_position / sums.area + direction * AREA_LIGHT_BIAS,
+            direction,
+            intensity: sums.area_times_emission / PI,
+            range: f32::MAX,
+            // A little less than half the side of a square of its area.
+            radius: 0.4 * sums.area.sqrt(),
+        })
+    });
+    emitters.collect()
 }
 
-pub fn light(world: &World, sources: &[Source], patch: &mut Patch, motion: &Affine3A) {
-    let seen = seen_from(world, sources, patch, motion);
-    for site in patch.sites.iter_mut().filter(|site| !site.is_covered) {
-        let ((position, normal), luck) = (site.placed(motion), site.index.wrapping_mul(0x85eb_ca6b));
-        let lights = seen.iter().map(|source| (source, source.light_at(position, normal)));
-        let lights =
-            lights.filter(|(_, light)| *light != Vec3::ZERO).enumerate().map(|(rank, (source, light))| {
-                let offsets = if rank < 4 { &SPREAD[..] } else { &[Vec3::ZERO] };
-                let open = offsets
-                    .iter()
-                    .zip(0..)
-                    .filter(|&(&offset, i)| source.is_seen(world, position, offset, luck ^ i << 28));
-                light * open.count() as f32 / offsets.len() as f32
-            });
-        site.lamps = pack(lights.sum());
+/// Finds the direct light on each of a group's uncovered samples.
+pub fn light(lit: &LitScene, emitters: &[Emitter], group: &mut SampleGroup, motion: &Affine3A) {
+    let emitters = emitters_in_sight(lit, emitters, group, motion);
+    for sample in group.samples.iter_mut().filter(|sample| !sample.is_covered) {
+        let ((position, normal), seed) = (sample.placed(motion), sample.index.wrapping_mul(SEED_MULTIPLIER));
+        let unshadowed = emitters.iter().map(|emitter| (emitter, emitter.light_at(position, normal)));
+        let lights = unshadowed.filter(|(_, light)| *light != Vec3::ZERO).enumerate().map(
+            |(rank, (emitter, light))| {
+                let offsets =
+                    if rank < SOFT_SHADOW_EMITTERS { &SOFT_SHADOW_OFFSETS[..] } else { &[Vec3::ZERO] };
+                let rays = offsets.iter().zip(0..);
+                let visible =
+                    rays.filter(|&(&offset, i)| emitter.is_visible(lit, position, offset, seed ^ i << 28));
+                light * visible.count() as f32 / offsets.len() as f32
+            },
+        );
+        sample.lamp_light = pack(lights.sum());
 
-        let to_sun = world.daylight.to_sun;
-        let faces_sun = world.daylight.sun != Vec3::ZERO && normal.dot(to_sun) > -0.3;
-        let is_open = |way| world.is_clear(&Ray::new(position, way, THROUGH | kind::CUT_OUT | kind::OBJECT));
-        // A few degrees round the sun, so that a thin beam between two sites is not missed.
-        let mut around = Spiral::new(to_sun, 600, vec2(0.0, site.index as f32 * 0.618)).take(4);
-        site.may_see_sun = faces_sun && around.any(is_open);
-        site.sees_sun =
-            site.may_see_sun && world.is_clear(&Ray { luck, ..Ray::new(position, to_sun, THROUGH) });
+        let to_sun = lit.daylight.to_sun;
+        let faces_sun = lit.daylight.sun != Vec3::ZERO && normal.dot(to_sun) > MIN_SUN_COSINE;
+        sample.may_see_sun = faces_sun && is_open_towards_sun(lit, sample, position);
+        sample.sees_sun = sample.may_see_sun
+            && lit.is_clear(&LightRay::new(position, to_sun, CASTS_NO_SHADOW).with_seed(seed));
     }
 }
 
-/// The sources that some of a patch's sites see, brightest first.
-fn seen_from<'a>(world: &World, sources: &'a [Source], patch: &Patch, motion: &Affine3A) -> Vec<&'a Source> {
-    let sites: Vec<_> =
-        patch.open_sites().filter(|_| !sources.is_empty()).map(|site| site.placed(motion)).collect();
-    let Some(last) = sites.len().checked_sub(1) else { return Vec::new() };
-    let mut scouts = [0, last / 5, last / 2, last * 4 / 5, last].to_vec();
-    scouts.dedup();
-    let brightness = |source: &Source| {
-        scouts.iter().map(|&i| luminance(source.light_at(sites[i].0, sites[i].1))).sum::<f32>()
+/// Whether the fixed building lets any of a narrow cone round the sun through to a sample at `position`.
+fn is_open_towards_sun(lit: &LitScene, sample: &SamplePoint, position: Vec3) -> bool {
+    let ignores = CASTS_NO_SHADOW | flags::CUT_OUT | flags::OBJECT;
+    FibonacciHemisphere::new(
+        lit.daylight.to_sun,
+        SUN_CONE_DIRECTIONS,
+        0.0,
+        sample.index as f32 * SUN_CONE_TURN,
+    )
+    .take(SUN_CONE_RAYS)
+    .any(|direction| lit.is_clear(&LightRay::new(position, direction, ignores)))
+}
+
+/// The emitters that any of a few samples spread through a group can see, brightest first.
+fn emitters_in_sight<'a>(
+    lit: &LitScene,
+    emitters: &'a [Emitter],
+    group: &SampleGroup,
+    motion: &Affine3A,
+) -> Vec<&'a Emitter> {
+    if emitters.is_empty() {
+        return Vec::new();
+    }
+    let placed: Vec<_> = group.uncovered_samples().map(|sample| sample.placed(motion)).collect();
+    let Some(last) = placed.len().checked_sub(1) else { return Vec::new() };
+    let mut tested = vec![0, last / 5, last / 2, last * 4 / 5, last];
+    tested.dedup();
+    let brightness = |emitter: &Emitter| {
+        let lights =
+            tested.iter().map(|&i| placed[i]).map(|(position, normal)| emitter.light_at(position, normal));
+        lights.map(luminance).sum::<f32>()
     };
-    let mut ranked: Vec<_> = sources
+    let mut ranked: Vec<_> = emitters
         .iter()
-        .map(|source| (brightness(source), source))
-        .filter(|(level, _)| *level > 1e-5)
+        .map(|emitter| (brightness(emitter), emitter))
+        .filter(|(light, _)| *light > MIN_LIGHT)
         .collect();
     ranked.sort_unstable_by(|a, b| b.0.total_cmp(&a.0));
-    let is_seen =
-        |source: &&Source| scouts.iter().any(|&i| source.is_seen(world, sites[i].0, SPREAD[i % 4], i as u32));
-    ranked.into_iter().map(|(_, source)| source).take(MOST_TRIED).filter(is_seen).take(MOST_KEPT).collect()
+    let is_in_sight = |emitter: &&Emitter| {
+        tested.iter().any(|&i| {
+            let ((position, _), offset) = (placed[i], SOFT_SHADOW_OFFSETS[i % SOFT_SHADOW_OFFSETS.len()]);
+            emitter.is_visible(lit, position, offset, i as u32)
+        })
+    };
+    let brightest = ranked.into_iter().map(|(_, emitter)| emitter).take(MAX_EMITTERS_TESTED);
+    brightest.filter(is_in_sight).take(MAX_EMITTERS_USED).collect()
 }

@@ -1,92 +1,108 @@
-//! How bright the view is, and how an eye adapts to that.
+//! Automatic exposure and white balance: how bright the view is, and how an eye adapts to that.
 //!
 //! The meter reads half way between the light that falls on things and the light that leaves them, so a
 //! white room stays white and a dark one dark, but not too dark to see.
 //! It uses the solution and not the picture, so both eyes agree.
 
-use glam::{Vec3, vec2};
+use glam::{Vec2, Vec3};
 
-use super::LightSolution;
-use super::cuts::MAY_SEE_SUN;
-use super::packed::{luminance, unpack};
-use super::tracer::{Ray, kind};
+use super::colour::{luminance, unpack};
+use super::hemisphere::GOLDEN_ROTATION;
+use super::solution::LightSolution;
+use super::tracer::{LightRay, TriangleHit, flags};
 use crate::math::{Pose, forward, smoothing_factor};
+use crate::shader_constants::MAY_SEE_SUN;
 
-/// Fixed in the world, so that turning the head changes only their weights.
-const DIRECTIONS: usize = 160;
+/// Spread over the sphere and fixed in the scene, so that turning the head changes only their weights.
+const METER_DIRECTIONS: usize = 160;
 /// The cosine of the angle from the line of sight at which a direction stops counting.
-const EDGE: f32 = 0.25;
-/// A level that is shown as `SHOWN`. Brighter ones are shown a little brighter, by the power `CONTRAST`.
-const USUAL: f32 = 1.0;
-const SHOWN: f32 = 0.74;
-const CONTRAST: f32 = 0.14;
-const USUAL_ALBEDO: f32 = 0.5;
-const DIMMEST: f32 = 0.003;
-/// How much of the light's own colour an eye stops noticing.
+const METER_EDGE_COSINE: f32 = 0.25;
+/// What the meter's rays pass through.
+const SEEN_THROUGH: u8 = flags::DOORWAY | flags::GLASS | flags::CUT_OUT;
+/// In metres: how far off a surface a ray to the sun starts.
+const SHADOW_BIAS: f32 = 0.01;
+/// The share of the view out of doors that is taken to be sunlit.
+const SUNLIT_SHARE: f32 = 0.3;
+/// What is half as bright as the open air is taken for a window, and counts this much against the room.
+const WINDOW_WEIGHT: f32 = 0.35;
+/// A surface of this albedo meters at the light that falls on it. None counts as darker than the least.
+const REFERENCE_ALBEDO: f32 = 0.5;
+const MIN_ALBEDO: f32 = 0.04;
+/// Added to each reading, so that the logarithm of darkness is finite.
+const MIN_LEVEL: f32 = 0.003;
+/// The reference level is displayed at this value. Brighter levels are displayed a little brighter, by this power.
+const REFERENCE_LEVEL: f32 = 1.0;
+const REFERENCE_DISPLAYED: f32 = 0.74;
+const DISPLAY_POWER: f32 = 0.14;
+/// How much of the light's own colour an eye stops noticing, and the most that this raises a channel by.
 const COLOUR_ADAPTATION: f32 = 0.68;
-/// For each second: an eye adapts faster to light than to dark.
-const RATES: [f32; 2] = [3.0, 1.6];
+const MAX_CHANNEL_GAIN: f32 = 2.0;
+/// Per second. An eye adapts faster to light than to dark.
+const RATE_TO_LIGHT: f32 = 3.0;
+const RATE_TO_DARK: f32 = 1.6;
+/// A sky darker than this luminance is dimmed, by this power.
+const DAY_SKY_LUMINANCE: f32 = 2.0;
+const NIGHT_DIMMING_POWER: f32 = 0.42;
 
-/// The geometric mean of the light on what an eye sees.
+/// The centre-weighted geometric mean of the light on what an eye sees.
 pub fn meter(solution: &LightSolution, eye: &Pose) -> Vec3 {
-    let (stage, daylight) = (&solution.stage, &solution.daylight);
-    let open = daylight.in_shade() + 0.3 * daylight.sun_on(Vec3::Y);
-    let (mut sum, mut total, mut turn) = (Vec3::ZERO, 0.0, vec2(1.0, 0.0));
-    for i in 0..DIRECTIONS {
-        let up = (2 * i + 1) as f32 / DIRECTIONS as f32 - 1.0;
-        turn = turn.rotate(super::guide::GOLDEN_TURN);
-        let direction = Vec3::new(turn.x, 0.0, turn.y) * (1.0 - up * up).sqrt() + Vec3::Y * up;
-        let weight = direction.dot(forward(eye)) - EDGE;
-        if weight <= 0.0 {
+    let daylight = &solution.daylight;
+    let open_air = daylight.in_shade() + SUNLIT_SHARE * daylight.sun_on(Vec3::Y);
+    let (mut log_sum, mut total_weight, mut rotation) = (Vec3::ZERO, 0.0, Vec2::X);
+    for i in 0..METER_DIRECTIONS {
+        let up = (2 * i + 1) as f32 / METER_DIRECTIONS as f32 - 1.0;
+        rotation = rotation.rotate(GOLDEN_ROTATION);
+        let direction = Vec3::new(rotation.x, 0.0, rotation.y) * (1.0 - up * up).sqrt() + Vec3::Y * up;
+        let centrality = direction.dot(forward(eye)) - METER_EDGE_COSINE;
+        if centrality <= 0.0 {
             continue;
         }
-        let ray = Ray::new(eye.translation, direction, kind::DOORWAY | kind::GLASS | kind::CUT_OUT);
-        let hit = stage.tracer.trace::<false>(&ray, &[]);
-        let level = match hit.map(|hit| (hit, stage.slot(&hit, |slot| solution.words[slot]))) {
-            Some((hit, _)) if hit.facet.kind & kind::UNLIT != 0 => Vec3::splat(USUAL),
-            Some((hit, _)) if hit.is_from_within() => continue,
-            Some((hit, Some(slot))) => {
-                let normal = hit.facing();
-                let to_sun = Ray::new(
-                    ray.origin + direction * hit.distance + normal * 0.01,
-                    daylight.to_sun,
-                    ray.passes,
-                );
-                let is_sunlit = solution.words[slot] & MAY_SEE_SUN != 0
-                    && stage.tracer.trace::<true>(&to_sun, &[]).is_none();
-                unpack(solution.light[slot]) + daylight.sun_on(normal) * f32::from(is_sunlit)
+        let ray = LightRay::new(eye.translation, direction, SEEN_THROUGH);
+        let level = match solution.traced.tracer.closest_hit(&ray, &[]) {
+            Some(hit) if hit.triangle.flags & flags::UNLIT != 0 => Vec3::splat(REFERENCE_LEVEL),
+            Some(hit) if hit.is_inside_solid() => continue,
+            Some(hit) => {
+                let albedo = luminance(Vec3::from(hit.triangle.albedo.map(f32::from))) / 255.0;
+                light_on(solution, &ray, &hit).unwrap_or(open_air)
+                    * (albedo.max(MIN_ALBEDO) / REFERENCE_ALBEDO).sqrt()
             }
-            Some((_, None)) | None => open,
+            None => open_air,
         };
-        let albedo = hit
-            .filter(|hit| hit.facet.kind & kind::UNLIT == 0)
-            .map(|hit| luminance(Vec3::from(hit.facet.albedo.map(f32::from))) / 255.0);
-        let level = level * albedo.map_or(1.0, |albedo| (albedo.max(0.04) / USUAL_ALBEDO).sqrt());
-        // A window counts for less than the room that it is seen from.
-        let weight = weight * weight * if luminance(level) >= 0.5 * luminance(open) { 0.35 } else { 1.0 };
-        (sum, total) = (sum + weight * (level + DIMMEST).ln(), total + weight);
+        let is_window = luminance(level) >= 0.5 * luminance(open_air);
+        let weight = centrality * centrality * if is_window { WINDOW_WEIGHT } else { 1.0 };
+        (log_sum, total_weight) = (log_sum + weight * (level + MIN_LEVEL).ln(), total_weight + weight);
     }
-    if total > 0.0 { (sum / total).exp() } else { open + DIMMEST }
+    if total_weight > 0.0 { (log_sum / total_weight).exp() } else { open_air + MIN_LEVEL }
 }
 
+/// The light where a ray lands, with the sun's. `None` on a part that has no place in the lightmap.
+fn light_on(solution: &LightSolution, ray: &LightRay, hit: &TriangleHit) -> Option<Vec3> {
+    let LightSolution { traced, daylight, light, words: metadata, .. } = solution;
+    let (texel, normal) = (traced.texel_at(hit, |texel| metadata[texel])?, hit.facing_normal());
+    let point = ray.origin + ray.direction * hit.distance + normal * SHADOW_BIAS;
+    let is_sunlit = metadata[texel] & MAY_SEE_SUN != 0
+        && !traced.tracer.is_blocked(&LightRay::new(point, daylight.to_sun, SEEN_THROUGH), &[]);
+    Some(unpack(light[texel]) + daylight.sun_on(normal) * f32::from(is_sunlit))
+}
+
+/// The level that an eye has adapted to, `dt` seconds on.
 pub fn adapt(level: Vec3, metered: Vec3, dt: f32) -> Vec3 {
-    level
-        * (metered / level)
-            .powf(smoothing_factor(RATES[usize::from(luminance(metered) < luminance(level))], dt))
+    let rate = if luminance(metered) < luminance(level) { RATE_TO_DARK } else { RATE_TO_LIGHT };
+    level * (metered / level).powf(smoothing_factor(rate, dt))
 }
 
-/// What takes most of the colour cast out of a view, as an eye does. It keeps the level's luminance.
-pub fn balance(level: Vec3) -> Vec3 {
-    let gains = (luminance(level) / level).powf(COLOUR_ADAPTATION).min(Vec3::splat(2.0));
+/// Gains that take most of the colour cast out of a view, as an eye does. They keep the level's luminance.
+pub fn white_balance(level: Vec3) -> Vec3 {
+    let gains = (luminance(level) / level).powf(COLOUR_ADAPTATION).min(Vec3::splat(MAX_CHANNEL_GAIN));
     gains * luminance(level) / luminance(level * gains)
 }
 
 /// What radiance is multiplied by, for an eye that has adapted to `level`.
 pub fn exposure(level: f32) -> f32 {
-    SHOWN * (level / USUAL).powf(CONTRAST) / level
+    REFERENCE_DISPLAYED * (level / REFERENCE_LEVEL).powf(DISPLAY_POWER) / level
 }
 
 /// How much darker than by day a sky of this luminance is shown, so that night looks like night.
-pub fn dimming(sky: f32) -> f32 {
-    (sky / 2.0).powf(0.42).min(1.0)
+pub fn night_dimming(sky: f32) -> f32 {
+    (sky / DAY_SKY_LUMINANCE).powf(NIGHT_DIMMING_POWER).min(1.0)
 }

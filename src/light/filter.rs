@@ -1,196 +1,246 @@
-//! From sites to slots: smooths out noise, fills what is covered, and writes the atlas.
+//! From samples to texels: denoises the light, dilates it into what is covered, and writes the atlas.
 
-use glam::Vec3;
+use glam::{Affine3A, Vec3};
+use rayon::prelude::*;
 
-use super::cuts::{self, CORNER_SLOTS, CUTS};
-use super::knots::Knots;
-use super::layout::{WIDTH, shape_of};
-use super::packed::{luminance, pack, unpack};
-use super::probes::NO_PROBE;
-use super::sites::{Spread, Surface, link};
-use super::world::World;
+use super::colour::{luminance, pack, unpack};
+use super::lit_scene::LitScene;
+use super::metadata::{self, CORNER_OFFSETS};
+use super::samples::{SampledSurface, TexelMapping, link};
+use super::vertex_samples::VertexLightSamples;
+use crate::shader_constants::{ATLAS_WIDTH, NO_PROBE};
 
-/// For each pass of smoothing: how large a step is smoothed away, in variances of the noise.
-const PASSES: [f32; 8] = [8.0, 6.0, 4.0, 3.0, 2.0, 1.5, 1.0, 1.0];
-/// A covered point takes this share of its neighbours' light.
-const FILL_SHARE: f32 = 0.85;
-const FILL_STEPS: usize = 2;
+/// For each pass of denoising: how large a squared step is smoothed away, in variances of the noise.
+const DENOISE_TOLERANCES: [f32; 8] = [8.0, 6.0, 4.0, 3.0, 2.0, 1.5, 1.0, 1.0];
+/// The share of the step to a neighbour that one pass closes. With four neighbours, over a quarter is unstable.
+const DENOISE_RATE: f32 = 0.19;
+const LAMP_BLUR_RATE: f32 = 0.17;
+/// How many texels light is dilated by, and the share of it that passes to each next one.
+const DILATION_STEPS: usize = 2;
+const DILATION_SHARE: f32 = 0.85;
+/// A texel that no sample reaches is given this share of its part's mean light.
+const FALLBACK_SHARE: f32 = 0.6;
+/// Keeps one black sample from deciding that mean.
+const FALLBACK_FLOOR: f32 = 0.02;
 
+/// What is known of one texel while it is being filtered.
 #[derive(Clone, Copy)]
-struct Value {
-    is_known: bool,
+struct TexelLight {
+    /// It has light, from its own sample or from a neighbour's.
+    is_valid: bool,
     gathered: Vec3,
     lamps: Vec3,
     sun: Vec3,
+    /// The variance of `gathered`'s luminance.
     variance: f32,
     probe: u8,
     may_see_sun: bool,
 }
 
-const UNKNOWN: Value = Value {
-    is_known: false,
-    gathered: Vec3::ZERO,
-    lamps: Vec3::ZERO,
-    sun: Vec3::ZERO,
-    variance: 0.0,
-    probe: NO_PROBE,
-    may_see_sun: false,
-};
-
-/// A part's charts must be written before its knots, which borrow from them.
-pub fn write(world: &World, surface: &Surface) {
-    let count = match &surface.spread {
-        Spread::Grid { links, .. } => links.len(),
-        Spread::Knots { knots, .. } => knots.vertices.len(),
+impl TexelLight {
+    const INVALID: Self = Self {
+        is_valid: false,
+        gathered: Vec3::ZERO,
+        lamps: Vec3::ZERO,
+        sun: Vec3::ZERO,
+        variance: 0.0,
+        probe: NO_PROBE,
+        may_see_sun: false,
     };
-    let (mut values, motion) = (vec![UNKNOWN; count], world.motion(surface.part));
-    for site in surface.patches.iter().flat_map(|patch| patch.open_sites()) {
-        values[site.index as usize] = Value {
-            is_known: true,
-            gathered: site.tally.mean(),
-            lamps: unpack(site.lamps),
-            sun: world.daylight.sun_on(site.placed(&motion).1) * f32::from(site.sees_sun),
-            variance: site.tally.variance(),
-            probe: site.probe,
-            may_see_sun: site.may_see_sun,
+
+    fn without_sun(&self) -> Vec3 {
+        self.gathered + self.lamps
+    }
+
+    fn store(&self, lit: &LitScene, texel: usize) {
+        lit.lightmap.set(texel, pack(self.without_sun()));
+        lit.lightmap_with_sun.set(texel, pack(self.without_sun() + self.sun));
+        lit.metadata
+            .set(texel, metadata::with_visibility(lit.metadata.get(texel), self.probe, self.may_see_sun));
+    }
+}
+
+/// Writes the texels of each surface whose samples have changed. `surfaces` are in the order of their parts.
+pub fn write_stale(lit: &LitScene, surfaces: &mut [SampledSurface]) {
+    let parts = surfaces.chunk_by_mut(|a, b| a.part == b.part);
+    let stale_parts: Vec<_> = parts.filter(|part| part.iter().any(|surface| surface.is_stale)).collect();
+    stale_parts.into_par_iter().for_each(|surfaces| {
+        let (fallback, owner) = (fallback_light(surfaces), surfaces[0].owner);
+        let write = |surface: &mut SampledSurface| {
+            surface.is_stale = false;
+            write(lit, surface, &lit.motion(owner), fallback);
+        };
+        // The grids come first, since vertices at their edges take light from them.
+        let is_grid = |surface: &SampledSurface| matches!(surface.texels.mapping, TexelMapping::Grid { .. });
+        let (grids, vertices) = surfaces.split_at_mut(surfaces.partition_point(is_grid));
+        // An object's grids all use the fallback, which may have changed.
+        grids.par_iter_mut().filter(|surface| surface.is_stale || owner.is_some()).for_each(write);
+        vertices.iter_mut().for_each(write);
+    });
+}
+
+/// The light for those of a part's texels that no sample reaches. It goes by the harmonic mean, which for a front
+/// door is near the light on its darker side.
+fn fallback_light(surfaces: &[SampledSurface]) -> Vec3 {
+    let samples = surfaces.iter().flat_map(SampledSurface::uncovered_samples);
+    let (reciprocals, count) = samples.fold((Vec3::ZERO, 1e-6), |(reciprocals, count), sample| {
+        (reciprocals + (sample.light() + FALLBACK_FLOOR).recip(), count + 1.0)
+    });
+    if count < 1.0 { Vec3::ZERO } else { FALLBACK_SHARE * (count / reciprocals - FALLBACK_FLOOR) }
+}
+
+fn write(lit: &LitScene, surface: &SampledSurface, motion: &Affine3A, fallback: Vec3) {
+    let count = match &surface.texels.mapping {
+        TexelMapping::Grid { links, .. } => links.len(),
+        TexelMapping::Vertices { samples, .. } => samples.vertices.len(),
+    };
+    let mut lights = vec![TexelLight::INVALID; count];
+    for sample in surface.uncovered_samples() {
+        lights[sample.index as usize] = TexelLight {
+            is_valid: true,
+            gathered: sample.gathered.mean(),
+            lamps: unpack(sample.lamp_light),
+            sun: sample.sunlight(lit, motion),
+            variance: sample.gathered.variance(),
+            probe: sample.probe,
+            may_see_sun: sample.may_see_sun,
         };
     }
-    match &surface.spread {
-        Spread::Grid { width, links } => write_grid(world, surface, values, *width, links),
-        Spread::Knots { knots, is_back } => write_knots(world, surface, &values, knots, *is_back),
-    }
-}
-
-fn store(world: &World, slot: usize, value: &Value) {
-    let light = value.gathered + value.lamps;
-    world.light.set(slot, pack(light));
-    world.shine.set(slot, pack(light + value.sun));
-    world.words.set(slot, world.words.get(slot) & CUTS | cuts::sights(value.probe, value.may_see_sun));
-}
-
-fn write_grid(world: &World, surface: &Surface, mut values: Vec<Value>, width: usize, links: &[u8]) {
-    let linked = |(axis, step): (usize, usize)| {
-        (0..links.len()).filter(move |&i| links[i] & link::ALONG[axis] != 0).map(move |i| (i, i + step))
-    };
-    let pairs: Vec<_> = [(0, 1), (1, width)].into_iter().flat_map(linked).collect();
-    let (known, partly): (Vec<_>, Vec<_>) =
-        pairs.iter().partition(|&&(a, b)| values[a].is_known && values[b].is_known);
-    smooth(&mut values, &known);
-    for _ in 0..FILL_STEPS {
-        fill(&mut values, &partly);
-        let reached = pairs.iter().filter(|&&(a, b)| values[a].may_see_sun != values[b].may_see_sun);
-        for (a, b) in reached.copied().collect::<Vec<_>>() {
-            (values[a].may_see_sun, values[b].may_see_sun) = (true, true);
+    match &surface.texels.mapping {
+        TexelMapping::Grid { width, links } => {
+            filter_grid(&mut lights, *width, links);
+            // The edge of a door and the underside of a mug come into view before their own light is found.
+            let is_object = surface.owner.is_some();
+            let unreached =
+                TexelLight { gathered: if is_object { fallback } else { Vec3::ZERO }, ..TexelLight::INVALID };
+            for (i, light) in lights.iter().enumerate().filter(|(i, _)| links[*i] & link::USED != 0) {
+                let may_see_sun = light.may_see_sun || is_object;
+                let light = TexelLight { may_see_sun, ..if light.is_valid { *light } else { unreached } };
+                light.store(lit, surface.texels.first + i / width * ATLAS_WIDTH + i % width);
+            }
+        }
+        TexelMapping::Vertices { samples, is_back } => {
+            write_vertices(lit, surface, &lights, samples, *is_back, fallback)
         }
     }
-    for _ in 0..FILL_STEPS {
-        fill_across_walls(&mut values, width);
-    }
-    // The edge of a door and the underside of a mug come into view before their own light is found.
-    let is_object = world.stage.scene.part(surface.part).owner.is_some();
-    let hidden = Value {
-        gathered: if is_object { surface.hidden_light } else { Vec3::ZERO },
-        may_see_sun: is_object,
-        ..UNKNOWN
+}
+
+fn filter_grid(lights: &mut [TexelLight], width: usize, links: &[u8]) {
+    let linked_along = |(axis, stride): (usize, usize)| {
+        (0..links.len()).filter(move |&i| links[i] & link::along(axis) != 0).map(move |i| (i, i + stride))
     };
-    for (i, value) in values.iter().enumerate().filter(|(i, _)| links[*i] & link::EXISTS != 0) {
-        let value = Value {
-            may_see_sun: value.may_see_sun || is_object,
-            ..if value.is_known { *value } else { hidden }
-        };
-        store(world, surface.first_slot + i / width * WIDTH + i % width, &value);
+    let neighbours: Vec<_> = [1, width].into_iter().enumerate().flat_map(linked_along).collect();
+    let (both_valid, others): (Vec<_>, Vec<_>) =
+        neighbours.iter().partition(|&&(a, b)| lights[a].is_valid && lights[b].is_valid);
+    denoise(lights, &both_valid);
+    for _ in 0..DILATION_STEPS {
+        dilate(lights, &others);
+        // The shadow map, and not the grid, must draw the edge of a sunbeam.
+        let at_sun_edge = neighbours.iter().filter(|&&(a, b)| lights[a].may_see_sun != lights[b].may_see_sun);
+        for (a, b) in at_sun_edge.copied().collect::<Vec<_>>() {
+            (lights[a].may_see_sun, lights[b].may_see_sun) = (true, true);
+        }
+    }
+    for _ in 0..DILATION_STEPS {
+        dilate_across_walls(lights, width);
     }
 }
 
-/// Light flows between neighbours where they differ by no more than their noise, so real edges stay.
-fn smooth(values: &mut [Value], pairs: &[(usize, usize)]) {
-    let mut flows = vec![Vec3::ZERO; values.len()];
-    for tolerance in PASSES {
-        for &(a, b) in pairs {
-            let (step, noise) = (
-                values[b].gathered - values[a].gathered,
-                tolerance * (values[a].variance + values[b].variance),
-            );
-            let flow = step * (0.19 * noise / (noise + luminance(step).powi(2) + 1e-20));
+/// Edge-stopping diffusion: light flows between neighbours that differ by no more than their noise, so real edges stay.
+fn denoise(lights: &mut [TexelLight], neighbours: &[(usize, usize)]) {
+    let mut flows = vec![Vec3::ZERO; lights.len()];
+    for tolerance in DENOISE_TOLERANCES {
+        for &(a, b) in neighbours {
+            let step = lights[b].gathered - lights[a].gathered;
+            let noise = tolerance * (lights[a].variance + lights[b].variance);
+            let flow = step * (DENOISE_RATE * noise / (noise + luminance(step).powi(2) + 1e-20));
             (flows[a], flows[b]) = (flows[a] + flow, flows[b] - flow);
         }
-        values.iter_mut().zip(&mut flows).for_each(|(value, flow)| value.gathered += std::mem::take(flow));
+        lights.iter_mut().zip(&mut flows).for_each(|(light, flow)| light.gathered += std::mem::take(flow));
     }
     // A lamp's shadow is sharper than the grid, and would show its steps.
-    pairs.iter().for_each(|&(a, b)| {
-        let flow = (values[b].lamps - values[a].lamps) * 0.17;
+    for &(a, b) in neighbours {
+        let flow = (lights[b].lamps - lights[a].lamps) * LAMP_BLUR_RATE;
         (flows[a], flows[b]) = (flows[a] + flow, flows[b] - flow);
-    });
-    values.iter_mut().zip(flows).for_each(|(value, flow)| value.lamps += flow);
+    }
+    lights.iter_mut().zip(flows).for_each(|(light, flow)| light.lamps += flow);
 }
 
-fn fill(values: &mut [Value], pairs: &[(usize, usize)]) {
-    let both_ways = pairs.iter().flat_map(|&(a, b)| [(a, b), (b, a)]);
-    let mut offers: Vec<_> =
-        both_ways.filter(|&(to, from)| !values[to].is_known && values[from].is_known).collect();
-    offers.sort_unstable();
-    for offers in offers.chunk_by(|a, b| a.0 == b.0) {
-        let (to, first) = offers[0];
-        let light = offers.iter().map(|&(_, from)| values[from].gathered + values[from].lamps).sum::<Vec3>();
-        values[to] = Value {
-            gathered: light * FILL_SHARE / offers.len() as f32,
-            lamps: Vec3::ZERO,
-            sun: Vec3::ZERO,
-            ..values[first]
-        };
+/// Gives each invalid texel a little less than the mean of its valid neighbours.
+fn dilate(lights: &mut [TexelLight], neighbours: &[(usize, usize)]) {
+    let both_ways = neighbours.iter().flat_map(|&(a, b)| [(a, b), (b, a)]);
+    let mut transfers: Vec<_> =
+        both_ways.filter(|&(to, from)| !lights[to].is_valid && lights[from].is_valid).collect();
+    transfers.sort_unstable();
+    for transfers in transfers.chunk_by(|a, b| a.0 == b.0) {
+        let (to, first_from) = transfers[0];
+        let sum = transfers.iter().map(|&(_, from)| lights[from].without_sun()).sum::<Vec3>();
+        let gathered = sum * DILATION_SHARE / transfers.len() as f32;
+        lights[to] = TexelLight { gathered, lamps: Vec3::ZERO, sun: Vec3::ZERO, ..lights[first_from] };
     }
 }
 
-/// A point within a wall shows where a cut does not fit it exactly. The darkest light near it cannot be a leak.
-fn fill_across_walls(values: &mut [Value], width: usize) {
-    let height = values.len() / width;
-    let darkest = |i: usize| {
+/// A texel within a wall shows where a cut line does not fit the wall exactly. It is given the darkest light beside
+/// it, which cannot be a leak.
+fn dilate_across_walls(lights: &mut [TexelLight], width: usize) {
+    let height = lights.len() / width;
+    let darkest_beside = |i: usize| {
         let around = |at: usize, size: usize| at.saturating_sub(1)..size.min(at + 2);
-        let near =
+        let beside =
             around(i / width, height).flat_map(|y| around(i % width, width).map(move |x| y * width + x));
-        let level = |value: &Value| luminance(value.gathered + value.lamps);
-        near.map(|j| values[j]).filter(|value| value.is_known).min_by(|a, b| level(a).total_cmp(&level(b)))
+        let valid = beside.map(|j| lights[j]).filter(|light| light.is_valid);
+        valid.min_by(|a, b| luminance(a.without_sun()).total_cmp(&luminance(b.without_sun())))
     };
-    let found: Vec<_> =
-        (0..values.len()).filter(|&i| !values[i].is_known).filter_map(|i| Some((i, darkest(i)?))).collect();
-    found.into_iter().for_each(|(i, value)| values[i] = Value { sun: Vec3::ZERO, ..value });
+    let invalid = (0..lights.len()).filter(|&i| !lights[i].is_valid);
+    for (i, darkest) in invalid.filter_map(|i| Some((i, darkest_beside(i)?))).collect::<Vec<_>>() {
+        lights[i] = TexelLight { sun: Vec3::ZERO, ..darkest };
+    }
 }
 
-fn write_knots(world: &World, surface: &Surface, values: &[Value], knots: &Knots, is_back: bool) {
-    let (scene, layout) = (&world.stage.scene, &world.stage.layout);
-    let (charts, mesh) = (&shape_of(scene, surface.part).charts, scene.mesh_of(surface.part));
-    let hidden = surface.hidden_light;
-    for (i, (loose, blend)) in charts.uncharted.iter().zip(&knots.blends).enumerate() {
-        let mut value = Value { may_see_sun: true, ..UNKNOWN };
-        let mut total = 0.0;
-        let on_chart = loose.chart.map(|chart| {
-            (chart as usize, &layout.sheets[layout.sheet_of(surface.part, Some(chart as usize))])
-        });
-        if let Some((chart, sheet)) = on_chart.filter(|(_, sheet)| sheet.is_lit()) {
-            let point = sheet.in_grid(charts.all[chart].uv(mesh.positions[loose.vertex as usize]));
-            let first = sheet.first_slot()
-                + point.y as usize * WIDTH
-                + point.x as usize
-                + if is_back { sheet.back() } else { 0 };
-            let weights = cuts::weights(world.words.get(first), point.fract());
-            for (step, weight) in CORNER_SLOTS.into_iter().zip(weights.to_array()) {
-                let light = unpack(world.light.get(first + step));
-                value.gathered += light * weight;
-                value.sun += (unpack(world.shine.get(first + step)) - light) * weight;
-                total += weight;
+/// A vertex that joins a chart smoothly reads that chart's grid, so that no seam shows. The rest blend their samples.
+fn write_vertices(
+    lit: &LitScene,
+    surface: &SampledSurface,
+    sampled: &[TexelLight],
+    samples: &VertexLightSamples,
+    is_back: bool,
+    fallback: Vec3,
+) {
+    let (scene, atlas) = (&lit.traced.scene, &lit.traced.atlas);
+    let (charts, mesh) = (&scene.prepared_mesh_of(surface.part).charts, scene.mesh_of(surface.part));
+    for (i, (vertex, blend)) in charts.uncharted.iter().zip(&samples.blends).enumerate() {
+        let (mut light, mut total_weight) = (TexelLight { may_see_sun: true, ..TexelLight::INVALID }, 0.0);
+        if let Some(chart) = vertex.chart.map(|chart| chart as usize)
+            && let grid = atlas.chart(surface.part, Some(chart))
+            && grid.is_lit()
+        {
+            let point = grid.uv_to_grid(charts.all[chart].uv(mesh.positions[vertex.vertex as usize]));
+            let cell = grid.first_texel(is_back) + point.y as usize * ATLAS_WIDTH + point.x as usize;
+            let weights = metadata::corner_weights(lit.metadata.get(cell), point.fract());
+            for (offset, weight) in CORNER_OFFSETS.into_iter().zip(weights.to_array()) {
+                let without_sun = unpack(lit.lightmap.get(cell + offset));
+                light.gathered += without_sun * weight;
+                light.sun += (unpack(lit.lightmap_with_sun.get(cell + offset)) - without_sun) * weight;
+                total_weight += weight;
             }
-            value.probe = cuts::probe(world.words.get(first + CORNER_SLOTS[weights.max_position()]));
+            light.probe = metadata::probe(lit.metadata.get(cell + CORNER_OFFSETS[weights.max_position()]));
         } else {
-            for &(knot, weight) in
-                blend.iter().rev().filter(|(knot, weight)| *weight > 0.0 && values[*knot as usize].is_known)
-            {
-                let knot = &values[knot as usize];
-                value.gathered += (knot.gathered + knot.lamps) * weight;
-                (value.sun, value.probe, total) = (value.sun + knot.sun * weight, knot.probe, total + weight);
+            // The heaviest comes last, so that its probe is the one that stays.
+            for share in blend.iter().rev().filter(|share| share.weight > 0.0) {
+                let sample = &sampled[share.sample as usize];
+                if sample.is_valid {
+                    light.gathered += sample.without_sun() * share.weight;
+                    light.sun += sample.sun * share.weight;
+                    light.probe = sample.probe;
+                    total_weight += share.weight;
+                }
             }
         }
-        (value.gathered, value.sun) =
-            if total > 0.0 { (value.gathered / total, value.sun / total) } else { (hidden, Vec3::ZERO) };
-        store(world, surface.first_slot + i, &value);
+        (light.gathered, light.sun) = if total_weight > 0.0 {
+            (light.gathered / total_weight, light.sun / total_weight)
+        } else {
+            (fallback, Vec3::ZERO)
+        };
+        light.store(lit, surface.texels.first + i);
     }
 }

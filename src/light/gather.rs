@@ -1,101 +1,158 @@
-//! Rounds of rays from each site. A ray brings back the light last found where it lands, so every round
-//! holds all the bounces.
+//! The final gather, in passes. A ray brings back the light last found where it lands, so every pass holds all the
+//! bounces. A group of samples stops once its noise is low.
 
 use fastrand::Rng;
 use glam::{Vec2, Vec3};
 
-use super::guide::{self, BINS, Spiral};
-use super::layout::gap;
-use super::packed::{luminance, unpack};
-use super::sites::{Patch, Tally};
-use super::tracer::{Ray, kind};
-use super::world::World;
-use crate::math::bounds_of;
-use crate::model::PartId;
+use super::atlas::distance_to_box;
+use super::colour::{luminance, unpack};
+use super::guiding::{self, BINS};
+use super::hemisphere::{FibonacciHemisphere, tangent_frame};
+use super::lit_scene::{LitScene, RayPurpose};
+use super::samples::{Estimate, SampleGroup, SampledSurface};
+use super::tracer::{LightRay, flags};
+use crate::model::ObjectId;
 
-/// The rays that each site sends in each round.
-pub const ROUNDS: [usize; 7] = [12, 24, 48, 72, 96, 120, 150];
-/// After a move, it must look right at once, so it skips to this round.
-pub const ROUND_AFTER_A_MOVE: usize = 2;
-/// A patch has had enough once its sites' noise is this share of their light, before filtering: where
-/// noise would show, and elsewhere.
-const GOOD_ENOUGH: [f32; 2] = [0.065, 0.11];
-/// Less light than this is not worth being exact about.
-const DARK: f32 = 0.002;
-/// What is within this many metres of a site may be only so many times brighter. Otherwise a speck of
-/// misplaced light in a corner would be spread over a whole cell.
-const TOUCHING: f32 = 0.04;
-const BRIGHTEST_NEAR: f32 = 4.0;
+pub const PASS_COUNT: usize = 7;
+/// The rays that each sample sends in each pass.
+pub const RAYS_PER_PASS: [usize; PASS_COUNT] = [12, 24, 48, 72, 96, 120, 150];
+/// The light must look right at once after a move, so it skips to this pass.
+pub const PASS_AFTER_MOVE: usize = 2;
+/// A group that has any light gets this many passes, however low its noise seems.
+const MIN_PASSES: usize = 3;
+/// A group has converged once its noise, before filtering, is this share of its light. A texture hides noise, and so
+/// does distance, so such a group may keep more.
+const MAX_NOISE: f32 = 0.065;
+const MAX_HIDDEN_NOISE: f32 = 0.11;
+/// Less light than the first is not worth being exact about, and less than the second is taken for none.
+const DIM: f32 = 0.002;
+const BLACK: f32 = 0.05 * DIM;
+/// A surface within this many metres of a sample counts as at most so many times brighter than the sample. Otherwise
+/// a speck of misplaced light in a corner would be spread over a whole cell.
+const CONTACT_DISTANCE: f32 = 0.04;
+const MAX_CONTACT_RATIO: f32 = 4.0;
 /// One ray brings at most this many times the usual light, or a pinhole in a dark room would speckle it.
-/// A real window is soon aimed at, and its rays then weigh too little to be held back.
-const FIREFLY: f32 = 40.0;
+/// A real window is soon aimed at, and its rays then weigh too little to be clamped.
+const FIREFLY_CLAMP: f32 = 40.0;
+/// The share of the rays that are guided. The rest are cosine weighted.
 const GUIDED_SHARE: f32 = 2.0 / 3.0;
+/// A pass's weight in the guide is its number of rays over this, within these limits.
+const RAYS_TO_LEARN_FROM: f32 = 1500.0;
+const MIN_LEARNING_RATE: f32 = 0.15;
+const MAX_LEARNING_RATE: f32 = 0.6;
 
-pub fn rays_due(patch: &Patch) -> usize {
-    patch.round.map_or(0, |round| ROUNDS[round] * patch.open_sites().count())
+/// What a pass needs to know of the surface that a group is on.
+#[derive(Clone, Copy)]
+pub struct SurfaceContext {
+    owner: Option<ObjectId>,
+    is_textured: bool,
+    /// The same sample sends the same rays every time, so that light that is solved again does not shimmer.
+    seed: u64,
 }
 
-/// The same site sends the same rays every time, so that light solved again does not shimmer.
-pub fn run_round(world: &World, patch: &mut Patch, part: PartId, seed: usize) {
-    let (motion, scene) = (&world.motion(part), &world.stage.scene);
-    let Some(round) = patch.round else { return };
-    let guided = (ROUNDS[round] as f32 * GUIDED_SHARE) as usize;
-    let (frame, odds) = (guide::frame(motion.transform_vector3(patch.normal)), patch.guide.odds());
-    let (mut learnt, mut noise, mut light, mut count) = ([0.0; BINS], 0.0, 0.0, 0.0);
-    let usual = patch.open_sites().map(|site| luminance(site.tally.mean() + unpack(site.lamps))).sum::<f32>()
-        / patch.open_sites().count() as f32;
-    // After a move, it has no idea what is usual.
-    let is_lost = patch.is_disturbed && round == ROUND_AFTER_A_MOVE;
-    for site in patch.sites.iter_mut().filter(|site| !site.is_covered) {
-        let mut rng = Rng::with_seed((seed as u64) << 32 | u64::from(site.index) << 4 | round as u64);
-        let mut jitter = || Vec2::new(rng.f32(), rng.f32());
-        let (position, normal) = site.placed(motion);
-        let even = Spiral::new(normal, ROUNDS[round] - guided, jitter());
-        let directions = odds.directions(guided, jitter()).map(|local| frame * local).chain(even);
-        let (before, mut new, mut spread) = (luminance(site.tally.mean()), Tally::default(), [0.0; 3]);
-        let sun = world.daylight.sun * f32::from(site.sees_sun);
-        let brightest_near = BRIGHTEST_NEAR * (before + luminance(unpack(site.lamps))) + sun;
-        for direction in directions.filter(|direction| direction.dot(normal) > 0.0) {
-            let (cosine, local) = (direction.dot(normal), frame.mul_transpose_vec3(direction));
-            // Either way of choosing could have given this ray, so it is weighed by both.
-            let weight = cosine / (GUIDED_SHARE * odds.density(local) + (1.0 - GUIDED_SHARE) * cosine);
-            let seen = world
-                .follow(&Ray { luck: rng.u32(..), ..Ray::new(position, direction, kind::DOORWAY) }, true);
-            let radiance = world.radiance(&seen).min(if seen.distance < TOUCHING {
-                seen.given + brightest_near
-            } else {
-                Vec3::MAX
-            });
-            learnt[guide::bin_of(local)] += weight * luminance(radiance);
-            let most = if is_lost { f32::MAX } else { FIREFLY * (before.max(usual) + DARK) / weight };
-            let radiance = radiance * (most / luminance(radiance)).min(1.0);
-            let level = luminance(radiance);
-            (new.sum, new.weight) = (new.sum + radiance * weight, new.weight + weight);
-            let squared = weight * weight;
-            spread = [spread[0] + squared * level * level, spread[1] + squared * level, spread[2] + squared];
-        }
-        // What a move has left behind counts for little, and so do the first guess and the rounds that saw either.
-        let kept = match round.checked_sub(ROUND_AFTER_A_MOVE).filter(|_| patch.is_disturbed) {
-            Some(0) => 0.0,
-            Some(1) => 0.25,
-            None if round == 1 || round == 2 => 0.3,
-            _ => 1.0,
-        };
-        let tally = &mut site.tally;
-        (tally.sum, tally.weight) = (tally.sum * kept + new.sum, tally.weight * kept + new.weight);
-        let mean = luminance(tally.mean());
-        let squares = (spread[0] - 2.0 * mean * spread[1] + mean * mean * spread[2]).max(0.0);
-        tally.squares = tally.squares * kept * kept + squares;
-        noise +=
-            tally.variance() + if patch.is_disturbed && kept < 1.0 { (mean - before).powi(2) } else { 0.0 };
-        (light, count) = (light + mean + luminance(unpack(site.lamps)), count + 1.0);
+/// Sums over one sample's rays in one pass, from which their mean and variance follow.
+#[derive(Default)]
+struct RaySums {
+    weighted_radiance: Vec3,
+    weight: f32,
+    /// The sums of the squared weight: alone, times the luminance, and times the luminance squared.
+    squared_weight: f32,
+    first_moment: f32,
+    second_moment: f32,
+}
+
+impl SurfaceContext {
+    pub fn of(surface: &SampledSurface) -> Self {
+        Self { owner: surface.owner, is_textured: surface.is_textured, seed: surface.texels.first as u64 }
     }
-    patch.guide.learn(&learnt, (count * ROUNDS[round] as f32 / 1500.0).clamp(0.15, 0.6));
-    // A texture hides noise, and so does distance.
-    let is_plain = scene.material_of(part).slots_used() == 0;
-    let is_near = gap(&bounds_of([patch.centre]), &world.stage.layout.region) == 0.0;
-    let is_noisy =
-        (noise * count).sqrt() > GOOD_ENOUGH[usize::from(!is_plain || !is_near)] * (light + DARK * count);
-    let is_young = round < 2 && light > 0.05 * DARK * count;
-    patch.round = Some(round + 1).filter(|&next| next < ROUNDS.len() && (is_noisy || is_young));
+}
+
+impl RaySums {
+    fn add(&mut self, radiance: Vec3, weight: f32) {
+        let (level, squared_weight) = (luminance(radiance), weight * weight);
+        self.weighted_radiance += radiance * weight;
+        self.weight += weight;
+        self.squared_weight += squared_weight;
+        self.first_moment += squared_weight * level;
+        self.second_moment += squared_weight * level * level;
+    }
+
+    /// Adds the rays to an estimate, whose earlier rays have their weights scaled by `history`.
+    fn merge_into(&self, estimate: &mut Estimate, history: f32) {
+        estimate.weighted_sum = estimate.weighted_sum * history + self.weighted_radiance;
+        estimate.weight = estimate.weight * history + self.weight;
+        let mean = luminance(estimate.mean());
+        let squared_error =
+            self.second_moment - 2.0 * mean * self.first_moment + mean * mean * self.squared_weight;
+        estimate.squared_error = estimate.squared_error * history * history + squared_error.max(0.0);
+    }
+}
+
+/// How much a sample's earlier rays still count in a pass. Those from before a move count for nothing. The first
+/// guess counts for little, and so do the early passes, which saw a rough lightmap.
+fn history_weight(pass: usize, is_invalidated: bool) -> f32 {
+    match pass.checked_sub(PASS_AFTER_MOVE).filter(|_| is_invalidated) {
+        Some(0) => 0.0,
+        Some(1) => 0.25,
+        None if pass == 1 || pass == 2 => 0.3,
+        _ => 1.0,
+    }
+}
+
+/// Sends a group's next pass of rays, and decides whether it needs another.
+pub fn run_pass(lit: &LitScene, group: &mut SampleGroup, surface: SurfaceContext) {
+    let Some(pass) = group.next_pass else { return };
+    let (motion, rays) = (lit.motion(surface.owner), RAYS_PER_PASS[pass]);
+    let guided_rays = (rays as f32 * GUIDED_SHARE) as usize;
+    let (frame, guide) = (tangent_frame(motion.transform_vector3(group.normal)), group.guide.distribution());
+    let history = history_weight(pass, group.is_invalidated);
+    let count = group.uncovered_samples().count() as f32;
+    let usual = group.uncovered_samples().map(|sample| luminance(sample.light())).sum::<f32>() / count;
+    // Straight after a move, there is no knowing what is usual.
+    let clamps_fireflies = !(group.is_invalidated && pass == PASS_AFTER_MOVE);
+    let (mut radiance_by_bin, mut total_variance, mut total_light) = ([0.0; BINS], 0.0, 0.0);
+
+    for sample in group.samples.iter_mut().filter(|sample| !sample.is_covered) {
+        let mut rng = Rng::with_seed(surface.seed << 32 | u64::from(sample.index) << 4 | pass as u64);
+        let (position, normal) = sample.placed(&motion);
+        let unguided = FibonacciHemisphere::new(normal, rays - guided_rays, rng.f32(), rng.f32());
+        let guided = guide.sample(guided_rays, Vec2::new(rng.f32(), rng.f32())).map(|local| frame * local);
+        let (old_mean, lamp_light) =
+            (luminance(sample.gathered.mean()), luminance(unpack(sample.lamp_light)));
+        let max_at_contact =
+            MAX_CONTACT_RATIO * (old_mean + lamp_light) + lit.daylight.sun * f32::from(sample.sees_sun);
+        let mut sums = RaySums::default();
+        for direction in guided.chain(unguided).filter(|direction| direction.dot(normal) > 0.0) {
+            let (cosine, local) = (direction.dot(normal), frame.mul_transpose_vec3(direction));
+            // Multiple importance sampling, by the balance heuristic: either strategy could have chosen this ray.
+            let weight = cosine / (GUIDED_SHARE * guide.density(local) + (1.0 - GUIDED_SHARE) * cosine);
+            let ray = LightRay::new(position, direction, flags::DOORWAY).with_seed(rng.u32(..));
+            let end = lit.cast(&ray, RayPurpose::Gather);
+            let max_radiance =
+                if end.distance < CONTACT_DISTANCE { end.emitted + max_at_contact } else { Vec3::MAX };
+            let radiance = lit.radiance(&end).min(max_radiance);
+            radiance_by_bin[guiding::bin_of(local)] += weight * luminance(radiance);
+            let max_luminance = if clamps_fireflies {
+                FIREFLY_CLAMP * (old_mean.max(usual) + DIM) / weight
+            } else {
+                f32::MAX
+            };
+            sums.add(radiance * (max_luminance / luminance(radiance)).min(1.0), weight);
+        }
+        sums.merge_into(&mut sample.gathered, history);
+        let mean = luminance(sample.gathered.mean());
+        // After a move, light that is still changing has not converged, however smooth it is.
+        let change = if group.is_invalidated && history < 1.0 { (mean - old_mean).powi(2) } else { 0.0 };
+        total_variance += sample.gathered.variance() + change;
+        total_light = total_light + mean + lamp_light;
+    }
+
+    let rate = (count * rays as f32 / RAYS_TO_LEARN_FROM).clamp(MIN_LEARNING_RATE, MAX_LEARNING_RATE);
+    group.guide.learn(&radiance_by_bin, rate);
+    let shows_noise =
+        !surface.is_textured && distance_to_box(group.centre, &lit.traced.atlas.fine_region) == 0.0;
+    let max_noise = if shows_noise { MAX_NOISE } else { MAX_HIDDEN_NOISE };
+    let is_noisy = (total_variance * count).sqrt() > max_noise * (total_light + DIM * count);
+    let is_too_early = pass + 1 < MIN_PASSES && total_light > BLACK * count;
+    group.next_pass = Some(pass + 1).filter(|&next| next < PASS_COUNT && (is_noisy || is_too_early));
 }

@@ -1,32 +1,37 @@
-//! The light that a scene is seen by, solved in the background. `docs/lighting.md` gives the method.
+//! The light that a scene is seen by: a lightmap and reflection probes, path traced on the CPU in the background.
+//!
+//! [`Lighting`] is the frame's handle on that work. `docs/lighting.md` gives the method, and the file for each step.
 
+mod atlas;
 mod cache;
-mod coarse;
-mod cuts;
+mod colour;
 mod direct;
 mod exposure;
 mod filter;
-mod finish;
+mod frame_light;
 mod gather;
-mod grids;
-mod guide;
-mod knots;
-mod layout;
-mod packed;
+mod guiding;
+mod hemisphere;
+mod lit_scene;
+mod metadata;
 mod packer;
+mod placement;
 mod probes;
+mod radiosity;
+mod reflectance;
 mod reflections;
-mod sites;
+mod samples;
 mod sky;
+mod solution;
 mod solver;
-mod stage;
 mod sun;
 #[cfg(test)]
 mod tests;
 mod tiled;
+mod traced_scene;
 mod tracer;
+mod vertex_samples;
 mod worker;
-mod world;
 
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
@@ -34,165 +39,88 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use anyhow::{Context, Result};
 use glam::Vec3;
 
-use self::cache::Cache;
-pub use self::cuts::MAY_SEE_SUN;
-pub use self::layout::{AtlasChart, AtlasLayout, WIDTH as ATLAS_WIDTH};
-use self::packed::luminance;
-pub use self::probes::{MOST_PROBES, Probe};
+pub use self::atlas::AtlasChart;
+use self::cache::LightCache;
+pub use self::frame_light::FrameLight;
+pub use self::probes::Probe;
 pub use self::reflections::Reflections;
 pub use self::sky::Daylight;
-use self::stage::Stage;
+pub use self::solution::LightSolution;
 pub use self::sun::{SunControl, TimeAndPlace};
 pub use self::tiled::Tiled;
-use self::worker::{News, Wish};
+use self::worker::{SolveProgress, SolveRequest};
 use crate::math::Pose;
 use crate::model::ObjectId;
 use crate::scene::Scene;
+pub use crate::shader_constants::{ATLAS_WIDTH, MAX_PROBES as MOST_PROBES, MAY_SEE_SUN};
 
-/// In seconds: how long new light takes to fade in, and how long after a move.
-const FADE: [f32; 2] = [0.6, 0.15];
+/// How long a new solution takes to fade in.
+const FADE_SECONDS: f32 = 0.6;
+/// The same after a move, when the old shade is plainly wrong.
+const FADE_AFTER_MOVE_SECONDS: f32 = 0.15;
 /// In metres. The solver is told where the eye is each time that it has gone this far.
 const EYE_STEP: f32 = 1.5;
 
-/// The light on every surface, at one stage of solving.
-pub struct LightSolution {
-    stage: Arc<Stage>,
-    pub daylight: Daylight,
-    /// A packed colour for each slot of the atlas, and a word: see `cuts.rs`.
-    pub light: Tiled,
-    pub words: Tiled,
-    pub reflections: Arc<Reflections>,
-    /// The parts after these were added to the scene, and have no light yet.
-    lit_parts: usize,
-}
-
-impl LightSolution {
-    pub fn layout(&self) -> &AtlasLayout {
-        &self.stage.layout
-    }
-
-    /// The place in the layout of each part that it has light for.
-    pub fn first_charts(&self) -> &[u32] {
-        &self.stage.layout.first_sheet[..self.lit_parts]
-    }
-
-    /// Whether the two have the same charts, in an atlas of the same size.
-    pub fn has_the_layout_of(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.stage, &other.stage)
-    }
-
-    /// Whether every chart of `earlier` is in this one too, with the same index and the same texels. There may be
-    /// more, for parts that were added since. The atlas has spare rows for them, so its size seldom changes.
-    pub fn extends(&self, earlier: &Self) -> bool {
-        Arc::ptr_eq(&self.stage.tracer, &earlier.stage.tracer)
-            && self.layout().sheets.len() >= earlier.layout().sheets.len()
-    }
-}
-
-/// What one frame is lit by.
-#[derive(Clone)]
-pub struct FrameLight {
-    pub daylight: Daylight,
-    pub solution: Option<Arc<LightSolution>>,
-    /// From 0 to 1: how far the solution has faded in over the one before it, and the first over none.
-    pub fade: f32,
-    pub solved: f32,
-    /// What the eye has adapted to. Whatever has no light of its own is given this much.
-    pub level: Vec3,
-}
-
-impl FrameLight {
-    pub fn unsolved(daylight: Daylight) -> Self {
-        Self {
-            daylight,
-            solution: None,
-            fade: 1.0,
-            solved: 0.0,
-            level: Vec3::splat(luminance(daylight.in_shade()) * 1.25),
-        }
-    }
-
-    pub fn exposure(&self) -> f32 {
-        exposure::exposure(luminance(self.level))
-    }
-
-    pub fn balance(&self) -> Vec3 {
-        exposure::balance(self.level)
-    }
-
-    /// The sky keeps its colour through a window, where a camera would show it white.
-    pub fn sky_exposure(&self) -> f32 {
-        let sky = luminance(self.daylight.in_shade());
-        let exposed = 3.0 * self.exposure() * sky;
-        1.15 * exposed / (exposed + 1.0) / sky
-            * if self.daylight.is_dusk { exposure::dimming(sky) } else { 1.0 }
-    }
-
-    /// The light on what has none of its own.
-    pub fn stand_in(&self) -> Vec3 {
-        // By day, nothing out of the sun is brighter than open shade.
-        let shade = luminance(self.daylight.in_shade() + 0.3 * self.daylight.ground);
-        self.level * if self.daylight.is_dusk { 1.0 } else { (shade / luminance(self.level)).min(1.0) }
-    }
-}
-
-/// One scene's light, as the frames see it. Dropping it stops the solver.
+/// One scene's light, as the frames see it. It starts the solver's thread, and dropping it stops that.
 pub struct Lighting {
-    wishes: Sender<Wish>,
-    news: Receiver<News>,
-    wish: Wish,
-    light: FrameLight,
-    /// It is shown once the last has faded in.
-    next: Option<Arc<LightSolution>>,
-    is_urgent: bool,
-
-    fulfilled: Option<u64>,
-    /// While the whole scene is being solved.
+    requests: Sender<SolveRequest>,
+    reports: Receiver<SolveProgress>,
+    /// The one last sent.
+    request: SolveRequest,
+    /// The objects whose poses the lightmap follows.
+    movable: Vec<ObjectId>,
+    frame: FrameLight,
+    /// A solution that waits for the one before it to finish fading in.
+    next_solution: Option<Arc<LightSolution>>,
+    fade_seconds: f32,
+    /// The serial number of the last request, once the solver has nothing more to do for it.
+    completed: Option<u64>,
+    /// From 0 to 1, while the whole scene is being solved.
     pub progress: Option<f32>,
 }
 
 impl Lighting {
+    /// Starts to solve the building as authored. Additions count once they have been given a pose.
     pub fn start(scene: &Scene, daylight: Daylight, eye: Vec3) -> Self {
-        Self::with_cache(scene, daylight, eye, Cache::usual())
+        Self::with_cache(scene, daylight, eye, LightCache::usual())
     }
 
-    fn with_cache(scene: &Scene, daylight: Daylight, eye: Vec3, cache: Cache) -> Self {
-        let ((wishes, wished), (told, news)) = (mpsc::channel(), mpsc::channel());
+    fn with_cache(scene: &Scene, daylight: Daylight, eye: Vec3, cache: LightCache) -> Self {
+        let (requests, worker_requests) = mpsc::channel();
+        let (worker_reports, reports) = mpsc::channel();
         let poses = scene.authored_poses().collect();
-        let wish = Wish { number: 0, scene: scene.clone(), daylight, poses, eye, is_live: false };
-        wishes.send(wish.clone()).ok();
-        std::thread::spawn(move || worker::run(&cache, &wished, &told));
-        let light = FrameLight::unsolved(daylight);
-        Self { wishes, news, wish, light, next: None, is_urgent: false, fulfilled: None, progress: None }
+        let request =
+            SolveRequest { serial: 0, scene: scene.clone(), daylight, poses, eye, expects_moves: false };
+        requests.send(request.clone()).ok();
+        std::thread::spawn(move || worker::run(&cache, &worker_requests, &worker_reports));
+        Self {
+            requests,
+            reports,
+            request,
+            movable: movable_objects(scene, 0).collect(),
+            frame: FrameLight::unsolved(daylight),
+            next_solution: None,
+            fade_seconds: FADE_SECONDS,
+            completed: None,
+            progress: None,
+        }
     }
 
-    /// For one picture, of things that stand so and will not be moved again.
+    /// Sets the objects' poses for a single picture, after which nothing will move.
     pub fn arranged(mut self, pose_of: impl Fn(ObjectId) -> Option<Pose>) -> Self {
-        if self.take_poses(pose_of) {
-            self.wish.number += 1;
-            self.wishes.send(self.wish.clone()).ok();
+        if self.update_poses(pose_of) {
+            self.send_request();
         }
         self
     }
 
-    /// Returns whether any has changed.
-    fn take_poses(&mut self, pose_of: impl Fn(ObjectId) -> Option<Pose>) -> bool {
-        let scene = &self.wish.scene;
-        let can_move =
-            |object: ObjectId| scene.object(object).is_movable() && !scene.object(object).is_dynamic;
-        let movable = self.wish.poses.iter_mut().enumerate().filter(|(object, _)| can_move(*object));
-        movable
-            .map(|(object, pose)| std::mem::replace(pose, pose_of(object)) != *pose)
-            .filter(|&has_changed| has_changed)
-            .count()
-            > 0
-    }
-
     pub fn has_light(&self) -> bool {
-        self.light.solution.is_some()
+        self.frame.solution.is_some()
     }
 
-    /// Tells the solver of anything that has changed. `scene` is the one that it started with, and may have been added to.
+    /// Tells the solver of anything that has changed. Call it every frame.
+    ///
+    /// `scene` is the one that it started with, and may have been added to. `pose_of` gives `None` for a hidden object.
     pub fn request(
         &mut self,
         scene: &Scene,
@@ -200,60 +128,83 @@ impl Lighting {
         eye: Vec3,
         pose_of: impl Fn(ObjectId) -> Option<Pose>,
     ) {
-        let has_grown = scene.object_count() > self.wish.scene.object_count();
+        let known_objects = self.request.scene.object_count();
+        let has_grown = scene.object_count() > known_objects;
         if has_grown {
-            self.wish.scene = scene.clone();
-            self.wish.poses.resize(scene.object_count(), None);
+            self.movable.extend(movable_objects(scene, known_objects));
+            self.request.scene = scene.clone();
+            self.request.poses.resize(scene.object_count(), None);
         }
-        let has_moved = self.take_poses(pose_of);
-        let (wish, can_move) =
-            (&mut self.wish, scene.objects().any(|object| object.is_movable() && !object.is_dynamic));
+        let has_moved = self.update_poses(pose_of);
+        let (request, expects_moves) = (&mut self.request, !self.movable.is_empty());
         if has_grown
             || has_moved
-            || wish.daylight != daylight
-            || wish.eye.distance(eye) > EYE_STEP
-            || wish.is_live != can_move
+            || request.daylight != daylight
+            || request.eye.distance(eye) > EYE_STEP
+            || request.expects_moves != expects_moves
         {
-            (wish.number, wish.daylight, wish.eye, wish.is_live) = (wish.number + 1, daylight, eye, can_move);
-            self.wishes.send(wish.clone()).ok();
+            (request.daylight, request.eye, request.expects_moves) = (daylight, eye, expects_moves);
+            self.send_request();
         }
-        self.light.daylight = daylight;
+        self.frame.daylight = daylight;
     }
 
-    /// The light of a frame that comes `dt` after the last.
+    /// The light of a frame that comes `dt` seconds after the last.
     pub fn advance(&mut self, eye: &Pose, dt: f32) -> FrameLight {
-        while let Ok(news) = self.news.try_recv() {
-            self.hear(news);
+        while let Ok(report) = self.reports.try_recv() {
+            self.receive(report);
         }
-        let light = &mut self.light;
-        let step = dt / FADE[usize::from(self.is_urgent)];
-        light.fade = (light.fade + step).min(1.0);
-        let is_first = light.solution.is_none();
-        if let Some(next) = self.next.take_if(|_| light.fade == 1.0) {
-            let follows_on = light.solution.as_ref().is_some_and(|last| last.has_the_layout_of(&next));
-            (light.solution, light.fade) = (Some(next), if follows_on { step.min(1.0) } else { 1.0 });
+        let frame = &mut self.frame;
+        let fade_step = dt / self.fade_seconds;
+        frame.fade = (frame.fade + fade_step).min(1.0);
+        let is_first = frame.solution.is_none();
+        if let Some(next) = self.next_solution.take_if(|_| frame.fade == 1.0) {
+            // A chart that the last solution lacked would fade in from black.
+            let can_fade = frame.solution.as_ref().is_some_and(|last| last.has_the_layout_of(&next));
+            (frame.solution, frame.fade) = (Some(next), if can_fade { fade_step.min(1.0) } else { 1.0 });
         }
-        if let Some(solution) = &light.solution {
+        if let Some(solution) = &frame.solution {
             let metered = exposure::meter(solution, eye);
-            light.level = if is_first { metered } else { exposure::adapt(light.level, metered, dt) };
-            light.solved = (light.solved + dt / FADE[0]).min(1.0);
+            frame.level = if is_first { metered } else { exposure::adapt(frame.level, metered, dt) };
+            frame.solved = (frame.solved + dt / FADE_SECONDS).min(1.0);
         }
-        light.clone()
+        frame.clone()
     }
 
     /// Waits until the light is final, and gives it as an eye that has adapted would see it.
     pub fn wait_until_final(&mut self, eye: &Pose) -> Result<FrameLight> {
-        while self.fulfilled != Some(self.wish.number) {
-            let news = self.news.recv().context("the light could not be solved")?;
-            self.hear(news);
+        while self.completed != Some(self.request.serial) {
+            let report = self.reports.recv().context("the light could not be solved")?;
+            self.receive(report);
         }
         Ok(self.advance(eye, f32::MAX))
     }
 
-    fn hear(&mut self, news: News) {
-        if let Some(solution) = news.solution {
-            (self.next, self.is_urgent) = (Some(solution), news.is_urgent);
+    /// Returns whether any pose has changed.
+    fn update_poses(&mut self, pose_of: impl Fn(ObjectId) -> Option<Pose>) -> bool {
+        let mut has_changed = false;
+        for &object in &self.movable {
+            let pose = pose_of(object);
+            has_changed |= std::mem::replace(&mut self.request.poses[object], pose) != pose;
         }
-        (self.progress, self.fulfilled) = (news.progress, news.fulfils);
+        has_changed
     }
+
+    fn send_request(&mut self) {
+        self.request.serial += 1;
+        self.requests.send(self.request.clone()).ok();
+    }
+
+    fn receive(&mut self, report: SolveProgress) {
+        if let Some(solution) = report.solution {
+            self.next_solution = Some(solution);
+            self.fade_seconds = if report.follows_move { FADE_AFTER_MOVE_SECONDS } else { FADE_SECONDS };
+        }
+        (self.progress, self.completed) = (report.progress, report.completed);
+    }
+}
+
+/// The objects from `first` on that can be moved and then come to rest. Doors are always lit shut.
+fn movable_objects(scene: &Scene, first: ObjectId) -> impl Iterator<Item = ObjectId> {
+    (first..scene.object_count()).filter(|&id| scene.object(id).is_movable() && !scene.object(id).is_dynamic)
 }

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use glam::{UVec2, uvec2};
 
-/// In texels. A texel's index is `y * ATLAS_WIDTH + x`.
-pub const ATLAS_WIDTH: usize = 1024;
+use crate::shader_constants::ATLAS_WIDTH;
+
 /// Every Vulkan device allows an image this high.
 pub const MAX_ROWS: usize = 4096;
 
@@ -42,7 +42,7 @@ impl ShelfPacker {
         Some(corner)
     }
 
-    /// The first of `count` free texels in a row, which may wrap onto the next. `None` if the atlas is full.
+    /// The index, `y * ATLAS_WIDTH + x`, of the first of `count` consecutive free texels. `None` if the atlas is full.
     pub fn run(&mut self, count: usize) -> Option<usize> {
         let first_unused = self.used_rows * ATLAS_WIDTH;
         let can_continue = count <= self.free_run.len() || self.free_run.end == first_unused;

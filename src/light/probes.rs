@@ -1,216 +1,256 @@
-//! Where reflections are taken from: a probe in each room, with the box that the room is taken to be.
+//! Places reflection probes, one in each room with a box for parallax correction, and gives each sample its probe.
 
 use std::f32::consts::FRAC_PI_2;
+use std::ops::Range;
 
+use arrayvec::ArrayVec;
 use bytemuck::{Pod, Zeroable};
 use glam::{Quat, Vec2, Vec3, vec2};
 use rayon::prelude::*;
 
-use super::cuts::CUTS;
-use super::guide::Spiral;
-use super::layout::gap;
-use super::sites::{Site, Spread, Surface};
-use super::tracer::{Ray, kind};
-use super::world::World;
+use super::atlas::distance_to_box;
+use super::hemisphere::FibonacciHemisphere;
+use super::lit_scene::LitScene;
+use super::metadata;
+use super::samples::{SampleGroup, SamplePoint, SampledSurface, TexelMapping};
+use super::tracer::{LightRay, flags};
 use crate::math::{bounds_of, quantile};
 use crate::model::TextureSlot;
+use crate::shader_constants::{MAX_PROBE_ROUGHNESS, MAX_PROBES, NO_PROBE};
 
-/// The first probe is out of doors.
-const OUTDOORS: u8 = 0;
-/// A surface with none reflects the light that falls on it.
-pub const NO_PROBE: u8 = 63;
-pub const MOST_PROBES: usize = NO_PROBE as usize;
-const MOST_TRIED: usize = 2000;
-/// All in metres.
-const HEIGHT: f32 = 1.35;
-const HEADROOM: std::ops::Range<f32> = 1.95..30.0;
-const FURTHEST_WALL: f32 = 40.0;
-const SLACK: f32 = 0.02;
+// Lengths are in metres.
+
+/// The index of the probe that is out of doors.
+const OUTDOOR_PROBE: u8 = 0;
+/// It is this far above the roof, or above a limit over the focus if that is lower. Its box is as good as infinite.
+const OUTDOOR_CLEARANCE: f32 = 2.0;
+const MAX_ROOF_HEIGHT: f32 = 30.0;
+const OUTDOOR_BOX_REACH: f32 = 1e6;
+/// A group of samples is floor if its normal's y is above this, and it has more than so many samples.
+const FLOOR_NORMAL_Y: f32 = 0.95;
+const MIN_FLOOR_SAMPLES: usize = 5;
+/// A room's probe is this high above a floor whose ceiling is within [`CEILING_HEIGHTS`].
+const PROBE_HEIGHT: f32 = 1.35;
+const CEILING_HEIGHTS: Range<f32> = 1.95..30.0;
+/// The most positions that are tried.
+const MAX_CANDIDATES: usize = 2000;
+/// A position is as cramped as walls are near it in each quarter of the compass, up to this distance.
+const RAYS_PER_QUARTER: usize = 3;
+const CRAMPED_WITHIN: f32 = 5.0;
+/// No probe is put this near to one that it can see.
+const MIN_SPACING: f32 = 2.0;
+/// Each side of a box is found by a cone of rays, the first few of this many directions. It lies at this quantile
+/// of their depths, so that neither a doorway nor a pillar decides it.
+const WALL_CONE_DIRECTIONS: usize = 60;
+const WALL_CONE_RAYS: usize = 11;
+const WALL_QUANTILE: f32 = 0.6;
+const MAX_WALL_DISTANCE: f32 = 40.0;
+/// A point this far outside a box still counts as in it.
+const BOX_TOLERANCE: f32 = 0.02;
 /// Whether a surface is in a room is judged this far in front of it.
 const STANDOFF: f32 = 0.3;
-const REACH: f32 = 7.0;
-/// A surface no longer than this has one probe, which this many of its sites choose.
-const SEAMLESS: f32 = 3.6;
+/// A point outside every box tries the nearest few probes within this distance.
+const MAX_PROBE_DISTANCE: f32 = 7.0;
+const PROBES_TRIED: usize = 3;
+/// A surface no longer than this has a single probe, which this many of its samples vote for.
+const MAX_SINGLE_PROBE_SIZE: f32 = 3.6;
 const VOTERS: usize = 12;
-/// A rougher surface needs no probe. See `shaders/reflection.wgsl`.
-const ROUGHEST_MIRROR: f32 = 0.75;
-/// Walls, glass and closed doors bound a room. Furniture does not.
-const WITHIN_A_ROOM: u8 = kind::OBJECT | kind::CUT_OUT;
+/// A vote for a probe counts this many times a vote for none.
+const PROBE_VOTE_WEIGHT: usize = 4;
+/// What a ray passes through within a room. Walls, glass and closed doors bound one, and furniture does not.
+const WITHIN_A_ROOM: u8 = flags::OBJECT | flags::CUT_OUT;
 
-/// See `shaders/frame.wgsl`. All are turned with the walls.
+/// A point that reflections are captured from, and the box that its room is taken to be. Both are in wall space:
+/// see [`ProbeSet::turn`]. `shaders/frame.wgsl` has the same struct.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub struct Probe {
     pub position: Vec3,
-    /// The mean luminance of what it sees.
-    pub level: f32,
-    low: Vec3,
+    /// The mean luminance of what it sees, once that has been captured.
+    pub mean_luminance: f32,
+    box_min: Vec3,
     padding: f32,
-    high: Vec3,
+    box_max: Vec3,
     more_padding: f32,
 }
 
+/// A scene's reflection probes.
 #[derive(Clone)]
-pub struct Rooms {
-    /// The cosine and sine of the turn about Y that lines the axes up with the walls.
+pub struct ProbeSet {
+    /// The cosine and sine of the turn about Y that lines the axes up with the walls. Those axes are wall space.
     pub turn: Vec2,
+    /// The outdoor probe, and then the rooms'.
     pub probes: Vec<Probe>,
 }
 
 impl Probe {
-    fn new(position: Vec3, low: Vec3, high: Vec3) -> Self {
-        Self { position, low, high, ..Self::zeroed() }
+    fn new(position: Vec3, box_min: Vec3, box_max: Vec3) -> Self {
+        Self { position, box_min, box_max, ..Self::zeroed() }
     }
 
-    fn holds(&self, point: Vec3) -> bool {
-        point.cmpgt(self.low - SLACK).all() && point.cmplt(self.high + SLACK).all()
+    /// Whether a point in wall space is in its box.
+    fn contains(&self, point: Vec3) -> bool {
+        point.cmpgt(self.box_min - BOX_TOLERANCE).all() && point.cmplt(self.box_max + BOX_TOLERANCE).all()
     }
 }
 
-impl Rooms {
-    pub fn find(world: &World, surfaces: &[Surface]) -> Self {
-        let (scene, focus) = (&world.stage.scene, world.stage.focus);
-        let fixed = || {
-            surfaces
-                .iter()
-                .filter(|surface| scene.part(surface.part).owner.is_none())
-                .flat_map(|surface| &surface.patches)
-        };
-        // Four times a wall's angle is the same for all four walls of a room.
-        let walls = fixed().map(|patch| {
-            let twice = vec2(patch.normal.x, patch.normal.z).rotate(vec2(patch.normal.x, patch.normal.z));
-            twice.rotate(twice) * patch.sites.len() as f32
+impl ProbeSet {
+    /// Finds the rooms from the fixed building alone, so that no move or addition changes them.
+    pub fn place(lit: &LitScene, surfaces: &[SampledSurface]) -> Self {
+        let fixed =
+            surfaces.iter().filter(|surface| surface.owner.is_none()).flat_map(|surface| &surface.groups);
+        // Four times a wall's angle is the same for all four walls of a room, so those can be averaged.
+        let fourfold_normals = fixed.clone().map(|group| {
+            let normal = vec2(group.normal.x, group.normal.z);
+            let twofold = normal.rotate(normal);
+            twofold.rotate(twofold) * group.samples.len() as f32
         });
-        let above = focus.with_y(scene.building.building_bounds.maxs.y.min(focus.y + 30.0) + 2.0);
-        let mut rooms =
-            Self { turn: Vec2::from_angle(walls.sum::<Vec2>().to_angle() / 4.0), probes: Vec::new() };
-        rooms.probes.push(Probe::new(rooms.turned(above), Vec3::splat(-1e6), Vec3::splat(1e6)));
+        let turn = Vec2::from_angle(fourfold_normals.sum::<Vec2>().to_angle() / 4.0);
+        let mut set = Self { turn, probes: Vec::new() };
 
-        let floors: Vec<_> = fixed().filter(|patch| patch.normal.y > 0.95 && patch.sites.len() > 5).collect();
-        let distance = |from, way| {
-            world
-                .hit(&Ray::new(from, way, WITHIN_A_ROOM))
-                .map_or(FURTHEST_WALL, |hit| hit.distance.min(FURTHEST_WALL))
-        };
-        let spots = floors.par_iter().filter_map(|patch| {
-            let floor = patch.sites[patch.sites.len() / 2].position;
-            HEADROOM.contains(&distance(floor, Vec3::Y)).then_some(floor + Vec3::Y * HEIGHT)
-        });
-        let spots: Vec<_> = spots.collect();
-        let mut spots: Vec<_> = spots
-            .iter()
-            .step_by(spots.len().div_ceil(MOST_TRIED).max(1))
-            .map(|&spot| {
-                let cramped = (0..12)
-                    .map(|i| distance(spot, Vec3::X.rotate_y(i as f32 * FRAC_PI_2 / 3.0)).min(5.0).recip())
-                    .sum::<f32>();
-                (cramped * (1.0 + gap(&bounds_of([spot]), &world.stage.layout.region)), spot)
-            })
-            .collect();
-        spots.sort_by(|a, b| a.0.total_cmp(&b.0));
-        for (_, spot) in spots {
-            if rooms.probes.len() == MOST_PROBES
-                || rooms.seen_from(world, spot, spot).is_some_and(|(_, away)| away < 2.0)
-            {
-                continue;
+        let focus = lit.traced.focus;
+        let roof = lit.traced.scene.building.building_bounds.maxs.y.min(focus.y + MAX_ROOF_HEIGHT);
+        let outdoors = set.to_wall_space(focus.with_y(roof + OUTDOOR_CLEARANCE));
+        set.probes.push(Probe::new(
+            outdoors,
+            Vec3::splat(-OUTDOOR_BOX_REACH),
+            Vec3::splat(OUTDOOR_BOX_REACH),
+        ));
+
+        let floors =
+            fixed.filter(|group| group.normal.y > FLOOR_NORMAL_Y && group.samples.len() > MIN_FLOOR_SAMPLES);
+        for position in candidate_positions(lit, &floors.collect::<Vec<_>>()) {
+            let is_served =
+                || set.nearest_visible(lit, position, position).is_some_and(|(_, away)| away < MIN_SPACING);
+            if set.probes.len() < MAX_PROBES && !is_served() {
+                set.probes.push(set.fit_probe(lit, position));
             }
-            let wall = |axis: Vec3| {
-                let way = rooms.unturned(axis);
-                let fan = Spiral::new(way, 60, vec2(0.5, 0.0))
-                    .take(11)
-                    .map(|ray| distance(spot, ray) * ray.dot(way));
-                axis * quantile(fan, 0.6).unwrap_or(0.0)
-            };
-            let [low, high] = [-1.0, 1.0].map(|sign| {
-                rooms.turned(spot) + Vec3::AXES.map(|axis| wall(axis * sign)).iter().sum::<Vec3>()
-            });
-            rooms.probes.push(Probe::new(rooms.turned(spot), low, high));
         }
-        rooms
+        set
     }
 
-    pub fn turned(&self, point: Vec3) -> Vec3 {
-        let flat = vec2(self.turn.x, -self.turn.y).rotate(vec2(point.x, point.z));
-        Vec3::new(flat.x, point.y, flat.y)
-    }
-
-    pub fn unturned(&self, point: Vec3) -> Vec3 {
+    pub fn to_scene_space(&self, point: Vec3) -> Vec3 {
         Quat::from_rotation_y(-self.turn.to_angle()) * point
     }
 
-    /// The best probe in sight, and how far away it is: 0 if its box holds what is `in_front` of the point.
-    fn seen_from(&self, world: &World, point: Vec3, in_front: Vec3) -> Option<(u8, f32)> {
-        let turned = self.turned(in_front);
-        let mut near: arrayvec::ArrayVec<_, MOST_PROBES> = (0..)
-            .zip(&self.probes)
-            .skip(1)
-            .filter_map(|(i, probe)| {
-                let away = if probe.holds(turned) { 0.0 } else { probe.position.distance(turned) };
-                (away < REACH).then_some((i, away))
-            })
-            .collect();
-        near.sort_by(|a, b| a.1.total_cmp(&b.1));
-        let is_in_sight = |&(i, _): &(u8, f32)| {
-            world.is_clear(&Ray::between(
-                point,
-                self.unturned(self.probes[usize::from(i)].position),
-                WITHIN_A_ROOM,
-            ))
-        };
-        near.into_iter().take(3).find(is_in_sight)
-    }
-
-    /// Gives each of a surface's sites its probe.
-    pub fn assign(&self, world: &World, surface: &mut Surface) {
-        let material = world.stage.scene.material_of(surface.part);
-        if material.roughness >= ROUGHEST_MIRROR && material.texture(TextureSlot::MetallicRoughness).is_none()
+    /// Gives each of a surface's samples its probe, if it is glossy enough to need one.
+    pub fn assign(&self, lit: &LitScene, surface: &mut SampledSurface) {
+        let material = lit.traced.scene.material_of(surface.part);
+        if material.roughness >= MAX_PROBE_ROUGHNESS
+            && material.texture(TextureSlot::MetallicRoughness).is_none()
         {
             return;
         }
-        let motion = world.motion(surface.part);
-        let choose = |site: &Site| {
-            let (position, normal) = site.placed(&motion);
-            self.choose(world, position, normal)
+        let motion = lit.motion(surface.owner);
+        let best_for = |sample: &SamplePoint| {
+            let (position, normal) = sample.placed(&motion);
+            self.best_probe(lit, position, normal)
         };
-        let sites = surface.patches.iter().flat_map(|patch| &patch.sites);
-        let is_uncut = match &surface.spread {
-            Spread::Grid { .. } => {
-                sites.clone().all(|site| world.words.get(surface.slot_of(site)) & CUTS == 0)
-            }
-            Spread::Knots { .. } => true,
-        };
-        let mut votes = [0; MOST_PROBES + 1];
-        sites
-            .clone()
-            .step_by(sites.clone().count().div_ceil(VOTERS).max(1))
-            .for_each(|site| votes[usize::from(choose(site))] += 1);
-        let favourite = (0..=NO_PROBE)
-            .max_by_key(|&probe| votes[usize::from(probe)] * if probe == NO_PROBE { 1 } else { 4 })
-            .unwrap_or(NO_PROBE);
+        let samples = surface.groups.iter().flat_map(|group| &group.samples);
+        let crosses_walls = matches!(surface.texels.mapping, TexelMapping::Grid { .. })
+            && samples.clone().any(|sample| metadata::is_cut(lit.metadata.get(surface.texels.of(sample))));
+        let mut votes = [0; MAX_PROBES + 1];
+        for voter in samples.clone().step_by(samples.clone().count().div_ceil(VOTERS).max(1)) {
+            let probe = best_for(voter);
+            votes[usize::from(probe)] += if probe == NO_PROBE { 1 } else { PROBE_VOTE_WEIGHT };
+        }
+        let winner = (0..=NO_PROBE).max_by_key(|&probe| votes[usize::from(probe)]).unwrap_or(NO_PROBE);
         // A seam across a door or a wall would be worse than a reflection that is slightly wrong.
-        let is_seamless =
-            is_uncut && bounds_of(sites.map(|site| site.position)).extents().max_element() < SEAMLESS;
-        let room = self.probes.get(usize::from(favourite)).filter(|_| favourite != OUTDOORS);
-        for site in surface.patches.iter_mut().flat_map(|patch| &mut patch.sites) {
-            let (position, normal) = site.placed(&motion);
-            let is_in_room = room.is_some_and(|room| room.holds(self.turned(position + normal * STANDOFF)));
-            site.probe = if is_seamless || is_in_room { favourite } else { choose(site) };
+        let size = bounds_of(samples.map(|sample| sample.position)).extents().max_element();
+        let has_single_probe = !crosses_walls && size < MAX_SINGLE_PROBE_SIZE;
+        let room = self.probes.get(usize::from(winner)).filter(|_| winner != OUTDOOR_PROBE);
+        for sample in surface.groups.iter_mut().flat_map(|group| &mut group.samples) {
+            let (position, normal) = sample.placed(&motion);
+            let is_in_room =
+                room.is_some_and(|room| room.contains(self.to_wall_space(position + normal * STANDOFF)));
+            sample.probe = if has_single_probe || is_in_room { winner } else { best_for(sample) };
         }
     }
 
-    fn choose(&self, world: &World, point: Vec3, normal: Vec3) -> u8 {
-        let sees_sky = || {
-            let ways = [normal * 0.3 + Vec3::Y, normal + Vec3::Y * 0.5].map(|way| way.normalize_or(normal));
-            ways.into_iter().any(|way| world.is_clear(&Ray::new(point, way, WITHIN_A_ROOM)))
-        };
-        let holder = || {
-            self.probes
-                .iter()
-                .skip(1)
-                .position(|probe| probe.holds(self.turned(point + normal * STANDOFF)))
-                .map(|i| i as u8 + 1)
-        };
-        let seen = self.seen_from(world, point, point + normal * STANDOFF).map(|(probe, _)| probe);
-        seen.or_else(|| sees_sky().then_some(OUTDOORS)).or_else(holder).unwrap_or(NO_PROBE)
+    fn to_wall_space(&self, point: Vec3) -> Vec3 {
+        let turned = vec2(self.turn.x, -self.turn.y).rotate(vec2(point.x, point.z));
+        Vec3::new(turned.x, point.y, turned.y)
     }
+
+    /// The probes that are in rooms, with their indices.
+    fn indoor_probes(&self) -> impl Iterator<Item = (u8, &Probe)> {
+        (0..).zip(&self.probes).skip(1)
+    }
+
+    /// A probe at `position`, whose box reaches to the walls, floor and ceiling round it.
+    fn fit_probe(&self, lit: &LitScene, position: Vec3) -> Probe {
+        let to_wall = |axis: Vec3| {
+            let ahead = self.to_scene_space(axis);
+            let cone = FibonacciHemisphere::new(ahead, WALL_CONE_DIRECTIONS, 0.5, 0.0).take(WALL_CONE_RAYS);
+            let depths = cone.map(|direction| wall_distance(lit, position, direction) * direction.dot(ahead));
+            axis * quantile(depths, WALL_QUANTILE).unwrap_or(0.0)
+        };
+        let centre = self.to_wall_space(position);
+        let corner = |sign: f32| centre + Vec3::AXES.map(|axis| to_wall(axis * sign)).iter().sum::<Vec3>();
+        Probe::new(centre, corner(-1.0), corner(1.0))
+    }
+
+    /// The nearest indoor probe that `point` can see, and its distance from `in_front`: 0 if that is in its box.
+    fn nearest_visible(&self, lit: &LitScene, point: Vec3, in_front: Vec3) -> Option<(u8, f32)> {
+        let in_front = self.to_wall_space(in_front);
+        let distance =
+            |probe: &Probe| if probe.contains(in_front) { 0.0 } else { probe.position.distance(in_front) };
+        let mut near: ArrayVec<_, MAX_PROBES> = self
+            .indoor_probes()
+            .map(|(index, probe)| (index, distance(probe)))
+            .filter(|&(_, distance)| distance < MAX_PROBE_DISTANCE)
+            .collect();
+        near.sort_by(|a, b| a.1.total_cmp(&b.1));
+        near.into_iter().take(PROBES_TRIED).find(|&(index, _)| {
+            let probe = self.to_scene_space(self.probes[usize::from(index)].position);
+            lit.is_clear(&LightRay::between(point, probe, WITHIN_A_ROOM))
+        })
+    }
+
+    /// A probe that the point can see; or the outdoor one, if it can see the sky; or one whose box it is in.
+    fn best_probe(&self, lit: &LitScene, point: Vec3, normal: Vec3) -> u8 {
+        let in_front = point + normal * STANDOFF;
+        let sees_sky = || {
+            // One ray goes nearly straight up, and one well out from under any eaves.
+            let directions =
+                [normal * 0.3 + Vec3::Y, normal + Vec3::Y * 0.5].map(|up| up.normalize_or(normal));
+            directions
+                .into_iter()
+                .any(|direction| lit.is_clear(&LightRay::new(point, direction, WITHIN_A_ROOM)))
+        };
+        let enclosing =
+            || self.indoor_probes().find(|(_, probe)| probe.contains(self.to_wall_space(in_front)));
+        self.nearest_visible(lit, point, in_front)
+            .map(|(index, _)| index)
+            .or_else(|| sees_sky().then_some(OUTDOOR_PROBE))
+            .or_else(|| enclosing().map(|(index, _)| index))
+            .unwrap_or(NO_PROBE)
+    }
+}
+
+/// Points above those floors that have a ceiling. Those with the most room round them, near the focus, come first.
+fn candidate_positions(lit: &LitScene, floors: &[&SampleGroup]) -> Vec<Vec3> {
+    let indoors = floors.par_iter().filter_map(|group| {
+        let floor = group.samples[group.samples.len() / 2].position;
+        CEILING_HEIGHTS
+            .contains(&wall_distance(lit, floor, Vec3::Y))
+            .then_some(floor + Vec3::Y * PROBE_HEIGHT)
+    });
+    let indoors: Vec<_> = indoors.collect();
+    let penalty = |position: Vec3| {
+        let around = (0..4 * RAYS_PER_QUARTER)
+            .map(|i| Vec3::X.rotate_y(i as f32 * FRAC_PI_2 / RAYS_PER_QUARTER as f32));
+        let nearness =
+            around.map(|direction| wall_distance(lit, position, direction).min(CRAMPED_WITHIN).recip());
+        nearness.sum::<f32>() * (1.0 + distance_to_box(position, &lit.traced.atlas.fine_region))
+    };
+    let tried = indoors.iter().step_by(indoors.len().div_ceil(MAX_CANDIDATES).max(1));
+    let mut ranked: Vec<_> = tried.map(|&position| (penalty(position), position)).collect();
+    ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
+    ranked.into_iter().map(|(_, position)| position).collect()
+}
+
+fn wall_distance(lit: &LitScene, from: Vec3, direction: Vec3) -> f32 {
+    let hit = lit.closest_hit(&LightRay::new(from, direction, WITHIN_A_ROOM));
+    hit.map_or(MAX_WALL_DISTANCE, |hit| hit.distance.min(MAX_WALL_DISTANCE))
 }

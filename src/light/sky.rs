@@ -1,34 +1,54 @@
-//! The sources of light outside a building. Radiance 1 is 100 candela a square metre.
+//! The sources of light outside a building: the sun, the sky and the ground.
 //!
-//! Light that reaches a surface is kept as the radiance that a white matt one would return.
+//! Throughout the solver, the "light" on a surface is its irradiance over π: the radiance that a white matt surface
+//! would return.
 
 use std::f32::consts::PI;
 
 use glam::{Vec3, vec3};
 
-use super::TimeAndPlace;
+use super::sun::TimeAndPlace;
 use crate::math::smoothstep;
+use crate::shader_constants::{CLOUD_FADE_RATE, GROUND_FADE_RATE};
 
-pub const NITS: f32 = 100.0;
+/// The candela a square metre that a radiance of 1 stands for.
+pub const NITS_PER_UNIT: f32 = 100.0;
+
+// The sun's height is the sine of its elevation. The sky's curves are simple, and no physical model.
+
+/// The sun's irradiance above the air.
+const SUN_IRRADIANCE: f32 = 190.0;
+/// For each colour, the optical depth of the air straight overhead.
+const OPTICAL_DEPTH: Vec3 = vec3(0.075, 0.125, 0.215);
+/// Added to the sun's height, so that the air at the horizon is about 22 times as thick, and not infinite.
+const HORIZON_AIR_OFFSET: f32 = 0.045;
+/// The sun's heights at which it has fully risen, below which lamps come on, and above which the sky has no red left.
+const RISEN_HEIGHT: f32 = 0.03;
+const DUSK_HEIGHT: f32 = 0.14;
+const SUNSET_COLOUR_HEIGHT: f32 = 0.28;
 const GROUND_ALBEDO: Vec3 = vec3(0.17, 0.19, 0.13);
-/// How much of each colour one thickness of air takes out of the sun.
-const AIR: Vec3 = vec3(0.075, 0.125, 0.215);
-/// Lamps come on when the sine of the sun's height is less than this.
-const DUSK: f32 = 0.14;
+/// The share of the sky that cloud takes up, on average, at a `cloud_cover` of 1.
+const MEAN_CLOUD_SHARE: f32 = 0.33;
 
+/// The sun, the sky and the ground at one moment.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Daylight {
     pub to_sun: Vec3,
-    /// Irradiance on a surface that faces it.
+    /// The sun's irradiance on a surface that faces it.
     pub sun: Vec3,
+    /// The radiance of the clear sky overhead and at the horizon, and of cloud.
     pub zenith: Vec3,
     pub horizon: Vec3,
     pub cloud: Vec3,
+    /// From 0 to 1.
     pub cloud_cover: f32,
+    /// The radiance of the endless ground beyond the model.
     pub ground: Vec3,
-    /// Given off by every surface, so that no room is ever black.
+    /// A faint radiance that every surface gives off, so that no room is ever black.
     pub fill: f32,
+    /// Whether the model's lamps count at all.
     pub has_lamps: bool,
+    /// It is dark enough for the lamps that wait for dusk.
     pub is_dusk: bool,
 }
 
@@ -37,24 +57,25 @@ impl Daylight {
     pub fn at(moment: &TimeAndPlace) -> Self {
         let to_sun = moment.to_sun();
         let height = to_sun.y;
-        let sun = 190.0 * smoothstep(height / 0.03) * (-AIR / (height.max(0.0) + 0.045)).exp();
-        // It falls a thousandfold through twilight, to the light of a bright moon.
+        let transmittance = (-OPTICAL_DEPTH / (height.max(0.0) + HORIZON_AIR_OFFSET)).exp();
+        let sun = SUN_IRRADIANCE * smoothstep(height / RISEN_HEIGHT) * transmittance;
+        // The sky's brightness. It falls a thousandfold through twilight, to the light of a bright moon.
         let day = 12.0 * (0.1 + 1.15 * height.max(0.0)).powf(0.8) * (36.0 * height.min(0.0)).exp();
-        let low = 1.0 - smoothstep(height.abs() / 0.28);
+        let sunset = 1.0 - smoothstep(height.abs() / SUNSET_COLOUR_HEIGHT);
         let night = vec3(0.004, 0.006, 0.012);
         let mut daylight = Self {
             to_sun,
             sun,
             zenith: vec3(0.24, 0.44, 0.92) * day + night * 0.6,
-            horizon: vec3(0.82, 0.90, 1.0).lerp(vec3(1.3, 0.8, 0.55), low) * day + night * 1.4,
-            cloud: vec3(1.3, 1.27, 1.22).lerp(vec3(1.2, 0.8, 0.7), low) * day + night * 1.2,
+            horizon: vec3(0.82, 0.90, 1.0).lerp(vec3(1.3, 0.8, 0.55), sunset) * day + night * 1.4,
+            cloud: vec3(1.3, 1.27, 1.22).lerp(vec3(1.2, 0.8, 0.7), sunset) * day + night * 1.2,
             cloud_cover: 0.9,
             ground: Vec3::ZERO,
             fill: 0.006,
             has_lamps: true,
-            is_dusk: height < DUSK,
+            is_dusk: height < DUSK_HEIGHT,
         };
-        daylight.ground = GROUND_ALBEDO * daylight.in_the_open();
+        daylight.ground = GROUND_ALBEDO * (daylight.in_shade() + daylight.sun_on(Vec3::Y));
         daylight
     }
 
@@ -74,22 +95,22 @@ impl Daylight {
         }
     }
 
-    /// Without the sun, and with the clouds spread evenly. See `shaders/sky.wgsl`.
+    /// The sky's or the ground's radiance in a direction: without the sun, and with the clouds spread evenly. See `shaders/sky.wgsl`.
     pub fn radiance(&self, direction: Vec3) -> Vec3 {
         let sky = self.zenith.lerp(self.horizon, (1.0 - direction.y.max(0.0)).powi(4));
-        let cloudy = sky.lerp(self.cloud, 0.33 * self.cloud_cover * (7.0 * direction.y).clamp(0.0, 1.0));
-        cloudy.lerp(self.ground, (-9.0 * direction.y).clamp(0.0, 1.0).sqrt())
+        let cloudy = sky.lerp(
+            self.cloud,
+            MEAN_CLOUD_SHARE * self.cloud_cover * (CLOUD_FADE_RATE * direction.y).clamp(0.0, 1.0),
+        );
+        cloudy.lerp(self.ground, (-GROUND_FADE_RATE * direction.y).clamp(0.0, 1.0).sqrt())
     }
 
-    /// What the sky alone gives to level ground.
+    /// The light that the sky alone gives to level ground.
     pub fn in_shade(&self) -> Vec3 {
         self.radiance(Vec3::Y * 0.5)
     }
 
-    pub fn in_the_open(&self) -> Vec3 {
-        self.in_shade() + self.sun_on(Vec3::Y)
-    }
-
+    /// The light that the sun gives to a surface, if nothing is in the way.
     pub fn sun_on(&self, normal: Vec3) -> Vec3 {
         self.sun * normal.dot(self.to_sun).max(0.0) / PI
     }

@@ -1,266 +1,230 @@
-//! Finds the light a step at a time, and finds it again where something has moved.
+//! Solves the lightmap a step at a time, and solves it again where something has moved or been added.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use glam::Vec3;
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
 
-use super::gather::{self, ROUND_AFTER_A_MOVE, ROUNDS};
-use super::guide::Guide;
-use super::knots::{self, Knots};
-use super::layout::{gap, shape_of};
-use super::packed::unpack;
-use super::probes::Rooms;
+use super::atlas::distance_to_box;
+use super::colour::unpack;
+use super::direct::{self, Emitter};
+use super::gather::{self, PASS_AFTER_MOVE, PASS_COUNT, RAYS_PER_PASS};
+use super::guiding::GuidingHistogram;
+use super::lit_scene::LitScene;
+use super::placement::SamplePlacer;
+use super::probes::ProbeSet;
 use super::reflections::Reflections;
-use super::sites::{Patch, Spread, Surface, Tally};
-use super::stage::Stage;
-use super::world::World;
-use super::{Daylight, LightSolution, coarse, direct, filter, grids};
-use crate::math::{Aabb, Pose, bounds_of};
-use crate::model::PartId;
+use super::samples::{Estimate, SampleGroup, SampledSurface};
+use super::sky::Daylight;
+use super::solution::LightSolution;
+use super::traced_scene::TracedScene;
+use super::{filter, radiosity};
+use crate::math::{Aabb, Pose};
 
 /// About a third of a second's work for two cores. A move waits for no more than one step.
-const RAYS_A_STEP: usize = 1_500_000;
-/// Reflections are taken again once the light has had this many rounds.
-const ROUNDS_FOR_REFLECTIONS: usize = 2;
-/// In metres: how far from a thing its shade is felt, at least and at most; and a lamp's light.
-const SHADE_REACH: [f32; 2] = [0.4, 1.3];
+const RAYS_PER_STEP: usize = 1_500_000;
+/// Reflections are captured from the first guess, again after this many passes, and once more at the end.
+const PASSES_BEFORE_RECAPTURE: usize = 2;
+/// In metres. An object's shade is felt as far away as the object is long, within these limits.
+const MIN_SHADE_REACH: f32 = 0.4;
+const MAX_SHADE_REACH: f32 = 1.3;
+/// In metres: how far from a lamp that has moved the light is solved again.
 const LAMP_REACH: f32 = 5.0;
-/// Keeps one black site from deciding a mean.
-const DIMMEST_COUNTED: f32 = 0.02;
+/// Fewer groups than this are not worth handing to another thread.
+const MIN_GROUPS_PER_TASK: usize = 16;
 
-/// By the address of a prepared mesh, which the scene keeps alive.
-type SharedKnots = FxHashMap<usize, OnceLock<Arc<Knots>>>;
-
+/// A progressive lightmap solver.
 pub struct Solver {
-    pub world: World,
-    /// Those of one part are together.
-    surfaces: Vec<Surface>,
-    knots: SharedKnots,
-    sources: Vec<direct::Source>,
-    rooms: Rooms,
+    pub lit: LitScene,
+    /// In the order of their parts. A part's charts come before its vertices.
+    surfaces: Vec<SampledSurface>,
+    placer: SamplePlacer,
+    emitters: Vec<Emitter>,
+    probes: ProbeSet,
     reflections: Option<Arc<Reflections>>,
-    /// The round that the light had reached when they were taken.
-    reflected_at: Option<usize>,
+    /// How many passes the light had had when the reflections were captured.
+    passes_in_reflections: Option<usize>,
+}
+
+/// The surroundings of a place that an object has left or come to.
+struct ChangedRegion {
+    bounds: Aabb,
+    reach: f32,
 }
 
 impl Solver {
-    /// With no light yet.
-    pub fn new(stage: Arc<Stage>, daylight: Daylight) -> Self {
-        let (world, mut knots) = (World::new(stage, daylight), SharedKnots::default());
-        let mut surfaces = surfaces_from(&world, 0, &mut knots);
-        let rooms = Rooms::find(&world, &surfaces);
-        surfaces.par_iter_mut().for_each(|surface| rooms.assign(&world, surface));
-        Self { world, surfaces, knots, sources: Vec::new(), rooms, reflections: None, reflected_at: None }
+    /// It has no light until [`Self::restart`] or [`Self::resume`].
+    pub fn new(traced: Arc<TracedScene>, daylight: Daylight) -> Self {
+        let (lit, mut placer) = (LitScene::new(traced, daylight), SamplePlacer::default());
+        let mut surfaces = placer.sample_new_parts(&lit);
+        let probes = ProbeSet::place(&lit, &surfaces);
+        surfaces.par_iter_mut().for_each(|surface| probes.assign(&lit, surface));
+        Self {
+            lit,
+            surfaces,
+            placer,
+            emitters: Vec::new(),
+            probes,
+            reflections: None,
+            passes_in_reflections: None,
+        }
     }
 
-    /// Takes on a stage that has been extended. The next `rearrange` lights what is new, as if it had moved.
-    pub fn extend(&mut self, stage: Arc<Stage>) {
-        let first_new = self.world.stage.scene.part_count();
-        self.world.extend(stage);
-        self.surfaces.extend(surfaces_from(&self.world, first_new, &mut self.knots));
+    /// Takes on the scene's new additions, and keeps all the light that it has.
+    /// The next [`Self::rearrange`] lights them, as if they had been moved there.
+    pub fn extend(&mut self, traced: Arc<TracedScene>) {
+        self.lit.extend(traced);
+        self.surfaces.extend(self.placer.sample_new_parts(&self.lit));
     }
 
-    /// Starts again from a rough guess.
-    pub fn relight(&mut self, daylight: Daylight) {
-        self.world.daylight = daylight;
-        self.light_directly();
-        coarse::solve(&self.world, &mut self.surfaces);
-        self.write();
-        self.reflect(0);
+    /// Starts again from a first guess.
+    pub fn restart(&mut self, daylight: Daylight) {
+        self.light_directly(daylight);
+        radiosity::solve(&self.lit, &mut self.surfaces);
+        filter::write_stale(&self.lit, &mut self.surfaces);
+        self.capture_reflections(0);
     }
 
-    /// Carries on from a finished solution for the scene as authored.
+    /// Carries on from a finished solution for the building as authored.
     pub fn resume(&mut self, solution: &LightSolution) {
-        self.world.daylight = solution.daylight;
-        self.light_directly();
-        for surface in &mut self.surfaces {
-            let mut patches = std::mem::take(&mut surface.patches);
-            for site in patches.iter_mut().flat_map(|patch| &mut patch.sites) {
-                let light =
-                    solution.light.get(surface.slot_of(site)).map_or(Vec3::ZERO, |&light| unpack(light));
-                (site.tally, site.lamps) = (Tally::exact(light), 0);
+        self.light_directly(solution.daylight);
+        for SampledSurface { texels, groups, is_stale, .. } in &mut self.surfaces {
+            for group in groups {
+                for sample in &mut group.samples {
+                    // The atlas may have grown since the solution was loaded.
+                    let light =
+                        solution.light.get(texels.of(sample)).map_or(Vec3::ZERO, |&light| unpack(light));
+                    // A solution has the lamps' light in it already.
+                    (sample.gathered, sample.lamp_light) = (Estimate::exact(light), 0);
+                }
+                group.next_pass = None;
             }
-            patches.iter_mut().for_each(|patch| patch.round = None);
-            (surface.patches, surface.is_stale) = (patches, true);
+            *is_stale = true;
         }
-        self.write();
-        solution.light.iter().enumerate().for_each(|(slot, &light)| self.world.light.set(slot, light));
-        (self.reflections, self.reflected_at) = (Some(solution.reflections.clone()), Some(ROUNDS.len()));
+        filter::write_stale(&self.lit, &mut self.surfaces);
+        solution.light.iter().enumerate().for_each(|(texel, &light)| self.lit.lightmap.set(texel, light));
+        (self.reflections, self.passes_in_reflections) =
+            (Some(solution.reflections.clone()), Some(PASS_COUNT));
     }
 
-    fn light_directly(&mut self) {
-        self.sources = direct::sources(&self.world);
-        let Self { world, sources, surfaces, .. } = self;
-        each_patch(surfaces, |part, patch| direct::light(world, sources, patch, &world.motion(part)));
-    }
-
-    /// Solves again what has moved, and what is near where it was or is.
+    /// Solves again what has moved or is new, and what is near where it was or is.
     pub fn rearrange(&mut self, poses: &[Option<Pose>]) {
-        let scene = self.world.stage.scene.clone();
+        let old_poses = self.lit.poses.clone();
         let has_moved: Vec<_> =
-            poses.iter().enumerate().map(|(i, now)| self.world.poses.get(i) != Some(now)).collect();
-        let poses_before = self.world.poses.clone();
-        self.world.rearrange(poses);
-        let sources_before = std::mem::replace(&mut self.sources, direct::sources(&self.world));
-        let mut disturbed: Vec<(Aabb, f32)> = Vec::new();
-        for (i, object) in scene.objects().enumerate().filter(|(i, _)| has_moved[*i]) {
-            let is_lamp = sources_before.iter().chain(&self.sources).any(|source| source.owner == Some(i));
-            let reach = if is_lamp {
-                LAMP_REACH
-            } else {
-                object.bounds.extents().max_element().clamp(SHADE_REACH[0], SHADE_REACH[1])
-            };
-            disturbed.extend(
-                [poses_before.get(i).copied().flatten(), poses[i]]
-                    .into_iter()
-                    .flatten()
-                    .map(|pose| (object.bounds.transform_by(&pose), reach)),
-            );
+            poses.iter().enumerate().map(|(id, pose)| old_poses.get(id) != Some(pose)).collect();
+        self.lit.rearrange(poses);
+        let old_emitters = std::mem::replace(&mut self.emitters, direct::emitters(&self.lit));
+        let Self { lit, emitters, surfaces, probes, .. } = self;
+
+        let mut regions = Vec::new();
+        for (id, object) in lit.traced.scene.objects().enumerate().filter(|(id, _)| has_moved[*id]) {
+            let is_lamp = old_emitters.iter().chain(&*emitters).any(|emitter| emitter.owner == Some(id));
+            let shade_reach = object.bounds.extents().max_element().clamp(MIN_SHADE_REACH, MAX_SHADE_REACH);
+            let reach = if is_lamp { LAMP_REACH } else { shade_reach };
+            let places = old_poses.get(id).into_iter().chain([&poses[id]]).flatten();
+            regions
+                .extend(places.map(|pose| ChangedRegion { bounds: object.bounds.transform_by(pose), reach }));
         }
-        let Self { world, sources, surfaces, rooms, .. } = self;
-        each_patch(surfaces, |part, patch| {
-            let (motion, is_moved) =
-                (world.motion(part), scene.part(part).owner.is_some_and(|owner| has_moved[owner]));
-            let centre = bounds_of([motion.transform_point3(patch.centre)]);
-            if is_moved || disturbed.iter().any(|(bounds, reach)| gap(bounds, &centre) < *reach) {
-                patch
-                    .sites
-                    .iter_mut()
-                    .for_each(|site| site.is_covered = site.is_under_cover(world, part, &motion, 0));
-                direct::light(world, sources, patch, &motion);
-                (patch.round, patch.is_disturbed) = (Some(ROUND_AFTER_A_MOVE), true);
-            }
+        surfaces.par_iter_mut().for_each(|surface| {
+            let (part, motion) = (surface.part, lit.motion(surface.owner));
+            let is_moved = surface.owner.is_some_and(|owner| has_moved[owner]);
+            surface.groups.par_iter_mut().with_min_len(MIN_GROUPS_PER_TASK).for_each(|group| {
+                let centre = motion.transform_point3(group.centre);
+                if is_moved
+                    || regions.iter().any(|region| distance_to_box(centre, &region.bounds) < region.reach)
+                {
+                    for sample in &mut group.samples {
+                        sample.is_covered = sample.is_under_cover(lit, part, &motion, 0);
+                    }
+                    direct::light(lit, emitters, group, &motion);
+                    (group.next_pass, group.is_invalidated) = (Some(PASS_AFTER_MOVE), true);
+                }
+                if is_moved {
+                    group.guide = GuidingHistogram::UNIFORM;
+                }
+            });
             if is_moved {
-                patch.guide = Guide::even();
+                probes.assign(lit, surface);
             }
         });
-        let moved = surfaces
-            .par_iter_mut()
-            .filter(|surface| scene.part(surface.part).owner.is_some_and(|owner| has_moved[owner]));
-        moved.for_each(|surface| rooms.assign(world, surface));
         // It must look right where it is now, whatever else is waiting.
-        self.run(|patch| patch.is_disturbed && patch.round == Some(ROUND_AFTER_A_MOVE));
-        self.reflected_at = self.reflected_at.min(Some(ROUNDS_FOR_REFLECTIONS));
+        self.gather(|group| group.is_invalidated && group.next_pass == Some(PASS_AFTER_MOVE));
+        self.passes_in_reflections = self.passes_in_reflections.min(Some(PASSES_BEFORE_RECAPTURE));
     }
 
-    pub fn is_finished(&self) -> bool {
-        self.reflected_at == Some(ROUNDS.len())
-    }
-
-    /// From 0 to 1, by the rays that may yet be sent.
-    pub fn progress(&self) -> f32 {
-        let rays = |round: Option<usize>| round.map_or(0, |round| ROUNDS[round..].iter().sum::<usize>());
-        let (due, all) = self.patches().fold((0, 1), |(due, all), patch| {
-            (due + rays(patch.round) * patch.sites.len(), all + rays(Some(0)) * patch.sites.len())
-        });
-        1.0 - due as f32 / all as f32
-    }
-
-    /// Sends rays from the patches that have had the fewest.
+    /// Gives a pass to some of the groups that have had the fewest, or captures reflections if they are due.
     pub fn step(&mut self) {
-        let round = self.patches().filter_map(|patch| patch.round).min().unwrap_or(ROUNDS.len());
-        let stage =
-            [0, ROUNDS_FOR_REFLECTIONS, ROUNDS.len()].into_iter().filter(|&stage| stage <= round).max();
-        if stage > self.reflected_at {
-            return self.reflect(stage.unwrap_or(0));
+        let pass = self.groups().filter_map(|group| group.next_pass).min().unwrap_or(PASS_COUNT);
+        let capture_due =
+            [PASS_COUNT, PASSES_BEFORE_RECAPTURE].into_iter().find(|&due| due <= pass).unwrap_or(0);
+        if Some(capture_due) > self.passes_in_reflections {
+            return self.capture_reflections(capture_due);
         }
         let mut rays = 0;
-        self.run(|patch| {
-            let is_due = patch.round == Some(round) && rays < RAYS_A_STEP;
-            rays += if is_due { gather::rays_due(patch) } else { 0 };
+        self.gather(|group| {
+            let is_due = group.next_pass == Some(pass) && rays < RAYS_PER_STEP;
+            rays += if is_due { RAYS_PER_PASS[pass] * group.uncovered_samples().count() } else { 0 };
             is_due
         });
     }
 
-    fn patches(&self) -> impl Iterator<Item = &Patch> {
-        self.surfaces.iter().flat_map(|surface| &surface.patches)
+    pub fn is_finished(&self) -> bool {
+        self.passes_in_reflections == Some(PASS_COUNT)
     }
 
-    fn run(&mut self, mut is_due: impl FnMut(&Patch) -> bool) {
-        let mut due = Vec::new();
-        for Surface { part, first_slot, patches, is_stale, .. } in &mut self.surfaces {
-            let before = due.len();
-            due.extend(
-                patches.iter_mut().filter(|patch| is_due(patch)).map(|patch| (*part, *first_slot, patch)),
-            );
-            *is_stale |= due.len() > before;
-        }
-        let world = &self.world;
-        due.into_par_iter().for_each(|(part, seed, patch)| gather::run_round(world, patch, part, seed));
-        self.write();
-    }
-
-    fn write(&mut self) {
-        let world = &self.world;
-        let parts: Vec<_> = self
-            .surfaces
-            .chunk_by_mut(|a, b| a.part == b.part)
-            .filter(|all| all.iter().any(|one| one.is_stale))
-            .collect();
-        parts.into_par_iter().for_each(|surfaces| {
-            let sites = surfaces.iter().flat_map(|surface| &surface.patches).flat_map(Patch::open_sites);
-            let (sum, count) = sites.fold((Vec3::ZERO, 1e-6), |(sum, count), site| {
-                (sum + (site.tally.mean() + unpack(site.lamps) + DIMMEST_COUNTED).recip(), count + 1.0)
-            });
-            // The harmonic mean is near that of the darker side, as of a front door.
-            let hidden_light = if count < 1.0 { Vec3::ZERO } else { 0.6 * (count / sum - DIMMEST_COUNTED) };
-            let is_object = world.stage.scene.part(surfaces[0].part).owner.is_some();
-            let is_grid = |surface: &Surface| matches!(surface.spread, Spread::Grid { .. });
-            let (grids, knots) = surfaces.split_at_mut(surfaces.partition_point(is_grid));
-            let write = |surface: &mut Surface| {
-                (surface.hidden_light, surface.is_stale) = (hidden_light, false);
-                filter::write(world, surface);
-            };
-            grids.par_iter_mut().filter(|surface| surface.is_stale || is_object).for_each(write);
-            knots.iter_mut().for_each(write);
+    /// From 0 to 1, by the rays that may yet be sent.
+    pub fn progress(&self) -> f32 {
+        let rays_from = |pass: usize| RAYS_PER_PASS[pass..].iter().sum::<usize>();
+        let (due, all) = self.groups().fold((0, 1), |(due, all), group| {
+            let samples = group.samples.len();
+            (due + group.next_pass.map_or(0, rays_from) * samples, all + rays_from(0) * samples)
         });
+        1.0 - due as f32 / all as f32
     }
 
-    fn reflect(&mut self, round: usize) {
-        self.reflections =
-            Some(Reflections::take(&self.world, self.rooms.clone(), round == ROUNDS.len()).into());
-        self.reflected_at = Some(round);
-    }
-
-    /// `None` before there is any light.
+    /// A copy of the light as it is now. `None` before there is any.
     pub fn solution(&self) -> Option<LightSolution> {
-        let World { stage, daylight, light, words, .. } = &self.world;
+        let LitScene { traced, daylight, lightmap, metadata, .. } = &self.lit;
         Some(LightSolution {
-            stage: stage.clone(),
+            traced: traced.clone(),
             daylight: *daylight,
-            lit_parts: stage.scene.part_count(),
-            light: light.copy().into(),
-            words: words.copy().into(),
+            lit_parts: traced.scene.part_count(),
+            light: lightmap.to_vec().into(),
+            words: metadata.to_vec().into(),
             reflections: self.reflections.clone()?,
         })
     }
-}
 
-/// The surfaces of `first_part` and of every part after it.
-fn surfaces_from(world: &World, first_part: PartId, knots: &mut SharedKnots) -> Vec<Surface> {
-    let (scene, layout) = (&world.stage.scene, &world.stage.layout);
-    let address = |part| Arc::as_ptr(scene.prepared_mesh_of(part)).addr();
-    let mut sheets = Vec::new();
-    for part in (first_part..scene.part_count()).filter(|&part| layout.first_sheet[part] > 0) {
-        knots.entry(address(part)).or_default();
-        let charts = (0..shape_of(scene, part).charts.all.len()).map(Some);
-        sheets.extend(charts.chain([None]).map(|chart| (part, chart)));
+    fn groups(&self) -> impl Iterator<Item = &SampleGroup> {
+        self.surfaces.iter().flat_map(|surface| &surface.groups)
     }
-    let surfaces = sheets.into_par_iter().flat_map_iter(|(part, chart)| match chart {
-        Some(chart) => grids::surfaces(world, part, chart),
-        None if layout.sheets[layout.sheet_of(part, None)].is_lit() => {
-            let new = || Knots::new(scene.mesh_of(part), shape_of(scene, part)).into();
-            knots::surfaces(world, part, knots[&address(part)].get_or_init(new))
-        }
-        None => Default::default(),
-    });
-    surfaces.collect()
-}
 
-fn each_patch(surfaces: &mut [Surface], work: impl Fn(PartId, &mut Patch) + Sync) {
-    surfaces.par_iter_mut().for_each(|Surface { part, patches, .. }| {
-        patches.par_iter_mut().with_min_len(16).for_each(|patch| work(*part, patch));
-    });
+    fn light_directly(&mut self, daylight: Daylight) {
+        self.lit.daylight = daylight;
+        self.emitters = direct::emitters(&self.lit);
+        let Self { lit, emitters, surfaces, .. } = self;
+        surfaces.par_iter_mut().for_each(|surface| {
+            let motion = lit.motion(surface.owner);
+            let groups = surface.groups.par_iter_mut().with_min_len(MIN_GROUPS_PER_TASK);
+            groups.for_each(|group| direct::light(lit, emitters, group, &motion));
+        });
+    }
+
+    /// Gives each group that is due its next pass, and then writes the lightmap.
+    fn gather(&mut self, mut is_due: impl FnMut(&SampleGroup) -> bool) {
+        let (lit, mut due) = (&self.lit, Vec::new());
+        for surface in &mut self.surfaces {
+            let (context, before) = (gather::SurfaceContext::of(surface), due.len());
+            due.extend(surface.groups.iter_mut().filter(|group| is_due(group)).map(|group| (group, context)));
+            surface.is_stale |= due.len() > before;
+        }
+        due.into_par_iter().for_each(|(group, context)| gather::run_pass(lit, group, context));
+        filter::write_stale(lit, &mut self.surfaces);
+    }
+
+    fn capture_reflections(&mut self, passes: usize) {
+        self.reflections =
+            Some(Reflections::capture(&self.lit, self.probes.clone(), passes == PASS_COUNT).into());
+        self.passes_in_reflections = Some(passes);
+    }
 }

@@ -4,7 +4,12 @@ use glam::{DQuat, DVec3, Vec3};
 use jiff::ToSpan;
 use jiff::civil::{DateTime, date};
 
-/// A time and a place. Angles are in degrees.
+/// One step of each [`SunControl`]. The angles are in degrees, and the date moves a month at a time.
+const TIME_STEP_MINUTES: i32 = 30;
+const LATITUDE_STEP: f64 = 5.0;
+const NORTH_STEP: f64 = 15.0;
+
+/// When and where the building stands, which fixes the sun. Angles are in degrees.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct TimeAndPlace {
     pub clock: DateTime,
@@ -16,7 +21,7 @@ pub struct TimeAndPlace {
     pub north: f64,
 }
 
-/// What can be turned, a step at a time, from the keys and the menu.
+/// A setting of [`TimeAndPlace`] that the keys and the menu change a step at a time.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum SunControl {
     Time,
@@ -35,40 +40,46 @@ impl TimeAndPlace {
         north: 0.0,
     };
 
-    /// Without refraction, which lifts a sun on the horizon by half a degree.
+    /// The direction of the sun in the scene. It leaves out refraction, which lifts a sun on the horizon by half a degree.
     pub fn to_sun(self) -> Vec3 {
         let since_j2000 = self.clock.duration_since(date(2000, 1, 1).at(12, 0, 0, 0));
         let days = since_j2000.as_secs_f64() / 86_400.0 - self.utc_offset / 24.0;
-        let anomaly = (357.528 + 0.985_600_3 * days).to_radians();
-        let along_ecliptic =
-            280.460 + 0.985_647_4 * days + 1.915 * anomaly.sin() + 0.020 * (2.0 * anomaly).sin();
-        let tilt = 23.439 - 4e-7 * days;
-        let sidereal = 280.460_618 + 360.985_647_366 * days + self.longitude;
+        let mean_anomaly = (357.528 + 0.985_600_3 * days).to_radians();
+        let ecliptic_longitude =
+            280.460 + 0.985_647_4 * days + 1.915 * mean_anomaly.sin() + 0.020 * (2.0 * mean_anomaly).sin();
+        let obliquity = 23.439 - 4e-7 * days;
+        let sidereal_time = 280.460_618 + 360.985_647_366 * days + self.longitude;
         // X is on the meridian, Y east and Z the pole; then the pole is tipped down to the north.
         let local = DQuat::from_rotation_y((self.latitude - 90.0).to_radians())
-            * DQuat::from_rotation_z(-sidereal.to_radians())
-            * DQuat::from_rotation_x(tilt.to_radians())
-            * DQuat::from_rotation_z(along_ecliptic.to_radians())
+            * DQuat::from_rotation_z(-sidereal_time.to_radians())
+            * DQuat::from_rotation_x(obliquity.to_radians())
+            * DQuat::from_rotation_z(ecliptic_longitude.to_radians())
             * DVec3::X;
         let [south, east, up] = local.to_array();
         DVec3::new(east, up, south).rotate_y(self.north.to_radians()).as_vec3()
     }
 
-    pub fn adjust(&mut self, dial: SunControl, steps: i8) {
+    /// Changes one setting by some steps, up or down.
+    pub fn adjust(&mut self, control: SunControl, steps: i8) {
         let (count, degrees) = (i32::from(steps), f64::from(steps));
-        match dial {
+        match control {
             SunControl::Time => {
-                self.clock =
-                    self.clock.date().to_datetime(self.clock.time().wrapping_add((30 * count).minutes()))
+                self.clock = self
+                    .clock
+                    .date()
+                    .to_datetime(self.clock.time().wrapping_add((TIME_STEP_MINUTES * count).minutes()))
             }
             SunControl::Date => self.clock = self.clock.saturating_add(count.months()),
-            SunControl::Latitude => self.latitude = (self.latitude + 5.0 * degrees).clamp(-90.0, 90.0),
-            SunControl::North => self.north = (self.north + 15.0 * degrees).rem_euclid(360.0),
+            SunControl::Latitude => {
+                self.latitude = (self.latitude + LATITUDE_STEP * degrees).clamp(-90.0, 90.0)
+            }
+            SunControl::North => self.north = (self.north + NORTH_STEP * degrees).rem_euclid(360.0),
         }
     }
 
-    pub fn label(&self, dial: SunControl) -> String {
-        match dial {
+    /// One setting's value, as the user reads it.
+    pub fn label(&self, control: SunControl) -> String {
+        match control {
             SunControl::Time => self.clock.strftime("%H:%M").to_string(),
             SunControl::Date => self.clock.strftime("%-d %B").to_string(),
             SunControl::Latitude => {

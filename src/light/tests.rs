@@ -1,18 +1,25 @@
 //! The solver on its own. What it looks like once drawn is tested in `tests/daylight.rs`.
 
+use std::fs::{self, File};
 use std::path::Path;
+use std::time::{Duration, SystemTime};
 
 use glam::vec3;
 use jiff::civil::date;
 use proptest::prelude::*;
 
-use super::cache::Key;
-use super::packed::{pack, unpack};
-use super::tracer::{Ray, kind};
+use super::atlas::AtlasLayout;
+use super::cache::CacheKey;
+use super::colour::{luminance, pack, unpack};
+use super::metadata::{CellEdge, CutLine};
+use super::traced_scene::TracedScene;
+use super::tracer::{LightRay, flags};
+use super::worker::Worker;
 use super::*;
 use crate::building::Building;
 use crate::catalogue::Source;
 use crate::import::{self, ImportOptions};
+use crate::shader_constants::ATLAS_WIDTH;
 
 fn scene(building: &Building) -> Scene {
     Scene::new(Arc::new(
@@ -20,19 +27,21 @@ fn scene(building: &Building) -> Scene {
     ))
 }
 
-fn settled(scene: &Scene, cache: Cache) -> (Lighting, Arc<LightSolution>) {
+/// Waits for the final light under a uniform sky.
+fn settled(scene: &Scene, cache: LightCache) -> (Lighting, Arc<LightSolution>) {
     let mut lighting = Lighting::with_cache(scene, Daylight::uniform(), Vec3::ZERO, cache);
     let solution = lighting.wait_until_final(&Pose::IDENTITY).unwrap().solution.unwrap();
     (lighting, solution)
 }
 
-/// On the building's floor, whatever stands on it.
+/// The light on the building's floor, whatever stands on it.
 fn on_floor(solution: &LightSolution, x: f32, z: f32) -> f32 {
-    let ray = Ray::new(vec3(x, 0.01, z), Vec3::NEG_Y, kind::OBJECT);
-    let hit = solution.stage.tracer.trace::<false>(&ray, &[]).unwrap();
-    luminance(unpack(solution.light[solution.stage.slot(&hit, |slot| solution.words[slot]).unwrap()]))
+    let ray = LightRay::new(vec3(x, 0.01, z), Vec3::NEG_Y, flags::OBJECT);
+    let hit = solution.traced.tracer.closest_hit(&ray, &[]).unwrap();
+    luminance(unpack(solution.light[solution.traced.texel_at(&hit, |texel| solution.words[texel]).unwrap()]))
 }
 
+/// A small floor with a table on its west half.
 fn yard() -> Scene {
     let mut building = Building::floor(3.0);
     building.table("Table", [-1.5, 0.0, 0.0], 0.6, 0.4);
@@ -42,6 +51,7 @@ fn yard() -> Scene {
 #[test]
 fn the_sun_is_where_the_solar_position_algorithm_puts_it() {
     // The first is the worked example of Reda and Andreas's report. The rest are from pvlib's code for it.
+    // Each is a clock, a latitude, longitude and offset from UTC, and the zenith angle and azimuth.
     let cases = [
         (date(2003, 10, 17).at(12, 30, 30, 0), [39.742476, -105.1786, -7.0], [50.11162, 194.34024]),
         (date(2026, 12, 25).at(17, 15, 0, 0), [-33.87, 151.21, 11.0], [57.074, 262.242]),
@@ -64,10 +74,10 @@ fn the_sun_is_where_the_solar_position_algorithm_puts_it() {
 fn moved_furniture_takes_its_shade_with_it_whether_the_light_was_solved_or_cached() {
     let (scene, folder) = (yard(), tempfile::tempdir().unwrap());
     for _ in 0..2 {
-        let (mut lighting, before) = settled(&scene, Cache::at(Some(folder.path()), u64::MAX));
+        let (mut lighting, before) = settled(&scene, LightCache::at(Some(folder.path()), u64::MAX));
         let (shaded, open) = (on_floor(&before, -1.5, 0.0), on_floor(&before, 1.5, 0.0));
         assert!(shaded < 0.45 && open > 0.95, "{shaded} {open}");
-        lighting.request(&lighting.wish.scene.clone(), Daylight::uniform(), Vec3::ZERO, |_| {
+        lighting.request(&lighting.request.scene.clone(), Daylight::uniform(), Vec3::ZERO, |_| {
             Some(Pose::from_translation(Vec3::X * 1.5))
         });
         let after = lighting.wait_until_final(&Pose::IDENTITY).unwrap().solution.unwrap();
@@ -86,9 +96,9 @@ fn a_copy_casts_shade_a_hidden_thing_none_and_the_cache_serves_either() {
     let there = Pose::from_translation(Vec3::X * 1.5);
     let mut furnished = scene.clone();
     furnished.add(Arc::new(scene.building.of_object(0)), "Copy".into(), "Copy".into(), there);
-    let cache = || Cache::at(Some(folder.path()), u64::MAX);
+    let cache = || LightCache::at(Some(folder.path()), u64::MAX);
     let mut lighting = Lighting::with_cache(&furnished, Daylight::uniform(), Vec3::ZERO, cache());
-    lighting.request(&lighting.wish.scene.clone(), Daylight::uniform(), Vec3::ZERO, |object| {
+    lighting.request(&lighting.request.scene.clone(), Daylight::uniform(), Vec3::ZERO, |object| {
         (object == 1).then_some(there)
     });
     let arranged = lighting.wait_until_final(&Pose::IDENTITY).unwrap().solution.unwrap();
@@ -96,9 +106,10 @@ fn a_copy_casts_shade_a_hidden_thing_none_and_the_cache_serves_either() {
     assert!(open > 0.93 && shaded < 0.48, "{open} {shaded}");
 
     // What was saved is the scene as authored, though it was never seen so.
-    let stage = Arc::new(Stage::new(&scene, scene.building.start.feet));
-    let saved =
-        cache().load(Key::of_stage(&stage).under(&Daylight::uniform()), &stage, Daylight::uniform()).unwrap();
+    let traced = Arc::new(TracedScene::new(&scene, scene.building.start.feet));
+    let saved = cache()
+        .load(CacheKey::of_building(&traced).under(&Daylight::uniform()), &traced, Daylight::uniform())
+        .unwrap();
     let [shaded, open] = [-1.5, 1.5].map(|x| on_floor(&saved, x, 0.0));
     assert!(open > 0.93 && shaded < 0.48, "{open} {shaded}");
 }
@@ -127,8 +138,8 @@ fn request_all(lighting: &mut Lighting, scene: &Scene) {
 /// The final light, and whether any progress was reported on the way to it.
 fn follow(lighting: &mut Lighting) -> (Arc<LightSolution>, bool) {
     let mut showed_progress = false;
-    while lighting.fulfilled != Some(lighting.wish.number) {
-        lighting.hear(lighting.news.recv().unwrap());
+    while lighting.completed != Some(lighting.request.serial) {
+        lighting.receive(lighting.reports.recv().unwrap());
         showed_progress |= lighting.progress.is_some();
     }
     (lighting.advance(&Pose::IDENTITY, f32::MAX).solution.unwrap(), showed_progress)
@@ -136,13 +147,13 @@ fn follow(lighting: &mut Lighting) -> (Arc<LightSolution>, bool) {
 
 /// The brightest light in the middle of any of an object's charts.
 fn brightest_on(solution: &LightSolution, object: ObjectId) -> f32 {
-    let (scene, layout) = (&solution.stage.scene, solution.layout());
+    let (scene, atlas) = (&solution.traced.scene, solution.layout());
     let charts = scene.object(object).parts.iter().flat_map(|&part| {
         let first = solution.first_charts()[part] as usize + 1;
-        &layout.sheets[first..][..scene.prepared_mesh_of(part).charts.all.len()]
+        &atlas.sheets[first..][..scene.prepared_mesh_of(part).charts.all.len()]
     });
     let middle = |chart: &AtlasChart| {
-        chart.first_slot() + chart.size().y as usize / 2 * ATLAS_WIDTH + chart.size().x as usize / 2
+        chart.first_texel(false) + chart.size().y as usize / 2 * ATLAS_WIDTH + chart.size().x as usize / 2
     };
     charts.map(|chart| luminance(unpack(solution.light[middle(chart)]))).fold(0.0, f32::max)
 }
@@ -151,7 +162,7 @@ fn brightest_on(solution: &LightSolution, object: ObjectId) -> f32 {
 fn additions_are_lit_and_cast_shade_and_leave_far_light_alone_whether_it_was_solved_or_cached() {
     let folder = tempfile::tempdir().unwrap();
     for is_cached in [false, true] {
-        let (mut scene, cache) = (terrace(), Cache::at(Some(folder.path()), u64::MAX));
+        let (mut scene, cache) = (terrace(), LightCache::at(Some(folder.path()), u64::MAX));
         let mut lighting = Lighting::with_cache(&scene, Daylight::uniform(), Vec3::ZERO, cache);
         let (before, showed_progress) = follow(&mut lighting);
         assert_eq!(showed_progress, !is_cached);
@@ -180,52 +191,57 @@ fn additions_are_lit_and_cast_shade_and_leave_far_light_alone_whether_it_was_sol
 #[test]
 fn an_addition_joins_a_first_solve_that_is_under_way_and_stays_out_of_the_cache() {
     let (mut scene, folder) = (terrace(), tempfile::tempdir().unwrap());
-    let cache = Cache::at(Some(folder.path()), u64::MAX);
-    let mut worker = worker::Worker::new(&scene, scene.building.start.feet);
-    let mut work = |scene: &Scene| {
+    let cache = LightCache::at(Some(folder.path()), u64::MAX);
+    let mut worker = Worker::new(&scene, scene.building.start.feet);
+    let mut step = |scene: &Scene| {
         let poses = scene.objects().map(|object| Some(object.authored_pose)).collect();
         let (scene, daylight) = (scene.clone(), Daylight::uniform());
-        worker.work(&Wish { number: 0, scene, daylight, poses, eye: Vec3::ZERO, is_live: true }, &cache)
+        worker.step(
+            &SolveRequest { serial: 0, scene, daylight, poses, eye: Vec3::ZERO, expects_moves: true },
+            &cache,
+        )
     };
-    work(&scene);
-    let early = work(&scene);
+    step(&scene);
+    let early = step(&scene);
     add_copies(&mut scene, &[4.5]);
-    let joined = work(&scene);
+    let joined = step(&scene);
     let (first, mut last) = (early.solution.unwrap(), joined.solution.unwrap());
     assert!(last.extends(&first) && joined.progress.unwrap() >= early.progress.unwrap());
     assert!(on_floor(&last, 4.5, 0.0) < 0.5 && brightest_on(&last, 1) > 0.9, "it shows at once");
-    for news in std::iter::repeat_with(|| work(&scene)).take_while(|news| news.fulfils.is_none()) {
-        last = news.solution.unwrap_or(last);
+    for report in std::iter::repeat_with(|| step(&scene)).take_while(|report| report.completed.is_none()) {
+        last = report.solution.unwrap_or(last);
     }
     assert!(on_floor(&last, 4.5, 0.0) < 0.48 && brightest_on(&last, 1) > 0.95);
-    let key = Key::of_stage(&first.stage).under(&first.daylight);
-    assert!(on_floor(&cache.load(key, &first.stage, first.daylight).unwrap(), 4.5, 0.0) > 0.95);
+    let key = CacheKey::of_building(&first.traced).under(&first.daylight);
+    assert!(on_floor(&cache.load(key, &first.traced, first.daylight).unwrap(), 4.5, 0.0) > 0.95);
 }
 
 #[test]
 fn five_hundred_copies_added_one_by_one_have_texels_of_their_own_and_share_shelves() {
     let mut scene = terrace();
-    let mut layout = AtlasLayout::new(&scene, Vec3::ZERO);
+    let mut atlas = AtlasLayout::new(&scene, Vec3::ZERO);
     for _ in 0..500 {
         add_copies(&mut scene, &[0.0]);
-        layout.extend(&scene);
+        atlas.extend(&scene);
     }
     let mut texels = Vec::new();
     for part in scene.building.parts.len()..scene.part_count() {
         let charts = &scene.prepared_mesh_of(part).charts;
-        let (vertices, grids) = layout.sheets[layout.first_sheet[part] as usize..].split_first().unwrap();
-        texels.extend(vertices.first_slot()..vertices.first_slot() + charts.uncharted.len());
+        let (vertices, grids) = atlas.sheets[atlas.first_chart[part] as usize..].split_first().unwrap();
+        texels.extend(vertices.first_texel(false)..vertices.first_texel(false) + charts.uncharted.len());
         for grid in &grids[..charts.all.len()] {
             assert!(grid.is_lit());
-            let rows = (0..grid.size().y as usize).map(|y| grid.first_slot() + y * ATLAS_WIDTH);
-            texels.extend(rows.flat_map(|start| start..start + grid.size().x as usize + grid.back()));
+            let rows = (0..grid.size().y as usize).map(|y| grid.first_texel(false) + y * ATLAS_WIDTH);
+            texels.extend(
+                rows.flat_map(|start| start..start + grid.size().x as usize + grid.side_offset(true)),
+            );
         }
     }
     texels.sort_unstable();
     let (first, last) = (texels[0], texels[texels.len() - 1]);
     assert!(texels.is_sorted_by(|a, b| a < b), "two charts overlap");
-    assert!(first >= layout.authored_rows * ATLAS_WIDTH && last < layout.rows * ATLAS_WIDTH);
-    assert!(layout.rows < packer::MAX_ROWS / 4, "they take {} rows", layout.rows);
+    assert!(first >= atlas.building_rows * ATLAS_WIDTH && last < atlas.rows * ATLAS_WIDTH);
+    assert!(atlas.rows < packer::MAX_ROWS / 4, "they take {} rows", atlas.rows);
 }
 
 #[test]
@@ -233,27 +249,27 @@ fn moved_furniture_takes_the_light_of_its_new_place() {
     let mut building = Building::floor(4.0);
     building.block("Canopy", [0.0, 0.8, -3.0], [4.0, 0.9, 3.0]);
     building.cube("Crate", [-2.5, 0.25, 0.0], 0.5);
-    let (mut lighting, before) = settled(&scene(&building), Cache::at(None, 0));
+    let (mut lighting, before) = settled(&scene(&building), LightCache::at(None, 0));
     let top =
-        before.stage.tracer.trace::<false>(&Ray::new(vec3(-2.5, 2.0, 0.0), Vec3::NEG_Y, 0), &[]).unwrap();
-    let slot = before.stage.slot(&top, |_| 0).unwrap();
-    lighting.request(&lighting.wish.scene.clone(), Daylight::uniform(), Vec3::ZERO, |_| {
+        before.traced.tracer.closest_hit(&LightRay::new(vec3(-2.5, 2.0, 0.0), Vec3::NEG_Y, 0), &[]).unwrap();
+    let texel = before.traced.texel_at(&top, |_| 0).unwrap();
+    lighting.request(&lighting.request.scene.clone(), Daylight::uniform(), Vec3::ZERO, |_| {
         Some(Pose::from_translation(vec3(2.0, 0.25, 0.0)))
     });
     let after = lighting.wait_until_final(&Pose::IDENTITY).unwrap().solution.unwrap();
-    let [was, is] = [&before, &after].map(|solution| luminance(unpack(solution.light[slot])));
+    let [was, is] = [&before, &after].map(|solution| luminance(unpack(solution.light[texel])));
     assert!(was > 0.95 && is < 0.15, "{was} {is}");
 }
 
 #[test]
 fn the_cache_gives_back_the_same_light_survives_damage_and_keeps_to_its_size() {
     let (scene, folder) = (yard(), tempfile::tempdir().unwrap());
-    let cache = |most_bytes| Cache::at(Some(folder.path()), most_bytes);
+    let cache = |max_bytes| LightCache::at(Some(folder.path()), max_bytes);
     let files =
         || -> Vec<_> { folder.path().read_dir().unwrap().map(|entry| entry.unwrap().path()).collect() };
     let (_, solved) = settled(&scene, cache(u64::MAX));
-    let (path, key) = (files().remove(0), Key::of_stage(&solved.stage).under(&solved.daylight));
-    let load = || cache(u64::MAX).load(key, &solved.stage, solved.daylight);
+    let (path, key) = (files().remove(0), CacheKey::of_building(&solved.traced).under(&solved.daylight));
+    let load = || cache(u64::MAX).load(key, &solved.traced, solved.daylight);
     let loaded = load().unwrap();
     assert!(
         loaded.light == solved.light
@@ -261,30 +277,58 @@ fn the_cache_gives_back_the_same_light_survives_damage_and_keeps_to_its_size() {
             && loaded.reflections.pixels == solved.reflections.pixels
     );
 
-    let bytes = std::fs::read(&path).unwrap();
+    let bytes = fs::read(&path).unwrap();
     let flipped = |at: usize| [&bytes[..at], &[!bytes[at]], &bytes[at + 1..]].concat();
     for damaged in
         [Vec::new(), bytes[..bytes.len() / 2].to_vec(), flipped(3), flipped(20), flipped(bytes.len() - 9)]
     {
-        std::fs::write(&path, damaged).unwrap();
+        fs::write(&path, damaged).unwrap();
         assert!(load().is_none());
     }
     assert!(settled(&scene, cache(u64::MAX)).1.light == solved.light, "it is solved again, and alike");
-    assert_eq!(std::fs::read(&path).unwrap(), bytes);
+    assert_eq!(fs::read(&path).unwrap(), bytes);
 
     let stranger = folder.path().join("holiday.light");
-    std::fs::write(&stranger, &bytes).unwrap();
+    fs::write(&stranger, &bytes).unwrap();
     settled(&self::scene(&Building::floor(1.0)), cache(bytes.len() as u64));
     assert!(files().len() == 2 && stranger.exists() && !path.exists(), "{:?}", files());
+}
+
+#[test]
+fn opening_a_scene_clears_away_the_drafts_of_killed_saves_and_nothing_else() {
+    let folder = tempfile::tempdir().unwrap();
+    let key = "0123456789abcdef".repeat(2);
+    let file = |name: &str, age_seconds: u64| {
+        let path = folder.path().join(name);
+        File::create(&path)
+            .unwrap()
+            .set_modified(SystemTime::now() - Duration::from_secs(age_seconds))
+            .unwrap();
+        path
+    };
+    let open = || settled(&yard(), LightCache::at(Some(folder.path()), u64::MAX));
+    open();
+    assert_eq!(folder.path().read_dir().unwrap().count(), 1, "a save that finishes leaves no draft");
+
+    let abandoned = file(&format!("{key}.aB3xYz.light"), 3600);
+    // Another program's save that is under way, an old entry, and a file of the user's.
+    let others = [
+        file(&format!("{key}.Qw12er.light"), 0),
+        file(&format!("{key}.light"), 3600),
+        file("my.own.light", 3600),
+    ];
+    open();
+    assert!(!abandoned.exists() && others.iter().all(|path| path.exists()));
 }
 
 #[test]
 fn the_house_comes_with_its_light() {
     let house =
         Scene::new(Arc::new(Source::new(Path::new("house"), ImportOptions::default()).load().unwrap().model));
-    let (stage, daylight) =
-        (Arc::new(Stage::new(&house, house.building.start.feet)), Daylight::at(&TimeAndPlace::DEFAULT));
-    let found = Cache::at(None, 0).load(Key::of_stage(&stage).under(&daylight), &stage, daylight);
+    let (traced, daylight) =
+        (Arc::new(TracedScene::new(&house, house.building.start.feet)), Daylight::at(&TimeAndPlace::DEFAULT));
+    let found =
+        LightCache::at(None, 0).load(CacheKey::of_building(&traced).under(&daylight), &traced, daylight);
     assert!(found.is_some(), "assets/house.light is out of date: run scripts/light");
 }
 
@@ -297,7 +341,7 @@ fn a_scene_too_large_to_solve_whole_is_solved_round_the_eye() {
     let far = vec3(400.0, 1.6, 0.0) - scene.building.origin.as_vec3();
     let (eye, mut lighting) = (
         Pose::from_translation(far),
-        Lighting::with_cache(&scene, Daylight::uniform(), far, Cache::at(None, 0)),
+        Lighting::with_cache(&scene, Daylight::uniform(), far, LightCache::at(None, 0)),
     );
     let solution = lighting.wait_until_final(&eye).unwrap().solution.unwrap();
     let under_the_roof = on_floor(&solution, far.x, far.z);
@@ -314,7 +358,7 @@ fn squashed_mirrored_tiny_and_huge_things_are_solved_without_spoiling_the_rest()
         let node = building.block("Odd", [9.0, -3.0, 0.0], [10.0, -2.0, 1.0]);
         (node["scale"], node["mesh"]) = (scale.into(), (glowing * (i % 2)).into());
     }
-    let (_, solution) = settled(&scene(&building), Cache::at(None, 0));
+    let (_, solution) = settled(&scene(&building), LightCache::at(None, 0));
     assert!((on_floor(&solution, 0.0, 0.0) - 1.0).abs() < 0.02);
 }
 
@@ -344,8 +388,9 @@ proptest! {
 
     #[test]
     fn a_cut_keeps_a_point_to_its_own_side(at in 0.0f32..1.0, lean in -0.4f32..0.4, y in 0.0f32..1.0) {
-        let line = cuts::Line::new(glam::vec2(at, 0.0), glam::vec2(1.0, lean), [0, 1]).unwrap();
-        let weights = cuts::weights(cuts::word(&[line]), glam::vec2(0.0, 0.01 * y));
-        prop_assert!(line.parts([0, 1]) && weights[1] < 1e-6 * weights[0]);
+        let edge = CellEdge::ALL[0];
+        let line = CutLine::new(glam::vec2(at, 0.0), glam::vec2(1.0, lean), edge).unwrap();
+        let weights = metadata::corner_weights(metadata::with_cut_lines([line; 2]), glam::vec2(0.0, 0.01 * y));
+        prop_assert!(line.crosses(edge) && weights[1] < 1e-6 * weights[0]);
     }
 }

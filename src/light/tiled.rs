@@ -1,30 +1,31 @@
-//! A picture of 32-bit words in tiles, each with a hash, so that a frame can upload only those that changed.
+//! An image with a hash for each of its tiles, so that a frame can upload only the tiles that have changed.
 
 use std::ops::Deref;
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::layout::WIDTH;
+use crate::shader_constants::ATLAS_WIDTH;
 
-const TILE: [usize; 2] = [64, 16];
+const TILE_WIDTH: usize = 64;
+const TILE_HEIGHT: usize = 16;
 
-/// It is [`WIDTH`] wide.
+/// An image of 32-bit texels, [`ATLAS_WIDTH`] wide. It dereferences to them, row by row.
 #[derive(PartialEq)]
 pub struct Tiled {
-    words: Vec<u32>,
+    texels: Vec<u32>,
+    /// One for each tile, row by row.
     pub hashes: Vec<u64>,
 }
 
 impl From<Vec<u32>> for Tiled {
-    fn from(words: Vec<u32>) -> Self {
-        let hashes = words.chunks(WIDTH * TILE[1]).flat_map(|band| {
-            let hash = move |x| {
-                band.chunks(WIDTH)
-                    .fold(0, |seed, row| xxh3_64_with_seed(bytemuck::cast_slice(&row[x..][..TILE[0]]), seed))
-            };
-            (0..WIDTH).step_by(TILE[0]).map(hash)
+    fn from(texels: Vec<u32>) -> Self {
+        let hashes = texels.chunks(ATLAS_WIDTH * TILE_HEIGHT).flat_map(|band| {
+            (0..ATLAS_WIDTH).step_by(TILE_WIDTH).map(move |x| {
+                let rows = band.chunks(ATLAS_WIDTH).map(|row| &row[x..][..TILE_WIDTH]);
+                rows.fold(0, |seed, row| xxh3_64_with_seed(bytemuck::cast_slice(row), seed))
+            })
         });
-        Self { hashes: hashes.collect(), words }
+        Self { hashes: hashes.collect(), texels }
     }
 }
 
@@ -32,16 +33,17 @@ impl Deref for Tiled {
     type Target = [u32];
 
     fn deref(&self) -> &[u32] {
-        &self.words
+        &self.texels
     }
 }
 
 impl Tiled {
-    /// The corner and size of each tile that is not as `hashes` has it.
+    /// The corner and size of each tile whose hash is not the one in `hashes`, which are an earlier image's.
     pub fn changed_from(&self, hashes: &[u64]) -> impl Iterator<Item = [[usize; 2]; 2]> {
+        const COLUMNS: usize = ATLAS_WIDTH / TILE_WIDTH;
         (0..self.hashes.len()).filter(|&tile| hashes.get(tile) != Some(&self.hashes[tile])).map(|tile| {
-            let corner = [tile * TILE[0] % WIDTH, tile * TILE[0] / WIDTH * TILE[1]];
-            [corner, [TILE[0], TILE[1].min(self.words.len() / WIDTH - corner[1])]]
+            let (x, y) = (tile % COLUMNS * TILE_WIDTH, tile / COLUMNS * TILE_HEIGHT);
+            [[x, y], [TILE_WIDTH, TILE_HEIGHT.min(self.texels.len() / ATLAS_WIDTH - y)]]
         })
     }
 }

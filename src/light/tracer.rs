@@ -1,4 +1,4 @@
-//! Rays against triangles, four boxes or four triangles at a time.
+//! Ray tracing on the CPU, through a four-way bounding volume hierarchy, four boxes or four triangles at a time.
 
 use glam::{Vec2, Vec3, Vec4};
 
@@ -6,223 +6,279 @@ use crate::bvh::{Branch, Bvh4, Child, STACK};
 use crate::math::{BoundingVolume, bounds_of};
 use crate::model::prepared::VisibleSides;
 
-/// What a triangle is, as bits. A ray names those that it passes through.
-pub mod kind {
+/// How many boxes or triangles are tested at once.
+const LANES: usize = 4;
+/// In metres, round each triangle's box, so that a flat one has some thickness.
+const BOX_MARGIN: f32 = 1e-4;
+/// A triangle reaches this far beyond its edges, in barycentric coordinates, so that no ray slips between two.
+const EDGE_OVERLAP: f32 = 1e-5;
+/// A smaller component of a direction is taken to be this, so that its reciprocal is finite.
+const MIN_COMPONENT: f32 = 1e-9;
+/// 2³² over the golden ratio, for Fibonacci hashing.
+const HASH_MULTIPLIER: u32 = 0x9e37_79b9;
+
+/// What kind of thing a triangle belongs to, as bits. A ray has a mask of those that it ignores.
+pub mod flags {
+    /// Its material is alpha blended.
     pub const GLASS: u8 = 1;
+    /// Its material is alpha tested, as foliage is.
     pub const CUT_OUT: u8 = 2;
-    /// Of furniture, a door or a canopy.
+    /// Furniture, a door or a canopy, as against the fixed building.
     pub const OBJECT: u8 = 4;
-    /// A bulb or a shade, which does not hide a lamp.
-    pub const GLOWING: u8 = 8;
+    /// A small emissive thing, such as a bulb or a shade, which must not hide the lamp within it.
+    pub const FITTING: u8 = 8;
     /// The plane of a closed door. It parts rooms, but is no surface.
     pub const DOORWAY: u8 = 16;
-    /// Its glow is traced as a lamp's, so a ray that meets it must not count it again.
-    pub const LAMP: u8 = 32;
+    /// Its emission is sampled directly, so a gathering ray that meets it must not count that again.
+    pub const AREA_LIGHT: u8 = 32;
+    /// Its material shows its own colour, whatever the light.
     pub const UNLIT: u8 = 64;
 }
 
+/// A triangle in the scene's space, as it is given to a [`RayTracer`].
 #[derive(Clone, Copy)]
-pub struct Facet {
-    /// In its sheet's even coordinates; or, if it is loose, with a vertex's number as each x.
-    pub corners: [Vec2; 3],
-    pub is_loose: bool,
-    pub sheet: u32,
+pub struct TracedTriangle {
+    pub corners: [Vec3; 3],
+    pub attributes: TriangleAttributes,
+}
+
+/// All that is needed to shade a hit on a triangle, so that no ray reads the scene itself.
+#[derive(Clone, Copy)]
+pub struct TriangleAttributes {
+    /// Each corner in its chart's linear coordinates. If it is vertex lit, each x is an uncharted vertex's index.
+    pub lightmap_coordinates: [Vec2; 3],
+    pub is_vertex_lit: bool,
+    /// An index into the atlas's charts.
+    pub atlas_chart: u32,
     pub part: u32,
-    /// Packed.
+    /// As RGB9E5.
     pub emission: u32,
     pub albedo: [u8; 3],
     pub opacity: u8,
-    pub kind: u8,
+    /// See [`flags`].
+    pub flags: u8,
     pub sides: VisibleSides,
 }
 
+/// A ray of the solver's. It may pass through some kinds of triangle, and through translucent ones by chance.
 #[derive(Clone, Copy)]
-pub struct Ray {
+pub struct LightRay {
     pub origin: Vec3,
     pub direction: Vec3,
-    pub range: f32,
-    pub passes: u8,
-    /// Decides which half-clear things it gets through.
-    pub luck: u32,
+    pub max_distance: f32,
+    /// The [`flags`] of the triangles that it passes through.
+    pub ignores: u8,
+    /// Decides which translucent triangles it gets through.
+    pub seed: u32,
 }
 
+/// Where a [`LightRay`] meets a triangle.
 #[derive(Clone, Copy)]
-pub struct Hit<'a> {
+pub struct TriangleHit<'a> {
     pub distance: f32,
-    pub facet: &'a Facet,
-    /// The shares of the second and third corners.
-    pub shares: Vec2,
+    pub triangle: &'a TriangleAttributes,
     pub is_back: bool,
-    four: &'a Four,
+    /// The weights of the second and third corners.
+    uv: Vec2,
+    packet: &'a TrianglePacket,
     lane: usize,
 }
 
-pub struct Tracer {
-    tree: Bvh4,
-    leaves: Vec<Four>,
-    facets: Vec<Facet>,
+/// An acceleration structure over a fixed set of triangles.
+pub struct RayTracer {
+    bvh: Bvh4,
+    /// One for each leaf.
+    packets: Vec<TrianglePacket>,
+    attributes: Vec<TriangleAttributes>,
 }
 
-/// Four triangles, each as a corner and two edges.
+/// Up to four triangles, each as its first corner and the edges from there to the other two.
 #[derive(Default)]
-struct Four {
-    corner: Vectors,
-    edges: [Vectors; 2],
-    first_facet: usize,
+struct TrianglePacket {
+    corner: Vec3x4,
+    edges: [Vec3x4; 2],
+    /// The index of the first one's attributes. The others' follow.
+    first_triangle: usize,
 }
 
-/// Four vectors, by axis.
-type Vectors = [Vec4; 3];
+/// Four vectors side by side: their x's, their y's and their z's.
+type Vec3x4 = [Vec4; 3];
 
-fn dot(a: &Vectors, b: &Vectors) -> Vec4 {
+fn dot(a: &Vec3x4, b: &Vec3x4) -> Vec4 {
     a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
 }
 
-fn cross(a: &Vectors, b: &Vectors) -> Vectors {
+fn cross(a: &Vec3x4, b: &Vec3x4) -> Vec3x4 {
     [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]]
 }
 
-fn lanes(mut mask: u32) -> impl Iterator<Item = usize> {
+/// The lanes whose bits are set in `mask`.
+fn set_lanes(mut mask: u32) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
-        let lane = (mask != 0).then(|| mask.trailing_zeros() as usize & 3);
+        // The remainder changes nothing, but spares the caller a bounds check.
+        let lane = (mask != 0).then(|| mask.trailing_zeros() as usize % LANES);
         mask &= mask.wrapping_sub(1);
         lane
     })
 }
 
-impl Ray {
-    pub fn new(origin: Vec3, direction: Vec3, passes: u8) -> Self {
-        Self { origin, direction, range: f32::MAX, passes, luck: 0 }
+impl LightRay {
+    pub fn new(origin: Vec3, direction: Vec3, ignores: u8) -> Self {
+        Self { origin, direction, max_distance: f32::MAX, ignores, seed: 0 }
     }
 
-    pub fn between(from: Vec3, to: Vec3, passes: u8) -> Self {
-        let (direction, range) = (to - from).normalize_and_length();
-        Self { range, ..Self::new(from, direction, passes) }
+    pub fn between(from: Vec3, to: Vec3, ignores: u8) -> Self {
+        let (direction, distance) = (to - from).normalize_and_length();
+        Self::new(from, direction, ignores).up_to(distance)
     }
 
-    pub fn up_to(self, range: f32) -> Self {
-        Self { range, ..self }
+    pub fn up_to(self, max_distance: f32) -> Self {
+        Self { max_distance, ..self }
+    }
+
+    pub fn with_seed(self, seed: u32) -> Self {
+        Self { seed, ..self }
     }
 }
 
-impl Hit<'_> {
-    /// Of the triangle's front.
+impl TriangleHit<'_> {
+    /// The weight of each of the triangle's corners.
+    pub fn barycentrics(&self) -> Vec3 {
+        Vec3::new(1.0 - self.uv.element_sum(), self.uv.x, self.uv.y)
+    }
+
+    /// The geometric normal of the triangle's front.
     pub fn normal(&self) -> Vec3 {
-        let [ab, ac] = self.four.edges.map(|edge| Vec3::from(edge.map(|axis| axis[self.lane])));
+        let [ab, ac] = self.packet.edges.map(|edge| Vec3::from(edge.map(|axis| axis[self.lane])));
         ab.cross(ac).normalize_or_zero()
     }
 
     /// The normal on the ray's side.
-    pub fn facing(&self) -> Vec3 {
+    pub fn facing_normal(&self) -> Vec3 {
         if self.is_back { -self.normal() } else { self.normal() }
     }
 
     /// Whether the ray came from inside a solid.
-    pub fn is_from_within(&self) -> bool {
-        self.is_back && self.facet.sides == VisibleSides::Front
+    pub fn is_inside_solid(&self) -> bool {
+        self.is_back && self.triangle.sides == VisibleSides::Front
     }
 }
 
-impl Tracer {
-    pub fn new(triangles: &[([Vec3; 3], Facet)]) -> Self {
-        let boxes: Vec<_> = triangles.iter().map(|(corners, _)| bounds_of(*corners).loosened(1e-4)).collect();
-        let (mut leaves, mut facets) = (Vec::new(), Vec::with_capacity(triangles.len()));
-        let tree = Bvh4::new(&boxes, 4, |members| {
-            let mut four = Four { first_facet: facets.len(), ..Four::default() };
+impl RayTracer {
+    pub fn new(triangles: &[TracedTriangle]) -> Self {
+        let boxes: Vec<_> =
+            triangles.iter().map(|triangle| bounds_of(triangle.corners).loosened(BOX_MARGIN)).collect();
+        let (mut packets, mut attributes) = (Vec::new(), Vec::with_capacity(triangles.len()));
+        let bvh = Bvh4::new(&boxes, LANES, |members| {
+            let mut packet = TrianglePacket { first_triangle: attributes.len(), ..TrianglePacket::default() };
             for (lane, &member) in members.iter().enumerate() {
-                let ([a, b, c], facet) = triangles[member as usize];
+                let triangle = &triangles[member as usize];
+                let [a, b, c] = triangle.corners;
                 for axis in 0..3 {
-                    four.corner[axis][lane] = a[axis];
-                    (four.edges[0][axis][lane], four.edges[1][axis][lane]) = ((b - a)[axis], (c - a)[axis]);
+                    packet.corner[axis][lane] = a[axis];
+                    packet.edges[0][axis][lane] = (b - a)[axis];
+                    packet.edges[1][axis][lane] = (c - a)[axis];
                 }
-                facets.push(facet);
+                attributes.push(triangle.attributes);
             }
-            leaves.push(four);
-            leaves.len() - 1
+            packets.push(packet);
+            packets.len() - 1
         });
-        Self { tree, leaves, facets }
+        Self { bvh, packets, attributes }
     }
 
-    /// The nearest hit; or, with `ANY`, whichever is found first. Parts that are `away` are not here.
-    pub fn trace<const ANY: bool>(&self, ray: &Ray, away: &[bool]) -> Option<Hit<'_>> {
-        // A little generous, so that no ray slips between two neighbours.
-        const OVERLAP: f32 = 1e-5;
-        let spread = |v: Vec3| v.to_array().map(Vec4::splat);
-        let steep =
-            Vec3::select(ray.direction.abs().cmplt(Vec3::splat(1e-9)), Vec3::splat(1e-9), ray.direction);
-        let (origin, direction, inverse) = (spread(ray.origin), spread(ray.direction), spread(steep.recip()));
-        let is_negative = steep.to_array().map(|along| along < 0.0);
-        let (mut stack, mut waiting) = ([(Child::ROOT, 0.0); STACK], 0);
-        let (mut range, mut best, mut next) = (ray.range, None, Child::ROOT);
+    /// The ray passes through each part that is marked in `skipped_parts`, which may be short or empty.
+    pub fn closest_hit(&self, ray: &LightRay, skipped_parts: &[bool]) -> Option<TriangleHit<'_>> {
+        self.trace::<false>(ray, skipped_parts)
+    }
+
+    /// Whether there is any hit, which is quicker to find than the closest.
+    pub fn is_blocked(&self, ray: &LightRay, skipped_parts: &[bool]) -> bool {
+        self.trace::<true>(ray, skipped_parts).is_some()
+    }
+
+    fn trace<const ANY_HIT: bool>(&self, ray: &LightRay, skipped_parts: &[bool]) -> Option<TriangleHit<'_>> {
+        let splat = |v: Vec3| v.to_array().map(Vec4::splat);
+        let least = Vec3::splat(MIN_COMPONENT);
+        let nonzero = Vec3::select(ray.direction.abs().cmplt(least), least, ray.direction);
+        let (origin, direction, inverse) = (splat(ray.origin), splat(ray.direction), splat(nonzero.recip()));
+        let is_negative = nonzero.to_array().map(|component| component < 0.0);
+        // The children still to visit, each with the distance at which the ray enters its box.
+        let (mut stack, mut depth) = ([(Child::ROOT, 0.0); STACK], 0);
+        let (mut max_distance, mut closest, mut next) = (ray.max_distance, None, Child::ROOT);
         loop {
             match next.branch() {
+                // The slab test. The nearest box that the ray meets is visited next, and the rest wait.
                 Branch::Node(node) => {
-                    let node = &self.tree.nodes[node];
-                    let (mut enter, mut leave) = (Vec4::ZERO, Vec4::splat(range));
+                    let node = &self.bvh.nodes[node];
+                    let (mut enter, mut leave) = (Vec4::ZERO, Vec4::splat(max_distance));
                     for axis in 0..3 {
-                        let sides = [&node.mins, &node.maxs];
+                        let planes = [&node.mins, &node.maxs];
                         let [near, far] =
-                            [is_negative[axis], !is_negative[axis]].map(|i| sides[usize::from(i)][axis]);
+                            [is_negative[axis], !is_negative[axis]].map(|i| planes[usize::from(i)][axis]);
                         enter = enter.max((near - origin[axis]) * inverse[axis]);
                         leave = leave.min((far - origin[axis]) * inverse[axis]);
                     }
-                    let (mut met, enters) = (lanes(enter.cmple(leave).bitmask()), enter.to_array());
-                    if let Some(first) = met.next() {
-                        let mut nearest = (node.children[first], enters[first]);
-                        for lane in met {
-                            let other = (node.children[lane], enters[lane]);
-                            (nearest, stack[waiting]) =
+                    let (mut lanes, entries) = (set_lanes(enter.cmple(leave).bitmask()), enter.to_array());
+                    if let Some(first) = lanes.next() {
+                        let mut nearest = (node.children[first], entries[first]);
+                        for lane in lanes {
+                            let other = (node.children[lane], entries[lane]);
+                            (nearest, stack[depth]) =
                                 if other.1 < nearest.1 { (other, nearest) } else { (nearest, other) };
-                            waiting += 1;
+                            depth += 1;
                         }
                         next = nearest.0;
                         continue;
                     }
                 }
+                // Möller and Trumbore's test, with their names for its terms.
                 Branch::Leaf(leaf) => {
-                    let four = &self.leaves[leaf];
-                    let from = [0, 1, 2].map(|axis| origin[axis] - four.corner[axis]);
-                    let (p, q) = (cross(&direction, &four.edges[1]), cross(&from, &four.edges[0]));
-                    let scale = dot(&four.edges[0], &p).recip();
-                    let (u, v, t) = (
-                        dot(&from, &p) * scale,
-                        dot(&direction, &q) * scale,
-                        dot(&four.edges[1], &q) * scale,
-                    );
-                    let is_inside =
-                        u.min(v).cmpge(Vec4::splat(-OVERLAP)) & (u + v).cmple(Vec4::splat(1.0 + OVERLAP));
-                    for lane in
-                        lanes((is_inside & t.cmpgt(Vec4::ZERO) & t.cmplt(Vec4::splat(range))).bitmask())
-                    {
-                        let (facet, is_back) = (&self.facets[four.first_facet + lane], scale[lane] < 0.0);
-                        let roll = (ray.luck ^ (4 * leaf + lane) as u32).wrapping_mul(0x9e37_79b9) >> 24;
-                        let passes = facet.kind & ray.passes != 0
-                            || (facet.opacity < u8::MAX && roll >= u32::from(facet.opacity))
+                    let packet = &self.packets[leaf];
+                    let from_corner = [0, 1, 2].map(|axis| origin[axis] - packet.corner[axis]);
+                    let (p, q) = (cross(&direction, &packet.edges[1]), cross(&from_corner, &packet.edges[0]));
+                    let inverse_determinant = dot(&packet.edges[0], &p).recip();
+                    let u = dot(&from_corner, &p) * inverse_determinant;
+                    let v = dot(&direction, &q) * inverse_determinant;
+                    let t = dot(&packet.edges[1], &q) * inverse_determinant;
+                    let is_inside = u.min(v).cmpge(Vec4::splat(-EDGE_OVERLAP))
+                        & (u + v).cmple(Vec4::splat(1.0 + EDGE_OVERLAP));
+                    let is_in_range = t.cmpgt(Vec4::ZERO) & t.cmplt(Vec4::splat(max_distance));
+                    for lane in set_lanes((is_inside & is_in_range).bitmask()) {
+                        let triangle = &self.attributes[packet.first_triangle + lane];
+                        let (is_back, is_translucent) =
+                            (inverse_determinant[lane] < 0.0, triangle.opacity < u8::MAX);
+                        let random_byte =
+                            (ray.seed ^ (LANES * leaf + lane) as u32).wrapping_mul(HASH_MULTIPLIER) >> 24;
+                        // A back face stops a ray only if it is drawn, or bounds an opaque solid.
+                        let passes = triangle.flags & ray.ignores != 0
+                            || (is_translucent && random_byte >= u32::from(triangle.opacity))
                             || (is_back
-                                && facet.sides != VisibleSides::Both
-                                && (facet.sides == VisibleSides::Twin || facet.opacity < u8::MAX))
-                            || away.get(facet.part as usize) == Some(&true);
-                        if !passes && t[lane] < range {
-                            range = t[lane];
-                            best = Some(Hit {
-                                distance: range,
-                                facet,
-                                shares: Vec2::new(u[lane], v[lane]),
+                                && triangle.sides != VisibleSides::Both
+                                && (triangle.sides == VisibleSides::Twin || is_translucent))
+                            || skipped_parts.get(triangle.part as usize) == Some(&true);
+                        if !passes && t[lane] < max_distance {
+                            max_distance = t[lane];
+                            let uv = Vec2::new(u[lane], v[lane]);
+                            closest = Some(TriangleHit {
+                                distance: max_distance,
+                                triangle,
                                 is_back,
-                                four,
+                                uv,
+                                packet,
                                 lane,
                             });
-                            if ANY {
-                                return best;
+                            if ANY_HIT {
+                                return closest;
                             }
                         }
                     }
                 }
             }
             loop {
-                let Some(top) = waiting.checked_sub(1) else { return best };
-                (next, waiting) = (stack[top].0, top);
-                if stack[top].1 <= range {
+                let Some(top) = depth.checked_sub(1) else { return closest };
+                (next, depth) = (stack[top].0, top);
+                if stack[top].1 <= max_distance {
                     break;
                 }
             }

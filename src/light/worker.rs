@@ -1,4 +1,4 @@
-//! The thread that keeps a scene's light up with what is wished of it.
+//! The solver's thread. It takes the newest request, does one short step towards it, reports, and looks again.
 
 use std::sync::mpsc::{Receiver, Sender, TryRecvError};
 use std::sync::{Arc, LazyLock};
@@ -7,99 +7,111 @@ use glam::Vec3;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use thread_priority::ThreadPriority;
 
-use super::cache::{Cache, Key};
+use super::cache::{CacheKey, LightCache};
+use super::sky::Daylight;
+use super::solution::LightSolution;
 use super::solver::Solver;
-use super::stage::Stage;
-use super::{Daylight, LightSolution};
+use super::traced_scene::TracedScene;
 use crate::math::Pose;
-
 use crate::scene::Scene;
 
 /// In metres. The focus moves in steps, so that a place gets the same light, from the cache, each time.
 const FOCUS_STEP: f32 = 4.0;
 /// From 0 to 99.
 const LOW_PRIORITY: u8 = 12;
+/// Left for the frame's thread and the driver, on a machine that has enough.
+const RESERVED_CORES: usize = 2;
 
-/// They are not rayon's own pool, or a file would wait to load. The first follows moves, and gives way to
-/// frames. The second solves a whole scene, and does not, or a software driver would starve it.
-static POOLS: LazyLock<[Option<ThreadPool>; 2]> = LazyLock::new(|| {
-    let cores = std::thread::available_parallelism().map_or(1, usize::from);
-    let pool = |least| {
-        ThreadPoolBuilder::new()
-            .num_threads(cores.saturating_sub(2).max(least))
-            .thread_name(|_| "light".into())
-    };
+/// Solves a whole scene. At a low priority, a software driver would starve it.
+static FULL_SOLVE_POOL: LazyLock<Option<ThreadPool>> = LazyLock::new(|| pool(2).build().ok());
+/// Follows moves and additions, and gives way to frames.
+static UPDATE_POOL: LazyLock<Option<ThreadPool>> = LazyLock::new(|| {
     let give_way =
         |_| _ = LOW_PRIORITY.try_into().map(|low| ThreadPriority::Crossplatform(low).set_for_current());
-    [pool(1).start_handler(give_way), pool(cores.min(2))].map(|pool| pool.build().ok())
+    pool(1).start_handler(give_way).build().ok()
 });
 
+/// The solver keeps off rayon's global pool, or a file would have to wait for it to load.
+fn pool(min_threads: usize) -> ThreadPoolBuilder {
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    let threads = cores.saturating_sub(RESERVED_CORES).max(min_threads.min(cores));
+    ThreadPoolBuilder::new().num_threads(threads).thread_name(|_| "light".into())
+}
+
+/// The whole state that light is wanted for. A newer request replaces all older ones.
 #[derive(Clone)]
-pub struct Wish {
-    /// Counts up.
-    pub number: u64,
-    /// It only ever grows.
+pub struct SolveRequest {
+    /// Higher in each request than in the last.
+    pub serial: u64,
+    /// The scene of the last request, perhaps with more additions.
     pub scene: Scene,
     pub daylight: Daylight,
-    /// Of each object that is there. Doors are as authored.
+    /// For each object; `None` where it is hidden.
     pub poses: Vec<Option<Pose>>,
     pub eye: Vec3,
-    /// Things may be moved, so the solver should be made ready even if the light is in the cache.
-    pub is_live: bool,
+    /// Things may be moved later, so the solver should be made ready even if the light is in the cache.
+    pub expects_moves: bool,
 }
 
-pub struct News {
+/// What the worker reports after each step.
+#[derive(Default)]
+pub struct SolveProgress {
+    /// `None` if there is nothing new to show.
     pub solution: Option<Arc<LightSolution>>,
-    /// It follows a move, and should be shown quickly.
-    pub is_urgent: bool,
-
-    /// Of solving the whole scene, while that goes on.
+    /// The solution is the first since a move, and should be shown quickly.
+    pub follows_move: bool,
+    /// From 0 to 1, while the whole scene is being solved.
     pub progress: Option<f32>,
-    /// The last wish, once there is nothing more to do for it.
-    pub fulfils: Option<u64>,
+    /// The request's serial number, once there is nothing more to do for it.
+    pub completed: Option<u64>,
 }
 
+/// Decides what to do next: load from the cache, solve, follow a move, or save.
 pub struct Worker {
-    stage: Arc<Stage>,
-    key: Key,
+    traced: Arc<TracedScene>,
+    key: CacheKey,
+    /// Made only when it is needed, since a cached light may be all that is wanted.
     solver: Option<Solver>,
     /// What the light was last solved or loaded for.
     daylight: Option<Daylight>,
-    /// Loaded, and not yet given to the solver.
+    /// Loaded from the cache, and not yet given to the solver.
     loaded: Option<Arc<LightSolution>>,
-    is_first_solve: bool,
-    /// The cache lacks this light.
+    /// The whole scene is being solved, and not just what is near a move.
+    is_full_solve: bool,
+    /// The cache lacks the light for this daylight.
     is_unsaved: bool,
-    /// The cache keeps a scene as authored. So one that opens rearranged is put back for a moment, unseen, to be
-    /// saved. This has the poses to return to.
-    detour: Option<Vec<Option<Pose>>>,
-    may_make_detour: bool,
+    /// The daylight is still the one that the scene opened with, which is the one most worth saving.
+    is_opening_daylight: bool,
+    /// The cache holds a building as authored. So a rearranged one is put back, unseen, for as long as it takes to
+    /// solve and save that. Meanwhile this has the requested poses; if they change, the attempt is given up.
+    poses_set_aside: Option<Vec<Option<Pose>>>,
 }
 
-/// Ends when nobody is listening.
-pub fn run(cache: &Cache, wishes: &Receiver<Wish>, news: &Sender<News>) -> Option<()> {
-    let (mut wish, mut worker) = (wishes.recv().ok()?, None::<Worker>);
+/// The thread's body. It returns when the other end of either channel has gone.
+pub fn run(
+    cache: &LightCache,
+    requests: &Receiver<SolveRequest>,
+    reports: &Sender<SolveProgress>,
+) -> Option<()> {
+    cache.tidy();
+    let (mut request, mut worker) = (requests.recv().ok()?, None::<Worker>);
     loop {
-        let is_whole = worker.as_ref().is_none_or(|worker| {
-            worker.is_first_solve || worker.daylight != Some(wish.daylight) || worker.solver.is_none()
-        });
-        let mut work = || {
-            worker
-                .get_or_insert_with(|| Worker::new(&wish.scene, wish.scene.building.start.feet))
-                .work(&wish, cache)
+        let is_update = worker.as_ref().is_some_and(|worker| worker.only_needs_updates(&request));
+        let pool = if is_update { &UPDATE_POOL } else { &FULL_SOLVE_POOL };
+        let new_worker = || Worker::new(&request.scene, request.scene.building.start.feet);
+        let mut step = || worker.get_or_insert_with(new_worker).step(&request, cache);
+        let report = match &**pool {
+            Some(pool) => pool.install(step),
+            None => step(),
         };
-        let latest = match &POOLS[usize::from(is_whole)] {
-            Some(pool) => pool.install(work),
-            None => work(),
-        };
-        let is_idle = latest.fulfils.is_some();
-        news.send(latest).ok()?;
+        let is_idle = report.completed.is_some();
+        reports.send(report).ok()?;
         if is_idle {
-            wish = wishes.recv().ok()?;
+            request = requests.recv().ok()?;
         }
         loop {
-            match wishes.try_recv() {
-                Ok(newer) => wish = newer,
+            match requests.try_recv() {
+                Ok(newer) => request = newer,
                 Err(TryRecvError::Empty) => break,
                 Err(TryRecvError::Disconnected) => return None,
             }
@@ -108,82 +120,101 @@ pub fn run(cache: &Cache, wishes: &Receiver<Wish>, news: &Sender<News>) -> Optio
 }
 
 impl Worker {
+    /// The lightmap will be finest round `focus`.
     pub fn new(scene: &Scene, focus: Vec3) -> Self {
-        let stage = Arc::new(Stage::new(scene, focus));
+        let traced = Arc::new(TracedScene::new(scene, focus));
         Self {
-            key: Key::of_stage(&stage),
-            stage,
+            key: CacheKey::of_building(&traced),
+            traced,
             solver: None,
             daylight: None,
             loaded: None,
-            is_first_solve: false,
+            is_full_solve: false,
             is_unsaved: false,
-            detour: None,
-            may_make_detour: true,
+            is_opening_daylight: true,
+            poses_set_aside: None,
         }
     }
 
     /// Does the next thing that there is to do.
-    pub fn work(&mut self, wish: &Wish, cache: &Cache) -> News {
-        let focus = (wish.eye / FOCUS_STEP).round() * FOCUS_STEP;
-        if self.stage.is_outgrown_by(wish.eye) && focus != self.stage.focus {
-            self.solver = None;
-            *self = Self::new(&wish.scene, focus);
-        }
-        if wish.scene.object_count() > self.stage.scene.object_count() {
-            self.stage = Arc::new(Stage::clone(&self.stage).extended(&wish.scene));
-            if let Some(solver) = &mut self.solver {
-                solver.extend(self.stage.clone());
-            }
-        }
-        let authored: Vec<_> = self.stage.scene.authored_poses().collect();
-        let is_as_authored = authored == wish.poses;
-        let mut news = News { solution: None, is_urgent: false, progress: None, fulfils: None };
-        let last_light = self.daylight.replace(wish.daylight);
-        let is_new_light = last_light != Some(wish.daylight);
-        if is_new_light {
-            let can_resume =
-                is_as_authored && self.solver.as_ref().is_none_or(|solver| solver.world.is_as_authored());
-            let loaded = (can_resume || self.solver.is_none())
-                .then(|| cache.load(self.key.under(&wish.daylight), &self.stage, wish.daylight));
-            self.loaded = loaded.flatten().map(Arc::new);
-            (self.is_first_solve, self.is_unsaved) = (self.loaded.is_none(), self.loaded.is_none());
-            (self.may_make_detour, self.detour) = (last_light.is_none(), None);
+    pub fn step(&mut self, request: &SolveRequest, cache: &LightCache) -> SolveProgress {
+        self.follow_scene(request);
+        let completed = SolveProgress { completed: Some(request.serial), ..SolveProgress::default() };
+        let authored: Vec<_> = self.traced.scene.authored_poses().collect();
+        let is_as_authored = authored == request.poses;
+        let is_new_daylight = self.daylight != Some(request.daylight);
+        if is_new_daylight {
+            self.change_daylight(request.daylight, is_as_authored, cache);
             if self.loaded.is_some() {
-                return News { solution: self.loaded.clone(), ..news };
+                return SolveProgress { solution: self.loaded.clone(), ..SolveProgress::default() };
             }
         }
-        if self.loaded.is_some() && is_as_authored && !wish.is_live {
-            return News { fulfils: Some(wish.number), ..news };
+        if self.loaded.is_some() && is_as_authored && !request.expects_moves {
+            return completed;
         }
 
-        self.detour.take_if(|poses| *poses != wish.poses);
-        let poses = if self.detour.is_some() { &authored } else { &wish.poses };
-        let solver = self.solver.get_or_insert_with(|| Solver::new(self.stage.clone(), wish.daylight));
+        self.poses_set_aside.take_if(|poses| *poses != request.poses);
+        let is_unseen = self.poses_set_aside.is_some();
+        let poses = if is_unseen { &authored } else { &request.poses };
+        let solver = self.solver.get_or_insert_with(|| Solver::new(self.traced.clone(), request.daylight));
+        let mut report = SolveProgress::default();
         if let Some(loaded) = self.loaded.take() {
             solver.resume(&loaded);
-            return news;
-        } else if is_new_light {
-            solver.relight(wish.daylight);
-        } else if solver.world.poses != *poses {
+            return report;
+        } else if is_new_daylight {
+            solver.restart(request.daylight);
+        } else if solver.lit.poses != *poses {
             solver.rearrange(poses);
-            news.is_urgent = true;
+            report.follows_move = true;
         } else if !solver.is_finished() {
             solver.step();
-        } else if self.is_unsaved && self.may_make_detour && wish.is_live && self.detour.is_none() {
-            self.detour = Some(wish.poses.clone());
-            return news;
+        } else if self.is_unsaved && self.is_opening_daylight && request.expects_moves && !is_unseen {
+            self.poses_set_aside = Some(request.poses.clone());
+            return report;
         } else {
-            return News { fulfils: Some(wish.number), ..news };
+            return completed;
         }
+        if !is_unseen {
+            report.solution = solver.solution().map(Arc::new);
+        }
+        self.is_full_solve &= !solver.is_finished();
+        report.progress = self.is_full_solve.then(|| solver.progress());
+        if solver.is_finished() && solver.lit.is_as_authored() && std::mem::take(&mut self.is_unsaved) {
+            if let Some(solution) = report.solution.clone().or_else(|| solver.solution().map(Arc::new)) {
+                cache.save(self.key.under(&request.daylight), &solution);
+            }
+            self.poses_set_aside = None;
+        }
+        report
+    }
 
-        news.solution = self.detour.is_none().then(|| solver.solution().map(Arc::new)).flatten();
-        self.is_first_solve &= !solver.is_finished();
-        if solver.is_finished() && solver.world.is_as_authored() && std::mem::take(&mut self.is_unsaved) {
-            let solution = news.solution.clone().or_else(|| solver.solution().map(Arc::new));
-            solution.iter().for_each(|solution| cache.save(self.key.under(&wish.daylight), solution));
-            self.detour = None;
+    fn only_needs_updates(&self, request: &SolveRequest) -> bool {
+        self.solver.is_some() && !self.is_full_solve && self.daylight == Some(request.daylight)
+    }
+
+    /// Takes on any additions. Starts afresh if the eye has left the part of a large scene that is solved finely.
+    fn follow_scene(&mut self, request: &SolveRequest) {
+        let focus = (request.eye / FOCUS_STEP).round() * FOCUS_STEP;
+        if self.traced.needs_new_focus(request.eye) && focus != self.traced.focus {
+            // Freed first, so that memory never holds both.
+            self.solver = None;
+            *self = Self::new(&request.scene, focus);
+        } else if request.scene.object_count() > self.traced.scene.object_count() {
+            self.traced = Arc::new(TracedScene::clone(&self.traced).extended(&request.scene));
+            if let Some(solver) = &mut self.solver {
+                solver.extend(self.traced.clone());
+            }
         }
-        News { progress: self.is_first_solve.then(|| solver.progress()), ..news }
+    }
+
+    /// Loads the light for a new daylight, if the cache has it and the solver could carry on from it.
+    fn change_daylight(&mut self, daylight: Daylight, is_as_authored: bool, cache: &LightCache) {
+        let can_resume =
+            self.solver.as_ref().is_none_or(|solver| is_as_authored && solver.lit.is_as_authored());
+        let load = || cache.load(self.key.under(&daylight), &self.traced, daylight);
+        self.loaded = can_resume.then(load).flatten().map(Arc::new);
+        (self.is_full_solve, self.is_unsaved) = (self.loaded.is_none(), self.loaded.is_none());
+        self.is_opening_daylight = self.daylight.replace(daylight).is_none();
+        self.poses_set_aside = None;
     }
 }

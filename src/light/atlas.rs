@@ -1,0 +1,343 @@
+//! Where in the lightmap atlas each part's light is kept.
+//!
+//! A chart, which is a nearly flat piece of a mesh, has a grid of texels for each visible side. Light is stored at
+//! the grid's points, and blended across the cells between them. A vertex of a triangle too small for a chart has
+//! one texel. Grids are finest in a region round the focus, and parts far from it have none, so any scene fits.
+
+use std::cmp::Reverse;
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Affine3A, UVec2, Vec2, Vec2Swizzles, Vec3};
+
+use super::packer::{MAX_ROWS, ShelfPacker};
+use crate::math::{Aabb, bounds_of};
+use crate::model::prepared::{Chart, VisibleSides};
+use crate::model::{Part, PartId};
+use crate::scene::Scene;
+use crate::shader_constants::ATLAS_WIDTH;
+
+/// Rows left free for additions, so that the atlas's size seldom changes.
+const SPARE_ROWS: usize = 64;
+/// What a building should cost to solve at most. Costs are counted in texels.
+const BUDGET: usize = 1_000_000;
+/// Parts beyond this cost get no light. The building and its additions each have as much.
+const MAX_COST: usize = 2 * BUDGET;
+/// What a chart costs besides its texels.
+const CHART_COST: usize = 8;
+/// How many uncharted vertices, or traced triangles, cost as much as a texel; and the most that either counts
+/// for in one part.
+const VERTICES_PER_TEXEL: usize = 2;
+const TRIANGLES_PER_TEXEL: usize = 8;
+const MAX_GEOMETRY_COST: usize = 100_000;
+/// Tried in order until one fits its budget.
+const RESOLUTIONS: [Resolution; 8] = [
+    Resolution { half_width: 28.0, cell_size: 0.125, reach: 150.0, budget: BUDGET / 2 },
+    Resolution { half_width: 28.0, cell_size: 0.16, reach: 150.0, budget: BUDGET * 3 / 4 },
+    Resolution { half_width: 16.0, cell_size: 0.16, reach: 100.0, budget: BUDGET * 3 / 4 },
+    Resolution { half_width: 12.0, cell_size: 0.16, reach: 24.0, budget: BUDGET },
+    Resolution { half_width: 12.0, cell_size: 0.16, reach: 10.0, budget: BUDGET },
+    Resolution { half_width: 10.0, cell_size: 0.2, reach: 6.0, budget: BUDGET },
+    Resolution { half_width: 8.0, cell_size: 0.3, reach: 4.0, budget: BUDGET },
+    Resolution { half_width: 5.0, cell_size: 0.45, reach: 2.0, budget: BUDGET },
+];
+/// A cell grows by its own size for each this many metres that its chart lies from the fine region.
+const CELL_GROWTH_DISTANCE: f32 = 3.0;
+/// A chart longer than this many cells, such as the ground, is fine only where it crosses the fine region.
+const MAX_UNIFORM_CELLS: f32 = 96.0;
+/// The most coarse cells that such a chart has on each side of its fine ones. Each is at least twice as long.
+const MAX_COARSE_CELLS: f32 = 24.0;
+const MAX_COARSE_DENSITY: f32 = 0.5;
+/// A chart's front and back must fit side by side, with a few texels for rounding.
+const MAX_FINE_CELLS: f32 = (ATLAS_WIDTH / 2) as f32 - 2.0 * MAX_COARSE_CELLS - 4.0;
+/// In cells. Coordinates stop this far inside a grid's last cell, so that nothing reads the chart next door.
+const EDGE_MARGIN: f32 = 0.002;
+
+/// How finely, and how far out, a scene is lit. Lengths are in metres.
+#[derive(Clone, Copy)]
+struct Resolution {
+    /// Half the side of the fine region, which is a cube.
+    half_width: f32,
+    cell_size: f32,
+    /// How far beyond the fine region parts are lit.
+    reach: f32,
+    /// The finest grids are not worth the whole of [`BUDGET`].
+    budget: usize,
+}
+
+/// Every lit part's place in the atlas.
+#[derive(Clone)]
+pub struct AtlasLayout {
+    /// The first is blank. Then each lit part has one for its uncharted vertices, and one for each of its charts.
+    pub sheets: Vec<AtlasChart>,
+    /// For each part, the index of its first chart; 0 where it has no light of its own.
+    pub first_chart: Vec<u32>,
+    /// The atlas's height, with its spare rows.
+    pub rows: usize,
+    /// How many charts and rows the building has. They come first, and no addition changes them.
+    pub building_charts: usize,
+    pub building_rows: usize,
+    pub fine_region: Aabb,
+    resolution: Resolution,
+    /// What the building has cost while it is being laid out, and after that what the additions have.
+    cost: usize,
+    packer: ShelfPacker,
+}
+
+/// Maps a chart's uv to the atlas. `shaders/lightmap.wgsl` has the same struct.
+#[repr(C)]
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+pub struct AtlasChart {
+    /// From uv to linear coordinates: see [`Self::linear`].
+    scale: Vec2,
+    offset: Vec2,
+    /// The corners of the fine part of the grid.
+    fine_min: Vec2,
+    fine_max: Vec2,
+    /// The corners of the whole grid. For uncharted vertices, `min.x` is the index of the first texel.
+    min: Vec2,
+    max: Vec2,
+    /// The cells to a metre outside the fine part, over those inside it. It is 0 in a chart with no light.
+    coarse_density: f32,
+    /// How many texels after the front side's the back side's come, or 0 if it has none.
+    back_offset: f32,
+    padding: Vec2,
+}
+
+impl AtlasChart {
+    pub fn is_lit(&self) -> bool {
+        self.coarse_density > 0.0
+    }
+
+    /// Coordinates that can be interpolated across a triangle. They equal the atlas's in the grid's fine part.
+    pub fn linear(&self, uv: Vec2) -> Vec2 {
+        uv * self.scale + self.offset
+    }
+
+    pub fn linear_to_atlas(&self, linear: Vec2) -> Vec2 {
+        linear.clamp(self.fine_min, self.fine_max).lerp(linear, self.coarse_density).clamp(self.min, self.max)
+    }
+
+    /// Where a uv lies, counted in cells from the grid's corner.
+    pub fn uv_to_grid(&self, uv: Vec2) -> Vec2 {
+        self.linear_to_atlas(self.linear(uv)) - self.min
+    }
+
+    pub fn grid_to_uv(&self, point: UVec2) -> Vec2 {
+        let in_atlas = self.min + point.as_vec2();
+        let linear = in_atlas.clamp(self.fine_min, self.fine_max).lerp(in_atlas, 1.0 / self.coarse_density);
+        (linear - self.offset) / self.scale
+    }
+
+    /// The grid's size in texels, which is one more each way than in cells.
+    pub fn size(&self) -> UVec2 {
+        (self.max - self.min).ceil().as_uvec2() + 1
+    }
+
+    pub fn has_back(&self) -> bool {
+        self.back_offset > 0.0
+    }
+
+    /// How many texels after the front's one side's come.
+    pub fn side_offset(&self, is_back: bool) -> usize {
+        if is_back { self.back_offset as usize } else { 0 }
+    }
+
+    /// The index in the atlas of one side's first texel.
+    pub fn first_texel(&self, is_back: bool) -> usize {
+        self.min.y as usize * ATLAS_WIDTH + self.min.x as usize + self.side_offset(is_back)
+    }
+
+    /// Lays a grid over a chart. Its corner is at the atlas's until [`Self::move_to`].
+    fn grid(chart: &Chart, transform: &Affine3A, has_back: bool, fine_region: &Aabb, cell_size: f32) -> Self {
+        let corner = transform.transform_point3(chart.corner);
+        let edges = chart.edges.map(|edge| transform.transform_vector3(edge));
+        let bounds =
+            bounds_of([Vec3::ZERO, edges[0], edges[1], edges[0] + edges[1]].map(|step| corner + step));
+        let distance = distance_between(&bounds, fine_region);
+        let cells =
+            Vec2::from(edges.map(Vec3::length)) / (cell_size * (1.0 + distance / CELL_GROWTH_DISTANCE));
+        // The fine part, in uv.
+        let (mut from, mut to) = (Vec2::ZERO, Vec2::ONE);
+        for (axis, edge) in edges.into_iter().enumerate().filter(|&(axis, _)| cells[axis] > MAX_UNIFORM_CELLS)
+        {
+            let along = edge / edge.length_squared();
+            let middle = (fine_region.center() - corner).dot(along).clamp(0.0, 1.0);
+            let half = (fine_region.half_extents() + distance)
+                .dot(along.abs())
+                .min(MAX_FINE_CELLS / 2.0 / cells[axis]);
+            (from[axis], to[axis]) = ((middle - half).max(0.0), (middle + half).min(1.0));
+        }
+        let span = (to - from).max(Vec2::splat(1e-7));
+        let fine_cells = (cells * span).round().clamp(Vec2::ONE, Vec2::splat(MAX_FINE_CELLS));
+        let scale = fine_cells / span;
+        let (before, after) = (from * scale, (1.0 - to) * scale);
+        let coarse_density =
+            (MAX_COARSE_CELLS / before.max(after).max_element().max(1.0)).min(MAX_COARSE_DENSITY);
+        let fine_min = (before * coarse_density).ceil();
+        let last_point = fine_min + fine_cells + (after * coarse_density).ceil();
+        Self {
+            scale,
+            offset: fine_min - before,
+            fine_min,
+            fine_max: fine_min + fine_cells,
+            max: last_point - EDGE_MARGIN,
+            coarse_density,
+            back_offset: if has_back { last_point.x + 1.0 } else { 0.0 },
+            ..Self::default()
+        }
+    }
+
+    /// A run of texels for a part's uncharted vertices.
+    fn vertex_run(first_texel: usize, back_offset: usize) -> Self {
+        let min = Vec2::X * first_texel as f32;
+        Self { min, coarse_density: 1.0, back_offset: back_offset as f32, ..Self::default() }
+    }
+
+    /// The texels across both sides of a grid.
+    fn packed_width(&self) -> usize {
+        self.size().x as usize + self.side_offset(true)
+    }
+
+    fn move_to(&mut self, corner: Vec2) {
+        for point in [&mut self.offset, &mut self.fine_min, &mut self.fine_max, &mut self.min, &mut self.max]
+        {
+            *point += corner;
+        }
+    }
+}
+
+impl AtlasLayout {
+    /// Lays out a building, which has no additions yet, at the finest resolution that its budget allows.
+    pub fn new(building: &Scene, focus: Vec3) -> Self {
+        let empty = |resolution: Resolution| Self {
+            sheets: vec![AtlasChart::default()],
+            first_chart: Vec::new(),
+            rows: 0,
+            building_charts: 0,
+            building_rows: 0,
+            fine_region: Aabb::from_half_extents(focus, Vec3::splat(resolution.half_width)),
+            resolution,
+            cost: 0,
+            packer: ShelfPacker::below(0),
+        };
+        let [finer @ .., coarsest] = RESOLUTIONS;
+        let fitted = finer.into_iter().find_map(|resolution| {
+            let mut atlas = empty(resolution);
+            atlas.chart_new_parts(building, resolution.budget);
+            (atlas.cost <= resolution.budget).then_some(atlas)
+        });
+        let mut atlas = fitted.unwrap_or_else(|| {
+            let mut atlas = empty(coarsest);
+            atlas.chart_new_parts(building, MAX_COST);
+            atlas
+        });
+        atlas.pack(building, 0, 0);
+        (atlas.building_charts, atlas.building_rows) = (atlas.sheets.len(), atlas.packer.rows().max(1));
+        (atlas.cost, atlas.packer) = (0, ShelfPacker::below(atlas.building_rows));
+        atlas
+    }
+
+    /// Gives places to the parts that have been added to the scene. No chart that has a place moves.
+    pub fn extend(&mut self, scene: &Scene) {
+        let (known_parts, known_charts) = (self.first_chart.len(), self.sheets.len());
+        self.chart_new_parts(scene, MAX_COST);
+        self.pack(scene, known_parts, known_charts);
+    }
+
+    /// How far beyond the fine region parts are lit, in metres.
+    pub fn reach(&self) -> f32 {
+        self.resolution.reach
+    }
+
+    /// Whether a part has light of its own.
+    pub fn is_lit(&self, part: PartId) -> bool {
+        self.first_chart[part] > 0
+    }
+
+    /// The index of the place of one of a part's charts or, with `None`, of its uncharted vertices.
+    pub fn chart_index(&self, part: PartId, chart: Option<usize>) -> usize {
+        match self.first_chart[part] as usize {
+            0 => 0,
+            first => first + chart.map_or(0, |chart| chart + 1),
+        }
+    }
+
+    /// The place that [`Self::chart_index`] gives.
+    pub fn chart(&self, part: PartId, chart: Option<usize>) -> &AtlasChart {
+        &self.sheets[self.chart_index(part, chart)]
+    }
+
+    /// Sizes grids for the parts that it does not know yet, nearest the focus first, until they cost over `max_cost`.
+    fn chart_new_parts(&mut self, scene: &Scene, max_cost: usize) {
+        let Self { sheets: charts, first_chart, cost, fine_region, resolution, .. } = self;
+        let mut nearest_first: Vec<_> = (first_chart.len()..scene.part_count())
+            .filter(|&id| is_traced(scene, scene.part(id)) && !scene.material_of(id).unlit)
+            .map(|id| (distance_between(&scene.part(id).bounds, fine_region), id))
+            .filter(|(distance, _)| *distance <= resolution.reach)
+            .collect();
+        nearest_first.sort_by(|a, b| a.0.total_cmp(&b.0));
+        first_chart.resize(scene.part_count(), 0);
+        for (_, id) in nearest_first {
+            if *cost > max_cost {
+                break;
+            }
+            let (transform, prepared) = (&scene.part(id).transform, scene.prepared_mesh_of(id));
+            first_chart[id] = charts.len() as u32;
+            // For its uncharted vertices. `pack` fills it in.
+            charts.push(AtlasChart::default());
+            *cost += (prepared.charts.uncharted.len() / VERTICES_PER_TEXEL).min(MAX_GEOMETRY_COST);
+            *cost += (prepared.sides.len() / TRIANGLES_PER_TEXEL).min(MAX_GEOMETRY_COST);
+            for chart in &prepared.charts.all {
+                let has_back = prepared.sides[chart.triangles[0] as usize] == VisibleSides::Both;
+                let grid = AtlasChart::grid(chart, transform, has_back, fine_region, resolution.cell_size);
+                *cost += CHART_COST + grid.packed_width() * grid.size().y as usize;
+                let is_finite = bytemuck::cast_slice::<_, f32>(&[grid]).iter().all(|value| value.is_finite());
+                charts.push(if *cost <= max_cost && is_finite { grid } else { AtlasChart::default() });
+            }
+        }
+    }
+
+    /// Finds room for all but the first `placed_parts` and `placed_charts`. What does not fit gets no light.
+    fn pack(&mut self, scene: &Scene, placed_parts: usize, placed_charts: usize) {
+        let mut grids: Vec<_> =
+            self.sheets[placed_charts..].iter_mut().filter(|grid| grid.is_lit()).collect();
+        grids.sort_by_key(|grid| Reverse(grid.size().yx().to_array()));
+        for grid in grids {
+            match self.packer.rectangle(grid.packed_width(), grid.size().y as usize) {
+                Some(corner) => grid.move_to(corner.as_vec2()),
+                None => *grid = AtlasChart::default(),
+            }
+        }
+        for part in (placed_parts..self.first_chart.len()).filter(|&part| self.first_chart[part] > 0) {
+            let prepared = scene.prepared_mesh_of(part);
+            let vertices = &prepared.charts.uncharted;
+            let has_back =
+                vertices.iter().any(|vertex| prepared.sides[vertex.triangle as usize] == VisibleSides::Both);
+            let back_texels = if has_back { vertices.len() } else { 0 };
+            if !vertices.is_empty()
+                && let Some(first_texel) = self.packer.run(vertices.len() + back_texels)
+            {
+                self.sheets[self.first_chart[part] as usize] =
+                    AtlasChart::vertex_run(first_texel, back_texels);
+            }
+        }
+        if self.packer.rows() >= self.rows {
+            self.rows = (self.packer.rows() + SPARE_ROWS).min(MAX_ROWS);
+        }
+    }
+}
+
+/// Whether rays meet a part. A backdrop is left out, and so is what is always on the move.
+pub fn is_traced(scene: &Scene, part: &Part) -> bool {
+    !part.is_backdrop && part.owner.is_none_or(|owner| !scene.object(owner).is_dynamic)
+}
+
+/// The gap between two boxes; 0 if they overlap.
+pub fn distance_between(a: &Aabb, b: &Aabb) -> f32 {
+    (a.mins - b.maxs).max(b.mins - a.maxs).max(Vec3::ZERO).length()
+}
+
+/// 0 for a point in the box.
+pub fn distance_to_box(point: Vec3, bounds: &Aabb) -> f32 {
+    distance_between(&bounds_of([point]), bounds)
+}

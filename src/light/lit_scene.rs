@@ -1,0 +1,194 @@
+//! The scene as it is arranged now, with the light that has been found so far. The solver's rays are cast into it.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
+use glam::{Affine3A, Vec3};
+
+use super::atlas::is_traced;
+use super::colour::unpack;
+use super::sky::Daylight;
+use super::traced_scene::TracedScene;
+use super::tracer::{LightRay, RayTracer, TriangleHit, flags};
+use crate::math::Pose;
+use crate::model::ObjectId;
+use crate::shader_constants::ATLAS_WIDTH;
+
+/// The fill light counts in full only from surfaces this many metres away, so that corners still have shading.
+const FILL_DISTANCE: f32 = 1.2;
+/// The share of the light in the open that is assumed to fall on a part with no place in the lightmap.
+const UNSOLVED_SHARE: f32 = 0.55;
+
+/// A traced scene, the poses of its objects, and the lightmap that is being solved for them.
+pub struct LitScene {
+    pub traced: Arc<TracedScene>,
+    pub daylight: Daylight,
+    /// For each object; `None` where it is hidden. It lacks those added since the last [`Self::rearrange`].
+    pub poses: Vec<Option<Pose>>,
+    /// What is drawn, as RGB9E5: all light but the sun's own rays, which the shadow map gives.
+    pub lightmap: AtlasLayer,
+    /// The same with the sun's rays, which is what a surface passes on in the next bounce.
+    pub lightmap_with_sun: AtlasLayer,
+    /// See `metadata.rs`.
+    pub metadata: AtlasLayer,
+    /// For each part, whether it is not as authored, so that rays must pass through it in the building's tracer.
+    is_displaced: Vec<bool>,
+    /// The displaced parts and the additions, where they are now. Only this is built again after a move.
+    displaced_tracer: Option<RayTracer>,
+}
+
+/// 32 bits for each texel of the atlas. Many threads write to it at once, each to texels of its own.
+#[derive(Default)]
+pub struct AtlasLayer(Vec<AtomicU32>);
+
+impl AtlasLayer {
+    pub fn get(&self, texel: usize) -> u32 {
+        self.0[texel].load(Relaxed)
+    }
+
+    pub fn set(&self, texel: usize, value: u32) {
+        self.0[texel].store(value, Relaxed);
+    }
+
+    pub fn to_vec(&self) -> Vec<u32> {
+        self.0.iter().map(|value| value.load(Relaxed)).collect()
+    }
+}
+
+/// What a ray is cast for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum RayPurpose {
+    /// It gathers light for a surface. So it counts the fill light, and not area lights, which are sampled directly.
+    Gather,
+    /// It sees what an eye would, for a reflection.
+    View,
+}
+
+/// What lies at the end of a ray.
+pub struct RayEnd {
+    pub distance: f32,
+    /// The radiance that comes back whatever the lightmap holds: the sky's, or a surface's own.
+    pub emitted: Vec3,
+    /// `None` where the ray meets no part of the lightmap.
+    pub bounce: Option<Bounce>,
+}
+
+/// A texel whose light comes back along a ray, and the share of it that does.
+#[derive(Clone, Copy)]
+pub struct Bounce {
+    pub texel: usize,
+    pub albedo: Vec3,
+}
+
+impl LitScene {
+    /// The building as authored, in the dark.
+    pub fn new(traced: Arc<TracedScene>, daylight: Daylight) -> Self {
+        let mut lit = Self {
+            poses: traced.scene.authored_poses().collect(),
+            traced: traced.clone(),
+            daylight,
+            lightmap: AtlasLayer::default(),
+            lightmap_with_sun: AtlasLayer::default(),
+            metadata: AtlasLayer::default(),
+            is_displaced: Vec::new(),
+            displaced_tracer: None,
+        };
+        lit.extend(traced);
+        lit
+    }
+
+    /// Makes room for a scene's new additions. Rays meet them after the next [`Self::rearrange`].
+    pub fn extend(&mut self, traced: Arc<TracedScene>) {
+        for layer in [&mut self.lightmap, &mut self.lightmap_with_sun, &mut self.metadata] {
+            layer.0.resize_with(traced.atlas.rows * ATLAS_WIDTH, AtomicU32::default);
+        }
+        self.traced = traced;
+    }
+
+    pub fn rearrange(&mut self, poses: &[Option<Pose>]) {
+        let (scene, mut triangles) = (&self.traced.scene, Vec::new());
+        self.poses = poses.to_vec();
+        self.is_displaced = vec![false; scene.part_count()];
+        let states = scene.objects().zip(poses).zip(scene.authored_poses());
+        for ((object, pose), _) in states.filter(|((_, pose), authored)| *pose != authored) {
+            for &id in &object.parts {
+                let part = scene.part(id);
+                self.is_displaced[id] = is_traced(scene, part);
+                if let Some(pose) = pose.filter(|_| self.is_displaced[id]) {
+                    let transform = object.transform_at(&pose) * part.transform;
+                    self.traced.append_triangles(id, &transform, |_| true, &mut triangles);
+                }
+            }
+        }
+        self.displaced_tracer = (!triangles.is_empty()).then(|| RayTracer::new(&triangles));
+    }
+
+    /// Whether nothing is moved or hidden, and no addition is shown.
+    pub fn is_as_authored(&self) -> bool {
+        !self.is_displaced.contains(&true)
+    }
+
+    /// Takes a point of an object, or with `None` of the building, from where it was authored to where it is now.
+    /// A hidden object is lit where it was authored.
+    pub fn motion(&self, owner: Option<ObjectId>) -> Affine3A {
+        self.motion_if_shown(owner).unwrap_or_default()
+    }
+
+    /// As [`Self::motion`], but `None` for a hidden object.
+    pub fn motion_if_shown(&self, owner: Option<ObjectId>) -> Option<Affine3A> {
+        let Some(owner) = owner else { return Some(Affine3A::IDENTITY) };
+        let (object, pose) = (self.traced.scene.object(owner), self.poses.get(owner)?.as_ref()?);
+        Some(if *pose == object.authored_pose { Affine3A::IDENTITY } else { object.transform_at(pose) })
+    }
+
+    pub fn closest_hit(&self, ray: &LightRay) -> Option<TriangleHit<'_>> {
+        let in_place = self.traced.tracer.closest_hit(ray, &self.is_displaced);
+        let Some(displaced) = &self.displaced_tracer else { return in_place };
+        displaced
+            .closest_hit(&ray.up_to(in_place.map_or(ray.max_distance, |hit| hit.distance)), &[])
+            .or(in_place)
+    }
+
+    /// Whether a shadow ray gets through.
+    pub fn is_clear(&self, ray: &LightRay) -> bool {
+        !self.traced.tracer.is_blocked(ray, &self.is_displaced)
+            && self.displaced_tracer.as_ref().is_none_or(|displaced| !displaced.is_blocked(ray, &[]))
+    }
+
+    pub fn cast(&self, ray: &LightRay, purpose: RayPurpose) -> RayEnd {
+        let Some(hit) = self.closest_hit(ray) else {
+            return RayEnd {
+                distance: f32::MAX,
+                emitted: self.daylight.radiance(ray.direction),
+                bounce: None,
+            };
+        };
+        if hit.is_inside_solid() {
+            return RayEnd { distance: hit.distance, emitted: Vec3::ZERO, bounce: None };
+        }
+        let (is_gathering, triangle) = (purpose == RayPurpose::Gather, hit.triangle);
+        let albedo = Vec3::from(triangle.albedo.map(f32::from)) / 255.0;
+        let texel = self.traced.texel_at(&hit, |texel| self.metadata.get(texel));
+        let fill =
+            if is_gathering { self.daylight.fill * (hit.distance / FILL_DISTANCE).min(1.0) } else { 0.0 };
+        let mut emitted = Vec3::splat(fill);
+        if triangle.emission != 0 && !(is_gathering && triangle.flags & flags::AREA_LIGHT != 0) {
+            emitted += unpack(triangle.emission);
+        }
+        if texel.is_none() {
+            let in_the_open = self.daylight.in_shade() + self.daylight.sun_on(hit.facing_normal());
+            emitted += albedo * UNSOLVED_SHARE * in_the_open;
+        }
+        RayEnd { distance: hit.distance, emitted, bounce: texel.map(|texel| Bounce { texel, albedo }) }
+    }
+
+    /// All the radiance that comes back along a ray, by the lightmap as it is now.
+    pub fn radiance(&self, end: &RayEnd) -> Vec3 {
+        match end.bounce {
+            Some(Bounce { texel, albedo }) => {
+                end.emitted + albedo * unpack(self.lightmap_with_sun.get(texel))
+            }
+            None => end.emitted,
+        }
+    }
+}

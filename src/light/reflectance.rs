@@ -1,0 +1,138 @@
+//! What a triangle does to light, averaged over its textures and vertex colours.
+
+use glam::{UVec2, Vec2, Vec3, Vec4, Vec4Swizzles, vec3};
+use rayon::prelude::*;
+
+use crate::model::{AlphaMode, Image, Material, Mesh, Model, TextureSlot};
+
+/// In texels.
+const THUMBNAIL_SIDE: u32 = 32;
+/// Each texel of a thumbnail averages this many of the image's, each way.
+const TAPS: u32 = 4;
+/// Where in a triangle its textures are read, in barycentric coordinates.
+const READ_POINTS: [Vec3; 4] =
+    [vec3(0.34, 0.33, 0.33), vec3(0.7, 0.15, 0.15), vec3(0.15, 0.7, 0.15), vec3(0.15, 0.15, 0.7)];
+/// A triangle with more than this doubled area in uv is nearly half of the texture, and takes its mean.
+const WHOLE_TEXTURE_AREA: f32 = 0.9;
+/// The share of light that a smooth dielectric mirrors, over all angles, and how much less a fully rough one does.
+const SMOOTH_SPECULAR: f32 = 0.085;
+const ROUGH_SPECULAR_LOSS: f32 = 0.06;
+
+/// A triangle's material as the solver treats it: matt, and one colour all over.
+#[derive(Clone, Copy)]
+pub struct DiffuseReflectance {
+    /// What it would mirror is counted too, as if that were scattered.
+    pub albedo: Vec3,
+    pub emission: Vec3,
+    pub opacity: f32,
+}
+
+/// Small copies of the textures of each of a model's materials.
+pub struct TextureThumbnails(Vec<MaterialThumbnails>);
+
+/// Small copies of those of one material's textures that bear on bounced light.
+pub struct MaterialThumbnails {
+    base_colour: Option<Thumbnail>,
+    emissive: Option<Thumbnail>,
+    metallic_roughness: Option<Thumbnail>,
+}
+
+/// A texture at a low resolution, in linear colour with premultiplied alpha.
+struct Thumbnail {
+    slot: TextureSlot,
+    texels: Vec<Vec4>,
+    mean: Vec4,
+}
+
+impl TextureThumbnails {
+    pub fn new(model: &Model) -> Self {
+        let materials = model.materials.par_iter().map(|material| {
+            let thumbnail = |slot: TextureSlot, alpha| {
+                Some(Thumbnail::new(model.images[material.texture(slot)?.image].as_deref()?, slot, alpha))
+            };
+            MaterialThumbnails {
+                base_colour: thumbnail(TextureSlot::BaseColour, material.alpha),
+                emissive: thumbnail(TextureSlot::Emissive, AlphaMode::Opaque),
+                metallic_roughness: thumbnail(TextureSlot::MetallicRoughness, AlphaMode::Opaque),
+            }
+        });
+        Self(materials.collect())
+    }
+
+    pub fn of_material(&self, material: usize) -> &MaterialThumbnails {
+        &self.0[material]
+    }
+}
+
+impl MaterialThumbnails {
+    /// The material that these were made from, averaged over one triangle.
+    pub fn average_over(&self, material: &Material, mesh: &Mesh, triangle: usize) -> DiffuseReflectance {
+        let vertices = mesh.triangles[triangle].map(|vertex| &mesh.attributes[vertex as usize]);
+        let average = |thumbnail: &Option<Thumbnail>| {
+            let thumbnail = thumbnail.as_ref()?;
+            let binding = material.texture(thumbnail.slot)?;
+            let uvs = vertices.map(|vertex| vertex.uv[usize::from(binding.second_uv_set)]);
+            Some(thumbnail.average_over(uvs.map(|uv| binding.transform.transform_point2(uv))))
+        };
+        let [base_colour, emissive, metallic_roughness] =
+            [&self.base_colour, &self.emissive, &self.metallic_roughness]
+                .map(|thumbnail| average(thumbnail).unwrap_or(Vec4::ONE));
+        let vertex_colours = vertices.iter().map(|vertex| Vec4::from(vertex.colour.map(f32::from)));
+        let tint = vertex_colours.sum::<Vec4>() / (3.0 * f32::from(u16::MAX));
+        let base_colour = (base_colour * tint * material.base_colour).clamp(Vec4::ZERO, Vec4::ONE);
+        let opacity = if material.is_opaque() { 1.0 } else { base_colour.w };
+        if material.unlit {
+            return DiffuseReflectance { albedo: Vec3::ZERO, emission: base_colour.xyz(), opacity };
+        }
+        let roughness = (material.roughness * metallic_roughness.y).clamp(0.0, 1.0);
+        let metallic = (material.metallic * metallic_roughness.z).clamp(0.0, 1.0);
+        let specular = (SMOOTH_SPECULAR - ROUGH_SPECULAR_LOSS * roughness) * (1.0 - metallic);
+        let albedo = base_colour.xyz().lerp(Vec3::ONE, specular);
+        DiffuseReflectance { albedo, emission: material.emissive * emissive.xyz(), opacity }
+    }
+}
+
+impl Thumbnail {
+    fn new(image: &Image, slot: TextureSlot, alpha: AlphaMode) -> Self {
+        // The sRGB transfer function.
+        let decode = |level: f32| match level {
+            _ if !slot.is_srgb() => level,
+            ..0.04045 => level / 12.92,
+            _ => ((level + 0.055) / 1.055).powf(2.4),
+        };
+        let linear: [f32; 256] = std::array::from_fn(|level| decode(level as f32 / 255.0));
+        let mut texels = vec![Vec4::ZERO; THUMBNAIL_SIDE.pow(2) as usize];
+        let taps = THUMBNAIL_SIDE * TAPS;
+        // Each tap is moved by some eighths of a step, so that a regular pattern is not always met at the same place.
+        let jittered =
+            |tap: u32, other: u32, size: u32| (8 * tap + (3 * other + 5 * tap) % 8) * size / (8 * taps);
+        for (x, y) in (0..taps).flat_map(|y| (0..taps).map(move |x| (x, y))) {
+            let [r, g, b, a] =
+                image.get_pixel(jittered(x, y, image.width()), jittered(y, x, image.height())).0;
+            let opacity = match alpha {
+                AlphaMode::Opaque => 1.0,
+                AlphaMode::Mask { cutoff } => f32::from(f32::from(a) >= 255.0 * cutoff),
+                AlphaMode::Blend => f32::from(a) / 255.0,
+            };
+            let colour = Vec3::from([r, g, b].map(|level| linear[usize::from(level)])).extend(1.0);
+            texels[(y / TAPS * THUMBNAIL_SIDE + x / TAPS) as usize] +=
+                colour * opacity / (TAPS * TAPS) as f32;
+        }
+        Self { slot, mean: texels.iter().sum::<Vec4>() / texels.len() as f32, texels }
+    }
+
+    /// The colour, with straight alpha, of a triangle with these uvs.
+    fn average_over(&self, [a, b, c]: [Vec2; 3]) -> Vec4 {
+        let read = |weights: Vec3| {
+            let uv = (a * weights.x + b * weights.y + c * weights.z).fract_gl();
+            let texel = (uv * THUMBNAIL_SIDE as f32).as_uvec2().min(UVec2::splat(THUMBNAIL_SIDE - 1));
+            self.texels[(texel.y * THUMBNAIL_SIDE + texel.x) as usize]
+        };
+        let premultiplied = if (b - a).perp_dot(c - a).abs() > WHOLE_TEXTURE_AREA {
+            self.mean
+        } else {
+            READ_POINTS.map(read).iter().sum::<Vec4>() / READ_POINTS.len() as f32
+        };
+        (premultiplied.xyz() / premultiplied.w.max(1e-6)).extend(premultiplied.w)
+    }
+}

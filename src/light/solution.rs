@@ -1,0 +1,46 @@
+//! What the solver hands to the renderer.
+
+use std::sync::Arc;
+
+use super::atlas::AtlasLayout;
+use super::reflections::Reflections;
+use super::sky::Daylight;
+use super::tiled::Tiled;
+use super::traced_scene::TracedScene;
+
+/// The light on every surface, as far as the solver has got. It never changes: the solver makes a new one.
+pub struct LightSolution {
+    pub(super) traced: Arc<TracedScene>,
+    /// What it was solved for.
+    pub daylight: Daylight,
+    /// The lightmap, as RGB9E5. It has all light but the sun's own rays, which the shadow map gives.
+    pub light: Tiled,
+    /// Each lightmap texel's metadata: see `metadata.rs`.
+    pub words: Tiled,
+    pub reflections: Arc<Reflections>,
+    /// Parts from this one on are additions that have no light yet.
+    pub(super) lit_parts: usize,
+}
+
+impl LightSolution {
+    pub fn layout(&self) -> &AtlasLayout {
+        &self.traced.atlas
+    }
+
+    /// The index of each part's first chart, for as many parts as it has light for. 0 stands for none.
+    pub fn first_charts(&self) -> &[u32] {
+        &self.traced.atlas.first_chart[..self.lit_parts]
+    }
+
+    /// Whether the two have the same charts, in an atlas of the same size.
+    pub fn has_the_layout_of(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.traced, &other.traced)
+    }
+
+    /// Whether every chart of `earlier` is in this one too, with the same index and the same texels. There may be
+    /// more, for parts that were added since. The atlas has spare rows for them, so its size seldom changes.
+    pub fn extends(&self, earlier: &Self) -> bool {
+        Arc::ptr_eq(&self.traced.tracer, &earlier.traced.tracer)
+            && self.layout().sheets.len() >= earlier.layout().sheets.len()
+    }
+}
