@@ -1,8 +1,9 @@
-//! Rays and neighbourhood queries against a scene's triangles, as they stand now.
+//! Rays and neighbourhood queries against a model's triangles, as they stand now.
 //!
 //! One tree holds the parts and one more each mesh, so copies of a mesh cost nothing and a moved
 //! part updates one leaf. Triangles count from both sides, so winding never matters.
 
+use std::cell::Cell;
 use std::sync::{Arc, OnceLock};
 
 use glam::{Affine3A, Vec3};
@@ -13,23 +14,27 @@ use rapier3d::parry::shape::{Ball, Triangle};
 use crate::math::{Aabb, Pose, bounds_of, transform_bounds, transformed_half_extents};
 use crate::model::{Mesh, Model, PartId};
 
+/// A two-level bounding volume hierarchy. Each query takes a `filter`, and meets only the parts that pass it.
 #[derive(Clone, Default)]
 pub struct SpatialIndex {
     meshes: Vec<Arc<Mesh>>,
     /// Built when first needed: most of a large building is never come near.
     mesh_trees: Vec<Arc<OnceLock<Bvh>>>,
-    parts: Vec<Placed>,
+    parts: Vec<PartPlacement>,
     part_tree: Bvh,
 }
 
+/// Where a part is now.
 #[derive(Clone)]
-struct Placed {
+struct PartPlacement {
     mesh: usize,
     transform: Affine3A,
     inverse: Affine3A,
+    /// It is out of the tree, so no query meets it.
     is_absent: bool,
 }
 
+/// Where a ray first meets a surface.
 #[derive(Clone, Copy, Debug)]
 pub struct RayHit {
     pub part: PartId,
@@ -38,17 +43,19 @@ pub struct RayHit {
     pub point: Vec3,
     /// Faces the ray.
     pub normal: Vec3,
+    /// The ray met the back of the triangle, as the mesh winds it.
     pub is_back: bool,
 }
 
-impl Placed {
+impl PartPlacement {
     fn new(mesh: usize, transform: Affine3A) -> Self {
         // A part squashed flat has no inverse, so give it a hair's thickness.
+        const HAIR: f32 = 1e-4;
         let mut solid = transform;
         let [x, y, z] = [0, 1, 2].map(|i| transform.matrix3.col(i));
         for (i, normal) in [y.cross(z), z.cross(x), x.cross(y)].into_iter().enumerate() {
             if transform.matrix3.col(i).length_squared() == 0.0 {
-                *solid.matrix3.col_mut(i) = normal.normalize_or_zero() * 1e-4;
+                *solid.matrix3.col_mut(i) = normal.normalize_or_zero() * HAIR;
             }
         }
         Self { mesh, transform, inverse: solid.inverse(), is_absent: false }
@@ -56,22 +63,22 @@ impl Placed {
 }
 
 impl SpatialIndex {
-    pub fn new(scene: &Model) -> Self {
-        let mut space = Self::default();
-        space.sync_with(scene);
-        space
+    pub fn new(model: &Model) -> Self {
+        let mut index = Self::default();
+        index.sync_with(model);
+        index
     }
 
-    /// Takes on a scene's parts as authored. The meshes that it already has must not have changed.
-    pub fn sync_with(&mut self, scene: &Model) {
-        let was: Vec<_> = self.parts.iter().map(|part| part.mesh).collect();
-        if !was.is_empty() && scene.parts.iter().map(|part| part.mesh).eq(was) {
+    /// Takes on a model's parts as authored. The meshes that it already has must not have changed.
+    pub fn sync_with(&mut self, model: &Model) {
+        let known_meshes: Vec<_> = self.parts.iter().map(|part| part.mesh).collect();
+        if !known_meshes.is_empty() && model.parts.iter().map(|part| part.mesh).eq(known_meshes) {
             return;
         }
-        self.meshes = scene.meshes.clone();
-        self.mesh_trees.resize_with(scene.meshes.len(), Arc::default);
-        self.parts = scene.parts.iter().map(|part| Placed::new(part.mesh, part.transform)).collect();
-        let solid = scene.parts.iter().enumerate().filter(|(_, part)| !part.is_backdrop);
+        self.meshes = model.meshes.clone();
+        self.mesh_trees.resize_with(model.meshes.len(), Arc::default);
+        self.parts = model.parts.iter().map(|part| PartPlacement::new(part.mesh, part.transform)).collect();
+        let solid = model.parts.iter().enumerate().filter(|(_, part)| !part.is_backdrop);
         self.part_tree = Bvh::from_iter(BvhBuildStrategy::Binned, solid.map(|(i, part)| (i, part.bounds)));
     }
 
@@ -85,30 +92,31 @@ impl SpatialIndex {
                 self.mesh_trees.push(Arc::default());
                 self.meshes.len() - 1
             });
-            self.parts.push(Placed { is_absent: true, ..Placed::new(index, part.transform) });
+            self.parts.push(PartPlacement { is_absent: true, ..PartPlacement::new(index, part.transform) });
         }
     }
 
-    /// With no transform, no query meets it.
+    /// Moves a part. With no transform, it is taken away until it is placed again.
     pub fn place_part(&mut self, part: PartId, transform: Option<Affine3A>) {
-        let placed = &mut self.parts[part];
+        let placement = &mut self.parts[part];
         match transform {
             Some(transform) => {
-                *placed = Placed::new(placed.mesh, transform);
+                *placement = PartPlacement::new(placement.mesh, transform);
                 self.part_tree
-                    .insert(transform_bounds(&self.meshes[placed.mesh].bounds, &transform), part as u32);
+                    .insert(transform_bounds(&self.meshes[placement.mesh].bounds, &transform), part as u32);
             }
-            None if std::mem::replace(&mut placed.is_absent, true) => {}
+            None if std::mem::replace(&mut placement.is_absent, true) => {}
             None => self.part_tree.remove(part as u32),
         }
     }
 
     /// A part's mesh, and where it is now.
     pub fn placed_mesh(&self, part: PartId) -> (&Mesh, &Affine3A) {
-        let placed = &self.parts[part];
-        (&self.meshes[placed.mesh], &placed.transform)
+        let placement = &self.parts[part];
+        (&self.meshes[placement.mesh], &placement.transform)
     }
 
+    /// The parts whose bounds reach into `region`.
     pub fn parts_in<'a>(&'a self, region: &'a Aabb) -> impl Iterator<Item = PartId> + 'a {
         self.part_tree.intersect_aabb(region).map(|part| part as usize)
     }
@@ -117,23 +125,23 @@ impl SpatialIndex {
     pub fn triangles_in(
         &self,
         region: &Aabb,
-        counts: impl Fn(PartId) -> bool,
+        filter: impl Fn(PartId) -> bool,
         mut visit: impl FnMut(PartId, [Vec3; 3]),
     ) {
-        self.each_in(region, counts, |part, _, corners| visit(part, corners));
+        self.visit_triangles(region, filter, |part, _, corners| visit(part, corners));
     }
 
-    fn each_in(
+    fn visit_triangles(
         &self,
         region: &Aabb,
-        counts: impl Fn(PartId) -> bool,
+        filter: impl Fn(PartId) -> bool,
         mut visit: impl FnMut(PartId, usize, [Vec3; 3]),
     ) {
-        for part in self.parts_in(region).filter(|&part| counts(part)) {
-            let placed = &self.parts[part];
-            let local = transform_bounds(region, &placed.inverse);
-            for triangle in self.mesh_tree(placed.mesh).intersect_aabb(&local) {
-                visit(part, triangle as usize, self.corners(placed, triangle));
+        for part in self.parts_in(region).filter(|&part| filter(part)) {
+            let placement = &self.parts[part];
+            let local = transform_bounds(region, &placement.inverse);
+            for triangle in self.mesh_tree(placement.mesh).intersect_aabb(&local) {
+                visit(part, triangle as usize, self.corners(placement, triangle));
             }
         }
     }
@@ -144,36 +152,41 @@ impl SpatialIndex {
         origin: Vec3,
         direction: Vec3,
         range: f32,
-        counts: impl Fn(PartId) -> bool,
+        filter: impl Fn(PartId) -> bool,
     ) -> Option<RayHit> {
-        self.cast_ray_among(origin, direction, range, counts, |_, _| true)
+        self.cast_ray_among(origin, direction, range, filter, |_, _| true)
     }
 
-    /// The same, among some of the parts' triangles only.
+    /// Like [`Self::cast_ray`], but meets only the triangles that pass `triangle_filter` too.
     pub fn cast_ray_among(
         &self,
         origin: Vec3,
         direction: Vec3,
         range: f32,
-        counts: impl Fn(PartId) -> bool,
-        triangle_counts: impl Fn(PartId, usize) -> bool,
+        filter: impl Fn(PartId) -> bool,
+        triangle_filter: impl Fn(PartId, usize) -> bool,
     ) -> Option<RayHit> {
         let ray = Ray::new(origin, direction);
+        // `range` shrinks to the nearest hit so far, so the last triangle that is hit is the nearest.
+        let nearest_triangle = Cell::new(0);
         let on_part = |part: u32, range| {
-            let placed = &self.parts[part as usize];
-            let (mesh, local) = (&self.meshes[placed.mesh], local_ray(placed, &ray));
-            self.mesh_tree(placed.mesh).cast_ray(&local, range, |triangle, range| {
-                ray_on_triangle(&local, mesh.corners(triangle as usize)).filter(|&distance| {
-                    distance <= range && triangle_counts(part as usize, triangle as usize)
-                })
-            })
+            let placement = &self.parts[part as usize];
+            let (mesh, local) = (&self.meshes[placement.mesh], local_ray(placement, &ray));
+            let (triangle, distance) =
+                self.mesh_tree(placement.mesh).cast_ray(&local, range, |triangle, range| {
+                    ray_on_triangle(&local, mesh.corners(triangle as usize)).filter(|&distance| {
+                        distance <= range && triangle_filter(part as usize, triangle as usize)
+                    })
+                })?;
+            nearest_triangle.set(triangle);
+            Some(distance)
         };
-        let (part, _) = self.part_tree.cast_ray(&ray, range, |part, range| {
-            counts(part as usize).then(|| on_part(part, range)).flatten().map(|(_, t)| t)
-        })?;
-        let (triangle, distance) = on_part(part, range)?;
-        let placed = &self.parts[part as usize];
-        let [a, b, c] = self.corners(placed, triangle);
+        let (part, distance) = self
+            .part_tree
+            .cast_ray(&ray, range, |part, range| filter(part as usize).then(|| on_part(part, range))?)?;
+        let triangle = nearest_triangle.get();
+        let placement = &self.parts[part as usize];
+        let [a, b, c] = self.corners(placement, triangle);
         let normal = (b - a).cross(c - a).normalize_or(-direction);
         let is_behind = normal.dot(direction) > 0.0;
         Some(RayHit {
@@ -182,13 +195,14 @@ impl SpatialIndex {
             distance,
             point: ray.point_at(distance),
             normal: if is_behind { -normal } else { normal },
-            is_back: is_behind != (placed.transform.matrix3.determinant() < 0.0),
+            is_back: is_behind != (placement.transform.matrix3.determinant() < 0.0),
         })
     }
 
-    pub fn is_clear(&self, from: Vec3, to: Vec3, counts: impl Fn(PartId) -> bool) -> bool {
+    /// Whether nothing lies between two points.
+    pub fn is_clear(&self, from: Vec3, to: Vec3, filter: impl Fn(PartId) -> bool) -> bool {
         let (direction, length) = (to - from).normalize_and_length();
-        length == 0.0 || self.cast_ray(from, direction, length, counts).is_none()
+        length == 0.0 || self.cast_ray(from, direction, length, filter).is_none()
     }
 
     /// How far a ball can go along a unit `direction`, up to `range`.
@@ -198,7 +212,7 @@ impl SpatialIndex {
         direction: Vec3,
         range: f32,
         radius: f32,
-        counts: impl Fn(PartId) -> bool,
+        filter: impl Fn(PartId) -> bool,
     ) -> f32 {
         let crossed = |ray: Ray, margin: Vec3| {
             move |bounds: Aabb| bounds.add_half_extents(margin).intersects_local_ray(&ray, range)
@@ -207,15 +221,15 @@ impl SpatialIndex {
         let (ball, start) = (Ball::new(radius), Pose::from_translation(from));
         let near_path = crossed(ray, Vec3::splat(radius));
         let mut free = range;
-        for part in self.part_tree.leaves(|node| near_path(node.aabb())).filter(|&part| counts(part as usize))
+        for part in self.part_tree.leaves(|node| near_path(node.aabb())).filter(|&part| filter(part as usize))
         {
-            let placed = &self.parts[part as usize];
+            let placement = &self.parts[part as usize];
             let near_path = crossed(
-                local_ray(placed, &ray),
-                transformed_half_extents(&placed.inverse.matrix3, Vec3::splat(radius)),
+                local_ray(placement, &ray),
+                transformed_half_extents(&placement.inverse.matrix3, Vec3::splat(radius)),
             );
-            for triangle in self.mesh_tree(placed.mesh).leaves(|node| near_path(node.aabb())) {
-                let shape = Triangle::from(self.corners(placed, triangle));
+            for triangle in self.mesh_tree(placement.mesh).leaves(|node| near_path(node.aabb())) {
+                let shape = Triangle::from(self.corners(placement, triangle));
                 let options = ShapeCastOptions {
                     max_time_of_impact: free,
                     stop_at_penetration: false,
@@ -235,22 +249,22 @@ impl SpatialIndex {
         &self,
         point: Vec3,
         range: f32,
-        counts: impl Fn(PartId) -> bool,
+        filter: impl Fn(PartId) -> bool,
     ) -> Option<(PartId, f32)> {
-        self.nearest_triangle(point, range, counts).map(|(part, _, distance)| (part, distance))
+        self.nearest_triangle(point, range, filter).map(|(part, _, distance)| (part, distance))
     }
 
-    /// The same, with the part's triangle between the two.
+    /// The nearest triangle within `range` of a point: its part, its index in that part's mesh, and its distance.
     pub fn nearest_triangle(
         &self,
         point: Vec3,
         range: f32,
-        counts: impl Fn(PartId) -> bool,
+        filter: impl Fn(PartId) -> bool,
     ) -> Option<(PartId, usize, f32)> {
         let mut best: Option<(PartId, usize, f32)> = None;
-        self.each_in(
+        self.visit_triangles(
             &Aabb::from_half_extents(point, Vec3::splat(range)),
-            counts,
+            filter,
             |part, triangle, corners| {
                 let distance = Triangle::from(corners).distance_to_local_point(point, true);
                 if distance < best.map_or(range, |(.., nearest)| nearest) {
@@ -261,8 +275,8 @@ impl SpatialIndex {
         best
     }
 
-    fn corners(&self, placed: &Placed, triangle: u32) -> [Vec3; 3] {
-        self.meshes[placed.mesh].corners_at(triangle as usize, &placed.transform)
+    fn corners(&self, placement: &PartPlacement, triangle: u32) -> [Vec3; 3] {
+        self.meshes[placement.mesh].corners_at(triangle as usize, &placement.transform)
     }
 
     fn mesh_tree(&self, mesh: usize) -> &Bvh {
@@ -275,8 +289,8 @@ impl SpatialIndex {
 }
 
 /// The direction is left unnormalised, so that distances along it stay in metres.
-fn local_ray(placed: &Placed, ray: &Ray) -> Ray {
-    Ray::new(placed.inverse.transform_point3(ray.origin), placed.inverse.transform_vector3(ray.dir))
+fn local_ray(placement: &PartPlacement, ray: &Ray) -> Ray {
+    Ray::new(placement.inverse.transform_point3(ray.origin), placement.inverse.transform_vector3(ray.dir))
 }
 
 /// Möller and Trumbore's test, a little generous so that no ray slips between two neighbours.

@@ -2,19 +2,25 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::ops::Deref;
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
 use crate::math::Aabb;
 
 /// Names one element of a model, and is the same each time that the file is read.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct ElementId(pub String);
 
-/// Property sets by name, each holding values by name.
-pub type Properties = BTreeMap<String, BTreeMap<String, serde_json::Value>>;
+/// Values by name.
+pub type PropertySet = BTreeMap<String, serde_json::Value>;
 
+/// An element's property sets, by name. Clones share them, since one node may become a million elements.
+#[derive(Clone, Debug, Default)]
+pub struct Properties(Option<Arc<BTreeMap<String, PropertySet>>>);
+
+/// One thing in a model, fixed or not. Every part belongs to exactly one.
 #[derive(Clone)]
 pub struct Element {
     pub id: ElementId,
@@ -27,6 +33,16 @@ pub struct Element {
     /// As authored. `None` if it has no geometry.
     pub bounds: Option<Aabb>,
     pub properties: Properties,
+    pub guessed: Guessed,
+}
+
+/// Which facts about an element were worked out, because neither its file nor the user stated them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct Guessed {
+    pub id: bool,
+    pub class: bool,
+    pub storey: bool,
+    pub role: bool,
 }
 
 /// How an element behaves in a walkthrough.
@@ -38,11 +54,46 @@ pub enum Role {
     Door,
 }
 
+/// One level of a building.
 #[derive(Clone, Debug)]
 pub struct Storey {
     pub name: String,
     /// The height of its floor.
     pub elevation: f32,
+}
+
+impl Element {
+    /// The class of what can be moved, where no more is known of it.
+    pub const FURNITURE: &str = "Furniture";
+}
+
+impl Storey {
+    /// For a storey that its file does not name. The lowest is number 1.
+    pub fn numbered(number: usize, elevation: f32) -> Self {
+        Self { name: format!("Level {number}"), elevation }
+    }
+}
+
+impl Deref for Properties {
+    type Target = BTreeMap<String, PropertySet>;
+
+    fn deref(&self) -> &Self::Target {
+        static NONE: BTreeMap<String, PropertySet> = BTreeMap::new();
+        self.0.as_deref().unwrap_or(&NONE)
+    }
+}
+
+impl FromIterator<(String, PropertySet)> for Properties {
+    fn from_iter<I: IntoIterator<Item = (String, PropertySet)>>(sets: I) -> Self {
+        let sets = BTreeMap::from_iter(sets);
+        Self((!sets.is_empty()).then(|| Arc::new(sets)))
+    }
+}
+
+impl Serialize for Properties {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        (**self).serialize(serializer)
+    }
 }
 
 impl fmt::Display for ElementId {

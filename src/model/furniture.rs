@@ -1,15 +1,13 @@
 //! Makes models of single pieces of furniture, and puts one model's shapes into another.
 
-use std::sync::Arc;
-
 use glam::Affine3A;
 use rustc_hash::FxHashMap;
 
 use super::prepared::PreparedModel;
-use super::{Lamp, Model, Object, ObjectId, ObjectKind, Part, PartId};
+use super::{Element, Guessed, Lamp, Model, Object, ObjectId, ObjectKind, Part, Properties};
 use crate::math::{Pose, affine, bounds_of, union};
 
-/// Gives each number that it is asked about a new one, counting from zero.
+/// Picks some items out of a list, and gives them new indices in the order in which they are asked for.
 #[derive(Default)]
 struct Renumbering {
     new: FxHashMap<usize, usize>,
@@ -17,6 +15,7 @@ struct Renumbering {
 }
 
 impl Renumbering {
+    /// The new index of an item, which is picked if it was not already.
     fn of(&mut self, old: usize) -> usize {
         *self.new.entry(old).or_insert_with(|| {
             self.old.push(old);
@@ -24,6 +23,7 @@ impl Renumbering {
         })
     }
 
+    /// The picked items, in their new order.
     fn pick<T: Clone>(&self, from: &[T]) -> Vec<T> {
         self.old.iter().map(|&old| from[old].clone()).collect()
     }
@@ -34,11 +34,13 @@ impl Model {
     /// in a large building than in a small one.
     pub fn of_object(&self, id: ObjectId) -> Self {
         let object = &self.objects[id];
-        let [mut meshes, mut materials, mut images, mut nodes] = [(); 4].map(|()| Renumbering::default());
+        let [mut meshes, mut materials, mut images, mut nodes, mut elements] =
+            [(); 5].map(|()| Renumbering::default());
         let parts = object.parts.iter().map(|&part| &self.parts[part]).map(|part| Part {
             mesh: meshes.of(part.mesh),
             material: materials.of(part.material),
             node: nodes.of(part.node),
+            element: elements.of(part.element),
             owner: Some(0),
             ..*part
         });
@@ -54,6 +56,11 @@ impl Model {
             images: images.pick(&self.images),
             image_files: images.old.iter().map(|&image| self.image_files.get(image)?.clone()).collect(),
             node_names: nodes.pick(&self.node_names),
+            elements: elements
+                .pick(&self.elements)
+                .into_iter()
+                .map(|element| Element { storey: None, ..element })
+                .collect(),
             objects: vec![Object { parts: (0..parts.len()).collect(), ..object.clone() }],
             lamps: lamps.map(|lamp| Lamp { owner: Some(0), ..*lamp }).collect(),
             bounds: union(parts.iter().map(|part| part.bounds)),
@@ -75,19 +82,18 @@ impl Model {
         let to_object = Affine3A::from_translation(-self.bounds.center().with_y(self.bounds.mins.y));
         let mut furniture = Self::empty();
         let parts = furniture.take_shapes_of(&mut self);
-        let kind = ObjectKind::Movable { floats: false };
-        furniture.add(name.into(), kind, Pose::IDENTITY, &to_object, parts, self.lamps);
+        furniture.add_movable(name.into(), Element::FURNITURE, Pose::IDENTITY, &to_object, parts, self.lamps);
         Self { bounds: furniture.objects[0].bounds, ..furniture }
     }
 
-    /// Takes a model's meshes, materials and images. Returns its parts, numbered as they now are.
+    /// Takes a model's meshes, materials and images. Returns its parts, numbered as they now are, for [`Self::add_movable`].
     pub fn take_shapes_of(&mut self, model: &mut Self) -> Vec<Part> {
         let (meshes, materials, nodes) = (self.meshes.len(), self.materials.len(), self.node_names.len());
         for texture in model.materials.iter_mut().flat_map(|material| material.textures.iter_mut().flatten())
         {
             texture.image += self.images.len();
         }
-        model.meshes.iter_mut().for_each(|mesh| Arc::make_mut(mesh).material += materials);
+
         self.image_files.resize(self.images.len(), None);
         self.image_files.append(&mut model.image_files);
         self.images.append(&mut model.images);
@@ -103,41 +109,52 @@ impl Model {
         renumbered.collect()
     }
 
-    /// `to_object` takes the parts and lamps to the new object's frame.
-    pub fn add(
+    /// Adds a movable object, which is an element too. `name` is its id, so no other element may have it.
+    /// `to_object` takes the parts and lamps to the object's frame, and `pose` places that in the model.
+    pub fn add_movable(
         &mut self,
         name: String,
-        kind: ObjectKind,
-        home: Pose,
+        class: &str,
+        pose: Pose,
         to_object: &Affine3A,
         parts: Vec<Part>,
         lamps: Vec<Lamp>,
-    ) -> ObjectId {
-        let (object, first, to_world) = (self.objects.len(), self.parts.len(), affine(&home) * *to_object);
-        let around =
+    ) {
+        let (owner, element, first_part) = (Some(self.objects.len()), self.elements.len(), self.parts.len());
+        let to_model = affine(&pose) * *to_object;
+        let bounds_at =
             |part: &Part, to: Affine3A| bounds_of(self.meshes[part.mesh].points(&(to * part.transform)));
-        let bounds = union(parts.iter().map(|part| around(part, *to_object)));
+        let own_bounds = union(parts.iter().map(|part| bounds_at(part, *to_object)));
         for part in parts {
-            let (transform, bounds) = (to_world * part.transform, around(&part, to_world));
+            let (transform, bounds) = (to_model * part.transform, bounds_at(&part, to_model));
             self.triangles += self.meshes[part.mesh].triangles.len() as u64;
-            self.parts.push(Part { transform, bounds, owner: Some(object), ..part });
+            self.parts.push(Part { transform, bounds, owner, element, ..part });
         }
         self.lamps.extend(lamps.into_iter().map(|lamp| Lamp {
-            position: to_world.transform_point3(lamp.position),
-            direction: to_world.transform_vector3(lamp.direction).normalize_or(lamp.direction),
-            owner: Some(object),
+            position: to_model.transform_point3(lamp.position),
+            direction: to_model.transform_vector3(lamp.direction).normalize_or(lamp.direction),
+            owner,
             ..lamp
         }));
-        let parts: Vec<PartId> = (first..self.parts.len()).collect();
+        let kind = ObjectKind::Movable { floats: false };
+        self.elements.push(Element {
+            id: name.as_str().into(),
+            name: name.as_str().into(),
+            class: class.into(),
+            storey: Some(self.storey_at(pose.translation.y)),
+            role: kind.role(),
+            bounds: self.parts[first_part..].iter().map(|part| part.bounds).reduce(|a, b| union([a, b])),
+            properties: Properties::default(),
+            guessed: Guessed::default(),
+        });
         self.objects.push(Object {
             id: name.as_str().into(),
             name,
             kind,
             is_dynamic: false,
-            authored_pose: home,
-            parts,
-            bounds,
+            authored_pose: pose,
+            parts: (first_part..self.parts.len()).collect(),
+            bounds: own_bounds,
         });
-        object
     }
 }

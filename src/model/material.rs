@@ -2,8 +2,10 @@
 
 use glam::{Affine2, Vec3, Vec4};
 
+/// A texture's pixels.
 pub type Image = image::RgbaImage;
 
+/// A surface in the metallic-roughness model. Colours are linear, and each factor multiplies its texture.
 #[derive(Clone, Debug)]
 pub struct Material {
     pub name: String,
@@ -16,7 +18,7 @@ pub struct Material {
     pub alpha: AlphaMode,
     pub double_sided: bool,
     pub unlit: bool,
-    /// Indexed by [`Slot`].
+    /// Indexed by [`TextureSlot`].
     pub textures: [Option<TextureBinding>; TextureSlot::ALL.len()],
 }
 
@@ -58,10 +60,15 @@ impl Default for Material {
     }
 }
 
+/// What the base colour's alpha does.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum AlphaMode {
     Opaque,
-    Mask { cutoff: f32 },
+    /// The surface has holes where alpha is below `cutoff`, as leaves and lattices do.
+    Mask {
+        cutoff: f32,
+    },
+    /// The surface is see-through, as glass is.
     Blend,
 }
 
@@ -84,21 +91,27 @@ impl TextureSlot {
     }
 }
 
+/// An image, and how a material lays it on a mesh.
 #[derive(Clone, Copy, Debug)]
 pub struct TextureBinding {
+    /// An index into the model's images.
     pub image: usize,
     pub sampling: Sampling,
     pub second_uv_set: bool,
+    /// Applied to the texture coordinates.
     pub transform: Affine2,
 }
 
+/// A texture's sampler state.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Sampling {
+    /// Along each axis of the texture.
     pub wrap: [Wrap; 2],
     /// Magnified texels stay square.
     pub nearest: bool,
 }
 
+/// What a texture shows beyond its edges.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Wrap {
     #[default]

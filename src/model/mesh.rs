@@ -9,8 +9,9 @@ use rustc_hash::FxHashMap;
 use crate::math::{Aabb, bounds_of};
 
 /// Vertices closer than this share of the mesh's size are one.
-const WELD: f32 = 2e-6;
+const WELD_TOLERANCE: f32 = 2e-6;
 
+/// An indexed triangle list, in its own frame. Parts place it, and give it a material.
 #[derive(Clone)]
 pub struct Mesh {
     pub positions: Vec<Vec3>,
@@ -19,11 +20,9 @@ pub struct Mesh {
     /// In the order of their triangles.
     pub islands: Vec<Island>,
     pub bounds: Aabb,
-    /// The one that the file gives it. A part may have another.
-    pub material: usize,
 }
 
-/// Triangles that hang together.
+/// A connected component of a mesh: a run of its triangles that are joined at their corners.
 #[derive(Clone, PartialEq)]
 pub struct Island {
     pub triangles: Range<usize>,
@@ -38,19 +37,69 @@ pub struct Island {
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub struct VertexAttributes {
+    /// Signed and normalized. The fourth component is padding.
     pub normal: [i16; 4],
+    /// One for each set of texture coordinates.
     pub uv: [Vec2; 2],
     /// Linear.
     pub colour: [u16; 4],
 }
 
 impl VertexAttributes {
+    /// White, with no texture coordinates, and no normal yet.
+    pub const PLAIN: Self = Self { normal: [0; 4], uv: [Vec2::ZERO; 2], colour: [u16::MAX; 4] };
+
+    /// `normal` may have any length.
+    pub fn set_normal(&mut self, normal: Vec3) {
+        let scaled = normal.normalize_or(Vec3::Y).extend(0.0) * f32::from(i16::MAX);
+        self.normal = scaled.round().to_array().map(|component| component as i16);
+    }
+
     pub fn unit_normal(&self) -> Vec3 {
-        Vec3::from_slice(&self.normal.map(f32::from)) / 32767.0
+        Vec3::from_slice(&self.normal.map(f32::from)) / f32::from(i16::MAX)
     }
 }
 
 impl Mesh {
+    /// Its islands are left to be found.
+    pub fn new(positions: Vec<Vec3>, attributes: Vec<VertexAttributes>, triangles: Vec<[u32; 3]>) -> Self {
+        let bounds = bounds_of(positions.iter().copied());
+        Self { positions, attributes, triangles, islands: Vec::new(), bounds }
+    }
+
+    /// Gives each triangle its own three vertices, with its own normal. The islands are dropped.
+    pub fn with_flat_normals(self) -> Self {
+        let (mut positions, mut attributes) = (Vec::new(), Vec::new());
+        for (i, triangle) in self.triangles.iter().enumerate() {
+            let [a, b, c] = self.corners(i);
+            let mut flat = VertexAttributes::PLAIN;
+            flat.set_normal((b - a).cross(c - a));
+            positions.extend([a, b, c]);
+            attributes.extend(
+                triangle.map(|vertex| VertexAttributes {
+                    normal: flat.normal,
+                    ..self.attributes[vertex as usize]
+                }),
+            );
+        }
+        let triangles = (0..self.triangles.len() as u32).map(|i| [3 * i, 3 * i + 1, 3 * i + 2]).collect();
+        Self::new(positions, attributes, triangles)
+    }
+
+    /// Keeps only the vertices that a triangle uses, in the order of their first use. The islands are dropped.
+    pub fn without_unused_vertices(mut self) -> Self {
+        let mut renumbered = vec![None; self.positions.len()];
+        let (mut positions, mut attributes) = (Vec::new(), Vec::new());
+        for vertex in self.triangles.as_flattened_mut() {
+            *vertex = *renumbered[*vertex as usize].get_or_insert_with(|| {
+                positions.push(self.positions[*vertex as usize]);
+                attributes.push(self.attributes[*vertex as usize]);
+                positions.len() as u32 - 1
+            });
+        }
+        Self::new(positions, attributes, self.triangles)
+    }
+
     pub fn corners(&self, triangle: usize) -> [Vec3; 3] {
         self.triangles[triangle].map(|vertex| self.positions[vertex as usize])
     }
@@ -67,16 +116,18 @@ impl Mesh {
     /// For each vertex, the first that is in the same place.
     pub fn welded(&self) -> Vec<u32> {
         let bounds = bounds_of(self.positions.iter().copied());
-        let cell = (bounds.extents().max_element() * WELD).max(f32::MIN_POSITIVE);
+        let cell = (bounds.extents().max_element() * WELD_TOLERANCE).max(f32::MIN_POSITIVE);
         let mut first: FxHashMap<IVec3, u32> = FxHashMap::default();
         let cells = self.positions.iter().map(|&point| ((point - bounds.mins) / cell).round().as_ivec3());
         (0..).zip(cells).map(|(vertex, cell)| *first.entry(cell).or_insert(vertex)).collect()
     }
 
+    /// The index of the island that a triangle is in.
     pub fn island_of(&self, triangle: usize) -> usize {
-        self.islands.partition_point(|piece| piece.triangles.end <= triangle)
+        self.islands.partition_point(|island| island.triangles.end <= triangle)
     }
 
+    /// Its vertices, transformed.
     pub fn points<'a>(&'a self, transform: &'a Affine3A) -> impl Iterator<Item = Vec3> + 'a {
         self.positions.iter().map(|&point| transform.transform_point3(point))
     }

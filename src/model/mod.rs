@@ -3,8 +3,10 @@
 //! Everything is in metres with Y up, relative to [`Model::origin`], so that `f32` stays exact
 //! however far from its own origin the file lies.
 
+pub mod authored;
 mod element;
 mod furniture;
+mod lamp;
 mod material;
 mod mesh;
 pub mod prepared;
@@ -14,17 +16,25 @@ use std::sync::{Arc, OnceLock};
 use anyhow::{Result, ensure};
 use glam::{Affine3A, DVec3, Vec3};
 
-pub use self::element::{Element, ElementId, Role, Storey};
+pub use self::element::{Element, ElementId, Guessed, Properties, Role, Storey};
+pub use self::lamp::{Lamp, SpotCone};
 pub use self::material::{AlphaMode, Image, Material, Sampling, TextureBinding, TextureSlot, Wrap};
 pub use self::mesh::{Island, Mesh, VertexAttributes};
 use self::prepared::PreparedModel;
 use crate::math::{Aabb, BoundingVolume, Pose, affine, bounds_of, horizontal};
 
 /// In metres. Further out, `f32` is too coarse to take a step in.
-const FURTHEST_VISIT: f32 = 10_000.0;
+const MAX_VISIT_DISTANCE: f32 = 10_000.0;
 
+/// In metres. Feet this far below a storey's floor, as on the stair up to it, count as being in it.
+const STOREY_MARGIN: f32 = 0.9;
+
+/// An index into [`Model::parts`].
 pub type PartId = usize;
+/// An index into [`Model::objects`].
 pub type ObjectId = usize;
+
+/// A building or a piece of furniture: what its file says, with the gaps filled in.
 
 #[derive(Clone)]
 pub struct Model {
@@ -37,23 +47,26 @@ pub struct Model {
     /// The PNG or JPEG file of each image that has one. Empty unless the importer was asked to keep them.
     pub image_files: Vec<Option<Arc<[u8]>>>,
     pub parts: Vec<Part>,
-    /// By [`Part::node`].
+    /// The names of the file's nodes, indexed by [`Part::node`].
     pub node_names: Vec<Arc<str>>,
     pub objects: Vec<Object>,
     pub lamps: Vec<Lamp>,
     pub cameras: Vec<AuthoredCamera>,
-    /// Otherwise lamps are always on.
+    /// The lamps are off in daylight. Otherwise they are always on.
     pub lamps_wait_for_dusk: bool,
     pub bounds: Aabb,
     /// Round the building alone, without its sky or open ground.
     pub building_bounds: Aabb,
+    /// It was found to have rooms. A fully marked model is not examined, so this is false for it.
     pub is_building: bool,
     /// As authored, with every instance counted.
     pub triangles: u64,
+    /// Where a visit begins.
     pub start: Standpoint,
-    /// Of the first view from there, at a desk.
+    /// How far the first view at a desk looks up, in radians.
     pub start_pitch: f32,
     pub units: Units,
+    /// In the order of the file's nodes.
     pub elements: Vec<Element>,
     /// Lowest first. A model that can be visited has at least one.
     pub storeys: Vec<Storey>,
@@ -62,7 +75,7 @@ pub struct Model {
     /// What was assumed, and why.
     pub assumptions: Vec<String>,
     pub warnings: Vec<String>,
-    /// Empty until it is asked for. Meshes and parts must not change after that.
+    /// What drawing and lighting derive from the meshes. Empty until it is asked for. Meshes and parts must not change after that.
     pub prepared: OnceLock<Arc<PreparedModel>>,
 }
 
@@ -71,8 +84,10 @@ pub struct Model {
 pub struct Part {
     pub mesh: usize,
     pub material: usize,
-    /// Which of the default scene's nodes placed it.
+    /// The node of the file that placed it.
     pub node: usize,
+    /// An index into [`Model::elements`].
+    pub element: usize,
     /// As authored.
     pub transform: Affine3A,
     pub bounds: Aabb,
@@ -80,27 +95,6 @@ pub struct Part {
     pub owner: Option<ObjectId>,
     /// It is a picture of the sky, which stops neither people nor light.
     pub is_backdrop: bool,
-}
-
-/// A point or spot light, as authored.
-#[derive(Clone, Copy, Debug)]
-pub struct Lamp {
-    pub position: Vec3,
-    pub direction: Vec3,
-    pub candela: Vec3,
-    pub range: f32,
-
-    pub cone: Option<SpotCone>,
-    pub owner: Option<ObjectId>,
-}
-
-/// A spot light's beam, by the cosines of angles from its axis.
-#[derive(Clone, Copy, Debug)]
-pub struct SpotCone {
-    /// Outside this it is dark.
-    pub cos_outer: f32,
-    /// Inside this it is at full strength.
-    pub cos_inner: f32,
 }
 
 /// A camera in the file.
@@ -113,7 +107,7 @@ pub struct AuthoredCamera {
 /// Parts that move together.
 #[derive(Clone)]
 pub struct Object {
-    /// Of the element that it is.
+    /// The id of the element that it is.
     pub id: ElementId,
     /// Unique in the model, and the same on every run.
     pub name: String,
@@ -127,9 +121,12 @@ pub struct Object {
     pub bounds: Aabb,
 }
 
+/// How an object moves.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum ObjectKind {
+    /// It can be picked up.
     Movable {
+        /// It stays where it is let go, and does not fall.
         floats: bool,
     },
     Door(DoorLeaf),
@@ -162,10 +159,13 @@ pub struct Units {
 }
 
 impl Units {
-    pub const GLTF: Self = Self { metres_per_unit: 1.0, z_up: false };
+    /// Our own, and the first guess at a file's.
+    pub const METRES_Y_UP: Self = Self { metres_per_unit: 1.0, z_up: false };
+    /// Each unit that has a name, with its length in metres.
     pub const NAMED: [(&str, f64); 5] =
         [("m", 1.0), ("cm", 0.01), ("mm", 0.001), ("in", 0.0254), ("ft", 0.3048)];
 
+    /// `None` for a scale that is no named unit.
     pub fn name(&self) -> Option<&'static str> {
         Self::NAMED.iter().find(|(_, metres)| *metres == self.metres_per_unit).map(|(name, _)| *name)
     }
@@ -183,7 +183,6 @@ impl Model {
             parts: Vec::new(),
             node_names: Vec::new(),
             cameras: Vec::new(),
-
             objects: Vec::new(),
             lamps: Vec::new(),
             lamps_wait_for_dusk: false,
@@ -193,9 +192,9 @@ impl Model {
             triangles: 0,
             start: Standpoint::default(),
             start_pitch: 0.0,
-            units: Units::GLTF,
+            units: Units::METRES_Y_UP,
             elements: Vec::new(),
-            storeys: vec![Storey { name: "Level 1".into(), elevation: 0.0 }],
+            storeys: vec![Storey::numbered(1, 0.0)],
             rooms_bounds: bounds,
             assumptions: Vec::new(),
             warnings: Vec::new(),
@@ -203,6 +202,7 @@ impl Model {
         }
     }
 
+    /// The first call does the work, which can take seconds.
     pub fn prepared(&self) -> &Arc<PreparedModel> {
         self.prepared.get_or_init(|| PreparedModel::new(self, &[]).into())
     }
@@ -210,11 +210,12 @@ impl Model {
     /// Takes a point in scene coordinates, from the user, to ours.
     pub fn to_local(&self, point: DVec3) -> Result<Vec3> {
         let local = (point - self.origin).as_vec3();
-        let is_near = local.is_finite() && self.bounds.loosened(FURTHEST_VISIT).contains_local_point(local);
+        let is_near =
+            local.is_finite() && self.bounds.loosened(MAX_VISIT_DISTANCE).contains_local_point(local);
         ensure!(
             is_near,
             "{point} is more than {} km from the scene, whose middle is at {:.1}",
-            FURTHEST_VISIT / 1000.0,
+            MAX_VISIT_DISTANCE / 1000.0,
             self.to_scene(self.bounds.center())
         );
         Ok(local)
@@ -245,7 +246,7 @@ impl Model {
 
     /// The storey that someone with their feet at this height is in.
     pub fn storey_at(&self, height: f32) -> usize {
-        self.storeys.iter().rposition(|storey| storey.elevation < height + 0.9).unwrap_or(0)
+        self.storeys.iter().rposition(|storey| storey.elevation < height + STOREY_MARGIN).unwrap_or(0)
     }
 
     /// What the user should be told on opening it.
@@ -258,6 +259,16 @@ impl Model {
 
     pub fn object_named(&self, name: &str) -> Option<ObjectId> {
         self.objects.iter().position(|object| object.name == name)
+    }
+}
+
+impl ObjectKind {
+    pub fn role(self) -> Role {
+        match self {
+            Self::Movable { .. } => Role::Movable,
+            Self::Door(_) => Role::Door,
+            Self::Overhead => Role::Fixed,
+        }
     }
 }
 

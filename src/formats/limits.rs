@@ -1,0 +1,27 @@
+//! Sizes that no real building comes near. Each is checked before the memory is taken.
+
+/// One file, or all that is unpacked from a zip file.
+pub const FILE_BYTES: u64 = 2 << 30;
+/// All buffers together, unpacked.
+pub const BUFFER_BYTES: u64 = 4 << 30;
+/// In one accessor, and in all meshes together.
+pub const VERTICES: usize = 60_000_000;
+pub const INDICES: usize = 3 * VERTICES;
+/// With every instance counted.
+pub const TRIANGLES: u64 = 200_000_000;
+/// Placed copies of meshes.
+pub const PARTS: usize = 2_000_000;
+/// In pixels.
+pub const IMAGE_SIDE: u32 = 16_384;
+/// All images together, decoded.
+pub const IMAGE_BYTES: u64 = 4 << 30;
+
+/// Vertices that several meshes share count once for each, since each reads them.
+pub const VERTICES_READ: u64 = 1_000_000_000;
+pub const NODES: usize = 2_000_000;
+/// Of nodes within nodes.
+pub const DEPTH: usize = 10_000;
+/// Objects in the JSON. Each takes hundreds of bytes once parsed, however short it is.
+pub const JSON_ITEMS: usize = 6_000_000;
+/// Elements of an accessor that has no data but zeros.
+pub const BLANK_ELEMENTS: usize = 1_000_000;

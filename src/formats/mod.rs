@@ -1,0 +1,51 @@
+//! Reads a file's bytes into an [`AuthoredModel`]: what the file says, checked, and with nothing guessed.
+//!
+//! Each format has a folder. The files beside them serve every format.
+
+mod archive;
+mod foreign;
+mod gltf;
+mod images;
+pub mod limits;
+mod progress;
+mod resources;
+
+use std::path::Path;
+
+use anyhow::Result;
+
+use self::archive::Archive;
+pub use self::foreign::conversion_advice;
+pub use self::gltf::OUR_EXPORT;
+pub use self::progress::Progress;
+use self::resources::{FileSource, Resources};
+pub use self::resources::{ModelFolder, read_file};
+use crate::model::authored::AuthoredModel;
+
+/// The file name extensions of the formats that are read, loose or in a zip file.
+const EXTENSIONS: [&str; 2] = ["glb", "gltf"];
+
+/// What every format's reader is told.
+pub struct ReadOptions<'a> {
+    /// Whether to fill in [`AuthoredModel::image_files`].
+    pub keeps_image_files: bool,
+    /// A reader takes it as far as [`Progress::FILE_READ`].
+    pub progress: &'a Progress,
+}
+
+/// Whether a file's extension is that of a model, or of a zip file that may hold one.
+pub fn is_model(path: &Path) -> bool {
+    let mut known = EXTENSIONS.iter().chain(&["zip"]);
+    path.extension().is_some_and(|extension| known.any(|known| extension.eq_ignore_ascii_case(known)))
+}
+
+/// Reads a model, or a zip file with a model in it. The files that a loose model names are looked for in `folder`.
+pub fn read(bytes: &[u8], folder: Option<&ModelFolder>, options: &ReadOptions) -> Result<AuthoredModel> {
+    if !Archive::recognises(bytes) {
+        return gltf::read(bytes, Resources(folder.map(|folder| folder as &dyn FileSource)), options);
+    }
+    let archive = Archive::open(bytes, &EXTENSIONS)?;
+    let mut authored = gltf::read(&archive.unpack_model()?, Resources(Some(&archive)), options)?;
+    authored.warnings.splice(..0, archive.warning());
+    Ok(authored)
+}

@@ -1,0 +1,171 @@
+//! Works out what a file leaves unsaid: its unit and up axis, its backdrop, its doors and furniture, its storeys and
+//! elements, and where a visit starts. `docs/models.md` gives the rules.
+//!
+//! It knows no file format, and does not guess at what the file or the user has stated.
+
+mod backdrop;
+mod classes;
+mod doors;
+mod element_ids;
+mod elements;
+mod evidence;
+mod furniture;
+mod gloss;
+mod hierarchy;
+mod islands;
+mod names;
+mod objects;
+mod placed_islands;
+mod placement;
+mod split;
+mod start;
+mod storeys;
+#[cfg(test)]
+mod tests;
+mod units;
+mod upright_box;
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use glam::DVec3;
+use rayon::prelude::*;
+
+use self::backdrop::Surroundings;
+use self::classes::Class;
+use self::evidence::Evidence;
+use self::placement::SceneGraph;
+use crate::model::authored::AuthoredModel;
+use crate::model::{AlphaMode, Model, Standpoint, Storey, Units};
+use crate::spatial_index::SpatialIndex;
+
+/// What the user or the program knows of a model. It outranks the file.
+#[derive(Clone, Copy, Default)]
+pub struct Overrides<'a> {
+    pub metres_per_unit: Option<f64>,
+    pub z_up: Option<bool>,
+    /// Points, in scene coordinates, on things that are to be movable.
+    pub movable_points: &'a [DVec3],
+    /// The model is in metres, marks all that moves, and needs no mending.
+    pub is_fully_marked: bool,
+    /// A fully marked model with no start is furniture, and has no storeys.
+    pub start: Option<Standpoint>,
+}
+
+/// Makes a whole model of what a file says. `progress` is told the share that is done, and can end it by failing.
+pub fn complete(
+    authored: AuthoredModel,
+    overrides: Overrides,
+    progress: &dyn Fn(f32) -> Result<()>,
+) -> Result<(Model, SpatialIndex)> {
+    let AuthoredModel { nodes, mut meshes, instances, materials, images, image_files, warnings, .. } =
+        authored;
+    let overrides = Overrides {
+        metres_per_unit: overrides.metres_per_unit.or(authored.metres_per_unit),
+        z_up: overrides.z_up.or(authored.z_up),
+        ..overrides
+    };
+    let mesh_offsets = meshes.par_iter_mut().map(placement::recentre).collect();
+    meshes.par_iter_mut().for_each(islands::find);
+    let mut model = Model {
+        triangles: instances.iter().map(|instance| meshes[instance.mesh].triangles.len() as u64).sum(),
+        meshes: meshes.into_iter().map(Arc::new).collect(),
+        node_names: nodes.iter().map(|node| node.name.clone()).collect(),
+        is_building: !authored.storeys.is_empty(),
+        materials,
+        images,
+        image_files,
+        warnings,
+        ..Model::empty()
+    };
+    let named_classes = names::classes_of(&nodes);
+    let mut graph = SceneGraph { nodes, instances, mesh_offsets };
+    place_parts(&mut model, &mut graph, &named_classes, overrides)?;
+    progress(0.5)?;
+
+    let mut spatial = SpatialIndex::new(&model);
+    let traits = hierarchy::traits_of(&model, &graph.nodes, &named_classes, overrides.is_fully_marked);
+    let objects = objects::find(&mut model, &spatial, &graph, &traits, overrides);
+    spatial.sync_with(&model);
+    model.lamps = graph.lamps(&model, &authored.lamps, &objects.object_of_node);
+    model.cameras = graph.cameras(&model, authored.cameras);
+    progress(0.8)?;
+
+    if !overrides.is_fully_marked {
+        model.start = start::choose(&model, &spatial);
+        model.start_pitch = start::pitch(&model, &spatial);
+    }
+    model.start = overrides.start.unwrap_or(model.start);
+    let is_visited = !overrides.is_fully_marked || overrides.start.is_some();
+    if is_visited {
+        storeys::find(&mut model, &spatial);
+    }
+    if !authored.storeys.is_empty() {
+        let elevation =
+            |stated: f32| (f64::from(stated) * model.units.metres_per_unit - model.origin.y) as f32;
+        let stated = authored
+            .storeys
+            .into_iter()
+            .map(|storey| Storey { elevation: elevation(storey.elevation), ..storey });
+        model.storeys = stated.collect();
+    }
+    elements::find(&mut model, &graph.nodes, &traits, &objects.sources, is_visited);
+    // After the start is chosen, which counts the materials in view, and should not count these twice.
+    if model.is_building && !authored.has_true_gloss && !overrides.is_fully_marked {
+        gloss::make_walls_matt(&mut model, &spatial);
+    }
+    progress(1.0)?;
+    Ok((model, spatial))
+}
+
+/// Makes the model's parts, in metres with Y up, and takes the graph to scene coordinates too.
+fn place_parts(
+    model: &mut Model,
+    graph: &mut SceneGraph,
+    named_classes: &[Option<Class>],
+    overrides: Overrides,
+) -> Result<()> {
+    model.units = Units {
+        metres_per_unit: overrides.metres_per_unit.unwrap_or(1.0),
+        z_up: overrides.z_up == Some(true),
+    };
+    let is_examined = !overrides.is_fully_marked && !graph.instances.is_empty();
+    let mut surroundings = None;
+    if is_examined {
+        // The parts are placed in the file's own units first, to be measured.
+        graph.place_parts(model)?;
+        surroundings = Some(measure_units(model, named_classes, overrides));
+    }
+    if !is_examined || model.units != Units::METRES_Y_UP {
+        graph.convert_from(model.units);
+        graph.place_parts(model)?;
+    }
+    placement::check_extent(model)?;
+    islands::turn_solids_outwards(model);
+    model.building_bounds = model.bounds;
+    if let Some(surroundings) = surroundings.filter(|_| model.is_building) {
+        surroundings.set_aside(model, named_classes);
+        doors::separate_welded_leaves(model);
+    }
+    // A thing that is no building is shown as its file says. In a building, every face shows from both sides.
+    for material in model.materials.iter_mut().filter(|material| material.alpha != AlphaMode::Blend) {
+        material.double_sided |= model.is_building;
+    }
+    Ok(())
+}
+
+/// Sets the model's units, and whether it is a building. Returns what was left out of the measuring.
+fn measure_units(model: &mut Model, named_classes: &[Option<Class>], overrides: Overrides) -> Surroundings {
+    let spatial = SpatialIndex::new(model);
+    let surroundings = Surroundings::of(model, named_classes);
+    let stops_rays = |part| !surroundings.sky.contains(&part);
+    let is_in_building = |part| surroundings.is_in_building(part);
+    let evidence =
+        Evidence::gather(model, &spatial, surroundings.building_bounds, is_in_building, &stops_rays);
+    let guess = units::guess(&evidence, -model.origin, overrides);
+    model.units = guess.units;
+    model.is_building |= guess.is_building;
+    model.assumptions.extend(guess.assumptions);
+    model.warnings.extend(guess.warning);
+    surroundings
+}

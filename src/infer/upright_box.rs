@@ -1,0 +1,49 @@
+//! Bounding boxes that are turned about the vertical to fit a wall, a door or a sofa.
+
+use glam::Vec3;
+
+use crate::math::{Aabb, bounds_of, horizontal};
+use crate::model::{Model, PartId};
+
+/// An oriented bounding box that stands upright.
+pub struct UprightBox {
+    /// The horizontal axis that lies in its largest upright face.
+    pub across: Vec3,
+    /// The normal of that face.
+    pub through: Vec3,
+    /// Along `across`, Y and `through`.
+    pub bounds: Aabb,
+}
+
+impl UprightBox {
+    /// Takes its axes from the largest upright triangle.
+    pub fn around(triangles: impl Iterator<Item = [Vec3; 3]> + Clone) -> Self {
+        let normals = triangles.clone().map(|[a, b, c]| horizontal((b - a).cross(c - a)));
+        let largest = normals.max_by(|a, b| a.length_squared().total_cmp(&b.length_squared()));
+        let through = largest.unwrap_or_default().normalize_or(Vec3::Z);
+        let axes = Self { across: Vec3::Y.cross(through), through, bounds: Aabb::new_invalid() };
+        Self { bounds: axes.measure(triangles), ..axes }
+    }
+
+    pub fn around_parts(model: &Model, parts: &[PartId]) -> Self {
+        Self::around(parts.iter().map(|&part| &model.parts[part]).flat_map(|part| {
+            let mesh = &model.meshes[part.mesh];
+            (0..mesh.triangles.len()).map(|i| mesh.corners_at(i, &part.transform))
+        }))
+    }
+
+    /// The bounds of other triangles, along this box's axes.
+    pub fn measure(&self, triangles: impl Iterator<Item = [Vec3; 3]>) -> Aabb {
+        bounds_of(
+            triangles
+                .flatten()
+                .map(|point| Vec3::new(point.dot(self.across), point.y, point.dot(self.through))),
+        )
+    }
+
+    /// The middle of the bottom face.
+    pub fn foot(&self) -> Vec3 {
+        let centre = self.bounds.center();
+        self.across * centre.x + Vec3::Y * self.bounds.mins.y + self.through * centre.z
+    }
+}

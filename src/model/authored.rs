@@ -1,0 +1,109 @@
+//! A model as its file states it: what a format's reader makes, and what inference completes into a [`Model`].
+//!
+//! Lengths are in the file's own unit, and its own axis is up. `None` and empty lists mean that the file does not say.
+//! Every index must be in range, and every position and transform finite.
+//!
+//! [`Model`]: super::Model
+
+use std::sync::Arc;
+
+use glam::{DAffine3, Vec3};
+
+use super::element::{ElementId, Properties, Storey};
+use super::lamp::SpotCone;
+use super::material::{Image, Material};
+use super::mesh::Mesh;
+
+/// All that one file says.
+#[derive(Default)]
+pub struct AuthoredModel {
+    /// Parents come before their children.
+    pub nodes: Vec<AuthoredNode>,
+    /// None is empty. Their islands are not yet found.
+    pub meshes: Vec<Mesh>,
+    pub instances: Vec<MeshInstance>,
+    pub materials: Vec<Material>,
+    /// `None` where an image is unused or could not be read.
+    pub images: Vec<Option<Arc<Image>>>,
+    /// The PNG or JPEG file of each image that has one. Empty unless the reader was asked to keep them.
+    pub image_files: Vec<Option<Arc<[u8]>>>,
+    pub lamps: Vec<AuthoredLamp>,
+    pub cameras: Vec<CameraNode>,
+    /// Lowest first. A model that states storeys is a building.
+    pub storeys: Vec<Storey>,
+    pub metres_per_unit: Option<f64>,
+    pub z_up: Option<bool>,
+    /// Its materials are as glossy as they are meant to be, and need no mending.
+    pub has_true_gloss: bool,
+    pub warnings: Vec<String>,
+}
+
+/// A node of the file's scene graph.
+#[derive(Clone, Default)]
+pub struct AuthoredNode {
+    /// What to call it. For a node with no name the reader makes one up.
+    pub name: Arc<str>,
+    /// The name is the file's own.
+    pub is_named: bool,
+    /// The name of what it is a copy of, such as its mesh or its product type.
+    pub type_name: Option<Arc<str>>,
+    pub parent: Option<usize>,
+    /// It only wraps another node, which may therefore go by its name and properties.
+    pub has_one_child: bool,
+    /// To the file's world, and not to its parent.
+    pub transform: DAffine3,
+    pub marks: Marks,
+    pub properties: Properties,
+    /// Set where the file says that this node, with all under it, is one element.
+    pub element: Option<Box<AuthoredElement>>,
+}
+
+/// What a file that has elements of its own, as BIM files do, says of one. It need have no geometry.
+#[derive(Clone)]
+pub struct AuthoredElement {
+    pub id: ElementId,
+    pub class: Arc<str>,
+    /// An index into [`AuthoredModel::storeys`].
+    pub storey: Option<usize>,
+}
+
+/// What a file says of how a node, with all under it, behaves.
+#[derive(Clone, Copy, Default)]
+pub struct Marks {
+    pub movable: Option<bool>,
+    /// It is movable, and stays where it is let go.
+    pub floats: Option<bool>,
+    /// It is a door leaf, hinged at the node's origin.
+    pub door: Option<bool>,
+    /// It is a canopy, which gives way to an eye above it.
+    pub overhead: Option<bool>,
+}
+
+impl Marks {
+    /// Whether they make the node an object, of any kind.
+    pub fn make_it_move(self) -> bool {
+        [self.door, self.overhead, self.movable.or(self.floats)].contains(&Some(true))
+    }
+}
+
+/// One mesh, drawn at one node in one material.
+#[derive(Clone, Copy)]
+pub struct MeshInstance {
+    pub node: usize,
+    pub mesh: usize,
+    pub material: usize,
+}
+
+/// A point or spot light at a node, shining along that node's -Z.
+pub struct AuthoredLamp {
+    pub node: usize,
+    pub candela: Vec3,
+    pub range: Option<f32>,
+    pub cone: Option<SpotCone>,
+}
+
+/// A camera at a node, looking along that node's -Z.
+pub struct CameraNode {
+    pub node: usize,
+    pub name: String,
+}
