@@ -6,11 +6,12 @@
 use glam::Vec3;
 use rayon::prelude::*;
 
-use crate::model::{AlphaMode, Material, Model, Part};
+use crate::model::{AlphaMode, Material, Model, Part, PartId};
 use crate::spatial_index::SpatialIndex;
 
 /// A smoother surface than this reflects like a mirror.
 const MIRROR_ROUGHNESS: f32 = 0.04;
+const MIN_METALLIC: f32 = 0.5;
 const PAINT_ROUGHNESS: f32 = 0.8;
 /// A part is judged at this many points, spread by area over at most this many of its triangles.
 const SAMPLES: usize = 24;
@@ -46,14 +47,14 @@ pub fn make_walls_matt(model: &mut Model, spatial: &SpatialIndex) {
 
 fn is_cad_gloss(material: &Material) -> bool {
     let is_plain = material.slots_used() == 0 && material.alpha != AlphaMode::Blend && !material.unlit;
-    is_plain && material.roughness < MIRROR_ROUGHNESS && material.metallic < 0.5
+    is_plain && material.roughness < MIRROR_ROUGHNESS && material.metallic < MIN_METALLIC
 }
 
 /// Whether much of a part is level and seen from above.
 fn is_floor(model: &Model, spatial: &SpatialIndex, part: &Part) -> bool {
     const OFF_SURFACE: f32 = 0.002;
     let clearance = |from: Vec3, direction: Vec3| {
-        let is_fixed = |other: usize| model.parts[other].owner.is_none();
+        let is_fixed = |other: PartId| model.parts[other].owner.is_none();
         spatial
             .cast_ray(from + direction * OFF_SURFACE, direction, f32::MAX, is_fixed)
             .map(|hit| hit.distance)

@@ -16,6 +16,14 @@ const LINES: usize = 56;
 const REACH: Vec3 = Vec3::new(40.0, 1000.0, 40.0);
 const MIN_HEADROOM: f32 = 1.9;
 
+/// A square grid of plumb lines over a region of a model.
+#[derive(Clone, Copy)]
+struct PlumbGrid<'a> {
+    model: &'a Model,
+    spatial: &'a SpatialIndex,
+    region: Aabb,
+}
+
 /// The indoor floors that one grid of plumb lines met.
 struct FloorSurvey {
     points: Vec<Vec3>,
@@ -30,14 +38,18 @@ pub fn find(model: &mut Model, spatial: &SpatialIndex) {
         .building_bounds
         .intersection(&Aabb::from_half_extents(start, REACH))
         .unwrap_or(model.building_bounds);
-    let Some(coarse) = FloorSurvey::of(model, spatial, &site) else {
+    // A grid over the site finds where the rooms are, and a finer one over those measures them.
+    let coarse = PlumbGrid { model, spatial, region: site };
+    let survey = coarse.outermost_floors().and_then(|outline| {
+        PlumbGrid { region: outline.rooms_within(&site), ..coarse }
+            .all_floors()
+            .or_else(|| coarse.all_floors())
+    });
+    let Some(survey) = survey else {
         model.storeys = vec![Storey::numbered(1, start.y.clamp(site.mins.y, site.maxs.y))];
         model.rooms_bounds = site;
         return;
     };
-    // Again, more finely, where the rooms turned out to be. If they fill the site, the lines would be the same.
-    let rooms = coarse.rooms_within(&site);
-    let survey = (rooms != site).then(|| FloorSurvey::of(model, spatial, &rooms)).flatten().unwrap_or(coarse);
     let elevations = survey.elevations();
     model.rooms_bounds = with_walls_and_roof(model, &survey.rooms_within(&site), &site, elevations[0]);
     model.storeys = elevations
@@ -47,17 +59,39 @@ pub fn find(model: &mut Model, spatial: &SpatialIndex) {
         .collect();
 }
 
-impl FloorSurvey {
+impl PlumbGrid<'_> {
     /// `None` if no line meets an indoor floor.
-    fn of(model: &Model, spatial: &SpatialIndex, region: &Aabb) -> Option<Self> {
-        let spacing = region.extents().with_y(0.0) / LINES as f32;
-        let points = (0..LINES * LINES).into_par_iter().flat_map_iter(|i| {
-            let line = region.mins + spacing * (Vec3::new((i % LINES) as f32, 0.0, (i / LINES) as f32) + 0.5);
-            indoor_floors_below(model, spatial, line.with_y(region.maxs.y + 1.0))
-        });
-        Some(Self { points: points.collect(), spacing }).filter(|survey| !survey.points.is_empty())
+    fn all_floors(self) -> Option<FloorSurvey> {
+        let points =
+            (0..LINES * LINES).into_par_iter().flat_map_iter(|i| self.floors_at(i % LINES, i / LINES));
+        self.survey(points.collect())
     }
 
+    /// The first and last floor along each row. They spread as far as all the floors do, and the lines between them,
+    /// which cost the most, need not be cast.
+    fn outermost_floors(self) -> Option<FloorSurvey> {
+        let points = (0..LINES).into_par_iter().flat_map_iter(|row| {
+            let mut floors = (0..LINES).filter_map(move |column| self.floors_at(column, row).next());
+            floors.next().into_iter().chain(floors.next_back())
+        });
+        self.survey(points.collect())
+    }
+
+    fn survey(self, points: Vec<Vec3>) -> Option<FloorSurvey> {
+        (!points.is_empty()).then(|| FloorSurvey { points, spacing: self.spacing() })
+    }
+
+    fn spacing(self) -> Vec3 {
+        self.region.extents().with_y(0.0) / LINES as f32
+    }
+
+    fn floors_at(self, column: usize, row: usize) -> impl Iterator<Item = Vec3> {
+        let line = self.region.mins + self.spacing() * (Vec3::new(column as f32, 0.0, row as f32) + 0.5);
+        indoor_floors_below(self.model, self.spatial, line.with_y(self.region.maxs.y + 1.0))
+    }
+}
+
+impl FloorSurvey {
     /// The part of the site that has rooms, from its bottom to its top.
     fn rooms_within(&self, site: &Aabb) -> Aabb {
         const WALL_ALLOWANCE: Vec3 = Vec3::new(0.7, 0.0, 0.7);

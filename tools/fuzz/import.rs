@@ -2,26 +2,36 @@
 #![no_main]
 #![allow(dead_code, unused_imports, reason = "the rest of roomwalk uses them")]
 
+#[path = "../../src/bvh.rs"]
+mod bvh;
+#[path = "../../src/formats/mod.rs"]
+mod formats;
 #[path = "../../src/guard.rs"]
 mod guard;
 #[path = "../../src/import/mod.rs"]
 mod import;
+#[path = "../../src/infer/mod.rs"]
+mod infer;
 #[path = "../../src/math.rs"]
 mod math;
-#[path = "../../src/scene/mod.rs"]
-mod scene;
-#[path = "../../src/space.rs"]
-mod space;
-#[path = "../../src/tree.rs"]
-mod tree;
+#[path = "../../src/model/mod.rs"]
+mod model;
+#[path = "../../src/spatial_index.rs"]
+mod spatial_index;
+
+use std::collections::HashSet;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     // The guard puts its hook before the fuzzer's, so only a panic that it would not catch is a crash.
-    guard::quietly(|| ());
-    if let Ok(imported) = import::from_bytes(bytes, None, &import::Options::default()) {
-        let scene = imported.scene;
-        assert!(scene.start.feet.is_finite() && scene.bounds.extents().is_finite());
-        assert!(scene.objects.iter().all(|object| object.home.is_finite() && !object.parts.is_empty()));
-        assert_eq!(scene.prepared().shapes.len(), scene.meshes.len());
+    guard::catch_panic(|| ());
+    if let Ok(import::Imported { model, .. }) = import::from_bytes(bytes, None, &Default::default()) {
+        assert!(model.start.feet.is_finite() && model.bounds.extents().is_finite());
+        assert!(
+            model.objects.iter().all(|object| object.authored_pose.is_finite() && !object.parts.is_empty())
+        );
+        assert!(model.parts.iter().all(|part| model.elements[part.element].bounds.is_some()));
+        let ids: HashSet<_> = model.elements.iter().map(|element| &element.id).collect();
+        assert_eq!(ids.len(), model.elements.len());
+        assert_eq!(model.prepared().meshes.len(), model.meshes.len());
     }
 });
