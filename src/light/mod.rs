@@ -159,8 +159,10 @@ impl Lighting {
         frame.fade = (frame.fade + fade_step).min(1.0);
         let is_first = frame.solution.is_none();
         if let Some(next) = self.next_solution.take_if(|_| frame.fade == 1.0) {
-            // A chart that the last solution lacked would fade in from black.
-            let can_fade = frame.solution.as_ref().is_some_and(|last| last.has_the_layout_of(&next));
+            // A part that the last solution had no light for would fade in from black.
+            let last = frame.solution.as_ref();
+            let can_fade =
+                last.is_some_and(|last| last.has_the_layout_of(&next) && last.lit_parts == next.lit_parts);
             (frame.solution, frame.fade) = (Some(next), if can_fade { fade_step.min(1.0) } else { 1.0 });
         }
         if let Some(solution) = &frame.solution {
