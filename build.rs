@@ -1,11 +1,14 @@
 //! Compiles the WGSL in `shaders/` to SPIR-V with naga, so that nobody needs a Vulkan SDK.
 //!
-//! WGSL has no includes or specialisation here, so a program is a list of files and a variant is
-//! some constants put before them. The result is `$OUT_DIR/shaders.rs`.
+//! WGSL has no includes or specialisation here, so a program is a list of files. Before them come the constants of
+//! `src/shader_constants.rs`, and those that choose a variant. The result is `$OUT_DIR/shaders.rs`.
+
+#[path = "src/shader_constants.rs"]
+mod shader_constants;
 
 use std::collections::BTreeMap;
 use std::error::Error;
-use std::fmt::Write;
+use std::fmt::{Debug, Display, Write};
 use std::path::PathBuf;
 use std::{env, fs};
 
@@ -16,50 +19,75 @@ use naga::valid::{Capabilities, ValidationFlags, Validator};
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 /// Structs that Rust fills. Their sizes are checked against Rust's when the crate compiles.
-const SHARED_STRUCTS: [&str; 4] = ["Frame", "Material", "Layer", "Sheet"];
+const SHARED_STRUCTS: [&str; 4] = ["FrameUniforms", "MaterialUniforms", "OverlayUniforms", "AtlasChart"];
 
 fn main() -> Result<()> {
     println!("cargo::rerun-if-changed=shaders");
     let mut out = Output::default();
-    let surface_variants = [false, true]
-        .into_iter()
-        .flat_map(|blends| (0..4).map(move |maps| format!("const MAPS = {maps}; const BLENDS = {blends};")));
-    let either = |name: &str| [false, true].map(|value| format!("const {name} = {value};"));
-    let mesh = |last| ["frame", "mesh", last];
+    let surface = ["frame", "tone_mapping", "mesh", "brdf", "lightmap", "reflection", "shadow", "surface"];
+    let tiers = |is_transparent: bool| {
+        (0..shader_constants::TEXTURE_TIERS)
+            .map(move |tier| format!("const TEXTURE_TIER = {tier}; const IS_TRANSPARENT = {is_transparent};"))
+    };
+    let (depth, depth_discard) = (["frame", "mesh", "depth"], ["frame", "mesh", "depth_discard"]);
 
-    out.program("SURFACE", &["frame", "mesh", "lightmap", "reflection", "sun", "surface"], surface_variants)?;
-    out.program("DEPTH", &mesh("depth"), either("FROM_SUN"))?;
-    out.program("CUT_OUT", &mesh("cut_out"), either("FROM_SUN"))?;
-    out.program("SKY", &["frame", "everywhere", "sky"], [String::new()])?;
-    out.program("VEIL", &["frame", "everywhere", "veil"], [String::new()])?;
-    out.program("HIDDEN_AREA", &["frame", "hidden_area"], [String::new()])?;
-    out.program("OVERLAY", &["frame", "overlay"], either("IN_WORLD"))?;
+    out.program("SHADOW", &depth, ["const FROM_SUN = true;"])?;
+    out.program("SHADOW_DISCARD", &depth_discard, ["const FROM_SUN = true;"])?;
+    out.program("HIDDEN_AREA", &["frame", "hidden_area"], [""])?;
+    out.program("DEPTH", &depth, ["const FROM_SUN = false;"])?;
+    out.program("DEPTH_DISCARD", &depth_discard, ["const FROM_SUN = false;"])?;
+    out.program("OPAQUE", &surface, tiers(false))?;
+    out.program("SKY", &["frame", "tone_mapping", "fullscreen", "sky"], [""])?;
+    out.program("TRANSPARENT", &surface, tiers(true))?;
+    out.program("WORLD_OVERLAY", &["frame", "overlay"], ["const IN_WORLD = true;"])?;
+    out.program("SCREEN_OVERLAY", &["frame", "overlay"], ["const IN_WORLD = false;"])?;
+    out.program("COMFORT_FADE", &["frame", "fullscreen", "comfort_fade"], [""])?;
 
-    for (name, size) in &out.sizes {
-        writeln!(out.code, "pub const {}_BYTES: usize = {size};", name.to_uppercase())?;
+    for (name, size) in &out.struct_sizes {
+        writeln!(out.code, "pub const {}_BYTES: usize = {size};", upper_snake_case(name))?;
     }
     Ok(fs::write(PathBuf::from(env::var("OUT_DIR")?).join("shaders.rs"), out.code)?)
 }
 
+fn upper_snake_case(camel_case: &str) -> String {
+    let letters = camel_case.char_indices().flat_map(|(i, letter)| {
+        (i > 0 && letter.is_uppercase()).then_some('_').into_iter().chain(letter.to_uppercase())
+    });
+    letters.collect()
+}
+
+/// The shared constants as WGSL. An array becomes a vector.
+fn shared_constants() -> String {
+    let declaration = |(name, value): &(&str, &dyn Debug)| {
+        let value = format!("{value:?}");
+        match value.strip_prefix('[').and_then(|list| list.strip_suffix(']')) {
+            Some(list) => format!("const {name} = vec{}({list});\n", list.split(',').count()),
+            None => format!("const {name} = {value};\n"),
+        }
+    };
+    shader_constants::ALL.iter().map(declaration).collect()
+}
+
+/// The Rust that has been generated so far.
 #[derive(Default)]
 struct Output {
     code: String,
-    sizes: BTreeMap<String, u32>,
+    struct_sizes: BTreeMap<String, u32>,
 }
 
 impl Output {
+    /// Declares a static with one `Program` for each of `variants`, which are lines of WGSL.
     fn program(
         &mut self,
         name: &str,
         files: &[&str],
-        variants: impl IntoIterator<Item = String>,
+        variants: impl IntoIterator<Item: Display>,
     ) -> Result<()> {
         let read = |file| fs::read_to_string(format!("shaders/{file}.wgsl"));
-        let body = files.iter().map(read).collect::<std::io::Result<String>>()?;
+        let body = shared_constants() + &files.iter().map(read).collect::<std::io::Result<String>>()?;
         writeln!(self.code, "pub static {name}: &[Program] = &[")?;
-        for constants in variants {
-            self.variant(&format!("{constants}\n{body}"))
-                .inspect_err(|error| eprintln!("{name}: {error}"))?;
+        for variant in variants {
+            self.variant(&format!("{variant}\n{body}")).inspect_err(|error| eprintln!("{name}: {error}"))?;
         }
         Ok(writeln!(self.code, "];")?)
     }
@@ -71,7 +99,7 @@ impl Output {
             .map_err(|error| error.emit_to_string(source))?;
         for (_, ty) in module.types.iter() {
             if let Some(name) = ty.name.clone().filter(|name| SHARED_STRUCTS.contains(&name.as_str())) {
-                self.sizes.insert(name, ty.inner.size(module.to_ctx()));
+                self.struct_sizes.insert(name, ty.inner.size(module.to_ctx()));
             }
         }
         // The default flags would flip Y; our projections do that themselves.

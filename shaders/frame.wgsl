@@ -1,93 +1,63 @@
-// What every pass knows about the frame. Mirrors `render/frame.rs`.
+// What every pass knows about the frame. `render/frame_uniforms.rs` fills it in.
 
+// A reflection probe, and the box that its room is taken to be. All are in the frame of `to_wall_frame`.
 struct Probe {
     position: vec3f,
-    level: f32,
-    low: vec3f,
-    high: vec3f,
+    mean_luminance: f32,
+    box_min: vec3f,
+    box_max: vec3f,
 }
 
-struct Frame {
-    clip_from_world: array<mat4x4f, 2>,
+struct FrameUniforms {
+    clip_from_world: array<mat4x4f, MAX_VIEWS>,
     // Takes (clip x, clip y, 1) to a direction in the world.
-    ray_from_clip: array<mat3x3f, 2>,
-    eye: array<vec4f, 2>,
-    // The tangents to the left, bottom, right and top.
-    edges: array<vec4f, 2>,
-    // The near cascade, then the far one.
-    shadow_from_world: array<mat4x4f, 2>,
-    shadow_texel_m: vec2f,
+    ray_from_clip: array<mat3x3f, MAX_VIEWS>,
+    eye: array<vec4f, MAX_VIEWS>,
+    // The tangents of the angles to the left, bottom, right and top edges.
+    fov_tangents: array<vec4f, MAX_VIEWS>,
+    shadow_from_world: array<mat4x4f, SHADOW_CASCADES>,
+    // For each cascade.
+    shadow_texel_metres: vec2f,
     exposure: f32,
-    // 0 where the target takes radiance as it is.
-    tone_maps: f32,
+    // 1, or 0 where the target takes radiance as it is.
+    is_tone_mapped: f32,
     to_sun: vec3f,
     cloud_cover: f32,
-    sun: vec3f,
-    fade: f32,
+    sun_irradiance: vec3f,
+    comfort_fade: f32,
     zenith: vec3f,
     vignette: f32,
     horizon: vec3f,
     sky_exposure: f32,
     ground: vec3f,
-    shadow_texel: f32,
+    star_brightness: f32,
     cloud: vec3f,
-    // Set in every word while the solution is for another sun.
-    forced_bits: u32,
-    ahead: vec3f,
-    // How far the newest light has faded in over the last, and the first over the stand-in.
-    light_fade: f32,
-    stand_in: vec3f,
-    solved: f32,
-    balance: vec4f,
+    // Set in every texel's metadata. It is MAY_SEE_SUN while the lightmap is for another sun.
+    forced_metadata: u32,
+    // Where the head looks.
+    forward: vec3f,
+    // From 0 to 1: how far the newest lightmap has faded in over the one before.
+    lightmap_blend: f32,
+    // The light on whatever has no lightmap.
+    ambient: vec3f,
+    // From 0 to 1: how far the first lightmap has faded in over `ambient`.
+    lightmap_weight: f32,
+    white_balance: vec4f,
+    // The size of a texel, in texture coordinates.
     atlas_texel: vec2f,
     reflection_texel: vec2f,
-    wall_turn: vec2f,
-    newest: i32,
-    stars: f32,
-    // The corners of the box that the building is drawn within.
-    kept: array<vec4f, 2>,
-    probes: array<Probe, 63>,
+    // The cosine and sine of the angle between the world's axes and the building's walls.
+    wall_direction: vec2f,
+    newest_light_layer: i32,
+    // 1 or 0. With none, the box holds everything.
+    has_section_box: f32,
+    section_box_min: vec4f,
+    section_box_max: vec4f,
+    probes: array<Probe, MAX_PROBES>,
 }
 
-@group(0) @binding(0) var<uniform> frame: Frame;
+@group(0) @binding(0) var<uniform> frame: FrameUniforms;
 
-fn is_kept(world: vec3f) -> bool {
-    return all(world >= frame.kept[0].xyz) && all(world <= frame.kept[1].xyz);
+fn is_in_section_box(world: vec3f) -> bool {
+    return all(world >= frame.section_box_min.xyz) && all(world <= frame.section_box_max.xyz);
 }
-
-fn luminance(colour: vec3f) -> f32 {
-    return dot(colour, vec3f(0.2126, 0.7152, 0.0722));
-}
-
-// An eye adapts to each part of a view as well as to the whole. This holds back what is strongly lit,
-// such as the garden beyond a window, and leaves the contrast of its own colours alone.
-fn exposure_under(light: vec3f) -> vec3f {
-    let held = inverseSqrt(1.0 + 0.5 * frame.exposure * luminance(light));
-    let balance = mix(vec3f(1.0), frame.balance.rgb, saturate(1.8 * held - 0.3));
-    var gain = 1.3 * frame.exposure * held * sqrt(held);
-    let level = luminance(light);
-    var most = 4.5;
-    // The dollhouse shows all rooms at once, so it lifts the dark ones and holds the sunny ones further.
-    if frame.kept[1].y < 1e30 {
-        gain *= clamp(inverseSqrt(1.4 * frame.exposure * level + 1e-6), 1.0, 14.0);
-        most = 1.9;
-    }
-    gain *= most * inverseSqrt(most * most + gain * gain * level * level);
-    return select(vec3f(1.0), balance * gain, frame.tone_maps > 0.0);
-}
-
-// Khronos's PBR Neutral tone mapper: below the shoulder, a fabric keeps the colour it was given.
-fn displayed(exposed: vec3f) -> vec3f {
-    const SHOULDER = 0.76;
-    const DESATURATION = 0.15;
-    var colour = exposed;
-    let least = min(colour.r, min(colour.g, colour.b));
-    colour -= select(0.04, least - 6.25 * least * least, least < 0.08);
-    let peak = max(SHOULDER, max(colour.r, max(colour.g, colour.b)));
-    let room = 1.0 - SHOULDER;
-    let new_peak = 1.0 - room * room / (peak + room - SHOULDER);
-    let whitening = 1.0 - 1.0 / (DESATURATION * (peak - new_peak) + 1.0);
-    let mapped = mix(colour * (new_peak / peak), vec3f(new_peak), whitening);
-    return select(exposed, mapped, frame.tone_maps > 0.0);
-}
-

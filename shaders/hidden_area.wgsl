@@ -3,8 +3,8 @@
 @vertex
 fn vertex(@builtin(view_index) view: u32, @location(0) corner: vec3f) -> @builtin(position) vec4f {
     // Its z is the eye that it belongs to. In the other, the triangle shrinks to nothing.
-    let edges = frame.edges[view];
-    let clip = (2.0 * corner.xy - edges.xy - edges.zw) / (edges.zw - edges.xy) * vec2f(1.0, -1.0);
+    let fov = frame.fov_tangents[view];
+    let clip = (2.0 * corner.xy - fov.xy - fov.zw) / (fov.zw - fov.xy) * vec2f(1.0, -1.0);
     return vec4f(select(vec2f(0.0), clip, u32(corner.z) == view), 1.0, 1.0);
 }
 

@@ -1,12 +1,8 @@
-// What the passes that draw meshes share. Mirrors `render/materials.rs` and `render/draws.rs`.
+// What the passes that draw meshes share. `render/resources/materials.rs` fills in the material, and
+// `render/vertex_layout.rs` describes the vertices.
 
-const BASE_COLOUR = 0;
-const NORMAL = 1;
-const METALLIC_ROUGHNESS = 2;
-const EMISSIVE = 3;
-const OCCLUSION = 4;
-
-struct Material {
+// glTF's metallic-roughness material.
+struct MaterialUniforms {
     base_colour: vec4f,
     emissive: vec3f,
     alpha_cutoff: f32,
@@ -15,24 +11,25 @@ struct Material {
     normal_scale: f32,
     occlusion_strength: f32,
     // Two rows of a transform for each texture. The first row's w picks the UV set.
-    uv_rows: array<vec4f, 10>,
-    unlit: f32,
+    uv_rows: array<vec4f, 2 * TEXTURE_SLOTS>,
+    // 1 or 0.
+    is_unlit: f32,
 }
 
-@group(1) @binding(0) var<uniform> material: Material;
+@group(1) @binding(0) var<uniform> material: MaterialUniforms;
 @group(1) @binding(1) var base_colour_map: texture_2d<f32>;
 @group(1) @binding(2) var base_colour_sampler: sampler;
 
-// The rows of a part's transform.
-struct Placement {
+// The rows of the affine transform from a mesh to the world.
+struct InstanceTransform {
     @location(1) x: vec4f,
     @location(2) y: vec4f,
     @location(3) z: vec4f,
 }
 
-fn placed(placement: Placement, position: vec3f) -> vec4f {
+fn to_world(transform: InstanceTransform, position: vec3f) -> vec4f {
     let point = vec4f(position, 1.0);
-    return vec4f(dot(placement.x, point), dot(placement.y, point), dot(placement.z, point), 1.0);
+    return vec4f(dot(transform.x, point), dot(transform.y, point), dot(transform.z, point), 1.0);
 }
 
 fn texture_uv(slot: i32, uv_sets: vec4f) -> vec2f {

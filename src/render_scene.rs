@@ -7,13 +7,13 @@ use glam::{Affine3A, Vec2, Vec3};
 
 use crate::light::FrameLight;
 use crate::math::{Aabb, Pose, smoothstep};
-use crate::model::PartId;
-use crate::model::{Image, Model, ObjectId, ObjectKind};
+use crate::model::{Image, Model, ObjectId, ObjectKind, PartId};
 use crate::scene::Scene;
 
-/// In metres.
+/// How far the eye rises into something overhead before that has faded away, in metres.
 const OVERHEAD_FADE: f32 = 0.6;
 
+/// Everything that one frame shows. It holds handles, so it is cheap to make afresh for each frame.
 pub struct RenderScene {
     /// The building comes first.
     pub models: Vec<PosedModel>,
@@ -21,7 +21,7 @@ pub struct RenderScene {
     /// Drawn in order, over the models.
     pub overlays: Vec<Overlay>,
     pub comfort_fade: ComfortFade,
-    /// In the dollhouse, the box outside which the building is not drawn.
+    /// The box outside which the building and its furniture are not drawn.
     pub section_box: Option<Aabb>,
     /// Where shadows are sharpest, if that is not round the eye.
     pub shadow_focus: Option<Vec3>,
@@ -47,19 +47,20 @@ impl RenderScene {
         }
     }
 
-    /// A scene as authored, with nobody in it.
+    /// One model, as authored.
     #[cfg(test)]
-    pub fn of(scene: &Arc<Model>, eye: Vec3, light: FrameLight) -> Self {
+    pub fn of(model: &Arc<Model>, eye: Vec3, light: FrameLight) -> Self {
         Self::new(
-            vec![PosedModel::new(scene, eye, |object| Some(scene.objects[object].authored_pose))],
+            vec![PosedModel::new(model, eye, |object| Some(model.objects[object].authored_pose))],
             light,
         )
     }
 }
 
+/// One placement of a model. Any number may share a model, which is then uploaded once and drawn instanced.
 pub struct PosedModel {
     pub model: Arc<Model>,
-    /// One for each of the scene's objects.
+    /// One for each of the model's objects.
     pub objects: Vec<ObjectState>,
     /// Where its parts begin in the numbering of the [`Scene`] that is lit. `None` for what is no part of that scene,
     /// such as a person's figure: that has no lightmap, and the section box does not cut it.
@@ -71,22 +72,22 @@ pub struct PosedModel {
 
 impl PosedModel {
     /// What is overhead thins away as the eye rises into it. An object with no pose is not drawn.
-    pub fn new(scene: &Arc<Model>, eye: Vec3, pose_of: impl Fn(ObjectId) -> Option<Pose>) -> Self {
-        let overhead = scene.objects.iter().filter(|object| object.kind == ObjectKind::Overhead);
+    pub fn new(model: &Arc<Model>, eye: Vec3, pose_of: impl Fn(ObjectId) -> Option<Pose>) -> Self {
+        let overhead = model.objects.iter().filter(|object| object.kind == ObjectKind::Overhead);
         let underside = overhead
             .map(|object| object.bounds.transform_by(&object.authored_pose).mins.y)
             .fold(f32::MAX, f32::min);
-        let thinned = 1.0 - smoothstep((eye.y - underside) / OVERHEAD_FADE);
-        let shown = scene.objects.iter().enumerate().map(|(i, object)| match pose_of(i) {
+        let overhead_opacity = 1.0 - smoothstep((eye.y - underside) / OVERHEAD_FADE);
+        let states = model.objects.iter().enumerate().map(|(i, object)| match pose_of(i) {
             Some(pose) if object.kind == ObjectKind::Overhead => {
-                ObjectState { opacity: thinned, ..ObjectState::at(pose) }
+                ObjectState { opacity: overhead_opacity, ..ObjectState::at(pose) }
             }
             Some(pose) => ObjectState::at(pose),
             None => ObjectState { opacity: 0.0, ..ObjectState::at(object.authored_pose) },
         });
         Self {
-            model: scene.clone(),
-            objects: shown.collect(),
+            model: model.clone(),
+            objects: states.collect(),
             first_scene_part: Some(0),
             casts_shadows: true,
             scale: 1.0,
@@ -103,10 +104,11 @@ impl PosedModel {
     }
 }
 
+/// Where an object is, and how it is drawn.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct ObjectState {
     pub pose: Pose,
-    /// From 0 to 1.
+    /// How strongly it glows, from 0 to 1.
     pub highlight: f32,
     /// From 0, not drawn, to 1.
     pub opacity: f32,
@@ -121,8 +123,28 @@ impl ObjectState {
 /// What darkens a headset's view, each from 0 to 1.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct ComfortFade {
+    /// Of the whole view, to black.
     pub fade: f32,
+    /// Of its edges.
     pub vignette: f32,
+}
+
+/// An axis-aligned rectangle, by its least and greatest corners.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+pub struct Bounds2 {
+    pub min: Vec2,
+    pub max: Vec2,
+}
+
+impl Bounds2 {
+    pub fn centre(&self) -> Vec2 {
+        (self.max + self.min) / 2.0
+    }
+
+    pub fn size(&self) -> Vec2 {
+        self.max - self.min
+    }
 }
 
 /// A camera, or one eye.
@@ -130,21 +152,22 @@ pub struct ComfortFade {
 pub struct View {
     pub pose: Pose,
     /// The tangents of the angles to the left and bottom edges, then to the right and top ones.
-    pub fov_tangents: [Vec2; 2],
+    pub fov_tangents: Bounds2,
 }
 
 impl View {
     /// The window's vertical field of view, unless the settings say otherwise.
     pub const FOV_Y: f32 = 60f32.to_radians();
 
-    /// Between the eyes.
+    /// The point between the eyes.
     pub fn middle(views: &[Self]) -> Vec3 {
         views.iter().map(|view| view.pose.translation).sum::<Vec3>() / views.len() as f32
     }
 
+    /// A view that looks through the middle of a picture of this size.
     pub fn symmetric(pose: Pose, fov_y: f32, [width, height]: [u32; 2]) -> Self {
         let half = (fov_y / 2.0).tan() * Vec2::new(width as f32 / height.max(1) as f32, 1.0);
-        Self { pose, fov_tangents: [-half, half] }
+        Self { pose, fov_tangents: Bounds2 { min: -half, max: half } }
     }
 }
 
@@ -158,6 +181,7 @@ pub struct Overlay {
     pub transform: Affine3A,
     /// Only this rectangle of the vertices' own x and y is drawn.
     pub clip_rect: [Vec2; 2],
+    /// Whether what is in front of it hides it.
     pub is_depth_tested: bool,
 }
 

@@ -164,9 +164,10 @@ fn both_eyes_are_drawn_as_each_would_be_alone() {
         .unwrap();
     let mut bench = command("bench course.glb --stereo --msaa 4 --size 128x96 --path");
     let report = run(bench.arg(file("path.json")).arg("--shots").arg(folder.path())).done().json();
-    for key in ["first_frame_s", "frame_ms_median", "frame_ms_mean", "frame_ms_p99", "peak_rss_mib"] {
-        assert!(report[key].as_f64().unwrap() > 0.0, "{report}");
-    }
+    // These are counted once every view has been drawn once.
+    assert!(report["gpu_allocations"] == 0 && report["pipelines_built"] == 0, "{report}");
+    let timed: Vec<_> = report["gpu_pass_ms"].as_object().unwrap().keys().collect();
+    assert_eq!(timed, ["shadows", "depth", "opaque", "sky", "glass", "overlays"]);
     let both = image::open(file("000.png")).unwrap();
     let differing = |left: u32, x: f32| {
         let words = format!("shot course.glb --msaa 4 --size 128x96 --eye {x},1.5,2 --target {x},1.5,0 -o");
@@ -181,7 +182,9 @@ fn both_eyes_are_drawn_as_each_would_be_alone() {
 fn nowhere_on_the_house_tour_is_too_dark_to_see() {
     let folder = tempfile::tempdir().unwrap();
     let walked = run(command("walk house --size 96x54 --shots").arg(folder.path())).done().json();
-    for point in 0..walked["of"].as_u64().unwrap() {
+    let points = walked["of"].as_u64().unwrap();
+    assert!(points > 10 && walked["reached"] == points, "{walked}");
+    for point in 0..points {
         let picture = image::open(folder.path().join(format!("{point:03}.png"))).unwrap().into_luma8();
         let mean = picture.iter().map(|&level| usize::from(level)).sum::<usize>() / picture.len();
         assert!((70..225).contains(&mean), "point {point} has a mean level of {mean}");

@@ -7,28 +7,30 @@ use ash::vk;
 use gpu_allocator::MemoryLocation;
 
 use super::Gpu;
-use super::owned::{Memory, Owned};
+use super::owned::{DeviceMemory, Owned};
 
+/// A Vulkan buffer with its memory.
 pub struct Buffer {
     pub(super) handle: Owned<vk::Buffer>,
-    memory: Memory,
-    pub(super) size: usize,
+    memory: DeviceMemory,
+    /// In bytes.
+    pub size: usize,
 }
 
-/// A place in a buffer, good until the commands being recorded are submitted.
+/// A buffer from some offset on, good until the commands being recorded are submitted.
 #[derive(Clone, Copy)]
-pub struct Slice {
+pub struct BufferSlice {
     pub(super) buffer: vk::Buffer,
     pub(super) offset: u64,
 }
 
 impl Buffer {
-    /// A buffer in the GPU's own memory, filled by [`Commands::write`](super::Commands::write).
+    /// A buffer in the GPU's own memory, filled by `Commands::write`.
     pub fn new(gpu: &Rc<Gpu>, size: usize, usage: vk::BufferUsageFlags) -> Result<Self> {
-        Self::located(gpu, size, usage | vk::BufferUsageFlags::TRANSFER_DST, MemoryLocation::GpuOnly)
+        Self::in_memory(gpu, size, usage | vk::BufferUsageFlags::TRANSFER_DST, MemoryLocation::GpuOnly)
     }
 
-    pub(super) fn located(
+    pub(super) fn in_memory(
         gpu: &Rc<Gpu>,
         size: usize,
         usage: vk::BufferUsageFlags,
@@ -39,14 +41,14 @@ impl Buffer {
         unsafe {
             let handle = Owned::new(gpu, gpu.raw.create_buffer(&info, None)?);
             let memory =
-                Memory::new(gpu, gpu.raw.get_buffer_memory_requirements(handle.raw), location, true)?;
+                DeviceMemory::new(gpu, gpu.raw.get_buffer_memory_requirements(handle.raw), location, true)?;
             gpu.raw.bind_buffer_memory(handle.raw, memory.allocation.memory(), memory.allocation.offset())?;
             Ok(Self { handle, memory, size })
         }
     }
 
-    pub fn start(&self) -> Slice {
-        Slice { buffer: self.handle.raw, offset: 0 }
+    pub fn whole(&self) -> BufferSlice {
+        BufferSlice { buffer: self.handle.raw, offset: 0 }
     }
 
     pub(super) fn mapped(&mut self) -> Result<&mut [u8]> {
@@ -57,35 +59,37 @@ impl Buffer {
 }
 
 /// Memory that the CPU fills for one submission. It grows to what a frame needs, then stays.
-pub(super) struct Stream {
+pub(super) struct StreamBuffer {
     buffer: Buffer,
     used: usize,
 }
 
-impl Stream {
+impl StreamBuffer {
     const ALIGNMENT: usize = 16;
 
     pub fn new(gpu: &Rc<Gpu>, size: usize) -> Result<Self> {
         use vk::BufferUsageFlags as Usage;
         let usage = Usage::VERTEX_BUFFER | Usage::INDEX_BUFFER | Usage::INDIRECT_BUFFER | Usage::TRANSFER_SRC;
-        Ok(Self { buffer: Buffer::located(gpu, size, usage, MemoryLocation::CpuToGpu)?, used: 0 })
+        Ok(Self { buffer: Buffer::in_memory(gpu, size, usage, MemoryLocation::CpuToGpu)?, used: 0 })
     }
 
-    pub fn room(&self) -> usize {
+    /// How many bytes more it can take without growing.
+    pub fn free_bytes(&self) -> usize {
         self.buffer.size.saturating_sub(self.used)
     }
 
-    pub fn push(&mut self, bytes: &[u8]) -> Result<Slice> {
-        if bytes.len() > self.room() {
+    pub fn push(&mut self, bytes: &[u8]) -> Result<BufferSlice> {
+        if bytes.len() > self.free_bytes() {
             // Earlier slices stay good: the old buffer is freed only after this submission.
             *self = Self::new(&self.buffer.handle.gpu, (2 * self.buffer.size).max(bytes.len()))?;
         }
         let offset = self.used;
         self.buffer.mapped()?[offset..][..bytes.len()].copy_from_slice(bytes);
         self.used = (offset + bytes.len()).next_multiple_of(Self::ALIGNMENT);
-        Ok(Slice { offset: offset as u64, ..self.buffer.start() })
+        Ok(BufferSlice { offset: offset as u64, ..self.buffer.whole() })
     }
 
+    /// Starts again from the beginning, once the GPU has finished with it.
     pub fn rewind(&mut self) {
         self.used = 0;
     }

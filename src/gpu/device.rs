@@ -10,8 +10,15 @@ use gpu_allocator::AllocationSizes;
 use gpu_allocator::vulkan::{Allocator, AllocatorCreateDesc};
 
 use super::instance::{Instance, NO_DRIVER};
-use super::owned::Garbage;
-use super::swapchain::Surface;
+
+use super::surface::Surface;
+
+/// The sizes of the blocks that allocations are cut from: in the GPU's own memory, and in memory that the CPU sees.
+const DEVICE_BLOCK_BYTES: u64 = 32 << 20;
+const HOST_BLOCK_BYTES: u64 = 8 << 20;
+
+/// Frees one dropped object.
+type Destructor = Box<dyn FnOnce(&Gpu)>;
 
 /// A GPU, or a software driver, that the system offers.
 #[derive(Clone)]
@@ -20,16 +27,18 @@ pub struct Adapter {
     pub kind: vk::PhysicalDeviceType,
     /// What it lacks, if it cannot be used.
     pub lacks: Option<&'static str>,
-    pub largest_image: u32,
+    pub max_image_side: u32,
     /// Whether one pass can be trusted to draw several views.
     pub has_multiview: bool,
     pub raw: vk::PhysicalDevice,
     pub queue_family: u32,
     /// 1 where anisotropic filtering is not offered.
-    pub(super) anisotropy: f32,
-    pub(super) presents: bool,
+    pub(super) max_anisotropy: f32,
+    /// To the surface that it was described with.
+    pub(super) can_present: bool,
     /// 0 where it keeps no time.
-    pub(super) ns_a_tick: f32,
+    pub(super) timestamp_period_ns: f32,
+    /// Whether its occlusion queries are exact.
     pub(super) counts_samples: bool,
     /// Of its own memory.
     pub memory_bytes: u64,
@@ -79,12 +88,12 @@ impl Adapter {
             kind: properties.device_type,
             lacks: needs.into_iter().find(|(met, _)| !met).map(|(_, what)| what),
             has_multiview: !is_old_lavapipe,
-            largest_image: properties.limits.max_image_dimension2_d,
+            max_image_side: properties.limits.max_image_dimension2_d,
             raw,
             queue_family: queue_family.unwrap_or(0),
-            anisotropy: if anisotropic { properties.limits.max_sampler_anisotropy } else { 1.0 },
-            presents: presenting.is_some(),
-            ns_a_tick: if keeps_time { properties.limits.timestamp_period } else { 0.0 },
+            max_anisotropy: if anisotropic { properties.limits.max_sampler_anisotropy } else { 1.0 },
+            can_present: presenting.is_some(),
+            timestamp_period_ns: if keeps_time { properties.limits.timestamp_period } else { 0.0 },
             counts_samples: features.occlusion_query_precise == vk::TRUE,
             memory_bytes: own_heaps.map(|heap| heap.size).max().unwrap_or(0),
         }
@@ -99,7 +108,7 @@ impl Adapter {
             use vk::PhysicalDeviceType as Kind;
             let kinds = [Kind::DISCRETE_GPU, Kind::INTEGRATED_GPU, Kind::VIRTUAL_GPU, Kind::OTHER];
             let speed = kinds.iter().position(|&kind| kind == adapter.kind).unwrap_or(kinds.len());
-            (adapter.lacks.is_some(), !adapter.presents, speed)
+            (adapter.lacks.is_some(), !adapter.can_present, speed)
         };
         adapters.iter().filter(matches).min_by_key(order).with_context(|| {
             let names: Vec<_> = adapters.iter().map(|adapter| adapter.name.as_str()).collect();
@@ -112,6 +121,7 @@ impl Adapter {
     }
 }
 
+/// A logical device, with its one queue and its memory.
 pub struct Gpu {
     pub adapter: Adapter,
     pub(super) raw: ash::Device,
@@ -120,11 +130,13 @@ pub struct Gpu {
     pub(super) allocator: RefCell<Option<Allocator>>,
     /// How many submissions have been made.
     pub(super) submitted: Cell<u64>,
-    /// How many times memory has been allocated, and how many pipelines built.
+    /// How many times memory has been allocated.
     pub allocations: Cell<u64>,
     pub pipelines_built: Cell<u64>,
+    /// All that has been copied to buffers and images. What a frame streams for its own draws does not count.
+    pub uploaded_bytes: Cell<u64>,
     /// Dropped objects, each with the last submission that may use it.
-    pub(super) garbage: RefCell<VecDeque<(u64, Garbage)>>,
+    deletion_queue: RefCell<VecDeque<(u64, Destructor)>>,
     pub(super) instance: Rc<Instance>,
 }
 
@@ -143,16 +155,17 @@ impl Gpu {
         let raw = create_device(&instance, &adapter)?;
         // SAFETY: the device was made with this one queue.
         let queue = unsafe { raw.get_device_queue(adapter.queue_family, 0) };
-        let (allocator, submitted, allocations, pipelines_built, garbage) = Default::default();
+
         let gpu = Self {
             adapter,
             raw,
             queue,
-            allocator,
-            submitted,
-            allocations,
-            pipelines_built,
-            garbage,
+            allocator: RefCell::default(),
+            submitted: Cell::new(0),
+            allocations: Cell::new(0),
+            pipelines_built: Cell::new(0),
+            uploaded_bytes: Cell::new(0),
+            deletion_queue: RefCell::default(),
             instance,
         };
         gpu.allocator.replace(Some(Allocator::new(&AllocatorCreateDesc {
@@ -161,7 +174,7 @@ impl Gpu {
             physical_device: gpu.adapter.raw,
             debug_settings: Default::default(),
             buffer_device_address: false,
-            allocation_sizes: AllocationSizes::new(32 << 20, 8 << 20),
+            allocation_sizes: AllocationSizes::new(DEVICE_BLOCK_BYTES, HOST_BLOCK_BYTES),
         })?));
         Ok(Rc::new(gpu))
     }
@@ -179,7 +192,7 @@ impl Gpu {
     pub fn wait_idle(&self) -> Result<()> {
         // SAFETY: the queue is used from this thread only.
         unsafe { self.raw.device_wait_idle() }.context("the GPU stopped responding")?;
-        self.collect_garbage(self.submitted.get());
+        self.run_deletions(self.submitted.get());
         Ok(())
     }
 
@@ -187,7 +200,20 @@ impl Gpu {
     pub fn flush(&self) {
         // A lost device has no work in flight either.
         self.wait_idle().ok();
-        self.collect_garbage(u64::MAX);
+        self.run_deletions(u64::MAX);
+    }
+
+    /// The submission being recorded may use the object too, so that is the one to wait for.
+    pub(super) fn delete_later(&self, destructor: Destructor) {
+        self.deletion_queue.borrow_mut().push_back((self.submitted.get() + 1, destructor));
+    }
+
+    /// Frees what no submission after `finished` can use.
+    pub(super) fn run_deletions(&self, finished: u64) {
+        let mut queue = self.deletion_queue.borrow_mut();
+        while let Some((_, destructor)) = queue.pop_front_if(|(last_use, _)| *last_use <= finished) {
+            destructor(self);
+        }
     }
 
     pub fn allocated_bytes(&self) -> u64 {
@@ -225,13 +251,13 @@ fn create_device(instance: &Instance, adapter: &Adapter) -> Result<ash::Device> 
     let queues = [vk::DeviceQueueCreateInfo::default()
         .queue_family_index(adapter.queue_family)
         .queue_priorities(&[1.0])];
-    let extensions = if adapter.presents { vec![khr::swapchain::NAME.as_ptr()] } else { Vec::new() };
+    let extensions = if adapter.can_present { vec![khr::swapchain::NAME.as_ptr()] } else { Vec::new() };
     let features = vk::PhysicalDeviceFeatures::default()
         .multi_draw_indirect(true)
         .draw_indirect_first_instance(true)
         .depth_clamp(true)
         .occlusion_query_precise(adapter.counts_samples)
-        .sampler_anisotropy(adapter.anisotropy > 1.0);
+        .sampler_anisotropy(adapter.max_anisotropy > 1.0);
     let mut multiview = vk::PhysicalDeviceMultiviewFeatures::default().multiview(true);
     let mut newer =
         vk::PhysicalDeviceVulkan13Features::default().dynamic_rendering(true).synchronization2(true);
@@ -265,13 +291,13 @@ mod tests {
             name,
             kind,
             lacks,
-            largest_image: 4096,
+            max_image_side: 4096,
             has_multiview: true,
             raw,
             queue_family: 0,
-            anisotropy: 1.0,
-            presents: true,
-            ns_a_tick: 1.0,
+            max_anisotropy: 1.0,
+            can_present: true,
+            timestamp_period_ns: 1.0,
             counts_samples: true,
             memory_bytes: 1 << 30,
         }

@@ -1,4 +1,4 @@
-//! Images that remember their last use, so that barriers write themselves, and samplers.
+//! Images that remember their last use, so that barriers write themselves.
 
 use std::cell::Cell;
 use std::rc::Rc;
@@ -8,8 +8,9 @@ use ash::vk;
 use gpu_allocator::MemoryLocation;
 
 use super::Gpu;
-use super::owned::{Memory, Owned};
+use super::owned::{DeviceMemory, Owned};
 
+/// The shape and format of a 2D image.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ImageSpec {
     pub size: [u32; 2],
@@ -20,6 +21,7 @@ pub struct ImageSpec {
 }
 
 impl ImageSpec {
+    /// With one layer, one mip level and one sample.
     pub fn new(size: [u32; 2], format: vk::Format) -> Self {
         Self { size, format, layers: 1, mips: 1, samples: 1 }
     }
@@ -31,7 +33,7 @@ impl ImageSpec {
         }
     }
 
-    pub(super) fn everything(&self) -> vk::ImageSubresourceRange {
+    pub(super) fn all_subresources(&self) -> vk::ImageSubresourceRange {
         vk::ImageSubresourceRange::default()
             .aspect_mask(self.aspect())
             .level_count(self.mips)
@@ -42,7 +44,9 @@ impl ImageSpec {
 /// What an image is about to be used for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Use {
+    /// It has never been used.
     Nothing,
+    /// As an attachment that is drawn into.
     Colour,
     Depth,
     Sampled,
@@ -51,10 +55,17 @@ pub enum Use {
     Present,
 }
 
+/// What a barrier needs to know of a [`Use`].
+pub(super) struct UseScope {
+    pub stages: vk::PipelineStageFlags2,
+    pub access: vk::AccessFlags2,
+    pub layout: vk::ImageLayout,
+}
+
 impl Use {
-    pub(super) fn scope(self) -> (vk::PipelineStageFlags2, vk::AccessFlags2, vk::ImageLayout) {
+    pub(super) fn scope(self) -> UseScope {
         use vk::{AccessFlags2 as Access, ImageLayout as Layout, PipelineStageFlags2 as Stage};
-        match self {
+        let (stages, access, layout) = match self {
             Self::Nothing => (Stage::ALL_COMMANDS, Access::NONE, Layout::UNDEFINED),
             Self::Colour => (
                 Stage::COLOR_ATTACHMENT_OUTPUT,
@@ -77,10 +88,12 @@ impl Use {
             Self::CopyFrom => (Stage::ALL_TRANSFER, Access::TRANSFER_READ, Layout::TRANSFER_SRC_OPTIMAL),
             Self::CopyTo => (Stage::ALL_TRANSFER, Access::TRANSFER_WRITE, Layout::TRANSFER_DST_OPTIMAL),
             Self::Present => (Stage::ALL_COMMANDS, Access::NONE, Layout::PRESENT_SRC_KHR),
-        }
+        };
+        UseScope { stages, access, layout }
     }
 }
 
+/// A Vulkan image with its views.
 pub struct Image {
     pub spec: ImageSpec,
     pub(super) raw: vk::Image,
@@ -89,12 +102,12 @@ pub struct Image {
     /// Empty where there is only one layer.
     layer_views: Vec<Owned<vk::ImageView>>,
     /// `None` for a swapchain's image.
-    _storage: Option<(Owned<vk::Image>, Memory)>,
+    _storage: Option<(Owned<vk::Image>, DeviceMemory)>,
 }
 
 impl Image {
     pub fn new(gpu: &Rc<Gpu>, spec: ImageSpec, usage: vk::ImageUsageFlags) -> Result<Self> {
-        let ([width, height], largest) = (spec.size, gpu.adapter.largest_image);
+        let ([width, height], largest) = (spec.size, gpu.adapter.max_image_side);
         let fits = width.min(height) > 0 && width.max(height) <= largest;
         ensure!(
             fits,
@@ -113,7 +126,7 @@ impl Image {
         let (handle, memory) = unsafe {
             let handle = Owned::new(gpu, gpu.raw.create_image(&info, None)?);
             let needs = gpu.raw.get_image_memory_requirements(handle.raw);
-            let memory = Memory::new(gpu, needs, MemoryLocation::GpuOnly, false)?;
+            let memory = DeviceMemory::new(gpu, needs, MemoryLocation::GpuOnly, false)?;
             gpu.raw.bind_image_memory(handle.raw, memory.allocation.memory(), memory.allocation.offset())?;
             (handle, memory)
         };
@@ -142,13 +155,14 @@ impl Image {
             unsafe { gpu.raw.create_image_view(&info, None) }.map(|view| Owned::new(gpu, view))
         };
         let layers = (0..spec.layers).filter(|_| spec.layers > 1);
-        let layer_views = layers.map(|layer| view(spec.everything().base_array_layer(layer).layer_count(1)));
+        let layer_views =
+            layers.map(|layer| view(spec.all_subresources().base_array_layer(layer).layer_count(1)));
         Ok(Self {
             spec,
             raw,
             last_use: Cell::new(last_use),
             layer_views: layer_views.collect::<Result<_, _>>()?,
-            view: view(spec.everything())?,
+            view: view(spec.all_subresources())?,
             _storage: None,
         })
     }
@@ -157,54 +171,4 @@ impl Image {
     pub(super) fn view_of(&self, layer: Option<u32>) -> vk::ImageView {
         layer.and_then(|layer| self.layer_views.get(layer as usize)).unwrap_or(&self.view).raw
     }
-}
-
-pub struct Sampler(pub(super) Owned<vk::Sampler>);
-
-impl Sampler {
-    /// Trilinear, and as anisotropic as is asked and offered.
-    pub fn texture(
-        gpu: &Rc<Gpu>,
-        wrap: [vk::SamplerAddressMode; 2],
-        magnify: vk::Filter,
-        anisotropy: f32,
-    ) -> Result<Self> {
-        let anisotropy = anisotropy.min(gpu.adapter.anisotropy);
-        let info = vk::SamplerCreateInfo::default()
-            .mag_filter(magnify)
-            .min_filter(vk::Filter::LINEAR)
-            .mipmap_mode(vk::SamplerMipmapMode::LINEAR)
-            .address_mode_u(wrap[0])
-            .address_mode_v(wrap[1])
-            .anisotropy_enable(anisotropy > 1.0)
-            .max_anisotropy(anisotropy)
-            .max_lod(vk::LOD_CLAMP_NONE);
-        Self::new(gpu, &info)
-    }
-
-    /// For an image with one level, which ends at its edges.
-    pub fn plain(gpu: &Rc<Gpu>, filter: vk::Filter) -> Result<Self> {
-        Self::new(gpu, &clamped(filter))
-    }
-
-    /// Compares with the four nearest depths, and blends the answers.
-    pub fn shadow(gpu: &Rc<Gpu>) -> Result<Self> {
-        Self::new(
-            gpu,
-            &clamped(vk::Filter::LINEAR).compare_enable(true).compare_op(vk::CompareOp::LESS_OR_EQUAL),
-        )
-    }
-
-    fn new(gpu: &Rc<Gpu>, info: &vk::SamplerCreateInfo) -> Result<Self> {
-        // SAFETY: its callers stay within the device's features and limits.
-        Ok(Self(Owned::new(gpu, unsafe { gpu.raw.create_sampler(info, None) }?)))
-    }
-}
-
-fn clamped(filter: vk::Filter) -> vk::SamplerCreateInfo<'static> {
-    vk::SamplerCreateInfo::default()
-        .mag_filter(filter)
-        .min_filter(filter)
-        .address_mode_u(vk::SamplerAddressMode::CLAMP_TO_EDGE)
-        .address_mode_v(vk::SamplerAddressMode::CLAMP_TO_EDGE)
 }

@@ -14,7 +14,7 @@ pub(super) const NO_DRIVER: &str = "no Vulkan 1.3 driver was found. Install or u
 const VALIDATION_LAYER: &CStr = c"VK_LAYER_KHRONOS_validation";
 
 /// A VR runtime, which must create the instance and device itself and chooses the GPU.
-pub trait Runtime {
+pub trait XrRuntime {
     fn create_instance(&self, entry: &ash::Entry, info: &vk::InstanceCreateInfo) -> Result<vk::Instance>;
     fn physical_device(&self, instance: vk::Instance) -> Result<vk::PhysicalDevice>;
     fn create_device(
@@ -25,16 +25,17 @@ pub trait Runtime {
     ) -> Result<vk::Device>;
 }
 
+/// A Vulkan instance, which keeps the loader loaded.
 pub struct Instance {
     pub(super) raw: ash::Instance,
-    pub(super) runtime: Option<Rc<dyn Runtime>>,
+    pub(super) runtime: Option<Rc<dyn XrRuntime>>,
     messenger: Option<vk::DebugUtilsMessengerEXT>,
     pub(super) entry: ash::Entry,
 }
 
 impl Instance {
     /// With a `display`, the instance can make surfaces for its windows.
-    pub fn new(display: Option<RawDisplayHandle>, runtime: Option<Rc<dyn Runtime>>) -> Result<Rc<Self>> {
+    pub fn new(display: Option<RawDisplayHandle>, runtime: Option<Rc<dyn XrRuntime>>) -> Result<Rc<Self>> {
         // SAFETY: loads the system's Vulkan loader, which `entry` keeps loaded for as long as it is used.
         let entry = unsafe { ash::Entry::load() }.context(NO_DRIVER)?;
         let mut extensions = match display {

@@ -14,21 +14,32 @@ mod owned;
 mod pipeline;
 mod queries;
 mod queue;
+mod render_pass;
+mod sampler;
+mod surface;
 mod swapchain;
 mod transfer;
 pub mod validation;
 
-pub use self::buffer::{Buffer, Slice};
-pub use self::commands::{Commands, Pass, PassTargets};
-pub use self::descriptors::{Binding, DescriptorPool, DescriptorSet, SetLayout};
+pub use self::buffer::{Buffer, BufferSlice};
+pub use self::commands::Commands;
+pub use self::descriptors::{Descriptor, DescriptorPool, DescriptorSet, DescriptorSetLayout};
 pub use self::device::{Adapter, Gpu};
-pub use self::image::{Image, ImageSpec, Sampler, Use};
-pub use self::instance::{Instance, Runtime};
-pub use self::pipeline::{Depth, Formats, Pipeline, PipelineLayout, PipelineSpec, VertexStream};
-pub use self::queries::{Counting, Queries};
+pub use self::image::{Image, ImageSpec, Use};
+pub use self::instance::{Instance, XrRuntime};
+pub use self::pipeline::{
+    AttachmentFormats, ColourMode, DepthMode, Pipeline, PipelineLayout, PipelineSpec, VertexAttribute,
+    VertexStream,
+};
+pub use self::queries::{QueryKind, QueryPool};
 pub use self::queue::Queue;
-pub use self::swapchain::{Surface, Swapchain};
+pub use self::render_pass::{
+    DepthAttachment, DrawIndexedIndirect, FaceCulling, LayerRegion, RenderPass, RenderPassTargets,
+};
+pub use self::sampler::Sampler;
+pub use self::surface::Surface;
+pub use self::swapchain::Swapchain;
 
 /// The colour formats that the window and a headset are drawn in, best first.
-pub const DISPLAY_FORMATS: [ash::vk::Format; 2] =
-    [ash::vk::Format::B8G8R8A8_SRGB, ash::vk::Format::R8G8B8A8_SRGB];
+pub const DISPLAY_FORMATS: &[ash::vk::Format] =
+    &[ash::vk::Format::B8G8R8A8_SRGB, ash::vk::Format::R8G8B8A8_SRGB];

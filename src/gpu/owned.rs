@@ -1,4 +1,4 @@
-//! Ownership of Vulkan handles and memory, with deletion queued by submission number.
+//! Ownership of Vulkan handles and memory. Dropping one puts it in the device's deletion queue.
 
 use std::rc::Rc;
 
@@ -9,22 +9,7 @@ use gpu_allocator::vulkan::{Allocation, AllocationCreateDesc, AllocationScheme};
 
 use super::Gpu;
 
-pub(super) type Garbage = Box<dyn FnOnce(&Gpu)>;
-
-impl Gpu {
-    /// The submission being recorded may use the object too, so that is the one to wait for.
-    fn retire(&self, garbage: Garbage) {
-        self.garbage.borrow_mut().push_back((self.submitted.get() + 1, garbage));
-    }
-
-    pub(super) fn collect_garbage(&self, finished: u64) {
-        let mut garbage = self.garbage.borrow_mut();
-        while let Some((_, free)) = garbage.pop_front_if(|(last_use, _)| *last_use <= finished) {
-            free(self);
-        }
-    }
-}
-
+/// A kind of Vulkan object that a device destroys.
 pub(super) trait Handle: Copy + 'static {
     /// # Safety
     /// The handle is of this device, and is not in use or used again.
@@ -49,6 +34,7 @@ handles!(
     QueryPool => destroy_query_pool, Sampler => destroy_sampler, Semaphore => destroy_semaphore, ShaderModule => destroy_shader_module
 );
 
+/// A handle that is destroyed once it has been dropped and the GPU has finished with it.
 pub(super) struct Owned<H: Handle> {
     pub raw: H,
     pub gpu: Rc<Gpu>,
@@ -63,17 +49,19 @@ impl<H: Handle> Owned<H> {
 impl<H: Handle> Drop for Owned<H> {
     fn drop(&mut self) {
         let raw = self.raw;
-        // SAFETY: this was the only owner, and garbage runs once the GPU has finished with it.
-        self.gpu.retire(Box::new(move |gpu| unsafe { raw.destroy(&gpu.raw) }));
+        // SAFETY: this was the only owner, and a destructor runs once the GPU has finished with it.
+        self.gpu.delete_later(Box::new(move |gpu| unsafe { raw.destroy(&gpu.raw) }));
     }
 }
 
-pub(super) struct Memory {
+/// The same for an allocation.
+pub(super) struct DeviceMemory {
     pub allocation: Allocation,
     gpu: Rc<Gpu>,
 }
 
-impl Memory {
+impl DeviceMemory {
+    /// `linear` is true for a buffer, and false for an image, whose tiling is the driver's.
     pub fn new(
         gpu: &Rc<Gpu>,
         requirements: vk::MemoryRequirements,
@@ -90,10 +78,10 @@ impl Memory {
     }
 }
 
-impl Drop for Memory {
+impl Drop for DeviceMemory {
     fn drop(&mut self) {
         let allocation = std::mem::take(&mut self.allocation);
-        self.gpu.retire(Box::new(move |gpu| {
+        self.gpu.delete_later(Box::new(move |gpu| {
             if let Some(allocator) = gpu.allocator.borrow_mut().as_mut() {
                 allocator.free(allocation).ok();
             }

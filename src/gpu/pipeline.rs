@@ -6,20 +6,28 @@ use anyhow::Result;
 use ash::vk;
 
 use super::owned::Owned;
-use super::{Gpu, SetLayout};
+use super::{DescriptorSetLayout, Gpu};
 
-pub(super) const PUSH_STAGES: vk::ShaderStageFlags = vk::ShaderStageFlags::from_raw(
+pub(super) const PUSH_CONSTANT_STAGES: vk::ShaderStageFlags = vk::ShaderStageFlags::from_raw(
     vk::ShaderStageFlags::VERTEX.as_raw() | vk::ShaderStageFlags::FRAGMENT.as_raw(),
 );
 /// The most that every device allows.
-const PUSH_BYTES: u32 = 128;
+const PUSH_CONSTANT_BYTES: u32 = 128;
+/// How far shadow casters are pushed from the sun: in steps of the depth format, and in texels of their own slope.
+const SHADOW_CONSTANT_BIAS: f32 = 2.0;
+const SHADOW_SLOPE_BIAS: f32 = 0.5;
 
+/// The descriptor sets that a pipeline reads. Every layout has the same push constants.
 pub struct PipelineLayout(pub(super) Owned<vk::PipelineLayout>);
 
 impl PipelineLayout {
-    pub fn new(gpu: &Rc<Gpu>, sets: &[&SetLayout]) -> Result<Rc<Self>> {
+    pub fn new(gpu: &Rc<Gpu>, sets: &[&DescriptorSetLayout]) -> Result<Rc<Self>> {
         let sets: Vec<_> = sets.iter().map(|set| set.handle.raw).collect();
-        let pushed = [vk::PushConstantRange { stage_flags: PUSH_STAGES, offset: 0, size: PUSH_BYTES }];
+        let pushed = [vk::PushConstantRange {
+            stage_flags: PUSH_CONSTANT_STAGES,
+            offset: 0,
+            size: PUSH_CONSTANT_BYTES,
+        }];
         let info = vk::PipelineLayoutCreateInfo::default().set_layouts(&sets).push_constant_ranges(&pushed);
         // SAFETY: the set layouts are alive, and of this device.
         Ok(Rc::new(Self(Owned::new(gpu, unsafe { gpu.raw.create_pipeline_layout(&info, None) }?))))
@@ -28,13 +36,14 @@ impl PipelineLayout {
 
 /// The attachments that a pipeline draws into.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Formats {
+pub struct AttachmentFormats {
     pub colour: Option<vk::Format>,
     pub depth: Option<vk::Format>,
     pub samples: u32,
     pub views: u32,
 }
 
+/// A bit for each view, or 0 where multiview is off.
 pub(super) fn view_mask(views: u32) -> u32 {
     if views > 1 { (1 << views) - 1 } else { 0 }
 }
@@ -45,12 +54,40 @@ pub struct VertexStream {
     pub stride: usize,
     pub per_instance: bool,
     pub first_location: u32,
-    /// Each one's format and offset.
-    pub attributes: &'static [(vk::Format, usize)],
+    pub attributes: &'static [VertexAttribute],
 }
 
+/// One input of a vertex shader, and where it lies in each element of its buffer.
 #[derive(Clone, Copy)]
-pub enum Depth {
+pub struct VertexAttribute {
+    pub format: vk::Format,
+    pub offset: usize,
+}
+
+impl VertexStream {
+    /// The location after its last attribute's.
+    pub const fn next_location(&self) -> u32 {
+        self.first_location + self.attributes.len() as u32
+    }
+
+    /// The same buffer, for a shader that reads only so many of its attributes.
+    pub const fn first_attributes(self, count: usize) -> Self {
+        Self { attributes: self.attributes.split_at(count).0, ..self }
+    }
+}
+
+/// What a pipeline does to the colour attachment.
+#[derive(Clone, Copy, PartialEq)]
+pub enum ColourMode {
+    None,
+    Replace,
+    /// With premultiplied alpha.
+    Blend,
+}
+
+/// What a pipeline does with the depth attachment.
+#[derive(Clone, Copy)]
+pub enum DepthMode {
     Ignore,
     Test(vk::CompareOp),
     Write(vk::CompareOp),
@@ -58,25 +95,24 @@ pub enum Depth {
     Shadow,
 }
 
-/// The shaders' entry points are called `vertex` and `fragment`.
+/// All that makes a pipeline, but for its attachments. The shaders' entry points are called `vertex` and `fragment`.
 pub struct PipelineSpec<'a> {
     pub layout: &'a Rc<PipelineLayout>,
     pub vertex: &'a [u32],
     pub fragment: Option<&'a [u32]>,
     pub streams: &'a [VertexStream],
-    pub depth: Depth,
-    pub writes_colour: bool,
-    /// Premultiplied alpha.
-    pub blends: bool,
+    pub depth: DepthMode,
+    pub colour: ColourMode,
 }
 
+/// A graphics pipeline, which keeps its layout alive.
 pub struct Pipeline {
     pub(super) handle: Owned<vk::Pipeline>,
     pub(super) layout: Rc<PipelineLayout>,
 }
 
 impl Pipeline {
-    pub fn new(spec: &PipelineSpec, formats: Formats) -> Result<Self> {
+    pub fn new(spec: &PipelineSpec, formats: AttachmentFormats) -> Result<Self> {
         let gpu = &spec.layout.0.gpu;
         gpu.pipelines_built.update(|count| count + 1);
         let module = |code| {
@@ -100,18 +136,18 @@ impl Pipeline {
         let assembly = vk::PipelineInputAssemblyStateCreateInfo::default()
             .topology(vk::PrimitiveTopology::TRIANGLE_LIST);
         let viewport = vk::PipelineViewportStateCreateInfo::default().viewport_count(1).scissor_count(1);
-        let is_shadow = matches!(spec.depth, Depth::Shadow);
+        let is_shadow = matches!(spec.depth, DepthMode::Shadow);
         let raster = vk::PipelineRasterizationStateCreateInfo::default()
             .line_width(1.0)
             .depth_clamp_enable(is_shadow)
             .depth_bias_enable(is_shadow)
-            .depth_bias_constant_factor(2.0)
-            .depth_bias_slope_factor(0.5);
+            .depth_bias_constant_factor(SHADOW_CONSTANT_BIAS)
+            .depth_bias_slope_factor(SHADOW_SLOPE_BIAS);
         let multisample = vk::PipelineMultisampleStateCreateInfo::default()
             .rasterization_samples(vk::SampleCountFlags::from_raw(formats.samples));
         let depth = depth_state(spec.depth);
         let colours = formats.colour.as_slice();
-        let blends = [blend_state(spec)];
+        let blends = [blend_state(spec.colour)];
         let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&blends[..colours.len()]);
         use vk::DynamicState as State;
         let states = [State::VIEWPORT, State::SCISSOR, State::CULL_MODE, State::FRONT_FACE];
@@ -153,7 +189,9 @@ fn vertex_input(
             stride: stream.stride as u32,
             input_rate,
         });
-        for (location, &(format, offset)) in (stream.first_location..).zip(stream.attributes) {
+        for (location, &VertexAttribute { format, offset }) in
+            (stream.first_location..).zip(stream.attributes)
+        {
             attributes.push(vk::VertexInputAttributeDescription {
                 location,
                 binding,
@@ -165,12 +203,12 @@ fn vertex_input(
     (bindings, attributes)
 }
 
-fn depth_state(depth: Depth) -> vk::PipelineDepthStencilStateCreateInfo<'static> {
+fn depth_state(depth: DepthMode) -> vk::PipelineDepthStencilStateCreateInfo<'static> {
     let (test, write) = match depth {
-        Depth::Ignore => return Default::default(),
-        Depth::Test(test) => (test, false),
-        Depth::Write(test) => (test, true),
-        Depth::Shadow => (vk::CompareOp::LESS, true),
+        DepthMode::Ignore => return Default::default(),
+        DepthMode::Test(test) => (test, false),
+        DepthMode::Write(test) => (test, true),
+        DepthMode::Shadow => (vk::CompareOp::LESS, true),
     };
     vk::PipelineDepthStencilStateCreateInfo::default()
         .depth_test_enable(true)
@@ -178,11 +216,11 @@ fn depth_state(depth: Depth) -> vk::PipelineDepthStencilStateCreateInfo<'static>
         .depth_write_enable(write)
 }
 
-fn blend_state(spec: &PipelineSpec) -> vk::PipelineColorBlendAttachmentState {
+fn blend_state(colour: ColourMode) -> vk::PipelineColorBlendAttachmentState {
     use vk::ColorComponentFlags as Channels;
     vk::PipelineColorBlendAttachmentState::default()
-        .color_write_mask(if spec.writes_colour { Channels::RGBA } else { Channels::empty() })
-        .blend_enable(spec.blends)
+        .color_write_mask(if colour == ColourMode::None { Channels::empty() } else { Channels::RGBA })
+        .blend_enable(colour == ColourMode::Blend)
         .src_color_blend_factor(vk::BlendFactor::ONE)
         .dst_color_blend_factor(vk::BlendFactor::ONE_MINUS_SRC_ALPHA)
         .src_alpha_blend_factor(vk::BlendFactor::ONE)

@@ -1,52 +1,17 @@
-//! A window's surface and swapchain.
+//! A window's swapchain.
 
-use std::any::Any;
 use std::rc::Rc;
 
 use anyhow::{Context, Result, ensure};
 use ash::{khr, vk};
-use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
 
 use super::owned::Owned;
-use super::{Commands, DISPLAY_FORMATS, Gpu, Image, ImageSpec, Instance, Queue, Use};
+use super::{Commands, DISPLAY_FORMATS, Gpu, Image, ImageSpec, Queue, Surface, Use};
 
 /// How long the window may hold back an image before the frame is skipped. A hidden one may never give any.
-const PATIENCE_NS: u64 = 100_000_000;
+const ACQUIRE_TIMEOUT_NS: u64 = 100_000_000;
 
-pub struct Surface {
-    raw: vk::SurfaceKHR,
-    api: khr::surface::Instance,
-    _instance: Rc<Instance>,
-    _window: Rc<dyn Any>,
-}
-
-impl Surface {
-    pub fn new<W: HasDisplayHandle + HasWindowHandle + 'static>(
-        instance: &Rc<Instance>,
-        window: &Rc<W>,
-    ) -> Result<Self> {
-        let (display, handle) = (window.display_handle()?.as_raw(), window.window_handle()?.as_raw());
-        // SAFETY: the surface keeps both the window and the instance alive.
-        let raw =
-            unsafe { ash_window::create_surface(&instance.entry, &instance.raw, display, handle, None) }?;
-        let api = khr::surface::Instance::new(&instance.entry, &instance.raw);
-        Ok(Self { raw, api, _instance: instance.clone(), _window: window.clone() })
-    }
-
-    pub(super) fn accepts(&self, physical: vk::PhysicalDevice, queue_family: u32) -> bool {
-        // SAFETY: a query with handles of one instance.
-        unsafe { self.api.get_physical_device_surface_support(physical, queue_family, self.raw) }
-            .unwrap_or(false)
-    }
-}
-
-impl Drop for Surface {
-    fn drop(&mut self) {
-        // SAFETY: a swapchain owns its surface, and destroys itself first.
-        unsafe { self.api.destroy_surface(self.raw, None) };
-    }
-}
-
+/// The images that a window shows in turn. It makes itself again when the window changes size.
 pub struct Swapchain {
     raw: vk::SwapchainKHR,
     api: khr::swapchain::Device,
@@ -66,7 +31,7 @@ impl Swapchain {
     /// A mirror drops frames rather than wait for the monitor.
     pub fn new(gpu: &Rc<Gpu>, surface: Surface, is_mirror: bool) -> Result<Self> {
         ensure!(
-            gpu.adapter.presents,
+            gpu.adapter.can_present,
             "{} cannot draw to this display; choose another GPU with --gpu",
             gpu.adapter.name
         );
@@ -107,7 +72,7 @@ impl Swapchain {
     }
 
     fn acquire(&mut self, window_size: [u32; 2]) -> Result<Option<u32>> {
-        let patience = if self.is_mirror { 0 } else { PATIENCE_NS };
+        let timeout_ns = if self.is_mirror { 0 } else { ACQUIRE_TIMEOUT_NS };
         if self.acquired.is_none() {
             if window_size.contains(&0)
                 || (self.made_for != Some(window_size) && !self.rebuild(window_size)?)
@@ -116,7 +81,7 @@ impl Swapchain {
             }
             // SAFETY: the fence is unsignalled and unused while nothing is acquired.
             match unsafe {
-                self.api.acquire_next_image(self.raw, patience, vk::Semaphore::null(), self.ready.raw)
+                self.api.acquire_next_image(self.raw, timeout_ns, vk::Semaphore::null(), self.ready.raw)
             } {
                 Ok((index, _)) => self.acquired = Some(index),
                 Err(vk::Result::ERROR_OUT_OF_DATE_KHR) => self.made_for = None,
@@ -124,16 +89,17 @@ impl Swapchain {
                 Err(error) => return Err(error).context("the window gives no image to draw in"),
             }
         }
-        self.claim(patience)
+        self.wait_for_acquired(timeout_ns)
     }
 
-    fn claim(&mut self, patience: u64) -> Result<Option<u32>> {
+    /// The image that has been acquired, if it is ready within the timeout.
+    fn wait_for_acquired(&mut self, timeout_ns: u64) -> Result<Option<u32>> {
         if self.acquired.is_none() {
             return Ok(None);
         }
         // SAFETY: the acquisition signals the fence, and it is reset only after that.
         unsafe {
-            match self.gpu.raw.wait_for_fences(&[self.ready.raw], true, patience) {
+            match self.gpu.raw.wait_for_fences(&[self.ready.raw], true, timeout_ns) {
                 Err(vk::Result::TIMEOUT) => return Ok(None),
                 other => other?,
             }
@@ -153,12 +119,11 @@ impl Swapchain {
                 surface.api.get_physical_device_surface_present_modes(physical, surface.raw)?,
             )
         };
-        let (least, most) = (limits.min_image_extent, limits.max_image_extent);
+        let (min, max) = (limits.min_image_extent, limits.max_image_extent);
         let size = match limits.current_extent {
-            vk::Extent2D { width: u32::MAX, .. } => [
-                window_size[0].clamp(least.width, most.width),
-                window_size[1].clamp(least.height, most.height),
-            ],
+            vk::Extent2D { width: u32::MAX, .. } => {
+                [window_size[0].clamp(min.width, max.width), window_size[1].clamp(min.height, max.height)]
+            }
             vk::Extent2D { width, height } => [width, height],
         };
         if size.contains(&0) {
@@ -166,15 +131,18 @@ impl Swapchain {
         }
         let color_space = vk::ColorSpaceKHR::SRGB_NONLINEAR;
         let offered = |&format: &vk::Format| formats.contains(&vk::SurfaceFormatKHR { format, color_space });
-        let format =
-            DISPLAY_FORMATS.into_iter().find(offered).context("the window offers no 8-bit sRGB format")?;
+        let format = DISPLAY_FORMATS
+            .iter()
+            .copied()
+            .find(offered)
+            .context("the window offers no 8-bit sRGB format")?;
         let unpaced = [vk::PresentModeKHR::MAILBOX, vk::PresentModeKHR::IMMEDIATE];
         let mode = unpaced.into_iter().find(|mode| self.is_mirror && modes.contains(mode));
-        let most_images = if limits.max_image_count == 0 { u32::MAX } else { limits.max_image_count };
+        let max_images = if limits.max_image_count == 0 { u32::MAX } else { limits.max_image_count };
         let alpha_modes = limits.supported_composite_alpha.as_raw();
         let info = vk::SwapchainCreateInfoKHR::default()
             .surface(surface.raw)
-            .min_image_count((limits.min_image_count + 1).min(most_images))
+            .min_image_count((limits.min_image_count + 1).min(max_images))
             .image_format(format)
             .image_color_space(color_space)
             .image_extent(vk::Extent2D { width: size[0], height: size[1] })
@@ -203,7 +171,7 @@ impl Swapchain {
     }
 
     fn destroy(&mut self) {
-        self.claim(PATIENCE_NS).ok();
+        self.wait_for_acquired(ACQUIRE_TIMEOUT_NS).ok();
         self.images.clear();
         self.gpu.flush();
         // SAFETY: the device is idle and the views are gone. A null handle is allowed.

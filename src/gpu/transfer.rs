@@ -1,76 +1,104 @@
-//! Moving data to, within and from the GPU. The safety note of [`commands`](super::commands) holds here too.
+//! Moving data to, within and from the GPU. The safety note of `commands.rs` holds here too.
 
 use anyhow::Result;
-use ash::vk;
+use ash::vk::{self, AccessFlags2 as Access, PipelineStageFlags2 as Stage};
+use bytemuck::Pod;
+use glam::UVec2;
 use gpu_allocator::MemoryLocation;
 
-use super::buffer::Stream;
-use super::{Buffer, Commands, Image, ImageSpec, Queue, Slice, Use};
+use super::buffer::StreamBuffer;
+use super::{Buffer, BufferSlice, Commands, Image, ImageSpec, Queue, Use};
 
-/// A mip level and layer of an image, and the two corners of a rectangle in it.
-type Region = (vk::ImageSubresourceLayers, [[u32; 2]; 2]);
+/// Of every image that is uploaded.
+const TEXEL_BYTES: usize = 4;
+
+/// A rectangle of one mip level and layer of an image.
+struct BlitRegion<'a> {
+    image: &'a Image,
+    subresource: vk::ImageSubresourceLayers,
+    corner: UVec2,
+    size: UVec2,
+}
+
+impl<'a> BlitRegion<'a> {
+    fn whole(image: &'a Image, mip: u32, layer: u32) -> Self {
+        let size = (UVec2::from(image.spec.size) >> mip).max(UVec2::ONE);
+        Self { image, subresource: subresource(mip, layer), corner: UVec2::ZERO, size }
+    }
+
+    fn offsets(&self) -> [vk::Offset3D; 2] {
+        [self.corner.extend(0), (self.corner + self.size).extend(1)].map(|point| {
+            let [x, y, z] = point.as_ivec3().to_array();
+            vk::Offset3D { x, y, z }
+        })
+    }
+}
+
+/// One side of a memory barrier.
+#[derive(Clone, Copy)]
+struct MemoryScope {
+    stages: Stage,
+    access: Access,
+}
+
+const TRANSFER_WRITES: MemoryScope =
+    MemoryScope { stages: Stage::ALL_TRANSFER, access: Access::TRANSFER_WRITE };
 
 impl Commands<'_> {
-    /// Fills part of a buffer, after earlier draws have read it and before later ones do.
-    pub fn write(&mut self, buffer: &Buffer, offset: usize, bytes: &[u8]) -> Result<()> {
-        use vk::{AccessFlags2 as Access, PipelineStageFlags2 as Stage};
-        assert!(offset + bytes.len() <= buffer.size);
-        if bytes.is_empty() {
-            return Ok(());
+    /// Fills part of a buffer of `T`, from its element `first` on.
+    pub fn write<T: Pod>(&mut self, buffer: &Buffer, first: usize, data: &[T]) -> Result<()> {
+        if !data.is_empty() {
+            let source = self.stage(bytemuck::cast_slice(data))?;
+            self.copy_to_buffer(source, buffer, first * size_of::<T>(), size_of_val(data));
         }
-        let source = self.stage(bytes)?;
-        let copy =
-            vk::BufferCopy { src_offset: source.offset, dst_offset: offset as u64, size: bytes.len() as u64 };
-        let copying = (Stage::ALL_TRANSFER, Access::TRANSFER_WRITE);
-        self.memory_barrier((Stage::ALL_GRAPHICS | copying.0, copying.1), copying);
-        // SAFETY: see the module's note. Both buffers are large enough.
-        unsafe { self.gpu.raw.cmd_copy_buffer(self.raw, source.buffer, buffer.handle.raw, &[copy]) };
-        let reading =
-            Access::UNIFORM_READ | Access::SHADER_READ | Access::VERTEX_ATTRIBUTE_READ | Access::INDEX_READ;
-        self.memory_barrier(copying, (Stage::ALL_GRAPHICS, reading));
         Ok(())
     }
 
-    pub fn buffer_of(&mut self, bytes: &[u8], usage: vk::BufferUsageFlags) -> Result<Buffer> {
-        let buffer = Buffer::new(self.gpu, bytes.len(), usage)?;
-        self.write(&buffer, 0, bytes)?;
-        Ok(buffer)
+    /// Copies all of a buffer to the start of one that is no smaller.
+    pub fn copy_buffer(&mut self, from: &Buffer, to: &Buffer) {
+        self.copy_to_buffer(from.whole(), to, 0, from.size);
     }
 
-    /// Fills the first mip level of one layer, from four bytes a pixel.
-    pub fn write_layer(&mut self, image: &Image, layer: u32, pixels: &[u8]) -> Result<()> {
-        assert!(
-            pixels.len() == 4 * image.spec.size.map(|side| side as usize).iter().product::<usize>()
-                && layer < image.spec.layers
+    /// After earlier draws have read the buffer, and before later ones do.
+    fn copy_to_buffer(&self, source: BufferSlice, buffer: &Buffer, offset: usize, size: usize) {
+        assert!(offset + size <= buffer.size);
+        let copy = vk::BufferCopy { src_offset: source.offset, dst_offset: offset as u64, size: size as u64 };
+        self.memory_barrier(
+            MemoryScope { stages: Stage::ALL_GRAPHICS | Stage::ALL_TRANSFER, ..TRANSFER_WRITES },
+            MemoryScope { access: Access::TRANSFER_READ | Access::TRANSFER_WRITE, ..TRANSFER_WRITES },
         );
-        self.copy_to_image(
-            pixels,
-            image,
-            &mut [whole_copy(image).image_subresource(first_layer(0).base_array_layer(layer))],
-        )
+        // SAFETY: see the module's note. Both buffers are large enough.
+        unsafe { self.gpu.raw.cmd_copy_buffer(self.raw, source.buffer, buffer.handle.raw, &[copy]) };
+        let access =
+            Access::UNIFORM_READ | Access::SHADER_READ | Access::VERTEX_ATTRIBUTE_READ | Access::INDEX_READ;
+        self.memory_barrier(TRANSFER_WRITES, MemoryScope { stages: Stage::ALL_GRAPHICS, access });
     }
 
-    /// The same for some rectangles only, each a corner and a size. `pixels` is the whole layer.
+    /// Fills whole rows of one layer's first mip level, from the top.
+    pub fn write_rows(&mut self, image: &Image, layer: u32, texels: &[u8]) -> Result<()> {
+        let width = image.spec.size[0];
+        let area = vk::Extent2D { width, height: (texels.len() / TEXEL_BYTES) as u32 / width }.into();
+        self.copy_to_image(texels, image, &mut [copy_to_area(image, layer, area)])
+    }
+
+    /// The same for some rectangles only. `texels` has whole rows, from the first.
     pub fn write_rectangles(
         &mut self,
         image: &Image,
         layer: u32,
-        pixels: &[u32],
-        rectangles: &[[[usize; 2]; 2]],
+        texels: &[u32],
+        areas: &[vk::Rect2D],
     ) -> Result<()> {
-        let [full_width, full_height] = image.spec.size.map(|side| side as usize);
         let (mut packed, mut copies) = (Vec::new(), Vec::new());
-        for &[[x, y], [width, height]] in rectangles {
-            assert!(x + width <= full_width && y + height <= full_height && layer < image.spec.layers);
-            copies.push(
-                vk::BufferImageCopy::default()
-                    .buffer_offset(size_of_val(&packed[..]) as u64)
-                    .image_subresource(first_layer(0).base_array_layer(layer))
-                    .image_offset(vk::Offset3D { x: x as i32, y: y as i32, z: 0 })
-                    .image_extent(vk::Extent3D { width: width as u32, height: height as u32, depth: 1 }),
-            );
-            (y..y + height)
-                .for_each(|row| packed.extend_from_slice(&pixels[row * full_width + x..][..width]));
+        for &area @ vk::Rect2D { offset, extent } in areas {
+            copies.push(copy_to_area(image, layer, area).buffer_offset(size_of_val(&packed[..]) as u64));
+            for row in texels
+                .chunks(image.spec.size[0] as usize)
+                .skip(offset.y as usize)
+                .take(extent.height as usize)
+            {
+                packed.extend_from_slice(&row[offset.x as usize..][..extent.width as usize]);
+            }
         }
         self.copy_to_image(bytemuck::cast_slice(&packed), image, &mut copies)
     }
@@ -81,44 +109,42 @@ impl Commands<'_> {
         image: &Image,
         copies: &mut [vk::BufferImageCopy],
     ) -> Result<()> {
-        if copies.is_empty() {
+        if bytes.is_empty() {
             return Ok(());
         }
+        let end = |copy: &vk::BufferImageCopy| {
+            copy.buffer_offset as usize
+                + TEXEL_BYTES * copy.image_extent.width as usize * copy.image_extent.height as usize
+        };
+        assert!(copies.iter().all(|copy| end(copy) <= bytes.len()));
         let source = self.stage(bytes)?;
         copies.iter_mut().for_each(|copy| copy.buffer_offset += source.offset);
         self.prepare(image, Use::CopyTo);
-        // SAFETY: see the module's note. Both callers keep the copies within the bytes and the image.
+        // SAFETY: see the module's note. The copies have been checked against the bytes and the image.
         unsafe {
             self.gpu.raw.cmd_copy_buffer_to_image(
                 self.raw,
                 source.buffer,
                 image.raw,
-                Use::CopyTo.scope().2,
+                Use::CopyTo.scope().layout,
                 copies,
             )
         };
         Ok(())
     }
 
-    /// A texture with all its mip levels, from four bytes a pixel.
-    pub fn texture_of(&mut self, pixels: &[u8], size: [u32; 2], format: vk::Format) -> Result<Image> {
+    /// A texture with all its mip levels.
+    pub fn create_texture(&mut self, texels: &[u8], size: [u32; 2], format: vk::Format) -> Result<Image> {
         use vk::ImageUsageFlags as Usage;
         let spec =
             ImageSpec { mips: size[0].max(size[1]).max(1).ilog2() + 1, ..ImageSpec::new(size, format) };
         let image = Image::new(self.gpu, spec, Usage::SAMPLED | Usage::TRANSFER_SRC | Usage::TRANSFER_DST)?;
-        self.write_layer(&image, 0, pixels)?;
-
-        let level = |mip: u32| (first_layer(mip), [[0, 0], size.map(|side| (side >> mip).max(1))]);
+        self.write_rows(&image, 0, texels)?;
         for mip in 0..spec.mips {
-            self.barrier(
-                &image,
-                spec.everything().base_mip_level(mip).level_count(1),
-                Use::CopyTo,
-                Use::CopyFrom,
-                true,
-            );
+            let level = spec.all_subresources().base_mip_level(mip).level_count(1);
+            self.image_barrier(&image, level, Use::CopyTo, Use::CopyFrom, true);
             if mip + 1 < spec.mips {
-                self.blit(&image, level(mip), &image, level(mip + 1));
+                self.blit(BlitRegion::whole(&image, mip, 0), BlitRegion::whole(&image, mip + 1, 0));
             }
         }
         image.last_use.set(Use::CopyFrom);
@@ -128,98 +154,90 @@ impl Commands<'_> {
 
     /// Covers `to` with the middle of a picture in `from`'s first layer, keeping its proportions.
     pub fn cover(&mut self, from: &Image, picture_size: [u32; 2], to: &Image) {
-        let (source, target) = (glam::UVec2::from(picture_size), glam::UVec2::from(to.spec.size));
+        let (source, target) = (UVec2::from(picture_size), UVec2::from(to.spec.size));
         let scale = (source.as_vec2() / target.as_vec2()).min_element();
-        let shown = (target.as_vec2() * scale).round().as_uvec2().clamp(glam::UVec2::ONE, source);
-        let corner = (source - shown) / 2;
+        let size = (target.as_vec2() * scale).round().as_uvec2().clamp(UVec2::ONE, source);
         self.prepare(from, Use::CopyFrom);
         self.discard(to, Use::CopyTo);
-        self.blit(
-            from,
-            (first_layer(0), [corner.into(), (corner + shown).into()]),
-            to,
-            (first_layer(0), [[0, 0], to.spec.size]),
-        );
+        let middle = BlitRegion { corner: (source - size) / 2, size, ..BlitRegion::whole(from, 0, 0) };
+        self.blit(middle, BlitRegion::whole(to, 0, 0));
     }
 
-    /// The images are of one size.
+    /// Copies `from`'s first layer to one of `to`'s.
     pub fn copy_to_layer(&mut self, from: &Image, to: &Image, layer: u32) {
-        let whole = [[0, 0], from.spec.size];
         self.prepare(from, Use::CopyFrom);
         self.prepare(to, Use::CopyTo);
-        self.blit(from, (first_layer(0), whole), to, (first_layer(0).base_array_layer(layer), whole));
+        self.blit(BlitRegion::whole(from, 0, 0), BlitRegion::whole(to, 0, layer));
     }
 
-    fn blit(&self, from: &Image, source: Region, to: &Image, target: Region) {
-        let corners = |corners: [[u32; 2]; 2]| {
-            [0, 1].map(|z| vk::Offset3D { x: corners[z][0] as i32, y: corners[z][1] as i32, z: z as i32 })
-        };
+    /// Copies every layer of an image to the top left corner of one that is no smaller, and otherwise the same.
+    pub fn copy_image(&mut self, from: &Image, to: &Image) {
+        assert!(ImageSpec { size: from.spec.size, ..to.spec } == from.spec);
+        assert!(UVec2::from(from.spec.size).cmple(to.spec.size.into()).all());
+        let vk::BufferImageCopy { image_subresource: layers, image_extent, .. } = whole_copy(from);
+        let copy =
+            vk::ImageCopy::default().src_subresource(layers).dst_subresource(layers).extent(image_extent);
+        self.prepare(from, Use::CopyFrom);
+        self.prepare(to, Use::CopyTo);
+        let (reading, writing) = (Use::CopyFrom.scope().layout, Use::CopyTo.scope().layout);
+        // SAFETY: see the module's note. The copy lies within both images, as checked above.
+        unsafe { self.gpu.raw.cmd_copy_image(self.raw, from.raw, reading, to.raw, writing, &[copy]) };
+    }
+
+    fn blit(&self, from: BlitRegion, to: BlitRegion) {
         let blit = vk::ImageBlit {
-            src_subresource: source.0,
-            src_offsets: corners(source.1),
-            dst_subresource: target.0,
-            dst_offsets: corners(target.1),
+            src_subresource: from.subresource,
+            src_offsets: from.offsets(),
+            dst_subresource: to.subresource,
+            dst_offsets: to.offsets(),
         };
-        let (reading, writing) = (Use::CopyFrom.scope().2, Use::CopyTo.scope().2);
+        let (reading, writing) = (Use::CopyFrom.scope().layout, Use::CopyTo.scope().layout);
+        let (from, to, filter) = (from.image.raw, to.image.raw, vk::Filter::LINEAR);
         // SAFETY: see the module's note. The callers keep the regions within their images.
-        unsafe {
-            self.gpu.raw.cmd_blit_image(
-                self.raw,
-                from.raw,
-                reading,
-                to.raw,
-                writing,
-                &[blit],
-                vk::Filter::LINEAR,
-            )
-        };
+        unsafe { self.gpu.raw.cmd_blit_image(self.raw, from, reading, to, writing, &[blit], filter) };
     }
 
+    /// Puts bytes where the GPU can copy them from.
+    ///
     /// An upload that would crowd out the frame's draws gets a buffer of its own, since a stream never shrinks.
-    fn stage(&mut self, bytes: &[u8]) -> Result<Slice> {
-        const KEPT_FOR_DRAWS: usize = 1 << 20;
-        if bytes.len() + KEPT_FOR_DRAWS <= self.stream.room() {
+    fn stage(&mut self, bytes: &[u8]) -> Result<BufferSlice> {
+        const RESERVED_FOR_DRAWS: usize = 1 << 20;
+        self.gpu.uploaded_bytes.update(|total| total + bytes.len() as u64);
+        if bytes.len() + RESERVED_FOR_DRAWS <= self.stream.free_bytes() {
             self.stream.push(bytes)
         } else {
-            Stream::new(self.gpu, bytes.len())?.push(bytes)
+            StreamBuffer::new(self.gpu, bytes.len())?.push(bytes)
         }
     }
 
-    fn memory_barrier(
-        &self,
-        from: (vk::PipelineStageFlags2, vk::AccessFlags2),
-        to: (vk::PipelineStageFlags2, vk::AccessFlags2),
-    ) {
-        let barrier = vk::MemoryBarrier2::default().src_stage_mask(from.0).src_access_mask(from.1);
-        let barriers = [barrier.dst_stage_mask(to.0).dst_access_mask(to.1)];
+    fn memory_barrier(&self, before: MemoryScope, after: MemoryScope) {
+        let barrier =
+            vk::MemoryBarrier2::default().src_stage_mask(before.stages).src_access_mask(before.access);
+        let barriers = [barrier.dst_stage_mask(after.stages).dst_access_mask(after.access)];
+        let info = vk::DependencyInfo::default().memory_barriers(&barriers);
         // SAFETY: see the module's note.
-        unsafe {
-            self.gpu
-                .raw
-                .cmd_pipeline_barrier2(self.raw, &vk::DependencyInfo::default().memory_barriers(&barriers))
-        };
+        unsafe { self.gpu.raw.cmd_pipeline_barrier2(self.raw, &info) };
     }
 }
 
 impl Queue {
     /// The pixels of every layer of an 8-bit or 16-bit RGBA image. Waits for the GPU.
     pub fn read(&mut self, image: &Image) -> Result<Vec<u8>> {
-        use vk::{AccessFlags2 as Access, PipelineStageFlags2 as Stage};
         let (gpu, spec) = (&image.view.gpu, image.spec);
         let pixel_bytes = if spec.format == vk::Format::R16G16B16A16_SFLOAT { 8 } else { 4 };
         let size = pixel_bytes * spec.size[0] as usize * spec.size[1] as usize * spec.layers as usize;
         let mut buffer =
-            Buffer::located(gpu, size, vk::BufferUsageFlags::TRANSFER_DST, MemoryLocation::GpuToCpu)?;
+            Buffer::in_memory(gpu, size, vk::BufferUsageFlags::TRANSFER_DST, MemoryLocation::GpuToCpu)?;
         self.submit(None, |commands| {
             commands.prepare(image, Use::CopyFrom);
-            let (copy, layout) = (whole_copy(image), Use::CopyFrom.scope().2);
+            let (copy, layout) = (whole_copy(image), Use::CopyFrom.scope().layout);
             // SAFETY: see the module's note. The buffer has room for every pixel.
             unsafe {
                 gpu.raw.cmd_copy_image_to_buffer(commands.raw, image.raw, layout, buffer.handle.raw, &[copy])
             };
             commands.memory_barrier(
-                (Stage::ALL_TRANSFER, Access::TRANSFER_WRITE),
-                (Stage::HOST, Access::HOST_READ),
+                TRANSFER_WRITES,
+                MemoryScope { stages: Stage::HOST, access: Access::HOST_READ },
             );
             Ok(())
         })?;
@@ -228,16 +246,27 @@ impl Queue {
     }
 }
 
-fn first_layer(mip: u32) -> vk::ImageSubresourceLayers {
+fn subresource(mip: u32, layer: u32) -> vk::ImageSubresourceLayers {
     vk::ImageSubresourceLayers::default()
         .aspect_mask(vk::ImageAspectFlags::COLOR)
         .mip_level(mip)
+        .base_array_layer(layer)
         .layer_count(1)
 }
 
+fn copy_to_area(image: &Image, layer: u32, vk::Rect2D { offset, extent }: vk::Rect2D) -> vk::BufferImageCopy {
+    let end = UVec2::new(offset.x as u32 + extent.width, offset.y as u32 + extent.height);
+    assert!(end.cmple(image.spec.size.into()).all() && layer < image.spec.layers);
+    vk::BufferImageCopy::default()
+        .image_subresource(subresource(0, layer))
+        .image_offset(vk::Offset3D { x: offset.x, y: offset.y, z: 0 })
+        .image_extent(extent.into())
+}
+
+/// Of the first mip level of every layer.
 fn whole_copy(image: &Image) -> vk::BufferImageCopy {
     let [width, height] = image.spec.size;
     vk::BufferImageCopy::default()
-        .image_subresource(first_layer(0).layer_count(image.spec.layers))
+        .image_subresource(subresource(0, 0).layer_count(image.spec.layers))
         .image_extent(vk::Extent3D { width, height, depth: 1 })
 }

@@ -22,6 +22,7 @@ pub enum PixelValues {
     Radiance,
 }
 
+/// A GPU and a renderer that draw into an image of their own.
 pub struct Headless {
     pub gpu: Rc<Gpu>,
     pub renderer: Renderer,
@@ -49,15 +50,21 @@ impl Headless {
     }
 
     /// Draws a frame, and waits until the device is idle.
-    pub fn draw(&mut self, views: &[View], snapshot: &RenderScene) -> Result<DrawStats> {
+    pub fn draw(&mut self, views: &[View], scene: &RenderScene) -> Result<DrawStats> {
         let stats = self.queue.submit(None, |commands| {
             let began = Instant::now();
-            let stats = self.renderer.draw(commands, RenderTarget::whole(&self.target), views, snapshot);
+            let stats = self.renderer.draw(commands, RenderTarget::whole(&self.target), views, scene);
             self.recording = began.elapsed();
             stats
         })?;
         self.gpu.wait_idle()?;
         Ok(stats)
+    }
+
+    /// Does one frame's share of uploading a building. Returns whether it is ready.
+    #[cfg(test)]
+    pub fn preload(&mut self, model: &std::sync::Arc<crate::model::Model>) -> Result<bool> {
+        self.queue.submit(None, |commands| self.renderer.preload(commands, model, self.target.spec))
     }
 
     /// The last frame, with its views side by side.

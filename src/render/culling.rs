@@ -3,214 +3,316 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use glam::{Mat4, Vec2, Vec3, Vec4};
+use glam::{Vec3, Vec4};
 
-use super::frame::clip_from_world;
-use super::model::GpuModel;
-use super::occlusion::Occlusion;
-use crate::bvh::{Branch, Child};
+use super::frustum::{CLIP_BOUNDS, Frustum};
+use super::occlusion::OcclusionBuffer;
+use super::placements::{PLACEMENT_BITS, Placement};
+use super::projection::clip_from_world;
+use crate::bvh::{Branch, BvhSlot};
+use crate::gpu::FaceCulling;
 use crate::math::{Aabb, BoundingVolume};
+use crate::model::prepared::MAX_LEVELS_OF_DETAIL;
 use crate::render_scene::View;
 
-/// In pixels, or a shadow map's texels: how far simplifying may move a vertex, and the smallest thing drawn.
-const MOST_ERROR: f32 = 1.0;
-const SMALLEST: f32 = 1.2;
+/// How far a level of detail may move a vertex, in pixels or in a shadow map's texels.
+const MAX_ERROR_PIXELS: f32 = 1.0;
+/// Anything smaller is not drawn.
+const MIN_SIZE_PIXELS: f32 = 1.2;
 /// A building is drawn as its shell where a pixel is this many metres. That is 50 m away in a small window.
-const SHELL_PIXEL: f32 = 0.08;
+const SHELL_PIXEL_METRES: f32 = 0.08;
 /// The same for a shadow map's texel. What is indoors adds nothing to a far building's shadow.
-const SHELL_TEXEL: f32 = 0.05;
-const SHELL_ERROR: f32 = 2.0;
-const SMALLEST_IN_A_SHELL: f32 = 6.0;
-/// The pixels that a face must cover to be worth hiding things behind, and more for each of its quads.
-const LEAST_COVER: [f32; 2] = [250.0, 60.0];
+const SHELL_TEXEL_METRES: f32 = 0.05;
+/// A shell is drawn as if pixels were this much larger, and without what is smaller than this.
+const SHELL_COARSENING: f32 = 2.0;
+const SHELL_MIN_SIZE_PIXELS: f32 = 6.0;
+/// The pixels that an occluder must cover to be worth drawing, and how many more for each of its quads.
+const MIN_OCCLUDER_PIXELS: f32 = 250.0;
+const MIN_OCCLUDER_PIXELS_PER_QUAD: f32 = 60.0;
 /// The nearest come first, so the rest would hide little.
-const MOST_QUADS: usize = 1400;
+const MAX_OCCLUDER_QUADS: usize = 1400;
 
-/// An item, above three bits for its level of detail. They sort into drawing order.
+/// One cluster instance of one placement, at one level of detail.
+///
+/// It is a sort key. From the top, its fields are the model, the cluster instance, the level and the placement, so
+/// the copies of a cluster come together, and can be one instanced draw.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Choice(u32);
+pub struct VisibleCluster(u64);
 
-impl Choice {
-    /// `None` if it is too small to see, where a pixel is this many metres.
-    fn new(model: &GpuModel, item: usize, size: f32, pixel: f32) -> Option<Self> {
-        let levels = &model.prepared().cluster(&model.prepared().cluster_instances[item]).levels;
-        let level = levels.iter().rposition(|(error, _)| *error * model.scale <= MOST_ERROR * pixel)?;
-        let is_seen = size >= SMALLEST * pixel && !levels[level].1.is_empty();
-        is_seen.then_some(Self((item << 3 | level) as u32))
-    }
+impl VisibleCluster {
+    const LEVEL_BITS: u32 = MAX_LEVELS_OF_DETAIL.next_power_of_two().ilog2();
+    const CLUSTER_SHIFT: u32 = PLACEMENT_BITS + Self::LEVEL_BITS;
+    const MODEL_SHIFT: u32 = u64::BITS - PLACEMENT_BITS;
 
-    pub fn item(self) -> usize {
-        self.0 as usize >> 3
+    pub fn placement(self) -> usize {
+        self.field(0, PLACEMENT_BITS)
     }
 
     pub fn level(self) -> usize {
-        self.0 as usize & 7
+        self.field(PLACEMENT_BITS, Self::CLUSTER_SHIFT)
+    }
+
+    pub fn cluster_instance(self) -> usize {
+        self.field(Self::CLUSTER_SHIFT, Self::MODEL_SHIFT)
+    }
+
+    fn field(self, first_bit: u32, end_bit: u32) -> usize {
+        ((self.0 & ((1 << end_bit) - 1)) >> first_bit) as usize
     }
 }
 
+/// A placement that is being culled, and its index among the scene's.
+#[derive(Clone, Copy)]
+struct IndexedPlacement<'a> {
+    index: usize,
+    placement: &'a Placement,
+}
+
+impl IndexedPlacement<'_> {
+    /// The coarsest level that will do for a cluster of this size, where a pixel is so many metres.
+    /// `None` if it is hidden, or too small to see.
+    fn select_level(self, cluster_instance: usize, size: f32, pixel_metres: f32) -> Option<VisibleCluster> {
+        let Self { index, placement } = self;
+        let levels = &placement.cluster(cluster_instance).levels;
+        let level = levels
+            .iter()
+            .rposition(|level| level.error * placement.scale <= MAX_ERROR_PIXELS * pixel_metres)?;
+        let is_seen = size >= MIN_SIZE_PIXELS * pixel_metres
+            && !levels[level].triangles.is_empty()
+            && placement.instance_data(cluster_instance).opacity > 0.0;
+        is_seen.then_some(VisibleCluster(
+            (placement.model_order as u64) << VisibleCluster::MODEL_SHIFT
+                | (cluster_instance as u64) << VisibleCluster::CLUSTER_SHIFT
+                | (level as u64) << PLACEMENT_BITS
+                | index as u64,
+        ))
+    }
+
+    /// What shows from far away of the building that a node holds, if it has a shell.
+    fn shell(self, node: usize, pixel_metres: f32) -> Option<impl Iterator<Item = VisibleCluster>> {
+        let members = self.placement.model.prepared().shells.get(&node)?;
+        let large =
+            members.iter().take_while(move |member| member.size > SHELL_MIN_SIZE_PIXELS * pixel_metres);
+        Some(large.filter_map(move |member| {
+            self.select_level(member.cluster_instance as usize, member.size, SHELL_COARSENING * pixel_metres)
+        }))
+    }
+}
+
+/// A box that has yet to be tested. These are ordered by distance.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct PendingBox {
+    /// The bits of a float that is not negative are in the same order as its values.
+    squared_distance_bits: u32,
+    placement: u32,
+    /// `None` for the box round the whole placement.
+    slot: Option<BvhSlot>,
+}
+
+/// What one view can see.
+#[derive(Default)]
+struct ViewCuller {
+    frustum: Frustum,
+    occlusion: OcclusionBuffer,
+}
+
+/// Frustum and occlusion culling for the eyes.
+///
+/// It walks the BVHs of all placements together, nearest box first. The large faces of each cluster that it finds
+/// are drawn into the occlusion buffers, and hide what comes later.
 #[derive(Default)]
 pub struct Culler {
     /// Everything is drawn, though at the same levels of detail. It shows that culling changes no picture.
     pub is_off: bool,
-    eyes: Vec<(Frustum, Occlusion)>,
+    views: Vec<ViewCuller>,
     eye: Vec3,
-    /// In metres, at a metre's distance.
-    pixel: f32,
-    quads: usize,
-    /// Nearest first: the squared distance's bits, and a node and lane.
-    waiting: BinaryHeap<Reverse<(u32, u32)>>,
+    /// The size of a pixel, in metres at a metre's distance.
+    pixel_angle: f32,
+    occluder_quads: usize,
+    pending: BinaryHeap<Reverse<PendingBox>>,
+    visible: Vec<VisibleCluster>,
 }
 
 impl Culler {
-    pub fn begin(&mut self, views: &[View], size: [u32; 2]) {
-        self.eyes.resize_with(views.len(), Default::default);
-        for ((frustum, occlusion), view) in self.eyes.iter_mut().zip(views) {
-            *frustum = Frustum::of_view(clip_from_world(view));
-            occlusion.begin(clip_from_world(view), size);
+    /// What any of the views may see in a picture of this size, in drawing order.
+    pub(super) fn cull(
+        &mut self,
+        placements: &[Placement],
+        views: &[View],
+        size: [u32; 2],
+        section_box: Option<&Aabb>,
+    ) -> &[VisibleCluster] {
+        self.begin(views, size);
+        for (index, Placement { bounds, .. }) in (0..).zip(placements) {
+            if self.is_off || self.views.iter().any(|view| view.frustum.may_see(bounds)) {
+                let gap = (bounds.mins - self.eye).max(self.eye - bounds.maxs).max(Vec3::ZERO);
+                let squared_distance_bits = gap.length_squared().to_bits();
+                self.pending.push(Reverse(PendingBox {
+                    squared_distance_bits,
+                    placement: index,
+                    slot: None,
+                }));
+            }
+        }
+        while let Some(Reverse(pending)) = self.pending.pop() {
+            let index = pending.placement as usize;
+            let placement = &placements[index];
+            let distance = f32::from_bits(pending.squared_distance_bits).sqrt();
+            let section_box = placement.first_scene_part.and(section_box);
+            self.visit(IndexedPlacement { index, placement }, pending.slot, distance, section_box);
+        }
+        self.visible.sort_unstable();
+        &self.visible
+    }
+
+    fn begin(&mut self, views: &[View], size: [u32; 2]) {
+        self.views.resize_with(views.len(), Default::default);
+        for (culler, view) in self.views.iter_mut().zip(views) {
+            culler.frustum = Frustum::new(clip_from_world(view), CLIP_BOUNDS);
+            culler.occlusion.clear(clip_from_world(view), size);
         }
         self.eye = View::middle(views);
-        self.pixel = (views[0].fov_tangents[1].y - views[0].fov_tangents[0].y) / size[1] as f32;
-        self.quads = 0;
+        self.pixel_angle = views[0].fov_tangents.size().y / size[1] as f32;
+        self.occluder_quads = 0;
+        self.visible.clear();
     }
 
-    /// What it finds goes on to hide things in later models too. Outside `kept`, nothing is drawn.
-    pub fn for_eyes(&mut self, model: &GpuModel, kept: Option<&Aabb>, chosen: &mut Vec<Choice>) {
-        chosen.clear();
-        self.open(model, 0);
-        while let Some(Reverse((squared, place))) = self.waiting.pop() {
-            let (node, lane) = (&model.tree.nodes[place as usize / 4], place as usize % 4);
-            let (bounds, distance) = (node.bounds(lane), f32::from_bits(squared).sqrt());
-            let may_see = |(frustum, occlusion): &(Frustum, Occlusion)| {
-                frustum.may_see(&bounds) && occlusion.may_see(&bounds)
-            };
-            if kept.is_some_and(|kept| !kept.intersects(&bounds))
-                || !(self.is_off || self.eyes.iter().any(may_see))
-            {
-                continue;
-            }
-            match node.children[lane].branch() {
-                Branch::Node(node) => {
-                    match shell(model, node, self.pixel * distance, SHELL_PIXEL).filter(|_| kept.is_none()) {
-                        Some(shell) => chosen.extend(shell),
-                        None => self.open(model, node),
-                    }
-                }
-                Branch::Leaf(item) => {
-                    let opacity = model.instance(item).opacity;
-                    let Some(choice) =
-                        Choice::new(model, item, bounds.extents().length(), self.pixel * distance)
-                            .filter(|_| opacity > 0.0)
-                    else {
-                        continue;
-                    };
-                    chosen.push(choice);
-                    let is_whole = kept.is_none_or(|kept| kept.contains(&bounds));
-                    if opacity == 1.0 && is_whole && self.quads < MOST_QUADS && !self.is_off {
-                        self.hide_behind(model, item, distance);
-                    }
-                }
-            }
-        }
-        chosen.sort_unstable();
-    }
-
-    fn open(&mut self, model: &GpuModel, number: usize) {
-        let node = &model.tree.nodes[number];
-        let gaps = [0, 1, 2].map(|axis| {
-            (node.mins[axis] - self.eye[axis]).max(self.eye[axis] - node.maxs[axis]).max(Vec4::ZERO)
-        });
-        let squared = gaps[0] * gaps[0] + gaps[1] * gaps[1] + gaps[2] * gaps[2];
-        self.waiting
-            .extend(node.lanes().map(|lane| Reverse((squared[lane].to_bits(), (4 * number + lane) as u32))));
-    }
-
-    fn hide_behind(&mut self, model: &GpuModel, number: usize, distance: f32) {
-        let item = &model.prepared().cluster_instances[number];
-        let pixel_area = (self.pixel * distance).powi(2);
-        let faces = model
-            .prepared()
-            .cluster(item)
-            .occluders
-            .iter()
-            .take_while(|face| face.area > LEAST_COVER[0] * pixel_area);
-        let faces = faces.filter(|face| {
-            face.area > (LEAST_COVER[0] + LEAST_COVER[1] * face.quads.len() as f32) * pixel_area
-        });
-        if faces.clone().next().is_none() {
+    fn visit(
+        &mut self,
+        within: IndexedPlacement,
+        slot: Option<BvhSlot>,
+        distance: f32,
+        section_box: Option<&Aabb>,
+    ) {
+        let placement = within.placement;
+        let bounds = slot.map_or(placement.bounds, |slot| placement.bvh.bounds(slot));
+        let may_see = |view: &ViewCuller| view.frustum.may_see(&bounds) && view.occlusion.may_see(&bounds);
+        if section_box.is_some_and(|section_box| !section_box.intersects(&bounds))
+            || !(self.is_off || self.views.iter().any(may_see))
+        {
             return;
         }
-        let facing = item.culls_backs.then_some(if item.mirrored { 1.0 } else { -1.0 });
-        for (_, occlusion) in &mut self.eyes {
-            let pixels_from_mesh = occlusion.pixels_from(&model.instance(number).matrix());
-            faces
-                .clone()
-                .flat_map(|face| &face.quads)
-                .for_each(|quad| occlusion.draw(&pixels_from_mesh, quad, facing));
-        }
-        self.quads +=
-            faces.map(|face| face.quads.len()).sum::<usize>() / if item.culls_backs { 2 } else { 1 };
-    }
-}
-
-/// What shows of the building that a node holds, if it has a shell and is far enough away for it.
-fn shell(
-    model: &GpuModel,
-    node: usize,
-    pixel: f32,
-    least_pixel: f32,
-) -> Option<impl Iterator<Item = Choice>> {
-    let items = (pixel > least_pixel).then(|| model.prepared().shells.get(&node))??;
-    let large = items.iter().take_while(move |(_, size)| *size > SMALLEST_IN_A_SHELL * pixel);
-    let choices =
-        large.filter_map(move |&(item, size)| Choice::new(model, item as usize, size, SHELL_ERROR * pixel));
-    Some(choices.filter(|choice| model.instance(choice.item()).opacity > 0.0))
-}
-
-/// What casts a shadow into part of a map whose texels are this many metres. Glass casts none.
-pub fn for_sun(model: &GpuModel, frustum: &Frustum, texel: f32, chosen: &mut Vec<Choice>) {
-    chosen.clear();
-    let mut waiting = vec![Child::ROOT];
-    while let Some(Branch::Node(node)) = waiting.pop().map(Child::branch) {
-        let node = &model.tree.nodes[node];
-        for lane in node.lanes().filter(|&lane| frustum.may_see(&node.bounds(lane))) {
-            match node.children[lane].branch() {
-                Branch::Node(child) => match shell(model, child, texel, SHELL_TEXEL) {
-                    Some(shell) => chosen.extend(shell.filter(|choice| model.casts_shadow(choice.item()))),
-                    None => waiting.push(node.children[lane]),
-                },
-                Branch::Leaf(item) if model.casts_shadow(item) => {
-                    chosen.extend(Choice::new(model, item, node.bounds(lane).extents().length(), texel))
+        let pixel_metres = self.pixel_angle * distance;
+        match slot.map_or(Branch::Node(0), |slot| placement.bvh.branch(slot)) {
+            Branch::Node(node) => {
+                // A section shows the inside, which a shell lacks.
+                let is_far = pixel_metres > SHELL_PIXEL_METRES && section_box.is_none();
+                match is_far.then(|| within.shell(node, pixel_metres)).flatten() {
+                    Some(shell) => self.visible.extend(shell),
+                    None => self.push_children(within, node),
                 }
-                Branch::Leaf(_) => {}
+            }
+            Branch::Leaf(cluster_instance) => {
+                let Some(visible) =
+                    within.select_level(cluster_instance, bounds.extents().length(), pixel_metres)
+                else {
+                    return;
+                };
+                self.visible.push(visible);
+                let is_solid = placement.instance_data(cluster_instance).opacity == 1.0
+                    && section_box.is_none_or(|section_box| section_box.contains(&bounds));
+                if is_solid && self.occluder_quads < MAX_OCCLUDER_QUADS && !self.is_off {
+                    self.draw_occluders(placement, cluster_instance, pixel_metres);
+                }
             }
         }
     }
-    chosen.sort_unstable();
+
+    fn push_children(&mut self, within: IndexedPlacement, index: usize) {
+        let node = &within.placement.bvh.nodes[index];
+        let [x, y, z] = [0, 1, 2].map(|axis| {
+            (node.mins[axis] - self.eye[axis]).max(self.eye[axis] - node.maxs[axis]).max(Vec4::ZERO)
+        });
+        let squared_distances = x * x + y * y + z * z;
+        self.pending.extend(node.lanes().map(|lane| {
+            Reverse(PendingBox {
+                squared_distance_bits: squared_distances[lane].to_bits(),
+                placement: within.index as u32,
+                slot: Some(BvhSlot::new(index, lane)),
+            })
+        }));
+    }
+
+    fn draw_occluders(&mut self, placement: &Placement, cluster_instance: usize, pixel_metres: f32) {
+        let pixel_area = pixel_metres.powi(2);
+        let occluders = placement.cluster(cluster_instance).occluders.iter();
+        let occluders = occluders
+            .take_while(|occluder| occluder.area > MIN_OCCLUDER_PIXELS * pixel_area)
+            .filter(|occluder| {
+                occluder.area
+                    > (MIN_OCCLUDER_PIXELS + MIN_OCCLUDER_PIXELS_PER_QUAD * occluder.quads.len() as f32)
+                        * pixel_area
+            });
+        let quad_count: usize = occluders.clone().map(|occluder| occluder.quads.len()).sum();
+        if quad_count == 0 {
+            return;
+        }
+        let faces = face_culling(placement, cluster_instance);
+        for ViewCuller { occlusion, .. } in &mut self.views {
+            let pixels_from_mesh =
+                occlusion.pixels_from(&placement.instance_data(cluster_instance).world_from_mesh());
+            for quad in occluders.clone().flat_map(|occluder| &occluder.quads) {
+                occlusion.draw_quad(&pixels_from_mesh, quad, faces);
+            }
+        }
+        // About half face away, and cost next to nothing.
+        self.occluder_quads += if faces.culls_backs { quad_count / 2 } else { quad_count };
+    }
 }
 
-/// Four planes, transposed so that a box meets them all at once.
+/// Which side of a cluster's triangles is drawn.
+pub fn face_culling(placement: &Placement, cluster_instance: usize) -> FaceCulling {
+    let cluster_instance = placement.cluster_instance(cluster_instance);
+    FaceCulling { culls_backs: cluster_instance.culls_backs, is_mirrored: cluster_instance.is_mirrored }
+}
+
+/// Frustum culling for the sun.
 #[derive(Default)]
-pub struct Frustum {
-    planes: Mat4,
-    reach: Mat4,
+pub struct ShadowCuller {
+    pending_nodes: Vec<usize>,
+    casters: Vec<VisibleCluster>,
 }
 
-impl Frustum {
-    fn of_view(clip_from_world: Mat4) -> Self {
-        Self::of_region(clip_from_world, Vec2::NEG_ONE, Vec2::ONE)
+impl ShadowCuller {
+    /// What casts a shadow into part of a map whose texels are so many metres, in drawing order.
+    pub fn cull(
+        &mut self,
+        placements: &[Placement],
+        frustum: &Frustum,
+        texel_metres: f32,
+    ) -> &[VisibleCluster] {
+        self.casters.clear();
+        for (index, placement) in placements.iter().enumerate() {
+            if placement.casts_shadows && frustum.may_see(&placement.bounds) {
+                self.add_casters(IndexedPlacement { index, placement }, frustum, texel_metres);
+            }
+        }
+        self.casters.sort_unstable();
+        &self.casters
     }
 
-    /// The part of a view between two corners in clip space.
-    pub fn of_region(clip_from_world: Mat4, low: Vec2, high: Vec2) -> Self {
-        let [x, y, w] = [0, 1, 3].map(|row| clip_from_world.row(row));
-        let planes =
-            Mat4::from_cols(x - w * low.x, w * high.x - x, y - w * low.y, w * high.y - y).transpose();
-        Self { planes, reach: planes.abs() }
-    }
-
-    fn may_see(&self, bounds: &Aabb) -> bool {
-        let innermost =
-            self.planes * bounds.center().extend(1.0) + self.reach * bounds.half_extents().extend(0.0);
-        innermost.cmpge(Vec4::ZERO).all()
+    fn add_casters(&mut self, within: IndexedPlacement, frustum: &Frustum, texel_metres: f32) {
+        let placement = within.placement;
+        self.pending_nodes.push(0);
+        while let Some(node) = self.pending_nodes.pop().map(|node| &placement.bvh.nodes[node]) {
+            for lane in node.lanes().filter(|&lane| frustum.may_see(&node.bounds(lane))) {
+                match node.children[lane].branch() {
+                    Branch::Node(child) => match (texel_metres > SHELL_TEXEL_METRES)
+                        .then(|| within.shell(child, texel_metres))
+                        .flatten()
+                    {
+                        Some(shell) => self
+                            .casters
+                            .extend(shell.filter(|member| placement.casts_shadow(member.cluster_instance()))),
+                        None => self.pending_nodes.push(child),
+                    },
+                    Branch::Leaf(cluster_instance) if placement.casts_shadow(cluster_instance) => {
+                        let size = node.bounds(lane).extents().length();
+                        self.casters.extend(within.select_level(cluster_instance, size, texel_metres));
+                    }
+                    Branch::Leaf(_) => {}
+                }
+            }
+        }
     }
 }

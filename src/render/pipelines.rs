@@ -1,210 +1,146 @@
-//! Every kind of pipeline, built once for each kind of target.
+//! Builds the pipelines that the passes describe, once for each kind of target.
 
-use std::collections::HashMap;
 use std::collections::hash_map::Entry;
-use std::mem::offset_of;
+use std::hash::{Hash, Hasher};
+use std::ptr;
 use std::rc::Rc;
 
 use anyhow::Result;
-use ash::vk::{CompareOp, DescriptorType, Format};
-use glam::Vec3;
+use ash::vk::DescriptorType;
+use rustc_hash::FxHashMap;
 
-use super::draws::Instance;
-use super::geometry::Shading;
+use super::shaders::Program;
 use crate::gpu::{
-    Depth, DescriptorSet, Formats, Gpu, Pass, Pipeline, PipelineLayout, PipelineSpec, SetLayout, VertexStream,
+    AttachmentFormats, ColourMode, DepthMode, DescriptorSet, DescriptorSetLayout, FaceCulling, Gpu, Pipeline,
+    PipelineLayout, PipelineSpec, RenderPass, VertexStream,
 };
-use crate::model::TextureSlot;
-use crate::render_scene::OverlayVertex;
+use crate::shader_constants::TEXTURE_SLOTS;
 
-/// What `build.rs` makes of `shaders/`: each program's variants, and the sizes of shared structs.
-pub mod shaders {
-    pub struct Program {
-        pub vertex: &'static [u32],
-        pub fragment: Option<&'static [u32]>,
+/// How to make a pipeline for any target. A pass declares each of its own as a `static`, whose address identifies it.
+pub struct PipelineRecipe {
+    pub variants: &'static [Program],
+    pub streams: &'static [VertexStream],
+    pub second_set: SecondSet,
+    pub depth: DepthMode,
+    pub colour: ColourMode,
+}
+
+/// What descriptor set 1 holds, if the shader reads it. Set 0 is always the frame's.
+#[derive(Clone, Copy)]
+pub enum SecondSet {
+    Material,
+    Texture,
+}
+
+/// One variant of a recipe.
+#[derive(Clone, Copy)]
+pub struct PipelineKey {
+    recipe: &'static PipelineRecipe,
+    variant: usize,
+}
+
+impl PipelineRecipe {
+    /// For a recipe with one variant.
+    pub fn key(&'static self) -> PipelineKey {
+        self.variant(0)
     }
 
-    include!(concat!(env!("OUT_DIR"), "/shaders.rs"));
+    pub fn variant(&'static self, variant: usize) -> PipelineKey {
+        PipelineKey { recipe: self, variant }
+    }
 }
 
-/// How many values `maps` takes: see `shaders/surface.wgsl`.
-pub const MAP_LEVELS: usize = 4;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Kind {
-    Depth { from_sun: bool },
-    CutOut { from_sun: bool },
-    Surface { maps: usize, blends: bool },
-    HiddenArea,
-    Sky,
-    Veil,
-    WorldOverlay { hidden_by_scene: bool },
-    ScreenOverlay,
+impl PartialEq for PipelineKey {
+    fn eq(&self, other: &Self) -> bool {
+        ptr::eq(self.recipe, other.recipe) && self.variant == other.variant
+    }
 }
 
-impl Kind {
-    /// What the main pass needs, whatever the scene.
-    pub const ALWAYS: [Self; 5] = [
-        Self::Depth { from_sun: false },
-        Self::Sky,
-        Self::Veil,
-        Self::WorldOverlay { hidden_by_scene: true },
-        Self::WorldOverlay { hidden_by_scene: false },
-    ];
+impl Eq for PipelineKey {}
+
+impl Hash for PipelineKey {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (ptr::from_ref(self.recipe), self.variant).hash(state);
+    }
 }
 
-const VEC4: Format = Format::R32G32B32A32_SFLOAT;
-const POSITIONS: VertexStream = VertexStream {
-    stride: size_of::<Vec3>(),
-    per_instance: false,
-    first_location: 0,
-    attributes: &[(Format::R32G32B32_SFLOAT, 0)],
-};
-const INSTANCES: VertexStream = VertexStream {
-    stride: size_of::<Instance>(),
-    per_instance: true,
-    first_location: 1,
-    attributes: &[
-        (VEC4, 0),
-        (VEC4, 16),
-        (VEC4, 32),
-        (Format::R32G32_SFLOAT, offset_of!(Instance, highlight)),
-        (Format::R32_UINT, offset_of!(Instance, first_sheet)),
-    ],
-};
-const SURFACE: VertexStream = VertexStream {
-    stride: size_of::<Shading>(),
-    per_instance: false,
-    first_location: 6,
-    attributes: &[
-        (VEC4, offset_of!(Shading, surface.uv)),
-        (Format::R16G16B16A16_UNORM, offset_of!(Shading, surface.colour)),
-        (Format::R16G16B16A16_SNORM, offset_of!(Shading, surface.normal)),
-        (Format::R32G32_UINT, offset_of!(Shading, light)),
-    ],
-};
-const OVERLAY: VertexStream = VertexStream {
-    stride: size_of::<OverlayVertex>(),
-    per_instance: false,
-    first_location: 0,
-    attributes: &[
-        (Format::R32G32B32_SFLOAT, offset_of!(OverlayVertex, position)),
-        (Format::R32G32_SFLOAT, offset_of!(OverlayVertex, uv)),
-        (Format::R8G8B8A8_UNORM, offset_of!(OverlayVertex, colour)),
-    ],
-};
-
+/// Every pipeline that has been built, and the layouts that they share.
 pub struct Pipelines {
-    pub frame_layout: Rc<SetLayout>,
-    pub material_layout: Rc<SetLayout>,
-    pub picture_layout: Rc<SetLayout>,
-    for_meshes: Rc<PipelineLayout>,
-    for_overlays: Rc<PipelineLayout>,
-    built: HashMap<(Formats, Kind), Pipeline>,
+    pub frame_layout: Rc<DescriptorSetLayout>,
+    pub material_layout: Rc<DescriptorSetLayout>,
+    pub texture_layout: Rc<DescriptorSetLayout>,
+    with_material: Rc<PipelineLayout>,
+    with_texture: Rc<PipelineLayout>,
+    built: FxHashMap<(AttachmentFormats, PipelineKey), Pipeline>,
 }
 
 impl Pipelines {
     pub fn new(gpu: &Rc<Gpu>) -> Result<Self> {
-        let texture = [DescriptorType::SAMPLED_IMAGE, DescriptorType::SAMPLER];
-        let uniform_and =
-            |textures| [vec![DescriptorType::UNIFORM_BUFFER], texture.repeat(textures)].concat();
+        let (uniforms, storage) =
+            (&[DescriptorType::UNIFORM_BUFFER][..], &[DescriptorType::STORAGE_BUFFER][..]);
+        let texture = &[DescriptorType::SAMPLED_IMAGE, DescriptorType::SAMPLER][..];
+        // In the order of `FrameBindings::descriptor_set`.
         let frame_layout =
-            SetLayout::new(gpu, &[uniform_and(3), vec![DescriptorType::STORAGE_BUFFER]].concat())?;
-        let material_layout = SetLayout::new(gpu, &uniform_and(TextureSlot::ALL.len()))?;
-        let picture_layout = SetLayout::new(gpu, &texture)?;
+            DescriptorSetLayout::new(gpu, &[uniforms, texture, texture, texture, storage].concat())?;
+        let material_layout =
+            DescriptorSetLayout::new(gpu, &[uniforms, &texture.repeat(TEXTURE_SLOTS)].concat())?;
+        let texture_layout = DescriptorSetLayout::new(gpu, texture)?;
         Ok(Self {
-            for_meshes: PipelineLayout::new(gpu, &[&frame_layout, &material_layout])?,
-            for_overlays: PipelineLayout::new(gpu, &[&frame_layout, &picture_layout])?,
+            with_material: PipelineLayout::new(gpu, &[&frame_layout, &material_layout])?,
+            with_texture: PipelineLayout::new(gpu, &[&frame_layout, &texture_layout])?,
             frame_layout,
             material_layout,
-            picture_layout,
-            built: HashMap::new(),
+            texture_layout,
+            built: FxHashMap::default(),
         })
     }
 
-    /// Builds those that are not built yet.
-    pub fn build(&mut self, formats: Formats, kinds: impl IntoIterator<Item = Kind>) -> Result<()> {
-        for kind in kinds {
-            if let Entry::Vacant(entry) = self.built.entry((formats, kind)) {
-                let is_overlay = matches!(kind, Kind::WorldOverlay { .. } | Kind::ScreenOverlay);
-                entry.insert(build(
-                    if is_overlay { &self.for_overlays } else { &self.for_meshes },
-                    formats,
-                    kind,
-                )?);
-            }
-        }
-        Ok(())
+    /// Builds a pipeline unless it is built already. Returns whether it had to.
+    pub fn build(&mut self, formats: AttachmentFormats, key: PipelineKey) -> Result<bool> {
+        let Entry::Vacant(entry) = self.built.entry((formats, key)) else { return Ok(false) };
+        let &PipelineRecipe { variants, streams, second_set, depth, colour } = key.recipe;
+        let Program { vertex, fragment } = variants[key.variant];
+        let layout = match second_set {
+            SecondSet::Material => &self.with_material,
+            SecondSet::Texture => &self.with_texture,
+        };
+        entry.insert(Pipeline::new(
+            &PipelineSpec { layout, vertex, fragment, streams, depth, colour },
+            formats,
+        )?);
+        Ok(true)
     }
 
-    pub fn has(&self, formats: Formats, kind: Kind) -> bool {
-        self.built.contains_key(&(formats, kind))
-    }
-
-    pub fn bound<'a>(&'a self, formats: Formats, frame_set: &'a DescriptorSet) -> PassPipelines<'a> {
-        PassPipelines { all: self, formats, frame_set }
+    pub fn for_pass<'a>(
+        &'a self,
+        formats: AttachmentFormats,
+        frame_set: &'a DescriptorSet,
+    ) -> PassPipelines<'a> {
+        PassPipelines { pipelines: self, formats, frame_set }
     }
 }
 
-/// The pipelines of one pass.
+/// The pipelines for one render pass's attachments.
 pub struct PassPipelines<'a> {
-    all: &'a Pipelines,
-    formats: Formats,
+    pipelines: &'a Pipelines,
+    formats: AttachmentFormats,
     frame_set: &'a DescriptorSet,
 }
 
 impl PassPipelines<'_> {
-    /// Binds a pipeline with the frame's uniforms, and its material or picture if it has one.
-    pub fn bind(&self, pass: &mut Pass, kind: Kind, set: Option<&DescriptorSet>) {
-        pass.pipeline(&self.all.built[&(self.formats, kind)]);
-        match set {
-            Some(set) => pass.sets([self.frame_set, set]),
-            None => pass.sets([self.frame_set]),
+    /// Binds a pipeline that has been built, with the frame's set, and its material or texture if it reads one.
+    pub fn bind(&self, pass: &mut RenderPass, key: PipelineKey, second_set: Option<&DescriptorSet>) {
+        pass.bind_pipeline(&self.pipelines.built[&(self.formats, key)]);
+        match second_set {
+            Some(set) => pass.bind_descriptor_sets([self.frame_set, set]),
+            None => pass.bind_descriptor_sets([self.frame_set]),
         }
     }
 
-    pub fn draw_everywhere(&self, pass: &mut Pass, kind: Kind) {
-        self.bind(pass, kind, None);
-        pass.cull(false, false);
-        pass.draw_everywhere();
+    /// Runs a pipeline's fragment shader over the whole target. Its vertex shader is `fullscreen.wgsl`.
+    pub fn draw_fullscreen(&self, pass: &mut RenderPass, key: PipelineKey) {
+        self.bind(pass, key, None);
+        pass.set_face_culling(FaceCulling::NONE);
+        pass.draw_fullscreen_triangle();
     }
-}
-
-fn build(layout: &Rc<PipelineLayout>, formats: Formats, kind: Kind) -> Result<Pipeline> {
-    let first =
-        |count, stream: VertexStream| VertexStream { attributes: &stream.attributes[..count], ..stream };
-    let depth_only = |from_sun| if from_sun { Depth::Shadow } else { Depth::Write(CompareOp::GREATER) };
-    let not_behind = Depth::Test(CompareOp::GREATER_OR_EQUAL);
-    let (program, streams, depth, blends): (_, &[_], _, _) = match kind {
-        Kind::Depth { from_sun } => (
-            &shaders::DEPTH[usize::from(from_sun)],
-            &[POSITIONS, first(3, INSTANCES)],
-            depth_only(from_sun),
-            false,
-        ),
-        Kind::CutOut { from_sun } => {
-            let streams = [POSITIONS, first(3, INSTANCES), first(2, SURFACE)];
-            (&shaders::CUT_OUT[usize::from(from_sun)], &{ streams }, depth_only(from_sun), false)
-        }
-        Kind::Surface { maps, blends } => {
-            // Equal to the prepass: a hidden fragment is never shaded.
-            let depth = if blends { not_behind } else { Depth::Test(CompareOp::EQUAL) };
-            (
-                &shaders::SURFACE[usize::from(blends) * MAP_LEVELS + maps],
-                &[POSITIONS, INSTANCES, SURFACE],
-                depth,
-                blends,
-            )
-        }
-        Kind::HiddenArea => (&shaders::HIDDEN_AREA[0], &[POSITIONS], Depth::Write(CompareOp::ALWAYS), false),
-        Kind::Sky => (&shaders::SKY[0], &[], not_behind, false),
-        Kind::Veil => (&shaders::VEIL[0], &[], Depth::Ignore, true),
-        Kind::WorldOverlay { hidden_by_scene } => {
-            (&shaders::OVERLAY[1], &[OVERLAY], if hidden_by_scene { not_behind } else { Depth::Ignore }, true)
-        }
-        Kind::ScreenOverlay => (&shaders::OVERLAY[0], &[OVERLAY], Depth::Ignore, true),
-    };
-    let writes_colour = !matches!(kind, Kind::Depth { .. } | Kind::CutOut { .. });
-    let (vertex, fragment) = (program.vertex, program.fragment);
-    Pipeline::new(&PipelineSpec { layout, vertex, fragment, streams, depth, writes_colour, blends }, formats)
 }

@@ -4,99 +4,131 @@ use std::rc::Rc;
 
 use anyhow::Result;
 
-use crate::gpu::{Commands, Counting, Gpu, Pass, Queries};
+use crate::gpu::{AttachmentFormats, Commands, Gpu, QueryKind, QueryPool, RenderPass};
+use crate::shader_constants::MAX_VIEWS;
 
+/// What `bench` and the figures call each timed part of a frame, in the order of [`TimedPass`]. The last runs to the
+/// end of the frame.
 pub const PASSES: [&str; 6] = ["shadows", "depth", "opaque", "sky", "glass", "overlays"];
+/// A frame's times can be read this many frames later.
+pub const LATENCY_FRAMES: u32 = 2;
 /// The start, and the end of each pass.
-const MARKS: u32 = PASSES.len() as u32 + 1;
-/// One more than can be in flight, with two draws a frame where the eyes are drawn in turn.
-const SLOTS: usize = 6;
+const TIMESTAMPS: u32 = PASSES.len() as u32 + 1;
+/// One more frame than can be in flight, with a draw for each view where they are drawn in turn.
+const DRAWS_KEPT: usize = (LATENCY_FRAMES as usize + 1) * MAX_VIEWS;
+
+/// A part of a frame whose end is marked.
+#[derive(Clone, Copy)]
+pub enum TimedPass {
+    Shadows,
+    /// With the hidden area.
+    Depth,
+    Opaque,
+    Sky,
+    Transparent,
+}
 
 /// Of a frame that the GPU has finished.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct GpuTimings {
     pub total_ms: f64,
-    /// The rest are known only in a frame that was timed in detail.
+    /// For each of [`PASSES`]. This and the next are known only in a frame that was timed in detail.
     pub pass_ms: Option<[f64; PASSES.len()]>,
+    /// The opaque pass's overdraw.
     pub opaque_fragments_a_pixel: Option<f64>,
 }
 
-pub struct Timer {
+/// The queries of the last few draws. On a device that keeps no time, it does nothing.
+pub struct GpuTimer {
     /// Each pass is timed, which on some GPUs slows the frame.
     pub is_detailed: bool,
     is_software: bool,
     /// The oldest first.
-    slots: Vec<Slot>,
+    draws: Vec<DrawQueries>,
 }
 
-struct Slot {
-    times: Queries,
-    samples: Option<Queries>,
-    /// Whether it was detailed, its views, and the samples in all of them.
-    used: Option<(bool, u32, f64)>,
+/// The queries of one call of `Renderer::draw`.
+struct DrawQueries {
+    timestamps: QueryPool,
+    fragments: Option<QueryPool>,
+    /// `None` until they are first used.
+    measured: Option<MeasuredDraw>,
 }
 
-impl Timer {
+/// What it takes to make sense of a draw's queries.
+#[derive(Clone, Copy)]
+struct MeasuredDraw {
+    is_detailed: bool,
+    views: u32,
+    /// In all views together.
+    target_samples: f64,
+}
+
+impl GpuTimer {
     pub fn new(gpu: &Rc<Gpu>) -> Result<Self> {
-        let mut slots = Vec::new();
-        for _ in 0..SLOTS {
-            let samples = Queries::new(gpu, Counting::Samples, 1)?;
-            slots.extend(Queries::new(gpu, Counting::Time, 2 * MARKS)?.map(|times| Slot {
-                times,
-                samples,
-                used: None,
-            }));
+        let mut draws = Vec::new();
+        for _ in 0..DRAWS_KEPT {
+            let fragments = QueryPool::new(gpu, QueryKind::Occlusion, 1)?;
+            // The second half is for the spare timestamps of `end_of`.
+            let timestamps = QueryPool::new(gpu, QueryKind::Timestamp, 2 * TIMESTAMPS)?;
+            draws.extend(timestamps.map(|timestamps| DrawQueries { timestamps, fragments, measured: None }));
         }
-        Ok(Self { is_detailed: false, is_software: gpu.adapter.is_software(), slots })
+        Ok(Self { is_detailed: false, is_software: gpu.adapter.is_software(), draws })
     }
 
-    pub fn begin(&mut self, commands: &mut Commands, views: u32, samples: f64) {
-        let Some(oldest) = self.slots.first_mut() else { return };
-        oldest.used = Some((self.is_detailed, views, samples));
-        oldest.samples.iter().chain([&oldest.times]).for_each(|queries| commands.reset(queries));
-        commands.stamp(&oldest.times, 0);
-        self.slots.rotate_left(1);
+    pub(super) fn begin(
+        &mut self,
+        commands: &mut Commands,
+        [width, height]: [u32; 2],
+        formats: AttachmentFormats,
+    ) {
+        let Some(oldest) = self.draws.first_mut() else { return };
+        let target_samples = [width, height, formats.samples, formats.views].map(f64::from).iter().product();
+        oldest.measured =
+            Some(MeasuredDraw { is_detailed: self.is_detailed, views: formats.views, target_samples });
+        oldest.fragments.iter().chain([&oldest.timestamps]).for_each(|pool| commands.reset_queries(pool));
+        commands.write_timestamp(&oldest.timestamps, 0);
+        self.draws.rotate_left(1);
     }
 
-    /// `number` is the pass's place in [`PASSES`]. The last is ended by [`Self::end`].
-    pub fn passed(&self, pass: &mut Pass, number: u32) {
-        if let Some(slot) = self.slots.last().filter(|_| self.is_detailed) {
-            pass.stamp(&slot.times, number + 1);
-            // lavapipe takes a time along with the next work that it is given, so it is given nothing.
+    pub(super) fn end_of(&self, pass: &mut RenderPass, ended: TimedPass) {
+        if let Some(draw) = self.draws.last().filter(|_| self.is_detailed) {
+            pass.write_timestamp(&draw.timestamps, ended as u32 + 1);
+            // lavapipe takes a time along with the next work that it is given, so it is given a spare timestamp.
             if self.is_software {
-                pass.stamp(&slot.times, MARKS + number);
+                pass.write_timestamp(&draw.timestamps, TIMESTAMPS + ended as u32);
             }
         }
     }
 
-    pub fn count_opaque(&self, pass: &mut Pass, draw: impl FnOnce(&mut Pass)) {
-        match self.slots.last().and_then(|slot| slot.samples.as_ref()).filter(|_| self.is_detailed) {
-            Some(samples) => pass.count_samples(samples, draw),
+    pub(super) fn count_opaque_fragments(&self, pass: &mut RenderPass, draw: impl FnOnce(&mut RenderPass)) {
+        match self.draws.last().and_then(|draw| draw.fragments.as_ref()).filter(|_| self.is_detailed) {
+            Some(fragments) => pass.count_samples(fragments, draw),
             None => draw(pass),
         }
     }
 
-    pub fn end(&self, commands: &mut Commands) {
-        self.slots.last().into_iter().for_each(|slot| commands.stamp(&slot.times, PASSES.len() as u32));
+    pub(super) fn end(&self, commands: &mut Commands) {
+        if let Some(draw) = self.draws.last() {
+            commands.write_timestamp(&draw.timestamps, TIMESTAMPS - 1);
+        }
     }
 
     /// Of the draw `ago` draws before the last. The caller knows that it has finished.
     pub fn read(&self, ago: usize) -> Option<GpuTimings> {
-        let slot = self.slots.iter().nth_back(ago)?;
-        let ((is_detailed, views, samples), at) = (slot.used?, |mark: usize| slot.times.read(mark as u32, 1));
-        let each = || {
-            let times: Option<Vec<_>> =
-                (0..PASSES.len()).map(|pass| Some((at(pass + 1)? - at(pass)?).max(0.0))).collect();
+        let draw = self.draws.iter().nth_back(ago)?;
+        let MeasuredDraw { is_detailed, views, target_samples } = draw.measured?;
+        let at = |timestamp: usize| draw.timestamps.read(timestamp as u32, 1);
+        let between = |first, last| Some((at(last)? - at(first)?).max(0.0));
+        let each_pass = || {
+            let times: Option<Vec<_>> = (0..PASSES.len()).map(|pass| between(pass, pass + 1)).collect();
             times?.try_into().ok()
         };
+        let fragments = draw.fragments.as_ref().filter(|_| is_detailed).and_then(|pool| pool.read(0, views));
         Some(GpuTimings {
-            total_ms: (at(PASSES.len())? - at(0)?).max(0.0),
-            pass_ms: is_detailed.then(each).flatten(),
-            opaque_fragments_a_pixel: slot
-                .samples
-                .as_ref()
-                .filter(|_| is_detailed)
-                .and_then(|counted| Some(counted.read(0, views)? / samples)),
+            total_ms: between(0, PASSES.len())?,
+            pass_ms: is_detailed.then(each_pass).flatten(),
+            opaque_fragments_a_pixel: fragments.map(|fragments| fragments / target_samples),
         })
     }
 }

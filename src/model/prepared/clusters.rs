@@ -7,51 +7,63 @@ use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec3};
 use rustc_hash::FxHashMap;
 
-use super::simplify::{self, MOST_LEVELS};
-use super::{Charts, Occluder, VisibleSides, occluders};
+use super::occluders::{self, Occluder};
+use super::simplify::{self, MAX_LEVELS_OF_DETAIL};
+use super::{Charts, VisibleSides};
 use crate::math::{Aabb, bounds_of};
 use crate::model::{Material, Mesh};
 
-/// A cluster is halved while it has more than `MOST_TRIANGLES`, or more than `FEWEST_TRIANGLES` and is
-/// longer than `LONGEST` metres.
-const MOST_TRIANGLES: usize = 2048;
-const FEWEST_TRIANGLES: usize = 192;
-const LONGEST: f32 = 3.0;
+/// A cluster is halved while it has more triangles than this.
+const MAX_TRIANGLES: usize = 2048;
+/// One that is longer than `LONG_CLUSTER` metres is halved sooner, since more of it will be out of view.
+const MAX_TRIANGLES_IF_LONG: usize = 192;
+const LONG_CLUSTER: f32 = 3.0;
 
+/// The vertices and triangles of all a mesh's clusters, at all their levels.
 #[derive(Default)]
 pub struct ClusteredMesh {
-    pub vertices: Vec<Vertex>,
+    pub vertices: Vec<ClusterVertex>,
     pub triangles: Vec<[u32; 3]>,
     pub clusters: Vec<Cluster>,
 }
 
-/// The mesh's vertices that it takes its position and its surface from. They differ in a coarse level.
+/// A vertex as it is drawn, by the indices of the mesh's own position and attributes. These differ in a coarse level.
 #[derive(Clone, Copy)]
-pub struct Vertex {
+pub struct ClusterVertex {
     pub position: u32,
     pub attributes: u32,
-    pub light: LightmapCoordinate,
+    pub lightmap: LightmapCoordinate,
 }
 
-/// Where a vertex's light is. See `shaders/lightmap.wgsl`.
+/// Where a vertex's light is. `shaders/surface.wgsl` reads it.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub struct LightmapCoordinate {
-    /// 0 for a loose vertex, and otherwise its chart counted from 1.
-    sheet: u32,
-    /// Its number among the loose ones, or else u and v in 16 bits each.
-    place: u32,
+    /// 0 for an uncharted vertex, and otherwise its chart counted from 1.
+    chart: u32,
+    /// Its index among the uncharted ones, or else u and v in 16 bits each.
+    index_or_uv: u32,
 }
 
+/// Neighbouring triangles of one mesh, which are culled together.
 pub struct Cluster {
     pub bounds: Aabb,
     pub culls_backs: bool,
-    /// Finest first: the error in metres, and the triangles.
-    pub levels: ArrayVec<(f32, Range<u32>), MOST_LEVELS>,
+    /// Finest first.
+    pub levels: ArrayVec<LevelOfDetail, MAX_LEVELS_OF_DETAIL>,
     /// What can hide other things, largest first.
     pub occluders: Vec<Occluder>,
 }
 
+/// One version of a cluster.
+pub struct LevelOfDetail {
+    /// About how far its vertices have moved, in metres.
+    pub error: f32,
+    /// Among the [`ClusteredMesh`]'s.
+    pub triangles: Range<u32>,
+}
+
+/// Splits a mesh at medians until its clusters are small enough. `welded` is [`Mesh::welded`].
 pub fn make(
     mesh: &Mesh,
     material: &Material,
@@ -60,57 +72,61 @@ pub fn make(
     sides: &[VisibleSides],
     charts: &Charts,
 ) -> ClusteredMesh {
-    let levels = simplify::levels(mesh, scale, welded);
-    let (mut drawn, mut known) = (ClusteredMesh::default(), FxHashMap::default());
+    let simplified = simplify::levels(mesh, scale, welded);
+    let (mut clustered, mut known) = (ClusteredMesh::default(), FxHashMap::default());
     let mut order: Vec<usize> = (0..mesh.triangles.len()).collect();
     let culls_backs = |triangle: usize| sides[triangle] != VisibleSides::Both;
     order.sort_by_key(|&triangle| culls_backs(triangle));
-    let mut waiting: Vec<_> = order.chunk_by_mut(|&a, &b| culls_backs(a) == culls_backs(b)).collect();
-    while let Some(members) = waiting.pop() {
-        let middle = |triangle: usize| mesh.corners(triangle).into_iter().sum::<Vec3>() * scale / 3.0;
-        let spread = bounds_of(members.iter().map(|&triangle| middle(triangle))).extents();
-        if members.len() > if spread.max_element() > LONGEST { FEWEST_TRIANGLES } else { MOST_TRIANGLES } {
+    let mut pending: Vec<_> = order.chunk_by_mut(|&a, &b| culls_backs(a) == culls_backs(b)).collect();
+    while let Some(members) = pending.pop() {
+        let centroid = |triangle: usize| mesh.corners(triangle).into_iter().sum::<Vec3>() * scale / 3.0;
+        let spread = bounds_of(members.iter().map(|&triangle| centroid(triangle))).extents();
+        if members.len()
+            > if spread.max_element() > LONG_CLUSTER { MAX_TRIANGLES_IF_LONG } else { MAX_TRIANGLES }
+        {
             let (axis, half) = (spread.max_position(), members.len() / 2);
-            members.select_nth_unstable_by(half, |&a, &b| middle(a)[axis].total_cmp(&middle(b)[axis]));
-            waiting.extend(<[_; 2]>::from(members.split_at_mut(half)));
+            members.select_nth_unstable_by(half, |&a, &b| centroid(a)[axis].total_cmp(&centroid(b)[axis]));
+            pending.extend(<[_; 2]>::from(members.split_at_mut(half)));
             continue;
         }
         // The file's own order is kind to the vertex cache.
         members.sort_unstable();
-        let (mut ranges, mut bounds) = (ArrayVec::new(), Aabb::new_invalid());
-        for level in &levels {
-            let start = drawn.triangles.len() as u32;
-            for &triangle in members.iter().filter(|&&triangle| level.is_kept[triangle]) {
+        let (mut levels, mut bounds) = (ArrayVec::new(), Aabb::new_invalid());
+        for level in &simplified {
+            let start = clustered.triangles.len() as u32;
+            for &triangle in members.iter().filter(|&&triangle| level.survives[triangle]) {
                 let chart = charts.of(triangle);
-                drawn.triangles.push(mesh.triangles[triangle].map(|surface| {
-                    let position = level.moved_to[surface as usize];
+                clustered.triangles.push(mesh.triangles[triangle].map(|attributes| {
+                    let position = level.moved_to[attributes as usize];
                     bounds.take_point(mesh.positions[position as usize]);
-                    *known.entry((position, surface, chart.map(|chart| chart as u32))).or_insert_with(|| {
-                        let light = LightmapCoordinate::new(mesh, charts, chart, surface);
-                        drawn.vertices.push(Vertex { position, attributes: surface, light });
-                        drawn.vertices.len() as u32 - 1
-                    })
+                    *known.entry((position, attributes, chart.map(|chart| chart as u32))).or_insert_with(
+                        || {
+                            let lightmap = LightmapCoordinate::new(mesh, charts, chart, attributes);
+                            clustered.vertices.push(ClusterVertex { position, attributes, lightmap });
+                            clustered.vertices.len() as u32 - 1
+                        },
+                    )
                 }));
             }
-            ranges.push((level.error, start..drawn.triangles.len() as u32));
+            levels.push(LevelOfDetail {
+                error: level.error,
+                triangles: start..clustered.triangles.len() as u32,
+            });
         }
-        let faces =
+        let occluders =
             if material.is_opaque() { occluders::find(mesh, scale, charts, members) } else { Vec::new() };
-        drawn.clusters.push(Cluster {
-            bounds,
-            culls_backs: culls_backs(members[0]),
-            levels: ranges,
-            occluders: faces,
-        });
+        clustered.clusters.push(Cluster { bounds, culls_backs: culls_backs(members[0]), levels, occluders });
     }
-    drawn
+    clustered
 }
 
 impl LightmapCoordinate {
     fn new(mesh: &Mesh, charts: &Charts, chart: Option<usize>, vertex: u32) -> Self {
-        let Some(chart) = chart else { return Self { sheet: 0, place: charts.uncharted_index(vertex) } };
+        let Some(chart) = chart else {
+            return Self { chart: 0, index_or_uv: charts.uncharted_index(vertex) };
+        };
         let uv = charts.all[chart].uv(mesh.positions[vertex as usize]).clamp(Vec2::ZERO, Vec2::ONE);
         let uv = (uv * f32::from(u16::MAX)).round().as_uvec2();
-        Self { sheet: chart as u32 + 1, place: uv.x | uv.y << 16 }
+        Self { chart: chart as u32 + 1, index_or_uv: uv.x | uv.y << 16 }
     }
 }

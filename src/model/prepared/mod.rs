@@ -1,4 +1,4 @@
-//! What drawing and lighting need of a scene's meshes. It is worked out once, off the frame's thread.
+//! What drawing and lighting need of a model's meshes. It is worked out once, off the frame's thread.
 
 mod charts;
 mod clusters;
@@ -14,25 +14,28 @@ use rayon::prelude::*;
 
 pub use self::charts::{Chart, Charts};
 pub use self::clusters::{Cluster, ClusteredMesh, LightmapCoordinate};
-pub use self::occluders::Occluder;
+
 pub use self::sides::VisibleSides;
-use super::{Model, PartId};
+pub use self::simplify::MAX_LEVELS_OF_DETAIL;
+use super::{Material, Mesh, Model, PartId};
 use crate::bvh::Bvh4;
 use crate::math::{Aabb, transform_bounds};
 
+/// A model's meshes made ready to draw and light, and a BVH of where they are placed.
 pub struct PreparedModel {
     /// One for each mesh.
     pub meshes: Vec<Arc<PreparedMesh>>,
     /// Sorted so that neighbours share as much of the GPU's state as they can.
     pub cluster_instances: Vec<ClusterInstance>,
-    /// Each leaf is one item, as authored.
+    /// Each leaf is one of `cluster_instances`, as authored.
     pub bvh: Bvh4,
     pub shells: shells::Shells,
 }
 
+/// One mesh made ready. It is empty if no part places the mesh.
 #[derive(Default)]
 pub struct PreparedMesh {
-    /// The largest at which it is placed, along each of its axes.
+    /// The largest scale at which it is placed, along each of its axes.
     pub scale: Vec3,
     /// One for each of the mesh's triangles.
     pub sides: Vec<VisibleSides>,
@@ -48,72 +51,85 @@ pub struct ClusterInstance {
     pub cluster: usize,
     pub material: usize,
     pub culls_backs: bool,
-    pub mirrored: bool,
+    /// The part's transform turns its triangles' winding round.
+    pub is_mirrored: bool,
+}
+
+impl PreparedMesh {
+    fn new(mesh: &Mesh, material: &Material, scale: Vec3, sides: Vec<VisibleSides>) -> Self {
+        if scale == Vec3::ZERO {
+            return Self::default();
+        }
+        let welded = mesh.welded();
+        let charts = charts::find(mesh, material, scale, &welded, &sides);
+        let clustered = clusters::make(mesh, material, scale, &welded, &sides, &charts);
+        Self { scale, sides, charts, clustered }
+    }
 }
 
 impl PreparedModel {
-    /// The shapes of the first meshes may be `known` already.
-    pub fn new(scene: &Model, known: &[Arc<PreparedMesh>]) -> Self {
-        let (mut scales, mut materials) = (vec![Vec3::ZERO; scene.meshes.len()], vec![0; scene.meshes.len()]);
-        for part in &scene.parts {
+    /// The first of the model's meshes may be `known` already, and are then shared.
+    pub fn new(model: &Model, known: &[Arc<PreparedMesh>]) -> Self {
+        /// A part that is squashed flat still has this share of its length as its thickness, so it can be divided by.
+        const MIN_SCALE_RATIO: f32 = 1e-6;
+        let (mut scales, mut materials) = (vec![Vec3::ZERO; model.meshes.len()], vec![0; model.meshes.len()]);
+        for part in &model.parts {
             materials[part.mesh] = part.material;
             let lengths = Vec3::from([0, 1, 2].map(|axis| part.transform.matrix3.col(axis).length()));
-            scales[part.mesh] = scales[part.mesh].max(lengths.max(Vec3::splat(1e-6 * lengths.max_element())));
+            scales[part.mesh] =
+                scales[part.mesh].max(lengths.max(Vec3::splat(MIN_SCALE_RATIO * lengths.max_element())));
         }
-        let shape =
-            |(((mesh, scale), material), sides): (((&Arc<super::Mesh>, Vec3), usize), Vec<VisibleSides>)| {
-                if scale == Vec3::ZERO {
-                    return PreparedMesh::default();
-                }
-                let (material, welded) = (&scene.materials[material], mesh.welded());
-                let charts = charts::find(mesh, material, scale, &welded, &sides);
-                let drawn = clusters::make(mesh, material, scale, &welded, &sides, &charts);
-                PreparedMesh { scale, sides, charts, clustered: drawn }
-            };
-        let mut shapes = known.to_vec();
-        if known.len() < scene.meshes.len() {
-            let all = scene
-                .meshes
-                .par_iter()
-                .zip(scales)
-                .zip(materials.clone())
-                .zip(sides::find(scene, &materials));
-            shapes.par_extend(all.skip(known.len()).map(shape).map(Arc::new));
+        let mut meshes = known.to_vec();
+        if known.len() < model.meshes.len() {
+            let unknown = sides::find(model, &materials).into_par_iter().enumerate().skip(known.len());
+            meshes.par_extend(unknown.map(|(i, sides)| {
+                Arc::new(PreparedMesh::new(
+                    &model.meshes[i],
+                    &model.materials[materials[i]],
+                    scales[i],
+                    sides,
+                ))
+            }));
         }
 
-        let mut items = Vec::new();
-        for (i, part) in scene.parts.iter().enumerate() {
-            items.extend(shapes[part.mesh].clustered.clusters.iter().enumerate().map(|(cluster, found)| {
-                ClusterInstance {
+        let mut instances = Vec::new();
+        for (i, part) in model.parts.iter().enumerate() {
+            instances.extend(meshes[part.mesh].clustered.clusters.iter().enumerate().map(
+                |(cluster, found)| ClusterInstance {
                     part: i,
                     mesh: part.mesh,
                     cluster,
                     material: part.material,
                     culls_backs: found.culls_backs,
-                    mirrored: part.transform.matrix3.determinant() < 0.0,
-                }
-            }));
+                    is_mirrored: part.transform.matrix3.determinant() < 0.0,
+                },
+            ));
         }
-        items.sort_by_cached_key(|item| {
-            let material = &scene.materials[item.material];
-            let state = (material.is_alpha_tested(), item.culls_backs, item.mirrored, material.slots_used());
-            (state, item.material, item.mesh, item.cluster)
+        instances.sort_by_cached_key(|instance| {
+            let material = &model.materials[instance.material];
+            let state = (
+                material.is_alpha_tested(),
+                instance.culls_backs,
+                instance.is_mirrored,
+                material.slots_used(),
+            );
+            (state, instance.material, instance.mesh, instance.cluster)
         });
-        let bounds = |item: &ClusterInstance| {
-            let cluster = &shapes[item.mesh].clustered.clusters[item.cluster];
-            transform_bounds(&cluster.bounds, &scene.parts[item.part].transform)
+        let bounds = |instance: &ClusterInstance| {
+            let cluster = &meshes[instance.mesh].clustered.clusters[instance.cluster];
+            transform_bounds(&cluster.bounds, &model.parts[instance.part].transform)
         };
-        let boxes: Vec<Aabb> = items.iter().map(bounds).collect();
-        let tree = Bvh4::new(&boxes, 1, |leaf| leaf[0] as usize);
+        let boxes: Vec<Aabb> = instances.iter().map(bounds).collect();
+        let bvh = Bvh4::new(&boxes, 1, |leaf| leaf[0] as usize);
         Self {
-            shells: shells::find(scene, &shapes, &items, &tree),
-            bvh: tree,
-            meshes: shapes,
-            cluster_instances: items,
+            shells: shells::find(model, &meshes, &instances, &bvh),
+            bvh,
+            meshes,
+            cluster_instances: instances,
         }
     }
 
-    pub fn cluster(&self, item: &ClusterInstance) -> &Cluster {
-        &self.meshes[item.mesh].clustered.clusters[item.cluster]
+    pub fn cluster(&self, instance: &ClusterInstance) -> &Cluster {
+        &self.meshes[instance.mesh].clustered.clusters[instance.cluster]
     }
 }

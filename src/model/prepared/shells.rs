@@ -1,5 +1,6 @@
-//! What shows of a building from far away. Its items are drawn into voxels, air is let in from outside, and
-//! those that the air does not reach are left out.
+//! Shells: what shows of a building from far away.
+//!
+//! Its clusters are drawn into voxels, air is let in from outside, and those that the air does not reach are left out.
 
 use std::sync::Arc;
 
@@ -12,19 +13,31 @@ use crate::bvh::{Branch, Bvh4};
 use crate::math::{Aabb, transform_bounds};
 use crate::model::Model;
 
-/// All in metres. A shell is made of each largest branch of the tree that is no longer than this.
-const LONGEST: f32 = 36.0;
-const VOXEL: f32 = 0.3;
-/// A smaller scene is drawn as it is from any distance.
-const FEWEST_ITEMS: usize = 3000;
-const FEWEST_IN_A_SHELL: usize = 24;
-/// An item shows if this share of it is in the air, or this many square metres are.
+/// A shell is made of each largest branch of the BVH that is no longer than this many metres.
+const MAX_SHELL_LENGTH: f32 = 36.0;
+const VOXEL_METRES: f32 = 0.3;
+/// Voxels of air that lie all round a branch.
+const BORDER_VOXELS: i32 = 2;
+/// Between the points at which a triangle is sampled, so that they miss no voxel.
+const SAMPLE_SPACING: f32 = 0.6 * VOXEL_METRES;
+/// A model with fewer cluster instances is drawn as it is from any distance, and so is a branch with fewer.
+const MIN_INSTANCES_IN_MODEL: usize = 3000;
+const MIN_INSTANCES_IN_SHELL: usize = 24;
+/// A cluster shows if this share of it is in the air, or this many square metres are.
 const EXPOSED_SHARE: f32 = 0.2;
 const EXPOSED_AREA: f32 = 1.5;
 
-/// Each shell's items and their sizes, largest first, by the node that holds them.
-pub type Shells = FxHashMap<usize, Vec<(u32, f32)>>;
+/// Each shell's members, largest first, by the BVH node that it stands for.
+pub type Shells = FxHashMap<usize, Vec<ShellMember>>;
 
+/// A cluster instance that shows from outside.
+pub struct ShellMember {
+    pub cluster_instance: u32,
+    /// The diagonal of its box, in metres.
+    pub size: f32,
+}
+
+/// What fills one cell of the grid. All is enclosed until the air reaches it.
 #[derive(Clone, Copy, PartialEq)]
 enum Voxel {
     Enclosed,
@@ -32,14 +45,19 @@ enum Voxel {
     Air,
 }
 
-pub fn find(scene: &Model, shapes: &[Arc<PreparedMesh>], items: &[ClusterInstance], tree: &Bvh4) -> Shells {
-    let (mut branches, mut waiting) =
-        (Vec::new(), Vec::from_iter((items.len() >= FEWEST_ITEMS).then_some(0)));
-    while let Some(node) = waiting.pop().map(|node: usize| &tree.nodes[node]) {
+pub fn find(
+    model: &Model,
+    meshes: &[Arc<PreparedMesh>],
+    instances: &[ClusterInstance],
+    bvh: &Bvh4,
+) -> Shells {
+    let (mut branches, mut pending) =
+        (Vec::new(), Vec::from_iter((instances.len() >= MIN_INSTANCES_IN_MODEL).then_some(0)));
+    while let Some(node) = pending.pop().map(|node: usize| &bvh.nodes[node]) {
         for lane in node.lanes() {
             match node.children[lane].branch() {
-                Branch::Node(child) if node.bounds(lane).extents().max_element() > LONGEST => {
-                    waiting.push(child)
+                Branch::Node(child) if node.bounds(lane).extents().max_element() > MAX_SHELL_LENGTH => {
+                    pending.push(child)
                 }
                 Branch::Node(child) => branches.push((child, node.bounds(lane))),
                 Branch::Leaf(_) => {}
@@ -47,24 +65,27 @@ pub fn find(scene: &Model, shapes: &[Arc<PreparedMesh>], items: &[ClusterInstanc
         }
     }
     let shell = |(node, bounds): (usize, Aabb)| {
-        let members = tree.leaves_under(node);
-        (members.len() >= FEWEST_IN_A_SHELL).then(|| (node, exposed(scene, shapes, items, &members, &bounds)))
+        let members = bvh.leaves_under(node);
+        (members.len() >= MIN_INSTANCES_IN_SHELL)
+            .then(|| (node, exposed(model, meshes, instances, &members, &bounds)))
     };
     branches.into_par_iter().filter_map(shell).collect()
 }
 
+/// Those of a branch's `members` that a flood fill from outside its `bounds` touches.
 fn exposed(
-    scene: &Model,
-    shapes: &[Arc<PreparedMesh>],
-    items: &[ClusterInstance],
+    model: &Model,
+    meshes: &[Arc<PreparedMesh>],
+    instances: &[ClusterInstance],
     members: &[usize],
     bounds: &Aabb,
-) -> Vec<(u32, f32)> {
-    // Two voxels of air lie all round.
-    let size = (bounds.extents() / VOXEL).as_ivec3() + 5;
+) -> Vec<ShellMember> {
+    let size = (bounds.extents() / VOXEL_METRES).as_ivec3() + 1 + 2 * BORDER_VOXELS;
     let steps = IVec3::new(1, size.x, size.x * size.y);
     let voxel_at = |point: Vec3| {
-        (((point - bounds.mins) / VOXEL).as_ivec3() + 2).clamp(IVec3::ONE, size - 2).dot(steps) as usize
+        (((point - bounds.mins) / VOXEL_METRES).as_ivec3() + BORDER_VOXELS)
+            .clamp(IVec3::ONE, size - 2)
+            .dot(steps) as usize
     };
     let neighbours = |voxel: usize| {
         steps
@@ -74,7 +95,7 @@ fn exposed(
     };
     let mut voxels = vec![Voxel::Enclosed; size.element_product() as usize];
     for &member in members {
-        each_sample(scene, shapes, &items[member], |point, _| voxels[voxel_at(point)] = Voxel::Solid);
+        each_sample(model, meshes, &instances[member], |point, _| voxels[voxel_at(point)] = Voxel::Solid);
     }
     let mut reached = vec![0];
     while let Some(voxel) = reached.pop() {
@@ -86,43 +107,47 @@ fn exposed(
         }
     }
     let shown = members.iter().filter_map(|&member| {
-        let (item, mut open, mut all) = (&items[member], 0.0, 0.0);
-        each_sample(scene, shapes, item, |point, area| {
+        let (instance, mut open, mut all) = (&instances[member], 0.0, 0.0);
+        each_sample(model, meshes, instance, |point, area| {
             all += area;
             open += area * f32::from(neighbours(voxel_at(point)).any(|next| voxels[next] == Voxel::Air));
         });
         let placed = transform_bounds(
-            &shapes[item.mesh].clustered.clusters[item.cluster].bounds,
-            &scene.parts[item.part].transform,
+            &meshes[instance.mesh].clustered.clusters[instance.cluster].bounds,
+            &model.parts[instance.part].transform,
         );
-        (open > EXPOSED_AREA.min(EXPOSED_SHARE * all)).then_some((member as u32, placed.extents().length()))
+        (open > EXPOSED_AREA.min(EXPOSED_SHARE * all))
+            .then_some(ShellMember { cluster_instance: member as u32, size: placed.extents().length() })
     });
     let mut shown: Vec<_> = shown.collect();
-    shown.sort_by(|a, b| b.1.total_cmp(&a.1));
+    shown.sort_by(|a, b| b.size.total_cmp(&a.size));
     shown
 }
 
-/// Points over an item's coarsest triangles, each with the area that it stands for.
+/// Points over a cluster instance's coarsest triangles, each with the area that it stands for.
 fn each_sample(
-    scene: &Model,
-    shapes: &[Arc<PreparedMesh>],
-    item: &ClusterInstance,
+    model: &Model,
+    meshes: &[Arc<PreparedMesh>],
+    instance: &ClusterInstance,
     mut visit: impl FnMut(Vec3, f32),
 ) {
-    let (drawn, mesh, transform) =
-        (&shapes[item.mesh].clustered, &scene.meshes[item.mesh], &scene.parts[item.part].transform);
-    let levels = drawn.clusters[item.cluster].levels.iter();
-    let Some((_, range)) = levels.rev().find(|(error, _)| *error < VOXEL / 2.0) else { return };
-    for triangle in &drawn.triangles[range.start as usize..range.end as usize] {
+    let (clustered, mesh, transform) = (
+        &meshes[instance.mesh].clustered,
+        &model.meshes[instance.mesh],
+        &model.parts[instance.part].transform,
+    );
+    let levels = clustered.clusters[instance.cluster].levels.iter();
+    let Some(level) = levels.rev().find(|level| level.error < VOXEL_METRES / 2.0) else { return };
+    for triangle in &clustered.triangles[level.triangles.start as usize..level.triangles.end as usize] {
         let [a, b, c] = triangle.map(|vertex| {
-            transform.transform_point3(mesh.positions[drawn.vertices[vertex as usize].position as usize])
+            transform.transform_point3(mesh.positions[clustered.vertices[vertex as usize].position as usize])
         });
-        let turns = [[a, b, c], [b, c, a], [c, a, b]].into_iter();
-        let [a, b, c] = turns.fold([a, b, c], |best, turn| {
-            if turn[1].distance(turn[2]) < best[1].distance(best[2]) { turn } else { best }
+        let rotations = [[a, b, c], [b, c, a], [c, a, b]].into_iter();
+        let [a, b, c] = rotations.fold([a, b, c], |best, rotation| {
+            if rotation[1].distance(rotation[2]) < best[1].distance(best[2]) { rotation } else { best }
         });
         // In rows from one corner to the shortest edge.
-        let count = |length: f32| (length / (0.6 * VOXEL)) as usize + 1;
+        let count = |length: f32| (length / SAMPLE_SPACING) as usize + 1;
         let (rows, area) = (count(a.distance(b).max(a.distance(c))), (b - a).cross(c - a).length() / 2.0);
         for along in (0..rows).map(|row| (row as f32 + 0.5) / rows as f32) {
             let (from, to, columns) = (a.lerp(b, along), a.lerp(c, along), count(b.distance(c) * along));

@@ -12,16 +12,19 @@ use super::runtime::Runtime;
 use super::{Session, VIEWS};
 use crate::gpu::{DISPLAY_FORMATS, Gpu, Image, ImageSpec, Use};
 use crate::render::{DEPTH_FORMAT, NEAR, RenderTarget, scaled};
+use crate::shader_constants::MAX_VIEWS;
 
+/// The images that the headset's pictures are drawn into.
 pub struct Eyes {
-    colour: Chain,
+    colour: EyeSwapchain,
     /// With it, a runtime can correct a late frame for the head's movement as well as its turning.
-    depth: Option<Chain>,
+    depth: Option<EyeSwapchain>,
     /// Of the last picture.
     size: [u32; 2],
 }
 
-struct Chain {
+/// One OpenXR swapchain, with our views of its images.
+struct EyeSwapchain {
     images: Vec<Image>,
     swapchain: xr::Swapchain<xr::Vulkan>,
     gpu: Rc<Gpu>,
@@ -36,7 +39,8 @@ impl Eyes {
         let offered = session.enumerate_swapchain_formats()?;
         let is_offered = |format: &vk::Format| offered.contains(&(format.as_raw() as u32));
         let format = DISPLAY_FORMATS
-            .into_iter()
+            .iter()
+            .copied()
             .find(is_offered)
             .context("the headset offers no 8-bit sRGB format")?;
         // The mirror is copied from it. Without multiview, the eyes are copied to it.
@@ -44,16 +48,22 @@ impl Eyes {
         if !gpu.adapter.has_multiview {
             usage |= Usage::TRANSFER_DST;
         }
-        let chain = |format, usage, last_use| {
-            Chain::new(session, gpu, ImageSpec { layers: 2, ..ImageSpec::new(size, format) }, usage, last_use)
+        let swapchain = |format, usage, last_use| {
+            EyeSwapchain::new(
+                session,
+                gpu,
+                ImageSpec { layers: MAX_VIEWS as u32, ..ImageSpec::new(size, format) },
+                usage,
+                last_use,
+            )
         };
         let takes_depth = runtime.instance.exts().khr_composition_layer_depth.is_some()
             && is_offered(&DEPTH_FORMAT)
             && gpu.adapter.has_multiview;
         Ok(Self {
-            colour: chain(format, usage, Use::Colour)?,
+            colour: swapchain(format, usage, Use::Colour)?,
             depth: takes_depth
-                .then(|| chain(DEPTH_FORMAT, Usage::DEPTH_STENCIL_ATTACHMENT, Use::Depth))
+                .then(|| swapchain(DEPTH_FORMAT, Usage::DEPTH_STENCIL_ATTACHMENT, Use::Depth))
                 .transpose()?,
             size,
         })
@@ -61,13 +71,14 @@ impl Eyes {
 
     /// `draw` submits the picture, and leaves the images ready for drawing, as the runtime expects them.
     pub fn draw(&mut self, scale: f32, draw: impl FnOnce(RenderTarget) -> Result<()>) -> Result<()> {
-        let (colour, depth) = (self.colour.acquire()?, self.depth.as_mut().map(Chain::acquire).transpose()?);
+        let (colour, depth) =
+            (self.colour.acquire()?, self.depth.as_mut().map(EyeSwapchain::acquire).transpose()?);
         self.size = scaled(colour.spec.size, scale);
         draw(RenderTarget { colour, depth, size: self.size, hidden_area: None })?;
         self.depth
             .iter_mut()
             .chain([&mut self.colour])
-            .try_for_each(|chain| Ok(chain.swapchain.release_image()?))
+            .try_for_each(|target| Ok(target.swapchain.release_image()?))
     }
 
     /// Describes the last picture, which was drawn from `views`, to `submit`.
@@ -78,17 +89,17 @@ impl Eyes {
         submit: impl FnOnce(&[xr::CompositionLayerProjectionView<xr::Vulkan>]) -> T,
     ) -> T {
         let [width, height] = self.size.map(|side| side as i32);
-        let part = |chain: &Chain, eye: usize| sys::SwapchainSubImage {
-            swapchain: chain.swapchain.as_raw(),
+        let sub_image = |target: &EyeSwapchain, eye: usize| sys::SwapchainSubImage {
+            swapchain: target.swapchain.as_raw(),
             image_rect: xr::Rect2Di { offset: Default::default(), extent: xr::Extent2Di { width, height } },
             image_array_index: eye as u32,
         };
         // Depth is reversed: 0 is infinitely far.
         let depths = [0, 1].map(|eye| {
-            self.depth.as_ref().map(|chain| sys::CompositionLayerDepthInfoKHR {
+            self.depth.as_ref().map(|target| sys::CompositionLayerDepthInfoKHR {
                 ty: sys::CompositionLayerDepthInfoKHR::TYPE,
                 next: ptr::null(),
-                sub_image: part(chain, eye),
+                sub_image: sub_image(target, eye),
                 min_depth: 0.0,
                 max_depth: 1.0,
                 near_z: f32::INFINITY,
@@ -101,7 +112,7 @@ impl Eyes {
                 next: depths[eye].as_ref().map_or(ptr::null(), |depth| ptr::from_ref(depth).cast()),
                 pose: views[eye].pose,
                 fov: views[eye].fov,
-                sub_image: part(&self.colour, eye),
+                sub_image: sub_image(&self.colour, eye),
             };
             // SAFETY: the swapchains and `depths` outlive the call that it is lent to.
             unsafe { xr::CompositionLayerProjectionView::from_raw(view) }
@@ -111,7 +122,7 @@ impl Eyes {
 
 /// What the lenses hide, as the renderer takes it, where the runtime says.
 pub fn hidden_area(session: &Session) -> Result<Option<Vec<Vec3>>> {
-    let mut corners = Vec::new();
+    let mut vertices = Vec::new();
     for eye in (0..2).filter(|_| session.instance().exts().khr_visibility_mask.is_some()) {
         let mask =
             session.get_visibility_mask_khr(VIEWS, eye, xr::VisibilityMaskTypeKHR::HIDDEN_TRIANGLE_MESH)?;
@@ -121,17 +132,17 @@ pub fn hidden_area(session: &Session) -> Result<Option<Vec<Vec3>>> {
             .0
             .iter()
             .filter(|all| all.iter().all(|&i| (i as usize) < mask.vertices.len()));
-        corners.extend(
+        vertices.extend(
             triangles
                 .flatten()
                 .map(|&i| mask.vertices[i as usize])
                 .map(|point| vec3(point.x, point.y, eye as f32)),
         );
     }
-    Ok(Some(corners).filter(|corners| !corners.is_empty()))
+    Ok(Some(vertices).filter(|vertices| !vertices.is_empty()))
 }
 
-impl Chain {
+impl EyeSwapchain {
     fn new(
         session: &Session,
         gpu: &Rc<Gpu>,
@@ -165,7 +176,7 @@ impl Chain {
     }
 }
 
-impl Drop for Chain {
+impl Drop for EyeSwapchain {
     fn drop(&mut self) {
         self.images.clear();
         self.gpu.flush();

@@ -10,7 +10,7 @@ use openxr::{self as xr, sys};
 
 use super::{Session, VIEWS};
 use crate::math::Pose;
-use crate::render_scene::View;
+use crate::render_scene::{Bounds2, View};
 
 /// A space's pose in `base` and, where the runtime knows it, its velocity. `None` if it is not tracked.
 pub fn space(
@@ -76,11 +76,11 @@ pub fn eyes(
         .view_state_flags
         .contains(xr::ViewStateFlags::POSITION_VALID | xr::ViewStateFlags::ORIENTATION_VALID);
     let [left, right] = views.map(|sys::View { pose, fov, .. }| {
-        let edges = [vec2(fov.angle_left, fov.angle_down), vec2(fov.angle_right, fov.angle_up)];
-        Some((
-            View { pose: pose_of(&pose)?, fov_tangents: edges.map(|angles| angles.map(f32::tan)) },
-            xr::View { pose, fov },
-        ))
+        let fov_tangents = Bounds2 {
+            min: vec2(fov.angle_left, fov.angle_down).map(f32::tan),
+            max: vec2(fov.angle_right, fov.angle_up).map(f32::tan),
+        };
+        Some((View { pose: pose_of(&pose)?, fov_tangents }, xr::View { pose, fov }))
     });
     Ok(left.zip(right).filter(|_| is_valid).map(Into::into))
 }

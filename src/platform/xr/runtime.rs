@@ -17,6 +17,7 @@ const NO_RUNTIME: &str =
     "no OpenXR runtime is running. Start SteamVR, Quest Link or Monado, and make it the active runtime";
 const NO_HEADSET: &str = "the OpenXR runtime finds no headset. Connect it and switch it on";
 
+/// A connection to the OpenXR runtime, which has found a headset.
 pub struct Runtime {
     pub(super) instance: xr::Instance,
     pub(super) system: xr::SystemId,
@@ -67,7 +68,7 @@ impl Runtime {
     }
 }
 
-impl gpu::Runtime for Runtime {
+impl gpu::XrRuntime for Runtime {
     fn create_instance(&self, entry: &ash::Entry, info: &vk::InstanceCreateInfo) -> Result<vk::Instance> {
         // SAFETY: `info` is a valid create info, and outlives the call.
         let made = unsafe {
@@ -106,6 +107,7 @@ impl Drop for Runtime {
     }
 }
 
+/// How the runtime finds Vulkan's functions.
 fn loader(entry: &ash::Entry) -> sys::platform::VkGetInstanceProcAddr {
     // SAFETY: the two crates each declare `vkGetInstanceProcAddr`, with the same ABI.
     unsafe { transmute::<vk::PFN_vkGetInstanceProcAddr, _>(entry.static_fn().get_instance_proc_addr) }

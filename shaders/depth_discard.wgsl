@@ -1,4 +1,4 @@
-// Depth for alpha-masked materials, and for a building that is cut open.
+// Depth with holes in it: for alpha-tested materials, and for what the section box cuts.
 // The colour pass then needs no discard: it draws only where depth matches.
 
 var<immediate> sun_clip_from_world: mat4x4f;
@@ -13,12 +13,12 @@ struct Varyings {
 fn vertex(
     @builtin(view_index) view: u32,
     @location(0) position: vec3f,
-    placement: Placement,
+    transform: InstanceTransform,
     @location(6) uv_sets: vec4f,
     @location(7) colour: vec4f,
 ) -> Varyings {
-    let uv_and_alpha = vec3f(texture_uv(BASE_COLOUR, uv_sets), colour.a * material.base_colour.a);
-    let world = placed(placement, position);
+    let uv_and_alpha = vec3f(texture_uv(BASE_COLOUR_SLOT, uv_sets), colour.a * material.base_colour.a);
+    let world = to_world(transform, position);
     if FROM_SUN {
         return Varyings(sun_clip_from_world * world, uv_and_alpha, world.xyz);
     }
@@ -28,7 +28,7 @@ fn vertex(
 @fragment
 fn fragment(in: Varyings) {
     let alpha = in.uv_and_alpha.z * textureSample(base_colour_map, base_colour_sampler, in.uv_and_alpha.xy).a;
-    if alpha < material.alpha_cutoff || !(FROM_SUN || is_kept(in.world)) {
+    if alpha < material.alpha_cutoff || !(FROM_SUN || is_in_section_box(in.world)) {
         discard;
     }
 }

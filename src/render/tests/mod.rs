@@ -1,8 +1,10 @@
 //! What only shows over several frames. Single pictures are tested in `tests/pictures.rs`.
 
+mod sharing;
+
 use std::sync::Arc;
 
-use glam::{Vec3, vec3};
+use glam::{Vec3, vec2, vec3};
 
 use crate::building::Building;
 use crate::catalogue::Source;
@@ -13,20 +15,24 @@ use crate::math::{Pose, looking, yaw_pitch};
 use crate::model::Model;
 use crate::platform::GraphicsOptions;
 use crate::platform::headless::{Headless, PixelValues};
-use crate::render_scene::{RenderScene, View};
+use crate::render_scene::{Bounds2, RenderScene, View};
 
 const SIZE: [u32; 2] = [160, 120];
+
+fn load(building: &Building) -> Arc<Model> {
+    Arc::new(import::from_bytes(&building.bytes(), None, &ImportOptions::default()).unwrap().model)
+}
 
 fn yard() -> Arc<Model> {
     let mut building = Building::floor(40.0);
     building.table("Table", [0.0; 3], 0.5, 0.75);
     building.cube("Crate", [1.5, 0.25, 0.0], 0.5);
     building.block("Far away", [30.0, 0.0, 30.0], [31.0, 1.0, 31.0]);
-    Arc::new(import::from_bytes(&building.bytes(), None, &ImportOptions::default()).unwrap().model)
+    load(&building)
 }
 
-fn as_authored(scene: &Arc<Model>) -> RenderScene {
-    RenderScene::of(scene, Vec3::ZERO, FrameLight::unsolved(Daylight::at(&TimeAndPlace::DEFAULT)))
+fn as_authored(model: &Arc<Model>) -> RenderScene {
+    RenderScene::of(model, Vec3::ZERO, FrameLight::unsolved(Daylight::at(&TimeAndPlace::DEFAULT)))
 }
 
 fn view_from(eye: Vec3) -> [View; 1] {
@@ -39,57 +45,64 @@ fn headless() -> Headless {
 
 #[test]
 fn a_patched_shadow_map_gives_the_same_picture_as_a_new_one() {
-    let mut snapshot = as_authored(&yard());
+    let mut scene = as_authored(&yard());
     let view = view_from(vec3(0.5, 4.0, 2.0));
-    let picture = |headless: &mut Headless, snapshot: &RenderScene| {
-        headless.draw(&view, snapshot).unwrap();
+    let picture = |headless: &mut Headless, scene: &RenderScene| {
+        headless.draw(&view, scene).unwrap();
         headless.picture().unwrap()
     };
-    let mut kept = headless();
-    let before = picture(&mut kept, &snapshot);
-    snapshot.models[0].objects[0].pose.translation = vec3(-0.7, 0.3, 0.6);
-    picture(&mut kept, &snapshot);
-    snapshot.models[0].objects[1].opacity = 0.0;
-    let after = picture(&mut kept, &snapshot);
-    assert!(after != before && after == picture(&mut headless(), &snapshot));
+    let mut patched = headless();
+    let before = picture(&mut patched, &scene);
+    scene.models[0].objects[0].pose.translation = vec3(-0.7, 0.3, 0.6);
+    picture(&mut patched, &scene);
+    scene.models[0].objects[1].opacity = 0.0;
+    let after = picture(&mut patched, &scene);
+    assert!(after != before && after == picture(&mut headless(), &scene));
     assert_eq!(validation::message_count(), 0);
 }
 
 #[test]
 fn what_is_out_of_view_is_not_submitted_and_one_material_is_one_batch() {
-    let (snapshot, mut headless) = (as_authored(&yard()), headless());
-    let near = headless.draw(&view_from(vec3(0.0, 2.0, 4.0)), &snapshot).unwrap();
-    let all = headless.draw(&view_from(vec3(-9.0, 2.0, -9.0)), &snapshot).unwrap();
+    let (scene, mut headless) = (as_authored(&yard()), headless());
+    let near = headless.draw(&view_from(vec3(0.0, 2.0, 4.0)), &scene).unwrap();
+    let all = headless.draw(&view_from(vec3(-9.0, 2.0, -9.0)), &scene).unwrap();
     // Depth, colour and sky.
     assert_eq!((near.triangles, all.triangles, all.draw_commands), (7 * 12, 8 * 12, 3));
 }
 
 #[test]
-fn a_scene_that_is_dropped_gives_its_memory_back() {
+fn a_model_that_is_dropped_gives_its_memory_back() {
     let mut headless = headless();
-    let used = [(); 4].map(|()| {
+    let used = [(); 12].map(|()| {
         headless.draw(&view_from(Vec3::ONE), &as_authored(&yard())).unwrap();
         headless.gpu.allocated_bytes()
     });
-    // Two frames are in flight, and alternate.
-    assert_eq!(used[..2], used[2..]);
+    // The allocator's padding varies by a little. Ten of even the smallest buffer would be more than this.
+    assert!(used[11].abs_diff(used[1]) < 1024, "{used:?}");
 }
 
-/// Draws each stop with culling and without, in both eyes. Returns the triangles that each way submitted.
-fn assert_culling_is_invisible(stops: impl IntoIterator<Item = (Pose, RenderScene)>) -> [u64; 2] {
+/// The triangles that were submitted with culling, and without.
+#[derive(Default)]
+struct TriangleCounts {
+    culled: u64,
+    unculled: u64,
+}
+
+/// Draws each stop with culling and without, in both eyes.
+fn assert_culling_is_invisible(stops: impl IntoIterator<Item = (Pose, RenderScene)>) -> TriangleCounts {
     const SIZE: [u32; 2] = [250, 141];
     let mut headless = Headless::new(&GraphicsOptions::default(), SIZE, 2, PixelValues::Display).unwrap();
-    let mut triangles = [0; 2];
-    for (head, snapshot) in stops {
+    let mut triangles = TriangleCounts::default();
+    for (head, scene) in stops {
         // Canted and lopsided, as some headsets' eyes are.
         let eye = |side: f32| View {
             pose: head * Pose::new(Vec3::X * 0.032 * side, Vec3::Y * -0.1 * side),
-            fov_tangents: [glam::vec2(-1.0 + 0.2 * side, -0.6), glam::vec2(1.0 + 0.2 * side, 0.55)],
+            fov_tangents: Bounds2 { min: vec2(-1.0 + 0.2 * side, -0.6), max: vec2(1.0 + 0.2 * side, 0.55) },
         };
         let [culled, whole] = [false, true].map(|is_off| {
             headless.renderer.culler.is_off = is_off;
-            triangles[usize::from(is_off)] +=
-                headless.draw(&[eye(-1.0), eye(1.0)], &snapshot).unwrap().triangles;
+            *(if is_off { &mut triangles.unculled } else { &mut triangles.culled }) +=
+                headless.draw(&[eye(-1.0), eye(1.0)], &scene).unwrap().triangles;
             headless.picture().unwrap().into_rgb8()
         });
         let differing = culled.pixels().zip(whole.pixels()).filter(|(a, b)| a != b).count();
@@ -107,18 +120,18 @@ fn culling_is_invisible_in_the_house_after_any_turn_or_teleport_and_with_things_
     let mut rng = fastrand::Rng::with_seed(6);
     let stops = (0..24).map(|stop| {
         let eye = rng.choice(&tour.points).unwrap().as_vec3() + Vec3::Y * (0.5 + 1.3 * rng.f32());
-        let mut snapshot = as_authored(&house);
-        for (shown, object) in
-            snapshot.models[0].objects.iter_mut().zip(&house.objects).filter(|_| stop % 2 == 1)
+        let mut scene = as_authored(&house);
+        for (state, object) in
+            scene.models[0].objects.iter_mut().zip(&house.objects).filter(|_| stop % 2 == 1)
         {
             let (shift, turn) = (vec3(rng.f32() - 0.5, 0.0, rng.f32() - 0.5) * 8.0, rng.f32().powi(3) * 1.5);
-            shown.pose = object.authored_pose
+            state.pose = object.authored_pose
                 * Pose::new(if object.is_door() { Vec3::ZERO } else { shift }, Vec3::Y * turn);
         }
-        (Pose::from_parts(eye, yaw_pitch(6.3 * rng.f32(), rng.f32() - 0.5)), snapshot)
+        (Pose::from_parts(eye, yaw_pitch(6.3 * rng.f32(), rng.f32() - 0.5)), scene)
     });
-    let [culled, whole] = assert_culling_is_invisible(stops);
-    assert!(3 * culled < whole, "{culled} of {whole}");
+    let TriangleCounts { culled, unculled } = assert_culling_is_invisible(stops);
+    assert!(3 * culled < unculled, "{culled} of {unculled}");
 }
 
 #[test]
@@ -133,14 +146,13 @@ fn a_wall_hides_what_is_behind_it_but_not_through_glass_a_crack_or_an_opening_do
     for i in 0..40 {
         building.block("Post", [0.4 * i as f32 - 8.0, 0.0, -5.0], [0.4 * i as f32 - 7.65, 2.0, -4.8]);
     }
-    let scene =
-        Arc::new(import::from_bytes(&building.bytes(), None, &ImportOptions::default()).unwrap().model);
+    let model = load(&building);
     let from = |x: f32, opening: f32| {
-        let mut snapshot = as_authored(&scene);
-        snapshot.models[0].objects[0].pose.rotation = yaw_pitch(opening, 0.0);
-        (Pose::from_translation(vec3(x, 1.6, -0.5)), snapshot)
+        let mut scene = as_authored(&model);
+        scene.models[0].objects[0].pose.rotation = yaw_pitch(opening, 0.0);
+        (Pose::from_translation(vec3(x, 1.6, -0.5)), scene)
     };
-    assert_eq!(assert_culling_is_invisible([from(-4.0, 0.0)])[0], 2 * 12);
+    assert_eq!(assert_culling_is_invisible([from(-4.0, 0.0)]).culled, 2 * 12);
     let opening = [0.0, 0.02, 0.1, 0.2, 0.4, 1.5]
         .into_iter()
         .flat_map(|angle| [0.45, 0.95, 3.5].map(|x| from(x, angle)));
@@ -155,14 +167,6 @@ fn what_is_far_away_is_drawn_with_fewer_triangles() {
     let [near, far] = [3.0, 60.0]
         .map(|away| headless.draw(&view_from(Vec3::splat(away)), &as_authored(&house)).unwrap().triangles);
     assert!(far > 2000 && 3 * far < near, "{near} {far}");
-}
-
-#[test]
-fn the_largest_textures_are_halved_until_all_fit_the_budget() {
-    let sizes = [[8192, 8192], [8192, 4096], [512, 512]];
-    let sides =
-        [1 << 30, 200 << 20, 10 << 20].map(|budget| super::materials::largest_side(&sizes, 16_384, budget));
-    assert_eq!(sides, [16_384, 4096, 1024]);
 }
 
 #[test]
@@ -182,14 +186,14 @@ fn from_far_above_an_estate_its_houses_look_the_same_without_what_is_in_them() {
                 building.block("Thing", at, at.map(|low| low + 0.9));
             }
         }
-        let scene = Arc::new(
+        let model = Arc::new(
             import::from_bytes(&building.bytes(), None, &ImportOptions::fully_marked()).unwrap().model,
         );
         let mut headless =
             Headless::new(&GraphicsOptions::default(), [640, 480], 1, PixelValues::Display).unwrap();
         let view =
             View::symmetric(looking(vec3(0.0, 90.0, 120.0), vec3(0.0, -9.0, -12.0)), View::FOV_Y, [640, 480]);
-        (headless.draw(&[view], &as_authored(&scene)).unwrap().triangles, headless.picture().unwrap())
+        (headless.draw(&[view], &as_authored(&model)).unwrap().triangles, headless.picture().unwrap())
     };
     let (bare, furnished) = (estate(0), estate(250));
     assert!(furnished.0 <= bare.0 && bare.0 > 1000 && furnished.1 == bare.1, "{} {}", bare.0, furnished.0);

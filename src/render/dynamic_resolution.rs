@@ -1,0 +1,82 @@
+//! Chooses the share of full size to draw at, so that the picture gives way before the frame rate does.
+
+use super::timing::LATENCY_FRAMES;
+
+/// The scale falls when a frame takes more than this share of its time.
+const HIGH_LOAD: f32 = 0.85;
+/// It rises when a frame takes less than this.
+const LOW_LOAD: f32 = 0.6;
+const MIN_SCALE: f32 = 0.6;
+const SCALE_STEP: f32 = 0.05;
+/// How many in a row it takes. One slow frame is a hitch, and no smaller picture would have helped it.
+const SLOW_FRAMES: u32 = 3;
+const FAST_FRAMES: u32 = 30;
+
+/// The render scale, and what it has seen of recent frames.
+pub struct DynamicResolution {
+    /// Of each side of the picture, up to 1.
+    pub scale: f32,
+    is_fixed: bool,
+    frames_at_this_scale: u32,
+    slow_streak: u32,
+    fast_streak: u32,
+}
+
+/// The size of a picture at a render scale.
+pub fn scaled(size: [u32; 2], scale: f32) -> [u32; 2] {
+    size.map(|side| ((side as f32 * scale).round() as u32).clamp(1, side))
+}
+
+impl DynamicResolution {
+    /// With a `fixed` scale, it never changes.
+    pub fn new(fixed: Option<f32>) -> Self {
+        Self {
+            scale: fixed.unwrap_or(1.0),
+            is_fixed: fixed.is_some(),
+            frames_at_this_scale: 0,
+            slow_streak: 0,
+            fast_streak: 0,
+        }
+    }
+
+    /// `load` is the GPU's time for a frame, over the time that there is for one.
+    pub fn record_load(&mut self, load: f32) {
+        self.frames_at_this_scale += 1;
+        if self.is_fixed || self.frames_at_this_scale <= LATENCY_FRAMES {
+            return;
+        }
+        self.slow_streak = if load > HIGH_LOAD { self.slow_streak + 1 } else { 0 };
+        self.fast_streak = if load < LOW_LOAD { self.fast_streak + 1 } else { 0 };
+        let scale = if self.slow_streak >= SLOW_FRAMES {
+            // The load goes with the square of the scale.
+            (self.scale * (HIGH_LOAD / load).sqrt() / SCALE_STEP).floor() * SCALE_STEP
+        } else if self.fast_streak >= FAST_FRAMES {
+            self.scale + SCALE_STEP
+        } else {
+            return;
+        };
+        *self = Self { scale: scale.clamp(MIN_SCALE, 1.0), ..Self::new(None) };
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_scale_falls_before_frames_are_missed_then_holds_and_comes_back() {
+        let mut resolution = DynamicResolution::new(None);
+        let mut run = |full_load: f32, frames: usize| -> Vec<f32> {
+            let frame = |_| {
+                resolution.record_load(full_load * resolution.scale.powi(2));
+                resolution.scale
+            };
+            (0..frames).map(frame).collect()
+        };
+        assert_eq!([run(0.7, 50), run(9.0, 1), run(0.7, 50)].concat(), [1.0; 101]);
+        assert!(run(0.95, 3)[2] < 1.0);
+        let heavy = run(1.6, 500);
+        assert!(1.6 * heavy[10].powi(2) < HIGH_LOAD && heavy[10..].iter().all(|&scale| scale == heavy[10]));
+        assert_eq!((run(50.0, 20)[19], run(0.3, 400)[399]), (MIN_SCALE, 1.0));
+    }
+}

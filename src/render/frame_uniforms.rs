@@ -1,0 +1,181 @@
+//! Descriptor set 0: the uniforms and textures that every pass shares.
+
+use std::rc::Rc;
+
+use anyhow::Result;
+use ash::vk;
+use bytemuck::{Pod, Zeroable};
+use glam::{Mat4, UVec2, Vec2, Vec3, Vec4};
+
+use super::cascades::{Cascade, Cascades};
+use super::lightmap::Lightmap;
+use super::projection::{clip_from_world, ray_from_clip};
+use super::shaders;
+use crate::gpu::{
+    Buffer, Commands, Descriptor, DescriptorPool, DescriptorSet, DescriptorSetLayout, Gpu, Image, Sampler,
+};
+use crate::light::Probe;
+use crate::math::{Aabb, forward};
+use crate::render_scene::{Bounds2, RenderScene, View};
+use crate::shader_constants::{MAX_PROBES, MAX_VIEWS, MAY_SEE_SUN, SHADOW_CASCADES};
+
+/// Stars come out when the sine of the sun's height is below this.
+const STARS_BELOW: f32 = -0.1;
+const STAR_BRIGHTNESS: f32 = 0.4;
+
+/// `shaders/frame.wgsl` says what each field is.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct FrameUniforms {
+    clip_from_world: [Mat4; MAX_VIEWS],
+    ray_from_clip: [[Vec4; 3]; MAX_VIEWS],
+    eye: [Vec4; MAX_VIEWS],
+    fov_tangents: [Bounds2; MAX_VIEWS],
+    shadow_from_world: [Mat4; SHADOW_CASCADES],
+    shadow_texel_metres: [f32; SHADOW_CASCADES],
+    exposure: f32,
+    is_tone_mapped: f32,
+    to_sun: Vec3,
+    cloud_cover: f32,
+    sun_irradiance: Vec3,
+    comfort_fade: f32,
+    zenith: Vec3,
+    vignette: f32,
+    horizon: Vec3,
+    sky_exposure: f32,
+    ground: Vec3,
+    star_brightness: f32,
+    cloud: Vec3,
+    forced_metadata: u32,
+    forward: Vec3,
+    lightmap_blend: f32,
+    ambient: Vec3,
+    lightmap_weight: f32,
+    white_balance: Vec4,
+    atlas_texel: Vec2,
+    reflection_texel: Vec2,
+    wall_direction: Vec2,
+    newest_light_layer: u32,
+    has_section_box: f32,
+    section_box_min: Vec4,
+    section_box_max: Vec4,
+    probes: [Probe; MAX_PROBES],
+}
+
+const _: () = assert!(size_of::<FrameUniforms>() == shaders::FRAME_UNIFORMS_BYTES);
+
+impl FrameUniforms {
+    pub fn new(
+        views: &[View],
+        scene: &RenderScene,
+        cascades: &Cascades,
+        lightmap: &Lightmap,
+        is_tone_mapped: bool,
+    ) -> Self {
+        // One view stands for both eyes.
+        let views = [views[0], views[views.len() - 1]];
+        let (light, daylight) = (&scene.light, &scene.light.daylight);
+        let rooms = light.solution.as_ref().map(|solution| &solution.reflections.rooms);
+        let mut probes = [Probe::zeroed(); MAX_PROBES];
+        if let Some(rooms) = rooms {
+            probes[..rooms.probes.len()].copy_from_slice(&rooms.probes);
+        }
+        let is_for_this_sun = light.solution.as_ref().is_some_and(|solution| solution.daylight == *daylight);
+        let section_box = scene.section_box.unwrap_or(Aabb::new(Vec3::MIN, Vec3::MAX));
+        let texel = |image: &Image| UVec2::from(image.spec.size).as_vec2().recip();
+        let padded = |v: Vec3| v.extend(0.0);
+        Self {
+            clip_from_world: views.each_ref().map(clip_from_world),
+            ray_from_clip: views
+                .each_ref()
+                .map(ray_from_clip)
+                .map(|m| [m.x_axis, m.y_axis, m.z_axis].map(padded)),
+            eye: views.map(|view| padded(view.pose.translation)),
+            fov_tangents: views.map(|view| view.fov_tangents),
+            shadow_from_world: cascades.all.each_ref().map(|cascade| cascade.clip_from_world),
+            shadow_texel_metres: cascades.all.each_ref().map(Cascade::texel_metres),
+            exposure: light.exposure(),
+            is_tone_mapped: is_tone_mapped.into(),
+            to_sun: daylight.to_sun,
+            cloud_cover: daylight.cloud_cover,
+            sun_irradiance: daylight.sun,
+            comfort_fade: scene.comfort_fade.fade,
+            zenith: daylight.zenith,
+            vignette: scene.comfort_fade.vignette,
+            horizon: daylight.horizon,
+            sky_exposure: if is_tone_mapped { light.sky_exposure() } else { 1.0 },
+            ground: daylight.ground,
+            star_brightness: if daylight.to_sun.y < STARS_BELOW { STAR_BRIGHTNESS } else { 0.0 },
+            cloud: daylight.cloud,
+            forced_metadata: if is_for_this_sun { 0 } else { MAY_SEE_SUN },
+            forward: (forward(&views[0].pose) + forward(&views[1].pose)).normalize(),
+            lightmap_blend: light.fade,
+            ambient: light.stand_in(),
+            lightmap_weight: light.solved,
+            white_balance: padded(light.balance()),
+            atlas_texel: texel(&lightmap.atlas),
+            reflection_texel: texel(&lightmap.reflections),
+            wall_direction: rooms.map_or(Vec2::X, |rooms| rooms.turn),
+            newest_light_layer: lightmap.newest_layer,
+            has_section_box: scene.section_box.is_some().into(),
+            section_box_min: padded(section_box.mins),
+            section_box_max: padded(section_box.maxs),
+            probes,
+        }
+    }
+}
+
+/// The uniform buffer and samplers of set 0, and the set itself.
+pub struct FrameBindings {
+    layout: Rc<DescriptorSetLayout>,
+    uniforms: Buffer,
+    shadow_sampler: Sampler,
+    atlas_sampler: Sampler,
+    reflection_sampler: Sampler,
+    descriptor_set: Option<DescriptorSet>,
+    /// The [`Lightmap::generation`] that the set refers to.
+    lightmap_generation: u64,
+}
+
+impl FrameBindings {
+    pub fn new(gpu: &Rc<Gpu>, layout: &Rc<DescriptorSetLayout>) -> Result<Self> {
+        Ok(Self {
+            layout: layout.clone(),
+            uniforms: Buffer::new(gpu, size_of::<FrameUniforms>(), vk::BufferUsageFlags::UNIFORM_BUFFER)?,
+            shadow_sampler: Sampler::depth_comparison(gpu)?,
+            atlas_sampler: Sampler::clamped(gpu, vk::Filter::NEAREST)?,
+            reflection_sampler: Sampler::clamped(gpu, vk::Filter::LINEAR)?,
+            descriptor_set: None,
+            lightmap_generation: 0,
+        })
+    }
+
+    pub fn write(&self, commands: &mut Commands, uniforms: &FrameUniforms) -> Result<()> {
+        commands.write(&self.uniforms, 0, std::slice::from_ref(uniforms))
+    }
+
+    /// It is made again only when the lightmap has moved to new memory.
+    pub fn descriptor_set(&mut self, shadow_map: &Image, lightmap: &Lightmap) -> Result<&DescriptorSet> {
+        let set = match self.descriptor_set.take().filter(|_| self.lightmap_generation == lightmap.generation)
+        {
+            Some(set) => set,
+            None => DescriptorPool::new(&self.layout, 1)?.allocate(&[
+                Descriptor::Uniform { buffer: &self.uniforms, offset: 0, size: size_of::<FrameUniforms>() },
+                Descriptor::Texture(shadow_map),
+                Descriptor::Sampler(&self.shadow_sampler),
+                Descriptor::Texture(&lightmap.atlas),
+                Descriptor::Sampler(&self.atlas_sampler),
+                Descriptor::Texture(&lightmap.reflections),
+                Descriptor::Sampler(&self.reflection_sampler),
+                Descriptor::Storage(&lightmap.charts),
+            ])?,
+        };
+        self.lightmap_generation = lightmap.generation;
+        Ok(self.descriptor_set.insert(set))
+    }
+
+    /// That of the last frame, if there has been one.
+    pub fn last_descriptor_set(&self) -> Option<&DescriptorSet> {
+        self.descriptor_set.as_ref()
+    }
+}

@@ -1,0 +1,226 @@
+//! Where each model is drawn: all that one [`PosedModel`] does not share with the others of the same model.
+
+use std::ops::Deref;
+use std::rc::Rc;
+use std::sync::{Arc, Weak};
+
+use anyhow::{Result, ensure};
+use glam::{Affine3A, Mat3};
+use rustc_hash::FxHashMap;
+
+use super::resources::{BvhLeaf, GpuMaterial, GpuModel, MaterialFeatures};
+use super::vertex_layout::InstanceData;
+use crate::bvh::Bvh4;
+use crate::math::{Aabb, Pose, transform_bounds};
+use crate::model::prepared::{Cluster, ClusterInstance};
+use crate::model::{Model, PartId};
+use crate::render_scene::{ObjectState, PosedModel};
+
+/// Culling keeps a placement's index in this many bits.
+pub const PLACEMENT_BITS: u32 = 16;
+
+/// What a placement is known by from frame to frame, wherever it comes in the scene's list.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct PlacementKey {
+    model: *const Model,
+    first_scene_part: Option<PartId>,
+    casts_shadows: bool,
+}
+
+impl PlacementKey {
+    fn of(posed: &PosedModel) -> Self {
+        let &PosedModel { first_scene_part, casts_shadows, .. } = posed;
+        Self { model: Arc::as_ptr(&posed.model), first_scene_part, casts_shadows }
+    }
+}
+
+/// A [`PosedModel`] as it was last drawn.
+pub struct Placement {
+    pub model: Rc<GpuModel>,
+    /// The index of the first placement of the same model. Draws are sorted by it, so that copies are instanced.
+    pub model_order: usize,
+    /// See [`PosedModel::first_scene_part`].
+    pub first_scene_part: Option<PartId>,
+    pub casts_shadows: bool,
+    /// The model's, refitted to where its objects are now.
+    pub bvh: Bvh4,
+    /// Round all of it.
+    pub bounds: Aabb,
+    /// Of each object, about its own origin.
+    pub scale: f32,
+    /// For each part.
+    instances: Vec<InstanceData>,
+    /// Each object as `instances` has it.
+    objects: Vec<ObjectState>,
+    features: MaterialFeatures,
+    key: PlacementKey,
+    /// Keeps the address in `key` from being used again.
+    _source: Weak<Model>,
+}
+
+impl Placement {
+    fn new(posed: &PosedModel, model: Rc<GpuModel>) -> Self {
+        let (source, at_rest) = (&posed.model, ObjectState::at(Pose::IDENTITY));
+        let bvh = model.prepared().bvh.clone();
+        let mut placement = Self {
+            model_order: 0,
+            first_scene_part: posed.first_scene_part,
+            casts_shadows: posed.casts_shadows,
+            bounds: bvh.total_bounds(),
+            scale: 1.0,
+            instances: source.parts.iter().map(|part| InstanceData::new(&part.transform, &at_rest)).collect(),
+            objects: source.objects.iter().map(|object| ObjectState::at(object.authored_pose)).collect(),
+            features: model.features,
+            key: PlacementKey::of(posed),
+            _source: Arc::downgrade(source),
+            bvh,
+            model,
+        };
+        // It was never drawn as authored, so it leaves no shadow there.
+        placement.update(posed, &mut |_| {});
+        placement
+    }
+
+    pub fn cluster_instance(&self, index: usize) -> &ClusterInstance {
+        &self.model.prepared().cluster_instances[index]
+    }
+
+    pub fn cluster(&self, cluster_instance: usize) -> &Cluster {
+        self.model.prepared().cluster(self.cluster_instance(cluster_instance))
+    }
+
+    pub fn instance_data(&self, cluster_instance: usize) -> &InstanceData {
+        &self.instances[self.cluster_instance(cluster_instance).part]
+    }
+
+    pub fn material(&self, cluster_instance: usize) -> &GpuMaterial {
+        &self.model.materials[self.cluster_instance(cluster_instance).material]
+    }
+
+    /// Glass casts none.
+    pub fn casts_shadow(&self, cluster_instance: usize) -> bool {
+        self.instance_data(cluster_instance).opacity > 0.0
+            && !self.model.is_backdrop[self.cluster_instance(cluster_instance).part]
+            && !self.material(cluster_instance).class.is_transparent
+    }
+
+    /// Reports all of itself, as when it comes or goes.
+    fn report_shadow(&self, shadow_changed: &mut impl FnMut(&Aabb)) {
+        if self.casts_shadows {
+            shadow_changed(&self.bounds);
+        }
+    }
+
+    fn update(&mut self, posed: &PosedModel, shadow_changed: &mut impl FnMut(&Aabb)) {
+        let is_resized = std::mem::replace(&mut self.scale, posed.scale) != posed.scale;
+        for (object, (old, new)) in self.objects.iter_mut().zip(&posed.objects).enumerate() {
+            if old == new && !is_resized {
+                continue;
+            }
+            let (was_drawn, is_drawn) = (old.opacity > 0.0, new.opacity > 0.0);
+            let has_moved = was_drawn != is_drawn || (is_drawn && (is_resized || old.pose != new.pose));
+            // The scene's own objects are hidden at a stroke. Anything else that is hidden may yet fade in.
+            if new.opacity < 1.0 && (is_drawn || self.first_scene_part.is_none()) {
+                self.features = self.features.fading();
+            }
+            let resize = Affine3A::from_mat3_translation(
+                Mat3::IDENTITY * posed.scale,
+                new.pose.translation * (1.0 - posed.scale),
+            );
+            for (part, transform) in posed.model.parts_at(object, &new.pose) {
+                self.instances[part] = InstanceData::new(&(resize * transform), new);
+            }
+            let prepared = self.model.prepared();
+            for &BvhLeaf { cluster_instance, slot } in &self.model.object_leaves[object] {
+                let cluster_instance = &prepared.cluster_instances[cluster_instance];
+                let transform = Affine3A::from_mat4(self.instances[cluster_instance.part].world_from_mesh());
+                let bounds = transform_bounds(&prepared.cluster(cluster_instance).bounds, &transform);
+                if has_moved && self.casts_shadows {
+                    if was_drawn {
+                        shadow_changed(&self.bvh.bounds(slot));
+                    }
+                    shadow_changed(&bounds);
+                }
+                self.bvh.refit(slot, bounds, &self.model.bvh_parents);
+            }
+            (*old, self.bounds) = (*new, self.bvh.total_bounds());
+        }
+    }
+}
+
+/// Whether it is worth a placement. Hidden furniture is not even uploaded.
+///
+/// What is no part of the scene always is, so that its first appearance uploads nothing.
+fn needs_placement(posed: &PosedModel) -> bool {
+    let Model { parts, .. } = &*posed.model;
+    let is_shown = posed.objects.iter().any(|object| object.opacity > 0.0)
+        || parts.iter().any(|part| part.owner.is_none());
+    !parts.is_empty() && (is_shown || posed.first_scene_part.is_none())
+}
+
+/// The placements of a scene, in its order.
+#[derive(Default)]
+pub struct Placements(Vec<Placement>);
+
+impl Deref for Placements {
+    type Target = [Placement];
+
+    fn deref(&self) -> &[Placement] {
+        &self.0
+    }
+}
+
+impl Placements {
+    /// Follows a scene, and reports each region where something that casts a shadow came or went.
+    pub fn update(
+        &mut self,
+        scene: &[PosedModel],
+        upload: impl FnMut(&Arc<Model>) -> Result<Rc<GpuModel>>,
+        mut shadow_changed: impl FnMut(&Aabb),
+    ) -> Result<()> {
+        let shown = scene.iter().filter(|posed| needs_placement(posed));
+        if !shown.clone().map(PlacementKey::of).eq(self.iter().map(|placement| placement.key)) {
+            self.add_and_remove(shown.clone(), upload, &mut shadow_changed)?;
+        }
+        for (placement, posed) in self.0.iter_mut().zip(shown) {
+            placement.update(posed, &mut shadow_changed);
+        }
+        Ok(())
+    }
+
+    pub fn features(&self) -> MaterialFeatures {
+        self.iter().fold(MaterialFeatures::default(), |all, placement| all | placement.features)
+    }
+
+    /// Leaves one placement for each of `shown`. Those that are there already are kept as they are.
+    fn add_and_remove<'a>(
+        &mut self,
+        shown: impl Iterator<Item = &'a PosedModel>,
+        mut upload: impl FnMut(&Arc<Model>) -> Result<Rc<GpuModel>>,
+        shadow_changed: &mut impl FnMut(&Aabb),
+    ) -> Result<()> {
+        let mut old: FxHashMap<PlacementKey, Vec<Placement>> = FxHashMap::default();
+        for placement in self.0.drain(..).rev() {
+            old.entry(placement.key).or_default().push(placement);
+        }
+        let mut model_orders = FxHashMap::default();
+        for (index, posed) in shown.enumerate() {
+            ensure!(index < 1 << PLACEMENT_BITS, "the scene has too many models to draw");
+            let key = PlacementKey::of(posed);
+            let placement = match old.get_mut(&key).and_then(Vec::pop) {
+                Some(placement) => placement,
+                None => {
+                    let placement = Placement::new(posed, upload(&posed.model)?);
+                    placement.report_shadow(shadow_changed);
+                    placement
+                }
+            };
+            self.0.push(Placement {
+                model_order: *model_orders.entry(key.model).or_insert(index),
+                ..placement
+            });
+        }
+        old.values().flatten().for_each(|gone| gone.report_shadow(shadow_changed));
+        Ok(())
+    }
+}

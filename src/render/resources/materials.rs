@@ -1,0 +1,272 @@
+//! Materials on the GPU: a descriptor set for each, of its uniforms, textures and samplers.
+
+use std::collections::hash_map::Entry;
+use std::ops::BitOr;
+use std::rc::Rc;
+
+use anyhow::{Context, Result};
+use ash::vk;
+use bytemuck::{Pod, Zeroable};
+use glam::{Affine2, Vec3, Vec4, vec4};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::textures::{GpuTexture, TextureCache, TextureKey, TextureSource};
+use crate::gpu::{
+    Buffer, Commands, Descriptor, DescriptorPool, DescriptorSet, DescriptorSetLayout, Gpu, Sampler,
+};
+use crate::model::{AlphaMode, Material, Model, ObjectKind, Sampling, TextureSlot, Wrap};
+use crate::render::handle_map::WeakValueMap;
+use crate::render::shaders;
+use crate::shader_constants::{
+    BASE_COLOUR_SLOT, EMISSIVE_SLOT, METALLIC_ROUGHNESS_SLOT, NORMAL_SLOT, OCCLUSION_SLOT, TEXTURE_SLOTS,
+    TEXTURE_TIERS,
+};
+
+/// The coarsest alignment that any device asks of a uniform's offset.
+const UNIFORM_STRIDE: usize = 256;
+const ANISOTROPY: f32 = 8.0;
+
+/// See `shaders/mesh.wgsl`.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+struct MaterialUniforms {
+    base_colour: Vec4,
+    emissive: Vec3,
+    alpha_cutoff: f32,
+    metallic: f32,
+    roughness: f32,
+    normal_scale: f32,
+    occlusion_strength: f32,
+    uv_rows: [[Vec4; 2]; TEXTURE_SLOTS],
+    is_unlit: f32,
+    padding: [f32; 3],
+}
+
+const UNIFORM_BYTES: usize = size_of::<MaterialUniforms>();
+const _: () = assert!(UNIFORM_BYTES == shaders::MATERIAL_UNIFORMS_BYTES && UNIFORM_BYTES <= UNIFORM_STRIDE);
+const _: () = assert!(
+    TextureSlot::BaseColour as usize == BASE_COLOUR_SLOT
+        && TextureSlot::Normal as usize == NORMAL_SLOT
+        && TextureSlot::MetallicRoughness as usize == METALLIC_ROUGHNESS_SLOT
+        && TextureSlot::Emissive as usize == EMISSIVE_SLOT
+        && TextureSlot::Occlusion as usize == OCCLUSION_SLOT
+);
+
+impl MaterialUniforms {
+    fn new(material: &Material) -> Self {
+        let has_normal_map = material.texture(TextureSlot::Normal).is_some();
+        Self {
+            base_colour: if material.is_opaque() {
+                material.base_colour.with_w(1.0)
+            } else {
+                material.base_colour
+            },
+            emissive: material.emissive,
+            alpha_cutoff: if let AlphaMode::Mask { cutoff } = material.alpha { cutoff } else { 0.0 },
+            metallic: material.metallic.clamp(0.0, 1.0),
+            roughness: material.roughness,
+            normal_scale: if has_normal_map { material.normal_scale } else { 0.0 },
+            occlusion_strength: material.occlusion_strength,
+            uv_rows: material.textures.map(|texture| {
+                let [a, b, c, d, x, y] = texture.map_or(Affine2::IDENTITY, |t| t.transform).to_cols_array();
+                [vec4(a, c, x, texture.is_some_and(|t| t.second_uv_set).into()), vec4(b, d, y, 0.0)]
+            }),
+            is_unlit: material.unlit.into(),
+            padding: [0.0; 3],
+        }
+    }
+}
+
+/// What decides the pipelines that draw a material.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct MaterialClass {
+    /// The cheapest variant of the surface shader that reads all its textures.
+    pub texture_tier: usize,
+    pub is_alpha_tested: bool,
+    pub is_transparent: bool,
+}
+
+impl MaterialClass {
+    fn of(material: &Material) -> Self {
+        Self {
+            texture_tier: material.slots_used().min(TEXTURE_TIERS - 1),
+            is_alpha_tested: material.is_alpha_tested(),
+            is_transparent: material.alpha == AlphaMode::Blend,
+        }
+    }
+}
+
+/// The classes of material that some models have between them.
+#[derive(Clone, Copy, Default)]
+pub struct MaterialFeatures {
+    /// A bit for each texture tier.
+    opaque_tiers: u8,
+    transparent_tiers: u8,
+    pub has_alpha_test: bool,
+}
+
+impl MaterialFeatures {
+    pub fn of(model: &Model) -> Self {
+        let mut features = Self::default();
+        for class in model.materials.iter().map(MaterialClass::of) {
+            let tiers = if class.is_transparent {
+                &mut features.transparent_tiers
+            } else {
+                &mut features.opaque_tiers
+            };
+            *tiers |= 1 << class.texture_tier;
+            features.has_alpha_test |= class.is_alpha_tested;
+        }
+        let has_overhead = model.objects.iter().any(|object| object.kind == ObjectKind::Overhead);
+        if has_overhead { features.fading() } else { features }
+    }
+
+    /// For a model whose objects fade, when its opaque materials are drawn as transparent ones.
+    pub fn fading(self) -> Self {
+        Self { transparent_tiers: self.transparent_tiers | self.opaque_tiers, ..self }
+    }
+
+    pub fn opaque_tiers(self) -> impl Iterator<Item = usize> {
+        tiers_in(self.opaque_tiers)
+    }
+
+    pub fn transparent_tiers(self) -> impl Iterator<Item = usize> {
+        tiers_in(self.transparent_tiers)
+    }
+}
+
+fn tiers_in(bits: u8) -> impl Iterator<Item = usize> {
+    (0..TEXTURE_TIERS).filter(move |tier| bits & (1 << tier) != 0)
+}
+
+impl BitOr for MaterialFeatures {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self {
+            opaque_tiers: self.opaque_tiers | other.opaque_tiers,
+            transparent_tiers: self.transparent_tiers | other.transparent_tiers,
+            has_alpha_test: self.has_alpha_test || other.has_alpha_test,
+        }
+    }
+}
+
+/// A material that is ready to be bound.
+pub struct GpuMaterial {
+    pub class: MaterialClass,
+    pub descriptor_set: DescriptorSet,
+    /// One for each slot.
+    pub textures: Vec<Rc<GpuTexture>>,
+    /// Shared with the materials that were uploaded with it.
+    _uniforms: Rc<Buffer>,
+}
+
+/// All that the GPU knows of a material. Materials that are alike in this are one there.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct MaterialKey {
+    class: MaterialClass,
+    uniforms: [u8; UNIFORM_BYTES],
+    textures: [TextureKey; TEXTURE_SLOTS],
+    sampling: [Sampling; TEXTURE_SLOTS],
+}
+
+impl MaterialKey {
+    fn new(model: &Model, material: &Material) -> Self {
+        let mut uniforms = [0; UNIFORM_BYTES];
+        uniforms.copy_from_slice(bytemuck::bytes_of(&MaterialUniforms::new(material)));
+        Self {
+            class: MaterialClass::of(material),
+            uniforms,
+            textures: TextureSlot::ALL.map(|slot| TextureSource::new(model, material, slot).key()),
+            sampling: material
+                .textures
+                .map(|texture| texture.map(|texture| texture.sampling).unwrap_or_default()),
+        }
+    }
+}
+
+/// Every material that some model still holds.
+pub struct MaterialCache {
+    layout: Rc<DescriptorSetLayout>,
+    materials: WeakValueMap<MaterialKey, GpuMaterial>,
+    /// There are only a few ways to sample, so these are never freed.
+    samplers: FxHashMap<Sampling, Sampler>,
+}
+
+impl MaterialCache {
+    pub fn new(layout: &Rc<DescriptorSetLayout>) -> Self {
+        Self { layout: layout.clone(), materials: WeakValueMap::default(), samplers: FxHashMap::default() }
+    }
+
+    /// Returns one for each of a model's materials, and uploads those that are new. Its textures must be uploaded.
+    pub fn upload(
+        &mut self,
+        commands: &mut Commands,
+        model: &Model,
+        textures: &TextureCache,
+    ) -> Result<Vec<Rc<GpuMaterial>>> {
+        let keys: Vec<_> = model.materials.iter().map(|material| MaterialKey::new(model, material)).collect();
+        let mut seen = FxHashSet::default();
+        let new: Vec<_> =
+            keys.iter().filter(|&key| self.materials.get(key).is_none() && seen.insert(key)).collect();
+        // Held until the result holds them too.
+        let _created = if new.is_empty() { Vec::new() } else { self.create(commands, &new, textures)? };
+        keys.iter().map(|key| self.materials.get(key).context("a material was not uploaded")).collect()
+    }
+
+    pub fn prune(&mut self) {
+        self.materials.prune();
+    }
+
+    /// They share one buffer and one descriptor pool, since a model may have thousands.
+    fn create(
+        &mut self,
+        commands: &mut Commands,
+        keys: &[&MaterialKey],
+        textures: &TextureCache,
+    ) -> Result<Vec<Rc<GpuMaterial>>> {
+        let mut bytes = vec![0u8; keys.len() * UNIFORM_STRIDE];
+        for (place, key) in bytes.chunks_exact_mut(UNIFORM_STRIDE).zip(keys) {
+            place[..UNIFORM_BYTES].copy_from_slice(&key.uniforms);
+        }
+        let uniforms = Rc::new(Buffer::new(commands.gpu, bytes.len(), vk::BufferUsageFlags::UNIFORM_BUFFER)?);
+        commands.write(&uniforms, 0, &bytes)?;
+        for sampling in keys.iter().flat_map(|key| key.sampling) {
+            if let Entry::Vacant(entry) = self.samplers.entry(sampling) {
+                entry.insert(sampler(commands.gpu, sampling)?);
+            }
+        }
+        let pool = DescriptorPool::new(&self.layout, keys.len())?;
+        let create = |(index, &key): (usize, &&MaterialKey)| {
+            let textures: Option<Vec<_>> = key.textures.iter().map(|key| textures.get(key)).collect();
+            let textures = textures.context("a texture was not uploaded")?;
+            let mut descriptors = vec![Descriptor::Uniform {
+                buffer: &uniforms,
+                offset: index * UNIFORM_STRIDE,
+                size: UNIFORM_BYTES,
+            }];
+            for (texture, sampling) in textures.iter().zip(&key.sampling) {
+                descriptors.extend([
+                    Descriptor::Texture(&texture.image),
+                    Descriptor::Sampler(&self.samplers[sampling]),
+                ]);
+            }
+            let descriptor_set = pool.allocate(&descriptors)?;
+            let material =
+                GpuMaterial { class: key.class, descriptor_set, textures, _uniforms: uniforms.clone() };
+            self.materials.get_or_try_insert(key.clone(), || Ok(material))
+        };
+        keys.iter().enumerate().map(create).collect()
+    }
+}
+
+fn sampler(gpu: &Rc<Gpu>, sampling: Sampling) -> Result<Sampler> {
+    let wrap = sampling.wrap.map(|wrap| match wrap {
+        Wrap::Repeat => vk::SamplerAddressMode::REPEAT,
+        Wrap::Mirror => vk::SamplerAddressMode::MIRRORED_REPEAT,
+        Wrap::Clamp => vk::SamplerAddressMode::CLAMP_TO_EDGE,
+    });
+    let (magnify, anisotropy) =
+        if sampling.nearest { (vk::Filter::NEAREST, 1.0) } else { (vk::Filter::LINEAR, ANISOTROPY) };
+    Sampler::trilinear(gpu, wrap, magnify, anisotropy)
+}
