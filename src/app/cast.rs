@@ -42,12 +42,12 @@ impl Cast {
 
     /// What is not seen is there all the same, so that its first appearance uploads nothing.
     pub fn snapshot(&self, sim: &Sim, light: FrameLight) -> RenderScene {
-        let mut scene = RenderScene::new(sim.posed(), light);
+        let mut scene = RenderScene::new(sim.posed_models(), light);
         if let Some(rink) = &sim.rink {
-            scene.object_mut(rink.chosen_object()).highlight = rink.beacon;
+            scene.object_mut(rink.chosen_object()).highlight = rink.highlight;
         }
         for dragger in &sim.draggers {
-            for (object, highlight) in [(dragger.held(), HELD_GLOW), (dragger.target(), 1.0)] {
+            for (object, highlight) in [(dragger.held(), HELD_GLOW), (dragger.hovered(), 1.0)] {
                 if let Some(object) = object {
                     scene.object_mut(object).highlight = highlight;
                 }

@@ -49,7 +49,7 @@ impl Trace {
             // Where the mouse has no ray of its own, the crosshair's stands in for it.
             let ray = dragger.pointer.map(|pointer| pointer.pose).or((!in_vr).then_some(sim.eye));
             let Some(mut entry) = ray.map(pose) else { continue };
-            (entry["held"], entry["target"]) = (name(dragger.held()), name(dragger.target()));
+            (entry["held"], entry["target"]) = (name(dragger.held()), name(dragger.hovered()));
             pointers.insert(pointer.into(), entry);
         }
 
@@ -65,24 +65,25 @@ impl Trace {
             "t": (sim.time * 1e6).round() / 1e6,
             "scene": scene_title,
             "mode": if in_vr { "vr" } else { "desktop" },
-            "view": if sim.camera.is_third { "third" } else { "first" },
-            "follow_m": rounded(sim.camera.follow),
+            "view": if sim.camera.is_third_person { "third" } else { "first" },
+            "follow_m": rounded(sim.camera.follow_distance),
             "feet": scene.building.to_scene(sim.feet()),
             "eye": pose(sim.eye),
             "pointers": pointers,
             "objects": changed(Object::is_movable),
             "doors": changed(Object::is_door),
-            "hidden": (0..now.len()).filter(|&object| sim.world.place(object).is_none()).map(|object| name(Some(object))).collect::<Vec<_>>(),
+            "hidden": (0..now.len()).filter(|&object| sim.world.visible_pose(object).is_none()).map(|object| name(Some(object))).collect::<Vec<_>>(),
             "tool": sim.tool,
             "body": sim.world.body.name,
             "clearances": sim.draggers.iter().flat_map(|dragger| dragger.clearances()).map(|[from, to]| rounded(from.distance(*to))).collect::<Vec<_>>(),
-            "cut": sim.dollhouse.as_ref().map(|dollhouse| scene.building.to_scene(Vec3::Y * dollhouse.cut).y),
+            "cut": sim.dollhouse.as_ref().map(|dollhouse| scene.building.to_scene(Vec3::Y * dollhouse.cut_height).y),
             "scale": rounded(sim.scale()),
             "fade": rounded(sim.comfort_fade().fade),
         });
         state.as_object().into_iter().flatten().for_each(|(key, value)| line[key] = value.clone());
         if let Some(hockey) = &sim.hockey {
-            line["score"] = json!({"near": hockey.game.score[NEAR], "far": hockey.game.score[FAR]});
+            line["score"] =
+                json!({"near": hockey.hockey_match.score[NEAR], "far": hockey.hockey_match.score[FAR]});
         }
         if let Some(rink) = &sim.rink {
             line["car"] = json!(scene.object(rink.chosen_object()).name);

@@ -27,7 +27,7 @@ use crate::render_scene::{Overlay, RenderScene, View};
 use crate::review::Review;
 use crate::settings::{Quality, Settings, Side};
 use crate::sim::input::{Input, RIGHT};
-use crate::sim::{GameKind, MOUSE, Sim, Touch};
+use crate::sim::{GameKind, Haptic, MOUSE, Sim};
 use crate::store::Keeper;
 use crate::ui::{Annotations, HandPanel, Page, Picks, Scoreboard, Screen, Sign, Status, marks};
 
@@ -266,7 +266,7 @@ impl Visit {
     fn snapshot(&mut self, dt: f32) -> RenderScene {
         let (sim, head) = (&self.sim, self.sim.head());
         self.lighting.request(&sim.world.scene, Daylight::at(&self.moment), head.translation, |object| {
-            sim.world.place(object)
+            sim.world.visible_pose(object)
         });
         let mut snapshot = self.cast.snapshot(sim, self.lighting.advance(&head, dt));
         if let Some(selected) = sim.selected.filter(|_| self.showing.page() == Some(Page::Arrange)) {
@@ -344,7 +344,7 @@ impl Visit {
             _ if self.showing.menu || self.sim.in_vr() => CursorUse::Interface,
             None if self.sim.dollhouse.is_none() => CursorUse::Capture,
             Some(GameKind::Rink) => {
-                CursorUse::PointOrCapture { is_on_something: mouse.target().or(mouse.held()).is_some() }
+                CursorUse::PointOrCapture { is_on_something: mouse.hovered().or(mouse.held()).is_some() }
             }
             None | Some(GameKind::Hockey) => CursorUse::Point,
         };
@@ -376,8 +376,8 @@ impl Visit {
     }
 
     fn give_haptics(&mut self, clicked_menu: bool) -> Result<()> {
-        let mut felt = self.sim.draggers.each_ref().map(|dragger| dragger.felt);
-        felt[RIGHT] = felt[RIGHT].or(clicked_menu.then_some(Touch::Release));
+        let mut felt = self.sim.draggers.each_ref().map(|dragger| dragger.haptic);
+        felt[RIGHT] = felt[RIGHT].or(clicked_menu.then_some(Haptic::Release));
         if self.cast.is_left_handed {
             felt.reverse();
         }

@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use fastrand::Rng;
 
 use crate::math::Pose;
-use crate::sim::{Noise, Sound};
+use crate::sim::{Sound, SoundKind};
 
 pub const RATE: u32 = 44_100;
 /// Nearer than this, in metres, a sound gets no louder.
@@ -36,39 +36,39 @@ const fn after(delay_s: f32, partial: Partial) -> Partial {
     Partial { delay_s, ..partial }
 }
 
-fn recipe(noise: Noise) -> Vec<Partial> {
+fn recipe(noise: SoundKind) -> Vec<Partial> {
     let jingle = |notes: &[f32]| {
         let notes = (0..).zip(notes).map(|(i, &hertz)| after(0.12 + 0.11 * i as f32, tone(hertz, 0.2, 7.0)));
         notes.chain([tone(170.0, 0.3, 35.0), hiss(1200.0, 0.3, 50.0)]).collect()
     };
     match noise {
         // The heel, then the sole.
-        Noise::Step => {
+        SoundKind::Step => {
             vec![tone(85.0, 0.16, 45.0), hiss(600.0, 0.2, 55.0), after(0.07, hiss(1100.0, 0.07, 45.0))]
         }
         // The latch, then the air that the leaf moves.
-        Noise::DoorOpens => {
+        SoundKind::DoorOpens => {
             vec![tone(1900.0, 0.1, 130.0), hiss(4000.0, 0.14, 160.0), after(0.06, hiss(260.0, 0.2, 8.0))]
         }
-        Noise::DoorShuts => {
+        SoundKind::DoorShuts => {
             vec![tone(95.0, 0.35, 26.0), hiss(500.0, 0.35, 40.0), after(0.03, tone(1600.0, 0.08, 120.0))]
         }
-        Noise::Knock => vec![tone(190.0, 0.3, 42.0), tone(430.0, 0.14, 65.0), hiss(1500.0, 0.25, 90.0)],
-        Noise::Bump => vec![
+        SoundKind::Knock => vec![tone(190.0, 0.3, 42.0), tone(430.0, 0.14, 65.0), hiss(1500.0, 0.25, 90.0)],
+        SoundKind::Bump => vec![
             tone(62.0, 0.5, 13.0),
             tone(131.0, 0.25, 20.0),
             tone(340.0, 0.06, 16.0),
             hiss(450.0, 0.5, 28.0),
         ],
-        Noise::Strike => vec![
+        SoundKind::Strike => vec![
             tone(1150.0, 0.3, 85.0),
             tone(2630.0, 0.18, 130.0),
             tone(420.0, 0.15, 70.0),
             hiss(6000.0, 0.25, 220.0),
         ],
-        Noise::Rail => vec![tone(720.0, 0.22, 75.0), tone(1810.0, 0.1, 120.0), hiss(3000.0, 0.2, 180.0)],
-        Noise::GoalFor => jingle(&[523.3, 659.3, 784.0, 1046.5]),
-        Noise::GoalAgainst => jingle(&[392.0, 311.1]),
+        SoundKind::Rail => vec![tone(720.0, 0.22, 75.0), tone(1810.0, 0.1, 120.0), hiss(3000.0, 0.2, 180.0)],
+        SoundKind::GoalFor => jingle(&[523.3, 659.3, 784.0, 1046.5]),
+        SoundKind::GoalAgainst => jingle(&[392.0, 311.1]),
     }
 }
 
@@ -88,10 +88,10 @@ pub fn render(sound: &Sound, listener: &Pose, random: &mut Rng) -> Vec<f32> {
 
 fn mono(sound: &Sound, random: &mut Rng) -> Vec<f32> {
     // No two steps are quite alike, but a tune stays in key.
-    let is_tune = matches!(sound.noise, Noise::GoalFor | Noise::GoalAgainst);
+    let is_tune = matches!(sound.kind, SoundKind::GoalFor | SoundKind::GoalAgainst);
     let pitch = if is_tune { 1.0 } else { 0.92 + 0.16 * random.f32() };
     let mut samples = Vec::new();
-    for Partial { hertz, is_noise, level, decay, delay_s } in recipe(sound.noise) {
+    for Partial { hertz, is_noise, level, decay, delay_s } in recipe(sound.kind) {
         // It is inaudible after seven time constants.
         let [start, length] = [delay_s, 7.0 / decay].map(|seconds| (seconds * RATE as f32) as usize);
         samples.resize(samples.len().max(start + length), 0.0);
@@ -113,7 +113,7 @@ mod tests {
 
     use super::*;
 
-    fn heard(noise: Noise, position: Vec3, listener: Pose) -> Vec<f32> {
+    fn heard(noise: SoundKind, position: Vec3, listener: Pose) -> Vec<f32> {
         render(&Sound::new(noise, position, 1.0), &listener, &mut Rng::with_seed(1))
     }
 
@@ -123,7 +123,7 @@ mod tests {
 
     #[test]
     fn every_sound_is_audible_never_clips_and_starts_and_ends_in_silence() {
-        use Noise::*;
+        use SoundKind::*;
         for noise in [Step, DoorOpens, DoorShuts, Knock, Bump, Strike, Rail, GoalFor, GoalAgainst] {
             let samples = heard(noise, Vec3::X, Pose::IDENTITY);
             let peak = samples.iter().fold(0.0f32, |peak, sample| peak.max(sample.abs()));
@@ -134,14 +134,14 @@ mod tests {
 
     #[test]
     fn a_sound_is_louder_and_sooner_in_the_nearer_ear_and_quieter_far_away() {
-        let on_the_right = heard(Noise::Strike, vec3(2.0, 0.0, 0.0), Pose::IDENTITY);
+        let on_the_right = heard(SoundKind::Strike, vec3(2.0, 0.0, 0.0), Pose::IDENTITY);
         let onset = |ear: usize| on_the_right.iter().skip(ear).step_by(2).position(|&sample| sample != 0.0);
         assert!(energy(&on_the_right, 1) > 5.0 * energy(&on_the_right, 0) && onset(1) < onset(0));
         let turned_round =
-            heard(Noise::Strike, vec3(2.0, 0.0, 0.0), Pose::from_rotation(Quat::from_rotation_y(3.0)));
+            heard(SoundKind::Strike, vec3(2.0, 0.0, 0.0), Pose::from_rotation(Quat::from_rotation_y(3.0)));
         assert!(energy(&turned_round, 0) > 5.0 * energy(&turned_round, 1));
         assert!(
-            energy(&heard(Noise::Strike, vec3(12.0, 0.0, 0.0), Pose::IDENTITY), 1)
+            energy(&heard(SoundKind::Strike, vec3(12.0, 0.0, 0.0), Pose::IDENTITY), 1)
                 < 0.1 * energy(&on_the_right, 1)
         );
     }

@@ -13,8 +13,10 @@ pub fn run(arguments: &Info) -> Result<()> {
     let scene = &world.scene;
     let warnings = [scene.building.warnings.clone(), review.remarks()].concat();
     let names = |is_wanted: fn(&Object) -> bool| -> Vec<&str> {
-        let shown =
-            scene.objects().enumerate().filter(|&(i, _)| world.place(i).is_some() && !world.is_fixed(i));
+        let shown = scene
+            .objects()
+            .enumerate()
+            .filter(|&(i, _)| world.visible_pose(i).is_some() && !world.is_fixed(i));
         shown.filter(|(_, object)| is_wanted(object)).map(|(_, object)| object.name.as_str()).collect()
     };
     let (movable, doors) = (names(Object::is_movable), names(Object::is_door));

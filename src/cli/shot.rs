@@ -31,14 +31,14 @@ pub fn run(arguments: &Shot) -> Result<()> {
         (arguments.picture.size, if is_hdr { PixelValues::Radiance } else { PixelValues::Display });
     let mut headless = Headless::new(&arguments.drawing.options(), size, 1, values)?;
     let light = Lighting::start(scene, daylight, pose.translation)
-        .arranged(|object| sim.world.place(object))
+        .arranged(|object| sim.world.visible_pose(object))
         .wait_until_final(&pose)?;
     let overlays = [marks::contact_shadows(&sim)].into_iter().chain(Scoreboard::new().paint(&sim)).collect();
     let snapshot = RenderScene {
         overlays,
         shadow_focus: sim.shadow_focus(),
         ..RenderScene::new(
-            PosedModel::of_scene(scene, pose.translation, |object| sim.world.place(object)),
+            PosedModel::of_scene(scene, pose.translation, |object| sim.world.visible_pose(object)),
             light,
         )
     };

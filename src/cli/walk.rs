@@ -48,9 +48,10 @@ pub fn run(arguments: &Walk) -> Result<()> {
     let mut reached = 0;
     while points.get(reached).is_some_and(|&point| sim.walk_to(point, FRAME_S)) {
         if let Some(((headless, lighting), folder)) = camera.as_mut().zip(arguments.shots.as_ref()) {
-            lighting
-                .request(&sim.world.scene, daylight, sim.eye.translation, |object| sim.world.place(object));
-            let snapshot = RenderScene::new(sim.posed(), lighting.wait_until_final(&sim.eye)?);
+            lighting.request(&sim.world.scene, daylight, sim.eye.translation, |object| {
+                sim.world.visible_pose(object)
+            });
+            let snapshot = RenderScene::new(sim.posed_models(), lighting.wait_until_final(&sim.eye)?);
             headless.draw(&[View::symmetric(sim.eye, View::FOV_Y, size)], &snapshot)?;
             crate::store::save_picture(&headless.picture()?, &folder.join(format!("{reached:03}.png")))?;
         }

@@ -39,14 +39,15 @@ pub fn to_glb(world: &World, viewpoints: &[Viewpoint]) -> Result<Vec<u8>> {
         &Affine3A::IDENTITY,
     )?;
     roots.iter_mut().for_each(|node| node["extras"] = json!({"movable": false, "door": false}));
-    for (object, pose) in (0..scene.object_count()).filter_map(|object| Some((object, world.place(object)?)))
+    for (object, pose) in
+        (0..scene.object_count()).filter_map(|object| Some((object, world.visible_pose(object)?)))
     {
         roots.push(writer.object(object, pose, world.is_fixed(object))?);
     }
     let own = viewpoints.iter().filter_map(|view| {
         let outlook = view.outlook(scene).ok()?;
         let pose = Pose::from_parts(
-            outlook.feet + Vec3::Y * Body::STANDING.eye,
+            outlook.feet + Vec3::Y * Body::STANDING.eye_height,
             yaw_pitch(outlook.yaw, outlook.pitch),
         );
         Some(AuthoredCamera { name: view.name.clone(), pose })

@@ -151,7 +151,7 @@ impl Plan {
         shapes.retain(|shape| !shape.lines.is_empty());
 
         let standing = (0..scene.object_count())
-            .filter(|&object| scene.object(object).is_movable() && world.place(object).is_some());
+            .filter(|&object| scene.object(object).is_movable() && world.visible_pose(object).is_some());
         let furniture = standing.map(|object| (scene.object(object).name.clone(), world.bounds(object)));
         let furniture = furniture.filter(|(_, around)| {
             is_here(around.mins.y) && region.contains_local_point(around.center().with_y(floor))

@@ -65,7 +65,7 @@ impl Sheet<'_> {
         let lines = [
             format!(
                 "Shaded: the {} that can be reached from the dot ({}: {} wide, steps up to {}).",
-                self.system.area(self.reach.area()), body.name, length(2.0 * body.radius), length(body.step)
+                self.system.area(self.reach.area()), body.name, length(2.0 * body.radius), length(body.step_height)
             ),
             "Red: the gaps and steps that are in the way. This is an aid, not a check against any building code.".into(),
             "Scale 1:50 when printed at full size.".into(),

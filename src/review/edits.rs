@@ -10,7 +10,7 @@ use crate::layout::{Addition, Alternative, MOST_ADDITIONS, Origin, Viewpoint, nu
 use crate::math::{Pose, forward};
 use crate::model::ObjectId;
 use crate::scene::Scene;
-use crate::sim::{Marked, Outlook, Sim};
+use crate::sim::{Marked, Sim, Vantage};
 
 const NO_SUBJECT: &str = "Point at a piece of furniture first, or pick one up.";
 
@@ -51,7 +51,7 @@ impl Review {
         let subject = match edit {
             Edit::Duplicate(which) | Edit::Hide(which) | Edit::Reset(which) => {
                 let object = if which == Subject::Selected { sim.selected } else { sim.subject() };
-                let Some(object) = object.filter(|&object| sim.world.place(object).is_some()) else {
+                let Some(object) = object.filter(|&object| sim.world.visible_pose(object).is_some()) else {
                     return NO_SUBJECT.into();
                 };
                 object
@@ -211,7 +211,7 @@ impl Review {
         for addition in &self.layout.shown().additions {
             match self.stock.find(addition) {
                 Some(&Ok(object)) if object >= known => {
-                    sim.world.put(
+                    sim.world.set_pose(
                         object,
                         super::pose_of(&scene, &addition.to).unwrap_or(scene.object(object).authored_pose),
                     );
@@ -308,7 +308,7 @@ impl Review {
         }
     }
 
-    fn add_viewpoint(&mut self, scene: &Scene, Outlook { feet, yaw, pitch, is_flying }: Outlook) -> String {
+    fn add_viewpoint(&mut self, scene: &Scene, Vantage { feet, yaw, pitch, is_flying }: Vantage) -> String {
         let name = numbered("View", 1, |name| self.view_names(scene).any(|known| known == name));
         let [facing, pitch] =
             [yaw, pitch].map(|angle| (f64::from(angle).to_degrees() * 100.0).round() / 100.0 + 0.0);
@@ -319,9 +319,9 @@ impl Review {
 }
 
 impl Viewpoint {
-    pub fn outlook(&self, scene: &Scene) -> anyhow::Result<Outlook> {
+    pub fn outlook(&self, scene: &Scene) -> anyhow::Result<Vantage> {
         let [yaw, pitch] =
             [self.facing % 360.0, self.pitch.clamp(-89.0, 89.0)].map(|degrees| degrees.to_radians() as f32);
-        Ok(Outlook { feet: scene.building.to_local(self.feet)?, yaw, pitch, is_flying: self.flying })
+        Ok(Vantage { feet: scene.building.to_local(self.feet)?, yaw, pitch, is_flying: self.flying })
     }
 }

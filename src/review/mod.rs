@@ -22,7 +22,7 @@ use crate::layout::{Addition, Alternative, Identity, Layout, Measurement, Move, 
 use crate::math::Pose;
 use crate::model::ObjectId;
 use crate::scene::Scene;
-use crate::sim::{Sim, Touch, World};
+use crate::sim::{Haptic, Sim, World};
 use crate::store;
 
 /// A pose within this of the one wanted is left alone, so that the light is not solved again for a rounding.
@@ -55,7 +55,7 @@ struct Tracked {
 }
 
 fn state_of(world: &World, object: ObjectId) -> Option<(Pose, bool, bool)> {
-    Some((world.pose(object), world.place(object).is_none(), world.is_fixed(object)))
+    Some((world.pose(object), world.visible_pose(object).is_none(), world.is_fixed(object)))
 }
 
 pub fn folder_of(layout: &Path) -> PathBuf {
@@ -139,7 +139,7 @@ impl Review {
             return;
         }
         self.record(&sim.world);
-        if sim.draggers.iter().any(|dragger| dragger.felt == Some(Touch::Grab)) {
+        if sim.draggers.iter().any(|dragger| dragger.haptic == Some(Haptic::Grab)) {
             self.begin_step(sim);
         }
         if let Some(ends) = sim.tape.finished {
@@ -170,7 +170,7 @@ impl Review {
             if std::mem::replace(&mut tracked.state, state) == state {
                 continue;
             }
-            let (hidden, fixed) = (world.place(object).is_none(), world.is_fixed(object));
+            let (hidden, fixed) = (world.visible_pose(object).is_none(), world.is_fixed(object));
             let to = Place { hidden, fixed, ..place_of(&world.scene, &world.pose(object)) };
             let (identity, addition) = (self.identities.get(object), self.stock.addition_of(object));
             let old_identity = std::mem::replace(&mut tracked.identity, identity.cloned());
@@ -234,7 +234,7 @@ impl Review {
             let is_there = now.translation.abs_diff_eq(pose.translation, ROUNDING)
                 && now.rotation.abs_diff_eq(pose.rotation, ROUNDING);
             if !is_there || pose == scene.object(object).authored_pose {
-                world.put(object, pose);
+                world.set_pose(object, pose);
             }
             world.set_hidden(object, hidden);
             world.set_fixed(object, fixed);

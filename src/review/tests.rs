@@ -89,14 +89,14 @@ impl Desk {
 
     fn at(&self, name: &str) -> Option<Vec3> {
         let object = self.sim.world.scene.object_named(name)?;
-        self.sim.world.place(object).map(|_| self.sim.world.bounds(object).center())
+        self.sim.world.visible_pose(object).map(|_| self.sim.world.bounds(object).center())
     }
 
     /// Each thing that is there, by name, and its middle and turn to the millimetre.
     fn all(&self) -> Vec<(String, glam::IVec3, glam::IVec3)> {
         let world = &self.sim.world;
         let shown = world.scene.objects().enumerate().filter_map(|(i, object)| {
-            let pose = world.place(i)?;
+            let pose = world.visible_pose(i)?;
             let [at, turn] = [pose.translation, pose.rotation * Vec3::X]
                 .map(|point| (point * 200.0 + 0.123).round().as_ivec3());
             Some((object.name.clone(), at, turn))

@@ -21,7 +21,7 @@ impl Sim {
 
     /// Puts back whatever is held.
     pub fn put_down(&mut self) {
-        self.draggers.iter_mut().for_each(|dragger| dragger.drop_hold(&mut self.world, &mut self.physics));
+        self.draggers.iter_mut().for_each(|dragger| dragger.cancel(&mut self.world, &mut self.physics));
     }
 
     pub fn is_falling(&self, object: ObjectId) -> bool {
@@ -31,7 +31,7 @@ impl Sim {
     /// Stops everything where it is, so that it can be placed afresh.
     pub fn freeze(&mut self) {
         self.put_down();
-        (0..self.world.scene.object_count()).for_each(|object| _ = self.physics.catch(object));
+        (0..self.world.scene.object_count()).for_each(|object| _ = self.physics.stop(object));
     }
 
     /// The mouse's, or the main hand's.
@@ -48,16 +48,16 @@ impl Sim {
         let dragger = self.main_dragger();
         dragger
             .held()
-            .or(dragger.target())
+            .or(dragger.hovered())
             .or(self.selected)
-            .filter(|&object| self.world.place(object).is_some())
+            .filter(|&object| self.world.visible_pose(object).is_some())
     }
 
     /// With what stands on it.
     pub fn hide(&mut self, object: ObjectId) {
         self.put_down();
-        for object in self.physics.riders(&self.world, object).into_iter().chain([object]) {
-            self.physics.catch(object);
+        for object in self.physics.objects_on(&self.world, object).into_iter().chain([object]) {
+            self.physics.stop(object);
             self.world.set_hidden(object, true);
         }
     }
@@ -66,13 +66,13 @@ impl Sim {
     pub fn reset(&mut self, object: ObjectId) {
         self.put_down();
         let motion = self.world.scene.object(object).authored_pose * self.world.pose(object).inverse();
-        for object in self.physics.riders(&self.world, object).into_iter().chain([object]) {
+        for object in self.physics.objects_on(&self.world, object).into_iter().chain([object]) {
             let (home, pose) =
                 (self.world.scene.object(object).authored_pose, motion * self.world.pose(object));
             let is_home = pose.translation.distance(home.translation) < 0.01
                 && pose.rotation.angle_between(home.rotation) < 0.03;
-            self.physics.catch(object);
-            self.world.put(object, if is_home { home } else { pose });
+            self.physics.stop(object);
+            self.world.set_pose(object, if is_home { home } else { pose });
         }
     }
 

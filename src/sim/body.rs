@@ -6,7 +6,7 @@
 
 use glam::{Vec3, vec3};
 
-use super::slide::{Limit, nearest_allowed};
+use super::slide::{HalfSpace, nearest_allowed};
 use super::world::World;
 use crate::length::UnitSystem;
 use crate::math::{Aabb, Polygon, clip, edges, horizontal};
@@ -16,43 +16,43 @@ use crate::model::PartId;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Body {
     pub name: &'static str,
-    pub eye: f32,
+    pub eye_height: f32,
     pub radius: f32,
-    pub step: f32,
+    pub step_height: f32,
     pub height: f32,
     /// The height that it ducks to, under a low beam or on a tight stair.
-    pub ducked: f32,
+    pub ducked_height: f32,
     /// The cosine of the steepest slope that it can climb.
-    pub climbable: f32,
+    pub min_slope_cosine: f32,
 }
 
 impl Body {
     pub const STANDING: Self = Self {
         name: "standing",
-        eye: 1.65,
+        eye_height: 1.65,
         radius: 0.2,
-        step: 0.25,
+        step_height: 0.25,
         height: 1.75,
-        ducked: 1.5,
-        climbable: 0.64,
+        ducked_height: 1.5,
+        min_slope_cosine: 0.64,
     };
     pub const CHILD: Self = Self {
         name: "child",
-        eye: 1.05,
+        eye_height: 1.05,
         radius: 0.15,
-        step: 0.2,
+        step_height: 0.2,
         height: 1.15,
-        ducked: 1.0,
+        ducked_height: 1.0,
         ..Self::STANDING
     };
     pub const WHEELCHAIR: Self = Self {
         name: "wheelchair",
-        eye: 1.2,
+        eye_height: 1.2,
         radius: 0.4,
-        step: 0.013,
+        step_height: 0.013,
         height: 1.32,
-        ducked: 1.3,
-        climbable: 0.996,
+        ducked_height: 1.3,
+        min_slope_cosine: 0.996,
     };
     pub const ALL: &[Self; 3] = &[Self::STANDING, Self::CHILD, Self::WHEELCHAIR];
 
@@ -61,30 +61,32 @@ impl Body {
     }
 
     pub fn description(&self, system: UnitSystem) -> String {
-        let [eye, width, step] = [self.eye, 2.0 * self.radius, self.step].map(|metres| system.length(metres));
+        let [eye, width, step] =
+            [self.eye_height, 2.0 * self.radius, self.step_height].map(|metres| system.length(metres));
         format!("Eyes at {eye}, {width} wide, steps up to {step}.")
     }
 
     /// Where the cylinder begins. A wheelchair's is above its step, or it would meet the ramp ahead of it.
     fn underside(&self) -> f32 {
-        self.step.max(0.06)
+        self.step_height.max(0.06)
     }
 }
 
 /// Wide enough to cross a gap between slabs, and too narrow to reach a skirting board.
 const FOOT_RADIUS: f32 = 0.1;
 /// Keeps a rise of exactly one step climbable despite rounding.
-pub const HAIR: f32 = 0.002;
+pub const STEP_TOLERANCE: f32 = 0.002;
 
 /// As much of a level motion as the walls allow. It is exact at any length: each triangle is
 /// convex, so a motion that stays behind its nearest point's tangent cannot cross it.
 pub fn slide(world: &World, feet: Vec3, motion: Vec3) -> Vec3 {
-    let (Body { radius, ducked, .. }, mut limits, mut overlapped) = (world.body, Vec::new(), Vec::new());
+    let (Body { radius, ducked_height: ducked, .. }, mut limits, mut overlapped) =
+        (world.body, Vec::new(), Vec::new());
     obstacles(world, feet, radius + motion.length(), ducked, |part, point| {
         let (normal, distance) = horizontal(feet - point).normalize_and_length();
         // With the axis inside an obstacle, every way is a way out.
         if distance > 1e-4 {
-            limits.push((world.movable(part), Limit { normal, least: (radius - distance).min(0.0) }));
+            limits.push((world.movable(part), HalfSpace { normal, least: (radius - distance).min(0.0) }));
         }
         overlapped.extend(world.movable(part).filter(|_| distance < radius - 0.02));
     });
@@ -93,7 +95,7 @@ pub fn slide(world: &World, feet: Vec3, motion: Vec3) -> Vec3 {
         limits
             .iter()
             .any(|(object, _)| object.is_some())
-            .then(|| world.surrounding(feet + Vec3::Y * 1.5 * Body::STANDING.step))
+            .then(|| world.surrounding(feet + Vec3::Y * 1.5 * Body::STANDING.step_height))
             .flatten(),
     );
     let binding =
@@ -104,11 +106,11 @@ pub fn slide(world: &World, feet: Vec3, motion: Vec3) -> Vec3 {
 /// The highest floor from one step above the feet to `drop` below them.
 pub fn floor(world: &World, feet: Vec3, drop: f32) -> Option<f32> {
     let mut highest = None;
-    let (low, high) = (feet.y - drop, feet.y + world.body.step + HAIR);
+    let (low, high) = (feet.y - drop, feet.y + world.body.step_height + STEP_TOLERANCE);
     triangles(world, feet, FOOT_RADIUS, [low, high], World::bears_people, |_, corners| {
         // A steep face stops a fall, but cannot be climbed.
         let high = match flatness(corners) {
-            flatness if flatness >= world.body.climbable => high,
+            flatness if flatness >= world.body.min_slope_cosine => high,
             0.1.. => feet.y,
             _ => return,
         };
@@ -122,11 +124,11 @@ pub fn floor(world: &World, feet: Vec3, drop: f32) -> Option<f32> {
 /// Whether something underfoot is too high to get onto, though too low for the cylinder to meet.
 pub fn is_on_a_kerb(world: &World, feet: Vec3) -> bool {
     let (body, mut is_met) = (world.body, false);
-    let band = [feet.y + body.step + HAIR, feet.y + body.underside() + 2.0 * HAIR];
-    if body.step < body.underside() {
+    let band = [feet.y + body.step_height + STEP_TOLERANCE, feet.y + body.underside() + 2.0 * STEP_TOLERANCE];
+    if body.step_height < body.underside() {
         triangles(world, feet, FOOT_RADIUS, band, World::bears_people, |_, corners| {
             // Straight under the axis alone, for a ramp that can be climbed.
-            let reach = if flatness(corners) >= body.climbable && flatness(corners) < 0.9999 {
+            let reach = if flatness(corners) >= body.min_slope_cosine && flatness(corners) < 0.9999 {
                 0.01
             } else {
                 FOOT_RADIUS
@@ -140,7 +142,7 @@ pub fn is_on_a_kerb(world: &World, feet: Vec3) -> bool {
 
 /// The lowest ceiling over the body, up to `reach` above the feet.
 pub fn ceiling(world: &World, feet: Vec3, reach: f32) -> Option<f32> {
-    let (mut lowest, band) = (None, [feet.y + world.body.ducked - HAIR, feet.y + reach]);
+    let (mut lowest, band) = (None, [feet.y + world.body.ducked_height - STEP_TOLERANCE, feet.y + reach]);
     triangles(world, feet, world.body.radius, band, World::stops_people, |_, corners| {
         let overhead = |point: &Vec3| {
             horizontal(*point - feet).length() < world.body.radius - 0.01 && flatness(corners) > 0.1
@@ -157,12 +159,12 @@ pub fn ceiling(world: &World, feet: Vec3, reach: f32) -> Option<f32> {
 
 /// Whether a person at `feet` would have to duck further than they can to step up to `floor`.
 pub fn is_too_low(world: &World, feet: Vec3, floor: f32) -> bool {
-    floor > feet.y && ceiling(world, feet, floor - feet.y + world.body.ducked).is_some()
+    floor > feet.y && ceiling(world, feet, floor - feet.y + world.body.ducked_height).is_some()
 }
 
 /// Where the feet would be of a person who stands upright at `point`, if one can.
 pub fn standing_at(world: &World, point: Vec3) -> Option<Vec3> {
-    let feet = point.with_y(floor(world, point, Body::STANDING.step)?);
+    let feet = point.with_y(floor(world, point, Body::STANDING.step_height)?);
     let mut has_room = !world.out_of_bounds.is_some_and(|region| region.contains_local_point(feet));
     obstacles(world, feet, world.body.radius - 0.01, world.body.height, |_, _| has_room = false);
     has_room.then_some(feet)
@@ -210,7 +212,8 @@ pub fn beyond(world: &World, feet: Vec3, ahead: Vec3) -> Option<Vec3> {
 
 /// Visits the nearest point of each triangle within `radius` of the body's axis.
 pub fn obstacles(world: &World, feet: Vec3, radius: f32, height: f32, mut visit: impl FnMut(PartId, Vec3)) {
-    let band = [feet.y + world.body.underside() + 2.0 * HAIR, feet.y + height - 2.0 * HAIR];
+    let band =
+        [feet.y + world.body.underside() + 2.0 * STEP_TOLERANCE, feet.y + height - 2.0 * STEP_TOLERANCE];
     triangles(world, feet, radius, band, World::stops_people, |part, corners| {
         if let Some(point) =
             nearest(corners, feet, band).filter(|&point| horizontal(point - feet).length() < radius)

@@ -14,12 +14,12 @@ const SWITCH_S: f32 = 0.5;
 /// The eye keeps this far from walls, which is more than the near plane's corners reach.
 const EYE_RADIUS: f32 = 0.11;
 
-pub struct Camera {
+pub struct OrbitCamera {
     pub yaw: f32,
     pub pitch: f32,
-    pub is_third: bool,
+    pub is_third_person: bool,
     /// As chosen, before walls shorten it.
-    pub follow: f32,
+    pub follow_distance: f32,
     pub follow_range: [f32; 2],
     pub pitch_range: [f32; 2],
     /// From 0 in first person to 1 in third.
@@ -30,14 +30,14 @@ pub struct Camera {
     pulled_in: Option<f32>,
 }
 
-impl Camera {
+impl OrbitCamera {
     pub fn new(yaw: f32) -> Self {
         let (follow, yaw) = (FIRST_FOLLOW, wrap_angle(yaw));
         Self {
             yaw,
             pitch: 0.0,
-            is_third: false,
-            follow,
+            is_third_person: false,
+            follow_distance: follow,
             follow_range: FOLLOW_RANGE,
             pitch_range: [-STEEPEST_PITCH, STEEPEST_PITCH],
             switch: 0.0,
@@ -55,7 +55,8 @@ impl Camera {
     }
 
     pub fn zoom(&mut self, steps: f32) {
-        self.follow = (self.follow * ZOOM_STEP.powf(steps)).clamp(self.follow_range[0], self.follow_range[1]);
+        self.follow_distance =
+            (self.follow_distance * ZOOM_STEP.powf(steps)).clamp(self.follow_range[0], self.follow_range[1]);
     }
 
     pub fn rotation(&self) -> Quat {
@@ -64,8 +65,8 @@ impl Camera {
 
     /// The eye for this frame, about the person's own eyes at `centre`.
     pub fn update(&mut self, world: &World, centre: Vec3, dt: f32) -> Pose {
-        self.switch = move_towards(self.switch, self.is_third.into(), dt / SWITCH_S);
-        self.eased_follow = ease(self.eased_follow, self.follow, 12.0, dt);
+        self.switch = move_towards(self.switch, self.is_third_person.into(), dt / SWITCH_S);
+        self.eased_follow = ease(self.eased_follow, self.follow_distance, 12.0, dt);
         let back = self.rotation() * Vec3::Z;
         // A wall pulls the eye in at once, and lets it out gently.
         let eased =

@@ -24,31 +24,31 @@ const ORBIT: f32 = 2.2;
 
 pub struct Dollhouse {
     /// The height of the cut.
-    pub cut: f32,
+    pub cut_height: f32,
     /// What is pointed at.
-    pub aim: Option<Aim>,
+    pub cursor: Option<DollhouseCursor>,
     /// In a headset.
-    pub table: Option<Table>,
+    pub table: Option<Tabletop>,
     extent: Aabb,
     yaw: f32,
     pitch: f32,
     distance: f32,
     pan: Vec3,
-    cursor: Option<Vec2>,
+    mouse_cursor: Option<Vec2>,
     /// How far the cursor has gone since the button went down.
     pressed: Option<f32>,
     was_down: bool,
 }
 
 #[derive(Clone, Copy)]
-pub struct Aim {
+pub struct DollhouseCursor {
     pub point: Vec3,
     /// Where a click would put the feet.
     pub landing: Option<Vec3>,
 }
 
 #[derive(Clone, Copy)]
-pub struct Table {
+pub struct Tabletop {
     /// The middle of its top, in the play area.
     pub top: Vec3,
     /// The scene's metres in a real one.
@@ -61,15 +61,15 @@ impl Dollhouse {
         let building = &world.scene.building;
         let extent = building.rooms_bounds;
         Self {
-            cut: building.storeys[building.storey_at(feet.y)].elevation + CUT,
-            aim: None,
+            cut_height: building.storeys[building.storey_at(feet.y)].elevation + CUT,
+            cursor: None,
             table: None,
             extent,
             yaw,
             pitch: -0.95,
             distance: (0.92 * horizontal(extent.extents()).length()).max(0.2),
             pan: Vec3::ZERO,
-            cursor: None,
+            mouse_cursor: None,
             pressed: None,
             was_down: true,
         }
@@ -77,12 +77,12 @@ impl Dollhouse {
 
     /// All that is drawn of the building.
     pub fn section_box(&self) -> Aabb {
-        Aabb::new(self.extent.mins, self.extent.maxs.with_y(self.cut))
+        Aabb::new(self.extent.mins, self.extent.maxs.with_y(self.cut_height))
     }
 
     /// The one that the cut looks into.
     pub fn storey(&self, storeys: &[Storey]) -> usize {
-        storeys.iter().rposition(|storey| storey.elevation < self.cut).unwrap_or(0)
+        storeys.iter().rposition(|storey| storey.elevation < self.cut_height).unwrap_or(0)
     }
 
     /// To the next storey up or down. Above the last, the roof is on.
@@ -95,16 +95,16 @@ impl Dollhouse {
             .map(|storey| storey.elevation + CUT)
             .chain([self.extent.maxs.y]);
         let next = if is_up {
-            cuts.find(|&cut| cut > self.cut + 0.01)
+            cuts.find(|&cut| cut > self.cut_height + 0.01)
         } else {
-            cuts.rfind(|&cut| cut < self.cut - 0.01)
+            cuts.rfind(|&cut| cut < self.cut_height - 0.01)
         };
-        self.cut = next.unwrap_or(self.cut);
+        self.cut_height = next.unwrap_or(self.cut_height);
     }
 
     pub fn raise_cut(&mut self, world: &World, by: f32) {
         let lowest = world.scene.building.storeys[0].elevation + LOWEST_CUT;
-        self.cut = (self.cut + by).min(self.extent.maxs.y.max(self.cut)).max(lowest);
+        self.cut_height = (self.cut_height + by).min(self.extent.maxs.y.max(self.cut_height)).max(lowest);
     }
 
     pub fn zoom(&mut self, steps: f32) {
@@ -115,8 +115,9 @@ impl Dollhouse {
     /// Returns the eye, and the feet's new place if one was chosen.
     pub fn at_desk(&mut self, world: &World, input: &Input, dt: f32) -> (Pose, Option<Vec3>) {
         let Mouse { cursor, left, look, wheel, twist, .. } = input.mouse.unwrap_or_default();
-        let moved =
-            std::mem::replace(&mut self.cursor, cursor).zip(cursor).map_or(Vec2::ZERO, |(was, is)| is - was);
+        let moved = std::mem::replace(&mut self.mouse_cursor, cursor)
+            .zip(cursor)
+            .map_or(Vec2::ZERO, |(was, is)| is - was);
         let (was_down, mut is_click) = (std::mem::replace(&mut self.was_down, left), false);
         match &mut self.pressed {
             Some(gone) if left => *gone += moved.length(),
@@ -136,12 +137,12 @@ impl Dollhouse {
         self.raise_cut(world, 1.2 * input.rise * dt);
 
         let rotation = yaw_pitch(self.yaw, self.pitch);
-        let target = self.extent.center().with_y((self.cut - 2.0).max(self.extent.mins.y)) + self.pan;
+        let target = self.extent.center().with_y((self.cut_height - 2.0).max(self.extent.mins.y)) + self.pan;
         // A little low, since the near end of the model is the larger.
         let eye = Pose::from_parts(target + rotation * Vec3::new(0.0, -0.09, 1.0) * self.distance, rotation);
         let ray = cursor.map(|at| rotation * (at * (input.preferences.fov_y / 2.0).tan()).extend(-1.0));
-        self.aim = ray.and_then(|ray| self.aim_along(world, &looking(eye.translation, ray)));
-        (eye, self.aim.and_then(|aim| aim.landing).filter(|_| is_click))
+        self.cursor = ray.and_then(|ray| self.aim_along(world, &looking(eye.translation, ray)));
+        (eye, self.cursor.and_then(|aim| aim.landing).filter(|_| is_click))
     }
 
     /// Returns the feet's new place, if one was chosen.
@@ -152,7 +153,7 @@ impl Dollhouse {
                 .with_y((head.translation.y - BELOW).max(0.4));
             let size = self.extent.extents() * Vec3::new(1.0, 0.7, 1.0);
             (self.table, self.yaw) =
-                (Some(Table { top, scale: (size.max_element() / ON_TABLE).max(0.1) }), self.yaw - facing);
+                (Some(Tabletop { top, scale: (size.max_element() / ON_TABLE).max(0.1) }), self.yaw - facing);
         }
         let stick =
             tracking.hands.iter().filter_map(|hand| hand.as_ref()?.stick).find(|stick| stick.length() > 0.3);
@@ -161,11 +162,11 @@ impl Dollhouse {
             Some(stick) => self.raise_cut(world, 2.0 * stick.y * dt),
             None => {}
         }
-        let hand = tracking.hands[RIGHT].filter(|hand| hand.menu_at.is_none());
-        self.aim = hand.and_then(|hand| self.aim_along(world, &self.in_scene(&hand.aim)));
+        let hand = tracking.hands[RIGHT].filter(|hand| hand.menu_distance.is_none());
+        self.cursor = hand.and_then(|hand| self.aim_along(world, &self.in_scene(&hand.aim)));
         let is_down = hand.is_none_or(|hand| hand.trigger);
         let is_click = !std::mem::replace(&mut self.was_down, is_down) && is_down;
-        self.aim.and_then(|aim| aim.landing).filter(|_| is_click)
+        self.cursor.and_then(|aim| aim.landing).filter(|_| is_click)
     }
 
     /// Takes the play area, once it is made larger by the table's scale, to the scene.
@@ -181,11 +182,14 @@ impl Dollhouse {
         self.play_area().unwrap_or_default() * Pose::from_parts(pose.translation * scale, pose.rotation)
     }
 
-    fn aim_along(&self, world: &World, pointer: &Pose) -> Option<Aim> {
+    fn aim_along(&self, world: &World, pointer: &Pose) -> Option<DollhouseCursor> {
         let direction = forward(pointer);
         let inside = self.section_box().clip_ray(&Ray::new(pointer.translation, direction))?;
         let hit =
             world.spatial.cast_ray(inside.a, direction, inside.length(), |part| world.stops_rays(part))?;
-        Some(Aim { point: hit.point, landing: body::standing_near(world, hit.point + hit.normal * 0.02) })
+        Some(DollhouseCursor {
+            point: hit.point,
+            landing: body::standing_near(world, hit.point + hit.normal * 0.02),
+        })
     }
 }

@@ -3,7 +3,7 @@
 use glam::{Quat, Vec3};
 
 use super::STEP_S;
-use super::sounds::{Noise, Sound};
+use super::sounds::{Sound, SoundKind};
 use super::world::World;
 use crate::math::{Pose, horizontal, move_towards, smoothstep};
 use crate::model::{DoorLeaf, ObjectId, ObjectKind};
@@ -49,12 +49,12 @@ impl Doors {
                     continue;
                 }
                 door.swing = door.choose_swing(world, feet);
-                sounds.push(door.sound(Noise::DoorOpens));
+                sounds.push(door.sound(SoundKind::DoorOpens));
             }
             let duration = if door.is_wanted_open { OPENING_S } else { CLOSING_S };
             door.progress = move_towards(door.progress, door.is_wanted_open.into(), STEP_S / duration);
-            sounds.extend((door.progress == 0.0).then(|| door.sound(Noise::DoorShuts)));
-            world.glide(door.object, door.pose(world.scene.object(door.object).authored_pose));
+            sounds.extend((door.progress == 0.0).then(|| door.sound(SoundKind::DoorShuts)));
+            world.move_over_step(door.object, door.pose(world.scene.object(door.object).authored_pose));
         }
     }
 }
@@ -104,7 +104,7 @@ impl Door {
         angles.take_while(is_free).last().unwrap_or(0.0)
     }
 
-    fn sound(&self, noise: Noise) -> Sound {
+    fn sound(&self, noise: SoundKind) -> Sound {
         Sound::new(noise, self.leaf.hinge + self.leaf.span + Vec3::Y, 0.7)
     }
 

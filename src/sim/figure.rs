@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use glam::{Quat, Vec3};
 
 use super::body::Body;
-use super::person::{Person, Stance, WALK_SPEED};
+use super::person::{BodyPosition, CharacterController, WALK_SPEED};
 use crate::math::{Pose, horizontal, smoothing_factor, wrap_angle, yaw_of};
 use crate::model::{Model, ObjectId};
 
@@ -26,8 +26,14 @@ pub struct Gait {
 impl Gait {
     /// Unseen, the figure takes `unseen_yaw`, so that it has its back to a camera that leaves it.
     /// Returns whether a heel has just come down.
-    pub fn update(&mut self, person: &Person, stance: &Stance, unseen_yaw: Option<f32>, dt: f32) -> bool {
-        let velocity = horizontal(person.achieved);
+    pub fn update(
+        &mut self,
+        person: &CharacterController,
+        stance: &BodyPosition,
+        unseen_yaw: Option<f32>,
+        dt: f32,
+    ) -> bool {
+        let velocity = horizontal(person.actual_velocity);
         let speed = velocity.length();
         if let Some(yaw) = unseen_yaw {
             self.yaw = yaw;
@@ -131,6 +137,6 @@ impl Figure {
     }
 
     pub fn scale(body: &Body) -> f32 {
-        if *body == Body::WHEELCHAIR { 1.0 } else { body.eye / Body::STANDING.eye }
+        if *body == Body::WHEELCHAIR { 1.0 } else { body.eye_height / Body::STANDING.eye_height }
     }
 }

@@ -16,14 +16,14 @@ const MOST_PIECES: usize = 40;
 const WELD: f32 = 1e-4;
 
 /// The corners of each piece, in the object's own frame.
-pub type Pieces = Rc<[Vec<Vec3>]>;
+pub type ConvexPieces = Rc<[Vec<Vec3>]>;
 
 /// Works an object's pieces out when it is first touched.
 #[derive(Default)]
-pub struct Hulls(HashMap<ObjectId, Pieces>);
+pub struct HullCache(HashMap<ObjectId, ConvexPieces>);
 
-impl Hulls {
-    pub fn of(&mut self, scene: &Scene, object: ObjectId) -> Pieces {
+impl HullCache {
+    pub fn of(&mut self, scene: &Scene, object: ObjectId) -> ConvexPieces {
         let work_out =
             || merge_smallest(connected_pieces(scene, object)).iter().map(|piece| outline(piece)).collect();
         self.0.entry(object).or_insert_with(work_out).clone()

@@ -91,5 +91,5 @@ pub struct Hand {
     /// `None` on a controller without one.
     pub stick: Option<Vec2>,
     /// How far along the ray a menu is. The scene behind it is out of reach.
-    pub menu_at: Option<f32>,
+    pub menu_distance: Option<f32>,
 }

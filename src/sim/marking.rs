@@ -29,7 +29,7 @@ impl Sim {
         if !world.scene.object(object).is_movable() || world.is_carried(object) {
             return None;
         }
-        self.physics.catch(object);
+        self.physics.stop(object);
         world.set_fixed(object, !world.is_fixed(object));
         Some(if world.is_fixed(object) { Marked::Fixed(object) } else { Marked::Freed(object) })
     }

@@ -33,24 +33,24 @@ use anyhow::Result;
 use glam::{Vec2, Vec3};
 
 pub use self::body::Body;
-use self::camera::Camera;
+use self::camera::OrbitCamera;
 pub use self::dollhouse::Dollhouse;
 use self::doors::Doors;
 use self::drag::Pointer;
-pub use self::drag::{Dragger, Touch};
+pub use self::drag::{Dragger, Haptic};
 pub use self::figure::{Figure, Gait};
-pub use self::headset::Arc as TeleportArc;
-use self::headset::{Walker, Wearer};
+pub use self::headset::TeleportArc;
+use self::headset::{PlayArea, Wearer};
 use self::hockey::Hockey;
 use self::input::{Input, Mouse, Preferences, RIGHT, Tracking};
 pub use self::marking::Marked;
-use self::person::{Intent, Person, Stance};
+use self::person::{BodyPosition, CharacterController, MoveIntent};
 use self::physics::Physics;
 use self::rink::Rink;
-pub use self::sounds::{Noise, Sound};
+pub use self::sounds::{Sound, SoundKind};
 
-use self::tape::Tape;
-pub use self::viewing::Outlook;
+use self::tape::TapeMeasure;
+pub use self::viewing::Vantage;
 pub use self::world::World;
 use crate::math::{Pose, looking, smoothing_factor, yaw_pitch};
 use crate::model::{ObjectId, Standpoint};
@@ -92,11 +92,11 @@ impl Tool {
 
 pub struct Sim {
     pub world: World,
-    pub camera: Camera,
+    pub camera: OrbitCamera,
     /// The left and right hands, or the mouse and nothing.
     pub draggers: [Dragger; 2],
     pub tool: Tool,
-    pub tape: Tape,
+    pub tape: TapeMeasure,
     /// What was last held, or added.
     pub selected: Option<ObjectId>,
     pub dollhouse: Option<Dollhouse>,
@@ -111,11 +111,11 @@ pub struct Sim {
     pub sounds: Vec<Sound>,
     /// The person is walking into something thin, with room beyond it.
     pub could_step_through: bool,
-    person: Person,
+    person: CharacterController,
     start_yaw: f32,
     doors: Doors,
     physics: Physics,
-    wearer: Option<Wearer>,
+    wearer: Option<PlayArea>,
     /// Time that no step has covered yet.
     unstepped: f32,
     /// The yaw and pitch of the mouse's ray, from the camera's.
@@ -128,7 +128,7 @@ pub struct Sim {
 
 impl Sim {
     pub fn new(world: impl Into<World>, start: Standpoint) -> Result<Self> {
-        let (mut world, mut camera) = (world.into(), Camera::new(start.yaw));
+        let (mut world, mut camera) = (world.into(), OrbitCamera::new(start.yaw));
         if start == world.scene.building.start {
             camera.pitch = world.scene.building.start_pitch;
         }
@@ -141,7 +141,7 @@ impl Sim {
             camera,
             draggers: Default::default(),
             tool: Tool::Drag,
-            tape: Tape::default(),
+            tape: TapeMeasure::default(),
             selected: None,
             dollhouse: None,
             perch: Vec3::ZERO,
@@ -150,7 +150,7 @@ impl Sim {
             time: 0.0,
             sounds: Vec::new(),
             could_step_through: false,
-            person: Person::new(&world, start.feet),
+            person: CharacterController::new(&world, start.feet),
             start_yaw: start.yaw,
             doors: Doors::new(&world),
             physics: Physics::new(),
@@ -187,7 +187,7 @@ impl Sim {
         }
         let steps = self.run_steps(on_foot, dt);
 
-        let is_stopped = on_foot.walk.y > 0.5 && steps > 0 && self.person.achieved.length() < 0.05;
+        let is_stopped = on_foot.walk.y > 0.5 && steps > 0 && self.person.actual_velocity.length() < 0.05;
         self.could_step_through =
             (is_stopped || (steps == 0 && self.could_step_through)) && self.beyond().is_some();
 
@@ -205,21 +205,25 @@ impl Sim {
         }
         // A rider holds nothing.
         let cancel = input.cancel || changes_mode || self.is_riding();
-        let frame = drag::Frame { dt, cancel, slides: self.tool == Tool::Slide };
+        let frame = drag::DragFrame { dt, cancel, slides: self.tool == Tool::Slide };
         drag::update(&mut self.draggers, pointers, &mut self.world, &mut self.physics, frame);
         self.selected = self.draggers.iter().find_map(Dragger::held).or(self.selected);
         if let Some(rink) = &mut self.rink {
-            rink.follow(&mut self.draggers, &mut self.world, dt);
+            rink.drag_cars(&mut self.draggers, &mut self.world, dt);
         }
         if let Some(hockey) = &mut self.hockey {
             hockey.play(&mut self.draggers, &mut self.world, steps, [dt, self.unstepped], &mut self.sounds);
         }
 
         let stance = self.stance();
-        let is_seen =
-            self.camera.is_third || (!self.in_vr() && self.eye.translation != stance.eye() + self.perch);
+        let is_seen = self.camera.is_third_person
+            || (!self.in_vr() && self.eye.translation != stance.eye() + self.perch);
         if self.gait.update(&self.person, &stance, (!is_seen).then_some(self.camera.yaw), dt) {
-            self.sounds.push(Sound::new(Noise::Step, stance.feet, self.person.achieved.length() / 3.0));
+            self.sounds.push(Sound::new(
+                SoundKind::Step,
+                stance.feet,
+                self.person.actual_velocity.length() / 3.0,
+            ));
         }
     }
 
@@ -237,9 +241,9 @@ impl Sim {
     }
 
     /// The scene, as drawn in this frame.
-    pub fn posed(&self) -> Vec<PosedModel> {
+    pub fn posed_models(&self) -> Vec<PosedModel> {
         PosedModel::of_scene(&self.world.scene, self.eye.translation, |object| {
-            self.world.place(object).map(|_| self.pose(object))
+            self.world.visible_pose(object).map(|_| self.pose(object))
         })
     }
 
@@ -260,28 +264,28 @@ impl Sim {
     }
 
     pub fn is_riding(&self) -> bool {
-        self.rink.is_some() && !self.camera.is_third
+        self.rink.is_some() && !self.camera.is_third_person
     }
 
     /// In VR, takes the play area to the world, once it is made larger by [`Self::scale`].
     pub fn play_area(&self) -> Option<Pose> {
         let over_table = self.dollhouse.as_ref().and_then(Dollhouse::play_area);
-        self.wearer.as_ref().map(|wearer| over_table.unwrap_or_else(|| wearer.play_area(&self.stance())))
+        self.wearer.as_ref().map(|wearer| over_table.unwrap_or_else(|| wearer.pose(&self.stance())))
     }
 
     pub fn comfort_fade(&self) -> ComfortFade {
-        self.wearer.as_ref().map(Wearer::comfort_fade).unwrap_or_default()
+        self.wearer.as_ref().map(PlayArea::comfort_fade).unwrap_or_default()
     }
 
     pub fn teleport_arc(&self) -> Option<&TeleportArc> {
-        self.wearer.as_ref()?.arc.as_ref()
+        self.wearer.as_ref()?.teleport_arc.as_ref()
     }
 
     /// How solid the figure is drawn. It thins out as the eye comes close, and to show what the mouse holds.
     pub fn figure_opacity(&self) -> f32 {
         if let Some(dollhouse) = &self.dollhouse {
             return dollhouse.section_box().contains_local_point(self.feet() + Vec3::Y * 0.01).into();
-        } else if self.rink.is_some() || (self.in_vr() && !self.camera.is_third) {
+        } else if self.rink.is_some() || (self.in_vr() && !self.camera.is_third_person) {
             return 0.0;
         }
         let is_in_the_way = !self.in_vr() && (self.draggers[MOUSE].held().is_some() || self.hockey.is_some());
@@ -289,8 +293,8 @@ impl Sim {
         ((apart - 0.25) / 0.2).clamp(0.0, if is_in_the_way { 0.35 } else { 1.0 })
     }
 
-    fn stance(&self) -> Stance {
-        self.person.stance(self.share())
+    fn stance(&self) -> BodyPosition {
+        self.person.position(self.share())
     }
 
     fn share(&self) -> f32 {
@@ -298,7 +302,7 @@ impl Sim {
     }
 
     fn change_mode(&mut self, in_vr: bool) {
-        self.wearer = in_vr.then(Wearer::new);
+        self.wearer = in_vr.then(PlayArea::new);
         if let Some(rink) = &mut self.rink {
             // The overview's angles and a wearer's have nothing to do with each other.
             rink.reset_overview(&mut self.camera, self.start_yaw);
@@ -322,7 +326,7 @@ impl Sim {
         match &mut self.wearer {
             Some(wearer) if input.toggle_view => wearer.switch_view(),
             Some(_) => {}
-            None => self.camera.is_third ^= input.toggle_view,
+            None => self.camera.is_third_person ^= input.toggle_view,
         }
         match (self.rink.as_mut().filter(|_| input.next_car > 0), &mut self.wearer) {
             (Some(_), Some(wearer)) if wearer.is_seated() => {
@@ -353,15 +357,15 @@ impl Sim {
 
     /// Returns how many there were.
     fn run_steps(&mut self, input: &Input, dt: f32) -> u32 {
-        let walk =
-            input.walk + input.headset.map_or(Vec2::ZERO, |tracking| Wearer::walk(&tracking, &self.draggers));
+        let walk = input.walk
+            + input.headset.map_or(Vec2::ZERO, |tracking| PlayArea::walk(&tracking, &self.draggers));
         let is_on_foot = self.rink.is_none() || (self.in_vr() && !self.is_riding());
         let intent = if is_on_foot {
-            Intent::facing(self.camera.yaw, walk, input.rise, input.jog)
+            MoveIntent::facing(self.camera.yaw, walk, input.rise, input.jog)
         } else {
-            Intent::default()
+            MoveIntent::default()
         };
-        let watched_from = self.camera.is_third.then_some(self.eye.translation);
+        let watched_from = self.camera.is_third_person.then_some(self.eye.translation);
         let mut steps = 0;
         self.unstepped += dt;
         while self.unstepped >= STEP_S {
@@ -382,7 +386,7 @@ impl Sim {
     }
 
     fn at_desk(&mut self, mouse: Option<Mouse>, fov_y: f32, dt: f32) -> [Option<Pointer>; 2] {
-        if self.person.achieved.length() > 0.2 || self.camera.is_third {
+        if self.person.actual_velocity.length() > 0.2 || self.camera.is_third_person {
             self.perch = self
                 .perch
                 .move_towards(Vec3::ZERO, self.perch.length() * smoothing_factor(6.0, dt) + 0.05 * dt);
@@ -423,12 +427,12 @@ impl Sim {
         self.perch = Vec3::ZERO;
         let Some(wearer) = &mut self.wearer else { return [None; 2] };
         wearer.seat = self.rink.as_ref().map(|rink| rink.seat(&self.world, share));
-        let mut walker = Walker {
+        let mut walker = Wearer {
             world: &self.world,
-            person: &mut self.person,
+            controller: &mut self.person,
             camera: &mut self.camera,
             preferences,
-            share,
+            step_fraction: share,
         };
         let is_black = wearer.update(&tracking, &self.draggers, &mut walker, dt);
         if let Some(rink) = self.rink.as_mut().filter(|_| is_black) {
@@ -438,7 +442,7 @@ impl Sim {
             rink.straighten_seat();
             wearer.seat = Some(rink.seat(&self.world, share));
         }
-        let stance = self.person.stance(share);
+        let stance = self.person.position(share);
         self.eye = wearer.eye(&stance);
         tracking
             .hands

@@ -12,7 +12,7 @@ const FLIGHT_FACTOR: f32 = 1.8;
 const ACCELERATION: f32 = 16.0;
 const FASTEST_FALL: f32 = 40.0;
 /// How far below the scene a fall ends, in metres.
-pub const ABYSS: f32 = 4.0;
+pub const KILL_DEPTH: f32 = 4.0;
 /// Walking on, the feet follow a floor down by this much and do not fall.
 const STEP_DOWN: f32 = 0.3;
 /// The rate of the critically damped spring that turns stairs into a ramp.
@@ -22,14 +22,14 @@ const BROW: f32 = 0.12;
 
 /// What the person is trying to do.
 #[derive(Clone, Copy, Default)]
-pub struct Intent {
+pub struct MoveIntent {
     /// Level, and no longer than 1.
     pub direction: Vec3,
     pub rise: f32,
     pub jog: bool,
 }
 
-impl Intent {
+impl MoveIntent {
     /// `walk` is to the right and ahead of someone who faces `yaw`.
     pub fn facing(yaw: f32, walk: Vec2, rise: f32, jog: bool) -> Self {
         let walk = walk.clamp_length_max(1.0);
@@ -39,18 +39,18 @@ impl Intent {
 
 /// What is interpolated between steps.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Stance {
+pub struct BodyPosition {
     pub feet: Vec3,
     /// How far the body trails above the feet after a step up or down.
-    sway: f32,
+    step_lag: f32,
     /// Of the eyes. It is less under a low ceiling.
     height: f32,
 }
 
-impl Stance {
+impl BodyPosition {
     /// The feet, on stairs made smooth.
     pub fn ground(&self) -> Vec3 {
-        self.feet + Vec3::Y * self.sway
+        self.feet + Vec3::Y * self.step_lag
     }
 
     pub fn eye(&self) -> Vec3 {
@@ -58,31 +58,31 @@ impl Stance {
     }
 }
 
-pub struct Person {
-    now: Stance,
-    earlier: Stance,
-    sway_speed: f32,
+pub struct CharacterController {
+    now: BodyPosition,
+    earlier: BodyPosition,
+    step_lag_speed: f32,
     /// What the legs are trying for.
     velocity: Vec3,
     /// What the walls let through in the last step.
-    pub achieved: Vec3,
+    pub actual_velocity: Vec3,
     pub is_grounded: bool,
     pub is_flying: bool,
     last_safe: Vec3,
 }
 
-impl Person {
+impl CharacterController {
     pub fn new(world: &World, feet: Vec3) -> Self {
         let start = world.scene.building.start.feet;
         let has_floor = |feet: Vec3| {
             body::floor(world, feet, feet.y - world.scene.building.bounds.mins.y + 1.0).is_some()
         };
         let mut person = Self {
-            now: Stance::default(),
-            earlier: Stance::default(),
-            sway_speed: 0.0,
+            now: BodyPosition::default(),
+            earlier: BodyPosition::default(),
+            step_lag_speed: 0.0,
             velocity: Vec3::ZERO,
-            achieved: Vec3::ZERO,
+            actual_velocity: Vec3::ZERO,
             is_grounded: false,
             // A model with no floor can only be flown round.
             is_flying: !has_floor(feet) && !has_floor(start),
@@ -97,25 +97,29 @@ impl Person {
     }
 
     /// A `share` of the way through the current step.
-    pub fn stance(&self, share: f32) -> Stance {
+    pub fn position(&self, share: f32) -> BodyPosition {
         let (a, b) = (self.earlier, self.now);
         let mix = |a: f32, b: f32| a + (b - a) * share;
-        Stance {
+        BodyPosition {
             feet: a.feet + (b.feet - a.feet) * share,
-            sway: mix(a.sway, b.sway),
+            step_lag: mix(a.step_lag, b.step_lag),
             height: mix(a.height, b.height),
         }
     }
 
     pub fn teleport(&mut self, world: &World, feet: Vec3) {
         let floor = body::floor(world, feet, 0.05);
-        self.now = Stance { feet: feet.with_y(floor.unwrap_or(feet.y)), sway: 0.0, height: world.body.eye };
+        self.now = BodyPosition {
+            feet: feet.with_y(floor.unwrap_or(feet.y)),
+            step_lag: 0.0,
+            height: world.body.eye_height,
+        };
         (self.earlier, self.is_grounded) = (self.now, floor.is_some());
-        (self.sway_speed, self.velocity) = (0.0, Vec3::ZERO);
+        (self.step_lag_speed, self.velocity) = (0.0, Vec3::ZERO);
     }
 
     /// Returns whether the person fell off the world and was brought back.
-    pub fn step(&mut self, world: &World, intent: Intent) -> bool {
+    pub fn step(&mut self, world: &World, intent: MoveIntent) -> bool {
         self.earlier = self.now;
         let speed = if intent.jog { JOG_SPEED } else { WALK_SPEED }
             * if self.is_flying { FLIGHT_FACTOR } else { 1.0 };
@@ -129,14 +133,14 @@ impl Person {
 
         self.stride(world, horizontal(self.velocity) * STEP_S, false);
         self.move_vertically(world);
-        self.achieved = (self.now.feet - self.earlier.feet) / STEP_S;
+        self.actual_velocity = (self.now.feet - self.earlier.feet) / STEP_S;
         self.relax(world);
 
-        if self.is_grounded && self.achieved != Vec3::ZERO && self.is_far_from_an_edge(world) {
+        if self.is_grounded && self.actual_velocity != Vec3::ZERO && self.is_far_from_an_edge(world) {
             self.last_safe = self.now.feet;
         }
         let fell = !self.is_flying
-            && self.now.feet.y < world.scene.building.bounds.mins.y.min(self.last_safe.y) - ABYSS;
+            && self.now.feet.y < world.scene.building.bounds.mins.y.min(self.last_safe.y) - KILL_DEPTH;
         if fell {
             self.teleport(world, self.last_safe);
             self.is_flying = body::floor(world, self.last_safe, f32::MAX).is_none();
@@ -156,15 +160,15 @@ impl Person {
     /// Joins a head that walked through furniture, with no jump in height. Returns how far that was.
     pub fn catch_up(&mut self, feet: Vec3) -> Vec3 {
         let before = self.now;
-        self.now.sway -= feet.y - before.feet.y;
+        self.now.step_lag -= feet.y - before.feet.y;
         self.now.feet = feet;
         self.carry_earlier(before)
     }
 
     /// Keeps a move made between steps out of the interpolation.
-    fn carry_earlier(&mut self, before: Stance) -> Vec3 {
+    fn carry_earlier(&mut self, before: BodyPosition) -> Vec3 {
         self.earlier.feet += self.now.feet - before.feet;
-        self.earlier.sway += self.now.sway - before.sway;
+        self.earlier.step_lag += self.now.step_lag - before.step_lag;
         horizontal(self.now.feet - before.feet)
     }
 
@@ -180,7 +184,7 @@ impl Person {
             Some(floor) if motion == Vec3::ZERO && floor > from.y - 1e-4 => {}
             Some(floor) => {
                 self.now.feet = to.with_y(floor);
-                self.now.sway -= floor - from.y;
+                self.now.step_lag -= floor - from.y;
             }
             None if needs_floor => {}
             None => (self.now.feet, self.is_grounded) = (to, false),
@@ -206,17 +210,19 @@ impl Person {
     /// Lets the body catch up with the feet, and ducks in time for what lies ahead.
     fn relax(&mut self, world: &World) {
         let now = &mut self.now;
-        self.sway_speed -= STAIR_SPRING * (STAIR_SPRING * now.sway + 2.0 * self.sway_speed) * STEP_S;
-        now.sway = (now.sway + self.sway_speed * STEP_S).clamp(-0.6, 0.6);
+        self.step_lag_speed -=
+            STAIR_SPRING * (STAIR_SPRING * now.step_lag + 2.0 * self.step_lag_speed) * STEP_S;
+        now.step_lag = (now.step_lag + self.step_lag_speed * STEP_S).clamp(-0.6, 0.6);
 
-        let ahead =
-            now.feet + body::slide(world, now.feet, (horizontal(self.achieved) * 0.2).clamp_length_max(0.3));
-        let wanted = world.body.eye + now.sway + BROW;
+        let ahead = now.feet
+            + body::slide(world, now.feet, (horizontal(self.actual_velocity) * 0.2).clamp_length_max(0.3));
+        let wanted = world.body.eye_height + now.step_lag + BROW;
         let ceiling = [now.feet, ahead]
             .into_iter()
             .filter_map(|feet| body::ceiling(world, feet, wanted))
             .reduce(f32::min);
-        let height = world.body.eye - ceiling.map_or(0.0, |ceiling| now.feet.y + wanted - ceiling).max(0.0);
+        let height =
+            world.body.eye_height - ceiling.map_or(0.0, |ceiling| now.feet.y + wanted - ceiling).max(0.0);
         now.height +=
             (height - now.height) * smoothing_factor(if height < now.height { 14.0 } else { 7.0 }, STEP_S);
     }

@@ -11,9 +11,9 @@ use rapier3d::prelude::{
     TriMeshFlags,
 };
 
-use super::hulls::{Hulls, furthest};
-use super::person::ABYSS;
-use super::sounds::{Noise, Sound};
+use super::hulls::{HullCache, furthest};
+use super::person::KILL_DEPTH;
+use super::sounds::{Sound, SoundKind};
 use super::world::World;
 use super::{GRAVITY, STEP_S};
 use crate::math::{BoundingVolume, Pose, bounds_of};
@@ -29,13 +29,13 @@ const TREMBLE: [f32; 2] = [0.002, 0.02];
 const THINNEST: f32 = 0.003;
 
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Motion {
+pub struct Velocity {
     pub linear: Vec3,
     pub angular: Vec3,
 }
 
 pub struct Physics {
-    pub hulls: Hulls,
+    pub hulls: HullCache,
     rapier: PhysicsWorld,
     /// Each with the place that it last left.
     moving: BTreeMap<ObjectId, (RigidBodyHandle, Pose)>,
@@ -55,7 +55,7 @@ impl Physics {
         tuning.normalized_max_corrective_velocity = 0.4;
         tuning.normalized_contact_recycle_distance = 0.005;
         Self {
-            hulls: Hulls::default(),
+            hulls: HullCache::default(),
             rapier,
             moving: BTreeMap::new(),
             fixed: BTreeMap::new(),
@@ -64,7 +64,7 @@ impl Physics {
     }
 
     /// Lets an object fall, unless it floats.
-    pub fn release(&mut self, world: &World, object: ObjectId, motion: Motion) {
+    pub fn release(&mut self, world: &World, object: ObjectId, motion: Velocity) {
         if world.scene.object(object).kind != (ObjectKind::Movable { floats: false })
             || self.moving.contains_key(&object)
         {
@@ -89,7 +89,7 @@ impl Physics {
     }
 
     /// Takes an object out of the simulation. Returns whether it was moving.
-    pub fn catch(&mut self, object: ObjectId) -> bool {
+    pub fn stop(&mut self, object: ObjectId) -> bool {
         self.moving.remove(&object).and_then(|(body, _)| self.rapier.remove_body(body)).is_some()
     }
 
@@ -109,14 +109,14 @@ impl Physics {
         for (body, velocity) in before {
             let body = &self.rapier.bodies[body];
             let jolt = body.linvel().distance(velocity);
-            sounds.extend((jolt > 0.6).then(|| Sound::new(Noise::Knock, body.translation(), jolt / 5.0)));
+            sounds.extend((jolt > 0.6).then(|| Sound::new(SoundKind::Knock, body.translation(), jolt / 5.0)));
         }
 
         let (mut is_still, mut lost) = (true, Vec::new());
         for (&object, (body, place)) in &mut self.moving {
             let pose = *self.rapier.bodies[*body].position();
-            if pose.is_finite() && pose.translation.y > world.scene.building.bounds.mins.y - ABYSS {
-                world.glide(object, pose);
+            if pose.is_finite() && pose.translation.y > world.scene.building.bounds.mins.y - KILL_DEPTH {
+                world.move_over_step(object, pose);
                 if pose.translation.distance(place.translation) > TREMBLE[0]
                     || pose.rotation.angle_between(place.rotation) > TREMBLE[1]
                 {
@@ -127,8 +127,8 @@ impl Physics {
             }
         }
         for object in lost {
-            self.catch(object);
-            world.put(object, world.scene.object(object).authored_pose);
+            self.stop(object);
+            world.set_pose(object, world.scene.object(object).authored_pose);
         }
         self.still_for = if is_still { self.still_for + STEP_S } else { 0.0 };
         if self.still_for >= SETTLING_S {
@@ -139,7 +139,7 @@ impl Physics {
     }
 
     /// What stands on an object, and on that in turn.
-    pub fn riders(&mut self, world: &World, object: ObjectId) -> Vec<ObjectId> {
+    pub fn objects_on(&mut self, world: &World, object: ObjectId) -> Vec<ObjectId> {
         let mut stack = vec![object];
         let mut next = 0;
         while let Some(&below) = stack.get(next) {
@@ -191,8 +191,8 @@ impl Physics {
             world.movable(part).filter(|&other| size(other).length() < 2.5 * size(object).length())
         });
         for object in about_to_hit.collect::<Vec<_>>() {
-            for object in self.riders(world, object).into_iter().chain([object]) {
-                self.release(world, object, Motion::default());
+            for object in self.objects_on(world, object).into_iter().chain([object]) {
+                self.release(world, object, Velocity::default());
             }
         }
     }

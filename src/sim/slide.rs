@@ -7,12 +7,12 @@ const TOLERANCE: f32 = 1e-5;
 
 /// Allows each motion that goes at least `least` along `normal`.
 #[derive(Clone, Copy, Debug)]
-pub struct Limit {
+pub struct HalfSpace {
     pub normal: Vec3,
     pub least: f32,
 }
 
-impl Limit {
+impl HalfSpace {
     pub fn forbids(&self, motion: Vec3) -> bool {
         self.shortfall(motion) > TOLERANCE
     }
@@ -25,12 +25,12 @@ impl Limit {
 /// `None` if the limits allow nothing.
 ///
 /// Seidel's method: when the best motion so far breaks a limit, the new best lies on that limit's plane.
-pub fn nearest_allowed(wanted: Vec3, limits: &[Limit]) -> Option<Vec3> {
+pub fn nearest_allowed(wanted: Vec3, limits: &[HalfSpace]) -> Option<Vec3> {
     within(wanted, limits, [Vec3::ZERO; 3], 0)
 }
 
 /// Searches from `start`, at right angles to the first `count` of the `fixed` directions.
-fn within(start: Vec3, limits: &[Limit], mut fixed: [Vec3; 3], count: usize) -> Option<Vec3> {
+fn within(start: Vec3, limits: &[HalfSpace], mut fixed: [Vec3; 3], count: usize) -> Option<Vec3> {
     let mut best = start;
     for (i, limit) in limits.iter().enumerate() {
         if !limit.forbids(best) {

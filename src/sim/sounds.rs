@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Noise {
+pub enum SoundKind {
     Step,
     DoorOpens,
     DoorShuts,
@@ -19,14 +19,14 @@ pub enum Noise {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Sound {
-    pub noise: Noise,
+    pub kind: SoundKind,
     pub position: Vec3,
     /// From 0 to 1.
     pub strength: f32,
 }
 
 impl Sound {
-    pub fn new(noise: Noise, position: Vec3, strength: f32) -> Self {
-        Self { noise, position, strength: strength.min(1.0) }
+    pub fn new(noise: SoundKind, position: Vec3, strength: f32) -> Self {
+        Self { kind: noise, position, strength: strength.min(1.0) }
     }
 }

@@ -10,7 +10,7 @@ use crate::math::{Pose, forward, heading, pitch_of};
 
 /// Where someone is, and what they look at.
 #[derive(Clone, Copy, Debug)]
-pub struct Outlook {
+pub struct Vantage {
     pub feet: Vec3,
     pub yaw: f32,
     pub pitch: f32,
@@ -18,12 +18,12 @@ pub struct Outlook {
 }
 
 impl Sim {
-    pub fn outlook(&self) -> Outlook {
+    pub fn outlook(&self) -> Vantage {
         let (feet, is_flying) = (self.person.feet(), self.person.is_flying);
-        Outlook { feet, yaw: self.camera.yaw, pitch: self.camera.pitch, is_flying }
+        Vantage { feet, yaw: self.camera.yaw, pitch: self.camera.pitch, is_flying }
     }
 
-    pub fn go_to(&mut self, outlook: Outlook) {
+    pub fn go_to(&mut self, outlook: Vantage) {
         self.put_down();
         (self.dollhouse, self.perch) = (None, Vec3::ZERO);
         self.person.teleport(&self.world, outlook.feet);
@@ -34,12 +34,12 @@ impl Sim {
 
     /// At a desk the eye is the camera's exactly, until the first step. The feet are on the nearest floor.
     pub fn look_through(&mut self, camera: &Pose) {
-        let (eye, upright) = (camera.translation, Vec3::Y * self.world.body.eye);
+        let (eye, upright) = (camera.translation, Vec3::Y * self.world.body.eye_height);
         let floor = body::standing_near(&self.world, eye);
         let feet = floor.unwrap_or(eye - upright);
         let (yaw, pitch) = (heading(camera.rotation), pitch_of(forward(camera)));
-        self.go_to(Outlook { feet, yaw, pitch, is_flying: floor.is_none() });
-        (self.camera.is_third, self.perch) = (false, eye - feet - upright);
+        self.go_to(Vantage { feet, yaw, pitch, is_flying: floor.is_none() });
+        (self.camera.is_third_person, self.perch) = (false, eye - feet - upright);
     }
 
     pub fn toggle_dollhouse(&mut self) {
@@ -78,7 +78,7 @@ impl Sim {
             }
         };
         if let Some(feet) = landing {
-            self.go_to(Outlook { feet, yaw: heading(eye.rotation), pitch: 0.0, is_flying: false });
+            self.go_to(Vantage { feet, yaw: heading(eye.rotation), pitch: 0.0, is_flying: false });
             return None;
         }
         self.eye = eye;

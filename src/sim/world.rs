@@ -22,17 +22,17 @@ pub struct World {
     pub game: Option<super::GameKind>,
     /// Counts up whenever furniture is moved, taken up, let go, hidden or fixed.
     pub revision: u64,
-    states: Vec<State>,
+    states: Vec<ObjectStatus>,
 
     /// Objects that moved during the current step.
-    gliding: Vec<ObjectId>,
+    moved_this_step: Vec<ObjectId>,
 }
 
 #[derive(Clone, Copy)]
-struct State {
+struct ObjectStatus {
     pose: Pose,
     /// At the start of the current step.
-    earlier: Pose,
+    previous_pose: Pose,
     is_carried: bool,
     is_pickable: bool,
     /// The user has marked it as part of the building.
@@ -40,24 +40,31 @@ struct State {
     is_hidden: bool,
 }
 
-impl State {
+impl ObjectStatus {
     fn at_home(object: &Object) -> Self {
         let pose = object.authored_pose;
-        Self { pose, earlier: pose, is_carried: false, is_pickable: true, is_fixed: false, is_hidden: false }
+        Self {
+            pose,
+            previous_pose: pose,
+            is_carried: false,
+            is_pickable: true,
+            is_fixed: false,
+            is_hidden: false,
+        }
     }
 }
 
 impl From<Imported> for World {
     fn from(Imported { model: scene, spatial: space, .. }: Imported) -> Self {
         Self {
-            states: scene.objects.iter().map(State::at_home).collect(),
+            states: scene.objects.iter().map(ObjectStatus::at_home).collect(),
             scene: Scene::new(Arc::new(scene)),
             spatial: space,
             out_of_bounds: None,
             body: Body::STANDING,
             revision: 0,
             game: None,
-            gliding: Vec::new(),
+            moved_this_step: Vec::new(),
         }
     }
 }
@@ -66,7 +73,7 @@ impl World {
     /// Carries on in a scene that is this one with things added. They are hidden until they are placed.
     pub fn extend(&mut self, scene: Scene) {
         let known = self.states.len();
-        self.states.extend(scene.objects().skip(known).map(State::at_home));
+        self.states.extend(scene.objects().skip(known).map(ObjectStatus::at_home));
         scene
             .added()
             .filter(|(object, _)| *object >= known)
@@ -76,18 +83,18 @@ impl World {
     }
 
     /// `None` while it is hidden.
-    pub fn place(&self, object: ObjectId) -> Option<Pose> {
+    pub fn visible_pose(&self, object: ObjectId) -> Option<Pose> {
         (!self.states[object].is_hidden).then(|| self.pose(object))
     }
 
     pub fn set_hidden(&mut self, object: ObjectId, is_hidden: bool) {
         if std::mem::replace(&mut self.states[object].is_hidden, is_hidden) != is_hidden {
-            self.tell_space(object);
+            self.update_spatial_index(object);
         }
     }
 
-    fn tell_space(&mut self, object: ObjectId) {
-        let State { pose, is_hidden, .. } = self.states[object];
+    fn update_spatial_index(&mut self, object: ObjectId) {
+        let ObjectStatus { pose, is_hidden, .. } = self.states[object];
         self.revision += u64::from(self.scene.object(object).is_movable());
         for (part, transform) in self.scene.parts_at(object, &pose) {
             self.spatial.place_part(part, (!is_hidden).then_some(transform));
@@ -100,7 +107,7 @@ impl World {
 
     /// Where an object is drawn, a `share` of the way through the current step.
     pub fn drawn_pose(&self, object: ObjectId, share: f32) -> Pose {
-        let State { pose, earlier, .. } = self.states[object];
+        let ObjectStatus { pose, previous_pose: earlier, .. } = self.states[object];
         if pose == earlier { pose } else { earlier.lerp(&pose, share) }
     }
 
@@ -109,24 +116,24 @@ impl World {
     }
 
     pub fn begin_step(&mut self) {
-        for object in self.gliding.drain(..) {
-            self.states[object].earlier = self.states[object].pose;
+        for object in self.moved_this_step.drain(..) {
+            self.states[object].previous_pose = self.states[object].pose;
         }
     }
 
     /// Moves an object over the current step.
-    pub fn glide(&mut self, object: ObjectId, pose: Pose) {
+    pub fn move_over_step(&mut self, object: ObjectId, pose: Pose) {
         if self.states[object].pose != pose {
             self.states[object].pose = pose;
-            self.gliding.push(object);
-            self.tell_space(object);
+            self.moved_this_step.push(object);
+            self.update_spatial_index(object);
         }
     }
 
     /// Moves an object at once.
-    pub fn put(&mut self, object: ObjectId, pose: Pose) {
-        self.glide(object, pose);
-        self.states[object].earlier = pose;
+    pub fn set_pose(&mut self, object: ObjectId, pose: Pose) {
+        self.move_over_step(object, pose);
+        self.states[object].previous_pose = pose;
     }
 
     pub fn set_carried(&mut self, object: ObjectId, is_carried: bool) {
@@ -200,7 +207,7 @@ impl World {
 
     /// An open door gives way, and neither traps nor sweeps furniture.
     pub fn stops_objects(&self, part: PartId) -> bool {
-        self.owner(part).is_none_or(|object| match self.place(object) {
+        self.owner(part).is_none_or(|object| match self.visible_pose(object) {
             Some(pose) => {
                 self.stops_people(part)
                     || (!self.is_carried(object) && pose == self.scene.object(object).authored_pose)

@@ -14,7 +14,7 @@ use crate::math::{Aabb, forward};
 use crate::render_scene::Overlay;
 use crate::sim::Sim;
 use crate::sim::reach::Reach;
-use crate::sim::tape::Feature;
+use crate::sim::tape::SnapKind;
 
 const MEASURED: Color32 = Color32::from_rgb(36, 132, 255);
 const IN_REACH: Color32 = Color32::from_rgba_premultiplied(14, 96, 78, 110);
@@ -76,10 +76,10 @@ impl Annotations {
         sim.tape.from.into_iter().for_each(|from| sketch.strokes.dot(from, [0.0, 0.014], ACCENT));
         if let Some(cursor) = sim.tape.cursor {
             // The surer the point, the bolder its mark.
-            let (size, colour) = match cursor.feature {
-                Feature::Corner => (0.034, ALLOWED),
-                Feature::Edge => (0.024, ALLOWED),
-                Feature::Face => (0.016, ACCENT),
+            let (size, colour) = match cursor.kind {
+                SnapKind::Corner => (0.034, ALLOWED),
+                SnapKind::Edge => (0.024, ALLOWED),
+                SnapKind::Face => (0.016, ACCENT),
             };
             sketch.strokes.dot(cursor.point, [size - 0.009, size + 0.003], CARD);
             sketch.strokes.dot(cursor.point, [size - 0.006, size], colour);

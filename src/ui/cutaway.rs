@@ -73,7 +73,7 @@ impl Cutaway {
             if kept.contains_local_point(sim.feet()) {
                 ring(sim.feet(), ACCENT);
             }
-            if let Some(aim) = dollhouse.aim {
+            if let Some(aim) = dollhouse.cursor {
                 aim.landing.into_iter().for_each(|feet| ring(feet, ALLOWED));
                 over.dot(aim.point, [0.0, 0.012], if aim.landing.is_some() { ALLOWED } else { REFUSED });
             }

@@ -13,7 +13,7 @@ pub fn hint(status: &Status) -> Option<(String, &'static str)> {
         let shown: String = name.chars().filter(|c| !c.is_control()).take(LONGEST_NAME).collect();
         if name.chars().count() > LONGEST_NAME { shown + "…" } else { shown }
     };
-    Some(match (mouse.held(), mouse.target()) {
+    Some(match (mouse.held(), mouse.hovered()) {
         _ if status.in_vr => ("In VR".into(), "<vr> comes back to the desk"),
         (None, _) if sim.hockey.is_some() => ("Drag the red mallet".into(), "first to 7 wins"),
         _ if sim.hockey.is_some() => return None,

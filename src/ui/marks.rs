@@ -22,28 +22,29 @@ pub fn in_headset(sim: &Sim, tracking: &Tracking) -> Overlay {
     }
     let scale = sim.scale();
     for (side, (dragger, hand)) in sim.draggers.iter().zip(tracking.hands).enumerate() {
-        let (Some(pointer), Some(aim), Some(hand)) = (dragger.pointer, dragger.aim, hand) else { continue };
-        if dragger.is_in_hand() || aim.touched.is_some() || hand.menu_at == Some(0.0) {
+        let (Some(pointer), Some(aim), Some(hand)) = (dragger.pointer, dragger.pick, hand) else { continue };
+        if dragger.is_in_hand() || aim.touched.is_some() || hand.menu_distance == Some(0.0) {
             continue;
         }
         let distance = match &sim.dollhouse {
             Some(dollhouse) if side == RIGHT => {
-                dollhouse.aim.map(|aim| aim.point.distance(pointer.pose.translation))
+                dollhouse.cursor.map(|aim| aim.point.distance(pointer.pose.translation))
             }
             Some(_) => continue,
             None => aim.distance,
         };
         let is_a_tool =
             side == RIGHT && distance.is_some() && (sim.tool.measures() || sim.dollhouse.is_some());
-        let is_active = is_a_tool || hand.menu_at.is_some() || dragger.held().or(dragger.target()).is_some();
+        let is_active =
+            is_a_tool || hand.menu_distance.is_some() || dragger.held().or(dragger.hovered()).is_some();
         let colour = if is_active { ACCENT } else { IDLE };
         let (from, direction) = (pointer.pose.translation, forward(&pointer.pose));
-        let reach = hand.menu_at.map(|metres| metres * scale).or(distance);
+        let reach = hand.menu_distance.map(|metres| metres * scale).or(distance);
         let length =
             reach.filter(|&reach| is_active || reach < RAY_LENGTH * scale).unwrap_or(RAY_LENGTH * scale);
         let far_colour = if is_active { colour } else { colour.gamma_multiply(0.1) };
         marks.line([from, from + direction * length], [colour, far_colour], 0.002 * scale);
-        if let Some(distance) = reach.filter(|_| !is_a_tool || hand.menu_at.is_some()) {
+        if let Some(distance) = reach.filter(|_| !is_a_tool || hand.menu_distance.is_some()) {
             marks.dot(from + direction * distance, [0.0, 0.014], colour);
         }
     }

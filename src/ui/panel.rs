@@ -56,12 +56,12 @@ impl HandPanel {
         }
         if let Some(hand) = &mut tracking.hands[LEFT] {
             // This hand is busy holding the menu.
-            hand.menu_at = Some(0.0);
+            hand.menu_distance = Some(0.0);
         }
         let hit = tracking.hands[RIGHT].and_then(|hand| self.hit(&hand.aim));
         let mut events = vec![hit.map_or(Event::PointerGone, |(point, _)| Event::PointerMoved(point))];
         if let Some(hand) = &mut tracking.hands[RIGHT] {
-            hand.menu_at = hit.map(|(_, distance)| distance);
+            hand.menu_distance = hit.map(|(_, distance)| distance);
             if std::mem::replace(&mut self.was_pressed, hand.trigger) != hand.trigger {
                 let pos = hit.map_or(pos2(-1.0, -1.0), |(point, _)| point);
                 let (button, modifiers) = (PointerButton::Primary, Default::default());

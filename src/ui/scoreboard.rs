@@ -29,7 +29,7 @@ impl Scoreboard {
     /// Nothing, unless this is the hockey scene.
     pub fn paint(&mut self, sim: &Sim) -> Vec<Overlay> {
         let Some(hockey) = &sim.hockey else { return Vec::new() };
-        let game = &hockey.game;
+        let game = &hockey.hockey_match;
         let (news, size, colour) = match (game.winner(), game.phase) {
             (Some(NEAR), _) => ("YOU\nWIN!".to_owned(), 42.0, ACCENT),
             (Some(_), _) => ("BLUE\nWINS".to_owned(), 42.0, PLAYERS[FAR].3),

@@ -108,7 +108,7 @@ fn crosshair(context: &Context, status: &Status) {
     let painter = context.layer_painter(LayerId::background());
     let outline = Color32::from_black_alpha(190);
     painter.circle(centre, 2.2, Color32::WHITE, Stroke::new(1.0, outline));
-    if mouse.held().or(mouse.target()).is_some() {
+    if mouse.held().or(mouse.hovered()).is_some() {
         let radius = if mouse.held().is_some() { 6.0 } else { 9.0 };
         painter.circle_stroke(centre, radius - 1.0, Stroke::new(4.0, outline));
         painter.circle_stroke(centre, radius, Stroke::new(2.0, ACCENT));

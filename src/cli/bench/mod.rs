@@ -64,7 +64,7 @@ pub fn run(arguments: &Bench) -> Result<()> {
     let start = points
         .first()
         .map_or(world.scene.building.start, |&feet| Standpoint { feet, yaw: yaw_of(points[1] - feet) });
-    let at_rest = (0..world.scene.object_count()).map(|object| world.place(object)).collect();
+    let at_rest = (0..world.scene.object_count()).map(|object| world.visible_pose(object)).collect();
     let mut sim = Sim::new(world, start)?;
 
     let (size, daylight) = (arguments.picture.size, Daylight::at(&arguments.drawing.moment()));
@@ -176,7 +176,7 @@ impl Rig {
             let began = Instant::now();
             sim.update(&input);
             self.lighting.request(&sim.world.scene, self.daylight, sim.eye.translation, |object| {
-                sim.world.place(object)
+                sim.world.visible_pose(object)
             });
             let snapshot = self.cast.snapshot(sim, self.lighting.advance(&sim.eye, input.dt));
             frames.push(self.draw(began, &sim.eye, &snapshot));
@@ -239,7 +239,7 @@ fn cameras(scene: &Scene, path: Option<CameraPath>) -> Result<(Vec<Pose>, f32)> 
     ensure!((1.0..=170.0).contains(&fov), "the path's fov_y_degrees is {fov}, and must be 1 to 170");
     let turned = |eighth| {
         Pose::new(
-            scene.building.start.feet + Vec3::Y * Body::STANDING.eye,
+            scene.building.start.feet + Vec3::Y * Body::STANDING.eye_height,
             Vec3::Y * (scene.building.start.yaw + TAU * eighth as f32 / 8.0),
         )
     };

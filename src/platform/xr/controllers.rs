@@ -8,7 +8,7 @@ use super::bindings::{PROFILES, Profile};
 use super::{Session, locate};
 use crate::log;
 use crate::review::Edit;
-use crate::sim::Touch;
+use crate::sim::Haptic;
 use crate::sim::input::{Hand, LEFT, RIGHT};
 use crate::ui::Action;
 
@@ -108,12 +108,12 @@ impl Controllers {
         Ok(([left?, right?], pressed))
     }
 
-    pub fn tick(&self, session: &Session, side: usize, touch: Touch) -> Result<()> {
+    pub fn tick(&self, session: &Session, side: usize, touch: Haptic) -> Result<()> {
         let (amplitude, milliseconds) = match touch {
-            Touch::Hover => (0.15, 8),
-            Touch::Release => (0.3, 12),
-            Touch::Grab => (0.55, 20),
-            Touch::Bump => (0.8, 35),
+            Haptic::Hover => (0.15, 8),
+            Haptic::Release => (0.3, 12),
+            Haptic::Grab => (0.55, 20),
+            Haptic::Bump => (0.8, 35),
         };
         let duration = xr::Duration::from_nanos(milliseconds * 1_000_000);
         let pulse = xr::HapticVibration::new()
@@ -185,7 +185,7 @@ impl Side {
             stick: stick.is_active.then(|| {
                 if is_resting_thumb { Vec2::ZERO } else { vec2(stick.current_state.x, stick.current_state.y) }
             }),
-            menu_at: None,
+            menu_distance: None,
         }))
     }
 }

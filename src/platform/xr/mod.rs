@@ -20,7 +20,7 @@ use crate::gpu::Gpu;
 use crate::render::RenderTarget;
 use crate::render_scene::View;
 use crate::sim::input::Tracking;
-use crate::sim::{Body, Touch};
+use crate::sim::{Body, Haptic};
 use crate::ui::Action;
 
 type Session = xr::Session<xr::Vulkan>;
@@ -87,7 +87,7 @@ impl Headset {
                 (xr::ReferenceSpaceType::STAGE, 0.0)
             } else {
                 // The runtime knows no floor, so put one under a standing person.
-                (xr::ReferenceSpaceType::LOCAL, -Body::STANDING.eye)
+                (xr::ReferenceSpaceType::LOCAL, -Body::STANDING.eye_height)
             };
         let on_floor =
             xr::Posef { position: xr::Vector3f { x: 0.0, y: floor, z: 0.0 }, ..xr::Posef::IDENTITY };
@@ -190,7 +190,7 @@ impl Headset {
         })
     }
 
-    pub fn tick(&self, side: usize, touch: Touch) -> Result<()> {
+    pub fn tick(&self, side: usize, touch: Haptic) -> Result<()> {
         self.controllers.tick(&self.session, side, touch)
     }
 }

@@ -6,7 +6,7 @@ use glam::{Quat, Vec3};
 
 use crate::math::{Aabb, Polygon, Pose, bounds_of, clip, yaw_of};
 use crate::model::Object;
-use crate::sim::hulls::Pieces;
+use crate::sim::hulls::ConvexPieces;
 use crate::sim::world::World;
 
 /// In metres: the longest clearance that is shown, and the shortest.
@@ -32,7 +32,7 @@ pub struct Side {
 }
 
 impl Footprint {
-    pub fn of(object: &Object, pieces: &Pieces) -> Self {
+    pub fn of(object: &Object, pieces: &ConvexPieces) -> Self {
         let upright = object.authored_pose.rotation;
         let points: Vec<_> = pieces.iter().flatten().map(|&point| upright * point).collect();
         let around = |turn: f32| {

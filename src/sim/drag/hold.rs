@@ -5,11 +5,11 @@ use std::collections::VecDeque;
 use glam::{Quat, Vec3};
 
 use super::arcball::Arcball;
-use super::load::Load;
+use super::load::CarriedGroup;
 use super::sliding::Sliding;
 use super::{Pointer, REACH};
 use crate::math::{Pose, forward};
-use crate::sim::physics::Motion;
+use crate::sim::physics::Velocity;
 use crate::sim::world::World;
 
 /// In metres.
@@ -18,7 +18,7 @@ const NEAREST_DRAG: f32 = 0.15;
 const THROW_S: f32 = 0.07;
 
 pub struct Hold {
-    pub load: Load,
+    pub carried: CarriedGroup,
     pub grip: Grip,
     /// The orientation that the person has asked for.
     rotation: Quat,
@@ -43,14 +43,14 @@ pub enum Grip {
 }
 
 impl Hold {
-    pub fn begin(load: Load, pointer: &Pointer, in_hand: bool, distance: f32, world: &World) -> Self {
+    pub fn begin(load: CarriedGroup, pointer: &Pointer, in_hand: bool, distance: f32, world: &World) -> Self {
         let pose = world.pose(load.object);
         let grip = match in_hand {
             true => Grip::Hand(pointer.pose.inv_mul(&pose)),
             false => Grip::at_a_distance(&load, pointer, distance, &pose),
         };
         Self {
-            load,
+            carried: load,
             grip,
             rotation: pose.rotation,
             distance,
@@ -62,13 +62,13 @@ impl Hold {
 
     /// Returns whether the object has just run into something.
     pub fn follow(&mut self, pointer: &Pointer, world: &mut World, dt: f32) -> bool {
-        let pose = world.pose(self.load.object);
+        let pose = world.pose(self.carried.object);
         if matches!(
-            (&self.grip, pointer.rotate && !self.load.is_guided),
+            (&self.grip, pointer.rotate && !self.carried.is_game_piece),
             (Grip::Ray { .. }, true) | (Grip::Ball(_), false)
         ) {
             // Changing between dragging and turning starts from where things are, so nothing jumps.
-            self.grip = Grip::at_a_distance(&self.load, pointer, self.distance, &pose);
+            self.grip = Grip::at_a_distance(&self.carried, pointer, self.distance, &pose);
             self.rotation = pose.rotation;
         }
         let twist = |rotation: Quat| match pointer.twist {
@@ -77,14 +77,14 @@ impl Hold {
         };
         self.wanted = match &mut self.grip {
             Grip::Floor(sliding) => {
-                let has_snapped = sliding.follow(pointer, &self.load, world, dt);
+                let has_snapped = sliding.follow(pointer, &self.carried, world, dt);
                 self.distance = sliding.distance;
                 return has_snapped;
             }
             Grip::Hand(relative) => pointer.pose * *relative,
             Grip::Ball(ball) => {
                 self.rotation = twist((ball.roll(&pointer.pose) * self.rotation).normalize());
-                Pose::from_parts(ball.centre - self.rotation * self.load.pivot(), self.rotation)
+                Pose::from_parts(ball.centre - self.rotation * self.carried.pivot(), self.rotation)
             }
             Grip::Ray { offset } => {
                 let push = if self.is_stopped { pointer.push.min(0.0) } else { pointer.push };
@@ -93,9 +93,9 @@ impl Hold {
                 Pose::from_parts(along(pointer, self.distance) - *offset, self.rotation)
             }
         };
-        let short_by = self.load.move_to(world, self.wanted);
+        let short_by = self.carried.move_to(world, self.wanted);
 
-        self.trail.push_back((dt, world.pose(self.load.object)));
+        self.trail.push_back((dt, world.pose(self.carried.object)));
         while self.trail.iter().skip(2).map(|(dt, _)| dt).sum::<f32>() >= THROW_S {
             self.trail.pop_front();
         }
@@ -106,25 +106,25 @@ impl Hold {
     }
 
     /// Only a hand throws. What a ray lets go of just drops, and what it has slid stays: that has no motion at all.
-    pub fn throw(&self, pointer: &Pointer) -> Option<Motion> {
+    pub fn throw(&self, pointer: &Pointer) -> Option<Velocity> {
         let time: f32 = self.trail.iter().skip(1).map(|(dt, _)| dt).sum();
         let (Grip::Hand(_), Some((_, first)), Some((_, last)), true) =
             (&self.grip, self.trail.front(), self.trail.back(), time > 0.0)
         else {
-            return (!matches!(self.grip, Grip::Floor(_))).then(Motion::default);
+            return (!matches!(self.grip, Grip::Floor(_))).then(Velocity::default);
         };
-        let travel = last.transform_point(self.load.pivot()) - first.transform_point(self.load.pivot());
+        let travel = last.transform_point(self.carried.pivot()) - first.transform_point(self.carried.pivot());
         let turn = last.rotation * first.rotation.inverse();
         let angular = (turn * turn.w.signum()).to_scaled_axis() / time;
         let measured = pointer.velocity.filter(|velocity| velocity.length() > 0.05);
-        Some(Motion { linear: measured.unwrap_or(travel / time), angular })
+        Some(Velocity { linear: measured.unwrap_or(travel / time), angular })
     }
 }
 
 impl Grip {
-    fn at_a_distance(load: &Load, pointer: &Pointer, distance: f32, pose: &Pose) -> Self {
+    fn at_a_distance(load: &CarriedGroup, pointer: &Pointer, distance: f32, pose: &Pose) -> Self {
         let grabbed = along(pointer, distance);
-        match pointer.rotate && !load.is_guided {
+        match pointer.rotate && !load.is_game_piece {
             true => Self::Ball(Arcball::new(pose.transform_point(load.pivot()), grabbed, &pointer.pose)),
             false => Self::Ray { offset: grabbed - pose.translation },
         }

@@ -12,7 +12,7 @@ use glam::Vec3;
 
 pub use self::footprint::Footprint;
 use self::hold::{Grip, Hold};
-pub use self::load::Load;
+pub use self::load::CarriedGroup;
 use self::sliding::Sliding;
 use super::physics::Physics;
 use super::world::World;
@@ -45,7 +45,7 @@ pub struct Pointer {
 
 /// What a pointer would pick.
 #[derive(Clone, Copy, Debug)]
-pub struct Aim {
+pub struct Pick {
     /// To the first surface along the ray, or to the grabbed point.
     pub distance: Option<f32>,
     pub object: Option<ObjectId>,
@@ -54,7 +54,7 @@ pub struct Aim {
 
 /// What a hand should feel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Touch {
+pub enum Haptic {
     Hover,
     Release,
     Grab,
@@ -66,15 +66,15 @@ pub enum Touch {
 pub struct Dragger {
     /// `None` while it is not tracked.
     pub pointer: Option<Pointer>,
-    pub aim: Option<Aim>,
-    pub felt: Option<Touch>,
+    pub pick: Option<Pick>,
+    pub haptic: Option<Haptic>,
     /// In this frame.
     pub was_cancelled: bool,
     hold: Option<Hold>,
 }
 
 /// Where a pointer would have the game piece that it holds.
-pub struct Wish {
+pub struct DragTarget {
     pub pointer: Pose,
     /// Of the piece, in free space.
     pub origin: Vec3,
@@ -83,7 +83,7 @@ pub struct Wish {
     offset: Vec3,
 }
 
-impl Wish {
+impl DragTarget {
     /// The origin at this height that keeps the grabbed point under the ray, if the ray gets there.
     pub fn at_height(&self, height: f32) -> Option<Vec3> {
         let (from, direction) = (self.pointer.translation - self.offset, forward(&self.pointer));
@@ -93,7 +93,7 @@ impl Wish {
 }
 
 #[derive(Clone, Copy)]
-pub struct Frame {
+pub struct DragFrame {
     pub dt: f32,
     /// Puts back whatever is held.
     pub cancel: bool,
@@ -107,10 +107,10 @@ pub fn update(
     pointers: [Option<Pointer>; 2],
     world: &mut World,
     physics: &mut Physics,
-    frame: Frame,
+    frame: DragFrame,
 ) {
     let [first, second] = draggers;
-    (first.felt, second.felt) = (None, None);
+    (first.haptic, second.haptic) = (None, None);
     // A hand that takes an object over goes first, or one that lets go in the same frame would drop it.
     let mut order = [(first, pointers[0]), (second, pointers[1])];
     order.sort_by_key(|(dragger, _)| dragger.hold.is_some());
@@ -121,7 +121,7 @@ pub fn update(
 
 impl Dragger {
     pub fn held(&self) -> Option<ObjectId> {
-        self.hold.as_ref().map(|hold| hold.load.object)
+        self.hold.as_ref().map(|hold| hold.carried.object)
     }
 
     pub fn is_rotating(&self) -> bool {
@@ -141,22 +141,22 @@ impl Dragger {
     }
 
     /// Puts back what it holds, at once.
-    pub fn drop_hold(&mut self, world: &mut World, physics: &mut Physics) {
+    pub fn cancel(&mut self, world: &mut World, physics: &mut Physics) {
         if let Some(hold) = self.hold.take() {
-            hold.load.put_back(world, physics);
+            hold.carried.put_back(world, physics);
         }
     }
 
-    pub fn wish(&self) -> Option<Wish> {
+    pub fn drag_target(&self) -> Option<DragTarget> {
         let (hold, pointer) = (self.hold.as_ref()?, self.pointer?.pose);
         let origin = hold.wanted.translation;
         let offset = pointer.translation + forward(&pointer) * hold.distance - origin;
-        Some(Wish { pointer, origin, is_in_hand: self.is_in_hand(), offset })
+        Some(DragTarget { pointer, origin, is_in_hand: self.is_in_hand(), offset })
     }
 
     /// What pressing a button would pick.
-    pub fn target(&self) -> Option<ObjectId> {
-        self.aim.filter(|_| self.hold.is_none()).and_then(|aim| aim.touched.or(aim.object))
+    pub fn hovered(&self) -> Option<ObjectId> {
+        self.pick.filter(|_| self.hold.is_none()).and_then(|aim| aim.touched.or(aim.object))
     }
 
     fn update(
@@ -165,15 +165,15 @@ impl Dragger {
         other: &mut Self,
         world: &mut World,
         physics: &mut Physics,
-        Frame { dt, cancel, slides }: Frame,
+        DragFrame { dt, cancel, slides }: DragFrame,
     ) {
         let before = std::mem::replace(&mut self.pointer, pointer);
         self.was_cancelled = self.hold.is_some() && (cancel || pointer.is_none());
         if self.was_cancelled {
-            self.drop_hold(world, physics);
+            self.cancel(world, physics);
         }
         let Some(pointer) = pointer else {
-            self.aim = None;
+            self.pick = None;
             return;
         };
         // Buttons that were down when tracking came back are not presses.
@@ -182,43 +182,43 @@ impl Dragger {
         if let Some(mut hold) = self.hold.take() {
             let is_gripped = pointer.rotate || (pointer.drag && !matches!(hold.grip, Grip::Hand(_)));
             if is_gripped {
-                self.felt = hold.follow(&pointer, world, dt).then_some(Touch::Bump);
-                self.aim = Some(Aim { distance: Some(hold.distance), object: None, touched: None });
+                self.haptic = hold.follow(&pointer, world, dt).then_some(Haptic::Bump);
+                self.pick = Some(Pick { distance: Some(hold.distance), object: None, touched: None });
                 self.hold = Some(hold);
                 return;
             }
             let motion = hold.throw(&pointer);
-            hold.load.let_go(world, physics, motion);
-            self.felt = Some(Touch::Release);
+            hold.carried.let_go(world, physics, motion);
+            self.haptic = Some(Haptic::Release);
         }
 
-        let old_target = self.target();
+        let old_target = self.hovered();
         let aim = pick(&pointer, world, other.held());
-        self.aim = Some(aim);
-        if self.felt.is_none() && self.target().is_some_and(|target| Some(target) != old_target) {
-            self.felt = Some(Touch::Hover);
+        self.pick = Some(aim);
+        if self.haptic.is_none() && self.hovered().is_some_and(|target| Some(target) != old_target) {
+            self.haptic = Some(Haptic::Hover);
         }
         let (drags, rotates) = (pointer.drag && !before.drag, pointer.rotate && !before.rotate);
         let in_hand = aim.touched.filter(|_| rotates);
         let Some(object) = in_hand.or(aim.object).filter(|_| (drags || rotates) && !cancel) else { return };
 
-        let load = match other.hold.take_if(|hold| hold.load.object == object) {
-            Some(passed) => passed.load,
-            None => Load::take(world, physics, object),
+        let load = match other.hold.take_if(|hold| hold.carried.object == object) {
+            Some(passed) => passed.carried,
+            None => CarriedGroup::pick_up(world, physics, object),
         };
         let mut hold = Hold::begin(load, &pointer, in_hand.is_some(), aim.distance.unwrap_or(0.0), world);
-        if slides && in_hand.is_none() && !hold.load.is_guided {
+        if slides && in_hand.is_none() && !hold.carried.is_game_piece {
             let footprint =
                 Footprint::of(world.scene.object(object), &physics.hulls.of(&world.scene, object));
             hold.grip =
                 Grip::Floor(Sliding::new(footprint, world.pose(object), &pointer.pose, hold.distance));
         }
         self.hold = Some(hold);
-        self.felt = Some(Touch::Grab);
+        self.haptic = Some(Haptic::Grab);
     }
 }
 
-fn pick(pointer: &Pointer, world: &World, in_other_hand: Option<ObjectId>) -> Aim {
+fn pick(pointer: &Pointer, world: &World, in_other_hand: Option<ObjectId>) -> Pick {
     let is_free = |&object: &ObjectId| {
         !pointer.is_blocked
             && world.is_pickable(object)
@@ -234,5 +234,5 @@ fn pick(pointer: &Pointer, world: &World, in_other_hand: Option<ObjectId>) -> Ai
             [palm, pointer.pose.translation].into_iter().filter_map(near).min_by(|a, b| a.1.total_cmp(&b.1));
         nearest.and_then(|(part, _)| free(part)).or_else(|| world.surrounding(palm).filter(is_free))
     });
-    Aim { distance: hit.map(|hit| hit.distance), object: hit.and_then(|hit| free(hit.part)), touched }
+    Pick { distance: hit.map(|hit| hit.distance), object: hit.and_then(|hit| free(hit.part)), touched }
 }

@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::Pointer;
 use super::footprint::{Footprint, LEDGE};
-use super::load::Load;
+use super::load::CarriedGroup;
 use crate::math::{Pose, forward, horizontal, pitch_of, wrap_angle, yaw_of};
 use crate::model::ObjectKind;
 use crate::sim::world::World;
@@ -70,7 +70,7 @@ impl Sliding {
     }
 
     /// Returns whether it has just snapped to a wall.
-    pub fn follow(&mut self, pointer: &Pointer, load: &Load, world: &mut World, dt: f32) -> bool {
+    pub fn follow(&mut self, pointer: &Pointer, load: &CarriedGroup, world: &mut World, dt: f32) -> bool {
         let (before, was_snapped) = ((self.foot, self.steps.round()), self.is_snapped);
         self.listen(pointer, dt);
         let asked = (self.foot, self.steps.round());
@@ -113,7 +113,7 @@ impl Sliding {
         self.steps += pointer.notches;
     }
 
-    fn advance(&mut self, load: &Load, world: &mut World) {
+    fn advance(&mut self, load: &CarriedGroup, world: &mut World) {
         let from = world.pose(load.object);
         let now = self.footprint.foot_at(&from);
         let (foot, yaw) = self.snapped(world, now, self.foot.with_y(now.y), self.steps.round() * TURN_STEP);
@@ -132,7 +132,7 @@ impl Sliding {
             Some(floor) => {
                 _ = load.move_to(world, pose.append_translation(Vec3::Y * (LEDGE - floor.distance)))
             }
-            None => load.put(world, from),
+            None => load.set_pose(world, from),
         }
     }
 

@@ -10,7 +10,7 @@ use rapier3d::parry::shape::{SupportMap, Triangle};
 
 use crate::math::{Aabb, BoundingVolume, Pose, bounds_of, transform_bounds};
 use crate::sim::hulls::furthest;
-use crate::sim::slide::{Limit, nearest_allowed};
+use crate::sim::slide::{HalfSpace, nearest_allowed};
 use crate::sim::world::World;
 
 /// Pieces are shrunk by this and kept this far off, so that one at rest still has a gap to put a plane in.
@@ -25,15 +25,15 @@ const LARGEST_TURN: f32 = 0.15;
 const MOST_ROUNDS: usize = 8;
 
 /// The shape of all that is carried, about the pivot that it turns on.
-pub struct Shape {
-    pieces: Vec<Piece>,
+pub struct CompoundShape {
+    pieces: Vec<ConvexPiece>,
     /// In the held object's frame.
     pub pivot: Vec3,
     radius: f32,
 }
 
 /// Relative to the pivot.
-struct Piece {
+struct ConvexPiece {
     points: Vec<Vec3>,
     bounds: Aabb,
 }
@@ -52,7 +52,7 @@ struct Turned {
     after: Vec<Vec3>,
 }
 
-impl Shape {
+impl CompoundShape {
     pub fn new(pivot: Vec3) -> Self {
         Self { pieces: Vec::new(), pivot, radius: 0.0 }
     }
@@ -64,7 +64,7 @@ impl Shape {
         let core = piece.iter().map(|&point| bounds.center() + (point - bounds.center()) * shrink);
         let core: Vec<_> = core.map(|point| pose.transform_point(point) - self.pivot).collect();
         self.radius = core.iter().map(|point| point.length()).fold(self.radius, f32::max);
-        self.pieces.push(Piece { bounds: bounds_of(core.iter().copied()), points: core });
+        self.pieces.push(ConvexPiece { bounds: bounds_of(core.iter().copied()), points: core });
     }
 
     /// The pose nearest to `wanted` that can be reached from `from`. In free space it is `wanted` itself.
@@ -163,7 +163,7 @@ impl Shape {
     }
 }
 
-impl Piece {
+impl ConvexPiece {
     /// All that it can touch in a move, relative to where the pivot starts.
     fn swept(&self, turn: &[Mat3; 2], motion: Vec3) -> Aabb {
         let placed =
@@ -180,9 +180,9 @@ impl Piece {
 /// A piece and a triangle that a move may bring together. Keeping to either limit keeps them apart.
 struct Meeting {
     gap: f32,
-    limit: Limit,
+    limit: HalfSpace,
     /// The triangle's own plane, if the piece is wholly on one side of it.
-    face: Option<Limit>,
+    face: Option<HalfSpace>,
 }
 
 impl Turned {
@@ -215,9 +215,9 @@ impl Turned {
     }
 
     /// Lets the piece close a gap along `normal` down to its skin, counting what the turn uses up.
-    fn limit(&self, normal: Vec3, gap: f32) -> Limit {
+    fn limit(&self, normal: Vec3, gap: f32) -> HalfSpace {
         let turn_uses = lowest(&self.before, normal) - lowest(&self.after, normal);
-        Limit { normal, least: turn_uses - (gap - SKIN).max(0.0) }
+        HalfSpace { normal, least: turn_uses - (gap - SKIN).max(0.0) }
     }
 }
 

@@ -7,12 +7,12 @@ mod teleport;
 
 use glam::{Quat, Vec2, Vec3};
 
-pub use self::teleport::Arc;
+pub use self::teleport::TeleportArc;
 use super::body::{self, Body};
-use super::camera::{Camera, free_length};
+use super::camera::{OrbitCamera, free_length};
 use super::drag::{Dragger, Pointer};
 use super::input::{Hand, LEFT, Preferences, RIGHT, Tracking, Turning};
-use super::person::{Person, Stance};
+use super::person::{BodyPosition, CharacterController};
 use super::world::World;
 use crate::math::{Pose, heading, horizontal, move_towards, smoothing_factor, wrap_angle, yaw_of};
 use crate::render_scene::ComfortFade;
@@ -29,7 +29,7 @@ const WALL_FADE: [f32; 2] = [0.14, 0.07];
 
 /// What happens while the view is black.
 #[derive(Clone, Copy)]
-enum Change {
+enum PendingMove {
     Teleport(Vec3),
     SwitchView,
     /// Put the viewpoint where it belongs again, turned by this much.
@@ -46,7 +46,7 @@ enum Anchor {
     Seat(Pose),
 }
 
-pub struct Wearer {
+pub struct PlayArea {
     /// `None` until the head is first tracked.
     anchor: Option<Anchor>,
     yaw: f32,
@@ -55,7 +55,7 @@ pub struct Wearer {
     /// How far the play area is raised, to put the head at this eye height. With none, it is on the floor.
     lift: Option<(f32, f32)>,
     is_turning: bool,
-    pending: Option<Change>,
+    pending: Option<PendingMove>,
     fade: f32,
     wall_fade: f32,
     vignette: f32,
@@ -63,33 +63,33 @@ pub struct Wearer {
     out_of_sight_s: f32,
     /// The hand that is aiming a teleport.
     aiming: Option<usize>,
-    pub arc: Option<Arc>,
+    pub teleport_arc: Option<TeleportArc>,
     /// In the rink, where first person is a ride in this seat, and third is standing at the barrier.
     pub seat: Option<Pose>,
 }
 
 /// The parts of the simulation that a wearer acts on.
-pub struct Walker<'a> {
+pub struct Wearer<'a> {
     pub world: &'a World,
-    pub person: &'a mut Person,
-    pub camera: &'a mut Camera,
+    pub controller: &'a mut CharacterController,
+    pub camera: &'a mut OrbitCamera,
     pub preferences: Preferences,
     /// How far through the current step the frame is.
-    pub share: f32,
+    pub step_fraction: f32,
 }
 
-impl Walker<'_> {
-    fn stance(&self) -> Stance {
-        self.person.stance(self.share)
+impl Wearer<'_> {
+    fn position(&self) -> BodyPosition {
+        self.controller.position(self.step_fraction)
     }
 }
 
-impl Wearer {
+impl PlayArea {
     pub fn new() -> Self {
         Self {
             anchor: None,
             yaw: 0.0,
-            head: Pose::from_translation(Vec3::Y * Body::STANDING.eye),
+            head: Pose::from_translation(Vec3::Y * Body::STANDING.eye_height),
             lift: None,
             is_turning: false,
             pending: None,
@@ -99,13 +99,13 @@ impl Wearer {
             may_turn: true,
             out_of_sight_s: 0.0,
             aiming: None,
-            arc: None,
+            teleport_arc: None,
             seat: None,
         }
     }
 
     /// Takes the play area to the world.
-    pub fn play_area(&self, stance: &Stance) -> Pose {
+    pub fn pose(&self, stance: &BodyPosition) -> Pose {
         let origin = match self.anchor {
             Some(Anchor::Body(offset)) => stance.ground() + offset,
             Some(Anchor::Fixed { origin, .. }) => origin,
@@ -124,8 +124,8 @@ impl Wearer {
         self.head.translation.y + self.lift()
     }
 
-    pub fn eye(&self, stance: &Stance) -> Pose {
-        self.play_area(stance) * self.head
+    pub fn eye(&self, stance: &BodyPosition) -> Pose {
+        self.pose(stance) * self.head
     }
 
     pub fn comfort_fade(&self) -> ComfortFade {
@@ -136,12 +136,15 @@ impl Wearer {
     }
 
     pub fn switch_view(&mut self) {
-        self.pending =
-            if matches!(self.pending, Some(Change::SwitchView)) { None } else { Some(Change::SwitchView) };
+        self.pending = if matches!(self.pending, Some(PendingMove::SwitchView)) {
+            None
+        } else {
+            Some(PendingMove::SwitchView)
+        };
     }
 
     pub fn teleport(&mut self, feet: Vec3) {
-        self.pending = Some(Change::Teleport(feet));
+        self.pending = Some(PendingMove::Teleport(feet));
     }
 
     pub fn is_seated(&self) -> bool {
@@ -150,17 +153,18 @@ impl Wearer {
 
     /// Fades out and in, for something to change unseen.
     pub fn relocate(&mut self) {
-        self.pending.get_or_insert(Change::Relocate(0.0));
+        self.pending.get_or_insert(PendingMove::Relocate(0.0));
     }
 
     /// Hides a jump that has just happened.
     pub fn blink(&mut self) {
-        (self.fade, self.pending) = (1.0, Some(Change::Relocate(0.0)));
+        (self.fade, self.pending) = (1.0, Some(PendingMove::Relocate(0.0)));
     }
 
     /// Starts again from black, wherever the person is, facing as the camera does.
     pub fn arrive(&mut self) {
-        (self.fade, self.pending, self.anchor, self.aiming, self.arc) = (1.0, None, None, None, None);
+        (self.fade, self.pending, self.anchor, self.aiming, self.teleport_arc) =
+            (1.0, None, None, None, None);
     }
 
     /// A frame in which the wearer looks on from outside, and the person stays put.
@@ -179,7 +183,7 @@ impl Wearer {
         &mut self,
         tracking: &Tracking,
         draggers: &[Dragger; 2],
-        walker: &mut Walker,
+        walker: &mut Wearer,
         dt: f32,
     ) -> bool {
         if tracking.recentred {
@@ -194,7 +198,7 @@ impl Wearer {
             }
         }
         let body = walker.world.body;
-        let wanted_eye = (walker.preferences.is_seated || body != Body::STANDING).then_some(body.eye);
+        let wanted_eye = (walker.preferences.is_seated || body != Body::STANDING).then_some(body.eye_height);
         if tracking.recentred || wanted_eye != self.lift.map(|(_, eye)| eye) {
             let was = self.lift();
             self.lift = wanted_eye.map(|eye| (eye - self.head.translation.y, eye));
@@ -210,7 +214,7 @@ impl Wearer {
         let has_changed = self.run_fade(walker, dt);
 
         let is_walking =
-            matches!(self.anchor, Some(Anchor::Body(_))) && walker.person.achieved.length() > 0.2;
+            matches!(self.anchor, Some(Anchor::Body(_))) && walker.controller.actual_velocity.length() > 0.2;
         let is_turning = std::mem::take(&mut self.is_turning);
         let is_moving = walker.preferences.has_vignette && (is_walking || is_turning || self.is_seated());
         self.vignette +=
@@ -220,7 +224,7 @@ impl Wearer {
         has_changed
     }
 
-    fn get_about(&mut self, tracking: &Tracking, draggers: &[Dragger; 2], walker: &mut Walker, dt: f32) {
+    fn get_about(&mut self, tracking: &Tracking, draggers: &[Dragger; 2], walker: &mut Wearer, dt: f32) {
         self.turn(free_stick(tracking, draggers, RIGHT).unwrap_or_default(), walker.preferences.turning, dt);
         self.aim_teleport(tracking, draggers, walker);
         match self.anchor {
@@ -236,8 +240,8 @@ impl Wearer {
         }
     }
 
-    pub fn pointer(&self, hand: &Hand, world: &World, stance: &Stance, dt: f32) -> Pointer {
-        let area = self.play_area(stance);
+    pub fn pointer(&self, hand: &Hand, world: &World, stance: &BodyPosition, dt: f32) -> Pointer {
+        let area = self.pose(stance);
         let (pose, stick) = (area * hand.aim, past_dead_zone(hand.stick.unwrap_or_default()));
         let is_reachable = world
             .spatial
@@ -252,27 +256,27 @@ impl Wearer {
             push: if stick.y.abs() >= stick.x.abs() { stick.y * 1.2 * dt } else { 0.0 },
             twist: if stick.y.abs() < stick.x.abs() { -stick.x * 2.0 * dt } else { 0.0 },
             notches: 0.0,
-            is_blocked: hand.menu_at.is_some() || self.aiming.is_some() || !is_reachable,
+            is_blocked: hand.menu_distance.is_some() || self.aiming.is_some() || !is_reachable,
         }
     }
 
     /// Puts the head over the body, or level and behind it, or in the seat.
-    fn place(&mut self, walker: &Walker) {
-        if self.seat.is_some() && !walker.camera.is_third {
+    fn place(&mut self, walker: &Wearer) {
+        if self.seat.is_some() && !walker.camera.is_third_person {
             let head =
                 Pose::from_parts(self.head.translation, Quat::from_rotation_y(heading(self.head.rotation)));
-            (self.anchor, self.aiming, self.arc) = (Some(Anchor::Seat(head.inverse())), None, None);
+            (self.anchor, self.aiming, self.teleport_arc) = (Some(Anchor::Seat(head.inverse())), None, None);
             return;
         } else if self.is_seated() {
             // Out of the car, the wearer faces the middle of the rink.
-            self.yaw = yaw_of(-walker.stance().feet) - heading(self.head.rotation);
+            self.yaw = yaw_of(-walker.position().feet) - heading(self.head.rotation);
         }
-        let (stance, follow) = (walker.stance(), walker.camera.follow);
+        let (stance, follow) = (walker.position(), walker.camera.follow_distance);
         let under_head = -horizontal(self.head.translation).rotate_y(self.yaw);
         self.out_of_sight_s = 0.0;
-        self.anchor = Some(if walker.camera.is_third && self.seat.is_none() {
+        self.anchor = Some(if walker.camera.is_third_person && self.seat.is_none() {
             let back = Vec3::Z.rotate_y(self.yaw + heading(self.head.rotation));
-            let centre = stance.feet + Vec3::Y * self.head_height().clamp(0.5, walker.world.body.eye);
+            let centre = stance.feet + Vec3::Y * self.head_height().clamp(0.5, walker.world.body.eye_height);
             // Short of a wall by enough to keep the wall fade away.
             let length = (free_length(walker.world, centre, back, follow + 0.2) - 0.2).max(0.0);
             Anchor::Fixed {
@@ -306,17 +310,17 @@ impl Wearer {
             *offset += head.rotate_y(self.yaw) - head.rotate_y(self.yaw + turn);
             self.yaw += turn;
         } else {
-            self.pending = Some(Change::Relocate(turn));
+            self.pending = Some(PendingMove::Relocate(turn));
         }
     }
 
-    fn aim_teleport(&mut self, tracking: &Tracking, draggers: &[Dragger; 2], walker: &Walker) {
+    fn aim_teleport(&mut self, tracking: &Tracking, draggers: &[Dragger; 2], walker: &Wearer) {
         let aims = |side: usize, threshold: f32| {
             let hand = tracking.hands[side].filter(|_| draggers[side].held().is_none())?;
             Some(match hand.stick {
                 Some(stick) if self.aiming.is_some() => stick.length() > threshold,
                 Some(stick) => side == RIGHT && stick.y > threshold.max(stick.x.abs()),
-                None => hand.trigger && hand.menu_at.is_none() && draggers[side].target().is_none(),
+                None => hand.trigger && hand.menu_distance.is_none() && draggers[side].hovered().is_none(),
             })
         };
         match self.aiming.map(|side| aims(side, FLICK[1])) {
@@ -324,91 +328,92 @@ impl Wearer {
             Some(Some(true)) => {}
             // Let go, it teleports. Lost tracking does not.
             Some(still_tracked) => {
-                let landing = self.arc.take().and_then(|arc| arc.landing).filter(|_| still_tracked.is_some());
-                (self.aiming, self.pending) = (None, landing.map(Change::Teleport).or(self.pending));
+                let landing =
+                    self.teleport_arc.take().and_then(|arc| arc.landing).filter(|_| still_tracked.is_some());
+                (self.aiming, self.pending) = (None, landing.map(PendingMove::Teleport).or(self.pending));
             }
         }
-        let (area, world) = (self.play_area(&walker.stance()), walker.world);
-        self.arc = self.aiming.and_then(|side| tracking.hands[side]).map(|hand| {
+        let (area, world) = (self.pose(&walker.position()), walker.world);
+        self.teleport_arc = self.aiming.and_then(|side| tracking.hands[side]).map(|hand| {
             let hand = area * hand.aim;
-            let arc = Arc::from(world, &hand);
+            let arc = TeleportArc::from(world, &hand);
             // A hand or head put through a wall does not take the body through it.
             let is_reachable = world
                 .spatial
                 .is_clear(self.own_side(walker), hand.translation, |part| world.is_building(part));
-            Arc { landing: arc.landing.filter(|_| is_reachable), ..arc }
+            TeleportArc { landing: arc.landing.filter(|_| is_reachable), ..arc }
         });
     }
 
     /// The body follows where it can. Where it cannot, the head leans on, and is never pushed back.
-    fn bring_body_under_head(&mut self, walker: &mut Walker) {
-        let to_head = |wearer: &Self, walker: &Walker| {
-            horizontal(wearer.eye(&walker.stance()).translation - walker.stance().feet)
+    fn bring_body_under_head(&mut self, walker: &mut Wearer) {
+        let to_head = |wearer: &Self, walker: &Wearer| {
+            horizontal(wearer.eye(&walker.position()).translation - walker.position().feet)
         };
         let gap = to_head(self, walker);
         if gap.length() < 1e-4 {
             return;
         }
-        let mut moved = walker.person.follow(walker.world, gap);
+        let mut moved = walker.controller.follow(walker.world, gap);
         let left = gap - moved;
         if left.length() > 2.0 * walker.world.body.radius && self.is_on_own_side(walker) {
-            let beyond = body::standing_at(walker.world, walker.person.feet() + left);
-            moved += beyond.map_or(Vec3::ZERO, |feet| walker.person.catch_up(feet));
+            let beyond = body::standing_at(walker.world, walker.controller.feet() + left);
+            moved += beyond.map_or(Vec3::ZERO, |feet| walker.controller.catch_up(feet));
         }
         if let Some(Anchor::Body(offset)) = &mut self.anchor {
             *offset -= moved;
         }
     }
 
-    fn keep_figure_in_sight(&mut self, walker: &Walker, viewpoint: Vec3, follow: f32, dt: f32) {
-        let (world, stance) = (walker.world, walker.stance());
+    fn keep_figure_in_sight(&mut self, walker: &Wearer, viewpoint: Vec3, follow: f32, dt: f32) {
+        let (world, stance) = (walker.world, walker.position());
         let is_seen = world.spatial.is_clear(viewpoint, stance.eye(), |part| world.stops_cameras(part));
-        let is_walking = walker.person.achieved.length() > 0.1;
+        let is_walking = walker.controller.actual_velocity.length() > 0.1;
         self.out_of_sight_s =
             if is_seen { 0.0 } else { self.out_of_sight_s + if is_walking { dt } else { 0.0 } };
         let is_far = horizontal(stance.feet - viewpoint).length() > 1.4 * follow + 1.5
             || (stance.eye().y - viewpoint.y).abs() > 1.8;
-        if is_far || self.out_of_sight_s > 0.4 || follow != walker.camera.follow {
+        if is_far || self.out_of_sight_s > 0.4 || follow != walker.camera.follow_distance {
             self.relocate();
         }
     }
 
-    fn run_fade(&mut self, walker: &mut Walker, dt: f32) -> bool {
+    fn run_fade(&mut self, walker: &mut Wearer, dt: f32) -> bool {
         self.fade = match self.pending {
             Some(_) => move_towards(self.fade, 1.0, dt / FADE_OUT_S),
             None => move_towards(self.fade, 0.0, dt / FADE_IN_S),
         };
         let Some(change) = self.pending.take_if(|_| self.fade == 1.0) else { return false };
         match change {
-            Change::Teleport(feet) => walker.person.teleport(walker.world, feet),
-            Change::SwitchView => walker.camera.is_third ^= true,
-            Change::Relocate(turn) => self.yaw += turn,
+            PendingMove::Teleport(feet) => walker.controller.teleport(walker.world, feet),
+            PendingMove::SwitchView => walker.camera.is_third_person ^= true,
+            PendingMove::Relocate(turn) => self.yaw += turn,
         }
         self.place(walker);
         true
     }
 
-    fn darkness_in_walls(&self, walker: &Walker) -> f32 {
+    fn darkness_in_walls(&self, walker: &Wearer) -> f32 {
         if !self.is_on_own_side(walker) {
             return 1.0;
         }
-        let (world, head) = (walker.world, self.eye(&walker.stance()).translation);
+        let (world, head) = (walker.world, self.eye(&walker.position()).translation);
         let wall = world.spatial.nearest_part(head, WALL_FADE[0], |part| world.is_building(part));
         wall.map_or(0.0, |(_, distance)| ((WALL_FADE[0] - distance) / (WALL_FADE[0] - WALL_FADE[1])).min(1.0))
     }
 
-    fn is_on_own_side(&self, walker: &Walker) -> bool {
-        let (world, head) = (walker.world, self.eye(&walker.stance()).translation);
+    fn is_on_own_side(&self, walker: &Wearer) -> bool {
+        let (world, head) = (walker.world, self.eye(&walker.position()).translation);
         world.spatial.is_clear(self.own_side(walker), head, |part| world.is_building(part))
     }
 
     /// A point in the open, which the head has not left by going through a wall.
-    fn own_side(&self, walker: &Walker) -> Vec3 {
+    fn own_side(&self, walker: &Wearer) -> Vec3 {
         match self.anchor {
             Some(Anchor::Fixed { viewpoint, .. }) => viewpoint,
             _ => {
-                walker.stance().feet
-                    + Vec3::Y * self.head_height().clamp(0.3, walker.world.body.ducked - 0.05)
+                walker.position().feet
+                    + Vec3::Y * self.head_height().clamp(0.3, walker.world.body.ducked_height - 0.05)
             }
         }
     }

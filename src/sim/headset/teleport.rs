@@ -12,13 +12,13 @@ const SEGMENT_S: f32 = 0.025;
 const SEGMENTS: usize = 90;
 
 #[derive(Clone, Debug)]
-pub struct Arc {
+pub struct TeleportArc {
     pub points: Vec<Vec3>,
     /// `None` unless it ends where a person can stand.
     pub landing: Option<Vec3>,
 }
 
-impl Arc {
+impl TeleportArc {
     pub fn from(world: &World, hand: &Pose) -> Self {
         let at = |t: f32| hand.translation + forward(hand) * SPEED * t - Vec3::Y * GRAVITY * t * t / 2.0;
         let mut points = vec![hand.translation];
@@ -31,7 +31,7 @@ impl Arc {
                 continue;
             };
             points.push(hit.point);
-            let is_floor = hit.normal.y >= world.body.climbable && world.is_building(hit.part);
+            let is_floor = hit.normal.y >= world.body.min_slope_cosine && world.is_building(hit.part);
             return Self { points, landing: is_floor.then(|| body::standing_at(world, hit.point)).flatten() };
         }
         Self { points, landing: None }

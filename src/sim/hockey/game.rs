@@ -3,7 +3,7 @@
 use glam::{Vec2, vec2};
 
 use super::opponent::{Opponent, Skill};
-use super::table::{Contact, FAR, HALF, MALLET_START, NEAR, PUCK_RADIUS, TOUCHING, Table, end_of};
+use super::table::{Contact, FAR, HALF, HockeyTable, MALLET_START, NEAR, PUCK_RADIUS, TOUCHING, end_of};
 use crate::sim::STEP_S;
 
 pub const WINNING_SCORE: u8 = 7;
@@ -19,18 +19,18 @@ pub enum Phase {
     Scored { by: usize, next_in_s: f32 },
 }
 
-pub struct Game {
-    pub table: Table,
+pub struct HockeyMatch {
+    pub table: HockeyTable,
     pub score: [u8; 2],
     pub phase: Phase,
     opponent: Opponent,
     stranded_s: f32,
 }
 
-impl Game {
+impl HockeyMatch {
     pub fn new(seed: u64) -> Self {
         let mallets = [NEAR, FAR].map(|player| Vec2::Y * end_of(player) * MALLET_START);
-        let table = Table { puck: Vec2::ZERO, velocity: Vec2::ZERO, mallets };
+        let table = HockeyTable { puck: Vec2::ZERO, velocity: Vec2::ZERO, mallets };
         let opponent = Opponent::new(FAR, Skill::HOUSE, seed);
         let mut game = Self { table, score: [0; 2], phase: Phase::Playing, opponent, stranded_s: 0.0 };
         game.serve(NEAR);
@@ -89,7 +89,7 @@ impl Game {
 
     /// No mallet can get behind a puck that is against a rail.
     fn free_a_stranded_puck(&mut self) {
-        let Table { puck, velocity, .. } = &mut self.table;
+        let HockeyTable { puck, velocity, .. } = &mut self.table;
         let is_at_rail = (HALF - puck.abs()).cmplt(PUCK_RADIUS + vec2(0.03, 0.09)).any();
         self.stranded_s = if is_at_rail && velocity.length() < 0.15 { self.stranded_s + STEP_S } else { 0.0 };
         if self.stranded_s > STRANDED_S {

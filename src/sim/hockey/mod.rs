@@ -7,12 +7,12 @@ pub mod table;
 use anyhow::{Context, Result};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use self::game::Game;
+use self::game::HockeyMatch;
 use self::table::{Contact, FAR, NEAR, in_own_half};
 use super::STEP_S;
-use super::camera::Camera;
-use super::drag::{Dragger, Touch};
-use super::sounds::{Noise, Sound};
+use super::camera::OrbitCamera;
+use super::drag::{Dragger, Haptic};
+use super::sounds::{Sound, SoundKind};
 use super::world::World;
 use crate::math::{Pose, on_ground};
 use crate::model::ObjectId;
@@ -27,7 +27,7 @@ const RETURN_SPEED: f32 = 1.5;
 const HARD_STRIKE: f32 = 5.0;
 
 pub struct Hockey {
-    pub game: Game,
+    pub hockey_match: HockeyMatch,
     puck: ObjectId,
     mallets: [ObjectId; 2],
     /// Of the playing surface.
@@ -41,16 +41,16 @@ pub struct Hockey {
 }
 
 impl Hockey {
-    pub fn new(world: &mut World, camera: &mut Camera) -> Result<Self> {
+    pub fn new(world: &mut World, camera: &mut OrbitCamera) -> Result<Self> {
         let find = |name| world.scene.object_named(name).with_context(|| format!("the table has no {name}"));
         let (puck, mallets) = (find("Puck")?, [find("Near mallet")?, find("Far mallet")?]);
         world.set_pickable(puck, false);
         world.set_pickable(mallets[FAR], false);
         camera.pitch = PITCH;
-        let game = Game::new(1);
+        let game = HockeyMatch::new(1);
         Ok(Self {
             drawn_mallet: game.table.mallets[NEAR],
-            game,
+            hockey_match: game,
             puck,
             mallets,
             height: world.pose(puck).translation.y,
@@ -74,28 +74,31 @@ impl Hockey {
         let (height, mut was_struck) = (self.height, false);
         for steps_left in (0..steps).rev() {
             let on_the_way = to.lerp(from, ((ahead_s + steps_left as f32 * STEP_S) / dt).min(1.0));
-            let (before, mut loudest) = (self.game.table.mallets, None::<Contact>);
+            let (before, mut loudest) = (self.hockey_match.table.mallets, None::<Contact>);
             let near = before[NEAR].move_towards(on_the_way, FASTEST_MALLET * STEP_S);
-            let scorer = self.game.step(near, |contact| {
+            let scorer = self.hockey_match.step(near, |contact| {
                 loudest = loudest.filter(|other| other.speed > contact.speed).or(Some(contact));
             });
-            self.far_stroke = (self.game.table.mallets[FAR] - before[FAR]) / STEP_S;
+            self.far_stroke = (self.hockey_match.table.mallets[FAR] - before[FAR]) / STEP_S;
             if let Some(Contact { mallet, at, speed }) = loudest.filter(|contact| contact.speed > 0.15) {
-                let noise = if mallet.is_some() { Noise::Strike } else { Noise::Rail };
+                let noise = if mallet.is_some() { SoundKind::Strike } else { SoundKind::Rail };
                 sounds.push(Sound::new(noise, on_ground(at).with_y(height), speed / HARD_STRIKE));
                 was_struck |= mallet == Some(NEAR);
             }
-            let noise = scorer.map(|scorer| if scorer == NEAR { Noise::GoalFor } else { Noise::GoalAgainst });
+            let noise =
+                scorer.map(|scorer| if scorer == NEAR { SoundKind::GoalFor } else { SoundKind::GoalAgainst });
             sounds.extend(
-                noise.map(|noise| Sound::new(noise, on_ground(self.game.table.puck).with_y(height), 1.0)),
+                noise.map(|noise| {
+                    Sound::new(noise, on_ground(self.hockey_match.table.puck).with_y(height), 1.0)
+                }),
             );
         }
         for dragger in draggers.iter_mut().filter(|dragger| was_struck && dragger.held().is_some()) {
-            dragger.felt = Some(Touch::Bump);
+            dragger.haptic = Some(Haptic::Bump);
         }
 
         // Drawn between two steps, the mallet would lag the hand. So a copy of the table runs on to the frame's end.
-        let mut table = self.game.table;
+        let mut table = self.hockey_match.table;
         if ahead_s > 1e-5 {
             let near = table.mallets[NEAR].move_towards(to, FASTEST_MALLET * ahead_s);
             table.advance(
@@ -109,14 +112,14 @@ impl Hockey {
             // Rounding alone is not a move.
             let at = on_ground(at).with_y(height);
             if at.distance(world.pose(object).translation) > 1e-6 {
-                world.put(object, Pose::from_translation(at));
+                world.set_pose(object, Pose::from_translation(at));
             }
         }
     }
 
     fn next_mallet_position(&mut self, draggers: &[Dragger; 2], dt: f32) -> Vec2 {
         let now = self.drawn_mallet;
-        let Some(wish) = draggers.iter().find_map(Dragger::wish) else {
+        let Some(wish) = draggers.iter().find_map(Dragger::drag_target) else {
             let taken_from = self.taken_from.take();
             if draggers.iter().any(|dragger| dragger.was_cancelled) {
                 self.returning_to = taken_from;

@@ -6,7 +6,7 @@ use fastrand::Rng;
 use glam::{Vec2, vec2};
 
 use super::table::{
-    GOAL_HALF_WIDTH, HALF, MALLET_START, NEAR, PUCK_RADIUS, TOUCHING, Table, end_of, in_own_half,
+    GOAL_HALF_WIDTH, HALF, HockeyTable, MALLET_START, NEAR, PUCK_RADIUS, TOUCHING, end_of, in_own_half,
 };
 use crate::sim::STEP_S;
 
@@ -68,7 +68,7 @@ impl Opponent {
     }
 
     /// Where its mallet goes in this step.
-    pub fn step(&mut self, table: &Table, is_in_play: bool) -> Vec2 {
+    pub fn step(&mut self, table: &HockeyTable, is_in_play: bool) -> Vec2 {
         let flip = vec2(1.0, end_of(self.player));
         let (mallet, puck) = (table.mallets[self.player] * flip, table.puck * flip);
         self.seen.push_back((puck, table.velocity * flip));

@@ -24,7 +24,7 @@ const MOST_CONTACTS: usize = 24;
 const PINCH: f32 = 0.015;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Table {
+pub struct HockeyTable {
     pub puck: Vec2,
     pub velocity: Vec2,
     pub mallets: [Vec2; 2],
@@ -50,7 +50,7 @@ pub fn in_own_half(player: usize, wanted: Vec2) -> Vec2 {
     (wanted * flip).clamp(vec2(-most.x, MALLET_RADIUS), most) * flip
 }
 
-impl Table {
+impl HockeyTable {
     /// Moves on by `dt`, in which each mallet goes straight to its target unless a pinched puck stops it.
     pub fn advance(&mut self, targets: [Vec2; 2], dt: f32, mut on_contact: impl FnMut(Contact)) {
         let mut strokes = [NEAR, FAR].map(|i| (targets[i] - self.mallets[i]) / dt);

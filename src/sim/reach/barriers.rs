@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::{CELL, Cells, Spot, WAYS};
 use crate::math::{Aabb, DisjointSets, horizontal, quantile};
-use crate::sim::body::{self, Body, HAIR};
+use crate::sim::body::{self, Body, STEP_TOLERANCE};
 use crate::sim::world::World;
 
 /// In square metres. A floor with less than this, some cells clear of its edges, is a nook or a sill.
@@ -42,7 +42,7 @@ pub fn find(world: &World, floor: &Cells, region: &Aabb) -> Vec<Barrier> {
     nimble.body = Body {
         radius: NIMBLE_RADIUS,
         height: world.body.height,
-        ducked: world.body.ducked,
+        ducked_height: world.body.ducked_height,
         ..Body::STANDING
     };
     let rim: Vec<_> = floor.spots().filter(|spot| floor.is_on_rim(spot)).collect();
@@ -103,14 +103,16 @@ fn describe(world: &World, opening: &[Border]) -> Option<Barrier> {
             world.spatial.cast_ray(point + Vec3::Y * 0.05, Vec3::NEG_Y, 0.6, |part| world.bears_people(part));
         under.map_or(0.0, |hit| (hit.point.y - height_before).abs()).max((point.y - height_before).abs())
     };
-    let is_stair = rise(inner) > world.body.step.max(0.06);
+    let is_stair = rise(inner) > world.body.step_height.max(0.06);
     if let Some(ends) = neck(world, inner.point.with_y(inner.height_before)).filter(|_| !is_stair) {
         return Some(Barrier { ends, obstacle: Obstacle::Gap { width: ends[0].distance(ends[1]) } });
     }
     // A step may be met from its side too. It is marked along the edge that is met most.
     let steps = || {
         opening.iter().filter(|border| {
-            border.leads_on && (world.body.step + HAIR..Body::STANDING.step + HAIR).contains(&rise(border))
+            border.leads_on
+                && (world.body.step_height + STEP_TOLERANCE..Body::STANDING.step_height + STEP_TOLERANCE)
+                    .contains(&rise(border))
         })
     };
     let way = WAYS.into_iter().max_by_key(|&way| steps().filter(|border| border.way == way).count())?;
@@ -128,7 +130,9 @@ fn neck(world: &World, point: Vec3) -> Option<[Vec3; 2]> {
     let (width, mut middle, mut ends) = (2.0 * world.body.radius, point, None);
     for _ in 0..12 {
         let mut near = Vec::new();
-        body::obstacles(world, middle, width, world.body.ducked, |_, at| near.push(horizontal(at - middle)));
+        body::obstacles(world, middle, width, world.body.ducked_height, |_, at| {
+            near.push(horizontal(at - middle))
+        });
         near.sort_by(|a, b| a.length().total_cmp(&b.length()));
         let first = *near.first()?;
         let second =

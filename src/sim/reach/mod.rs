@@ -7,8 +7,8 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use self::barriers::{Barrier, Obstacle};
-use super::body::{self, Body, HAIR};
-use super::slide::{Limit, nearest_allowed};
+use super::body::{self, Body, STEP_TOLERANCE};
+use super::slide::{HalfSpace, nearest_allowed};
 use super::world::World;
 use crate::math::{Aabb, horizontal, on_ground};
 
@@ -93,12 +93,13 @@ impl Cells {
 
 /// Where the world's body stands in a cell, coming from a floor at `height`, if it can.
 fn stand(world: &World, cell: IVec2, height: f32) -> Option<Spot> {
-    let (Body { radius, step, ducked, .. }, from) = (world.body, middle(cell).with_y(height));
-    let at = from.with_y(body::floor(world, from, step + HAIR)?);
+    let (Body { radius, step_height: step, ducked_height: ducked, .. }, from) =
+        (world.body, middle(cell).with_y(height));
+    let at = from.with_y(body::floor(world, from, step + STEP_TOLERANCE)?);
     let mut limits = Vec::new();
     body::obstacles(world, at, radius + 1.5 * LEEWAY, ducked, |_, point| {
         let (normal, distance) = horizontal(at - point).normalize_and_length();
-        limits.push(Limit { normal, least: radius - distance - 1e-4 });
+        limits.push(HalfSpace { normal, least: radius - distance - 1e-4 });
     });
     if limits.iter().any(|limit| limit.least > 1.5 * LEEWAY) || body::is_on_a_kerb(world, at) {
         return None;
@@ -175,10 +176,11 @@ fn covered(world: &World, centres: &Cells, region: &Aabb) -> Cells {
 /// The floor under the edge of a body. There is none where that hangs over a kerb or a drop.
 fn floor_near(world: &World, point: Vec3) -> Option<Vec3> {
     const RAMP: f32 = 0.05;
-    let reach = world.body.step + RAMP;
+    let reach = world.body.step_height + RAMP;
     let hit = world
         .spatial
         .cast_ray(point + Vec3::Y * reach, Vec3::NEG_Y, 2.0 * reach, |part| world.bears_people(part))?;
     let is_sloped = hit.normal.y < 0.9999;
-    (is_sloped || (hit.point.y - point.y).abs() <= world.body.step + HAIR).then_some(hit.point)
+    (is_sloped || (hit.point.y - point.y).abs() <= world.body.step_height + STEP_TOLERANCE)
+        .then_some(hit.point)
 }

@@ -31,14 +31,14 @@ pub struct Car {
     pub velocity: Vec2,
     pub yaw: f32,
     pub radius: f32,
-    pub control: Control,
+    pub control: Driver,
     spin: f32,
     goal: Goal,
     goal_lasts_s: f32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Control {
+pub enum Driver {
     Automatic,
     /// To the right and ahead, from -1 to 1.
     Driven(Vec2),
@@ -77,7 +77,7 @@ impl Car {
             velocity,
             yaw,
             radius,
-            control: Control::Automatic,
+            control: Driver::Automatic,
             spin: 0.0,
             goal,
             goal_lasts_s: 0.0,
@@ -155,7 +155,7 @@ impl Car {
     }
 
     fn overlap(&self, other: &Self) -> f32 {
-        let is_lifted = self.control == Control::Lifted || other.control == Control::Lifted;
+        let is_lifted = self.control == Driver::Lifted || other.control == Driver::Lifted;
         if is_lifted { 0.0 } else { self.radius + other.radius - self.position.distance(other.position) }
     }
 }
@@ -169,13 +169,13 @@ impl Cars {
         let before = self.all.clone();
         for i in 0..self.all.len() {
             match self.all[i].control {
-                Control::Automatic => {
+                Driver::Automatic => {
                     let goal = self.goal_of(i);
                     self.all[i].drive_to(goal);
                 }
-                Control::Driven(stick) => self.all[i].obey(stick),
-                Control::Coasting => self.all[i].obey(Vec2::ZERO),
-                Control::Lifted => self.all[i].velocity = Vec2::ZERO,
+                Driver::Driven(stick) => self.all[i].obey(stick),
+                Driver::Coasting => self.all[i].obey(Vec2::ZERO),
+                Driver::Lifted => self.all[i].velocity = Vec2::ZERO,
             }
             let car = &mut self.all[i];
             car.position += car.velocity * STEP_S;
@@ -190,7 +190,7 @@ impl Cars {
 
     /// The free place nearest to `wanted` for a lifted car to come down in.
     pub fn room_for(&self, car: usize, wanted: Vec2) -> Option<Vec2> {
-        let car = Car { control: Control::Coasting, ..self.all[car] };
+        let car = Car { control: Driver::Coasting, ..self.all[car] };
         // A sunflower's spiral covers the floor evenly, from the middle outwards.
         let spiral =
             (0..20_000).map(|i| wanted + Vec2::from_angle(2.399_963 * i as f32) * 0.12 * (i as f32).sqrt());

@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::cars::{Cars, Control};
+use super::cars::{Cars, Driver};
 use crate::math::{move_towards, on_ground};
 use crate::sim::{GRAVITY, STEP_S};
 
@@ -38,23 +38,23 @@ impl Lift {
         (self.drift, self.fall_speed) = (Vec2::ZERO, 0.0);
         self.height = move_towards(self.height, wanted.y.clamp(CARRY_HEIGHT, HIGHEST), HOIST_SPEED * dt);
         if self.height < CARRY_HEIGHT {
-            car.control = Control::Coasting;
+            car.control = Driver::Coasting;
         } else {
-            (car.control, car.position) = (Control::Lifted, car.kept_inside(wanted.xz()));
+            (car.control, car.position) = (Driver::Lifted, car.kept_inside(wanted.xz()));
         }
     }
 
     /// Keeps a place for it, where it hangs or else where it came from.
     pub fn release(&mut self, cars: &mut Cars, car: usize, is_cancelled: bool) {
         let hanging = cars.all[car].position;
-        if cars.all[car].control == Control::Lifted {
+        if cars.all[car].control == Driver::Lifted {
             // With no room anywhere it goes on hanging, and is tried again.
             let Some(place) = cars.room_for(car, self.taken_from.filter(|_| is_cancelled).unwrap_or(hanging))
             else {
                 return;
             };
             (cars.all[car].position, cars.all[car].control, self.drift) =
-                (place, Control::Coasting, hanging - place);
+                (place, Driver::Coasting, hanging - place);
         }
         self.taken_from = None;
     }

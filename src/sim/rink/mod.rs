@@ -6,13 +6,13 @@ pub mod ride_camera;
 
 use glam::{Quat, Vec2, Vec3, Vec3Swizzles, vec3};
 
-use self::cars::{Bump, Car, Cars, Control, HALF_FLOOR, STEERING_RATE};
+use self::cars::{Bump, Car, Cars, Driver, HALF_FLOOR, STEERING_RATE};
 use self::lift::{CARRY_HEIGHT, Lift};
-use self::ride_camera::{RideCamera, Shot};
+use self::ride_camera::{LookAt, RideCamera};
 use super::STEP_S;
-use super::camera::Camera;
-use super::drag::{Dragger, Touch};
-use super::sounds::{Noise, Sound};
+use super::camera::OrbitCamera;
+use super::drag::{Dragger, Haptic};
+use super::sounds::{Sound, SoundKind};
 use super::world::World;
 use crate::math::{Aabb, Pose, heading, horizontal, on_ground, wrap_angle};
 use crate::model::ObjectId;
@@ -37,9 +37,9 @@ pub struct Rink {
     /// The car that V goes to.
     pub chosen: usize,
     /// How strongly the chosen car is pointed out, from 0 to 1.
-    pub beacon: f32,
+    pub highlight: f32,
     /// One for each car.
-    bodies: Vec<Body>,
+    bodies: Vec<CarObject>,
     camera: RideCamera,
     is_riding: bool,
     hands_off_s: f32,
@@ -48,7 +48,7 @@ pub struct Rink {
     was_bumped: bool,
 }
 
-struct Body {
+struct CarObject {
     object: ObjectId,
     eye_height: f32,
     lift: Lift,
@@ -56,7 +56,7 @@ struct Body {
 
 impl Rink {
     /// The cars are the scene's movable objects, each with its origin under its middle.
-    pub fn new(world: &mut World, camera: &mut Camera) -> Self {
+    pub fn new(world: &mut World, camera: &mut OrbitCamera) -> Self {
         let scene = world.scene.clone();
         let (mut cars, mut bodies) = (Vec::new(), Vec::new());
         for (object, found) in scene.objects().enumerate().filter(|(_, object)| object.is_movable()) {
@@ -70,18 +70,18 @@ impl Rink {
                 .spatial
                 .cast_ray(above_seat, Vec3::NEG_Y, f32::MAX, |part| world.owner(part) == Some(object));
             let eye_height = (seat.map_or(0.0, |seat| seat.point.y) + SEAT.y).clamp(0.9, 2.4);
-            bodies.push(Body { object, eye_height, lift: Lift::default() });
+            bodies.push(CarObject { object, eye_height, lift: Lift::default() });
         }
         world.out_of_bounds =
             Some(Aabb::from_half_extents(Vec3::ZERO, on_ground(HALF_FLOOR + 0.5).with_y(2.0)));
-        (camera.is_third, camera.follow_range, camera.pitch_range) =
+        (camera.is_third_person, camera.follow_range, camera.pitch_range) =
             (true, OVERVIEW_DISTANCES, OVERVIEW_PITCHES);
-        (camera.follow, camera.pitch) = OVERVIEW;
+        (camera.follow_distance, camera.pitch) = OVERVIEW;
         Self {
             seat_yaw: [cars[0].yaw; 2],
             cars: Cars::new(cars, 1),
             chosen: 0,
-            beacon: 0.0,
+            highlight: 0.0,
             bodies,
             camera: RideCamera::new(overview(camera)),
             is_riding: false,
@@ -100,21 +100,21 @@ impl Rink {
 
     pub fn choose_next(&mut self, count: usize) {
         self.chosen = (self.chosen + count) % self.bodies.len();
-        self.beacon = if self.is_riding { 0.0 } else { 1.0 };
+        self.highlight = if self.is_riding { 0.0 } else { 1.0 };
         if self.is_riding {
             self.change_view();
         }
     }
 
-    pub fn reset_overview(&mut self, camera: &mut Camera, yaw: f32) {
+    pub fn reset_overview(&mut self, camera: &mut OrbitCamera, yaw: f32) {
         (camera.yaw, camera.pitch) = (yaw, OVERVIEW.1);
         self.camera = RideCamera::new(self.goal(camera));
     }
 
     /// `drive` is to the right and ahead, and counts only in the seat.
-    pub fn step(&mut self, world: &mut World, camera: &Camera, drive: Vec2, sounds: &mut Vec<Sound>) {
-        if self.is_riding == camera.is_third {
-            self.is_riding = !camera.is_third;
+    pub fn step(&mut self, world: &mut World, camera: &OrbitCamera, drive: Vec2, sounds: &mut Vec<Sound>) {
+        if self.is_riding == camera.is_third_person {
+            self.is_riding = !camera.is_third_person;
             self.change_view();
         }
         self.hands_off_s =
@@ -122,39 +122,43 @@ impl Rink {
         let driven = self.is_driven().then_some(self.chosen);
         for (i, (car, body)) in self.cars.all.iter_mut().zip(&mut self.bodies).enumerate() {
             if let Some(speed) = body.lift.fall() {
-                sounds.push(Sound::new(Noise::Bump, on_ground(car.position), speed / HARD_HIT));
+                sounds.push(Sound::new(SoundKind::Bump, on_ground(car.position), speed / HARD_HIT));
             }
             if body.lift.height == 0.0 && !body.lift.is_held() {
                 let stick = drive.clamp(Vec2::NEG_ONE, Vec2::ONE);
-                car.control = if driven == Some(i) { Control::Driven(stick) } else { Control::Automatic };
+                car.control = if driven == Some(i) { Driver::Driven(stick) } else { Driver::Automatic };
             }
         }
         for Bump { car, other, at, speed } in self.cars.step().into_iter().filter(|bump| bump.speed > 0.3) {
-            sounds.push(Sound::new(Noise::Bump, on_ground(at).with_y(0.2), speed / HARD_HIT));
+            sounds.push(Sound::new(SoundKind::Bump, on_ground(at).with_y(0.2), speed / HARD_HIT));
             if self.is_riding && [Some(car), other].contains(&Some(self.chosen)) {
                 self.camera.hit((speed / HARD_HIT).min(1.0));
                 self.was_bumped = true;
             }
         }
         for car in 0..self.bodies.len() {
-            world.glide(self.bodies[car].object, self.pose(car));
+            world.move_over_step(self.bodies[car].object, self.pose(car));
         }
 
         let (seat, most) = (wrap_angle(self.seat_yaw[1]), SEAT_TURN_RATE * STEP_S);
         self.seat_yaw = [seat, seat + wrap_angle(self.cars.all[self.chosen].yaw - seat).clamp(-most, most)];
-        self.beacon = (self.beacon - STEP_S / 2.0).max(0.0);
+        self.highlight = (self.highlight - STEP_S / 2.0).max(0.0);
         self.camera.step(self.goal(camera));
     }
 
     /// Moves the cars that pointers hold, and lets the rider's hands feel this frame's bumps.
-    pub fn follow(&mut self, draggers: &mut [Dragger; 2], world: &mut World, dt: f32) {
+    pub fn drag_cars(&mut self, draggers: &mut [Dragger; 2], world: &mut World, dt: f32) {
         for car in 0..self.bodies.len() {
             // One car is in the air at a time, so that two never meet there.
             let must_wait =
                 self.bodies.iter().enumerate().any(|(other, body)| other != car && body.lift.height > 0.0);
-            let Body { object, lift, .. } = &mut self.bodies[car];
+            let CarObject { object, lift, .. } = &mut self.bodies[car];
             let object = *object;
-            match draggers.iter().find(|dragger| dragger.held() == Some(object)).and_then(Dragger::wish) {
+            match draggers
+                .iter()
+                .find(|dragger| dragger.held() == Some(object))
+                .and_then(Dragger::drag_target)
+            {
                 Some(_) if must_wait => {}
                 Some(wish) => {
                     // From high above, the ray picks a place on the floor. From the barrier it holds the car at arm's length.
@@ -163,8 +167,8 @@ impl Rink {
                     lift.carry(&mut self.cars, car, wanted, dt);
                     self.chosen = car;
                     // Until it is clear it is drawn between steps, as the cars that it touches are.
-                    if self.cars.all[car].control == Control::Lifted {
-                        world.put(object, self.pose(car));
+                    if self.cars.all[car].control == Driver::Lifted {
+                        world.set_pose(object, self.pose(car));
                     }
                 }
                 None if lift.is_held() => {
@@ -175,7 +179,7 @@ impl Rink {
             world.set_pickable(object, !self.is_riding);
         }
         if std::mem::take(&mut self.was_bumped) {
-            draggers.iter_mut().for_each(|dragger| dragger.felt = Some(Touch::Bump));
+            draggers.iter_mut().for_each(|dragger| dragger.haptic = Some(Haptic::Bump));
         }
     }
 
@@ -209,17 +213,17 @@ impl Rink {
         Pose::from_parts(self.bodies[car].lift.position(position), Quat::from_rotation_y(yaw))
     }
 
-    fn goal(&self, camera: &Camera) -> Shot {
-        if camera.is_third {
+    fn goal(&self, camera: &OrbitCamera) -> LookAt {
+        if camera.is_third_person {
             return overview(camera);
         }
         let (car, eye) =
             (self.pose(self.chosen), horizontal(SEAT) + Vec3::Y * self.bodies[self.chosen].eye_height);
-        Shot { eye: car.transform_point(eye), target: car.transform_point(eye + GAZE) }
+        LookAt { eye: car.transform_point(eye), target: car.transform_point(eye + GAZE) }
     }
 }
 
 /// The spherical camera, about the middle of the floor.
-fn overview(camera: &Camera) -> Shot {
-    Shot { eye: camera.rotation() * Vec3::Z * camera.follow, target: Vec3::ZERO }
+fn overview(camera: &OrbitCamera) -> LookAt {
+    LookAt { eye: camera.rotation() * Vec3::Z * camera.follow_distance, target: Vec3::ZERO }
 }

@@ -18,28 +18,28 @@ const LARGEST_SHAKE: f32 = 0.045;
 const SHAKE_DECAY: f32 = 8.0;
 
 #[derive(Clone, Copy)]
-pub struct Shot {
+pub struct LookAt {
     pub eye: Vec3,
     pub target: Vec3,
 }
 
-impl Shot {
+impl LookAt {
     fn lerp(self, to: Self, share: f32) -> Self {
         Self { eye: self.eye.lerp(to.eye, share), target: self.target.lerp(to.target, share) }
     }
 }
 
 pub struct RideCamera {
-    filtered: Shot,
+    filtered: LookAt,
     /// With the shake: after the last step but one, and after the last.
-    shown: [Shot; 2],
+    shown: [LookAt; 2],
     since_change_s: f32,
     shake: f32,
     shake_phase: f32,
 }
 
 impl RideCamera {
-    pub fn new(shot: Shot) -> Self {
+    pub fn new(shot: LookAt) -> Self {
         Self {
             filtered: shot,
             shown: [shot; 2],
@@ -58,7 +58,7 @@ impl RideCamera {
         self.shake = self.shake.max(strength * LARGEST_SHAKE);
     }
 
-    pub fn step(&mut self, goal: Shot) {
+    pub fn step(&mut self, goal: LookAt) {
         let rate = SLOW * (FAST / SLOW).powf(smoothstep((self.since_change_s - CHANGE_S) / HANDOVER_S));
         self.since_change_s += STEP_S;
         self.filtered = self.filtered.lerp(goal, smoothing_factor(rate, STEP_S));
@@ -70,13 +70,15 @@ impl RideCamera {
         }
         let wobble = (vec3(41.0, 53.0, 31.0) * self.shake_phase).map(f32::sin) * self.shake;
         // The target goes the other way, so that the view tilts as well.
-        self.shown =
-            [self.shown[1], Shot { eye: self.filtered.eye + wobble, target: self.filtered.target - wobble }];
+        self.shown = [
+            self.shown[1],
+            LookAt { eye: self.filtered.eye + wobble, target: self.filtered.target - wobble },
+        ];
     }
 
     /// A `share` of the way through the current step.
     pub fn eye(&self, share: f32) -> Pose {
-        let Shot { eye, target } = self.shown[0].lerp(self.shown[1], share);
+        let LookAt { eye, target } = self.shown[0].lerp(self.shown[1], share);
         looking(eye, target - eye)
     }
 }

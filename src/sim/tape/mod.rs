@@ -4,7 +4,7 @@ mod snap;
 
 use glam::Vec3;
 
-pub use self::snap::{Feature, Snap};
+pub use self::snap::{Snap, SnapKind};
 use super::drag::Pointer;
 use super::world::World;
 use crate::math::forward;
@@ -14,7 +14,7 @@ const REACH: f32 = 100.0;
 const SHORTEST: f32 = 0.001;
 
 #[derive(Default)]
-pub struct Tape {
+pub struct TapeMeasure {
     /// What a click would take.
     pub cursor: Option<Snap>,
     /// The first point, while the second is being chosen.
@@ -27,7 +27,7 @@ pub struct Tape {
     were_up: [bool; 2],
 }
 
-impl Tape {
+impl TapeMeasure {
     /// The rotate button measures across, and so does the other if the tape `spans`.
     pub fn update(&mut self, pointer: Option<Pointer>, world: &World, spans: bool) {
         let are_down = pointer.map_or([true; 2], |pointer| [pointer.drag, pointer.rotate]);
@@ -38,7 +38,7 @@ impl Tape {
         let (origin, direction) = (pointer.pose.translation, forward(&pointer.pose));
         if spans || other_clicks {
             (self.from, self.preview) = (None, across(world, origin, direction));
-            self.cursor = self.preview.map(|[point, _]| Snap { point, feature: Feature::Face });
+            self.cursor = self.preview.map(|[point, _]| Snap { point, kind: SnapKind::Face });
             self.finished = self.preview.filter(|_| clicks || other_clicks);
             return;
         }

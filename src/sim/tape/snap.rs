@@ -23,7 +23,7 @@ const MOST_TRIANGLES: usize = 96;
 const MOST_PLANES: usize = 12;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Feature {
+pub enum SnapKind {
     Corner,
     Edge,
     Face,
@@ -32,7 +32,7 @@ pub enum Feature {
 #[derive(Clone, Copy, Debug)]
 pub struct Snap {
     pub point: Vec3,
-    pub feature: Feature,
+    pub kind: SnapKind,
 }
 
 /// All is relative to where the ray landed.
@@ -86,10 +86,10 @@ pub fn along(world: &World, origin: Vec3, direction: Vec3, range: f32) -> Option
             features(world, hit, aimed, reach).into_iter().filter(move |snap| miss(snap) <= pull)
         })
         .collect();
-    found.sort_by(|a, b| a.feature.cmp(&b.feature).then(miss(a).total_cmp(&miss(b))));
+    found.sort_by(|a, b| a.kind.cmp(&b.kind).then(miss(a).total_cmp(&miss(b))));
     let is_seen =
         |snap: &Snap| world.spatial.is_clear(origin, snap.point.move_towards(origin, 0.004), counts);
-    found.into_iter().find(is_seen).or(middle.map(|hit| Snap { point: hit.point, feature: Feature::Face }))
+    found.into_iter().find(is_seen).or(middle.map(|hit| Snap { point: hit.point, kind: SnapKind::Face }))
 }
 
 /// Those on the face that was hit. An edge gives its point that is nearest to `aimed`.
@@ -146,8 +146,8 @@ fn features(world: &World, hit: &RayHit, aimed: Vec3, reach: f32) -> Vec<Snap> {
             let point = meeting([(face.normal, 0.0), (second.normal, second.offset), equation]);
             let is_real =
                 |point: &Vec3| [&face, second].into_iter().chain(third).all(|plane| plane.holds(*point));
-            let feature = if third.is_some() { Feature::Corner } else { Feature::Edge };
-            found.extend(point.filter(is_real).map(|point| Snap { point: hit.point + point, feature }));
+            let feature = if third.is_some() { SnapKind::Corner } else { SnapKind::Edge };
+            found.extend(point.filter(is_real).map(|point| Snap { point: hit.point + point, kind: feature }));
         }
     }
     found

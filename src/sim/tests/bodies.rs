@@ -115,17 +115,17 @@ fn each_body_has_its_own_eye_height_at_the_desk_and_in_the_headset() {
         let mut sim = standing(&Building::room(3.0), Vec3::ZERO);
         sim.world.body = body;
         sim.run(&idle(), 1.5);
-        assert_near(sim.eye.translation, Vec3::Y * body.eye, 0.001);
+        assert_near(sim.eye.translation, Vec3::Y * body.eye_height, 0.001);
         // Someone who stands is as tall as they are, unless they say that they sit.
         let mut wearer = Wearer::new(sim);
         assert_near(
             wearer.sim.eye.translation,
-            Vec3::Y * if body == Body::STANDING { 1.6 } else { body.eye },
+            Vec3::Y * if body == Body::STANDING { 1.6 } else { body.eye_height },
             0.001,
         );
         wearer.preferences = Preferences { is_seated: true, ..Preferences::default() };
         wearer.run(0.5);
-        assert_near(wearer.sim.eye.translation, Vec3::Y * body.eye, 0.001);
+        assert_near(wearer.sim.eye.translation, Vec3::Y * body.eye_height, 0.001);
         assert_eq!(wearer.sim.comfort_fade().fade, 0.0);
     }
 }

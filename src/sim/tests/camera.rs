@@ -28,7 +28,7 @@ proptest! {
             sim.camera.zoom(zoom);
             sim.update(&Input { dt, toggle_view, ..looking_by(look) });
             let Pose { translation: eye, rotation, .. } = sim.eye;
-            prop_assert!(sim.camera.yaw.abs() <= PI && (0.5..=10.0).contains(&sim.camera.follow));
+            prop_assert!(sim.camera.yaw.abs() <= PI && (0.5..=10.0).contains(&sim.camera.follow_distance));
             prop_assert!((rotation * Vec3::X).y.abs() < 1e-5 && (rotation * Vec3::Y).y > 0.01);
             prop_assert_eq!(sim.feet(), feet);
             prop_assert!(horizontal(eye).abs().max_element() < 1.9 && (0.1..2.5).contains(&eye.y), "{eye}");
@@ -75,7 +75,7 @@ fn a_wall_pulls_the_eye_in_at_once_and_lets_it_out_gently() {
     let mut sim = third_person(&building);
     let length = |sim: &Sim| sim.eye.translation.distance(vec3(0.0, 1.65, 0.0));
     sim.update(&looking_by(Vec2::X * PI / 2.0));
-    assert!((length(&sim) - 0.89).abs() < 0.01 && sim.camera.follow == 2.5);
+    assert!((length(&sim) - 0.89).abs() < 0.01 && sim.camera.follow_distance == 2.5);
     sim.update(&looking_by(Vec2::X * PI));
     assert!(length(&sim) < 1.1);
     sim.run(&idle(), 1.5);

@@ -3,7 +3,7 @@ use glam::Quat;
 use super::*;
 use crate::math::{forward, horizontal};
 use crate::sim::input::LEFT;
-use crate::sim::{MOUSE, Touch};
+use crate::sim::{Haptic, MOUSE};
 
 const LANTERN: Vec3 = vec3(0.3, 10.0, -3.0);
 const HAND: Vec3 = vec3(0.2, 10.2, 0.0);
@@ -29,7 +29,7 @@ fn furnished() -> Wearer {
 
 fn grabbed_point(wearer: &Wearer) -> (Vec3, f32) {
     let dragger = &wearer.sim.draggers[RIGHT];
-    let (pose, distance) = (dragger.pointer.unwrap().pose, dragger.aim.unwrap().distance.unwrap());
+    let (pose, distance) = (dragger.pointer.unwrap().pose, dragger.pick.unwrap().distance.unwrap());
     (pose.translation + forward(&pose) * distance, distance)
 }
 
@@ -155,7 +155,7 @@ fn walls_block_the_ray_and_the_hand() {
     let mut wearer = Wearer::new(standing(&building, Vec3::ZERO));
     for z in [-0.2, -0.56, -0.7] {
         wearer.place(RIGHT, Pose::translation(0.0, 1.0, z));
-        assert_eq!(wearer.sim.draggers[RIGHT].target(), None);
+        assert_eq!(wearer.sim.draggers[RIGHT].hovered(), None);
         wearer.with(RIGHT, |hand| (hand.trigger, hand.grip) = (true, true));
         assert_eq!(wearer.held(RIGHT), None);
         wearer.with(RIGHT, |hand| (hand.trigger, hand.grip) = (false, false));
@@ -175,9 +175,9 @@ fn what_stands_on_a_table_goes_with_it_and_every_cancel_puts_both_back() {
         let homes = ["Table", "Mug"].map(|name| wearer.sim.pose_of(name));
         let (from, at, shift) = (vec3(0.2, 1.3, 0.0), vec3(-0.2, 0.75, -1.4), vec3(-0.5, 0.4, 0.2));
         wearer.point(from, at);
-        assert_eq!(wearer.sim.draggers[RIGHT].felt, Some(Touch::Hover));
+        assert_eq!(wearer.sim.draggers[RIGHT].haptic, Some(Haptic::Hover));
         wearer.with(RIGHT, |hand| hand.trigger = true);
-        assert_eq!(wearer.sim.draggers[RIGHT].felt, Some(Touch::Grab));
+        assert_eq!(wearer.sim.draggers[RIGHT].haptic, Some(Haptic::Grab));
         wearer.point(from + shift, at + shift);
         assert_near(wearer.sim.pose_of("Mug").translation, homes[1].translation + shift, 1e-4);
         cancel(&mut wearer);
@@ -231,7 +231,7 @@ fn everything_in_the_house_can_be_lifted_and_settles_where_it_stood() {
     for (i, object) in scene.objects().enumerate().filter(|(_, object)| object.is_movable()) {
         let Sim { world, physics, .. } = &mut wearer.sim;
         let before = world.pose(i);
-        let load = crate::sim::drag::Load::take(world, physics, i);
+        let load = crate::sim::drag::CarriedGroup::pick_up(world, physics, i);
         let is_stuck = load.move_to(world, before.append_translation(Vec3::Y * 0.008)) > 1e-3;
         load.let_go(world, physics, Default::default());
         wearer.run(5.0);
@@ -257,7 +257,7 @@ fn furniture_ground_against_the_house_for_a_long_time_never_works_its_way_into_i
     for name in ["Sofa", "Dining chair 1", "Mug 1", "Book 1"] {
         let mut sim = built_in("house");
         let object = sim.object(name);
-        let load = crate::sim::drag::Load::take(&mut sim.world, &mut sim.physics, object);
+        let load = crate::sim::drag::CarriedGroup::pick_up(&mut sim.world, &mut sim.physics, object);
         let (home, mut wanted, mut drift, mut spin) =
             (sim.pose(object), sim.pose(object), Vec3::ZERO, Vec3::ZERO);
         let pieces = sim.physics.hulls.of(&sim.world.scene, object);

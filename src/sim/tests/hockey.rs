@@ -2,12 +2,12 @@ use glam::{Vec3Swizzles, vec2};
 
 use super::*;
 use crate::math::on_ground;
-use crate::sim::hockey::game::{Game, Phase};
+use crate::sim::hockey::game::{HockeyMatch, Phase};
 use crate::sim::hockey::opponent::{Opponent, Skill};
 use crate::sim::hockey::table::{
-    FAR, GOAL_HALF_WIDTH, HALF, NEAR, PUCK_RADIUS, TOUCHING, Table, in_own_half,
+    FAR, GOAL_HALF_WIDTH, HALF, HockeyTable, NEAR, PUCK_RADIUS, TOUCHING, in_own_half,
 };
-use crate::sim::{MOUSE, Noise, STEP_S, Touch};
+use crate::sim::{Haptic, MOUSE, STEP_S, SoundKind};
 
 /// Out of the way, in corners.
 const PARKED: [Vec2; 2] = [vec2(-0.42, 0.72), vec2(-0.42, -0.72)];
@@ -16,7 +16,7 @@ const PRACTISED: Skill =
     Skill { reaction_s: 0.17, guard_speed: 1.6, strike_speed: 2.6, stray: 0.1, banks: 0.7 };
 
 #[track_caller]
-fn assert_on_the_table_and_apart(Table { puck, mallets, .. }: &Table) {
+fn assert_on_the_table_and_apart(HockeyTable { puck, mallets, .. }: &HockeyTable) {
     let (at, post) = (puck.abs(), vec2(GOAL_HALF_WIDTH, HALF.y));
     let is_between_rails = at.cmple(HALF - PUCK_RADIUS + 1e-4).all();
     let is_in_a_goal = at.x < GOAL_HALF_WIDTH
@@ -31,10 +31,10 @@ fn assert_on_the_table_and_apart(Table { puck, mallets, .. }: &Table) {
     }
 }
 
-fn as_drawn(sim: &Sim) -> Table {
+fn as_drawn(sim: &Sim) -> HockeyTable {
     let [puck, near, far] =
         ["Puck", "Near mallet", "Far mallet"].map(|name| sim.pose_of(name).translation.xz());
-    Table { puck, velocity: Vec2::ZERO, mallets: [near, far] }
+    HockeyTable { puck, velocity: Vec2::ZERO, mallets: [near, far] }
 }
 
 /// The cursor, as it is when it holds the mallet by the top of its handle and puts it at a place.
@@ -55,7 +55,7 @@ fn holding_the_mallet() -> Sim {
 
 /// Games won by each side when a scripted player takes the near end.
 fn play(skill: Skill, minutes: u32) -> [u32; 2] {
-    let (mut game, mut player) = (Game::new(7), Opponent::new(NEAR, skill, 8));
+    let (mut game, mut player) = (HockeyMatch::new(7), Opponent::new(NEAR, skill, 8));
     let (mut won, mut since_goal_s, mut still_s) = ([0; 2], 0.0, 0.0);
     for _ in 0..minutes * 60 * 120 {
         let mallet = player.step(&game.table, game.phase == Phase::Playing);
@@ -81,7 +81,7 @@ proptest! {
     ) {
         let (normal, velocity, stroke) = (Vec2::from_angle(angle), velocity.xz(), if is_still { Vec2::ZERO } else { stroke.xz() });
         let mallet = vec2(0.0, 0.4);
-        let mut table = Table { puck: mallet + normal * TOUCHING, velocity, mallets: [mallet, PARKED[FAR]] };
+        let mut table = HockeyTable { puck: mallet + normal * TOUCHING, velocity, mallets: [mallet, PARKED[FAR]] };
         table.advance([mallet + stroke * STEP_S, PARKED[FAR]], STEP_S, |_| {});
         let expected = velocity + 2.0 * normal * (stroke - velocity).dot(normal).max(0.0);
         prop_assert!(table.velocity.abs_diff_eq(expected * 0.99f32.sqrt(), 2e-3), "{} {expected}", table.velocity);
@@ -89,7 +89,7 @@ proptest! {
 
     #[test]
     fn strokes_at_20_metres_a_second_pass_through_nothing(goals in prop::collection::vec([within(1.0), within(1.0)], 12), at_puck: bool) {
-        let mut table = Table { puck: vec2(0.1, 0.4), velocity: Vec2::ZERO, mallets: PARKED };
+        let mut table = HockeyTable { puck: vec2(0.1, 0.4), velocity: Vec2::ZERO, mallets: PARKED };
         for goals in goals {
             for _ in 0..20 {
                 let goal = |i: usize| in_own_half(i, if at_puck { table.puck + goals[i].xz() * 0.1 } else { goals[i].xz() });
@@ -103,7 +103,7 @@ proptest! {
     fn a_puck_pinched_against_a_rail_or_into_a_corner_stays_on_the_table(z in 0.3f32..0.74, skew in -0.05f32..0.05, speed in 0.1f32..20.0) {
         let puck = vec2(HALF.x - PUCK_RADIUS, z);
         let way = if z > 0.7 { Vec2::ONE.normalize() } else { Vec2::X };
-        let mut table = Table { puck, velocity: Vec2::ZERO, mallets: [puck - way * 0.2 + way.perp() * skew, PARKED[FAR]] };
+        let mut table = HockeyTable { puck, velocity: Vec2::ZERO, mallets: [puck - way * 0.2 + way.perp() * skew, PARKED[FAR]] };
         table.mallets[NEAR] = in_own_half(NEAR, table.mallets[NEAR]);
         for _ in 0..120 {
             table.advance([in_own_half(NEAR, table.mallets[NEAR] + way * speed * STEP_S), PARKED[FAR]], STEP_S, |_| {});
@@ -114,7 +114,7 @@ proptest! {
 
 #[test]
 fn the_puck_bounces_off_a_rail_and_slows_by_1_percent_every_60th_of_a_second() {
-    let mut table = Table { puck: vec2(0.2, 0.0), velocity: vec2(0.8, 0.1), mallets: PARKED };
+    let mut table = HockeyTable { puck: vec2(0.2, 0.0), velocity: vec2(0.8, 0.1), mallets: PARKED };
     (0..120).for_each(|_| table.advance(PARKED, STEP_S, |_| {}));
     assert!(table.velocity.abs_diff_eq(vec2(-0.8, 0.1) * 0.99f32.powi(60), 1e-4));
 }
@@ -122,7 +122,7 @@ fn the_puck_bounces_off_a_rail_and_slows_by_1_percent_every_60th_of_a_second() {
 #[test]
 fn a_20_metre_strike_hands_on_its_speed() {
     let mut table =
-        Table { puck: vec2(0.0, 0.4), velocity: Vec2::ZERO, mallets: [vec2(0.0, 0.7), PARKED[FAR]] };
+        HockeyTable { puck: vec2(0.0, 0.4), velocity: Vec2::ZERO, mallets: [vec2(0.0, 0.7), PARKED[FAR]] };
     table.advance([vec2(0.0, 0.7 - 20.0 * STEP_S), PARKED[FAR]], STEP_S, |_| {});
     assert!(table.velocity.abs_diff_eq(vec2(0.0, -39.8), 0.1), "{}", table.velocity);
 }
@@ -140,7 +140,7 @@ fn an_hour_of_play_has_nothing_escaping_overlapping_or_stuck_and_the_opponent_is
 
 #[test]
 fn a_game_starts_at_rest_goes_to_seven_and_starts_again() {
-    let mut game = Game::new(1);
+    let mut game = HockeyMatch::new(1);
     for goal in 1..=7 {
         let served_to = if goal == 1 { 0.4 } else { -0.4 };
         assert_eq!(
@@ -199,7 +199,7 @@ fn a_stroke_gives_the_same_rally_at_20_and_144_frames_a_second() {
                 ..cursor_at(&sim, vec2(0.0, 0.65).lerp(vec2(0.04, 0.35), along), true)
             });
             assert_on_the_table_and_apart(&as_drawn(&sim));
-            strikes += sim.sounds.iter().filter(|sound| sound.noise == Noise::Strike).count();
+            strikes += sim.sounds.iter().filter(|sound| sound.kind == SoundKind::Strike).count();
             seen.extend((frame % (rate as usize / 4) == 0).then(|| as_drawn(&sim)));
         }
         assert!(strikes > 0);
@@ -220,9 +220,9 @@ fn a_hand_holds_the_mallet_on_the_table_and_feels_the_strike() {
     wearer.with(RIGHT, |hand| hand.grip = true);
     let felt = (1..=10).map(|i| {
         wearer.place(RIGHT, Pose::translation(0.0, 0.96 + 0.01 * i as f32, 0.65 - 0.02 * i as f32));
-        wearer.sim.draggers[RIGHT].felt
+        wearer.sim.draggers[RIGHT].haptic
     });
-    assert_eq!(felt.flatten().collect::<Vec<_>>(), [Touch::Bump]);
+    assert_eq!(felt.flatten().collect::<Vec<_>>(), [Haptic::Bump]);
     assert_near(wearer.sim.pose_of("Near mallet").translation, vec3(0.0, 0.8, 0.45), 1e-4);
     assert!(wearer.sim.pose_of("Puck").translation.z < 0.3);
 }

@@ -13,7 +13,7 @@ fn a_thing_that_is_fixed_cannot_be_picked_until_it_is_marked_again() {
     for is_fixed in [true, false] {
         assert_eq!(matches!(sim.mark(), Some(Marked::Fixed(0))), is_fixed);
         sim.update(&idle());
-        assert_eq!(sim.draggers[0].target().is_none(), is_fixed);
+        assert_eq!(sim.draggers[0].hovered().is_none(), is_fixed);
     }
     sim.update(&looking_by(Vec2::X));
     assert!(matches!(sim.mark(), Some(Marked::Building(point)) if (point.x + 3.0).abs() < 1e-3));

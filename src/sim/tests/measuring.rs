@@ -2,7 +2,7 @@ use glam::DVec3;
 
 use super::*;
 use crate::sim::Tool;
-use crate::sim::tape::Feature;
+use crate::sim::tape::SnapKind;
 
 const FORMS: [&str; 10] = [
     "course",
@@ -84,10 +84,10 @@ fn it_snaps_to_where_a_wall_meets_the_floor_and_not_to_a_diagonal() {
         surveyor.wearer.sim.tape.cursor.unwrap()
     };
     let edge = snap(vec3(-1.0, 0.03, -2.0));
-    assert_eq!(edge.feature, Feature::Edge);
+    assert_eq!(edge.kind, SnapKind::Edge);
     assert_near(edge.point.with_x(0.0), Vec3::Z * -2.0, 1e-4);
     for on_diagonal in [vec3(3.0, 0.0, 3.0), vec3(-2.0, 0.0, 2.0)] {
-        assert_eq!(snap(on_diagonal).feature, Feature::Face);
+        assert_eq!(snap(on_diagonal).kind, SnapKind::Face);
     }
 }
 

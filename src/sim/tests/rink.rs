@@ -6,7 +6,7 @@ use crate::render_scene::View;
 use crate::sim::input::LEFT;
 use crate::sim::rink::SEAT_TURN_RATE;
 use crate::sim::rink::cars::{Car, HALF_FLOOR, SPIN_RATE};
-use crate::sim::{MOUSE, Noise, Touch};
+use crate::sim::{Haptic, MOUSE, SoundKind};
 
 fn plane(reach: f32) -> impl Strategy<Value = Vec2> {
     within(reach).prop_map(|point| point.xz())
@@ -108,7 +108,7 @@ fn an_hour_passes_with_no_car_escaping_overlapping_or_stalling() {
             sim.update(&frame);
             let now = cars(&sim);
             assert_inside_and_apart(&now, 0.75);
-            bumps += sim.sounds.iter().filter(|sound| sound.noise == Noise::Bump).count();
+            bumps += sim.sounds.iter().filter(|sound| sound.kind == SoundKind::Bump).count();
             for (i, (before, now)) in before.iter().zip(&now).enumerate() {
                 let way = now.translation - before.translation;
                 distance += f64::from(way.length());
@@ -165,8 +165,8 @@ fn the_overview_orbits_and_zooms_about_the_centre_and_the_canopy_never_hides_it(
         sim.camera.zoom(zoom);
         sim.update(&looking_by(look));
         sim.run(&idle(), 0.5);
-        assert_near(sim.eye.translation + forward(&sim.eye) * sim.camera.follow, Vec3::ZERO, 1e-3);
-        let (posed, world) = (sim.posed(), &sim.world);
+        assert_near(sim.eye.translation + forward(&sim.eye) * sim.camera.follow_distance, Vec3::ZERO, 1e-3);
+        let (posed, world) = (sim.posed_models(), &sim.world);
         let hides = |part| {
             !world.stops_rays(part)
                 && world.owner(part).is_some_and(|object| posed[0].objects[object].opacity > 0.0)
@@ -194,7 +194,7 @@ fn the_camera_reaches_the_seat_at_rate_4_keeps_to_it_at_rate_50_and_shakes_on_a_
         (largest_shake, calm) = (largest_shake.max(shake), calm + usize::from(shake < 1e-3));
     }
     assert!((0.01..0.05).contains(&largest_shake) && calm > 400, "{largest_shake} {calm}");
-    assert!(sim.posed()[0].objects.iter().all(|object| object.opacity == 1.0));
+    assert!(sim.posed_models()[0].objects.iter().all(|object| object.opacity == 1.0));
 }
 
 #[test]
@@ -298,7 +298,7 @@ fn in_a_headset_views_change_behind_a_fade_and_the_seat_is_level_slow_and_unshak
             assert_near(eye.translation, cars(sim)[1].translation + Vec3::Y * 1.15, 0.16);
             assert!(sim.comfort_fade().vignette > 0.9);
         }
-        bumps += usize::from(sim.draggers[LEFT].felt == Some(Touch::Bump));
+        bumps += usize::from(sim.draggers[LEFT].haptic == Some(Haptic::Bump));
     }
     assert!(bumps > 3);
     assert_near(wearer.sim.eye.translation, vec3(0.0, 1.6, 5.8), 1e-3);

@@ -2,7 +2,7 @@ use serde_json::json;
 
 use super::*;
 use crate::math::{heading, horizontal, wrap_angle, yaw_of};
-use crate::sim::{Figure, Noise};
+use crate::sim::{Figure, SoundKind};
 
 /// Open treads that climb towards -Z from z = 0, to a landing.
 fn stairs(rise: f32, going: f32) -> Building {
@@ -210,15 +210,19 @@ fn steps_and_doors_are_heard_where_they_happen() {
     for frame in 0..480 {
         sim.update(&walking(if frame < 360 { Vec2::Y } else { Vec2::ZERO }));
         heard.extend(
-            sim.sounds.iter().map(|sound| (sound.noise, horizontal(sound.position - sim.feet()).length())),
+            sim.sounds.iter().map(|sound| (sound.kind, horizontal(sound.position - sim.feet()).length())),
         );
     }
-    let (steps, doors): (Vec<_>, Vec<_>) = heard.into_iter().partition(|(noise, _)| *noise == Noise::Step);
+    let (steps, doors): (Vec<_>, Vec<_>) =
+        heard.into_iter().partition(|(noise, _)| *noise == SoundKind::Step);
     assert!(
         (11..=13).contains(&steps.len()) && steps.iter().all(|(_, distance)| *distance == 0.0),
         "{steps:?}"
     );
-    assert!(matches!(doors[..], [(Noise::DoorOpens, 1.6..1.8), (Noise::DoorShuts, 3.0..4.5)]), "{doors:?}");
+    assert!(
+        matches!(doors[..], [(SoundKind::DoorOpens, 1.6..1.8), (SoundKind::DoorShuts, 3.0..4.5)]),
+        "{doors:?}"
+    );
 }
 
 #[test]

@@ -93,7 +93,7 @@ fn main(rows: &mut Rows, status: &Status) {
         ["First person", "Third person"]
     };
     rows.row(labels.into_iter().zip([false, true]).map(|(label, is_third)| {
-        match camera.is_third == is_third {
+        match camera.is_third_person == is_third {
             true => link(label, Page::Main).on(true),
             false => choice(label, Action::ToggleView),
         }
@@ -101,7 +101,7 @@ fn main(rows: &mut Rows, status: &Status) {
     if game == Some(crate::sim::GameKind::Rink) {
         rows.row([choice("Next car", Action::NextCar), choice("Other shape", Action::SwapCars)]);
     } else {
-        rows.stepper("Follow", format!("Follow at {:.1} m", camera.follow), |steps| {
+        rows.stepper("Follow", format!("Follow at {:.1} m", camera.follow_distance), |steps| {
             Action::Zoom(steps.into())
         });
     }

@@ -28,7 +28,7 @@ pub fn arrange(rows: &mut Rows, status: &Status) {
     let (world, shown) = (&status.sim.world, status.review.layout.shown());
     rows.caption("Move furniture");
     rows.row([tool("Freely", Tool::Drag, status), tool("Along the floor", Tool::Slide, status)]);
-    let selected = status.sim.selected.filter(|&object| world.place(object).is_some());
+    let selected = status.sim.selected.filter(|&object| world.visible_pose(object).is_some());
     rows.caption(selected.map_or("Pick a thing up to choose it", |object| &world.scene.object(object).name));
     let is_added = selected.is_some_and(|object| world.scene.is_added(object));
     rows.row([
@@ -94,7 +94,8 @@ pub fn dollhouse(rows: &mut Rows, status: &Status) {
     if let Some(dollhouse) = &status.sim.dollhouse {
         let storeys = &status.sim.world.scene.building.storeys;
         let storey = dollhouse.storey(storeys);
-        let height = status.settings.units.length((dollhouse.cut - storeys[storey].elevation).max(0.0));
+        let height =
+            status.settings.units.length((dollhouse.cut_height - storeys[storey].elevation).max(0.0));
         rows.stepper("Storey", storeys[storey].name.clone(), Action::ChangeStorey);
         rows.stepper("Cut", format!("Cut at {height}"), Action::RaiseCut);
         rows.note("Point at a floor in the model to go there.");
