@@ -135,22 +135,12 @@ impl Source {
         Self { origin, options, layout: None, is_fresh: false, car: self.car.clone() }
     }
 
-    /// Where the window keeps its layout. A game has none, unless one is named.
-    pub fn layout_path(&self) -> Option<PathBuf> {
-        let name = match &self.origin {
-            Origin::BuiltIn(i) => BUILT_IN[*i].game.is_none().then(|| BUILT_IN[*i].name.to_owned()),
-            Origin::File(path) => {
-                let whole = std::fs::canonicalize(path).unwrap_or(path.clone());
-                let hash = xxhash_rust::xxh3::xxh3_64(whole.as_os_str().as_encoded_bytes());
-                Some(format!(
-                    "{}-{hash:016x}",
-                    store::file_stem(&whole.file_stem().unwrap_or_default().to_string_lossy())
-                ))
-            }
-        };
-        self.layout
-            .clone()
-            .or(name.map(|name| store::folder(dirs::data_dir).join("layouts").join(name + ".json")))
+    /// The name of the built-in scene that this is, unless that is a game's.
+    pub fn built_in_building(&self) -> Option<&'static str> {
+        match self.origin {
+            Origin::BuiltIn(i) => BUILT_IN[i].game.is_none().then_some(BUILT_IN[i].name),
+            Origin::File(_) => None,
+        }
     }
 
     pub fn path(&self) -> Option<&Path> {
@@ -218,7 +208,7 @@ impl Source {
         }
     }
 
-    fn add_cars(&self, rink: Imported) -> Result<Imported> {
+    fn add_cars(&self, mut rink: Imported) -> Result<Imported> {
         let options = ImportOptions {
             allowed_folders: self.options.allowed_folders.clone(),
             ..ImportOptions::fully_marked()
@@ -234,7 +224,10 @@ impl Source {
             fleet::Copy { name: format!("Car {}", i + 1), pose, colour }
         });
         model
-            .and_then(|model| fleet::add_copies(rink, model.model, &CAR_SIZE, cars.collect()))
+            .and_then(|mut car| {
+                rink.files.append(&mut car.files);
+                fleet::add_copies(rink, car.model, &CAR_SIZE, cars.collect())
+            })
             .context("the car cannot be used")
     }
 }
@@ -272,5 +265,5 @@ pub fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T> {
 }
 
 fn parse_json<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
-    Ok(serde_json::from_slice(import::without_byte_order_mark(bytes))?)
+    Ok(serde_json::from_str(&store::decode_text(bytes)?)?)
 }

@@ -20,7 +20,7 @@ pub struct Scene {
     added: Vec<Arc<AddedObject>>,
 }
 
-/// One piece of added furniture, with its object, parts and lamps as the scene part_ids and places them.
+/// One piece of added furniture, with its object, parts and lamps as the scene numbers and places them.
 pub struct AddedObject {
     /// It has one object, which owns all its parts. Copies of a piece share it.
     pub model: Arc<Model>,

@@ -20,10 +20,11 @@ use crate::platform::GraphicsOptions;
 use crate::platform::xr::{self, Headset};
 use crate::render::{DynamicResolution, RenderTarget, Renderer, offscreen_image, scaled};
 use crate::render_scene::{Overlay, RenderScene, View};
-use crate::ui::Figures;
+use crate::ui::FrameStats;
 
-/// The time that there is for a window's frame, in seconds: on a GPU, and on a software driver.
-const WINDOW_PERIOD: [f32; 2] = [1.0 / 55.0, 1.0 / 18.0];
+/// The time that there is for a window's frame, in seconds.
+const WINDOW_PERIOD: f32 = 1.0 / 55.0;
+const SOFTWARE_WINDOW_PERIOD: f32 = 1.0 / 18.0;
 
 pub struct Graphics {
     pub headset: Option<Headset>,
@@ -36,17 +37,17 @@ pub struct Graphics {
 /// Draws the scene, for the window or the headset, and keeps count of what that costs.
 pub struct Painter {
     renderer: Renderer,
-    governor: DynamicResolution,
+    resolution: DynamicResolution,
     /// The window's picture is drawn here while it is scaled down.
-    canvas: Option<Image>,
-    pub figures: Figures,
+    offscreen: Option<Image>,
+    pub stats: FrameStats,
     /// The scene that is on its way can be shown without holding up a frame.
     pub is_ready: bool,
 }
 
 /// What one frame shows.
-pub struct Picture<'a> {
-    pub snapshot: &'a RenderScene,
+pub struct FrameContents<'a> {
+    pub scene: &'a RenderScene,
     pub eye: Pose,
     /// The window's, in radians.
     pub fov_y: f32,
@@ -73,9 +74,9 @@ impl Graphics {
             swapchain: Swapchain::new(&gpu, surface, runtime.is_some())?,
             painter: Painter {
                 renderer: Renderer::new(&gpu, options.samples)?,
-                governor: DynamicResolution::new(options.render_scale),
-                canvas: None,
-                figures: Figures::default(),
+                resolution: DynamicResolution::new(options.render_scale),
+                offscreen: None,
+                stats: FrameStats::default(),
                 is_ready: false,
             },
             queue: Queue::new(&gpu)?,
@@ -84,18 +85,19 @@ impl Graphics {
         })
     }
 
-    pub fn follow(&mut self, options: &GraphicsOptions) {
+    pub fn set_options(&mut self, options: &GraphicsOptions) {
         self.painter.renderer.samples = options.samples.unwrap_or(Renderer::default_samples(&self.gpu));
-        self.painter.governor = DynamicResolution::new(options.render_scale);
+        self.painter.resolution = DynamicResolution::new(options.render_scale);
     }
 
     /// One view at full size, with no interface.
-    pub fn photograph(&mut self, snapshot: &RenderScene, view: View, size: [u32; 2]) -> Result<DynamicImage> {
+    pub fn photograph(&mut self, scene: &RenderScene, view: View, size: [u32; 2]) -> Result<DynamicImage> {
         // In the window's own format, its pipelines are built already.
-        let format = self.painter.canvas.as_ref().map_or(Format::R8G8B8A8_SRGB, |canvas| canvas.spec.format);
+        let format =
+            self.painter.offscreen.as_ref().map_or(Format::R8G8B8A8_SRGB, |offscreen| offscreen.spec.format);
         let image = offscreen_image(&self.gpu, None, ImageSpec::new(size, format))?;
         self.queue.submit(None, |commands| {
-            self.painter.renderer.draw(commands, RenderTarget::whole(&image), &[view], snapshot)
+            self.painter.renderer.draw(commands, RenderTarget::whole(&image), &[view], scene)
         })?;
         let mut pixels = self.queue.read(&image)?;
         if format == Format::B8G8R8A8_SRGB {
@@ -107,22 +109,22 @@ impl Graphics {
     }
 
     /// Returns whether anything set the frame's pace: a headset, or a window that waits for its monitor.
-    pub fn draw(&mut self, picture: &Picture, frame: Option<&xr::Frame>) -> Result<bool> {
+    pub fn draw(&mut self, contents: &FrameContents, frame: Option<&xr::Frame>) -> Result<bool> {
         let Self { headset, swapchain, painter, queue, gpu } = self;
         // If nothing is drawn, there is no frame to hold up.
-        painter.is_ready = picture.upcoming.is_some();
+        painter.is_ready = contents.upcoming.is_some();
         if let Some((headset, frame)) = headset.as_mut().zip(frame) {
-            headset.finish(frame, [painter.governor.scale, picture.scale], |eyes, locate| {
-                let mirrored = swapchain.frame(queue, picture.window_size, |commands, window| {
+            headset.finish(frame, [painter.resolution.scale, contents.scale], |eyes, locate| {
+                let mirrored = swapchain.frame(queue, contents.window_size, |commands, window| {
                     let views = locate()?.map(|view| {
                         let pose =
-                            Pose::from_parts(view.pose.translation * picture.scale, view.pose.rotation);
-                        View { pose: picture.play_area * pose, ..view }
+                            Pose::from_parts(view.pose.translation * contents.scale, view.pose.rotation);
+                        View { pose: contents.play_area * pose, ..view }
                     });
-                    painter.paint(commands, eyes, &views, picture, frame.period)?;
+                    painter.paint(commands, eyes, &views, contents, frame.period)?;
                     if let Some(window) = window {
                         commands.cover(eyes.colour, eyes.size, window);
-                        painter.renderer.draw_on_screen(commands, window, picture.interface)?;
+                        painter.renderer.draw_on_screen(commands, window, contents.interface)?;
                     }
                     commands.prepare(eyes.colour, Use::Colour);
                     // The runtime does not expect depth to have been written by a resolve.
@@ -135,9 +137,9 @@ impl Graphics {
                 return Ok(true);
             }
         }
-        let period = WINDOW_PERIOD[usize::from(gpu.adapter.is_software())];
-        let shown = swapchain.frame(queue, picture.window_size, |commands, window| {
-            window.map_or(Ok(()), |window| painter.paint_window(commands, window, picture, period))
+        let period = if gpu.adapter.is_software() { SOFTWARE_WINDOW_PERIOD } else { WINDOW_PERIOD };
+        let shown = swapchain.frame(queue, contents.window_size, |commands, window| {
+            window.map_or(Ok(()), |window| painter.paint_window(commands, window, contents, period))
         })?;
         Ok(frame.is_some() || (shown && headset.is_none()))
     }
@@ -148,26 +150,28 @@ impl Painter {
         &mut self,
         commands: &mut Commands,
         window: &Image,
-        picture: &Picture,
+        contents: &FrameContents,
         period: f32,
     ) -> Result<()> {
         let spec = ImageSpec::new(window.spec.size, window.spec.format);
-        let canvas = offscreen_image(commands.gpu, self.canvas.take(), spec)?;
-        let (size, view) =
-            (scaled(spec.size, self.governor.scale), View::symmetric(picture.eye, picture.fov_y, spec.size));
-        let colour = if size == spec.size { window } else { &canvas };
+        let offscreen = offscreen_image(commands.gpu, self.offscreen.take(), spec)?;
+        let (size, view) = (
+            scaled(spec.size, self.resolution.scale),
+            View::symmetric(contents.eye, contents.fov_y, spec.size),
+        );
+        let colour = if size == spec.size { window } else { &offscreen };
         let painted = self.paint(
             commands,
             RenderTarget { size, ..RenderTarget::whole(colour) },
             &[view],
-            picture,
+            contents,
             period,
         );
         if size != spec.size {
-            commands.cover(&canvas, size, window);
+            commands.cover(&offscreen, size, window);
         }
-        self.canvas = Some(canvas);
-        painted.and_then(|()| self.renderer.draw_on_screen(commands, window, picture.interface))
+        self.offscreen = Some(offscreen);
+        painted.and_then(|()| self.renderer.draw_on_screen(commands, window, contents.interface))
     }
 
     fn paint(
@@ -175,24 +179,24 @@ impl Painter {
         commands: &mut Commands,
         target: RenderTarget,
         views: &[View],
-        picture: &Picture,
+        contents: &FrameContents,
         period: f32,
     ) -> Result<()> {
-        let (began, scale, gpu) = (Instant::now(), self.governor.scale, self.renderer.timings());
-        gpu.iter().for_each(|timings| self.governor.record_load(timings.total_ms as f32 / 1000.0 / period));
-        self.renderer.timer.is_detailed = picture.is_timed_in_detail;
-        let stats = self.renderer.draw(commands, target, views, picture.snapshot)?;
+        let (began, scale, gpu) = (Instant::now(), self.resolution.scale, self.renderer.timings());
+        gpu.iter().for_each(|timings| self.resolution.record_load(timings.total_ms as f32 / 1000.0 / period));
+        self.renderer.timer.is_detailed = contents.is_timed_in_detail;
+        let draws = self.renderer.draw(commands, target, views, contents.scene)?;
         let is_masked = target.hidden_area.is_some();
-        self.figures = Figures {
+        self.stats = FrameStats {
             recording: began.elapsed(),
             gpu,
-            stats,
+            draws,
             scale,
             is_masked,
             has_depth: target.depth.is_some(),
-            ..self.figures
+            ..self.stats
         };
-        if let Some(scene) = picture.upcoming {
+        if let Some(scene) = contents.upcoming {
             self.is_ready = self.renderer.preload(commands, scene, target.colour.spec)?;
         }
         Ok(())

@@ -1,59 +1,50 @@
 //! The interactive program: a window, and a headset when there is one.
 
-mod acts;
-mod arrivals;
-mod cast;
+mod exports;
+mod frontend;
 mod graphics;
-mod products;
-mod scenes;
-mod showing;
-mod survey;
+mod plan_worker;
 mod trace;
-mod visit;
-mod watch;
 
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use anyhow::Result;
-use glam::DVec3;
 use winit::application::ApplicationHandler;
 use winit::event::{DeviceEvent, DeviceId, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow};
 use winit::window::WindowId;
 
-pub use self::cast::Cast;
-use self::scenes::Scenes;
-use self::visit::Visit;
+use self::frontend::Frontend;
+use self::trace::Trace;
 use crate::catalogue::Source;
-use crate::light::TimeAndPlace;
 use crate::platform::{GraphicsOptions, desktop};
+use crate::walkthrough::{Walkthrough, WalkthroughOptions};
 
 /// After Ctrl-C, how long a stuck driver or runtime may hold up a clean exit.
 const GRACE: Duration = Duration::from_secs(10);
 
-const QUICK_LOAD: Duration = Duration::from_millis(300);
+/// A file that is refused within this long opens no window.
+const QUICK_REFUSAL: Duration = Duration::from_millis(300);
 
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
+/// What the command line asks of the window.
 pub struct Launch {
     pub source: Source,
-    /// In scene coordinates.
-    pub at: Option<DVec3>,
-    /// In degrees.
-    pub facing: Option<f64>,
+    pub walkthrough: WalkthroughOptions,
     pub vr: bool,
-    pub moment: TimeAndPlace,
     pub trace: Option<PathBuf>,
     pub graphics: GraphicsOptions,
 }
 
 pub fn run(launch: Launch) -> Result<()> {
-    let mut scenes = Scenes::opening(&launch.source);
+    let trace = launch.trace.as_deref().map(|path| Trace::new(path, &launch.source)).transpose()?;
+    let mut walkthrough = Walkthrough::start(&launch.source, launch.walkthrough.clone())?;
     let connected = desktop::connect();
-    // A file that is refused at once opens no window, and its fault is told before the display's.
-    scenes.wait_for_failure(if connected.is_ok() { QUICK_LOAD } else { Duration::MAX })?;
+    // A file's fault is told before the display's.
+    walkthrough.wait_for_refusal(if connected.is_ok() { QUICK_REFUSAL } else { Duration::MAX })?;
     let event_loop = connected?;
     event_loop.set_control_flow(ControlFlow::Poll);
     // Without the handler, Ctrl-C still ends the program, only less tidily.
@@ -63,45 +54,71 @@ pub fn run(launch: Launch) -> Result<()> {
         std::process::exit(1);
     })
     .ok();
-    let mut app = App { launch: Some((launch, scenes)), visit: None, outcome: Ok(()) };
+    let mut app = App { frontend: None, walkthrough, trace, launch: Some(launch), outcome: Ok(()) };
     event_loop.run_app(&mut app)?;
     app.outcome
 }
 
-/// winit gives a window only once its loop is running.
+/// Joins a window and a renderer to a walkthrough.
 struct App {
-    launch: Option<(Launch, Scenes)>,
-    visit: Option<Visit>,
+    /// winit gives a window only once its loop is running.
+    frontend: Option<Frontend>,
+    walkthrough: Walkthrough,
+    trace: Option<Trace>,
+    launch: Option<Launch>,
     outcome: Result<()>,
+}
+
+impl App {
+    /// The one frame loop: devices, walkthrough, interface, renderer, and devices again.
+    fn frame(&mut self) -> Result<()> {
+        let Self { frontend: Some(frontend), walkthrough, trace, .. } = self else { return Ok(()) };
+        if frontend.is_ready_for_upcoming() {
+            walkthrough.enter_loaded()?;
+        } else {
+            walkthrough.wait_for_refusal(Duration::ZERO)?;
+        }
+        let (mut frame, commands) = frontend.begin_frame(walkthrough)?;
+        let mut snapshot = walkthrough.step(frame.input.clone(), &commands);
+        frontend.end_frame(&mut frame, &mut snapshot)?;
+        trace.iter_mut().try_for_each(|trace| {
+            trace.write(&snapshot, frontend.trace_keys(&snapshot), frame.input.preferences.is_left_handed)
+        })
+    }
 }
 
 impl ApplicationHandler for App {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
-        if let Some((launch, scenes)) = self.launch.take() {
-            self.outcome = Visit::begin(event_loop, launch, scenes).map(|visit| self.visit = Some(visit));
+        if let Some(launch) = self.launch.take() {
+            // A scene that has loaded starts on its light while the window opens.
+            let opened = self
+                .walkthrough
+                .enter_loaded()
+                .and_then(|()| Frontend::open(event_loop, launch.graphics, launch.vr));
+            self.outcome = opened.map(|frontend| self.frontend = Some(frontend));
         }
     }
 
     fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        if let Some(visit) = &mut self.visit {
-            visit.desktop.on_window_event(&event);
+        if let Some(frontend) = &mut self.frontend {
+            frontend.desktop.on_window_event(&event);
         }
     }
 
     fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
-        if let Some(visit) = &mut self.visit {
-            visit.desktop.on_device_event(&event);
+        if let Some(frontend) = &mut self.frontend {
+            frontend.desktop.on_device_event(&event);
         }
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
-        let is_closed = self.visit.as_ref().is_some_and(|visit| visit.desktop.is_closed);
-        if let Some(visit) = self.visit.as_mut().filter(|_| !is_closed) {
-            self.outcome = visit.frame();
+        let is_closed = self.frontend.as_ref().is_some_and(|frontend| frontend.desktop.is_closed);
+        if self.outcome.is_ok() && !is_closed {
+            self.outcome = self.frame();
         }
         if self.outcome.is_err() || is_closed || INTERRUPTED.load(Ordering::Relaxed) {
             // The swapchain must go while the display is still connected.
-            self.visit = None;
+            self.frontend = None;
             event_loop.exit();
         }
     }

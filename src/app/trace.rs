@@ -8,89 +8,125 @@ use anyhow::{Context, Result};
 use glam::Vec3;
 use serde_json::{Map, Value, json};
 
+use crate::catalogue::Source;
+use crate::log::printable;
 use crate::math::Pose;
-use crate::model::Object;
-use crate::sim::Sim;
+use crate::model::{Object, ObjectId};
+use crate::outputs::destination::Inputs;
+use crate::settings::Settings;
+use crate::sim::Game;
 use crate::sim::hockey::table::{FAR, NEAR};
+use crate::walkthrough::{Event, Snapshot};
 
 pub struct Trace {
     path: PathBuf,
-    file: File,
+    /// It is made with the first line, once all the files that the scene is read from are known.
+    file: Option<File>,
     /// Each object as last written; empty before a scene's first line.
     written: Vec<Pose>,
 }
 
 impl Trace {
-    pub fn create(path: &Path) -> Result<Self> {
-        let file =
-            File::create(path).with_context(|| format!("cannot write the trace to {}", path.display()))?;
-        Ok(Self { path: path.to_owned(), file, written: Vec::new() })
+    /// Refuses at once a path that is plainly someone's work.
+    pub fn new(path: &Path, source: &Source) -> Result<Self> {
+        Inputs::default()
+            .with(source.path())
+            .with(&source.layout)
+            .with([Settings::path()])
+            .check_output(path)?;
+        Ok(Self { path: path.to_owned(), file: None, written: Vec::new() })
     }
 
-    pub fn begin_scene(&mut self) {
-        self.written.clear();
+    /// `more_keys` is an object that is added to the line. Nothing is written until a scene has loaded.
+    pub fn write(&mut self, snapshot: &Snapshot, more_keys: Value, is_left_handed: bool) -> Result<()> {
+        let Some(source) = snapshot.source() else { return Ok(()) };
+        let mut line = self.line(snapshot, source, is_left_handed);
+        more_keys.as_object().into_iter().flatten().for_each(|(key, value)| line[key] = value.clone());
+        let failure = || format!("cannot write the trace to {}", self.path.display());
+        let mut file = match self.file.take() {
+            Some(file) => file,
+            None => {
+                Inputs::default()
+                    .with(snapshot.files_read)
+                    .with_layout(snapshot.layout, snapshot.layout_path)
+                    .check_output(&self.path)?;
+                File::create(&self.path).with_context(failure)?
+            }
+        };
+        // In one write, so that a reader never sees half a line.
+        file.write_all(format!("{line}\n").as_bytes()).with_context(failure)?;
+        self.file = Some(file);
+        Ok(())
     }
 
-    /// `state` is an object of further keys.
-    pub fn write(&mut self, sim: &Sim, scene_title: &str, is_left_handed: bool, state: Value) -> Result<()> {
-        let scene = &sim.world.scene;
+    fn line(&mut self, snapshot: &Snapshot, source: &Source, is_left_handed: bool) -> Value {
+        if snapshot.events.iter().any(|event| matches!(event, Event::SceneOpened | Event::SceneReloaded)) {
+            self.written.clear();
+        }
+        let (world, visitor, scene) = (snapshot.world, snapshot.visitor, &snapshot.world.scene);
+        let (building, in_vr) = (&scene.building, visitor.in_vr());
         let rounded = |value: f32| (f64::from(value) * 1e7).round() / 1e7;
-        let pose = |pose: Pose| json!({"position": scene.building.to_scene(pose.translation), "rotation": pose.rotation.to_array().map(rounded)});
-        let in_vr = sim.in_vr();
+        let pose = |pose: Pose| json!({"position": building.to_scene(pose.translation), "rotation": pose.rotation.to_array().map(rounded)});
+        let name = |object: Option<ObjectId>| json!(object.map(|object| &scene.object(object).name));
 
-        let name = |object: Option<usize>| json!(object.map(|object| &scene.object(object).name));
         let mut pointers = Map::new();
         let names: &[&str] = match (in_vr, is_left_handed) {
             (true, false) => &["left", "right"],
             (true, true) => &["right", "left"],
             (false, _) => &["mouse"],
         };
-        for (dragger, &pointer) in sim.draggers.iter().zip(names) {
+        for (dragger, &pointer) in visitor.draggers.iter().zip(names) {
             // Where the mouse has no ray of its own, the crosshair's stands in for it.
-            let ray = dragger.pointer.map(|pointer| pointer.pose).or((!in_vr).then_some(sim.eye));
+            let ray = dragger.pointer.map(|pointer| pointer.pose).or((!in_vr).then_some(visitor.eye));
             let Some(mut entry) = ray.map(pose) else { continue };
             (entry["held"], entry["target"]) = (name(dragger.held()), name(dragger.hovered()));
             pointers.insert(pointer.into(), entry);
         }
 
-        let now: Vec<_> = (0..scene.object_count()).map(|object| sim.pose(object)).collect();
+        let now: Vec<_> = (0..scene.object_count()).map(|object| world.drawn_pose(object)).collect();
         let changed = |is_wanted: fn(&Object) -> bool| -> Map<_, _> {
             let objects = scene.objects().zip(&now).enumerate();
-            objects
-                .filter(|(i, (object, now))| is_wanted(object) && self.written.get(*i) != Some(now))
-                .map(|(_, (object, now))| (object.name.clone(), pose(*now)))
-                .collect()
+            let changed =
+                objects.filter(|(i, (object, now))| is_wanted(object) && self.written.get(*i) != Some(now));
+            changed.map(|(_, (object, now))| (object.name.clone(), pose(*now))).collect()
         };
+        let hidden = (0..now.len()).filter(|&object| world.visible_pose(object).is_none());
+        let clearances = visitor.draggers.iter().flat_map(|dragger| dragger.clearances());
+        let shown = snapshot.layout.shown();
         let mut line = json!({
-            "t": (sim.time * 1e6).round() / 1e6,
-            "scene": scene_title,
+            "t": (snapshot.time * 1e6).round() / 1e6,
+            "scene": printable(&source.to_string()),
             "mode": if in_vr { "vr" } else { "desktop" },
-            "view": if sim.camera.is_third_person { "third" } else { "first" },
-            "follow_m": rounded(sim.camera.follow_distance),
-            "feet": scene.building.to_scene(sim.feet()),
-            "eye": pose(sim.eye),
+            "view": if visitor.camera.is_third_person { "third" } else { "first" },
+            "follow_m": rounded(visitor.camera.follow_distance),
+            "feet": building.to_scene(visitor.feet()),
+            "eye": pose(visitor.eye),
             "pointers": pointers,
             "objects": changed(Object::is_movable),
             "doors": changed(Object::is_door),
-            "hidden": (0..now.len()).filter(|&object| sim.world.visible_pose(object).is_none()).map(|object| name(Some(object))).collect::<Vec<_>>(),
-            "tool": sim.tool,
-            "body": sim.world.body.name,
-            "clearances": sim.draggers.iter().flat_map(|dragger| dragger.clearances()).map(|[from, to]| rounded(from.distance(*to))).collect::<Vec<_>>(),
-            "cut": sim.dollhouse.as_ref().map(|dollhouse| scene.building.to_scene(Vec3::Y * dollhouse.cut_height).y),
-            "scale": rounded(sim.scale()),
-            "fade": rounded(sim.comfort_fade().fade),
+            "hidden": hidden.map(|object| name(Some(object))).collect::<Vec<_>>(),
+            "tool": visitor.tool,
+            "body": visitor.body().name,
+            "clearances": clearances.map(|[from, to]| rounded(from.distance(*to))).collect::<Vec<_>>(),
+            "cut": visitor.dollhouse.as_ref().map(|dollhouse| building.to_scene(Vec3::Y * dollhouse.cut_height).y),
+            "scale": rounded(visitor.scale()),
+            "fade": rounded(visitor.comfort_fade().fade),
+            "loading": snapshot.loading.map(|(_, fraction)| fraction),
+            "light": snapshot.light_progress,
+            "is_lit": snapshot.is_lit,
+            "sun": snapshot.sun.to_sun(),
+            "layout": shown.name,
+            "measurements": shown.measurements.iter().map(|line| line.from.distance(line.to)).collect::<Vec<_>>(),
         });
-        state.as_object().into_iter().flatten().for_each(|(key, value)| line[key] = value.clone());
-        if let Some(hockey) = &sim.hockey {
-            line["score"] =
-                json!({"near": hockey.hockey_match.score[NEAR], "far": hockey.hockey_match.score[FAR]});
-        }
-        if let Some(rink) = &sim.rink {
-            line["car"] = json!(scene.object(rink.chosen_object()).name);
+        match snapshot.game {
+            Some(Game::Hockey(hockey)) => {
+                line["score"] =
+                    json!({"near": hockey.hockey_match.score[NEAR], "far": hockey.hockey_match.score[FAR]})
+            }
+            Some(Game::Rink(rink)) => line["car"] = name(Some(rink.chosen_object())),
+            None => {}
         }
         self.written = now;
-        // In one write, so that a reader never sees half a line.
-        let written = self.file.write_all(format!("{line}\n").as_bytes());
-        written.with_context(|| format!("cannot write the trace to {}", self.path.display()))
+        line
     }
 }

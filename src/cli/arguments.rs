@@ -25,31 +25,33 @@ const FURTHEST: f64 = 1e9;
 #[command(name = "roomwalk", version, args_conflicts_with_subcommands = true)]
 pub struct Arguments {
     #[command(subcommand)]
-    pub command: Option<Command>,
+    pub command: Option<CliCommand>,
     #[command(flatten)]
-    pub window: Window,
+    pub window: WindowArguments,
 }
 
 #[derive(Subcommand)]
-pub enum Command {
+pub enum CliCommand {
     /// Save one picture of a scene
-    Shot(Shot),
+    Shot(ShotArguments),
     /// Say what was understood of a scene
-    Info(Info),
+    Info(InfoArguments),
+    /// List a scene's storeys and elements, as JSON
+    Elements(SceneArguments),
     /// Walk a route with a player's inputs, and say how far it got
-    Walk(Walk),
+    Walk(WalkArguments),
     /// Time the renderer along a camera path
-    Bench(Bench),
+    Bench(BenchArguments),
     /// Write the scene, as its layout has it, to a GLB file
-    Export(Export),
+    Export(ExportArguments),
     /// Draw each storey to scale, with the floor that a body can reach
-    Plan(Plan),
+    Plan(PlanArguments),
     /// Check Vulkan, the display and OpenXR
     Doctor,
 }
 
 #[derive(Args)]
-pub struct Window {
+pub struct WindowArguments {
     #[arg(default_value = "house", help = SCENE_HELP)]
     pub scene: PathBuf,
     /// Start in the headset
@@ -71,13 +73,13 @@ pub struct Window {
     #[arg(long, value_name = "SHARE", value_parser = within(0.25, 1.0))]
     pub render_scale: Option<f64>,
     #[command(flatten)]
-    pub reading: Reading,
+    pub import: ImportArguments,
     #[command(flatten)]
-    pub drawing: Drawing,
+    pub drawing: DrawingArguments,
 }
 
 #[derive(Args)]
-pub struct Shot {
+pub struct ShotArguments {
     #[command(flatten)]
     pub scene: SceneArguments,
     /// A .png as the window shows it, or a .hdr of linear radiance
@@ -93,11 +95,11 @@ pub struct Shot {
     #[arg(long, value_name = "DEG", default_value = "60", value_parser = field_of_view)]
     pub fov: f32,
     #[command(flatten)]
-    pub picture: Picture,
+    pub picture: PictureArguments,
     #[arg(long, value_enum, default_value = "morning")]
     pub sky: Sky,
     #[command(flatten)]
-    pub drawing: Drawing,
+    pub drawing: DrawingArguments,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -109,7 +111,7 @@ pub enum Sky {
 }
 
 #[derive(Args)]
-pub struct Info {
+pub struct InfoArguments {
     #[command(flatten)]
     pub scene: SceneArguments,
     /// Print JSON
@@ -118,7 +120,7 @@ pub struct Info {
 }
 
 #[derive(Args)]
-pub struct Walk {
+pub struct WalkArguments {
     #[command(flatten)]
     pub scene: SceneArguments,
     /// {"points": [[x, y, z], ...]} [default: the house's own tour]
@@ -128,13 +130,13 @@ pub struct Walk {
     #[arg(long, value_name = "DIR")]
     pub shots: Option<PathBuf>,
     #[command(flatten)]
-    pub picture: Picture,
+    pub picture: PictureArguments,
     #[command(flatten)]
-    pub drawing: Drawing,
+    pub drawing: DrawingArguments,
 }
 
 #[derive(Args)]
-pub struct Bench {
+pub struct BenchArguments {
     #[command(flatten)]
     pub scene: SceneArguments,
     /// {"fov_y_degrees": 60, "views": [{"eye": [x, y, z], "target": [x, y, z]}, ...]}
@@ -154,13 +156,13 @@ pub struct Bench {
     #[arg(long, value_name = "DIR")]
     pub shots: Option<PathBuf>,
     #[command(flatten)]
-    pub picture: Picture,
+    pub picture: PictureArguments,
     #[command(flatten)]
-    pub drawing: Drawing,
+    pub drawing: DrawingArguments,
 }
 
 #[derive(Args)]
-pub struct Export {
+pub struct ExportArguments {
     #[command(flatten)]
     pub scene: SceneArguments,
     #[arg(short, long, value_name = "FILE.glb", value_parser = ending_in(&["glb"]))]
@@ -168,7 +170,7 @@ pub struct Export {
 }
 
 #[derive(Args)]
-pub struct Plan {
+pub struct PlanArguments {
     #[command(flatten)]
     pub scene: SceneArguments,
     #[arg(short, long, value_name = "FILE.svg", value_parser = ending_in(&["svg"]))]
@@ -189,17 +191,17 @@ pub struct SceneArguments {
     #[arg(help = SCENE_HELP)]
     scene: PathBuf,
     #[command(flatten)]
-    reading: Reading,
+    import: ImportArguments,
 }
 
 impl SceneArguments {
     pub fn source(&self) -> Source {
-        self.reading.source(&self.scene)
+        self.import.source(&self.scene)
     }
 }
 
 #[derive(Args)]
-pub struct Reading {
+pub struct ImportArguments {
     /// The file's unit [default: worked out from its rooms, doors and stairs]
     #[arg(long, conflicts_with = "scale", value_parser = PossibleValuesParser::new(Units::NAMED.map(|(name, _)| name)))]
     unit: Option<String>,
@@ -220,7 +222,7 @@ pub struct Reading {
     car: PathBuf,
 }
 
-impl Reading {
+impl ImportArguments {
     pub fn source(&self, scene: &Path) -> Source {
         let mut source = Source::new(scene, self.options()).with_car(&self.car);
         source.layout = self.layout.clone();
@@ -239,7 +241,7 @@ impl Reading {
 }
 
 #[derive(Args)]
-pub struct Drawing {
+pub struct DrawingArguments {
     /// Samples for each pixel [default: 4, or 1 on a software driver]
     #[arg(long, value_parser = PossibleValuesParser::new(["1", "4"]).try_map(|samples| samples.parse::<u32>()))]
     msaa: Option<u32>,
@@ -266,12 +268,12 @@ pub struct Drawing {
     utc_offset: Option<f64>,
 }
 
-impl Drawing {
+impl DrawingArguments {
     pub fn options(&self) -> GraphicsOptions {
         GraphicsOptions { gpu: self.gpu.clone(), samples: self.msaa, render_scale: None }
     }
 
-    pub fn moment(&self) -> TimeAndPlace {
+    pub fn time_and_place(&self) -> TimeAndPlace {
         let (usual, &Self { latitude, longitude, north, .. }) = (TimeAndPlace::DEFAULT.clock, self);
         let clock = self.date.unwrap_or(usual.date()).to_datetime(self.time.unwrap_or(usual.time()));
         TimeAndPlace {
@@ -285,7 +287,7 @@ impl Drawing {
 }
 
 #[derive(Args)]
-pub struct Picture {
+pub struct PictureArguments {
     /// The picture's size in pixels
     #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = size)]
     pub size: [u32; 2],

@@ -3,15 +3,15 @@
 use anyhow::Result;
 use serde_json::json;
 
-use super::arguments::Info;
+use super::arguments::InfoArguments;
 use crate::log::printable;
 use crate::model::Object;
-use crate::review::Review;
+use crate::walkthrough::ArrangedModel;
 
-pub fn run(arguments: &Info) -> Result<()> {
-    let (world, mut review) = Review::open(&arguments.scene.source())?;
+pub fn run(arguments: &InfoArguments) -> Result<()> {
+    let ArrangedModel { world, messages, .. } = ArrangedModel::open(&arguments.scene.source())?;
     let scene = &world.scene;
-    let warnings = [scene.building.warnings.clone(), review.remarks()].concat();
+    let warnings = [scene.building.warnings.clone(), messages].concat();
     let names = |is_wanted: fn(&Object) -> bool| -> Vec<&str> {
         let shown = scene
             .objects()

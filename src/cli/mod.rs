@@ -3,26 +3,30 @@
 mod arguments;
 mod bench;
 mod doctor;
-mod hand_on;
+mod elements;
+mod export;
 mod info;
+mod plan;
 mod shot;
 mod walk;
 
 use std::fmt::Display;
 use std::io::{ErrorKind, Write};
+use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
 use clap::Parser;
 
-use self::arguments::{Arguments, Command, Window};
+use self::arguments::{Arguments, CliCommand, WindowArguments};
 use crate::app::{self, Launch};
 use crate::catalogue::Source;
 use crate::gpu::validation;
-use crate::log;
+use crate::outputs::destination::Inputs;
 use crate::platform::GraphicsOptions;
-use crate::review::Review;
-use crate::sim::World;
+use crate::sim::input::Input;
+use crate::walkthrough::{ArrangedModel, Event, Walkthrough, WalkthroughOptions};
+use crate::{log, outputs, store};
 
 /// Runs roomwalk with this process's arguments.
 ///
@@ -39,13 +43,14 @@ pub fn run() -> ExitCode {
 
 fn dispatch(arguments: Arguments) -> Result<()> {
     match arguments.command {
-        Some(Command::Shot(arguments)) => shot::run(&arguments),
-        Some(Command::Info(arguments)) => info::run(&arguments),
-        Some(Command::Bench(arguments)) => bench::run(&arguments),
-        Some(Command::Walk(arguments)) => walk::run(&arguments),
-        Some(Command::Export(arguments)) => hand_on::export(&arguments),
-        Some(Command::Plan(arguments)) => hand_on::plan(&arguments),
-        Some(Command::Doctor) => doctor::run(),
+        Some(CliCommand::Shot(arguments)) => shot::run(&arguments),
+        Some(CliCommand::Info(arguments)) => info::run(&arguments),
+        Some(CliCommand::Elements(arguments)) => elements::run(&arguments.source()),
+        Some(CliCommand::Bench(arguments)) => bench::run(&arguments),
+        Some(CliCommand::Walk(arguments)) => walk::run(&arguments),
+        Some(CliCommand::Export(arguments)) => export::run(&arguments),
+        Some(CliCommand::Plan(arguments)) => plan::run(&arguments),
+        Some(CliCommand::Doctor) => doctor::run(),
         None => open_window(arguments.window),
     }?;
     let messages = validation::message_count();
@@ -53,20 +58,51 @@ fn dispatch(arguments: Arguments) -> Result<()> {
     Ok(())
 }
 
-fn open_window(arguments: Window) -> Result<()> {
-    let Window { scene, vr, at, facing, fresh, trace, render_scale, reading, drawing } = arguments;
+fn open_window(arguments: WindowArguments) -> Result<()> {
+    let WindowArguments { scene, vr, at, facing, fresh, trace, render_scale, import, drawing } = arguments;
     let graphics =
         GraphicsOptions { render_scale: render_scale.map(|scale| scale as f32), ..drawing.options() };
-    let mut source = reading.source(&scene);
+    let mut source = import.source(&scene);
     source.is_fresh = fresh;
-    app::run(Launch { source, at, facing, vr, trace, graphics, moment: drawing.moment() })
+    let layouts_folder = Some(store::folder(dirs::data_dir).join("layouts"));
+    let walkthrough = WalkthroughOptions {
+        layouts_folder,
+        is_drawn: true,
+        plays_games: true,
+        sun: drawing.time_and_place(),
+        at,
+        facing,
+    };
+    app::run(Launch { source, walkthrough, vr, trace, graphics })
 }
 
-/// Loads a scene as its layout has it, and passes on what was assumed of it and its warnings.
-fn load(source: &Source) -> Result<(World, Review)> {
-    let (world, mut review) = Review::open(source)?;
-    world.scene.building.messages().chain(review.remarks()).for_each(log::say);
-    Ok((world, review))
+/// Loads a model as its layout has it, and passes on what was assumed of it and its warnings.
+fn load(source: &Source) -> Result<(ArrangedModel, Inputs)> {
+    let model = ArrangedModel::open(source)?;
+    model.world.scene.building.messages().chain(model.messages.iter().cloned()).for_each(log::say);
+    let inputs =
+        Inputs::default().with(model.files_read()).with_layout(&model.layout, source.layout.as_deref());
+    Ok((model, inputs))
+}
+
+/// The same, for a command that walks or draws it.
+fn enter(source: &Source, options: WalkthroughOptions) -> Result<(Walkthrough, Inputs)> {
+    let mut walkthrough = Walkthrough::open(source, options)?;
+    let snapshot = walkthrough.step(Input::default(), &[]);
+    for event in &snapshot.events {
+        if let Event::Notices(messages) = event {
+            messages.iter().for_each(log::say);
+        }
+    }
+    let inputs =
+        Inputs::default().with(snapshot.files_read).with_layout(snapshot.layout, source.layout.as_deref());
+    Ok((walkthrough, inputs))
+}
+
+/// In the format that the name ends with.
+fn save_picture(picture: &image::DynamicImage, path: &Path, inputs: &Inputs) -> Result<()> {
+    inputs.check_output(path)?;
+    store::replace(path, &outputs::encode_picture(picture, image::ImageFormat::from_path(path)?)?)
 }
 
 /// Prints a result. A reader that has stopped listening, as `head` does, is no failure.

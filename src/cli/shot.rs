@@ -3,50 +3,45 @@
 use anyhow::{Result, ensure};
 use glam::DVec3;
 
-use super::arguments::{Shot, Sky};
+use super::arguments::{ShotArguments, Sky};
 use crate::light::{Daylight, Lighting};
 use crate::math::{Pose, looking};
+use crate::model::Model;
 use crate::platform::headless::{Headless, PixelValues};
-
-use crate::render_scene::{PosedModel, RenderScene, View};
-use crate::scene::Scene;
-use crate::sim::Sim;
+use crate::render_scene::View;
+use crate::sim::input::Input;
 use crate::ui::{Scoreboard, marks};
+use crate::walkthrough::{Command, StillCamera, WalkthroughOptions};
 
-pub fn run(arguments: &Shot) -> Result<()> {
-    let (world, _) = super::load(&arguments.scene.source())?;
-    let start = world.scene.building.start;
-    let sim = Sim::new(world, start)?;
-    let scene = &sim.world.scene;
+pub fn run(arguments: &ShotArguments) -> Result<()> {
+    let (mut walkthrough, inputs) = super::enter(&arguments.scene.source(), WalkthroughOptions::default())?;
+    inputs.check_output(&arguments.output)?;
     let pose = match arguments.eye.zip(arguments.target) {
-        Some((eye, target)) => camera(scene, eye, target)?,
-        None => sim.eye,
+        Some((eye, target)) => camera(&walkthrough.world().scene.building, eye, target)?,
+        None => walkthrough.visitor().eye,
     };
     let daylight = match arguments.sky {
-        Sky::Morning => Daylight::at(&arguments.drawing.moment()),
+        Sky::Morning => Daylight::at(&arguments.drawing.time_and_place()),
         Sky::Uniform => Daylight::uniform(),
     };
     let is_hdr = arguments.output.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("hdr"));
     let (size, values) =
         (arguments.picture.size, if is_hdr { PixelValues::Radiance } else { PixelValues::Display });
     let mut headless = Headless::new(&arguments.drawing.options(), size, 1, values)?;
-    let light = Lighting::start(scene, daylight, pose.translation)
-        .arranged(|object| sim.world.visible_pose(object))
-        .wait_until_final(&pose)?;
-    let overlays = [marks::contact_shadows(&sim)].into_iter().chain(Scoreboard::new().paint(&sim)).collect();
-    let snapshot = RenderScene {
-        overlays,
-        shadow_focus: sim.shadow_focus(),
-        ..RenderScene::new(
-            PosedModel::of_scene(scene, pose.translation, |object| sim.world.visible_pose(object)),
-            light,
-        )
-    };
-    headless.draw(&[View::symmetric(pose, arguments.fov.to_radians(), size)], &snapshot)?;
-    crate::store::save_picture(&headless.picture()?, &arguments.output)
+
+    let still = Command::SetStillCamera(Some(StillCamera { pose, light_focus: pose.translation }));
+    let mut snapshot = walkthrough.step(Input::default(), &[still]);
+    // Nothing will move, so this is cheaper than the light that a walkthrough keeps up.
+    let lighting = Lighting::start(&snapshot.world.scene, daylight, pose.translation);
+    snapshot.render_scene.light =
+        lighting.arranged(|object| snapshot.world.visible_pose(object)).wait_until_final(&pose)?;
+    snapshot.render_scene.overlays =
+        [marks::contact_shadows(&snapshot)].into_iter().chain(Scoreboard::new().paint(&snapshot)).collect();
+    headless.draw(&[View::symmetric(pose, arguments.fov.to_radians(), size)], &snapshot.render_scene)?;
+    super::save_picture(&headless.picture()?, &arguments.output, &inputs)
 }
 
-pub fn camera(scene: &Scene, eye: DVec3, target: DVec3) -> Result<Pose> {
+pub fn camera(building: &Model, eye: DVec3, target: DVec3) -> Result<Pose> {
     ensure!(eye != target, "the eye and its target are the same point, {eye}");
-    Ok(looking(scene.building.to_local(eye)?, (target - eye).normalize_or_zero().as_vec3()))
+    Ok(looking(building.to_local(eye)?, (target - eye).normalize_or_zero().as_vec3()))
 }

@@ -1,22 +1,23 @@
 //! `roomwalk walk`.
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
+use glam::{Vec2, Vec3};
 use serde_json::json;
 
-use super::arguments::Walk;
+use super::arguments::WalkArguments;
 use crate::catalogue::{Route, read_json};
-use crate::light::{Daylight, Lighting};
 use crate::math::yaw_of;
-use crate::model::Standpoint;
 use crate::platform::headless::{Headless, PixelValues};
-use crate::render_scene::{RenderScene, View};
-use crate::sim::Sim;
+use crate::render_scene::View;
+use crate::sim::input::{Input, Mouse};
+use crate::sim::{Steer, Steering};
+use crate::walkthrough::{Walkthrough, WalkthroughOptions};
 
 const FRAME_S: f32 = 1.0 / 60.0;
 /// Pictures look a little down, where the furniture is.
 const PITCH: f32 = -0.2;
 
-pub fn run(arguments: &Walk) -> Result<()> {
+pub fn run(arguments: &WalkArguments) -> Result<()> {
     let source = arguments.scene.source();
     let route: Route = match &arguments.route {
         Some(path) => read_json(path)?,
@@ -24,44 +25,57 @@ pub fn run(arguments: &Walk) -> Result<()> {
             .tour()?
             .with_context(|| format!("{source} has no tour of its own; give one with --route"))?,
     };
-    let (mut world, _) = super::load(&source)?;
-    // A game's scene is walked as it stands.
-    world.game = None;
-    let points: Vec<_> =
-        route.points.iter().map(|&point| world.scene.building.to_local(point)).collect::<Result<_>>()?;
-    let &feet = points.first().context("the route has no points")?;
-    let mut sim =
-        Sim::new(world, Standpoint { feet, yaw: points.get(1).map_or(0.0, |&next| yaw_of(next - feet)) })?;
-
-    sim.camera.pitch = PITCH;
-    sim.update(&Default::default());
+    ensure!(!route.points.is_empty(), "the route has no points");
+    let (is_drawn, sun) = (arguments.shots.is_some(), arguments.drawing.time_and_place());
+    let options = WalkthroughOptions { is_drawn, plays_games: false, sun, ..at_start_of(&route) };
+    let (mut walkthrough, inputs) = super::enter(&source, options)?;
+    let (inputs, points) = (inputs.with(&arguments.route), points_in_world(&route, &walkthrough)?);
+    let look = Vec2::Y * (PITCH - walkthrough.visitor().camera.pitch);
+    walkthrough.step(Input { mouse: Some(Mouse { look, ..Mouse::default() }), ..Input::default() }, &[]);
 
     let size = arguments.picture.size;
-    let camera = arguments
-        .shots
-        .as_ref()
-        .map(|_| Headless::new(&arguments.drawing.options(), size, 1, PixelValues::Display));
-    let daylight = Daylight::at(&arguments.drawing.moment());
-    let mut camera = camera
-        .transpose()?
-        .map(|headless| (headless, Lighting::start(&sim.world.scene, daylight, sim.eye.translation)));
+    let mut headless = is_drawn
+        .then(|| Headless::new(&arguments.drawing.options(), size, 1, PixelValues::Display))
+        .transpose()?;
     let mut reached = 0;
-    while points.get(reached).is_some_and(|&point| sim.walk_to(point, FRAME_S)) {
-        if let Some(((headless, lighting), folder)) = camera.as_mut().zip(arguments.shots.as_ref()) {
-            lighting.request(&sim.world.scene, daylight, sim.eye.translation, |object| {
-                sim.world.visible_pose(object)
-            });
-            let snapshot = RenderScene::new(sim.posed_models(), lighting.wait_until_final(&sim.eye)?);
-            headless.draw(&[View::symmetric(sim.eye, View::FOV_Y, size)], &snapshot)?;
-            crate::store::save_picture(&headless.picture()?, &folder.join(format!("{reached:03}.png")))?;
+    while points.get(reached).is_some_and(|&point| walk_to(&mut walkthrough, point)) {
+        if let Some((headless, folder)) = headless.as_mut().zip(arguments.shots.as_ref()) {
+            walkthrough.wait_for_light()?;
+            let snapshot = walkthrough.step(Input::default(), &[]);
+            headless
+                .draw(&[View::symmetric(snapshot.visitor.eye, View::FOV_Y, size)], &snapshot.render_scene)?;
+            super::save_picture(&headless.picture()?, &folder.join(format!("{reached:03}.png")), &inputs)?;
         }
         reached += 1;
     }
 
-    let feet = sim.world.scene.building.to_scene(sim.feet());
+    let feet = walkthrough.world().scene.building.to_scene(walkthrough.visitor().feet());
     super::print(json!({"reached": reached, "of": points.len(), "feet": feet}))?;
     match route.points.get(reached) {
         Some(point) => bail!("stuck at {feet:.2}, on the way to point {} at {point:.2}", reached + 1),
         None => Ok(()),
+    }
+}
+
+/// Stands the visitor on a route's first point, facing its second.
+pub fn at_start_of(route: &Route) -> WalkthroughOptions {
+    let (at, next) = (route.points.first().copied(), route.points.get(1));
+    let facing = at.zip(next).map(|(at, next)| f64::from(yaw_of((next - at).as_vec3())).to_degrees());
+    WalkthroughOptions { at, facing, ..WalkthroughOptions::default() }
+}
+
+pub fn points_in_world(route: &Route, walkthrough: &Walkthrough) -> Result<Vec<Vec3>> {
+    route.points.iter().map(|&point| walkthrough.world().scene.building.to_local(point)).collect()
+}
+
+/// Returns whether the visitor got there.
+fn walk_to(walkthrough: &mut Walkthrough, point: Vec3) -> bool {
+    let mut steering = Steering::to(point);
+    loop {
+        match steering.next(walkthrough.visitor(), FRAME_S) {
+            Steer::Walk(input) => _ = walkthrough.step(input, &[]),
+            Steer::Arrived => return true,
+            Steer::Stuck => return false,
+        }
     }
 }

@@ -45,13 +45,6 @@ pub struct Imported {
     pub files: Vec<PathBuf>,
 }
 
-impl Imported {
-    /// Nothing but sky.
-    pub fn empty() -> Self {
-        Self { model: Model::empty(), spatial: SpatialIndex::default(), files: Vec::new() }
-    }
-}
-
 impl ImportOptions {
     pub fn fully_marked() -> Self {
         Self { is_fully_marked: true, ..Self::default() }
@@ -85,9 +78,4 @@ pub fn from_bytes(bytes: &[u8], folder: Option<&Path>, options: &ImportOptions) 
         progress.advance_to(Progress::FILE_READ.lerp(IMPORTED, share))
     })?;
     Ok(Imported { model, spatial, files: folder.map(ModelFolder::into_files_read).unwrap_or_default() })
-}
-
-/// Windows editors start UTF-8 text with one.
-pub fn without_byte_order_mark(text: &[u8]) -> &[u8] {
-    text.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(text)
 }

@@ -1,137 +1,72 @@
-//! What a review keeps, as its file holds it. `docs/layouts.md` gives the format.
+//! What has been done to a model: the only record of change. `docs/layouts.md` gives the file's format.
 //!
-//! Everything here is in scene coordinates, and knows no loaded scene.
+//! [`Layout::apply`] is the only thing that changes a layout. Nothing here knows a loaded model.
 
-mod merge;
+mod entries;
+mod migration;
+mod operation;
+mod replay;
+#[cfg(test)]
+pub mod tests;
 
 use anyhow::{Result, ensure};
-use glam::{DQuat, DVec3};
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
+pub use self::entries::{
+    Addition, AdditionSource, BuildingRecord, ElementRef, ImportSettings, Landmark, Measurement, Move,
+    Placement, Shift, Viewpoint,
+};
+use self::entries::{Entry, Finish, LinkedModel, Note, Sun, is_default};
+
+pub use self::operation::{Applied, ListEdit, Operation};
 use crate::store::Stored;
 
 /// In one alternative.
 pub const MOST_ADDITIONS: usize = 500;
-/// In metres.
-const FURTHEST: f64 = 1e9;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Layout {
-    /// The name of the alternative that is shown.
+    /// The id of the alternative that is shown.
     pub current: String,
     /// There is at least one, and no two share a name.
     pub alternatives: Vec<Alternative>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub viewpoints: Vec<Viewpoint>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<Note>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub linked_models: Vec<LinkedModel>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sun: Option<Sun>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub building: Option<BuildingRecord>,
 }
 
+/// One way of furnishing the building.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[serde(deny_unknown_fields)]
 pub struct Alternative {
+    pub id: String,
     pub name: String,
-    #[serde(skip_serializing_if = "is_default")]
-    pub reading: Reading,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub import: ImportSettings,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub moves: Vec<Move>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub additions: Vec<Addition>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub finishes: Vec<Finish>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub measurements: Vec<Measurement>,
 }
 
-/// What the importer is told. A change to it means reading the model again.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Reading {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub metres_per_unit: Option<f64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub z_up: Option<bool>,
-    /// Points on pieces of the building that were made movable.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub marks: Vec<DVec3>,
-}
-
-/// One of the model's things as it was authored: enough to know it again in another export.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Identity {
-    pub name: String,
-    /// Its name alone does not tell it from others.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub shares_name: bool,
-    /// Of the box round it.
-    pub centre: DVec3,
-    pub size: DVec3,
-    /// Of its node.
-    pub position: DVec3,
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub rotation: DQuat,
-}
-
-/// Where a thing's node is now.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Place {
-    pub position: DVec3,
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub rotation: DQuat,
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub hidden: bool,
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub fixed: bool,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Move {
-    pub thing: Identity,
-    pub to: Place,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Addition {
-    pub name: String,
-    /// Tells apart two of one name, added in two windows.
-    #[serde(default)]
-    pub id: u32,
-    pub from: Origin,
-    pub to: Place,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Origin {
-    CopyOf(Identity),
-    /// Relative to the layout's folder, or absolute.
-    File(String),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Measurement {
-    pub from: DVec3,
-    pub to: DVec3,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Viewpoint {
-    pub name: String,
-    pub feet: DVec3,
-    /// In degrees: as for `--facing`, and up.
-    #[serde(default)]
-    pub facing: f64,
-    #[serde(default)]
-    pub pitch: f64,
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub flying: bool,
-}
-
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
-    *value == T::default()
+/// An id that no other window or person will make.
+pub fn new_id() -> String {
+    let random = std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), ());
+    format!("{:012x}", random >> 16)
 }
 
 /// The first of "Stem 1", "Stem 2" and so on, from `first`, that is not taken.
@@ -142,89 +77,143 @@ pub fn numbered(stem: &str, first: usize, is_taken: impl Fn(&str) -> bool) -> St
         .expect("the numbers never end")
 }
 
-impl Default for Layout {
-    fn default() -> Self {
-        let first = Alternative { name: "Layout 1".into(), ..Alternative::default() };
-        Self { current: first.name.clone(), alternatives: vec![first], viewpoints: Vec::new() }
-    }
+/// `name` itself if it is free, and otherwise with a number after it.
+pub fn unused_name(name: &str, is_taken: impl Fn(&str) -> bool) -> String {
+    if is_taken(name) { numbered(name, 2, is_taken) } else { name.to_owned() }
 }
 
-impl Layout {
-    pub fn index(&self) -> usize {
-        self.alternatives.iter().position(|known| known.name == self.current).unwrap_or(0)
-    }
-
-    pub fn shown(&self) -> &Alternative {
-        &self.alternatives[self.index()]
-    }
-
-    pub fn shown_mut(&mut self) -> &mut Alternative {
-        let index = self.index();
-        &mut self.alternatives[index]
-    }
-
-    pub fn has(&self, name: &str) -> bool {
-        self.alternatives.iter().any(|known| known.name == name)
-    }
-
-    /// Adds an alternative under a new name, and shows it.
-    pub fn branch(&mut self, alternative: Alternative) {
-        self.current = numbered("Layout", self.alternatives.len() + 1, |name| self.has(name));
-        self.alternatives.push(Alternative { name: self.current.clone(), ..alternative });
-    }
-
-    /// Shows the model as authored, and keeps all that there is.
-    pub fn start_afresh(&mut self) {
-        if *self.shown() != (Alternative { name: self.current.clone(), ..Alternative::default() }) {
-            self.branch(Alternative::default());
+impl Default for Layout {
+    fn default() -> Self {
+        // Two windows that start on the same missing file must agree on this id.
+        let first = Alternative { id: "Layout 1".into(), name: "Layout 1".into(), ..Alternative::default() };
+        Self {
+            current: first.id.clone(),
+            alternatives: vec![first],
+            viewpoints: Vec::new(),
+            notes: Vec::new(),
+            linked_models: Vec::new(),
+            sun: None,
+            building: None,
         }
     }
 }
 
-impl Addition {
-    pub fn is(&self, other: &Self) -> bool {
-        (self.id, &self.name, &self.from) == (other.id, &other.name, &other.from)
+impl Layout {
+    pub fn shown_index(&self) -> usize {
+        self.alternatives.iter().position(|known| known.id == self.current).unwrap_or(0)
     }
+
+    pub fn shown(&self) -> &Alternative {
+        &self.alternatives[self.shown_index()]
+    }
+
+    pub fn alternative(&self, id: &str) -> Option<&Alternative> {
+        self.alternatives.iter().find(|known| known.id == id)
+    }
+
+    pub fn has_name(&self, name: &str) -> bool {
+        self.alternatives.iter().any(|known| known.name == name)
+    }
+
+    /// The operations that add an alternative under a new id and name, and show it.
+    pub fn branch(&self, contents: Alternative) -> Vec<Operation> {
+        let (id, name) =
+            (new_id(), numbered("Layout", self.alternatives.len() + 1, |name| self.has_name(name)));
+        let added = Alternative { id: id.clone(), name, ..contents };
+        vec![Operation::Alternative(ListEdit::put(added)), Operation::Show { alternative: id }]
+    }
+
+    /// From the layout's coordinates to those of the export that was last opened.
+    pub fn shift(&self) -> Shift {
+        self.building.as_ref().map(|building| building.shift).unwrap_or_default()
+    }
+}
+
+impl Alternative {
+    /// Whether it leaves the model as authored.
+    pub fn is_empty(&self) -> bool {
+        self.has_the_contents_of(&Self::default())
+    }
+
+    fn has_the_contents_of(&self, other: &Self) -> bool {
+        *self == Self { id: self.id.clone(), name: self.name.clone(), ..other.clone() }
+    }
+
+    /// The building's elements that it moves or copies.
+    pub fn elements(&self) -> impl Iterator<Item = &ElementRef> + Clone {
+        let originals = self.additions.iter().filter_map(|addition| match &addition.from {
+            AdditionSource::CopyOf(element) => Some(element),
+            AdditionSource::File(_) => None,
+        });
+        self.moves.iter().map(|moved| &moved.element).chain(originals)
+    }
+
+    /// The model files that it adds, as it names them.
+    pub fn added_files(&self) -> impl Iterator<Item = &str> {
+        self.additions.iter().filter_map(|addition| match &addition.from {
+            AdditionSource::File(file) => Some(file.as_str()),
+            AdditionSource::CopyOf(_) => None,
+        })
+    }
+}
+
+impl Entry for Alternative {
+    fn id(&self) -> &str {
+        &self.id
+    }
+
+    fn check(&self) -> Result<()> {
+        ensure!(self.additions.len() <= MOST_ADDITIONS, "a layout adds at most {MOST_ADDITIONS} things");
+        self.import.check()?;
+        check_list(&self.moves)?;
+        check_list(&self.additions)?;
+        check_list(&self.finishes)?;
+        check_list(&self.measurements)
+    }
+}
+
+fn check_list(entries: &[impl Entry]) -> Result<()> {
+    let mut ids = FxHashSet::default();
+    entries.iter().try_for_each(|entry| {
+        ensure!(ids.insert(entry.id()), "the id {:?} is used twice", entry.id());
+        entry.check()
+    })
 }
 
 impl Stored for Layout {
     const KEY: &str = "roomwalk_layout";
-    const VERSION: u64 = 1;
+    const VERSION: u64 = 2;
     const WHAT: &str = "layout";
+    type Change = Applied;
+
+    fn migrate(json: &mut Value, version: u64) {
+        if version == 1 {
+            migration::from_version_1(json);
+        }
+    }
 
     fn check(&mut self) -> Result<()> {
         if self.alternatives.is_empty() {
             self.alternatives = Self::default().alternatives;
         }
-        self.current = self.shown().name.clone();
-        let mut names: Vec<_> = self.alternatives.iter().map(|alternative| &alternative.name).collect();
-        names.sort();
-        if let Some(pair) = names.windows(2).find(|pair| pair[0] == pair[1]) {
-            anyhow::bail!("two alternatives are called {:?}", pair[0]);
+        self.current = self.shown().id.clone();
+        let mut names = FxHashSet::default();
+        for Alternative { name, .. } in &self.alternatives {
+            ensure!(names.insert(name), "two alternatives are called {name:?}");
         }
-        let is_sound = |position: DVec3, rotation: DQuat| {
-            position.abs().max_element() <= FURTHEST && (0.25..4.0).contains(&rotation.length_squared())
-        };
-        for Alternative { reading, moves, additions, .. } in &self.alternatives {
-            let scale = reading.metres_per_unit.unwrap_or(1.0);
-            ensure!(scale > 0.0 && scale <= FURTHEST, "{scale} metres a unit is no scale");
-            ensure!(additions.len() <= MOST_ADDITIONS, "it adds more than {MOST_ADDITIONS} things");
-            let moved = moves
-                .iter()
-                .map(|Move { thing, to }| (&thing.name, to, is_sound(thing.position, thing.rotation)));
-            for (name, to, was_sound) in
-                moved.chain(additions.iter().map(|added| (&added.name, &added.to, true)))
-            {
-                ensure!(
-                    was_sound && is_sound(to.position, to.rotation),
-                    "{name:?} has a position or rotation that is none"
-                );
-            }
-        }
-        Ok(())
+        self.building.iter().try_for_each(BuildingRecord::check)?;
+        self.sun.iter().try_for_each(Sun::check)?;
+        check_list(&self.alternatives)?;
+        check_list(&self.viewpoints)?;
+        check_list(&self.notes)?;
+        check_list(&self.linked_models)
     }
 
-    fn take_changes(&mut self, before: &Self, now: &Self) {
-        merge::layouts(self, before, now);
+    fn replay(&mut self, changes: &[Applied], ours: &Self) {
+        replay::replay(self, changes, ours);
+    }
+
+    fn all_changes(&self) -> Vec<Applied> {
+        replay::all_changes(self)
     }
 }

@@ -52,7 +52,6 @@ use self::worker::{SolveProgress, SolveRequest};
 use crate::math::Pose;
 use crate::model::ObjectId;
 use crate::scene::Scene;
-pub use crate::shader_constants::{ATLAS_WIDTH, MAX_PROBES as MOST_PROBES, MAY_SEE_SUN};
 
 /// How long a new solution takes to fade in.
 const FADE_SECONDS: f32 = 0.6;

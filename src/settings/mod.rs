@@ -2,6 +2,7 @@
 
 mod keys;
 
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
@@ -13,8 +14,8 @@ use crate::length::UnitSystem;
 use crate::sim::input::{Preferences, Turning};
 use crate::store::{self, Stored};
 
-const MOUSE_SPEEDS: [f64; 2] = [0.2, 4.0];
-const FIELDS_OF_VIEW: [f64; 2] = [35.0, 100.0];
+const MOUSE_SPEEDS: RangeInclusive<f64> = 0.2..=4.0;
+const FIELDS_OF_VIEW: RangeInclusive<f64> = 35.0..=100.0;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -53,7 +54,7 @@ pub enum Quality {
 
 /// One press in the menu.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Change {
+pub enum SettingChange {
     MouseSpeed(i8),
     InvertMouse,
     FieldOfView(i8),
@@ -65,6 +66,13 @@ pub enum Change {
     Quality(Quality),
     FloorPlan,
     UsualKeys,
+}
+
+/// A key of the settings' file, and its new value.
+#[derive(Clone)]
+pub struct ChangedSetting {
+    key: String,
+    value: Value,
 }
 
 impl Default for Settings {
@@ -90,32 +98,44 @@ impl Settings {
         store::folder(dirs::config_dir).join("settings.json")
     }
 
-    pub fn change(&mut self, change: Change) {
-        let stepped = |value: f64, by: f64, [least, most]: [f64; 2]| {
-            (((value + by) * 10.0).round() / 10.0).clamp(least, most)
+    pub fn change(&mut self, change: SettingChange) {
+        let stepped = |value: f64, by: f64, range: RangeInclusive<f64>| {
+            (((value + by) * 10.0).round() / 10.0).clamp(*range.start(), *range.end())
         };
         match change {
-            Change::MouseSpeed(steps) => {
+            SettingChange::MouseSpeed(steps) => {
                 self.mouse_speed = stepped(self.mouse_speed, 0.2 * f64::from(steps), MOUSE_SPEEDS)
             }
-            Change::InvertMouse => self.invert_mouse ^= true,
-            Change::FieldOfView(steps) => {
+            SettingChange::InvertMouse => self.invert_mouse ^= true,
+            SettingChange::FieldOfView(steps) => {
                 self.field_of_view = stepped(self.field_of_view, 5.0 * f64::from(steps), FIELDS_OF_VIEW)
             }
-            Change::Turning(turning) => self.turning = turning,
-            Change::Vignette => self.vignette ^= true,
-            Change::Seated => self.seated ^= true,
-            Change::MainHand(side) => self.main_hand = side,
-            Change::Units(units) => self.units = units,
-            Change::Quality(quality) => self.quality = quality,
-            Change::FloorPlan => self.floor_plan ^= true,
-            Change::UsualKeys => self.keys = Keymap::default(),
+            SettingChange::Turning(turning) => self.turning = turning,
+            SettingChange::Vignette => self.vignette ^= true,
+            SettingChange::Seated => self.seated ^= true,
+            SettingChange::MainHand(side) => self.main_hand = side,
+            SettingChange::Units(units) => self.units = units,
+            SettingChange::Quality(quality) => self.quality = quality,
+            SettingChange::FloorPlan => self.floor_plan ^= true,
+            SettingChange::UsualKeys => self.keys = Keymap::default(),
         }
+    }
+
+    pub fn changes_since(&self, before: &Self) -> Vec<ChangedSetting> {
+        let (now, before) = (serde_json::json!(self), serde_json::json!(before));
+        let changed = now.as_object().into_iter().flatten().filter(|(key, value)| before[key] != **value);
+        changed.map(|(key, value)| ChangedSetting { key: key.clone(), value: value.clone() }).collect()
     }
 
     pub fn preferences(&self) -> Preferences {
         let fov_y = (self.field_of_view as f32).to_radians();
-        Preferences { fov_y, turning: self.turning, has_vignette: self.vignette, is_seated: self.seated }
+        Preferences {
+            fov_y,
+            turning: self.turning,
+            has_vignette: self.vignette,
+            is_seated: self.seated,
+            is_left_handed: self.main_hand == Side::Left,
+        }
     }
 }
 
@@ -123,24 +143,30 @@ impl Stored for Settings {
     const KEY: &str = "roomwalk_settings";
     const VERSION: u64 = 1;
     const WHAT: &str = "settings";
+    type Change = ChangedSetting;
 
     fn check(&mut self) -> Result<()> {
-        for (name, value, [least, most]) in [
+        for (name, value, range) in [
             ("mouse_speed", self.mouse_speed, MOUSE_SPEEDS),
             ("field_of_view", self.field_of_view, FIELDS_OF_VIEW),
         ] {
-            ensure!((least..=most).contains(&value), "{name} is {value}, and must be {least} to {most}");
+            ensure!(
+                range.contains(&value),
+                "{name} is {value}, and must be {} to {}",
+                range.start(),
+                range.end()
+            );
         }
         Ok(())
     }
 
-    fn take_changes(&mut self, before: &Self, now: &Self) {
-        let [mut merged, before, now] = [&*self, before, now].map(|settings| serde_json::json!(settings));
-        for (key, value) in
-            now.as_object().into_iter().flatten().filter(|(key, value)| before[key] != **value)
-        {
-            merged[key] = Value::clone(value);
-        }
-        *self = serde_json::from_value(merged).unwrap_or(self.clone());
+    fn replay(&mut self, changes: &[ChangedSetting], _: &Self) {
+        let mut json = serde_json::json!(self);
+        changes.iter().for_each(|change| json[&change.key] = change.value.clone());
+        *self = serde_json::from_value(json).expect("the values came from settings");
+    }
+
+    fn all_changes(&self) -> Vec<ChangedSetting> {
+        self.changes_since(&Self::default())
     }
 }

@@ -6,7 +6,7 @@
 
 use glam::{Vec3, vec3};
 
-use super::slide::{HalfSpace, nearest_allowed};
+use super::half_space::{HalfSpace, nearest_allowed};
 use super::world::World;
 use crate::length::UnitSystem;
 use crate::math::{Aabb, Polygon, clip, edges, horizontal};
@@ -77,150 +77,164 @@ const FOOT_RADIUS: f32 = 0.1;
 /// Keeps a rise of exactly one step climbable despite rounding.
 pub const STEP_TOLERANCE: f32 = 0.002;
 
-/// As much of a level motion as the walls allow. It is exact at any length: each triangle is
-/// convex, so a motion that stays behind its nearest point's tangent cannot cross it.
-pub fn slide(world: &World, feet: Vec3, motion: Vec3) -> Vec3 {
-    let (Body { radius, ducked_height: ducked, .. }, mut limits, mut overlapped) =
-        (world.body, Vec::new(), Vec::new());
-    obstacles(world, feet, radius + motion.length(), ducked, |part, point| {
-        let (normal, distance) = horizontal(feet - point).normalize_and_length();
-        // With the axis inside an obstacle, every way is a way out.
-        if distance > 1e-4 {
-            limits.push((world.movable(part), HalfSpace { normal, least: (radius - distance).min(0.0) }));
-        }
-        overlapped.extend(world.movable(part).filter(|_| distance < radius - 0.02));
-    });
-    // Furniture that was put down on the person, or round them, lets them out.
-    overlapped.extend(
-        limits
-            .iter()
-            .any(|(object, _)| object.is_some())
-            .then(|| world.surrounding(feet + Vec3::Y * 1.5 * Body::STANDING.step_height))
-            .flatten(),
-    );
-    let binding =
-        limits.into_iter().filter(|(object, _)| object.is_none_or(|object| !overlapped.contains(&object)));
-    nearest_allowed(motion, &binding.map(|(_, limit)| limit).collect::<Vec<_>>()).unwrap_or_default()
-}
+impl Body {
+    /// As much of a level motion as the walls allow. It is exact at any length: each triangle is
+    /// convex, so a motion that stays behind its nearest point's tangent cannot cross it.
+    pub fn slide(&self, world: &World, feet: Vec3, motion: Vec3) -> Vec3 {
+        let (Body { radius, ducked_height: ducked, .. }, mut limits, mut overlapped) =
+            (*self, Vec::new(), Vec::new());
+        self.obstacles(world, feet, radius + motion.length(), ducked, |part, point| {
+            let (normal, distance) = horizontal(feet - point).normalize_and_length();
+            // With the axis inside an obstacle, every way is a way out.
+            if distance > 1e-4 {
+                limits.push((world.movable(part), HalfSpace { normal, least: (radius - distance).min(0.0) }));
+            }
+            overlapped.extend(world.movable(part).filter(|_| distance < radius - 0.02));
+        });
+        // Furniture that was put down on the person, or round them, lets them out.
+        overlapped.extend(
+            limits
+                .iter()
+                .any(|(object, _)| object.is_some())
+                .then(|| world.surrounding(feet + Vec3::Y * 1.5 * Body::STANDING.step_height))
+                .flatten(),
+        );
+        let binding = limits
+            .into_iter()
+            .filter(|(object, _)| object.is_none_or(|object| !overlapped.contains(&object)));
+        nearest_allowed(motion, &binding.map(|(_, limit)| limit).collect::<Vec<_>>()).unwrap_or_default()
+    }
 
-/// The highest floor from one step above the feet to `drop` below them.
-pub fn floor(world: &World, feet: Vec3, drop: f32) -> Option<f32> {
-    let mut highest = None;
-    let (low, high) = (feet.y - drop, feet.y + world.body.step_height + STEP_TOLERANCE);
-    triangles(world, feet, FOOT_RADIUS, [low, high], World::bears_people, |_, corners| {
-        // A steep face stops a fall, but cannot be climbed.
-        let high = match flatness(corners) {
-            flatness if flatness >= world.body.min_slope_cosine => high,
-            0.1.. => feet.y,
-            _ => return,
-        };
-        let under_foot =
-            nearest(corners, feet, [low, high]).filter(|&p| horizontal(p - feet).length() <= FOOT_RADIUS);
-        highest = under_foot.map(|point| point.y).into_iter().chain(highest).reduce(f32::max);
-    });
-    highest
-}
-
-/// Whether something underfoot is too high to get onto, though too low for the cylinder to meet.
-pub fn is_on_a_kerb(world: &World, feet: Vec3) -> bool {
-    let (body, mut is_met) = (world.body, false);
-    let band = [feet.y + body.step_height + STEP_TOLERANCE, feet.y + body.underside() + 2.0 * STEP_TOLERANCE];
-    if body.step_height < body.underside() {
-        triangles(world, feet, FOOT_RADIUS, band, World::bears_people, |_, corners| {
-            // Straight under the axis alone, for a ramp that can be climbed.
-            let reach = if flatness(corners) >= body.min_slope_cosine && flatness(corners) < 0.9999 {
-                0.01
-            } else {
-                FOOT_RADIUS
+    /// The highest floor from one step above the feet to `drop` below them.
+    pub fn floor(&self, world: &World, feet: Vec3, drop: f32) -> Option<f32> {
+        let mut highest = None;
+        let (low, high) = (feet.y - drop, feet.y + self.step_height + STEP_TOLERANCE);
+        triangles(world, feet, FOOT_RADIUS, [low, high], World::bears_people, |_, corners| {
+            // A steep face stops a fall, but cannot be climbed.
+            let high = match flatness(corners) {
+                flatness if flatness >= self.min_slope_cosine => high,
+                0.1.. => feet.y,
+                _ => return,
             };
-            is_met |=
-                nearest(corners, feet, band).is_some_and(|point| horizontal(point - feet).length() <= reach);
+            let under_foot =
+                nearest(corners, feet, [low, high]).filter(|&p| horizontal(p - feet).length() <= FOOT_RADIUS);
+            highest = under_foot.map(|point| point.y).into_iter().chain(highest).reduce(f32::max);
+        });
+        highest
+    }
+
+    /// Whether something underfoot is too high to get onto, though too low for the cylinder to meet.
+    pub fn is_on_a_kerb(&self, world: &World, feet: Vec3) -> bool {
+        let mut is_met = false;
+        let band =
+            [feet.y + self.step_height + STEP_TOLERANCE, feet.y + self.underside() + 2.0 * STEP_TOLERANCE];
+        if self.step_height < self.underside() {
+            triangles(world, feet, FOOT_RADIUS, band, World::bears_people, |_, corners| {
+                // Straight under the axis alone, for a ramp that can be climbed.
+                let reach = if flatness(corners) >= self.min_slope_cosine && flatness(corners) < 0.9999 {
+                    0.01
+                } else {
+                    FOOT_RADIUS
+                };
+                is_met |= nearest(corners, feet, band)
+                    .is_some_and(|point| horizontal(point - feet).length() <= reach);
+            });
+        }
+        is_met
+    }
+
+    /// The lowest ceiling over the body, up to `reach` above the feet.
+    pub fn ceiling(&self, world: &World, feet: Vec3, reach: f32) -> Option<f32> {
+        let (mut lowest, band) = (None, [feet.y + self.ducked_height - STEP_TOLERANCE, feet.y + reach]);
+        triangles(world, feet, self.radius, band, World::stops_people, |_, corners| {
+            let overhead = |point: &Vec3| {
+                horizontal(*point - feet).length() < self.radius - 0.01 && flatness(corners) > 0.1
+            };
+            lowest = nearest(corners, feet, band)
+                .filter(overhead)
+                .map(|point| point.y)
+                .into_iter()
+                .chain(lowest)
+                .reduce(f32::min);
+        });
+        lowest
+    }
+
+    /// Whether a person at `feet` would have to duck further than they can to step up to `floor`.
+    pub fn is_too_low(&self, world: &World, feet: Vec3, floor: f32) -> bool {
+        floor > feet.y && self.ceiling(world, feet, floor - feet.y + self.ducked_height).is_some()
+    }
+
+    /// Where the feet would be of a person who stands upright at `point`, if one can.
+    pub fn standing_at(&self, world: &World, point: Vec3) -> Option<Vec3> {
+        let feet = point.with_y(self.floor(world, point, Body::STANDING.step_height)?);
+        let mut has_room = !world.out_of_bounds.is_some_and(|region| region.contains_local_point(feet));
+        self.obstacles(world, feet, self.radius - 0.01, self.height, |_, _| has_room = false);
+        has_room.then_some(feet)
+    }
+
+    /// The nearest place to stand on the floor under a point, with no wall between the two.
+    pub fn standing_near(&self, world: &World, point: Vec3) -> Option<Vec3> {
+        let is_built = |part| world.is_building(part);
+        let floor = world.spatial.cast_ray(point + Vec3::Y * 0.05, Vec3::NEG_Y, 3.0, is_built)?.point;
+        let ring = |ring: usize| {
+            (0..(6 * ring).max(1)).map(move |i| {
+                Vec3::X.rotate_y(std::f32::consts::TAU * i as f32 / (6 * ring).max(1) as f32)
+                    * 0.15
+                    * ring as f32
+            })
+        };
+        let mut places = (0..10).flat_map(ring).filter_map(|offset| self.standing_at(world, floor + offset));
+        places.find(|&feet| {
+            !self.is_on_a_kerb(world, feet)
+                && world.surrounding(feet + Vec3::Y * 0.4).is_none()
+                && world.spatial.is_clear(floor + Vec3::Y, feet + Vec3::Y, is_built)
+        })
+    }
+
+    /// Where one would stand just beyond a thin thing that is close ahead.
+    pub fn beyond(&self, world: &World, feet: Vec3, ahead: Vec3) -> Option<Vec3> {
+        const REACH: f32 = 0.9;
+        const THICKEST: f32 = 0.35;
+        let rays = [0.5, 1.0, 1.4].map(|y| {
+            world.spatial.cast_ray(feet + Vec3::Y * y, ahead, REACH, |part| world.stops_people(part))
+        });
+        let face = rays.into_iter().flatten().min_by(|a, b| a.distance.total_cmp(&b.distance))?;
+        // Straight through, at whatever angle it is faced.
+        let (through, from) = (horizontal(-face.normal).normalize_or(ahead), face.point.with_y(feet.y));
+        let depths = (0..=(THICKEST / 0.025) as usize).map(|i| self.radius + 0.02 + 0.025 * i as f32);
+        // There is room to stand inside a thick block too.
+        let is_inside = |point: &Vec3| {
+            let face_met = |way| {
+                world.spatial.cast_ray(point.with_y(face.point.y), way, f32::MAX, |part| part == face.part)
+            };
+            !face.is_back
+                && [through, -through].into_iter().all(|way| face_met(way).is_some_and(|hit| hit.is_back))
+        };
+        depths
+            .map(|depth| from + through * depth)
+            .find_map(|point| self.standing_at(world, point))
+            .filter(|point| !is_inside(point))
+    }
+
+    /// Visits the nearest point of each triangle within `radius` of the body's axis.
+    pub fn obstacles(
+        &self,
+        world: &World,
+        feet: Vec3,
+        radius: f32,
+        height: f32,
+        mut visit: impl FnMut(PartId, Vec3),
+    ) {
+        let band = [feet.y + self.underside() + 2.0 * STEP_TOLERANCE, feet.y + height - 2.0 * STEP_TOLERANCE];
+        triangles(world, feet, radius, band, World::stops_people, |part, corners| {
+            if let Some(point) =
+                nearest(corners, feet, band).filter(|&point| horizontal(point - feet).length() < radius)
+            {
+                visit(part, point);
+            }
         });
     }
-    is_met
-}
-
-/// The lowest ceiling over the body, up to `reach` above the feet.
-pub fn ceiling(world: &World, feet: Vec3, reach: f32) -> Option<f32> {
-    let (mut lowest, band) = (None, [feet.y + world.body.ducked_height - STEP_TOLERANCE, feet.y + reach]);
-    triangles(world, feet, world.body.radius, band, World::stops_people, |_, corners| {
-        let overhead = |point: &Vec3| {
-            horizontal(*point - feet).length() < world.body.radius - 0.01 && flatness(corners) > 0.1
-        };
-        lowest = nearest(corners, feet, band)
-            .filter(overhead)
-            .map(|point| point.y)
-            .into_iter()
-            .chain(lowest)
-            .reduce(f32::min);
-    });
-    lowest
-}
-
-/// Whether a person at `feet` would have to duck further than they can to step up to `floor`.
-pub fn is_too_low(world: &World, feet: Vec3, floor: f32) -> bool {
-    floor > feet.y && ceiling(world, feet, floor - feet.y + world.body.ducked_height).is_some()
-}
-
-/// Where the feet would be of a person who stands upright at `point`, if one can.
-pub fn standing_at(world: &World, point: Vec3) -> Option<Vec3> {
-    let feet = point.with_y(floor(world, point, Body::STANDING.step_height)?);
-    let mut has_room = !world.out_of_bounds.is_some_and(|region| region.contains_local_point(feet));
-    obstacles(world, feet, world.body.radius - 0.01, world.body.height, |_, _| has_room = false);
-    has_room.then_some(feet)
-}
-
-/// The nearest place to stand on the floor under a point, with no wall between the two.
-pub fn standing_near(world: &World, point: Vec3) -> Option<Vec3> {
-    let is_built = |part| world.is_building(part);
-    let floor = world.spatial.cast_ray(point + Vec3::Y * 0.05, Vec3::NEG_Y, 3.0, is_built)?.point;
-    let ring = |ring: usize| {
-        (0..(6 * ring).max(1)).map(move |i| {
-            Vec3::X.rotate_y(std::f32::consts::TAU * i as f32 / (6 * ring).max(1) as f32) * 0.15 * ring as f32
-        })
-    };
-    let mut places = (0..10).flat_map(ring).filter_map(|offset| standing_at(world, floor + offset));
-    places.find(|&feet| {
-        !is_on_a_kerb(world, feet)
-            && world.surrounding(feet + Vec3::Y * 0.4).is_none()
-            && world.spatial.is_clear(floor + Vec3::Y, feet + Vec3::Y, is_built)
-    })
-}
-
-/// Where one would stand just beyond a thin thing that is close ahead.
-pub fn beyond(world: &World, feet: Vec3, ahead: Vec3) -> Option<Vec3> {
-    const REACH: f32 = 0.9;
-    const THICKEST: f32 = 0.35;
-    let rays = [0.5, 1.0, 1.4]
-        .map(|y| world.spatial.cast_ray(feet + Vec3::Y * y, ahead, REACH, |part| world.stops_people(part)));
-    let face = rays.into_iter().flatten().min_by(|a, b| a.distance.total_cmp(&b.distance))?;
-    // Straight through, at whatever angle it is faced.
-    let (through, from) = (horizontal(-face.normal).normalize_or(ahead), face.point.with_y(feet.y));
-    let depths = (0..=(THICKEST / 0.025) as usize).map(|i| world.body.radius + 0.02 + 0.025 * i as f32);
-    // There is room to stand inside a thick block too.
-    let is_inside = |point: &Vec3| {
-        let face_met =
-            |way| world.spatial.cast_ray(point.with_y(face.point.y), way, f32::MAX, |part| part == face.part);
-        !face.is_back
-            && [through, -through].into_iter().all(|way| face_met(way).is_some_and(|hit| hit.is_back))
-    };
-    depths
-        .map(|depth| from + through * depth)
-        .find_map(|point| standing_at(world, point))
-        .filter(|point| !is_inside(point))
-}
-
-/// Visits the nearest point of each triangle within `radius` of the body's axis.
-pub fn obstacles(world: &World, feet: Vec3, radius: f32, height: f32, mut visit: impl FnMut(PartId, Vec3)) {
-    let band =
-        [feet.y + world.body.underside() + 2.0 * STEP_TOLERANCE, feet.y + height - 2.0 * STEP_TOLERANCE];
-    triangles(world, feet, radius, band, World::stops_people, |part, corners| {
-        if let Some(point) =
-            nearest(corners, feet, band).filter(|&point| horizontal(point - feet).length() < radius)
-        {
-            visit(part, point);
-        }
-    });
 }
 
 fn triangles(

@@ -3,7 +3,8 @@
 use glam::{Quat, Vec2, Vec3};
 use rapier3d::parry::query::Ray;
 
-use super::body;
+use super::body::Body;
+use super::drag::Pointer;
 use super::input::{Input, Mouse, RIGHT, Tracking};
 use super::world::World;
 use crate::math::{Aabb, Pose, forward, heading, horizontal, looking, on_ground, yaw_pitch};
@@ -113,7 +114,7 @@ impl Dollhouse {
     }
 
     /// Returns the eye, and the feet's new place if one was chosen.
-    pub fn at_desk(&mut self, world: &World, input: &Input, dt: f32) -> (Pose, Option<Vec3>) {
+    pub fn at_desk(&mut self, world: &World, body: &Body, input: &Input, dt: f32) -> (Pose, Option<Vec3>) {
         let Mouse { cursor, left, look, wheel, twist, .. } = input.mouse.unwrap_or_default();
         let moved = std::mem::replace(&mut self.mouse_cursor, cursor)
             .zip(cursor)
@@ -141,12 +142,19 @@ impl Dollhouse {
         // A little low, since the near end of the model is the larger.
         let eye = Pose::from_parts(target + rotation * Vec3::new(0.0, -0.09, 1.0) * self.distance, rotation);
         let ray = cursor.map(|at| rotation * (at * (input.preferences.fov_y / 2.0).tan()).extend(-1.0));
-        self.cursor = ray.and_then(|ray| self.aim_along(world, &looking(eye.translation, ray)));
+        self.cursor = ray.and_then(|ray| self.aim_along(world, body, &looking(eye.translation, ray)));
         (eye, self.cursor.and_then(|aim| aim.landing).filter(|_| is_click))
     }
 
     /// Returns the feet's new place, if one was chosen.
-    pub fn in_headset(&mut self, world: &World, tracking: &Tracking, head: &Pose, dt: f32) -> Option<Vec3> {
+    pub fn in_headset(
+        &mut self,
+        world: &World,
+        body: &Body,
+        tracking: &Tracking,
+        head: &Pose,
+        dt: f32,
+    ) -> Option<Vec3> {
         if self.table.is_none() || tracking.recentred {
             let facing = heading(head.rotation);
             let top = (head.translation + Vec3::NEG_Z.rotate_y(facing) * BEFORE)
@@ -163,10 +171,22 @@ impl Dollhouse {
             None => {}
         }
         let hand = tracking.hands[RIGHT].filter(|hand| hand.menu_distance.is_none());
-        self.cursor = hand.and_then(|hand| self.aim_along(world, &self.in_scene(&hand.aim)));
+        self.cursor = hand.and_then(|hand| self.aim_along(world, body, &self.in_scene(&hand.aim)));
         let is_down = hand.is_none_or(|hand| hand.trigger);
         let is_click = !std::mem::replace(&mut self.was_down, is_down) && is_down;
         self.cursor.and_then(|aim| aim.landing).filter(|_| is_click)
+    }
+
+    /// A headset's hands, which are drawn over the model and take hold of nothing.
+    pub fn pointers(&self, tracking: Option<Tracking>) -> [Option<Pointer>; 2] {
+        tracking.unwrap_or_default().hands.map(|hand| {
+            Some(Pointer {
+                pose: self.in_scene(&hand?.aim),
+                drag: true,
+                is_blocked: true,
+                ..Pointer::default()
+            })
+        })
     }
 
     /// Takes the play area, once it is made larger by the table's scale, to the scene.
@@ -182,14 +202,14 @@ impl Dollhouse {
         self.play_area().unwrap_or_default() * Pose::from_parts(pose.translation * scale, pose.rotation)
     }
 
-    fn aim_along(&self, world: &World, pointer: &Pose) -> Option<DollhouseCursor> {
+    fn aim_along(&self, world: &World, body: &Body, pointer: &Pose) -> Option<DollhouseCursor> {
         let direction = forward(pointer);
         let inside = self.section_box().clip_ray(&Ray::new(pointer.translation, direction))?;
         let hit =
             world.spatial.cast_ray(inside.a, direction, inside.length(), |part| world.stops_rays(part))?;
         Some(DollhouseCursor {
             point: hit.point,
-            landing: body::standing_near(world, hit.point + hit.normal * 0.02),
+            landing: body.standing_near(world, hit.point + hit.normal * 0.02),
         })
     }
 }

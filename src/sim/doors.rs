@@ -17,6 +17,14 @@ const WIDEST_DEGREES: i32 = 90;
 /// A door that cannot open this far away from the person opens towards them, if that is wider.
 const WIDE_ENOUGH: f32 = 60f32.to_radians();
 
+/// Someone for whom doors open.
+#[derive(Clone, Copy)]
+pub struct PasserBy {
+    pub feet: Vec3,
+    /// Where they are watched from. No door closes between there and them.
+    pub camera: Vec3,
+}
+
 pub struct Doors(Vec<Door>);
 
 struct Door {
@@ -40,15 +48,18 @@ impl Doors {
         Self(doors.collect())
     }
 
-    /// `eye` is where the person is watched from: no door closes between the two.
-    pub fn step(&mut self, world: &mut World, feet: Vec3, eye: Vec3, sounds: &mut Vec<Sound>) {
+    pub fn step(
+        &mut self,
+        world: &mut World,
+        people: impl Iterator<Item = PasserBy> + Clone,
+        sounds: &mut Vec<Sound>,
+    ) {
         for door in &mut self.0 {
-            door.is_wanted_open = door.is_wanted(world, feet, eye);
+            let opener = people.clone().find(|person| door.is_wanted(world, person.feet, person.camera));
+            door.is_wanted_open = opener.is_some();
             if door.progress == 0.0 {
-                if !door.is_wanted_open {
-                    continue;
-                }
-                door.swing = door.choose_swing(world, feet);
+                let Some(opener) = opener else { continue };
+                door.swing = door.choose_swing(world, opener.feet);
                 sounds.push(door.sound(SoundKind::DoorOpens));
             }
             let duration = if door.is_wanted_open { OPENING_S } else { CLOSING_S };

@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use glam::{Quat, Vec3};
 
 use super::body::Body;
-use super::person::{BodyPosition, CharacterController, WALK_SPEED};
+use super::controller::{BodyPosition, CharacterController, WALK_SPEED};
 use crate::math::{Pose, horizontal, smoothing_factor, wrap_angle, yaw_of};
 use crate::model::{Model, ObjectId};
 
@@ -28,12 +28,12 @@ impl Gait {
     /// Returns whether a heel has just come down.
     pub fn update(
         &mut self,
-        person: &CharacterController,
-        stance: &BodyPosition,
+        controller: &CharacterController,
+        position: &BodyPosition,
         unseen_yaw: Option<f32>,
         dt: f32,
     ) -> bool {
-        let velocity = horizontal(person.actual_velocity);
+        let velocity = horizontal(controller.actual_velocity);
         let speed = velocity.length();
         if let Some(yaw) = unseen_yaw {
             self.yaw = yaw;
@@ -42,15 +42,15 @@ impl Gait {
                 wrap_angle(self.yaw + wrap_angle(yaw_of(velocity) - self.yaw) * smoothing_factor(12.0, dt));
         }
         // Quicker than the eye on stairs, so that the shoes stay near the treads.
-        let height = self.feet.y + (stance.feet.y - self.feet.y) * smoothing_factor(20.0, dt);
-        self.feet = stance.feet.with_y(height.clamp(stance.feet.y - 0.2, stance.feet.y + 0.2));
+        let height = self.feet.y + (position.feet.y - self.feet.y) * smoothing_factor(20.0, dt);
+        self.feet = position.feet.with_y(height.clamp(position.feet.y - 0.2, position.feet.y + 0.2));
 
-        let effort = if person.is_grounded { (speed / WALK_SPEED).sqrt() } else { 0.0 };
+        let effort = if controller.is_grounded { (speed / WALK_SPEED).sqrt() } else { 0.0 };
         self.effort += (effort - self.effort) * smoothing_factor(10.0, dt);
         let two_strides = 0.4 + 1.05 * effort;
         let phase = self.phase + TAU * speed * dt / two_strides;
         let strides = |phase: f32| (phase / PI + 0.5).floor();
-        let has_stepped = person.is_grounded && strides(phase) > strides(self.phase);
+        let has_stepped = controller.is_grounded && strides(phase) > strides(self.phase);
         (self.phase, self.time) = (phase % TAU, self.time + dt);
         has_stepped
     }
@@ -58,7 +58,7 @@ impl Gait {
 
 /// The figure's model, whose parts have their origins at their joints.
 pub struct Figure {
-    pub scene: Arc<Model>,
+    pub model: Arc<Model>,
     hips: ObjectId,
     chest: ObjectId,
     head: ObjectId,
@@ -67,8 +67,8 @@ pub struct Figure {
 }
 
 impl Figure {
-    pub fn new(scene: Model) -> Result<Self> {
-        let part = |name: &str| scene.object_named(name).with_context(|| format!("the figure has no {name}"));
+    pub fn new(model: Model) -> Result<Self> {
+        let part = |name: &str| model.object_named(name).with_context(|| format!("the figure has no {name}"));
         let mut limbs = [[0; 5]; 2];
         for (side, limbs) in ["Left", "Right"].into_iter().zip(&mut limbs) {
             for (name, limb) in ["upper arm", "forearm", "thigh", "shin", "foot"].into_iter().zip(limbs) {
@@ -80,14 +80,14 @@ impl Figure {
             chest: part("Chest")?,
             head: part("Head")?,
             limbs,
-            scene: Arc::new(scene),
+            model: Arc::new(model),
         })
     }
 
     /// The pose of each of the model's objects, which are drawn at [`Self::scale`].
     pub fn poses(&self, gait: &Gait, body: &Body) -> Vec<Pose> {
-        let home = |part: ObjectId| self.scene.objects[part].authored_pose;
-        let mut poses: Vec<_> = (0..self.scene.objects.len()).map(home).collect();
+        let authored = |part: ObjectId| self.model.objects[part].authored_pose;
+        let mut poses: Vec<_> = (0..self.model.objects.len()).map(authored).collect();
         let (&Gait { phase, time, .. }, sits) = (gait, f32::from(*body == Body::WHEELCHAIR));
         let effort = gait.effort * (1.0 - sits);
         let (idle, jog) = ((1.0 - effort).max(0.0), (effort - 1.0).max(0.0));
@@ -96,7 +96,8 @@ impl Figure {
 
         poses[self.hips].rotation = yaw(-0.08 * effort * phase.sin()) * roll(0.012 * shift);
         let mut bend = |part: ObjectId, parent: ObjectId, turn: Quat| {
-            poses[part] = poses[parent] * home(parent).inv_mul(&home(part)) * Pose::from_rotation(turn);
+            poses[part] =
+                poses[parent] * authored(parent).inv_mul(&authored(part)) * Pose::from_rotation(turn);
         };
         let lean = 0.015 * breath - 0.04 * effort - 0.2 * jog;
         bend(self.chest, self.hips, yaw(0.18 * effort * phase.sin()) * pitch(lean) * roll(-0.025 * shift));
@@ -127,7 +128,7 @@ impl Figure {
         }
 
         // The lower foot is always on the ground, which gives the hips their bob.
-        let lift = |foot: ObjectId| poses[foot].translation.y - home(foot).translation.y;
+        let lift = |foot: ObjectId| poses[foot].translation.y - authored(foot).translation.y;
         let drop = lift(self.limbs[0][4]).min(lift(self.limbs[1][4]));
         let shift = Vec3::new(0.0, 0.06, 0.17) * sits - Vec3::Y * drop;
         let placed = Pose::from_parts(gait.feet, yaw(gait.yaw));

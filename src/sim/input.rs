@@ -18,11 +18,6 @@ pub struct Input {
     /// Up or down while flying, from -1 to 1.
     pub rise: f32,
     pub jog: bool,
-    pub toggle_flight: bool,
-    pub toggle_view: bool,
-    pub step_through: bool,
-    /// In the rink: how many cars on to choose.
-    pub next_car: usize,
     /// Puts back whatever is held.
     pub cancel: bool,
     /// `None` while the mouse is neither captured nor pointing into the scene.
@@ -32,7 +27,7 @@ pub struct Input {
     pub preferences: Preferences,
 }
 
-/// The settings that the simulation follows.
+/// The settings that a walkthrough follows.
 #[derive(Clone, Copy, Debug)]
 pub struct Preferences {
     /// The window's, in radians.
@@ -41,11 +36,19 @@ pub struct Preferences {
     pub has_vignette: bool,
     /// The wearer sits, and is raised to the body's own eye height.
     pub is_seated: bool,
+    /// The [`RIGHT`] hand of [`Tracking`] is then the left one: the main hand always comes there.
+    pub is_left_handed: bool,
 }
 
 impl Default for Preferences {
     fn default() -> Self {
-        Self { fov_y: View::FOV_Y, turning: Turning::Snap30, has_vignette: true, is_seated: false }
+        Self {
+            fov_y: View::FOV_Y,
+            turning: Turning::Snap30,
+            has_vignette: true,
+            is_seated: false,
+            is_left_handed: false,
+        }
     }
 }
 

@@ -11,8 +11,8 @@ use rapier3d::prelude::{
     TriMeshFlags,
 };
 
+use super::controller::KILL_DEPTH;
 use super::hulls::{HullCache, furthest};
-use super::person::KILL_DEPTH;
 use super::sounds::{Sound, SoundKind};
 use super::world::World;
 use super::{GRAVITY, STEP_S};
@@ -93,8 +93,15 @@ impl Physics {
         self.moving.remove(&object).and_then(|(body, _)| self.rapier.remove_body(body)).is_some()
     }
 
-    pub fn is_moving(&self, object: ObjectId) -> bool {
-        self.moving.contains_key(&object)
+    /// Stops everything where it is.
+    pub fn stop_all(&mut self) {
+        for (_, (body, _)) in std::mem::take(&mut self.moving) {
+            self.rapier.remove_body(body);
+        }
+    }
+
+    pub fn moving_objects(&self) -> impl Iterator<Item = ObjectId> {
+        self.moving.keys().copied()
     }
 
     pub fn step(&mut self, world: &mut World, sounds: &mut Vec<Sound>) {
@@ -132,9 +139,7 @@ impl Physics {
         }
         self.still_for = if is_still { self.still_for + STEP_S } else { 0.0 };
         if self.still_for >= SETTLING_S {
-            for (_, (body, _)) in std::mem::take(&mut self.moving) {
-                self.rapier.remove_body(body);
-            }
+            self.stop_all();
         }
     }
 

@@ -1,41 +1,54 @@
-//! Walks from point to point with a player's inputs.
+//! Steers a visitor to a point with a player's inputs.
 
 use glam::{Vec2, Vec3};
 
-use super::Sim;
+use super::controller::WALK_SPEED;
 use super::input::{Input, Mouse};
+use super::visitor::Visitor;
 use crate::math::{horizontal, wrap_angle, yaw_of};
 
+/// In metres: how near to a point counts as being there.
 const WITHIN_ACROSS: f32 = 0.15;
 const WITHIN_HEIGHT: f32 = 0.3;
-/// Stuck means no nearer by a centimetre in this long.
+/// Stuck means no nearer by `LEAST_PROGRESS` metres in this long.
 const PATIENCE_S: f32 = 3.0;
+const LEAST_PROGRESS: f32 = 0.01;
 
-impl Sim {
-    /// Steers straight at a point, a frame of `dt` at a time. Returns whether it got there.
-    pub fn walk_to(&mut self, point: Vec3, dt: f32) -> bool {
-        self.steer_to(point, dt, |sim, input| sim.update(&input))
+/// A walk straight at one point.
+pub struct Steering {
+    point: Vec3,
+    nearest: f32,
+    seconds_without_progress: f32,
+}
+
+/// What to do in the next frame.
+pub enum Steer {
+    Walk(Input),
+    Arrived,
+    Stuck,
+}
+
+impl Steering {
+    pub fn to(point: Vec3) -> Self {
+        Self { point, nearest: f32::MAX, seconds_without_progress: 0.0 }
     }
 
-    /// The same, with each frame run by `play`.
-    pub fn steer_to(&mut self, point: Vec3, dt: f32, mut play: impl FnMut(&mut Self, Input)) -> bool {
-        let (mut nearest, mut waited) = (f32::MAX, 0.0);
-        while waited < PATIENCE_S {
-            let way = point - self.stance().feet;
-            let is_over_it = horizontal(way).length() <= WITHIN_ACROSS;
-            if is_over_it && way.y.abs() <= WITHIN_HEIGHT {
-                return true;
-            }
-            waited += dt;
-            if way.length() < nearest - 0.01 {
-                (nearest, waited) = (way.length(), 0.0);
-            }
-            let mouse =
-                Mouse { look: Vec2::X * wrap_angle(yaw_of(way) - self.camera.yaw), ..Mouse::default() };
-            // Ease off so as not to overshoot in a long frame.
-            let pace = (horizontal(way).length() / (super::person::WALK_SPEED * dt)).min(1.0);
-            play(self, Input { dt, walk: Vec2::Y * pace, mouse: Some(mouse), ..Input::default() });
+    pub fn next(&mut self, visitor: &Visitor, dt: f32) -> Steer {
+        let way = self.point - visitor.feet();
+        let across = horizontal(way).length();
+        if self.seconds_without_progress >= PATIENCE_S {
+            return Steer::Stuck;
+        } else if across <= WITHIN_ACROSS && way.y.abs() <= WITHIN_HEIGHT {
+            return Steer::Arrived;
         }
-        false
+        self.seconds_without_progress += dt;
+        if way.length() < self.nearest - LEAST_PROGRESS {
+            (self.nearest, self.seconds_without_progress) = (way.length(), 0.0);
+        }
+        let mouse =
+            Mouse { look: Vec2::X * wrap_angle(yaw_of(way) - visitor.camera.yaw), ..Mouse::default() };
+        // Ease off so as not to overshoot in a long frame.
+        let pace = (across / (WALK_SPEED * dt)).min(1.0);
+        Steer::Walk(Input { dt, walk: Vec2::Y * pace, mouse: Some(mouse), ..Input::default() })
     }
 }

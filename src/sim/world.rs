@@ -4,10 +4,8 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use super::body::Body;
-
-use crate::import::Imported;
 use crate::math::{Aabb, Pose};
+use crate::model::{ElementId, Model};
 use crate::model::{Object, ObjectId, ObjectKind, PartId};
 use crate::scene::Scene;
 use crate::spatial_index::SpatialIndex;
@@ -18,8 +16,9 @@ pub struct World {
     pub spatial: SpatialIndex,
     /// Where nobody may teleport to.
     pub out_of_bounds: Option<Aabb>,
-    pub body: Body,
-    pub game: Option<super::GameKind>,
+    /// How far through the current fixed step the frame is, from 0 to 1.
+    pub step_fraction: f32,
+
     /// Counts up whenever furniture is moved, taken up, let go, hidden or fixed.
     pub revision: u64,
     states: Vec<ObjectStatus>,
@@ -41,7 +40,7 @@ struct ObjectStatus {
 }
 
 impl ObjectStatus {
-    fn at_home(object: &Object) -> Self {
+    fn as_authored(object: &Object) -> Self {
         let pose = object.authored_pose;
         Self {
             pose,
@@ -54,32 +53,27 @@ impl ObjectStatus {
     }
 }
 
-impl From<Imported> for World {
-    fn from(Imported { model: scene, spatial: space, .. }: Imported) -> Self {
+impl World {
+    /// The building as authored. `spatial` is the index of its parts.
+    pub fn new(building: Model, spatial: SpatialIndex) -> Self {
         Self {
-            states: scene.objects.iter().map(ObjectStatus::at_home).collect(),
-            scene: Scene::new(Arc::new(scene)),
-            spatial: space,
+            states: building.objects.iter().map(ObjectStatus::as_authored).collect(),
+            scene: Scene::new(Arc::new(building)),
+            spatial,
             out_of_bounds: None,
-            body: Body::STANDING,
             revision: 0,
-            game: None,
+            step_fraction: 0.0,
             moved_this_step: Vec::new(),
         }
     }
-}
 
-impl World {
-    /// Carries on in a scene that is this one with things added. They are hidden until they are placed.
-    pub fn extend(&mut self, scene: Scene) {
-        let known = self.states.len();
-        self.states.extend(scene.objects().skip(known).map(ObjectStatus::at_home));
-        scene
-            .added()
-            .filter(|(object, _)| *object >= known)
-            .for_each(|(_, added)| self.spatial.add_parts(&added.model));
-        self.scene = scene;
-        self.states[known..].iter_mut().for_each(|state| state.is_hidden = true);
+    /// Adds a model of one object. It is hidden until it is placed.
+    pub fn add(&mut self, model: Arc<Model>, id: ElementId, name: String, pose: Pose) -> ObjectId {
+        self.spatial.add_parts(&model);
+        let object = self.scene.add(model, id, name, pose);
+        self.states
+            .push(ObjectStatus { is_hidden: true, ..ObjectStatus::as_authored(self.scene.object(object)) });
+        object
     }
 
     /// `None` while it is hidden.
@@ -105,10 +99,10 @@ impl World {
         self.states[object].pose
     }
 
-    /// Where an object is drawn, a `share` of the way through the current step.
-    pub fn drawn_pose(&self, object: ObjectId, share: f32) -> Pose {
+    /// Where an object is drawn: between its poses at the last two fixed steps.
+    pub fn drawn_pose(&self, object: ObjectId) -> Pose {
         let ObjectStatus { pose, previous_pose: earlier, .. } = self.states[object];
-        if pose == earlier { pose } else { earlier.lerp(&pose, share) }
+        if pose == earlier { pose } else { earlier.lerp(&pose, self.step_fraction) }
     }
 
     pub fn bounds(&self, object: ObjectId) -> Aabb {

@@ -1,12 +1,13 @@
 //! The user's own files, layouts and settings: versioned JSON that is only ever replaced whole.
 
-mod keeper;
+mod atomic;
+mod autosave;
 #[cfg(test)]
 mod tests;
-mod text;
 
-use std::fs;
-use std::io::{ErrorKind, Write};
+use std::borrow::Cow;
+use std::fs::{self, File};
+use std::io::{ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -14,21 +15,33 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-pub use self::keeper::Keeper;
+pub use self::atomic::{create_numbered, replace};
+pub use self::autosave::Autosave;
 
 const MOST_BYTES: u64 = 16 << 20;
 
-pub trait Stored: Serialize + DeserializeOwned + Clone + Default + PartialEq + Send + 'static {
+/// A value that is kept in a file of its own.
+pub trait Stored: Serialize + DeserializeOwned + Clone + Default + Send + 'static {
     /// The key that holds its version, and so tells it from any other JSON.
     const KEY: &str;
     const VERSION: u64;
+    /// What messages call it.
     const WHAT: &str;
+
+    /// One change that a window has made to it.
+    type Change: Clone + Send + 'static;
+
+    /// Brings the JSON of an earlier version up to [`Self::VERSION`].
+    fn migrate(_json: &mut Value, _version: u64) {}
 
     /// Refuses what parses but cannot be used, and fills in what was left out.
     fn check(&mut self) -> Result<()>;
 
-    /// Makes the changes that led from `before` to `now`, and keeps those that another window has made.
-    fn take_changes(&mut self, before: &Self, now: &Self);
+    /// Makes the changes that led to `ours` in one window, and keeps those that another has made.
+    fn replay(&mut self, changes: &[Self::Change], ours: &Self);
+
+    /// The changes that make this value from the default one.
+    fn all_changes(&self) -> Vec<Self::Change>;
 }
 
 /// `ROOMWALK_HOME`, or else `roomwalk` in one of the system's folders for this user.
@@ -37,6 +50,32 @@ pub fn folder(system: fn() -> Option<PathBuf>) -> PathBuf {
     named.unwrap_or_else(|| {
         system().or_else(dirs::home_dir).unwrap_or_else(std::env::temp_dir).join("roomwalk")
     })
+}
+
+/// The folder that a file is in, which for a bare name is the current one.
+pub fn folder_of(file: &Path) -> &Path {
+    file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// UTF-8, or whatever a byte-order mark says, as Windows editors leave it.
+pub fn decode_text(bytes: &[u8]) -> Result<Cow<'_, str>> {
+    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+    ensure!(!is_malformed, "it is not text in UTF-8 or UTF-16");
+    Ok(text)
+}
+
+/// The first bytes of a regular file. Of anything else, or one that cannot be read, there are none.
+pub fn first_bytes(path: &Path, count: u64) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    if path.is_file() {
+        File::open(path).and_then(|file| file.take(count).read_to_end(&mut bytes)).ok();
+    }
+    bytes
+}
+
+/// Whether these are the first bytes of a `T`, of any version, sound or damaged.
+pub fn is_start_of<T: Stored>(bytes: &[u8]) -> bool {
+    encoding_rs::UTF_8.decode(bytes).0.contains(&format!("\"{}\"", T::KEY))
 }
 
 /// `None` if there is no such file.
@@ -54,58 +93,31 @@ pub fn read<T: Stored>(path: &Path) -> Result<Option<T>> {
 }
 
 fn parse<T: Stored>(bytes: &[u8]) -> Result<T> {
-    let text = text::decode(bytes)?;
+    let text = decode_text(bytes)?;
     ensure!(!text.trim().is_empty(), "the file is empty");
-    let mut value: Value = serde_json::from_str(&text).context("it is damaged")?;
-    match value.as_object_mut().and_then(|all| all.shift_remove(T::KEY)).as_ref().and_then(Value::as_u64) {
+    let mut json: Value = serde_json::from_str(&text).context("it is damaged")?;
+    match json.as_object_mut().and_then(|all| all.shift_remove(T::KEY)).as_ref().and_then(Value::as_u64) {
         None | Some(0) => bail!("it is some other file, with no {:?} version", T::KEY),
         Some(version) if version > T::VERSION => {
-            bail!("it is version {version}, from a newer roomwalk. This one reads version {}", T::VERSION)
+            bail!(
+                "it is version {version}, from a newer roomwalk. This one reads up to version {}",
+                T::VERSION
+            )
         }
-        Some(_) => {}
+        Some(version) => T::migrate(&mut json, version),
     }
-    let mut stored: T = serde_json::from_value(value).context("it is damaged")?;
+    let mut stored: T = serde_json::from_value(json).context("it is damaged")?;
     stored.check().context("it is damaged")?;
     Ok(stored)
 }
 
 pub fn write<T: Stored>(path: &Path, stored: &T) -> Result<()> {
-    let mut value = serde_json::to_value(stored)?;
-    value.as_object_mut().map(|all| all.shift_insert(0, T::KEY.into(), T::VERSION.into()));
-    replace(path, text::readable(&value).as_bytes())
-}
-
-/// At every moment the file is either all old or all new. Its folder is made if it is missing.
-pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
-    let write = || -> Result<()> {
-        let old = fs::metadata(path).ok();
-        if old.as_ref().is_some_and(|old| !old.is_file()) {
-            // A pipe or a device, which must not be renamed over.
-            return Ok(fs::write(path, bytes)?);
-        }
-        ensure!(!old.as_ref().is_some_and(|old| old.permissions().readonly()), "it is read-only");
-        // A link stays a link.
-        let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-        let folder = path.parent().context("it has no folder")?;
-        fs::create_dir_all(folder)?;
-        let mut draft = tempfile::Builder::new()
-            .prefix(".roomwalk-")
-            .make_in(folder, |path| fs::File::create_new(path))?;
-        draft.as_file_mut().write_all(bytes)?;
-        // Some file systems have no permissions to set.
-        old.map(|old| draft.as_file().set_permissions(old.permissions()));
-        draft.as_file().sync_all()?;
-        draft.persist(&path).map_err(|failed| failed.error)?;
-        Ok(())
-    };
-    write().with_context(|| format!("cannot write {}", path.display()))
-}
-
-/// In the format that the name ends with.
-pub fn save_picture(picture: &image::DynamicImage, path: &Path) -> Result<()> {
-    let mut encoded = std::io::Cursor::new(Vec::new());
-    picture.write_to(&mut encoded, image::ImageFormat::from_path(path)?)?;
-    replace(path, encoded.get_ref())
+    let mut json = serde_json::to_value(stored)?;
+    json.as_object_mut().map(|all| all.shift_insert(0, T::KEY.into(), T::VERSION.into()));
+    let text = format!("{json:#}\n");
+    // It could not be read back.
+    ensure!(text.len() as u64 <= MOST_BYTES, "the {} is larger than {} MiB", T::WHAT, MOST_BYTES >> 20);
+    replace(path, text.as_bytes())
 }
 
 /// A name as part of a file's, on any system.

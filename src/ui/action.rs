@@ -2,78 +2,70 @@
 
 use winit::keyboard::KeyCode;
 
-use super::browser::{Purpose, Step};
-use super::menu::Page;
+use super::page::Page;
 use crate::light::SunControl;
-use crate::review::{Edit, Subject};
-use crate::settings::{Change, Control};
-use crate::sim::{Body, Tool};
+use crate::settings::{Control, SettingChange};
+use crate::sim::Tool;
+use crate::walkthrough::{Command, Edit, ReviewCommand, Subject};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Action {
-    ToggleView,
-    ToggleFlight,
-    /// Steps by which the follow length grows.
-    Zoom(f32),
-    StepThrough,
-    /// By its place in the menu.
-    OpenScene(usize),
+    /// Passed on to the walkthrough. All the others are for the interface and the window.
+    Command(Command),
+
     /// Shows the file dialog.
-    Browse(Purpose),
-    InBrowser(Step),
-    /// By this many steps.
-    TurnSun(SunControl, i8),
-    NextCar,
-    SwapCars,
-
-    Edit(Edit),
-    /// Hides a thing, or with the tape out removes a measurement.
-    Remove,
-    TakeUp(Tool),
-    /// Takes it up, or goes back to dragging.
-    ToggleTool(Tool),
-    /// In the rink, the next car.
-    ToggleDollhouse,
-    /// Of the dollhouse's cut: by a storey, and by a little.
-    ChangeStorey(i8),
-    RaiseCut(i8),
-    GoToView(usize),
-    NextView,
-    NextLayout,
-    Become(&'static Body),
-    NextBody,
+    Browse(BrowsePurpose),
+    InBrowser(BrowserStep),
+    Save(ExportKind),
     ToggleReach,
-    Save(Product),
 
-    Set(Change),
+    Set(SettingChange),
     /// For the control that the menu is asking about.
     Bind(KeyCode),
-    Type(Keystroke),
+    /// The name that is being typed has changed to this.
+    SetTypedName(String),
+    /// From the headset's keyboard, for the name that is being typed.
+    Type(egui::Event),
     TurnTo(Page),
     ToggleMenu,
     ToggleHelp,
-    ToggleFigures,
+    ToggleFrameStats,
     ToggleVr,
     ToggleFullScreen,
     /// Out of a drag, a menu or the captured mouse, whichever is innermost.
     Back,
     /// The person has taken the mouse or started to walk, and has read enough.
-    SetOff,
+    DismissHelp,
 }
 
-/// What can be handed on.
+/// What a model is being chosen for.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Product {
+pub enum BrowsePurpose {
+    Open,
+    Add,
+}
+
+/// A press in the file dialog.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum BrowserStep {
+    Up,
+    Home,
+    Page(usize),
+    Pick(usize),
+}
+
+/// What the Share page can save.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ExportKind {
     Picture,
     Plan,
     Model,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Keystroke {
-    Letter(char),
-    RubOut,
-    Done,
+impl<T: Into<Command>> From<T> for Action {
+    fn from(command: T) -> Self {
+        Self::Command(command.into())
+    }
 }
 
 impl Action {
@@ -91,57 +83,62 @@ impl Action {
             | C::TwistLeft
             | C::TwistRight => return None,
             C::Menu => Self::ToggleMenu,
-            C::Fly => Self::ToggleFlight,
-            C::View => Self::ToggleView,
-            C::Further => Self::Zoom(1.0),
-            C::Closer => Self::Zoom(-1.0),
-            C::StepThrough => Self::StepThrough,
-            C::Mark => Self::Edit(Edit::Mark),
-            C::Slide => Self::ToggleTool(Tool::Slide),
-            C::Duplicate => Self::Edit(Edit::Duplicate(Subject::PointedAt)),
-            C::Hide => Self::Remove,
-            C::Reset => Self::Edit(Edit::Reset(Subject::PointedAt)),
-            C::Add => Self::Browse(Purpose::Add),
-            C::Undo => Self::Edit(Edit::Undo),
-            C::Redo => Self::Edit(Edit::Redo),
-            C::Measure => Self::ToggleTool(Tool::Tape),
-            C::Dollhouse => Self::ToggleDollhouse,
-            C::StoreyUp => Self::ChangeStorey(1),
-            C::StoreyDown => Self::ChangeStorey(-1),
-            C::Plan => Self::Set(Change::FloorPlan),
-            C::KeepView => Self::Edit(Edit::AddViewpoint),
-            C::NextView => Self::NextView,
-            C::NextBody => Self::NextBody,
+            C::Fly => Command::ToggleFlight.into(),
+            C::View => Command::ToggleView.into(),
+            C::Further => Command::Zoom(1.0).into(),
+            C::Closer => Command::Zoom(-1.0).into(),
+            C::StepThrough => Command::StepThrough.into(),
+            C::Mark => Edit::ToggleMovable.into(),
+            C::Slide => ReviewCommand::ToggleTool(Tool::Slide).into(),
+            C::Duplicate => Edit::Duplicate(Subject::PointedAt).into(),
+            C::Hide => Edit::RemovePointedAt.into(),
+            C::Reset => Edit::Reset(Subject::PointedAt).into(),
+            C::Add => Self::Browse(BrowsePurpose::Add),
+            C::Undo => ReviewCommand::Undo.into(),
+            C::Redo => ReviewCommand::Redo.into(),
+            C::Measure => ReviewCommand::ToggleTool(Tool::Tape).into(),
+            C::Dollhouse => ReviewCommand::ToggleDollhouse.into(),
+            C::StoreyUp => ReviewCommand::ChangeStorey(1).into(),
+            C::StoreyDown => ReviewCommand::ChangeStorey(-1).into(),
+            C::Plan => Self::Set(SettingChange::FloorPlan),
+            C::KeepView => Edit::AddViewpoint.into(),
+            C::NextView => ReviewCommand::NextViewpoint.into(),
+            C::NextBody => ReviewCommand::NextBody.into(),
             C::Reach => Self::ToggleReach,
-            C::NextLayout => Self::NextLayout,
-            C::Screenshot => Self::Save(Product::Picture),
-            C::Open => Self::Browse(Purpose::Open),
-            C::House => Self::OpenScene(0),
-            C::Rink => Self::OpenScene(1),
-            C::Hockey => Self::OpenScene(2),
-            C::Earlier => Self::TurnSun(SunControl::Time, -1),
-            C::Later => Self::TurnSun(SunControl::Time, 1),
-            C::LastMonth => Self::TurnSun(SunControl::Date, -1),
-            C::NextMonth => Self::TurnSun(SunControl::Date, 1),
-            C::South => Self::TurnSun(SunControl::Latitude, -1),
-            C::North => Self::TurnSun(SunControl::Latitude, 1),
-            C::NorthRight => Self::TurnSun(SunControl::North, -1),
-            C::NorthLeft => Self::TurnSun(SunControl::North, 1),
+            C::NextLayout => ReviewCommand::NextAlternative.into(),
+            C::Screenshot => Self::Save(ExportKind::Picture),
+            C::Open => Self::Browse(BrowsePurpose::Open),
+            C::House => Command::OpenScene(0).into(),
+            C::Rink => Command::OpenScene(1).into(),
+            C::Hockey => Command::OpenScene(2).into(),
+            C::Earlier => Command::MoveSun(SunControl::Time, -1).into(),
+            C::Later => Command::MoveSun(SunControl::Time, 1).into(),
+            C::LastMonth => Command::MoveSun(SunControl::Date, -1).into(),
+            C::NextMonth => Command::MoveSun(SunControl::Date, 1).into(),
+            C::South => Command::MoveSun(SunControl::Latitude, -1).into(),
+            C::North => Command::MoveSun(SunControl::Latitude, 1).into(),
+            C::NorthRight => Command::MoveSun(SunControl::North, -1).into(),
+            C::NorthLeft => Command::MoveSun(SunControl::North, 1).into(),
             C::Help => Self::ToggleHelp,
             C::Vr => Self::ToggleVr,
-            C::Figures => Self::ToggleFigures,
+            C::Figures => Self::ToggleFrameStats,
             C::FullScreen => Self::ToggleFullScreen,
         })
     }
 
+    /// Whether a key that is held down asks for it again and again.
+    pub fn repeats(&self) -> bool {
+        matches!(self, Self::Command(Command::Zoom(_) | Command::MoveSun(..)))
+    }
+
     /// For a controller's button, when the hands have changed jobs.
     pub fn of_other_hand(self) -> Self {
-        match self {
-            Self::ToggleMenu => Self::ToggleView,
-            Self::ToggleView => Self::ToggleMenu,
-            Self::Edit(Edit::Mark) => Self::StepThrough,
-            Self::StepThrough => Self::Edit(Edit::Mark),
-            other => other,
-        }
+        let mirrored: [(Self, Self); 2] = [
+            (Self::ToggleMenu, Command::ToggleView.into()),
+            (Edit::ToggleMovable.into(), Command::StepThrough.into()),
+        ];
+        let mut both_ways =
+            mirrored.into_iter().flat_map(|(left, right)| [(left.clone(), right.clone()), (right, left)]);
+        both_ways.find(|(pressed, _)| *pressed == self).map_or(self, |(_, other)| other)
     }
 }

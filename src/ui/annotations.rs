@@ -1,19 +1,18 @@
 //! What a review draws in the scene: measurements, clearances, and the floor that is in reach.
 
-use std::sync::Arc;
-
 use egui::Color32;
 use glam::{Vec3, vec3};
 
+use super::context::UiContext;
 use super::cutaway::Cutaway;
 use super::labels::{Label, Labels};
+use super::marks;
 use super::strokes::Strokes;
 use super::theme::{ACCENT, ALLOWED, CARD, REFUSED, TEXT};
-use super::{Status, marks};
 use crate::math::{Aabb, forward};
 use crate::render_scene::Overlay;
-use crate::sim::Sim;
-use crate::sim::reach::Reach;
+use crate::walkthrough::Snapshot;
+
 use crate::sim::tape::SnapKind;
 
 const MEASURED: Color32 = Color32::from_rgb(36, 132, 255);
@@ -23,19 +22,13 @@ const POINT_IN_VR: f32 = 0.0019;
 /// The height in points of the window that labels are sized for.
 const WINDOW_POINTS: f32 = 720.0;
 
-/// A reach, ready to be drawn.
-pub struct Shading {
-    pub reach: Arc<Reach>,
-    pub rectangles: Vec<[Vec3; 2]>,
-}
-
 pub struct Annotations {
     labels: Labels,
     cutaway: Cutaway,
 }
 
 struct Sketch<'a> {
-    sim: &'a Sim,
+    snapshot: &'a Snapshot<'a>,
     strokes: Strokes,
     labels: Vec<Label>,
     kept: Option<Aabb>,
@@ -46,12 +39,16 @@ impl Annotations {
         Self { labels: Labels::new(), cutaway: Cutaway::default() }
     }
 
-    pub fn paint(&mut self, status: &Status) -> Vec<Overlay> {
-        let (sim, units) = (status.sim, status.settings.units);
-        let kept = sim.dollhouse.as_ref().map(|dollhouse| dollhouse.section_box());
-        let mut sketch =
-            Sketch { sim, strokes: Strokes::seen_from(sim.eye.translation), labels: Vec::new(), kept };
-        if let Some(shading) = status.shading.filter(|shading| shading.reach.body == sim.world.body) {
+    pub fn paint(&mut self, view: &UiContext) -> Vec<Overlay> {
+        let (snapshot, units) = (view.snapshot, view.settings.units);
+        let kept = snapshot.visitor.dollhouse.as_ref().map(|dollhouse| dollhouse.section_box());
+        let mut sketch = Sketch {
+            snapshot,
+            strokes: Strokes::seen_from(snapshot.visitor.eye.translation),
+            labels: Vec::new(),
+            kept,
+        };
+        if let Some(shading) = view.reach {
             shading.rectangles.iter().for_each(|&corners| sketch.shade(corners));
             for barrier in &shading.reach.barriers {
                 sketch.dimension(
@@ -63,18 +60,25 @@ impl Annotations {
             }
         }
         let length = |[from, to]: [Vec3; 2]| units.length(from.distance(to));
-        for ends in status.review.measurements(&sim.world.scene) {
+        for ends in snapshot.measurements.iter().copied() {
             sketch.dimension(ends, length(ends), [MEASURED, TEXT], 0.004);
         }
-        for &ends in sim.draggers.iter().flat_map(|dragger| dragger.clearances()) {
+        for &ends in snapshot.visitor.draggers.iter().flat_map(|dragger| dragger.clearances()) {
             sketch.dimension(ends, length(ends), [ALLOWED; 2], 0.005);
         }
-        sim.tape
+        snapshot
+            .visitor
+            .tape
             .preview
             .into_iter()
             .for_each(|ends| sketch.dimension(ends, length(ends), [ACCENT; 2], 0.003));
-        sim.tape.from.into_iter().for_each(|from| sketch.strokes.dot(from, [0.0, 0.014], ACCENT));
-        if let Some(cursor) = sim.tape.cursor {
+        snapshot
+            .visitor
+            .tape
+            .from
+            .into_iter()
+            .for_each(|from| sketch.strokes.dot(from, [0.0, 0.014], ACCENT));
+        if let Some(cursor) = snapshot.visitor.tape.cursor {
             // The surer the point, the bolder its mark.
             let (size, colour) = match cursor.kind {
                 SnapKind::Corner => (0.034, ALLOWED),
@@ -85,15 +89,15 @@ impl Annotations {
             sketch.strokes.dot(cursor.point, [size - 0.006, size], colour);
         }
 
-        let at_a_desk = 2.0 * (status.settings.preferences().fov_y / 2.0).tan() / WINDOW_POINTS;
+        let at_a_desk = 2.0 * (view.settings.preferences().fov_y / 2.0).tan() / WINDOW_POINTS;
         let labels = self.labels.paint(
             sketch.labels,
-            &sim.eye,
-            if status.in_vr { POINT_IN_VR } else { at_a_desk },
-            !status.in_vr,
+            &snapshot.visitor.eye,
+            if view.snapshot.visitor.in_vr() { POINT_IN_VR } else { at_a_desk },
+            !view.snapshot.visitor.in_vr(),
         );
-        let [under, over] = self.cutaway.paint(sim);
-        [under, sketch.strokes.overlay, marks::wheelchair(sim), over].into_iter().chain(labels).collect()
+        let [under, over] = self.cutaway.paint(snapshot);
+        [under, sketch.strokes.overlay, marks::wheelchair(snapshot), over].into_iter().chain(labels).collect()
     }
 }
 
@@ -116,7 +120,7 @@ impl Sketch<'_> {
         ends.into_iter().for_each(|end| self.strokes.dot(end, [0.0, 0.012], line));
         // In the middle if that is in view, and otherwise as near to it as can be.
         let places = [0.5, 0.35, 0.65, 0.2, 0.8, 0.08, 0.92].map(|share| ends[0].lerp(ends[1], share));
-        let eye = &self.sim.eye;
+        let eye = &self.snapshot.visitor.eye;
         let off_centre = |at: &Vec3| (*at - eye.translation).angle_between(forward(eye));
         let in_sight = || places.into_iter().filter(|&at| self.is_in_sight(at));
         let at = in_sight()
@@ -126,8 +130,8 @@ impl Sketch<'_> {
     }
 
     fn is_in_sight(&self, point: Vec3) -> bool {
-        let (world, eye) = (&self.sim.world, self.sim.eye.translation);
-        match &self.sim.dollhouse {
+        let (world, eye) = (self.snapshot.world, self.snapshot.visitor.eye.translation);
+        match &self.snapshot.visitor.dollhouse {
             Some(dollhouse) => {
                 point.y
                     > world.scene.building.storeys[dollhouse.storey(&world.scene.building.storeys)].elevation

@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use super::Action;
-use super::menu::rows::{Rows, choice};
+use super::action::{Action, BrowsePurpose, BrowserStep};
+use super::rows::{Rows, choice};
 use super::theme::ACCENT;
 use crate::import::is_model;
 use crate::log::printable;
@@ -11,15 +11,8 @@ use crate::log::printable;
 const ROWS: usize = 7;
 const MOST_ENTRIES: usize = 20_000;
 
-/// What the model is wanted for.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Purpose {
-    Open,
-    Add,
-}
-
-pub struct Browser {
-    pub purpose: Purpose,
+pub struct FileBrowser {
+    pub purpose: BrowsePurpose,
     /// `None` above the top of a drive, where the drives are listed.
     folder: Option<PathBuf>,
     /// Models first, then folders; or why they cannot be listed.
@@ -33,22 +26,14 @@ struct Entry {
     path: PathBuf,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Step {
-    Up,
-    Home,
-    Page(usize),
-    Pick(usize),
-}
-
-impl Browser {
+impl FileBrowser {
     /// In a model's folder, or else the current one.
-    pub fn beside(model: Option<&Path>, purpose: Purpose) -> Self {
+    pub fn beside(model: Option<&Path>, purpose: BrowsePurpose) -> Self {
         let beside = model.and_then(|model| Some(std::path::absolute(model).ok()?.parent()?.to_owned()));
         Self::of(beside.or(std::env::current_dir().ok()), purpose)
     }
 
-    fn of(folder: Option<PathBuf>, purpose: Purpose) -> Self {
+    fn of(folder: Option<PathBuf>, purpose: BrowsePurpose) -> Self {
         let paths = match &folder {
             Some(folder) => {
                 folder.read_dir().map(|all| all.flatten().take(MOST_ENTRIES).map(|e| e.path()).collect())
@@ -76,12 +61,14 @@ impl Browser {
     }
 
     /// Returns the model, once one is picked.
-    pub fn take(&mut self, step: Step) -> Option<PathBuf> {
+    pub fn take(&mut self, step: BrowserStep) -> Option<PathBuf> {
         match step {
-            Step::Up => *self = Self::of(self.folder.as_ref()?.parent().map(Path::to_owned), self.purpose),
-            Step::Home => *self = Self::of(std::env::home_dir(), self.purpose),
-            Step::Page(page) => self.page = page,
-            Step::Pick(index) => match self.entries.as_ref().ok()?.get(index)? {
+            BrowserStep::Up => {
+                *self = Self::of(self.folder.as_ref()?.parent().map(Path::to_owned), self.purpose)
+            }
+            BrowserStep::Home => *self = Self::of(std::env::home_dir(), self.purpose),
+            BrowserStep::Page(page) => self.page = page,
+            BrowserStep::Pick(index) => match self.entries.as_ref().ok()?.get(index)? {
                 Entry { is_folder: true, path, .. } => *self = Self::of(Some(path.clone()), self.purpose),
                 Entry { path, .. } => return Some(path.clone()),
             },
@@ -91,22 +78,26 @@ impl Browser {
 
     pub fn show(&self, rows: &mut Rows) {
         let step = |label: &str, step| choice(label, Action::InBrowser(step));
-        rows.caption(if self.purpose == Purpose::Open { "Open a model" } else { "Add a model to this one" });
+        rows.caption(if self.purpose == BrowsePurpose::Open {
+            "Open a model"
+        } else {
+            "Add a model to this one"
+        });
         let name = self.folder.as_deref().map(|folder| folder.file_name().unwrap_or(folder.as_os_str()));
         rows.line(&name.unwrap_or("Drives".as_ref()).to_string_lossy());
         rows.row([
-            step("Up", Step::Up).only_if(self.folder.is_some()),
-            step("Home", Step::Home),
+            step("Up", BrowserStep::Up).only_if(self.folder.is_some()),
+            step("Home", BrowserStep::Home),
             choice("Cancel", Action::ToggleMenu),
         ]);
         let entries = self.entries.as_deref().unwrap_or_default();
         // Only the page that is shown needs its buttons made.
         let all = entries.iter().enumerate().map(|(i, entry)| match entry.is_folder {
             _ if i / ROWS != self.page => Vec::new(),
-            true => vec![step(&format!("{} /", entry.name), Step::Pick(i))],
-            false => vec![step(&entry.name, Step::Pick(i)).colour(ACCENT)],
+            true => vec![step(&format!("{} /", entry.name), BrowserStep::Pick(i))],
+            false => vec![step(&entry.name, BrowserStep::Pick(i)).colour(ACCENT)],
         });
-        rows.list(all.collect(), [self.page, ROWS], |page| Action::InBrowser(Step::Page(page)));
+        rows.list(all.collect(), self.page, ROWS, |page| Action::InBrowser(BrowserStep::Page(page)));
         if entries.is_empty() {
             rows.note(self.entries.as_ref().err().map_or("No .glb, .gltf or .zip file is here.", |why| why));
         }

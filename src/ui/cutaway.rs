@@ -9,10 +9,10 @@ use super::strokes::Strokes;
 use super::theme::{ACCENT, ALLOWED, REFUSED};
 use crate::math::{Aabb, affine};
 use crate::model::AlphaMode;
-use crate::plan::outline::{Section, fill, is_wall, lumps};
+use crate::outputs::plan::outline::{Section, fill, is_wall, lumps};
 
 use crate::render_scene::Overlay;
-use crate::sim::Sim;
+use crate::walkthrough::Snapshot;
 
 const WALL: Color32 = Color32::from_rgb(58, 62, 70);
 const FURNITURE: Color32 = Color32::from_rgb(176, 160, 138);
@@ -34,9 +34,9 @@ pub struct Cutaway {
 
 impl Cutaway {
     /// What goes under other marks, and what goes over them.
-    pub fn paint(&mut self, sim: &Sim) -> [Overlay; 2] {
-        let [mut under, mut over] = [(); 2].map(|()| Strokes::seen_from(sim.eye.translation));
-        if let Some(dollhouse) = &sim.dollhouse {
+    pub fn paint(&mut self, snapshot: &Snapshot) -> [Overlay; 2] {
+        let [mut under, mut over] = [(); 2].map(|()| Strokes::seen_from(snapshot.visitor.eye.translation));
+        if let Some(dollhouse) = &snapshot.visitor.dollhouse {
             let kept = dollhouse.section_box();
             if let Some((table, area)) = dollhouse.table.zip(dollhouse.play_area()) {
                 let to_scene = affine(&area)
@@ -60,9 +60,10 @@ impl Cutaway {
                     kept.extents().xz().length(),
                 );
             }
-            let ground = sim.world.scene.building.storeys[0].elevation.clamp(kept.mins.y, kept.maxs.y) - 0.03;
+            let ground =
+                snapshot.world.scene.building.storeys[0].elevation.clamp(kept.mins.y, kept.maxs.y) - 0.03;
             draw_base(&mut under, &Aabb::new(kept.mins, kept.maxs.with_y(ground)));
-            self.keep_up(sim, &kept);
+            self.keep_up(snapshot, &kept);
             for (corners, colour) in &self.caps {
                 over.face(
                     &corners.map(|at| vec3(at.x, kept.maxs.y, at.y).clamp(kept.mins, kept.maxs)),
@@ -70,8 +71,8 @@ impl Cutaway {
                 );
             }
             let mut ring = |at: Vec3, colour| over.ring(at + Vec3::Y * 0.04, Vec3::Y, [0.24, 0.36], colour);
-            if kept.contains_local_point(sim.feet()) {
-                ring(sim.feet(), ACCENT);
+            if kept.contains_local_point(snapshot.visitor.feet()) {
+                ring(snapshot.visitor.feet(), ACCENT);
             }
             if let Some(aim) = dollhouse.cursor {
                 aim.landing.into_iter().for_each(|feet| ring(feet, ALLOWED));
@@ -81,8 +82,8 @@ impl Cutaway {
         [under.overlay, over.overlay]
     }
 
-    fn keep_up(&mut self, sim: &Sim, kept: &Aabb) {
-        let (world, cut) = (&sim.world, kept.maxs.y);
+    fn keep_up(&mut self, snapshot: &Snapshot, kept: &Aabb) {
+        let (world, cut) = (snapshot.world, kept.maxs.y);
         if (self.made_for.0.as_ptr(), self.made_for.1, self.made_for.2)
             == (Arc::as_ptr(&world.scene.building), world.revision, cut)
         {

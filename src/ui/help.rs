@@ -5,6 +5,7 @@ use egui::{Grid, RichText, Ui, vec2};
 use super::theme::{self, ACCENT};
 
 use crate::settings::Keymap;
+use crate::sim::GameKind;
 
 type Rows = &'static [(&'static str, &'static str)];
 
@@ -21,7 +22,7 @@ const WALKING: Rows = &[
     ("<dollhouse>, <plan>", "Dollhouse, floor plan"),
     ("<next_body>, <reach>", "Be someone else; shade their reach"),
     ("<view>", "See yourself; <further> and <closer> set how far"),
-    ("<step_through>", "Step through a door that stays shut"),
+    ("<step_through>", "BrowserStep through a door that stays shut"),
     ("<mark>", "Make a thing movable, or fix it"),
 ];
 const RINK: Rows = &[
@@ -48,7 +49,7 @@ const WALKING_IN_VR: Rows = &[
     ("Trigger", "Drag a thing; its stick pushes and twists"),
     ("Grip", "Turn it, or take it if you touch it"),
     ("Right B", "See yourself"),
-    ("Right A", "Step through a door that stays shut"),
+    ("Right A", "BrowserStep through a door that stays shut"),
     ("Left lower button", "Make a thing movable, or fix it"),
 ];
 const RINK_IN_VR: Rows =
@@ -58,11 +59,11 @@ const HOCKEY_IN_VR: Rows =
 const IN_VR: Rows =
     &[("Left menu or upper button", "Menu"), ("<help>", "Show or hide this"), ("<vr>", "Leave VR")];
 
-pub fn show(ui: &mut Ui, in_vr: bool, game: Option<crate::sim::GameKind>, keys: &Keymap) {
+pub fn show(ui: &mut Ui, in_vr: bool, game: Option<GameKind>, keys: &Keymap) {
     let [at_a_desk, in_a_headset] = match game {
         None => [WALKING, WALKING_IN_VR],
-        Some(crate::sim::GameKind::Rink) => [RINK, RINK_IN_VR],
-        Some(crate::sim::GameKind::Hockey) => [HOCKEY, HOCKEY_IN_VR],
+        Some(GameKind::Rink) => [RINK, RINK_IN_VR],
+        Some(GameKind::Hockey) => [HOCKEY, HOCKEY_IN_VR],
     };
     theme::card().show(ui, |ui| {
         ui.heading("roomwalk");

@@ -1,54 +1,58 @@
 //! The line at the bottom of the window. Keys are written as for [`crate::settings::Keymap::spell`].
 
-use super::Status;
-use crate::sim::{MOUSE, Tool};
+use super::context::UiContext;
+use crate::sim::{Game, MOUSE, Tool};
 
 const LONGEST_NAME: usize = 40;
 
 /// What the person is dealing with, and what they can do next.
-pub fn hint(status: &Status) -> Option<(String, &'static str)> {
-    let (sim, mouse) = (status.sim, &status.sim.draggers[MOUSE]);
+pub fn hint(view: &UiContext) -> Option<(String, &'static str)> {
+    let (snapshot, mouse) = (view.snapshot, &view.snapshot.visitor.draggers[MOUSE]);
     let name = |object: usize| {
-        let name = &sim.world.scene.object(object).name;
+        let name = &snapshot.world.scene.object(object).name;
         let shown: String = name.chars().filter(|c| !c.is_control()).take(LONGEST_NAME).collect();
         if name.chars().count() > LONGEST_NAME { shown + "…" } else { shown }
     };
     Some(match (mouse.held(), mouse.hovered()) {
-        _ if status.in_vr => ("In VR".into(), "<vr> comes back to the desk"),
-        (None, _) if sim.hockey.is_some() => ("Drag the red mallet".into(), "first to 7 wins"),
-        _ if sim.hockey.is_some() => return None,
-        (held, target) if let Some(rink) = &sim.rink => match (held, target) {
+        _ if view.snapshot.visitor.in_vr() => ("In VR".into(), "<vr> comes back to the desk"),
+        (None, _) if matches!(snapshot.game, Some(Game::Hockey(_))) => {
+            ("Drag the red mallet".into(), "first to 7 wins")
+        }
+        _ if matches!(snapshot.game, Some(Game::Hockey(_))) => return None,
+        (held, target) if let Some(Game::Rink(rink)) = snapshot.game => match (held, target) {
             (Some(car), _) => (name(car), "let go to drop it  ·  Esc puts it back"),
             (_, Some(car)) => (name(car), "left button lifts it"),
             _ if rink.is_driven() => return None,
-            _ if sim.is_riding() => (
+            _ if snapshot.visitor.is_riding() => (
                 name(rink.chosen_object()),
                 "<ahead> <left> <back> <right> drives  ·  <dollhouse> changes car  ·  <view> gets out",
             ),
             _ => (
                 name(rink.chosen_object()),
-                "<view> rides it  ·  <dollhouse> picks another  ·  drag to orbit",
+                "<view> rides it  ·  <dollhouse> output another  ·  drag to orbit",
             ),
         },
-        _ if let Some(dollhouse) = &sim.dollhouse => (
-            sim.world.scene.building.storeys[dollhouse.storey(&sim.world.scene.building.storeys)]
+        _ if let Some(dollhouse) = &snapshot.visitor.dollhouse => (
+            snapshot.world.scene.building.storeys[dollhouse.storey(&snapshot.world.scene.building.storeys)]
                 .name
                 .clone(),
             "click to go there  ·  drag to orbit  ·  <storey_up>, <storey_down>, <up> and <down> move the cut  ·  <dollhouse> leaves",
         ),
-        _ if !status.has_mouse => ("Click to look around".into(), "<help> shows the controls"),
-        _ if sim.tape.from.is_some() => ("Measuring".into(), "click the other end  ·  Esc drops it"),
-        _ if sim.tool == Tool::Tape => (
+        _ if !view.has_mouse => ("Click to look around".into(), "<help> shows the controls"),
+        _ if snapshot.visitor.tape.from.is_some() => {
+            ("Measuring".into(), "click the other end  ·  Esc drops it")
+        }
+        _ if snapshot.visitor.tool == Tool::Tape => (
             "Measuring".into(),
             "click a point  ·  right-click a wall or floor for the room  ·  <hide> removes  ·  <measure> ends",
         ),
-        _ if sim.tool == Tool::Span => {
+        _ if snapshot.visitor.tool == Tool::Span => {
             ("Measuring".into(), "click a wall for the width, or a floor for the height  ·  <measure> ends")
         }
-        (Some(held), _) if sim.tool == Tool::Slide => {
+        (Some(held), _) if snapshot.visitor.tool == Tool::Slide => {
             (name(held), "<twist_left>, <twist_right> or the wheel turns it by 15°  ·  Esc puts it back")
         }
-        (_, Some(target)) if sim.tool == Tool::Slide => (
+        (_, Some(target)) if snapshot.visitor.tool == Tool::Slide => (
             name(target),
             "left button slides  ·  <duplicate> duplicates  ·  <hide> hides  ·  <reset> resets",
         ),
@@ -60,9 +64,9 @@ pub fn hint(status: &Status) -> Option<(String, &'static str)> {
             "wheel pushes and pulls  ·  <twist_left> and <twist_right> twist  ·  Esc puts it back",
         ),
         (_, Some(target)) => (name(target), "left button drags  ·  right button turns  ·  <slide> slides"),
-        _ if sim.could_step_through => ("In the way?".into(), "<step_through> steps through it"),
-        _ if sim.is_flying() => ("Flying".into(), "<up> up  ·  <down> down  ·  <fly> lands"),
-        _ if sim.tool == Tool::Slide => {
+        _ if snapshot.visitor.could_step_through => ("In the way?".into(), "<step_through> steps through it"),
+        _ if snapshot.visitor.is_flying() => ("Flying".into(), "<up> up  ·  <down> down  ·  <fly> lands"),
+        _ if snapshot.visitor.tool == Tool::Slide => {
             ("Sliding furniture".into(), "<add> adds a model  ·  <undo> undoes  ·  <slide> drags freely")
         }
         _ => return None,

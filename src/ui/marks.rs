@@ -9,32 +9,34 @@ use crate::math::forward;
 
 use crate::render_scene::Overlay;
 use crate::sim::input::{RIGHT, Tracking};
-use crate::sim::{Body, Sim, TeleportArc};
+use crate::sim::{Body, Game, TeleportArc};
+use crate::walkthrough::Snapshot;
 
 /// A ray that meets nothing fades out over this length.
 const RAY_LENGTH: f32 = 3.0;
 
-pub fn in_headset(sim: &Sim, tracking: &Tracking) -> Overlay {
-    let mut marks = Strokes::seen_from(sim.eye.translation);
-    if let Some(arc) = sim.teleport_arc() {
+pub fn in_headset(snapshot: &Snapshot, tracking: &Tracking) -> Overlay {
+    let mut marks = Strokes::seen_from(snapshot.visitor.eye.translation);
+    if let Some(arc) = snapshot.visitor.teleport_arc() {
         teleport(&mut marks, arc);
         return marks.overlay;
     }
-    let scale = sim.scale();
-    for (side, (dragger, hand)) in sim.draggers.iter().zip(tracking.hands).enumerate() {
+    let scale = snapshot.visitor.scale();
+    for (side, (dragger, hand)) in snapshot.visitor.draggers.iter().zip(tracking.hands).enumerate() {
         let (Some(pointer), Some(aim), Some(hand)) = (dragger.pointer, dragger.pick, hand) else { continue };
         if dragger.is_in_hand() || aim.touched.is_some() || hand.menu_distance == Some(0.0) {
             continue;
         }
-        let distance = match &sim.dollhouse {
+        let distance = match &snapshot.visitor.dollhouse {
             Some(dollhouse) if side == RIGHT => {
                 dollhouse.cursor.map(|aim| aim.point.distance(pointer.pose.translation))
             }
             Some(_) => continue,
             None => aim.distance,
         };
-        let is_a_tool =
-            side == RIGHT && distance.is_some() && (sim.tool.measures() || sim.dollhouse.is_some());
+        let is_a_tool = side == RIGHT
+            && distance.is_some()
+            && (snapshot.visitor.tool.measures() || snapshot.visitor.dollhouse.is_some());
         let is_active =
             is_a_tool || hand.menu_distance.is_some() || dragger.held().or(dragger.hovered()).is_some();
         let colour = if is_active { ACCENT } else { IDLE };
@@ -52,12 +54,13 @@ pub fn in_headset(sim: &Sim, tracking: &Tracking) -> Overlay {
 }
 
 /// Round the figure, when that sits.
-pub fn wheelchair(sim: &Sim) -> Overlay {
-    let (mut marks, opacity) = (Strokes::seen_from(sim.eye.translation), sim.figure_opacity());
-    if sim.world.body != Body::WHEELCHAIR || opacity == 0.0 {
+pub fn wheelchair(snapshot: &Snapshot) -> Overlay {
+    let (mut marks, opacity) =
+        (Strokes::seen_from(snapshot.visitor.eye.translation), snapshot.visitor.figure_opacity());
+    if snapshot.visitor.body() != Body::WHEELCHAIR || opacity == 0.0 {
         return marks.overlay;
     }
-    let place = |point: Vec3| sim.feet() + point.rotate_y(sim.gait.yaw);
+    let place = |point: Vec3| snapshot.visitor.feet() + point.rotate_y(snapshot.visitor.gait.yaw);
     let [dark, steel, cloth] = [(30, 32, 36), (150, 156, 165), (44, 62, 92)]
         .map(|(r, g, b)| Color32::from_rgb(r, g, b).gamma_multiply(opacity));
     let across = |[y, z]: [f32; 2], [y2, z2]: [f32; 2]| {
@@ -90,8 +93,8 @@ pub fn wheelchair(sim: &Sim) -> Overlay {
 }
 
 /// The light's solver leaves out the figure and a game's pieces, which would seem to float without these.
-pub fn contact_shadows(sim: &Sim) -> Overlay {
-    let (mut marks, scene) = (Strokes::seen_from(sim.eye.translation), &sim.world.scene);
+pub fn contact_shadows(snapshot: &Snapshot) -> Overlay {
+    let (mut marks, scene) = (Strokes::seen_from(snapshot.visitor.eye.translation), &snapshot.world.scene);
     let mut shade = |floor: Vec3, radius: f32, strength: f32| {
         let (centre, shares) = (
             floor + Vec3::Y * (0.012 * radius + 0.001),
@@ -103,7 +106,8 @@ pub fn contact_shadows(sim: &Sim) -> Overlay {
         }
     };
     for (i, piece) in scene.objects().enumerate().filter(|(_, piece)| piece.is_dynamic) {
-        let (place, radius) = (sim.pose(i).translation, piece.bounds.half_extents().xz().element_sum() / 2.0);
+        let (place, radius) =
+            (snapshot.world.drawn_pose(i).translation, piece.bounds.half_extents().xz().element_sum() / 2.0);
         let height = place.y - piece.authored_pose.translation.y;
         shade(
             place.with_y(piece.authored_pose.translation.y + piece.bounds.mins.y),
@@ -111,8 +115,8 @@ pub fn contact_shadows(sim: &Sim) -> Overlay {
             1.0 - height.abs() / (2.0 * radius),
         );
     }
-    if sim.rink.is_none() && !sim.is_flying() {
-        shade(sim.feet() + Vec3::Y * 0.01, 0.24, 0.55 * sim.figure_opacity());
+    if !matches!(snapshot.game, Some(Game::Rink(_))) && !snapshot.visitor.is_flying() {
+        shade(snapshot.visitor.feet() + Vec3::Y * 0.01, 0.24, 0.55 * snapshot.visitor.figure_opacity());
     }
     marks.overlay
 }

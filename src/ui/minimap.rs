@@ -10,8 +10,8 @@ use super::theme::CARD;
 use crate::math::{affine, looking};
 use crate::model::Image;
 use crate::render_scene::Overlay;
-use crate::sim::Sim;
 use crate::sim::input::{LEFT, Tracking};
+use crate::walkthrough::Snapshot;
 
 const HERE: Color32 = Color32::from_rgb(226, 84, 28);
 /// Its longer side over the hand, in metres.
@@ -31,17 +31,17 @@ impl Minimap {
     }
 
     /// In the play area's space.
-    pub fn over_hand(&self, sim: &Sim, tracking: &Tracking) -> Vec<Overlay> {
+    pub fn over_hand(&self, snapshot: &Snapshot, tracking: &Tracking) -> Vec<Overlay> {
         let Some((head, hand)) = tracking.head.zip(tracking.hands[LEFT]) else { return Vec::new() };
         let foot = hand.aim.translation + Vec3::Y * 0.05;
         let place = affine(&looking(foot, foot + Vec3::Y * 0.08 - head.translation))
             * Affine3A::from_scale(vec3(1.0, -1.0, 1.0) * IN_HAND)
             * Affine3A::from_translation(-(self.size() * vec2(0.5, 1.0)).extend(0.0));
-        self.paint(sim, place).into()
+        self.paint(snapshot, place).into()
     }
 
     /// `transform` places its top left corner and its [`Self::size`].
-    pub fn paint(&self, sim: &Sim, transform: Affine3A) -> [Overlay; 3] {
+    pub fn paint(&self, snapshot: &Snapshot, transform: Affine3A) -> [Overlay; 3] {
         let ([mut frame, mut sheet, mut marker], size) =
             ([(); 3].map(|()| Strokes::seen_from(Vec3::ZERO)), self.size());
         let corners = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y];
@@ -50,11 +50,11 @@ impl Minimap {
         sheet.overlay.vertices.iter_mut().zip(corners).for_each(|(vertex, uv)| vertex.uv = uv);
         sheet.overlay.texture = Some(self.picture.clone());
 
-        let here = ((sim.feet().xz() - self.corners[0]) / (self.corners[1] - self.corners[0]))
+        let here = ((snapshot.visitor.feet().xz() - self.corners[0]) / (self.corners[1] - self.corners[0]))
             .clamp(Vec2::ZERO, Vec2::ONE)
             * size;
         let ahead = |turn: f32| {
-            (here + Vec3::NEG_Z.rotate_y(sim.camera.yaw + turn).xz() * 0.14)
+            (here + Vec3::NEG_Z.rotate_y(snapshot.visitor.camera.yaw + turn).xz() * 0.14)
                 .clamp(Vec2::ZERO, size)
                 .extend(0.0)
         };

@@ -4,15 +4,17 @@ use egui::{Align2, Area, Event, Id, PointerButton, Pos2, RawInput, Rect, pos2};
 use glam::{Affine3A, Vec3, vec3};
 
 use super::canvas::Canvas;
+use super::context::UiContext;
+use super::menu;
+use super::rows::{self, MenuOutput};
 use super::theme::{ACCENT, CARD};
-use super::{Picks, Status, menu};
 use crate::math::{Pose, affine, forward, looking};
 use crate::render_scene::Overlay;
 use crate::sim::input::{LEFT, RIGHT, Tracking};
 
 const METRES_A_POINT: f32 = 0.001;
 /// The room that the menu is laid out in, in points. It stands on the middle of the bottom edge.
-const SIZE: egui::Vec2 = egui::vec2(menu::rows::WIDTH + 60.0, 640.0);
+const SIZE: egui::Vec2 = egui::vec2(rows::WIDTH + 60.0, 640.0);
 const ABOVE_HAND: f32 = 0.06;
 
 pub struct HandPanel {
@@ -22,6 +24,10 @@ pub struct HandPanel {
     /// What the menu covered when it was last laid out.
     card: Rect,
     was_pressed: bool,
+    /// Where the right hand's ray meets it.
+    cursor: Option<Pos2>,
+    /// For the next time that it is painted.
+    pub events: Vec<Event>,
     time: f64,
 }
 
@@ -33,17 +39,19 @@ impl HandPanel {
             options.input_options.max_click_dist = 40.0;
             options.input_options.max_click_duration = f64::INFINITY;
         });
-        Self { canvas, place: Affine3A::IDENTITY, card: Rect::NOTHING, was_pressed: false, time: 0.0 }
+        Self {
+            canvas,
+            place: Affine3A::IDENTITY,
+            card: Rect::NOTHING,
+            was_pressed: false,
+            cursor: None,
+            events: Vec::new(),
+            time: 0.0,
+        }
     }
 
-    /// Returns overlays, and buttons, in the play area's space, and tells the right hand if it is on the menu.
-    pub fn paint(
-        &mut self,
-        tracking: &mut Tracking,
-        dt: f32,
-        status: &Status,
-        picks: &mut Picks,
-    ) -> Vec<Overlay> {
+    /// Puts the menu over the left hand, and tells the right hand if it is on it. The scene behind is then out of reach.
+    pub fn follow_hands(&mut self, tracking: &mut Tracking) {
         if let Some(head) = tracking.head {
             // With no left hand, it hangs before the face.
             let foot = tracking.hands[LEFT].map_or(head.transform_point(vec3(0.0, -0.2, -0.55)), |hand| {
@@ -59,27 +67,32 @@ impl HandPanel {
             hand.menu_distance = Some(0.0);
         }
         let hit = tracking.hands[RIGHT].and_then(|hand| self.hit(&hand.aim));
-        let mut events = vec![hit.map_or(Event::PointerGone, |(point, _)| Event::PointerMoved(point))];
+        self.cursor = hit.map(|(point, _)| point);
+        self.events.push(self.cursor.map_or(Event::PointerGone, Event::PointerMoved));
         if let Some(hand) = &mut tracking.hands[RIGHT] {
             hand.menu_distance = hit.map(|(_, distance)| distance);
             if std::mem::replace(&mut self.was_pressed, hand.trigger) != hand.trigger {
                 let pos = hit.map_or(pos2(-1.0, -1.0), |(point, _)| point);
                 let (button, modifiers) = (PointerButton::Primary, Default::default());
-                events.push(Event::PointerButton { pos, button, pressed: hand.trigger, modifiers });
+                self.events.push(Event::PointerButton { pos, button, pressed: hand.trigger, modifiers });
             }
         }
+    }
 
+    /// Returns overlays, and buttons, in the play area's space.
+    pub fn paint(&mut self, dt: f32, view: &UiContext, output: &mut MenuOutput) -> Vec<Overlay> {
         self.time += f64::from(dt);
-        let input = RawInput { time: Some(self.time), ..Canvas::input(SIZE, events) };
+        let input =
+            RawInput { time: Some(self.time), ..Canvas::input(SIZE, std::mem::take(&mut self.events)) };
         let overlays = self.canvas.paint(input, self.place, |context| {
             let area =
                 Area::new(Id::unique("menu")).anchor(Align2::CENTER_BOTTOM, egui::Vec2::ZERO).fade_in(false);
-            self.card = area.show(context, |ui| menu::show(ui, status, picks)).response.rect;
-            if let Some((point, _)) = hit {
+            self.card = area.show(context, |ui| menu::show(ui, view, output)).response.rect;
+            if let Some(point) = self.cursor {
                 context.debug_painter().circle(point, 4.0, ACCENT, (1.5, CARD));
             }
         });
-        picks.buttons.iter_mut().for_each(|(_, at)| *at = self.place.transform_point3(*at));
+        output.buttons.iter_mut().for_each(|(_, at)| *at = self.place.transform_point3(*at));
         overlays
     }
 

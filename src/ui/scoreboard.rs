@@ -6,9 +6,10 @@ use glam::{Affine3A, Vec3, vec3};
 use super::canvas::Canvas;
 use super::theme::{ACCENT, QUIET};
 use crate::render_scene::Overlay;
-use crate::sim::Sim;
-use crate::sim::hockey::game::{Phase, WINNING_SCORE};
+use crate::sim::Game;
+use crate::sim::hockey::hockey_match::{Phase, WINNING_SCORE};
 use crate::sim::hockey::table::{FAR, NEAR};
+use crate::walkthrough::Snapshot;
 
 /// The board's face, in points of 2 mm, and the top left corner of it, just proud of the model's.
 const SIZE: egui::Vec2 = egui::vec2(350.0, 130.0);
@@ -27,8 +28,8 @@ impl Scoreboard {
     }
 
     /// Nothing, unless this is the hockey scene.
-    pub fn paint(&mut self, sim: &Sim) -> Vec<Overlay> {
-        let Some(hockey) = &sim.hockey else { return Vec::new() };
+    pub fn paint(&mut self, snapshot: &Snapshot) -> Vec<Overlay> {
+        let Some(Game::Hockey(hockey)) = snapshot.game else { return Vec::new() };
         let game = &hockey.hockey_match;
         let (news, size, colour) = match (game.winner(), game.phase) {
             (Some(NEAR), _) => ("YOU\nWIN!".to_owned(), 42.0, ACCENT),

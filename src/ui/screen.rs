@@ -4,12 +4,14 @@ use egui::{Align2, Area, Color32, Context, Id, LayerId, RawInput, RichText, Stro
 use glam::{Affine3A, Vec3};
 
 use super::canvas::Canvas;
+use super::context::UiContext;
 use super::hints::hint;
+use super::rows::MenuOutput;
 use super::theme::{self, ACCENT, QUIET, pill};
-use super::{Picks, Status, figures, help, menu};
+use super::{frame_stats, help, menu};
 use crate::math::forward;
 use crate::render_scene::Overlay;
-use crate::sim::MOUSE;
+use crate::sim::{Game, MOUSE};
 
 const MARGIN: f32 = 20.0;
 /// The floor plan's longer side, in points, and the room that is left under it.
@@ -26,18 +28,18 @@ impl Screen {
         self.0.context.clone()
     }
 
-    pub fn paint(&mut self, input: RawInput, status: &Status, picks: &mut Picks) -> Vec<Overlay> {
+    pub fn paint(&mut self, input: RawInput, view: &UiContext, output: &mut MenuOutput) -> Vec<Overlay> {
         let pixels_per_point = input.viewport().native_pixels_per_point.unwrap_or(1.0);
         let (to_pixels, window) = (
             Affine3A::from_scale(Vec3::splat(pixels_per_point)),
             input.screen_rect.unwrap_or(egui::Rect::ZERO),
         );
-        let minimap = status.minimap.filter(|_| !status.in_vr).map(|minimap| {
+        let minimap = view.minimap.filter(|_| !view.snapshot.visitor.in_vr()).map(|minimap| {
             let side = MINIMAP[0].min(window.height() / 2.5);
             let corner = Vec3::new(window.width() - MARGIN, window.height() - MARGIN - MINIMAP[1], 0.0)
                 - minimap.size().extend(0.0) * side;
             minimap.paint(
-                status.sim,
+                view.snapshot,
                 to_pixels * Affine3A::from_translation(corner) * Affine3A::from_scale(Vec3::splat(side)),
             )
         });
@@ -49,62 +51,72 @@ impl Screen {
                     add(ui);
                 });
             };
-            if status.shows_help {
+            if view.interface.shows_help {
                 place("help", Align2::LEFT_TOP, &mut |ui| {
-                    help::show(ui, status.in_vr, status.sim.world.game, &status.settings.keys)
+                    help::show(
+                        ui,
+                        view.snapshot.visitor.in_vr(),
+                        view.snapshot.game.map(Game::kind),
+                        &view.settings.keys,
+                    )
                 });
             }
-            if status.page.is_some() && !status.in_vr {
-                place("menu", Align2::CENTER_CENTER, &mut |ui| menu::show(ui, status, picks));
+            if view.interface.page().is_some() && !view.snapshot.visitor.in_vr() {
+                place("menu", Align2::CENTER_CENTER, &mut |ui| menu::show(ui, view, output));
             }
-            if let Some((title, share)) = status.loading {
+            if let Some((title, share)) = view.snapshot.loading {
                 place("loading", Align2::CENTER_BOTTOM, &mut |ui| {
                     theme::card().show(ui, |ui| theme::progress(ui, title, share));
                 });
             } else if let Some((subject, hint)) =
-                hint(status).filter(|_| status.page.is_none() || status.in_vr)
+                hint(view).filter(|_| view.interface.page().is_none() || view.snapshot.visitor.in_vr())
             {
                 place("hint", Align2::CENTER_BOTTOM, &mut |ui| {
                     pill(ui, |ui| {
                         _ = ui.horizontal(|ui| {
                             (
                                 ui.label(&subject),
-                                ui.label(RichText::new(status.settings.keys.spell(hint)).color(QUIET)),
+                                ui.label(RichText::new(view.settings.keys.spell(hint)).color(QUIET)),
                             )
                         })
                     });
                 });
             }
-            if let Some(shown) = &status.figures {
-                place("figures", Align2::LEFT_BOTTOM, &mut |ui| figures::show(ui, shown));
+            if let Some(shown) = &view.interface.frame_stats() {
+                place("figures", Align2::LEFT_BOTTOM, &mut |ui| frame_stats::show(ui, shown));
             }
-            if let Some(share) = status.settling {
+            if let Some(share) = view.snapshot.light_progress {
                 place("settling", Align2::RIGHT_BOTTOM, &mut |ui| theme::settling(ui, share));
             }
-            if let Some(notice) = status.notice {
+            if let Some(notice) = view.interface.notice() {
                 let width = (context.content_rect().width() - 6.0 * MARGIN).clamp(100.0, 420.0);
                 place("notice", Align2::RIGHT_TOP, &mut |ui| {
                     ui.set_max_width(width);
                     theme::card().show(ui, |ui| ui.add(egui::Label::new(notice).wrap()));
                 });
             }
-            if status.has_mouse && !status.sim.is_riding() {
-                crosshair(context, status);
+            if view.has_mouse && !view.snapshot.visitor.is_riding() {
+                crosshair(context, view);
             }
         });
-        picks.buttons.iter_mut().filter(|_| !status.in_vr).for_each(|(_, at)| *at *= pixels_per_point);
+        output
+            .buttons
+            .iter_mut()
+            .filter(|_| !view.snapshot.visitor.in_vr())
+            .for_each(|(_, at)| *at *= pixels_per_point);
         minimap.into_iter().flatten().chain(cards).collect()
     }
 }
 
 /// Where the mouse's ray goes, which is the middle except while an object is being turned.
-fn crosshair(context: &Context, status: &Status) {
-    let mouse = &status.sim.draggers[MOUSE];
+fn crosshair(context: &Context, view: &UiContext) {
+    let mouse = &view.snapshot.visitor.draggers[MOUSE];
     let Some(pointer) = mouse.pointer else { return };
-    let (ray, window) = (status.sim.eye.rotation.inverse() * forward(&pointer.pose), context.content_rect());
+    let (ray, window) =
+        (view.snapshot.visitor.eye.rotation.inverse() * forward(&pointer.pose), context.content_rect());
     let centre = window.center()
         + vec2(ray.x, -ray.y) / -ray.z * window.height()
-            / (2.0 * (status.settings.preferences().fov_y / 2.0).tan());
+            / (2.0 * (view.settings.preferences().fov_y / 2.0).tan());
     let painter = context.layer_painter(LayerId::background());
     let outline = Color32::from_black_alpha(190);
     painter.circle(centre, 2.2, Color32::WHITE, Stroke::new(1.0, outline));

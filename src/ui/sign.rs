@@ -4,7 +4,8 @@ use egui::{Align2, Area, Id, Label};
 use glam::{Affine3A, Vec3, vec3};
 
 use super::canvas::Canvas;
-use super::{Status, theme};
+use super::context::UiContext;
+use super::theme;
 use crate::math::{Pose, affine, heading, wrap_angle, yaw_pitch};
 use crate::render_scene::Overlay;
 
@@ -26,12 +27,16 @@ impl Sign {
     }
 
     /// In the play area's space, as `head` is.
-    pub fn paint(&mut self, head: Pose, status: &Status) -> Vec<Overlay> {
+    pub fn paint(&mut self, head: Pose, view: &UiContext) -> Vec<Overlay> {
         let facing = heading(head.rotation);
         // It would hang in front of the work.
-        let is_busy = status.sim.tape.from.is_some()
-            || status.sim.draggers.iter().any(|dragger| dragger.held().is_some());
-        if is_busy || (status.loading.is_none() && status.notice.is_none() && status.settling.is_none()) {
+        let is_busy = view.snapshot.visitor.tape.from.is_some()
+            || view.snapshot.visitor.draggers.iter().any(|dragger| dragger.held().is_some());
+        if is_busy
+            || (view.snapshot.loading.is_none()
+                && view.interface.notice().is_none()
+                && view.snapshot.light_progress.is_none())
+        {
             self.yaw = facing;
             return Vec::new();
         }
@@ -45,12 +50,14 @@ impl Sign {
                 Area::new(Id::unique("sign")).anchor(Align2::CENTER_TOP, egui::Vec2::ZERO).fade_in(false);
             area.show(context, |ui| {
                 ui.set_max_width(SIZE.x);
-                if let (None, None, Some(share)) = (status.loading, status.notice, status.settling) {
+                if let (None, None, Some(share)) =
+                    (view.snapshot.loading, view.interface.notice(), view.snapshot.light_progress)
+                {
                     // Low down, out of the way.
                     ui.add_space(SIZE.y * 0.55);
                     return theme::settling(ui, share);
                 }
-                theme::card().show(ui, |ui| match (status.loading, status.notice) {
+                theme::card().show(ui, |ui| match (view.snapshot.loading, view.interface.notice()) {
                     (Some((title, share)), _) => theme::progress(ui, title, share),
                     (None, notice) => _ = ui.add(Label::new(notice.unwrap_or_default()).wrap()),
                 });

@@ -15,6 +15,8 @@ const CHOSEN: Color32 = Color32::from_rgb(150, 98, 22);
 
 pub fn apply(context: &Context) {
     context.set_theme(Theme::Dark);
+    // A name is typed by pressing other buttons, in a headset.
+    context.options_mut(|options| options.input_options.surrender_focus_on = egui::SurrenderFocusOn::Never);
     context.all_styles_mut(|style| {
         for (text, size) in [
             (TextStyle::Body, 15.0),
@@ -30,6 +32,8 @@ pub fn apply(context: &Context) {
         let visuals = &mut style.visuals;
         visuals.override_text_color = Some(TEXT);
         visuals.selection.bg_fill = CHOSEN;
+        visuals.selection.stroke.color = ACCENT;
+        visuals.text_cursor.stroke.color = ACCENT;
         let widgets = &mut visuals.widgets;
         for (state, fill) in
             [(&mut widgets.inactive, BUTTON), (&mut widgets.hovered, HOVERED), (&mut widgets.active, CHOSEN)]

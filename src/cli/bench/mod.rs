@@ -9,20 +9,21 @@ use anyhow::{Context, Result, ensure};
 use glam::{Vec2, Vec3};
 use serde_json::{Value, json};
 
-use self::record::{Frame, rounded};
-use super::arguments::Bench;
+use self::record::{FrameCost, rounded};
+use super::arguments::BenchArguments;
 use super::shot::camera;
-use crate::app::Cast;
+use super::walk::{at_start_of, points_in_world};
 use crate::catalogue::{CameraPath, Route, read_json};
-use crate::light::{Daylight, Lighting};
-use crate::math::{Pose, horizontal, wrap_angle, yaw_of};
-use crate::model::Standpoint;
+use crate::math::{Pose, pitch_of, wrap_angle, yaw_of};
+use crate::model::Model;
+use crate::outputs::destination::Inputs;
 use crate::platform::headless::{Headless, PixelValues};
 use crate::render::PASSES;
-use crate::render_scene::{PosedModel, View};
-use crate::scene::Scene;
+use crate::render_scene::View;
 use crate::sim::input::{Input, Mouse};
-use crate::sim::{Body, MOUSE, Sim};
+use crate::sim::{Body, Steer, Steering};
+use crate::ui::marks;
+use crate::walkthrough::{Command, StillCamera, Walkthrough, WalkthroughOptions};
 
 const FRAMES_A_VIEW: usize = 3;
 const EYES_APART: f32 = 0.064;
@@ -30,22 +31,22 @@ const EYES_APART: f32 = 0.064;
 const FRAME_S: f32 = 1.0 / 90.0;
 const ROUTE_FRAME_S: f32 = 1.0 / 30.0;
 /// In metres: how near a thing must be for the walker to pick it up.
-const REACH: f32 = 2.5;
+const PICK_UP_RANGE: f32 = 2.5;
+/// With something in hand, the walker eases their gaze to this pitch, by this share in each frame.
+const CARRYING_PITCH: f32 = -0.15;
+const PITCH_EASING: f32 = 0.1;
 
-/// All that the window has, but the window.
-struct Rig {
+/// The window's own walkthrough and renderer, with no window.
+struct Benchmark {
+    walkthrough: Walkthrough,
     headless: Headless,
-    lighting: Lighting,
-    daylight: Daylight,
-    cast: Cast,
-    /// Each object before anything has moved.
-    at_rest: Vec<Option<Pose>>,
-    eyes: &'static [f32],
-    fov: f32,
+    /// How far to the right of the camera each view is.
+    eye_offsets: &'static [f32],
+    fov_y: f32,
     size: [u32; 2],
 }
 
-pub fn run(arguments: &Bench) -> Result<()> {
+pub fn run(arguments: &BenchArguments) -> Result<()> {
     let started = Instant::now();
     let source = arguments.scene.source();
     let path = arguments.path.as_deref().map_or_else(|| source.views(), |path| read_json(path).map(Some))?;
@@ -55,149 +56,124 @@ pub fn run(arguments: &Bench) -> Result<()> {
         }
         name => name.map(read_json).transpose()?,
     };
-    let (world, _) = super::load(&source)?;
-    let (poses, fov) = cameras(&world.scene, path)?;
-    let points =
-        route.iter().flat_map(|route| &route.points).map(|&point| world.scene.building.to_local(point));
-    let points: Vec<_> = points.collect::<Result<_>>()?;
-    ensure!(route.is_none() || points.len() > 1, "the route needs two points or more");
-    let start = points
-        .first()
-        .map_or(world.scene.building.start, |&feet| Standpoint { feet, yaw: yaw_of(points[1] - feet) });
-    let at_rest = (0..world.scene.object_count()).map(|object| world.visible_pose(object)).collect();
-    let mut sim = Sim::new(world, start)?;
-
-    let (size, daylight) = (arguments.picture.size, Daylight::at(&arguments.drawing.moment()));
-    let eyes: &[f32] = if arguments.stereo { &[-EYES_APART / 2.0, EYES_APART / 2.0] } else { &[0.0] };
-    let lap = if route.is_some() { vec![sim.eye] } else { poses };
-    sim.world.scene.building.prepared();
-    let mut rig = Rig {
-        lighting: Lighting::start(&sim.world.scene, daylight, lap[0].translation),
-        headless: Headless::new(&arguments.drawing.options(), size, eyes.len() as u32, PixelValues::Display)?,
-        cast: Cast::load()?,
-        at_rest,
-        daylight,
-        eyes,
-        fov: fov.to_radians(),
-        size,
+    ensure!(route.as_ref().is_none_or(|route| route.points.len() > 1), "the route needs two points or more");
+    let options = WalkthroughOptions {
+        is_drawn: true,
+        sun: arguments.drawing.time_and_place(),
+        ..route.as_ref().map(at_start_of).unwrap_or_default()
     };
-    rig.headless.renderer.culler.is_off = arguments.no_culling;
-    rig.view(&mut sim, &lap[0], lap[0].translation, false)?;
+    let (walkthrough, inputs) = super::enter(&source, options)?;
+    let inputs = inputs.with(&arguments.path).with(&arguments.route);
+    let points = route.map(|route| points_in_world(&route, &walkthrough)).transpose()?;
+    let (poses, fov_degrees) = cameras(&walkthrough.world().scene.building, path)?;
+    let lap = if points.is_some() { vec![walkthrough.visitor().eye] } else { poses };
+
+    let size = arguments.picture.size;
+    let eye_offsets: &[f32] = if arguments.stereo { &[-EYES_APART / 2.0, EYES_APART / 2.0] } else { &[0.0] };
+    let headless =
+        Headless::new(&arguments.drawing.options(), size, eye_offsets.len() as u32, PixelValues::Display)?;
+    let mut bench = Benchmark { walkthrough, headless, eye_offsets, fov_y: fov_degrees.to_radians(), size };
+    bench.headless.renderer.culler.is_off = arguments.no_culling;
+    // The light stays solved round the first view.
+    let lap: Vec<_> = lap.iter().map(|&pose| StillCamera { pose, light_focus: lap[0].translation }).collect();
+    bench.still_frame(lap[0])?;
     let first_frame = started.elapsed();
-    rig.lighting.wait_until_final(&lap[0])?;
+    bench.walkthrough.wait_for_light()?;
     let light_time = started.elapsed();
-    lap.iter().try_for_each(|pose| rig.view(&mut sim, pose, lap[0].translation, true).map(drop))?;
+    lap.iter().try_for_each(|&camera| bench.still_frame(camera).map(drop))?;
 
-    let counts = |rig: &Rig| {
-        [&rig.headless.gpu.allocations, &rig.headless.gpu.pipelines_built].map(|count| count.get())
-    };
-    let before = counts(&rig);
-    let (frames, more) = match route {
-        Some(_) => rig.walk(&mut sim, &points)?,
+    let gpu = bench.headless.gpu.clone();
+    let (allocations, pipelines_built) = (gpu.allocations.get(), gpu.pipelines_built.get());
+    let (frames, of_route) = match points {
+        Some(points) => bench.walk(&points)?,
         None => {
-            let stops = lap.iter().flat_map(|pose| [pose; FRAMES_A_VIEW]);
-            (
-                stops
-                    .map(|pose| rig.view(&mut sim, pose, lap[0].translation, true))
-                    .collect::<Result<_>>()?,
-                json!({}),
-            )
+            let stops = lap.iter().flat_map(|&camera| [camera; FRAMES_A_VIEW]);
+            (stops.map(|camera| bench.still_frame(camera)).collect::<Result<_>>()?, json!({}))
         }
     };
-    let after = counts(&rig);
     let totals = json!({
         "first_frame_s": rounded(first_frame.as_secs_f64()),
         "light_s": rounded(light_time.as_secs_f64()),
         "peak_rss_mib": record::peak_rss_mib(),
-        "gpu_memory_mib": rig.headless.gpu.allocated_bytes() >> 20,
-        "gpu_allocations": after[0] - before[0],
-        "pipelines_built": after[1] - before[1],
-        "triangles": sim.world.scene.building.triangles,
+        "gpu_memory_mib": gpu.allocated_bytes() >> 20,
+        "gpu_allocations": gpu.allocations.get() - allocations,
+        "pipelines_built": gpu.pipelines_built.get() - pipelines_built,
+        "triangles": triangles_in(&bench.walkthrough),
         "size": size,
         "stereo": arguments.stereo,
-        "msaa": rig.headless.renderer.samples,
-        "gpu": rig.headless.gpu.adapter.name,
+        "msaa": bench.headless.renderer.samples,
+        "gpu": gpu.adapter.name,
     });
-    let details = rig.look_closely(&mut sim, &lap, arguments)?;
-    let parts = [record::summary(&frames), more, details, totals];
-    super::print(Value::Object(
-        parts
-            .iter()
-            .filter_map(Value::as_object)
-            .flatten()
-            .map(|(key, value)| (key.clone(), value.clone()))
-            .collect(),
-    ))
+    let parts = [record::summary(&frames), of_route, bench.query_gpu(&lap, arguments, &inputs)?, totals];
+    let keys = parts.iter().filter_map(Value::as_object).flatten();
+    super::print(Value::Object(keys.map(|(key, value)| (key.clone(), value.clone())).collect()))
 }
 
-impl Rig {
-    /// A frame from a camera, while the person stands still. The light stays solved round `focus`.
-    fn view(&mut self, sim: &mut Sim, pose: &Pose, focus: Vec3, has_adapted: bool) -> Result<Frame> {
-        let began = Instant::now();
-        sim.update(&Input { dt: FRAME_S, ..Input::default() });
-        let scene = &sim.world.scene;
-        self.lighting.request(&sim.world.scene, self.daylight, focus, |object| self.at_rest[object]);
-        let mut snapshot = self
-            .cast
-            .snapshot(sim, self.lighting.advance(pose, if has_adapted { f32::MAX } else { FRAME_S }));
-        // At rest, which is how the peer draws it.
-        snapshot.models[0] =
-            PosedModel::new(&scene.building, pose.translation, |object| self.at_rest[object]);
-        self.draw(began, pose, &snapshot)
+impl Benchmark {
+    /// A frame from a camera, while the person stands still. The scene is at rest, which is how the peer draws it.
+    fn still_frame(&mut self, camera: StillCamera) -> Result<FrameCost> {
+        self.frame(Input { dt: FRAME_S, ..Input::default() }, Some(camera))
     }
 
-    fn draw(
-        &mut self,
-        began: Instant,
-        pose: &Pose,
-        snapshot: &crate::render_scene::RenderScene,
-    ) -> Result<Frame> {
-        let views: Vec<_> = self
-            .eyes
-            .iter()
-            .map(|&x| View::symmetric(pose.prepend_translation(Vec3::X * x), self.fov, self.size))
-            .collect();
-        let simulated = began.elapsed();
-        let stats = self.headless.draw(&views, snapshot)?;
-        Ok(Frame { whole: began.elapsed(), own: simulated + self.headless.recording, stats })
+    fn frame(&mut self, input: Input, camera: Option<StillCamera>) -> Result<FrameCost> {
+        let began = Instant::now();
+        let mut snapshot = self.walkthrough.step(input, &[Command::SetStillCamera(camera)]);
+        snapshot.render_scene.overlays = vec![marks::contact_shadows(&snapshot)];
+        let pose = camera.map_or(snapshot.visitor.eye, |camera| camera.pose);
+        let view = |&offset: &f32| {
+            View::symmetric(pose.prepend_translation(Vec3::X * offset), self.fov_y, self.size)
+        };
+        let (views, simulated) = (self.eye_offsets.iter().map(view).collect::<Vec<_>>(), began.elapsed());
+        let stats = self.headless.draw(&views, &snapshot.render_scene)?;
+        Ok(FrameCost { whole: began.elapsed(), own: simulated + self.headless.recording, stats })
     }
 
     /// Walks a route, and picks up something whenever there is nothing in hand.
-    fn walk(&mut self, sim: &mut Sim, points: &[Vec3]) -> Result<(Vec<Frame>, Value)> {
-        let (mut frames, mut holding) = (Vec::new(), 0);
-        let mut play = |sim: &mut Sim, mut input: Input| {
-            match sim.draggers[MOUSE].held() {
-                Some(_) => {
-                    input.mouse.iter_mut().for_each(|mouse| mouse.look.y = 0.1 * (-0.15 - sim.camera.pitch))
+    fn walk(&mut self, points: &[Vec3]) -> Result<(Vec<FrameCost>, Value)> {
+        let (mut frames, mut holding, mut reached) = (Vec::new(), 0, 0);
+        let mut steering = Steering::to(points[0]);
+        while reached < points.len() {
+            match steering.next(self.walkthrough.visitor(), ROUTE_FRAME_S) {
+                Steer::Walk(input) => {
+                    let input = self.with_something_in_hand(input);
+                    frames.push(self.frame(input, None)?);
+                    holding += usize::from(self.walkthrough.visitor().is_holding());
                 }
-                None => pick_up(sim),
+                Steer::Arrived => {
+                    reached += 1;
+                    steering = Steering::to(points[reached % points.len()]);
+                }
+                Steer::Stuck => break,
             }
-            input.mouse.iter_mut().for_each(|mouse| mouse.left = sim.draggers[MOUSE].held().is_some());
-            let began = Instant::now();
-            sim.update(&input);
-            self.lighting.request(&sim.world.scene, self.daylight, sim.eye.translation, |object| {
-                sim.world.visible_pose(object)
-            });
-            let snapshot = self.cast.snapshot(sim, self.lighting.advance(&sim.eye, input.dt));
-            frames.push(self.draw(began, &sim.eye, &snapshot));
-            holding += usize::from(sim.draggers[MOUSE].held().is_some());
-        };
-        let reached =
-            points.iter().take_while(|&&point| sim.steer_to(point, ROUTE_FRAME_S, &mut play)).count();
+        }
         ensure!(!frames.is_empty(), "the route goes nowhere");
-        let more = json!({"reached": reached, "of": points.len(), "share_holding": rounded(holding as f64 / frames.len() as f64)});
-        Ok((frames.into_iter().collect::<Result<_>>()?, more))
+        let share_holding = rounded(holding as f64 / frames.len() as f64);
+        Ok((frames, json!({"reached": reached, "of": points.len(), "share_holding": share_holding})))
+    }
+
+    fn with_something_in_hand(&mut self, input: Input) -> Input {
+        let mut mouse = input.mouse.unwrap_or_default();
+        match self.walkthrough.visitor().is_holding() {
+            true => mouse.look.y = PITCH_EASING * (CARRYING_PITCH - self.walkthrough.visitor().camera.pitch),
+            false => pick_up(&mut self.walkthrough),
+        }
+        Input { mouse: Some(Mouse { left: self.walkthrough.visitor().is_holding(), ..mouse }), ..input }
     }
 
     /// One more lap, untimed, for pictures and for what the GPU must be asked.
-    fn look_closely(&mut self, sim: &mut Sim, lap: &[Pose], arguments: &Bench) -> Result<Value> {
+    fn query_gpu(
+        &mut self,
+        lap: &[StillCamera],
+        arguments: &BenchArguments,
+        inputs: &Inputs,
+    ) -> Result<Value> {
         self.headless.renderer.timer.is_detailed = true;
         let mut timings = Vec::new();
-        for (i, pose) in lap.iter().enumerate() {
-            self.view(sim, pose, lap[0].translation, true)?;
+        for (i, &camera) in lap.iter().enumerate() {
+            self.still_frame(camera)?;
             timings.extend(self.headless.renderer.timer.read(0));
             if let Some(folder) = &arguments.shots {
-                crate::store::save_picture(&self.headless.picture()?, &folder.join(format!("{i:03}.png")))?;
+                super::save_picture(&self.headless.picture()?, &folder.join(format!("{i:03}.png")), inputs)?;
             }
         }
         let passes: Vec<_> = timings.iter().filter_map(|timing| timing.pass_ms).collect();
@@ -211,43 +187,44 @@ impl Rig {
     }
 }
 
+fn triangles_in(walkthrough: &Walkthrough) -> u64 {
+    let scene = &walkthrough.world().scene;
+    scene.building.triangles + scene.added().map(|(_, added)| added.model.triangles).sum::<u64>()
+}
+
 /// Looks at the largest thing within reach, and takes hold of it.
-fn pick_up(sim: &mut Sim) {
-    let (world, eye) = (&sim.world, sim.eye.translation);
+fn pick_up(walkthrough: &mut Walkthrough) {
+    let (world, visitor) = (walkthrough.world(), walkthrough.visitor());
+    let eye = visitor.eye.translation;
     let in_reach = (0..world.scene.object_count()).filter_map(|object| {
         let (way, distance) = (world.bounds(object).center() - eye).normalize_and_length();
-        let hit = (distance < REACH).then(|| world.spatial.cast_ray(eye, way, REACH, |_| true))??;
+        let hit = (distance < PICK_UP_RANGE)
+            .then(|| world.spatial.cast_ray(eye, way, PICK_UP_RANGE, |_| true))??;
         Some((world.bounds(world.movable(hit.part)?).volume(), way))
     });
     let Some((_, way)) = in_reach.max_by(|a, b| a.0.total_cmp(&b.0)) else { return };
-    let look = Vec2::new(
-        wrap_angle(yaw_of(way) - sim.camera.yaw),
-        way.y.atan2(horizontal(way).length()) - sim.camera.pitch,
-    );
+    let look = Vec2::new(wrap_angle(yaw_of(way) - visitor.camera.yaw), pitch_of(way) - visitor.camera.pitch);
     for mouse in [
         Mouse { look, ..Mouse::default() },
         Mouse { left: true, ..Mouse::default() },
         Mouse { left: true, look: -look * Vec2::X, ..Mouse::default() },
     ] {
-        sim.update(&Input { mouse: Some(mouse), ..Input::default() });
+        walkthrough.step(Input { mouse: Some(mouse), ..Input::default() }, &[Command::SetStillCamera(None)]);
     }
 }
 
-/// The path's cameras, or else a turn on the spot at the start; and their field of view.
-fn cameras(scene: &Scene, path: Option<CameraPath>) -> Result<(Vec<Pose>, f32)> {
+/// The path's cameras, or else a turn on the spot at the start; and their field of view, in degrees.
+fn cameras(building: &Model, path: Option<CameraPath>) -> Result<(Vec<Pose>, f32)> {
     let fov = path.as_ref().and_then(|path| path.fov_y_degrees).unwrap_or(60.0);
     ensure!((1.0..=170.0).contains(&fov), "the path's fov_y_degrees is {fov}, and must be 1 to 170");
-    let turned = |eighth| {
-        Pose::new(
-            scene.building.start.feet + Vec3::Y * Body::STANDING.eye_height,
-            Vec3::Y * (scene.building.start.yaw + TAU * eighth as f32 / 8.0),
-        )
-    };
+    let (eye, yaw) = (building.start.feet + Vec3::Y * Body::STANDING.eye_height, building.start.yaw);
     let poses: Vec<_> = match path {
         Some(path) => {
-            path.views.iter().map(|view| camera(scene, view.eye, view.target)).collect::<Result<_>>()?
+            path.views.iter().map(|view| camera(building, view.eye, view.target)).collect::<Result<_>>()?
         }
-        None => (0..8).map(turned).collect(),
+        None => {
+            (0..8u8).map(|eighth| Pose::new(eye, Vec3::Y * (yaw + TAU * f32::from(eighth) / 8.0))).collect()
+        }
     };
     ensure!(!poses.is_empty(), "the path has no views");
     Ok((poses, fov))

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use crate::render::DrawStats;
 
-pub struct Frame {
+pub struct FrameCost {
     /// Until the device was idle.
     pub whole: Duration,
     /// Simulation, culling and recording.
@@ -19,8 +19,8 @@ pub fn rounded(value: f64) -> f64 {
 }
 
 /// There must be at least one.
-pub fn summary(frames: &[Frame]) -> Value {
-    let sorted = |time: fn(&Frame) -> Duration| {
+pub fn summary(frames: &[FrameCost]) -> Value {
+    let sorted = |time: fn(&FrameCost) -> Duration| {
         let mut times: Vec<_> = frames.iter().map(|frame| time(frame).as_secs_f64() * 1000.0).collect();
         times.sort_by(f64::total_cmp);
         times

@@ -58,11 +58,13 @@ proptest! {
             Err(error) => prop_assert!(!error.to_string().is_empty()),
             Ok(imported) => {
                 use crate::sim::input::{Input, Mouse};
-                let mut sim = crate::sim::Sim::new(imported, Standpoint::default()).unwrap();
+                use crate::sim::{Sim, World};
+                let mut sim = Sim::new(World::new(imported.model, imported.spatial), None, Standpoint::default()).unwrap();
                 for left in [false, true, true, false, false] {
-                    sim.update(&Input { dt: 0.1, walk: glam::Vec2::X, mouse: Some(Mouse { left, ..Mouse::default() }), ..Input::default() });
+                    let mouse = Some(Mouse { left, ..Mouse::default() });
+                    sim.advance(0.1, &[Input { walk: glam::Vec2::X, mouse, ..Input::default() }]);
                 }
-                prop_assert!(sim.eye.is_finite());
+                prop_assert!(sim.visitors[0].eye.is_finite());
             }
         }
     }

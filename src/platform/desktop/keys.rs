@@ -4,10 +4,10 @@ use std::collections::HashMap;
 
 use glam::Vec2;
 use winit::event::KeyEvent;
-use winit::keyboard::{Key, KeyCode, ModifiersState, NamedKey, PhysicalKey};
+use winit::keyboard::{KeyCode, ModifiersState, PhysicalKey};
 
 use crate::settings::{Control, Keymap};
-use crate::ui::{Action, Keystroke};
+use crate::ui::Action;
 
 /// What the keys are for.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -39,13 +39,8 @@ impl Keys {
             _ if !event.state.is_pressed() => self.down.retain(|key, _| Some(*key) != code),
             _ if code == Some(KeyCode::Escape) => actions.extend((!event.repeat).then_some(Action::Back)),
             (KeyUse::Choice, _) => actions.extend(code.map(Action::Bind)),
-            (KeyUse::Text, Key::Named(NamedKey::Enter)) => actions.push(Action::Type(Keystroke::Done)),
-            (KeyUse::Text, Key::Named(NamedKey::Backspace)) => actions.push(Action::Type(Keystroke::RubOut)),
-            (KeyUse::Text, _) => {
-                let letters =
-                    event.text.iter().flat_map(|text| text.chars()).filter(|letter| !letter.is_control());
-                actions.extend(letters.map(|letter| Action::Type(Keystroke::Letter(letter))));
-            }
+            // The text field has them.
+            (KeyUse::Text, _) => {}
             (KeyUse::Controls, key) => {
                 let has_ctrl = self.modifiers.control_key();
                 let control = match self.map.control(key.to_text(), code, has_ctrl) {
@@ -56,8 +51,7 @@ impl Keys {
                     None => return,
                 };
                 match Action::of(control) {
-                    Some(Action::Zoom(_) | Action::TurnSun(..)) => actions.extend(Action::of(control)),
-                    Some(action) => actions.extend((!event.repeat).then_some(action)),
+                    Some(action) => actions.extend((!event.repeat || action.repeats()).then_some(action)),
                     None => {
                         self.down.extend(code.map(|code| (code, control)));
                         self.touched.push(control);

@@ -21,6 +21,7 @@ use crate::guard;
 use crate::import::is_model;
 use crate::sim::input::{Input, Mouse};
 use crate::ui::Action;
+use crate::walkthrough::Command;
 
 const PIXELS_A_NOTCH: f64 = 50.0;
 /// A press that moves the mouse this far is a drag and not a click.
@@ -144,8 +145,8 @@ impl Desktop {
     }
 
     pub fn on_window_event(&mut self, event: &WindowEvent) {
-        // The interface is worked by the pointer alone, so that Space never presses a button.
-        if !matches!(event, WindowEvent::KeyboardInput { .. }) {
+        // Keys reach the interface only while a name is being typed, so that Space never presses a button.
+        if self.keys.purpose == KeyUse::Text || !matches!(event, WindowEvent::KeyboardInput { .. }) {
             _ = self.egui.on_window_event(&self.window, event);
         }
         match event {
@@ -178,7 +179,7 @@ impl Desktop {
                 if self.mouse_is_in_scene() {
                     self.mouse.on_wheel(notches);
                 } else {
-                    self.actions.push(Action::Zoom(-notches));
+                    self.actions.push(Command::Zoom(-notches).into());
                 }
             }
             _ => {}
@@ -220,7 +221,7 @@ impl Desktop {
             ..Input::default()
         };
         self.keys.end_frame();
-        self.actions.extend((input.walk != Vec2::ZERO).then_some(Action::SetOff));
+        self.actions.extend((input.walk != Vec2::ZERO).then_some(Action::DismissHelp));
         (input, std::mem::take(&mut self.actions), self.egui.take_egui_input(&self.window))
     }
 
@@ -274,7 +275,8 @@ impl Desktop {
             None if is_down && captures => self.capture_mouse(Some(0.0)),
             None => self.mouse.on_button(button, is_down),
         }
-        self.actions.extend((is_down && self.cursor_use != CursorUse::Interface).then_some(Action::SetOff));
+        self.actions
+            .extend((is_down && self.cursor_use != CursorUse::Interface).then_some(Action::DismissHelp));
     }
 
     fn on_cursor(&mut self, position: PhysicalPosition<f64>) {
@@ -294,7 +296,7 @@ impl Desktop {
         let is_down = matches!(touch.phase, TouchPhase::Started | TouchPhase::Moved);
         self.mouse.on_button(MouseButton::Left, is_down);
         self.finger = self.finger.filter(|_| is_down);
-        self.actions.push(Action::SetOff);
+        self.actions.push(Action::DismissHelp);
     }
 
     /// No button is down, and the cursor is where it was last seen.

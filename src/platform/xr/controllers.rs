@@ -7,10 +7,10 @@ use openxr::{self as xr, Binding};
 use super::bindings::{PROFILES, Profile};
 use super::{Session, locate};
 use crate::log;
-use crate::review::Edit;
 use crate::sim::Haptic;
 use crate::sim::input::{Hand, LEFT, RIGHT};
 use crate::ui::Action;
+use crate::walkthrough::{Command, Edit};
 
 const HANDS: [&str; 2] = ["/user/hand/left", "/user/hand/right"];
 /// A trigger or grip goes down past the first, and comes up within the second.
@@ -97,9 +97,9 @@ impl Controllers {
         let mut pressed = Vec::new();
         for (button, action) in [
             (&self.actions.menu, Action::ToggleMenu),
-            (&self.actions.view, Action::ToggleView),
-            (&self.actions.mark, Action::Edit(Edit::Mark)),
-            (&self.actions.step_through, Action::StepThrough),
+            (&self.actions.view, Command::ToggleView.into()),
+            (&self.actions.mark, Edit::ToggleMovable.into()),
+            (&self.actions.step_through, Command::StepThrough.into()),
         ] {
             let state = button.state(session, xr::Path::NULL)?;
             pressed.extend((state.current_state && state.changed_since_last_sync).then_some(action));

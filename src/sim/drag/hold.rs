@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use glam::{Quat, Vec3};
 
 use super::arcball::Arcball;
-use super::load::CarriedGroup;
+use super::carried::CarriedGroup;
 use super::sliding::Sliding;
 use super::{Pointer, REACH};
 use crate::math::{Pose, forward};

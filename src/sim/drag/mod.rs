@@ -2,17 +2,17 @@
 //! the mouse and the controllers.
 
 mod arcball;
+mod carried;
 mod footprint;
 mod hold;
-mod load;
 mod sliding;
 mod sweep;
 
 use glam::Vec3;
 
+pub use self::carried::CarriedGroup;
 pub use self::footprint::Footprint;
 use self::hold::{Grip, Hold};
-pub use self::load::CarriedGroup;
 use self::sliding::Sliding;
 use super::physics::Physics;
 use super::world::World;
@@ -122,6 +122,11 @@ pub fn update(
 impl Dragger {
     pub fn held(&self) -> Option<ObjectId> {
         self.hold.as_ref().map(|hold| hold.carried.object)
+    }
+
+    /// What it holds, and all that stands on that.
+    pub fn carried_objects(&self) -> impl Iterator<Item = ObjectId> {
+        self.hold.iter().flat_map(|hold| hold.carried.objects())
     }
 
     pub fn is_rotating(&self) -> bool {

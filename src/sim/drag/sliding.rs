@@ -3,8 +3,8 @@
 use glam::Vec3;
 
 use super::Pointer;
+use super::carried::CarriedGroup;
 use super::footprint::{Footprint, LEDGE};
-use super::load::CarriedGroup;
 use crate::math::{Pose, forward, horizontal, pitch_of, wrap_angle, yaw_of};
 use crate::model::ObjectKind;
 use crate::sim::world::World;

@@ -9,8 +9,8 @@ use rapier3d::parry::query::details::contact_support_map_support_map;
 use rapier3d::parry::shape::{SupportMap, Triangle};
 
 use crate::math::{Aabb, BoundingVolume, Pose, bounds_of, transform_bounds};
+use crate::sim::half_space::{HalfSpace, nearest_allowed};
 use crate::sim::hulls::furthest;
-use crate::sim::slide::{HalfSpace, nearest_allowed};
 use crate::sim::world::World;
 
 /// Pieces are shrunk by this and kept this far off, so that one at rest still has a gap to put a plane in.

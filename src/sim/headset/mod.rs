@@ -8,11 +8,11 @@ mod teleport;
 use glam::{Quat, Vec2, Vec3};
 
 pub use self::teleport::TeleportArc;
-use super::body::{self, Body};
+use super::body::Body;
 use super::camera::{OrbitCamera, free_length};
+use super::controller::{BodyPosition, CharacterController};
 use super::drag::{Dragger, Pointer};
 use super::input::{Hand, LEFT, Preferences, RIGHT, Tracking, Turning};
-use super::person::{BodyPosition, CharacterController};
 use super::world::World;
 use crate::math::{Pose, heading, horizontal, move_towards, smoothing_factor, wrap_angle, yaw_of};
 use crate::render_scene::ComfortFade;
@@ -74,13 +74,11 @@ pub struct Wearer<'a> {
     pub controller: &'a mut CharacterController,
     pub camera: &'a mut OrbitCamera,
     pub preferences: Preferences,
-    /// How far through the current step the frame is.
-    pub step_fraction: f32,
 }
 
 impl Wearer<'_> {
     fn position(&self) -> BodyPosition {
-        self.controller.position(self.step_fraction)
+        self.controller.position(self.world.step_fraction)
     }
 }
 
@@ -105,12 +103,12 @@ impl PlayArea {
     }
 
     /// Takes the play area to the world.
-    pub fn pose(&self, stance: &BodyPosition) -> Pose {
+    pub fn pose(&self, position: &BodyPosition) -> Pose {
         let origin = match self.anchor {
-            Some(Anchor::Body(offset)) => stance.ground() + offset,
+            Some(Anchor::Body(offset)) => position.ground() + offset,
             Some(Anchor::Fixed { origin, .. }) => origin,
             Some(Anchor::Seat(offset)) => return self.seat.unwrap_or_default() * offset,
-            None => stance.ground(),
+            None => position.ground(),
         };
         Pose::from_parts(origin + Vec3::Y * self.lift(), Quat::from_rotation_y(self.yaw))
     }
@@ -124,8 +122,8 @@ impl PlayArea {
         self.head.translation.y + self.lift()
     }
 
-    pub fn eye(&self, stance: &BodyPosition) -> Pose {
-        self.pose(stance) * self.head
+    pub fn eye(&self, position: &BodyPosition) -> Pose {
+        self.pose(position) * self.head
     }
 
     pub fn comfort_fade(&self) -> ComfortFade {
@@ -183,7 +181,7 @@ impl PlayArea {
         &mut self,
         tracking: &Tracking,
         draggers: &[Dragger; 2],
-        walker: &mut Wearer,
+        wearer: &mut Wearer,
         dt: f32,
     ) -> bool {
         if tracking.recentred {
@@ -193,59 +191,59 @@ impl PlayArea {
             (Some(head), _) => self.head = head,
             (None, Some(_)) => {}
             (None, None) => {
-                self.yaw = walker.camera.yaw;
+                self.yaw = wearer.camera.yaw;
                 return false;
             }
         }
-        let body = walker.world.body;
-        let wanted_eye = (walker.preferences.is_seated || body != Body::STANDING).then_some(body.eye_height);
+        let body = wearer.controller.body;
+        let wanted_eye = (wearer.preferences.is_seated || body != Body::STANDING).then_some(body.eye_height);
         if tracking.recentred || wanted_eye != self.lift.map(|(_, eye)| eye) {
             let was = self.lift();
             self.lift = wanted_eye.map(|eye| (eye - self.head.translation.y, eye));
             self.fade = if self.lift() == was { self.fade } else { 1.0 };
         }
         if self.anchor.is_none() {
-            self.yaw = walker.camera.yaw - heading(self.head.rotation);
-            self.place(walker);
+            self.yaw = wearer.camera.yaw - heading(self.head.rotation);
+            self.place(wearer);
         }
         if !self.is_seated() {
-            self.get_about(tracking, draggers, walker, dt);
+            self.get_about(tracking, draggers, wearer, dt);
         }
-        let has_changed = self.run_fade(walker, dt);
+        let has_changed = self.run_fade(wearer, dt);
 
         let is_walking =
-            matches!(self.anchor, Some(Anchor::Body(_))) && walker.controller.actual_velocity.length() > 0.2;
+            matches!(self.anchor, Some(Anchor::Body(_))) && wearer.controller.actual_velocity.length() > 0.2;
         let is_turning = std::mem::take(&mut self.is_turning);
-        let is_moving = walker.preferences.has_vignette && (is_walking || is_turning || self.is_seated());
+        let is_moving = wearer.preferences.has_vignette && (is_walking || is_turning || self.is_seated());
         self.vignette +=
             (f32::from(is_moving) - self.vignette) * smoothing_factor(if is_moving { 10.0 } else { 5.0 }, dt);
-        self.wall_fade = if self.is_seated() { 0.0 } else { self.darkness_in_walls(walker) };
-        (walker.camera.yaw, walker.camera.pitch) = (wrap_angle(self.yaw + heading(self.head.rotation)), 0.0);
+        self.wall_fade = if self.is_seated() { 0.0 } else { self.darkness_in_walls(wearer) };
+        (wearer.camera.yaw, wearer.camera.pitch) = (wrap_angle(self.yaw + heading(self.head.rotation)), 0.0);
         has_changed
     }
 
-    fn get_about(&mut self, tracking: &Tracking, draggers: &[Dragger; 2], walker: &mut Wearer, dt: f32) {
-        self.turn(free_stick(tracking, draggers, RIGHT).unwrap_or_default(), walker.preferences.turning, dt);
-        self.aim_teleport(tracking, draggers, walker);
+    fn get_about(&mut self, tracking: &Tracking, draggers: &[Dragger; 2], wearer: &mut Wearer, dt: f32) {
+        self.turn(free_stick(tracking, draggers, RIGHT).unwrap_or_default(), wearer.preferences.turning, dt);
+        self.aim_teleport(tracking, draggers, wearer);
         match self.anchor {
             Some(Anchor::Fixed { viewpoint, follow, .. }) => {
-                self.keep_figure_in_sight(walker, viewpoint, follow, dt)
+                self.keep_figure_in_sight(wearer, viewpoint, follow, dt)
             }
-            _ => self.bring_body_under_head(walker),
+            _ => self.bring_body_under_head(wearer),
         }
         let is_walking = Self::walk(tracking, draggers) != Vec2::ZERO;
-        if is_walking && self.wall_fade == 1.0 && !self.is_on_own_side(walker) {
+        if is_walking && self.wall_fade == 1.0 && !self.is_on_own_side(wearer) {
             // Whoever has walked through a wall in the real room gets back with the stick.
             self.relocate();
         }
     }
 
-    pub fn pointer(&self, hand: &Hand, world: &World, stance: &BodyPosition, dt: f32) -> Pointer {
-        let area = self.pose(stance);
+    pub fn pointer(&self, hand: &Hand, world: &World, position: &BodyPosition, dt: f32) -> Pointer {
+        let area = self.pose(position);
         let (pose, stick) = (area * hand.aim, past_dead_zone(hand.stick.unwrap_or_default()));
         let is_reachable = world
             .spatial
-            .is_clear(self.eye(stance).translation, pose.translation, |part| world.is_building(part));
+            .is_clear(self.eye(position).translation, pose.translation, |part| world.is_building(part));
         Pointer {
             pose,
             drag: hand.trigger,
@@ -261,26 +259,27 @@ impl PlayArea {
     }
 
     /// Puts the head over the body, or level and behind it, or in the seat.
-    fn place(&mut self, walker: &Wearer) {
-        if self.seat.is_some() && !walker.camera.is_third_person {
+    fn place(&mut self, wearer: &Wearer) {
+        if self.seat.is_some() && !wearer.camera.is_third_person {
             let head =
                 Pose::from_parts(self.head.translation, Quat::from_rotation_y(heading(self.head.rotation)));
             (self.anchor, self.aiming, self.teleport_arc) = (Some(Anchor::Seat(head.inverse())), None, None);
             return;
         } else if self.is_seated() {
             // Out of the car, the wearer faces the middle of the rink.
-            self.yaw = yaw_of(-walker.position().feet) - heading(self.head.rotation);
+            self.yaw = yaw_of(-wearer.position().feet) - heading(self.head.rotation);
         }
-        let (stance, follow) = (walker.position(), walker.camera.follow_distance);
+        let (position, follow) = (wearer.position(), wearer.camera.follow_distance);
         let under_head = -horizontal(self.head.translation).rotate_y(self.yaw);
         self.out_of_sight_s = 0.0;
-        self.anchor = Some(if walker.camera.is_third_person && self.seat.is_none() {
+        self.anchor = Some(if wearer.camera.is_third_person && self.seat.is_none() {
             let back = Vec3::Z.rotate_y(self.yaw + heading(self.head.rotation));
-            let centre = stance.feet + Vec3::Y * self.head_height().clamp(0.5, walker.world.body.eye_height);
+            let centre =
+                position.feet + Vec3::Y * self.head_height().clamp(0.5, wearer.controller.body.eye_height);
             // Short of a wall by enough to keep the wall fade away.
-            let length = (free_length(walker.world, centre, back, follow + 0.2) - 0.2).max(0.0);
+            let length = (free_length(wearer.world, centre, back, follow + 0.2) - 0.2).max(0.0);
             Anchor::Fixed {
-                origin: stance.feet + back * length + under_head,
+                origin: position.feet + back * length + under_head,
                 viewpoint: centre + back * length,
                 follow,
             }
@@ -314,7 +313,7 @@ impl PlayArea {
         }
     }
 
-    fn aim_teleport(&mut self, tracking: &Tracking, draggers: &[Dragger; 2], walker: &Wearer) {
+    fn aim_teleport(&mut self, tracking: &Tracking, draggers: &[Dragger; 2], wearer: &Wearer) {
         let aims = |side: usize, threshold: f32| {
             let hand = tracking.hands[side].filter(|_| draggers[side].held().is_none())?;
             Some(match hand.stick {
@@ -333,87 +332,87 @@ impl PlayArea {
                 (self.aiming, self.pending) = (None, landing.map(PendingMove::Teleport).or(self.pending));
             }
         }
-        let (area, world) = (self.pose(&walker.position()), walker.world);
+        let (area, world) = (self.pose(&wearer.position()), wearer.world);
         self.teleport_arc = self.aiming.and_then(|side| tracking.hands[side]).map(|hand| {
             let hand = area * hand.aim;
-            let arc = TeleportArc::from(world, &hand);
+            let arc = TeleportArc::thrown(world, &wearer.controller.body, &hand);
             // A hand or head put through a wall does not take the body through it.
             let is_reachable = world
                 .spatial
-                .is_clear(self.own_side(walker), hand.translation, |part| world.is_building(part));
+                .is_clear(self.own_side(wearer), hand.translation, |part| world.is_building(part));
             TeleportArc { landing: arc.landing.filter(|_| is_reachable), ..arc }
         });
     }
 
     /// The body follows where it can. Where it cannot, the head leans on, and is never pushed back.
-    fn bring_body_under_head(&mut self, walker: &mut Wearer) {
-        let to_head = |wearer: &Self, walker: &Wearer| {
-            horizontal(wearer.eye(&walker.position()).translation - walker.position().feet)
+    fn bring_body_under_head(&mut self, wearer: &mut Wearer) {
+        let to_head = |area: &Self, wearer: &Wearer| {
+            horizontal(area.eye(&wearer.position()).translation - wearer.position().feet)
         };
-        let gap = to_head(self, walker);
+        let gap = to_head(self, wearer);
         if gap.length() < 1e-4 {
             return;
         }
-        let mut moved = walker.controller.follow(walker.world, gap);
+        let mut moved = wearer.controller.follow(wearer.world, gap);
         let left = gap - moved;
-        if left.length() > 2.0 * walker.world.body.radius && self.is_on_own_side(walker) {
-            let beyond = body::standing_at(walker.world, walker.controller.feet() + left);
-            moved += beyond.map_or(Vec3::ZERO, |feet| walker.controller.catch_up(feet));
+        if left.length() > 2.0 * wearer.controller.body.radius && self.is_on_own_side(wearer) {
+            let beyond = wearer.controller.body.standing_at(wearer.world, wearer.controller.feet() + left);
+            moved += beyond.map_or(Vec3::ZERO, |feet| wearer.controller.catch_up(feet));
         }
         if let Some(Anchor::Body(offset)) = &mut self.anchor {
             *offset -= moved;
         }
     }
 
-    fn keep_figure_in_sight(&mut self, walker: &Wearer, viewpoint: Vec3, follow: f32, dt: f32) {
-        let (world, stance) = (walker.world, walker.position());
-        let is_seen = world.spatial.is_clear(viewpoint, stance.eye(), |part| world.stops_cameras(part));
-        let is_walking = walker.controller.actual_velocity.length() > 0.1;
+    fn keep_figure_in_sight(&mut self, wearer: &Wearer, viewpoint: Vec3, follow: f32, dt: f32) {
+        let (world, position) = (wearer.world, wearer.position());
+        let is_seen = world.spatial.is_clear(viewpoint, position.eye(), |part| world.stops_cameras(part));
+        let is_walking = wearer.controller.actual_velocity.length() > 0.1;
         self.out_of_sight_s =
             if is_seen { 0.0 } else { self.out_of_sight_s + if is_walking { dt } else { 0.0 } };
-        let is_far = horizontal(stance.feet - viewpoint).length() > 1.4 * follow + 1.5
-            || (stance.eye().y - viewpoint.y).abs() > 1.8;
-        if is_far || self.out_of_sight_s > 0.4 || follow != walker.camera.follow_distance {
+        let is_far = horizontal(position.feet - viewpoint).length() > 1.4 * follow + 1.5
+            || (position.eye().y - viewpoint.y).abs() > 1.8;
+        if is_far || self.out_of_sight_s > 0.4 || follow != wearer.camera.follow_distance {
             self.relocate();
         }
     }
 
-    fn run_fade(&mut self, walker: &mut Wearer, dt: f32) -> bool {
+    fn run_fade(&mut self, wearer: &mut Wearer, dt: f32) -> bool {
         self.fade = match self.pending {
             Some(_) => move_towards(self.fade, 1.0, dt / FADE_OUT_S),
             None => move_towards(self.fade, 0.0, dt / FADE_IN_S),
         };
         let Some(change) = self.pending.take_if(|_| self.fade == 1.0) else { return false };
         match change {
-            PendingMove::Teleport(feet) => walker.controller.teleport(walker.world, feet),
-            PendingMove::SwitchView => walker.camera.is_third_person ^= true,
+            PendingMove::Teleport(feet) => wearer.controller.teleport(wearer.world, feet),
+            PendingMove::SwitchView => wearer.camera.is_third_person ^= true,
             PendingMove::Relocate(turn) => self.yaw += turn,
         }
-        self.place(walker);
+        self.place(wearer);
         true
     }
 
-    fn darkness_in_walls(&self, walker: &Wearer) -> f32 {
-        if !self.is_on_own_side(walker) {
+    fn darkness_in_walls(&self, wearer: &Wearer) -> f32 {
+        if !self.is_on_own_side(wearer) {
             return 1.0;
         }
-        let (world, head) = (walker.world, self.eye(&walker.position()).translation);
+        let (world, head) = (wearer.world, self.eye(&wearer.position()).translation);
         let wall = world.spatial.nearest_part(head, WALL_FADE[0], |part| world.is_building(part));
         wall.map_or(0.0, |(_, distance)| ((WALL_FADE[0] - distance) / (WALL_FADE[0] - WALL_FADE[1])).min(1.0))
     }
 
-    fn is_on_own_side(&self, walker: &Wearer) -> bool {
-        let (world, head) = (walker.world, self.eye(&walker.position()).translation);
-        world.spatial.is_clear(self.own_side(walker), head, |part| world.is_building(part))
+    fn is_on_own_side(&self, wearer: &Wearer) -> bool {
+        let (world, head) = (wearer.world, self.eye(&wearer.position()).translation);
+        world.spatial.is_clear(self.own_side(wearer), head, |part| world.is_building(part))
     }
 
     /// A point in the open, which the head has not left by going through a wall.
-    fn own_side(&self, walker: &Wearer) -> Vec3 {
+    fn own_side(&self, wearer: &Wearer) -> Vec3 {
         match self.anchor {
             Some(Anchor::Fixed { viewpoint, .. }) => viewpoint,
             _ => {
-                walker.position().feet
-                    + Vec3::Y * self.head_height().clamp(0.3, walker.world.body.ducked_height - 0.05)
+                wearer.position().feet
+                    + Vec3::Y * self.head_height().clamp(0.3, wearer.controller.body.ducked_height - 0.05)
             }
         }
     }

@@ -3,8 +3,9 @@
 use glam::Vec3;
 
 use crate::math::{Pose, forward};
+use crate::sim::GRAVITY;
+use crate::sim::body::Body;
 use crate::sim::world::World;
-use crate::sim::{GRAVITY, body};
 
 /// Of the thrown point that draws the arc, in metres a second. It carries about 6.5 m.
 const SPEED: f32 = 7.5;
@@ -19,7 +20,7 @@ pub struct TeleportArc {
 }
 
 impl TeleportArc {
-    pub fn from(world: &World, hand: &Pose) -> Self {
+    pub fn thrown(world: &World, body: &Body, hand: &Pose) -> Self {
         let at = |t: f32| hand.translation + forward(hand) * SPEED * t - Vec3::Y * GRAVITY * t * t / 2.0;
         let mut points = vec![hand.translation];
         for i in 0..SEGMENTS {
@@ -31,8 +32,8 @@ impl TeleportArc {
                 continue;
             };
             points.push(hit.point);
-            let is_floor = hit.normal.y >= world.body.min_slope_cosine && world.is_building(hit.part);
-            return Self { points, landing: is_floor.then(|| body::standing_at(world, hit.point)).flatten() };
+            let is_floor = hit.normal.y >= body.min_slope_cosine && world.is_building(hit.part);
+            return Self { points, landing: is_floor.then(|| body.standing_at(world, hit.point)).flatten() };
         }
         Self { points, landing: None }
     }

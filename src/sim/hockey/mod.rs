@@ -1,13 +1,13 @@
 //! Air hockey: the game, joined to a scene's objects and a person's pointer.
 
-pub mod game;
+pub mod hockey_match;
 pub mod opponent;
 pub mod table;
 
 use anyhow::{Context, Result};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use self::game::HockeyMatch;
+use self::hockey_match::HockeyMatch;
 use self::table::{Contact, FAR, NEAR, in_own_half};
 use super::STEP_S;
 use super::camera::OrbitCamera;
@@ -67,7 +67,8 @@ impl Hockey {
         draggers: &mut [Dragger; 2],
         world: &mut World,
         steps: u32,
-        [dt, ahead_s]: [f32; 2],
+        dt: f32,
+        ahead_s: f32,
         sounds: &mut Vec<Sound>,
     ) {
         let (from, to) = (self.drawn_mallet, self.next_mallet_position(draggers, dt));

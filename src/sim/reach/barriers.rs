@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::{CELL, Cells, Spot, WAYS};
 use crate::math::{Aabb, DisjointSets, horizontal, quantile};
-use crate::sim::body::{self, Body, STEP_TOLERANCE};
+use crate::sim::body::{Body, STEP_TOLERANCE};
 use crate::sim::world::World;
 
 /// In square metres. A floor with less than this, some cells clear of its edges, is a nook or a sill.
@@ -37,18 +37,17 @@ struct Border {
     leads_on: bool,
 }
 
-pub fn find(world: &World, floor: &Cells, region: &Aabb) -> Vec<Barrier> {
-    let mut nimble = world.clone();
-    nimble.body = Body {
+pub fn find(world: &World, body: Body, floor: &Cells, region: &Aabb) -> Vec<Barrier> {
+    let nimble = Body {
         radius: NIMBLE_RADIUS,
-        height: world.body.height,
-        ducked_height: world.body.ducked_height,
+        height: body.height,
+        ducked_height: body.ducked_height,
         ..Body::STANDING
     };
     let rim: Vec<_> = floor.spots().filter(|spot| floor.is_on_rim(spot)).collect();
-    let rim = rim.into_iter().filter(|spot| super::stand(&nimble, spot.cell, spot.feet.y).is_some());
+    let rim = rim.into_iter().filter(|spot| super::stand(world, nimble, spot.cell, spot.feet.y).is_some());
     let mut beyond = Cells::default();
-    beyond.flood(&nimble, rim.collect(), region, floor);
+    beyond.flood(world, nimble, rim.collect(), region, floor);
 
     let spots: Vec<_> = beyond.spots().collect();
     let beside = |cells: &Cells, spot: &Spot, way: IVec2| cells.find(spot.cell + way, spot.feet.y);
@@ -80,9 +79,9 @@ pub fn find(world: &World, floor: &Cells, region: &Aabb) -> Vec<Barrier> {
     }
     let mut members: Vec<_> = border.keys().map(|&i| (openings.root(i), i)).collect();
     members.sort_unstable();
-    let barriers = members
-        .chunk_by(|a, b| a.0 == b.0)
-        .filter_map(|opening| describe(world, &opening.iter().map(|(_, i)| border[i]).collect::<Vec<_>>()));
+    let barriers = members.chunk_by(|a, b| a.0 == b.0).filter_map(|opening| {
+        describe(world, body, &opening.iter().map(|(_, i)| border[i]).collect::<Vec<_>>())
+    });
     let mut distinct: Vec<Barrier> = Vec::new();
     for barrier in barriers {
         let middle = |barrier: &Barrier| barrier.ends[0].midpoint(barrier.ends[1]);
@@ -93,7 +92,7 @@ pub fn find(world: &World, floor: &Cells, region: &Aabb) -> Vec<Barrier> {
     distinct
 }
 
-fn describe(world: &World, opening: &[Border]) -> Option<Barrier> {
+fn describe(world: &World, body: Body, opening: &[Border]) -> Option<Barrier> {
     let centre = opening.iter().map(|border| border.point).sum::<Vec3>() / opening.len() as f32;
     let inner =
         opening.iter().min_by(|a, b| a.point.distance(centre).total_cmp(&b.point.distance(centre)))?;
@@ -103,15 +102,15 @@ fn describe(world: &World, opening: &[Border]) -> Option<Barrier> {
             world.spatial.cast_ray(point + Vec3::Y * 0.05, Vec3::NEG_Y, 0.6, |part| world.bears_people(part));
         under.map_or(0.0, |hit| (hit.point.y - height_before).abs()).max((point.y - height_before).abs())
     };
-    let is_stair = rise(inner) > world.body.step_height.max(0.06);
-    if let Some(ends) = neck(world, inner.point.with_y(inner.height_before)).filter(|_| !is_stair) {
+    let is_stair = rise(inner) > body.step_height.max(0.06);
+    if let Some(ends) = neck(world, body, inner.point.with_y(inner.height_before)).filter(|_| !is_stair) {
         return Some(Barrier { ends, obstacle: Obstacle::Gap { width: ends[0].distance(ends[1]) } });
     }
     // A step may be met from its side too. It is marked along the edge that is met most.
     let steps = || {
         opening.iter().filter(|border| {
             border.leads_on
-                && (world.body.step_height + STEP_TOLERANCE..Body::STANDING.step_height + STEP_TOLERANCE)
+                && (body.step_height + STEP_TOLERANCE..Body::STANDING.step_height + STEP_TOLERANCE)
                     .contains(&rise(border))
         })
     };
@@ -126,13 +125,11 @@ fn describe(world: &World, opening: &[Border]) -> Option<Barrier> {
 }
 
 /// The two sides of the narrowest gap near a point, if the body is wider than that.
-fn neck(world: &World, point: Vec3) -> Option<[Vec3; 2]> {
-    let (width, mut middle, mut ends) = (2.0 * world.body.radius, point, None);
+fn neck(world: &World, body: Body, point: Vec3) -> Option<[Vec3; 2]> {
+    let (width, mut middle, mut ends) = (2.0 * body.radius, point, None);
     for _ in 0..12 {
         let mut near = Vec::new();
-        body::obstacles(world, middle, width, world.body.ducked_height, |_, at| {
-            near.push(horizontal(at - middle))
-        });
+        body.obstacles(world, middle, width, body.ducked_height, |_, at| near.push(horizontal(at - middle)));
         near.sort_by(|a, b| a.length().total_cmp(&b.length()));
         let first = *near.first()?;
         let second =

@@ -7,8 +7,8 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use self::barriers::{Barrier, Obstacle};
-use super::body::{self, Body, STEP_TOLERANCE};
-use super::slide::{HalfSpace, nearest_allowed};
+use super::body::{Body, STEP_TOLERANCE};
+use super::half_space::{HalfSpace, nearest_allowed};
 use super::world::World;
 use crate::math::{Aabb, horizontal, on_ground};
 
@@ -73,8 +73,8 @@ impl Cells {
         WAYS.iter().any(|&way| self.find(spot.cell + way, spot.feet.y).is_none())
     }
 
-    /// Adds all that the world's body can get to from some spots, within a region and outside `taken`.
-    fn flood(&mut self, world: &World, mut front: Vec<Spot>, region: &Aabb, taken: &Self) {
+    /// Adds all that a body can get to from some spots, within a region and outside `taken`.
+    fn flood(&mut self, world: &World, body: Body, mut front: Vec<Spot>, region: &Aabb, taken: &Self) {
         let mut tried = FxHashSet::default();
         while !front.is_empty() && self.all.len() < MOST_CELLS {
             let moves = front.iter().flat_map(|spot| WAYS.map(|way| (spot.cell + way, spot.feet.y)));
@@ -85,23 +85,23 @@ impl Cells {
                         && tried.insert((cell, (height / 0.005).round() as i32))
                 })
                 .collect();
-            front = moves.par_iter().filter_map(|&(cell, height)| stand(world, cell, height)).collect();
+            front = moves.par_iter().filter_map(|&(cell, height)| stand(world, body, cell, height)).collect();
             front.retain(|&spot| self.add(spot));
         }
     }
 }
 
-/// Where the world's body stands in a cell, coming from a floor at `height`, if it can.
-fn stand(world: &World, cell: IVec2, height: f32) -> Option<Spot> {
+/// Where a body stands in a cell, coming from a floor at `height`, if it can.
+fn stand(world: &World, body: Body, cell: IVec2, height: f32) -> Option<Spot> {
     let (Body { radius, step_height: step, ducked_height: ducked, .. }, from) =
-        (world.body, middle(cell).with_y(height));
-    let at = from.with_y(body::floor(world, from, step + STEP_TOLERANCE)?);
+        (body, middle(cell).with_y(height));
+    let at = from.with_y(body.floor(world, from, step + STEP_TOLERANCE)?);
     let mut limits = Vec::new();
-    body::obstacles(world, at, radius + 1.5 * LEEWAY, ducked, |_, point| {
+    body.obstacles(world, at, radius + 1.5 * LEEWAY, ducked, |_, point| {
         let (normal, distance) = horizontal(at - point).normalize_and_length();
         limits.push(HalfSpace { normal, least: radius - distance - 1e-4 });
     });
-    if limits.iter().any(|limit| limit.least > 1.5 * LEEWAY) || body::is_on_a_kerb(world, at) {
+    if limits.iter().any(|limit| limit.least > 1.5 * LEEWAY) || body.is_on_a_kerb(world, at) {
         return None;
     }
     let shift = nearest_allowed(Vec3::ZERO, &limits).filter(|shift| shift.abs().max_element() <= LEEWAY)?;
@@ -109,20 +109,21 @@ fn stand(world: &World, cell: IVec2, height: f32) -> Option<Spot> {
 }
 
 impl Reach {
-    /// Of the world's body, from the nearest place to `start` where it fits.
-    pub fn find(world: &World, start: Vec3) -> Self {
+    /// Of a body, from the nearest place to `start` where it fits.
+    pub fn find(world: &World, body: Body, start: Vec3) -> Self {
         let building = world.scene.building.rooms_bounds.add_half_extents(Vec3::splat(GROUNDS));
         let near = Aabb::from_half_extents(start, Vec3::splat(FURTHEST));
         let region = Aabb::new(
             building.mins.min(start - 1.5).max(near.mins),
             building.maxs.max(start + 1.5).min(near.maxs),
         );
-        let seeds = body::standing_near(world, start)
+        let seeds = body
+            .standing_near(world, start)
             .map(|feet| Spot { cell: (feet.xz() / CELL).floor().as_ivec2(), feet });
         let mut centres = Cells::default();
-        centres.flood(world, Vec::from_iter(seeds), &region, &Cells::default());
-        let floor = covered(world, &centres, &region);
-        Self { body: world.body, barriers: barriers::find(world, &floor, &region), floor }
+        centres.flood(world, body, Vec::from_iter(seeds), &region, &Cells::default());
+        let floor = covered(world, body, &centres, &region);
+        Self { body, barriers: barriers::find(world, body, &floor, &region), floor }
     }
 
     /// In square metres.
@@ -153,8 +154,8 @@ impl Reach {
 }
 
 /// The cells that a body covers while its middle is in `centres`.
-fn covered(world: &World, centres: &Cells, region: &Aabb) -> Cells {
-    let (body, mut floor) = (world.body, Cells::default());
+fn covered(world: &World, body: Body, centres: &Cells, region: &Aabb) -> Cells {
+    let mut floor = Cells::default();
     centres.spots().for_each(|spot| _ = floor.add(spot));
     let (cells, mut tried) = ((body.radius / CELL).ceil() as i32 + 1, FxHashSet::default());
     for spot in centres.spots().filter(|spot| centres.is_on_rim(spot)) {
@@ -165,7 +166,7 @@ fn covered(world: &World, centres: &Cells, region: &Aabb) -> Cells {
                 && floor.find(cell, point.y).is_none()
                 && region.contains_local_point(point.with_y(region.center().y))
                 && tried.insert((cell, (point.y / 0.02).round() as i32));
-            if let Some(feet) = is_open.then(|| floor_near(world, point)).flatten() {
+            if let Some(feet) = is_open.then(|| floor_near(world, body, point)).flatten() {
                 floor.add(Spot { cell, feet });
             }
         }
@@ -174,13 +175,12 @@ fn covered(world: &World, centres: &Cells, region: &Aabb) -> Cells {
 }
 
 /// The floor under the edge of a body. There is none where that hangs over a kerb or a drop.
-fn floor_near(world: &World, point: Vec3) -> Option<Vec3> {
+fn floor_near(world: &World, body: Body, point: Vec3) -> Option<Vec3> {
     const RAMP: f32 = 0.05;
-    let reach = world.body.step_height + RAMP;
+    let reach = body.step_height + RAMP;
     let hit = world
         .spatial
         .cast_ray(point + Vec3::Y * reach, Vec3::NEG_Y, 2.0 * reach, |part| world.bears_people(part))?;
     let is_sloped = hit.normal.y < 0.9999;
-    (is_sloped || (hit.point.y - point.y).abs() <= world.body.step_height + STEP_TOLERANCE)
-        .then_some(hit.point)
+    (is_sloped || (hit.point.y - point.y).abs() <= body.step_height + STEP_TOLERANCE).then_some(hit.point)
 }

@@ -189,11 +189,13 @@ impl Rink {
     }
 
     /// Where a headset wearer's eyes belong in the chosen car: level, unshaken and slow to turn.
-    pub fn seat(&self, world: &World, share: f32) -> Pose {
+    pub fn seat(&self, world: &World) -> Pose {
         let body = &self.bodies[self.chosen];
-        let turn = Quat::from_rotation_y(self.seat_yaw[0] + (self.seat_yaw[1] - self.seat_yaw[0]) * share);
+        let turn = Quat::from_rotation_y(
+            self.seat_yaw[0] + (self.seat_yaw[1] - self.seat_yaw[0]) * world.step_fraction,
+        );
         Pose::from_parts(
-            world.drawn_pose(body.object, share).translation + turn * SEAT.with_y(body.eye_height),
+            world.drawn_pose(body.object).translation + turn * SEAT.with_y(body.eye_height),
             turn,
         )
     }

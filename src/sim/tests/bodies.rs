@@ -1,15 +1,13 @@
 use super::*;
+use crate::sim::Body;
 use crate::sim::reach::{Obstacle, Reach};
-use crate::sim::{Body, World};
 
 const HALL: Vec3 = vec3(-3.0, 0.0, 3.0);
 const BACK_ROOM: Vec3 = vec3(-4.0, 0.0, -4.0);
 const UPPER_FLOOR: Vec3 = vec3(0.0, 2.85, -4.0);
 
 fn reach(imported: Imported, body: Body, start: Vec3) -> Reach {
-    let mut world = World::from(imported);
-    world.body = body;
-    Reach::find(&world, start)
+    Reach::find(&world_of(imported), body, start)
 }
 
 /// Two rooms, with a doorway this wide in the middle of a thin wall, and turned by any angle.
@@ -60,7 +58,7 @@ proptest! {
         let [start, beyond] = [1.5, -1.5].map(|z| (Vec3::Z * z).rotate_y(turn));
         prop_assert_eq!(reach(imported(&building), Body::WHEELCHAIR, start).holds(beyond), is_wider);
         let mut sim = standing(&building, start);
-        sim.world.body = Body::WHEELCHAIR;
+        sim.visitors[0].set_body(Body::WHEELCHAIR);
         prop_assert_eq!(sim.walk_to(beyond, FRAME), is_wider);
     }
 }
@@ -93,7 +91,7 @@ fn a_wheelchair_takes_a_ramp_of_one_in_twelve_but_no_steeper_one_and_no_threshol
         let (start, goal) = (Vec3::Z * 3.0, vec3(0.0, height, -2.5));
         assert_eq!(reach(imported(&building), Body::WHEELCHAIR, start).holds(goal), gets_there, "{height}");
         let mut sim = standing(&building, start);
-        sim.world.body = Body::WHEELCHAIR;
+        sim.visitors[0].set_body(Body::WHEELCHAIR);
         assert_eq!(sim.walk_to(goal, FRAME), gets_there, "{height}");
     }
 }
@@ -102,10 +100,10 @@ fn a_wheelchair_takes_a_ramp_of_one_in_twelve_but_no_steeper_one_and_no_threshol
 fn furniture_in_a_doorway_shuts_it_until_it_is_hidden() {
     let mut building = two_rooms(1.0, 0.0);
     building.cube("Chest", [0.0, 0.35, 0.0], 0.7);
-    let mut world = World::from(imported(&building));
+    let mut world = world_of(imported(&building));
     for is_hidden in [false, true] {
         world.set_hidden(0, is_hidden);
-        assert_eq!(Reach::find(&world, Vec3::Z * 1.5).holds(Vec3::Z * -1.5), is_hidden);
+        assert_eq!(Reach::find(&world, Body::WHEELCHAIR, Vec3::Z * 1.5).holds(Vec3::Z * -1.5), is_hidden);
     }
 }
 
@@ -113,19 +111,19 @@ fn furniture_in_a_doorway_shuts_it_until_it_is_hidden() {
 fn each_body_has_its_own_eye_height_at_the_desk_and_in_the_headset() {
     for body in *Body::ALL {
         let mut sim = standing(&Building::room(3.0), Vec3::ZERO);
-        sim.world.body = body;
+        sim.visitors[0].set_body(body);
         sim.run(&idle(), 1.5);
-        assert_near(sim.eye.translation, Vec3::Y * body.eye_height, 0.001);
+        assert_near(sim.visitors[0].eye.translation, Vec3::Y * body.eye_height, 0.001);
         // Someone who stands is as tall as they are, unless they say that they sit.
-        let mut wearer = Wearer::new(sim);
+        let mut wearer = HeadsetUser::new(sim);
         assert_near(
-            wearer.sim.eye.translation,
+            wearer.sim.visitors[0].eye.translation,
             Vec3::Y * if body == Body::STANDING { 1.6 } else { body.eye_height },
             0.001,
         );
         wearer.preferences = Preferences { is_seated: true, ..Preferences::default() };
         wearer.run(0.5);
-        assert_near(wearer.sim.eye.translation, Vec3::Y * body.eye_height, 0.001);
-        assert_eq!(wearer.sim.comfort_fade().fade, 0.0);
+        assert_near(wearer.sim.visitors[0].eye.translation, Vec3::Y * body.eye_height, 0.001);
+        assert_eq!(wearer.sim.visitors[0].comfort_fade().fade, 0.0);
     }
 }

@@ -9,26 +9,26 @@ const LANTERN: Vec3 = vec3(0.3, 10.0, -3.0);
 const HAND: Vec3 = vec3(0.2, 10.2, 0.0);
 
 /// A floating, tilted cube with nothing near it, and a wearer pointing at it.
-fn in_free_space(at: Vec3) -> Wearer {
+fn in_free_space(at: Vec3) -> HeadsetUser {
     let mut building = Building::floor(1.0);
     let lantern = building.thing("Lantern", LANTERN.into(), &[[[-0.2, -0.3, -0.1], [0.4, 0.3, 0.5]]]);
     lantern["extras"]["floats"] = true.into();
     lantern["rotation"] = serde_json::json!(Quat::from_rotation_z(0.2));
-    let mut wearer = Wearer::new(standing(&building, Vec3::ZERO));
+    let mut wearer = HeadsetUser::new(standing(&building, Vec3::ZERO));
     wearer.point(HAND, LANTERN + at);
     wearer
 }
 
-fn furnished() -> Wearer {
+fn furnished() -> HeadsetUser {
     let mut building = Building::room(2.5);
     building.table("Table", [0.0, 0.0, -1.5], 0.5, 0.75);
     building.cube("Mug", [0.2, 0.8, -1.3], 0.1);
     building.table("Stool", [1.5, 0.0, -1.0], 0.2, 0.45);
-    Wearer::new(standing(&building, Vec3::ZERO))
+    HeadsetUser::new(standing(&building, Vec3::ZERO))
 }
 
-fn grabbed_point(wearer: &Wearer) -> (Vec3, f32) {
-    let dragger = &wearer.sim.draggers[RIGHT];
+fn grabbed_point(wearer: &HeadsetUser) -> (Vec3, f32) {
+    let dragger = &wearer.sim.visitors[0].draggers[RIGHT];
     let (pose, distance) = (dragger.pointer.unwrap().pose, dragger.pick.unwrap().distance.unwrap());
     (pose.translation + forward(&pose) * distance, distance)
 }
@@ -83,7 +83,7 @@ proptest! {
         let back = [[-0.3, -0.3, -0.3], [0.3, 0.3, -0.25]];
         let front = [[-0.3, if far_side { 0.25 } else { -0.3 }, 0.25], [0.3, 0.3, 0.3]];
         building.thing("Lantern", LANTERN.into(), &[back, front])["extras"]["floats"] = true.into();
-        let mut wearer = Wearer::new(standing(&building, Vec3::ZERO));
+        let mut wearer = HeadsetUser::new(standing(&building, Vec3::ZERO));
         wearer.point(HAND, LANTERN + Vec3::X * 0.05);
         wearer.with(RIGHT, |hand| hand.grip = true);
         let mut furthest = 0.0f32;
@@ -124,13 +124,13 @@ proptest! {
         for (to, turn) in moves {
             wearer.place(RIGHT, Pose::new(to + Vec3::Y, turn));
             prop_assert!(is_in_room(wearer.sim.bounds_of("Stool")), "{:?}", wearer.sim.bounds_of("Stool"));
-            prop_assert_eq!((wearer.sim.feet(), wearer.held(RIGHT)), (Vec3::ZERO, Some("Stool")));
+            prop_assert_eq!((wearer.sim.visitors[0].feet(), wearer.held(RIGHT)), (Vec3::ZERO, Some("Stool")));
         }
         wearer.with(RIGHT, |hand| hand.grip = false);
         wearer.run(8.0);
         let settled = wearer.sim.pose_of("Stool");
         wearer.run(0.5);
-        prop_assert_eq!((wearer.sim.pose_of("Stool"), wearer.sim.feet()), (settled, Vec3::ZERO));
+        prop_assert_eq!((wearer.sim.pose_of("Stool"), wearer.sim.visitors[0].feet()), (settled, Vec3::ZERO));
         prop_assert!(is_in_room(wearer.sim.bounds_of("Stool")), "{:?}", wearer.sim.bounds_of("Stool"));
     }
 }
@@ -152,10 +152,10 @@ fn walls_block_the_ray_and_the_hand() {
     let mut building = Building::floor(5.0);
     building.block("Wall", [-2.0, 0.0, -0.62], [2.0, 2.6, -0.6]);
     building.cube("Crate", [0.0, 1.0, -1.0], 0.5);
-    let mut wearer = Wearer::new(standing(&building, Vec3::ZERO));
+    let mut wearer = HeadsetUser::new(standing(&building, Vec3::ZERO));
     for z in [-0.2, -0.56, -0.7] {
         wearer.place(RIGHT, Pose::translation(0.0, 1.0, z));
-        assert_eq!(wearer.sim.draggers[RIGHT].hovered(), None);
+        assert_eq!(wearer.sim.visitors[0].draggers[RIGHT].hovered(), None);
         wearer.with(RIGHT, |hand| (hand.trigger, hand.grip) = (true, true));
         assert_eq!(wearer.held(RIGHT), None);
         wearer.with(RIGHT, |hand| (hand.trigger, hand.grip) = (false, false));
@@ -164,7 +164,7 @@ fn walls_block_the_ray_and_the_hand() {
 
 #[test]
 fn what_stands_on_a_table_goes_with_it_and_every_cancel_puts_both_back() {
-    let cancels: [fn(&mut Wearer); 4] = [
+    let cancels: [fn(&mut HeadsetUser); 4] = [
         |wearer| wearer.sim.update(&Input { cancel: true, headset: Some(wearer.tracking), ..idle() }),
         |wearer| wearer.tracking.hands[RIGHT] = None,
         |wearer| wearer.tracking.head = None,
@@ -175,9 +175,9 @@ fn what_stands_on_a_table_goes_with_it_and_every_cancel_puts_both_back() {
         let homes = ["Table", "Mug"].map(|name| wearer.sim.pose_of(name));
         let (from, at, shift) = (vec3(0.2, 1.3, 0.0), vec3(-0.2, 0.75, -1.4), vec3(-0.5, 0.4, 0.2));
         wearer.point(from, at);
-        assert_eq!(wearer.sim.draggers[RIGHT].haptic, Some(Haptic::Hover));
+        assert_eq!(wearer.sim.visitors[0].draggers[RIGHT].haptic, Some(Haptic::Hover));
         wearer.with(RIGHT, |hand| hand.trigger = true);
-        assert_eq!(wearer.sim.draggers[RIGHT].haptic, Some(Haptic::Grab));
+        assert_eq!(wearer.sim.visitors[0].draggers[RIGHT].haptic, Some(Haptic::Grab));
         wearer.point(from + shift, at + shift);
         assert_near(wearer.sim.pose_of("Mug").translation, homes[1].translation + shift, 1e-4);
         cancel(&mut wearer);
@@ -219,14 +219,14 @@ fn nobody_can_lift_themselves_on_what_they_hold() {
     for _ in 0..120 {
         let mouse = Mouse { left: true, wheel: -0.2, ..Mouse::default() };
         sim.update(&Input { mouse: Some(mouse), ..idle() });
-        assert!(sim.feet().y < 0.151);
+        assert!(sim.visitors[0].feet().y < 0.151);
     }
-    assert!(sim.pose_of("Pallet").translation.y > 0.5 && sim.draggers[MOUSE].held().is_some());
+    assert!(sim.pose_of("Pallet").translation.y > 0.5 && sim.visitors[0].draggers[MOUSE].held().is_some());
 }
 
 #[test]
 fn everything_in_the_house_can_be_lifted_and_settles_where_it_stood() {
-    let mut wearer = Wearer::new(built_in("house"));
+    let mut wearer = HeadsetUser::new(built_in("house"));
     let (scene, mut faults) = (wearer.sim.world.scene.clone(), Vec::new());
     for (i, object) in scene.objects().enumerate().filter(|(_, object)| object.is_movable()) {
         let Sim { world, physics, .. } = &mut wearer.sim;
@@ -235,10 +235,10 @@ fn everything_in_the_house_can_be_lifted_and_settles_where_it_stood() {
         let is_stuck = load.move_to(world, before.append_translation(Vec3::Y * 0.008)) > 1e-3;
         load.let_go(world, physics, Default::default());
         wearer.run(5.0);
-        let after = wearer.sim.pose(i);
+        let after = wearer.sim.world.drawn_pose(i);
         wearer.frame();
         let (is_restless, strayed) =
-            (wearer.sim.pose(i) != after, after.translation.distance(before.translation));
+            (wearer.sim.world.drawn_pose(i) != after, after.translation.distance(before.translation));
         // A teddy bear may slump, but nothing falls through what it stood on.
         if is_stuck || is_restless || strayed > 0.02 + object.bounds.extents().y / 3.0 {
             faults.push(format!(
@@ -259,7 +259,7 @@ fn furniture_ground_against_the_house_for_a_long_time_never_works_its_way_into_i
         let object = sim.object(name);
         let load = crate::sim::drag::CarriedGroup::pick_up(&mut sim.world, &mut sim.physics, object);
         let (home, mut wanted, mut drift, mut spin) =
-            (sim.pose(object), sim.pose(object), Vec3::ZERO, Vec3::ZERO);
+            (sim.world.drawn_pose(object), sim.world.drawn_pose(object), Vec3::ZERO, Vec3::ZERO);
         let pieces = sim.physics.hulls.of(&sim.world.scene, object);
         for _ in 0..600 {
             drift = (drift + nudge() * 0.01 + (home.translation - wanted.translation) * 2e-4)
@@ -272,7 +272,7 @@ fn furniture_ground_against_the_house_for_a_long_time_never_works_its_way_into_i
             load.move_to(&mut sim.world, wanted);
         }
         // From the middle of each piece, the building is no nearer than that piece's corners.
-        let (pose, world) = (sim.pose(object), &sim.world);
+        let (pose, world) = (sim.world.drawn_pose(object), &sim.world);
         let depths = pieces.iter().flat_map(|piece| {
             let middle = pose.transform_point(piece.iter().sum::<Vec3>() / piece.len() as f32);
             piece.iter().filter_map(move |&corner| {

@@ -2,7 +2,7 @@ use glam::{Vec3Swizzles, vec2};
 
 use super::*;
 use crate::math::on_ground;
-use crate::sim::hockey::game::{HockeyMatch, Phase};
+use crate::sim::hockey::hockey_match::{HockeyMatch, Phase};
 use crate::sim::hockey::opponent::{Opponent, Skill};
 use crate::sim::hockey::table::{
     FAR, GOAL_HALF_WIDTH, HALF, HockeyTable, NEAR, PUCK_RADIUS, TOUCHING, in_own_half,
@@ -39,7 +39,7 @@ fn as_drawn(sim: &Sim) -> HockeyTable {
 
 /// The cursor, as it is when it holds the mallet by the top of its handle and puts it at a place.
 fn cursor_at(sim: &Sim, place: Vec2, left: bool) -> Input {
-    let seen = sim.eye.inverse_transform_point(on_ground(place).with_y(0.95));
+    let seen = sim.visitors[0].eye.inverse_transform_point(on_ground(place).with_y(0.95));
     let cursor = Some(seen.xy() / -seen.z / (crate::render_scene::View::FOV_Y / 2.0).tan());
     Input { mouse: Some(Mouse { cursor, left, ..Mouse::default() }), ..idle() }
 }
@@ -49,7 +49,7 @@ fn holding_the_mallet() -> Sim {
     for left in [false, true] {
         sim.update(&Input { dt: 0.002, ..cursor_at(&sim, vec2(0.0, 0.65), left) });
     }
-    assert_eq!(sim.draggers[MOUSE].held(), Some(sim.object("Near mallet")));
+    assert_eq!(sim.visitors[0].draggers[MOUSE].held(), Some(sim.object("Near mallet")));
     sim
 }
 
@@ -167,7 +167,7 @@ fn the_pieces_have_their_sizes_and_only_the_near_mallet_can_be_picked() {
         ("Far mallet", vec3(0.16, 0.15, 0.16)),
     ] {
         assert_near(sim.bounds_of(name).extents(), size, 1e-3);
-        let mut wearer = Wearer::new(built_in("hockey"));
+        let mut wearer = HeadsetUser::new(built_in("hockey"));
         wearer.point(vec3(0.3, 1.4, 1.0), wearer.sim.bounds_of(name).center());
         wearer.with(RIGHT, |hand| hand.trigger = true);
         assert_eq!(wearer.held(RIGHT), (name == "Near mallet").then_some(name));
@@ -215,12 +215,12 @@ fn a_stroke_gives_the_same_rally_at_20_and_144_frames_a_second() {
 
 #[test]
 fn a_hand_holds_the_mallet_on_the_table_and_feels_the_strike() {
-    let mut wearer = Wearer::new(built_in("hockey"));
+    let mut wearer = HeadsetUser::new(built_in("hockey"));
     wearer.place(RIGHT, Pose::translation(0.0, 0.96, 0.65));
     wearer.with(RIGHT, |hand| hand.grip = true);
     let felt = (1..=10).map(|i| {
         wearer.place(RIGHT, Pose::translation(0.0, 0.96 + 0.01 * i as f32, 0.65 - 0.02 * i as f32));
-        wearer.sim.draggers[RIGHT].haptic
+        wearer.sim.visitors[0].draggers[RIGHT].haptic
     });
     assert_eq!(felt.flatten().collect::<Vec<_>>(), [Haptic::Bump]);
     assert_near(wearer.sim.pose_of("Near mallet").translation, vec3(0.0, 0.8, 0.45), 1e-4);

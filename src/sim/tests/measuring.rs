@@ -19,7 +19,7 @@ const FORMS: [&str; 10] = [
 
 /// In the course's hall, whose middle is at `middle`.
 struct Surveyor {
-    wearer: Wearer,
+    wearer: HeadsetUser,
     middle: Vec3,
 }
 
@@ -30,8 +30,8 @@ impl Surveyor {
             if form == "map-coordinates" { DVec3::new(512_345.0, 210.0, -5_403_210.0) } else { DVec3::ZERO };
         let middle = imported.model.to_local(shift).unwrap();
         let mut wearer =
-            Wearer::new(Sim::new(imported, Standpoint { feet: middle + Vec3::Z * 3.0, yaw: 0.0 }).unwrap());
-        wearer.sim.take_up(Tool::Tape);
+            HeadsetUser::new(visiting(imported, Standpoint { feet: middle + Vec3::Z * 3.0, yaw: 0.0 }));
+        wearer.sim.actor(0).take_up(Tool::Tape);
         Self { wearer, middle }
     }
 
@@ -43,7 +43,7 @@ impl Surveyor {
     fn click(&mut self, at: Vec3, is_grip: bool) -> Option<f32> {
         self.aim(at);
         self.wearer.with(RIGHT, |hand| (hand.trigger, hand.grip) = (!is_grip, is_grip));
-        let length = self.wearer.sim.tape.finished.map(|[from, to]| from.distance(to));
+        let length = self.wearer.sim.visitors[0].tape.finished.map(|[from, to]| from.distance(to));
         self.wearer.with(RIGHT, |hand| (hand.trigger, hand.grip) = (false, false));
         length
     }
@@ -81,7 +81,7 @@ fn it_snaps_to_where_a_wall_meets_the_floor_and_not_to_a_diagonal() {
     let mut surveyor = Surveyor::new("course");
     let mut snap = |at| {
         surveyor.aim(at);
-        surveyor.wearer.sim.tape.cursor.unwrap()
+        surveyor.wearer.sim.visitors[0].tape.cursor.unwrap()
     };
     let edge = snap(vec3(-1.0, 0.03, -2.0));
     assert_eq!(edge.kind, SnapKind::Edge);
@@ -96,8 +96,8 @@ fn the_rim_of_a_sheet_with_no_thickness_has_corners() {
     let mut building = Building::floor(4.0);
     let [a, b, c, d] = [[-1.0, 1.0], [1.0, 1.0], [1.0, 2.0], [-1.0, 2.0]].map(|[x, y]| vec3(x, y, -2.0));
     building.triangles("Sheet", &[[a, b, c], [a, c, d]], 0);
-    let mut wearer = Wearer::new(standing(&building, Vec3::ZERO));
-    wearer.sim.take_up(Tool::Tape);
+    let mut wearer = HeadsetUser::new(standing(&building, Vec3::ZERO));
+    wearer.sim.actor(0).take_up(Tool::Tape);
     wearer.point(Vec3::Y * 1.3, c + vec3(0.008, -0.012, 0.0));
-    assert_near(wearer.sim.tape.cursor.unwrap().point, c, 1e-4);
+    assert_near(wearer.sim.visitors[0].tape.cursor.unwrap().point, c, 1e-4);
 }

@@ -1,15 +1,16 @@
-//! The rules of walking, looking and dragging, tested through [`Sim::update`] on imported buildings.
+//! The rules of walking, looking and dragging, tested through [`Sim::advance`] on imported buildings.
 
 mod bodies;
 mod camera;
 mod drag;
 mod headset;
 mod hockey;
-mod marking;
+
 mod measuring;
 mod rink;
 mod sliding;
 mod viewing;
+mod visitors;
 mod walking;
 
 use std::path::Path;
@@ -18,8 +19,8 @@ use glam::{Vec2, Vec3, vec3};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::Sim;
 use super::input::{Hand, Input, Mouse, Preferences, RIGHT, Tracking};
+use super::{Sim, Steer, Steering, World};
 use crate::building::Building;
 use crate::catalogue::Source;
 use crate::import::{self, ImportOptions, Imported};
@@ -61,16 +62,25 @@ fn course(form: &str) -> Imported {
 
 /// Facing -Z.
 fn standing(building: &Building, feet: Vec3) -> Sim {
-    Sim::new(imported(building), Standpoint { feet, yaw: 0.0 }).unwrap()
+    visiting(imported(building), Standpoint { feet, yaw: 0.0 })
+}
+
+fn world_of(imported: Imported) -> World {
+    World::new(imported.model, imported.spatial)
+}
+
+fn visiting(imported: Imported, start: Standpoint) -> Sim {
+    Sim::new(world_of(imported), None, start).unwrap()
+}
+
+fn opened(source: &Source) -> Sim {
+    let imported = source.load().unwrap();
+    let start = imported.model.start;
+    Sim::new(world_of(imported), source.game(), start).unwrap()
 }
 
 fn built_in(name: &str) -> Sim {
-    let imported = Source::new(Path::new(name), ImportOptions::default()).load().unwrap();
-    let start = imported.model.start;
-    let game = Source::new(Path::new(name), ImportOptions::default()).game();
-    let mut world = super::World::from(imported);
-    world.game = game;
-    Sim::new(world, start).unwrap()
+    opened(&Source::new(Path::new(name), ImportOptions::default()))
 }
 
 fn idle() -> Input {
@@ -86,6 +96,35 @@ fn looking_by(look: Vec2) -> Input {
 }
 
 impl Sim {
+    /// A frame with one visitor.
+    fn update(&mut self, input: &Input) {
+        self.advance(input.dt, std::slice::from_ref(input));
+    }
+
+    /// Returns whether the visitor got there.
+    fn walk_to(&mut self, point: Vec3, dt: f32) -> bool {
+        let mut steering = Steering::to(point);
+        loop {
+            match steering.next(&self.visitors[0], dt) {
+                Steer::Walk(input) => self.update(&input),
+                Steer::Arrived => return true,
+                Steer::Stuck => return false,
+            }
+        }
+    }
+
+    fn toggle_view_if(&mut self, is_pressed: bool) {
+        if is_pressed {
+            self.visitors[0].toggle_view();
+        }
+    }
+
+    fn next_car_if(&mut self, is_pressed: bool) {
+        if is_pressed {
+            self.actor(0).next_car();
+        }
+    }
+
     fn run(&mut self, input: &Input, seconds: f32) {
         for _ in 0..(seconds / input.dt).round() as usize {
             self.update(input);
@@ -97,7 +136,7 @@ impl Sim {
     }
 
     fn pose_of(&self, name: &str) -> Pose {
-        self.pose(self.object(name))
+        self.world.drawn_pose(self.object(name))
     }
 
     /// Round its true vertices, as drawn.
@@ -110,13 +149,13 @@ impl Sim {
 }
 
 /// Someone in a headset, standing in the middle of their play area.
-struct Wearer {
+struct HeadsetUser {
     sim: Sim,
     tracking: Tracking,
     preferences: Preferences,
 }
 
-impl Wearer {
+impl HeadsetUser {
     fn new(sim: Sim) -> Self {
         let hand = |x| Some(Hand { stick: Some(Vec2::ZERO), ..hand_at(vec3(x, 1.2, -0.1), Vec3::Y) });
         let tracking = Tracking {
@@ -150,7 +189,7 @@ impl Wearer {
 
     /// Puts a hand at a pose in the world.
     fn place(&mut self, side: usize, pose: Pose) {
-        let aim = self.sim.play_area().unwrap().inv_mul(&pose);
+        let aim = self.sim.visitors[0].play_area_pose().unwrap().inv_mul(&pose);
         self.with(side, |hand| (hand.aim, hand.palm) = (aim, aim.translation));
     }
 
@@ -159,7 +198,9 @@ impl Wearer {
     }
 
     fn held(&self, side: usize) -> Option<&str> {
-        self.sim.draggers[side].held().map(|object| self.sim.world.scene.object(object).name.as_str())
+        self.sim.visitors[0].draggers[side]
+            .held()
+            .map(|object| self.sim.world.scene.object(object).name.as_str())
     }
 }
 

@@ -13,9 +13,14 @@ fn plane(reach: f32) -> impl Strategy<Value = Vec2> {
 }
 
 fn rink_with(car: &Path) -> Sim {
-    let imported = Source::new(Path::new("rink"), ImportOptions::default()).with_car(car).load().unwrap();
-    let start = imported.model.start;
-    Sim::new(imported, start).unwrap()
+    opened(&Source::new(Path::new("rink"), ImportOptions::default()).with_car(car))
+}
+
+fn posed_models(sim: &Sim) -> Vec<crate::render_scene::PosedModel> {
+    let eye = sim.visitors[0].eye.translation;
+    crate::render_scene::PosedModel::of_scene(&sim.world.scene, eye, |object| {
+        Some(sim.world.drawn_pose(object))
+    })
 }
 
 fn cars(sim: &Sim) -> Vec<Pose> {
@@ -36,7 +41,7 @@ fn assert_inside_and_apart(cars: &[Pose], radius: f32) {
 
 /// A free cursor over a point in the scene.
 fn cursor_on(sim: &Sim, point: Vec3, left: bool) -> Input {
-    let seen = sim.eye.inverse_transform_point(point);
+    let seen = sim.visitors[0].eye.inverse_transform_point(point);
     let cursor = Some(seen.xy() / -seen.z / (View::FOV_Y / 2.0).tan());
     Input { mouse: Some(Mouse { cursor, left, ..Mouse::default() }), ..idle() }
 }
@@ -81,8 +86,10 @@ proptest! {
     ) {
         let mut sim = rink_with(Path::new("duck"));
         for (place, [is_driving, cancel, next_car], frames, dt) in moves {
-            if is_driving != sim.is_riding() {
-                sim.update(&Input { toggle_view: true, next_car: next_car.into(), ..idle() });
+            if is_driving != sim.visitors[0].is_riding() {
+                sim.visitors[0].toggle_view();
+                sim.next_car_if(next_car);
+                sim.update(&idle());
                 sim.run(&idle(), 1.5);
             }
             let car = cars(&sim)[frames as usize % 8].translation + Vec3::Y * 0.4;
@@ -139,15 +146,11 @@ fn cars_and_camera_do_the_same_at_20_and_144_frames_a_second() {
     for quarter in 0..240 {
         let walk = if (40..80).contains(&quarter) { vec2(0.4, 1.0) } else { Vec2::ZERO };
         for (sim, rate) in [(&mut slow, 20.0), (&mut fast, 144.0)] {
-            sim.update(&Input {
-                dt: 0.0,
-                toggle_view: quarter % 100 == 4,
-                next_car: usize::from(quarter == 30),
-                ..idle()
-            });
+            sim.toggle_view_if(quarter % 100 == 4);
+            sim.next_car_if(quarter == 30);
             sim.run(&Input { dt: 1.0 / rate, ..walking(walk) }, 0.25);
         }
-        assert_near(slow.eye.translation, fast.eye.translation, 5e-3);
+        assert_near(slow.visitors[0].eye.translation, fast.visitors[0].eye.translation, 5e-3);
         cars(&slow)
             .iter()
             .zip(cars(&fast))
@@ -158,30 +161,37 @@ fn cars_and_camera_do_the_same_at_20_and_144_frames_a_second() {
 #[test]
 fn the_overview_orbits_and_zooms_about_the_centre_and_the_canopy_never_hides_it() {
     let mut sim = built_in("rink");
-    assert!(sim.eye.translation.y > 6.0 && sim.eye.translation.z > HALF_FLOOR.y);
+    assert!(sim.visitors[0].eye.translation.y > 6.0 && sim.visitors[0].eye.translation.z > HALF_FLOOR.y);
     for (look, zoom) in
         [(vec2(1.0, 3.0), -20.0), (vec2(2.0, -3.0), 2.0), (vec2(1.0, 0.9), 20.0), (vec2(0.0, 0.2), -4.0)]
     {
-        sim.camera.zoom(zoom);
+        sim.visitors[0].camera.zoom(zoom);
         sim.update(&looking_by(look));
         sim.run(&idle(), 0.5);
-        assert_near(sim.eye.translation + forward(&sim.eye) * sim.camera.follow_distance, Vec3::ZERO, 1e-3);
-        let (posed, world) = (sim.posed_models(), &sim.world);
+        assert_near(
+            sim.visitors[0].eye.translation
+                + forward(&sim.visitors[0].eye) * sim.visitors[0].camera.follow_distance,
+            Vec3::ZERO,
+            1e-3,
+        );
+        let (posed, world) = (posed_models(&sim), &sim.world);
         let hides = |part| {
             !world.stops_rays(part)
                 && world.owner(part).is_some_and(|object| posed[0].objects[object].opacity > 0.0)
         };
-        assert!(world.spatial.is_clear(sim.eye.translation, Vec3::ZERO, hides));
+        assert!(world.spatial.is_clear(sim.visitors[0].eye.translation, Vec3::ZERO, hides));
     }
 }
 
 #[test]
 fn the_camera_reaches_the_seat_at_rate_4_keeps_to_it_at_rate_50_and_shakes_on_a_hit() {
     let mut sim = built_in("rink");
-    let off_seat =
-        |sim: &Sim| sim.eye.translation.distance(cars(sim)[0].transform_point(vec3(0.0, 1.15, 0.15)));
+    let off_seat = |sim: &Sim| {
+        sim.visitors[0].eye.translation.distance(cars(sim)[0].transform_point(vec3(0.0, 1.15, 0.15)))
+    };
     let at_first = off_seat(&sim);
-    sim.update(&Input { toggle_view: true, dt: 0.0, ..idle() });
+    sim.visitors[0].toggle_view();
+    sim.update(&Input { dt: 0.0, ..idle() });
     sim.run(&idle(), 0.5);
     assert!((off_seat(&sim) - at_first * (-2.0f32).exp()).abs() < 0.6, "{}", off_seat(&sim));
     sim.run(&idle(), 1.5);
@@ -189,18 +199,19 @@ fn the_camera_reaches_the_seat_at_rate_4_keeps_to_it_at_rate_50_and_shakes_on_a_
     for _ in 0..1200 {
         sim.update(&idle());
         // At 2 m/s, the filter lags by 4 cm.
-        assert!(off_seat(&sim) < 0.12 && forward(&sim.eye).dot(forward(&cars(&sim)[0])) > 0.98);
-        let shake = (sim.eye.translation.y - 1.15).abs();
+        assert!(off_seat(&sim) < 0.12 && forward(&sim.visitors[0].eye).dot(forward(&cars(&sim)[0])) > 0.98);
+        let shake = (sim.visitors[0].eye.translation.y - 1.15).abs();
         (largest_shake, calm) = (largest_shake.max(shake), calm + usize::from(shake < 1e-3));
     }
     assert!((0.01..0.05).contains(&largest_shake) && calm > 400, "{largest_shake} {calm}");
-    assert!(sim.posed_models()[0].objects.iter().all(|object| object.opacity == 1.0));
+    assert!(posed_models(&sim)[0].objects.iter().all(|object| object.opacity == 1.0));
 }
 
 #[test]
 fn a_rider_takes_over_the_driving_and_gives_it_back() {
     let mut sim = built_in("rink");
-    sim.update(&Input { toggle_view: true, ..idle() });
+    sim.visitors[0].toggle_view();
+    sim.update(&idle());
     let yaw = heading(cars(&sim)[0].rotation);
     sim.run(&walking(Vec2::NEG_X), 1.0);
     assert!((wrap_angle(heading(cars(&sim)[0].rotation) - yaw) - 1.2).abs() < 0.1);
@@ -211,7 +222,7 @@ fn a_rider_takes_over_the_driving_and_gives_it_back() {
     });
     assert!(fastest.fold(0.0, f32::max) > 2.8);
     sim.run(&idle(), 3.1);
-    assert!(!sim.rink.unwrap().is_driven());
+    assert!(matches!(sim.game, Some(crate::sim::Game::Rink(rink)) if !rink.is_driven()));
 }
 
 #[test]
@@ -221,7 +232,7 @@ fn a_lifted_car_stays_under_the_cursor_and_drives_on_from_where_it_is_dropped() 
     for left in [false, true] {
         sim.update(&Input { dt: 0.0, ..cursor_on(&sim, grabbed, left) });
     }
-    assert_eq!(sim.draggers[MOUSE].held(), Some(sim.object("Car 3")));
+    assert_eq!(sim.visitors[0].draggers[MOUSE].held(), Some(sim.object("Car 3")));
     sim.run(&cursor_on(&sim, vec3(-4.0, 1.5, -2.0), true), 0.5);
     assert_near(cars(&sim)[2].translation, vec3(-4.0, 1.1, -2.0), 0.45);
     sim.run(&idle(), 0.7);
@@ -269,22 +280,27 @@ fn the_cars_share_their_meshes_and_differ_in_paint() {
 
 #[test]
 fn in_a_headset_views_change_behind_a_fade_and_the_seat_is_level_slow_and_unshaken() {
-    let mut wearer = Wearer::new(built_in("rink"));
-    assert_near(wearer.sim.eye.translation, vec3(0.0, 1.6, 5.8), 1e-4);
+    let mut wearer = HeadsetUser::new(built_in("rink"));
+    assert_near(wearer.sim.visitors[0].eye.translation, vec3(0.0, 1.6, 5.8), 1e-4);
     wearer.with(RIGHT, |hand| (hand.aim.rotation, hand.stick) = (glam::Quat::IDENTITY, Some(Vec2::Y)));
-    assert_eq!(wearer.sim.teleport_arc().unwrap().landing, None, "nobody teleports in among the cars");
+    assert_eq!(
+        wearer.sim.visitors[0].teleport_arc().unwrap().landing,
+        None,
+        "nobody teleports in among the cars"
+    );
     wearer.with(RIGHT, |hand| hand.stick = Some(Vec2::ZERO));
 
     let mut bumps = 0;
     for frame in 0..1800 {
-        let before = wearer.sim.eye;
+        let before = wearer.sim.visitors[0].eye;
         wearer.tracking.hands[LEFT].as_mut().unwrap().stick =
             Some(if frame / 300 == 2 { Vec2::ONE } else { Vec2::ZERO });
-        let (toggle_view, next_car) = (frame % 1700 == 0, usize::from(frame == 400));
-        wearer.sim.update(&Input { toggle_view, next_car, headset: Some(wearer.tracking), ..idle() });
-        let (sim, eye) = (&wearer.sim, wearer.sim.eye);
+        wearer.sim.toggle_view_if(frame % 1700 == 0);
+        wearer.sim.next_car_if(frame == 400);
+        wearer.sim.update(&Input { headset: Some(wearer.tracking), ..idle() });
+        let (sim, eye) = (&wearer.sim, wearer.sim.visitors[0].eye);
         assert!((eye.rotation * Vec3::Y).y > 0.99999);
-        if sim.comfort_fade().fade < 1.0 {
+        if sim.visitors[0].comfort_fade().fade < 1.0 {
             assert!(
                 (eye.translation.y - before.translation.y).abs() < 1e-5
                     && eye.translation.distance(before.translation) < 0.1
@@ -296,11 +312,11 @@ fn in_a_headset_views_change_behind_a_fade_and_the_seat_is_level_slow_and_unshak
         }
         if (500..1700).contains(&frame) {
             assert_near(eye.translation, cars(sim)[1].translation + Vec3::Y * 1.15, 0.16);
-            assert!(sim.comfort_fade().vignette > 0.9);
+            assert!(sim.visitors[0].comfort_fade().vignette > 0.9);
         }
-        bumps += usize::from(sim.draggers[LEFT].haptic == Some(Haptic::Bump));
+        bumps += usize::from(sim.visitors[0].draggers[LEFT].haptic == Some(Haptic::Bump));
     }
     assert!(bumps > 3);
-    assert_near(wearer.sim.eye.translation, vec3(0.0, 1.6, 5.8), 1e-3);
-    assert_near(forward(&wearer.sim.eye), Vec3::NEG_Z, 1e-3);
+    assert_near(wearer.sim.visitors[0].eye.translation, vec3(0.0, 1.6, 5.8), 1e-3);
+    assert_near(forward(&wearer.sim.visitors[0].eye), Vec3::NEG_Z, 1e-3);
 }

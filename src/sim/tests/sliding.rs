@@ -8,21 +8,21 @@ const HAND: Vec3 = vec3(0.0, 1.3, 1.5);
 const TOP: Vec3 = vec3(0.0, 0.75, 0.0);
 
 /// A table with a mug on it, a rug beside it, and a wearer who has hold of the table.
-fn holding_table(room_turn: f32) -> Wearer {
+fn holding_table(room_turn: f32) -> HeadsetUser {
     let mut building = Building::room(2.5);
     building.under(serde_json::json!({"rotation": Quat::from_rotation_y(room_turn)}));
     building.block("Rug", [-1.7, 0.0, -0.8], [-0.7, 0.02, 0.8]);
     building.table("Table", [0.0; 3], 0.4, 0.75);
     building.cube("Mug", [0.25, 0.8, -0.2], 0.1);
-    let mut wearer = Wearer::new(standing(&building, Vec3::Z * 1.8));
-    wearer.sim.take_up(Tool::Slide);
+    let mut wearer = HeadsetUser::new(standing(&building, Vec3::Z * 1.8));
+    wearer.sim.actor(0).take_up(Tool::Slide);
     wearer.point(HAND, TOP);
     wearer.with(RIGHT, |hand| hand.trigger = true);
     assert_eq!(wearer.held(RIGHT), Some("Table"));
     wearer
 }
 
-impl Wearer {
+impl HeadsetUser {
     fn slide_to(&mut self, place: Vec3) {
         self.point(HAND, TOP + place);
         self.run(0.15);
@@ -88,7 +88,7 @@ fn its_clearances_are_the_gaps_to_the_walls_and_a_click_alone_moves_nothing() {
     wearer.run(0.2);
     assert_eq!(wearer.sim.pose_of("Table"), Pose::IDENTITY);
     wearer.slide_to(vec3(1.0, 0.0, -0.5));
-    let mut gaps: Vec<_> = wearer.sim.draggers[RIGHT]
+    let mut gaps: Vec<_> = wearer.sim.visitors[0].draggers[RIGHT]
         .clearances()
         .iter()
         .map(|[a, b]| (a.distance(*b) * 1000.0).round())

@@ -4,7 +4,7 @@ use crate::render_scene::View;
 use crate::sim::input::Turning;
 
 fn in_the_hall() -> Sim {
-    Sim::new(course("course.glb"), Standpoint { feet: Vec3::Z * 3.0, yaw: 0.0 }).unwrap()
+    visiting(course("course.glb"), Standpoint { feet: Vec3::Z * 3.0, yaw: 0.0 })
 }
 
 fn with_cursor(cursor: Vec2, left: bool) -> Input {
@@ -37,40 +37,45 @@ fn the_storeys_are_the_floors_of_rooms_and_not_roofs_or_trees() {
 fn a_drag_orbits_the_dollhouse_and_a_click_goes_to_the_storey_that_is_cut_open() {
     for (storeys_up, goal) in [(0, vec3(-1.0, 0.0, -4.5)), (1, vec3(-1.0, 2.85, -4.5))] {
         let mut sim = in_the_hall();
-        sim.toggle_dollhouse();
-        (0..storeys_up).for_each(|_| sim.dollhouse.as_mut().unwrap().change_storey(&sim.world, true));
+        sim.actor(0).toggle_dollhouse();
+        (0..storeys_up)
+            .for_each(|_| sim.visitors[0].dollhouse.as_mut().unwrap().change_storey(&sim.world, true));
         for (x, left) in [(0.0, false), (0.0, true), (0.3, true), (0.3, false)] {
             sim.update(&with_cursor(Vec2::X * x, left));
         }
-        assert!(heading(sim.eye.rotation) < -0.5 && sim.feet() == Vec3::Z * 3.0);
-        let seen = sim.eye.inverse_transform_point(goal);
+        assert!(heading(sim.visitors[0].eye.rotation) < -0.5 && sim.visitors[0].feet() == Vec3::Z * 3.0);
+        let seen = sim.visitors[0].eye.inverse_transform_point(goal);
         let cursor = seen.truncate() / -seen.z / (View::FOV_Y / 2.0).tan();
         [false, true, false].into_iter().for_each(|left| sim.update(&with_cursor(cursor, left)));
-        assert!(sim.dollhouse.is_none());
-        assert_near(sim.feet(), goal, 0.05);
+        assert!(sim.visitors[0].dollhouse.is_none());
+        assert_near(sim.visitors[0].feet(), goal, 0.05);
     }
 }
 
 #[test]
 fn in_a_headset_the_dollhouse_stands_still_on_a_table_and_the_trigger_goes_into_it() {
-    let mut wearer = Wearer::new(in_the_hall());
-    wearer.sim.toggle_dollhouse();
+    let mut wearer = HeadsetUser::new(in_the_hall());
+    wearer.sim.actor(0).toggle_dollhouse();
     wearer.run(0.5);
-    let (area, scale, goal) = (wearer.sim.play_area().unwrap(), wearer.sim.scale(), vec3(3.0, 0.0, -4.0));
+    let (area, scale, goal) = (
+        wearer.sim.visitors[0].play_area_pose().unwrap(),
+        wearer.sim.visitors[0].scale(),
+        vec3(3.0, 0.0, -4.0),
+    );
     let in_the_room = area.inverse_transform_point(goal) / scale;
     assert!((0.7..0.9).contains(&in_the_room.y) && (-1.5..-0.4).contains(&in_the_room.z), "{in_the_room}");
-    let before = wearer.sim.eye.translation;
+    let before = wearer.sim.visitors[0].eye.translation;
     wearer.tracking.head = Some(Pose::translation(0.1, 1.6, 0.0));
     wearer.frame();
-    assert_near(wearer.sim.eye.translation, before + Vec3::X * 0.1 * scale, 1e-3);
+    assert_near(wearer.sim.visitors[0].eye.translation, before + Vec3::X * 0.1 * scale, 1e-3);
 
     let hand = vec3(0.2, 1.4, -0.5);
     wearer.with(RIGHT, |right| right.aim = looking(hand, in_the_room - hand));
     wearer.with(RIGHT, |right| right.trigger = true);
-    assert!(wearer.sim.comfort_fade().fade > 0.9);
+    assert!(wearer.sim.visitors[0].comfort_fade().fade > 0.9);
     wearer.run(0.5);
-    assert_near(wearer.sim.eye.translation, goal.with_y(1.6), 0.05);
-    assert_eq!((wearer.sim.scale(), wearer.held(RIGHT)), (1.0, None));
+    assert_near(wearer.sim.visitors[0].eye.translation, goal.with_y(1.6), 0.05);
+    assert_eq!((wearer.sim.visitors[0].scale(), wearer.held(RIGHT)), (1.0, None));
 }
 
 #[test]
@@ -81,12 +86,12 @@ fn a_camera_in_the_file_gives_its_own_view_until_the_person_walks_on() {
     building.root(serde_json::json!({"name": "Low", "camera": 0, "translation": camera.translation, "rotation": camera.rotation}));
     let mut sim = standing(&building, Vec3::ZERO);
     let found = sim.world.scene.building.cameras[0].clone();
-    sim.look_through(&found.pose);
+    sim.actor(0).look_through(&found.pose);
     sim.run(&idle(), 0.5);
-    assert_near(sim.eye.translation, camera.translation, 1e-3);
-    assert!(found.name == "Low" && sim.eye.rotation.angle_between(camera.rotation) < 2e-3);
+    assert_near(sim.visitors[0].eye.translation, camera.translation, 1e-3);
+    assert!(found.name == "Low" && sim.visitors[0].eye.rotation.angle_between(camera.rotation) < 2e-3);
     sim.run(&walking(Vec2::Y), 1.5);
-    assert!((sim.eye.translation.y - 1.65).abs() < 0.001);
+    assert!((sim.visitors[0].eye.translation.y - 1.65).abs() < 0.001);
 }
 
 #[test]
@@ -94,11 +99,16 @@ fn turning_and_the_vignette_follow_the_settings() {
     for (turning, has_vignette, degrees) in
         [(Turning::Snap45, true, 45.0), (Turning::Smooth, true, 50.0), (Turning::Smooth, false, 50.0)]
     {
-        let mut wearer = Wearer::new(standing(&Building::floor(5.0), Vec3::ZERO));
+        let mut wearer = HeadsetUser::new(standing(&Building::floor(5.0), Vec3::ZERO));
         wearer.preferences = Preferences { turning, has_vignette, ..Preferences::default() };
         wearer.tracking.hands[RIGHT].as_mut().unwrap().stick = Some(Vec2::NEG_X);
         wearer.run(0.5);
-        assert!((wrap_angle(heading(wearer.sim.eye.rotation)).to_degrees() - degrees).abs() < 0.1);
-        assert_eq!(wearer.sim.comfort_fade().vignette > 0.5, has_vignette && turning == Turning::Smooth);
+        assert!(
+            (wrap_angle(heading(wearer.sim.visitors[0].eye.rotation)).to_degrees() - degrees).abs() < 0.1
+        );
+        assert_eq!(
+            wearer.sim.visitors[0].comfort_fade().vignette > 0.5,
+            has_vignette && turning == Turning::Smooth
+        );
     }
 }

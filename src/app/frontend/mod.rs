@@ -1,0 +1,235 @@
+//! All that stands between a person and a walkthrough: the window, the headset, the interface and the renderer.
+
+mod actions;
+mod painting;
+mod vr;
+
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use glam::{Vec2, Vec3};
+use serde_json::{Map, Value, json};
+use winit::event_loop::ActiveEventLoop;
+
+use self::painting::Painters;
+use super::exports::Exports;
+use super::graphics::Graphics;
+use super::plan_worker::PlanWorker;
+use crate::log::printable;
+use crate::platform::desktop::{CursorUse, Desktop, KeyUse};
+use crate::platform::{GraphicsOptions, xr};
+use crate::settings::{Quality, Settings};
+use crate::sim::input::Input;
+use crate::sim::{Game, MOUSE};
+use crate::store::Autosave;
+use crate::ui::{Action, ExportKind, Interface, MenuOutput, Page};
+use crate::walkthrough::{Command, Event, Snapshot, Walkthrough};
+
+pub struct Frontend {
+    /// `None` only while it is being replaced. It goes before the window does.
+    graphics: Option<Graphics>,
+    pub desktop: Desktop,
+    graphics_flags: GraphicsOptions,
+    interface: Interface,
+    painters: Painters,
+    settings: Settings,
+    settings_file: Autosave<Settings>,
+    plans: PlanWorker,
+    exports: Exports,
+    #[cfg(feature = "sound")]
+    speaker: crate::audio::Speaker,
+
+    /// What came of the menu in the last frame.
+    menu_output: MenuOutput,
+    wanted_exports: Vec<ExportKind>,
+    switches_vr: bool,
+    has_scene: bool,
+    last_frame: Instant,
+}
+
+/// A frame that has begun.
+pub struct OpenFrame {
+    pub input: Input,
+    headset: Option<xr::Frame>,
+    window_input: egui::RawInput,
+    /// Since the last one began.
+    elapsed: Duration,
+    step_began: Instant,
+    was_over_dollhouse: bool,
+}
+
+impl Frontend {
+    pub fn open(event_loop: &ActiveEventLoop, graphics_flags: GraphicsOptions, in_vr: bool) -> Result<Self> {
+        let (painters, (settings_file, settings)) = (Painters::new(), Autosave::open(&Settings::path()));
+        let mut frontend = Self {
+            graphics: None,
+            desktop: Desktop::open(event_loop, painters.screen.context())?,
+            graphics_flags,
+            interface: Interface::new(),
+            painters,
+            settings: settings.unwrap_or_default(),
+            settings_file,
+            plans: PlanWorker::default(),
+            exports: Exports::default(),
+            #[cfg(feature = "sound")]
+            speaker: crate::audio::Speaker::open(),
+            menu_output: MenuOutput::default(),
+            wanted_exports: Vec::new(),
+            switches_vr: false,
+            has_scene: false,
+            last_frame: Instant::now(),
+        };
+        if in_vr { frontend.enter_vr() } else { frontend.use_window() }?;
+        Ok(frontend)
+    }
+
+    /// Whether a model that has loaded can be shown without holding up a frame.
+    pub fn is_ready_for_upcoming(&self) -> bool {
+        // In a window, nobody minds a long frame before there is anything to see.
+        self.graphics.as_ref().is_none_or(|graphics| {
+            graphics.painter.is_ready || (!self.has_scene && graphics.headset.is_none())
+        })
+    }
+
+    /// Gathers what was done since the last frame, as the settings have it, and does what is not the walkthrough's to do.
+    pub fn begin_frame(&mut self, walkthrough: &Walkthrough) -> Result<(OpenFrame, Vec<Command>)> {
+        let headset = self.begin_headset_frame()?;
+        let elapsed = std::mem::replace(&mut self.last_frame, Instant::now()).elapsed();
+        let (mut input, mut actions, window_input) = self.desktop.take_input();
+        input.dt = headset.as_ref().map_or(elapsed.as_secs_f32(), |frame| frame.dt);
+        input.headset = headset.as_ref().map(|frame| frame.tracking);
+        let pressed = headset.iter().flat_map(|frame| frame.actions.iter().cloned());
+        // The simulation's right hand is the main one.
+        if self.settings.preferences().is_left_handed {
+            actions.extend(pressed.map(Action::of_other_hand));
+            input.headset.iter_mut().for_each(|tracking| tracking.hands.reverse());
+        } else {
+            actions.extend(pressed);
+        }
+        if let Some(mouse) = input.mouse.as_mut().filter(|mouse| mouse.cursor.is_none()) {
+            mouse.look *= self.settings.mouse_speed as f32
+                * Vec2::new(1.0, if self.settings.invert_mouse { -1.0 } else { 1.0 });
+        }
+        actions.append(&mut self.menu_output.actions);
+        let mut commands: Vec<_> =
+            actions.into_iter().filter_map(|action| self.act(action, walkthrough)).collect();
+        commands.extend(self.desktop.dropped.take().map(|path| self.take_file(path)));
+        input.preferences = self.settings.preferences();
+        if let Some(tracking) = input.headset.as_mut().filter(|_| self.interface.is_menu_open()) {
+            self.painters.panel.follow_hands(tracking);
+        }
+        let was_over_dollhouse = walkthrough.visitor().dollhouse.is_some();
+        Ok((
+            OpenFrame {
+                input,
+                headset,
+                window_input,
+                elapsed,
+                step_began: Instant::now(),
+                was_over_dollhouse,
+            },
+            commands,
+        ))
+    }
+
+    /// Shows a snapshot, and lets it be heard and felt.
+    pub fn end_frame(&mut self, frame: &mut OpenFrame, snapshot: &mut Snapshot) -> Result<()> {
+        self.take_events(snapshot);
+        self.plans.update(snapshot, self.interface.shows_reach, self.settings.floor_plan);
+        if let Some(Graphics { painter, .. }) = &mut self.graphics {
+            (painter.stats.frame, painter.stats.simulation) = (frame.elapsed, frame.step_began.elapsed());
+            self.interface.update(painter.stats);
+        }
+        self.set_cursor_and_keys(snapshot, frame.was_over_dollhouse);
+        #[cfg(feature = "sound")]
+        self.speaker.play(snapshot.sounds, snapshot.visitor.head());
+        let shown = self.paint(frame, snapshot).and_then(|()| self.give_haptics(snapshot));
+        self.carry_on_after(shown)?;
+        match (std::mem::take(&mut self.switches_vr), self.headset().is_some()) {
+            (true, true) => self.use_window(),
+            (true, false) => self.enter_vr(),
+            (false, _) => Ok(()),
+        }
+    }
+
+    fn take_events(&mut self, snapshot: &Snapshot) {
+        let had_menu = self.interface.is_menu_open();
+        snapshot.events.iter().for_each(|event| self.interface.react(event, snapshot, &self.settings));
+        let has = |event| snapshot.events.contains(&event);
+        if has(Event::ToolTakenUp) && had_menu && !snapshot.visitor.in_vr() {
+            self.desktop.take_mouse();
+        }
+        if let Some(source) =
+            snapshot.source().filter(|_| has(Event::SceneOpened) || has(Event::SceneReloaded))
+        {
+            self.desktop.window.set_title(&format!("{} - roomwalk", printable(&source.to_string())));
+            (self.has_scene, self.plans) = (true, PlanWorker::default());
+            if snapshot.game.is_some() {
+                self.desktop.free_mouse();
+            }
+        }
+        if let Some(settings) = self.settings_file.take_late_read(&self.settings) {
+            self.settings = settings;
+        }
+        let messages: Vec<_> = self.settings_file.messages().chain(self.exports.messages()).collect();
+        if !messages.is_empty() {
+            self.interface.notify(&messages);
+        }
+    }
+
+    /// Tells the window what its cursor and keys are for now.
+    fn set_cursor_and_keys(&mut self, snapshot: &Snapshot, was_over_dollhouse: bool) {
+        let (visitor, mouse) = (snapshot.visitor, &snapshot.visitor.draggers[MOUSE]);
+        let cursor_use = match snapshot.game {
+            _ if self.interface.is_menu_open() || visitor.in_vr() => CursorUse::Interface,
+            None if visitor.dollhouse.is_none() => CursorUse::Capture,
+            Some(Game::Rink(_)) => {
+                CursorUse::PointOrCapture { is_on_something: mouse.hovered().or(mouse.held()).is_some() }
+            }
+            None | Some(Game::Hockey(_)) => CursorUse::Point,
+        };
+        self.desktop.use_cursor(cursor_use);
+        if was_over_dollhouse && cursor_use == CursorUse::Capture {
+            self.desktop.take_mouse();
+        }
+        self.desktop.keys.map.clone_from(&self.settings.keys);
+        self.desktop.keys.purpose = match self.interface.page() {
+            Some(Page::Naming(_)) => KeyUse::Text,
+            Some(Page::Binding(_)) => KeyUse::Choice,
+            _ => KeyUse::Controls,
+        };
+    }
+
+    /// The flags, and for what they leave open, the settings.
+    fn graphics_options(&self) -> GraphicsOptions {
+        let (samples, render_scale) = match self.settings.quality {
+            Quality::Fast => (Some(1), None),
+            Quality::Auto => (None, None),
+            Quality::Best => (Some(4), Some(1.0)),
+        };
+        let flags = self.graphics_flags.clone();
+        GraphicsOptions {
+            samples: flags.samples.or(samples),
+            render_scale: flags.render_scale.or(render_scale),
+            ..flags
+        }
+    }
+
+    /// What the trace says of the interface and the renderer.
+    pub fn trace_keys(&self, snapshot: &Snapshot) -> Value {
+        let stats = self.graphics.as_ref().map(|graphics| graphics.painter.stats).unwrap_or_default();
+        let building = &snapshot.world.scene.building;
+        let place = |at: Vec3| {
+            if snapshot.visitor.in_vr() { json!(building.to_scene(at)) } else { json!(at.truncate()) }
+        };
+        json!({
+            "reachable_m2": self.plans.reach_for(snapshot.visitor).map(|shading| shading.reach.area()),
+            "floor_plan": self.plans.minimap.as_ref().map(|minimap| minimap.storey + 1),
+            "menu": self.menu_output.buttons.iter().map(|(label, at)| (label.clone(), place(*at))).collect::<Map<_, _>>(),
+            "render_scale": stats.scale,
+            "hidden_area": stats.is_masked,
+            "depth_layer": stats.has_depth,
+            "gpu_kib": self.graphics.as_ref().map_or(0, |graphics| graphics.gpu.allocated_bytes() >> 10),
+        })
+    }
+}

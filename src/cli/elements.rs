@@ -1,0 +1,60 @@
+//! `roomwalk elements`.
+
+use anyhow::Result;
+use glam::Vec3;
+use rustc_hash::FxHashMap;
+use serde_json::{Value, json};
+
+use crate::catalogue::Source;
+use crate::math::{Aabb, bounds_of, union};
+use crate::model::{Element, ElementId, Model, ObjectId, Role};
+use crate::sim::World;
+
+pub fn run(source: &Source) -> Result<()> {
+    let (model, _) = super::load(source)?;
+    let (world, building) = (&model.world, &model.world.scene.building);
+    let objects: FxHashMap<&ElementId, ObjectId> =
+        building.objects.iter().map(|object| &object.id).zip(0..).collect();
+    let own = building.elements.iter().filter_map(|element| match objects.get(&element.id) {
+        Some(&object) => as_arranged(world, object, element),
+        None => Some(describe(building, element)),
+    });
+    let added = world.scene.added().filter_map(|(object, added)| {
+        let (id, name) =
+            (world.scene.object(object).id.clone(), world.scene.object(object).name.as_str().into());
+        as_arranged(world, object, &Element { id, name, ..added.model.elements[0].clone() })
+    });
+    let storeys = building.storeys.iter().map(
+        |storey| json!({"name": storey.name, "elevation": building.to_scene(Vec3::Y * storey.elevation).y}),
+    );
+    super::print(
+        json!({"storeys": storeys.collect::<Vec<_>>(), "rooms": [], "elements": own.chain(added).collect::<Vec<_>>()}),
+    )
+}
+
+/// An element that can move, where the layout has it. `None` if it is hidden.
+fn as_arranged(world: &World, object: ObjectId, element: &Element) -> Option<Value> {
+    let (scene, pose, mut element) = (&world.scene, world.visible_pose(object)?, element.clone());
+    if scene.is_added(object) || pose != scene.object(object).authored_pose {
+        let bounds =
+            union(scene.parts_at(object, &pose).map(|(part, at)| bounds_of(scene.mesh_of(part).points(&at))));
+        (element.bounds, element.storey) = (Some(bounds), Some(scene.building.storey_at(bounds.mins.y)));
+    }
+    element.role = if world.is_fixed(object) { Role::Fixed } else { element.role };
+    Some(describe(&scene.building, &element))
+}
+
+fn describe(building: &Model, element: &Element) -> Value {
+    let corners =
+        |bounds: Aabb| json!({"min": building.to_scene(bounds.mins), "max": building.to_scene(bounds.maxs)});
+    json!({
+        "id": element.id,
+        "name": &*element.name,
+        "class": &*element.class,
+        "storey": element.storey.map(|storey| &building.storeys[storey].name),
+        "bounds": element.bounds.map(corners),
+        "role": element.role,
+        "properties": element.properties,
+        "guessed": element.guessed,
+    })
+}

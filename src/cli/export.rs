@@ -1,0 +1,15 @@
+//! `roomwalk export`.
+
+use anyhow::Result;
+
+use super::arguments::ExportArguments;
+use crate::outputs::glb;
+use crate::store;
+
+pub fn run(arguments: &ExportArguments) -> Result<()> {
+    let mut source = arguments.scene.source();
+    source.options.keeps_image_files = true;
+    let (model, inputs) = super::load(&source)?;
+    inputs.check_export(&arguments.output)?;
+    store::replace(&arguments.output, &glb::to_glb(&model.world, &model.viewpoints())?)
+}

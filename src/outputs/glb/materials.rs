@@ -1,0 +1,119 @@
+//! Materials and their textures, each written when it is first used.
+
+use std::io::Cursor;
+
+use anyhow::Result;
+use glam::{Affine2, Vec2, Vec3};
+use image::ImageFormat;
+use rustc_hash::FxHashMap;
+use serde_json::{Value, json};
+
+use super::container::Glb;
+use crate::model::{AlphaMode, Sampling, TextureBinding, TextureSlot, Wrap};
+use crate::model::{Image, Model};
+
+#[derive(Default)]
+pub struct Materials {
+    materials: FxHashMap<(*const Model, usize), usize>,
+    textures: FxHashMap<(usize, Sampling), usize>,
+    /// By their pixels, which copies of a piece of furniture share.
+    images: FxHashMap<Option<*const Image>, usize>,
+}
+
+impl Materials {
+    pub fn index(&mut self, glb: &mut Glb, model: &Model, number: usize) -> Result<usize> {
+        let key = (std::ptr::from_ref(model), number);
+        if let Some(&index) = self.materials.get(&key) {
+            return Ok(index);
+        }
+        let material = &model.materials[number];
+        let strength = material.emissive.max_element().max(1.0);
+        let mut json = json!({
+            "name": material.name,
+            "pbrMetallicRoughness": {
+                "baseColorFactor": material.base_colour,
+                "metallicFactor": material.metallic,
+                "roughnessFactor": material.roughness,
+            },
+            "emissiveFactor": (material.emissive / strength).min(Vec3::ONE),
+            "doubleSided": material.double_sided,
+        });
+        match material.alpha {
+            AlphaMode::Opaque => {}
+            AlphaMode::Mask { cutoff } => {
+                (json["alphaMode"], json["alphaCutoff"]) = ("MASK".into(), cutoff.clamp(0.0, 2.0).into())
+            }
+            AlphaMode::Blend => json["alphaMode"] = "BLEND".into(),
+        }
+        let extension = match material.unlit {
+            true => Some(("KHR_materials_unlit", json!({}))),
+            false => (strength > 1.0)
+                .then(|| ("KHR_materials_emissive_strength", json!({"emissiveStrength": strength}))),
+        };
+        if let Some((name, fields)) = extension {
+            glb.uses(name);
+            json["extensions"][name] = fields;
+        }
+        for slot in TextureSlot::ALL {
+            let Some(used) = material.texture(slot) else { continue };
+            let mut info = self.texture(glb, model, used)?;
+            match slot {
+                TextureSlot::BaseColour => json["pbrMetallicRoughness"]["baseColorTexture"] = info,
+                TextureSlot::MetallicRoughness => {
+                    json["pbrMetallicRoughness"]["metallicRoughnessTexture"] = info
+                }
+                TextureSlot::Emissive => json["emissiveTexture"] = info,
+                TextureSlot::Normal => {
+                    info["scale"] = material.normal_scale.clamp(-1e6, 1e6).into();
+                    json["normalTexture"] = info;
+                }
+                TextureSlot::Occlusion => {
+                    info["strength"] = material.occlusion_strength.clamp(0.0, 1.0).into();
+                    json["occlusionTexture"] = info;
+                }
+            }
+        }
+        Ok(*self.materials.entry(key).or_insert(glb.push("materials", json)))
+    }
+
+    fn texture(&mut self, glb: &mut Glb, model: &Model, used: &TextureBinding) -> Result<Value> {
+        let source = self.image(glb, model, used.image)?;
+        let index = *self.textures.entry((source, used.sampling)).or_insert_with(|| {
+            let [s, t] = used.sampling.wrap.map(|wrap| match wrap {
+                Wrap::Repeat => 10497,
+                Wrap::Mirror => 33648,
+                Wrap::Clamp => 33071,
+            });
+            let magnify = if used.sampling.nearest { 9728 } else { 9729 };
+            let sampler = glb
+                .push("samplers", json!({"wrapS": s, "wrapT": t, "magFilter": magnify, "minFilter": 9987}));
+            glb.push("textures", json!({"source": source, "sampler": sampler}))
+        });
+        let mut info = json!({"index": index, "texCoord": usize::from(used.second_uv_set)});
+        if used.transform != Affine2::IDENTITY && used.transform.is_finite() {
+            let (u, v) = (used.transform.matrix2.x_axis, used.transform.matrix2.y_axis);
+            let along = u.try_normalize().or((-v.perp()).try_normalize()).unwrap_or(Vec2::X);
+            glb.uses("KHR_texture_transform");
+            // Its rotation runs the other way, since v runs down.
+            info["extensions"]["KHR_texture_transform"] = json!({"offset": used.transform.translation, "rotation": -along.to_angle(), "scale": [u.dot(along), v.dot(along.perp())]});
+        }
+        Ok(info)
+    }
+
+    fn image(&mut self, glb: &mut Glb, model: &Model, number: usize) -> Result<usize> {
+        let key = model.images[number].as_ref().map(std::sync::Arc::as_ptr);
+        if let Some(&index) = self.images.get(&key) {
+            return Ok(index);
+        }
+        let mut encoded = Cursor::new(Vec::new());
+        let file = match (model.image_files.get(number).and_then(Option::as_deref), &model.images[number]) {
+            (Some(file), _) => file,
+            (None, pixels) => {
+                pixels.iter().try_for_each(|pixels| pixels.write_to(&mut encoded, ImageFormat::Png))?;
+                encoded.get_ref()
+            }
+        };
+        let image = json!({"bufferView": glb.view(file, None), "mimeType": image::guess_format(file)?.to_mime_type()});
+        Ok(*self.images.entry(key).or_insert(glb.push("images", image)))
+    }
+}

@@ -1,0 +1,106 @@
+//! Meshes, each written once however often it is placed.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use glam::{Affine3A, Vec2, Vec3};
+use rustc_hash::FxHashMap;
+use serde_json::{Value, json};
+
+use super::container::{Glb, INDICES, VERTICES};
+use super::materials::Materials;
+use crate::math::{bounds_of, normal_matrix};
+use crate::model::{Mesh, Model, PartId};
+use crate::scene::Scene;
+
+#[derive(Default)]
+pub struct Meshes {
+    materials: Materials,
+    /// By the meshes and materials of their primitives.
+    meshes: FxHashMap<Vec<(*const Mesh, *const Model, usize)>, usize>,
+    /// By the mesh, and how many sets of texture coordinates are written.
+    primitives: FxHashMap<(*const Mesh, usize), Value>,
+}
+
+impl Meshes {
+    /// With a primitive for each part. A transform that no node can hold is `baked` into a mesh of its own.
+    pub fn index(
+        &mut self,
+        glb: &mut Glb,
+        scene: &Scene,
+        parts: &[PartId],
+        baked: Option<&Affine3A>,
+    ) -> Result<usize> {
+        let key: Vec<_> = parts
+            .iter()
+            .map(|&part| {
+                (
+                    Arc::as_ptr(scene.mesh_of(part)),
+                    Arc::as_ptr(scene.model_of(part)),
+                    scene.part(part).material,
+                )
+            })
+            .collect();
+        if let Some(&index) = self.meshes.get(&key).filter(|_| baked.is_none()) {
+            return Ok(index);
+        }
+        let mut primitives = Vec::new();
+        for &part in parts {
+            let textures = scene.material_of(part).textures.iter().flatten();
+            let uv_sets = textures.map(|used| 1 + usize::from(used.second_uv_set)).max().unwrap_or(0);
+            let mut write = |transform| primitive(glb, scene.mesh_of(part), transform, uv_sets);
+            let mut primitive = match baked {
+                Some(transform) => write(transform),
+                None => self
+                    .primitives
+                    .entry((Arc::as_ptr(scene.mesh_of(part)), uv_sets))
+                    .or_insert_with(|| write(&Affine3A::IDENTITY))
+                    .clone(),
+            };
+            primitive["material"] =
+                self.materials.index(glb, scene.model_of(part), scene.part(part).material)?.into();
+            primitives.push(primitive);
+        }
+        let index = glb.push("meshes", json!({"primitives": primitives}));
+        self.meshes.extend(baked.is_none().then_some((key, index)));
+        Ok(index)
+    }
+}
+
+fn primitive(glb: &mut Glb, mesh: &Mesh, transform: &Affine3A, uv_sets: usize) -> Value {
+    let floats = |shape: &str| json!({"componentType": 5126, "type": shape});
+    let (positions, turn): (Vec<_>, _) = (mesh.points(transform).collect(), normal_matrix(transform));
+    let normals: Vec<_> =
+        mesh.attributes.iter().map(|point| (turn * point.unit_normal()).normalize_or(Vec3::Y)).collect();
+    let (mut bounded, around) = (floats("VEC3"), bounds_of(positions.iter().copied()));
+    (bounded["min"], bounded["max"]) = (json!(around.mins), json!(around.maxs));
+    let mut attributes = json!({
+        "POSITION": glb.accessor(&positions, VERTICES, bounded),
+        "NORMAL": glb.accessor(&normals, VERTICES, floats("VEC3")),
+    });
+    for set in 0..uv_sets {
+        let uvs: Vec<_> = mesh
+            .attributes
+            .iter()
+            .map(|point| point.uv[set])
+            .map(|uv| if uv.is_finite() { uv } else { Vec2::ZERO })
+            .collect();
+        attributes[format!("TEXCOORD_{set}")] = glb.accessor(&uvs, VERTICES, floats("VEC2")).into();
+    }
+    if mesh.attributes.iter().any(|point| point.colour != [u16::MAX; 4]) {
+        let colours: Vec<_> = mesh.attributes.iter().map(|point| point.colour).collect();
+        attributes["COLOR_0"] = glb
+            .accessor(&colours, VERTICES, json!({"componentType": 5123, "normalized": true, "type": "VEC4"}))
+            .into();
+    }
+    let order = if transform.matrix3.determinant() < 0.0 { [0, 2, 1] } else { [0, 1, 2] };
+    let corners = mesh.triangles.iter().flat_map(|triangle| order.map(|corner| triangle[corner]));
+    let scalars = |kind: u32| json!({"componentType": kind, "type": "SCALAR"});
+    let indices = match positions.len() < usize::from(u16::MAX) {
+        true => {
+            glb.accessor(&corners.map(|corner| corner as u16).collect::<Vec<_>>(), INDICES, scalars(5123))
+        }
+        false => glb.accessor(&corners.collect::<Vec<_>>(), INDICES, scalars(5125)),
+    };
+    json!({"attributes": attributes, "indices": indices})
+}

@@ -1,0 +1,66 @@
+//! Finds room on the floor for a piece of furniture that is being added.
+
+use glam::Vec3;
+use rapier3d::parry::query::details::intersection_test_cuboid_triangle;
+use rapier3d::parry::shape::{Cuboid, Triangle};
+
+use super::drag::Footprint;
+use super::world::World;
+use crate::math::{Pose, horizontal, yaw_of};
+use crate::model::Standpoint;
+
+/// Between a copy and its original, in metres.
+const GAP: f32 = 0.08;
+/// A new model is turned by a whole number of these, as sliding would turn it.
+const TURN_STEP: f32 = 15f32.to_radians();
+
+/// Where a copy of what stands at `pose` fits: beside it if it can, or else in front of the person.
+pub fn beside(world: &World, footprint: &Footprint, pose: &Pose, person: Standpoint) -> Pose {
+    let (foot, yaw, size) = (footprint.foot_at(pose), footprint.yaw_at(pose), footprint.size());
+    let sides = footprint.sides(foot, yaw);
+    let turn = yaw_of(sides[3].outward);
+    let mut beside = sides.map(|side| foot + 2.0 * horizontal(side.middle - foot) + side.outward * GAP);
+    beside.sort_by(|a, b| a.distance(person.feet).total_cmp(&b.distance(person.feet)));
+    let place = beside.into_iter().find(|&at| has_room(world, foot, at, size, turn));
+    footprint.pose(place.unwrap_or_else(|| room_ahead(world, person, size, turn)), yaw)
+}
+
+/// Where a model of this size stands in front of the person, with its own front (+Z) towards them.
+pub fn facing(world: &World, size: Vec3, person: Standpoint) -> Pose {
+    let yaw = (person.yaw / TURN_STEP).round() * TURN_STEP;
+    Pose::new(room_ahead(world, person, size, yaw), Vec3::Y * yaw)
+}
+
+/// The foot of a box on the floor near the person, where it touches nothing if that can be.
+fn room_ahead(world: &World, person: Standpoint, size: Vec3, yaw: f32) -> Vec3 {
+    let (feet, ahead) = (person.feet, Vec3::NEG_Z.rotate_y(person.yaw));
+    let nearest = 1.0 + size.x.min(size.z) / 2.0;
+    let turns = (0..24).map(|i| 0.26 * ((i + 1) / 2) as f32 * if i % 2 == 0 { 1.0 } else { -1.0 });
+    let places = turns.flat_map(|turn| {
+        [0.8, 0.4, 0.0, 1.4, 2.0, -0.5].map(|further| feet + ahead.rotate_y(turn) * (nearest + further))
+    });
+    let floors = places.filter_map(|at| {
+        world.spatial.cast_ray(at + Vec3::Y * 0.1, Vec3::NEG_Y, 0.4, |part| world.bears_people(part))
+    });
+    floors.map(|floor| floor.point).find(|&at| has_room(world, feet, at, size, yaw)).unwrap_or_else(|| {
+        let wall =
+            world.spatial.cast_ray(feet + Vec3::Y, ahead, 2.0 * nearest, |part| world.is_building(part));
+        feet + ahead * wall.map_or(nearest, |wall| wall.distance / 2.0)
+    })
+}
+
+/// Whether a box has something to stand on, is empty, and is in one room with `from`.
+fn has_room(world: &World, from: Vec3, foot: Vec3, size: Vec3, yaw: f32) -> bool {
+    let off_floor = Vec3::Y * (size.y / 4.0).min(0.04);
+    let pose = Pose::new(foot + (Vec3::Y * size.y + off_floor) / 2.0, Vec3::Y * yaw);
+    let shape = Cuboid::new(((size - off_floor) / 2.0 - 0.002).max(Vec3::splat(0.001)));
+    let (is_solid, lift) = (|part| world.stops_objects(part), Vec3::Y * size.y.clamp(0.05, 1.2));
+    let mut is_empty = world.spatial.cast_ray(foot + Vec3::Y * 0.02, Vec3::NEG_Y, 0.04, is_solid).is_some()
+        && world.surrounding(pose.translation).is_none()
+        && world.spatial.is_clear(from + lift, foot + lift, |part| world.is_building(part));
+    world.spatial.triangles_in(&shape.aabb(&pose), is_solid, |_, corners| {
+        let triangle = Triangle::from(corners.map(|corner| pose.inverse_transform_point(corner)));
+        is_empty = is_empty && !intersection_test_cuboid_triangle(&Pose::IDENTITY, &shape, &triangle);
+    });
+    is_empty
+}

@@ -1,0 +1,36 @@
+//! The games that a scene can hold.
+
+use anyhow::Result;
+
+use super::camera::OrbitCamera;
+use super::hockey::Hockey;
+use super::rink::Rink;
+use super::world::World;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum GameKind {
+    Rink,
+    Hockey,
+}
+
+pub enum Game {
+    Rink(Rink),
+    Hockey(Hockey),
+}
+
+impl Game {
+    /// Takes charge of the world's pieces, and points the player's camera at them.
+    pub fn new(kind: GameKind, world: &mut World, camera: &mut OrbitCamera) -> Result<Self> {
+        Ok(match kind {
+            GameKind::Rink => Self::Rink(Rink::new(world, camera)),
+            GameKind::Hockey => Self::Hockey(Hockey::new(world, camera)?),
+        })
+    }
+
+    pub fn kind(&self) -> GameKind {
+        match self {
+            Self::Rink(_) => GameKind::Rink,
+            Self::Hockey(_) => GameKind::Hockey,
+        }
+    }
+}

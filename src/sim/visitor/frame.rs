@@ -1,0 +1,187 @@
+//! A visitor's part of each frame: before the fixed steps, and after them.
+
+use glam::{Vec2, Vec3};
+
+use super::{Actor, MOUSE, Tool, Visitor};
+use crate::math::{Pose, looking, smoothing_factor, yaw_pitch};
+use crate::sim::drag::{self, DragFrame, Dragger, Pointer};
+use crate::sim::game::Game;
+use crate::sim::headset::{PlayArea, Wearer};
+use crate::sim::input::{Input, Mouse, Preferences, RIGHT, Tracking};
+use crate::sim::sounds::{Sound, SoundKind};
+use crate::sim::{STEP_S, hockey};
+
+/// How far the mouse's ray may leave the crosshair, in radians.
+const WIDEST_RAY_OFFSET: f32 = 0.5;
+/// In metres a second. Someone who walks on and goes slower than this has been stopped.
+const STOPPED_SPEED: f32 = 0.05;
+/// What a notch of the wheel multiplies a drag's distance by, as a natural logarithm.
+const PUSH_A_NOTCH: f32 = 0.1;
+/// In radians a second, while a twist key is held.
+const TWIST_RATE: f32 = 1.6;
+
+impl Actor<'_> {
+    pub(in crate::sim) fn begin_frame(&mut self, input: &Input, dt: f32) {
+        self.visitor.has_changed_mode = input.headset.is_some() != self.visitor.in_vr();
+        if self.visitor.has_changed_mode {
+            self.change_mode(input.headset.is_some());
+        }
+        self.look_over_dollhouse(input, dt);
+        if self.visitor.dollhouse.is_none() && !self.visitor.in_vr() {
+            self.visitor.look(input.mouse.unwrap_or_default());
+        }
+    }
+
+    /// The frame lasted `dt`, and held this many fixed `steps`.
+    pub(in crate::sim) fn end_frame(&mut self, input: &Input, dt: f32, steps: u32) {
+        self.visitor.step_fraction = self.world.step_fraction;
+        let visitor = &self.visitor;
+        let is_stopped = match steps {
+            0 => visitor.could_step_through,
+            _ => input.walk.y > 0.5 && visitor.controller.actual_velocity.length() < STOPPED_SPEED,
+        };
+        self.visitor.could_step_through = is_stopped && self.place_beyond_obstacle().is_some();
+
+        let pointers = match (&self.visitor.dollhouse, input.headset) {
+            (Some(dollhouse), tracking) => dollhouse.pointers(tracking),
+            (None, Some(tracking)) => self.in_headset(tracking, input.preferences, dt),
+            (None, None) => self.at_desk(input.mouse, input.preferences.fov_y, dt),
+        };
+        self.use_tool(pointers, input.cancel, dt);
+
+        let visitor = &mut *self.visitor;
+        match self.game.as_deref_mut() {
+            Some(Game::Rink(rink)) => {
+                rink.drag_cars(&mut visitor.draggers, self.world, dt);
+                visitor.car_position = self.world.drawn_pose(rink.chosen_object()).translation;
+            }
+            Some(Game::Hockey(hockey)) => {
+                let ahead_s = self.world.step_fraction * STEP_S;
+                hockey.play(&mut visitor.draggers, self.world, steps, dt, ahead_s, self.sounds);
+            }
+            None => {}
+        }
+        self.sounds.extend(visitor.animate(dt));
+    }
+
+    fn change_mode(&mut self, in_vr: bool) {
+        let visitor = &mut *self.visitor;
+        visitor.play_area = in_vr.then(PlayArea::new);
+        // A desk's angles and a headset's have nothing to do with each other.
+        match self.game.as_deref_mut() {
+            Some(Game::Rink(rink)) => rink.reset_overview(&mut visitor.camera, visitor.start_yaw),
+            Some(Game::Hockey(_)) => visitor.camera.pitch = hockey::PITCH,
+            None => {}
+        }
+    }
+
+    fn use_tool(&mut self, mut pointers: [Option<Pointer>; 2], cancel: bool, dt: f32) {
+        let visitor = &mut *self.visitor;
+        if visitor.tool.measures() {
+            visitor.tape.update(pointers[visitor.main_side()], self.world, visitor.tool == Tool::Span);
+            pointers.iter_mut().flatten().for_each(|pointer| pointer.is_blocked = true);
+        }
+        // A rider holds nothing.
+        let cancel = cancel || visitor.has_changed_mode || visitor.is_riding();
+        let frame = DragFrame { dt, cancel, slides: visitor.tool == Tool::Slide };
+        drag::update(&mut visitor.draggers, pointers, self.world, self.physics, frame);
+        visitor.selected = visitor.draggers.iter().find_map(Dragger::held).or(visitor.selected);
+    }
+
+    /// Places the eye, and returns the mouse's pointer.
+    fn at_desk(&mut self, mouse: Option<Mouse>, fov_y: f32, dt: f32) -> [Option<Pointer>; 2] {
+        let visitor = &mut *self.visitor;
+        if visitor.controller.actual_velocity.length() > 0.2 || visitor.camera.is_third_person {
+            let eased = visitor.eye_offset.length() * smoothing_factor(6.0, dt) + 0.05 * dt;
+            visitor.eye_offset = visitor.eye_offset.move_towards(Vec3::ZERO, eased);
+        }
+        let centre = visitor.position().eye() + visitor.eye_offset;
+        visitor.eye = match self.game.as_deref() {
+            Some(Game::Rink(rink)) => rink.eye(self.world.step_fraction),
+            Some(Game::Hockey(_)) | None => visitor.camera.update(self.world, centre, dt),
+        };
+        let (eye, offset) = (visitor.eye, visitor.ray_offset);
+        let pointer = mouse.map(|mouse| Pointer {
+            pose: match mouse.cursor {
+                Some(at) => looking(eye.translation, eye.rotation * (at * (fov_y / 2.0).tan()).extend(-1.0)),
+                None => Pose::from_parts(eye.translation, eye.rotation * yaw_pitch(offset.x, offset.y)),
+            },
+            drag: mouse.left,
+            // With a free cursor, the right button looks round.
+            rotate: mouse.right && mouse.cursor.is_none(),
+            push: PUSH_A_NOTCH * mouse.wheel,
+            notches: mouse.wheel,
+            twist: TWIST_RATE * mouse.twist * dt,
+            ..Pointer::default()
+        });
+        [pointer, None]
+    }
+
+    /// Places the eye, and returns the hands' pointers.
+    fn in_headset(
+        &mut self,
+        mut tracking: Tracking,
+        preferences: Preferences,
+        dt: f32,
+    ) -> [Option<Pointer>; 2] {
+        let (visitor, world) = (&mut *self.visitor, &*self.world);
+        if let Some(hand) = tracking.hands[RIGHT].as_mut().filter(|_| visitor.tool.measures()) {
+            // With no stick its trigger would teleport, and the tape needs it.
+            hand.stick.get_or_insert_default();
+        }
+        visitor.eye_offset = Vec3::ZERO;
+        let Some(area) = &mut visitor.play_area else { return [None; 2] };
+        let rink = match self.game.as_deref_mut() {
+            Some(Game::Rink(rink)) => Some(rink),
+            Some(Game::Hockey(_)) | None => None,
+        };
+        area.seat = rink.as_ref().map(|rink| rink.seat(world));
+        let mut wearer =
+            Wearer { world, controller: &mut visitor.controller, camera: &mut visitor.camera, preferences };
+        let is_black = area.update(&tracking, &visitor.draggers, &mut wearer, dt);
+        if let Some(rink) = rink.filter(|_| is_black) {
+            if visitor.pending_car_changes > 0 {
+                rink.choose_next(std::mem::take(&mut visitor.pending_car_changes));
+            }
+            rink.straighten_seat();
+            area.seat = Some(rink.seat(world));
+        }
+        let position = visitor.controller.position(world.step_fraction);
+        visitor.eye = area.eye(&position);
+        tracking
+            .hands
+            .map(|hand| tracking.head.and(hand).map(|hand| area.pointer(&hand, world, &position, dt)))
+    }
+}
+
+impl Visitor {
+    /// Turns the camera by the mouse, or turns the mouse's ray alone.
+    fn look(&mut self, mouse: Mouse) {
+        if self.is_riding() {
+            return;
+        }
+        let dragger = &self.draggers[MOUSE];
+        // The overview's crosshair never leaves the middle of the floor, so a held car needs a ray that does.
+        if (dragger.is_rotating() && mouse.right) || (self.is_in_rink() && dragger.held().is_some()) {
+            self.ray_offset = (self.ray_offset + mouse.look).clamp_length_max(WIDEST_RAY_OFFSET);
+        } else {
+            self.ray_offset = Vec2::ZERO;
+            self.camera.turn(mouse.look);
+        }
+        if dragger.held().is_none() {
+            self.camera.zoom(-mouse.wheel);
+        }
+    }
+
+    /// Moves the figure's limbs on, and returns a footstep if a heel has come down.
+    fn animate(&mut self, dt: f32) -> Option<Sound> {
+        let position = self.position();
+        let is_seen = self.camera.is_third_person
+            || (!self.in_vr() && self.eye.translation != position.eye() + self.eye_offset);
+        let has_stepped =
+            self.gait.update(&self.controller, &position, (!is_seen).then_some(self.camera.yaw), dt);
+        has_stepped.then(|| {
+            Sound::new(SoundKind::Step, position.feet, self.controller.actual_velocity.length() / 3.0)
+        })
+    }
+}

@@ -1,0 +1,286 @@
+//! One person in the world: their body, camera, pointers, tool and selection.
+
+mod frame;
+mod viewing;
+
+use glam::{Vec2, Vec3};
+
+pub use self::viewing::Vantage;
+use super::body::Body;
+use super::camera::OrbitCamera;
+use super::controller::{BodyPosition, CharacterController, MoveIntent};
+use super::dollhouse::Dollhouse;
+use super::doors::PasserBy;
+use super::drag::{Dragger, Footprint};
+use super::figure::Gait;
+use super::free_space;
+use super::game::{Game, GameKind};
+use super::headset::{PlayArea, TeleportArc};
+use super::input::{Input, RIGHT};
+use super::physics::Physics;
+use super::sounds::Sound;
+use super::tape::TapeMeasure;
+use super::world::World;
+use crate::math::Pose;
+use crate::model::{ObjectId, Standpoint};
+use crate::render_scene::ComfortFade;
+
+/// Which of the two draggers the mouse uses.
+pub const MOUSE: usize = 0;
+/// In metres from the figure's eyes: the camera sees none of it nearer than this, and all of it this much further off.
+const FIGURE_HIDDEN_WITHIN: f32 = 0.25;
+const FIGURE_FADE_DISTANCE: f32 = 0.2;
+/// While it would hide what the mouse holds.
+const SEE_THROUGH_OPACITY: f32 = 0.35;
+
+/// What a pointer's buttons do.
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Tool {
+    #[default]
+    Drag,
+    /// Moves furniture upright over the floor.
+    Slide,
+    /// Measures from one point to another.
+    Tape,
+    /// Measures across a room.
+    Span,
+}
+
+impl Tool {
+    pub fn measures(self) -> bool {
+        matches!(self, Self::Tape | Self::Span)
+    }
+}
+
+pub struct Visitor {
+    pub camera: OrbitCamera,
+    /// The left and right hands, or the mouse and nothing.
+    pub draggers: [Dragger; 2],
+    pub tool: Tool,
+    pub tape: TapeMeasure,
+    /// What they last held, or added.
+    pub selected: Option<ObjectId>,
+    pub dollhouse: Option<Dollhouse>,
+    pub gait: Gait,
+    /// The camera, or midway between the eyes.
+    pub eye: Pose,
+    /// They are walking into something thin, with room beyond it.
+    pub could_step_through: bool,
+    controller: CharacterController,
+    /// The game that they are playing.
+    game: Option<GameKind>,
+    /// `Some` while they wear a headset.
+    play_area: Option<PlayArea>,
+    start_yaw: f32,
+    /// How far through a fixed step the last frame ended.
+    step_fraction: f32,
+    /// Where the car that they would ride was in the last frame.
+    car_position: Vec3,
+    /// The yaw and pitch of the mouse's ray, from the camera's.
+    ray_offset: Vec2,
+    /// From their eyes to those of a camera in the file, until they walk on.
+    eye_offset: Vec3,
+    /// How many cars on to move, once a headset's fade hides it.
+    pending_car_changes: usize,
+    has_changed_mode: bool,
+}
+
+/// A visitor, together with what they act on.
+pub struct Actor<'a> {
+    pub(super) visitor: &'a mut Visitor,
+    pub(super) world: &'a mut World,
+    pub(super) physics: &'a mut Physics,
+    /// `None` unless they are its player.
+    pub(super) game: Option<&'a mut Game>,
+    pub(super) sounds: &'a mut Vec<Sound>,
+}
+
+impl Visitor {
+    pub fn new(world: &World, game: Option<GameKind>, start: Standpoint) -> Self {
+        let mut camera = OrbitCamera::new(start.yaw);
+        if start == world.scene.building.start {
+            camera.pitch = world.scene.building.start_pitch;
+        }
+        Self {
+            camera,
+            draggers: Default::default(),
+            tool: Tool::Drag,
+            tape: TapeMeasure::default(),
+            selected: None,
+            dollhouse: None,
+            gait: Gait::default(),
+            eye: Pose::IDENTITY,
+            could_step_through: false,
+            controller: CharacterController::new(world, start.feet),
+            game,
+            play_area: None,
+            start_yaw: start.yaw,
+            step_fraction: 0.0,
+            car_position: Vec3::ZERO,
+            ray_offset: Vec2::ZERO,
+            eye_offset: Vec3::ZERO,
+            pending_car_changes: 0,
+            has_changed_mode: false,
+        }
+    }
+
+    /// Takes over what someone had chosen in a world that has since been read again. If the building `has_moved`, and
+    /// turned by `turn`, a headset's play area is placed afresh.
+    pub fn carry_on_from(&mut self, earlier: &mut Self, turn: f32, has_moved: bool) {
+        std::mem::swap(&mut self.camera, &mut earlier.camera);
+        self.camera.turn(Vec2::X * turn);
+        self.tool = earlier.tool;
+        (self.controller.body, self.controller.is_flying) = (earlier.body(), earlier.is_flying());
+        self.play_area = earlier.play_area.take().filter(|_| !has_moved);
+    }
+
+    pub fn body(&self) -> Body {
+        self.controller.body
+    }
+
+    pub fn set_body(&mut self, body: Body) {
+        self.controller.body = body;
+    }
+
+    /// Where they are drawn in this frame: on their feet, or in their car.
+    pub fn feet(&self) -> Vec3 {
+        if self.is_riding() { self.car_position } else { self.position().feet }
+    }
+
+    pub fn in_vr(&self) -> bool {
+        self.play_area.is_some()
+    }
+
+    pub fn is_flying(&self) -> bool {
+        self.controller.is_flying
+    }
+
+    pub fn is_riding(&self) -> bool {
+        self.is_in_rink() && !self.camera.is_third_person
+    }
+
+    pub fn is_holding(&self) -> bool {
+        self.draggers.iter().any(|dragger| dragger.held().is_some())
+    }
+
+    /// In VR, takes the play area to the world, once it is made larger by [`Self::scale`].
+    pub fn play_area_pose(&self) -> Option<Pose> {
+        let over_table = self.dollhouse.as_ref().and_then(Dollhouse::play_area);
+        self.play_area.as_ref().map(|area| over_table.unwrap_or_else(|| area.pose(&self.position())))
+    }
+
+    /// The scene's metres in a real one. It is more than 1 over a headset's dollhouse.
+    pub fn scale(&self) -> f32 {
+        self.dollhouse.as_ref().and_then(|dollhouse| dollhouse.table).map_or(1.0, |table| table.scale)
+    }
+
+    /// Their own head, wherever they are being watched from. Light and sound are judged from there.
+    pub fn head(&self) -> Pose {
+        match self.dollhouse {
+            Some(_) => Pose::from_parts(self.position().eye(), self.camera.rotation()),
+            None => self.eye,
+        }
+    }
+
+    pub fn comfort_fade(&self) -> ComfortFade {
+        self.play_area.as_ref().map(PlayArea::comfort_fade).unwrap_or_default()
+    }
+
+    pub fn teleport_arc(&self) -> Option<&TeleportArc> {
+        self.play_area.as_ref()?.teleport_arc.as_ref()
+    }
+
+    /// How solid their own figure is drawn. It thins out as the eye comes close, and to show what the mouse holds.
+    pub fn figure_opacity(&self) -> f32 {
+        if let Some(dollhouse) = &self.dollhouse {
+            return dollhouse.section_box().contains_local_point(self.feet() + Vec3::Y * 0.01).into();
+        } else if self.is_in_rink() || (self.in_vr() && !self.camera.is_third_person) {
+            return 0.0;
+        }
+        let is_in_the_way = !self.in_vr() && (self.is_holding() || self.game == Some(GameKind::Hockey));
+        let apart = self.eye.translation.distance(self.position().eye() + self.eye_offset);
+        ((apart - FIGURE_HIDDEN_WITHIN) / FIGURE_FADE_DISTANCE)
+            .clamp(0.0, if is_in_the_way { SEE_THROUGH_OPACITY } else { 1.0 })
+    }
+
+    /// The mouse's, or the main hand's.
+    pub fn main_dragger(&self) -> &Dragger {
+        &self.draggers[self.main_side()]
+    }
+
+    /// The main pointer's ray, or else the crosshair's.
+    pub fn pointing(&self) -> Pose {
+        self.main_dragger().pointer.map_or(self.eye, |pointer| pointer.pose)
+    }
+
+    /// What a key acts on: what is held or pointed at, or else what is selected.
+    pub fn subject(&self) -> Option<ObjectId> {
+        let dragger = self.main_dragger();
+        dragger.held().or(dragger.hovered()).or(self.selected)
+    }
+
+    /// What the keys and the stick ask for together: to the right and ahead.
+    pub(super) fn walk(&self, input: &Input) -> Vec2 {
+        input.walk + input.headset.map_or(Vec2::ZERO, |tracking| PlayArea::walk(&tracking, &self.draggers))
+    }
+
+    /// Moves their body over one fixed step.
+    pub(super) fn step(&mut self, world: &World, input: &Input) {
+        let is_on_foot =
+            self.dollhouse.is_none() && (!self.is_in_rink() || (self.in_vr() && !self.is_riding()));
+        let intent = match is_on_foot {
+            true => MoveIntent::facing(self.camera.yaw, self.walk(input), input.rise, input.jog),
+            false => MoveIntent::default(),
+        };
+        let fell_off = self.controller.step(world, intent);
+        if let Some(area) = self.play_area.as_mut().filter(|_| fell_off) {
+            area.blink();
+        }
+    }
+
+    pub(super) fn as_passer_by(&self) -> PasserBy {
+        let feet = self.controller.feet();
+        PasserBy { feet, camera: if self.camera.is_third_person { self.eye.translation } else { feet } }
+    }
+
+    fn position(&self) -> BodyPosition {
+        self.controller.position(self.step_fraction)
+    }
+
+    fn main_side(&self) -> usize {
+        if self.in_vr() { RIGHT } else { MOUSE }
+    }
+
+    fn is_in_rink(&self) -> bool {
+        self.game == Some(GameKind::Rink)
+    }
+
+    fn standpoint(&self) -> Standpoint {
+        Standpoint { feet: self.feet(), yaw: self.camera.yaw }
+    }
+}
+
+impl Actor<'_> {
+    pub fn take_up(&mut self, tool: Tool) {
+        self.cancel_drags();
+        (self.visitor.tool, self.visitor.tape) = (tool, TapeMeasure::default());
+    }
+
+    /// Puts back whatever they hold.
+    pub fn cancel_drags(&mut self) {
+        self.visitor.draggers.iter_mut().for_each(|dragger| dragger.cancel(self.world, self.physics));
+    }
+
+    /// Where a copy of an object fits: beside it if it can, or else in front of the visitor.
+    pub fn room_for_copy(&mut self, object: ObjectId) -> Pose {
+        let scene = &self.world.scene;
+        let footprint = Footprint::of(scene.object(object), &self.physics.hulls.of(scene, object));
+        free_space::beside(self.world, &footprint, &self.world.pose(object), self.visitor.standpoint())
+    }
+
+    /// Where a model of this size stands in front of the visitor, with its own front (+Z) towards them.
+    pub fn room_for_model(&self, size: Vec3) -> Pose {
+        free_space::facing(self.world, size, self.visitor.standpoint())
+    }
+}

@@ -1,0 +1,128 @@
+//! Changes of view that a visitor asks for: third person, flight, a viewpoint, the dollhouse, another car.
+
+use glam::Vec3;
+
+use super::{Actor, Visitor};
+use crate::math::{Pose, forward, heading, pitch_of};
+use crate::sim::dollhouse::Dollhouse;
+use crate::sim::game::Game;
+use crate::sim::headset::PlayArea;
+use crate::sim::input::Input;
+
+/// Where someone is, and which way they look. Angles are in radians.
+#[derive(Clone, Copy, Debug)]
+pub struct Vantage {
+    pub feet: Vec3,
+    pub yaw: f32,
+    pub pitch: f32,
+    pub is_flying: bool,
+}
+
+impl Visitor {
+    pub fn vantage(&self) -> Vantage {
+        let (feet, is_flying) = (self.controller.feet(), self.controller.is_flying);
+        Vantage { feet, yaw: self.camera.yaw, pitch: self.camera.pitch, is_flying }
+    }
+
+    /// Between first and third person. In the rink, that is into a car or out of it.
+    pub fn toggle_view(&mut self) {
+        match &mut self.play_area {
+            _ if self.dollhouse.is_some() => {}
+            Some(area) => area.switch_view(),
+            None => self.camera.is_third_person ^= true,
+        }
+    }
+
+    pub fn toggle_flight(&mut self) {
+        self.controller.is_flying ^= self.dollhouse.is_none() && !self.is_in_rink();
+    }
+
+    /// Moves the camera out by this many steps, or in.
+    pub fn zoom(&mut self, steps: f32) {
+        match &mut self.dollhouse {
+            Some(dollhouse) => dollhouse.zoom(steps),
+            None => self.camera.zoom(steps),
+        }
+    }
+}
+
+impl Actor<'_> {
+    pub fn go_to(&mut self, vantage: Vantage) {
+        self.cancel_drags();
+        let visitor = &mut *self.visitor;
+        (visitor.dollhouse, visitor.eye_offset) = (None, Vec3::ZERO);
+        visitor.controller.teleport(self.world, vantage.feet);
+        visitor.controller.is_flying = vantage.is_flying;
+        (visitor.camera.yaw, visitor.camera.pitch) = (vantage.yaw, vantage.pitch);
+        visitor.play_area.iter_mut().for_each(PlayArea::arrive);
+    }
+
+    /// At a desk the eye is the camera's exactly, until the first step. The feet are on the nearest floor.
+    pub fn look_through(&mut self, camera: &Pose) {
+        let body = self.visitor.body();
+        let (eye, upright) = (camera.translation, Vec3::Y * body.eye_height);
+        let floor = body.standing_near(self.world, eye);
+        let feet = floor.unwrap_or(eye - upright);
+        let (yaw, pitch) = (heading(camera.rotation), pitch_of(forward(camera)));
+        self.go_to(Vantage { feet, yaw, pitch, is_flying: floor.is_none() });
+        (self.visitor.camera.is_third_person, self.visitor.eye_offset) = (false, eye - feet - upright);
+    }
+
+    /// A game has no dollhouse.
+    pub fn toggle_dollhouse(&mut self) {
+        self.cancel_drags();
+        let visitor = &mut *self.visitor;
+        let is_wanted = visitor.dollhouse.is_none() && visitor.game.is_none();
+        visitor.dollhouse =
+            is_wanted.then(|| Dollhouse::new(self.world, visitor.controller.feet(), visitor.camera.yaw));
+        visitor.play_area.iter_mut().for_each(PlayArea::arrive);
+    }
+
+    /// Goes through a thin thing that is close ahead, such as a door that was not recognised.
+    pub fn step_through(&mut self) {
+        match (self.place_beyond_obstacle(), &mut self.visitor.play_area) {
+            (Some(feet), Some(area)) => area.teleport(feet),
+            (Some(feet), None) => self.visitor.controller.teleport(self.world, feet),
+            (None, _) => {}
+        }
+    }
+
+    /// In the rink, chooses the next car. Someone who rides in a headset changes behind a fade.
+    pub fn next_car(&mut self) {
+        let Some(Game::Rink(rink)) = self.game.as_deref_mut() else { return };
+        match self.visitor.play_area.as_mut().filter(|area| area.is_seated()) {
+            Some(area) => {
+                area.relocate();
+                self.visitor.pending_car_changes += 1;
+            }
+            None => rink.choose_next(1),
+        }
+    }
+
+    pub(super) fn place_beyond_obstacle(&self) -> Option<Vec3> {
+        let visitor = &*self.visitor;
+        let ahead = Vec3::NEG_Z.rotate_y(visitor.camera.yaw);
+        (visitor.game.is_none() && visitor.dollhouse.is_none())
+            .then(|| visitor.body().beyond(self.world, visitor.controller.feet(), ahead))?
+    }
+
+    /// While the dollhouse is open, places the eye over it, or goes to the floor that was clicked.
+    pub(super) fn look_over_dollhouse(&mut self, input: &Input, dt: f32) {
+        let (body, visitor) = (self.visitor.body(), &mut *self.visitor);
+        let Some(dollhouse) = &mut visitor.dollhouse else { return };
+        let (eye, landing) = match visitor.play_area.as_mut().zip(input.headset) {
+            Some((area, tracking)) => {
+                area.stand_by(&tracking, dt);
+                let landing = dollhouse.in_headset(self.world, &body, &tracking, &area.head, dt);
+                (dollhouse.in_scene(&area.head), landing)
+            }
+            None => dollhouse.at_desk(self.world, &body, input, dt),
+        };
+        match landing {
+            Some(feet) => {
+                self.go_to(Vantage { feet, yaw: heading(eye.rotation), pitch: 0.0, is_flying: false })
+            }
+            None => visitor.eye = eye,
+        }
+    }
+}

@@ -1,0 +1,28 @@
+//! All that the interface is drawn from.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+
+use super::interface::Interface;
+use super::minimap::Minimap;
+use crate::settings::Settings;
+use crate::sim::reach::Reach;
+use crate::walkthrough::Snapshot;
+
+pub struct UiContext<'a> {
+    pub snapshot: &'a Snapshot<'a>,
+    pub interface: &'a Interface,
+    pub settings: &'a Settings,
+    /// The mouse is captured.
+    pub has_mouse: bool,
+    /// For the visitor's own body.
+    pub reach: Option<&'a ReachShading>,
+    pub minimap: Option<&'a Minimap>,
+}
+
+/// The floor that a body can reach, ready to be drawn.
+pub struct ReachShading {
+    pub reach: Arc<Reach>,
+    pub rectangles: Vec<[Vec3; 2]>,
+}

@@ -1,0 +1,149 @@
+//! What the interface has open, and what it is telling the user.
+
+use std::time::{Duration, Instant};
+
+use super::browser::FileBrowser;
+use super::frame_stats::FrameStats;
+use super::page::Page;
+use crate::light::SunControl;
+use crate::log;
+use crate::settings::Settings;
+use crate::sim::Tool;
+use crate::walkthrough::{Event, Snapshot};
+
+/// In characters.
+const LONGEST_MESSAGE: usize = 400;
+/// Any more are in the log alone.
+const MOST_NOTICES: usize = 4;
+const NOTICE_TIME: Duration = Duration::from_secs(12);
+/// A reply is taken in at a glance, unless it is long.
+const REPLY_TIME: Duration = Duration::from_secs(3);
+const LETTER_TIME: Duration = Duration::from_millis(70);
+/// Figures that changed with every frame could not be read.
+const FRAME_STATS_TIME: Duration = Duration::from_millis(400);
+
+#[derive(Default)]
+pub struct Interface {
+    pub shows_help: bool,
+    pub shows_reach: bool,
+    /// It takes the page's place.
+    pub browser: Option<FileBrowser>,
+    pub typed_name: String,
+    /// `None` while the menu is closed.
+    page: Option<Page>,
+    /// Each of these has the time until which it is shown.
+    frame_stats: Option<(FrameStats, Instant)>,
+    notice: Option<(String, Instant)>,
+}
+
+impl Interface {
+    pub fn new() -> Self {
+        Self { shows_help: true, ..Self::default() }
+    }
+
+    pub fn page(&self) -> Option<Page> {
+        self.page
+    }
+
+    pub fn is_menu_open(&self) -> bool {
+        self.page.is_some()
+    }
+
+    /// Opens the menu if it is closed.
+    pub fn turn_to(&mut self, page: Page) {
+        (self.page, self.browser, self.typed_name, self.shows_help) =
+            (Some(page), None, String::new(), false);
+    }
+
+    pub fn close_menu(&mut self) {
+        (self.page, self.browser) = (None, None);
+    }
+
+    pub fn notice(&self) -> Option<&str> {
+        self.notice.as_ref().map(|(text, _)| text.as_str())
+    }
+
+    /// Logs some messages, and shows the first few.
+    pub fn notify(&mut self, messages: &[String]) {
+        messages.iter().for_each(log::say);
+        let sentences: Vec<_> = messages.iter().take(MOST_NOTICES).map(|message| sentence(message)).collect();
+        self.notice = Some((sentences.join("\n\n"), Instant::now() + NOTICE_TIME));
+    }
+
+    /// Shows a short answer. An empty one takes away what is shown.
+    pub fn reply(&mut self, text: &str) {
+        let until = Instant::now() + REPLY_TIME.max(LETTER_TIME * text.len().min(LONGEST_MESSAGE) as u32);
+        self.notice = (!text.is_empty()).then(|| (sentence(text), until));
+    }
+
+    /// Says what has happened, where the menu does not show it already, and gets out of the way of a tool.
+    pub fn react(&mut self, event: &Event, snapshot: &Snapshot, settings: &Settings) {
+        let (visitor, in_vr) = (snapshot.visitor, snapshot.visitor.in_vr());
+        let reply = match event {
+            Event::Notices(messages) => return self.notify(messages),
+            Event::Reply(text) => Some(text.clone()),
+            Event::SceneOpened => return self.close_menu(),
+            Event::SceneReloaded => None,
+            // A headset shows the length on the line itself, and a card would hide it.
+            Event::Measured(metres) => (!in_vr).then(|| settings.units.length(*metres)),
+            Event::SunMoved => (self.page != Some(Page::Sun))
+                .then(|| SunControl::ALL.map(|control| snapshot.sun.label(control)).join("  ·  ")),
+            Event::BodyChanged => (!self.is_menu_open()).then(|| {
+                format!("{}. {}", visitor.body().title(), visitor.body().description(settings.units))
+            }),
+            Event::ToolTakenUp => {
+                self.close_menu();
+                in_vr.then(|| advice_in_vr(visitor.tool).into())
+            }
+            Event::DollhouseToggled => {
+                self.close_menu();
+                self.shows_help = false;
+                let advice = "The trigger goes to a floor. A stick turns the model, or moves the cut.";
+                (in_vr && visitor.dollhouse.is_some()).then(|| advice.into())
+            }
+            Event::NoViewpoint => {
+                Some(settings.keys.spell("There are no viewpoints yet. <keep_view> keeps this one."))
+            }
+            Event::Renamed => {
+                if let Some(Page::Naming(viewpoint)) = self.page {
+                    self.turn_to(Page::before_naming(viewpoint));
+                }
+                None
+            }
+        };
+        reply.iter().for_each(|text| self.reply(text));
+    }
+
+    pub fn toggle_frame_stats(&mut self) {
+        self.frame_stats = self.frame_stats.xor(Some((FrameStats::default(), Instant::now())));
+    }
+
+    pub fn frame_stats(&self) -> Option<FrameStats> {
+        self.frame_stats.map(|(stats, _)| stats)
+    }
+
+    /// Takes down a notice whose time is up, and renews the figures when theirs is.
+    pub fn update(&mut self, stats: FrameStats) {
+        let now = Instant::now();
+        self.notice.take_if(|(_, until)| *until < now);
+        if let Some(shown) = self.frame_stats.as_mut().filter(|(_, until)| *until < now) {
+            *shown = (stats, now + FRAME_STATS_TIME);
+        }
+    }
+}
+
+/// A message as a notice shows it: with a capital, and cut short.
+fn sentence(message: &str) -> String {
+    let message = log::printable(message);
+    let mut letters = message.chars().take(LONGEST_MESSAGE);
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+fn advice_in_vr(tool: Tool) -> &'static str {
+    match tool {
+        Tool::Drag => "The trigger drags a thing freely.",
+        Tool::Slide => "The trigger slides furniture. That hand's stick turns it by 15°.",
+        Tool::Tape => "Pull the trigger at each end. The grip on a wall or floor measures the room.",
+        Tool::Span => "Pull the trigger on a wall for the room's width, or on the floor for its height.",
+    }
+}

@@ -1,0 +1,131 @@
+//! Does what each command asks. No arm here is a wildcard, so a new command does not compile until it does something.
+
+use super::command::{Command, ReviewCommand};
+use super::snapshot::{Event, viewpoint_names};
+use super::{LOCAL, Walkthrough};
+use crate::layout::Operation;
+use crate::sim::input::Input;
+use crate::sim::{Body, Tool};
+
+/// How far one press moves the dollhouse's cut, in metres.
+const CUT_STEP: f32 = 0.25;
+
+impl Walkthrough {
+    pub(super) fn run(&mut self, command: &Command, input: &mut Input) {
+        let visitor = &mut self.sim.visitors[LOCAL];
+        match command {
+            Command::ToggleView => visitor.toggle_view(),
+            Command::ToggleFlight => visitor.toggle_flight(),
+            Command::Zoom(steps) => visitor.zoom(*steps),
+            Command::StepThrough => self.sim.actor(LOCAL).step_through(),
+            // A game must see the cancel in its own frame, so it goes in with the input.
+            Command::CancelDrag => input.cancel = true,
+            Command::SelectPointedAt => visitor.selected = visitor.subject(),
+            Command::NextCar => self.sim.actor(LOCAL).next_car(),
+            Command::MoveSun(control, steps) => {
+                self.options.sun.adjust(*control, *steps);
+                self.events.push(Event::SunMoved);
+            }
+            Command::SetStillCamera(camera) => self.still_camera = *camera,
+            Command::OpenScene(index) => self.open_scene(*index),
+            Command::OpenFile(path) => self.loader.open(&self.scenes.source_for(path), &self.options),
+            Command::SwapCars => {
+                if let Some(source) = self.scenes.current() {
+                    self.loader.open(&source.with_other_car(), &self.options);
+                }
+            }
+            Command::Review(command) => match self.is_reviewing() {
+                true => self.review(command),
+                false if *command == ReviewCommand::ToggleDollhouse => self.sim.actor(LOCAL).next_car(),
+                false => self.reply("That works in a building, and none is open."),
+            },
+        }
+    }
+
+    fn review(&mut self, command: &ReviewCommand) {
+        let (visitor, world) = (&mut self.sim.visitors[LOCAL], &self.sim.world);
+        match command {
+            ReviewCommand::TakeUp(tool) => self.take_up(*tool),
+            ReviewCommand::ToggleTool(tool) => {
+                let is_out = visitor.tool == *tool || (visitor.tool.measures() && tool.measures());
+                self.take_up(if is_out { Tool::Drag } else { *tool });
+            }
+            ReviewCommand::CancelMeasurement => visitor.tape.from = None,
+            ReviewCommand::Become(body) => {
+                visitor.set_body(*body);
+                self.events.push(Event::BodyChanged);
+            }
+            ReviewCommand::NextBody => {
+                let now = Body::ALL.iter().position(|body| *body == visitor.body()).unwrap_or(0);
+                self.review(&ReviewCommand::Become(Body::ALL[(now + 1) % Body::ALL.len()]));
+            }
+            ReviewCommand::ToggleDollhouse => {
+                self.sim.actor(LOCAL).toggle_dollhouse();
+                self.events.push(Event::DollhouseToggled);
+            }
+            ReviewCommand::ChangeStorey(steps) => {
+                visitor.dollhouse.iter_mut().for_each(|dollhouse| dollhouse.change_storey(world, *steps > 0))
+            }
+            ReviewCommand::RaiseCut(steps) => visitor
+                .dollhouse
+                .iter_mut()
+                .for_each(|dollhouse| dollhouse.raise_cut(world, CUT_STEP * f32::from(*steps))),
+            ReviewCommand::GoToViewpoint(index) => self.go_to_viewpoint(*index),
+            ReviewCommand::NextViewpoint => {
+                let count = viewpoint_names(self.editor.layout(), &world.scene.building).count();
+                self.go_to_viewpoint(self.next_viewpoint % count.max(1));
+            }
+            ReviewCommand::ShowAlternative(index) => self.show_alternative(*index),
+            ReviewCommand::NextAlternative if self.editor.layout().alternatives.len() == 1 => {
+                self.reply("There is only this layout. The menu's Layouts page makes a copy of it.")
+            }
+            ReviewCommand::NextAlternative => self.show_alternative(self.editor.layout().shown_index() + 1),
+            ReviewCommand::Undo => self.undo(),
+            ReviewCommand::Redo => self.redo(),
+            ReviewCommand::AddFile(path) => self.add_file(path),
+            ReviewCommand::Edit(edit) => self.edit(edit),
+        }
+    }
+
+    fn open_scene(&mut self, index: usize) {
+        match self.scenes.all().get(index) {
+            Some(_) if self.scenes.current_index() == Some(index) => self.loader.cancel_opening(),
+            Some(source) if !self.loader.is_opening(source) => self.loader.open(source, &self.options),
+            Some(_) | None => {}
+        }
+    }
+
+    fn take_up(&mut self, tool: Tool) {
+        if self.visitor().dollhouse.is_some() {
+            self.sim.actor(LOCAL).toggle_dollhouse();
+        }
+        self.sim.actor(LOCAL).take_up(tool);
+        self.events.push(Event::ToolTakenUp);
+    }
+
+    fn go_to_viewpoint(&mut self, index: usize) {
+        self.next_viewpoint = index + 1;
+        let (own, building) = (&self.editor.layout().viewpoints, self.sim.world.scene.building.clone());
+        let event = if let Some(viewpoint) = own.get(index) {
+            let gone =
+                self.arrangement.frame.vantage(viewpoint).map(|vantage| self.sim.actor(LOCAL).go_to(vantage));
+            Event::Reply(gone.map_or_else(|error| format!("{error:#}"), |()| viewpoint.name.clone()))
+        } else if let Some(camera) = building.cameras.get(index - own.len()) {
+            self.sim.actor(LOCAL).look_through(&camera.pose);
+            Event::Reply(camera.name.clone())
+        } else {
+            Event::NoViewpoint
+        };
+        self.events.push(event);
+    }
+
+    /// Looking at another alternative is no step to undo.
+    fn show_alternative(&mut self, index: usize) {
+        self.bring_to_rest();
+        let alternatives = &self.editor.layout().alternatives;
+        let shown = &alternatives[index % alternatives.len()];
+        let (show, name) = (Operation::Show { alternative: shown.id.clone() }, shown.name.clone());
+        let outcome = self.editor.apply_without_undo(show);
+        self.conclude(outcome.map(|()| name));
+    }
+}

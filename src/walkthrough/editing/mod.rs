@@ -1,0 +1,131 @@
+//! Turns what the user does into operations on the layout, and has the world follow.
+
+mod furniture;
+mod lists;
+
+use anyhow::Result;
+
+use super::Walkthrough;
+use super::arrangement::Furnishing;
+use super::command::{Edit, Subject};
+use super::history::StepNumber;
+use super::snapshot::Event;
+use crate::layout::{ImportSettings, ListEdit, Measurement, Operation, new_id};
+use crate::model::ObjectId;
+use crate::sim::Haptic;
+
+impl Walkthrough {
+    /// Takes in the drags and the measurement that ended in this frame.
+    pub(super) fn record_what_was_done_by_hand(&mut self) {
+        if !self.is_reviewing() {
+            return;
+        }
+        let has_grabbed = self.visitor().draggers.iter().any(|dragger| dragger.haptic == Some(Haptic::Grab));
+        self.record_rests(has_grabbed);
+        if let Some([from, to]) = self.visitor().tape.finished {
+            let frame = &self.arrangement.frame;
+            let line = Measurement { id: new_id(), from: frame.to_layout(from), to: frame.to_layout(to) };
+            let added = Operation::Measurement { alternative: self.shown_id(), edit: ListEdit::put(line) };
+            match self.commit(vec![added]) {
+                Ok(()) => self.events.push(Event::Measured(from.distance(to))),
+                Err(refusal) => self.reply(format!("{refusal:#}")),
+            }
+        }
+    }
+
+    /// Ends every drag and fall, so that the layout has all there is to know.
+    pub(super) fn bring_to_rest(&mut self) {
+        self.sim.bring_to_rest();
+        self.record_rests(false);
+    }
+
+    fn record_rests(&mut self, has_grabbed: bool) {
+        let grab = has_grabbed.then(|| self.editor.begin_step());
+        let rested = self.moving.update(&self.sim, grab);
+        for &(object, step) in &rested {
+            if let Err(refusal) = self.place(step, object, Furnishing::of(&self.sim.world, object)) {
+                self.reply(format!("{refusal:#}"));
+            }
+        }
+        if !rested.is_empty() {
+            self.arrange();
+        }
+    }
+
+    /// Writes into the layout how an object is to stand.
+    fn place(&mut self, step: StepNumber, object: ObjectId, furnishing: Furnishing) -> Result<()> {
+        let operations = self.arrangement.place(self.editor.layout(), &self.sim.world, object, furnishing);
+        self.editor.apply(step, operations)
+    }
+
+    /// Puts everything that is at rest where the layout has it.
+    pub(super) fn arrange(&mut self) {
+        self.arrangement
+            .arrange(self.editor.layout(), &mut self.sim.world, |object| self.moving.contains(object));
+    }
+
+    /// Has the world follow a change, and gives the user its reply or why it was refused.
+    pub(super) fn conclude(&mut self, outcome: Result<String>) {
+        self.arrange();
+        self.reply(outcome.unwrap_or_else(|refusal| format!("{refusal:#}.")));
+    }
+
+    pub(super) fn undo(&mut self) {
+        self.bring_to_rest();
+        let reply = if self.editor.undo() { "Undone." } else { "There is nothing to undo." };
+        self.conclude(Ok(reply.into()));
+    }
+
+    pub(super) fn redo(&mut self) {
+        self.bring_to_rest();
+        let reply = if self.editor.redo() { "Redone." } else { "There is nothing to redo." };
+        self.conclude(Ok(reply.into()));
+    }
+
+    pub(super) fn edit(&mut self, edit: &Edit) {
+        let outcome = match edit {
+            Edit::Duplicate(subject) => self.duplicate(*subject),
+            Edit::Hide(subject) => self.hide(*subject),
+            Edit::Reset(subject) => self.reset(*subject),
+            Edit::ShowHidden => self.show_hidden(),
+            Edit::ResetAll => self.reset_all(),
+            Edit::ToggleMovable => self.toggle_movable(),
+            Edit::RemovePointedAt if self.visitor().tool.measures() => {
+                self.remove_measurement(self.measurement_pointed_at())
+            }
+            Edit::RemovePointedAt => self.hide(Subject::PointedAt),
+            Edit::RemoveLastMeasurement => self.remove_measurement(None),
+            Edit::ClearMeasurements => self.clear_measurements(),
+            Edit::AddViewpoint => self.add_viewpoint(),
+            Edit::RemoveViewpoint(index) => self.remove_viewpoint(*index),
+            Edit::RenameViewpoint(index, name) => self.rename(Some(*index), name),
+            Edit::CopyAlternative => self.copy_alternative(),
+            Edit::RemoveAlternative => self.remove_alternative(),
+            Edit::RenameAlternative(name) => self.rename(None, name),
+            Edit::SetUnit(metres) => self.change_import(|import| import.metres_per_unit = *metres),
+            Edit::SetZUp(z_up) => self.change_import(|import| import.z_up = *z_up),
+            Edit::Apply(operations) => {
+                self.bring_to_rest();
+                self.commit(operations.clone()).map(|()| String::new())
+            }
+        };
+        self.conclude(outcome);
+    }
+
+    /// Applies some operations as one step.
+    fn commit(&mut self, operations: Vec<Operation>) -> Result<()> {
+        let step = self.editor.begin_step();
+        self.editor.apply(step, operations)
+    }
+
+    fn shown_id(&self) -> String {
+        self.editor.layout().current.clone()
+    }
+
+    fn change_import(&mut self, change: impl FnOnce(&mut ImportSettings)) -> Result<String> {
+        let mut import = self.editor.layout().shown().import.clone();
+        change(&mut import);
+        self.commit(vec![Operation::SetImport { alternative: self.shown_id(), import }])
+            .map(|()| String::new())
+    }
+}

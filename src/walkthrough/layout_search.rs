@@ -1,0 +1,138 @@
+//! Where a model's layout is kept, and how it is found again once the model has been renamed, moved or copied.
+
+use std::cmp::Reverse;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::arrangement::{ArrangedModel, content_hash};
+use crate::catalogue::Source;
+use crate::layout::Layout;
+use crate::store;
+
+/// Of the newest JSON files in each folder, this many are looked at.
+const MOST_FILES: usize = 500;
+/// A layout's version comes first, so this much of a file tells whether it is one.
+const HEAD_BYTES: u64 = 4096;
+
+/// The layout that goes with a model's full path, or with a built-in scene. A game has none.
+pub fn own_path(source: &Source, layouts_folder: &Path) -> Option<PathBuf> {
+    let name = match source.path() {
+        None => source.built_in_building()?.to_owned(),
+        Some(path) => {
+            let whole = fs::canonicalize(path).unwrap_or(path.to_owned());
+            let stem = store::file_stem(&whole.file_stem().unwrap_or_default().to_string_lossy());
+            format!("{stem}-{:016x}", xxh3_64(whole.as_os_str().as_encoded_bytes()))
+        }
+    };
+    Some(layouts_folder.join(name + ".json"))
+}
+
+/// The layouts that might be a model's: those beside it, and then the user's own, each the newest first.
+pub struct LayoutSearch<'a> {
+    model: &'a Path,
+    candidates: Vec<Candidate>,
+}
+
+pub struct Candidate {
+    path: PathBuf,
+    layout: Layout,
+    is_beside: bool,
+}
+
+impl<'a> LayoutSearch<'a> {
+    pub fn new(model: &'a Path, layouts_folder: &Path) -> Self {
+        let folders = [(store::folder_of(model), true), (layouts_folder, false)];
+        let candidates = folders.into_iter().flat_map(|(folder, is_beside)| {
+            layout_files(folder).filter_map(move |path| {
+                Some(Candidate { layout: store::read(&path).ok()??, path, is_beside })
+            })
+        });
+        Self { model, candidates: candidates.collect() }
+    }
+
+    /// One that is known to be the model's without reading the model.
+    pub fn by_record(&self) -> Option<&Candidate> {
+        let is_named_after =
+            |found: &&Candidate| found.is_beside && found.path.file_stem() == self.model.file_stem();
+        let hash = (!self.candidates.is_empty()).then(|| content_hash(self.model).ok())??;
+        let has_same_contents = |found: &&Candidate| {
+            found.layout.building.iter().any(|record| record.content_hashes.contains(&hash))
+        };
+        // The model was moved and then exported again.
+        let has_lost_its_model = |found: &&Candidate| {
+            let has_our_name =
+                found.model_name().is_some_and(|name| Some(name.as_ref()) == self.model.file_name());
+            has_our_name && (found.is_beside || found.has_lost_its_model())
+        };
+        let all = || self.candidates.iter();
+        all()
+            .find(is_named_after)
+            .or_else(|| all().find(has_same_contents))
+            .or_else(|| all().find(has_lost_its_model))
+    }
+
+    /// A version 1 layout has no record of its model, so it is known by what it speaks of.
+    pub fn by_contents(&self, model: &ArrangedModel) -> Option<&Candidate> {
+        let fits = |layout: &Layout| {
+            layout.alternatives.iter().any(|known| model.arrangement.fits(known, &model.world))
+        };
+        self.candidates.iter().find(|found| found.layout.building.is_none() && fits(&found.layout))
+    }
+
+    /// Makes a layout that was found the model's. Returns where it is now kept, and what to tell the user.
+    pub fn adopt(&self, found: &Candidate, own_path: &Path) -> (PathBuf, String) {
+        let in_place = || {
+            (
+                found.path.clone(),
+                format!("its layout was found in {}, and changes go there", found.path.display()),
+            )
+        };
+        let is_neighbours = found.model_name().is_some_and(|name| {
+            Some(name.as_ref()) != self.model.file_name() && self.model.with_file_name(name).exists()
+        });
+        if found.is_beside && !is_neighbours {
+            return in_place();
+        }
+        let made_for = found.layout.building.as_ref().map_or("another path", |record| &record.file);
+        if !found.is_beside && found.has_lost_its_model() && fs::rename(&found.path, own_path).is_ok() {
+            return (
+                own_path.to_owned(),
+                format!("this model was at {made_for}, and its layout has followed it"),
+            );
+        }
+        match store::write(own_path, &found.layout) {
+            Ok(()) => (
+                own_path.to_owned(),
+                format!("this model has a layout from {made_for}, and opens with a copy of it"),
+            ),
+            Err(_) => in_place(),
+        }
+    }
+}
+
+impl Candidate {
+    /// Of the model that it was made for, on whichever system that was.
+    fn model_name(&self) -> Option<&str> {
+        self.layout.building.as_ref()?.file.rsplit(['/', '\\']).next()
+    }
+
+    fn has_lost_its_model(&self) -> bool {
+        self.layout.building.as_ref().is_some_and(|record| !Path::new(&record.file).exists())
+    }
+}
+
+/// The newest first. A rescue file is left to the layout that it stands in for.
+fn layout_files(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let is_json = |entry: &fs::DirEntry| {
+        let name = entry.file_name().to_string_lossy().to_lowercase();
+        name.ends_with(".json") && !name.ends_with(".rescue.json")
+    };
+    let mut entries: Vec<_> = fs::read_dir(folder).into_iter().flatten().flatten().filter(is_json).collect();
+    entries.sort_by_cached_key(|entry| {
+        (Reverse(entry.metadata().and_then(|about| about.modified()).ok()), entry.file_name())
+    });
+    let paths = entries.into_iter().take(MOST_FILES).map(|entry| entry.path());
+    paths.filter(|path| store::is_start_of::<Layout>(&store::first_bytes(path, HEAD_BYTES)))
+}

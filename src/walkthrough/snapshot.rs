@@ -1,0 +1,126 @@
+//! What a step gives back.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use glam::Vec3;
+
+use super::{LOCAL, Walkthrough};
+use crate::catalogue::Source;
+use crate::layout::Layout;
+use crate::light::{Lighting, TimeAndPlace};
+use crate::model::Model;
+use crate::render_scene::RenderScene;
+use crate::sim::{Game, Sound, Visitor, World};
+
+/// One moment of a walkthrough, for drawing it and its interface. Nothing can be changed through it.
+pub struct Snapshot<'a> {
+    /// All that the renderer needs. The interface adds its overlays to it.
+    pub render_scene: RenderScene,
+    /// What has happened since the last snapshot.
+    pub events: Vec<Event>,
+    #[cfg_attr(not(feature = "sound"), expect(dead_code, reason = "there is nothing to play them"))]
+    pub sounds: &'a [Sound],
+    /// Simulated seconds.
+    pub time: f64,
+
+    pub world: &'a World,
+    /// The local person.
+    pub visitor: &'a Visitor,
+    pub game: Option<&'a Game>,
+    /// Where the visit began.
+    pub entrance: Vec3,
+
+    pub layout: &'a Layout,
+    /// Where the layout saves itself, if it does.
+    pub layout_path: Option<&'a Path>,
+    /// The ends of the shown alternative's measurements, in the world.
+    pub measurements: Vec<[Vec3; 2]>,
+    /// What the layout has and the model does not.
+    pub unmatched: &'a [String],
+    pub can_undo: bool,
+    pub can_redo: bool,
+
+    /// The scenes on offer, and which is open. None is until the first has loaded.
+    pub scenes: &'a [Source],
+    pub current_scene: Option<usize>,
+    /// What is being loaded, in words, and how far that has got, from 0 to 1.
+    pub loading: Option<(&'a str, f32)>,
+    /// A model that has loaded, and waits for [`Walkthrough::enter_loaded`].
+    pub upcoming: Option<&'a Arc<Model>>,
+    /// The files that the model and its additions were read from.
+    pub files_read: &'a [PathBuf],
+
+    pub sun: &'a TimeAndPlace,
+    /// From 0 to 1, while the whole scene's light is being solved.
+    pub light_progress: Option<f32>,
+    /// There is bounced light to draw, though it may not be final.
+    pub is_lit: bool,
+}
+
+/// Something that the interface may want to say, or to act on.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Event {
+    /// Messages to be read with care, the most pressing first.
+    Notices(Vec<String>),
+    /// A short answer to a command.
+    Reply(String),
+    /// Another scene has been entered.
+    SceneOpened,
+    /// The same scene has been read again.
+    SceneReloaded,
+    /// A measurement was taken, of this many metres.
+    Measured(f32),
+    SunMoved,
+    BodyChanged,
+    ToolTakenUp,
+    DollhouseToggled,
+    /// A viewpoint was asked for, and there is none.
+    NoViewpoint,
+    Renamed,
+}
+
+impl Snapshot<'_> {
+    pub fn source(&self) -> Option<&Source> {
+        Some(&self.scenes[self.current_scene?])
+    }
+
+    /// The user's own viewpoints, and then the file's cameras.
+    pub fn viewpoint_names(&self) -> impl Iterator<Item = &str> {
+        viewpoint_names(self.layout, &self.world.scene.building)
+    }
+}
+
+pub fn viewpoint_names<'a>(layout: &'a Layout, building: &'a Model) -> impl Iterator<Item = &'a str> {
+    let own = layout.viewpoints.iter().map(|viewpoint| viewpoint.name.as_str());
+    own.chain(building.cameras.iter().map(|camera| camera.name.as_str()))
+}
+
+impl Walkthrough {
+    pub(super) fn snapshot(&mut self, render_scene: RenderScene) -> Snapshot<'_> {
+        Snapshot {
+            render_scene,
+            events: std::mem::take(&mut self.events),
+            sounds: &self.sim.sounds,
+            time: self.sim.time,
+            world: &self.sim.world,
+            visitor: &self.sim.visitors[LOCAL],
+            game: self.sim.game.as_ref(),
+            entrance: self.entrance,
+            layout: self.editor.layout(),
+            layout_path: self.editor.path(),
+            measurements: self.arrangement.frame.measurements(self.editor.layout()),
+            unmatched: &self.arrangement.unmatched,
+            can_undo: self.editor.history().can_undo(),
+            can_redo: self.editor.history().can_redo(),
+            scenes: self.scenes.all(),
+            current_scene: self.scenes.current_index(),
+            loading: self.loader.progress(),
+            upcoming: self.loader.upcoming(),
+            files_read: &self.arrangement.files,
+            sun: &self.options.sun,
+            is_lit: self.lighting.as_ref().is_some_and(Lighting::has_light),
+            light_progress: self.lighting.as_ref().and_then(|lighting| lighting.progress),
+        }
+    }
+}
