@@ -11,8 +11,8 @@ use crate::store;
 
 /// How much of an existing file is looked at, to see what it is.
 const HEAD_BYTES: u64 = 1 << 20;
-/// Models that roomwalk does not open are the user's work all the same.
-const OTHER_MODEL_ENDINGS: [&str; 14] =
+/// The extensions of models that roomwalk does not open. They are the user's work all the same.
+const OTHER_MODEL_EXTENSIONS: [&str; 14] =
     ["ifc", "ifczip", "fbx", "obj", "mtl", "dae", "bin", "skp", "rvt", "3dm", "blend", "dwg", "pln", "stl"];
 
 /// The files that a command reads, or will write as its layout.
@@ -25,23 +25,23 @@ impl Inputs {
         self
     }
 
-    /// Also the files that a layout's other alternatives add, which are not read until those are shown.
+    /// Adds a layout, and the models that any of its alternatives add, even those that are not shown.
     pub fn with_layout(self, layout: &Layout, path: Option<&Path>) -> Self {
         let added = layout.alternatives.iter().flat_map(|alternative| alternative.added_files());
         self.with(path).with(added.map(|file| path.map_or(Path::new("."), store::folder_of).join(file)))
     }
 
-    /// Fails if nothing may be written there.
+    /// Fails if writing to `output` would destroy an input, a layout or a model.
     pub fn check_output(&self, output: &Path) -> Result<()> {
         let head = store::first_bytes(output, HEAD_BYTES);
-        let has_ending =
-            |ending: &str| output.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending));
-        let has_model_ending = is_model(output) || OTHER_MODEL_ENDINGS.into_iter().any(has_ending);
+        let has_extension =
+            |extension: &str| output.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension));
+        let has_model_extension = is_model(output) || OTHER_MODEL_EXTENSIONS.into_iter().any(has_extension);
         let what = if self.0.iter().any(|input| is_same_file(input, output)) {
             "one of the files being read"
         } else if store::is_start_of::<Layout>(&head) {
             "a layout"
-        } else if head.starts_with(b"glTF") || (has_model_ending && !head.is_empty()) {
+        } else if head.starts_with(b"glTF") || (has_model_extension && !head.is_empty()) {
             "a model"
         } else {
             return Ok(());
@@ -49,7 +49,7 @@ impl Inputs {
         bail!("{} is {what}, and is never written over. Give another name", output.display())
     }
 
-    /// The same for a GLB, which may replace an earlier export that is not being read.
+    /// Like [`Self::check_output`], but a GLB may replace an earlier export that is not being read.
     pub fn check_export(&self, output: &Path) -> Result<()> {
         let signature = format!("\"generator\":\"{OUR_EXPORT}\"");
         let is_earlier_export =
@@ -59,7 +59,7 @@ impl Inputs {
     }
 }
 
-/// By any name or link. A layout may not have been written yet, and is then known by where it will be.
+/// Whether two paths name one file, through any link. A file that does not exist yet is compared by where it will be.
 fn is_same_file(a: &Path, b: &Path) -> bool {
     let resolved = |path: &Path| {
         let in_real_folder = store::folder_of(path)

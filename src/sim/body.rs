@@ -12,7 +12,7 @@ use crate::length::UnitSystem;
 use crate::math::{Aabb, Polygon, clip, edges, horizontal};
 use crate::model::PartId;
 
-/// Who is walking. Sizes are in metres, and `docs/review.md` gives their sources.
+/// The size and abilities of a kind of person. Sizes are in metres, and `docs/review.md` gives their sources.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Body {
     pub name: &'static str,
@@ -66,23 +66,24 @@ impl Body {
         format!("Eyes at {eye}, {width} wide, steps up to {step}.")
     }
 
-    /// Where the cylinder begins. A wheelchair's is above its step, or it would meet the ramp ahead of it.
+    /// The height of the cylinder's base above the feet. A wheelchair's is above its step, or it would meet the ramp
+    /// ahead of it.
     fn underside(&self) -> f32 {
         self.step_height.max(0.06)
     }
 }
 
-/// Wide enough to cross a gap between slabs, and too narrow to reach a skirting board.
+/// In metres. It is wide enough to cross a gap between slabs, and too narrow to reach a skirting board.
 const FOOT_RADIUS: f32 = 0.1;
-/// Keeps a rise of exactly one step climbable despite rounding.
+/// In metres. It keeps a rise of exactly one step climbable despite rounding.
 pub const STEP_TOLERANCE: f32 = 0.002;
 
 impl Body {
     /// As much of a level motion as the walls allow. It is exact at any length: each triangle is
     /// convex, so a motion that stays behind its nearest point's tangent cannot cross it.
     pub fn slide(&self, world: &World, feet: Vec3, motion: Vec3) -> Vec3 {
-        let (Body { radius, ducked_height: ducked, .. }, mut limits, mut overlapped) =
-            (*self, Vec::new(), Vec::new());
+        let Body { radius, ducked_height: ducked, .. } = *self;
+        let (mut limits, mut overlapped) = (Vec::new(), Vec::new());
         self.obstacles(world, feet, radius + motion.length(), ducked, |part, point| {
             let (normal, distance) = horizontal(feet - point).normalize_and_length();
             // With the axis inside an obstacle, every way is a way out.
@@ -92,13 +93,9 @@ impl Body {
             overlapped.extend(world.movable(part).filter(|_| distance < radius - 0.02));
         });
         // Furniture that was put down on the person, or round them, lets them out.
-        overlapped.extend(
-            limits
-                .iter()
-                .any(|(object, _)| object.is_some())
-                .then(|| world.surrounding(feet + Vec3::Y * 1.5 * Body::STANDING.step_height))
-                .flatten(),
-        );
+        if limits.iter().any(|(object, _)| object.is_some()) {
+            overlapped.extend(world.surrounding(feet + Vec3::Y * 1.5 * Body::STANDING.step_height));
+        }
         let binding = limits
             .into_iter()
             .filter(|(object, _)| object.is_none_or(|object| !overlapped.contains(&object)));
@@ -109,15 +106,15 @@ impl Body {
     pub fn floor(&self, world: &World, feet: Vec3, drop: f32) -> Option<f32> {
         let mut highest = None;
         let (low, high) = (feet.y - drop, feet.y + self.step_height + STEP_TOLERANCE);
-        triangles(world, feet, FOOT_RADIUS, [low, high], World::bears_people, |_, corners| {
+        visit_triangles_near(world, feet, FOOT_RADIUS, [low, high], World::bears_people, |_, corners| {
             // A steep face stops a fall, but cannot be climbed.
             let high = match flatness(corners) {
                 flatness if flatness >= self.min_slope_cosine => high,
                 0.1.. => feet.y,
                 _ => return,
             };
-            let under_foot =
-                nearest(corners, feet, [low, high]).filter(|&p| horizontal(p - feet).length() <= FOOT_RADIUS);
+            let under_foot = nearest_to_axis(corners, feet, [low, high])
+                .filter(|&p| horizontal(p - feet).length() <= FOOT_RADIUS);
             highest = under_foot.map(|point| point.y).into_iter().chain(highest).reduce(f32::max);
         });
         highest
@@ -129,14 +126,14 @@ impl Body {
         let band =
             [feet.y + self.step_height + STEP_TOLERANCE, feet.y + self.underside() + 2.0 * STEP_TOLERANCE];
         if self.step_height < self.underside() {
-            triangles(world, feet, FOOT_RADIUS, band, World::bears_people, |_, corners| {
-                // Straight under the axis alone, for a ramp that can be climbed.
+            visit_triangles_near(world, feet, FOOT_RADIUS, band, World::bears_people, |_, corners| {
+                // A ramp that can be climbed counts only straight under the axis.
                 let reach = if flatness(corners) >= self.min_slope_cosine && flatness(corners) < 0.9999 {
                     0.01
                 } else {
                     FOOT_RADIUS
                 };
-                is_met |= nearest(corners, feet, band)
+                is_met |= nearest_to_axis(corners, feet, band)
                     .is_some_and(|point| horizontal(point - feet).length() <= reach);
             });
         }
@@ -146,11 +143,11 @@ impl Body {
     /// The lowest ceiling over the body, up to `reach` above the feet.
     pub fn ceiling(&self, world: &World, feet: Vec3, reach: f32) -> Option<f32> {
         let (mut lowest, band) = (None, [feet.y + self.ducked_height - STEP_TOLERANCE, feet.y + reach]);
-        triangles(world, feet, self.radius, band, World::stops_people, |_, corners| {
+        visit_triangles_near(world, feet, self.radius, band, World::stops_people, |_, corners| {
             let overhead = |point: &Vec3| {
                 horizontal(*point - feet).length() < self.radius - 0.01 && flatness(corners) > 0.1
             };
-            lowest = nearest(corners, feet, band)
+            lowest = nearest_to_axis(corners, feet, band)
                 .filter(overhead)
                 .map(|point| point.y)
                 .into_iter()
@@ -192,18 +189,18 @@ impl Body {
         })
     }
 
-    /// Where one would stand just beyond a thin thing that is close ahead.
+    /// Where the feet would be just beyond a thin obstacle that is close ahead.
     pub fn beyond(&self, world: &World, feet: Vec3, ahead: Vec3) -> Option<Vec3> {
         const REACH: f32 = 0.9;
-        const THICKEST: f32 = 0.35;
+        const MAX_THICKNESS: f32 = 0.35;
         let rays = [0.5, 1.0, 1.4].map(|y| {
             world.spatial.cast_ray(feet + Vec3::Y * y, ahead, REACH, |part| world.stops_people(part))
         });
         let face = rays.into_iter().flatten().min_by(|a, b| a.distance.total_cmp(&b.distance))?;
-        // Straight through, at whatever angle it is faced.
+        // Go straight through the face, at whatever angle it is approached.
         let (through, from) = (horizontal(-face.normal).normalize_or(ahead), face.point.with_y(feet.y));
-        let depths = (0..=(THICKEST / 0.025) as usize).map(|i| self.radius + 0.02 + 0.025 * i as f32);
-        // There is room to stand inside a thick block too.
+        let depths = (0..=(MAX_THICKNESS / 0.025) as usize).map(|i| self.radius + 0.02 + 0.025 * i as f32);
+        // A thick block is hollow, so a body would also fit inside it.
         let is_inside = |point: &Vec3| {
             let face_met = |way| {
                 world.spatial.cast_ray(point.with_y(face.point.y), way, f32::MAX, |part| part == face.part)
@@ -227,9 +224,9 @@ impl Body {
         mut visit: impl FnMut(PartId, Vec3),
     ) {
         let band = [feet.y + self.underside() + 2.0 * STEP_TOLERANCE, feet.y + height - 2.0 * STEP_TOLERANCE];
-        triangles(world, feet, radius, band, World::stops_people, |part, corners| {
-            if let Some(point) =
-                nearest(corners, feet, band).filter(|&point| horizontal(point - feet).length() < radius)
+        visit_triangles_near(world, feet, radius, band, World::stops_people, |part, corners| {
+            if let Some(point) = nearest_to_axis(corners, feet, band)
+                .filter(|&point| horizontal(point - feet).length() < radius)
             {
                 visit(part, point);
             }
@@ -237,7 +234,8 @@ impl Body {
     }
 }
 
-fn triangles(
+/// Visits the triangles of the parts that `counts`, within a box round the vertical line through `axis`.
+fn visit_triangles_near(
     world: &World,
     axis: Vec3,
     radius: f32,
@@ -250,13 +248,13 @@ fn triangles(
     world.spatial.triangles_in(&region, |part| counts(world, part), visit);
 }
 
-/// 1 for a floor or ceiling, and 0 for a wall.
+/// The cosine of a triangle's slope: 1 for a floor or ceiling, and 0 for a wall.
 fn flatness([a, b, c]: [Vec3; 3]) -> f32 {
     (b - a).cross(c - a).normalize_or_zero().y.abs()
 }
 
-/// Of a triangle's part between two heights, the point nearest to the vertical line through `axis`.
-fn nearest(corners: [Vec3; 3], axis: Vec3, [low, high]: [f32; 2]) -> Option<Vec3> {
+/// Clips a triangle to a range of heights, and returns its nearest point to the vertical line through `axis`.
+fn nearest_to_axis(corners: [Vec3; 3], axis: Vec3, [low, high]: [f32; 2]) -> Option<Vec3> {
     let from_axis: Polygon = corners.iter().map(|&corner| corner - horizontal(axis)).collect();
     let polygon = clip(&clip(&from_axis, |point| point.y - low), |point| high - point.y);
     let turns = || edges(&polygon).map(|(a, b)| a.cross(b).y);

@@ -10,25 +10,30 @@ use super::world::World;
 use crate::math::{Aabb, Pose, forward, heading, horizontal, looking, on_ground, yaw_pitch};
 use crate::model::Storey;
 
-/// All in metres. A storey is cut this far above its floor, through its windows and doors.
-const CUT: f32 = 1.5;
-const LOWEST_CUT: f32 = 0.1;
-/// The model's longer side on the table, how far before the wearer its middle is, and how far below the eyes it stands.
-const ON_TABLE: f32 = 1.0;
-const BEFORE: f32 = 0.9;
-const BELOW: f32 = 0.8;
-const PITCHES: [f32; 2] = [-1.55, -0.1];
-/// In halves of the window's height. A press that moves further orbits, and is no click.
-const CLICK: f32 = 0.02;
-/// Radians for each of those.
-const ORBIT: f32 = 2.2;
+/// A storey is cut this many metres above its floor, through its windows and doors.
+const CUT_ABOVE_FLOOR: f32 = 1.5;
+const MIN_CUT_ABOVE_FLOOR: f32 = 0.1;
+/// The length of the model's longer side on the table, in metres.
+const SIZE_ON_TABLE: f32 = 1.0;
+/// How far the table's middle is in front of the wearer, in metres.
+const TABLE_DISTANCE: f32 = 0.9;
+/// How far its top is below their eyes, in metres.
+const TABLE_BELOW_EYES: f32 = 0.8;
+/// The limits of the orbit's pitch, in radians.
+const MIN_PITCH: f32 = -1.55;
+const MAX_PITCH: f32 = -0.1;
+/// A press that moves further than this, in halves of the window's height, orbits and is no click.
+const CLICK_TOLERANCE: f32 = 0.02;
+/// Radians of orbit for a drag of half the window's height.
+const ORBIT_SENSITIVITY: f32 = 2.2;
 
+/// A view of the whole building from outside, with everything above a level cut removed.
 pub struct Dollhouse {
-    /// The height of the cut.
+    /// In the scene's metres.
     pub cut_height: f32,
     /// What is pointed at.
     pub cursor: Option<DollhouseCursor>,
-    /// In a headset.
+    /// `Some` in a headset.
     pub table: Option<Tabletop>,
     extent: Aabb,
     yaw: f32,
@@ -36,11 +41,12 @@ pub struct Dollhouse {
     distance: f32,
     pan: Vec3,
     mouse_cursor: Option<Vec2>,
-    /// How far the cursor has gone since the button went down.
-    pressed: Option<f32>,
+    /// How far the cursor has moved since the button went down.
+    drag_distance: Option<f32>,
     was_down: bool,
 }
 
+/// The point of the dollhouse that a pointer's ray hits.
 #[derive(Clone, Copy)]
 pub struct DollhouseCursor {
     pub point: Vec3,
@@ -48,6 +54,7 @@ pub struct DollhouseCursor {
     pub landing: Option<Vec3>,
 }
 
+/// The virtual table that the dollhouse stands on in a headset.
 #[derive(Clone, Copy)]
 pub struct Tabletop {
     /// The middle of its top, in the play area.
@@ -62,7 +69,7 @@ impl Dollhouse {
         let building = &world.scene.building;
         let extent = building.rooms_bounds;
         Self {
-            cut_height: building.storeys[building.storey_at(feet.y)].elevation + CUT,
+            cut_height: building.storeys[building.storey_at(feet.y)].elevation + CUT_ABOVE_FLOOR,
             cursor: None,
             table: None,
             extent,
@@ -71,29 +78,29 @@ impl Dollhouse {
             distance: (0.92 * horizontal(extent.extents()).length()).max(0.2),
             pan: Vec3::ZERO,
             mouse_cursor: None,
-            pressed: None,
+            drag_distance: None,
             was_down: true,
         }
     }
 
-    /// All that is drawn of the building.
+    /// The box outside which the building is not drawn.
     pub fn section_box(&self) -> Aabb {
         Aabb::new(self.extent.mins, self.extent.maxs.with_y(self.cut_height))
     }
 
-    /// The one that the cut looks into.
+    /// The storey that the cut passes through.
     pub fn storey(&self, storeys: &[Storey]) -> usize {
         storeys.iter().rposition(|storey| storey.elevation < self.cut_height).unwrap_or(0)
     }
 
-    /// To the next storey up or down. Above the last, the roof is on.
+    /// Moves the cut to the next storey up or down. Above the last, the roof is on.
     pub fn change_storey(&mut self, world: &World, is_up: bool) {
         let mut cuts = world
             .scene
             .building
             .storeys
             .iter()
-            .map(|storey| storey.elevation + CUT)
+            .map(|storey| storey.elevation + CUT_ABOVE_FLOOR)
             .chain([self.extent.maxs.y]);
         let next = if is_up {
             cuts.find(|&cut| cut > self.cut_height + 0.01)
@@ -104,7 +111,7 @@ impl Dollhouse {
     }
 
     pub fn raise_cut(&mut self, world: &World, by: f32) {
-        let lowest = world.scene.building.storeys[0].elevation + LOWEST_CUT;
+        let lowest = world.scene.building.storeys[0].elevation + MIN_CUT_ABOVE_FLOOR;
         self.cut_height = (self.cut_height + by).min(self.extent.maxs.y.max(self.cut_height)).max(lowest);
     }
 
@@ -120,14 +127,14 @@ impl Dollhouse {
             .zip(cursor)
             .map_or(Vec2::ZERO, |(was, is)| is - was);
         let (was_down, mut is_click) = (std::mem::replace(&mut self.was_down, left), false);
-        match &mut self.pressed {
-            Some(gone) if left => *gone += moved.length(),
-            Some(_) => is_click = self.pressed.take().is_some_and(|gone| gone < CLICK),
-            None => self.pressed = (left && !was_down).then_some(0.0),
+        match &mut self.drag_distance {
+            Some(dragged) if left => *dragged += moved.length(),
+            Some(_) => is_click = self.drag_distance.take().is_some_and(|dragged| dragged < CLICK_TOLERANCE),
+            None => self.drag_distance = (left && !was_down).then_some(0.0),
         }
-        if self.pressed.is_some_and(|gone| gone >= CLICK) {
-            self.yaw -= ORBIT * moved.x;
-            self.pitch = (self.pitch + ORBIT * moved.y).clamp(PITCHES[0], PITCHES[1]);
+        if self.drag_distance.is_some_and(|dragged| dragged >= CLICK_TOLERANCE) {
+            self.yaw -= ORBIT_SENSITIVITY * moved.x;
+            self.pitch = (self.pitch + ORBIT_SENSITIVITY * moved.y).clamp(MIN_PITCH, MAX_PITCH);
         }
         self.yaw += 1.5 * twist * dt;
         let pan = (input.walk * 0.5 * dt + look * Vec2::new(0.8, -0.8)) * self.distance;
@@ -139,10 +146,10 @@ impl Dollhouse {
 
         let rotation = yaw_pitch(self.yaw, self.pitch);
         let target = self.extent.center().with_y((self.cut_height - 2.0).max(self.extent.mins.y)) + self.pan;
-        // A little low, since the near end of the model is the larger.
+        // The eye is a little low, since the near end of the model looks the larger.
         let eye = Pose::from_parts(target + rotation * Vec3::new(0.0, -0.09, 1.0) * self.distance, rotation);
         let ray = cursor.map(|at| rotation * (at * (input.preferences.fov_y / 2.0).tan()).extend(-1.0));
-        self.cursor = ray.and_then(|ray| self.aim_along(world, body, &looking(eye.translation, ray)));
+        self.cursor = ray.and_then(|ray| self.pick(world, body, &looking(eye.translation, ray)));
         (eye, self.cursor.and_then(|aim| aim.landing).filter(|_| is_click))
     }
 
@@ -157,11 +164,13 @@ impl Dollhouse {
     ) -> Option<Vec3> {
         if self.table.is_none() || tracking.recentred {
             let facing = heading(head.rotation);
-            let top = (head.translation + Vec3::NEG_Z.rotate_y(facing) * BEFORE)
-                .with_y((head.translation.y - BELOW).max(0.4));
+            let top = (head.translation + Vec3::NEG_Z.rotate_y(facing) * TABLE_DISTANCE)
+                .with_y((head.translation.y - TABLE_BELOW_EYES).max(0.4));
             let size = self.extent.extents() * Vec3::new(1.0, 0.7, 1.0);
-            (self.table, self.yaw) =
-                (Some(Tabletop { top, scale: (size.max_element() / ON_TABLE).max(0.1) }), self.yaw - facing);
+            (self.table, self.yaw) = (
+                Some(Tabletop { top, scale: (size.max_element() / SIZE_ON_TABLE).max(0.1) }),
+                self.yaw - facing,
+            );
         }
         let stick =
             tracking.hands.iter().filter_map(|hand| hand.as_ref()?.stick).find(|stick| stick.length() > 0.3);
@@ -171,7 +180,7 @@ impl Dollhouse {
             None => {}
         }
         let hand = tracking.hands[RIGHT].filter(|hand| hand.menu_distance.is_none());
-        self.cursor = hand.and_then(|hand| self.aim_along(world, body, &self.in_scene(&hand.aim)));
+        self.cursor = hand.and_then(|hand| self.pick(world, body, &self.in_scene(&hand.aim)));
         let is_down = hand.is_none_or(|hand| hand.trigger);
         let is_click = !std::mem::replace(&mut self.was_down, is_down) && is_down;
         self.cursor.and_then(|aim| aim.landing).filter(|_| is_click)
@@ -196,13 +205,13 @@ impl Dollhouse {
         Some(Pose::from_parts(base - rotation * table.top * table.scale, rotation))
     }
 
-    /// A pose in the play area, as the giant who wears the headset has it in the scene.
+    /// Takes a pose from the play area to the scene, scaled as the table is.
     pub fn in_scene(&self, pose: &Pose) -> Pose {
         let scale = self.table.map_or(1.0, |table| table.scale);
         self.play_area().unwrap_or_default() * Pose::from_parts(pose.translation * scale, pose.rotation)
     }
 
-    fn aim_along(&self, world: &World, body: &Body, pointer: &Pose) -> Option<DollhouseCursor> {
+    fn pick(&self, world: &World, body: &Body, pointer: &Pose) -> Option<DollhouseCursor> {
         let direction = forward(pointer);
         let inside = self.section_box().clip_ray(&Ray::new(pointer.translation, direction))?;
         let hit =

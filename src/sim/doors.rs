@@ -8,23 +8,24 @@ use super::world::World;
 use crate::math::{Pose, horizontal, move_towards, smoothstep};
 use crate::model::{DoorLeaf, ObjectId, ObjectKind};
 
-/// From the middle of the doorway, in metres. It closes further out, so that it never flaps.
+/// In metres from the middle of the doorway. A door closes further out than it opens, so that it never flaps.
 const OPENS_WITHIN: f32 = 1.7;
 const CLOSES_BEYOND: f32 = 2.3;
 const OPENING_S: f32 = 0.55;
 const CLOSING_S: f32 = 1.1;
-const WIDEST_DEGREES: i32 = 90;
+const MAX_SWING_DEGREES: i32 = 90;
 /// A door that cannot open this far away from the person opens towards them, if that is wider.
-const WIDE_ENOUGH: f32 = 60f32.to_radians();
+const MIN_SWING: f32 = 60f32.to_radians();
 
 /// Someone for whom doors open.
 #[derive(Clone, Copy)]
 pub struct PasserBy {
     pub feet: Vec3,
-    /// Where they are watched from. No door closes between there and them.
+    /// Their camera's position. No door closes between it and them.
     pub camera: Vec3,
 }
 
+/// Every door in a world, and how far each is open.
 pub struct Doors(Vec<Door>);
 
 struct Door {
@@ -33,7 +34,7 @@ struct Door {
     /// From 0, closed, to 1.
     progress: f32,
     is_wanted_open: bool,
-    /// The angle of this opening, anticlockwise from above.
+    /// The angle that it opens to this time, in radians anticlockwise from above.
     swing: f32,
 }
 
@@ -91,32 +92,32 @@ impl Door {
 
     fn choose_swing(&self, world: &World, feet: Vec3) -> f32 {
         let away = -self.leaf.span.cross(feet - self.leaf.hinge).y.signum();
-        let room_away = self.room(world, away);
-        let room_towards = if room_away < WIDE_ENOUGH { self.room(world, -away) } else { 0.0 };
-        match room_away.max(room_towards) {
-            // Boxed in on both sides, it opens all the same: the way must be seen to be open.
-            ..WIDE_ENOUGH => away * WIDE_ENOUGH,
-            _ if room_towards > room_away => -away * room_towards,
-            _ => away * room_away,
+        let angle_away = self.free_angle(world, away);
+        let angle_towards = if angle_away < MIN_SWING { self.free_angle(world, -away) } else { 0.0 };
+        match angle_away.max(angle_towards) {
+            // A door that is blocked on both sides opens all the same, to show that there is a way through.
+            ..MIN_SWING => away * MIN_SWING,
+            _ if angle_towards > angle_away => -away * angle_towards,
+            _ => away * angle_away,
         }
     }
 
     /// How far the leaf can turn one way before its outer half meets something.
-    fn room(&self, world: &World, way: f32) -> f32 {
+    fn free_angle(&self, world: &World, direction: f32) -> f32 {
         let is_free = |&angle: &f32| {
-            let span = self.leaf.span.rotate_y(way * angle);
+            let span = self.leaf.span.rotate_y(direction * angle);
             [0.15, 0.35, 0.6, 0.9].into_iter().all(|share| {
                 let hinge = self.leaf.hinge + Vec3::Y * self.leaf.height * share;
                 world.spatial.is_clear(hinge + span * 0.5, hinge + span, |part| world.stops_people(part))
             })
         };
         // Its first few degrees are spent inside the frame.
-        let angles = (30..=WIDEST_DEGREES).step_by(5).map(|degrees| (degrees as f32).to_radians());
+        let angles = (30..=MAX_SWING_DEGREES).step_by(5).map(|degrees| (degrees as f32).to_radians());
         angles.take_while(is_free).last().unwrap_or(0.0)
     }
 
-    fn sound(&self, noise: SoundKind) -> Sound {
-        Sound::new(noise, self.leaf.hinge + self.leaf.span + Vec3::Y, 0.7)
+    fn sound(&self, kind: SoundKind) -> Sound {
+        Sound::new(kind, self.leaf.hinge + self.leaf.span + Vec3::Y, 0.7)
     }
 
     fn pose(&self, closed: Pose) -> Pose {

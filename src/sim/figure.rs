@@ -11,12 +11,12 @@ use super::controller::{BodyPosition, CharacterController, WALK_SPEED};
 use crate::math::{Pose, horizontal, smoothing_factor, wrap_angle, yaw_of};
 use crate::model::{Model, ObjectId};
 
-/// How a figure is moving.
+/// The state of a figure's walk cycle.
 #[derive(Default)]
 pub struct Gait {
     pub yaw: f32,
     feet: Vec3,
-    /// Through a pair of strides, in radians.
+    /// How far it is through a pair of strides, in radians.
     phase: f32,
     /// 0 standing, 1 walking, and more when jogging.
     effort: f32,
@@ -24,8 +24,8 @@ pub struct Gait {
 }
 
 impl Gait {
-    /// Unseen, the figure takes `unseen_yaw`, so that it has its back to a camera that leaves it.
-    /// Returns whether a heel has just come down.
+    /// While the figure is unseen it takes `unseen_yaw`, so that it has its back to a camera that leaves it. Returns
+    /// whether a heel has just come down.
     pub fn update(
         &mut self,
         controller: &CharacterController,
@@ -41,14 +41,14 @@ impl Gait {
             self.yaw =
                 wrap_angle(self.yaw + wrap_angle(yaw_of(velocity) - self.yaw) * smoothing_factor(12.0, dt));
         }
-        // Quicker than the eye on stairs, so that the shoes stay near the treads.
+        // On stairs the feet rise faster than the eye, so that the shoes stay near the treads.
         let height = self.feet.y + (position.feet.y - self.feet.y) * smoothing_factor(20.0, dt);
         self.feet = position.feet.with_y(height.clamp(position.feet.y - 0.2, position.feet.y + 0.2));
 
         let effort = if controller.is_grounded { (speed / WALK_SPEED).sqrt() } else { 0.0 };
         self.effort += (effort - self.effort) * smoothing_factor(10.0, dt);
-        let two_strides = 0.4 + 1.05 * effort;
-        let phase = self.phase + TAU * speed * dt / two_strides;
+        let cycle_length = 0.4 + 1.05 * effort;
+        let phase = self.phase + TAU * speed * dt / cycle_length;
         let strides = |phase: f32| (phase / PI + 0.5).floor();
         let has_stepped = controller.is_grounded && strides(phase) > strides(self.phase);
         (self.phase, self.time) = (phase % TAU, self.time + dt);
@@ -62,7 +62,7 @@ pub struct Figure {
     hips: ObjectId,
     chest: ObjectId,
     head: ObjectId,
-    /// Left then right: upper arm, forearm, thigh, shin and foot.
+    /// The left side's, then the right's: upper arm, forearm, thigh, shin and foot.
     limbs: [[ObjectId; 5]; 2],
 }
 
@@ -88,8 +88,8 @@ impl Figure {
     pub fn poses(&self, gait: &Gait, body: &Body) -> Vec<Pose> {
         let authored = |part: ObjectId| self.model.objects[part].authored_pose;
         let mut poses: Vec<_> = (0..self.model.objects.len()).map(authored).collect();
-        let (&Gait { phase, time, .. }, sits) = (gait, f32::from(*body == Body::WHEELCHAIR));
-        let effort = gait.effort * (1.0 - sits);
+        let (&Gait { phase, time, .. }, seated) = (gait, f32::from(*body == Body::WHEELCHAIR));
+        let effort = gait.effort * (1.0 - seated);
         let (idle, jog) = ((1.0 - effort).max(0.0), (effort - 1.0).max(0.0));
         let (breath, shift) = (idle * (time * 1.7).sin(), idle * (time * 0.6).sin());
         let (pitch, yaw, roll) = (Quat::from_rotation_x, Quat::from_rotation_y, Quat::from_rotation_z);
@@ -110,8 +110,8 @@ impl Figure {
             self.limbs.into_iter().zip([(phase, -1.0), (phase + PI, 1.0)])
         {
             // A positive pitch swings a hanging limb forward. The knee folds while the leg comes through.
-            let swing = effort * (0.42 * phase.sin() + 0.12) + 1.45 * sits;
-            let fold = effort * (0.1 + 0.9 * (phase + 0.35).cos().max(0.0).powi(2)) + 1.3 * sits;
+            let swing = effort * (0.42 * phase.sin() + 0.12) + 1.45 * seated;
+            let fold = effort * (0.1 + 0.9 * (phase + 0.35).cos().max(0.0).powi(2)) + 1.3 * seated;
             bend(thigh, self.hips, pitch(swing));
             bend(shin, thigh, pitch(-fold));
             bend(foot, shin, pitch(0.55 * (fold - swing)));
@@ -123,20 +123,21 @@ impl Figure {
             bend(
                 forearm,
                 upper_arm,
-                pitch(0.12 + effort * (0.2 - 0.14 * phase.sin()) + 2.0 * jog + 0.9 * sits),
+                pitch(0.12 + effort * (0.2 - 0.14 * phase.sin()) + 2.0 * jog + 0.9 * seated),
             );
         }
 
         // The lower foot is always on the ground, which gives the hips their bob.
         let lift = |foot: ObjectId| poses[foot].translation.y - authored(foot).translation.y;
         let drop = lift(self.limbs[0][4]).min(lift(self.limbs[1][4]));
-        let shift = Vec3::new(0.0, 0.06, 0.17) * sits - Vec3::Y * drop;
+        let shift = Vec3::new(0.0, 0.06, 0.17) * seated - Vec3::Y * drop;
         let placed = Pose::from_parts(gait.feet, yaw(gait.yaw));
         let sized =
             |pose: Pose| Pose::from_parts((pose.translation + shift) * Self::scale(body), pose.rotation);
         poses.into_iter().map(|pose| placed * sized(pose)).collect()
     }
 
+    /// How much the model is scaled to fit a body.
     pub fn scale(body: &Body) -> f32 {
         if *body == Body::WHEELCHAIR { 1.0 } else { body.eye_height / Body::STANDING.eye_height }
     }

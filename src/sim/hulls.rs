@@ -10,22 +10,26 @@ use crate::math::{affine, bounds_of};
 use crate::model::ObjectId;
 use crate::scene::Scene;
 
-/// Any more join their nearest neighbour.
-const MOST_PIECES: usize = 40;
+/// The most pieces that an object has. Smaller ones are merged into their nearest neighbour.
+const MAX_PIECES: usize = 40;
 /// Vertices this close are one, in metres.
-const WELD: f32 = 1e-4;
+const WELD_DISTANCE: f32 = 1e-4;
 
 /// The corners of each piece, in the object's own frame.
 pub type ConvexPieces = Rc<[Vec<Vec3>]>;
 
-/// Works an object's pieces out when it is first touched.
+/// The convex pieces of each object, worked out when it is first touched.
 #[derive(Default)]
 pub struct HullCache(HashMap<ObjectId, ConvexPieces>);
 
 impl HullCache {
     pub fn of(&mut self, scene: &Scene, object: ObjectId) -> ConvexPieces {
-        let work_out =
-            || merge_smallest(connected_pieces(scene, object)).iter().map(|piece| outline(piece)).collect();
+        let work_out = || {
+            merge_smallest(connected_pieces(scene, object))
+                .iter()
+                .map(|piece| extreme_points(piece))
+                .collect()
+        };
         self.0.entry(object).or_insert_with(work_out).clone()
     }
 }
@@ -38,7 +42,7 @@ fn connected_pieces(scene: &Scene, object: ObjectId) -> Vec<Vec<Vec3>> {
         mesh.islands.iter().map(move |piece| {
             let mut seen = HashSet::new();
             let corners = piece.triangles.clone().flat_map(|triangle| mesh.corners_at(triangle, &transform));
-            corners.filter(|&point| seen.insert((point / WELD).round().as_ivec3())).collect()
+            corners.filter(|&point| seen.insert((point / WELD_DISTANCE).round().as_ivec3())).collect()
         })
     });
     pieces.collect()
@@ -48,7 +52,7 @@ fn merge_smallest(pieces: Vec<Vec<Vec3>>) -> Vec<Vec<Vec3>> {
     let mut measured: Vec<_> =
         pieces.into_iter().map(|piece| (bounds_of(piece.iter().copied()), piece)).collect();
     measured.sort_by(|a, b| b.0.extents().length().total_cmp(&a.0.extents().length()));
-    for (bounds, piece) in measured.split_off(measured.len().min(MOST_PIECES)) {
+    for (bounds, piece) in measured.split_off(measured.len().min(MAX_PIECES)) {
         let gap =
             |host: &crate::math::Aabb| bounds.center().clamp(host.mins, host.maxs).distance(bounds.center());
         if let Some((_, host)) = measured.iter_mut().min_by(|a, b| gap(&a.0).total_cmp(&gap(&b.0))) {
@@ -59,7 +63,7 @@ fn merge_smallest(pieces: Vec<Vec<Vec3>>) -> Vec<Vec<Vec3>> {
 }
 
 /// The furthest points in a spread of directions: few enough to collide quickly.
-fn outline(points: &[Vec3]) -> Vec<Vec3> {
+fn extreme_points(points: &[Vec3]) -> Vec<Vec3> {
     if points.len() <= 32 {
         return points.to_vec();
     }
@@ -67,18 +71,19 @@ fn outline(points: &[Vec3]) -> Vec<Vec3> {
     let cube = (0..125).map(grid).filter(|direction| direction.abs().max_element() == 2.0);
     // Directions close to the axes find the rim of a flat base, which a bevel would hide from the others.
     let near_axes = cube.clone().map(|d| Vec3::select(d.abs().cmpeq(Vec3::splat(2.0)), d, d * 0.004));
-    let size = bounds_of(points.iter().copied()).extents().max(Vec3::splat(WELD));
-    let mut kept: Vec<Vec3> = Vec::new();
+    let size = bounds_of(points.iter().copied()).extents().max(Vec3::splat(WELD_DISTANCE));
+    let mut extremes: Vec<Vec3> = Vec::new();
     for direction in cube.chain(near_axes).map(|direction| direction / size) {
-        let point = furthest(points, direction);
-        if !kept.contains(&point) {
-            kept.push(point);
+        let point = support_point(points, direction);
+        if !extremes.contains(&point) {
+            extremes.push(point);
         }
     }
-    kept
+    extremes
 }
 
-pub fn furthest(points: &[Vec3], direction: Vec3) -> Vec3 {
+/// The point that lies furthest in a direction.
+pub fn support_point(points: &[Vec3], direction: Vec3) -> Vec3 {
     let reaches = points.iter().map(|&point| (point.dot(direction), point));
     reaches.fold((f32::MIN, Vec3::ZERO), |best, next| if next.0 > best.0 { next } else { best }).1
 }

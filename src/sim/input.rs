@@ -6,9 +6,11 @@ use serde::{Deserialize, Serialize};
 use crate::math::Pose;
 use crate::render_scene::View;
 
+/// The hands, as indices.
 pub const LEFT: usize = 0;
 pub const RIGHT: usize = 1;
 
+/// One frame of a person's movement and pointing, from a keyboard and mouse or from a headset.
 #[derive(Clone, Debug, Default)]
 pub struct Input {
     /// Real seconds since the last frame.
@@ -30,13 +32,13 @@ pub struct Input {
 /// The settings that a walkthrough follows.
 #[derive(Clone, Copy, Debug)]
 pub struct Preferences {
-    /// The window's, in radians.
+    /// The window's vertical field of view, in radians.
     pub fov_y: f32,
     pub turning: Turning,
     pub has_vignette: bool,
     /// The wearer sits, and is raised to the body's own eye height.
     pub is_seated: bool,
-    /// The [`RIGHT`] hand of [`Tracking`] is then the left one: the main hand always comes there.
+    /// The hands are swapped in [`Tracking`], so that the main hand is always at [`RIGHT`].
     pub is_left_handed: bool,
 }
 
@@ -52,6 +54,7 @@ impl Default for Preferences {
     }
 }
 
+/// How a headset's stick turns the view: in snaps of so many degrees, or smoothly.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Turning {
@@ -60,6 +63,7 @@ pub enum Turning {
     Smooth,
 }
 
+/// One frame of the mouse.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Mouse {
     /// Radians to the left and up.
@@ -74,7 +78,7 @@ pub struct Mouse {
     pub twist: f32,
 }
 
-/// In the play area's own space, whose origin is on the floor. `None` is not tracked.
+/// The head and hands in the play area's own space, whose origin is on the floor. `None` is not tracked.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Tracking {
     pub head: Option<Pose>,
@@ -83,11 +87,12 @@ pub struct Tracking {
     pub recentred: bool,
 }
 
+/// One tracked controller, in the play area's space.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Hand {
     pub aim: Pose,
     pub palm: Vec3,
-    /// Where the runtime measures it.
+    /// In metres a second, if the runtime measures it.
     pub velocity: Option<Vec3>,
     pub trigger: bool,
     pub grip: bool,

@@ -12,21 +12,23 @@ use rapier3d::prelude::{
 };
 
 use super::controller::KILL_DEPTH;
-use super::hulls::{HullCache, furthest};
+use super::hulls::{HullCache, support_point};
 use super::sounds::{Sound, SoundKind};
 use super::world::World;
 use super::{GRAVITY, STEP_S};
 use crate::math::{BoundingVolume, Pose, bounds_of};
 use crate::model::{ObjectId, ObjectKind, PartId};
 
-const FASTEST_THROW: f32 = 12.0;
+/// In metres a second.
+const MAX_THROW_SPEED: f32 = 12.0;
 const FRICTION: f32 = 0.7;
-/// Everything is fixed again once nothing has left its place for this long.
+/// The simulation stops once everything has been at rest for this long.
 const SETTLING_S: f32 = 0.6;
-/// Within this many metres and radians, an object is still in its place.
-const TREMBLE: [f32; 2] = [0.002, 0.02];
+/// An object that stays within this many metres and radians of a pose is at rest.
+const REST_DISTANCE: f32 = 0.002;
+const REST_ANGLE: f32 = 0.02;
 /// No piece is thinner than this, in metres.
-const THINNEST: f32 = 0.003;
+const MIN_THICKNESS: f32 = 0.003;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Velocity {
@@ -34,14 +36,15 @@ pub struct Velocity {
     pub angular: Vec3,
 }
 
+/// The rigid-body simulation of objects that were dropped, thrown or knocked.
 pub struct Physics {
     pub hulls: HullCache,
     rapier: PhysicsWorld,
-    /// Each with the place that it last left.
+    /// The body of each moving object, and the pose that its rest is measured from.
     moving: BTreeMap<ObjectId, (RigidBodyHandle, Pose)>,
-    /// Each with the transform that it was made for.
-    fixed: BTreeMap<PartId, (Option<ColliderHandle>, Affine3A)>,
-    still_for: f32,
+    /// The static collider of each nearby part, and the transform that it was made for.
+    static_colliders: BTreeMap<PartId, (Option<ColliderHandle>, Affine3A)>,
+    at_rest_s: f32,
 }
 
 impl Physics {
@@ -58,13 +61,13 @@ impl Physics {
             hulls: HullCache::default(),
             rapier,
             moving: BTreeMap::new(),
-            fixed: BTreeMap::new(),
-            still_for: 0.0,
+            static_colliders: BTreeMap::new(),
+            at_rest_s: 0.0,
         }
     }
 
     /// Lets an object fall, unless it floats.
-    pub fn release(&mut self, world: &World, object: ObjectId, motion: Velocity) {
+    pub fn release(&mut self, world: &World, object: ObjectId, velocity: Velocity) {
         if world.scene.object(object).kind != (ObjectKind::Movable { floats: false })
             || self.moving.contains_key(&object)
         {
@@ -72,20 +75,20 @@ impl Physics {
         }
         let body = RigidBodyBuilder::dynamic()
             .pose(world.pose(object))
-            .linvel(motion.linear.clamp_length_max(FASTEST_THROW))
-            .angvel(motion.angular.clamp_length_max(20.0))
+            .linvel(velocity.linear.clamp_length_max(MAX_THROW_SPEED))
+            .angvel(velocity.angular.clamp_length_max(20.0))
             .linear_damping(0.1)
             .angular_damping(1.2)
             .can_sleep(false)
             .ccd_enabled(true);
         let body = self.rapier.insert_body(body);
         for piece in self.hulls.of(&world.scene, object).iter() {
-            for collider in flat_ends(piece).chain([solid(piece).density(300.0)]) {
+            for collider in face_supports(piece).chain([convex_collider(piece).density(300.0)]) {
                 self.rapier.insert_collider(collider.friction(FRICTION).restitution(0.15), Some(body));
             }
         }
         self.moving.insert(object, (body, world.pose(object)));
-        self.still_for = 0.0;
+        self.at_rest_s = 0.0;
     }
 
     /// Takes an object out of the simulation. Returns whether it was moving.
@@ -108,8 +111,8 @@ impl Physics {
         if self.moving.is_empty() {
             return;
         }
-        self.knock_neighbours(world);
-        self.fix_surroundings(world);
+        self.wake_neighbours(world);
+        self.update_static_colliders(world);
         let before: Vec<_> =
             self.moving.values().map(|&(body, _)| (body, self.rapier.bodies[body].linvel())).collect();
         self.rapier.step();
@@ -120,14 +123,14 @@ impl Physics {
         }
 
         let (mut is_still, mut lost) = (true, Vec::new());
-        for (&object, (body, place)) in &mut self.moving {
+        for (&object, (body, rest_pose)) in &mut self.moving {
             let pose = *self.rapier.bodies[*body].position();
             if pose.is_finite() && pose.translation.y > world.scene.building.bounds.mins.y - KILL_DEPTH {
                 world.move_over_step(object, pose);
-                if pose.translation.distance(place.translation) > TREMBLE[0]
-                    || pose.rotation.angle_between(place.rotation) > TREMBLE[1]
+                if pose.translation.distance(rest_pose.translation) > REST_DISTANCE
+                    || pose.rotation.angle_between(rest_pose.rotation) > REST_ANGLE
                 {
-                    (*place, is_still) = (pose, false);
+                    (*rest_pose, is_still) = (pose, false);
                 }
             } else {
                 lost.push(object);
@@ -137,8 +140,8 @@ impl Physics {
             self.stop(object);
             world.set_pose(object, world.scene.object(object).authored_pose);
         }
-        self.still_for = if is_still { self.still_for + STEP_S } else { 0.0 };
-        if self.still_for >= SETTLING_S {
+        self.at_rest_s = if is_still { self.at_rest_s + STEP_S } else { 0.0 };
+        if self.at_rest_s >= SETTLING_S {
             self.stop_all();
         }
     }
@@ -169,15 +172,15 @@ impl Physics {
         let (pose, pieces) = (world.pose(above), self.hulls.of(&world.scene, above));
         let points = || pieces.iter().flatten().map(|&point| pose.transform_point(point));
         let bounds = bounds_of(points());
-        let soles = points()
+        let lowest_points = points()
             .filter(|point| point.y < bounds.mins.y + 0.01)
             .chain([bounds.center().with_y(bounds.mins.y)]);
         let is_higher = bounds.mins.y > world.bounds(below).mins.y + 0.004;
         is_higher
-            && soles.into_iter().any(|sole| {
+            && lowest_points.into_iter().any(|point| {
                 world
                     .spatial
-                    .cast_ray(sole + Vec3::Y * 0.02, Vec3::NEG_Y, 0.045, |part| {
+                    .cast_ray(point + Vec3::Y * 0.02, Vec3::NEG_Y, 0.045, |part| {
                         world.owner(part) == Some(below)
                     })
                     .is_some()
@@ -185,7 +188,7 @@ impl Physics {
     }
 
     /// Frees whatever a thrown object is about to hit, unless that is much the larger.
-    fn knock_neighbours(&mut self, world: &World) {
+    fn wake_neighbours(&mut self, world: &World) {
         let size = |object: ObjectId| world.scene.object(object).bounds.extents();
         let about_to_hit = self.moving.iter().filter_map(|(&object, &(body, _))| {
             let (direction, speed) = self.rapier.bodies[body].linvel().normalize_and_length();
@@ -203,12 +206,12 @@ impl Physics {
     }
 
     /// Gives rapier the parts that the moving objects could reach in this step, as they are now.
-    fn fix_surroundings(&mut self, world: &World) {
-        let Self { rapier, moving, fixed, .. } = self;
-        let is_fixed =
+    fn update_static_colliders(&mut self, world: &World) {
+        let Self { rapier, moving, static_colliders, .. } = self;
+        let is_static =
             |part| world.stops_objects(part) && world.owner(part).is_none_or(|o| !moving.contains_key(&o));
-        fixed.retain(|&part, (collider, transform)| {
-            let is_current = is_fixed(part) && transform == world.spatial.placed_mesh(part).1;
+        static_colliders.retain(|&part, (collider, transform)| {
+            let is_current = is_static(part) && transform == world.spatial.placed_mesh(part).1;
             if let Some(collider) = collider.filter(|_| !is_current) {
                 rapier.remove_collider(collider);
             }
@@ -217,8 +220,8 @@ impl Physics {
         for (&object, &(body, _)) in moving.iter() {
             let region =
                 world.bounds(object).loosened(0.1 + 2.0 * STEP_S * rapier.bodies[body].linvel().length());
-            for part in world.spatial.parts_in(&region).filter(|&part| is_fixed(part)) {
-                fixed.entry(part).or_insert_with(|| {
+            for part in world.spatial.parts_in(&region).filter(|&part| is_static(part)) {
+                static_colliders.entry(part).or_insert_with(|| {
                     let (mesh, transform) = world.spatial.placed_mesh(part);
                     let flags = TriMeshFlags::FIX_INTERNAL_EDGES_TWO_SIDED
                         | TriMeshFlags::DELETE_DEGENERATE_TRIANGLES;
@@ -238,31 +241,31 @@ impl Physics {
 }
 
 /// A piece's convex hull, or its box where it is too flat to have one.
-fn solid(points: &[Vec3]) -> ColliderBuilder {
+fn convex_collider(points: &[Vec3]) -> ColliderBuilder {
     let bounds = bounds_of(points.iter().copied());
     let has_volume = |hull: &SharedShape| hull.mass_properties(1.0).mass() > 1e-9;
     let hull =
-        (bounds.extents().min_element() >= THINNEST).then(|| SharedShape::convex_hull(points)).flatten();
+        (bounds.extents().min_element() >= MIN_THICKNESS).then(|| SharedShape::convex_hull(points)).flatten();
     hull.filter(has_volume).map(ColliderBuilder::new).unwrap_or_else(|| {
-        let half = bounds.half_extents().max(Vec3::splat(THINNEST / 2.0));
+        let half = bounds.half_extents().max(Vec3::splat(MIN_THICKNESS / 2.0));
         ColliderBuilder::cuboid(half.x, half.y, half.z).translation(bounds.center())
     })
 }
 
 /// rapier rests a face on at most four of its corners, and takes four neighbours, so a mug would rock
 /// and wander. A weightless pyramid, just proud of each such face, gives it four that are spread out.
-fn flat_ends(points: &[Vec3]) -> impl Iterator<Item = ColliderBuilder> {
+fn face_supports(points: &[Vec3]) -> impl Iterator<Item = ColliderBuilder> {
     const FLAT: f32 = 0.0004;
     let centre = bounds_of(points.iter().copied()).center();
     Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]).filter_map(move |outward| {
-        let end = furthest(points, outward).dot(outward);
+        let end = support_point(points, outward).dot(outward);
         let face: Vec<_> = points.iter().copied().filter(|point| point.dot(outward) > end - FLAT).collect();
         let (u, v) = outward.any_orthonormal_pair();
-        let corners =
-            [u + v, u - v, -u - v, v - u].map(|way| furthest(&face, way).reject_from_normalized(outward));
+        let corners = [u + v, u - v, -u - v, v - u]
+            .map(|way| support_point(&face, way).reject_from_normalized(outward));
         let is_spread = (corners[0] - corners[2]).cross(corners[1] - corners[3]).length() > 1e-5;
         let pyramid: Vec<_> =
             corners.into_iter().map(|corner| corner + outward * (end + FLAT)).chain([centre]).collect();
-        (face.len() > 4 && is_spread).then(|| solid(&pyramid).density(0.0))
+        (face.len() > 4 && is_spread).then(|| convex_collider(&pyramid).density(0.0))
     })
 }

@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 
+/// What made a sound.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SoundKind {
     Step,
@@ -11,12 +12,15 @@ pub enum SoundKind {
     Knock,
     /// A car hits a car, the barrier or the floor.
     Bump,
+    /// A mallet hits the puck.
     Strike,
+    /// The puck hits a rail.
     Rail,
     GoalFor,
     GoalAgainst,
 }
 
+/// A sound that the simulation made in this frame.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Sound {
     pub kind: SoundKind,
@@ -26,7 +30,7 @@ pub struct Sound {
 }
 
 impl Sound {
-    pub fn new(noise: SoundKind, position: Vec3, strength: f32) -> Self {
-        Self { kind: noise, position, strength: strength.min(1.0) }
+    pub fn new(kind: SoundKind, position: Vec3, strength: f32) -> Self {
+        Self { kind, position, strength: strength.min(1.0) }
     }
 }

@@ -10,6 +10,7 @@ use crate::model::{Object, ObjectId, ObjectKind, PartId};
 use crate::scene::Scene;
 use crate::spatial_index::SpatialIndex;
 
+/// A scene, with the current pose and status of each of its objects, and an index for ray casts.
 #[derive(Clone)]
 pub struct World {
     pub scene: Scene,
@@ -27,10 +28,11 @@ pub struct World {
     moved_this_step: Vec<ObjectId>,
 }
 
+/// What can change about an object.
 #[derive(Clone, Copy)]
 struct ObjectStatus {
     pose: Pose,
-    /// At the start of the current step.
+    /// Its pose at the start of the current step.
     previous_pose: Pose,
     is_carried: bool,
     is_pickable: bool,
@@ -156,7 +158,7 @@ impl World {
         self.states[object].is_fixed
     }
 
-    /// What is overhead may be hidden, and must not hide anything from a ray then.
+    /// Whether pointers hit a part. They pass through what is overhead, since it may not be drawn.
     pub fn stops_rays(&self, part: PartId) -> bool {
         self.owner(part).is_none_or(|object| self.scene.object(object).kind != ObjectKind::Overhead)
     }
@@ -180,26 +182,27 @@ impl World {
         })
     }
 
+    /// Whether a part is structure, or belongs to an object that the user has fixed.
     pub fn is_building(&self, part: PartId) -> bool {
         self.owner(part).is_none_or(|object| self.is_fixed(object))
     }
 
-    /// Doors never do, since they open; nor does what is carried.
+    /// Whether a part blocks a body. Doors never do, since they open, and nor does what is carried.
     pub fn stops_people(&self, part: PartId) -> bool {
         self.is_building(part) || self.movable(part).is_some_and(|object| !self.is_carried(object))
     }
 
-    /// Nobody steps up onto a mug.
+    /// Whether a part can be stood on. Small objects, such as a mug, cannot.
     pub fn bears_people(&self, part: PartId) -> bool {
         self.stops_people(part) && self.is_at_least(part, 0.6)
     }
 
-    /// A camera that dodged every lamp and chair would never be still.
+    /// Whether a part blocks the third-person camera. Only large ones do, or it would never be still.
     pub fn stops_cameras(&self, part: PartId) -> bool {
         self.owner(part).is_none_or(|object| !self.is_carried(object)) && self.is_at_least(part, 1.2)
     }
 
-    /// An open door gives way, and neither traps nor sweeps furniture.
+    /// Whether a part blocks furniture. An open door does not, so that it neither traps nor sweeps any.
     pub fn stops_objects(&self, part: PartId) -> bool {
         self.owner(part).is_none_or(|object| match self.visible_pose(object) {
             Some(pose) => {

@@ -9,7 +9,7 @@ use super::strokes::Strokes;
 use super::theme::{ACCENT, ALLOWED, REFUSED};
 use crate::math::{Aabb, affine};
 use crate::model::AlphaMode;
-use crate::outputs::plan::outline::{Section, fill, is_wall, lumps};
+use crate::outputs::plan::outline::{Section, fill, is_wall, islands_in};
 
 use crate::render_scene::Overlay;
 use crate::walkthrough::Snapshot;
@@ -92,15 +92,15 @@ impl Cutaway {
         (self.made_for, self.caps) =
             ((Arc::downgrade(&world.scene.building), world.revision, cut), Vec::new());
         let mut faces = Vec::new();
-        for lump in lumps(world, &Aabb::new(kept.mins.with_y(cut), kept.maxs), SMALLEST) {
-            let part = world.scene.part(lump.part);
+        for island in islands_in(world, &Aabb::new(kept.mins.with_y(cut), kept.maxs), SMALLEST) {
+            let part = world.scene.part(island.part);
             // A door may swing on, and glass has no thickness to show.
             if part.owner.is_some_and(|owner| world.scene.object(owner).is_door())
-                || world.scene.material_of(lump.part).alpha == AlphaMode::Blend
+                || world.scene.material_of(island.part).alpha == AlphaMode::Blend
             {
                 continue;
             }
-            let (Section { solid, rest }, is_wall) = (lump.section(cut), is_wall(world, lump.part));
+            let (Section { solid, rest }, is_wall) = (island.section(cut), is_wall(world, island.part));
             faces.extend(rest.into_iter().filter(|_| part.owner.is_none()));
             self.caps
                 .extend(fill(&solid).into_iter().map(|quad| (quad, if is_wall { WALL } else { FURNITURE })));

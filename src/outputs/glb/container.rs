@@ -4,25 +4,27 @@ use anyhow::{Result, ensure};
 use bytemuck::Pod;
 use serde_json::{Value, json};
 
-pub const VERTICES: u32 = 34962;
-pub const INDICES: u32 = 34963;
+/// glTF's targets for a buffer view: of vertices, and of indices.
+pub const ARRAY_BUFFER: u32 = 34962;
+pub const ELEMENT_ARRAY_BUFFER: u32 = 34963;
 
-pub struct Glb {
+/// A binary glTF file that is being written.
+pub struct GlbBuilder {
     pub json: Value,
     buffer: Vec<u8>,
 }
 
-impl Glb {
+impl GlbBuilder {
     pub fn new(generator: &str) -> Self {
         Self { json: json!({"asset": {"version": "2.0", "generator": generator}}), buffer: Vec::new() }
     }
 
-    /// Returns its index.
+    /// Appends an item to one of the top-level lists, and returns its index.
     pub fn push(&mut self, list: &str, item: Value) -> usize {
         push_to(&mut self.json[list], item)
     }
 
-    pub fn uses(&mut self, extension: &str) {
+    pub fn declare_extension(&mut self, extension: &str) {
         if !self
             .json
             .get("extensionsUsed")
@@ -41,7 +43,7 @@ impl Glb {
         self.push("bufferViews", view)
     }
 
-    /// `accessor` has the type of the values, and whatever else is particular to them.
+    /// Writes values to the buffer. `accessor` gives their type, and any other fields.
     pub fn accessor<T: Pod>(&mut self, values: &[T], target: u32, mut accessor: Value) -> usize {
         accessor["bufferView"] = self.view(bytemuck::cast_slice(values), Some(target)).into();
         accessor["count"] = values.len().into();

@@ -8,20 +8,29 @@ use image::ImageFormat;
 use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
-use super::container::Glb;
+use super::container::GlbBuilder;
 use crate::model::{AlphaMode, Sampling, TextureBinding, TextureSlot, Wrap};
 use crate::model::{Image, Model};
 
+/// glTF's codes for a sampler's wrapping and filters.
+const REPEAT: u32 = 10497;
+const MIRRORED_REPEAT: u32 = 33648;
+const CLAMP_TO_EDGE: u32 = 33071;
+const NEAREST: u32 = 9728;
+const LINEAR: u32 = 9729;
+const LINEAR_MIPMAP_LINEAR: u32 = 9987;
+
+/// Writes each material, texture and image once, and remembers its index in the GLB.
 #[derive(Default)]
-pub struct Materials {
+pub struct MaterialWriter {
     materials: FxHashMap<(*const Model, usize), usize>,
     textures: FxHashMap<(usize, Sampling), usize>,
-    /// By their pixels, which copies of a piece of furniture share.
+    /// Keyed by the address of the pixels, which copies of a piece of furniture share.
     images: FxHashMap<Option<*const Image>, usize>,
 }
 
-impl Materials {
-    pub fn index(&mut self, glb: &mut Glb, model: &Model, number: usize) -> Result<usize> {
+impl MaterialWriter {
+    pub fn index(&mut self, glb: &mut GlbBuilder, model: &Model, number: usize) -> Result<usize> {
         let key = (std::ptr::from_ref(model), number);
         if let Some(&index) = self.materials.get(&key) {
             return Ok(index);
@@ -51,12 +60,12 @@ impl Materials {
                 .then(|| ("KHR_materials_emissive_strength", json!({"emissiveStrength": strength}))),
         };
         if let Some((name, fields)) = extension {
-            glb.uses(name);
+            glb.declare_extension(name);
             json["extensions"][name] = fields;
         }
         for slot in TextureSlot::ALL {
-            let Some(used) = material.texture(slot) else { continue };
-            let mut info = self.texture(glb, model, used)?;
+            let Some(binding) = material.texture(slot) else { continue };
+            let mut info = self.texture(glb, model, binding)?;
             match slot {
                 TextureSlot::BaseColour => json["pbrMetallicRoughness"]["baseColorTexture"] = info,
                 TextureSlot::MetallicRoughness => {
@@ -76,31 +85,33 @@ impl Materials {
         Ok(*self.materials.entry(key).or_insert(glb.push("materials", json)))
     }
 
-    fn texture(&mut self, glb: &mut Glb, model: &Model, used: &TextureBinding) -> Result<Value> {
-        let source = self.image(glb, model, used.image)?;
-        let index = *self.textures.entry((source, used.sampling)).or_insert_with(|| {
-            let [s, t] = used.sampling.wrap.map(|wrap| match wrap {
-                Wrap::Repeat => 10497,
-                Wrap::Mirror => 33648,
-                Wrap::Clamp => 33071,
+    fn texture(&mut self, glb: &mut GlbBuilder, model: &Model, binding: &TextureBinding) -> Result<Value> {
+        let source = self.image(glb, model, binding.image)?;
+        let index = *self.textures.entry((source, binding.sampling)).or_insert_with(|| {
+            let [s, t] = binding.sampling.wrap.map(|wrap| match wrap {
+                Wrap::Repeat => REPEAT,
+                Wrap::Mirror => MIRRORED_REPEAT,
+                Wrap::Clamp => CLAMP_TO_EDGE,
             });
-            let magnify = if used.sampling.nearest { 9728 } else { 9729 };
-            let sampler = glb
-                .push("samplers", json!({"wrapS": s, "wrapT": t, "magFilter": magnify, "minFilter": 9987}));
+            let magnify = if binding.sampling.nearest { NEAREST } else { LINEAR };
+            let sampler = glb.push(
+                "samplers",
+                json!({"wrapS": s, "wrapT": t, "magFilter": magnify, "minFilter": LINEAR_MIPMAP_LINEAR}),
+            );
             glb.push("textures", json!({"source": source, "sampler": sampler}))
         });
-        let mut info = json!({"index": index, "texCoord": usize::from(used.second_uv_set)});
-        if used.transform != Affine2::IDENTITY && used.transform.is_finite() {
-            let (u, v) = (used.transform.matrix2.x_axis, used.transform.matrix2.y_axis);
+        let mut info = json!({"index": index, "texCoord": usize::from(binding.second_uv_set)});
+        if binding.transform != Affine2::IDENTITY && binding.transform.is_finite() {
+            let (u, v) = (binding.transform.matrix2.x_axis, binding.transform.matrix2.y_axis);
             let along = u.try_normalize().or((-v.perp()).try_normalize()).unwrap_or(Vec2::X);
-            glb.uses("KHR_texture_transform");
+            glb.declare_extension("KHR_texture_transform");
             // Its rotation runs the other way, since v runs down.
-            info["extensions"]["KHR_texture_transform"] = json!({"offset": used.transform.translation, "rotation": -along.to_angle(), "scale": [u.dot(along), v.dot(along.perp())]});
+            info["extensions"]["KHR_texture_transform"] = json!({"offset": binding.transform.translation, "rotation": -along.to_angle(), "scale": [u.dot(along), v.dot(along.perp())]});
         }
         Ok(info)
     }
 
-    fn image(&mut self, glb: &mut Glb, model: &Model, number: usize) -> Result<usize> {
+    fn image(&mut self, glb: &mut GlbBuilder, model: &Model, number: usize) -> Result<usize> {
         let key = model.images[number].as_ref().map(std::sync::Arc::as_ptr);
         if let Some(&index) = self.images.get(&key) {
             return Ok(index);

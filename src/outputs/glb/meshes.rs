@@ -7,26 +7,33 @@ use glam::{Affine3A, Vec2, Vec3};
 use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
-use super::container::{Glb, INDICES, VERTICES};
-use super::materials::Materials;
+use super::container::{ARRAY_BUFFER, ELEMENT_ARRAY_BUFFER, GlbBuilder};
+use super::materials::MaterialWriter;
 use crate::math::{bounds_of, normal_matrix};
 use crate::model::{Mesh, Model, PartId};
 use crate::scene::Scene;
 
+/// glTF's codes for an accessor's component type.
+const UNSIGNED_SHORT: u32 = 5123;
+const UNSIGNED_INT: u32 = 5125;
+const FLOAT: u32 = 5126;
+
+/// Writes each mesh once, and remembers its index in the GLB.
 #[derive(Default)]
-pub struct Meshes {
-    materials: Materials,
-    /// By the meshes and materials of their primitives.
+pub struct MeshWriter {
+    materials: MaterialWriter,
+    /// Keyed by the mesh and material of each primitive.
     meshes: FxHashMap<Vec<(*const Mesh, *const Model, usize)>, usize>,
-    /// By the mesh, and how many sets of texture coordinates are written.
+    /// Keyed by the mesh, and how many sets of texture coordinates are written.
     primitives: FxHashMap<(*const Mesh, usize), Value>,
 }
 
-impl Meshes {
-    /// With a primitive for each part. A transform that no node can hold is `baked` into a mesh of its own.
+impl MeshWriter {
+    /// The index of a glTF mesh with a primitive for each part. A transform that no node can hold is `baked` into a
+    /// mesh of its own.
     pub fn index(
         &mut self,
-        glb: &mut Glb,
+        glb: &mut GlbBuilder,
         scene: &Scene,
         parts: &[PartId],
         baked: Option<&Affine3A>,
@@ -47,7 +54,7 @@ impl Meshes {
         let mut primitives = Vec::new();
         for &part in parts {
             let textures = scene.material_of(part).textures.iter().flatten();
-            let uv_sets = textures.map(|used| 1 + usize::from(used.second_uv_set)).max().unwrap_or(0);
+            let uv_sets = textures.map(|binding| 1 + usize::from(binding.second_uv_set)).max().unwrap_or(0);
             let mut write = |transform| primitive(glb, scene.mesh_of(part), transform, uv_sets);
             let mut primitive = match baked {
                 Some(transform) => write(transform),
@@ -67,16 +74,20 @@ impl Meshes {
     }
 }
 
-fn primitive(glb: &mut Glb, mesh: &Mesh, transform: &Affine3A, uv_sets: usize) -> Value {
-    let floats = |shape: &str| json!({"componentType": 5126, "type": shape});
-    let (positions, turn): (Vec<_>, _) = (mesh.points(transform).collect(), normal_matrix(transform));
-    let normals: Vec<_> =
-        mesh.attributes.iter().map(|point| (turn * point.unit_normal()).normalize_or(Vec3::Y)).collect();
-    let (mut bounded, around) = (floats("VEC3"), bounds_of(positions.iter().copied()));
-    (bounded["min"], bounded["max"]) = (json!(around.mins), json!(around.maxs));
+fn primitive(glb: &mut GlbBuilder, mesh: &Mesh, transform: &Affine3A, uv_sets: usize) -> Value {
+    let floats = |shape: &str| json!({"componentType": FLOAT, "type": shape});
+    let (positions, normal_transform): (Vec<_>, _) =
+        (mesh.points(transform).collect(), normal_matrix(transform));
+    let normals: Vec<_> = mesh
+        .attributes
+        .iter()
+        .map(|point| (normal_transform * point.unit_normal()).normalize_or(Vec3::Y))
+        .collect();
+    let (mut position_accessor, bounds) = (floats("VEC3"), bounds_of(positions.iter().copied()));
+    (position_accessor["min"], position_accessor["max"]) = (json!(bounds.mins), json!(bounds.maxs));
     let mut attributes = json!({
-        "POSITION": glb.accessor(&positions, VERTICES, bounded),
-        "NORMAL": glb.accessor(&normals, VERTICES, floats("VEC3")),
+        "POSITION": glb.accessor(&positions, ARRAY_BUFFER, position_accessor),
+        "NORMAL": glb.accessor(&normals, ARRAY_BUFFER, floats("VEC3")),
     });
     for set in 0..uv_sets {
         let uvs: Vec<_> = mesh
@@ -85,22 +96,28 @@ fn primitive(glb: &mut Glb, mesh: &Mesh, transform: &Affine3A, uv_sets: usize) -
             .map(|point| point.uv[set])
             .map(|uv| if uv.is_finite() { uv } else { Vec2::ZERO })
             .collect();
-        attributes[format!("TEXCOORD_{set}")] = glb.accessor(&uvs, VERTICES, floats("VEC2")).into();
+        attributes[format!("TEXCOORD_{set}")] = glb.accessor(&uvs, ARRAY_BUFFER, floats("VEC2")).into();
     }
     if mesh.attributes.iter().any(|point| point.colour != [u16::MAX; 4]) {
         let colours: Vec<_> = mesh.attributes.iter().map(|point| point.colour).collect();
         attributes["COLOR_0"] = glb
-            .accessor(&colours, VERTICES, json!({"componentType": 5123, "normalized": true, "type": "VEC4"}))
+            .accessor(
+                &colours,
+                ARRAY_BUFFER,
+                json!({"componentType": UNSIGNED_SHORT, "normalized": true, "type": "VEC4"}),
+            )
             .into();
     }
     let order = if transform.matrix3.determinant() < 0.0 { [0, 2, 1] } else { [0, 1, 2] };
     let corners = mesh.triangles.iter().flat_map(|triangle| order.map(|corner| triangle[corner]));
     let scalars = |kind: u32| json!({"componentType": kind, "type": "SCALAR"});
     let indices = match positions.len() < usize::from(u16::MAX) {
-        true => {
-            glb.accessor(&corners.map(|corner| corner as u16).collect::<Vec<_>>(), INDICES, scalars(5123))
-        }
-        false => glb.accessor(&corners.collect::<Vec<_>>(), INDICES, scalars(5125)),
+        true => glb.accessor(
+            &corners.map(|corner| corner as u16).collect::<Vec<_>>(),
+            ELEMENT_ARRAY_BUFFER,
+            scalars(UNSIGNED_SHORT),
+        ),
+        false => glb.accessor(&corners.collect::<Vec<_>>(), ELEMENT_ARRAY_BUFFER, scalars(UNSIGNED_INT)),
     };
     json!({"attributes": attributes, "indices": indices})
 }

@@ -11,8 +11,8 @@ use anyhow::Result;
 use glam::{Affine3A, Quat, Vec3};
 use serde_json::{Value, json};
 
-use self::container::{Glb, push_to};
-use self::meshes::Meshes;
+use self::container::{GlbBuilder, push_to};
+use self::meshes::MeshWriter;
 use crate::import::OUR_EXPORT;
 
 use crate::math::{Pose, affine, looking, yaw_pitch};
@@ -21,18 +21,18 @@ use crate::render_scene::View;
 use crate::scene::Scene;
 use crate::sim::{Body, Vantage, World};
 
-const LIGHTS: &str = "KHR_lights_punctual";
+const LIGHTS_EXTENSION: &str = "KHR_lights_punctual";
 
-struct Writer<'a> {
-    glb: Glb,
-    meshes: Meshes,
+struct SceneWriter<'a> {
+    glb: GlbBuilder,
+    meshes: MeshWriter,
     scene: &'a Scene,
 }
 
-/// Viewpoints become cameras.
+/// Returns the file's bytes. The viewpoints become its cameras.
 pub fn to_glb(world: &World, viewpoints: &[(String, Vantage)]) -> Result<Vec<u8>> {
     let scene = &world.scene;
-    let mut writer = Writer { glb: Glb::new(OUR_EXPORT), meshes: Meshes::default(), scene };
+    let mut writer = SceneWriter { glb: GlbBuilder::new(OUR_EXPORT), meshes: MeshWriter::default(), scene };
     let mut roots = writer.nodes(
         (0..scene.part_count()).filter(|&part| scene.part(part).owner.is_none()).collect(),
         None,
@@ -53,11 +53,11 @@ pub fn to_glb(world: &World, viewpoints: &[(String, Vantage)]) -> Result<Vec<u8>
     });
     for AuthoredCamera { name, pose } in own.chain(scene.building.cameras.iter().cloned()) {
         let lens = json!({"type": "perspective", "perspective": {"yfov": View::FOV_Y, "znear": 0.05}});
-        roots.push(with(posed(&name, &pose), "camera", writer.glb.push("cameras", lens).into()));
+        roots.push(with_field(posed_node(&name, &pose), "camera", writer.glb.push("cameras", lens).into()));
     }
 
-    // Some readers take no scene without nodes.
-    roots.extend(roots.is_empty().then(|| posed("Nothing", &Pose::IDENTITY)));
+    // Some readers refuse a scene without nodes.
+    roots.extend(roots.is_empty().then(|| posed_node("Nothing", &Pose::IDENTITY)));
 
     let (mut glb, mut default_scene) = (writer.glb, json!({}));
     for mut node in roots {
@@ -69,7 +69,7 @@ pub fn to_glb(world: &World, viewpoints: &[(String, Vantage)]) -> Result<Vec<u8>
     glb.finish()
 }
 
-impl Writer<'_> {
+impl SceneWriter<'_> {
     fn object(&mut self, id: ObjectId, pose: Pose, is_fixed: bool) -> Result<Value> {
         let object = self.scene.object(id);
         let (home, pose, extras) = match object.kind {
@@ -78,7 +78,7 @@ impl Writer<'_> {
                 pose,
                 json!({"movable": !is_fixed, "floats": floats && !is_fixed, "door": false}),
             ),
-            // Shut, with its origin on its hinge.
+            // A door is written shut, with its origin on its hinge.
             ObjectKind::Door(leaf) => (
                 Pose::from_translation(leaf.hinge),
                 Pose::from_translation(leaf.hinge),
@@ -87,14 +87,15 @@ impl Writer<'_> {
             ObjectKind::Overhead => (object.authored_pose, pose, json!({"overhead": true})),
         };
         let parts = object.parts.clone();
-        let mut node = with(posed(&object.name, &pose), "extras", extras);
+        let mut node = with_field(posed_node(&object.name, &pose), "extras", extras);
         for child in self.nodes(parts, Some(id), &affine(&home.inverse()))? {
             push_to(&mut node["children"], self.glb.push("nodes", child).into());
         }
         Ok(node)
     }
 
-    /// One for the parts of each of the file's nodes, and one for each lamp. `to_parent` takes them there.
+    /// Makes a node for the parts of each of the source file's nodes, and one for each lamp. `to_parent` takes the
+    /// world to their parent's frame.
     fn nodes(
         &mut self,
         mut parts: Vec<PartId>,
@@ -113,10 +114,12 @@ impl Writer<'_> {
                 .all(|i| rebuilt.matrix3.col(i).distance(transform.matrix3.col(i)) < 1e-5 * scale[i].abs());
             let (scale, rotation) = if is_exact { (scale, rotation) } else { (Vec3::ONE, Quat::IDENTITY) };
             let sheared = (!is_exact).then(|| Affine3A::from_mat3(transform.matrix3.into()));
-            let node =
-                posed(&scene.model_of(parts[0]).node_names[node], &Pose::from_parts(translation, rotation));
+            let node = posed_node(
+                &scene.model_of(parts[0]).node_names[node],
+                &Pose::from_parts(translation, rotation),
+            );
             let mesh = self.meshes.index(&mut self.glb, scene, parts, sheared.as_ref())?;
-            nodes.push(with(with(node, "scale", json!(scale)), "mesh", mesh.into()));
+            nodes.push(with_field(with_field(node, "scale", json!(scale)), "mesh", mesh.into()));
         }
         nodes.extend(scene.lamps().filter(|lamp| lamp.owner == owner).map(|lamp| self.lamp(lamp, to_parent)));
         Ok(nodes)
@@ -134,20 +137,20 @@ impl Writer<'_> {
             light["spot"] =
                 json!({"outerConeAngle": outer, "innerConeAngle": cos_inner.acos().min(outer - 0.001)});
         }
-        self.glb.uses(LIGHTS);
-        let light = push_to(&mut self.glb.json["extensions"][LIGHTS]["lights"], light);
+        self.glb.declare_extension(LIGHTS_EXTENSION);
+        let light = push_to(&mut self.glb.json["extensions"][LIGHTS_EXTENSION]["lights"], light);
         let pose =
             looking(to_parent.transform_point3(lamp.position), to_parent.transform_vector3(lamp.direction));
-        with(posed("Light", &pose), "extensions", json!({LIGHTS: {"light": light}}))
+        with_field(posed_node("Light", &pose), "extensions", json!({LIGHTS_EXTENSION: {"light": light}}))
     }
 }
 
-fn posed(name: &str, pose: &Pose) -> Value {
+fn posed_node(name: &str, pose: &Pose) -> Value {
     let rotation = pose.rotation.as_dquat().normalize().to_array().map(|part| part.clamp(-1.0, 1.0));
     json!({"name": name, "translation": pose.translation, "rotation": rotation})
 }
 
-fn with(mut node: Value, key: &str, value: Value) -> Value {
+fn with_field(mut node: Value, key: &str, value: Value) -> Value {
     node[key] = value;
     node
 }

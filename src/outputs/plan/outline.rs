@@ -1,4 +1,4 @@
-//! Outlines of a mesh's pieces: where a level plane cuts one, and how one looks from above.
+//! Outlines of a mesh's islands: where a level plane cuts one, and how one looks from above.
 
 use glam::{IVec3, Vec2, Vec3, Vec3Swizzles, vec2};
 use rustc_hash::FxHashMap;
@@ -7,19 +7,20 @@ use crate::math::{Aabb, BoundingVolume, bounds_of, edges, on_ground, transform_b
 use crate::model::PartId;
 use crate::sim::World;
 
-/// All in metres. Points nearer than this are one.
-const WELD: f32 = 2e-4;
-/// A line may be straightened by this much.
-const STRAIGHT: f32 = 0.001;
-/// A section that is thinner is a wall, and a thicker one is a room, unless its piece is known to be solid.
-const THICKEST_WALL: f32 = 0.7;
-const TALLEST_FITTING: f32 = 2.15;
+/// Points within this many metres of each other are one.
+const WELD_DISTANCE: f32 = 2e-4;
+/// A line may be straightened by this many metres.
+const SIMPLIFY_TOLERANCE: f32 = 0.001;
+/// In metres. A thinner closed section is a wall, and a thicker one is a room, unless its island is known to be solid.
+const MAX_WALL_THICKNESS: f32 = 0.7;
+/// In metres. A taller fixed part is a wall.
+const MAX_FITTING_HEIGHT: f32 = 2.15;
 
 /// Lines of x and z. A closed one ends with the point that it began with.
-pub type Lines = Vec<Vec<Vec2>>;
+pub type Polylines = Vec<Vec<Vec2>>;
 
-/// One connected piece of a part, where it is now.
-pub struct Lump {
+/// One connected piece of a part's mesh, as triangles where it stands in the world now.
+pub struct WorldIsland {
     pub part: PartId,
     triangles: Vec<[Vec3; 3]>,
     is_solid: bool,
@@ -27,11 +28,15 @@ pub struct Lump {
 
 /// Whether a part is tall enough for a wall, and no cupboard or the like.
 pub fn is_wall(world: &World, part: PartId) -> bool {
-    world.owner(part).is_none() && world.scene.part(part).bounds.extents().y > TALLEST_FITTING
+    world.owner(part).is_none() && world.scene.part(part).bounds.extents().y > MAX_FITTING_HEIGHT
 }
 
-/// Those that reach into a region, and are no smaller across than `least`.
-pub fn lumps<'a>(world: &'a World, region: &'a Aabb, least: f32) -> impl Iterator<Item = Lump> + 'a {
+/// The islands that reach into a region, and are at least `min_size` across.
+pub fn islands_in<'a>(
+    world: &'a World,
+    region: &'a Aabb,
+    min_size: f32,
+) -> impl Iterator<Item = WorldIsland> + 'a {
     let mut parts: Vec<_> = world.spatial.parts_in(region).collect();
     parts.sort_unstable();
     parts.into_iter().flat_map(move |part| {
@@ -39,9 +44,9 @@ pub fn lumps<'a>(world: &'a World, region: &'a Aabb, least: f32) -> impl Iterato
         let order = if transform.matrix3.determinant() < 0.0 { [0, 2, 1] } else { [0, 1, 2] };
         mesh.islands.iter().filter_map(move |piece| {
             let bounds = transform_bounds(&piece.bounds, transform);
-            (bounds.intersects(region) && bounds.extents().xz().max_element() >= least).then(|| {
+            (bounds.intersects(region) && bounds.extents().xz().max_element() >= min_size).then(|| {
                 let triangles = piece.triangles.clone().map(|i| mesh.corners_at(i, transform));
-                Lump {
+                WorldIsland {
                     part,
                     triangles: triangles.map(|corners| order.map(|i| corners[i])).collect(),
                     is_solid: piece.is_solid,
@@ -51,31 +56,32 @@ pub fn lumps<'a>(world: &'a World, region: &'a Aabb, least: f32) -> impl Iterato
     })
 }
 
-/// What a level plane cuts.
+/// The outline where a level plane cuts something.
 #[derive(Default)]
 pub struct Section {
     /// Closed lines, round what is solid.
-    pub solid: Lines,
-    pub rest: Lines,
+    pub solid: Polylines,
+    /// The other lines, which are not filled.
+    pub rest: Polylines,
 }
 
 impl Section {
     fn of(edges: impl Iterator<Item = [Vec3; 2]>, is_solid: bool) -> Self {
-        let (closed, open): (Lines, Lines) =
-            joined(edges).into_iter().partition(|line| line.first() == line.last());
+        let (closed, open): (Polylines, Polylines) =
+            join_edges(edges).into_iter().partition(|line| line.first() == line.last());
         let sides =
             closed.iter().flat_map(|line| line.windows(2).map(|pair| (pair[0] - line[0], pair[1] - line[0])));
         let (twice_area, length) =
             sides.fold((0.0, 0.0), |(area, length), (a, b)| (area + a.perp_dot(b), length + a.distance(b)));
-        match is_solid || twice_area.abs() < THICKEST_WALL * length {
+        match is_solid || twice_area.abs() < MAX_WALL_THICKNESS * length {
             true => Self { solid: closed, rest: open },
-            false => Self { solid: Lines::new(), rest: [closed, open].concat() },
+            false => Self { solid: Polylines::new(), rest: [closed, open].concat() },
         }
     }
 
-    /// Where each room has its own faces, a wall is solid only between those of several pieces. A line that
-    /// leaves the region, as a hill's does, is none of them.
-    pub fn between(faces: &Lines, region: &Aabb) -> Self {
+    /// Finds the walls in a model where each room has its own faces, so that a wall is the space between several
+    /// islands. Lines that leave the region, as a hill's do, are ignored.
+    pub fn between(faces: &Polylines, region: &Aabb) -> Self {
         let is_within = |line: &&Vec<Vec2>| {
             line.iter().all(|&point| region.contains_local_point(on_ground(point).with_y(region.mins.y)))
         };
@@ -84,7 +90,7 @@ impl Section {
     }
 }
 
-impl Lump {
+impl WorldIsland {
     pub fn section(&self, height: f32) -> Section {
         let crossing = |triangle: &[Vec3; 3]| {
             let through = |low: Vec3, high: Vec3| {
@@ -99,8 +105,8 @@ impl Lump {
         Section::of(self.triangles.iter().filter_map(crossing), self.is_solid)
     }
 
-    /// Round its faces that look up within a region, and the height of the highest.
-    pub fn top(&self, region: &Aabb) -> (f32, Lines) {
+    /// The height of its highest upward face within a region, and the outline of all such faces.
+    pub fn top(&self, region: &Aabb) -> (f32, Polylines) {
         let facing = |up: f32| {
             let faces = self.triangles.iter().filter(move |&&[a, b, c]| {
                 (b - a).cross(c - a).normalize_or_zero().y * up > 0.02
@@ -108,7 +114,7 @@ impl Lump {
                     && bounds_of([a, b, c]).intersects(region)
             });
             let height = faces.clone().flatten().map(|corner| corner.y).fold(f32::MIN, f32::max);
-            (height, joined(faces.flat_map(|corners| edges(corners).map(<[_; 2]>::from))))
+            (height, join_edges(faces.flat_map(|corners| edges(corners).map(<[_; 2]>::from))))
         };
         // A sheet may be wound either way.
         Some(facing(1.0))
@@ -117,37 +123,45 @@ impl Lump {
     }
 }
 
+/// A welded end of some edges.
+struct OutlineVertex {
+    point: Vec2,
+    /// The vertices that its edges lead to.
+    next: Vec<usize>,
+    /// How many more edges leave it than reach it. An open line starts where this is positive.
+    surplus: i32,
+}
+
 /// Joins edges end to start, and drops each pair that run along each other both ways.
-fn joined(edges: impl Iterator<Item = [Vec3; 2]>) -> Lines {
+fn join_edges(edges: impl Iterator<Item = [Vec3; 2]>) -> Polylines {
     let mut numbers: FxHashMap<IVec3, usize> = FxHashMap::default();
-    // Each point, the points that it leads to, and how many more edges leave it than reach it.
-    let mut points: Vec<(Vec2, Vec<usize>, i32)> = Vec::new();
+    let mut vertices: Vec<OutlineVertex> = Vec::new();
     for ends in edges {
         let [from, to] = ends.map(|end| {
-            *numbers.entry((end / WELD).round().as_ivec3()).or_insert_with(|| {
-                points.push((end.xz(), Vec::new(), 0));
-                points.len() - 1
+            *numbers.entry((end / WELD_DISTANCE).round().as_ivec3()).or_insert_with(|| {
+                vertices.push(OutlineVertex { point: end.xz(), next: Vec::new(), surplus: 0 });
+                vertices.len() - 1
             })
         });
-        match points[to].1.iter().position(|&next| next == from) {
-            Some(opposite) => _ = points[to].1.swap_remove(opposite),
-            None => points[from].1.extend((from != to).then_some(to)),
+        match vertices[to].next.iter().position(|&next| next == from) {
+            Some(opposite) => _ = vertices[to].next.swap_remove(opposite),
+            None => vertices[from].next.extend((from != to).then_some(to)),
         }
-        points[from].2 += 1;
-        points[to].2 -= 1;
+        vertices[from].surplus += 1;
+        vertices[to].surplus -= 1;
     }
-    let mut starts: Vec<_> = (0..points.len()).collect();
-    starts.sort_by_key(|&start| points[start].2 <= 0);
-    let mut lines = Lines::new();
+    let mut starts: Vec<_> = (0..vertices.len()).collect();
+    starts.sort_by_key(|&start| vertices[start].surplus <= 0);
+    let mut lines = Polylines::new();
     for start in starts {
-        while !points[start].1.is_empty() {
-            let (mut line, mut at) = (vec![points[start].0], start);
-            while let Some(next) = points[at].1.pop() {
-                let point = points[next].0;
+        while !vertices[start].next.is_empty() {
+            let (mut line, mut at) = (vec![vertices[start].point], start);
+            while let Some(next) = vertices[at].next.pop() {
+                let point = vertices[next].point;
                 if let [.., before, last] = line[..]
                     && (last - before).dot(point - last) >= 0.0
                     && (last - before).perp_dot(point - before).abs()
-                        <= STRAIGHT * before.distance(point).min(0.05)
+                        <= SIMPLIFY_TOLERANCE * before.distance(point).min(0.05)
                 {
                     line.pop();
                 }
@@ -161,12 +175,12 @@ fn joined(edges: impl Iterator<Item = [Vec3; 2]>) -> Lines {
 }
 
 /// The inside of closed lines, as quadrilaterals with two sides along x.
-pub fn fill(lines: &Lines) -> Vec<[Vec2; 4]> {
+pub fn fill(lines: &Polylines) -> Vec<[Vec2; 4]> {
     let sides: Vec<_> =
         lines.iter().flat_map(|line| line.windows(2)).map(|pair| (pair[0], pair[1])).collect();
     let mut rows: Vec<_> = sides.iter().map(|(start, _)| start.y).collect();
     rows.sort_by(f32::total_cmp);
-    rows.dedup_by(|a, b| *a - *b < WELD);
+    rows.dedup_by(|a, b| *a - *b < WELD_DISTANCE);
     let mut quads = Vec::new();
     for (near, far) in rows.iter().copied().zip(rows.iter().copied().skip(1)) {
         let through = sides.iter().filter(|(a, b)| (a.y < near.midpoint(far)) != (b.y < near.midpoint(far)));

@@ -2,16 +2,17 @@
 
 use tiny_skia::{Color, FillRule, LineJoin, Paint, PathBuilder, Pixmap, Stroke, Transform};
 
-use super::Plan;
+use super::{LayerStyle, Plan};
 use crate::model::Image;
 
-/// Pixels along its longer side.
-const SIDE: f32 = 640.0;
-const PAPER: u32 = 0xd9dcd6ff;
+/// The picture's longer side, in pixels.
+const LONG_SIDE: f32 = 640.0;
+/// As RGBA.
+const BACKGROUND: u32 = 0xd9dcd6ff;
 
 pub fn draw(plan: &Plan) -> Option<Image> {
     let [low, high] = plan.corners;
-    let scale = SIDE / (high - low).max_element();
+    let scale = LONG_SIDE / (high - low).max_element();
     let size = ((high - low) * scale).ceil().as_uvec2();
     let transform = Transform::from_translate(-low.x, -low.y).post_scale(scale, scale);
     let colour = |rgba: u32| {
@@ -19,10 +20,10 @@ pub fn draw(plan: &Plan) -> Option<Image> {
         (a > 0).then(|| Color::from_rgba8(r, g, b, a))
     };
     let mut pixels = Pixmap::new(size.x, size.y)?;
-    pixels.fill(colour(PAPER)?);
+    pixels.fill(colour(BACKGROUND)?);
     for shape in &plan.shapes {
-        let (mut path, mut paint, (_, fill, stroke, width)) =
-            (PathBuilder::new(), Paint::default(), shape.ink.style());
+        let LayerStyle { fill, stroke, stroke_width, .. } = shape.layer.style();
+        let (mut path, mut paint) = (PathBuilder::new(), Paint::default());
         for line in &shape.lines {
             path.move_to(line[0].x, line[0].y);
             line[1..].iter().for_each(|point| path.line_to(point.x, point.y));
@@ -36,7 +37,7 @@ pub fn draw(plan: &Plan) -> Option<Image> {
             paint.set_color(stroke);
             // It is seen small, so its lines are bolder than the sheet's.
             let stroke = Stroke {
-                width: (2.0 * width).max(1.2 / scale),
+                width: (2.0 * stroke_width).max(1.2 / scale),
                 line_join: LineJoin::Bevel,
                 ..Stroke::default()
             };

@@ -6,19 +6,22 @@ use crate::model::ObjectId;
 use crate::sim::physics::{Physics, Velocity};
 use crate::sim::world::World;
 
+/// A held object and the objects that stand on it, which move as one.
 pub struct CarriedGroup {
     pub object: ObjectId,
-    /// It is a piece in a game, which moves it by its own rules.
+    /// The object is a piece in a game, which moves it by its own rules.
     pub is_game_piece: bool,
     members: Vec<Member>,
     shape: CompoundShape,
 }
 
+/// One object of a [`CarriedGroup`].
 struct Member {
     object: ObjectId,
-    /// In the held object's frame.
+    /// Its pose in the held object's frame.
     relative: Pose,
-    before: Pose,
+    /// Its pose when it was picked up.
+    original_pose: Pose,
     was_moving: bool,
 }
 
@@ -30,12 +33,17 @@ impl CarriedGroup {
             return Self { object, is_game_piece: true, members, shape };
         }
         for member in physics.objects_on(world, object).into_iter().chain([object]) {
-            let before = world.pose(member);
+            let original_pose = world.pose(member);
             let relative =
-                if member == object { Pose::IDENTITY } else { world.pose(object).inv_mul(&before) };
+                if member == object { Pose::IDENTITY } else { world.pose(object).inv_mul(&original_pose) };
             physics.hulls.of(&world.scene, member).iter().for_each(|piece| shape.add(piece, &relative));
             world.set_carried(member, true);
-            members.push(Member { object: member, relative, before, was_moving: physics.stop(member) });
+            members.push(Member {
+                object: member,
+                relative,
+                original_pose,
+                was_moving: physics.stop(member),
+            });
         }
         Self { object, is_game_piece: false, members, shape }
     }
@@ -50,7 +58,7 @@ impl CarriedGroup {
         self.shape.pivot
     }
 
-    /// Returns how far short of `wanted` it was stopped.
+    /// Moves the group as near to `wanted` as obstacles allow. Returns how many metres short it was stopped.
     pub fn move_to(&self, world: &mut World, wanted: Pose) -> f32 {
         if self.is_game_piece {
             return 0.0;
@@ -60,22 +68,24 @@ impl CarriedGroup {
         pose.transform_point(self.pivot()).distance(wanted.transform_point(self.pivot()))
     }
 
-    /// Whatever is in the way.
+    /// Puts the group at a pose, whatever is in the way.
     pub fn set_pose(&self, world: &mut World, pose: Pose) {
         self.members.iter().for_each(|member| world.set_pose(member.object, pose * member.relative));
     }
 
-    pub fn let_go(self, world: &mut World, physics: &mut Physics, motion: Option<Velocity>) {
+    /// Releases the group where it is. With no `velocity`, it stays there and does not fall.
+    pub fn let_go(self, world: &mut World, physics: &mut Physics, velocity: Option<Velocity>) {
         for member in self.members {
             world.set_carried(member.object, false);
-            motion.into_iter().for_each(|motion| physics.release(world, member.object, motion));
+            velocity.into_iter().for_each(|velocity| physics.release(world, member.object, velocity));
         }
     }
 
+    /// Cancels the drag.
     pub fn put_back(self, world: &mut World, physics: &mut Physics) {
         for member in self.members {
             world.set_carried(member.object, false);
-            world.set_pose(member.object, member.before);
+            world.set_pose(member.object, member.original_pose);
             if member.was_moving {
                 physics.release(world, member.object, Velocity::default());
             }

@@ -7,30 +7,32 @@ use glam::{Quat, Vec3};
 use super::arcball::Arcball;
 use super::carried::CarriedGroup;
 use super::sliding::Sliding;
-use super::{Pointer, REACH};
+use super::{MAX_PICK_DISTANCE, Pointer};
 use crate::math::{Pose, forward};
 use crate::sim::physics::Velocity;
 use crate::sim::world::World;
 
-/// In metres.
-const NEAREST_DRAG: f32 = 0.15;
-/// A throw takes the object's motion over this long.
-const THROW_S: f32 = 0.07;
+/// The nearest that an object can be pulled along the ray, in metres.
+const MIN_DRAG_DISTANCE: f32 = 0.15;
+/// A throw takes the object's average velocity over this long.
+const THROW_WINDOW_S: f32 = 0.07;
 
+/// The state of a drag, from the grab to the release.
 pub struct Hold {
     pub carried: CarriedGroup,
     pub grip: Grip,
     /// The orientation that the person has asked for.
     rotation: Quat,
-    /// To the grabbed point.
+    /// From the pointer to the grabbed point, in metres.
     pub distance: f32,
-    /// Where the pointer would have the object.
+    /// The pose that the object would have if nothing were in its way.
     pub wanted: Pose,
-    is_stopped: bool,
+    is_obstructed: bool,
     /// Recent poses, the newest last, each with the time since the one before.
-    trail: VecDeque<(f32, Pose)>,
+    recent_poses: VecDeque<(f32, Pose)>,
 }
 
+/// The way in which a held object follows its pointer.
 pub enum Grip {
     /// `offset` runs from the object's origin to the grabbed point.
     Ray {
@@ -43,20 +45,26 @@ pub enum Grip {
 }
 
 impl Hold {
-    pub fn begin(load: CarriedGroup, pointer: &Pointer, in_hand: bool, distance: f32, world: &World) -> Self {
-        let pose = world.pose(load.object);
+    pub fn begin(
+        carried: CarriedGroup,
+        pointer: &Pointer,
+        in_hand: bool,
+        distance: f32,
+        world: &World,
+    ) -> Self {
+        let pose = world.pose(carried.object);
         let grip = match in_hand {
             true => Grip::Hand(pointer.pose.inv_mul(&pose)),
-            false => Grip::at_a_distance(&load, pointer, distance, &pose),
+            false => Grip::at_a_distance(&carried, pointer, distance, &pose),
         };
         Self {
-            carried: load,
+            carried,
             grip,
             rotation: pose.rotation,
             distance,
             wanted: pose,
-            is_stopped: false,
-            trail: [(0.0, pose)].into(),
+            is_obstructed: false,
+            recent_poses: [(0.0, pose)].into(),
         }
     }
 
@@ -87,29 +95,32 @@ impl Hold {
                 Pose::from_parts(ball.centre - self.rotation * self.carried.pivot(), self.rotation)
             }
             Grip::Ray { offset } => {
-                let push = if self.is_stopped { pointer.push.min(0.0) } else { pointer.push };
-                self.distance = (self.distance * push.exp()).clamp(NEAREST_DRAG.min(self.distance), REACH);
+                let push = if self.is_obstructed { pointer.push.min(0.0) } else { pointer.push };
+                self.distance = (self.distance * push.exp())
+                    .clamp(MIN_DRAG_DISTANCE.min(self.distance), MAX_PICK_DISTANCE);
                 (self.rotation, *offset) = (twist(self.rotation), offset.rotate_y(pointer.twist));
-                Pose::from_parts(along(pointer, self.distance) - *offset, self.rotation)
+                Pose::from_parts(point_on_ray(pointer, self.distance) - *offset, self.rotation)
             }
         };
         let short_by = self.carried.move_to(world, self.wanted);
 
-        self.trail.push_back((dt, world.pose(self.carried.object)));
-        while self.trail.iter().skip(2).map(|(dt, _)| dt).sum::<f32>() >= THROW_S {
-            self.trail.pop_front();
+        self.recent_poses.push_back((dt, world.pose(self.carried.object)));
+        while self.recent_poses.iter().skip(2).map(|(dt, _)| dt).sum::<f32>() >= THROW_WINDOW_S {
+            self.recent_poses.pop_front();
         }
         // The gap between the two thresholds keeps a trembling hand from buzzing.
-        let was_stopped = self.is_stopped;
-        self.is_stopped = short_by > if was_stopped { 0.01 } else { 0.4 };
-        self.is_stopped && !was_stopped
+        let was_obstructed = self.is_obstructed;
+        self.is_obstructed = short_by > if was_obstructed { 0.01 } else { 0.4 };
+        self.is_obstructed && !was_obstructed
     }
 
-    /// Only a hand throws. What a ray lets go of just drops, and what it has slid stays: that has no motion at all.
-    pub fn throw(&self, pointer: &Pointer) -> Option<Velocity> {
-        let time: f32 = self.trail.iter().skip(1).map(|(dt, _)| dt).sum();
-        let (Grip::Hand(_), Some((_, first)), Some((_, last)), true) =
-            (&self.grip, self.trail.front(), self.trail.back(), time > 0.0)
+    /// The velocity on release. Only a hand throws, and what a ray lets go of drops. `None` is for what was slid,
+    /// which stays put.
+    pub fn release_velocity(&self, pointer: &Pointer) -> Option<Velocity> {
+        let time: f32 = self.recent_poses.iter().skip(1).map(|(dt, _)| dt).sum();
+        let is_thrown = matches!(self.grip, Grip::Hand(_)) && time > 0.0;
+        let Some(((_, first), (_, last))) =
+            self.recent_poses.front().zip(self.recent_poses.back()).filter(|_| is_thrown)
         else {
             return (!matches!(self.grip, Grip::Floor(_))).then(Velocity::default);
         };
@@ -122,15 +133,15 @@ impl Hold {
 }
 
 impl Grip {
-    fn at_a_distance(load: &CarriedGroup, pointer: &Pointer, distance: f32, pose: &Pose) -> Self {
-        let grabbed = along(pointer, distance);
-        match pointer.rotate && !load.is_game_piece {
-            true => Self::Ball(Arcball::new(pose.transform_point(load.pivot()), grabbed, &pointer.pose)),
+    fn at_a_distance(carried: &CarriedGroup, pointer: &Pointer, distance: f32, pose: &Pose) -> Self {
+        let grabbed = point_on_ray(pointer, distance);
+        match pointer.rotate && !carried.is_game_piece {
+            true => Self::Ball(Arcball::new(pose.transform_point(carried.pivot()), grabbed, &pointer.pose)),
             false => Self::Ray { offset: grabbed - pose.translation },
         }
     }
 }
 
-fn along(pointer: &Pointer, distance: f32) -> Vec3 {
+fn point_on_ray(pointer: &Pointer, distance: f32) -> Vec3 {
     pointer.pose.translation + forward(&pointer.pose) * distance
 }

@@ -19,40 +19,44 @@ use super::world::World;
 use crate::math::{Pose, forward};
 use crate::model::ObjectId;
 
-/// In metres.
-const REACH: f32 = 60.0;
-/// A palm this near to an object touches it.
-const TOUCH: f32 = 0.07;
+/// How far a pointer's ray reaches, in metres.
+const MAX_PICK_DISTANCE: f32 = 60.0;
+/// A palm within this many metres of an object touches it.
+const TOUCH_DISTANCE: f32 = 0.07;
 
 /// A mouse or a controller, in the world.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Pointer {
     pub pose: Pose,
+    /// Whether the left button or the trigger is down.
     pub drag: bool,
+    /// Whether the right button or the grip is down.
     pub rotate: bool,
-    /// A hand's. With `rotate`, it takes hold of what it touches.
+    /// The position of a hand's palm. With `rotate`, the hand takes hold of what it touches.
     pub palm: Option<Vec3>,
     pub velocity: Option<Vec3>,
     /// What this frame multiplies the drag distance by, as a natural logarithm.
     pub push: f32,
-    /// Radians about the vertical in this frame.
+    /// How far this frame turns what is held, in radians about the vertical.
     pub twist: f32,
-    /// Of a mouse's wheel in this frame, away from the person.
-    pub notches: f32,
-    /// It is on a menu or through a wall, and begins nothing.
+    /// How far a mouse's wheel turned in this frame, away from the person.
+    pub wheel_notches: f32,
+    /// The pointer is on a menu or through a wall, and cannot begin a drag.
     pub is_blocked: bool,
 }
 
 /// What a pointer would pick.
 #[derive(Clone, Copy, Debug)]
 pub struct Pick {
-    /// To the first surface along the ray, or to the grabbed point.
+    /// In metres, to the first surface along the ray or to the grabbed point.
     pub distance: Option<f32>,
+    /// The movable object that the ray hits.
     pub object: Option<ObjectId>,
+    /// The movable object that the palm touches.
     pub touched: Option<ObjectId>,
 }
 
-/// What a hand should feel.
+/// A pulse that a controller should give.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Haptic {
     Hover,
@@ -61,14 +65,14 @@ pub enum Haptic {
     Bump,
 }
 
-/// One pointer's part in dragging.
+/// What one pointer hovers over or holds.
 #[derive(Default)]
 pub struct Dragger {
     /// `None` while it is not tracked.
     pub pointer: Option<Pointer>,
     pub pick: Option<Pick>,
     pub haptic: Option<Haptic>,
-    /// In this frame.
+    /// Whether a drag was cancelled in this frame.
     pub was_cancelled: bool,
     hold: Option<Hold>,
 }
@@ -76,7 +80,7 @@ pub struct Dragger {
 /// Where a pointer would have the game piece that it holds.
 pub struct DragTarget {
     pub pointer: Pose,
-    /// Of the piece, in free space.
+    /// Where the piece's origin would be if nothing constrained it.
     pub origin: Vec3,
     pub is_in_hand: bool,
     /// From the piece's origin to the grabbed point.
@@ -88,10 +92,11 @@ impl DragTarget {
     pub fn at_height(&self, height: f32) -> Option<Vec3> {
         let (from, direction) = (self.pointer.translation - self.offset, forward(&self.pointer));
         let distance = (height - from.y) / direction.y;
-        (0.0..REACH).contains(&distance).then(|| from + direction * distance)
+        (0.0..MAX_PICK_DISTANCE).contains(&distance).then(|| from + direction * distance)
     }
 }
 
+/// The settings that both pointers share in a frame.
 #[derive(Clone, Copy)]
 pub struct DragFrame {
     pub dt: f32,
@@ -137,7 +142,7 @@ impl Dragger {
         matches!(self.hold, Some(Hold { grip: Grip::Hand(_), .. }))
     }
 
-    /// While it slides something: from each of its sides to the nearest thing there.
+    /// While it slides something: a line from each of that thing's sides to the nearest obstacle.
     pub fn clearances(&self) -> &[[Vec3; 2]] {
         match &self.hold {
             Some(Hold { grip: Grip::Floor(sliding), .. }) => &sliding.clearances,
@@ -161,7 +166,7 @@ impl Dragger {
 
     /// What pressing a button would pick.
     pub fn hovered(&self) -> Option<ObjectId> {
-        self.pick.filter(|_| self.hold.is_none()).and_then(|aim| aim.touched.or(aim.object))
+        self.pick.filter(|_| self.hold.is_none()).and_then(|picked| picked.touched.or(picked.object))
     }
 
     fn update(
@@ -192,26 +197,29 @@ impl Dragger {
                 self.hold = Some(hold);
                 return;
             }
-            let motion = hold.throw(&pointer);
+            let motion = hold.release_velocity(&pointer);
             hold.carried.let_go(world, physics, motion);
             self.haptic = Some(Haptic::Release);
         }
 
         let old_target = self.hovered();
-        let aim = pick(&pointer, world, other.held());
-        self.pick = Some(aim);
+        let picked = pick(&pointer, world, other.held());
+        self.pick = Some(picked);
         if self.haptic.is_none() && self.hovered().is_some_and(|target| Some(target) != old_target) {
             self.haptic = Some(Haptic::Hover);
         }
         let (drags, rotates) = (pointer.drag && !before.drag, pointer.rotate && !before.rotate);
-        let in_hand = aim.touched.filter(|_| rotates);
-        let Some(object) = in_hand.or(aim.object).filter(|_| (drags || rotates) && !cancel) else { return };
+        let in_hand = picked.touched.filter(|_| rotates);
+        let Some(object) = in_hand.or(picked.object).filter(|_| (drags || rotates) && !cancel) else {
+            return;
+        };
 
-        let load = match other.hold.take_if(|hold| hold.carried.object == object) {
+        let carried = match other.hold.take_if(|hold| hold.carried.object == object) {
             Some(passed) => passed.carried,
             None => CarriedGroup::pick_up(world, physics, object),
         };
-        let mut hold = Hold::begin(load, &pointer, in_hand.is_some(), aim.distance.unwrap_or(0.0), world);
+        let mut hold =
+            Hold::begin(carried, &pointer, in_hand.is_some(), picked.distance.unwrap_or(0.0), world);
         if slides && in_hand.is_none() && !hold.carried.is_game_piece {
             let footprint =
                 Footprint::of(world.scene.object(object), &physics.hulls.of(&world.scene, object));
@@ -230,11 +238,12 @@ fn pick(pointer: &Pointer, world: &World, in_other_hand: Option<ObjectId>) -> Pi
             && (!world.is_carried(object) || Some(object) == in_other_hand)
     };
     let free = |part| world.movable(part).filter(is_free);
-    let hit = world
-        .spatial
-        .cast_ray(pointer.pose.translation, forward(&pointer.pose), REACH, |part| world.stops_rays(part));
+    let hit =
+        world.spatial.cast_ray(pointer.pose.translation, forward(&pointer.pose), MAX_PICK_DISTANCE, |part| {
+            world.stops_rays(part)
+        });
     let touched = pointer.palm.and_then(|palm| {
-        let near = |point| world.spatial.nearest_part(point, TOUCH, |part| free(part).is_some());
+        let near = |point| world.spatial.nearest_part(point, TOUCH_DISTANCE, |part| free(part).is_some());
         let nearest =
             [palm, pointer.pose.translation].into_iter().filter_map(near).min_by(|a, b| a.1.total_cmp(&b.1));
         nearest.and_then(|(part, _)| free(part)).or_else(|| world.surrounding(palm).filter(is_free))

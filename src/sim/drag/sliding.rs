@@ -4,46 +4,51 @@ use glam::Vec3;
 
 use super::Pointer;
 use super::carried::CarriedGroup;
-use super::footprint::{Footprint, LEDGE};
+use super::footprint::{Footprint, MAX_LEDGE_HEIGHT};
 use crate::math::{Pose, forward, horizontal, pitch_of, wrap_angle, yaw_of};
 use crate::model::ObjectKind;
 use crate::sim::world::World;
 
 const TURN_STEP: f32 = 15f32.to_radians();
-/// Just over half a step, so that a wall at any angle has a step that snaps to it.
+/// A side snaps to a wall that it faces within this angle. It is just over half a step, so that a wall at any angle
+/// has a step that snaps to it.
 const SNAP_ANGLE: f32 = 8f32.to_radians();
-/// All in metres.
+/// A side snaps to a wall that is within this many metres.
 const SNAP_GAP: f32 = 0.12;
-const FURTHEST: f32 = 15.0;
-/// It goes over no edge with a longer drop.
-const LONGEST_DROP: f32 = 1.3;
-/// A click that only chooses a thing leaves it alone.
-const SLACK: f32 = 0.015;
+/// The furthest from the pointer that furniture slides, in metres.
+const MAX_DISTANCE: f32 = 15.0;
+/// Furniture goes over no edge with a drop of more metres than this.
+const MAX_DROP: f32 = 1.3;
+/// The pointer must move this many metres before the furniture does, so that a click only selects it.
+const DRAG_THRESHOLD: f32 = 0.015;
 /// A held key or stick turns it again after this long.
 const REPEAT_S: f32 = 0.55;
 /// In radians a second: a gentler twist is a stick at rest.
-const FIRM_TWIST: f32 = 0.8;
-/// How much further it turns than the pointer does, with the rotate button.
-const GEARING: f32 = 4.0;
+const MIN_TWIST_RATE: f32 = 0.8;
+/// With the rotate button down, furniture turns this many times as far as the pointer.
+const ROTATION_GAIN: f32 = 4.0;
 
+/// The state of a drag that keeps furniture upright on the floor.
 pub struct Sliding {
     pub clearances: Vec<[Vec3; 2]>,
-    /// To the grabbed point.
+    /// From the pointer to the grabbed point, in metres.
     pub distance: f32,
     footprint: Footprint,
-    /// The ray, dipped by this angle, drags a point over the level plane at this height.
+    /// The ray is tilted down by this many radians, and drags a point over the level plane at `plane_height`.
     dip: f32,
-    plane: f32,
+    plane_height: f32,
     /// From that point to the foot.
     offset: Vec3,
-    /// As asked for, before a wall has its say.
+    /// Where the pointer would have the foot, before snapping and obstacles.
     foot: Vec3,
-    steps: f32,
-    /// What it was last moved for.
-    done: Option<(Vec3, f32)>,
+    /// The yaw that is asked for, in units of [`TURN_STEP`].
+    yaw_steps: f32,
+    /// The foot and steps that the furniture has finished moving for.
+    settled_for: Option<(Vec3, f32)>,
     has_begun: bool,
-    twist_s: f32,
-    heading: f32,
+    /// Seconds until a held twist turns it again.
+    repeat_in_s: f32,
+    pointer_yaw: f32,
     is_snapped: bool,
 }
 
@@ -56,83 +61,91 @@ impl Sliding {
             clearances: Vec::new(),
             distance,
             dip: pitch_of(to_grab) - pitch_of(to_point),
-            plane: pointer.translation.y + to_point.y,
+            plane_height: pointer.translation.y + to_point.y,
             offset: horizontal(foot - pointer.translation - to_point),
             foot,
-            steps: (footprint.yaw_at(&pose) / TURN_STEP).round(),
-            done: None,
+            yaw_steps: (footprint.yaw_at(&pose) / TURN_STEP).round(),
+            settled_for: None,
             has_begun: false,
-            twist_s: 0.0,
-            heading: yaw_of(to_grab),
+            repeat_in_s: 0.0,
+            pointer_yaw: yaw_of(to_grab),
             is_snapped: false,
             footprint,
         }
     }
 
     /// Returns whether it has just snapped to a wall.
-    pub fn follow(&mut self, pointer: &Pointer, load: &CarriedGroup, world: &mut World, dt: f32) -> bool {
-        let (before, was_snapped) = ((self.foot, self.steps.round()), self.is_snapped);
-        self.listen(pointer, dt);
-        let asked = (self.foot, self.steps.round());
-        self.has_begun |=
-            asked.1 != before.1 || asked.0.distance(self.footprint.foot_at(&world.pose(load.object))) > SLACK;
-        if self.done != Some(asked) {
-            let from = world.pose(load.object);
+    pub fn follow(&mut self, pointer: &Pointer, carried: &CarriedGroup, world: &mut World, dt: f32) -> bool {
+        let (before, was_snapped) = ((self.foot, self.yaw_steps.round()), self.is_snapped);
+        self.read_pointer(pointer, dt);
+        let asked = (self.foot, self.yaw_steps.round());
+        self.has_begun |= asked.1 != before.1
+            || asked.0.distance(self.footprint.foot_at(&world.pose(carried.object))) > DRAG_THRESHOLD;
+        if self.settled_for != Some(asked) {
+            let from = world.pose(carried.object);
             if self.has_begun {
-                self.advance(load, world);
+                self.advance(carried, world);
             }
-            let pose = world.pose(load.object);
+            let pose = world.pose(carried.object);
             // In a crowded place, a move takes several frames.
-            self.done = (pose.translation.distance(from.translation) < 1e-4).then_some(asked);
+            self.settled_for = (pose.translation.distance(from.translation) < 1e-4).then_some(asked);
             self.clearances = self.footprint.clearances(world, &pose).collect();
         }
-        let foot = self.footprint.foot_at(&world.pose(load.object));
-        self.distance = pointer.pose.translation.distance((foot - self.offset).with_y(self.plane));
+        let foot = self.footprint.foot_at(&world.pose(carried.object));
+        self.distance = pointer.pose.translation.distance((foot - self.offset).with_y(self.plane_height));
         self.is_snapped && !was_snapped
     }
 
-    fn listen(&mut self, pointer: &Pointer, dt: f32) {
+    /// Updates the foot and yaw that are asked for.
+    fn read_pointer(&mut self, pointer: &Pointer, dt: f32) {
         let (from, direction) = (pointer.pose.translation, forward(&pointer.pose));
         let slope = (self.dip - pitch_of(direction)).min(1.55).tan();
-        let away =
-            if slope > 0.0 { ((from.y - self.plane).max(0.1) / slope).min(FURTHEST) } else { FURTHEST };
+        let away = if slope > 0.0 {
+            ((from.y - self.plane_height).max(0.1) / slope).min(MAX_DISTANCE)
+        } else {
+            MAX_DISTANCE
+        };
         let point = from + horizontal(direction).normalize_or_zero() * away;
-        let swing = wrap_angle(yaw_of(direction) - std::mem::replace(&mut self.heading, yaw_of(direction)));
+        let swing =
+            wrap_angle(yaw_of(direction) - std::mem::replace(&mut self.pointer_yaw, yaw_of(direction)));
         if pointer.rotate {
             self.offset = horizontal(self.foot - point);
-            self.steps -= GEARING * swing / TURN_STEP;
+            self.yaw_steps -= ROTATION_GAIN * swing / TURN_STEP;
         } else {
             self.foot = (point + self.offset).with_y(self.foot.y);
         }
-        let is_twisted = pointer.twist.abs() > FIRM_TWIST * dt;
-        if is_twisted && self.twist_s <= 0.0 {
-            (self.steps, self.twist_s) = (self.steps.round() + pointer.twist.signum(), REPEAT_S);
+        let is_twisted = pointer.twist.abs() > MIN_TWIST_RATE * dt;
+        if is_twisted && self.repeat_in_s <= 0.0 {
+            (self.yaw_steps, self.repeat_in_s) = (self.yaw_steps.round() + pointer.twist.signum(), REPEAT_S);
         } else {
-            self.twist_s = if is_twisted { (self.twist_s - dt.min(0.1)).max(0.0) } else { 0.0 };
+            self.repeat_in_s = if is_twisted { (self.repeat_in_s - dt.min(0.1)).max(0.0) } else { 0.0 };
         }
-        self.steps += pointer.notches;
+        self.yaw_steps += pointer.wheel_notches;
     }
 
-    fn advance(&mut self, load: &CarriedGroup, world: &mut World) {
-        let from = world.pose(load.object);
+    /// Moves the furniture towards them, over low ledges and down to the floor.
+    fn advance(&mut self, carried: &CarriedGroup, world: &mut World) {
+        let from = world.pose(carried.object);
         let now = self.footprint.foot_at(&from);
-        let (foot, yaw) = self.snapped(world, now, self.foot.with_y(now.y), self.steps.round() * TURN_STEP);
+        let (foot, yaw) =
+            self.snapped(world, now, self.foot.with_y(now.y), self.yaw_steps.round() * TURN_STEP);
         let wanted = self.footprint.pose(foot, yaw);
-        let short_by = load.move_to(world, wanted);
-        if world.scene.object(load.object).kind == (ObjectKind::Movable { floats: true }) {
+        let short_by = carried.move_to(world, wanted);
+        if world.scene.object(carried.object).kind == (ObjectKind::Movable { floats: true }) {
             return;
         }
         if short_by > 1e-3 {
-            load.move_to(world, self.footprint.pose(foot + Vec3::Y * LEDGE, yaw));
+            carried.move_to(world, self.footprint.pose(foot + Vec3::Y * MAX_LEDGE_HEIGHT, yaw));
         }
-        let pose = world.pose(load.object);
-        let above = self.footprint.foot_at(&pose) + Vec3::Y * LEDGE;
-        match world.spatial.cast_ray(above, Vec3::NEG_Y, LONGEST_DROP, |part| world.stops_objects(part)) {
-            Some(floor) if floor.distance < LEDGE + 1e-4 => {}
+        let pose = world.pose(carried.object);
+        let above = self.footprint.foot_at(&pose) + Vec3::Y * MAX_LEDGE_HEIGHT;
+        match world.spatial.cast_ray(above, Vec3::NEG_Y, MAX_DROP, |part| world.stops_objects(part)) {
+            Some(floor) if floor.distance < MAX_LEDGE_HEIGHT + 1e-4 => {}
             Some(floor) => {
-                _ = load.move_to(world, pose.append_translation(Vec3::Y * (LEDGE - floor.distance)))
+                _ = carried
+                    .move_to(world, pose.append_translation(Vec3::Y * (MAX_LEDGE_HEIGHT - floor.distance)))
             }
-            None => load.set_pose(world, from),
+            None => carried.set_pose(world, from),
         }
     }
 

@@ -10,44 +10,47 @@ use rapier3d::parry::shape::{SupportMap, Triangle};
 
 use crate::math::{Aabb, BoundingVolume, Pose, bounds_of, transform_bounds};
 use crate::sim::half_space::{HalfSpace, nearest_allowed};
-use crate::sim::hulls::furthest;
+use crate::sim::hulls::support_point;
 use crate::sim::world::World;
 
-/// Pieces are shrunk by this and kept this far off, so that one at rest still has a gap to put a plane in.
+/// In metres. Pieces are shrunk by this and kept this far off, so that one at rest still has a gap to put a plane in.
 const SKIN: f32 = 0.002;
 /// In metres. Moves start short, which is cheap against a wall, and double while they get through.
-const MOVES: [f32; 2] = [0.02, 0.64];
-const MOST_MOVES: usize = 96;
-/// How many triangles a frame may look at. Among more, what is held takes another frame to get there.
-const MOST_WORK: usize = 600;
-const LARGEST_TURN: f32 = 0.15;
-/// Finding limits changes the move, which may meet new triangles.
-const MOST_ROUNDS: usize = 8;
+const MIN_MOVE: f32 = 0.02;
+const MAX_MOVE: f32 = 0.64;
+const MAX_MOVES_PER_FRAME: usize = 96;
+/// How many triangles a frame may test. Among more, what is held takes another frame to get there.
+const TRIANGLE_BUDGET: usize = 600;
+/// The most that one move turns, in radians.
+const MAX_TURN: f32 = 0.15;
+/// How often one move is solved again. Each new limit changes the move, which may then meet new triangles.
+const MAX_ITERATIONS: usize = 8;
 
 /// The shape of all that is carried, about the pivot that it turns on.
 pub struct CompoundShape {
     pieces: Vec<ConvexPiece>,
-    /// In the held object's frame.
+    /// The point that it turns about, in the held object's frame.
     pub pivot: Vec3,
     radius: f32,
 }
 
-/// Relative to the pivot.
+/// The corners of a convex hull, relative to the pivot.
 struct ConvexPiece {
     points: Vec<Vec3>,
     bounds: Aabb,
 }
 
-struct Cloud<'a>(&'a [Vec3]);
+/// The convex hull of some points, as parry's contact queries take it.
+struct PointCloud<'a>(&'a [Vec3]);
 
-impl SupportMap for Cloud<'_> {
+impl SupportMap for PointCloud<'_> {
     fn local_support_point(&self, direction: Vec3) -> Vec3 {
-        furthest(self.0, direction)
+        support_point(self.0, direction)
     }
 }
 
 /// A piece before and after a move's turn, relative to where the pivot starts.
-struct Turned {
+struct RotatedPiece {
     before: Vec<Vec3>,
     after: Vec<Vec3>,
 }
@@ -71,27 +74,30 @@ impl CompoundShape {
     pub fn sweep(&self, world: &World, from: Pose, wanted: Pose) -> Pose {
         let goal = wanted.transform_point(self.pivot);
         let (mut at, mut rotation) = (from.transform_point(self.pivot), from.rotation);
-        let (mut length, mut work) = (MOVES[0], 0);
-        for _ in 0..MOST_MOVES {
-            let turned = turn_towards(rotation, wanted.rotation, (length / self.radius).min(LARGEST_TURN));
+        let (mut length, mut triangles_tested) = (MIN_MOVE, 0);
+        for _ in 0..MAX_MOVES_PER_FRAME {
+            let turned = turn_towards(rotation, wanted.rotation, (length / self.radius).min(MAX_TURN));
             let mut attempt = |turned| {
-                Some((turned, self.short_move(world, at, [rotation, turned], goal - at, length, &mut work)?))
+                Some((
+                    turned,
+                    self.short_move(world, at, [rotation, turned], goal - at, length, &mut triangles_tested)?,
+                ))
             };
             // Wedged so that it cannot turn, it may still slide.
-            let may_only_slide = length == MOVES[0] && turned != rotation;
+            let may_only_slide = length == MIN_MOVE && turned != rotation;
             match attempt(turned).or_else(|| may_only_slide.then(|| attempt(rotation))?) {
                 Some((turned, motion)) if turned == wanted.rotation && motion == goal - at => return wanted,
                 Some((turned, motion))
                     if turned != rotation || goal.distance(at + motion) < goal.distance(at) - 1e-6 =>
                 {
                     let went_well = turned != rotation || motion.length() > 0.9 * length;
-                    length = (length * if went_well { 2.0 } else { 0.5 }).clamp(MOVES[0], MOVES[1]);
+                    length = (length * if went_well { 2.0 } else { 0.5 }).clamp(MIN_MOVE, MAX_MOVE);
                     (at, rotation) = (at + motion, turned);
                 }
-                None if length > MOVES[0] => length = (length / 4.0).max(MOVES[0]),
+                None if length > MIN_MOVE => length = (length / 4.0).max(MIN_MOVE),
                 _ => break,
             }
-            if work > MOST_WORK {
+            if triangles_tested > TRIANGLE_BUDGET {
                 break;
             }
         }
@@ -102,7 +108,7 @@ impl CompoundShape {
     }
 
     /// How far the pivot goes towards `wanted` as the shape makes a turn. `None` if the turn does not
-    /// fit, or if a shorter move would be much less `work`.
+    /// fit, or if a shorter move would be much less `triangles_tested`.
     fn short_move(
         &self,
         world: &World,
@@ -110,15 +116,15 @@ impl CompoundShape {
         turn: [Quat; 2],
         wanted: Vec3,
         length: f32,
-        work: &mut usize,
+        triangles_tested: &mut usize,
     ) -> Option<Vec3> {
         let turn = turn.map(Mat3::from_quat);
-        let mut turned: Vec<Option<Turned>> = self.pieces.iter().map(|_| None).collect();
+        let mut turned: Vec<Option<RotatedPiece>> = self.pieces.iter().map(|_| None).collect();
         let (mut limits, mut motion) = (Vec::new(), wanted.clamp_length_max(length));
-        for _ in 0..MOST_ROUNDS {
+        for _ in 0..MAX_ITERATIONS {
             let mut triangles = Vec::new();
             for (i, piece) in self.pieces.iter().enumerate() {
-                let region = piece.swept(&turn, motion);
+                let region = piece.swept_bounds(&turn, motion);
                 world.spatial.triangles_in(
                     &region.translated(at),
                     |part| world.stops_objects(part),
@@ -130,25 +136,26 @@ impl CompoundShape {
                     },
                 );
             }
-            if length > MOVES[0] && triangles.len() > MOST_WORK / 2 {
-                *work += triangles.len() / 8;
+            if length > MIN_MOVE && triangles.len() > TRIANGLE_BUDGET / 2 {
+                *triangles_tested += triangles.len() / 8;
                 return None;
             }
-            *work += triangles.len();
-            let meet = |(i, corners, is_building): (usize, _, _)| {
-                turned[i].get_or_insert_with(|| self.pieces[i].turned(&turn)).meet(
+            *triangles_tested += triangles.len();
+            let separate = |(i, corners, is_building): (usize, _, _)| {
+                turned[i].get_or_insert_with(|| self.pieces[i].turned(&turn)).separate(
                     corners,
                     motion,
                     is_building,
                 )
             };
-            let mut near: Vec<_> = triangles.into_iter().filter_map(meet).collect();
+            let mut near: Vec<_> = triangles.into_iter().filter_map(separate).collect();
             // Once the face that it lies on is a limit, that face's neighbours have nothing to add.
             near.sort_by(|a, b| a.gap.total_cmp(&b.gap));
             let known = limits.len();
-            for meeting in near {
-                if meeting.limit.forbids(motion) && meeting.face.is_none_or(|face| face.forbids(motion)) {
-                    limits.push(meeting.limit);
+            for separation in near {
+                if separation.limit.forbids(motion) && separation.face.is_none_or(|face| face.forbids(motion))
+                {
+                    limits.push(separation.limit);
                     motion =
                         nearest_allowed(nearest_allowed(wanted, &limits)?.clamp_length_max(length), &limits)?;
                 }
@@ -164,34 +171,35 @@ impl CompoundShape {
 }
 
 impl ConvexPiece {
-    /// All that it can touch in a move, relative to where the pivot starts.
-    fn swept(&self, turn: &[Mat3; 2], motion: Vec3) -> Aabb {
+    /// The bounds of all that it can touch in a move, relative to where the pivot starts.
+    fn swept_bounds(&self, turn: &[Mat3; 2], motion: Vec3) -> Aabb {
         let placed =
             |turn, shift| transform_bounds(&self.bounds, &Affine3A::from_mat3_translation(turn, shift));
         placed(turn[0], Vec3::ZERO).merged(&placed(turn[1], motion)).loosened(SKIN)
     }
 
-    fn turned(&self, turn: &[Mat3; 2]) -> Turned {
+    fn turned(&self, turn: &[Mat3; 2]) -> RotatedPiece {
         let [before, after] = turn.map(|turn| self.points.iter().map(|&point| turn * point).collect());
-        Turned { before, after }
+        RotatedPiece { before, after }
     }
 }
 
-/// A piece and a triangle that a move may bring together. Keeping to either limit keeps them apart.
-struct Meeting {
+/// The planes between a piece and a triangle that a move may bring together. Keeping to either keeps them apart.
+struct Separation {
     gap: f32,
     limit: HalfSpace,
     /// The triangle's own plane, if the piece is wholly on one side of it.
     face: Option<HalfSpace>,
 }
 
-impl Turned {
-    fn meet(&self, [a, b, c]: [Vec3; 3], motion: Vec3, is_building: bool) -> Option<Meeting> {
+impl RotatedPiece {
+    fn separate(&self, [a, b, c]: [Vec3; 3], motion: Vec3, is_building: bool) -> Option<Separation> {
         let normal = (b - a).cross(c - a).try_normalize()?;
-        // The pivot's side is the likelier.
+        // The piece is more likely to be on the pivot's side, so that is tried first.
         let normal = if normal.dot(a) < 0.0 { normal } else { -normal };
-        let mut gaps =
-            [normal, -normal].into_iter().map(|side| (side, lowest(&self.before, side) - side.dot(a)));
+        let mut gaps = [normal, -normal]
+            .into_iter()
+            .map(|side| (side, min_projection(&self.before, side) - side.dot(a)));
         let clear_side = gaps.find(|(_, gap)| *gap > 0.0);
         let face = clear_side.map(|(side, gap)| self.limit(side, gap));
         if face.is_some_and(|face| !face.forbids(motion)) {
@@ -200,28 +208,30 @@ impl Turned {
         let contact = contact_support_map_support_map(
             &Pose::IDENTITY,
             &Triangle::new(a, b, c),
-            &Cloud(&self.before),
+            &PointCloud(&self.before),
             f32::MAX,
         )?;
         let (gap, limit) = match (face, clear_side) {
             // The face's own normal is exact, and the search's is not.
             (Some(face), Some((side, gap))) if side.dot(contact.normal1) > 0.9995 => (gap, face),
             _ if contact.dist > 0.0 => (contact.dist, self.limit(contact.normal1, contact.dist)),
-            // Authored to overlap the building, it may come out but go no deeper. Other objects let it go.
+            // A piece that was authored to overlap the building may come out, but go no deeper. An overlap with
+            // another object is ignored.
             _ if is_building => (0.0, self.limit(normal, 0.0)),
             _ => return None,
         };
-        Some(Meeting { gap, limit, face })
+        Some(Separation { gap, limit, face })
     }
 
     /// Lets the piece close a gap along `normal` down to its skin, counting what the turn uses up.
     fn limit(&self, normal: Vec3, gap: f32) -> HalfSpace {
-        let turn_uses = lowest(&self.before, normal) - lowest(&self.after, normal);
+        let turn_uses = min_projection(&self.before, normal) - min_projection(&self.after, normal);
         HalfSpace { normal, least: turn_uses - (gap - SKIN).max(0.0) }
     }
 }
 
-fn lowest(points: &[Vec3], normal: Vec3) -> f32 {
+/// The least distance of any of the points along `normal`.
+fn min_projection(points: &[Vec3], normal: Vec3) -> f32 {
     points
         .iter()
         .map(|point| point.dot(normal))
@@ -229,7 +239,7 @@ fn lowest(points: &[Vec3], normal: Vec3) -> f32 {
 }
 
 /// Returns `to` itself once it is within reach.
-fn turn_towards(from: Quat, to: Quat, most: f32) -> Quat {
+fn turn_towards(from: Quat, to: Quat, max_angle: f32) -> Quat {
     let angle = from.angle_between(to);
-    if angle <= most { to } else { from.slerp(to, most / angle).normalize() }
+    if angle <= max_angle { to } else { from.slerp(to, max_angle / angle).normalize() }
 }

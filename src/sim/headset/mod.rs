@@ -9,7 +9,7 @@ use glam::{Quat, Vec2, Vec3};
 
 pub use self::teleport::TeleportArc;
 use super::body::Body;
-use super::camera::{OrbitCamera, free_length};
+use super::camera::{OrbitCamera, unobstructed_distance};
 use super::controller::{BodyPosition, CharacterController};
 use super::drag::{Dragger, Pointer};
 use super::input::{Hand, LEFT, Preferences, RIGHT, Tracking, Turning};
@@ -18,16 +18,20 @@ use crate::math::{Pose, heading, horizontal, move_towards, smoothing_factor, wra
 use crate::render_scene::ComfortFade;
 
 /// In radians a second.
-const SMOOTH_TURN: f32 = 100f32.to_radians();
+const SMOOTH_TURN_RATE: f32 = 100f32.to_radians();
+/// The share of a stick's travel that is ignored.
 const DEAD_ZONE: f32 = 0.15;
-/// A stick counts as pushed beyond the first, and as let go within the second.
-const FLICK: [f32; 2] = [0.65, 0.3];
+/// A stick counts as pushed beyond this share of its travel.
+const STICK_PUSHED: f32 = 0.65;
+/// It counts as let go again within this.
+const STICK_RELEASED: f32 = 0.3;
 const FADE_OUT_S: f32 = 0.12;
 const FADE_IN_S: f32 = 0.22;
-/// From a wall, in metres: where the view starts to darken, and where it is black.
-const WALL_FADE: [f32; 2] = [0.14, 0.07];
+/// The view starts to darken this many metres from a wall, and is black at the second distance.
+const WALL_FADE_START: f32 = 0.14;
+const WALL_FADE_END: f32 = 0.07;
 
-/// What happens while the view is black.
+/// A change of viewpoint that waits for the view to fade to black.
 #[derive(Clone, Copy)]
 enum PendingMove {
     Teleport(Vec3),
@@ -36,6 +40,7 @@ enum PendingMove {
     Relocate(f32),
 }
 
+/// What the play area is attached to.
 #[derive(Clone, Copy)]
 enum Anchor {
     /// First person: the play area's origin lies this far from the body, and goes where it goes.
@@ -46,25 +51,35 @@ enum Anchor {
     Seat(Pose),
 }
 
+/// Raises the play area, so that a seated wearer or another body has the right eye height. Both are in metres.
+#[derive(Clone, Copy)]
+struct HeightOffset {
+    offset: f32,
+    eye_height: f32,
+}
+
+/// A headset wearer's real room: where it lies in the scene, and the fades that hide its jumps.
 pub struct PlayArea {
     /// `None` until the head is first tracked.
     anchor: Option<Anchor>,
     yaw: f32,
-    /// As last tracked, in the play area.
+    /// The head's pose in the play area, as last tracked.
     pub head: Pose,
-    /// How far the play area is raised, to put the head at this eye height. With none, it is on the floor.
-    lift: Option<(f32, f32)>,
+    /// `None` while the play area is on the scene's floor.
+    height_offset: Option<HeightOffset>,
     is_turning: bool,
     pending: Option<PendingMove>,
     fade: f32,
     wall_fade: f32,
     vignette: f32,
+    /// The stick has been let go since the last snap turn.
     may_turn: bool,
+    /// How long the figure has walked unseen, in third person.
     out_of_sight_s: f32,
     /// The hand that is aiming a teleport.
-    aiming: Option<usize>,
+    aiming_hand: Option<usize>,
     pub teleport_arc: Option<TeleportArc>,
-    /// In the rink, where first person is a ride in this seat, and third is standing at the barrier.
+    /// The seat of the rink's chosen car. There, first person is a ride in it, and third is standing at the barrier.
     pub seat: Option<Pose>,
 }
 
@@ -88,7 +103,7 @@ impl PlayArea {
             anchor: None,
             yaw: 0.0,
             head: Pose::from_translation(Vec3::Y * Body::STANDING.eye_height),
-            lift: None,
+            height_offset: None,
             is_turning: false,
             pending: None,
             fade: 1.0,
@@ -96,7 +111,7 @@ impl PlayArea {
             vignette: 0.0,
             may_turn: true,
             out_of_sight_s: 0.0,
-            aiming: None,
+            aiming_hand: None,
             teleport_arc: None,
             seat: None,
         }
@@ -110,16 +125,16 @@ impl PlayArea {
             Some(Anchor::Seat(offset)) => return self.seat.unwrap_or_default() * offset,
             None => position.ground(),
         };
-        Pose::from_parts(origin + Vec3::Y * self.lift(), Quat::from_rotation_y(self.yaw))
+        Pose::from_parts(origin + Vec3::Y * self.height_offset(), Quat::from_rotation_y(self.yaw))
     }
 
-    fn lift(&self) -> f32 {
-        self.lift.map_or(0.0, |(lift, _)| lift)
+    fn height_offset(&self) -> f32 {
+        self.height_offset.map_or(0.0, |raised| raised.offset)
     }
 
-    /// Above the scene's floor.
+    /// The head's height above the scene's floor.
     fn head_height(&self) -> f32 {
-        self.head.translation.y + self.lift()
+        self.head.translation.y + self.height_offset()
     }
 
     pub fn eye(&self, position: &BodyPosition) -> Pose {
@@ -159,14 +174,14 @@ impl PlayArea {
         (self.fade, self.pending) = (1.0, Some(PendingMove::Relocate(0.0)));
     }
 
-    /// Starts again from black, wherever the person is, facing as the camera does.
+    /// Fades in from black, wherever the person is, facing as the camera does.
     pub fn arrive(&mut self) {
-        (self.fade, self.pending, self.anchor, self.aiming, self.teleport_arc) =
+        (self.fade, self.pending, self.anchor, self.aiming_hand, self.teleport_arc) =
             (1.0, None, None, None, None);
     }
 
-    /// A frame in which the wearer looks on from outside, and the person stays put.
-    pub fn stand_by(&mut self, tracking: &Tracking, dt: f32) {
+    /// Runs a frame in which the wearer looks at the dollhouse, and the body stays put.
+    pub fn track_head_only(&mut self, tracking: &Tracking, dt: f32) {
         self.head = tracking.head.unwrap_or(self.head);
         (self.fade, self.wall_fade, self.vignette) = (move_towards(self.fade, 0.0, dt / FADE_IN_S), 0.0, 0.0);
     }
@@ -197,17 +212,18 @@ impl PlayArea {
         }
         let body = wearer.controller.body;
         let wanted_eye = (wearer.preferences.is_seated || body != Body::STANDING).then_some(body.eye_height);
-        if tracking.recentred || wanted_eye != self.lift.map(|(_, eye)| eye) {
-            let was = self.lift();
-            self.lift = wanted_eye.map(|eye| (eye - self.head.translation.y, eye));
-            self.fade = if self.lift() == was { self.fade } else { 1.0 };
+        if tracking.recentred || wanted_eye != self.height_offset.map(|raised| raised.eye_height) {
+            let was = self.height_offset();
+            self.height_offset = wanted_eye
+                .map(|eye_height| HeightOffset { offset: eye_height - self.head.translation.y, eye_height });
+            self.fade = if self.height_offset() == was { self.fade } else { 1.0 };
         }
         if self.anchor.is_none() {
             self.yaw = wearer.camera.yaw - heading(self.head.rotation);
             self.place(wearer);
         }
         if !self.is_seated() {
-            self.get_about(tracking, draggers, wearer, dt);
+            self.locomote(tracking, draggers, wearer, dt);
         }
         let has_changed = self.run_fade(wearer, dt);
 
@@ -217,12 +233,13 @@ impl PlayArea {
         let is_moving = wearer.preferences.has_vignette && (is_walking || is_turning || self.is_seated());
         self.vignette +=
             (f32::from(is_moving) - self.vignette) * smoothing_factor(if is_moving { 10.0 } else { 5.0 }, dt);
-        self.wall_fade = if self.is_seated() { 0.0 } else { self.darkness_in_walls(wearer) };
+        self.wall_fade = if self.is_seated() { 0.0 } else { self.wall_fade_amount(wearer) };
         (wearer.camera.yaw, wearer.camera.pitch) = (wrap_angle(self.yaw + heading(self.head.rotation)), 0.0);
         has_changed
     }
 
-    fn get_about(&mut self, tracking: &Tracking, draggers: &[Dragger; 2], wearer: &mut Wearer, dt: f32) {
+    /// Turns, aims a teleport, and keeps the body and the head together.
+    fn locomote(&mut self, tracking: &Tracking, draggers: &[Dragger; 2], wearer: &mut Wearer, dt: f32) {
         self.turn(free_stick(tracking, draggers, RIGHT).unwrap_or_default(), wearer.preferences.turning, dt);
         self.aim_teleport(tracking, draggers, wearer);
         match self.anchor {
@@ -232,7 +249,7 @@ impl PlayArea {
             _ => self.bring_body_under_head(wearer),
         }
         let is_walking = Self::walk(tracking, draggers) != Vec2::ZERO;
-        if is_walking && self.wall_fade == 1.0 && !self.is_on_own_side(wearer) {
+        if is_walking && self.wall_fade == 1.0 && !self.sees_safe_point(wearer) {
             // Whoever has walked through a wall in the real room gets back with the stick.
             self.relocate();
         }
@@ -250,11 +267,11 @@ impl PlayArea {
             rotate: hand.grip,
             palm: Some(area.transform_point(hand.palm)),
             velocity: hand.velocity.map(|velocity| area.rotation * velocity),
-            // The stronger axis alone, so that pushing does not turn it too.
+            // Only the stronger axis counts, so that pushing an object does not also turn it.
             push: if stick.y.abs() >= stick.x.abs() { stick.y * 1.2 * dt } else { 0.0 },
             twist: if stick.y.abs() < stick.x.abs() { -stick.x * 2.0 * dt } else { 0.0 },
-            notches: 0.0,
-            is_blocked: hand.menu_distance.is_some() || self.aiming.is_some() || !is_reachable,
+            wheel_notches: 0.0,
+            is_blocked: hand.menu_distance.is_some() || self.aiming_hand.is_some() || !is_reachable,
         }
     }
 
@@ -263,7 +280,8 @@ impl PlayArea {
         if self.seat.is_some() && !wearer.camera.is_third_person {
             let head =
                 Pose::from_parts(self.head.translation, Quat::from_rotation_y(heading(self.head.rotation)));
-            (self.anchor, self.aiming, self.teleport_arc) = (Some(Anchor::Seat(head.inverse())), None, None);
+            (self.anchor, self.aiming_hand, self.teleport_arc) =
+                (Some(Anchor::Seat(head.inverse())), None, None);
             return;
         } else if self.is_seated() {
             // Out of the car, the wearer faces the middle of the rink.
@@ -276,8 +294,8 @@ impl PlayArea {
             let back = Vec3::Z.rotate_y(self.yaw + heading(self.head.rotation));
             let centre =
                 position.feet + Vec3::Y * self.head_height().clamp(0.5, wearer.controller.body.eye_height);
-            // Short of a wall by enough to keep the wall fade away.
-            let length = (free_length(wearer.world, centre, back, follow + 0.2) - 0.2).max(0.0);
+            // Stop far enough from a wall that the view does not fade.
+            let length = (unobstructed_distance(wearer.world, centre, back, follow + 0.2) - 0.2).max(0.0);
             Anchor::Fixed {
                 origin: position.feet + back * length + under_head,
                 viewpoint: centre + back * length,
@@ -289,22 +307,24 @@ impl PlayArea {
     }
 
     fn turn(&mut self, stick: Vec2, turning: Turning, dt: f32) {
-        self.may_turn |= stick.x.abs() < FLICK[1];
+        self.may_turn |= stick.x.abs() < STICK_RELEASED;
         // A viewpoint that stands still moves only behind a fade, and so in steps.
         let is_smooth = turning == Turning::Smooth && matches!(self.anchor, Some(Anchor::Body(_)));
-        let least = if is_smooth { FLICK[1] } else { FLICK[0] };
-        if !(self.may_turn || is_smooth) || self.aiming.is_some() || stick.x.abs() < least.max(stick.y.abs())
+        let threshold = if is_smooth { STICK_RELEASED } else { STICK_PUSHED };
+        if !(self.may_turn || is_smooth)
+            || self.aiming_hand.is_some()
+            || stick.x.abs() < threshold.max(stick.y.abs())
         {
             return;
         }
         (self.may_turn, self.is_turning) = (false, is_smooth);
         let turn = match turning {
-            _ if is_smooth => -SMOOTH_TURN * stick.x * dt,
+            _ if is_smooth => -SMOOTH_TURN_RATE * stick.x * dt,
             Turning::Snap45 => -45f32.to_radians().copysign(stick.x),
             _ => -30f32.to_radians().copysign(stick.x),
         };
         if let Some(Anchor::Body(offset)) = &mut self.anchor {
-            // About the head, which stays where it is.
+            // Turn about the head, which stays where it is.
             let head = horizontal(self.head.translation);
             *offset += head.rotate_y(self.yaw) - head.rotate_y(self.yaw + turn);
             self.yaw += turn;
@@ -317,29 +337,33 @@ impl PlayArea {
         let aims = |side: usize, threshold: f32| {
             let hand = tracking.hands[side].filter(|_| draggers[side].held().is_none())?;
             Some(match hand.stick {
-                Some(stick) if self.aiming.is_some() => stick.length() > threshold,
+                Some(stick) if self.aiming_hand.is_some() => stick.length() > threshold,
                 Some(stick) => side == RIGHT && stick.y > threshold.max(stick.x.abs()),
                 None => hand.trigger && hand.menu_distance.is_none() && draggers[side].hovered().is_none(),
             })
         };
-        match self.aiming.map(|side| aims(side, FLICK[1])) {
-            None => self.aiming = [LEFT, RIGHT].into_iter().find(|&side| aims(side, FLICK[0]) == Some(true)),
+        match self.aiming_hand.map(|side| aims(side, STICK_RELEASED)) {
+            None => {
+                self.aiming_hand =
+                    [LEFT, RIGHT].into_iter().find(|&side| aims(side, STICK_PUSHED) == Some(true))
+            }
             Some(Some(true)) => {}
-            // Let go, it teleports. Lost tracking does not.
+            // Letting go teleports, but losing tracking does not.
             Some(still_tracked) => {
                 let landing =
                     self.teleport_arc.take().and_then(|arc| arc.landing).filter(|_| still_tracked.is_some());
-                (self.aiming, self.pending) = (None, landing.map(PendingMove::Teleport).or(self.pending));
+                (self.aiming_hand, self.pending) =
+                    (None, landing.map(PendingMove::Teleport).or(self.pending));
             }
         }
         let (area, world) = (self.pose(&wearer.position()), wearer.world);
-        self.teleport_arc = self.aiming.and_then(|side| tracking.hands[side]).map(|hand| {
+        self.teleport_arc = self.aiming_hand.and_then(|side| tracking.hands[side]).map(|hand| {
             let hand = area * hand.aim;
             let arc = TeleportArc::thrown(world, &wearer.controller.body, &hand);
             // A hand or head put through a wall does not take the body through it.
             let is_reachable = world
                 .spatial
-                .is_clear(self.own_side(wearer), hand.translation, |part| world.is_building(part));
+                .is_clear(self.safe_point(wearer), hand.translation, |part| world.is_building(part));
             TeleportArc { landing: arc.landing.filter(|_| is_reachable), ..arc }
         });
     }
@@ -354,9 +378,10 @@ impl PlayArea {
             return;
         }
         let mut moved = wearer.controller.follow(wearer.world, gap);
-        let left = gap - moved;
-        if left.length() > 2.0 * wearer.controller.body.radius && self.is_on_own_side(wearer) {
-            let beyond = wearer.controller.body.standing_at(wearer.world, wearer.controller.feet() + left);
+        let remaining = gap - moved;
+        if remaining.length() > 2.0 * wearer.controller.body.radius && self.sees_safe_point(wearer) {
+            let beyond =
+                wearer.controller.body.standing_at(wearer.world, wearer.controller.feet() + remaining);
             moved += beyond.map_or(Vec3::ZERO, |feet| wearer.controller.catch_up(feet));
         }
         if let Some(Anchor::Body(offset)) = &mut self.anchor {
@@ -392,22 +417,25 @@ impl PlayArea {
         true
     }
 
-    fn darkness_in_walls(&self, wearer: &Wearer) -> f32 {
-        if !self.is_on_own_side(wearer) {
+    /// How far the view is faded because the head is near a wall or through it, from 0 to 1.
+    fn wall_fade_amount(&self, wearer: &Wearer) -> f32 {
+        if !self.sees_safe_point(wearer) {
             return 1.0;
         }
         let (world, head) = (wearer.world, self.eye(&wearer.position()).translation);
-        let wall = world.spatial.nearest_part(head, WALL_FADE[0], |part| world.is_building(part));
-        wall.map_or(0.0, |(_, distance)| ((WALL_FADE[0] - distance) / (WALL_FADE[0] - WALL_FADE[1])).min(1.0))
+        let wall = world.spatial.nearest_part(head, WALL_FADE_START, |part| world.is_building(part));
+        wall.map_or(0.0, |(_, distance)| {
+            ((WALL_FADE_START - distance) / (WALL_FADE_START - WALL_FADE_END)).min(1.0)
+        })
     }
 
-    fn is_on_own_side(&self, wearer: &Wearer) -> bool {
+    fn sees_safe_point(&self, wearer: &Wearer) -> bool {
         let (world, head) = (wearer.world, self.eye(&wearer.position()).translation);
-        world.spatial.is_clear(self.own_side(wearer), head, |part| world.is_building(part))
+        world.spatial.is_clear(self.safe_point(wearer), head, |part| world.is_building(part))
     }
 
-    /// A point in the open, which the head has not left by going through a wall.
-    fn own_side(&self, wearer: &Wearer) -> Vec3 {
+    /// A point in the open, on the side of any wall where the head belongs.
+    fn safe_point(&self, wearer: &Wearer) -> Vec3 {
         match self.anchor {
             Some(Anchor::Fixed { viewpoint, .. }) => viewpoint,
             _ => {
@@ -418,7 +446,7 @@ impl PlayArea {
     }
 }
 
-/// A dragging hand's stick moves what it holds, and nothing else.
+/// A hand's stick, unless it is moving what that hand's ray holds.
 fn free_stick(tracking: &Tracking, draggers: &[Dragger; 2], side: usize) -> Option<Vec2> {
     tracking.hands[side]?.stick.filter(|_| draggers[side].held().is_none() || draggers[side].is_in_hand())
 }

@@ -7,11 +7,12 @@ use crate::sim::GRAVITY;
 use crate::sim::body::Body;
 use crate::sim::world::World;
 
-/// Of the thrown point that draws the arc, in metres a second. It carries about 6.5 m.
-const SPEED: f32 = 7.5;
+/// The launch speed of the projectile that draws the arc, in metres a second. It carries about 6.5 m.
+const LAUNCH_SPEED: f32 = 7.5;
 const SEGMENT_S: f32 = 0.025;
 const SEGMENTS: usize = 90;
 
+/// The parabola that a hand aims a teleport with.
 #[derive(Clone, Debug)]
 pub struct TeleportArc {
     pub points: Vec<Vec3>,
@@ -21,7 +22,8 @@ pub struct TeleportArc {
 
 impl TeleportArc {
     pub fn thrown(world: &World, body: &Body, hand: &Pose) -> Self {
-        let at = |t: f32| hand.translation + forward(hand) * SPEED * t - Vec3::Y * GRAVITY * t * t / 2.0;
+        let at =
+            |t: f32| hand.translation + forward(hand) * LAUNCH_SPEED * t - Vec3::Y * GRAVITY * t * t / 2.0;
         let mut points = vec![hand.translation];
         for i in 0..SEGMENTS {
             let (from, to) = (points[i], at((i + 1) as f32 * SEGMENT_S));

@@ -3,7 +3,9 @@
 use glam::{Vec2, vec2};
 
 use super::opponent::{Opponent, Skill};
-use super::table::{Contact, FAR, HALF, HockeyTable, MALLET_START, NEAR, PUCK_RADIUS, TOUCHING, end_of};
+use super::table::{
+    CONTACT_DISTANCE, Contact, FAR, HALF_SIZE, HockeyTable, MALLET_START, NEAR, PUCK_RADIUS, end_sign,
+};
 use crate::sim::STEP_S;
 
 pub const WINNING_SCORE: u8 = 7;
@@ -13,12 +15,14 @@ const AFTER_GAME_S: f32 = 4.5;
 /// A puck that has rested against a rail, or between the goalposts, for this long is blown back into play.
 const STRANDED_S: f32 = 1.2;
 
+/// Whether the puck is in play, or a goal has just been scored.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Phase {
     Playing,
     Scored { by: usize, next_in_s: f32 },
 }
 
+/// A game of air hockey against the computer. Players are indexed by [`NEAR`] and [`FAR`].
 pub struct HockeyMatch {
     pub table: HockeyTable,
     pub score: [u8; 2],
@@ -29,9 +33,9 @@ pub struct HockeyMatch {
 
 impl HockeyMatch {
     pub fn new(seed: u64) -> Self {
-        let mallets = [NEAR, FAR].map(|player| Vec2::Y * end_of(player) * MALLET_START);
+        let mallets = [NEAR, FAR].map(|player| Vec2::Y * end_sign(player) * MALLET_START);
         let table = HockeyTable { puck: Vec2::ZERO, velocity: Vec2::ZERO, mallets };
-        let opponent = Opponent::new(FAR, Skill::HOUSE, seed);
+        let opponent = Opponent::new(FAR, Skill::DEFAULT, seed);
         let mut game = Self { table, score: [0; 2], phase: Phase::Playing, opponent, stranded_s: 0.0 };
         game.serve(NEAR);
         game
@@ -46,7 +50,7 @@ impl HockeyMatch {
         let far_mallet = self.opponent.step(&self.table, self.phase == Phase::Playing);
         self.table.advance([near_mallet, far_mallet], STEP_S, on_contact);
         match &mut self.phase {
-            Phase::Playing if self.table.puck.y.abs() > HALF.y => {
+            Phase::Playing if self.table.puck.y.abs() > HALF_SIZE.y => {
                 let by = if self.table.puck.y < 0.0 { NEAR } else { FAR };
                 self.score[by] += 1;
                 self.phase = Phase::Scored {
@@ -74,23 +78,23 @@ impl HockeyMatch {
 
     /// Draws the puck to the back of the pocket, out of the mallet's reach.
     fn rest_in_pocket(&mut self, scorer: usize) {
-        let pocket = Vec2::Y * -end_of(scorer) * (HALF.y + 0.085);
+        let pocket = Vec2::Y * -end_sign(scorer) * (HALF_SIZE.y + 0.085);
         self.table.velocity = (pocket - self.table.puck) * 20.0;
     }
 
-    /// Mid-way along a player's half, or beside that if their mallet is there.
+    /// Puts the puck mid-way along a player's half, or beside that if their mallet is there.
     fn serve(&mut self, player: usize) {
-        let spots = [0.0, 0.15, -0.15, 0.3, -0.3].map(|x| vec2(x, end_of(player) * HALF.y / 2.0));
-        let is_free = |spot: &Vec2| spot.distance(self.table.mallets[player]) > TOUCHING + 0.005;
+        let spots = [0.0, 0.15, -0.15, 0.3, -0.3].map(|x| vec2(x, end_sign(player) * HALF_SIZE.y / 2.0));
+        let is_free = |spot: &Vec2| spot.distance(self.table.mallets[player]) > CONTACT_DISTANCE + 0.005;
         (self.table.puck, self.table.velocity) =
             (spots.into_iter().find(is_free).unwrap_or_default(), Vec2::ZERO);
         self.phase = Phase::Playing;
     }
 
-    /// No mallet can get behind a puck that is against a rail.
+    /// Blows the puck off a rail, since no mallet can get behind it there.
     fn free_a_stranded_puck(&mut self) {
         let HockeyTable { puck, velocity, .. } = &mut self.table;
-        let is_at_rail = (HALF - puck.abs()).cmplt(PUCK_RADIUS + vec2(0.03, 0.09)).any();
+        let is_at_rail = (HALF_SIZE - puck.abs()).cmplt(PUCK_RADIUS + vec2(0.03, 0.09)).any();
         self.stranded_s = if is_at_rail && velocity.length() < 0.15 { self.stranded_s + STEP_S } else { 0.0 };
         if self.stranded_s > STRANDED_S {
             *velocity = (vec2(0.0, puck.y / 2.0) - *puck).normalize() * 0.25;

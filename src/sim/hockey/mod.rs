@@ -17,27 +17,29 @@ use super::world::World;
 use crate::math::{Pose, on_ground};
 use crate::model::ObjectId;
 
-/// Takes in the table from end to end, and the scoreboard.
-pub const PITCH: f32 = -0.6;
+/// The camera's pitch in radians, which takes in the whole table and the scoreboard.
+pub const CAMERA_PITCH: f32 = -0.6;
 /// In metres a second. A pointer that jumps further is caught up with.
-pub const FASTEST_MALLET: f32 = 20.0;
-/// The speed at which a mallet goes back after a cancel.
+pub const MAX_MALLET_SPEED: f32 = 20.0;
+/// The speed at which a mallet goes back after a cancel, in metres a second.
 const RETURN_SPEED: f32 = 1.5;
-/// The closing speed of the loudest strike.
-const HARD_STRIKE: f32 = 5.0;
+/// The closing speed of the loudest strike, in metres a second.
+const LOUDEST_STRIKE_SPEED: f32 = 5.0;
 
+/// A [`HockeyMatch`], and the objects in the world that show it.
 pub struct Hockey {
     pub hockey_match: HockeyMatch,
     puck: ObjectId,
     mallets: [ObjectId; 2],
-    /// Of the playing surface.
-    height: f32,
+    /// The height of the playing surface.
+    surface_height: f32,
     /// Where the near mallet was picked up.
     taken_from: Option<Vec2>,
     returning_to: Option<Vec2>,
     /// The near mallet as last drawn, which is ahead of the last step.
     drawn_mallet: Vec2,
-    far_stroke: Vec2,
+    /// The far mallet's velocity in the last step.
+    far_mallet_velocity: Vec2,
 }
 
 impl Hockey {
@@ -46,17 +48,17 @@ impl Hockey {
         let (puck, mallets) = (find("Puck")?, [find("Near mallet")?, find("Far mallet")?]);
         world.set_pickable(puck, false);
         world.set_pickable(mallets[FAR], false);
-        camera.pitch = PITCH;
+        camera.pitch = CAMERA_PITCH;
         let game = HockeyMatch::new(1);
         Ok(Self {
             drawn_mallet: game.table.mallets[NEAR],
             hockey_match: game,
             puck,
             mallets,
-            height: world.pose(puck).translation.y,
+            surface_height: world.pose(puck).translation.y,
             taken_from: None,
             returning_to: None,
-            far_stroke: Vec2::ZERO,
+            far_mallet_velocity: Vec2::ZERO,
         })
     }
 
@@ -72,27 +74,29 @@ impl Hockey {
         sounds: &mut Vec<Sound>,
     ) {
         let (from, to) = (self.drawn_mallet, self.next_mallet_position(draggers, dt));
-        let (height, mut was_struck) = (self.height, false);
+        let (surface_height, mut was_struck) = (self.surface_height, false);
         for steps_left in (0..steps).rev() {
             let on_the_way = to.lerp(from, ((ahead_s + steps_left as f32 * STEP_S) / dt).min(1.0));
             let (before, mut loudest) = (self.hockey_match.table.mallets, None::<Contact>);
-            let near = before[NEAR].move_towards(on_the_way, FASTEST_MALLET * STEP_S);
+            let near = before[NEAR].move_towards(on_the_way, MAX_MALLET_SPEED * STEP_S);
             let scorer = self.hockey_match.step(near, |contact| {
                 loudest = loudest.filter(|other| other.speed > contact.speed).or(Some(contact));
             });
-            self.far_stroke = (self.hockey_match.table.mallets[FAR] - before[FAR]) / STEP_S;
+            self.far_mallet_velocity = (self.hockey_match.table.mallets[FAR] - before[FAR]) / STEP_S;
             if let Some(Contact { mallet, at, speed }) = loudest.filter(|contact| contact.speed > 0.15) {
-                let noise = if mallet.is_some() { SoundKind::Strike } else { SoundKind::Rail };
-                sounds.push(Sound::new(noise, on_ground(at).with_y(height), speed / HARD_STRIKE));
+                let kind = if mallet.is_some() { SoundKind::Strike } else { SoundKind::Rail };
+                sounds.push(Sound::new(
+                    kind,
+                    on_ground(at).with_y(surface_height),
+                    speed / LOUDEST_STRIKE_SPEED,
+                ));
                 was_struck |= mallet == Some(NEAR);
             }
-            let noise =
+            let kind =
                 scorer.map(|scorer| if scorer == NEAR { SoundKind::GoalFor } else { SoundKind::GoalAgainst });
-            sounds.extend(
-                noise.map(|noise| {
-                    Sound::new(noise, on_ground(self.hockey_match.table.puck).with_y(height), 1.0)
-                }),
-            );
+            sounds.extend(kind.map(|kind| {
+                Sound::new(kind, on_ground(self.hockey_match.table.puck).with_y(surface_height), 1.0)
+            }));
         }
         for dragger in draggers.iter_mut().filter(|dragger| was_struck && dragger.held().is_some()) {
             dragger.haptic = Some(Haptic::Bump);
@@ -101,9 +105,9 @@ impl Hockey {
         // Drawn between two steps, the mallet would lag the hand. So a copy of the table runs on to the frame's end.
         let mut table = self.hockey_match.table;
         if ahead_s > 1e-5 {
-            let near = table.mallets[NEAR].move_towards(to, FASTEST_MALLET * ahead_s);
+            let near = table.mallets[NEAR].move_towards(to, MAX_MALLET_SPEED * ahead_s);
             table.advance(
-                [near, in_own_half(FAR, table.mallets[FAR] + self.far_stroke * ahead_s)],
+                [near, in_own_half(FAR, table.mallets[FAR] + self.far_mallet_velocity * ahead_s)],
                 ahead_s,
                 |_| {},
             );
@@ -111,7 +115,7 @@ impl Hockey {
         self.drawn_mallet = table.mallets[NEAR];
         for (object, at) in self.mallets.into_iter().zip(table.mallets).chain([(self.puck, table.puck)]) {
             // Rounding alone is not a move.
-            let at = on_ground(at).with_y(height);
+            let at = on_ground(at).with_y(surface_height);
             if at.distance(world.pose(object).translation) > 1e-6 {
                 world.set_pose(object, Pose::from_translation(at));
             }
@@ -120,7 +124,7 @@ impl Hockey {
 
     fn next_mallet_position(&mut self, draggers: &[Dragger; 2], dt: f32) -> Vec2 {
         let now = self.drawn_mallet;
-        let Some(wish) = draggers.iter().find_map(Dragger::drag_target) else {
+        let Some(target) = draggers.iter().find_map(Dragger::drag_target) else {
             let taken_from = self.taken_from.take();
             if draggers.iter().any(|dragger| dragger.was_cancelled) {
                 self.returning_to = taken_from;
@@ -131,8 +135,10 @@ impl Hockey {
         self.returning_to = None;
         // A ray above the horizon points as far up the table as can be.
         let along_ray = || {
-            wish.at_height(self.height).unwrap_or_else(|| wish.pointer.transform_point(Vec3::NEG_Z * 50.0))
+            target
+                .at_height(self.surface_height)
+                .unwrap_or_else(|| target.pointer.transform_point(Vec3::NEG_Z * 50.0))
         };
-        in_own_half(NEAR, if wish.is_in_hand { wish.origin } else { along_ray() }.xz())
+        in_own_half(NEAR, if target.is_in_hand { target.origin } else { along_ray() }.xz())
     }
 }

@@ -2,27 +2,29 @@
 
 use glam::{Vec2, vec2};
 
-/// From the centre to the rails. The near end is +Z.
-pub const HALF: Vec2 = vec2(0.5, 0.8);
+/// From the table's centre to its rails. The near end is +Z. All lengths here are in metres.
+pub const HALF_SIZE: Vec2 = vec2(0.5, 0.8);
 pub const GOAL_HALF_WIDTH: f32 = 0.16;
 pub const PUCK_RADIUS: f32 = 0.06;
 pub const MALLET_RADIUS: f32 = 0.08;
-/// Between the centres of a puck and a mallet that touch.
-pub const TOUCHING: f32 = PUCK_RADIUS + MALLET_RADIUS;
+/// The distance between the centres of a puck and a mallet that touch.
+pub const CONTACT_DISTANCE: f32 = PUCK_RADIUS + MALLET_RADIUS;
 /// Where the mallets wait for a serve, from the centre line.
 pub const MALLET_START: f32 = 0.65;
+/// The players, as indices.
 pub const NEAR: usize = 0;
 pub const FAR: usize = 1;
 /// The share of its speed that the puck keeps in each sixtieth of a second.
-const GLIDE: f32 = 0.99;
+const SPEED_RETAINED: f32 = 0.99;
 const POCKET_DEPTH: f32 = 0.16;
-/// Twice the fastest mallet's speed. Only repeated strikes could pass it.
-const FASTEST_PUCK: f32 = 40.0;
+/// In metres a second: twice the fastest mallet's speed. Only repeated strikes could pass it.
+const MAX_PUCK_SPEED: f32 = 40.0;
 /// More contacts than this in one step mean that the puck is wedged.
-const MOST_CONTACTS: usize = 24;
+const MAX_CONTACTS: usize = 24;
 /// A mallet that pushes the puck at a rail this near is pinching it.
-const PINCH: f32 = 0.015;
+const PINCH_DISTANCE: f32 = 0.015;
 
+/// The positions of the puck and the mallets, and the puck's velocity.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct HockeyTable {
     pub puck: Vec2,
@@ -30,6 +32,7 @@ pub struct HockeyTable {
     pub mallets: [Vec2; 2],
 }
 
+/// A collision of the puck with a mallet or a rail.
 #[derive(Clone, Copy, Debug)]
 pub struct Contact {
     /// `None` for a rail.
@@ -40,39 +43,39 @@ pub struct Contact {
 }
 
 /// The direction of a player's own end, along z.
-pub fn end_of(player: usize) -> f32 {
+pub fn end_sign(player: usize) -> f32 {
     if player == NEAR { 1.0 } else { -1.0 }
 }
 
 /// The nearest place to `wanted` where a player's mallet is wholly in their half.
 pub fn in_own_half(player: usize, wanted: Vec2) -> Vec2 {
-    let (flip, most) = (vec2(1.0, end_of(player)), HALF - MALLET_RADIUS);
-    (wanted * flip).clamp(vec2(-most.x, MALLET_RADIUS), most) * flip
+    let (flip, limit) = (vec2(1.0, end_sign(player)), HALF_SIZE - MALLET_RADIUS);
+    (wanted * flip).clamp(vec2(-limit.x, MALLET_RADIUS), limit) * flip
 }
 
 impl HockeyTable {
     /// Moves on by `dt`, in which each mallet goes straight to its target unless a pinched puck stops it.
     pub fn advance(&mut self, targets: [Vec2; 2], dt: f32, mut on_contact: impl FnMut(Contact)) {
         let mut strokes = [NEAR, FAR].map(|i| (targets[i] - self.mallets[i]) / dt);
-        let (mut left, mut was_pinched) = (dt, false);
+        let (mut time_left, mut was_pinched) = (dt, false);
         for contacts in 0.. {
             let with_mallets = [NEAR, FAR].into_iter().filter_map(|i| {
                 let (time, normal) =
-                    meet_disc(self.puck - self.mallets[i], self.velocity - strokes[i], TOUCHING)?;
+                    sweep_disc(self.puck - self.mallets[i], self.velocity - strokes[i], CONTACT_DISTANCE)?;
                 Some((time, normal, Some(i)))
             });
-            let with_rails = self.meet_rails(self.velocity).map(|(time, normal)| (time, normal, None));
+            let with_rails = self.sweep_rails(self.velocity).map(|(time, normal)| (time, normal, None));
             let first = with_mallets
                 .chain(with_rails)
-                .filter(|(time, ..)| *time <= left)
+                .filter(|(time, ..)| *time <= time_left)
                 .min_by(|a, b| a.0.total_cmp(&b.0));
 
-            let time = first.map_or(left, |(time, ..)| time);
+            let time = first.map_or(time_left, |(time, ..)| time);
             self.puck += self.velocity * time;
             self.mallets = [NEAR, FAR].map(|i| self.mallets[i] + strokes[i] * time);
-            left -= time;
+            time_left -= time;
             let Some((_, normal, mallet)) = first else { break };
-            if contacts >= MOST_CONTACTS {
+            if contacts >= MAX_CONTACTS {
                 (self.velocity, strokes) = (Vec2::ZERO, [Vec2::ZERO; 2]);
                 continue;
             }
@@ -80,44 +83,44 @@ impl HockeyTable {
             let stroke = mallet.map_or(Vec2::ZERO, |i| strokes[i]);
             let closing = (stroke - self.velocity).dot(normal);
             // Bouncing between a rail and an oncoming mallet would pump the puck to any speed.
-            let is_pinched =
-                stroke.dot(normal) > 0.0 && self.meet_rails(normal).is_some_and(|(gap, _)| gap < PINCH);
+            let is_pinched = stroke.dot(normal) > 0.0
+                && self.sweep_rails(normal).is_some_and(|(gap, _)| gap < PINCH_DISTANCE);
             self.velocity = (self.velocity + normal * closing * if is_pinched { 1.01 } else { 2.0 })
-                .clamp_length_max(FASTEST_PUCK);
-            // A squeeze is no blow, and would rattle in every step.
+                .clamp_length_max(MAX_PUCK_SPEED);
+            // A pinch makes no sound, or it would rattle in every step.
             was_pinched |= is_pinched;
             if !was_pinched {
                 on_contact(Contact { mallet, at: self.puck - normal * PUCK_RADIUS, speed: closing });
             }
         }
-        self.velocity *= GLIDE.powf(dt * 60.0);
+        self.velocity *= SPEED_RETAINED.powf(dt * 60.0);
     }
 
     /// When a puck moving at `velocity` would first meet a rail or a pocket's wall, and the normal there.
-    fn meet_rails(&self, velocity: Vec2) -> Option<(f32, Vec2)> {
-        let back = HALF.y + POCKET_DEPTH;
+    fn sweep_rails(&self, velocity: Vec2) -> Option<(f32, Vec2)> {
+        let back = HALF_SIZE.y + POCKET_DEPTH;
         // One quarter of the outline, mirrored into the other three.
         let outline = [
-            vec2(HALF.x, 0.0),
-            HALF,
-            vec2(GOAL_HALF_WIDTH, HALF.y),
+            vec2(HALF_SIZE.x, 0.0),
+            HALF_SIZE,
+            vec2(GOAL_HALF_WIDTH, HALF_SIZE.y),
             vec2(GOAL_HALF_WIDTH, back),
             vec2(0.0, back),
         ];
         let mirrors = [vec2(1.0, 1.0), vec2(-1.0, 1.0), vec2(1.0, -1.0), vec2(-1.0, -1.0)];
-        let meetings = mirrors.into_iter().flat_map(|mirror| {
+        let impacts = mirrors.into_iter().flat_map(|mirror| {
             let corner = move |i: usize| outline[i] * mirror;
-            let post = meet_disc(self.puck - corner(2), velocity, PUCK_RADIUS);
+            let post = sweep_disc(self.puck - corner(2), velocity, PUCK_RADIUS);
             (0..4)
-                .filter_map(move |i| meet_rail(self.puck - corner(i), velocity, corner(i + 1) - corner(i)))
+                .filter_map(move |i| sweep_rail(self.puck - corner(i), velocity, corner(i + 1) - corner(i)))
                 .chain(post)
         });
-        meetings.min_by(|a, b| a.0.total_cmp(&b.0))
+        impacts.min_by(|a, b| a.0.total_cmp(&b.0))
     }
 }
 
 /// When a point at `from`, moving at `velocity`, comes within `radius` of the origin; and the normal there.
-fn meet_disc(from: Vec2, velocity: Vec2, radius: f32) -> Option<(f32, Vec2)> {
+fn sweep_disc(from: Vec2, velocity: Vec2, radius: f32) -> Option<(f32, Vec2)> {
     let (closing, outside) = (-from.dot(velocity), (from.length_squared() - radius * radius).max(0.0));
     let discriminant = closing * closing - velocity.length_squared() * outside;
     (closing > 1e-7 && discriminant >= 0.0).then(|| {
@@ -127,7 +130,7 @@ fn meet_disc(from: Vec2, velocity: Vec2, radius: f32) -> Option<(f32, Vec2)> {
 }
 
 /// The same for the puck and a straight rail, which runs from the origin to `span`.
-fn meet_rail(from: Vec2, velocity: Vec2, span: Vec2) -> Option<(f32, Vec2)> {
+fn sweep_rail(from: Vec2, velocity: Vec2, span: Vec2) -> Option<(f32, Vec2)> {
     let across = span.perp().normalize();
     let normal = across * across.dot(from).signum();
     let closing = -velocity.dot(normal);

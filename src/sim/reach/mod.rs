@@ -12,75 +12,87 @@ use super::half_space::{HalfSpace, nearest_allowed};
 use super::world::World;
 use crate::math::{Aabb, horizontal, on_ground};
 
-/// All in metres.
-pub const CELL: f32 = 0.05;
+/// The side of a grid cell, in metres.
+pub const CELL_SIZE: f32 = 0.05;
 /// How far from its cell's middle a body may stand, to get through a gap that is only just wide enough.
-const LEEWAY: f32 = 0.55 * CELL;
-/// How far out of doors it is followed, and how far from the start.
-pub const GROUNDS: f32 = 2.0;
-const FURTHEST: f32 = 30.0;
-/// Floors nearer in height than this are the same one.
-const SAME_FLOOR: f32 = 0.5;
-/// 5,000 square metres.
-const MOST_CELLS: usize = 2_000_000;
-const WAYS: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
+const LEEWAY: f32 = 0.55 * CELL_SIZE;
+/// How far outside the building the flood goes, in metres.
+pub const OUTDOOR_MARGIN: f32 = 2.0;
+/// How far from the start it goes, in metres.
+const MAX_DISTANCE: f32 = 30.0;
+/// Floors that differ in height by fewer metres than this are the same one.
+const SAME_FLOOR_TOLERANCE: f32 = 0.5;
+/// The flood stops at this many cells, which is 5,000 square metres.
+const MAX_CELLS: usize = 2_000_000;
+const NEIGHBOURS: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
 
+/// The floor that one kind of body can get to from a starting point, and the barriers that stop it.
 pub struct Reach {
     pub body: Body,
     /// What the body can cover, and not only where its middle can be.
-    floor: Cells,
+    floor: FloorGrid,
     pub barriers: Vec<Barrier>,
 }
 
-/// The floors that have been reached in each cell.
+/// A grid over the plan. A cell holds a spot for each floor that has been reached there.
 #[derive(Default)]
-struct Cells {
+struct FloorGrid {
+    /// The index in `all` of the first spot in each cell.
     first: FxHashMap<IVec2, usize>,
-    /// Each with the next in its cell.
-    all: Vec<(Spot, Option<usize>)>,
+    all: Vec<LinkedSpot>,
 }
 
+struct LinkedSpot {
+    spot: FloorSpot,
+    /// The index of the next spot in the same cell.
+    next: Option<usize>,
+}
+
+/// Where the feet stand in a cell.
 #[derive(Clone, Copy)]
-struct Spot {
+struct FloorSpot {
     cell: IVec2,
     feet: Vec3,
 }
 
-fn middle(cell: IVec2) -> Vec3 {
-    on_ground((cell.as_vec2() + 0.5) * CELL)
+fn cell_centre(cell: IVec2) -> Vec3 {
+    on_ground((cell.as_vec2() + 0.5) * CELL_SIZE)
 }
 
-impl Cells {
+impl FloorGrid {
     fn find(&self, cell: IVec2, height: f32) -> Option<usize> {
-        let mut in_cell = std::iter::successors(self.first.get(&cell).copied(), |&i| self.all[i].1);
-        in_cell.find(|&i| (self.all[i].0.feet.y - height).abs() < SAME_FLOOR)
+        let mut in_cell = std::iter::successors(self.first.get(&cell).copied(), |&i| self.all[i].next);
+        in_cell.find(|&i| (self.all[i].spot.feet.y - height).abs() < SAME_FLOOR_TOLERANCE)
     }
 
     /// Returns whether it is new.
-    fn add(&mut self, spot: Spot) -> bool {
+    fn add(&mut self, spot: FloorSpot) -> bool {
         let is_new = self.find(spot.cell, spot.feet.y).is_none();
         if is_new {
-            self.all.push((spot, self.first.insert(spot.cell, self.all.len())));
+            let next = self.first.insert(spot.cell, self.all.len());
+            self.all.push(LinkedSpot { spot, next });
         }
         is_new
     }
 
-    fn spots(&self) -> impl Iterator<Item = Spot> + Clone {
-        self.all.iter().map(|(spot, _)| *spot)
+    fn spots(&self) -> impl Iterator<Item = FloorSpot> + Clone {
+        self.all.iter().map(|linked| linked.spot)
     }
 
-    fn is_on_rim(&self, spot: &Spot) -> bool {
-        WAYS.iter().any(|&way| self.find(spot.cell + way, spot.feet.y).is_none())
+    fn is_on_rim(&self, spot: &FloorSpot) -> bool {
+        NEIGHBOURS.iter().any(|&direction| self.find(spot.cell + direction, spot.feet.y).is_none())
     }
 
     /// Adds all that a body can get to from some spots, within a region and outside `taken`.
-    fn flood(&mut self, world: &World, body: Body, mut front: Vec<Spot>, region: &Aabb, taken: &Self) {
+    fn flood(&mut self, world: &World, body: Body, mut front: Vec<FloorSpot>, region: &Aabb, taken: &Self) {
         let mut tried = FxHashSet::default();
-        while !front.is_empty() && self.all.len() < MOST_CELLS {
-            let moves = front.iter().flat_map(|spot| WAYS.map(|way| (spot.cell + way, spot.feet.y)));
+        while !front.is_empty() && self.all.len() < MAX_CELLS {
+            let moves = front
+                .iter()
+                .flat_map(|spot| NEIGHBOURS.map(|direction| (spot.cell + direction, spot.feet.y)));
             let moves: Vec<_> = moves
                 .filter(|&(cell, height)| {
-                    region.contains_local_point(middle(cell).with_y(region.center().y))
+                    region.contains_local_point(cell_centre(cell).with_y(region.center().y))
                         && self.find(cell, height).or(taken.find(cell, height)).is_none()
                         && tried.insert((cell, (height / 0.005).round() as i32))
                 })
@@ -92,9 +104,9 @@ impl Cells {
 }
 
 /// Where a body stands in a cell, coming from a floor at `height`, if it can.
-fn stand(world: &World, body: Body, cell: IVec2, height: f32) -> Option<Spot> {
+fn stand(world: &World, body: Body, cell: IVec2, height: f32) -> Option<FloorSpot> {
     let (Body { radius, step_height: step, ducked_height: ducked, .. }, from) =
-        (body, middle(cell).with_y(height));
+        (body, cell_centre(cell).with_y(height));
     let at = from.with_y(body.floor(world, from, step + STEP_TOLERANCE)?);
     let mut limits = Vec::new();
     body.obstacles(world, at, radius + 1.5 * LEEWAY, ducked, |_, point| {
@@ -105,69 +117,78 @@ fn stand(world: &World, body: Body, cell: IVec2, height: f32) -> Option<Spot> {
         return None;
     }
     let shift = nearest_allowed(Vec3::ZERO, &limits).filter(|shift| shift.abs().max_element() <= LEEWAY)?;
-    Some(Spot { cell, feet: at + shift })
+    Some(FloorSpot { cell, feet: at + shift })
 }
 
 impl Reach {
-    /// Of a body, from the nearest place to `start` where it fits.
+    /// Floods the floor from the nearest place to `start` where the body fits.
     pub fn find(world: &World, body: Body, start: Vec3) -> Self {
-        let building = world.scene.building.rooms_bounds.add_half_extents(Vec3::splat(GROUNDS));
-        let near = Aabb::from_half_extents(start, Vec3::splat(FURTHEST));
+        let building = world.scene.building.rooms_bounds.add_half_extents(Vec3::splat(OUTDOOR_MARGIN));
+        let near = Aabb::from_half_extents(start, Vec3::splat(MAX_DISTANCE));
         let region = Aabb::new(
             building.mins.min(start - 1.5).max(near.mins),
             building.maxs.max(start + 1.5).min(near.maxs),
         );
         let seeds = body
             .standing_near(world, start)
-            .map(|feet| Spot { cell: (feet.xz() / CELL).floor().as_ivec2(), feet });
-        let mut centres = Cells::default();
-        centres.flood(world, body, Vec::from_iter(seeds), &region, &Cells::default());
+            .map(|feet| FloorSpot { cell: (feet.xz() / CELL_SIZE).floor().as_ivec2(), feet });
+        let mut centres = FloorGrid::default();
+        centres.flood(world, body, Vec::from_iter(seeds), &region, &FloorGrid::default());
         let floor = covered(world, body, &centres, &region);
         Self { body, barriers: barriers::find(world, body, &floor, &region), floor }
     }
 
     /// In square metres.
     pub fn area(&self) -> f32 {
-        self.floor.all.len() as f32 * CELL * CELL
+        self.floor.all.len() as f32 * CELL_SIZE * CELL_SIZE
     }
 
     #[cfg(test)]
-    pub fn holds(&self, point: Vec3) -> bool {
-        self.floor.find((point.xz() / CELL).floor().as_ivec2(), point.y).is_some()
+    pub fn contains(&self, point: Vec3) -> bool {
+        self.floor.find((point.xz() / CELL_SIZE).floor().as_ivec2(), point.y).is_some()
     }
 
     /// The floor as few level rectangles, each by its least and greatest corner.
     pub fn rectangles(&self) -> Vec<[Vec3; 2]> {
-        let key = |spot: Spot| ((spot.feet.y / 0.01).round() as i32, spot.cell.y, spot.cell.x);
+        let key = |spot: FloorSpot| ((spot.feet.y / 0.01).round() as i32, spot.cell.y, spot.cell.x);
         let mut cells: Vec<_> = self.floor.spots().map(key).collect();
         cells.sort_unstable();
-        let runs = cells.chunk_by(|a, b| (a.0, a.1, a.2 + 1) == *b);
-        let mut runs: Vec<_> = runs.map(|run| (run[0].0, run[0].2, run.len() as i32, run[0].1)).collect();
+        // Join cells into runs along x, and then equal runs into stacks along z.
+        let runs = cells.chunk_by(|&(height, z, x), next| (height, z, x + 1) == *next);
+        let mut runs: Vec<_> = runs
+            .map(|run| {
+                let (height, z, x) = run[0];
+                (height, x, run.len() as i32, z)
+            })
+            .collect();
         runs.sort_unstable();
-        let stacks = runs.chunk_by(|a, b| (a.0, a.1, a.2, a.3 + 1) == *b).map(|stack| {
-            let (height, x, length, z) = stack[0];
-            let corner = |x: i32, z: i32| Vec3::new(x as f32 * CELL, height as f32 * 0.01, z as f32 * CELL);
-            [corner(x, z), corner(x + length, z + stack.len() as i32)]
-        });
+        let stacks =
+            runs.chunk_by(|&(height, x, length, z), next| (height, x, length, z + 1) == *next).map(|stack| {
+                let (height, x, length, z) = stack[0];
+                let corner = |x: i32, z: i32| {
+                    Vec3::new(x as f32 * CELL_SIZE, height as f32 * 0.01, z as f32 * CELL_SIZE)
+                };
+                [corner(x, z), corner(x + length, z + stack.len() as i32)]
+            });
         stacks.collect()
     }
 }
 
 /// The cells that a body covers while its middle is in `centres`.
-fn covered(world: &World, body: Body, centres: &Cells, region: &Aabb) -> Cells {
-    let mut floor = Cells::default();
+fn covered(world: &World, body: Body, centres: &FloorGrid, region: &Aabb) -> FloorGrid {
+    let mut floor = FloorGrid::default();
     centres.spots().for_each(|spot| _ = floor.add(spot));
-    let (cells, mut tried) = ((body.radius / CELL).ceil() as i32 + 1, FxHashSet::default());
+    let (cells, mut tried) = ((body.radius / CELL_SIZE).ceil() as i32 + 1, FxHashSet::default());
     for spot in centres.spots().filter(|spot| centres.is_on_rim(spot)) {
         for cell in (-cells..=cells).flat_map(|x| (-cells..=cells).map(move |z| spot.cell + IVec2::new(x, z)))
         {
-            let point = middle(cell).with_y(spot.feet.y);
+            let point = cell_centre(cell).with_y(spot.feet.y);
             let is_open = point.distance(spot.feet) <= body.radius
                 && floor.find(cell, point.y).is_none()
                 && region.contains_local_point(point.with_y(region.center().y))
                 && tried.insert((cell, (point.y / 0.02).round() as i32));
             if let Some(feet) = is_open.then(|| floor_near(world, body, point)).flatten() {
-                floor.add(Spot { cell, feet });
+                floor.add(FloorSpot { cell, feet });
             }
         }
     }

@@ -8,52 +8,59 @@ use glam::{Vec2, vec2};
 use crate::math::{move_towards, smoothing_factor, wrap_angle};
 use crate::sim::STEP_S;
 
-/// From the middle of the floor to the barrier.
+/// From the middle of the floor to the barrier, in metres.
 pub const HALF_FLOOR: Vec2 = vec2(7.0, 5.0);
 const CORNER_RADIUS: f32 = 0.5;
 pub const RESTITUTION: f32 = 0.8;
-pub const CRUISE: f32 = 2.0;
-/// Forwards and in reverse, for a car that a person drives.
-const TOP_SPEED: [f32; 2] = [3.4, 1.6];
+/// The speed of a car that drives itself, in metres a second.
+pub const CRUISE_SPEED: f32 = 2.0;
+/// The top speeds of a car that a person drives, in metres a second.
+const TOP_SPEED: f32 = 3.4;
+const TOP_REVERSE_SPEED: f32 = 1.6;
+/// In metres a second squared.
 const ACCELERATION: f32 = 1.6;
 /// In radians a second: how fast a car bends its path, turns its body, and is steered by a person.
 const WANDER_RATE: f32 = 0.7;
 pub const SPIN_RATE: f32 = 4.0;
 pub const STEERING_RATE: f32 = 1.3;
-/// How fast a driven car's tyres take away its sideways slip.
+/// The rate at which a driven car's sideways slip decays, for each second.
 const GRIP: f32 = 3.0;
 /// Cars may overlap by this much, in metres.
-const SLACK: f32 = 1e-4;
+const OVERLAP_TOLERANCE: f32 = 1e-4;
 
+/// One bumper car's motion.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Car {
     pub position: Vec2,
     pub velocity: Vec2,
     pub yaw: f32,
     pub radius: f32,
-    pub control: Driver,
+    pub driver: Driver,
     spin: f32,
     goal: Goal,
     goal_lasts_s: f32,
 }
 
+/// What controls a car.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Driver {
     Automatic,
-    /// To the right and ahead, from -1 to 1.
+    /// A person, whose stick is to the right and ahead, from -1 to 1.
     Driven(Vec2),
     /// It has no power, but can be bumped.
     Coasting,
-    /// Out of the others' way.
+    /// It is in the air, out of the others' way.
     Lifted,
 }
 
+/// What a car that drives itself is heading for.
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Goal {
     Place(Vec2),
     Car(usize),
 }
 
+/// A collision of a car with another, or with the barrier.
 #[derive(Clone, Copy, Debug)]
 pub struct Bump {
     pub car: usize,
@@ -64,6 +71,7 @@ pub struct Bump {
     pub speed: f32,
 }
 
+/// All the cars on the floor.
 pub struct Cars {
     pub all: Vec<Car>,
     random: Rng,
@@ -71,13 +79,13 @@ pub struct Cars {
 
 impl Car {
     pub fn new(position: Vec2, yaw: f32, radius: f32) -> Self {
-        let (velocity, goal) = (facing(yaw) * CRUISE, Goal::Place(Vec2::ZERO));
+        let (velocity, goal) = (facing(yaw) * CRUISE_SPEED, Goal::Place(Vec2::ZERO));
         Self {
             position,
             velocity,
             yaw,
             radius,
-            control: Driver::Automatic,
+            driver: Driver::Automatic,
             spin: 0.0,
             goal,
             goal_lasts_s: 0.0,
@@ -85,7 +93,7 @@ impl Car {
     }
 
     /// The nearest place to `position` where this car is inside the barrier.
-    pub fn kept_inside(&self, position: Vec2) -> Vec2 {
+    pub fn clamp_to_floor(&self, position: Vec2) -> Vec2 {
         let corner = (CORNER_RADIUS - self.radius).max(0.0);
         let inner = HALF_FLOOR - self.radius - corner;
         let clamped = position.clamp(-inner, inner);
@@ -102,15 +110,15 @@ impl Car {
         } else {
             (self.velocity / speed).rotate_towards(wanted, WANDER_RATE * STEP_S)
         };
-        self.velocity = way * move_towards(speed, CRUISE, ACCELERATION * STEP_S);
+        self.velocity = way * move_towards(speed, CRUISE_SPEED, ACCELERATION * STEP_S);
         let off_course = wrap_angle((-way.x).atan2(-way.y) - self.yaw);
         self.turn((7.0 * off_course).clamp(-SPIN_RATE, SPIN_RATE), 28.0);
     }
 
-    fn obey(&mut self, Vec2 { x: right, y: throttle }: Vec2) {
+    fn steer(&mut self, Vec2 { x: right, y: throttle }: Vec2) {
         self.turn(-right * STEERING_RATE, 10.0);
         let ahead = facing(self.yaw);
-        let wanted = throttle * TOP_SPEED[usize::from(throttle < 0.0)];
+        let wanted = throttle * if throttle < 0.0 { TOP_REVERSE_SPEED } else { TOP_SPEED };
         let push = if throttle == 0.0 { 0.6 } else { 2.0 } * ACCELERATION;
         let slip = self.velocity.reject_from_normalized(ahead) * (1.0 - smoothing_factor(GRIP, STEP_S));
         self.velocity = ahead * move_towards(self.velocity.dot(ahead), wanted, push * STEP_S) + slip;
@@ -122,8 +130,8 @@ impl Car {
     }
 
     /// The barrier reverses the velocity along its normal. Returns where, and the speed, if it did.
-    pub fn meet_barrier(&mut self) -> Option<(Vec2, f32)> {
-        let inside = self.kept_inside(self.position);
+    pub fn collide_with_barrier(&mut self) -> Option<(Vec2, f32)> {
+        let inside = self.clamp_to_floor(self.position);
         let out = std::mem::replace(&mut self.position, inside) - inside;
         // In a square corner it meets two walls, not one slanting one.
         let normals =
@@ -139,8 +147,8 @@ impl Car {
         hit
     }
 
-    /// Cars weigh the same, and meet along the line between their centres.
-    pub fn meet(&mut self, other: &mut Self) -> Option<(Vec2, f32)> {
+    /// Resolves a collision between two cars of equal mass. Returns where it was, and the closing speed.
+    pub fn collide(&mut self, other: &mut Self) -> Option<(Vec2, f32)> {
         let overlap = self.overlap(other);
         if overlap <= 0.0 {
             return None;
@@ -155,7 +163,7 @@ impl Car {
     }
 
     fn overlap(&self, other: &Self) -> f32 {
-        let is_lifted = self.control == Driver::Lifted || other.control == Driver::Lifted;
+        let is_lifted = self.driver == Driver::Lifted || other.driver == Driver::Lifted;
         if is_lifted { 0.0 } else { self.radius + other.radius - self.position.distance(other.position) }
     }
 }
@@ -168,13 +176,13 @@ impl Cars {
     pub fn step(&mut self) -> Vec<Bump> {
         let before = self.all.clone();
         for i in 0..self.all.len() {
-            match self.all[i].control {
+            match self.all[i].driver {
                 Driver::Automatic => {
                     let goal = self.goal_of(i);
                     self.all[i].drive_to(goal);
                 }
-                Driver::Driven(stick) => self.all[i].obey(stick),
-                Driver::Coasting => self.all[i].obey(Vec2::ZERO),
+                Driver::Driven(stick) => self.all[i].steer(stick),
+                Driver::Coasting => self.all[i].steer(Vec2::ZERO),
                 Driver::Lifted => self.all[i].velocity = Vec2::ZERO,
             }
             let car = &mut self.all[i];
@@ -182,7 +190,7 @@ impl Cars {
         }
         let mut bumps = Vec::new();
         // Parting two cars may press one into a third.
-        if !(0..24).any(|_| self.part(&mut bumps)) {
+        if !(0..24).any(|_| self.separate(&mut bumps)) {
             self.all.iter_mut().zip(before).for_each(|(car, before)| car.position = before.position);
         }
         bumps
@@ -190,22 +198,22 @@ impl Cars {
 
     /// The free place nearest to `wanted` for a lifted car to come down in.
     pub fn room_for(&self, car: usize, wanted: Vec2) -> Option<Vec2> {
-        let car = Car { control: Driver::Coasting, ..self.all[car] };
+        let car = Car { driver: Driver::Coasting, ..self.all[car] };
         // A sunflower's spiral covers the floor evenly, from the middle outwards.
         let spiral =
             (0..20_000).map(|i| wanted + Vec2::from_angle(2.399_963 * i as f32) * 0.12 * (i as f32).sqrt());
         let is_free =
             |&position: &Vec2| self.all.iter().all(|other| Car { position, ..car }.overlap(other) <= 0.0);
-        spiral.map(|place| car.kept_inside(place)).find(is_free)
+        spiral.map(|place| car.clamp_to_floor(place)).find(is_free)
     }
 
-    /// Returns whether the cars are all apart now.
-    fn part(&mut self, bumps: &mut Vec<Bump>) -> bool {
+    /// Pushes overlapping cars apart, once. Returns whether they are all apart now.
+    fn separate(&mut self, bumps: &mut Vec<Bump>) -> bool {
         let count = self.all.len();
         let pairs = (0..count).flat_map(|a| (a + 1..count).map(move |b| (a, b)));
         for (car, other) in pairs.clone() {
             let (first, second) = self.all.split_at_mut(other);
-            bumps.extend(first[car].meet(&mut second[0]).map(|(at, speed)| Bump {
+            bumps.extend(first[car].collide(&mut second[0]).map(|(at, speed)| Bump {
                 car,
                 other: Some(other),
                 at,
@@ -213,9 +221,14 @@ impl Cars {
             }));
         }
         for (car, state) in self.all.iter_mut().enumerate() {
-            bumps.extend(state.meet_barrier().map(|(at, speed)| Bump { car, other: None, at, speed }));
+            bumps.extend(state.collide_with_barrier().map(|(at, speed)| Bump {
+                car,
+                other: None,
+                at,
+                speed,
+            }));
         }
-        pairs.into_iter().all(|(a, b)| self.all[a].overlap(&self.all[b]) <= SLACK)
+        pairs.into_iter().all(|(a, b)| self.all[a].overlap(&self.all[b]) <= OVERLAP_TOLERANCE)
     }
 
     /// Each car spends a few seconds chasing another, or heading for some place.
@@ -236,6 +249,7 @@ impl Cars {
     }
 }
 
+/// The direction that a car with this yaw points in.
 pub fn facing(yaw: f32) -> Vec2 {
     -vec2(yaw.sin(), yaw.cos())
 }

@@ -6,12 +6,14 @@ use super::cars::{Cars, Driver};
 use crate::math::{move_towards, on_ground};
 use crate::sim::{GRAVITY, STEP_S};
 
-/// A car this high is clear of the others.
+/// A car this many metres up is clear of the others.
 pub const CARRY_HEIGHT: f32 = 1.1;
-const HIGHEST: f32 = 2.4;
+const MAX_HEIGHT: f32 = 2.4;
+/// How fast a car rises, and moves aside to its landing place, in metres a second.
 const HOIST_SPEED: f32 = 7.0;
 const SIDESTEP_SPEED: f32 = 14.0;
 
+/// The state of a car that has been picked up, until it lands again.
 #[derive(Clone, Copy, Default)]
 pub struct Lift {
     pub height: f32,
@@ -36,24 +38,24 @@ impl Lift {
         let car = &mut cars.all[car];
         self.taken_from.get_or_insert(car.position);
         (self.drift, self.fall_speed) = (Vec2::ZERO, 0.0);
-        self.height = move_towards(self.height, wanted.y.clamp(CARRY_HEIGHT, HIGHEST), HOIST_SPEED * dt);
+        self.height = move_towards(self.height, wanted.y.clamp(CARRY_HEIGHT, MAX_HEIGHT), HOIST_SPEED * dt);
         if self.height < CARRY_HEIGHT {
-            car.control = Driver::Coasting;
+            car.driver = Driver::Coasting;
         } else {
-            (car.control, car.position) = (Driver::Lifted, car.kept_inside(wanted.xz()));
+            (car.driver, car.position) = (Driver::Lifted, car.clamp_to_floor(wanted.xz()));
         }
     }
 
-    /// Keeps a place for it, where it hangs or else where it came from.
+    /// Reserves a landing place for the car: under it, or where it came from if the drag was cancelled.
     pub fn release(&mut self, cars: &mut Cars, car: usize, is_cancelled: bool) {
         let hanging = cars.all[car].position;
-        if cars.all[car].control == Driver::Lifted {
+        if cars.all[car].driver == Driver::Lifted {
             // With no room anywhere it goes on hanging, and is tried again.
             let Some(place) = cars.room_for(car, self.taken_from.filter(|_| is_cancelled).unwrap_or(hanging))
             else {
                 return;
             };
-            (cars.all[car].position, cars.all[car].control, self.drift) =
+            (cars.all[car].position, cars.all[car].driver, self.drift) =
                 (place, Driver::Coasting, hanging - place);
         }
         self.taken_from = None;

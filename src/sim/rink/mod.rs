@@ -4,6 +4,8 @@ pub mod cars;
 mod lift;
 pub mod ride_camera;
 
+use std::ops::RangeInclusive;
+
 use glam::{Quat, Vec2, Vec3, Vec3Swizzles, vec3};
 
 use self::cars::{Bump, Car, Cars, Driver, HALF_FLOOR, STEERING_RATE};
@@ -17,10 +19,12 @@ use super::world::World;
 use crate::math::{Aabb, Pose, heading, horizontal, on_ground, wrap_angle};
 use crate::model::ObjectId;
 
-/// The overview, as it opens: the distance from the middle of the floor, and the camera's pitch.
-const OVERVIEW: (f32, f32) = (13.5, -0.66);
-const OVERVIEW_DISTANCES: [f32; 2] = [6.0, 22.0];
-const OVERVIEW_PITCHES: [f32; 2] = [-1.5, -0.3];
+/// The overview camera's distance from the middle of the floor, in metres.
+const OVERVIEW_DISTANCE: f32 = 13.5;
+const OVERVIEW_DISTANCE_RANGE: RangeInclusive<f32> = 6.0..=22.0;
+/// The overview camera's pitch, in radians.
+const OVERVIEW_PITCH: f32 = -0.66;
+const OVERVIEW_PITCH_RANGE: RangeInclusive<f32> = -1.5..=-0.3;
 /// A rider sits this far behind the car's middle, with their eyes this far above the seat.
 const SEAT: Vec3 = vec3(0.0, 0.75, 0.15);
 /// What a rider looks at, from their eyes.
@@ -29,25 +33,28 @@ const GAZE: Vec3 = vec3(0.0, -0.45, -4.0);
 pub const SEAT_TURN_RATE: f32 = STEERING_RATE;
 /// A car that is left alone for this long drives itself again.
 const HANDS_OFF_S: f32 = 3.0;
-/// The closing speed of the hardest hit.
-const HARD_HIT: f32 = 4.0;
+/// The closing speed of the hardest hit, in metres a second.
+const HARDEST_HIT_SPEED: f32 = 4.0;
 
+/// The bumper-car game: the cars, the objects in the world that show them, and the camera.
 pub struct Rink {
     pub cars: Cars,
-    /// The car that V goes to.
+    /// The car that the player rides, or would ride on changing view.
     pub chosen: usize,
     /// How strongly the chosen car is pointed out, from 0 to 1.
     pub highlight: f32,
     /// One for each car.
-    bodies: Vec<CarObject>,
+    car_objects: Vec<CarObject>,
     camera: RideCamera,
     is_riding: bool,
     hands_off_s: f32,
-    /// A headset's seat, after the last step but one and after the last.
-    seat_yaw: [f32; 2],
+    /// The yaw of a headset's seat after the last step, and after the one before.
+    seat_yaw: f32,
+    previous_seat_yaw: f32,
     was_bumped: bool,
 }
 
+/// The object in the world that shows a car.
 struct CarObject {
     object: ObjectId,
     eye_height: f32,
@@ -58,7 +65,7 @@ impl Rink {
     /// The cars are the scene's movable objects, each with its origin under its middle.
     pub fn new(world: &mut World, camera: &mut OrbitCamera) -> Self {
         let scene = world.scene.clone();
-        let (mut cars, mut bodies) = (Vec::new(), Vec::new());
+        let (mut cars, mut car_objects) = (Vec::new(), Vec::new());
         for (object, found) in scene.objects().enumerate().filter(|(_, object)| object.is_movable()) {
             cars.push(Car::new(
                 found.authored_pose.translation.xz(),
@@ -70,19 +77,20 @@ impl Rink {
                 .spatial
                 .cast_ray(above_seat, Vec3::NEG_Y, f32::MAX, |part| world.owner(part) == Some(object));
             let eye_height = (seat.map_or(0.0, |seat| seat.point.y) + SEAT.y).clamp(0.9, 2.4);
-            bodies.push(CarObject { object, eye_height, lift: Lift::default() });
+            car_objects.push(CarObject { object, eye_height, lift: Lift::default() });
         }
         world.out_of_bounds =
             Some(Aabb::from_half_extents(Vec3::ZERO, on_ground(HALF_FLOOR + 0.5).with_y(2.0)));
-        (camera.is_third_person, camera.follow_range, camera.pitch_range) =
-            (true, OVERVIEW_DISTANCES, OVERVIEW_PITCHES);
-        (camera.follow_distance, camera.pitch) = OVERVIEW;
+        camera.is_third_person = true;
+        (camera.follow_distance, camera.follow_range) = (OVERVIEW_DISTANCE, OVERVIEW_DISTANCE_RANGE);
+        (camera.pitch, camera.pitch_range) = (OVERVIEW_PITCH, OVERVIEW_PITCH_RANGE);
         Self {
-            seat_yaw: [cars[0].yaw; 2],
+            seat_yaw: cars[0].yaw,
+            previous_seat_yaw: cars[0].yaw,
             cars: Cars::new(cars, 1),
             chosen: 0,
             highlight: 0.0,
-            bodies,
+            car_objects,
             camera: RideCamera::new(overview(camera)),
             is_riding: false,
             hands_off_s: HANDS_OFF_S,
@@ -91,7 +99,7 @@ impl Rink {
     }
 
     pub fn chosen_object(&self) -> ObjectId {
-        self.bodies[self.chosen].object
+        self.car_objects[self.chosen].object
     }
 
     pub fn is_driven(&self) -> bool {
@@ -99,7 +107,7 @@ impl Rink {
     }
 
     pub fn choose_next(&mut self, count: usize) {
-        self.chosen = (self.chosen + count) % self.bodies.len();
+        self.chosen = (self.chosen + count) % self.car_objects.len();
         self.highlight = if self.is_riding { 0.0 } else { 1.0 };
         if self.is_riding {
             self.change_view();
@@ -107,7 +115,7 @@ impl Rink {
     }
 
     pub fn reset_overview(&mut self, camera: &mut OrbitCamera, yaw: f32) {
-        (camera.yaw, camera.pitch) = (yaw, OVERVIEW.1);
+        (camera.yaw, camera.pitch) = (yaw, OVERVIEW_PITCH);
         self.camera = RideCamera::new(self.goal(camera));
     }
 
@@ -120,39 +128,43 @@ impl Rink {
         self.hands_off_s =
             if self.is_riding && drive != Vec2::ZERO { 0.0 } else { self.hands_off_s + STEP_S };
         let driven = self.is_driven().then_some(self.chosen);
-        for (i, (car, body)) in self.cars.all.iter_mut().zip(&mut self.bodies).enumerate() {
+        for (i, (car, body)) in self.cars.all.iter_mut().zip(&mut self.car_objects).enumerate() {
             if let Some(speed) = body.lift.fall() {
-                sounds.push(Sound::new(SoundKind::Bump, on_ground(car.position), speed / HARD_HIT));
+                sounds.push(Sound::new(SoundKind::Bump, on_ground(car.position), speed / HARDEST_HIT_SPEED));
             }
             if body.lift.height == 0.0 && !body.lift.is_held() {
                 let stick = drive.clamp(Vec2::NEG_ONE, Vec2::ONE);
-                car.control = if driven == Some(i) { Driver::Driven(stick) } else { Driver::Automatic };
+                car.driver = if driven == Some(i) { Driver::Driven(stick) } else { Driver::Automatic };
             }
         }
         for Bump { car, other, at, speed } in self.cars.step().into_iter().filter(|bump| bump.speed > 0.3) {
-            sounds.push(Sound::new(SoundKind::Bump, on_ground(at).with_y(0.2), speed / HARD_HIT));
+            sounds.push(Sound::new(SoundKind::Bump, on_ground(at).with_y(0.2), speed / HARDEST_HIT_SPEED));
             if self.is_riding && [Some(car), other].contains(&Some(self.chosen)) {
-                self.camera.hit((speed / HARD_HIT).min(1.0));
+                self.camera.hit((speed / HARDEST_HIT_SPEED).min(1.0));
                 self.was_bumped = true;
             }
         }
-        for car in 0..self.bodies.len() {
-            world.move_over_step(self.bodies[car].object, self.pose(car));
+        for car in 0..self.car_objects.len() {
+            world.move_over_step(self.car_objects[car].object, self.pose(car));
         }
 
-        let (seat, most) = (wrap_angle(self.seat_yaw[1]), SEAT_TURN_RATE * STEP_S);
-        self.seat_yaw = [seat, seat + wrap_angle(self.cars.all[self.chosen].yaw - seat).clamp(-most, most)];
+        let (seat, max_turn) = (wrap_angle(self.seat_yaw), SEAT_TURN_RATE * STEP_S);
+        self.previous_seat_yaw = seat;
+        self.seat_yaw = seat + wrap_angle(self.cars.all[self.chosen].yaw - seat).clamp(-max_turn, max_turn);
         self.highlight = (self.highlight - STEP_S / 2.0).max(0.0);
         self.camera.step(self.goal(camera));
     }
 
     /// Moves the cars that pointers hold, and lets the rider's hands feel this frame's bumps.
     pub fn drag_cars(&mut self, draggers: &mut [Dragger; 2], world: &mut World, dt: f32) {
-        for car in 0..self.bodies.len() {
+        for car in 0..self.car_objects.len() {
             // One car is in the air at a time, so that two never meet there.
-            let must_wait =
-                self.bodies.iter().enumerate().any(|(other, body)| other != car && body.lift.height > 0.0);
-            let CarObject { object, lift, .. } = &mut self.bodies[car];
+            let must_wait = self
+                .car_objects
+                .iter()
+                .enumerate()
+                .any(|(other, body)| other != car && body.lift.height > 0.0);
+            let CarObject { object, lift, .. } = &mut self.car_objects[car];
             let object = *object;
             match draggers
                 .iter()
@@ -160,14 +172,14 @@ impl Rink {
                 .and_then(Dragger::drag_target)
             {
                 Some(_) if must_wait => {}
-                Some(wish) => {
+                Some(target) => {
                     // From high above, the ray picks a place on the floor. From the barrier it holds the car at arm's length.
-                    let is_high = wish.pointer.translation.y > CARRY_HEIGHT + 2.0;
-                    let wanted = wish.at_height(CARRY_HEIGHT).filter(|_| is_high).unwrap_or(wish.origin);
+                    let is_high = target.pointer.translation.y > CARRY_HEIGHT + 2.0;
+                    let wanted = target.at_height(CARRY_HEIGHT).filter(|_| is_high).unwrap_or(target.origin);
                     lift.carry(&mut self.cars, car, wanted, dt);
                     self.chosen = car;
                     // Until it is clear it is drawn between steps, as the cars that it touches are.
-                    if self.cars.all[car].control == Driver::Lifted {
+                    if self.cars.all[car].driver == Driver::Lifted {
                         world.set_pose(object, self.pose(car));
                     }
                 }
@@ -190,9 +202,9 @@ impl Rink {
 
     /// Where a headset wearer's eyes belong in the chosen car: level, unshaken and slow to turn.
     pub fn seat(&self, world: &World) -> Pose {
-        let body = &self.bodies[self.chosen];
+        let body = &self.car_objects[self.chosen];
         let turn = Quat::from_rotation_y(
-            self.seat_yaw[0] + (self.seat_yaw[1] - self.seat_yaw[0]) * world.step_fraction,
+            self.previous_seat_yaw + (self.seat_yaw - self.previous_seat_yaw) * world.step_fraction,
         );
         Pose::from_parts(
             world.drawn_pose(body.object).translation + turn * SEAT.with_y(body.eye_height),
@@ -200,9 +212,10 @@ impl Rink {
         )
     }
 
-    /// For when a fade hides the turn.
+    /// Turns the seat to face along the car at once, while a fade hides it.
     pub fn straighten_seat(&mut self) {
-        self.seat_yaw = [self.cars.all[self.chosen].yaw; 2];
+        self.seat_yaw = self.cars.all[self.chosen].yaw;
+        self.previous_seat_yaw = self.seat_yaw;
     }
 
     fn change_view(&mut self) {
@@ -212,7 +225,7 @@ impl Rink {
 
     fn pose(&self, car: usize) -> Pose {
         let Car { position, yaw, .. } = self.cars.all[car];
-        Pose::from_parts(self.bodies[car].lift.position(position), Quat::from_rotation_y(yaw))
+        Pose::from_parts(self.car_objects[car].lift.position(position), Quat::from_rotation_y(yaw))
     }
 
     fn goal(&self, camera: &OrbitCamera) -> LookAt {
@@ -220,12 +233,12 @@ impl Rink {
             return overview(camera);
         }
         let (car, eye) =
-            (self.pose(self.chosen), horizontal(SEAT) + Vec3::Y * self.bodies[self.chosen].eye_height);
+            (self.pose(self.chosen), horizontal(SEAT) + Vec3::Y * self.car_objects[self.chosen].eye_height);
         LookAt { eye: car.transform_point(eye), target: car.transform_point(eye + GAZE) }
     }
 }
 
-/// The spherical camera, about the middle of the floor.
+/// The view of the orbit camera, about the middle of the floor.
 fn overview(camera: &OrbitCamera) -> LookAt {
     LookAt { eye: camera.rotation() * Vec3::Z * camera.follow_distance, target: Vec3::ZERO }
 }

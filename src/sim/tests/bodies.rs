@@ -25,7 +25,7 @@ fn a_wheelchair_reaches_the_courses_hall_alone_and_the_others_all_of_it() {
         let reach = reach(course("course.glb"), body, Vec3::Z * 3.0);
         let walks = body != Body::WHEELCHAIR;
         assert_eq!(
-            [HALL, BACK_ROOM, UPPER_FLOOR].map(|point| reach.holds(point)),
+            [HALL, BACK_ROOM, UPPER_FLOOR].map(|point| reach.contains(point)),
             [true, walks, walks],
             "{body:?}"
         );
@@ -56,7 +56,7 @@ proptest! {
     fn a_centimetre_either_way_decides_a_doorway_for_the_shading_and_for_the_wheels(turn in 0.0f32..1.6, is_wider in any::<bool>()) {
         let building = two_rooms(if is_wider { 0.81 } else { 0.79 }, turn);
         let [start, beyond] = [1.5, -1.5].map(|z| (Vec3::Z * z).rotate_y(turn));
-        prop_assert_eq!(reach(imported(&building), Body::WHEELCHAIR, start).holds(beyond), is_wider);
+        prop_assert_eq!(reach(imported(&building), Body::WHEELCHAIR, start).contains(beyond), is_wider);
         let mut sim = standing(&building, start);
         sim.visitors[0].set_body(Body::WHEELCHAIR);
         prop_assert_eq!(sim.walk_to(beyond, FRAME), is_wider);
@@ -89,7 +89,11 @@ fn a_wheelchair_takes_a_ramp_of_one_in_twelve_but_no_steeper_one_and_no_threshol
         (with_threshold(0.03), false),
     ] {
         let (start, goal) = (Vec3::Z * 3.0, vec3(0.0, height, -2.5));
-        assert_eq!(reach(imported(&building), Body::WHEELCHAIR, start).holds(goal), gets_there, "{height}");
+        assert_eq!(
+            reach(imported(&building), Body::WHEELCHAIR, start).contains(goal),
+            gets_there,
+            "{height}"
+        );
         let mut sim = standing(&building, start);
         sim.visitors[0].set_body(Body::WHEELCHAIR);
         assert_eq!(sim.walk_to(goal, FRAME), gets_there, "{height}");
@@ -103,7 +107,7 @@ fn furniture_in_a_doorway_shuts_it_until_it_is_hidden() {
     let mut world = world_of(imported(&building));
     for is_hidden in [false, true] {
         world.set_hidden(0, is_hidden);
-        assert_eq!(Reach::find(&world, Body::WHEELCHAIR, Vec3::Z * 1.5).holds(Vec3::Z * -1.5), is_hidden);
+        assert_eq!(Reach::find(&world, Body::WHEELCHAIR, Vec3::Z * 1.5).contains(Vec3::Z * -1.5), is_hidden);
     }
 }
 

@@ -5,27 +5,29 @@ use crate::math::on_ground;
 use crate::sim::hockey::hockey_match::{HockeyMatch, Phase};
 use crate::sim::hockey::opponent::{Opponent, Skill};
 use crate::sim::hockey::table::{
-    FAR, GOAL_HALF_WIDTH, HALF, HockeyTable, NEAR, PUCK_RADIUS, TOUCHING, in_own_half,
+    CONTACT_DISTANCE, FAR, GOAL_HALF_WIDTH, HALF_SIZE, HockeyTable, NEAR, PUCK_RADIUS, in_own_half,
 };
 use crate::sim::{Haptic, MOUSE, STEP_S, SoundKind};
 
 /// Out of the way, in corners.
 const PARKED: [Vec2; 2] = [vec2(-0.42, 0.72), vec2(-0.42, -0.72)];
-const CASUAL: Skill = Skill { reaction_s: 0.3, guard_speed: 0.9, strike_speed: 1.2, stray: 0.4, banks: 0.2 };
+const CASUAL: Skill =
+    Skill { reaction_s: 0.3, guard_speed: 0.9, strike_speed: 1.2, aim_error: 0.4, bank_shot_share: 0.2 };
 const PRACTISED: Skill =
-    Skill { reaction_s: 0.17, guard_speed: 1.6, strike_speed: 2.6, stray: 0.1, banks: 0.7 };
+    Skill { reaction_s: 0.17, guard_speed: 1.6, strike_speed: 2.6, aim_error: 0.1, bank_shot_share: 0.7 };
 
 #[track_caller]
 fn assert_on_the_table_and_apart(HockeyTable { puck, mallets, .. }: &HockeyTable) {
-    let (at, post) = (puck.abs(), vec2(GOAL_HALF_WIDTH, HALF.y));
-    let is_between_rails = at.cmple(HALF - PUCK_RADIUS + 1e-4).all();
+    let (at, post) = (puck.abs(), vec2(GOAL_HALF_WIDTH, HALF_SIZE.y));
+    let is_between_rails = at.cmple(HALF_SIZE - PUCK_RADIUS + 1e-4).all();
     let is_in_a_goal = at.x < GOAL_HALF_WIDTH
         && at.y < 0.9001
         && at.distance(vec2(post.x, at.y.max(post.y))) > PUCK_RADIUS - 1e-4;
     assert!(is_between_rails || is_in_a_goal, "{puck}");
     for (player, &mallet) in mallets.iter().enumerate() {
         assert!(
-            mallet.distance(*puck) > TOUCHING - 1e-4 && mallet.distance(in_own_half(player, mallet)) < 1e-4,
+            mallet.distance(*puck) > CONTACT_DISTANCE - 1e-4
+                && mallet.distance(in_own_half(player, mallet)) < 1e-4,
             "{puck} {mallet}"
         );
     }
@@ -81,7 +83,7 @@ proptest! {
     ) {
         let (normal, velocity, stroke) = (Vec2::from_angle(angle), velocity.xz(), if is_still { Vec2::ZERO } else { stroke.xz() });
         let mallet = vec2(0.0, 0.4);
-        let mut table = HockeyTable { puck: mallet + normal * TOUCHING, velocity, mallets: [mallet, PARKED[FAR]] };
+        let mut table = HockeyTable { puck: mallet + normal * CONTACT_DISTANCE, velocity, mallets: [mallet, PARKED[FAR]] };
         table.advance([mallet + stroke * STEP_S, PARKED[FAR]], STEP_S, |_| {});
         let expected = velocity + 2.0 * normal * (stroke - velocity).dot(normal).max(0.0);
         prop_assert!(table.velocity.abs_diff_eq(expected * 0.99f32.sqrt(), 2e-3), "{} {expected}", table.velocity);
@@ -101,7 +103,7 @@ proptest! {
 
     #[test]
     fn a_puck_pinched_against_a_rail_or_into_a_corner_stays_on_the_table(z in 0.3f32..0.74, skew in -0.05f32..0.05, speed in 0.1f32..20.0) {
-        let puck = vec2(HALF.x - PUCK_RADIUS, z);
+        let puck = vec2(HALF_SIZE.x - PUCK_RADIUS, z);
         let way = if z > 0.7 { Vec2::ONE.normalize() } else { Vec2::X };
         let mut table = HockeyTable { puck, velocity: Vec2::ZERO, mallets: [puck - way * 0.2 + way.perp() * skew, PARKED[FAR]] };
         table.mallets[NEAR] = in_own_half(NEAR, table.mallets[NEAR]);

@@ -51,7 +51,7 @@ impl Surveyor {
 
 #[test]
 fn the_course_measures_right_to_a_millimetre_in_every_form() {
-    let mut luck = fastrand::Rng::with_seed(1);
+    let mut random = fastrand::Rng::with_seed(1);
     for form in FORMS {
         let mut surveyor = Surveyor::new(form);
         let corners = [
@@ -62,7 +62,7 @@ fn the_course_measures_right_to_a_millimetre_in_every_form() {
             ([-0.25, 0.5, 1.25], [0.25, 0.5, 0.75]),
         ];
         for (from, to) in corners.map(|(from, to)| (Vec3::from(from), Vec3::from(to))) {
-            let mut shaky = |point: Vec3| point + (Vec3::from([(); 3].map(|()| luck.f32())) - 0.5) * 0.02;
+            let mut shaky = |point: Vec3| point + (Vec3::from([(); 3].map(|()| random.f32())) - 0.5) * 0.02;
             assert_eq!(surveyor.click(shaky(from), false), None);
             let length = surveyor.click(shaky(to), false).unwrap();
             assert!((length - from.distance(to)).abs() < 0.001, "{form}: {length} from {from} to {to}");

@@ -57,7 +57,7 @@ proptest! {
         let (mut a, mut b) = (Car::new(Vec2::ZERO, 0.0, radii[0]), Car::new(normal * (radii[0] + radii[1] - 0.01), 0.0, radii[1]));
         [a.velocity, b.velocity] = velocities;
         let closing = (a.velocity - b.velocity).dot(normal);
-        prop_assert_eq!(a.meet(&mut b).is_some(), closing > 0.0);
+        prop_assert_eq!(a.collide(&mut b).is_some(), closing > 0.0);
         prop_assert!((a.velocity + b.velocity).abs_diff_eq(velocities[0] + velocities[1], 1e-4));
         prop_assert!((a.velocity - velocities[0]).perp_dot(normal).abs() < 1e-4);
         let expected = if closing > 0.0 { 0.8 * closing } else { -closing };
@@ -69,7 +69,7 @@ proptest! {
     fn a_wall_reverses_the_velocity_along_its_normal_at_the_cars_radius(position in plane(8.0), velocity in plane(4.0), radius in 0.5f32..1.4) {
         let mut car = Car::new(position, 0.0, radius);
         car.velocity = velocity;
-        car.meet_barrier();
+        car.collide_with_barrier();
         let limit = HALF_FLOOR - radius;
         let is_leaving = position.abs().cmpgt(limit) & (position * velocity).cmpgt(Vec2::ZERO);
         prop_assert!(car.velocity.abs_diff_eq(Vec2::select(is_leaving, -velocity, velocity), 1e-5));

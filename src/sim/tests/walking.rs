@@ -32,12 +32,12 @@ proptest! {
         moves in prop::collection::vec((within(3.0), any_frame(), any::<[bool; 2]>()), 40),
     ) {
         let mut sim = standing(&Building::room(1.5), Vec3::ZERO);
-        for (wish, dt, [jog, toggle_flight]) in moves {
-            let look = Some(Mouse { look: Vec2::X * wish.y * 0.3, ..Mouse::default() });
+        for (movement, dt, [jog, toggle_flight]) in moves {
+            let look = Some(Mouse { look: Vec2::X * movement.y * 0.3, ..Mouse::default() });
             if toggle_flight {
                 sim.visitors[0].toggle_flight();
             }
-            sim.update(&Input { dt, walk: Vec2::new(wish.x, wish.z), rise: wish.y.signum(), jog, mouse: look, ..idle() });
+            sim.update(&Input { dt, walk: Vec2::new(movement.x, movement.z), rise: movement.y.signum(), jog, mouse: look, ..idle() });
             prop_assert!(horizontal(sim.visitors[0].feet()).abs().max_element() <= 1.3002, "{}", sim.visitors[0].feet());
             prop_assert!(sim.visitors[0].feet().y > -1e-4 && sim.visitors[0].eye.translation.y < 2.55, "{}", sim.visitors[0].feet());
         }
@@ -226,8 +226,7 @@ fn steps_and_doors_are_heard_where_they_happen() {
                 .map(|sound| (sound.kind, horizontal(sound.position - sim.visitors[0].feet()).length())),
         );
     }
-    let (steps, doors): (Vec<_>, Vec<_>) =
-        heard.into_iter().partition(|(noise, _)| *noise == SoundKind::Step);
+    let (steps, doors): (Vec<_>, Vec<_>) = heard.into_iter().partition(|(kind, _)| *kind == SoundKind::Step);
     assert!(
         (11..=13).contains(&steps.len()) && steps.iter().all(|(_, distance)| *distance == 0.0),
         "{steps:?}"

@@ -70,7 +70,7 @@ impl Actor<'_> {
         // A desk's angles and a headset's have nothing to do with each other.
         match self.game.as_deref_mut() {
             Some(Game::Rink(rink)) => rink.reset_overview(&mut visitor.camera, visitor.start_yaw),
-            Some(Game::Hockey(_)) => visitor.camera.pitch = hockey::PITCH,
+            Some(Game::Hockey(_)) => visitor.camera.pitch = hockey::CAMERA_PITCH,
             None => {}
         }
     }
@@ -110,7 +110,7 @@ impl Actor<'_> {
             // With a free cursor, the right button looks round.
             rotate: mouse.right && mouse.cursor.is_none(),
             push: PUSH_A_NOTCH * mouse.wheel,
-            notches: mouse.wheel,
+            wheel_notches: mouse.wheel,
             twist: TWIST_RATE * mouse.twist * dt,
             ..Pointer::default()
         });

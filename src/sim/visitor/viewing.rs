@@ -112,7 +112,7 @@ impl Actor<'_> {
         let Some(dollhouse) = &mut visitor.dollhouse else { return };
         let (eye, landing) = match visitor.play_area.as_mut().zip(input.headset) {
             Some((area, tracking)) => {
-                area.stand_by(&tracking, dt);
+                area.track_head_only(&tracking, dt);
                 let landing = dollhouse.in_headset(self.world, &body, &tracking, &area.head, dt);
                 (dollhouse.in_scene(&area.head), landing)
             }
