@@ -22,7 +22,7 @@ const WALKING: Rows = &[
     ("<dollhouse>, <plan>", "Dollhouse, floor plan"),
     ("<next_body>, <reach>", "Be someone else; shade their reach"),
     ("<view>", "See yourself; <further> and <closer> set how far"),
-    ("<step_through>", "BrowserStep through a door that stays shut"),
+    ("<step_through>", "Step through a door that stays shut"),
     ("<mark>", "Make a thing movable, or fix it"),
 ];
 const RINK: Rows = &[
@@ -49,7 +49,7 @@ const WALKING_IN_VR: Rows = &[
     ("Trigger", "Drag a thing; its stick pushes and twists"),
     ("Grip", "Turn it, or take it if you touch it"),
     ("Right B", "See yourself"),
-    ("Right A", "BrowserStep through a door that stays shut"),
+    ("Right A", "Step through a door that stays shut"),
     ("Left lower button", "Make a thing movable, or fix it"),
 ];
 const RINK_IN_VR: Rows =

@@ -29,7 +29,7 @@ pub fn hint(view: &UiContext) -> Option<(String, &'static str)> {
             ),
             _ => (
                 name(rink.chosen_object()),
-                "<view> rides it  ·  <dollhouse> output another  ·  drag to orbit",
+                "<view> rides it  ·  <dollhouse> picks another  ·  drag to orbit",
             ),
         },
         _ if let Some(dollhouse) = &snapshot.visitor.dollhouse => (

@@ -123,7 +123,7 @@ pub fn person(rows: &mut Rows, view: &UiContext) {
         None if view.interface.shows_reach => "Working it out…".into(),
         None => "It marks the doorways and steps in the way.".into(),
     });
-    rows.row([choice("BrowserStep through what is ahead", Command::StepThrough)]);
+    rows.row([choice("Step through what is ahead", Command::StepThrough)]);
     rows.back(Page::Main);
 }
 
