@@ -2,6 +2,7 @@
 
 mod support;
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 use std::process::Command;
@@ -43,7 +44,7 @@ fn every_command_takes_a_layout_and_refuses_one_that_is_missing_or_damaged() {
     let out = folder.path().display();
     fs::write(folder.path().join("newer.json"), r#"{"roomwalk_layout": 99}"#).unwrap();
     for words in
-        ["info course.glb".into(), "walk course.glb --route route.json".into(), "bench course.glb".into()]
+        ["info course.glb".into(), "elements course.glb".into(), "walk course.glb --route route.json".into(), "bench course.glb".into()]
             .into_iter()
             .chain(
                 [("shot", "png"), ("export", "glb"), ("plan", "svg")]
@@ -137,13 +138,50 @@ fn exports_of_every_kind_of_file_are_valid_and_the_same_building() {
 }
 
 #[test]
-fn the_model_is_never_written() {
+fn no_output_is_written_over_a_model_a_layout_or_another_input() {
     let folder = tempfile::tempdir().unwrap();
-    let model = folder.path().join("flat.glb");
-    fs::copy(data().join("course.glb"), &model).unwrap();
-    roomwalk(&format!("export {} -o {}/./flat.glb", model.display(), folder.path().display()))
-        .failed(1, "never written");
-    assert!(fs::read(model).unwrap() == fs::read(data().join("course.glb")).unwrap());
+    let place = |name: &str| folder.path().join(name);
+    let mut textured = Building::room(2.0);
+    textured.json["materials"][0]["pbrMetallicRoughness"]["baseColorTexture"] = textured.texture(image::RgbaImage::new(1, 1));
+    textured.json["images"][0]["uri"] = "wood.png".into();
+    fs::write(place("textured.gltf"), textured.bytes()).unwrap();
+    image::RgbaImage::new(1, 1).save(place("wood.png")).unwrap();
+    for (from, to) in [
+        ("course.glb", "mine.glb"),
+        ("feet.glb", "other.glb"),
+        ("saved/layout-v1.json", "layout.json"),
+        ("saved/layout-v1.json", "layout.svg"),
+    ] {
+        fs::copy(data().join(from), place(to)).unwrap();
+    }
+    fs::hard_link(place("mine.glb"), place("link.svg")).unwrap();
+    fs::hard_link(place("wood.png"), place("000.png")).unwrap();
+    fs::write(place("route.json"), r#"{"points": [[0, 0, 0]]}"#).unwrap();
+    let contents = || {
+        let files = folder.path().read_dir().unwrap().map(|entry| entry.unwrap().path());
+        files.map(|file| (fs::read(&file).unwrap(), file)).collect::<BTreeSet<_>>()
+    };
+    let before = contents();
+    for words in [
+        "mine.glb --trace mine.glb",
+        "mine.glb --trace other.glb",
+        "mine.glb --trace layout.json",
+        "mine.glb --layout new.json --trace ./new.json",
+        "export mine.glb -o ./mine.glb",
+        "export mine.glb -o other.glb",
+        "plan mine.glb -o link.svg",
+        "plan mine.glb -o layout.svg",
+        "shot textured.gltf --size 8x8 -o wood.png",
+        "walk textured.gltf --route route.json --size 8x8 --shots .",
+    ] {
+        run(command(words).current_dir(folder.path())).failed(1, "never written over");
+        assert!(contents() == before, "{words}");
+    }
+    // An earlier export is no one's model, until it is opened.
+    for _ in 0..2 {
+        run(command("export mine.glb -o out.glb").current_dir(folder.path())).done();
+    }
+    run(command("export out.glb -o out.glb").current_dir(folder.path())).failed(1, "never written over");
 }
 
 #[test]

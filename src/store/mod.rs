@@ -3,7 +3,7 @@
 mod atomic;
 mod autosave;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 
 use std::borrow::Cow;
 use std::fs::{self, File};

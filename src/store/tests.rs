@@ -1,1 +1,197 @@
+use std::time::Duration;
 
+use glam::DVec3;
+
+use super::*;
+use crate::layout::{Applied, Layout, ListEdit, Measurement, Operation, new_id};
+use crate::settings::{SettingChange, Settings};
+
+const OLD_LAYOUT: &str = include_str!("../../tests/data/saved/layout-v1.json");
+const LAYOUT: &str = include_str!("../../tests/data/saved/layout-v2.json");
+const SETTINGS: &str = include_str!("../../tests/data/saved/settings-v1.json");
+
+/// A file that the system will not give the bytes of, as when it is locked. Permissions would not stop root, so for the
+/// time it is a link to itself.
+#[cfg(unix)]
+pub struct Unreadable {
+    path: PathBuf,
+    put_aside: PathBuf,
+}
+
+#[cfg(unix)]
+impl Unreadable {
+    pub fn make(path: &Path) -> Self {
+        let put_aside = path.with_extension("aside");
+        fs::rename(path, &put_aside).unwrap();
+        std::os::unix::fs::symlink(path, path).unwrap();
+        Self { path: path.to_owned(), put_aside }
+    }
+
+    pub fn end(self) {
+        fs::rename(self.put_aside, self.path).unwrap();
+    }
+}
+
+/// What a window holds.
+struct Window {
+    file: Autosave<Layout>,
+    layout: Layout,
+}
+
+impl Window {
+    fn open(path: &Path) -> Self {
+        let (file, layout) = Autosave::open(path);
+        Self { file, layout: layout.unwrap_or_default() }
+    }
+
+    fn measure(&mut self) {
+        let edit = ListEdit::put(Measurement { id: new_id(), from: DVec3::ZERO, to: DVec3::X });
+        let operation = Operation::Measurement { alternative: self.layout.current.clone(), edit };
+        self.file.record(Applied { inverse: self.layout.apply(operation.clone()).unwrap(), operation });
+        self.file.save(&self.layout);
+    }
+
+    /// Waits for it. The limit only ends a test that has failed.
+    fn next_message(&self) -> String {
+        let next = || self.file.messages().next().ok_or_else(|| std::thread::sleep(Duration::from_millis(10))).ok();
+        (0..6000).find_map(|_| next()).unwrap()
+    }
+
+    fn close(self) -> Layout {
+        self.layout
+    }
+}
+
+fn file_of(bytes: impl AsRef<[u8]>) -> (tempfile::TempDir, PathBuf) {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("flat.json");
+    fs::write(&path, bytes).unwrap();
+    (folder, path)
+}
+
+#[test]
+fn the_samples_of_the_newest_versions_are_written_again_as_they_were() {
+    fn written_again<T: Stored>(text: &str) -> Value {
+        let (_folder, path) = file_of(text);
+        write(&path, &read::<T>(&path).unwrap().unwrap()).unwrap();
+        serde_json::from_slice(&fs::read(path).unwrap()).unwrap()
+    }
+    assert_eq!(written_again::<Layout>(LAYOUT), serde_json::from_str::<Value>(LAYOUT).unwrap());
+    assert_eq!(written_again::<Settings>(SETTINGS), serde_json::from_str::<Value>(SETTINGS).unwrap());
+}
+
+#[test]
+fn a_layout_that_was_edited_on_windows_is_the_same() {
+    for sample in [OLD_LAYOUT, LAYOUT] {
+        let text = format!("\u{feff}{}", sample.replace('\n', "\r\n"));
+        let utf16 = |order: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(order).collect();
+        for bytes in [text.as_bytes().to_vec(), utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)] {
+            assert_eq!(parse::<Layout>(&bytes).unwrap(), parse(sample.as_bytes()).unwrap());
+        }
+    }
+}
+
+#[test]
+fn a_damaged_or_newer_layout_is_reported_and_left_and_the_work_goes_beside_it() {
+    let damaged = [OLD_LAYOUT, LAYOUT].into_iter().flat_map(|sample| {
+        [
+            (sample[..300].to_owned(), "line"),
+            (sample.replace("hidden", "hiden"), "hiden"),
+            (sample.replace("0.258819, 0.0, 0.965926", "0, 0, 0"), "Crate"),
+            (sample.replace("Layout 1", "By the wall"), "two alternatives"),
+        ]
+    });
+    for (text, cause) in damaged.chain([
+        (String::new(), "empty"),
+        (LAYOUT.replace("\"roomwalk_layout\": 2", "\"roomwalk_layout\": 3"), "newer"),
+        (r#"{"asset": {"version": "2.0"}}"#.into(), "some other file"),
+    ]) {
+        let (_folder, path) = file_of(&text);
+        for earlier in 0..2 {
+            let mut window = Window::open(&path);
+            let message = window.next_message();
+            assert!(message.contains(cause) && message.contains("flat.rescue.json"), "{message}");
+            assert_eq!(window.layout.shown().measurements.len(), earlier);
+            window.measure();
+        }
+        assert_eq!(fs::read_to_string(&path).unwrap(), text);
+    }
+}
+
+#[test]
+fn a_layout_that_is_damaged_while_it_is_open_is_left_too() {
+    let (_folder, path) = file_of(LAYOUT);
+    let mut window = Window::open(&path);
+    fs::write(&path, "{ half edited").unwrap();
+    window.measure();
+    let layout = window.close();
+    assert_eq!(fs::read_to_string(&path).unwrap(), "{ half edited");
+    assert_eq!(read(&path.with_extension("rescue.json")).unwrap(), Some(layout));
+}
+
+#[test]
+fn a_save_that_fails_is_told_leaves_the_file_and_is_tried_again() {
+    let (folder, path) = file_of(LAYOUT);
+    let mut window = Window::open(&path);
+    let writable = fs::metadata(&path).unwrap().permissions();
+    let mut read_only = writable.clone();
+    read_only.set_readonly(true);
+    fs::set_permissions(&path, read_only).unwrap();
+    window.measure();
+    assert!(window.next_message().contains("read-only") && fs::read_to_string(&path).unwrap() == LAYOUT);
+    fs::set_permissions(&path, writable).unwrap();
+    assert!(window.next_message().contains("works again"));
+    assert_eq!((read(&path).unwrap(), folder.path().read_dir().unwrap().count()), (Some(window.close()), 1));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_layout_that_is_locked_for_a_while_is_not_taken_for_damaged() {
+    let (folder, path) = file_of(LAYOUT);
+    let mut window = Window::open(&path);
+    let unreadable = Unreadable::make(&path);
+    window.measure();
+    let message = window.next_message();
+    assert!(message.contains("tried again") && !message.contains("rescue"), "{message}");
+    unreadable.end();
+    let layout = window.close();
+    assert_eq!((read(&path).unwrap(), folder.path().read_dir().unwrap().count()), (Some(layout), 1));
+}
+
+#[cfg(unix)]
+#[test]
+fn work_on_a_layout_that_can_never_be_read_is_rescued_and_spoken_of_next_time() {
+    let (_folder, path) = file_of(LAYOUT);
+    let unreadable = Unreadable::make(&path);
+    let mut window = Window::open(&path);
+    window.measure();
+    let layout = window.close();
+    unreadable.end();
+    assert_eq!(read(&path.with_extension("rescue.json")).unwrap(), Some(layout));
+    assert_eq!(fs::read_to_string(&path).unwrap(), LAYOUT);
+    assert!(Window::open(&path).next_message().contains("flat.rescue.json"));
+}
+
+#[test]
+fn the_draft_of_a_killed_save_is_cleared_away_and_one_that_is_being_written_is_not() {
+    let (folder, path) = file_of(LAYOUT);
+    let files = [".roomwalk-dead01", ".roomwalk-busy01", ".roomwalk-my notes"].map(|name| folder.path().join(name));
+    files.iter().for_each(|file| fs::write(file, &LAYOUT[..100]).unwrap());
+    let being_written = File::open(&files[1]).unwrap();
+    being_written.lock().unwrap();
+    Window::open(&path);
+    assert_eq!(files.map(|file| file.exists()), [false, true, true]);
+}
+
+#[test]
+fn two_windows_keep_each_others_settings() {
+    let (_folder, path) = file_of(SETTINGS);
+    let windows = [(); 2].map(|()| Autosave::<Settings>::open(&path));
+    for (change, (mut file, before)) in [SettingChange::Vignette, SettingChange::Seated].into_iter().zip(windows) {
+        let mut settings = before.clone().unwrap();
+        settings.change(change);
+        settings.changes_since(&before.unwrap()).into_iter().for_each(|changed| file.record(changed));
+        file.save(&settings);
+    }
+    assert!(read::<Settings>(&path).unwrap().is_some_and(|settings| settings.vignette && !settings.seated));
+}

@@ -20,14 +20,19 @@ struct Document {
     layout: Layout,
     autosave: Option<Autosave<Layout>>,
     needs_saving: bool,
+    /// The operations that have changed it since they were last taken.
+    recent: Vec<Operation>,
 }
 
 impl Document {
     fn apply(&mut self, operation: Operation) -> Result<Operation> {
         let inverse = self.layout.apply(operation.clone())?;
-        if let Some(autosave) = self.autosave.as_mut().filter(|_| inverse != operation) {
-            autosave.record(Applied { operation, inverse: inverse.clone() });
-            self.needs_saving = true;
+        if inverse != operation {
+            if let Some(autosave) = &mut self.autosave {
+                autosave.record(Applied { operation: operation.clone(), inverse: inverse.clone() });
+                self.needs_saving = true;
+            }
+            self.recent.push(operation);
         }
         Ok(inverse)
     }
@@ -66,6 +71,11 @@ impl LayoutEditor {
 
     pub fn path(&self) -> Option<&Path> {
         Some(&self.document.autosave.as_ref()?.path)
+    }
+
+    /// Those that have changed the layout since the last call, undo's included.
+    pub fn take_operations(&mut self) -> Vec<Operation> {
+        std::mem::take(&mut self.document.recent)
     }
 
     pub fn begin_step(&mut self) -> StepNumber {
@@ -122,7 +132,7 @@ impl LayoutEditor {
 
     /// Starts to save, if anything has changed.
     pub fn save(&mut self) {
-        let Document { layout, autosave, needs_saving } = &mut self.document;
+        let Document { layout, autosave, needs_saving, .. } = &mut self.document;
         if let Some(autosave) = autosave.as_mut().filter(|_| std::mem::take(needs_saving)) {
             autosave.save(layout);
         }

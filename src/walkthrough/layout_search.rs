@@ -1,6 +1,7 @@
 //! Where a model's layout is kept, and how it is found again once the model has been renamed, moved or copied.
 
 use std::cmp::Reverse;
+use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -60,25 +61,20 @@ impl<'a> LayoutSearch<'a> {
         let has_same_contents = |found: &&Candidate| {
             found.layout.building.iter().any(|record| record.content_hashes.contains(&hash))
         };
-        // The model was moved and then exported again.
-        let has_lost_its_model = |found: &&Candidate| {
-            let has_our_name =
-                found.model_name().is_some_and(|name| Some(name.as_ref()) == self.model.file_name());
-            has_our_name && (found.is_beside || found.has_lost_its_model())
-        };
         let all = || self.candidates.iter();
-        all()
-            .find(is_named_after)
-            .or_else(|| all().find(has_same_contents))
-            .or_else(|| all().find(has_lost_its_model))
+        all().find(is_named_after).or_else(|| all().find(has_same_contents))
     }
 
-    /// A version 1 layout has no record of its model, so it is known by what it speaks of.
+    /// One that is known by the building itself: its model was exported again after it was moved, or it is a
+    /// version 1 layout, which has no record of its model.
     pub fn by_contents(&self, model: &ArrangedModel) -> Option<&Candidate> {
-        let fits = |layout: &Layout| {
-            layout.alternatives.iter().any(|known| model.arrangement.fits(known, &model.world))
-        };
-        self.candidates.iter().find(|found| found.layout.building.is_none() && fits(&found.layout))
+        self.candidates.iter().find(|found| match &found.layout.building {
+            Some(record) => {
+                let has_our_name = found.model_name().map(OsStr::new) == self.model.file_name();
+                (found.has_lost_its_model() || (found.is_beside && has_our_name)) && model.is_described_by(record)
+            }
+            None => found.layout.alternatives.iter().any(|known| model.arrangement.fits(known, &model.world)),
+        })
     }
 
     /// Makes a layout that was found the model's. Returns where it is now kept, and what to tell the user.

@@ -7,7 +7,7 @@ use glam::Vec3;
 
 use super::{LOCAL, Walkthrough};
 use crate::catalogue::Source;
-use crate::layout::Layout;
+use crate::layout::{Layout, Operation};
 use crate::light::{Lighting, TimeAndPlace};
 use crate::model::Model;
 use crate::render_scene::RenderScene;
@@ -32,6 +32,9 @@ pub struct Snapshot<'a> {
     pub entrance: Vec3,
 
     pub layout: &'a Layout,
+    /// What has been done to it since the last snapshot. [`super::Edit::Apply`] does the same in another walkthrough.
+    #[cfg_attr(not(test), expect(dead_code, reason = "only the tests have a second walkthrough"))]
+    pub operations: Vec<Operation>,
     /// Where the layout saves itself, if it does.
     pub layout_path: Option<&'a Path>,
     /// The ends of the shown alternative's measurements, in the world.
@@ -101,6 +104,7 @@ impl Walkthrough {
         Snapshot {
             render_scene,
             events: std::mem::take(&mut self.events),
+            operations: self.editor.take_operations(),
             sounds: &self.sim.sounds,
             time: self.sim.time,
             world: &self.sim.world,

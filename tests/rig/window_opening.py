@@ -1,4 +1,4 @@
-"""Opening files in a real window, and correcting what was made of them."""
+"""Opening files in a real window, and the keys that correct what was made of them."""
 
 import shutil
 
@@ -29,32 +29,14 @@ class Opening(DeskTest):
         self.choose("a.glb")
         self.until(lambda: self.now["scene"] == "a.glb")
 
-    def test_a_changed_file_reloads_and_you_stay_where_you_stand(self):
-        model = shutil.copy(COURSE, self.folder() / "flat.glb")
-        self.start(model, "--at", "-2,0,3", "--facing", "30")
-        self.hold("w", lambda: self.now["feet"][2] < 2.7)
-        before = self.now
-        model.write_bytes(COURSE.read_bytes()[:5000])
-        self.until(lambda: "cannot open" in self.log.read_text())
-        model.write_bytes(
-            edited_course(lambda node: node.update(name=node["name"].replace("Crate", "Chest")))
-        )
-        self.until(lambda: "Chest" in self.objects)
-        self.assert_near(self.now["feet"], before["feet"], 0.005)
-        self.assert_near(self.now["eye"]["rotation"], before["eye"]["rotation"], 1e-4)
-
-    def test_g_steps_through_a_thin_wall_and_x_marks_and_unmarks(self):
+    def test_x_makes_a_thing_movable_and_g_steps_through_a_thin_wall(self):
         model = self.folder() / "fixed.glb"
         model.write_bytes(edited_course(lambda node: node.update(extras={"movable": False})))
-        self.start(model, "--at", "-1.5,0,2.5")
+        self.start(model, "--at", "-1.5,0,-1.75", "--facing", "180")
         self.capture()
         self.look_at((-1.5, 1.5, 1))
-        self.assertIsNone(self.mouse["target"])
-        for target in ("Lantern", None, "Lantern"):
-            self.press("x")
-            self.until(lambda: self.mouse["target"] == target)  # noqa: B023
-
-        self.look_at((-3, 1.65, -2))
-        self.hold("w", lambda: self.now["feet"][2] < -1.79)
+        self.press("x")
+        self.until(lambda: self.mouse["target"] == "Lantern")
+        self.look_at((-1.5, 1.65, -3))
         self.press("g")
         self.until(lambda: self.now["feet"][2] < -2.2)

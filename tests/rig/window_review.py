@@ -24,7 +24,7 @@ class Review(DeskTest):
         self.button("mousedown", 1)
         self.look_at((to[0], 0.5, to[1]))
 
-    def test_work_survives_a_kill_and_a_fresh_start_and_can_be_undone(self):
+    def test_the_keys_arrange_and_the_work_survives_a_kill(self):
         model = shutil.copy(COURSE, self.folder() / "flat.glb")
         self.start(model, "--at", "0,0,3.5", *SMALL)
         self.capture()
@@ -54,9 +54,6 @@ class Review(DeskTest):
         arranged = dict(self.objects)
         time.sleep(2)
         self.stop(by=signal.SIGKILL)
-        self.start(model, "--fresh", *SMALL)
-        self.assertEqual((self.position("Crate"), self.now["measurements"]), ([0, 0.25, 1], []))
-        self.stop()
         self.start(model, *SMALL)
         for name, pose in arranged.items():
             self.assert_near(self.position(name), pose["position"], 1e-4)
@@ -64,25 +61,6 @@ class Review(DeskTest):
         self.press("j")
         self.assert_near(self.now["feet"], (0, 0, 3.5), 0.001)
         self.assertEqual(model.read_bytes(), COURSE.read_bytes())
-
-    def test_two_windows_on_a_named_layout_lose_nothing(self):
-        layout = self.folder() / "new folder/flat.json"
-        windows = []
-        for wall in [(6, 1.2, 4), (-1, 1.2, 6)]:
-            self.start(COURSE, "--layout", layout, "--at", "0,0,3", *SMALL)
-            xdotool("windowsize", "--sync", self.window, 480, 360)
-            self.until(layout.exists)
-            windows.append((dict(self.__dict__), wall))
-        for state, wall in reversed(windows):
-            self.__dict__.update({**state, "stopped": self.stopped})
-            xdotool("windowraise", self.window, "windowfocus", "--sync", self.window)
-            self.click_at(460, 200)
-            self.press("t")
-            self.look_at(wall)
-            self.button("click", 3)
-            self.stop()
-        lines = json.loads(layout.read_text())["alternatives"][0]["measurements"]
-        self.assertEqual([round(math.dist(line["from"], line["to"]), 3) for line in lines], [8, 12])
 
     def test_the_dollhouse_the_plan_and_the_reach_and_what_can_be_handed_on(self):
         self.start(COURSE, "--at", "0,0,3", *SMALL)

@@ -137,6 +137,11 @@ impl ArrangedModel {
         .collect()
     }
 
+    /// Whether a layout's record is of this building, in this export or another.
+    pub(in crate::walkthrough) fn is_described_by(&self, record: &BuildingRecord) -> bool {
+        self.record.as_ref().is_some_and(|own| shift::by_landmarks(record, &own.landmarks).is_some())
+    }
+
     /// The files that the model and its additions were read from.
     pub fn files_read(&self) -> &[PathBuf] {
         &self.arrangement.files
