@@ -233,7 +233,7 @@ fn everything_in_the_house_can_be_lifted_and_settles_where_it_stood() {
         let before = world.pose(i);
         let carried = crate::sim::drag::CarriedGroup::pick_up(world, physics, i);
         let is_stuck = carried.move_to(world, before.append_translation(Vec3::Y * 0.008)) > 1e-3;
-        carried.let_go(world, physics, Default::default());
+        carried.let_go(world, physics, Some(Default::default()));
         wearer.run(5.0);
         let after = wearer.sim.world.drawn_pose(i);
         wearer.frame();

@@ -43,6 +43,7 @@ impl Surveyor {
     fn click(&mut self, at: Vec3, is_grip: bool) -> Option<f32> {
         self.aim(at);
         self.wearer.with(RIGHT, |hand| (hand.trigger, hand.grip) = (!is_grip, is_grip));
+        assert_eq!(self.wearer.held(RIGHT), None, "the tape picks nothing up");
         let length = self.wearer.sim.visitors[0].tape.finished.map(|[from, to]| from.distance(to));
         self.wearer.with(RIGHT, |hand| (hand.trigger, hand.grip) = (false, false));
         length
@@ -72,7 +73,6 @@ fn the_course_measures_right_to_a_millimetre_in_every_form() {
             let length = surveyor.click(at.into(), true).unwrap();
             assert!((length - expected).abs() < 0.001, "{form}: {length} at {at:?}");
         }
-        assert_eq!(surveyor.wearer.held(RIGHT), None);
     }
 }
 
