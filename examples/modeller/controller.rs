@@ -18,8 +18,8 @@ pub fn scene() -> Scene {
 }
 
 fn right_hand() -> Model {
-    let trigger = rounded(0.017, 0.027, 0.012, 0.005).tipped(-22.0).at(0.0, -0.038, 0.028);
-    let squeeze = rounded(0.01, 0.014, 0.026, 0.004).tipped(42.0).at(-0.0155, -0.038, 0.066);
+    let trigger = rounded(0.017, 0.027, 0.012, 0.005).pitched(-22.0).at(0.0, -0.038, 0.028);
+    let squeeze = rounded(0.01, 0.014, 0.026, 0.004).pitched(42.0).at(-0.0155, -0.038, 0.066);
     head().at(0.0, 0.0, HEAD).and(handle()).with(CONTROL, trigger.and(squeeze)).with(ACCENT, ball(0.003))
 }
 
@@ -31,11 +31,13 @@ fn head() -> Model {
     let stick =
         [(0.004, 0.0), (0.0035, 0.007), (0.009, 0.009), (0.009, 0.012), (0.007, 0.0135), (0.0, 0.012)];
 
-    let button = |x: f32, z: f32| spun(&[(0.0055, 0.0), (0.005, 0.0025), (0.0, 0.0032)], 12).at(x, 0.0075, z);
+    let button = |x: f32, z: f32| {
+        lathe_with_sides(&[(0.0055, 0.0), (0.005, 0.0025), (0.0, 0.0032)], 12).at(x, 0.0075, z)
+    };
     Model::of(SHELL, oval(&[(0.0, -0.022), (0.5, -0.02), (0.82, -0.013), (0.97, -0.005), (1.0, 0.002)]))
         .with(ACCENT, oval(&[(1.0, 0.002), (0.98, 0.0045)]))
         .with(GRIP, oval(&[(0.98, 0.0045), (0.92, 0.007), (0.8, 0.008), (0.0, 0.008)]))
-        .with(CONTROL, spun(&stick, 14).at(0.009, 0.007, -0.008))
+        .with(CONTROL, lathe_with_sides(&stick, 14).at(0.009, 0.007, -0.008))
         .with(SHELL, button(-0.014, -0.005).and(button(-0.008, 0.011)))
 }
 
@@ -45,6 +47,6 @@ fn handle() -> Model {
     let neck = [(0.018, 0.0205, -0.036), (0.0185, 0.019, -0.02), (0.02, 0.015, -0.006), (0.0, 0.0, 0.0)];
     Model::of(SHELL, loft(&butt, 0.9, 16).and(loft(&neck, 0.9, 16)))
         .with(GRIP, loft(&grip, 0.9, 16))
-        .tipped(-48.0)
+        .pitched(-48.0)
         .at(0.0, -0.007, 0.042)
 }

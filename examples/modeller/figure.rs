@@ -113,7 +113,7 @@ fn head() -> Model {
     let smile = bent_rod(&[[-0.024, 1.591, -0.087], [0.0, 1.576, -0.097], [0.024, 1.591, -0.087]], 0.0026);
     Model::of(SKIN, loft(&skull, 1.0, 20).warped(jaw_forward))
         .with(SKIN, limb(vec3(0.0, 1.58, 0.006), NECK, [0.046; 3]))
-        .with(SKIN, ellipsoid(0.012, 0.019, 0.015).tipped(18.0).at(0.0, 1.624, -0.091))
+        .with(SKIN, ellipsoid(0.012, 0.019, 0.015).pitched(18.0).at(0.0, 1.624, -0.091))
         .with(SKIN, ellipsoid(0.009, 0.021, 0.014).at(0.08, 1.635, 0.004).left_and_right())
         .with(EYE, ellipsoid(0.008, 0.0105, 0.005).turned(-22.0).at(0.032, 1.65, -0.0835).left_and_right())
         .with(HAIR, Mesh::all([hair(), locks(), brow.left_and_right()]))
@@ -154,7 +154,7 @@ fn forearm() -> Model {
     let wrist = vec3(0.232, 0.9, 0.0);
     let palm = ellipsoid(0.018, 0.062, 0.039).rolled(-4.0).at(0.0, -0.088, 0.0);
     let fingers = ellipsoid(0.012, 0.042, 0.033).rolled(-20.0).at(-0.008, -0.135, 0.0);
-    let thumb = ellipsoid(0.011, 0.034, 0.012).tipped(24.0).at(-0.012, -0.088, -0.036);
+    let thumb = ellipsoid(0.011, 0.034, 0.012).pitched(24.0).at(-0.012, -0.088, -0.036);
     Model::of(JUMPER, limb(ELBOW, wrist, [0.0455, 0.047, 0.035]))
         .with(RIBBING, disc(0.031, 0.04).moved(wrist).raised(-0.048))
         .with(SKIN, palm.and(fingers).and(thumb).moved(wrist))

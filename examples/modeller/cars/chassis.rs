@@ -7,9 +7,9 @@ use crate::kit::prelude::*;
 use crate::rink::palette::*;
 use crate::rink::trimmings::pennant;
 
-/// The program finds the rider's eye from the cushion here.
+/// The top of the seat's cushion. The program casts a ray down here to find the rider's eye height.
 const SEAT: Vec3 = vec3(0.0, 0.4, -0.15);
-const DECK: f32 = 0.22;
+const DECK_HEIGHT: f32 = 0.22;
 const SIDES: usize = 36;
 
 /// The program recolours the material of this name for each car.
@@ -26,11 +26,11 @@ pub fn bumper(half: Vec2, roundness: f32, deck: Material) -> Model {
     let tyre = [(0.09, 0.0), (0.025, 0.04), (0.0, 0.11), (0.02, 0.18), (0.07, 0.21)];
     Model::of(RUBBER, band(&tyre))
         .with(CHROME, band(&[(0.07, 0.21), (0.075, 0.24), (0.1, 0.25)]))
-        .with(deck, band(&[(0.1, 0.25), (0.34, DECK)]))
+        .with(deck, band(&[(0.1, 0.25), (0.34, DECK_HEIGHT)]))
 }
 
 /// A body that swells up from an oval on the deck and turns in to the rim of the cockpit.
-pub struct Tub {
+pub struct CarBody {
     /// Half sizes in X and Z.
     pub base: Vec2,
     pub cockpit: Vec2,
@@ -41,24 +41,27 @@ pub struct Tub {
     pub shoulder: f32,
 }
 
-impl Tub {
+impl CarBody {
     /// The point `degrees` round from the nose towards +X, and `up` of the way from deck to rim.
-    pub fn skin(&self, degrees: f32, up: f32) -> Vec3 {
+    pub fn surface_point(&self, degrees: f32, up: f32) -> Vec3 {
         let (sin, cos) = degrees.to_radians().sin_cos();
-        let oval =
-            |half: Vec2, power| vec3(half.x * squared_off(sin, power), 0.0, half.y * squared_off(cos, power));
+        let oval = |half: Vec2, power| {
+            vec3(half.x * signed_power(sin, power), 0.0, half.y * signed_power(cos, power))
+        };
         let (base, rim) = (oval(self.base, 0.9), oval(self.cockpit, 0.72) + Vec3::Z * self.cockpit_z);
         let (rise, out) = (up * FRAC_PI_2).sin_cos();
-        let height = DECK + ((self.rim)(rim.z) - DECK) * squared_off(rise, self.shoulder);
-        rim.lerp(base, squared_off(out, self.shoulder)).with_y(height)
+        let height = DECK_HEIGHT + ((self.rim)(rim.z) - DECK_HEIGHT) * signed_power(rise, self.shoulder);
+        rim.lerp(base, signed_power(out, self.shoulder)).with_y(height)
     }
 
     /// The body, with a lined cockpit and a padded rim.
     pub fn body(&self, finish: Material, upholstery: u32) -> Model {
         const UP: [f32; 8] = [0.0, 0.1, 0.26, 0.44, 0.62, 0.78, 0.92, 1.0];
-        let point = |side: usize, up: f32| self.skin((side % SIDES) as f32 * 360.0 / SIDES as f32, up);
+        let point =
+            |side: usize, up: f32| self.surface_point((side % SIDES) as f32 * 360.0 / SIDES as f32, up);
         let lining = sheet(SIDES, 2, |side, row| {
-            [point(side, 1.0), point(side, 1.0).with_y(DECK + 0.035), Vec3::Y * (DECK + 0.035)][row]
+            [point(side, 1.0), point(side, 1.0).with_y(DECK_HEIGHT + 0.035), Vec3::Y * (DECK_HEIGHT + 0.035)]
+                [row]
         });
         let rim: Vec<_> = (0..=SIDES).map(|side| point(side + SIDES / 2, 1.0)).collect();
         Model::of(finish, sheet(SIDES, UP.len() - 1, |side, row| point(side, UP[row])))
@@ -78,7 +81,7 @@ pub fn seat(colour: u32) -> Model {
             (0.05, 0.04, height - 0.015),
             (0.0, 0.0, height),
         ];
-        loft(&rings, 0.8, 8).tipped(-9.0).at(
+        loft(&rings, 0.8, 8).pitched(-9.0).at(
             aside * 0.12,
             SEAT.y - 0.05,
             SEAT.z - 0.24 + 0.012 * aside * aside,
@@ -91,10 +94,10 @@ pub fn seat(colour: u32) -> Model {
 /// A wheel that leans away from the rider, on a column that runs forwards and down.
 pub fn steering_wheel(colour: u32, column: f32) -> Model {
     let spokes = wire(&[Vec3::NEG_Y * 0.03, Vec3::NEG_Z * 0.15], 0.011).ring(3);
-    Model::of(paint(colour), hoop(0.15, 0.016, 24))
+    Model::of(paint(colour), torus(0.15, 0.016, 24))
         .with(CHROME, spokes.and(rod(Vec3::NEG_Y * column, Vec3::NEG_Y * 0.02, 0.02)))
-        .with(glaze(SUNSHINE), globe(0.04, 8).scaled(1.0, 0.5, 1.0).raised(-0.02))
-        .tipped(-55.0)
+        .with(glaze(SUNSHINE), sphere_with_sides(0.04, 8).scaled(1.0, 0.5, 1.0).raised(-0.02))
+        .pitched(-55.0)
 }
 
 /// A panel with three dials, centred on the origin and facing the rider.
@@ -110,10 +113,10 @@ pub fn dashboard() -> Model {
 /// The pole, standing at `z` on the car's centre line, with its pennant streaming to one side.
 pub fn pole(z: f32, foot: f32, pennant_finish: Material) -> Model {
     const TOP: f32 = 2.15;
-    let socket = spun(&[(0.05, foot - 0.15), (0.04, foot + 0.04), (0.012, foot + 0.1)], 8);
+    let socket = lathe_with_sides(&[(0.05, foot - 0.15), (0.04, foot + 0.04), (0.012, foot + 0.1)], 8);
     let flag = pennant(0.36, 0.24).turned(8.0).raised(TOP - 0.16);
     Model::of(CHROME, socket.and(rod(Vec3::Y * foot, Vec3::Y * TOP, 0.013)))
         .with(pennant_finish, flag)
-        .with(BULB, globe(0.035, 6).raised(TOP + 0.02))
+        .with(BULB, sphere_with_sides(0.035, 6).raised(TOP + 0.02))
         .at(0.0, 0.0, z)
 }

@@ -12,12 +12,12 @@ const PINK_NEON: Material = Material::new("Pink neon", 0x802850, 0.4).glowing(0x
 const BLUE_NEON: Material = Material::new("Blue neon", 0x206878, 0.4).glowing(0x48e0ff);
 const SCREEN: Material = Material::new("Screen", 0x080a14, 0.3).glowing(0x141c48);
 
-/// It hangs on a wall, centred on the origin.
+/// A neon sign to hang on a wall, centred on the origin.
 pub fn neon_sign() -> Model {
-    let border = Outline { half: vec2(1.02, 0.2), radius: 0.12, steps: 5 };
+    let border = RoundedRect { half: vec2(1.02, 0.2), radius: 0.12, steps: 5 };
     let tube = border.moulding(&[(0.0, 0.0), (0.009, 0.009), (0.0, 0.018), (-0.009, 0.009), (0.0, 0.0)]);
     Model::of(PINK_NEON, tube_lettering("AIR HOCKEY", 0.18))
-        .with(BLUE_NEON, tube.tipped(90.0))
+        .with(BLUE_NEON, tube.pitched(90.0))
         .at(0.0, 0.0, 0.04)
         .and(Model::default().lit(0.0, 6.0).at(0.0, 0.0, 0.2))
         .with(matt(0x1c2030), rounded(2.2, 0.54, 0.04, 0.015).at(0.0, -0.27, 0.02))
@@ -44,8 +44,8 @@ pub fn arcade_machine(title: &str, colour: u32) -> Model {
         .with(paint(IVORY), stripe.left_and_right())
         .and(marquee.at(0.0, 1.62, 0.562))
         .and(coin_door.at(0.0, 0.36, 0.58))
-        .and(bat_and_bricks(colour).tipped(-13.5).at(0.0, 1.27, 0.423))
-        .and(controls().tipped(15.0).at(0.0, 0.982, 0.62))
+        .and(bat_and_bricks(colour).pitched(-13.5).at(0.0, 1.27, 0.423))
+        .and(controls().pitched(15.0).at(0.0, 0.982, 0.62))
 }
 
 /// A screen with a game half played on it.
@@ -63,16 +63,16 @@ fn bat_and_bricks(seed: u32) -> Model {
 }
 
 fn controls() -> Model {
-    Model::of(glaze(CHERRY), globe(0.024, 8).at(-0.15, 0.08, 0.0))
+    Model::of(glaze(CHERRY), sphere_with_sides(0.024, 8).at(-0.15, 0.08, 0.0))
         .with(STEEL, rod([-0.15, 0.0, 0.0], [-0.15, 0.07, 0.0], 0.006))
         .with(glaze(SUNSHINE), disc(0.02, 0.012).row(3, 0.07).at(0.1, 0.0, 0.0))
 }
 
-/// It hangs on a wall, centred on the origin.
+/// A dartboard to hang on a wall, centred on the origin.
 pub fn dartboard() -> Model {
-    const BEDS: [f32; 6] = [0.0, 0.016, 0.097, 0.109, 0.158, 0.17];
+    const RING_RADII: [f32; 6] = [0.0, 0.016, 0.097, 0.109, 0.158, 0.17];
     let corner = |ring: usize, sector: usize| {
-        (Vec2::from_angle((sector as f32 + 0.5) * TAU / 20.0) * BEDS[ring]).extend(0.041)
+        (Vec2::from_angle((sector as f32 + 0.5) * TAU / 20.0) * RING_RADII[ring]).extend(0.041)
     };
     let bed = |(ring, sector): (usize, usize)| {
         let colours = [[CHERRY, CHERRY], [CHARCOAL, CREAM], [CHERRY, 0x2c8a4c]]
@@ -81,8 +81,8 @@ pub fn dartboard() -> Model {
         Model::of(matt(colours[sector % 2]), facet(&corners))
     };
     Model::all((0..5).flat_map(|ring| (0..20).map(move |sector| (ring, sector))).map(bed))
-        .with(matt(CHARCOAL), disc(0.225, 0.04).tipped(90.0))
-        .with(OAK, disc(0.36, 0.02).tipped(90.0))
+        .with(matt(CHARCOAL), disc(0.225, 0.04).pitched(90.0))
+        .with(OAK, disc(0.36, 0.02).pitched(90.0))
 }
 
 /// Two shades along Z, hung high enough to clear a tall player's view.

@@ -21,7 +21,8 @@ pub fn puck() -> Model {
         (0.046, HEIGHT),
         dish,
     ];
-    Model::of(glaze(0x14863c), spun(&body, SIDES)).with(glaze(0x7fdc2c), spun(&[dish, (0.0, dish.1)], SIDES))
+    Model::of(glaze(0x14863c), lathe_with_sides(&body, SIDES))
+        .with(glaze(0x7fdc2c), lathe_with_sides(&[dish, (0.0, dish.1)], SIDES))
 }
 
 pub fn mallet(colour: u32) -> Model {
@@ -46,6 +47,6 @@ pub fn mallet(colour: u32) -> Model {
         let (sin, cos) = (part * FRAC_PI_2).sin_cos();
         (handle * cos.max(0.0), HEIGHT - handle * (1.0 - sin))
     });
-    Model::of(glaze(colour), spun(&[&rim[..], &well, &dome].concat(), SIDES))
-        .with(matt(CHARCOAL), spun(&[(0.0, 0.0), (RADIUS - 0.002, 0.0), rim[0]], SIDES))
+    Model::of(glaze(colour), lathe_with_sides(&[&rim[..], &well, &dome].concat(), SIDES))
+        .with(matt(CHARCOAL), lathe_with_sides(&[(0.0, 0.0), (RADIUS - 0.002, 0.0), rim[0]], SIDES))
 }

@@ -4,28 +4,47 @@ use super::games::*;
 use crate::house::art::{BERBER, KILIM, Print};
 use crate::house::furniture::*;
 use crate::house::palette::*;
-use crate::house::plan::{Dressing, Filling, GARDEN_LEVEL, Leaf, Opening, outer};
+use crate::house::plan::{DoorStyle, Dressing, Filling, GARDEN_LEVEL, Opening, outer};
 use crate::house::trees::{GREENS, distant_tree, hedge};
 use crate::house::{garden, joinery, shell};
-use crate::kit::carving::{Carving, Face};
+use crate::kit::carving::{BoxSolid, Face};
 use crate::kit::prelude::*;
 use crate::kit::scene::Role;
 use crate::rink::palette::{CHERRY, LAGOON};
 
 /// The inner faces of the walls are at ± these.
-const X: f32 = 3.0;
-const Z: f32 = 3.4;
+const HALF_WIDTH: f32 = 3.0;
+const HALF_LENGTH: f32 = 3.4;
 const HEIGHT: f32 = 2.8;
-const WALL: f32 = 0.3;
+const WALL_THICKNESS: f32 = 0.3;
 
 const CURTAINED: Filling = Filling::Window(Dressing::Curtains(OCHRE));
 const OPENINGS: [Opening; 4] = [
-    Opening::new("Door", outer(Z + WALL, 180.0), [-2.3, -1.35], [0.0, 2.1], Filling::Door(Leaf::Panelled)),
-    Opening::new("South window", outer(Z + WALL, 180.0), [-0.2, 1.9], [0.7, 2.3], CURTAINED),
-    Opening::new("East window", outer(X + WALL, -90.0), [-2.3, -0.5], [0.7, 2.3], CURTAINED),
-    Opening::new("East window", outer(X + WALL, -90.0), [0.6, 2.4], [0.7, 2.3], CURTAINED),
+    Opening::new(
+        "Door",
+        outer(HALF_LENGTH + WALL_THICKNESS, 180.0),
+        [-2.3, -1.35],
+        [0.0, 2.1],
+        Filling::Door(DoorStyle::Panelled),
+    ),
+    Opening::new(
+        "South window",
+        outer(HALF_LENGTH + WALL_THICKNESS, 180.0),
+        [-0.2, 1.9],
+        [0.7, 2.3],
+        CURTAINED,
+    ),
+    Opening::new(
+        "East window",
+        outer(HALF_WIDTH + WALL_THICKNESS, -90.0),
+        [-2.3, -0.5],
+        [0.7, 2.3],
+        CURTAINED,
+    ),
+    Opening::new("East window", outer(HALF_WIDTH + WALL_THICKNESS, -90.0), [0.6, 2.4], [0.7, 2.3], CURTAINED),
 ];
 
+/// What a face of the room's shell looks into.
 #[derive(Clone, Copy, PartialEq)]
 enum Space {
     Outdoors,
@@ -38,7 +57,7 @@ pub fn build(scene: &mut Scene) {
     joinery::fit(scene, &OPENINGS);
     // The door is scenery: it leads nowhere.
     scene.objects.iter_mut().for_each(|object| object.role = Role::Fixed);
-    scene.fixed("Joists", joists(4, 1.5, 2.0 * Z), Vec3::Y * HEIGHT);
+    scene.fixed("Joists", joists(4, 1.5, 2.0 * HALF_LENGTH), Vec3::Y * HEIGHT);
     scene.fixed("Table lamps", table_lamps(), Vec3::Y * HEIGHT);
     scene.fixed("Table rug", rug(2.1, 3.1, BERBER, INK), [0.0, -0.006, -0.05]);
     for furnish in [far_end, west_side, window_sides, outdoors] {
@@ -47,9 +66,12 @@ pub fn build(scene: &mut Scene) {
 }
 
 fn walls() -> Model {
-    let mut solid = Carving::within(Vec3::splat(-9.0), Vec3::splat(9.0), Space::Outdoors);
-    solid.fill([-X - WALL, -WALL, -Z - WALL], [X + WALL, HEIGHT + WALL, Z + WALL]);
-    solid.hollow([-X, 0.0, -Z], [X, HEIGHT, Z], Space::Room);
+    let mut solid = BoxSolid::within(Vec3::splat(-9.0), Vec3::splat(9.0), Space::Outdoors);
+    solid.fill(
+        [-HALF_WIDTH - WALL_THICKNESS, -WALL_THICKNESS, -HALF_LENGTH - WALL_THICKNESS],
+        [HALF_WIDTH + WALL_THICKNESS, HEIGHT + WALL_THICKNESS, HALF_LENGTH + WALL_THICKNESS],
+    );
+    solid.hollow([-HALF_WIDTH, 0.0, -HALF_LENGTH], [HALF_WIDTH, HEIGHT, HALF_LENGTH], Space::Room);
     for (min, max) in OPENINGS.iter().map(Opening::bounds) {
         solid.hollow(min, max, Space::Reveal);
     }
@@ -73,21 +95,25 @@ fn finish(face: &Face<Space>) -> Material {
 
 /// What the player faces. At a desk the view stops at 1.75 m, so the sign hangs low.
 fn far_end(room: &mut Scene) {
-    room.fixed("Neon sign", neon_sign(), [0.0, 1.46, -Z]);
+    room.fixed("Neon sign", neon_sign(), [0.0, 1.46, -HALF_LENGTH]);
     let scatter = |colour: u32, x: f32| scatter_cushion(0.46, colour).turned(-x * 22.0).at(x, 0.44, 0.07);
     room.fixed(
         "Sofa",
         sofa(3, RUST).and(scatter(CREAM, -0.74)).and(scatter(OCHRE, 0.74)),
-        [0.0, 0.0, 0.5 - Z],
+        [0.0, 0.0, 0.5 - HALF_LENGTH],
     );
     let lamp = table_lamp(OCHRE).raised(SIDE_TABLE_HEIGHT);
-    room.fixed("Side table", tripod_table(0.24, SIDE_TABLE_HEIGHT, WALNUT).and(lamp), [1.52, 0.0, 0.4 - Z]);
-    room.fixed("Fig tree", fiddle_leaf_fig(), [2.45, 0.0, 0.45 - Z]);
+    room.fixed(
+        "Side table",
+        tripod_table(0.24, SIDE_TABLE_HEIGHT, WALNUT).and(lamp),
+        [1.52, 0.0, 0.4 - HALF_LENGTH],
+    );
+    room.fixed("Fig tree", fiddle_leaf_fig(), [2.45, 0.0, 0.45 - HALF_LENGTH]);
     for (title, colour, x) in [("BRICKS", CHERRY, -2.52), ("BOUNCE", LAGOON, -1.76)] {
-        room.fixed("Arcade machine", arcade_machine(title, colour), [x, 0.0, 0.03 - Z]);
+        room.fixed("Arcade machine", arcade_machine(title, colour), [x, 0.0, 0.03 - HALF_LENGTH]);
     }
-    room.fixed("Poster", picture(Print::Quarters, 0.6, 0.8, OAK), [1.72, 1.6, -Z]);
-    room.fixed("Clock", clock(), [0.0, 2.2, -Z]);
+    room.fixed("Poster", picture(Print::Quarters, 0.6, 0.8, OAK), [1.72, 1.6, -HALF_LENGTH]);
+    room.fixed("Clock", clock(), [0.0, 2.2, -HALF_LENGTH]);
 }
 
 fn west_side(room: &mut Scene) {
@@ -105,7 +131,7 @@ fn west_side(room: &mut Scene) {
         ("Dartboard", dartboard(), 1.73, 2.2),
         ("Snake plant", snake_plant().at(0.0, 0.0, 0.28), 0.0, 1.55),
     ] {
-        room.fixed(name, model, [-X, y, z]).facing(90.0);
+        room.fixed(name, model, [-HALF_WIDTH, y, z]).facing(90.0);
     }
 }
 
@@ -117,10 +143,10 @@ fn window_sides(room: &mut Scene) {
     for z in [0.85, 2.15] {
         room.fixed("Stool", stool(0.7, OAK), [2.3, 0.0, z]);
     }
-    room.fixed("Floor lamp", floor_lamp(), [2.6, 0.0, Z - 0.4]);
-    room.fixed("Window seat", bench(1.5, FOREST), [0.85, 0.0, Z - 0.4]);
-    room.fixed("Poster", picture(Print::Boat, 0.5, 0.66, OAK), [-0.92, 1.62, Z]).facing(180.0);
-    room.fixed("Door mat", rug(1.0, 0.7, KILIM, INK), [-1.82, 0.0, Z - 0.5]);
+    room.fixed("Floor lamp", floor_lamp(), [2.6, 0.0, HALF_LENGTH - 0.4]);
+    room.fixed("Window seat", bench(1.5, FOREST), [0.85, 0.0, HALF_LENGTH - 0.4]);
+    room.fixed("Poster", picture(Print::Boat, 0.5, 0.66, OAK), [-0.92, 1.62, HALF_LENGTH]).facing(180.0);
+    room.fixed("Door mat", rug(1.0, 0.7, KILIM, INK), [-1.82, 0.0, HALF_LENGTH - 0.5]);
 }
 
 fn outdoors(scene: &mut Scene) {

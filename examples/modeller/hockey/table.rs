@@ -1,35 +1,37 @@
 //! The table and its scoreboard, at the sizes that the game's rules use.
 
-use super::SIDES;
+use super::{FAR_COLOUR, NEAR_COLOUR};
 use crate::house::palette::*;
 use crate::kit::canvas::Canvas;
 use crate::kit::prelude::*;
 use crate::kit::texture::{Texture, rgb};
 use crate::rink::palette::*;
 
-pub const SURFACE: f32 = 0.8;
+pub const SURFACE_HEIGHT: f32 = 0.8;
 /// Half the playing surface, in X and Z.
-const HALF: Vec2 = vec2(0.5, 0.8);
-const RAIL_TOP: f32 = SURFACE + 0.03;
+const HALF_SIZE: Vec2 = vec2(0.5, 0.8);
+const RAIL_TOP: f32 = SURFACE_HEIGHT + 0.03;
 const RAIL_WIDTH: f32 = 0.025;
 const HALF_GOAL: f32 = 0.16;
-const POCKET_END: f32 = HALF.y + 0.16;
+const POCKET_END: f32 = HALF_SIZE.y + 0.16;
 /// The edge of the flat top, where the cabinet's moulding starts.
-const TOP: Outline = Outline { half: vec2(HALF.x + 0.05, POCKET_END + 0.02), radius: 0.0, steps: 5 };
+const TOP: RoundedRect =
+    RoundedRect { half: vec2(HALF_SIZE.x + 0.05, POCKET_END + 0.02), radius: 0.0, steps: 5 };
 
 /// The texture is one quarter of the surface, with a margin so that filtering never wraps round.
-static MARKINGS: Texture = Texture::new("Markings", 1024, MARKED, markings);
-const MARKED: f32 = 0.9;
+static MARKINGS: Texture = Texture::new("Markings", 1024, MARKINGS_SIZE, markings);
+/// The side of the square that the texture covers.
+const MARKINGS_SIZE: f32 = 0.9;
 const MARGIN: f32 = 0.05;
 const LAMINATE: Material = Material::new("Playing surface", 0xffffff, 0.35).textured(&MARKINGS);
 const ALUMINIUM: Material = Material::new("Aluminium", 0xb4bcc6, 0.35);
-const VOID: Material = Material::new("Matt black", 0x0c0d10, 1.0);
+const MATT_BLACK: Material = Material::new("Matt black", 0x0c0d10, 1.0);
 
 fn markings(uv: Vec2) -> Vec3 {
     const HOLE_PITCH: f32 = 0.025;
-    let point = (uv * MARKED - MARGIN).abs();
+    let point = (uv * MARKINGS_SIZE - MARGIN).abs();
     let (centre, goal, spot) =
-        (point.length(), point.distance(Vec2::Y * HALF.y), point.distance(vec2(0.29, 0.52)));
+        (point.length(), point.distance(Vec2::Y * HALF_SIZE.y), point.distance(vec2(0.29, 0.52)));
     let hole = ((point / HOLE_PITCH).fract() - 0.5).length() * HOLE_PITCH;
     let painted = Canvas { point, colour: rgb(0xe4ebef), blur: 0.0008 }
         .line(COBALT, point.y - 0.29, 0.012)
@@ -44,39 +46,40 @@ fn markings(uv: Vec2) -> Vec3 {
 }
 
 pub fn table() -> Model {
-    let quarter = panel(HALF.x, HALF.y, Vec2::splat(MARGIN), HALF + MARGIN).tipped(-90.0);
-    Model::of(LAMINATE, quarter.at(HALF.x / 2.0, SURFACE, HALF.y / 2.0).four_corners())
+    let quarter = panel(HALF_SIZE.x, HALF_SIZE.y, Vec2::splat(MARGIN), HALF_SIZE + MARGIN).pitched(-90.0);
+    Model::of(LAMINATE, quarter.at(HALF_SIZE.x / 2.0, SURFACE_HEIGHT, HALF_SIZE.y / 2.0).four_corners())
         .and(rails().four_corners())
-        .and(goal(SIDES[0]))
-        .and(goal(SIDES[1]).turned(180.0))
+        .and(goal(NEAR_COLOUR))
+        .and(goal(FAR_COLOUR).turned(180.0))
         .and(cabinet())
         .and(legs())
 }
 
 /// Part of the table's top, between two corners in X and Z, as high as the rails.
-fn rail_high(from: Vec2, to: Vec2) -> Mesh {
-    span([from.x, SURFACE - 0.01, from.y], [to.x, RAIL_TOP, to.y])
+fn rail_block(from: Vec2, to: Vec2) -> Mesh {
+    span([from.x, SURFACE_HEIGHT - 0.01, from.y], [to.x, RAIL_TOP, to.y])
 }
 
 /// One quarter's rails, and the deck outside them.
 fn rails() -> Model {
-    let (outer, post) = (HALF + RAIL_WIDTH, HALF_GOAL + RAIL_WIDTH);
-    let rails = rail_high(HALF.with_y(0.0), outer).and(rail_high(HALF.with_x(post), outer.with_x(HALF.x)));
+    let (outer, post) = (HALF_SIZE + RAIL_WIDTH, HALF_GOAL + RAIL_WIDTH);
+    let rails = rail_block(HALF_SIZE.with_y(0.0), outer)
+        .and(rail_block(HALF_SIZE.with_x(post), outer.with_x(HALF_SIZE.x)));
     let deck =
-        rail_high(outer.with_y(0.0), TOP.half).and(rail_high(outer.with_x(post), TOP.half.with_x(outer.x)));
+        rail_block(outer.with_y(0.0), TOP.half).and(rail_block(outer.with_x(post), TOP.half.with_x(outer.x)));
     Model::of(ALUMINIUM, rails).with(paint(NAVY), deck).with(
         paint(IVORY),
-        star(0.035).tipped(-90.0).scaled(1.0, 0.1, 1.0).row(3, 0.1).at(0.36, RAIL_TOP + 0.001, 0.9),
+        star(0.035).pitched(-90.0).scaled(1.0, 0.1, 1.0).row(3, 0.1).at(0.36, RAIL_TOP + 0.001, 0.9),
     )
 }
 
 /// The pocket at the +Z end, edged in its defender's colour.
 fn goal(colour: u32) -> Model {
-    let side = rail_high(vec2(HALF_GOAL, HALF.y), vec2(HALF_GOAL + RAIL_WIDTH, TOP.half.y));
-    let back = rail_high(vec2(0.0, POCKET_END), vec2(HALF_GOAL, TOP.half.y));
-    let floor = span([0.0, SURFACE - 0.01, HALF.y], [HALF_GOAL, SURFACE, POCKET_END]);
-    let lining = span([0.0, SURFACE, POCKET_END - 0.002], [HALF_GOAL, RAIL_TOP - 0.002, POCKET_END]);
-    Model::of(glaze(colour), side.and(back)).with(VOID, floor.and(lining)).left_and_right()
+    let side = rail_block(vec2(HALF_GOAL, HALF_SIZE.y), vec2(HALF_GOAL + RAIL_WIDTH, TOP.half.y));
+    let back = rail_block(vec2(0.0, POCKET_END), vec2(HALF_GOAL, TOP.half.y));
+    let floor = span([0.0, SURFACE_HEIGHT - 0.01, HALF_SIZE.y], [HALF_GOAL, SURFACE_HEIGHT, POCKET_END]);
+    let lining = span([0.0, SURFACE_HEIGHT, POCKET_END - 0.002], [HALF_GOAL, RAIL_TOP - 0.002, POCKET_END]);
+    Model::of(glaze(colour), side.and(back)).with(MATT_BLACK, floor.and(lining)).left_and_right()
 }
 
 fn cabinet() -> Model {
@@ -90,7 +93,7 @@ fn cabinet() -> Model {
         .with(WALNUT, TOP.moulding(&cap))
         .with(WALNUT, TOP.moulding(&[(0.0, 0.56), (0.045, 0.56), (0.055, 0.575), (0.045, 0.59)]))
         .with(paint(IVORY), name.turned(90.0).ring(2))
-        .with(VOID, block(2.0 * TOP.half.x, 0.2, 2.0 * TOP.half.y).raised(0.56))
+        .with(MATT_BLACK, block(2.0 * TOP.half.x, 0.2, 2.0 * TOP.half.y).raised(0.56))
 }
 
 fn legs() -> Model {
@@ -110,13 +113,13 @@ fn legs() -> Model {
 pub fn scoreboard() -> Model {
     const FACE: Vec2 = vec2(0.7, 0.26);
     const MIDDLE: f32 = 1.22;
-    let edge = Outline { half: FACE / 2.0, radius: 0.0, steps: 4 };
+    let edge = RoundedRect { half: FACE / 2.0, radius: 0.0, steps: 4 };
     let bezel = edge.moulding(&[(0.012, 0.004), (0.008, 0.008), (0.0, 0.008), (0.0, 0.0)]);
     let case = edge.moulding(&[(0.0, -0.08), (0.04, -0.08), (0.04, -0.004), (0.032, 0.004), (0.012, 0.004)]);
     let head = Model::of(ALUMINIUM, bezel)
         .with(paint(NAVY), case)
-        .tipped(90.0)
-        .with(VOID, pane(FACE.x, FACE.y))
+        .pitched(90.0)
+        .with(MATT_BLACK, pane(FACE.x, FACE.y))
         .with(paint(NAVY), pane(FACE.x, FACE.y).at(0.0, 0.0, 0.08).turned(180.0));
     let upright = rod([0.27, 0.02, -0.04], [0.27, MIDDLE - 0.14, -0.04], 0.018);
     let foot = rounded(0.07, 0.03, 0.42, 0.012).at(0.27, 0.0, -0.04);

@@ -4,10 +4,10 @@ use std::f32::consts::TAU;
 
 use super::palette::*;
 use crate::kit::canvas::Canvas;
-use crate::kit::noise::{clouds, hash, noise};
+use crate::kit::noise::{fractal_noise, hash, noise};
 use crate::kit::prelude::*;
 use crate::kit::surfaces::pile;
-use crate::kit::texture::{Texture, ramp, rgb};
+use crate::kit::texture::{Texture, rgb, smoothstep};
 
 static PRINTS: Texture = Texture::new("Prints", 1024, 1.0, prints);
 static LATTICE: Texture = Texture::new("Lattice", 512, 0.9, lattice);
@@ -57,7 +57,7 @@ impl Canvas {
     /// Overlapping wavy bands, from `top` down.
     fn ridges(self, colours: &[u32], top: f32, swell: f32) -> Self {
         colours.iter().zip(0..).fold(self, |canvas, (&colour, i)| {
-            let wave = clouds(vec2(self.point.x * 0.5 + 0.5, 0.0), 3.0, 1.0, i * 7 + 2) * swell;
+            let wave = fractal_noise(vec2(self.point.x * 0.5 + 0.5, 0.0), 3.0, 1.0, i * 7 + 2) * swell;
             canvas.fill(colour, self.point.y - top + 0.17 * i as f32 + wave)
         })
     }
@@ -68,11 +68,12 @@ fn prints(uv: Vec2) -> Vec3 {
     let point = ((uv * 3.0).fract() * 2.0 - 1.0) * vec2(1.0, -1.0);
     let painted =
         PAINTERS[(cell.y * 3.0 + cell.x) as usize](Canvas { point, colour: rgb(CREAM), blur: 0.006 });
-    painted.colour * (0.98 + 0.035 * clouds(uv, 40.0, 90.0, 3))
+    painted.colour * (0.98 + 0.035 * fractal_noise(uv, 40.0, 90.0, 3))
 }
 
 fn hills(canvas: Canvas) -> Canvas {
-    let dawn = Canvas { colour: rgb(0xe8c09a).lerp(rgb(CREAM), ramp(0.0, 0.8, canvas.point.y)), ..canvas };
+    let dawn =
+        Canvas { colour: rgb(0xe8c09a).lerp(rgb(CREAM), smoothstep(0.0, 0.8, canvas.point.y)), ..canvas };
     dawn.disc(0xd9773f, 0.35, 0.27, 0.17).ridges(
         &[0xc9b3a0, 0xa3a996, 0x748f7e, FOREST, 0x2f4a42],
         0.16,
@@ -151,7 +152,7 @@ fn boat(canvas: Canvas) -> Canvas {
 fn lattice(uv: Vec2) -> Vec3 {
     let wobble = vec2(noise(uv, 20.0, 20.0, 1), noise(uv, 20.0, 20.0, 2)) * 0.012;
     let diamond = ((uv * 2.0 + wobble).fract_gl() - 0.5).abs().element_sum();
-    let line = ramp(0.03, 0.012, (diamond - 0.5).abs()).max(ramp(0.06, 0.04, diamond));
+    let line = smoothstep(0.03, 0.012, (diamond - 0.5).abs()).max(smoothstep(0.06, 0.04, diamond));
     rgb(0xddd4c3).lerp(rgb(0x6d6257), line * 0.85) * pile(uv, 170.0)
 }
 
@@ -160,9 +161,10 @@ fn stripes(uv: Vec2) -> Vec3 {
     let zigzag = ((uv.x * 5.0).fract() - 0.5).abs() * 0.4;
     let bands = [(RUST, 1.1), (CREAM, 0.86), (INK, 0.82), (CREAM, 0.72), (OCHRE, 0.68), (RUST, 0.6)];
     let diamonds = [(CREAM, 0.36), (INK, 0.29), (BLUSH, 0.14)].map(|(colour, edge)| (colour, edge - zigzag));
-    let layer =
-        |under: Vec3, (colour, edge): (u32, f32)| under.lerp(rgb(colour), ramp(0.005, -0.005, along - edge));
-    let dyed = bands.into_iter().chain(diamonds).fold(Vec3::ZERO, layer);
+    let layer = |under: Vec3, (colour, edge): (u32, f32)| {
+        under.lerp(rgb(colour), smoothstep(0.005, -0.005, along - edge))
+    };
+    let with_vertex_colour = bands.into_iter().chain(diamonds).fold(Vec3::ZERO, layer);
     let wear = 0.2 + 0.14 * noise(uv, 6.0, 90.0, 5);
-    dyed.lerp(rgb(OATMEAL), wear) * 0.93 * pile(uv, 200.0)
+    with_vertex_colour.lerp(rgb(OATMEAL), wear) * 0.93 * pile(uv, 200.0)
 }

@@ -8,14 +8,14 @@ use super::plan::{EAST, GARDEN_LEVEL, NORTH, SOUTH};
 use super::trees::{GREENS, distant_tree, flowers, hedge, shrub, tree};
 use crate::kit::noise::noise;
 use crate::kit::prelude::*;
-use crate::kit::texture::ramp;
+use crate::kit::texture::smoothstep;
 
 /// The boundary's north-west and south-east corners, in X and Z.
 const PLOT_MIN: Vec2 = vec2(-11.0, -11.0);
 const PLOT_MAX: Vec2 = vec2(13.0, 16.0);
 const HORIZON: f32 = 60.0;
 /// The top of all paving, just below the floor indoors.
-pub const PAVED: f32 = -0.03;
+pub const PAVING_LEVEL: f32 = -0.03;
 const GATE_X: f32 = -2.9;
 const BLOOMS: [u32; 4] = [0x8f7cc4, 0xe8e2d4, 0xd77fa0, 0x7468b8];
 
@@ -31,7 +31,7 @@ pub fn build(scene: &mut Scene) {
 /// Level in and around the garden, then rising into low hills that hide the edge of the world.
 fn ground_height(place: Vec2) -> f32 {
     let hills = 2.6 + 1.6 * noise(place / (2.0 * HORIZON), 5.0, 5.0, 4);
-    GARDEN_LEVEL + hills * ramp(26.0, HORIZON, place.length())
+    GARDEN_LEVEL + hills * smoothstep(26.0, HORIZON, place.length())
 }
 
 pub fn ground() -> Model {
@@ -41,7 +41,7 @@ pub fn ground() -> Model {
         let place = Vec2::from_angle(-TAU * (side % SIDES) as f32 / SIDES as f32) * RADII[ring];
         vec3(place.x, ground_height(place), place.y)
     });
-    Model::of(GRASS, land.coursed())
+    Model::of(GRASS, land.with_world_uvs())
 }
 
 fn paving(scene: &mut Scene) {
@@ -53,7 +53,11 @@ fn paving(scene: &mut Scene) {
         ("Gate path", [GATE_X - 0.6, GATE_X + 0.6], [PLOT_MIN.y - 0.2, front_path[1]]),
         ("Doorstep", [-4.1, -1.0], [front_path[1], NORTH]),
     ] {
-        scene.fixed(name, Model::of(PAVING, span([x[0], -0.2, z[0]], [x[1], PAVED, z[1]])), Vec3::ZERO);
+        scene.fixed(
+            name,
+            Model::of(PAVING, span([x[0], -0.2, z[0]], [x[1], PAVING_LEVEL, z[1]])),
+            Vec3::ZERO,
+        );
     }
     for step in 0..6_u8 {
         let along = f32::from(step);
@@ -140,21 +144,21 @@ pub fn distant_trees(scene: &mut Scene) {
 }
 
 fn terrace_furniture(scene: &mut Scene) {
-    let table_top = PAVED + TABLE_HEIGHT;
-    scene.movable("Garden table", garden_table(), [6.3, PAVED, 7.3]);
+    let table_top = PAVING_LEVEL + TABLE_HEIGHT;
+    scene.movable("Garden table", garden_table(), [6.3, PAVING_LEVEL, 7.3]);
     for (x, z, facing) in [(5.95, 6.62, 0.0), (6.65, 6.62, 0.0), (5.95, 7.98, 180.0), (6.65, 7.98, 180.0)] {
-        scene.movable("Garden chair", dining_chair(TEAK, fabric(CREAM)), [x, PAVED, z]).facing(facing);
+        scene.movable("Garden chair", dining_chair(TEAK, fabric(CREAM)), [x, PAVING_LEVEL, z]).facing(facing);
     }
     scene.movable("Herb pot", small_plant(RUST), [6.3, table_top, 7.3]);
-    scene.fixed("Parasol", parasol(), [7.7, PAVED, 8.2]);
+    scene.fixed("Parasol", parasol(), [7.7, PAVING_LEVEL, 8.2]);
     for (x, facing) in [(0.6, 15.0), (2.1, -15.0)] {
-        scene.movable("Garden armchair", lounge_chair(TEAK, SKY), [x, PAVED, 7.4]).facing(facing);
+        scene.movable("Garden armchair", lounge_chair(TEAK, SKY), [x, PAVING_LEVEL, 7.4]).facing(facing);
     }
-    scene.movable("Garden stool", stool(0.42, TEAK), [1.35, PAVED, 7.6]);
+    scene.movable("Garden stool", stool(0.42, TEAK), [1.35, PAVING_LEVEL, 7.6]);
     scene.movable("Garden bench", bench(1.5, CREAM), [1.3, GARDEN_LEVEL, 14.2]).facing(180.0);
     scene.movable("Beach ball", beach_ball(0.17), [2.2, GARDEN_LEVEL, 9.9]);
     for (x, z) in [(0.1, 8.5), (8.6, 6.6), (-1.5, -5.4)] {
-        scene.fixed("Planter", planter(), [x, PAVED, z]);
+        scene.fixed("Planter", planter(), [x, PAVING_LEVEL, z]);
     }
 }
 

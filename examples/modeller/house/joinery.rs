@@ -5,7 +5,7 @@
 use std::f32::consts::TAU;
 
 use super::palette::*;
-use super::plan::{Dressing, Filling, Leaf, OPENINGS, Opening};
+use super::plan::{DoorStyle, Dressing, Filling, OPENINGS, Opening};
 use crate::kit::prelude::*;
 
 const LINING: f32 = 0.03;
@@ -50,8 +50,11 @@ fn lining(&Opening { width, height, wall, filling, .. }: &Opening) -> Model {
     };
     let face = wall.thickness / 2.0;
     let architrave = surround(LINING - 0.004, 0.075, 0.026).at(0.0, 0.0, face + 0.009);
-    let outside =
-        if matches!(filling, Filling::Door(Leaf::Front | Leaf::Glazed)) { ANTHRACITE } else { JOINERY };
+    let outside = if matches!(filling, Filling::Door(DoorStyle::Front | DoorStyle::Glazed)) {
+        ANTHRACITE
+    } else {
+        JOINERY
+    };
     let lined = Model::of(JOINERY, surround(LINING, LINING + 0.005, wall.thickness + 0.012))
         .with(outside, architrave.clone().turned(180.0))
         .with(JOINERY, architrave);
@@ -65,21 +68,21 @@ fn light_switch() -> Model {
     Model::of(BRASS, slab(0.085, 0.085, 0.014)).with(JOINERY, block(0.02, 0.034, 0.022).raised(0.026))
 }
 
-fn leaf(style: Leaf, width: f32, height: f32) -> Model {
+fn leaf(style: DoorStyle, width: f32, height: f32) -> Model {
     let framed = |bar: f32| frame(width, height, bar, LEAF_THICKNESS);
     let (body, metal) = match style {
-        Leaf::Panelled => {
+        DoorStyle::Panelled => {
             let rails = block(width - 0.22, 0.11, LEAF_THICKNESS).raised(0.11).stack(2, 0.72);
             let field = |y: f32, tall: f32| rounded(width - 0.3, tall, 0.034, 0.01).raised(y);
             let panels = block(width - 0.2, height - 0.2, 0.016).raised(0.1);
             let fields = field(0.26, 0.53).and(field(0.98, height - 1.13));
             (Model::of(JOINERY, Mesh::all([framed(0.11), rails, panels, fields])), BRASS)
         }
-        Leaf::Glazed => {
+        DoorStyle::Glazed => {
             let glass = pane(width - 0.17, height - 0.17).raised(height / 2.0);
             (Model::of(ANTHRACITE, framed(0.09)).with(GLASS, glass), STEEL)
         }
-        Leaf::Front => {
+        DoorStyle::Front => {
             let board = (width - 0.24) / 5.0;
             let boards = block(width - 0.22, 1.3, 0.032).raised(0.11);
             let grooves = block(0.007, 1.28, 0.034).row(4, board).raised(0.12);
@@ -92,7 +95,7 @@ fn leaf(style: Leaf, width: f32, height: f32) -> Model {
     };
     let lever =
         bent_rod(&[[0.0, 0.0, 0.02], [0.0, 0.0, 0.07], [-0.04, 0.0, 0.07], [-0.12, 0.0, 0.07]], 0.009);
-    let handle = lever.and(disc(0.026, 0.03).tipped(90.0));
+    let handle = lever.and(disc(0.026, 0.03).pitched(90.0));
     body.with(metal, handle.at(width / 2.0 - 0.055, 1.0, 0.0).front_and_back())
 }
 

@@ -17,30 +17,30 @@ pub const CHARCOAL: u32 = 0x3a3b3d;
 pub const ACCENTS: [u32; 10] = [CREAM, OATMEAL, OCHRE, RUST, BLUSH, SAGE, FOREST, SKY, INK, CHALK];
 
 pub const fn matt(colour: u32) -> Material {
-    Material::new("Matt", 0xffffff, 0.85).dyed(colour)
+    Material::new("Matt", 0xffffff, 0.85).with_vertex_colour(colour)
 }
 
 pub const fn paint(colour: u32) -> Material {
-    Material::new("Satin paint", 0xffffff, 0.5).dyed(colour)
+    Material::new("Satin paint", 0xffffff, 0.5).with_vertex_colour(colour)
 }
 
 pub const fn glaze(colour: u32) -> Material {
-    Material::new("Glaze", 0xffffff, 0.18).dyed(colour)
+    Material::new("Glaze", 0xffffff, 0.18).with_vertex_colour(colour)
 }
 
 pub const fn fabric(colour: u32) -> Material {
-    Material::new("Fabric", 0xffffff, 0.95).textured(&surfaces::WEAVE).dyed(colour)
+    Material::new("Fabric", 0xffffff, 0.95).textured(&surfaces::WEAVE).with_vertex_colour(colour)
 }
 
 pub const fn foliage(colour: u32) -> Material {
-    Material::new("Foliage", 0xffffff, 0.9).textured(&surfaces::FOLIAGE).dyed(colour)
+    Material::new("Foliage", 0xffffff, 0.9).textured(&surfaces::FOLIAGE).with_vertex_colour(colour)
 }
 
 pub const fn leaf_spray(colour: u32) -> Material {
     Material::new("Leaf spray", 0xffffff, 0.9)
         .textured(&surfaces::SPRAY)
         .opacity(Opacity::CutOut)
-        .dyed(colour)
+        .with_vertex_colour(colour)
 }
 
 /// Walls are large, so each colour is a material of its own that a designer can change.

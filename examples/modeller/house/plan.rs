@@ -1,5 +1,7 @@
 //! The floor plans: where the rooms, doors and windows are. North is -Z.
 
+use std::ops::Range;
+
 use super::palette::*;
 use crate::kit::prelude::*;
 
@@ -24,21 +26,23 @@ const NORTH_SIDE: Vec3 = Vec3::Z;
 const WEST_SIDE: Vec3 = Vec3::X;
 const EAST_SIDE: Vec3 = Vec3::NEG_X;
 
+/// A room's box and its finishes.
 pub struct Room {
     pub name: &'static str,
     pub min: Vec3,
     pub max: Vec3,
     pub floor: Material,
     walls: Material,
+    /// The normals of the walls that have another finish, and that finish.
     feature: Option<(&'static [Vec3], Material)>,
 }
 
 impl Room {
-    const fn new(name: &'static str, x: [f32; 2], z: [f32; 2], floor: Material, walls: Material) -> Self {
+    const fn new(name: &'static str, x: [f32; 2], z: Range<f32>, floor: Material, walls: Material) -> Self {
         Self {
             name,
-            min: vec3(x[0], 0.0, z[0]),
-            max: vec3(x[1], GROUND_CEILING, z[1]),
+            min: vec3(x[0], 0.0, z.start),
+            max: vec3(x[1], GROUND_CEILING, z.end),
             floor,
             walls,
             feature: None,
@@ -64,13 +68,14 @@ pub const LIVING_WALLS: Material = emulsion("Living room walls", 0xe3d8c6);
 pub const LIVING_FEATURE: Material = emulsion("Living room feature wall", 0x5f7a6e);
 const WARM_WHITE: Material = emulsion("Warm white walls", 0xe8e3d8);
 
-const NORTH_HALF: [f32; 2] = [-4.5, -0.06];
-const SOUTH_HALF: [f32; 2] = [0.06, 4.5];
+/// The Z that the rooms span, on each side of the wall along the middle of the house.
+const NORTH_HALF: Range<f32> = -4.5..-0.06;
+const SOUTH_HALF: Range<f32> = 0.06..4.5;
 
 /// A room that lies inside an earlier one takes its space from it.
 pub const ROOMS: [Room; 10] = [
     Room::new("Hall", [-6.6, 1.68], NORTH_HALF, FLOORBOARDS, HALL_WALLS),
-    Room::new("Laundry", [-0.88, 1.68], [-4.5, -1.9], STAR_TILE, emulsion("Laundry walls", 0xc2d0d2))
+    Room::new("Laundry", [-0.88, 1.68], -4.5..-1.9, STAR_TILE, emulsion("Laundry walls", 0xc2d0d2))
         .featuring(&[NORTH_SIDE], WHITE_TILE),
     Room::new("Kitchen", [1.8, 6.6], NORTH_HALF, LIMESTONE, WARM_WHITE)
         .featuring(&[NORTH_SIDE, EAST_SIDE], WHITE_TILE),
@@ -113,21 +118,24 @@ const WEST_WALL: Wall = outer(WEST, 90.0);
 const EAST_WALL: Wall = outer(EAST, -90.0);
 const UPPER_EAST_WALL: Wall = outer(UPPER_EAST, -90.0);
 
+/// The style of a door's leaf.
 #[derive(Clone, Copy)]
-pub enum Leaf {
+pub enum DoorStyle {
     Panelled,
     Glazed,
     Front,
 }
 
+/// What is fitted into an opening.
 #[derive(Clone, Copy)]
 pub enum Filling {
     Archway,
     /// Hinged on the left, seen from the side that the wall faces.
-    Door(Leaf),
+    Door(DoorStyle),
     Window(Dressing),
 }
 
+/// What hangs at a window, with its colour.
 #[derive(Clone, Copy)]
 pub enum Dressing {
     Bare,
@@ -135,6 +143,7 @@ pub enum Dressing {
     Blind(u32),
 }
 
+/// A hole in a wall, for a door, a window or an archway.
 pub struct Opening {
     pub name: &'static str,
     pub wall: Wall,
@@ -178,10 +187,10 @@ const fn window(name: &'static str, wall: Wall, along: [f32; 2], y: [f32; 2], dr
 }
 
 const fn door(name: &'static str, wall: Wall, from: f32) -> Opening {
-    Opening::new(name, wall, [from, from + 0.96], [0.0, 2.1], Filling::Door(Leaf::Panelled))
+    Opening::new(name, wall, [from, from + 0.96], [0.0, 2.1], Filling::Door(DoorStyle::Panelled))
 }
 
-pub const fn outer_door(name: &'static str, wall: Wall, from: f32, leaf: Leaf) -> Opening {
+pub const fn outer_door(name: &'static str, wall: Wall, from: f32, leaf: DoorStyle) -> Opening {
     Opening::new(name, wall, [from, from + 1.0], [0.0, 2.25], Filling::Door(leaf))
 }
 
@@ -192,9 +201,9 @@ const fn archway(name: &'static str, wall: Wall, along: [f32; 2]) -> Opening {
 pub const OPENINGS: &[Opening] = {
     use Dressing::{Bare, Blind, Curtains};
     &[
-        outer_door("Front door", NORTH_WALL, -3.4, Leaf::Front),
-        outer_door("Garden door", SOUTH_WALL, 3.25, Leaf::Glazed),
-        outer_door("Roof terrace door", UPPER_EAST_WALL, 3.0, Leaf::Glazed).upstairs(),
+        outer_door("Front door", NORTH_WALL, -3.4, DoorStyle::Front),
+        outer_door("Garden door", SOUTH_WALL, 3.25, DoorStyle::Glazed),
+        outer_door("Roof terrace door", UPPER_EAST_WALL, 3.0, DoorStyle::Glazed).upstairs(),
         door("Study door", partition(0.0, 180.0), -5.15),
         door("Living room door", partition(0.0, 180.0), 0.48),
         door("Laundry door", partition(-1.84, 0.0), -0.7),

@@ -27,7 +27,7 @@ fn roof() -> Model {
     let ridge = SOUTH * sin / cos;
     let (length, slope) = (UPPER_EAST - WEST + 0.7, (SOUTH + EAVES) / cos);
     let loft_space =
-        prism(&[(NORTH, 0.0), (SOUTH, 0.0), (0.0, ridge)], UPPER_EAST - WEST).turned(90.0).coursed();
+        prism(&[(NORTH, 0.0), (SOUTH, 0.0), (0.0, ridge)], UPPER_EAST - WEST).turned(90.0).with_world_uvs();
     // One slope, lying flat with its ridge along X, is tipped into place and mirrored.
     let half = length / 2.0;
     let barge_board = span([half - 0.01, -0.06, 0.0], [half + 0.03, THICKNESS + 0.05, slope + 0.02]);
@@ -36,7 +36,7 @@ fn roof() -> Model {
     let slopes = Model::of(JOINERY, span([-half, -0.02, 0.0], [half, THICKNESS - 0.02, slope]))
         .with(SLATES, span([-half, THICKNESS - 0.02, 0.0], [half, THICKNESS + 0.02, slope + 0.05]))
         .with(ANTHRACITE, Mesh::all([barge_board.left_and_right(), fascia, gutter]))
-        .tipped(PITCH)
+        .pitched(PITCH)
         .front_and_back();
     let capping =
         prism(&[(0.0, -0.12), (0.22, 0.13), (0.0, 0.28), (-0.22, 0.13)], length + 0.08).turned(90.0);

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::palette::*;
 use super::plan::*;
 use super::stairs;
-use crate::kit::carving::{Carving, Face};
+use crate::kit::carving::{BoxSolid, Face};
 use crate::kit::prelude::*;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -34,9 +34,9 @@ pub fn build(scene: &mut Scene) {
     }
 }
 
-fn carve() -> Carving<Space> {
+fn carve() -> BoxSolid<Space> {
     const FOOTING: f32 = -0.3;
-    let mut shell = Carving::within([-9.0, -1.0, -9.0], [9.0, 9.0, 9.0], Space::Garden);
+    let mut shell = BoxSolid::within([-9.0, -1.0, -9.0], [9.0, 9.0, 9.0], Space::Garden);
     shell.hollow([-9.0, UPSTAIRS, -9.0], [9.0, 9.0, 9.0], Space::Sky);
     shell.fill([WEST, FOOTING, NORTH], [EAST, UPSTAIRS, SOUTH]);
     shell.fill([WEST, FOOTING, NORTH], [UPPER_EAST, WALL_TOP, SOUTH]);

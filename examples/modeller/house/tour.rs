@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::garden::PAVED;
+use super::garden::PAVING_LEVEL;
 use super::plan::{GARDEN_LEVEL, UPSTAIRS};
 use super::stairs::HALF_LANDING;
 use crate::kit::glb::decimals;
@@ -12,9 +12,9 @@ const ROUTE: &[(f32, &[(f32, f32)])] = &[
     // Living room and dining room.
     (0.0, &[(2.9, 1.4), (1.9, 1.7), (0.2, 1.5), (2.4, 1.5), (3.5, 1.75), (3.75, 3.2)]),
     // Terrace, lawn and the path round to the front door.
-    (PAVED, &[(3.75, 6.0)]),
+    (PAVING_LEVEL, &[(3.75, 6.0)]),
     (GARDEN_LEVEL, &[(4.4, 10.0), (7.6, 12.8), (7.1, 12.1), (10.2, 9.6), (9.8, 8.9), (9.9, 4.0)]),
-    (PAVED, &[(8.4, 2.0), (8.4, -6.0), (7.4, -6.8), (-2.6, -6.9), (-2.9, -9.6), (-2.9, -8.9)]),
+    (PAVING_LEVEL, &[(8.4, 2.0), (8.4, -6.0), (7.4, -6.8), (-2.6, -6.9), (-2.9, -9.6), (-2.9, -8.9)]),
     // Hall, kitchen and laundry.
     (0.0, &[(-2.9, -3.4), (-2.2, -1.1), (2.2, -1.0), (2.6, -1.3), (5.4, -1.0), (5.3, -1.15), (2.2, -1.0)]),
     (0.0, &[(-0.22, -1.0), (-0.08, -2.1), (-0.22, -1.2)]),
@@ -47,7 +47,7 @@ const VIEWS: &[(&str, [f32; 3], [f32; 3])] = &[
 
 pub fn route() -> String {
     let points = ROUTE.iter().flat_map(|&(y, places)| places.iter().map(move |&(x, z)| decimals(&[x, y, z])));
-    format!("{{\"points\": {}}}\n", one_a_line(points))
+    format!("{{\"points\": {}}}\n", one_per_line(points))
 }
 
 pub fn views() -> String {
@@ -55,10 +55,10 @@ pub fn views() -> String {
         let (eye, target) = (decimals(eye), decimals(target));
         json!({"name": name, "eye": eye, "target": target})
     });
-    format!("{{\"fov_y_degrees\": 60, \"views\": {}}}\n", one_a_line(views))
+    format!("{{\"fov_y_degrees\": 60, \"views\": {}}}\n", one_per_line(views))
 }
 
 /// A JSON array that is easy to read and to diff.
-fn one_a_line(items: impl Iterator<Item = Value>) -> String {
+fn one_per_line(items: impl Iterator<Item = Value>) -> String {
     format!("[\n{}\n]", items.map(|item| format!("  {item}")).collect::<Vec<_>>().join(",\n"))
 }

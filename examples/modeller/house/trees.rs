@@ -33,7 +33,8 @@ fn clump(radius: f32, sprays: usize, spray_size: f32, colour: u32, random: &mut 
     for vertex in core.vertices_mut().chain(cards.vertices_mut()) {
         vertex.normal = (vertex.position.normalize() + Vec3::Y * 0.5).normalize();
     }
-    Model::of(foliage(colour), core).with(leaf_spray(colour), cards.clone().and(cards.rewound()))
+    Model::of(foliage(colour), core)
+        .with(leaf_spray(colour), cards.clone().and(cards.with_reversed_winding()))
 }
 
 /// A broad-leaved tree. `boughs` sets both its fullness and its cost.
@@ -61,7 +62,8 @@ pub fn distant_tree(height: f32, colour: u32, seed: u32) -> Model {
     let crown = [(-0.15, 0.46, 0.28), (0.16, 0.5, 0.27), (0.0, 0.72, 0.27)].map(|(x, y, radius)| {
         clump(radius * height, 10, height * 0.34, colour, &mut random).at(x * height, y * height, 0.0)
     });
-    Model::all(crown).with(BARK, spun(&[(height * 0.035, -0.5), (height * 0.02, height * 0.5)], 6))
+    Model::all(crown)
+        .with(BARK, lathe_with_sides(&[(height * 0.035, -0.5), (height * 0.02, height * 0.5)], 6))
 }
 
 pub fn shrub(radius: f32, colour: u32, seed: u32) -> Model {
@@ -93,10 +95,10 @@ pub fn hedge(length: f32) -> Model {
 pub fn flowers(colour: u32, seed: u32) -> Model {
     let mut random = Random::new(seed);
     let leaves = clump(0.27, 6, 0.34, 0x86a86c, &mut random).raised(0.12);
-    let head = spun(&[(0.0, 0.0), (0.034, 0.05), (0.0, 0.2)], 3);
+    let head = lathe_with_sides(&[(0.0, 0.0), (0.034, 0.05), (0.0, 0.2)], 3);
     let spikes = Mesh::all((0..20).map(|_| {
         let spike = head.clone().raised(random.between(0.24, 0.36));
-        spike.tipped(random.between(0.03, 1.0).sqrt() * 42.0).turned(random.between(0.0, 360.0))
+        spike.pitched(random.between(0.03, 1.0).sqrt() * 42.0).turned(random.between(0.0, 360.0))
     }));
     leaves.with(matt(colour), spikes.raised(0.08))
 }

@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3, vec2};
 
-use super::texture::{ramp, rgb};
+use super::texture::{rgb, smoothstep};
 
 /// One point of a picture while it is painted.
 #[derive(Clone, Copy)]
@@ -16,7 +16,7 @@ pub struct Canvas {
 impl Canvas {
     /// Paints wherever `distance` is negative.
     pub fn fill(self, colour: u32, distance: f32) -> Self {
-        Self { colour: self.colour.lerp(rgb(colour), ramp(self.blur, -self.blur, distance)), ..self }
+        Self { colour: self.colour.lerp(rgb(colour), smoothstep(self.blur, -self.blur, distance)), ..self }
     }
 
     /// Paints a line where `distance` is zero.

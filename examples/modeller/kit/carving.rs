@@ -12,7 +12,7 @@ use super::mesh::Mesh;
 type Cell = [usize; 3];
 
 /// Later boxes override earlier ones. `None` is solid, and so is whatever no box covers.
-pub struct Carving<Space> {
+pub struct BoxSolid<Space> {
     boxes: Vec<(Vec3, Vec3, Option<Space>)>,
 }
 
@@ -37,7 +37,7 @@ struct Patch<Space> {
 /// The two axes across each axis, the level one first, so that the foot of a wall is one long face.
 const ACROSS: [(usize, usize); 3] = [(2, 1), (0, 2), (0, 1)];
 
-impl<Space: Copy + PartialEq> Carving<Space> {
+impl<Space: Copy + PartialEq> BoxSolid<Space> {
     /// Open space between two corners, which bound everything that follows.
     pub fn within(min: impl Into<Vec3>, max: impl Into<Vec3>, space: Space) -> Self {
         Self { boxes: vec![(min.into(), max.into(), Some(space))] }
@@ -168,5 +168,5 @@ fn triangulate(mut outline: Vec<Vec3>, centre: Vec3, normal: Vec3) -> Mesh {
     }
     let mut mesh = Mesh::default();
     mesh.push_face(&outline);
-    mesh.coursed()
+    mesh.with_world_uvs()
 }

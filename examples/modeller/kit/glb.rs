@@ -8,9 +8,9 @@ use serde_json::{Map, Value, json};
 
 use super::material::{Material, Opacity, linear};
 use super::mesh::Mesh;
-use super::model::{Bulb, Model};
+use super::model::{Model, PointLight};
 use super::scene::{Object, Role, Scene};
-use super::texture::{Image, Texture};
+use super::texture::{EncodedImage, Texture};
 
 const UNSIGNED_SHORT: u32 = 5123;
 const UNSIGNED_INT: u32 = 5125;
@@ -23,7 +23,7 @@ const LIGHTS: &str = "KHR_lights_punctual";
 const BULB_COLOUR: u32 = 0xffe2bd;
 
 pub fn encode(scene: &Scene) -> Result<Vec<u8>> {
-    let mut writer = Writer::default();
+    let mut writer = GlbWriter::default();
     let objects = scene.objects.iter().zip(scene.unique_names());
     let roots = objects.map(|(object, name)| writer.node(object, &name)).collect::<Result<Vec<_>>>()?;
     writer.finish(&roots)
@@ -31,7 +31,7 @@ pub fn encode(scene: &Scene) -> Result<Vec<u8>> {
 
 /// Equal entries and equal bytes are stored once, which is how repeated things come to share a mesh.
 #[derive(Default)]
-struct Writer {
+struct GlbWriter {
     arrays: Map<String, Value>,
     indices: HashMap<(&'static str, String), usize>,
     binary: Vec<u8>,
@@ -39,7 +39,7 @@ struct Writer {
     textures: HashMap<&'static str, (usize, Option<usize>)>,
 }
 
-impl Writer {
+impl GlbWriter {
     fn add(&mut self, array: &'static str, entry: Value) -> usize {
         *self.indices.entry((array, entry.to_string())).or_insert_with(|| {
             let entries = self.arrays.entry(array).or_insert(json!([]));
@@ -70,7 +70,7 @@ impl Writer {
         Ok(self.add("nodes", node))
     }
 
-    fn bulb(&mut self, bulb: &Bulb, name: &str) -> usize {
+    fn bulb(&mut self, bulb: &PointLight, name: &str) -> usize {
         let colour = decimals(&linear(BULB_COLOUR).to_array());
         let light = self.add("lights", json!({"type": "point", "color": colour, "intensity": bulb.candela}));
         let position = decimals(&bulb.position.to_array());
@@ -90,7 +90,7 @@ impl Writer {
 
     fn primitive(&mut self, parts: &[&(Material, Mesh)]) -> Result<Value> {
         let material = &parts[0].0;
-        let Welded { positions, normals, uvs, colours, indices } = weld(parts);
+        let IndexedMesh { positions, normals, uvs, colours, indices } = weld(parts);
         let min = positions.iter().copied().fold(Vec3::MAX, Vec3::min);
         let max = positions.iter().copied().fold(Vec3::MIN, Vec3::max);
         let vectors = |kind: &str| json!({"componentType": FLOAT, "type": kind});
@@ -102,7 +102,7 @@ impl Writer {
         if material.texture.is_some() {
             attributes["TEXCOORD_0"] = self.accessor(&uvs, VERTEX_BUFFER, vectors("VEC2")).into();
         }
-        if parts.iter().any(|(material, _)| material.dye.is_some()) {
+        if parts.iter().any(|(material, _)| material.vertex_colour.is_some()) {
             let layout = json!({"componentType": UNSIGNED_SHORT, "type": "VEC4", "normalized": true});
             attributes["COLOR_0"] = self.accessor(&colours, VERTEX_BUFFER, layout).into();
         }
@@ -179,7 +179,7 @@ impl Writer {
         Ok(self.textures[texture.name])
     }
 
-    fn image(&mut self, name: &str, image: &Image) -> usize {
+    fn image(&mut self, name: &str, image: &EncodedImage) -> usize {
         let view = self.view(&image.bytes, None);
         let source =
             self.add("images", json!({"name": name, "mimeType": image.mime_type, "bufferView": view}));
@@ -211,8 +211,9 @@ impl Writer {
     }
 }
 
+/// The vertex and index arrays of one primitive, with equal vertices joined.
 #[derive(Default)]
-struct Welded {
+struct IndexedMesh {
     positions: Vec<Vec3>,
     normals: Vec<Vec3>,
     uvs: Vec<Vec2>,
@@ -220,12 +221,12 @@ struct Welded {
     indices: Vec<u32>,
 }
 
-fn weld(parts: &[&(Material, Mesh)]) -> Welded {
-    let mut welded = Welded::default();
+fn weld(parts: &[&(Material, Mesh)]) -> IndexedMesh {
+    let mut welded = IndexedMesh::default();
     let mut known = HashMap::new();
     for (material, mesh) in parts {
         let repeats = material.texture.map_or(0.0, |texture| texture.metres.recip());
-        let colour = material.dye.map_or(Vec3::ONE, linear).extend(1.0) * f32::from(u16::MAX);
+        let colour = material.vertex_colour.map_or(Vec3::ONE, linear).extend(1.0) * f32::from(u16::MAX);
         let colour = colour.round().as_u16vec4().to_array();
         for vertex in mesh.triangles.iter().flatten() {
             // Rounding closes seams that differ in the last bits, so that each piece is connected.

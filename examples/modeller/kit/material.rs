@@ -4,6 +4,7 @@ use glam::Vec3;
 
 use super::texture::{Texture, rgb};
 
+/// How a material lets what is behind it show.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Opacity {
     Solid,
@@ -13,23 +14,33 @@ pub enum Opacity {
     Clear(f32),
 }
 
-/// Materials with the same name are one material in the file, whatever their dye.
+/// A metallic-roughness material. Those with one name are one material in the file, whatever their vertex colour.
 #[derive(Clone, Copy)]
 pub struct Material {
     pub name: &'static str,
     pub colour: u32,
     pub roughness: f32,
     pub metallic: f32,
+    /// The emissive colour.
     pub glow: Option<u32>,
     pub opacity: Opacity,
     pub texture: Option<&'static Texture>,
-    pub dye: Option<u32>,
+    pub vertex_colour: Option<u32>,
 }
 
 impl Material {
     pub const fn new(name: &'static str, colour: u32, roughness: f32) -> Self {
         let opacity = Opacity::Solid;
-        Self { name, colour, roughness, metallic: 0.0, glow: None, opacity, texture: None, dye: None }
+        Self {
+            name,
+            colour,
+            roughness,
+            metallic: 0.0,
+            glow: None,
+            opacity,
+            texture: None,
+            vertex_colour: None,
+        }
     }
 
     pub const fn metal(self) -> Self {
@@ -50,8 +61,8 @@ impl Material {
     }
 
     /// Tints through vertex colours, so that a shelf of books is one material and one draw.
-    pub const fn dyed(self, colour: u32) -> Self {
-        Self { dye: Some(colour), ..self }
+    pub const fn with_vertex_colour(self, colour: u32) -> Self {
+        Self { vertex_colour: Some(colour), ..self }
     }
 }
 

@@ -1,4 +1,4 @@
-//! Triangle meshes, and the moves that they share with whole models.
+//! Triangle meshes, and the transforms that they share with whole models.
 
 use std::collections::HashMap;
 
@@ -51,7 +51,7 @@ pub trait Shape: Clone + Default {
     }
 
     /// About X: 90 tips +Y to +Z.
-    fn tipped(self, degrees: f32) -> Self {
+    fn pitched(self, degrees: f32) -> Self {
         self.transformed(Affine3A::from_rotation_x(degrees.to_radians()))
     }
 
@@ -99,7 +99,7 @@ impl Shape for Mesh {
             vertex.position = transform.transform_point3(vertex.position);
             vertex.normal = (for_normals * vertex.normal).normalize();
         }
-        if linear.determinant() < 0.0 { self.rewound() } else { self }
+        if linear.determinant() < 0.0 { self.with_reversed_winding() } else { self }
     }
 
     fn and(mut self, other: Self) -> Self {
@@ -130,8 +130,8 @@ impl Mesh {
         }
     }
 
-    /// The same triangles, seen from their other side. Normals stay as they are.
-    pub fn rewound(mut self) -> Self {
+    /// Reverses the winding, so that the triangles are seen from their other side. Normals stay as they are.
+    pub fn with_reversed_winding(mut self) -> Self {
         self.triangles.iter_mut().for_each(|triangle| triangle.swap(1, 2));
         self
     }
@@ -147,18 +147,18 @@ impl Mesh {
     pub fn smoothed(mut self) -> Self {
         const SHARP_COSINE: f32 = 0.45;
         let key = |position: Vec3| (position * 2e4).round().as_ivec3();
-        let mut meeting: HashMap<IVec3, Vec<Vec3>> = HashMap::new();
+        let mut normals_at: HashMap<IVec3, Vec<Vec3>> = HashMap::new();
         for triangle in &self.triangles {
             for corner in 0..3 {
                 let [here, next, last] = [0, 1, 2].map(|i| triangle[(corner + i) % 3].position);
                 let angle = (next - here).normalize().angle_between((last - here).normalize());
-                meeting.entry(key(here)).or_default().push(area_normal(triangle) * angle.max(1e-3));
+                normals_at.entry(key(here)).or_default().push(area_normal(triangle) * angle.max(1e-3));
             }
         }
         for triangle in &mut self.triangles {
             let own = area_normal(triangle).normalize();
             for vertex in triangle {
-                let faces = meeting[&key(vertex.position)].iter();
+                let faces = normals_at[&key(vertex.position)].iter();
                 let sum: Vec3 = faces.filter(|face| face.normalize().dot(own) > SHARP_COSINE).sum();
                 vertex.normal = sum.normalize_or(own);
             }
@@ -166,8 +166,8 @@ impl Mesh {
         self
     }
 
-    /// Projects textures along the axes with courses level, so that they run on from face to face.
-    pub fn coursed(self) -> Self {
+    /// Box-projects the texture along the world's axes, so that courses of brick run on from face to face.
+    pub fn with_world_uvs(self) -> Self {
         self.projected(|point, axis| match axis {
             0 => vec2(point.z, -point.y),
             1 => vec2(point.x, point.z),
@@ -175,8 +175,8 @@ impl Mesh {
         })
     }
 
-    /// Projects textures with U, the grain, along the longer side of each face of the bounds.
-    pub fn grained(self) -> Self {
+    /// Box-projects the texture with U, a timber's grain, along the longer side of each face of the bounds.
+    pub fn with_grain_uvs(self) -> Self {
         let positions = || self.triangles.iter().flatten().map(|vertex| vertex.position);
         let size = positions().fold(Vec3::MIN, Vec3::max) - positions().fold(Vec3::MAX, Vec3::min);
         // Pieces of different sizes are cut from different parts of the board.

@@ -26,7 +26,7 @@ pub mod prelude {
     pub use super::mesh::{Mesh, Shape, heading};
     pub use super::model::Model;
     pub use super::noise::Random;
-    pub use super::outline::Outline;
+    pub use super::outline::RoundedRect;
     pub use super::scene::Scene;
     pub use super::shapes::*;
 }

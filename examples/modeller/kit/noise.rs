@@ -25,7 +25,7 @@ pub fn noise(uv: Vec2, across: f32, down: f32, seed: u32) -> f32 {
 }
 
 /// Four octaves of [`noise`].
-pub fn clouds(uv: Vec2, across: f32, down: f32, seed: u32) -> f32 {
+pub fn fractal_noise(uv: Vec2, across: f32, down: f32, seed: u32) -> f32 {
     let octave = |i: u32| {
         let scale = (1 << i) as f32;
         noise(uv, across * scale, down * scale, seed + i) / scale

@@ -5,11 +5,12 @@ use std::f32::consts::FRAC_PI_2;
 use glam::{Vec2, Vec3, vec3};
 
 use super::mesh::Mesh;
-use super::shapes::{sheet, squared_off};
+use super::shapes::{sheet, signed_power};
 
-/// Centred on the origin. It runs from +Z towards +X, so a thing laid along it faces outwards.
+/// A level rectangle with round corners, centred on the origin. It runs from +Z towards +X, so a thing laid along it
+/// faces outwards.
 #[derive(Clone, Copy)]
-pub struct Outline {
+pub struct RoundedRect {
     /// Half its size in X and Z.
     pub half: Vec2,
     pub radius: f32,
@@ -17,7 +18,7 @@ pub struct Outline {
     pub steps: usize,
 }
 
-impl Outline {
+impl RoundedRect {
     /// The same outline, `out` further from the centre all round.
     pub fn grown(self, out: f32) -> Self {
         Self { half: self.half + out, radius: (self.radius + out).max(0.0), ..self }
@@ -33,7 +34,7 @@ impl Outline {
         let (x, z) = [(1.0, 1.0), (1.0, -1.0), (-1.0, -1.0), (-1.0, 1.0)][quadrant];
         let (sin, cos) = ((quadrant as f32 + step as f32 / self.steps as f32) * FRAC_PI_2).sin_cos();
         let centre = self.half - self.radius;
-        let exact = |value: f32| squared_off(value, 1.0) * self.radius;
+        let exact = |value: f32| signed_power(value, 1.0) * self.radius;
         vec3(x * centre.x + exact(sin), 0.0, z * centre.y + exact(cos))
     }
 
@@ -67,6 +68,6 @@ impl Outline {
 
     /// The level ground between this outline and one inside it with as many steps.
     pub fn surrounding(self, inner: Self) -> Mesh {
-        sheet(self.corner_count(), 1, |corner, row| [self, inner][row].corner(corner)).coursed()
+        sheet(self.corner_count(), 1, |corner, row| [self, inner][row].corner(corner)).with_world_uvs()
     }
 }

@@ -5,6 +5,7 @@ use glam::{Affine3A, Vec3};
 use super::mesh::heading;
 use super::model::Model;
 
+/// How the program treats an object. It is written to the node's `extras`.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Role {
     Fixed,
@@ -17,6 +18,7 @@ pub enum Role {
     Unmarked,
 }
 
+/// A model with its name and its place in a scene.
 pub struct Object {
     pub name: String,
     pub role: Role,
@@ -38,6 +40,7 @@ impl Object {
     }
 }
 
+/// All that goes into one file.
 #[derive(Default)]
 pub struct Scene {
     pub objects: Vec<Object>,

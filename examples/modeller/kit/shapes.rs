@@ -15,7 +15,7 @@ pub fn sheet(columns: usize, rows: usize, point: impl Fn(usize, usize) -> Vec3) 
             mesh.push_face(&[(0, 0), (1, 0), (1, 1), (0, 1)].map(|(i, j)| point(column + i, row + j)));
         }
     }
-    mesh.smoothed().grained()
+    mesh.smoothed().with_grain_uvs()
 }
 
 /// A rectangle centred on the origin and facing +Z, that shows the part of a texture from `from` to `to`.
@@ -44,20 +44,20 @@ pub fn prism(outline: &[(f32, f32)], depth: f32) -> Mesh {
     for (&from, &to) in front.iter().zip(front.iter().cycle().skip(1)) {
         mesh.push_face(&[from, behind(from), behind(to), to]);
     }
-    mesh.coursed()
+    mesh.with_world_uvs()
 }
 
 /// A sharp-edged box, for what is too thin or too far off for a bevel to show.
 pub fn block(width: f32, height: f32, depth: f32) -> Mesh {
     let x = width / 2.0;
-    prism(&[(-x, 0.0), (x, 0.0), (x, height), (-x, height)], depth).grained()
+    prism(&[(-x, 0.0), (x, 0.0), (x, height), (-x, height)], depth).with_grain_uvs()
 }
 
 /// A sharp-edged box between two corners, with its texture lined up with the world.
 pub fn span(min: impl Into<Vec3>, max: impl Into<Vec3>) -> Mesh {
     let (min, max) = (min.into(), max.into());
     let size = max - min;
-    block(size.x, size.y, size.z).moved(min.midpoint(max).with_y(min.y)).coursed()
+    block(size.x, size.y, size.z).moved(min.midpoint(max).with_y(min.y)).with_world_uvs()
 }
 
 /// A box with its edges eased, as a joiner leaves them.
@@ -90,11 +90,11 @@ pub fn rounded(width: f32, height: f32, depth: f32, radius: f32) -> Mesh {
     }
     mesh.push_polygon(&[0, 1, 2, 3].map(|quadrant| vertex(quadrant * (steps + 1), top)));
     mesh.push_polygon(&[3, 2, 1, 0].map(|quadrant| vertex(quadrant * (steps + 1), 0)));
-    mesh.grained()
+    mesh.with_grain_uvs()
 }
 
 /// Raises the size of `value` to a power and keeps its sign. Powers under 1 square off a circle.
-pub fn squared_off(value: f32, power: f32) -> f32 {
+pub fn signed_power(value: f32, power: f32) -> f32 {
     if value.abs() < 1e-5 { 0.0 } else { value.abs().powf(power).copysign(value) }
 }
 
@@ -104,25 +104,25 @@ pub fn loft(rings: &[(f32, f32, f32)], roundness: f32, sides: usize) -> Mesh {
     sheet(sides, rings.len() - 1, |side, ring| {
         let (half_width, half_depth, y) = rings[ring];
         let (sin, cos) = ((side % sides) as f32 / sides as f32 * TAU).sin_cos();
-        vec3(half_width * squared_off(sin, roundness), y, half_depth * squared_off(cos, roundness))
+        vec3(half_width * signed_power(sin, roundness), y, half_depth * signed_power(cos, roundness))
     })
 }
 
 /// How many of the limits a size is over. Larger things get more sides.
-fn exceeded(size: f32, limits: &[f32]) -> usize {
+fn count_exceeded(size: f32, limits: &[f32]) -> usize {
     limits.iter().filter(|&&limit| size > limit).count()
 }
 
 /// A profile of `(radius, y)`, spun about Y with a chosen number of sides.
-pub fn spun(profile: &[(f32, f32)], sides: usize) -> Mesh {
+pub fn lathe_with_sides(profile: &[(f32, f32)], sides: usize) -> Mesh {
     loft(&profile.iter().map(|&(radius, y)| (radius, radius, y)).collect::<Vec<_>>(), 1.0, sides)
 }
 
 /// A profile of `(radius, y)`, listed up the outside and down the inside, spun about Y.
 pub fn lathe(profile: &[(f32, f32)]) -> Mesh {
     let widest = profile.iter().fold(0.0, |widest, point| point.0.max(widest));
-    let sides = 8 + 4 * exceeded(widest, &[0.03, 0.08, 0.16, 0.25, 0.35]);
-    spun(profile, sides)
+    let sides = 8 + 4 * count_exceeded(widest, &[0.03, 0.08, 0.16, 0.25, 0.35]);
+    lathe_with_sides(profile, sides)
 }
 
 /// A cylinder with its top edge eased.
@@ -133,12 +133,12 @@ pub fn disc(radius: f32, height: f32) -> Mesh {
 
 /// An ellipsoid of the given radii, centred on the origin.
 pub fn ellipsoid(x: f32, y: f32, z: f32) -> Mesh {
-    let rows = 4 + exceeded(x.max(y).max(z), &[0.025, 0.035, 0.06, 0.1]);
+    let rows = 4 + count_exceeded(x.max(y).max(z), &[0.025, 0.035, 0.06, 0.1]);
     let ring = |row: usize| {
         let (sin, cos) = (row as f32 / rows as f32 * PI).sin_cos();
         (sin.max(0.0), -cos)
     };
-    spun(&(0..=rows).map(ring).collect::<Vec<_>>(), rows * 2 - 2).scaled(x, y, z).grained()
+    lathe_with_sides(&(0..=rows).map(ring).collect::<Vec<_>>(), rows * 2 - 2).scaled(x, y, z).with_grain_uvs()
 }
 
 /// A sphere centred on the origin.
@@ -147,28 +147,28 @@ pub fn ball(radius: f32) -> Mesh {
 }
 
 /// A sphere centred on the origin, with a chosen number of sides.
-pub fn globe(radius: f32, sides: usize) -> Mesh {
+pub fn sphere_with_sides(radius: f32, sides: usize) -> Mesh {
     let rows = sides.div_ceil(2);
     let ring = |row: usize| {
         let (sin, cos) = (row as f32 / rows as f32 * PI).sin_cos();
         (sin.max(0.0) * radius, -cos * radius)
     };
-    let mut mesh = spun(&(0..=rows).map(ring).collect::<Vec<_>>(), sides);
+    let mut mesh = lathe_with_sides(&(0..=rows).map(ring).collect::<Vec<_>>(), sides);
     mesh.vertices_mut().for_each(|vertex| vertex.normal = vertex.position.normalize());
     mesh
 }
 
 /// A ring of round bar, lying level and centred on the origin.
-pub fn hoop(radius: f32, bar: f32, sides: usize) -> Mesh {
+pub fn torus(radius: f32, bar: f32, sides: usize) -> Mesh {
     let section = [0, 1, 2, 3, 4, 5, 0].map(|step| Vec2::from_angle(step as f32 * TAU / 6.0) * bar);
-    spun(&section.map(|point| (radius + point.x, point.y)), sides)
+    lathe_with_sides(&section.map(|point| (radius + point.x, point.y)), sides)
 }
 
 /// A flat convex polygon, seen from the side where its corners run anticlockwise.
 pub fn facet(corners: &[Vec3]) -> Mesh {
     let mut mesh = Mesh::default();
     mesh.push_face(corners);
-    mesh.coursed()
+    mesh.with_world_uvs()
 }
 
 /// A flat circle, centred on the origin and facing +Z.
@@ -181,15 +181,15 @@ pub fn dot(radius: f32, sides: usize) -> Mesh {
 pub fn star(radius: f32) -> Mesh {
     let valley = (Vec2::from_angle(0.3 * PI) * radius * 0.45).extend(0.0);
     let point = facet(&[Vec3::Z * radius * 0.15, valley, Vec3::Y * radius]).left_and_right();
-    point.tipped(-90.0).ring(5).tipped(90.0)
+    point.pitched(-90.0).ring(5).pitched(90.0)
 }
 
 /// A boxed cushion, lying flat: plump in the middle and soft at the edges.
 pub fn cushion(width: f32, height: f32, depth: f32) -> Mesh {
     let ring = |row: usize| {
         let (sin, cos) = (row as f32 / 8.0 * PI).sin_cos();
-        let reach = squared_off(sin, 0.22) / 2.0;
-        (width * reach, depth * reach, (1.0 - squared_off(cos, 0.65)) * height / 2.0)
+        let reach = signed_power(sin, 0.22) / 2.0;
+        (width * reach, depth * reach, (1.0 - signed_power(cos, 0.65)) * height / 2.0)
     };
     loft(&(0..=8).map(ring).collect::<Vec<_>>(), 0.2, 16)
 }
@@ -208,7 +208,7 @@ pub fn pillow(width: f32, height: f32, thickness: f32) -> Mesh {
 
 /// A closed tube along a path, whose radius goes evenly from `start` to `end`.
 pub fn tapered_tube(path: &[Vec3], start: f32, end: f32) -> Mesh {
-    sided_tube(path, start, end, 6 + 2 * exceeded(start.max(end), &[0.0135]))
+    sided_tube(path, start, end, 6 + 2 * count_exceeded(start.max(end), &[0.0135]))
 }
 
 /// A tube with few sides, for what is long and thin.
@@ -231,7 +231,7 @@ fn sided_tube(path: &[Vec3], start: f32, end: f32, sides: usize) -> Mesh {
     let mut mesh = sheet(sides, last, point);
     mesh.push_face(&(0..sides).rev().map(|side| point(side, 0)).collect::<Vec<_>>());
     mesh.push_face(&(0..sides).map(|side| point(side, last)).collect::<Vec<_>>());
-    mesh.grained()
+    mesh.with_grain_uvs()
 }
 
 /// A straight round bar.
@@ -258,7 +258,7 @@ pub fn leg((x, z): (f32, f32), top: [f32; 3], radius: f32) -> Mesh {
     let (foot, height) = (radius * 0.6, top[1]);
     let profile = [(0.0, 0.0), (foot, 0.0), (radius, height), (0.0, height)];
     let lean = vec3(top[0] - x, 0.0, top[2] - z) / height;
-    spun(&profile, 8).warped(|point| point + lean * point.y).at(x, 0.0, z)
+    lathe_with_sides(&profile, 8).warped(|point| point + lean * point.y).at(x, 0.0, z)
 }
 
 /// A rectangular bar between two points.
@@ -266,7 +266,7 @@ pub fn beam(from: impl Into<Vec3>, to: impl Into<Vec3>, width: f32, thickness: f
     let from = from.into();
     let along = to.into() - from;
     let bar = slab(width, along.length(), thickness);
-    bar.tipped(along.angle_between(Vec3::Y).to_degrees())
+    bar.pitched(along.angle_between(Vec3::Y).to_degrees())
         .turned(along.x.atan2(along.z).to_degrees())
         .moved(from)
 }

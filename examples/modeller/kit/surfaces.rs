@@ -4,11 +4,11 @@ use std::f32::consts::{PI, TAU};
 
 use glam::{Vec2, Vec3, vec2, vec3};
 
-use super::noise::{clouds, hash, noise};
-use super::texture::{Texture, ramp, rgb};
+use super::noise::{fractal_noise, hash, noise};
+use super::texture::{Texture, rgb, smoothstep};
 
 pub static FLOORBOARDS: Texture = Texture::new("Floorboards", 1024, 2.8, floorboards);
-pub static WOOD: Texture = Texture::new("Wood", 512, 0.9, |uv| timber(figure(uv, 1.0, 3)));
+pub static WOOD: Texture = Texture::new("Wood", 512, 0.9, |uv| timber(wood_grain(uv, 1.0, 3)));
 pub static CLADDING: Texture = Texture::new("Cladding", 512, 2.4, cladding);
 pub static WEAVE: Texture = Texture::new("Weave", 256, 0.22, weave);
 pub static WICKER: Texture = Texture::new("Wicker", 256, 0.2, wicker).relief(|uv| wicker_strand(uv) * 0.003);
@@ -21,12 +21,12 @@ pub static BRICK: Texture = Texture::new("Brick", 512, 1.8, brick).relief(brick_
 pub static SLATES: Texture = Texture::new("Slates", 512, 2.4, slates).relief(slate_height);
 pub static GRASS: Texture = Texture::new("Grass", 512, 3.0, grass);
 pub static SOIL: Texture =
-    Texture::new("Soil", 256, 1.0, |uv| Vec3::splat(0.7 + 0.3 * clouds(uv, 32.0, 32.0, 5)));
+    Texture::new("Soil", 256, 1.0, |uv| Vec3::splat(0.7 + 0.3 * fractal_noise(uv, 32.0, 32.0, 5)));
 pub static FOLIAGE: Texture = Texture::new("Foliage", 512, 1.3, foliage);
 pub static SPRAY: Texture = Texture::new("Spray", 256, 1.0, spray_colour).masked(spray_mask);
 
-/// A place in courses of bricks, tiles or boards.
-struct Unit {
+/// Where a point falls in courses of bricks, tiles or boards.
+struct TilePoint {
     cell: Vec2,
     /// From 0 to 1 across the unit.
     within: Vec2,
@@ -34,7 +34,7 @@ struct Unit {
     from_joint: f32,
 }
 
-impl Unit {
+impl TilePoint {
     /// Each course is shifted along by `stagger` units from the one before.
     fn at(uv: Vec2, across: f32, courses: f32, stagger: f32) -> Self {
         let counts = vec2(across, courses);
@@ -55,33 +55,33 @@ impl Unit {
 
     /// 0 in a joint of the given half width, and 1 on the face.
     fn face(&self, joint: f32) -> f32 {
-        ramp(joint * 0.4, joint * 1.6, self.from_joint)
+        smoothstep(joint * 0.4, joint * 1.6, self.from_joint)
     }
 }
 
 /// Growth rings and pores running along U, from about -1 (dark) to 1. `fineness` is a whole number.
-fn figure(uv: Vec2, fineness: f32, seed: u32) -> f32 {
+fn wood_grain(uv: Vec2, fineness: f32, seed: u32) -> f32 {
     let wander = noise(uv, 2.0, 7.0 * fineness, seed) * 2.6 + noise(uv, 6.0, 14.0 * fineness, seed + 1) * 0.5;
     let rings = ((uv.y * 36.0 * fineness + wander) * TAU).sin().max(0.0).powi(3);
     let pores = noise(uv, 24.0 * fineness, 220.0 * fineness, seed + 2);
-    0.15 - 0.55 * rings + 0.35 * pores + 0.6 * clouds(uv, 2.0, 12.0 * fineness, seed + 3)
+    0.15 - 0.55 * rings + 0.35 * pores + 0.6 * fractal_noise(uv, 2.0, 12.0 * fineness, seed + 3)
 }
 
 /// Dark wood is also redder.
-fn timber(figure: f32) -> Vec3 {
-    Vec3::splat(0.88) + vec3(0.085, 0.1, 0.115) * figure
+fn timber(wood_grain: f32) -> Vec3 {
+    Vec3::splat(0.88) + vec3(0.085, 0.1, 0.115) * wood_grain
 }
 
 fn floorboards(uv: Vec2) -> Vec3 {
-    let board = Unit::at(uv, 2.0, 16.0, 0.382);
-    let wood = timber(figure(uv, 3.0, board.seed()) * 0.85 + board.variation(1) * 0.5);
+    let board = TilePoint::at(uv, 2.0, 16.0, 0.382);
+    let wood = timber(wood_grain(uv, 3.0, board.seed()) * 0.85 + board.variation(1) * 0.5);
     rgb(0xdcb78c) * wood * (0.62 + 0.38 * board.face(0.0007))
 }
 
 fn cladding(uv: Vec2) -> Vec3 {
-    let board = Unit::at(vec2(uv.y, uv.x), 1.0, 20.0, 0.37);
-    let wood = timber(figure(vec2(uv.y, uv.x), 2.0, board.seed()) * 0.8 + board.variation(2) * 0.7);
-    wood * (0.35 + 0.65 * ramp(0.03, 0.11, board.within.y))
+    let board = TilePoint::at(vec2(uv.y, uv.x), 1.0, 20.0, 0.37);
+    let wood = timber(wood_grain(vec2(uv.y, uv.x), 2.0, board.seed()) * 0.8 + board.variation(2) * 0.7);
+    wood * (0.35 + 0.65 * smoothstep(0.03, 0.11, board.within.y))
 }
 
 fn weave(uv: Vec2) -> Vec3 {
@@ -91,17 +91,17 @@ fn weave(uv: Vec2) -> Vec3 {
 }
 
 fn wicker_strand(uv: Vec2) -> f32 {
-    let within = Unit::at(uv, 6.0, 16.0, 0.5).within;
+    let within = TilePoint::at(uv, 6.0, 16.0, 0.5).within;
     ((within.x * PI).sin() * (within.y * PI).sin()).max(0.0).sqrt()
 }
 
 fn wicker(uv: Vec2) -> Vec3 {
-    timber(Unit::at(uv, 6.0, 16.0, 0.5).variation(3) * 0.6) * (0.68 + 0.38 * wicker_strand(uv))
+    timber(TilePoint::at(uv, 6.0, 16.0, 0.5).variation(3) * 0.6) * (0.68 + 0.38 * wicker_strand(uv))
 }
 
 /// The speckle of tufted wool, about 1.
 pub fn pile(uv: Vec2, tufts: f32) -> f32 {
-    1.0 + 0.06 * noise(uv, tufts, tufts, 8) + 0.03 * clouds(uv, 16.0, 16.0, 9)
+    1.0 + 0.06 * noise(uv, tufts, tufts, 8) + 0.03 * fractal_noise(uv, 16.0, 16.0, 9)
 }
 
 fn carpet(uv: Vec2) -> Vec3 {
@@ -110,68 +110,68 @@ fn carpet(uv: Vec2) -> Vec3 {
 
 fn marble(uv: Vec2) -> Vec3 {
     let vein = |count: f32, seed: u32| {
-        let phase = (uv.x + 2.0 * uv.y) * count + clouds(uv, 3.0, 3.0, seed) * 1.1;
-        ramp(0.12, 0.0, (phase * PI).sin().abs()) * ramp(-0.5, 0.7, noise(uv, 4.0, 4.0, seed + 9))
+        let phase = (uv.x + 2.0 * uv.y) * count + fractal_noise(uv, 3.0, 3.0, seed) * 1.1;
+        smoothstep(0.12, 0.0, (phase * PI).sin().abs()) * smoothstep(-0.5, 0.7, noise(uv, 4.0, 4.0, seed + 9))
     };
-    let veins = 0.5 * vein(1.0, 11) + 0.25 * vein(3.0, 21) + 0.1 * (clouds(uv, 5.0, 5.0, 4) + 0.6);
+    let veins = 0.5 * vein(1.0, 11) + 0.25 * vein(3.0, 21) + 0.1 * (fractal_noise(uv, 5.0, 5.0, 4) + 0.6);
     rgb(0xeae7e1).lerp(rgb(0x9a958e), veins.clamp(0.0, 1.0))
 }
 
 fn wall_tile(uv: Vec2) -> Vec3 {
-    let tile = Unit::at(uv, 4.0, 12.0, 0.5);
-    let glaze = 0.955 + 0.025 * tile.variation(4) + 0.02 * clouds(uv, 8.0, 8.0, tile.seed());
+    let tile = TilePoint::at(uv, 4.0, 12.0, 0.5);
+    let glaze = 0.955 + 0.025 * tile.variation(4) + 0.02 * fractal_noise(uv, 8.0, 8.0, tile.seed());
     Vec3::splat(0.8).lerp(Vec3::splat(glaze), tile.face(0.0022))
 }
 
 fn wall_tile_height(uv: Vec2) -> f32 {
-    let tile = Unit::at(uv, 4.0, 12.0, 0.5);
-    ramp(0.0, 0.007, tile.from_joint) * (0.0016 + 0.0005 * noise(uv, 14.0, 14.0, tile.seed()))
+    let tile = TilePoint::at(uv, 4.0, 12.0, 0.5);
+    smoothstep(0.0, 0.007, tile.from_joint) * (0.0016 + 0.0005 * noise(uv, 14.0, 14.0, tile.seed()))
 }
 
 fn star_tile(uv: Vec2) -> Vec3 {
-    let tile = Unit::at(uv, 2.0, 2.0, 0.0);
+    let tile = TilePoint::at(uv, 2.0, 2.0, 0.0);
     let point = (tile.within - 0.5).abs();
-    let inside = |distance: f32| ramp(0.005, -0.005, distance);
+    let inside = |distance: f32| smoothstep(0.005, -0.005, distance);
     let star = (point.max_element() - 0.2).min(point.element_sum() * 0.707 - 0.2);
     let colour = rgb(0xe2ddd0)
         .lerp(rgb(0x5c7078), inside(star).max(inside((point.distance(Vec2::splat(0.5)) - 0.3).abs() - 0.016)))
         .lerp(rgb(0xe2ddd0), inside(point.length() - 0.085))
         .lerp(rgb(0xb98468), inside(0.86 - point.element_sum()));
-    rgb(0xb9b4a8).lerp(colour * (0.98 + 0.03 * clouds(uv, 8.0, 8.0, 6)), tile.face(0.003))
+    rgb(0xb9b4a8).lerp(colour * (0.98 + 0.03 * fractal_noise(uv, 8.0, 8.0, 6)), tile.face(0.003))
 }
 
 fn flagstones(uv: Vec2) -> Vec3 {
-    let flag = Unit::at(uv, 3.0, 4.0, 0.5);
-    let mottle = 0.05 * clouds(uv, 8.0, 12.0, flag.seed()) + 0.015 * noise(uv, 300.0, 300.0, 3);
+    let flag = TilePoint::at(uv, 3.0, 4.0, 0.5);
+    let mottle = 0.05 * fractal_noise(uv, 8.0, 12.0, flag.seed()) + 0.015 * noise(uv, 300.0, 300.0, 3);
     let stone = Vec3::splat(0.9 + mottle) + vec3(0.028, 0.03, 0.038) * flag.variation(5);
     Vec3::splat(0.66).lerp(stone, flag.face(0.0016))
 }
 
 fn brick(uv: Vec2) -> Vec3 {
-    let brick = Unit::at(uv, 8.0, 24.0, 0.5);
+    let brick = TilePoint::at(uv, 8.0, 24.0, 0.5);
     let clay = rgb(0xb27d60).lerp(rgb(0xc9a07e), hash(brick.cell, 6));
-    let fired = 0.96 + 0.07 * brick.variation(7) + 0.1 * clouds(uv, 40.0, 60.0, brick.seed());
+    let fired = 0.96 + 0.07 * brick.variation(7) + 0.1 * fractal_noise(uv, 40.0, 60.0, brick.seed());
     rgb(0xcfc6b6).lerp(clay * fired, brick.face(0.003))
 }
 
 fn brick_height(uv: Vec2) -> f32 {
-    Unit::at(uv, 8.0, 24.0, 0.5).face(0.0035) * 0.004 + noise(uv, 90.0, 90.0, 2) * 0.0007
+    TilePoint::at(uv, 8.0, 24.0, 0.5).face(0.0035) * 0.004 + noise(uv, 90.0, 90.0, 2) * 0.0007
 }
 
 fn slates(uv: Vec2) -> Vec3 {
-    let slate = Unit::at(uv, 8.0, 10.0, 0.5);
-    let tone = 1.0 + 0.11 * slate.variation(8) + 0.1 * clouds(uv, 24.0, 10.0, slate.seed());
+    let slate = TilePoint::at(uv, 8.0, 10.0, 0.5);
+    let tone = 1.0 + 0.11 * slate.variation(8) + 0.1 * fractal_noise(uv, 24.0, 10.0, slate.seed());
     rgb(0x5d6168) * tone * (0.5 + 0.5 * slate.face(0.0025))
 }
 
 fn slate_height(uv: Vec2) -> f32 {
-    let slate = Unit::at(uv, 8.0, 10.0, 0.5);
+    let slate = TilePoint::at(uv, 8.0, 10.0, 0.5);
     slate.face(0.003) * (0.003 + 0.012 * slate.within.y)
 }
 
 fn grass(uv: Vec2) -> Vec3 {
     let blades = noise(uv, 250.0, 110.0, 1) + noise(uv, 110.0, 250.0, 2) + noise(uv, 60.0, 60.0, 3) * 0.6;
-    rgb(0x5f8140).lerp(rgb(0x7b9449), 0.5 + 0.55 * clouds(uv, 6.0, 6.0, 4)) * (1.0 + 0.1 * blades)
+    rgb(0x5f8140).lerp(rgb(0x7b9449), 0.5 + 0.55 * fractal_noise(uv, 6.0, 6.0, 4)) * (1.0 + 0.1 * blades)
 }
 
 /// How far inside a pointed leaf a point is, from 1 on the midrib to below 0 outside.

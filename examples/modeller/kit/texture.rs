@@ -7,7 +7,7 @@ use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::{ExtendedColorType, ImageEncoder};
 use rayon::prelude::*;
 
-/// Each function takes a point of the unit square, with V running down the image.
+/// A procedural texture. Each function takes a point of the unit square, with V running down the image.
 pub struct Texture {
     pub name: &'static str,
     pub pixels: u32,
@@ -18,7 +18,8 @@ pub struct Texture {
     mask: Option<fn(Vec2) -> f32>,
 }
 
-pub struct Image {
+/// An encoded PNG or JPEG.
+pub struct EncodedImage {
     pub mime_type: &'static str,
     pub bytes: Vec<u8>,
 }
@@ -39,16 +40,16 @@ impl Texture {
         Self { mask: Some(mask), ..self }
     }
 
-    pub fn colour_image(&self) -> Result<Image> {
+    pub fn colour_image(&self) -> Result<EncodedImage> {
         let Some(mask) = self.mask else { return self.jpeg(self.colour) };
         let samples = self.sample(|uv| (self.colour)(uv).extend(mask(uv)).to_array());
         let mut bytes = Vec::new();
         let encoder = PngEncoder::new_with_quality(&mut bytes, CompressionType::Best, FilterType::Adaptive);
         encoder.write_image(&samples, self.pixels, self.pixels, ExtendedColorType::Rgba8)?;
-        Ok(Image { mime_type: "image/png", bytes })
+        Ok(EncodedImage { mime_type: "image/png", bytes })
     }
 
-    pub fn normal_image(&self) -> Result<Option<Image>> {
+    pub fn normal_image(&self) -> Result<Option<EncodedImage>> {
         let step = 1.0 / self.pixels as f32;
         let image = self.height.map(|height| {
             self.jpeg(|uv| {
@@ -61,12 +62,12 @@ impl Texture {
         image.transpose()
     }
 
-    fn jpeg(&self, value: impl Fn(Vec2) -> Vec3 + Sync) -> Result<Image> {
+    fn jpeg(&self, value: impl Fn(Vec2) -> Vec3 + Sync) -> Result<EncodedImage> {
         let samples = self.sample(|uv| value(uv).to_array());
         let mut bytes = Vec::new();
         let encoder = JpegEncoder::new_with_quality(&mut bytes, 85);
         encoder.write_image(&samples, self.pixels, self.pixels, ExtendedColorType::Rgb8)?;
-        Ok(Image { mime_type: "image/jpeg", bytes })
+        Ok(EncodedImage { mime_type: "image/jpeg", bytes })
     }
 
     fn sample<const CHANNELS: usize>(&self, value: impl Fn(Vec2) -> [f32; CHANNELS] + Sync) -> Vec<u8> {
@@ -85,7 +86,7 @@ pub fn rgb(colour: u32) -> Vec3 {
 }
 
 /// Eases from 0 at `from` to 1 at `to`, which may be the smaller.
-pub fn ramp(from: f32, to: f32, value: f32) -> f32 {
+pub fn smoothstep(from: f32, to: f32, value: f32) -> f32 {
     let t = ((value - from) / (to - from)).clamp(0.0, 1.0);
     t * t * (3.0 - 2.0 * t)
 }

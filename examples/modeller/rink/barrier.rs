@@ -57,7 +57,7 @@ fn panels(length: f32, bays: usize) -> Model {
                 .with(paint(IVORY), stars.at(0.0, 0.0, 0.008))
                 .at((bay as f32 + 0.5) * pitch - length / 2.0, 0.47, (OUTSIDE - INSIDE) / 2.0 + 0.004)
         };
-    let stanchion = spun(&[(0.028, WALL_TOP), (0.015, RAIL)], 6);
+    let stanchion = lathe_with_sides(&[(0.028, WALL_TOP), (0.015, RAIL)], 6);
     Model::all((0..bays).map(panel))
         .front_and_back()
         .with(paint(IVORY), stanchion.row(2 * bays + 1, pitch / 2.0))

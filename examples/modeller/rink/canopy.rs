@@ -1,13 +1,13 @@
 //! Everything overhead: the roof, its fascia and girders, its lamps and its signs.
 
 use super::palette::*;
-use super::posts::{self, BETWEEN, CORNER, FINIAL};
+use super::posts::{self, CORNER_POST, FINIAL_HEIGHT, SIDE_POST};
 use super::trimmings::*;
 use crate::house::furniture::dome_pendant;
 use crate::house::palette::*;
 use crate::kit::prelude::*;
 
-const EAVES: Outline = Outline { half: vec2(8.1, 6.1), radius: 1.6, steps: 6 };
+const EAVES: RoundedRect = RoundedRect { half: vec2(8.1, 6.1), radius: 1.6, steps: 6 };
 const BAYS: usize = 36;
 const FASCIA_FOOT: f32 = 3.58;
 const FASCIA_HEIGHT: f32 = 0.62;
@@ -25,12 +25,14 @@ pub fn build(scene: &mut Scene) {
     for (from, to) in posts::spans() {
         scene.overhead("Canopy frame", portal(from.distance(to)), from.midpoint(to)).along(to - from);
     }
-    for x in [-BETWEEN.x, BETWEEN.x] {
-        scene.overhead("Girder", girder(2.0 * CORNER.y), [x, ROOF, 0.0]).facing(90.0);
+    for x in [-SIDE_POST.x, SIDE_POST.x] {
+        scene.overhead("Girder", girder(2.0 * CORNER_POST.y), [x, ROOF, 0.0]).facing(90.0);
     }
-    for (y, z, facing) in
-        [(4.75, EAVES.half.y + 0.1, 0.0), (4.75, -EAVES.half.y - 0.1, 180.0), (3.55, 0.15 - CORNER.y, 0.0)]
-    {
+    for (y, z, facing) in [
+        (4.75, EAVES.half.y + 0.1, 0.0),
+        (4.75, -EAVES.half.y - 0.1, 180.0),
+        (3.55, 0.15 - CORNER_POST.y, 0.0),
+    ] {
         scene.overhead("Sign", sign(), [0.0, y, z]).facing(facing);
     }
 }
@@ -55,7 +57,7 @@ fn portal(length: f32) -> Model {
     let end = length / 2.0;
     let curve = [(0.0, -0.95), (0.08, -0.55), (0.28, -0.25), (0.58, -0.07), (0.95, 0.0)];
     let bracket = wire(&curve.map(|(along, y)| vec3(end - along, ROOF - 0.06 + y, 0.0)), 0.028);
-    let upright = spun(&[(0.05, FINIAL), (0.05, ROOF + 0.05)], 8).at(-end, 0.0, 0.0);
+    let upright = lathe_with_sides(&[(0.05, FINIAL_HEIGHT), (0.05, ROOF + 0.05)], 8).at(-end, 0.0, 0.0);
     Model::of(paint(IVORY), block(length, 0.1, 0.08).raised(ROOF - 0.08).and(upright))
         .with(paint(SUNSHINE), bracket.left_and_right())
 }
@@ -72,8 +74,8 @@ fn girder(length: f32) -> Model {
 }
 
 fn sign() -> Model {
-    let border = Outline { half: vec2(2.2, 0.53), radius: 0.33, steps: 3 };
-    let bulbs = Mesh::all(border.bays(26).map(|(place, _)| bulb().moved(place))).tipped(90.0);
+    let border = RoundedRect { half: vec2(2.2, 0.53), radius: 0.33, steps: 3 };
+    let bulbs = Mesh::all(border.bays(26).map(|(place, _)| bulb().moved(place))).pitched(90.0);
     signboard("DODGEMS", 0.56, NAVY)
         .with(BULB, bulbs.at(0.0, 0.0, 0.02))
         .with(paint(SUNSHINE), star(0.36).front_and_back().raised(0.82))

@@ -4,10 +4,10 @@ use std::f32::consts::TAU;
 
 use super::EDGE;
 use super::palette::*;
-use crate::kit::noise::{clouds, hash, noise};
+use crate::kit::noise::{fractal_noise, hash, noise};
 use crate::kit::prelude::*;
 use crate::kit::surfaces::CLADDING;
-use crate::kit::texture::{Texture, ramp};
+use crate::kit::texture::{Texture, smoothstep};
 
 pub const BOARDWALK_WIDTH: f32 = 2.7;
 
@@ -19,36 +19,37 @@ const SEGMENTS: usize = 64;
 const MOTIF_RADIUS: f32 = 3.0;
 
 const fn steel(colour: u32) -> Material {
-    Material::new("Steel plate", 0xffffff, 0.38).textured(&PLATES).dyed(colour)
+    Material::new("Steel plate", 0xffffff, 0.38).textured(&PLATES).with_vertex_colour(colour)
 }
 
 /// Brushed plates a metre square, each with a screw in every corner.
 fn plates(uv: Vec2) -> Vec3 {
     let from_edge = 0.5 - ((uv * 2.0).fract() - 0.5).abs();
-    let joint = ramp(0.009, 0.002, from_edge.min_element());
-    let screw = ramp(0.019, 0.012, from_edge.distance(Vec2::splat(0.06)));
-    let wear = 0.1 * hash(uv * 2.0, 3) + 0.025 * clouds(uv, 4.0, 4.0, 1) + 0.012 * noise(uv, 6.0, 200.0, 2);
+    let joint = smoothstep(0.009, 0.002, from_edge.min_element());
+    let screw = smoothstep(0.019, 0.012, from_edge.distance(Vec2::splat(0.06)));
+    let wear =
+        0.1 * hash(uv * 2.0, 3) + 0.025 * fractal_noise(uv, 4.0, 4.0, 1) + 0.012 * noise(uv, 6.0, 200.0, 2);
     Vec3::splat((0.88 + wear) * (1.0 - 0.4 * joint - 0.25 * screw))
 }
 
 pub fn build(scene: &mut Scene) {
     scene.fixed("Rink floor", field().and(motif()), Vec3::ZERO);
     let kerb = [(0.14, -0.1), (0.14, 0.0), (0.0, 0.0)];
-    let inner = Outline { steps: 12, ..EDGE };
+    let inner = RoundedRect { steps: 12, ..EDGE };
     let outer = inner.grown(BOARDWALK_WIDTH);
     let boardwalk = Model::of(DECKING, outer.surrounding(inner.grown(0.1)))
-        .with(steel(NAVY), outer.moulding(&kerb).coursed());
+        .with(steel(NAVY), outer.moulding(&kerb).with_world_uvs());
     scene.fixed("Boardwalk", boardwalk, Vec3::ZERO);
 }
 
 /// From the barrier in to the motif.
 fn field() -> Model {
-    let edge = Outline { steps: SEGMENTS / 4, ..EDGE };
-    let inset = |by: f32| Outline { half: edge.half - by, ..edge };
-    let circle = Outline { half: Vec2::splat(MOTIF_RADIUS), radius: MOTIF_RADIUS, ..edge };
+    let edge = RoundedRect { steps: SEGMENTS / 4, ..EDGE };
+    let inset = |by: f32| RoundedRect { half: edge.half - by, ..edge };
+    let circle = RoundedRect { half: Vec2::splat(MOTIF_RADIUS), radius: MOTIF_RADIUS, ..edge };
     // Square outer corners leave no gap under the barrier's round ones.
-    let lines = [Outline { radius: 0.0, ..edge }, inset(0.45), inset(0.57), circle];
-    let band = |(pair, colour): (&[Outline], u32)| Model::of(steel(colour), pair[0].surrounding(pair[1]));
+    let lines = [RoundedRect { radius: 0.0, ..edge }, inset(0.45), inset(0.57), circle];
+    let band = |(pair, colour): (&[RoundedRect], u32)| Model::of(steel(colour), pair[0].surrounding(pair[1]));
     Model::all(lines.windows(2).zip([0x5bb3ba, SUNSHINE, BARE]).map(band))
 }
 

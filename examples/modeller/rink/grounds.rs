@@ -17,7 +17,7 @@ use crate::kit::surfaces;
 /// Just under the boardwalk, so that the two never flicker.
 const GRASS_LEVEL: f32 = -0.04;
 const GRAVEL: Material = Material::new("Gravel", 0xd6c39e, 1.0).textured(&surfaces::CARPET);
-const WALK: Outline = Outline { half: vec2(14.0, 12.0), radius: 7.0, steps: 8 };
+const GRAVEL_WALK: RoundedRect = RoundedRect { half: vec2(14.0, 12.0), radius: 7.0, steps: 8 };
 
 pub fn build(scene: &mut Scene) {
     let mut country = Scene::default();
@@ -42,12 +42,12 @@ pub fn build(scene: &mut Scene) {
 
 /// A gravel walk round the rink, and a path from it to each side of the boardwalk.
 fn walks(fair: &mut Scene) {
-    let (inner, boardwalk) = (WALK.grown(-2.2), EDGE.half + BOARDWALK_WIDTH);
+    let (inner, boardwalk) = (GRAVEL_WALK.grown(-2.2), EDGE.half + BOARDWALK_WIDTH);
     let strip = |from: Vec2, to: Vec2| span([from.x, -0.01, from.y], [to.x, 0.0, to.y]);
     let paths = strip(vec2(1.4, boardwalk.y), vec2(3.4, inner.half.y))
         .four_corners()
         .and(strip(vec2(boardwalk.x, -1.0), vec2(inner.half.x, 1.0)).left_and_right());
-    fair.fixed("Walk", Model::of(GRAVEL, WALK.surrounding(inner).and(paths)), Vec3::Y * 0.02);
+    fair.fixed("Walk", Model::of(GRAVEL, GRAVEL_WALK.surrounding(inner).and(paths)), Vec3::Y * 0.02);
 }
 
 fn attractions(fair: &mut Scene) {
@@ -72,9 +72,9 @@ fn attractions(fair: &mut Scene) {
 
 fn bunting(fair: &mut Scene) {
     const HEIGHT: f32 = 4.3;
-    let pole = Model::of(paint(IVORY), spun(&[(0.07, 0.0), (0.04, HEIGHT)], 6))
+    let pole = Model::of(paint(IVORY), lathe_with_sides(&[(0.07, 0.0), (0.04, HEIGHT)], 6))
         .and(flagstaff(CHERRY).raised(HEIGHT));
-    for (from, to) in WALK.grown(2.8).bays(12) {
+    for (from, to) in GRAVEL_WALK.grown(2.8).bays(12) {
         fair.fixed("Flagpole", pole.clone(), from);
         fair.fixed("Bunting", flag_line(from.distance(to)), from.midpoint(to).with_y(HEIGHT))
             .along(to - from);

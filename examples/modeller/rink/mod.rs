@@ -13,7 +13,7 @@ pub mod trimmings;
 use crate::kit::prelude::*;
 
 /// The edge of the floor that cars drive on, which is also the barrier's inner face.
-const EDGE: Outline = Outline { half: vec2(7.0, 5.0), radius: 0.5, steps: 4 };
+const EDGE: RoundedRect = RoundedRect { half: vec2(7.0, 5.0), radius: 0.5, steps: 4 };
 
 pub fn scene() -> Scene {
     let mut scene = Scene::default();

@@ -6,15 +6,15 @@ use crate::house::palette::*;
 use crate::kit::prelude::*;
 
 /// The corner posts' distance from the centre, in X and Z.
-pub const CORNER: Vec2 = vec2(7.38, 5.38);
+pub const CORNER_POST: Vec2 = vec2(7.38, 5.38);
 /// The other posts' X on the long sides, and their Z on the short ones.
-pub const BETWEEN: Vec2 = vec2(2.85, 1.95);
+pub const SIDE_POST: Vec2 = vec2(2.85, 1.95);
 /// The middle of the finial's ball.
-pub const FINIAL: f32 = 2.68;
+pub const FINIAL_HEIGHT: f32 = 2.68;
 
 /// Each post with the next one round, starting from the one to the right of the +Z side's middle.
 pub fn spans() -> impl Iterator<Item = (Vec3, Vec3)> {
-    let (Vec2 { x, y: z }, between) = (CORNER, BETWEEN);
+    let (Vec2 { x, y: z }, between) = (CORNER_POST, SIDE_POST);
     let half = [(between.x, z), (x, z), (x, between.y), (x, -between.y), (x, -z), (between.x, -z)];
     let post = move |i: usize| vec3(half[i % 6].0, 0.0, half[i % 6].1) * [1.0, -1.0][i / 6 % 2];
     (0..12).map(move |i| (post(i), post(i + 1)))
@@ -36,7 +36,12 @@ fn post() -> Model {
     let collar = [(0.09, 0.86), (0.115, 0.9), (0.06, 0.98)];
     let capital = [(0.055, 2.38), (0.12, 2.5), (0.12, 2.54), (0.03, 2.6)];
     let shaft: Vec<_> = (0..=8_u8).map(|row| (0.062, 0.96 + 0.18 * f32::from(row))).collect();
-    striped_drum(CHERRY, 6, 0.6, &shaft)
-        .with(paint(LAGOON), spun(&pedestal, 8))
-        .with(glaze(SUNSHINE), Mesh::all([spun(&collar, 8), spun(&capital, 8), globe(0.1, 8).raised(FINIAL)]))
+    striped_drum(CHERRY, 6, 0.6, &shaft).with(paint(LAGOON), lathe_with_sides(&pedestal, 8)).with(
+        glaze(SUNSHINE),
+        Mesh::all([
+            lathe_with_sides(&collar, 8),
+            lathe_with_sides(&capital, 8),
+            sphere_with_sides(0.1, 8).raised(FINIAL_HEIGHT),
+        ]),
+    )
 }

@@ -7,8 +7,8 @@ use super::trimmings::*;
 use crate::house::palette::*;
 use crate::kit::prelude::*;
 
-fn circle(radius: f32) -> Outline {
-    Outline { half: Vec2::splat(radius), radius, steps: 8 }
+fn circle(radius: f32) -> RoundedRect {
+    RoundedRect { half: Vec2::splat(radius), radius, steps: 8 }
 }
 
 /// It turns about Z.
@@ -21,7 +21,8 @@ pub fn big_wheel() -> Model {
     let bay =
         Model::of(paint(IVORY), wire(&[Vec3::ZERO, here], 0.06).and(wire(&[here * 0.6, next * 0.6], 0.05)))
             .with(paint(CHERRY), wire(&[here, next], 0.09));
-    let side = bay.tipped(90.0).ring(CARS).tipped(-90.0).with(paint(SUNSHINE), star(1.1).at(0.0, 0.0, 0.45));
+    let side =
+        bay.pitched(90.0).ring(CARS).pitched(-90.0).with(paint(SUNSHINE), star(1.1).at(0.0, 0.0, 0.45));
     let cars = Model::all((0..CARS).map(|i| gondola(BRIGHTS[i % 4]).moved(rim_point(i))));
     let trestle = wire(&[vec3(2.8, -AXLE, 1.5), vec3(0.0, 0.0, 0.85)], 0.16).four_corners();
     side.at(0.0, 0.0, 0.6)
@@ -34,8 +35,8 @@ pub fn big_wheel() -> Model {
 
 /// It hangs from the origin.
 fn gondola(colour: u32) -> Model {
-    let tub = spun(&[(0.0, -1.4), (0.42, -1.35), (0.56, -0.85), (0.0, -1.0)], 8);
-    let roof = spun(&[(0.0, -0.3), (0.58, -0.32), (0.0, 0.0)], 8);
+    let tub = lathe_with_sides(&[(0.0, -1.4), (0.42, -1.35), (0.56, -0.85), (0.0, -1.0)], 8);
+    let roof = lathe_with_sides(&[(0.0, -0.3), (0.58, -0.32), (0.0, 0.0)], 8);
     let hangers = wire(&[Vec3::NEG_Y, Vec3::ZERO], 0.04).and(wire(&[Vec3::Z * -0.6, Vec3::Z * 0.6], 0.04));
     Model::of(paint(colour), tub.and(roof)).with(paint(IVORY), hangers)
 }

@@ -11,13 +11,14 @@ const EAVES: f32 = 2.45;
 
 /// An open-fronted kiosk with a striped skirt and roof, and its name over the counter.
 fn kiosk(name: &str, colour: u32, half: Vec2) -> Model {
-    let plan = Outline { half, radius: 0.0, steps: 1 };
+    let plan = RoundedRect { half, radius: 0.0, steps: 1 };
     let boards = 2 * (half.element_sum() * 7.0) as usize;
     let skirt = plan.grown(0.06);
     let skirt = striped(colour, boards, 1, |across, row| skirt.point(across).with_y(COUNTER * row as f32));
     let counter = rounded(2.0 * half.x + 0.3, 0.05, 2.0 * half.y + 0.3, 0.02).raised(COUNTER);
-    let posts = spun(&[(0.045, COUNTER), (0.045, EAVES + 0.1)], 6).at(half.x, 0.0, half.y).four_corners();
-    let roof = pavilion_roof(colour, boards, Outline { steps: 3, ..plan.grown(0.35) }, 1.1);
+    let posts =
+        lathe_with_sides(&[(0.045, COUNTER), (0.045, EAVES + 0.1)], 6).at(half.x, 0.0, half.y).four_corners();
+    let roof = pavilion_roof(colour, boards, RoundedRect { steps: 3, ..plan.grown(0.35) }, 1.1);
     Model::all([skirt, roof.raised(EAVES), signboard(name, 0.24, NAVY).at(0.0, EAVES + 0.2, half.y + 0.38)])
         .with(paint(SUNSHINE), counter.and(posts))
         .with(paint(colour), block(2.0 * half.x, EAVES - COUNTER + 0.1, 0.04).at(0.0, COUNTER, -half.y))
@@ -38,7 +39,7 @@ pub fn ticket_booth() -> Model {
 
 /// Pyramids of tins to knock down, and a bear to win.
 pub fn tin_can_alley() -> Model {
-    let tin = spun(&[(0.075, 0.0), (0.075, 0.19), (0.0, 0.19)], 6);
+    let tin = lathe_with_sides(&[(0.075, 0.0), (0.075, 0.19), (0.0, 0.19)], 6);
     let tier = |level: usize| {
         Model::of(
             paint([IVORY, SUNSHINE, CHERRY][level]),
@@ -51,8 +52,8 @@ pub fn tin_can_alley() -> Model {
 
 pub fn ice_cream_stall() -> Model {
     let cornet = |scoop: u32| {
-        Model::of(paint(0xd9a55c), spun(&[(0.03, 0.0), (0.15, 0.48)], 8))
-            .with(paint(scoop), globe(0.18, 8).raised(0.57))
+        Model::of(paint(0xd9a55c), lathe_with_sides(&[(0.03, 0.0), (0.15, 0.48)], 8))
+            .with(paint(scoop), sphere_with_sides(0.18, 8).raised(0.57))
     };
     let cornets = [(CANDY, -1.0), (IVORY, -0.33), (0x9fd6a8, 0.33), (0x7a4a30, 1.0)];
     let wares = cornets.map(|(scoop, x)| cornet(scoop).at(x, COUNTER + 0.05, 0.6));
@@ -61,7 +62,7 @@ pub fn ice_cream_stall() -> Model {
 
 pub fn candyfloss_stall() -> Model {
     let floss = Model::of(paint(IVORY), wire(&[Vec3::ZERO, Vec3::Y * 0.4], 0.012))
-        .with(matt(0xf0b2cc), globe(0.16, 8).scaled(1.0, 1.35, 1.0).raised(0.52));
+        .with(matt(0xf0b2cc), sphere_with_sides(0.16, 8).scaled(1.0, 1.35, 1.0).raised(0.52));
     kiosk("CANDY", CANDY, vec2(1.3, 0.9)).and(floss.row(4, 0.55).at(0.0, COUNTER + 0.05, 0.7))
 }
 
@@ -69,19 +70,19 @@ pub fn candyfloss_stall() -> Model {
 pub fn balloons() -> Model {
     let balloon = |(i, colour): (usize, u32)| {
         let length = 1.6 + 0.22 * (i % 3) as f32;
-        Model::of(glaze(colour), globe(0.2, 10).scaled(1.0, 1.2, 1.0).raised(length + 0.22))
+        Model::of(glaze(colour), sphere_with_sides(0.2, 10).scaled(1.0, 1.2, 1.0).raised(length + 0.22))
             .with(paint(IVORY), wire(&[Vec3::ZERO, Vec3::Y * length], 0.005))
-            .tipped(9.0)
+            .pitched(9.0)
             .turned(72.0 * i as f32)
     };
     Model::all(BRIGHTS.into_iter().enumerate().map(balloon))
-        .with(paint(NAVY), spun(&[(0.14, 0.0), (0.1, 0.16), (0.0, 0.16)], 8))
+        .with(paint(NAVY), lathe_with_sides(&[(0.14, 0.0), (0.1, 0.16), (0.0, 0.16)], 8))
 }
 
 pub fn park_bench() -> Model {
     let slat = || block(1.6, 0.1, 0.03);
-    let seat = slat().stack(4, 0.115).tipped(90.0).at(0.0, 0.44, -0.2);
-    let back = slat().stack(3, 0.125).tipped(-12.0).at(0.0, 0.53, -0.23);
+    let seat = slat().stack(4, 0.115).pitched(90.0).at(0.0, 0.44, -0.2);
+    let back = slat().stack(3, 0.125).pitched(-12.0).at(0.0, 0.53, -0.23);
     let bar = |points: &[(f32, f32)]| {
         wire(&points.iter().map(|&(z, y)| vec3(0.72, y, z)).collect::<Vec<_>>(), 0.028)
     };

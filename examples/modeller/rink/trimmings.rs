@@ -7,7 +7,7 @@ use crate::house::palette::*;
 use crate::kit::prelude::*;
 
 pub fn bulb() -> Mesh {
-    globe(0.042, 5)
+    sphere_with_sides(0.042, 5)
 }
 
 /// A sheet through `point(across, row)`, where `across` runs from 0 to 1, in stripes of colour and ivory.
@@ -28,7 +28,7 @@ pub fn striped_drum(colour: u32, stripes: usize, twist: f32, profile: &[(f32, f3
 }
 
 /// A tent roof with an underside, rising from its eaves at y = 0 to a ridge along X.
-pub fn tent_roof(colour: u32, stripes: usize, eaves: Outline, rise: f32) -> Model {
+pub fn tent_roof(colour: u32, stripes: usize, eaves: RoundedRect, rise: f32) -> Model {
     const INWARD: [f32; 4] = [0.0, 0.4, 0.75, 1.0];
     let point = |across: f32, row: usize| {
         let (edge, inward) = (eaves.point(across), INWARD[row]);
@@ -49,7 +49,7 @@ pub fn scallop(width: f32, drop: f32) -> Mesh {
 }
 
 /// A tent roof with a scallop under each stripe and a flag on top.
-pub fn pavilion_roof(colour: u32, stripes: usize, eaves: Outline, rise: f32) -> Model {
+pub fn pavilion_roof(colour: u32, stripes: usize, eaves: RoundedRect, rise: f32) -> Model {
     let valance = eaves.bays(stripes).enumerate().map(|(stripe, (from, to))| {
         let width = from.distance(to);
         let flap = scallop(width, width * 0.6).turned(heading(to - from));
@@ -97,11 +97,12 @@ pub fn flag_line(length: f32) -> Model {
 
 /// A gilt-edged board with round corners, centred on the origin and facing +Z.
 pub fn plaque(width: f32, height: f32, colour: u32) -> Model {
-    let edge = Outline { half: vec2(width, height) / 2.0, radius: height * 0.3, steps: 2 };
-    let face = |edge: Outline| facet(&(0..edge.corner_count()).map(|i| edge.corner(i)).collect::<Vec<_>>());
+    let edge = RoundedRect { half: vec2(width, height) / 2.0, radius: height * 0.3, steps: 2 };
+    let face =
+        |edge: RoundedRect| facet(&(0..edge.corner_count()).map(|i| edge.corner(i)).collect::<Vec<_>>());
     Model::of(paint(SUNSHINE), face(edge))
         .with(paint(colour), face(edge.grown(-height * 0.08)).raised(0.005))
-        .tipped(90.0)
+        .pitched(90.0)
 }
 
 /// A lettered board, centred on the origin and facing +Z.

@@ -17,7 +17,11 @@ pub fn bed(width: f32, headboard: u32, duvet: u32, accent: u32) -> Model {
     let flutes = rounded(flute + 0.01, 0.65 + 0.15 * places as f32, 0.1, 0.034).row(3 * places, flute);
     let (x, z) = (width / 2.0 - 0.05, LENGTH / 2.0 - 0.06);
     let propped = |size: Vec3, lean: f32, z: f32| {
-        pillow(size.x, size.y, size.z).tipped(-lean).row(places, place - 0.04).at(0.0, MATTRESS_TOP, head + z)
+        pillow(size.x, size.y, size.z).pitched(-lean).row(places, place - 0.04).at(
+            0.0,
+            MATTRESS_TOP,
+            head + z,
+        )
     };
     let layer = |margin: f32, from: f32, to: f32, drop: f32| {
         drape(width + 2.0 * margin, [from, to], drop).raised(MATTRESS_TOP + margin)

@@ -19,9 +19,12 @@ pub fn picture(print: Print, width: f32, height: f32, moulding: Material) -> Mod
 /// A round face in a rim, centred on the origin.
 fn roundel(radius: f32, rim: Material, face: Material) -> Model {
     let inner = radius - 0.016;
-    Model::of(rim, spun(&[(radius, 0.0), (radius, 0.03), (inner + 0.004, 0.03), (inner, 0.015)], 36))
-        .with(face, spun(&[(inner, 0.015), (0.0, 0.015)], 36))
-        .tipped(90.0)
+    Model::of(
+        rim,
+        lathe_with_sides(&[(radius, 0.0), (radius, 0.03), (inner + 0.004, 0.03), (inner, 0.015)], 36),
+    )
+    .with(face, lathe_with_sides(&[(inner, 0.015), (0.0, 0.015)], 36))
+    .pitched(90.0)
 }
 
 pub fn mirror(radius: f32) -> Model {
@@ -31,7 +34,7 @@ pub fn mirror(radius: f32) -> Model {
 pub fn clock() -> Model {
     let hand =
         |length: f32, hours: f32, z: f32| block(0.009, length, 0.002).rolled(-30.0 * hours).at(0.0, 0.0, z);
-    let marks = pane(0.006, 0.025).tipped(-90.0).at(0.0, 0.018, 0.14).ring(12).tipped(90.0);
+    let marks = pane(0.006, 0.025).pitched(-90.0).at(0.0, 0.018, 0.14).ring(12).pitched(90.0);
     roundel(0.19, OAK, matt(CHALK))
         .with(IRON, Mesh::all([marks, hand(0.09, 10.15, 0.02), hand(0.13, 2.0, 0.024)]))
 }
@@ -46,7 +49,7 @@ pub fn rug(width: f32, length: f32, pattern: Material, binding: u32) -> Model {
 /// A round rug of rings, listed from the outside in.
 pub fn round_rug(radius: f32, colours: &[u32]) -> Model {
     let edge = |ring: usize| radius * (1.0 - ring as f32 / colours.len() as f32);
-    let band = |from, to| spun(&[from, to], 40);
+    let band = |from, to| lathe_with_sides(&[from, to], 40);
     let ring = |(i, &colour): (usize, &u32)| {
         Model::of(fabric(colour), band((edge(i), RUG_THICKNESS), (edge(i + 1), RUG_THICKNESS)))
     };
@@ -95,7 +98,7 @@ fn fire() -> Model {
 
 /// Logs standing on end, to go in a basket.
 pub fn logs() -> Model {
-    log(0.38).rolled(90.0).tipped(6.0).at(0.045, 0.215, 0.085).ring(5)
+    log(0.38).rolled(90.0).pitched(6.0).at(0.045, 0.215, 0.085).ring(5)
 }
 
 pub fn laptop() -> Model {
@@ -108,7 +111,7 @@ pub fn laptop() -> Model {
         .row(5, 0.021)
         .turned(90.0)
         .at(0.0, 0.0, -0.035);
-    Model::of(STEEL, slab(0.32, 0.012, 0.22)).with(IRON, keys).and(lid.tipped(-16.0).at(0.0, 0.008, -0.107))
+    Model::of(STEEL, slab(0.32, 0.012, 0.22)).with(IRON, keys).and(lid.pitched(-16.0).at(0.0, 0.008, -0.107))
 }
 
 pub fn pencil_pot() -> Model {

@@ -9,11 +9,12 @@ pub const WORKTOP_HEIGHT: f32 = 0.91;
 const DEPTH: f32 = 0.58;
 const PLINTH: f32 = 0.1;
 const CARCASS_TOP: f32 = 0.88;
-const TALL: f32 = 2.25;
+const TALL_UNIT_HEIGHT: f32 = 2.25;
 const GAP: f32 = 0.006;
-const UNITS: Material = paint(0x7d9484);
+const UNIT_PAINT: Material = paint(0x7d9484);
 const SHADOW_GAP: Material = paint(0x3c4841);
 
+/// A kind of base unit.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Unit {
     Cupboard,
@@ -44,14 +45,14 @@ fn worktop(width: f32, depth: f32) -> Mesh {
 }
 
 fn carcass(width: f32, top: f32) -> Model {
-    Model::of(UNITS, block(width, top - PLINTH, DEPTH).at(0.0, PLINTH, DEPTH / 2.0))
+    Model::of(UNIT_PAINT, block(width, top - PLINTH, DEPTH).at(0.0, PLINTH, DEPTH / 2.0))
         .with(SHADOW_GAP, block(width, PLINTH, DEPTH - 0.05).at(0.0, 0.0, DEPTH / 2.0 - 0.025))
         .with(SHADOW_GAP, pane(width, top - PLINTH).at(0.0, PLINTH.midpoint(top), DEPTH + 0.002))
 }
 
 /// A front between two heights, with its handle at a third.
 fn front(width: f32, [bottom, top]: [f32; 2], handle: f32) -> Model {
-    Model::of(UNITS, shaker_front(width - GAP, top - bottom - GAP).raised(bottom))
+    Model::of(UNIT_PAINT, shaker_front(width - GAP, top - bottom - GAP).raised(bottom))
         .with(BRASS, bar_handle(0.16).at(0.0, handle, 0.02))
         .at(0.0, 0.0, DEPTH)
 }
@@ -61,7 +62,7 @@ fn base_unit(unit: Unit, width: f32) -> Model {
     let body = carcass(width, CARCASS_TOP);
     match unit {
         Unit::Blank => body.with(
-            UNITS,
+            UNIT_PAINT,
             block(0.05, CARCASS_TOP - PLINTH, 0.04).at(width / 2.0 - 0.025, PLINTH, DEPTH + 0.02),
         ),
         Unit::Cupboard => body.and(hung(PLINTH, CARCASS_TOP)),
@@ -93,18 +94,18 @@ fn butler_sink(width: f32) -> Model {
 
 pub fn oven_tower() -> Model {
     let oven = |height: f32| {
-        let dials = disc(0.016, 0.02).tipped(90.0).row(2, 0.36).at(0.0, height - 0.045, 0.02);
+        let dials = disc(0.016, 0.02).pitched(90.0).row(2, 0.36).at(0.0, height - 0.045, 0.02);
         Model::of(STEEL, slab(0.59, height - GAP, 0.04))
             .with(BLACK_GLASS, block(0.55, height - 0.12, 0.05).raised(0.025))
             .with(BLACK_GLASS, block(0.14, 0.036, 0.046).raised(height - 0.063).and(dials))
             .with(STEEL, bar_handle(0.48).at(0.0, height - 0.135, 0.025))
     };
     Model::all([
-        carcass(0.6, TALL),
+        carcass(0.6, TALL_UNIT_HEIGHT),
         front(0.6, [PLINTH, 0.7], 0.667),
         oven(0.6).at(0.0, 0.7, DEPTH),
         oven(0.42).at(0.0, 1.3, DEPTH),
-        front(0.6, [1.72, TALL], 1.75),
+        front(0.6, [1.72, TALL_UNIT_HEIGHT], 1.75),
     ])
 }
 
@@ -114,9 +115,9 @@ pub fn fridge() -> Model {
     let handles =
         bar_handle(0.6).rolled(90.0).at(0.045, 1.2, 0.0).left_and_right().and(bar_handle(0.6).raised(0.63));
     let appliance = Model::of(STEEL, door.and(drawer)).with(IRON, handles.at(0.0, 0.0, 0.035));
-    carcass(0.9, TALL)
+    carcass(0.9, TALL_UNIT_HEIGHT)
         .and(appliance.at(0.0, 0.0, DEPTH + 0.03))
-        .and(front(0.45, [1.86, TALL], 1.89).row(2, 0.45))
+        .and(front(0.45, [1.86, TALL_UNIT_HEIGHT], 1.89).row(2, 0.45))
 }
 
 pub const HOB_THICKNESS: f32 = 0.006;
@@ -158,7 +159,7 @@ pub fn laundry_machine() -> Model {
         paint(CHALK),
         rounded(0.595, 0.85, 0.56, 0.015).and(slab(0.17, 0.08, 0.02).at(-0.18, 0.735, 0.277)),
     )
-    .and(door.tipped(90.0).at(0.0, 0.42, 0.28))
-    .with(STEEL, disc(0.033, 0.025).tipped(90.0).at(0.0, 0.775, 0.28))
+    .and(door.pitched(90.0).at(0.0, 0.42, 0.28))
+    .with(STEEL, disc(0.033, 0.025).pitched(90.0).at(0.0, 0.775, 0.28))
     .with(BLACK_GLASS, slab(0.16, 0.055, 0.01).at(0.17, 0.748, 0.28))
 }

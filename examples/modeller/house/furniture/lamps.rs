@@ -27,7 +27,7 @@ pub fn floor_lamp() -> Model {
 
 pub fn desk_lamp() -> Model {
     let arm = bent_rod(&[[0.0, 0.01, 0.0], [0.0, 0.3, -0.06], [0.0, 0.48, 0.0], [0.0, 0.45, 0.13]], 0.007);
-    let head = dome(0.07, paint(OCHRE)).lit(-0.03, 8.0).tipped(-20.0).at(0.0, 0.39, 0.15);
+    let head = dome(0.07, paint(OCHRE)).lit(-0.03, 8.0).pitched(-20.0).at(0.0, 0.39, 0.15);
     Model::of(IRON, disc(0.08, 0.018)).with(BRASS, arm).and(head)
 }
 
@@ -45,7 +45,7 @@ fn dome(radius: f32, finish: Material) -> Model {
 
 /// A ceiling rose, and a flex that ends `drop` below it.
 fn flex(drop: f32) -> Model {
-    Model::of(BRASS, disc(0.05, 0.022).tipped(180.0)).with(IRON, rod([0.0; 3], [0.0, -drop, 0.0], 0.004))
+    Model::of(BRASS, disc(0.05, 0.022).pitched(180.0)).with(IRON, rod([0.0; 3], [0.0, -drop, 0.0], 0.004))
 }
 
 pub fn dome_pendant(radius: f32, drop: f32, finish: Material) -> Model {
@@ -65,7 +65,7 @@ pub fn chandelier(drop: f32) -> Model {
 }
 
 pub fn ceiling_light() -> Model {
-    Model::of(BRASS, disc(0.17, 0.025).tipped(180.0))
+    Model::of(BRASS, disc(0.17, 0.025).pitched(180.0))
         .with(OPAL, lathe(&[(0.0, -0.1), (0.08, -0.09), (0.135, -0.06), (0.155, -0.02)]))
         .lit(-0.2, 40.0)
 }
@@ -74,5 +74,5 @@ pub fn wall_light() -> Model {
     Model::of(OPAL, ball(0.06))
         .lit(-0.09, 8.0)
         .at(0.0, 0.0, 0.1)
-        .with(BRASS, disc(0.045, 0.015).and(disc(0.012, 0.06)).tipped(90.0))
+        .with(BRASS, disc(0.045, 0.015).and(disc(0.012, 0.06)).pitched(90.0))
 }

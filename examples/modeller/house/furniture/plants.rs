@@ -14,14 +14,14 @@ fn leaf(length: f32, width: f32, lift: f32, droop: f32) -> Mesh {
         let across = (1.0 - column as f32) * fullness * width / 2.0;
         vec3(across, across.abs() * 0.35 - droop * along * along * length, along * length)
     };
-    sheet(2, 4, point).and(sheet(2, 4, |column, row| point(2 - column, row))).tipped(-lift)
+    sheet(2, 4, point).and(sheet(2, 4, |column, row| point(2 - column, row))).pitched(-lift)
 }
 
 pub fn plant_pot(radius: f32, height: f32, finish: Material) -> Model {
     let (inner, soil) = (radius * 0.9, height * 0.9);
     let profile =
         [(0.0, 0.0), (radius * 0.72, 0.0), (radius * 0.95, height * 0.5), (radius, height), (inner, height)];
-    Model::of(finish, lathe(&[&profile[..], &[(inner, soil)]].concat()).coursed())
+    Model::of(finish, lathe(&[&profile[..], &[(inner, soil)]].concat()).with_world_uvs())
         .with(SOIL, lathe(&[(inner, soil), (0.0, height * 0.94)]))
 }
 
@@ -67,11 +67,11 @@ pub fn small_plant(pot: u32) -> Model {
 }
 
 pub fn tulips(vase_colour: u32, petals: u32) -> Model {
-    let bloom = spun(&[(0.0, 0.0), (0.023, 0.014), (0.017, 0.055), (0.0, 0.045)], 6);
+    let bloom = lathe_with_sides(&[(0.0, 0.0), (0.023, 0.014), (0.017, 0.055), (0.0, 0.045)], 6);
     let stem = |lean: f32, length: f32| {
         Model::of(paint(GREENS[2]), rod([0.0; 3], [0.0, length, 0.0], 0.003))
             .with(paint(petals), bloom.clone().raised(length - 0.003))
-            .tipped(lean)
+            .pitched(lean)
     };
     let leaves = whorl(5, |_, random| leaf(0.19, 0.04, random.between(60.0, 75.0), 0.3).at(0.0, 0.03, 0.006));
     let bunch = Model::all([stem(21.0, 0.2).ring(5), stem(9.0, 0.25).ring(3), leaves]);

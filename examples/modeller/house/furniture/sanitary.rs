@@ -37,14 +37,14 @@ pub fn bath() -> Model {
 
 /// A wall-hung cabinet with basins on it.
 pub fn vanity(basins: usize) -> Model {
-    const PLACE: f32 = 0.68;
-    let width = PLACE * basins as f32;
+    const WIDTH_PER_BASIN: f32 = 0.68;
+    let width = WIDTH_PER_BASIN * basins as f32;
     let place = Model::of(CHINA, vessel(0.22, 0.12, 0.16, 24).at(0.0, VANITY_HEIGHT, 0.29))
         .and(tap(0.26).at(0.0, VANITY_HEIGHT, 0.08))
-        .with(OAK, slab(PLACE - 0.012, 0.195, 0.02).stack(2, 0.205).at(0.0, 0.345, 0.455))
+        .with(OAK, slab(WIDTH_PER_BASIN - 0.012, 0.195, 0.02).stack(2, 0.205).at(0.0, 0.345, 0.455))
         .with(BRASS, bar_handle(0.2).stack(2, 0.205).at(0.0, 0.48, 0.465));
     place
-        .row(basins, PLACE)
+        .row(basins, WIDTH_PER_BASIN)
         .with(WALNUT, block(width - 0.02, 0.41, 0.45).at(0.0, 0.345, 0.225))
         .with(MARBLE, slab(width + 0.01, 0.028, 0.48).at(0.0, VANITY_HEIGHT - 0.028, 0.24))
 }

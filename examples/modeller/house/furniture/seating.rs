@@ -13,7 +13,7 @@ pub fn sofa(seats: usize, colour: u32) -> Model {
         rounded(0.16, 0.47, 0.9, 0.06).at(arm, 0.135, 0.0).left_and_right(),
         rounded(inside + 0.16, 0.62, 0.16, 0.06).at(0.0, 0.145, -0.375),
         cushion(SEAT + 0.01, 0.17, 0.7).row(seats, SEAT).at(0.0, 0.29, 0.11),
-        cushion(SEAT, 0.2, 0.46).tipped(78.0).row(seats, SEAT).at(0.0, 0.63, -0.33),
+        cushion(SEAT, 0.2, 0.46).pitched(78.0).row(seats, SEAT).at(0.0, 0.63, -0.33),
     ]);
     Model::of(fabric(colour), upholstery)
         .with(WALNUT, leg((arm, 0.38), [arm - 0.02, 0.15, 0.36], 0.026).four_corners())
@@ -21,7 +21,7 @@ pub fn sofa(seats: usize, colour: u32) -> Model {
 
 /// A scatter cushion that leans back from its bottom edge.
 pub fn scatter_cushion(size: f32, colour: u32) -> Model {
-    Model::of(fabric(colour), pillow(size, size, size * 0.36).tipped(-22.0))
+    Model::of(fabric(colour), pillow(size, size, size * 0.36).pitched(-22.0))
 }
 
 /// A low armchair with an open timber frame.
@@ -29,14 +29,14 @@ pub fn lounge_chair(timber: Material, colour: u32) -> Model {
     let side = Mesh::all([
         leg((0.33, 0.35), [0.33, 0.54, 0.27], 0.023),
         leg((0.33, -0.4), [0.33, 0.5, -0.24], 0.023),
-        rounded(0.065, 0.028, 0.66, 0.013).tipped(-4.0).at(0.33, 0.515, 0.02),
+        rounded(0.065, 0.028, 0.66, 0.013).pitched(-4.0).at(0.33, 0.515, 0.02),
         beam([0.305, 0.25, -0.32], [0.305, 0.3, 0.32], 0.03, 0.055),
         beam([0.275, 0.25, -0.27], [0.275, 0.8, -0.44], 0.035, 0.03),
     ]);
     let rail = |y: f32, z: f32| slab(0.58, 0.05, 0.022).at(0.0, y, z);
     let rails = [rail(0.27, 0.3), rail(0.23, -0.29), rail(0.48, -0.348), rail(0.73, -0.425)];
-    let seat = cushion(0.6, 0.15, 0.62).tipped(-5.0).at(0.0, 0.28, 0.04);
-    let back = cushion(0.58, 0.15, 0.52).tipped(73.0).at(0.0, 0.61, -0.37);
+    let seat = cushion(0.6, 0.15, 0.62).pitched(-5.0).at(0.0, 0.28, 0.04);
+    let back = cushion(0.58, 0.15, 0.52).pitched(73.0).at(0.0, 0.61, -0.37);
     Model::of(timber, side.left_and_right().and(Mesh::all(rails))).with(fabric(colour), seat.and(back))
 }
 
@@ -74,7 +74,7 @@ pub fn desk_chair() -> Model {
     let spoke = beam([0.0, 0.11, 0.0], [0.0, 0.07, 0.29], 0.035, 0.025);
     let castor = disc(0.028, 0.036).raised(-0.018).rolled(90.0).at(0.0, 0.028, 0.28);
     let spine = bent_rod(&[[0.0, 0.41, -0.05], [0.0, 0.41, -0.28], [0.0, 0.75, -0.3]], 0.015);
-    let back = cushion(0.44, 0.07, 0.36).tipped(83.0).at(0.0, 0.74, -0.285);
+    let back = cushion(0.44, 0.07, 0.36).pitched(83.0).at(0.0, 0.74, -0.285);
     Model::of(STEEL, Mesh::all([spoke.ring(5), disc(0.025, 0.34).raised(0.08), spine]))
         .with(IRON, castor.ring(5))
         .with(LEATHER, cushion(0.48, 0.085, 0.46).raised(0.41).and(back))

@@ -9,7 +9,7 @@ const CHEST_LEGS: f32 = 0.17;
 const SHELF_PITCH: f32 = 0.36;
 
 pub fn knob() -> Mesh {
-    lathe(&[(0.005, 0.0), (0.006, 0.014), (0.014, 0.02), (0.0, 0.028)]).tipped(90.0)
+    lathe(&[(0.005, 0.0), (0.006, 0.014), (0.014, 0.02), (0.0, 0.028)]).pitched(90.0)
 }
 
 /// A case on legs with a grid of drawers or doors: a sideboard, a chest or a bedside table.
@@ -108,7 +108,7 @@ pub fn basket(radius: f32, height: f32) -> Model {
     let (foot, inner) = (radius * 0.82, radius - 0.018);
     let outside = [(0.0, 0.0), (foot, 0.0), (radius, height * 0.5), (radius, height - 0.01)];
     let inside = [(radius - 0.009, height), (inner, height - 0.01), (foot - 0.01, 0.02), (0.0, 0.02)];
-    Model::of(WICKER, lathe(&[outside, inside].concat()).coursed())
+    Model::of(WICKER, lathe(&[outside, inside].concat()).with_world_uvs())
 }
 
 /// A peg rail, centred on the origin, with coats and a bag on it.

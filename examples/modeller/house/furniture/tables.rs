@@ -46,7 +46,7 @@ pub fn parasol() -> Model {
     let canopy = [(0.0, 2.56), (0.6, 2.34), (1.29, 2.14), (1.3, 2.06), (1.31, 2.15), (0.6, 2.37), (0.0, 2.6)];
     let rib =
         rod([0.0, 2.48, 0.0], [0.0, 2.13, 1.28], 0.009).and(rod([0.0, 2.0, 0.0], [0.0, 2.31, 0.62], 0.008));
-    Model::of(fabric(CREAM), spun(&canopy, 8))
+    Model::of(fabric(CREAM), lathe_with_sides(&canopy, 8))
         .with(TEAK, disc(0.022, 2.62).raised(0.04).and(rib.ring(8)))
         .with(ANTHRACITE, disc(0.26, 0.06))
 }

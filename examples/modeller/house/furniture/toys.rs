@@ -23,7 +23,7 @@ pub fn beach_ball(radius: f32) -> Model {
 pub fn teddy() -> Model {
     let limbs = Mesh::all([
         ellipsoid(0.038, 0.038, 0.078).turned(22.0).at(0.07, 0.038, 0.08),
-        ellipsoid(0.028, 0.068, 0.028).tipped(-35.0).rolled(28.0).at(0.095, 0.14, 0.03),
+        ellipsoid(0.028, 0.068, 0.028).pitched(-35.0).rolled(28.0).at(0.095, 0.14, 0.03),
         ellipsoid(0.028, 0.028, 0.014).at(0.055, 0.32, 0.0),
     ]);
     let trunk = ellipsoid(0.088, 0.11, 0.078).raised(0.11).and(ellipsoid(0.075, 0.068, 0.068).raised(0.26));
@@ -35,7 +35,7 @@ pub fn teddy() -> Model {
 }
 
 pub fn toy_engine() -> Model {
-    let wheels = disc(0.028, 0.012).tipped(90.0).row(3, 0.07).at(0.0, 0.028, 0.042).front_and_back();
+    let wheels = disc(0.028, 0.012).pitched(90.0).row(3, 0.07).at(0.0, 0.028, 0.042).front_and_back();
     Model::of(OAK, slab(0.23, 0.022, 0.08).raised(0.022))
         .with(paint(FOREST), disc(0.034, 0.13).rolled(-90.0).at(-0.03, 0.076, 0.0))
         .with(paint(OCHRE), slab(0.075, 0.095, 0.076).at(-0.068, 0.042, 0.0))
@@ -71,7 +71,7 @@ pub fn play_tent() -> Model {
         let (mut outside, mut inside) = (Mesh::default(), Mesh::default());
         outside.push_face(corners);
         inside.push_face(&corners.iter().rev().map(|&point| point * 0.99).collect::<Vec<_>>());
-        outside.and(inside).coursed()
+        outside.and(inside).with_world_uvs()
     };
     let walls = Mesh::all([90.0, 180.0, 270.0].map(|turn| cloth(&[left, corner, apex]).turned(turn)));
     let flaps = cloth(&[corner.with_x(0.33), corner, apex, corner.with_x(0.0).lerp(apex, 0.68)]);
