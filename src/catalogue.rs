@@ -19,16 +19,16 @@ pub const CONTROLLERS: &[u8] = include_bytes!("../assets/controller.glb");
 const HOUSE_TOUR: &[u8] = include_bytes!("../assets/house.route.json");
 const HOUSE_VIEWS: &[u8] = include_bytes!("../assets/house.path.json");
 
-/// In the order of their number keys.
-pub static BUILT_IN: [BuiltIn; 3] = [
-    BuiltIn { name: "house", title: "House", model: include_bytes!("../assets/house.glb"), game: None },
-    BuiltIn {
+/// The built-in scenes, in the order of their number keys.
+pub static BUILT_IN: [BuiltInScene; 3] = [
+    BuiltInScene { name: "house", title: "House", model: include_bytes!("../assets/house.glb"), game: None },
+    BuiltInScene {
         name: "rink",
         title: "Rink",
         model: include_bytes!("../assets/rink.glb"),
         game: Some(GameKind::Rink),
     },
-    BuiltIn {
+    BuiltInScene {
         name: "hockey",
         title: "Hockey",
         model: include_bytes!("../assets/hockey.glb"),
@@ -36,8 +36,10 @@ pub static BUILT_IN: [BuiltIn; 3] = [
     },
 ];
 
-static CARS: [(&str, &[u8]); 2] =
-    [("classic", include_bytes!("../assets/car.glb")), ("duck", include_bytes!("../assets/duck.glb"))];
+static CARS: &[BuiltInCar] = &[
+    BuiltInCar { name: "classic", model: include_bytes!("../assets/car.glb") },
+    BuiltInCar { name: "duck", model: include_bytes!("../assets/duck.glb") },
+];
 /// Linear red, orange, yellow, green, teal, blue, violet and pink.
 const CAR_COLOURS: [Vec3; 8] = [
     vec3(0.70, 0.025, 0.02),
@@ -49,36 +51,45 @@ const CAR_COLOURS: [Vec3; 8] = [
     vec3(0.22, 0.05, 0.55),
     vec3(0.85, 0.20, 0.42),
 ];
-/// Eight of the largest still have room to drive.
-const CAR_SIZE: fleet::Size = fleet::Size { allowed: 0.2..=1.45, otherwise: 0.75 };
+/// The radius that a car may have. Eight of the largest still have room to drive.
+const CAR_SIZE: fleet::RadiusLimits = fleet::RadiusLimits { allowed: 0.2..=1.45, fallback: 0.75 };
 
-pub struct BuiltIn {
+/// A shape of bumper car that is compiled into the program.
+struct BuiltInCar {
+    name: &'static str,
+    model: &'static [u8],
+}
+
+/// A scene that is compiled into the program.
+pub struct BuiltInScene {
     name: &'static str,
     title: &'static str,
     model: &'static [u8],
     game: Option<GameKind>,
 }
 
-/// Where a scene comes from.
+/// A scene to open: a built-in one or a file, with the options for reading it.
 #[derive(Clone, Debug)]
 pub struct Source {
-    origin: Origin,
+    location: ModelLocation,
     pub options: ImportOptions,
-    /// The one that the user has named.
+    /// The layout file, if the user named one.
     pub layout: Option<PathBuf>,
-    /// The window shows it as authored, whatever its layout holds.
+    /// Whether the window shows it as authored, whatever its layout holds.
     pub is_fresh: bool,
-    /// The rink's, from [`CARS`] or a file.
-    car: Origin,
+    /// The model of the rink's cars.
+    car: ModelLocation,
 }
 
+/// Where a model's bytes are.
 #[derive(Clone, Debug, PartialEq)]
-enum Origin {
+enum ModelLocation {
+    /// An index into [`BUILT_IN`] for a scene, or into [`CARS`] for a car.
     BuiltIn(usize),
     File(PathBuf),
 }
 
-impl Origin {
+impl ModelLocation {
     fn new<'a>(name: &Path, mut built_in: impl Iterator<Item = &'a str>) -> Self {
         built_in
             .position(|known| name.as_os_str() == known)
@@ -99,6 +110,7 @@ pub struct CameraPath {
     pub views: Vec<PathView>,
 }
 
+/// One camera of a [`CameraPath`].
 #[derive(Deserialize)]
 pub struct PathView {
     pub eye: DVec3,
@@ -109,63 +121,63 @@ impl Source {
     /// A built-in scene's name, or else a path.
     pub fn new(name: &Path, options: ImportOptions) -> Self {
         Self {
-            origin: Origin::new(name, BUILT_IN.iter().map(|scene| scene.name)),
+            location: ModelLocation::new(name, BUILT_IN.iter().map(|scene| scene.name)),
             options,
             layout: None,
             is_fresh: false,
-            car: Origin::BuiltIn(0),
+            car: ModelLocation::BuiltIn(0),
         }
     }
 
     /// A built-in car's name, or else a path.
     pub fn with_car(self, name: &Path) -> Self {
-        Self { car: Origin::new(name, CARS.iter().map(|(name, _)| *name)), ..self }
+        Self { car: ModelLocation::new(name, CARS.iter().map(|car| car.name)), ..self }
     }
 
-    /// Another file. What was said of this one's units does not hold for it.
+    /// Another file, with the same allowed folders. This one's unit and up axis do not carry over.
     pub fn with_file(&self, path: PathBuf) -> Self {
         let options = ImportOptions {
             allowed_folders: self.options.allowed_folders.clone(),
             ..ImportOptions::default()
         };
-        self.other(Origin::File(path), options)
+        self.other(ModelLocation::File(path), options)
     }
 
-    fn other(&self, origin: Origin, options: ImportOptions) -> Self {
-        Self { origin, options, layout: None, is_fresh: false, car: self.car.clone() }
+    fn other(&self, location: ModelLocation, options: ImportOptions) -> Self {
+        Self { location, options, layout: None, is_fresh: false, car: self.car.clone() }
     }
 
     /// The name of the built-in scene that this is, unless that is a game's.
     pub fn built_in_building(&self) -> Option<&'static str> {
-        match self.origin {
-            Origin::BuiltIn(i) => BUILT_IN[i].game.is_none().then_some(BUILT_IN[i].name),
-            Origin::File(_) => None,
+        match self.location {
+            ModelLocation::BuiltIn(i) => BUILT_IN[i].game.is_none().then_some(BUILT_IN[i].name),
+            ModelLocation::File(_) => None,
         }
     }
 
     pub fn path(&self) -> Option<&Path> {
-        if let Origin::File(path) = &self.origin { Some(path) } else { None }
+        if let ModelLocation::File(path) = &self.location { Some(path) } else { None }
     }
 
     /// The same scene with the next built-in shape of car.
     pub fn with_other_car(&self) -> Self {
-        let next = if let Origin::BuiltIn(i) = self.car { (i + 1) % CARS.len() } else { 0 };
-        Self { car: Origin::BuiltIn(next), ..self.clone() }
+        let next = if let ModelLocation::BuiltIn(i) = self.car { (i + 1) % CARS.len() } else { 0 };
+        Self { car: ModelLocation::BuiltIn(next), ..self.clone() }
     }
 
     /// The built-in scenes, then this one if it is not among them.
     pub fn with_built_in(&self) -> Vec<Self> {
-        let plain = |i| self.other(Origin::BuiltIn(i), ImportOptions::default());
+        let plain = |i| self.other(ModelLocation::BuiltIn(i), ImportOptions::default());
         let mut all: Vec<_> = (0..BUILT_IN.len()).map(plain).collect();
-        match self.origin {
-            Origin::BuiltIn(i) => all[i] = self.clone(),
-            Origin::File(_) => all.push(self.clone()),
+        match self.location {
+            ModelLocation::BuiltIn(i) => all[i] = self.clone(),
+            ModelLocation::File(_) => all.push(self.clone()),
         }
         all
     }
 
     pub fn is(&self, other: &Self) -> bool {
-        self.origin == other.origin
+        self.location == other.location
     }
 
     pub fn game(&self) -> Option<GameKind> {
@@ -175,9 +187,9 @@ impl Source {
     pub fn load(&self) -> Result<Imported> {
         let start = self.built_in().map(|scene| start_of(scene.game)).transpose()?;
         let options = ImportOptions { is_fully_marked: start.is_some(), start, ..self.options.clone() };
-        let mut imported = match &self.origin {
-            Origin::BuiltIn(i) => import::from_bytes(BUILT_IN[*i].model, None, &options)?,
-            Origin::File(path) => import::from_file(path, &options)?,
+        let mut imported = match &self.location {
+            ModelLocation::BuiltIn(i) => import::from_bytes(BUILT_IN[*i].model, None, &options)?,
+            ModelLocation::File(path) => import::from_file(path, &options)?,
         };
         if self.game() == Some(GameKind::Rink) {
             imported = self.add_cars(imported)?;
@@ -198,10 +210,10 @@ impl Source {
     }
 
     /// The built-in scene that this is. Scaled or turned, it no longer fits its tour or its game, and is a model like any other.
-    fn built_in(&self) -> Option<&'static BuiltIn> {
+    fn built_in(&self) -> Option<&'static BuiltInScene> {
         let ImportOptions { metres_per_unit, z_up, .. } = self.options;
-        match self.origin {
-            Origin::BuiltIn(i) if metres_per_unit.unwrap_or(1.0) == 1.0 && z_up != Some(true) => {
+        match self.location {
+            ModelLocation::BuiltIn(i) if metres_per_unit.unwrap_or(1.0) == 1.0 && z_up != Some(true) => {
                 Some(&BUILT_IN[i])
             }
             _ => None,
@@ -214,14 +226,14 @@ impl Source {
             ..ImportOptions::fully_marked()
         };
         let model = match &self.car {
-            Origin::BuiltIn(i) => import::from_bytes(CARS[*i].1, None, &options),
-            Origin::File(path) => import::from_file(path, &options),
+            ModelLocation::BuiltIn(i) => import::from_bytes(CARS[*i].model, None, &options),
+            ModelLocation::File(path) => import::from_file(path, &options),
         };
         let cars = CAR_COLOURS.into_iter().enumerate().map(|(i, colour)| {
             // Two rows, already going round.
             let at = vec3(3.2 * (i % 4) as f32 - 4.8, 0.0, if i < 4 { 2.4 } else { -2.4 });
             let pose = Pose::from_parts(at, Quat::from_rotation_y(yaw_of(-at) - 0.6 - 0.13 * i as f32));
-            fleet::Copy { name: format!("Car {}", i + 1), pose, colour }
+            fleet::Vehicle { name: format!("Car {}", i + 1), pose, colour }
         });
         model
             .and_then(|mut car| {
@@ -234,9 +246,9 @@ impl Source {
 
 impl fmt::Display for Source {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        match &self.origin {
-            Origin::BuiltIn(i) => out.write_str(BUILT_IN[*i].title),
-            Origin::File(path) => path.file_name().unwrap_or_default().display().fmt(out),
+        match &self.location {
+            ModelLocation::BuiltIn(i) => out.write_str(BUILT_IN[*i].title),
+            ModelLocation::File(path) => path.file_name().unwrap_or_default().display().fmt(out),
         }
     }
 }

@@ -1,4 +1,4 @@
-//! A net under other people's code that panics where it should return an error.
+//! Catches panics in dependencies that panic where they should return an error.
 
 use std::cell::Cell;
 use std::panic::{self, AssertUnwindSafe};
@@ -12,10 +12,10 @@ thread_local! {
 pub fn catch_panic<T>(call: impl FnOnce() -> T) -> Option<T> {
     static HOOK: Once = Once::new();
     HOOK.call_once(|| {
-        let usual = panic::take_hook();
+        let previous_hook = panic::take_hook();
         panic::set_hook(Box::new(move |panic| {
             if !IS_GUARDED.get() {
-                usual(panic);
+                previous_hook(panic);
             }
         }));
     });

@@ -2,8 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-const INCH: f32 = 0.0254;
+/// In metres.
+const METRES_PER_INCH: f32 = 0.0254;
 
+/// The units that lengths and areas are shown in.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub enum UnitSystem {
@@ -12,19 +14,20 @@ pub enum UnitSystem {
 }
 
 impl UnitSystem {
-    /// To the millimetre, or to a sixteenth of an inch.
+    /// Formats a length to the millimetre, or to a sixteenth of an inch.
     pub fn length(self, metres: f32) -> String {
-        let (millimetres, sixteenths) = ((metres * 1000.0).round(), (metres / INCH * 16.0).round() as u64);
+        let (millimetres, sixteenths) =
+            ((metres * 1000.0).round(), (metres / METRES_PER_INCH * 16.0).round() as u64);
         match self {
             Self::Metric if millimetres < 1000.0 => format!("{millimetres} mm"),
             Self::Metric => format!("{:.3} m", millimetres / 1000.0),
             Self::Imperial => {
-                let (feet, inches, part) = (sixteenths / 192, sixteenths / 16 % 12, sixteenths % 16);
-                let common = 1 << part.trailing_zeros().min(4);
-                let inches = match (feet + inches, part) {
+                let (feet, inches, fraction) = (sixteenths / 192, sixteenths / 16 % 12, sixteenths % 16);
+                let divisor = 1 << fraction.trailing_zeros().min(4);
+                let inches = match (feet + inches, fraction) {
                     (_, 0) => format!("{inches}\""),
-                    (0, _) => format!("{}/{}\"", part / common, 16 / common),
-                    _ => format!("{inches} {}/{}\"", part / common, 16 / common),
+                    (0, _) => format!("{}/{}\"", fraction / divisor, 16 / divisor),
+                    _ => format!("{inches} {}/{}\"", fraction / divisor, 16 / divisor),
                 };
                 if feet > 0 { format!("{feet}' {inches}") } else { inches }
             }
@@ -34,7 +37,7 @@ impl UnitSystem {
     pub fn area(self, square_metres: f32) -> String {
         match self {
             Self::Metric => format!("{square_metres:.1} m²"),
-            Self::Imperial => format!("{:.0} sq ft", square_metres / (12.0 * INCH).powi(2)),
+            Self::Imperial => format!("{:.0} sq ft", square_metres / (12.0 * METRES_PER_INCH).powi(2)),
         }
     }
 }

@@ -3,11 +3,12 @@
 use std::fmt::Display;
 use std::io::Write;
 
-/// Never panics on a closed pipe, and lets no control character from a file reach the terminal.
+/// Writes a message to standard error. It never panics on a closed pipe.
 pub fn say(message: impl Display) {
     writeln!(std::io::stderr(), "roomwalk: {}", printable(&message.to_string())).ok();
 }
 
+/// Replaces control characters, so that text from a file cannot control the terminal.
 pub fn printable(text: &str) -> String {
     text.replace(|c: char| c.is_control() && c != '\n', "\u{fffd}")
 }

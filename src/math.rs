@@ -59,8 +59,8 @@ pub fn smoothing_factor(rate: f32, dt: f32) -> f32 {
     1.0 - (-rate * dt).exp()
 }
 
-pub fn move_towards(from: f32, to: f32, most: f32) -> f32 {
-    from + (to - from).clamp(-most, most)
+pub fn move_towards(from: f32, to: f32, max_change: f32) -> f32 {
+    from + (to - from).clamp(-max_change, max_change)
 }
 
 pub fn smoothstep(t: f32) -> f32 {
@@ -107,22 +107,26 @@ pub fn union(boxes: impl IntoIterator<Item = Aabb>) -> Aabb {
     boxes.into_iter().fold(Aabb::new_invalid(), |all, one| all.merged(&one))
 }
 
-/// A triangle, after up to five cuts.
+/// A convex polygon, with room for a triangle that has been clipped five times.
 pub type Polygon = ArrayVec<Vec3, 8>;
 
 /// The part of a convex polygon where `inside` is not negative.
 pub fn clip(polygon: &Polygon, inside: impl Fn(Vec3) -> f32) -> Polygon {
-    let mut kept = Polygon::new();
+    let mut clipped = Polygon::new();
     for (a, b) in edges(polygon) {
         let (in_a, in_b) = (inside(a), inside(b));
         let crossing = (in_a * in_b < 0.0).then(|| a + (b - a) * (in_a / (in_a - in_b)));
         // Rounding can give a sliver more corners than a convex polygon could have.
-        (in_a >= 0.0).then_some(a).into_iter().chain(crossing).for_each(|corner| _ = kept.try_push(corner));
+        (in_a >= 0.0)
+            .then_some(a)
+            .into_iter()
+            .chain(crossing)
+            .for_each(|corner| _ = clipped.try_push(corner));
     }
-    kept
+    clipped
 }
 
-/// Each corner with the next, and the last with the first.
+/// The edges of a polygon: each corner with the next, and the last with the first.
 pub fn edges<T: Copy>(corners: &[T]) -> impl Iterator<Item = (T, T)> {
     corners.iter().copied().zip(corners.iter().copied().cycle().skip(1))
 }
@@ -134,7 +138,7 @@ pub fn quantile(values: impl IntoIterator<Item = f32>, share: f32) -> Option<f32
     Some(*values.select_nth_unstable_by(index, f32::total_cmp).1)
 }
 
-/// Numbers, joined into groups. A group goes by its least member.
+/// A union-find structure over indices. The root of each set is its least member.
 pub struct DisjointSets(Vec<u32>);
 
 impl DisjointSets {

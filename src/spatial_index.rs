@@ -18,7 +18,7 @@ use crate::model::{Mesh, Model, PartId};
 #[derive(Clone, Default)]
 pub struct SpatialIndex {
     meshes: Vec<Arc<Mesh>>,
-    /// Built when first needed: most of a large building is never come near.
+    /// Each is built when first needed, since no query comes near most of a large building.
     mesh_trees: Vec<Arc<OnceLock<Bvh>>>,
     parts: Vec<PartPlacement>,
     part_tree: Bvh,
@@ -30,7 +30,7 @@ struct PartPlacement {
     mesh: usize,
     transform: Affine3A,
     inverse: Affine3A,
-    /// It is out of the tree, so no query meets it.
+    /// The part is out of the tree, so no query meets it.
     is_absent: bool,
 }
 
@@ -49,13 +49,13 @@ pub struct RayHit {
 
 impl PartPlacement {
     fn new(mesh: usize, transform: Affine3A) -> Self {
-        // A part squashed flat has no inverse, so give it a hair's thickness.
-        const HAIR: f32 = 1e-4;
+        // A part that is scaled flat has no inverse, so give it a tiny thickness.
+        const MIN_SCALE: f32 = 1e-4;
         let mut solid = transform;
         let [x, y, z] = [0, 1, 2].map(|i| transform.matrix3.col(i));
         for (i, normal) in [y.cross(z), z.cross(x), x.cross(y)].into_iter().enumerate() {
             if transform.matrix3.col(i).length_squared() == 0.0 {
-                *solid.matrix3.col_mut(i) = normal.normalize_or_zero() * HAIR;
+                *solid.matrix3.col_mut(i) = normal.normalize_or_zero() * MIN_SCALE;
             }
         }
         Self { mesh, transform, inverse: solid.inverse(), is_absent: false }
@@ -295,10 +295,11 @@ fn local_ray(placement: &PartPlacement, ray: &Ray) -> Ray {
 
 /// Möller and Trumbore's test, a little generous so that no ray slips between two neighbours.
 fn ray_on_triangle(ray: &Ray, [a, b, c]: [Vec3; 3]) -> Option<f32> {
-    const OVERLAP: f32 = 1e-5;
+    const EDGE_TOLERANCE: f32 = 1e-5;
     let (ab, ac, from_a) = (b - a, c - a, ray.origin - a);
     let (p, q) = (ray.dir.cross(ac), from_a.cross(ab));
     let scale = ab.dot(p).recip();
     let (u, v, distance) = (from_a.dot(p) * scale, ray.dir.dot(q) * scale, ac.dot(q) * scale);
-    (u >= -OVERLAP && v >= -OVERLAP && u + v <= 1.0 + OVERLAP && distance >= 0.0).then_some(distance)
+    (u >= -EDGE_TOLERANCE && v >= -EDGE_TOLERANCE && u + v <= 1.0 + EDGE_TOLERANCE && distance >= 0.0)
+        .then_some(distance)
 }

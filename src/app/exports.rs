@@ -14,11 +14,11 @@ use crate::sim::reach::Reach;
 use crate::walkthrough::{ArrangedModel, Snapshot};
 use crate::{log, store};
 
-/// The saves that are under way. Each ends with what to tell the user.
+/// The exports that are being written, each on a thread that returns a message for the user.
 #[derive(Default)]
-pub struct Exports(Vec<JoinHandle<String>>);
+pub struct BackgroundExports(Vec<JoinHandle<String>>);
 
-impl Exports {
+impl BackgroundExports {
     pub fn save_picture(&mut self, source: &Source, picture: DynamicImage) {
         self.save(source, "png", move || {
             outputs::encode_picture(&picture.into_rgb8().into(), ImageFormat::Png)
@@ -36,18 +36,18 @@ impl Exports {
         });
     }
 
-    /// The model is read again, for its textures' own files.
+    /// Reads the model again, so that its textures can be copied from their own files.
     pub fn save_model(&mut self, source: &Source, snapshot: &Snapshot) {
-        let (mut again, layout, path) =
+        let (mut reread, layout, path) =
             (source.clone(), snapshot.layout.clone(), snapshot.layout_path.map(Path::to_owned));
-        (again.options.keeps_image_files, again.options.progress) = (true, Default::default());
+        (reread.options.keeps_image_files, reread.options.progress) = (true, Default::default());
         self.save(source, "glb", move || {
-            let model = ArrangedModel::load(&again, layout, path.as_deref())?;
+            let model = ArrangedModel::load(&reread, layout, path.as_deref())?;
             glb::to_glb(&model.world, &model.viewpoints())
         });
     }
 
-    /// How those that have finished went.
+    /// The message of each export that has finished.
     pub fn messages(&mut self) -> Vec<String> {
         self.0.extract_if(.., |thread| thread.is_finished()).filter_map(|thread| thread.join().ok()).collect()
     }
@@ -55,20 +55,20 @@ impl Exports {
     fn save(
         &mut self,
         source: &Source,
-        ending: &'static str,
+        extension: &'static str,
         make: impl FnOnce() -> Result<Vec<u8>> + Send + 'static,
     ) {
         let stem = store::file_stem(&Path::new(&source.to_string()).with_extension("").to_string_lossy());
         self.0.push(std::thread::spawn(move || {
             let saved = make().and_then(|bytes| {
-                store::create_numbered(&store::folder(dirs::document_dir), &stem, ending, &bytes)
+                store::create_numbered(&store::folder(dirs::document_dir), &stem, extension, &bytes)
             });
             saved.map_or_else(|error| format!("{error:#}"), |path| format!("saved {}", path.display()))
         }));
     }
 }
 
-impl Drop for Exports {
+impl Drop for BackgroundExports {
     fn drop(&mut self) {
         self.0.drain(..).filter_map(|thread| thread.join().ok()).for_each(log::say);
     }

@@ -22,26 +22,27 @@ use crate::render::{DynamicResolution, RenderTarget, Renderer, offscreen_image, 
 use crate::render_scene::{Overlay, RenderScene, View};
 use crate::ui::FrameStats;
 
-/// The time that there is for a window's frame, in seconds.
-const WINDOW_PERIOD: f32 = 1.0 / 55.0;
-const SOFTWARE_WINDOW_PERIOD: f32 = 1.0 / 18.0;
+/// The time that dynamic resolution allows for a window's frame, in seconds: on a GPU, and on a software driver.
+const WINDOW_FRAME_BUDGET_S: f32 = 1.0 / 55.0;
+const SOFTWARE_FRAME_BUDGET_S: f32 = 1.0 / 18.0;
 
+/// The Vulkan device, and everything that draws with it to the window and the headset.
 pub struct Graphics {
     pub headset: Option<Headset>,
-    pub painter: Painter,
+    pub scene_renderer: SceneRenderer,
     swapchain: Swapchain,
     queue: Queue,
     pub gpu: Rc<Gpu>,
 }
 
 /// Draws the scene, for the window or the headset, and keeps count of what that costs.
-pub struct Painter {
+pub struct SceneRenderer {
     renderer: Renderer,
     resolution: DynamicResolution,
     /// The window's picture is drawn here while it is scaled down.
     offscreen: Option<Image>,
     pub stats: FrameStats,
-    /// The scene that is on its way can be shown without holding up a frame.
+    /// Whether the scene that has just loaded is uploaded, so that showing it will not hold up a frame.
     pub is_ready: bool,
 }
 
@@ -49,7 +50,7 @@ pub struct Painter {
 pub struct FrameContents<'a> {
     pub scene: &'a RenderScene,
     pub eye: Pose,
-    /// The window's, in radians.
+    /// The window's vertical field of view, in radians.
     pub fov_y: f32,
     /// Takes the headset's views to the world, once they are made larger by `scale`.
     pub play_area: Pose,
@@ -57,6 +58,7 @@ pub struct FrameContents<'a> {
     /// Drawn in the window only.
     pub interface: &'a [Overlay],
     pub window_size: [u32; 2],
+    /// A model that has loaded, to be uploaded a little in each frame.
     pub upcoming: Option<&'a Arc<Model>>,
     pub is_timed_in_detail: bool,
 }
@@ -72,7 +74,7 @@ impl Graphics {
         let gpu = Gpu::new(instance, Some(&surface), options.gpu.as_deref())?;
         Ok(Self {
             swapchain: Swapchain::new(&gpu, surface, runtime.is_some())?,
-            painter: Painter {
+            scene_renderer: SceneRenderer {
                 renderer: Renderer::new(&gpu, options.samples)?,
                 resolution: DynamicResolution::new(options.render_scale),
                 offscreen: None,
@@ -86,18 +88,22 @@ impl Graphics {
     }
 
     pub fn set_options(&mut self, options: &GraphicsOptions) {
-        self.painter.renderer.samples = options.samples.unwrap_or(Renderer::default_samples(&self.gpu));
-        self.painter.resolution = DynamicResolution::new(options.render_scale);
+        self.scene_renderer.renderer.samples =
+            options.samples.unwrap_or(Renderer::default_samples(&self.gpu));
+        self.scene_renderer.resolution = DynamicResolution::new(options.render_scale);
     }
 
-    /// One view at full size, with no interface.
-    pub fn photograph(&mut self, scene: &RenderScene, view: View, size: [u32; 2]) -> Result<DynamicImage> {
+    /// Renders one view at full size, with no interface, and reads it back.
+    pub fn screenshot(&mut self, scene: &RenderScene, view: View, size: [u32; 2]) -> Result<DynamicImage> {
         // In the window's own format, its pipelines are built already.
-        let format =
-            self.painter.offscreen.as_ref().map_or(Format::R8G8B8A8_SRGB, |offscreen| offscreen.spec.format);
+        let format = self
+            .scene_renderer
+            .offscreen
+            .as_ref()
+            .map_or(Format::R8G8B8A8_SRGB, |offscreen| offscreen.spec.format);
         let image = offscreen_image(&self.gpu, None, ImageSpec::new(size, format))?;
         self.queue.submit(None, |commands| {
-            self.painter.renderer.draw(commands, RenderTarget::whole(&image), &[view], scene)
+            self.scene_renderer.renderer.draw(commands, RenderTarget::whole(&image), &[view], scene)
         })?;
         let mut pixels = self.queue.read(&image)?;
         if format == Format::B8G8R8A8_SRGB {
@@ -110,21 +116,21 @@ impl Graphics {
 
     /// Returns whether anything set the frame's pace: a headset, or a window that waits for its monitor.
     pub fn draw(&mut self, contents: &FrameContents, frame: Option<&xr::Frame>) -> Result<bool> {
-        let Self { headset, swapchain, painter, queue, gpu } = self;
+        let Self { headset, swapchain, scene_renderer, queue, gpu } = self;
         // If nothing is drawn, there is no frame to hold up.
-        painter.is_ready = contents.upcoming.is_some();
+        scene_renderer.is_ready = contents.upcoming.is_some();
         if let Some((headset, frame)) = headset.as_mut().zip(frame) {
-            headset.finish(frame, [painter.resolution.scale, contents.scale], |eyes, locate| {
+            headset.finish(frame, scene_renderer.resolution.scale, contents.scale, |eyes, locate| {
                 let mirrored = swapchain.frame(queue, contents.window_size, |commands, window| {
                     let views = locate()?.map(|view| {
                         let pose =
                             Pose::from_parts(view.pose.translation * contents.scale, view.pose.rotation);
                         View { pose: contents.play_area * pose, ..view }
                     });
-                    painter.paint(commands, eyes, &views, contents, frame.period)?;
+                    scene_renderer.paint(commands, eyes, &views, contents, frame.period)?;
                     if let Some(window) = window {
                         commands.cover(eyes.colour, eyes.size, window);
-                        painter.renderer.draw_on_screen(commands, window, contents.interface)?;
+                        scene_renderer.renderer.draw_on_screen(commands, window, contents.interface)?;
                     }
                     commands.prepare(eyes.colour, Use::Colour);
                     // The runtime does not expect depth to have been written by a resolve.
@@ -137,15 +143,15 @@ impl Graphics {
                 return Ok(true);
             }
         }
-        let period = if gpu.adapter.is_software() { SOFTWARE_WINDOW_PERIOD } else { WINDOW_PERIOD };
+        let period = if gpu.adapter.is_software() { SOFTWARE_FRAME_BUDGET_S } else { WINDOW_FRAME_BUDGET_S };
         let shown = swapchain.frame(queue, contents.window_size, |commands, window| {
-            window.map_or(Ok(()), |window| painter.paint_window(commands, window, contents, period))
+            window.map_or(Ok(()), |window| scene_renderer.paint_window(commands, window, contents, period))
         })?;
         Ok(frame.is_some() || (shown && headset.is_none()))
     }
 }
 
-impl Painter {
+impl SceneRenderer {
     fn paint_window(
         &mut self,
         commands: &mut Commands,

@@ -23,15 +23,15 @@ use crate::platform::{GraphicsOptions, desktop};
 use crate::walkthrough::{Walkthrough, WalkthroughOptions};
 
 /// After Ctrl-C, how long a stuck driver or runtime may hold up a clean exit.
-const GRACE: Duration = Duration::from_secs(10);
+const EXIT_GRACE_PERIOD: Duration = Duration::from_secs(10);
 
 /// A file that is refused within this long opens no window.
-const QUICK_REFUSAL: Duration = Duration::from_millis(300);
+const EARLY_FAILURE_WAIT: Duration = Duration::from_millis(300);
 
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 /// What the command line asks of the window.
-pub struct Launch {
+pub struct LaunchOptions {
     pub source: Source,
     pub walkthrough: WalkthroughOptions,
     pub vr: bool,
@@ -39,18 +39,18 @@ pub struct Launch {
     pub graphics: GraphicsOptions,
 }
 
-pub fn run(launch: Launch) -> Result<()> {
+pub fn run(launch: LaunchOptions) -> Result<()> {
     let trace = launch.trace.as_deref().map(|path| Trace::new(path, &launch.source)).transpose()?;
     let mut walkthrough = Walkthrough::start(&launch.source, launch.walkthrough.clone())?;
     let connected = desktop::connect();
-    // A file's fault is told before the display's.
-    walkthrough.wait_for_refusal(if connected.is_ok() { QUICK_REFUSAL } else { Duration::MAX })?;
+    // An error in the file is reported in preference to a missing display.
+    walkthrough.wait_for_refusal(if connected.is_ok() { EARLY_FAILURE_WAIT } else { Duration::MAX })?;
     let event_loop = connected?;
     event_loop.set_control_flow(ControlFlow::Poll);
     // Without the handler, Ctrl-C still ends the program, only less tidily.
     ctrlc::set_handler(|| {
         INTERRUPTED.store(true, Ordering::Relaxed);
-        std::thread::sleep(GRACE);
+        std::thread::sleep(EXIT_GRACE_PERIOD);
         std::process::exit(1);
     })
     .ok();
@@ -65,7 +65,7 @@ struct App {
     frontend: Option<Frontend>,
     walkthrough: Walkthrough,
     trace: Option<Trace>,
-    launch: Option<Launch>,
+    launch: Option<LaunchOptions>,
     outcome: Result<()>,
 }
 

@@ -1,4 +1,4 @@
-//! Keeps the reach and the small floor plan up with the world, from a thread of its own.
+//! Keeps the reach shading and the minimap up to date, on a background thread.
 
 use std::sync::Arc;
 use std::thread::JoinHandle;
@@ -9,6 +9,7 @@ use crate::sim::{Body, Visitor};
 use crate::ui::{Minimap, ReachShading};
 use crate::walkthrough::Snapshot;
 
+/// The latest reach shading and minimap, and the thread that is making the next ones.
 #[derive(Default)]
 pub struct PlanWorker {
     pub minimap: Option<Minimap>,
@@ -17,9 +18,10 @@ pub struct PlanWorker {
     thread: Option<JoinHandle<(Option<ReachShading>, Option<Minimap>)>>,
 }
 
+/// All that the results depend on. They are made again when it changes.
 #[derive(Clone, Copy, PartialEq)]
 struct PlanRequest {
-    /// Of the world.
+    /// The world's revision.
     revision: u64,
     /// Whose reach is wanted, if anyone's.
     body: Option<Body>,
@@ -28,7 +30,7 @@ struct PlanRequest {
 }
 
 impl PlanWorker {
-    /// `None` until it has been worked out for the body that they have now.
+    /// The reach shading, once it has been worked out for the visitor's current body.
     pub fn reach_for(&self, visitor: &Visitor) -> Option<&ReachShading> {
         self.shading.as_ref().filter(|shading| shading.reach.body == visitor.body())
     }
@@ -53,9 +55,9 @@ impl PlanWorker {
         if request.body.is_none() && request.storey.is_none() {
             return;
         }
-        let still_holds =
+        let is_reach_current =
             last.is_some_and(|last| (last.revision, last.body) == (request.revision, request.body));
-        let known = self.shading.as_ref().filter(|_| still_holds).map(|shading| shading.reach.clone());
+        let known = self.shading.as_ref().filter(|_| is_reach_current).map(|shading| shading.reach.clone());
         let (world, start) = (world.clone(), snapshot.entrance);
         self.thread = Some(std::thread::spawn(move || {
             let reach =

@@ -18,16 +18,17 @@ use crate::sim::Game;
 use crate::sim::hockey::table::{FAR, NEAR};
 use crate::walkthrough::{Event, Snapshot};
 
+/// The writer of a trace file.
 pub struct Trace {
     path: PathBuf,
     /// It is made with the first line, once all the files that the scene is read from are known.
     file: Option<File>,
-    /// Each object as last written; empty before a scene's first line.
+    /// Each object's pose as last written. It is empty before a scene's first line.
     written: Vec<Pose>,
 }
 
 impl Trace {
-    /// Refuses at once a path that is plainly someone's work.
+    /// Fails at once if the path is that of a model, a layout or the settings.
     pub fn new(path: &Path, source: &Source) -> Result<Self> {
         Inputs::default()
             .with(source.path())

@@ -16,9 +16,10 @@ use crate::platform::GraphicsOptions;
 use crate::sim::Body;
 
 const SCENE_HELP: &str = "`house`, `rink`, `hockey`, or the path of a .glb, .gltf or .zip file";
-const LARGEST_PICTURE: u32 = 8192;
+/// In pixels, along either side.
+const MAX_PICTURE_SIDE: u32 = 8192;
 /// In metres. No survey grid goes this far.
-const FURTHEST: f64 = 1e9;
+const MAX_COORDINATE: f64 = 1e9;
 
 /// Walk a building at true scale, at a desk or in a VR headset, and pick up what is in it.
 #[derive(Parser)]
@@ -83,7 +84,7 @@ pub struct ShotArguments {
     #[command(flatten)]
     pub scene: SceneArguments,
     /// A .png as the window shows it, or a .hdr of linear radiance
-    #[arg(short, long, value_name = "FILE", value_parser = ending_in(&["png", "hdr"]))]
+    #[arg(short, long, value_name = "FILE", value_parser = path_with_extension(&["png", "hdr"]))]
     pub output: PathBuf,
     /// Where the camera is [default: the view that the window opens on]
     #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true, requires = "target")]
@@ -165,7 +166,7 @@ pub struct BenchArguments {
 pub struct ExportArguments {
     #[command(flatten)]
     pub scene: SceneArguments,
-    #[arg(short, long, value_name = "FILE.glb", value_parser = ending_in(&["glb"]))]
+    #[arg(short, long, value_name = "FILE.glb", value_parser = path_with_extension(&["glb"]))]
     pub output: PathBuf,
 }
 
@@ -173,7 +174,7 @@ pub struct ExportArguments {
 pub struct PlanArguments {
     #[command(flatten)]
     pub scene: SceneArguments,
-    #[arg(short, long, value_name = "FILE.svg", value_parser = ending_in(&["svg"]))]
+    #[arg(short, long, value_name = "FILE.svg", value_parser = path_with_extension(&["svg"]))]
     pub output: PathBuf,
     /// Whose reach is shaded
     #[arg(long, default_value = "standing", value_parser = PossibleValuesParser::new(Body::ALL.map(|body| body.name)).map(body))]
@@ -274,8 +275,9 @@ impl DrawingArguments {
     }
 
     pub fn time_and_place(&self) -> TimeAndPlace {
-        let (usual, &Self { latitude, longitude, north, .. }) = (TimeAndPlace::DEFAULT.clock, self);
-        let clock = self.date.unwrap_or(usual.date()).to_datetime(self.time.unwrap_or(usual.time()));
+        let (default_clock, &Self { latitude, longitude, north, .. }) = (TimeAndPlace::DEFAULT.clock, self);
+        let clock =
+            self.date.unwrap_or(default_clock.date()).to_datetime(self.time.unwrap_or(default_clock.time()));
         TimeAndPlace {
             clock,
             latitude,
@@ -294,8 +296,9 @@ pub struct PictureArguments {
 }
 
 fn number(text: &str) -> Result<f64, String> {
-    let value = text.trim().parse::<f64>().ok().filter(|value| value.abs() <= FURTHEST);
-    value.ok_or_else(|| format!("{text:?} is not a number between -{FURTHEST:e} and {FURTHEST:e}"))
+    let value = text.trim().parse::<f64>().ok().filter(|value| value.abs() <= MAX_COORDINATE);
+    value
+        .ok_or_else(|| format!("{text:?} is not a number between -{MAX_COORDINATE:e} and {MAX_COORDINATE:e}"))
 }
 
 fn within(least: f64, most: f64) -> impl Fn(&str) -> Result<f64, String> + Clone {
@@ -315,7 +318,7 @@ fn time(text: &str) -> Result<Time, String> {
 }
 
 fn date(text: &str) -> Result<Date, String> {
-    // A leap year stands by for 02-29.
+    // 2028 is tried too, since 02-29 needs a leap year.
     let forms = ["", "2026-", "2028-"].into_iter().map(|year| format!("{year}{}", text.trim()));
     let mut dates = forms.filter_map(|text| Date::strptime("%Y-%m-%d", text).ok());
     dates
@@ -339,21 +342,22 @@ fn field_of_view(text: &str) -> Result<f32, String> {
 }
 
 fn size(text: &str) -> Result<[u32; 2], String> {
-    let side = |text: &str| text.trim().parse().ok().filter(|side| (1..=LARGEST_PICTURE).contains(side));
+    let side = |text: &str| text.trim().parse().ok().filter(|side| (1..=MAX_PICTURE_SIDE).contains(side));
     let size =
         text.split_once(['x', 'X', '×']).and_then(|(width, height)| Some([side(width)?, side(height)?]));
-    size.ok_or_else(|| format!("give a width and a height of 1 to {LARGEST_PICTURE}, such as 1280x720"))
+    size.ok_or_else(|| format!("give a width and a height of 1 to {MAX_PICTURE_SIDE}, such as 1280x720"))
 }
 
 fn body(name: String) -> Body {
     Body::ALL.iter().copied().find(|body| body.name == name).unwrap_or(Body::STANDING)
 }
 
-fn ending_in(endings: &'static [&str]) -> impl Fn(&str) -> Result<PathBuf, String> + Clone {
+fn path_with_extension(extensions: &'static [&str]) -> impl Fn(&str) -> Result<PathBuf, String> + Clone {
     move |text| {
-        let is_known = endings.iter().any(|ending| text.to_lowercase().ends_with(&format!(".{ending}")));
+        let is_known =
+            extensions.iter().any(|extension| text.to_lowercase().ends_with(&format!(".{extension}")));
         is_known
             .then(|| text.into())
-            .ok_or_else(|| format!("the name must end in .{}", endings.join(" or .")))
+            .ok_or_else(|| format!("the name must end in .{}", extensions.join(" or .")))
     }
 }

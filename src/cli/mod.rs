@@ -19,7 +19,7 @@ use anyhow::{Context, Result, ensure};
 use clap::Parser;
 
 use self::arguments::{Arguments, CliCommand, WindowArguments};
-use crate::app::{self, Launch};
+use crate::app::{self, LaunchOptions};
 use crate::catalogue::Source;
 use crate::gpu::validation;
 use crate::outputs::destination::Inputs;
@@ -73,7 +73,7 @@ fn open_window(arguments: WindowArguments) -> Result<()> {
         at,
         facing,
     };
-    app::run(Launch { source, walkthrough, vr, trace, graphics })
+    app::run(LaunchOptions { source, walkthrough, vr, trace, graphics })
 }
 
 /// Loads a model as its layout has it, and passes on what was assumed of it and its warnings.
@@ -85,7 +85,7 @@ fn load(source: &Source) -> Result<(ArrangedModel, Inputs)> {
     Ok((model, inputs))
 }
 
-/// The same, for a command that walks or draws it.
+/// Like [`load`], but starts a walkthrough, for a command that walks or draws the model.
 fn enter(source: &Source, options: WalkthroughOptions) -> Result<(Walkthrough, Inputs)> {
     let mut walkthrough = Walkthrough::open(source, options)?;
     let snapshot = walkthrough.step(Input::default(), &[]);
@@ -99,7 +99,7 @@ fn enter(source: &Source, options: WalkthroughOptions) -> Result<(Walkthrough, I
     Ok((walkthrough, inputs))
 }
 
-/// In the format that the name ends with.
+/// Saves a picture in the format that the path's extension names.
 fn save_picture(picture: &image::DynamicImage, path: &Path, inputs: &Inputs) -> Result<()> {
     inputs.check_output(path)?;
     store::replace(path, &outputs::encode_picture(picture, image::ImageFormat::from_path(path)?)?)

@@ -30,17 +30,17 @@ pub fn run(arguments: &PlanArguments) -> Result<()> {
         system: arguments.units,
     };
     store::replace(&arguments.output, sheet.to_svg().as_bytes())?;
-    let to =
+    let round_to =
         |decimals: i32, value: f32| (f64::from(value) * 10f64.powi(decimals)).round() / 10f64.powi(decimals);
     let barriers = reach.barriers.iter().map(|barrier| {
         let at = scene.building.to_scene(barrier.ends[0].midpoint(barrier.ends[1]));
         match barrier.obstacle {
-            Obstacle::Gap { width } => json!({"at": at, "width": to(3, width)}),
-            Obstacle::Step { rise } => json!({"at": at, "rise": to(3, rise)}),
+            Obstacle::Gap { width } => json!({"at": at, "width": round_to(3, width)}),
+            Obstacle::Step { rise } => json!({"at": at, "rise": round_to(3, rise)}),
         }
     });
     super::print(json!({
-        "reachable_m2": to(2, reach.area()),
+        "reachable_m2": round_to(2, reach.area()),
         "storeys": scene.building.storeys.iter().map(|storey| scene.building.to_scene(glam::Vec3::Y * storey.elevation).y).collect::<Vec<_>>(),
         "barriers": barriers.collect::<Vec<_>>(),
     }))

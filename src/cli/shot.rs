@@ -24,7 +24,7 @@ pub fn run(arguments: &ShotArguments) -> Result<()> {
         Sky::Morning => Daylight::at(&arguments.drawing.time_and_place()),
         Sky::Uniform => Daylight::uniform(),
     };
-    let is_hdr = arguments.output.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("hdr"));
+    let is_hdr = arguments.output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("hdr"));
     let (size, values) =
         (arguments.picture.size, if is_hdr { PixelValues::Radiance } else { PixelValues::Display });
     let mut headless = Headless::new(&arguments.drawing.options(), size, 1, values)?;

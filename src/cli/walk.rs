@@ -14,8 +14,8 @@ use crate::sim::{Steer, Steering};
 use crate::walkthrough::{Walkthrough, WalkthroughOptions};
 
 const FRAME_S: f32 = 1.0 / 60.0;
-/// Pictures look a little down, where the furniture is.
-const PITCH: f32 = -0.2;
+/// In radians. Pictures look a little down, where the furniture is.
+const CAMERA_PITCH: f32 = -0.2;
 
 pub fn run(arguments: &WalkArguments) -> Result<()> {
     let source = arguments.scene.source();
@@ -30,7 +30,7 @@ pub fn run(arguments: &WalkArguments) -> Result<()> {
     let options = WalkthroughOptions { is_drawn, plays_games: false, sun, ..at_start_of(&route) };
     let (mut walkthrough, inputs) = super::enter(&source, options)?;
     let (inputs, points) = (inputs.with(&arguments.route), points_in_world(&route, &walkthrough)?);
-    let look = Vec2::Y * (PITCH - walkthrough.visitor().camera.pitch);
+    let look = Vec2::Y * (CAMERA_PITCH - walkthrough.visitor().camera.pitch);
     walkthrough.step(Input { mouse: Some(Mouse { look, ..Mouse::default() }), ..Input::default() }, &[]);
 
     let size = arguments.picture.size;

@@ -23,7 +23,7 @@ pub use self::resources::{ModelFolder, read_file};
 use crate::model::authored::AuthoredModel;
 
 /// The file name extensions of the formats that are read, loose or in a zip file.
-const EXTENSIONS: [&str; 2] = ["glb", "gltf"];
+const EXTENSIONS: &[&str] = &["glb", "gltf"];
 
 /// What every format's reader is told.
 pub struct ReadOptions<'a> {
@@ -44,7 +44,7 @@ pub fn read(bytes: &[u8], folder: Option<&ModelFolder>, options: &ReadOptions) -
     if !Archive::recognises(bytes) {
         return gltf::read(bytes, Resources(folder.map(|folder| folder as &dyn FileSource)), options);
     }
-    let archive = Archive::open(bytes, &EXTENSIONS)?;
+    let archive = Archive::open(bytes, EXTENSIONS)?;
     let mut authored = gltf::read(&archive.unpack_model()?, Resources(Some(&archive)), options)?;
     authored.warnings.splice(..0, archive.warning());
     Ok(authored)

@@ -7,7 +7,7 @@ use glam::{Vec3, Vec4};
 
 use super::frustum::{CLIP_BOUNDS, Frustum};
 use super::occlusion::OcclusionBuffer;
-use super::placements::{PLACEMENT_BITS, Placement};
+use super::placements::{DrawnModel, PLACEMENT_BITS};
 use super::projection::clip_from_world;
 use crate::bvh::{Branch, BvhSlot};
 use crate::gpu::FaceCulling;
@@ -65,7 +65,7 @@ impl VisibleCluster {
 #[derive(Clone, Copy)]
 struct IndexedPlacement<'a> {
     index: usize,
-    placement: &'a Placement,
+    placement: &'a DrawnModel,
 }
 
 impl IndexedPlacement<'_> {
@@ -137,13 +137,13 @@ impl Culler {
     /// What any of the views may see in a picture of this size, in drawing order.
     pub(super) fn cull(
         &mut self,
-        placements: &[Placement],
+        placements: &[DrawnModel],
         views: &[View],
         size: [u32; 2],
         section_box: Option<&Aabb>,
     ) -> &[VisibleCluster] {
         self.begin(views, size);
-        for (index, Placement { bounds, .. }) in (0..).zip(placements) {
+        for (index, DrawnModel { bounds, .. }) in (0..).zip(placements) {
             if self.is_off || self.views.iter().any(|view| view.frustum.may_see(bounds)) {
                 let gap = (bounds.mins - self.eye).max(self.eye - bounds.maxs).max(Vec3::ZERO);
                 let squared_distance_bits = gap.length_squared().to_bits();
@@ -233,7 +233,7 @@ impl Culler {
         }));
     }
 
-    fn draw_occluders(&mut self, placement: &Placement, cluster_instance: usize, pixel_metres: f32) {
+    fn draw_occluders(&mut self, placement: &DrawnModel, cluster_instance: usize, pixel_metres: f32) {
         let pixel_area = pixel_metres.powi(2);
         let occluders = placement.cluster(cluster_instance).occluders.iter();
         let occluders = occluders
@@ -261,7 +261,7 @@ impl Culler {
 }
 
 /// Which side of a cluster's triangles is drawn.
-pub fn face_culling(placement: &Placement, cluster_instance: usize) -> FaceCulling {
+pub fn face_culling(placement: &DrawnModel, cluster_instance: usize) -> FaceCulling {
     let cluster_instance = placement.cluster_instance(cluster_instance);
     FaceCulling { culls_backs: cluster_instance.culls_backs, is_mirrored: cluster_instance.is_mirrored }
 }
@@ -277,7 +277,7 @@ impl ShadowCuller {
     /// What casts a shadow into part of a map whose texels are so many metres, in drawing order.
     pub fn cull(
         &mut self,
-        placements: &[Placement],
+        placements: &[DrawnModel],
         frustum: &Frustum,
         texel_metres: f32,
     ) -> &[VisibleCluster] {

@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::culling::{VisibleCluster, face_culling};
 use super::pipelines::{PassPipelines, PipelineKey, PipelineRecipe};
-use super::placements::Placement;
+use super::placements::DrawnModel;
 use super::resources::GpuMaterial;
 use super::vertex_layout::InstanceData;
 use crate::gpu::{BufferSlice, Commands, DrawIndexedIndirect, FaceCulling, RenderPass};
@@ -54,7 +54,7 @@ pub struct DrawList {
 impl DrawList {
     pub fn fill_for_views(
         &mut self,
-        placements: &[Placement],
+        placements: &[DrawnModel],
         visible: &[VisibleCluster],
         views: &[View],
         light: &FrameLight,
@@ -80,7 +80,7 @@ impl DrawList {
         }
     }
 
-    pub fn fill_for_shadows(&mut self, placements: &[Placement], casters: &[VisibleCluster]) {
+    pub fn fill_for_shadows(&mut self, placements: &[DrawnModel], casters: &[VisibleCluster]) {
         self.clear();
         for &cluster in casters {
             self.push(RenderQueue::Opaque, &placements[cluster.placement()], cluster, &[]);
@@ -94,7 +94,7 @@ impl DrawList {
     pub fn upload<'a>(
         &'a self,
         commands: &mut Commands,
-        placements: &'a [Placement],
+        placements: &'a [DrawnModel],
     ) -> Result<UploadedDraws<'a>> {
         let (instances, draws) = (commands.stream(&self.instances)?, commands.stream(&self.draws)?);
         Ok(UploadedDraws { list: self, placements, instances, draws })
@@ -112,7 +112,7 @@ impl DrawList {
     fn push(
         &mut self,
         queue: RenderQueue,
-        placement: &Placement,
+        placement: &DrawnModel,
         cluster: VisibleCluster,
         first_charts: &[u32],
     ) {
@@ -194,7 +194,7 @@ impl PartialEq for DrawState<'_> {
 /// A [`DrawList`] that the GPU can read.
 pub struct UploadedDraws<'a> {
     list: &'a DrawList,
-    placements: &'a [Placement],
+    placements: &'a [DrawnModel],
     instances: BufferSlice,
     draws: BufferSlice,
 }

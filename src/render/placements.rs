@@ -35,7 +35,7 @@ impl PlacementKey {
 }
 
 /// A [`PosedModel`] as it was last drawn.
-pub struct Placement {
+pub struct DrawnModel {
     pub model: Rc<GpuModel>,
     /// The index of the first placement of the same model. Draws are sorted by it, so that copies are instanced.
     pub model_order: usize,
@@ -58,7 +58,7 @@ pub struct Placement {
     _source: Weak<Model>,
 }
 
-impl Placement {
+impl DrawnModel {
     fn new(posed: &PosedModel, model: Rc<GpuModel>) -> Self {
         let (source, at_rest) = (&posed.model, ObjectState::at(Pose::IDENTITY));
         let bvh = model.prepared().bvh.clone();
@@ -160,12 +160,12 @@ fn needs_placement(posed: &PosedModel) -> bool {
 
 /// The placements of a scene, in its order.
 #[derive(Default)]
-pub struct Placements(Vec<Placement>);
+pub struct Placements(Vec<DrawnModel>);
 
 impl Deref for Placements {
-    type Target = [Placement];
+    type Target = [DrawnModel];
 
-    fn deref(&self) -> &[Placement] {
+    fn deref(&self) -> &[DrawnModel] {
         &self.0
     }
 }
@@ -199,7 +199,7 @@ impl Placements {
         mut upload: impl FnMut(&Arc<Model>) -> Result<Rc<GpuModel>>,
         shadow_changed: &mut impl FnMut(&Aabb),
     ) -> Result<()> {
-        let mut old: FxHashMap<PlacementKey, Vec<Placement>> = FxHashMap::default();
+        let mut old: FxHashMap<PlacementKey, Vec<DrawnModel>> = FxHashMap::default();
         for placement in self.0.drain(..).rev() {
             old.entry(placement.key).or_default().push(placement);
         }
@@ -210,12 +210,12 @@ impl Placements {
             let placement = match old.get_mut(&key).and_then(Vec::pop) {
                 Some(placement) => placement,
                 None => {
-                    let placement = Placement::new(posed, upload(&posed.model)?);
+                    let placement = DrawnModel::new(posed, upload(&posed.model)?);
                     placement.report_shadow(shadow_changed);
                     placement
                 }
             };
-            self.0.push(Placement {
+            self.0.push(DrawnModel {
                 model_order: *model_orders.entry(key.model).or_insert(index),
                 ..placement
             });

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use winit::keyboard::KeyCode;
 
-/// Gives each control its name in the menu, and its usual keys.
+/// Gives each control its name in the menu, and its default keys.
 macro_rules! controls {
     ($($control:ident $title:literal [$($key:ident),+];)+) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -19,7 +19,7 @@ macro_rules! controls {
                 match self { $(Self::$control => $title),+ }
             }
 
-            fn usual(self) -> &'static [KeyCode] {
+            fn default_keys(self) -> &'static [KeyCode] {
                 match self { $(Self::$control => &[$(KeyCode::$key),+]),+ }
             }
         }
@@ -92,35 +92,38 @@ pub struct Keymap(pub BTreeMap<Control, KeyCode>);
 
 impl Keymap {
     pub fn key(&self, control: Control) -> KeyCode {
-        self.0.get(&control).copied().unwrap_or(control.usual()[0])
+        self.0.get(&control).copied().unwrap_or(control.default_keys()[0])
     }
 
-    /// What had that key gets this control's old one.
+    /// Gives a control a key. Any control that had that key gets this one's old key.
     pub fn bind(&mut self, control: Control, key: KeyCode) {
         let (old, other) =
             (self.key(control), Control::ALL.iter().copied().find(|&other| self.key(other) == key));
         self.0.extend(other.map(|other| (other, old)));
         self.0.insert(control, key);
-        self.0.retain(|control, key| control.usual()[0] != *key);
+        self.0.retain(|control, key| control.default_keys()[0] != *key);
     }
 
-    /// Held keys go by their place, whatever is printed on them. The others go by their label, and by their place
-    /// where that means nothing, as on a Cyrillic keyboard. With Ctrl down, no key is a held one.
+    /// The control that a key press means. Held controls go by the key's place, whatever is printed on it. The others
+    /// go by its label, and by its place where that means nothing, as on a Cyrillic keyboard. With Ctrl down, no
+    /// control is a held one.
     pub fn control(&self, label: Option<&str>, place: Option<KeyCode>, has_ctrl: bool) -> Option<Control> {
-        let usual = |key: KeyCode| {
+        let default_control = |key: KeyCode| {
             Control::ALL
                 .iter()
                 .copied()
-                .find(|control| !self.0.contains_key(control) && control.usual().contains(&key))
+                .find(|control| !self.0.contains_key(control) && control.default_keys().contains(&key))
         };
         let chosen = self.0.iter().find(|(_, key)| Some(**key) == place).map(|(control, _)| *control);
-        let by_place = place.and_then(usual);
-        let by_label = label.and_then(key_labelled).and_then(usual).filter(|control| !control.is_held());
-        chosen.or(by_place.filter(|control| control.is_held() && !has_ctrl)).or(by_label).or(by_place)
+        let by_place = place.and_then(default_control);
+        let by_label =
+            label.and_then(key_labelled).and_then(default_control).filter(|control| !control.is_held());
+        let held_by_place = by_place.filter(|control| control.is_held() && !has_ctrl);
+        chosen.or(held_by_place).or(by_label).or(by_place)
     }
 
     /// Puts its key in place of each control, such as `<twist_left>`, in a line of help.
-    pub fn spell(&self, text: &str) -> String {
+    pub fn expand_keys(&self, text: &str) -> String {
         let spelled = text.split(['<', '>']).enumerate().map(|(i, part)| match i % 2 {
             0 => part.to_owned(),
             _ => serde_json::from_value(part.into()).map_or(part.to_owned(), |control| self.label(control)),
@@ -131,11 +134,12 @@ impl Keymap {
     pub fn label(&self, control: Control) -> String {
         let name = format!("{:?}", self.key(control));
         let plain = name.strip_prefix("Key").or(name.strip_prefix("Digit")).unwrap_or(&name);
-        SIGNS.iter().find(|(name, _)| *name == plain).map_or(plain, |(_, sign)| sign).to_owned()
+        KEY_LABELS.iter().find(|(name, _)| *name == plain).map_or(plain, |(_, sign)| sign).to_owned()
     }
 }
 
-const SIGNS: [(&str, &str); 9] = [
+/// The labels of keys whose `KeyCode` name is not what is printed on them.
+const KEY_LABELS: [(&str, &str); 9] = [
     ("Equal", "+"),
     ("Minus", "−"),
     ("BracketLeft", "["),
@@ -147,7 +151,7 @@ const SIGNS: [(&str, &str); 9] = [
     ("ShiftLeft", "Shift"),
 ];
 
-/// Where a US keyboard has a letter, or the sign for more or less.
+/// The key that has this letter, plus or minus on a US keyboard.
 fn key_labelled(label: &str) -> Option<KeyCode> {
     match label {
         "+" | "=" => Some(KeyCode::Equal),
@@ -176,10 +180,10 @@ mod tests {
 
     #[test]
     fn every_control_keeps_a_key_of_its_own_whatever_is_bound() {
-        let (mut keymap, mut luck) = (Keymap::default(), fastrand::Rng::with_seed(1));
+        let (mut keymap, mut random) = (Keymap::default(), fastrand::Rng::with_seed(1));
         for _ in 0..300 {
-            let [control, other] = [(); 2].map(|()| *luck.choice(Control::ALL).unwrap());
-            keymap.bind(control, *luck.choice(other.usual()).unwrap());
+            let [control, other] = [(); 2].map(|()| *random.choice(Control::ALL).unwrap());
+            keymap.bind(control, *random.choice(other.default_keys()).unwrap());
             for &control in Control::ALL {
                 assert_eq!(keymap.control(None, Some(keymap.key(control)), false), Some(control));
             }

@@ -14,9 +14,10 @@ use crate::length::UnitSystem;
 use crate::sim::input::{Preferences, Turning};
 use crate::store::{self, Stored};
 
-const MOUSE_SPEEDS: RangeInclusive<f64> = 0.2..=4.0;
-const FIELDS_OF_VIEW: RangeInclusive<f64> = 35.0..=100.0;
+const MOUSE_SPEED_RANGE: RangeInclusive<f64> = 0.2..=4.0;
+const FIELD_OF_VIEW_RANGE: RangeInclusive<f64> = 35.0..=100.0;
 
+/// The contents of the settings file.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Settings {
@@ -27,26 +28,28 @@ pub struct Settings {
     pub turning: Turning,
     pub vignette: bool,
     pub seated: bool,
-    pub main_hand: Side,
+    pub main_hand: MainHand,
     pub units: UnitSystem,
     pub quality: Quality,
     pub floor_plan: bool,
     pub keys: Keymap,
 }
 
+/// The hand that points and teleports.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Side {
+pub enum MainHand {
     Left,
     Right,
 }
 
+/// The trade between the picture and the frame rate.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Quality {
     /// No MSAA.
     Fast,
-    /// MSAA on a GPU, and the picture gives way before the frame rate does.
+    /// MSAA unless the driver is a software one, and the resolution drops before the frame rate does.
     Auto,
     /// MSAA and full size, whatever they cost.
     Best,
@@ -61,11 +64,11 @@ pub enum SettingChange {
     Turning(Turning),
     Vignette,
     Seated,
-    MainHand(Side),
+    MainHand(MainHand),
     Units(UnitSystem),
     Quality(Quality),
     FloorPlan,
-    UsualKeys,
+    ResetKeys,
 }
 
 /// A key of the settings' file, and its new value.
@@ -84,7 +87,7 @@ impl Default for Settings {
             turning: Turning::Snap30,
             vignette: true,
             seated: false,
-            main_hand: Side::Right,
+            main_hand: MainHand::Right,
             units: UnitSystem::Metric,
             quality: Quality::Auto,
             floor_plan: false,
@@ -104,11 +107,11 @@ impl Settings {
         };
         match change {
             SettingChange::MouseSpeed(steps) => {
-                self.mouse_speed = stepped(self.mouse_speed, 0.2 * f64::from(steps), MOUSE_SPEEDS)
+                self.mouse_speed = stepped(self.mouse_speed, 0.2 * f64::from(steps), MOUSE_SPEED_RANGE)
             }
             SettingChange::InvertMouse => self.invert_mouse ^= true,
             SettingChange::FieldOfView(steps) => {
-                self.field_of_view = stepped(self.field_of_view, 5.0 * f64::from(steps), FIELDS_OF_VIEW)
+                self.field_of_view = stepped(self.field_of_view, 5.0 * f64::from(steps), FIELD_OF_VIEW_RANGE)
             }
             SettingChange::Turning(turning) => self.turning = turning,
             SettingChange::Vignette => self.vignette ^= true,
@@ -117,7 +120,7 @@ impl Settings {
             SettingChange::Units(units) => self.units = units,
             SettingChange::Quality(quality) => self.quality = quality,
             SettingChange::FloorPlan => self.floor_plan ^= true,
-            SettingChange::UsualKeys => self.keys = Keymap::default(),
+            SettingChange::ResetKeys => self.keys = Keymap::default(),
         }
     }
 
@@ -134,7 +137,7 @@ impl Settings {
             turning: self.turning,
             has_vignette: self.vignette,
             is_seated: self.seated,
-            is_left_handed: self.main_hand == Side::Left,
+            is_left_handed: self.main_hand == MainHand::Left,
         }
     }
 }
@@ -147,8 +150,8 @@ impl Stored for Settings {
 
     fn check(&mut self) -> Result<()> {
         for (name, value, range) in [
-            ("mouse_speed", self.mouse_speed, MOUSE_SPEEDS),
-            ("field_of_view", self.field_of_view, FIELDS_OF_VIEW),
+            ("mouse_speed", self.mouse_speed, MOUSE_SPEED_RANGE),
+            ("field_of_view", self.field_of_view, FIELD_OF_VIEW_RANGE),
         ] {
             ensure!(
                 range.contains(&value),

@@ -22,6 +22,7 @@ pub struct Steering {
 }
 
 /// What to do in the next frame.
+#[expect(clippy::large_enum_variant, reason = "there is one at a time, on the stack")]
 pub enum Steer {
     Walk(Input),
     Arrived,

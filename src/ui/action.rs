@@ -8,6 +8,7 @@ use crate::settings::{Control, SettingChange};
 use crate::sim::Tool;
 use crate::walkthrough::{Command, Edit, ReviewCommand, Subject};
 
+/// A request from a key, a controller's button or the menu.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Action {
     /// Passed on to the walkthrough. All the others are for the interface and the window.
@@ -20,21 +21,21 @@ pub enum Action {
     ToggleReach,
 
     Set(SettingChange),
-    /// For the control that the menu is asking about.
+    /// Gives this key to the control that the menu is asking about.
     Bind(KeyCode),
     /// The name that is being typed has changed to this.
     SetTypedName(String),
-    /// From the headset's keyboard, for the name that is being typed.
+    /// A key of the headset's on-screen keyboard.
     Type(egui::Event),
-    TurnTo(Page),
+    OpenPage(Page),
     ToggleMenu,
     ToggleHelp,
     ToggleFrameStats,
     ToggleVr,
     ToggleFullScreen,
-    /// Out of a drag, a menu or the captured mouse, whichever is innermost.
+    /// Escape: it leaves a drag, a menu or the captured mouse, whichever is innermost.
     Back,
-    /// The person has taken the mouse or started to walk, and has read enough.
+    /// The person has captured the mouse or started to walk, so the help is put away.
     DismissHelp,
 }
 
@@ -69,7 +70,7 @@ impl<T: Into<Command>> From<T> for Action {
 }
 
 impl Action {
-    /// `None` for a control that is held.
+    /// The action for a control. `None` for one that acts while it is held, such as walking.
     pub fn of(control: Control) -> Option<Self> {
         use Control as C;
         Some(match control {
@@ -131,7 +132,7 @@ impl Action {
         matches!(self, Self::Command(Command::Zoom(_) | Command::MoveSun(..)))
     }
 
-    /// For a controller's button, when the hands have changed jobs.
+    /// The action of the same button on the other controller, for someone who is left-handed.
     pub fn of_other_hand(self) -> Self {
         let mirrored: [(Self, Self); 2] = [
             (Self::ToggleMenu, Command::ToggleView.into()),

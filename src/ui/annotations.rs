@@ -15,23 +15,26 @@ use crate::walkthrough::Snapshot;
 
 use crate::sim::tape::SnapKind;
 
-const MEASURED: Color32 = Color32::from_rgb(36, 132, 255);
-const IN_REACH: Color32 = Color32::from_rgba_premultiplied(14, 96, 78, 110);
-/// Radians for each point of a label, in a headset.
-const POINT_IN_VR: f32 = 0.0019;
+const MEASUREMENT_COLOUR: Color32 = Color32::from_rgb(36, 132, 255);
+const REACH_COLOUR: Color32 = Color32::from_rgba_premultiplied(14, 96, 78, 110);
+/// The angle that one point of a label spans in a headset, in radians.
+const VR_RADIANS_PER_POINT: f32 = 0.0019;
 /// The height in points of the window that labels are sized for.
-const WINDOW_POINTS: f32 = 720.0;
+const REFERENCE_WINDOW_HEIGHT: f32 = 720.0;
 
+/// Draws measurements, clearances, the reach and the dollhouse's cutaway into the scene.
 pub struct Annotations {
     labels: Labels,
     cutaway: Cutaway,
 }
 
-struct Sketch<'a> {
+/// The strokes and labels of one frame, as they are gathered.
+struct AnnotationBuilder<'a> {
     snapshot: &'a Snapshot<'a>,
     strokes: Strokes,
     labels: Vec<Label>,
-    kept: Option<Aabb>,
+    /// In the dollhouse, nothing outside this is drawn.
+    section_box: Option<Aabb>,
 }
 
 impl Annotations {
@@ -39,19 +42,19 @@ impl Annotations {
         Self { labels: Labels::new(), cutaway: Cutaway::default() }
     }
 
-    pub fn paint(&mut self, view: &UiContext) -> Vec<Overlay> {
-        let (snapshot, units) = (view.snapshot, view.settings.units);
-        let kept = snapshot.visitor.dollhouse.as_ref().map(|dollhouse| dollhouse.section_box());
-        let mut sketch = Sketch {
+    pub fn paint(&mut self, state: &UiContext) -> Vec<Overlay> {
+        let (snapshot, units) = (state.snapshot, state.settings.units);
+        let section_box = snapshot.visitor.dollhouse.as_ref().map(|dollhouse| dollhouse.section_box());
+        let mut builder = AnnotationBuilder {
             snapshot,
             strokes: Strokes::seen_from(snapshot.visitor.eye.translation),
             labels: Vec::new(),
-            kept,
+            section_box,
         };
-        if let Some(shading) = view.reach {
-            shading.rectangles.iter().for_each(|&corners| sketch.shade(corners));
+        if let Some(shading) = state.reach {
+            shading.rectangles.iter().for_each(|&corners| builder.shade(corners));
             for barrier in &shading.reach.barriers {
-                sketch.dimension(
+                builder.dimension(
                     barrier.ends.map(|end| end + Vec3::Y * 0.06),
                     barrier.caption(units),
                     [REFUSED, REFUSED.lerp_to_gamma(TEXT, 0.45)],
@@ -61,64 +64,76 @@ impl Annotations {
         }
         let length = |[from, to]: [Vec3; 2]| units.length(from.distance(to));
         for ends in snapshot.measurements.iter().copied() {
-            sketch.dimension(ends, length(ends), [MEASURED, TEXT], 0.004);
+            builder.dimension(ends, length(ends), [MEASUREMENT_COLOUR, TEXT], 0.004);
         }
         for &ends in snapshot.visitor.draggers.iter().flat_map(|dragger| dragger.clearances()) {
-            sketch.dimension(ends, length(ends), [ALLOWED; 2], 0.005);
+            builder.dimension(ends, length(ends), [ALLOWED; 2], 0.005);
         }
         snapshot
             .visitor
             .tape
             .preview
             .into_iter()
-            .for_each(|ends| sketch.dimension(ends, length(ends), [ACCENT; 2], 0.003));
+            .for_each(|ends| builder.dimension(ends, length(ends), [ACCENT; 2], 0.003));
         snapshot
             .visitor
             .tape
             .from
             .into_iter()
-            .for_each(|from| sketch.strokes.dot(from, [0.0, 0.014], ACCENT));
+            .for_each(|from| builder.strokes.dot(from, [0.0, 0.014], ACCENT));
         if let Some(cursor) = snapshot.visitor.tape.cursor {
-            // The surer the point, the bolder its mark.
+            // A corner gets the boldest mark, and a face the faintest.
             let (size, colour) = match cursor.kind {
                 SnapKind::Corner => (0.034, ALLOWED),
                 SnapKind::Edge => (0.024, ALLOWED),
                 SnapKind::Face => (0.016, ACCENT),
             };
-            sketch.strokes.dot(cursor.point, [size - 0.009, size + 0.003], CARD);
-            sketch.strokes.dot(cursor.point, [size - 0.006, size], colour);
+            builder.strokes.dot(cursor.point, [size - 0.009, size + 0.003], CARD);
+            builder.strokes.dot(cursor.point, [size - 0.006, size], colour);
         }
 
-        let at_a_desk = 2.0 * (view.settings.preferences().fov_y / 2.0).tan() / WINDOW_POINTS;
+        let desk_radians_per_point =
+            2.0 * (state.settings.preferences().fov_y / 2.0).tan() / REFERENCE_WINDOW_HEIGHT;
         let labels = self.labels.paint(
-            sketch.labels,
+            builder.labels,
             &snapshot.visitor.eye,
-            if view.snapshot.visitor.in_vr() { POINT_IN_VR } else { at_a_desk },
-            !view.snapshot.visitor.in_vr(),
+            if state.snapshot.visitor.in_vr() { VR_RADIANS_PER_POINT } else { desk_radians_per_point },
+            !state.snapshot.visitor.in_vr(),
         );
         let [under, over] = self.cutaway.paint(snapshot);
-        [under, sketch.strokes.overlay, marks::wheelchair(snapshot), over].into_iter().chain(labels).collect()
+        [under, builder.strokes.overlay, marks::wheelchair(snapshot), over]
+            .into_iter()
+            .chain(labels)
+            .collect()
     }
 }
 
-impl Sketch<'_> {
+impl AnnotationBuilder<'_> {
     fn shade(&mut self, corners: [Vec3; 2]) {
-        if self.kept.is_none_or(|kept| (kept.mins.y..kept.maxs.y).contains(&corners[0].y)) {
+        if self
+            .section_box
+            .is_none_or(|section_box| (section_box.mins.y..section_box.maxs.y).contains(&corners[0].y))
+        {
             let [a, b] = corners.map(|corner| {
-                self.kept.map_or(corner, |kept| corner.clamp(kept.mins, kept.maxs)) + Vec3::Y * 0.02
+                self.section_box
+                    .map_or(corner, |section_box| corner.clamp(section_box.mins, section_box.maxs))
+                    + Vec3::Y * 0.02
             });
-            self.strokes.face(&[a, vec3(b.x, a.y, a.z), b, vec3(a.x, a.y, b.z)], IN_REACH);
+            self.strokes.face(&[a, vec3(b.x, a.y, a.z), b, vec3(a.x, a.y, b.z)], REACH_COLOUR);
         }
     }
 
-    /// The colours are the line's and the text's.
+    /// Draws a dimension line with its label. The colours are the line's and the text's.
     fn dimension(&mut self, ends: [Vec3; 2], text: String, [line, colour]: [Color32; 2], radius: f32) {
-        if self.kept.is_some_and(|kept| ends.iter().all(|&end| !kept.contains_local_point(end))) {
+        if self
+            .section_box
+            .is_some_and(|section_box| ends.iter().all(|&end| !section_box.contains_local_point(end)))
+        {
             return;
         }
         self.strokes.line(ends, [line; 2], radius);
         ends.into_iter().for_each(|end| self.strokes.dot(end, [0.0, 0.012], line));
-        // In the middle if that is in view, and otherwise as near to it as can be.
+        // The label goes in the middle if that is in view, and otherwise as near to it as can be.
         let places = [0.5, 0.35, 0.65, 0.2, 0.8, 0.08, 0.92].map(|share| ends[0].lerp(ends[1], share));
         let eye = &self.snapshot.visitor.eye;
         let off_centre = |at: &Vec3| (*at - eye.translation).angle_between(forward(eye));

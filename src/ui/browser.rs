@@ -8,26 +8,27 @@ use super::theme::ACCENT;
 use crate::import::is_model;
 use crate::log::printable;
 
-const ROWS: usize = 7;
-const MOST_ENTRIES: usize = 20_000;
+const ROWS_PER_PAGE: usize = 7;
+const MAX_ENTRIES: usize = 20_000;
 
+/// The state of the file dialog: a folder, and the page of its entries that is shown.
 pub struct FileBrowser {
     pub purpose: BrowsePurpose,
     /// `None` above the top of a drive, where the drives are listed.
     folder: Option<PathBuf>,
     /// Models first, then folders; or why they cannot be listed.
-    entries: Result<Vec<Entry>, String>,
+    entries: Result<Vec<FolderEntry>, String>,
     page: usize,
 }
 
-struct Entry {
+struct FolderEntry {
     is_folder: bool,
     name: String,
     path: PathBuf,
 }
 
 impl FileBrowser {
-    /// In a model's folder, or else the current one.
+    /// Opens in a model's folder, or else the current one.
     pub fn beside(model: Option<&Path>, purpose: BrowsePurpose) -> Self {
         let beside = model.and_then(|model| Some(std::path::absolute(model).ok()?.parent()?.to_owned()));
         Self::of(beside.or(std::env::current_dir().ok()), purpose)
@@ -36,7 +37,7 @@ impl FileBrowser {
     fn of(folder: Option<PathBuf>, purpose: BrowsePurpose) -> Self {
         let paths = match &folder {
             Some(folder) => {
-                folder.read_dir().map(|all| all.flatten().take(MOST_ENTRIES).map(|e| e.path()).collect())
+                folder.read_dir().map(|all| all.flatten().take(MAX_ENTRIES).map(|e| e.path()).collect())
             }
             None => Ok(('A'..='Z')
                 .map(|drive| format!("{drive}:\\").into())
@@ -46,7 +47,7 @@ impl FileBrowser {
         let entry = |path: PathBuf| {
             let name = printable(&path.file_name().unwrap_or(path.as_os_str()).to_string_lossy());
             let is_folder = path.is_dir();
-            (!name.starts_with('.') && (is_folder || is_model(&path))).then_some(Entry {
+            (!name.starts_with('.') && (is_folder || is_model(&path))).then_some(FolderEntry {
                 is_folder,
                 name,
                 path,
@@ -60,7 +61,7 @@ impl FileBrowser {
         Self { purpose, folder, entries, page: 0 }
     }
 
-    /// Returns the model, once one is picked.
+    /// Carries out a press. Returns the model's path, once one is picked.
     pub fn take(&mut self, step: BrowserStep) -> Option<PathBuf> {
         match step {
             BrowserStep::Up => {
@@ -69,8 +70,10 @@ impl FileBrowser {
             BrowserStep::Home => *self = Self::of(std::env::home_dir(), self.purpose),
             BrowserStep::Page(page) => self.page = page,
             BrowserStep::Pick(index) => match self.entries.as_ref().ok()?.get(index)? {
-                Entry { is_folder: true, path, .. } => *self = Self::of(Some(path.clone()), self.purpose),
-                Entry { path, .. } => return Some(path.clone()),
+                FolderEntry { is_folder: true, path, .. } => {
+                    *self = Self::of(Some(path.clone()), self.purpose)
+                }
+                FolderEntry { path, .. } => return Some(path.clone()),
             },
         }
         None
@@ -93,11 +96,11 @@ impl FileBrowser {
         let entries = self.entries.as_deref().unwrap_or_default();
         // Only the page that is shown needs its buttons made.
         let all = entries.iter().enumerate().map(|(i, entry)| match entry.is_folder {
-            _ if i / ROWS != self.page => Vec::new(),
+            _ if i / ROWS_PER_PAGE != self.page => Vec::new(),
             true => vec![step(&format!("{} /", entry.name), BrowserStep::Pick(i))],
             false => vec![step(&entry.name, BrowserStep::Pick(i)).colour(ACCENT)],
         });
-        rows.list(all.collect(), self.page, ROWS, |page| Action::InBrowser(BrowserStep::Page(page)));
+        rows.list(all.collect(), self.page, ROWS_PER_PAGE, |page| Action::InBrowser(BrowserStep::Page(page)));
         if entries.is_empty() {
             rows.note(self.entries.as_ref().err().map_or("No .glb, .gltf or .zip file is here.", |why| why));
         }

@@ -11,17 +11,18 @@ use super::theme;
 use crate::model::Image;
 use crate::render_scene::{Overlay, OverlayVertex};
 
+/// An egui context, and the textures that it has asked for.
 pub struct Canvas {
     pub context: Context,
     /// Kept here, so that they outlive a change of GPU.
-    pictures: HashMap<TextureId, Arc<Image>>,
+    textures: HashMap<TextureId, Arc<Image>>,
 }
 
 impl Canvas {
     pub fn new() -> Self {
         let context = Context::default();
         theme::apply(&context);
-        Self { context, pictures: HashMap::new() }
+        Self { context, textures: HashMap::new() }
     }
 
     /// Input for a canvas in the world, which is `size` points large.
@@ -39,7 +40,7 @@ impl Canvas {
     pub fn paint(&mut self, input: RawInput, transform: Affine3A, add: impl FnMut(&Context)) -> Vec<Overlay> {
         let mut output = self.context.run_pass(input, add);
         for (id, changes) in &output.textures_delta.set {
-            changes.iter().for_each(|change| self.update_picture(*id, change));
+            changes.iter().for_each(|change| self.update_texture(*id, change));
         }
         let painted = self.context.tessellate(std::mem::take(&mut output.shapes), output.pixels_per_point);
         let overlays = painted.into_iter().filter_map(|painted| {
@@ -52,7 +53,7 @@ impl Canvas {
             Some(Overlay {
                 vertices: vertices.collect(),
                 indices: mesh.indices,
-                texture: self.pictures.get(&mesh.texture_id).cloned(),
+                texture: self.textures.get(&mesh.texture_id).cloned(),
                 transform,
                 clip_rect: [painted.clip_rect.min, painted.clip_rect.max]
                     .map(|corner| vec2(corner.x, corner.y)),
@@ -60,17 +61,17 @@ impl Canvas {
             })
         });
         let overlays = overlays.collect();
-        self.pictures.retain(|id, _| !output.textures_delta.free.contains(id));
+        self.textures.retain(|id, _| !output.textures_delta.free.contains(id));
         output.textures_delta.clear();
         overlays
     }
 
-    /// Makes a new picture, which is how the renderer knows to upload it.
-    fn update_picture(&mut self, id: TextureId, change: &ImageDelta) {
+    /// Replaces the texture with a new `Arc`, which is how the renderer knows to upload it.
+    fn update_texture(&mut self, id: TextureId, change: &ImageDelta) {
         let ImageData::Color(source) = &change.image;
         let [width, height] = change.image.resolution().map(|side| side as u32);
         let patch = Image::from_fn(width, height, |x, y| source[(x as usize, y as usize)].to_array().into());
-        let picture = match change.pos.zip(self.pictures.get(&id)) {
+        let picture = match change.pos.zip(self.textures.get(&id)) {
             Some(([x, y], old)) => {
                 let mut picture = Image::clone(old);
                 image::imageops::replace(&mut picture, &patch, x as i64, y as i64);
@@ -78,6 +79,6 @@ impl Canvas {
             }
             None => patch,
         };
-        self.pictures.insert(id, Arc::new(picture));
+        self.textures.insert(id, Arc::new(picture));
     }
 }

@@ -10,13 +10,14 @@ use crate::settings::Settings;
 use crate::sim::reach::Reach;
 use crate::walkthrough::Snapshot;
 
+/// What the interface reads in one frame.
 pub struct UiContext<'a> {
     pub snapshot: &'a Snapshot<'a>,
     pub interface: &'a Interface,
     pub settings: &'a Settings,
     /// The mouse is captured.
     pub has_mouse: bool,
-    /// For the visitor's own body.
+    /// The reach of the visitor's own body, if it is shown.
     pub reach: Option<&'a ReachShading>,
     pub minimap: Option<&'a Minimap>,
 }

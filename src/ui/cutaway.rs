@@ -1,4 +1,4 @@
-//! What makes a building that is cut open into a model: solid tops to its walls, a base, and a table.
+//! What makes a cut-open building look like an architect's model: caps on its cut walls, a base, and a table.
 
 use std::sync::{Arc, Weak};
 
@@ -19,16 +19,21 @@ const FURNITURE: Color32 = Color32::from_rgb(176, 160, 138);
 const BASE: Color32 = Color32::from_rgb(74, 80, 90);
 const WOOD: Color32 = Color32::from_rgb(186, 146, 102);
 const CARPET: Color32 = Color32::from_rgb(128, 132, 138);
-/// Near the model, and far from it.
-const BACKDROP: [Color32; 2] = [Color32::from_rgb(208, 211, 214), Color32::from_rgb(150, 157, 166)];
-/// In metres.
-const SMALLEST: f32 = 0.05;
-const SHEET: f32 = 0.015;
+/// The colours of the floor near the model, and far from it.
+const NEAR_FLOOR: Color32 = Color32::from_rgb(208, 211, 214);
+const FAR_FLOOR: Color32 = Color32::from_rgb(150, 157, 166);
+/// Anything smaller across than this many metres gets no cap.
+const MIN_CAP_SIZE: f32 = 0.05;
+/// Half the width of the cap on a wall that has no thickness, in metres.
+const THIN_WALL_HALF_WIDTH: f32 = 0.015;
 
+/// Draws the dollhouse's caps, base and table. The caps are kept until the world or the cut changes.
 #[derive(Default)]
 pub struct Cutaway {
-    /// The scene, its revision and the height that `caps` are for.
-    made_for: (Weak<crate::model::Model>, u64, f32),
+    /// The building, the world's revision and the cut that `caps` were made for.
+    building: Weak<crate::model::Model>,
+    revision: u64,
+    cut_height: f32,
     caps: Vec<([Vec2; 4], Color32)>,
 }
 
@@ -37,12 +42,12 @@ impl Cutaway {
     pub fn paint(&mut self, snapshot: &Snapshot) -> [Overlay; 2] {
         let [mut under, mut over] = [(); 2].map(|()| Strokes::seen_from(snapshot.visitor.eye.translation));
         if let Some(dollhouse) = &snapshot.visitor.dollhouse {
-            let kept = dollhouse.section_box();
+            let section_box = dollhouse.section_box();
             if let Some((table, area)) = dollhouse.table.zip(dollhouse.play_area()) {
                 let to_scene = affine(&area)
                     * Affine3A::from_scale(Vec3::splat(table.scale))
                     * Affine3A::from_translation(table.top);
-                draw_backdrop(
+                draw_floor(
                     &mut under,
                     to_scene.transform_point3(Vec3::NEG_Y * table.top.y),
                     4.0 * table.scale,
@@ -51,50 +56,60 @@ impl Cutaway {
                     &mut under,
                     &to_scene,
                     table.top.y,
-                    kept.half_extents().xz().length() / table.scale + 0.02,
+                    section_box.half_extents().xz().length() / table.scale + 0.02,
                 );
             } else {
-                draw_backdrop(
+                draw_floor(
                     &mut under,
-                    kept.center().with_y(kept.mins.y - 0.01),
-                    kept.extents().xz().length(),
+                    section_box.center().with_y(section_box.mins.y - 0.01),
+                    section_box.extents().xz().length(),
                 );
             }
-            let ground =
-                snapshot.world.scene.building.storeys[0].elevation.clamp(kept.mins.y, kept.maxs.y) - 0.03;
-            draw_base(&mut under, &Aabb::new(kept.mins, kept.maxs.with_y(ground)));
-            self.keep_up(snapshot, &kept);
+            let ground = snapshot.world.scene.building.storeys[0]
+                .elevation
+                .clamp(section_box.mins.y, section_box.maxs.y)
+                - 0.03;
+            draw_base(&mut under, &Aabb::new(section_box.mins, section_box.maxs.with_y(ground)));
+            self.update_caps(snapshot, &section_box);
             for (corners, colour) in &self.caps {
                 over.face(
-                    &corners.map(|at| vec3(at.x, kept.maxs.y, at.y).clamp(kept.mins, kept.maxs)),
+                    &corners.map(|at| {
+                        vec3(at.x, section_box.maxs.y, at.y).clamp(section_box.mins, section_box.maxs)
+                    }),
                     *colour,
                 );
             }
             let mut ring = |at: Vec3, colour| over.ring(at + Vec3::Y * 0.04, Vec3::Y, [0.24, 0.36], colour);
-            if kept.contains_local_point(snapshot.visitor.feet()) {
+            if section_box.contains_local_point(snapshot.visitor.feet()) {
                 ring(snapshot.visitor.feet(), ACCENT);
             }
-            if let Some(aim) = dollhouse.cursor {
-                aim.landing.into_iter().for_each(|feet| ring(feet, ALLOWED));
-                over.dot(aim.point, [0.0, 0.012], if aim.landing.is_some() { ALLOWED } else { REFUSED });
+            if let Some(cursor) = dollhouse.cursor {
+                cursor.landing.into_iter().for_each(|feet| ring(feet, ALLOWED));
+                over.dot(
+                    cursor.point,
+                    [0.0, 0.012],
+                    if cursor.landing.is_some() { ALLOWED } else { REFUSED },
+                );
             }
         }
         [under.overlay, over.overlay]
     }
 
-    fn keep_up(&mut self, snapshot: &Snapshot, kept: &Aabb) {
-        let (world, cut) = (snapshot.world, kept.maxs.y);
-        if (self.made_for.0.as_ptr(), self.made_for.1, self.made_for.2)
+    fn update_caps(&mut self, snapshot: &Snapshot, section_box: &Aabb) {
+        let (world, cut) = (snapshot.world, section_box.maxs.y);
+        if (self.building.as_ptr(), self.revision, self.cut_height)
             == (Arc::as_ptr(&world.scene.building), world.revision, cut)
         {
             return;
         }
-        (self.made_for, self.caps) =
-            ((Arc::downgrade(&world.scene.building), world.revision, cut), Vec::new());
+        let building = Arc::downgrade(&world.scene.building);
+        *self = Self { building, revision: world.revision, cut_height: cut, caps: Vec::new() };
         let mut faces = Vec::new();
-        for island in islands_in(world, &Aabb::new(kept.mins.with_y(cut), kept.maxs), SMALLEST) {
+        for island in
+            islands_in(world, &Aabb::new(section_box.mins.with_y(cut), section_box.maxs), MIN_CAP_SIZE)
+        {
             let part = world.scene.part(island.part);
-            // A door may swing on, and glass has no thickness to show.
+            // A door may move, and glass has no thickness to show, so neither gets a cap.
             if part.owner.is_some_and(|owner| world.scene.object(owner).is_door())
                 || world.scene.material_of(island.part).alpha == AlphaMode::Blend
             {
@@ -105,9 +120,9 @@ impl Cutaway {
             self.caps
                 .extend(fill(&solid).into_iter().map(|quad| (quad, if is_wall { WALL } else { FURNITURE })));
         }
-        let Section { solid, rest } = Section::between(&faces, kept);
+        let Section { solid, rest } = Section::between(&faces, section_box);
         let strips = rest.iter().flat_map(|line| line.windows(2)).map(|pair| {
-            let across = (pair[1] - pair[0]).perp().normalize_or_zero() * SHEET;
+            let across = (pair[1] - pair[0]).perp().normalize_or_zero() * THIN_WALL_HALF_WIDTH;
             [pair[0] - across, pair[0] + across, pair[1] + across, pair[1] - across]
         });
         self.caps.extend(fill(&solid).into_iter().chain(strips).map(|quad| (quad, WALL)));
@@ -120,9 +135,9 @@ fn shaded(colour: Color32, normal: Vec3) -> Color32 {
 }
 
 /// A plain floor out to the horizon.
-fn draw_backdrop(strokes: &mut Strokes, centre: Vec3, size: f32) {
+fn draw_floor(strokes: &mut Strokes, centre: Vec3, size: f32) {
     for (radii, colours) in
-        [([0.0, 0.4], [BACKDROP[0]; 2]), ([0.4, 1.6], BACKDROP), ([1.6, 100.0], [BACKDROP[1]; 2])]
+        [([0.0, 0.4], [NEAR_FLOOR; 2]), ([0.4, 1.6], [NEAR_FLOOR, FAR_FLOOR]), ([1.6, 100.0], [FAR_FLOOR; 2])]
     {
         strokes.band([centre; 2], Vec3::Y, radii.map(|radius| radius * size), colours, 48);
     }
@@ -143,7 +158,7 @@ fn draw_base(strokes: &mut Strokes, base: &Aabb) {
     draw_sides(strokes, &rim(base.mins.y), Vec3::Y * base.extents().y, BASE);
 }
 
-/// Those of a prism that face the eye. The rim runs clockwise from above.
+/// Draws the sides of a prism that face the eye. The rim runs clockwise from above.
 fn draw_sides(strokes: &mut Strokes, rim: &[Vec3], up: Vec3, colour: Color32) {
     for (a, b) in crate::math::edges(rim) {
         let outward = Vec3::Y.cross(b - a).normalize_or_zero();
@@ -153,7 +168,7 @@ fn draw_sides(strokes: &mut Strokes, rim: &[Vec3], up: Vec3, colour: Color32) {
     }
 }
 
-/// A round one, on a rug. `to_scene` takes real metres from the middle of its top.
+/// Draws a round table on a rug. `to_scene` takes real metres from the middle of its top.
 fn draw_table(strokes: &mut Strokes, to_scene: &Affine3A, height: f32, radius: f32) {
     for (radius, [bottom, top], colour) in [
         (1.1, [-height; 2], CARPET),

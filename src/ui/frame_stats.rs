@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use egui::{Grid, RichText, Ui, vec2};
 
-use super::theme::{self, QUIET};
+use super::theme::{self, MUTED_TEXT};
 use crate::render::{DrawStats, GpuTimings, PASSES};
 
 /// What a frame cost.
@@ -13,13 +13,15 @@ pub struct FrameStats {
     /// From one frame to the next.
     pub frame: Duration,
     pub simulation: Duration,
-    /// With culling.
+    /// The time spent culling and recording commands.
     pub recording: Duration,
     pub gpu: Option<GpuTimings>,
     pub draws: DrawStats,
+    /// The render scale.
     pub scale: f32,
-    /// The runtime's hidden area is left out, and it is given the depth.
+    /// Whether the headset's hidden area was left undrawn.
     pub is_masked: bool,
+    /// Whether the runtime was given the depth buffer.
     pub has_depth: bool,
 }
 
@@ -42,7 +44,7 @@ pub fn show(ui: &mut Ui, stats: &FrameStats) {
     theme::card().show(ui, |ui| {
         Grid::new("figures").spacing(vec2(18.0, 3.0)).min_col_width(72.0).show(ui, |ui| {
             for (name, value) in rows {
-                ui.label(RichText::new(name).color(QUIET));
+                ui.label(RichText::new(name).color(MUTED_TEXT));
                 ui.label(value);
                 ui.end_row();
             }

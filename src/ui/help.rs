@@ -7,9 +7,10 @@ use super::theme::{self, ACCENT};
 use crate::settings::Keymap;
 use crate::sim::GameKind;
 
-type Rows = &'static [(&'static str, &'static str)];
+/// Pairs of a control and what it does.
+type HelpRows = &'static [(&'static str, &'static str)];
 
-const WALKING: Rows = &[
+const WALKING: HelpRows = &[
     ("<ahead> <left> <back> <right>", "Walk; <jog> jogs, <fly> flies"),
     ("Mouse", "Look; Esc frees the cursor"),
     ("Left button", "Drag a thing; Esc puts it back"),
@@ -25,7 +26,7 @@ const WALKING: Rows = &[
     ("<step_through>", "Step through a door that stays shut"),
     ("<mark>", "Make a thing movable, or fix it"),
 ];
-const RINK: Rows = &[
+const RINK: HelpRows = &[
     ("Mouse", "Drag the floor to orbit"),
     ("Left button", "Lift a car, and drop it"),
     ("<further> and <closer>", "Further or closer"),
@@ -33,8 +34,8 @@ const RINK: Rows = &[
     ("<dollhouse>", "Pick another car"),
     ("<ahead> <left> <back> <right>", "Drive the car you ride"),
 ];
-const HOCKEY: Rows = &[("Left button", "Drag the red mallet"), ("Right button", "Look round")];
-const AT_A_DESK: Rows = &[
+const HOCKEY: HelpRows = &[("Left button", "Drag the red mallet"), ("Right button", "Look round")];
+const AT_A_DESK: HelpRows = &[
     ("<house>, <rink>, <hockey>", "House, rink, hockey"),
     ("<open>", "Open a file, or drop one here"),
     ("<earlier> and <later>", "Earlier or later in the day"),
@@ -43,7 +44,7 @@ const AT_A_DESK: Rows = &[
     ("<full_screen>, <screenshot>", "Full screen, screenshot"),
 ];
 
-const WALKING_IN_VR: Rows = &[
+const WALKING_IN_VR: HelpRows = &[
     ("Left stick", "Walk"),
     ("Right stick", "Forward teleports; sideways turns"),
     ("Trigger", "Drag a thing; its stick pushes and twists"),
@@ -52,11 +53,11 @@ const WALKING_IN_VR: Rows = &[
     ("Right A", "Step through a door that stays shut"),
     ("Left lower button", "Make a thing movable, or fix it"),
 ];
-const RINK_IN_VR: Rows =
+const RINK_IN_VR: HelpRows =
     &[("Trigger", "Lift a car, and drop it"), ("Right B", "Ride a car, or get out"), ("Left stick", "Drive")];
-const HOCKEY_IN_VR: Rows =
+const HOCKEY_IN_VR: HelpRows =
     &[("Grip", "Take the red mallet in your hand"), ("Trigger", "Drag it with the ray")];
-const IN_VR: Rows =
+const IN_VR: HelpRows =
     &[("Left menu or upper button", "Menu"), ("<help>", "Show or hide this"), ("<vr>", "Leave VR")];
 
 pub fn show(ui: &mut Ui, in_vr: bool, game: Option<GameKind>, keys: &Keymap) {
@@ -71,8 +72,8 @@ pub fn show(ui: &mut Ui, in_vr: bool, game: Option<GameKind>, keys: &Keymap) {
             for (control, meaning) in
                 if in_vr { [in_a_headset, IN_VR] } else { [at_a_desk, AT_A_DESK] }.concat()
             {
-                ui.label(RichText::new(keys.spell(control)).color(ACCENT));
-                ui.label(keys.spell(meaning));
+                ui.label(RichText::new(keys.expand_keys(control)).color(ACCENT));
+                ui.label(keys.expand_keys(meaning));
                 ui.end_row();
             }
         });

@@ -1,20 +1,21 @@
-//! The line at the bottom of the window. Keys are written as for [`crate::settings::Keymap::spell`].
+//! The line at the bottom of the window. Keys are written as for [`crate::settings::Keymap::expand_keys`].
 
 use super::context::UiContext;
 use crate::sim::{Game, MOUSE, Tool};
 
-const LONGEST_NAME: usize = 40;
+/// In characters.
+const MAX_NAME_LENGTH: usize = 40;
 
 /// What the person is dealing with, and what they can do next.
-pub fn hint(view: &UiContext) -> Option<(String, &'static str)> {
-    let (snapshot, mouse) = (view.snapshot, &view.snapshot.visitor.draggers[MOUSE]);
+pub fn hint(state: &UiContext) -> Option<(String, &'static str)> {
+    let (snapshot, mouse) = (state.snapshot, &state.snapshot.visitor.draggers[MOUSE]);
     let name = |object: usize| {
         let name = &snapshot.world.scene.object(object).name;
-        let shown: String = name.chars().filter(|c| !c.is_control()).take(LONGEST_NAME).collect();
-        if name.chars().count() > LONGEST_NAME { shown + "…" } else { shown }
+        let shown: String = name.chars().filter(|c| !c.is_control()).take(MAX_NAME_LENGTH).collect();
+        if name.chars().count() > MAX_NAME_LENGTH { shown + "…" } else { shown }
     };
     Some(match (mouse.held(), mouse.hovered()) {
-        _ if view.snapshot.visitor.in_vr() => ("In VR".into(), "<vr> comes back to the desk"),
+        _ if state.snapshot.visitor.in_vr() => ("In VR".into(), "<vr> comes back to the desk"),
         (None, _) if matches!(snapshot.game, Some(Game::Hockey(_))) => {
             ("Drag the red mallet".into(), "first to 7 wins")
         }
@@ -38,7 +39,7 @@ pub fn hint(view: &UiContext) -> Option<(String, &'static str)> {
                 .clone(),
             "click to go there  ·  drag to orbit  ·  <storey_up>, <storey_down>, <up> and <down> move the cut  ·  <dollhouse> leaves",
         ),
-        _ if !view.has_mouse => ("Click to look around".into(), "<help> shows the controls"),
+        _ if !state.has_mouse => ("Click to look around".into(), "<help> shows the controls"),
         _ if snapshot.visitor.tape.from.is_some() => {
             ("Measuring".into(), "click the other end  ·  Esc drops it")
         }

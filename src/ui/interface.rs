@@ -12,21 +12,22 @@ use crate::sim::Tool;
 use crate::walkthrough::{Event, Snapshot};
 
 /// In characters.
-const LONGEST_MESSAGE: usize = 400;
-/// Any more are in the log alone.
-const MOST_NOTICES: usize = 4;
+const MAX_MESSAGE_LENGTH: usize = 400;
+/// How many messages are shown at once. Any more are only logged.
+const MAX_NOTICES: usize = 4;
 const NOTICE_TIME: Duration = Duration::from_secs(12);
-/// A reply is taken in at a glance, unless it is long.
+/// A reply is shown for this long, or for `LETTER_TIME` a letter if that is longer.
 const REPLY_TIME: Duration = Duration::from_secs(3);
 const LETTER_TIME: Duration = Duration::from_millis(70);
-/// Figures that changed with every frame could not be read.
-const FRAME_STATS_TIME: Duration = Duration::from_millis(400);
+/// How often the frame times are renewed. They could not be read if they changed with every frame.
+const FRAME_STATS_INTERVAL: Duration = Duration::from_millis(400);
 
+/// The state of the menu, the help and the notices, which the window and the headset share.
 #[derive(Default)]
 pub struct Interface {
     pub shows_help: bool,
     pub shows_reach: bool,
-    /// It takes the page's place.
+    /// The file dialog, which is shown in place of the page.
     pub browser: Option<FileBrowser>,
     pub typed_name: String,
     /// `None` while the menu is closed.
@@ -50,7 +51,7 @@ impl Interface {
     }
 
     /// Opens the menu if it is closed.
-    pub fn turn_to(&mut self, page: Page) {
+    pub fn open_page(&mut self, page: Page) {
         (self.page, self.browser, self.typed_name, self.shows_help) =
             (Some(page), None, String::new(), false);
     }
@@ -66,13 +67,13 @@ impl Interface {
     /// Logs some messages, and shows the first few.
     pub fn notify(&mut self, messages: &[String]) {
         messages.iter().for_each(log::say);
-        let sentences: Vec<_> = messages.iter().take(MOST_NOTICES).map(|message| sentence(message)).collect();
+        let sentences: Vec<_> = messages.iter().take(MAX_NOTICES).map(|message| sentence(message)).collect();
         self.notice = Some((sentences.join("\n\n"), Instant::now() + NOTICE_TIME));
     }
 
     /// Shows a short answer. An empty one takes away what is shown.
     pub fn reply(&mut self, text: &str) {
-        let until = Instant::now() + REPLY_TIME.max(LETTER_TIME * text.len().min(LONGEST_MESSAGE) as u32);
+        let until = Instant::now() + REPLY_TIME.max(LETTER_TIME * text.len().min(MAX_MESSAGE_LENGTH) as u32);
         self.notice = (!text.is_empty()).then(|| (sentence(text), until));
     }
 
@@ -102,11 +103,11 @@ impl Interface {
                 (in_vr && visitor.dollhouse.is_some()).then(|| advice.into())
             }
             Event::NoViewpoint => {
-                Some(settings.keys.spell("There are no viewpoints yet. <keep_view> keeps this one."))
+                Some(settings.keys.expand_keys("There are no viewpoints yet. <keep_view> keeps this one."))
             }
             Event::Renamed => {
                 if let Some(Page::Naming(viewpoint)) = self.page {
-                    self.turn_to(Page::before_naming(viewpoint));
+                    self.open_page(Page::before_naming(viewpoint));
                 }
                 None
             }
@@ -127,7 +128,7 @@ impl Interface {
         let now = Instant::now();
         self.notice.take_if(|(_, until)| *until < now);
         if let Some(shown) = self.frame_stats.as_mut().filter(|(_, until)| *until < now) {
-            *shown = (stats, now + FRAME_STATS_TIME);
+            *shown = (stats, now + FRAME_STATS_INTERVAL);
         }
     }
 }
@@ -135,7 +136,7 @@ impl Interface {
 /// A message as a notice shows it: with a capital, and cut short.
 fn sentence(message: &str) -> String {
     let message = log::printable(message);
-    let mut letters = message.chars().take(LONGEST_MESSAGE);
+    let mut letters = message.chars().take(MAX_MESSAGE_LENGTH);
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 

@@ -9,15 +9,17 @@ use crate::math::{Pose, affine, looking};
 use crate::render_scene::Overlay;
 
 /// In points. Each is painted in a row of its own, which makes it an overlay of its own.
-const ROW: egui::Vec2 = vec2(300.0, 32.0);
-const MOST: usize = 48;
+const ROW_SIZE: egui::Vec2 = vec2(300.0, 32.0);
+const MAX_LABELS: usize = 48;
 
+/// A text at a point in the world.
 pub struct Label {
     pub at: Vec3,
     pub text: String,
     pub colour: Color32,
 }
 
+/// Paints labels as billboards.
 pub struct Labels(Canvas);
 
 impl Labels {
@@ -25,26 +27,27 @@ impl Labels {
         Self(Canvas::new())
     }
 
-    /// A point is `radians` across. On a flat screen they lie in its plane, and otherwise each turns to the eye.
+    /// One egui point spans `radians`. If `is_flat` they lie parallel to the screen, and otherwise each turns to the
+    /// eye.
     pub fn paint(&mut self, labels: Vec<Label>, eye: &Pose, radians: f32, is_flat: bool) -> Vec<Overlay> {
         let labels = uncluttered(labels, eye, radians);
         if labels.is_empty() {
             return Vec::new();
         }
-        let row = |i: usize| Rect::from_min_size(pos2(0.0, ROW.y * i as f32), ROW);
-        let input = Canvas::input(vec2(ROW.x, ROW.y * MOST as f32), Vec::new());
+        let row = |i: usize| Rect::from_min_size(pos2(0.0, ROW_SIZE.y * i as f32), ROW_SIZE);
+        let input = Canvas::input(vec2(ROW_SIZE.x, ROW_SIZE.y * MAX_LABELS as f32), Vec::new());
         let mut overlays = self.0.paint(input, Affine3A::IDENTITY, |context| {
             for (i, label) in labels.iter().enumerate() {
                 let painter = context.layer_painter(LayerId::background()).with_clip_rect(row(i));
                 let text =
                     painter.layout_no_wrap(label.text.clone(), FontId::proportional(16.0), label.colour);
-                let around = Rect::from_center_size(row(i).center(), text.size());
-                painter.rect_filled(around.expand2(vec2(9.0, 3.0)), 12.0, CARD);
-                painter.galley(around.min, text, label.colour);
+                let rect = Rect::from_center_size(row(i).center(), text.size());
+                painter.rect_filled(rect.expand2(vec2(9.0, 3.0)), 12.0, CARD);
+                painter.galley(rect.min, text, label.colour);
             }
         });
         for overlay in &mut overlays {
-            let i = ((overlay.clip_rect[0].y / ROW.y).round() as usize).min(labels.len() - 1);
+            let i = ((overlay.clip_rect[0].y / ROW_SIZE.y).round() as usize).min(labels.len() - 1);
             // Just above its point, so that it does not cover a short line.
             let (at, middle) = (labels[i].at, row(i).center_bottom() + vec2(0.0, 2.0));
             let (pose, distance) = match is_flat {
@@ -59,17 +62,17 @@ impl Labels {
     }
 }
 
-/// Leaves out each that would overlap a nearer one.
+/// Leaves out each label that would overlap a nearer one.
 fn uncluttered(mut labels: Vec<Label>, eye: &Pose, radians: f32) -> Vec<Label> {
     labels.sort_by(|a, b| a.at.distance(eye.translation).total_cmp(&b.at.distance(eye.translation)));
     let mut taken: Vec<Rect> = Vec::new();
     labels.retain(|label| {
         let seen = eye.inverse_transform_point(label.at);
         let middle = pos2(seen.x, seen.y) / (-seen.z * radians);
-        let around = Rect::from_center_size(middle, vec2(8.0 * label.text.len() as f32 + 10.0, 22.0));
+        let rect = Rect::from_center_size(middle, vec2(8.0 * label.text.len() as f32 + 10.0, 22.0));
         let is_free =
-            seen.z < 0.0 && taken.len() < MOST && !taken.iter().any(|other| other.intersects(around));
-        taken.extend(is_free.then_some(around));
+            seen.z < 0.0 && taken.len() < MAX_LABELS && !taken.iter().any(|other| other.intersects(rect));
+        taken.extend(is_free.then_some(rect));
         is_free
     });
     labels

@@ -1,4 +1,4 @@
-//! Marks in the world: a headset's rays and teleport arc, a wheelchair, and the shade under what never rests.
+//! Marks in the world: a headset's rays and teleport arc, a wheelchair, and contact shadows.
 
 use egui::Color32;
 use glam::{Vec3, Vec3Swizzles, vec3};
@@ -12,7 +12,7 @@ use crate::sim::input::{RIGHT, Tracking};
 use crate::sim::{Body, Game, TeleportArc};
 use crate::walkthrough::Snapshot;
 
-/// A ray that meets nothing fades out over this length.
+/// A ray that meets nothing fades out over this many metres.
 const RAY_LENGTH: f32 = 3.0;
 
 pub fn in_headset(snapshot: &Snapshot, tracking: &Tracking) -> Overlay {
@@ -53,7 +53,7 @@ pub fn in_headset(snapshot: &Snapshot, tracking: &Tracking) -> Overlay {
     marks.overlay
 }
 
-/// Round the figure, when that sits.
+/// The wheelchair round the figure, if that is the visitor's body.
 pub fn wheelchair(snapshot: &Snapshot) -> Overlay {
     let (mut marks, opacity) =
         (Strokes::seen_from(snapshot.visitor.eye.translation), snapshot.visitor.figure_opacity());
@@ -92,15 +92,15 @@ pub fn wheelchair(snapshot: &Snapshot) -> Overlay {
     marks.overlay
 }
 
-/// The light's solver leaves out the figure and a game's pieces, which would seem to float without these.
+/// Soft shadows under the figure and a game's pieces. The light's solver leaves those out, so they would seem to
+/// float.
 pub fn contact_shadows(snapshot: &Snapshot) -> Overlay {
     let (mut marks, scene) = (Strokes::seen_from(snapshot.visitor.eye.translation), &snapshot.world.scene);
     let mut shade = |floor: Vec3, radius: f32, strength: f32| {
-        let (centre, shares) = (
-            floor + Vec3::Y * (0.012 * radius + 0.001),
-            [(0.0, 1.0), (0.75, 0.9), (1.0, 0.45), (1.2, 0.12), (1.45, 0.0)],
-        );
-        for pair in shares.windows(2).filter(|_| strength > 0.0) {
+        let centre = floor + Vec3::Y * (0.012 * radius + 0.001);
+        // Each is a share of the radius, and the opacity there.
+        let falloff = [(0.0, 1.0), (0.75, 0.9), (1.0, 0.45), (1.2, 0.12), (1.45, 0.0)];
+        for pair in falloff.windows(2).filter(|_| strength > 0.0) {
             let colours = [0, 1].map(|end| Color32::from_black_alpha((190.0 * strength * pair[end].1) as u8));
             marks.band([centre; 2], Vec3::Y, [0, 1].map(|end| radius * pair[end].0), colours, 20);
         }

@@ -13,29 +13,30 @@ use crate::render_scene::Overlay;
 use crate::sim::input::{LEFT, Tracking};
 use crate::walkthrough::Snapshot;
 
-const HERE: Color32 = Color32::from_rgb(226, 84, 28);
-/// Its longer side over the hand, in metres.
-const IN_HAND: f32 = 0.2;
+const MARKER_COLOUR: Color32 = Color32::from_rgb(226, 84, 28);
+/// The length of its longer side over the hand, in metres.
+const SIZE_IN_HAND: f32 = 0.2;
 
+/// A picture of one storey's plan.
 pub struct Minimap {
     pub storey: usize,
-    /// As x and z.
+    /// The least and greatest corner of what it shows, as x and z.
     pub corners: [Vec2; 2],
     pub picture: Arc<Image>,
 }
 
 impl Minimap {
-    /// With its longer side 1.
+    /// Its proportions, with its longer side 1.
     pub fn size(&self) -> Vec2 {
         (self.corners[1] - self.corners[0]) / (self.corners[1] - self.corners[0]).max_element()
     }
 
-    /// In the play area's space.
+    /// Paints it above the left hand, in the play area's space.
     pub fn over_hand(&self, snapshot: &Snapshot, tracking: &Tracking) -> Vec<Overlay> {
         let Some((head, hand)) = tracking.head.zip(tracking.hands[LEFT]) else { return Vec::new() };
         let foot = hand.aim.translation + Vec3::Y * 0.05;
         let place = affine(&looking(foot, foot + Vec3::Y * 0.08 - head.translation))
-            * Affine3A::from_scale(vec3(1.0, -1.0, 1.0) * IN_HAND)
+            * Affine3A::from_scale(vec3(1.0, -1.0, 1.0) * SIZE_IN_HAND)
             * Affine3A::from_translation(-(self.size() * vec2(0.5, 1.0)).extend(0.0));
         self.paint(snapshot, place).into()
     }
@@ -60,10 +61,10 @@ impl Minimap {
         };
         marker.face(
             &[here.extend(0.0), ahead(-0.6), ahead(-0.2), ahead(0.2), ahead(0.6)],
-            HERE.gamma_multiply(0.5),
+            MARKER_COLOUR.gamma_multiply(0.5),
         );
         marker.ring(here.extend(0.0), Vec3::Z, [0.0, 0.03], Color32::WHITE);
-        marker.ring(here.extend(0.0), Vec3::Z, [0.0, 0.022], HERE);
+        marker.ring(here.extend(0.0), Vec3::Z, [0.0, 0.022], MARKER_COLOUR);
         [frame, sheet, marker].map(|strokes| Overlay { transform, is_depth_tested: false, ..strokes.overlay })
     }
 }

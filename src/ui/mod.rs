@@ -35,5 +35,5 @@ pub use self::page::Page;
 pub use self::panel::HandPanel;
 pub use self::rows::MenuOutput;
 pub use self::scoreboard::Scoreboard;
-pub use self::screen::Screen;
-pub use self::sign::Sign;
+pub use self::screen::WindowHud;
+pub use self::sign::HeadsetNotice;

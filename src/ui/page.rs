@@ -3,9 +3,9 @@
 use crate::settings::Control;
 
 /// How many controls a page of keys lists.
-pub const KEYS_LISTED: usize = 6;
+pub const KEYS_PER_PAGE: usize = 6;
 
-/// A number is the page of a list.
+/// A page of the menu. Where it holds a number, that is the page of its list.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Page {
     #[default]
@@ -20,7 +20,7 @@ pub enum Page {
     /// The model's unit and up axis.
     Import,
     Share,
-    /// Of this viewpoint, or else of the shown alternative.
+    /// Renames this viewpoint, or else the shown alternative.
     Naming(Option<usize>),
     Settings,
     Headset,
@@ -32,7 +32,7 @@ pub enum Page {
 impl Page {
     /// The page of keys that lists a control.
     pub fn keys_with(control: Control) -> Self {
-        Self::Keys(control as usize / KEYS_LISTED)
+        Self::Keys(control as usize / KEYS_PER_PAGE)
     }
 
     /// The page that leads to [`Self::Naming`].

@@ -12,21 +12,23 @@ use crate::math::{Pose, affine, forward, looking};
 use crate::render_scene::Overlay;
 use crate::sim::input::{LEFT, RIGHT, Tracking};
 
-const METRES_A_POINT: f32 = 0.001;
+const METRES_PER_POINT: f32 = 0.001;
 /// The room that the menu is laid out in, in points. It stands on the middle of the bottom edge.
 const SIZE: egui::Vec2 = egui::vec2(rows::WIDTH + 60.0, 640.0);
+/// In metres.
 const ABOVE_HAND: f32 = 0.06;
 
+/// The menu as a panel that the left hand holds.
 pub struct HandPanel {
     canvas: Canvas,
-    /// Takes points to the play area.
-    place: Affine3A,
+    /// Takes egui's points to the play area.
+    transform: Affine3A,
     /// What the menu covered when it was last laid out.
     card: Rect,
     was_pressed: bool,
     /// Where the right hand's ray meets it.
     cursor: Option<Pos2>,
-    /// For the next time that it is painted.
+    /// The input for the next time that it is painted.
     pub events: Vec<Event>,
     time: f64,
 }
@@ -41,7 +43,7 @@ impl HandPanel {
         });
         Self {
             canvas,
-            place: Affine3A::IDENTITY,
+            transform: Affine3A::IDENTITY,
             card: Rect::NOTHING,
             was_pressed: false,
             cursor: None,
@@ -58,8 +60,8 @@ impl HandPanel {
                 hand.aim.translation + Vec3::Y * ABOVE_HAND
             });
             let facing = looking(foot, foot + Vec3::Y * 0.15 - head.translation);
-            self.place = affine(&facing)
-                * Affine3A::from_scale(vec3(1.0, -1.0, 1.0) * METRES_A_POINT)
+            self.transform = affine(&facing)
+                * Affine3A::from_scale(vec3(1.0, -1.0, 1.0) * METRES_PER_POINT)
                 * Affine3A::from_translation(vec3(-SIZE.x / 2.0, -SIZE.y, 0.0));
         }
         if let Some(hand) = &mut tracking.hands[LEFT] {
@@ -80,25 +82,25 @@ impl HandPanel {
     }
 
     /// Returns overlays, and buttons, in the play area's space.
-    pub fn paint(&mut self, dt: f32, view: &UiContext, output: &mut MenuOutput) -> Vec<Overlay> {
+    pub fn paint(&mut self, dt: f32, state: &UiContext, output: &mut MenuOutput) -> Vec<Overlay> {
         self.time += f64::from(dt);
         let input =
             RawInput { time: Some(self.time), ..Canvas::input(SIZE, std::mem::take(&mut self.events)) };
-        let overlays = self.canvas.paint(input, self.place, |context| {
+        let overlays = self.canvas.paint(input, self.transform, |context| {
             let area =
                 Area::new(Id::unique("menu")).anchor(Align2::CENTER_BOTTOM, egui::Vec2::ZERO).fade_in(false);
-            self.card = area.show(context, |ui| menu::show(ui, view, output)).response.rect;
+            self.card = area.show(context, |ui| menu::show(ui, state, output)).response.rect;
             if let Some(point) = self.cursor {
                 context.debug_painter().circle(point, 4.0, ACCENT, (1.5, CARD));
             }
         });
-        output.buttons.iter_mut().for_each(|(_, at)| *at = self.place.transform_point3(*at));
+        output.buttons.iter_mut().for_each(|(_, at)| *at = self.transform.transform_point3(*at));
         overlays
     }
 
     /// Where a ray meets the menu, and how far along the ray that is.
     fn hit(&self, ray: &Pose) -> Option<(Pos2, f32)> {
-        let to_points = self.place.inverse();
+        let to_points = self.transform.inverse();
         let (origin, direction) =
             (to_points.transform_point3(ray.translation), to_points.transform_vector3(forward(ray)));
         let distance = -origin.z / direction.z;

@@ -7,7 +7,7 @@ use super::canvas::Canvas;
 use super::context::UiContext;
 use super::hints::hint;
 use super::rows::MenuOutput;
-use super::theme::{self, ACCENT, QUIET, pill};
+use super::theme::{self, ACCENT, MUTED_TEXT, pill};
 use super::{frame_stats, help, menu};
 use crate::math::forward;
 use crate::render_scene::Overlay;
@@ -15,11 +15,13 @@ use crate::sim::{Game, MOUSE};
 
 const MARGIN: f32 = 20.0;
 /// The floor plan's longer side, in points, and the room that is left under it.
-const MINIMAP: [f32; 2] = [230.0, 44.0];
+const MINIMAP_SIZE: f32 = 230.0;
+const MINIMAP_BOTTOM_GAP: f32 = 44.0;
 
-pub struct Screen(Canvas);
+/// The window's head-up display.
+pub struct WindowHud(Canvas);
 
-impl Screen {
+impl WindowHud {
     pub fn new() -> Self {
         Self(Canvas::new())
     }
@@ -28,18 +30,19 @@ impl Screen {
         self.0.context.clone()
     }
 
-    pub fn paint(&mut self, input: RawInput, view: &UiContext, output: &mut MenuOutput) -> Vec<Overlay> {
+    pub fn paint(&mut self, input: RawInput, state: &UiContext, output: &mut MenuOutput) -> Vec<Overlay> {
         let pixels_per_point = input.viewport().native_pixels_per_point.unwrap_or(1.0);
         let (to_pixels, window) = (
             Affine3A::from_scale(Vec3::splat(pixels_per_point)),
             input.screen_rect.unwrap_or(egui::Rect::ZERO),
         );
-        let minimap = view.minimap.filter(|_| !view.snapshot.visitor.in_vr()).map(|minimap| {
-            let side = MINIMAP[0].min(window.height() / 2.5);
-            let corner = Vec3::new(window.width() - MARGIN, window.height() - MARGIN - MINIMAP[1], 0.0)
-                - minimap.size().extend(0.0) * side;
+        let minimap = state.minimap.filter(|_| !state.snapshot.visitor.in_vr()).map(|minimap| {
+            let side = MINIMAP_SIZE.min(window.height() / 2.5);
+            let corner =
+                Vec3::new(window.width() - MARGIN, window.height() - MARGIN - MINIMAP_BOTTOM_GAP, 0.0)
+                    - minimap.size().extend(0.0) * side;
             minimap.paint(
-                view.snapshot,
+                state.snapshot,
                 to_pixels * Affine3A::from_translation(corner) * Affine3A::from_scale(Vec3::splat(side)),
             )
         });
@@ -51,72 +54,74 @@ impl Screen {
                     add(ui);
                 });
             };
-            if view.interface.shows_help {
+            if state.interface.shows_help {
                 place("help", Align2::LEFT_TOP, &mut |ui| {
                     help::show(
                         ui,
-                        view.snapshot.visitor.in_vr(),
-                        view.snapshot.game.map(Game::kind),
-                        &view.settings.keys,
+                        state.snapshot.visitor.in_vr(),
+                        state.snapshot.game.map(Game::kind),
+                        &state.settings.keys,
                     )
                 });
             }
-            if view.interface.page().is_some() && !view.snapshot.visitor.in_vr() {
-                place("menu", Align2::CENTER_CENTER, &mut |ui| menu::show(ui, view, output));
+            if state.interface.page().is_some() && !state.snapshot.visitor.in_vr() {
+                place("menu", Align2::CENTER_CENTER, &mut |ui| menu::show(ui, state, output));
             }
-            if let Some((title, share)) = view.snapshot.loading {
+            if let Some((title, share)) = state.snapshot.loading {
                 place("loading", Align2::CENTER_BOTTOM, &mut |ui| {
                     theme::card().show(ui, |ui| theme::progress(ui, title, share));
                 });
             } else if let Some((subject, hint)) =
-                hint(view).filter(|_| view.interface.page().is_none() || view.snapshot.visitor.in_vr())
+                hint(state).filter(|_| state.interface.page().is_none() || state.snapshot.visitor.in_vr())
             {
                 place("hint", Align2::CENTER_BOTTOM, &mut |ui| {
                     pill(ui, |ui| {
                         _ = ui.horizontal(|ui| {
                             (
                                 ui.label(&subject),
-                                ui.label(RichText::new(view.settings.keys.spell(hint)).color(QUIET)),
+                                ui.label(
+                                    RichText::new(state.settings.keys.expand_keys(hint)).color(MUTED_TEXT),
+                                ),
                             )
                         })
                     });
                 });
             }
-            if let Some(shown) = &view.interface.frame_stats() {
+            if let Some(shown) = &state.interface.frame_stats() {
                 place("figures", Align2::LEFT_BOTTOM, &mut |ui| frame_stats::show(ui, shown));
             }
-            if let Some(share) = view.snapshot.light_progress {
-                place("settling", Align2::RIGHT_BOTTOM, &mut |ui| theme::settling(ui, share));
+            if let Some(share) = state.snapshot.light_progress {
+                place("settling", Align2::RIGHT_BOTTOM, &mut |ui| theme::light_progress_ring(ui, share));
             }
-            if let Some(notice) = view.interface.notice() {
+            if let Some(notice) = state.interface.notice() {
                 let width = (context.content_rect().width() - 6.0 * MARGIN).clamp(100.0, 420.0);
                 place("notice", Align2::RIGHT_TOP, &mut |ui| {
                     ui.set_max_width(width);
                     theme::card().show(ui, |ui| ui.add(egui::Label::new(notice).wrap()));
                 });
             }
-            if view.has_mouse && !view.snapshot.visitor.is_riding() {
-                crosshair(context, view);
+            if state.has_mouse && !state.snapshot.visitor.is_riding() {
+                crosshair(context, state);
             }
         });
         output
             .buttons
             .iter_mut()
-            .filter(|_| !view.snapshot.visitor.in_vr())
+            .filter(|_| !state.snapshot.visitor.in_vr())
             .for_each(|(_, at)| *at *= pixels_per_point);
         minimap.into_iter().flatten().chain(cards).collect()
     }
 }
 
 /// Where the mouse's ray goes, which is the middle except while an object is being turned.
-fn crosshair(context: &Context, view: &UiContext) {
-    let mouse = &view.snapshot.visitor.draggers[MOUSE];
+fn crosshair(context: &Context, state: &UiContext) {
+    let mouse = &state.snapshot.visitor.draggers[MOUSE];
     let Some(pointer) = mouse.pointer else { return };
     let (ray, window) =
-        (view.snapshot.visitor.eye.rotation.inverse() * forward(&pointer.pose), context.content_rect());
+        (state.snapshot.visitor.eye.rotation.inverse() * forward(&pointer.pose), context.content_rect());
     let centre = window.center()
         + vec2(ray.x, -ray.y) / -ray.z * window.height()
-            / (2.0 * (view.settings.preferences().fov_y / 2.0).tan());
+            / (2.0 * (state.settings.preferences().fov_y / 2.0).tan());
     let painter = context.layer_painter(LayerId::background());
     let outline = Color32::from_black_alpha(190);
     painter.circle(centre, 2.2, Color32::WHITE, Stroke::new(1.0, outline));

@@ -10,40 +10,43 @@ use crate::math::{Pose, affine, heading, wrap_angle, yaw_pitch};
 use crate::render_scene::Overlay;
 
 const SIZE: egui::Vec2 = egui::vec2(400.0, 400.0);
-const METRES_A_POINT: f32 = 0.0016;
+const METRES_PER_POINT: f32 = 0.0016;
+/// From the eyes, in metres.
 const DISTANCE: f32 = 0.9;
-/// In radians: how far below the eyes its top is, and how far the head turns before it follows.
-const DROP: f32 = 0.2;
-const SLACK: f32 = 0.35;
+/// How far below the line of sight its top is, in radians.
+const ANGLE_BELOW_EYES: f32 = 0.2;
+/// How far the head turns before it follows, in radians.
+const FOLLOW_THRESHOLD: f32 = 0.35;
 
-pub struct Sign {
+/// The card that shows notices and progress in a headset.
+pub struct HeadsetNotice {
     canvas: Canvas,
     yaw: f32,
 }
 
-impl Sign {
+impl HeadsetNotice {
     pub fn new() -> Self {
         Self { canvas: Canvas::new(), yaw: 0.0 }
     }
 
     /// In the play area's space, as `head` is.
-    pub fn paint(&mut self, head: Pose, view: &UiContext) -> Vec<Overlay> {
+    pub fn paint(&mut self, head: Pose, state: &UiContext) -> Vec<Overlay> {
         let facing = heading(head.rotation);
-        // It would hang in front of the work.
-        let is_busy = view.snapshot.visitor.tape.from.is_some()
-            || view.snapshot.visitor.draggers.iter().any(|dragger| dragger.held().is_some());
+        // It is hidden while measuring or dragging, when it would be in the way.
+        let is_busy = state.snapshot.visitor.tape.from.is_some()
+            || state.snapshot.visitor.draggers.iter().any(|dragger| dragger.held().is_some());
         if is_busy
-            || (view.snapshot.loading.is_none()
-                && view.interface.notice().is_none()
-                && view.snapshot.light_progress.is_none())
+            || (state.snapshot.loading.is_none()
+                && state.interface.notice().is_none()
+                && state.snapshot.light_progress.is_none())
         {
             self.yaw = facing;
             return Vec::new();
         }
-        self.yaw = facing + wrap_angle(self.yaw - facing).clamp(-SLACK, SLACK);
-        let place = affine(&Pose::from_parts(head.translation, yaw_pitch(self.yaw, -DROP)))
+        self.yaw = facing + wrap_angle(self.yaw - facing).clamp(-FOLLOW_THRESHOLD, FOLLOW_THRESHOLD);
+        let place = affine(&Pose::from_parts(head.translation, yaw_pitch(self.yaw, -ANGLE_BELOW_EYES)))
             * Affine3A::from_translation(Vec3::NEG_Z * DISTANCE)
-            * Affine3A::from_scale(vec3(1.0, -1.0, 1.0) * METRES_A_POINT)
+            * Affine3A::from_scale(vec3(1.0, -1.0, 1.0) * METRES_PER_POINT)
             * Affine3A::from_translation(Vec3::NEG_X * SIZE.x / 2.0);
         self.canvas.paint(Canvas::input(SIZE, Vec::new()), place, |context| {
             let area =
@@ -51,13 +54,13 @@ impl Sign {
             area.show(context, |ui| {
                 ui.set_max_width(SIZE.x);
                 if let (None, None, Some(share)) =
-                    (view.snapshot.loading, view.interface.notice(), view.snapshot.light_progress)
+                    (state.snapshot.loading, state.interface.notice(), state.snapshot.light_progress)
                 {
                     // Low down, out of the way.
                     ui.add_space(SIZE.y * 0.55);
-                    return theme::settling(ui, share);
+                    return theme::light_progress_ring(ui, share);
                 }
-                theme::card().show(ui, |ui| match (view.snapshot.loading, view.interface.notice()) {
+                theme::card().show(ui, |ui| match (state.snapshot.loading, state.interface.notice()) {
                     (Some((title, share)), _) => theme::progress(ui, title, share),
                     (None, notice) => _ = ui.add(Label::new(notice.unwrap_or_default()).wrap()),
                 });

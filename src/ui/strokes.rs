@@ -7,6 +7,7 @@ use glam::{Vec2, Vec3};
 
 use crate::render_scene::{Overlay, OverlayVertex};
 
+/// Builds an overlay out of simple shapes, for an eye at a known place.
 pub struct Strokes {
     pub overlay: Overlay,
     pub eye: Vec3,
@@ -17,7 +18,7 @@ impl Strokes {
         Self { overlay: Overlay::default(), eye }
     }
 
-    /// A convex one.
+    /// A convex polygon.
     pub fn face(&mut self, corners: &[Vec3], colour: Color32) {
         let first = self.overlay.vertices.len() as u32;
         let vertex = |&position| OverlayVertex { position, uv: Vec2::ZERO, colour: colour.to_array() };
@@ -27,7 +28,7 @@ impl Strokes {
             .extend((2..corners.len() as u32).flat_map(|i| [first, first + i - 1, first + i]));
     }
 
-    /// A spot that faces the eye, and is this many radians across wherever it is.
+    /// A ring that faces the eye. `angles` are its inner and outer diameters, in radians.
     pub fn dot(&mut self, at: Vec3, angles: [f32; 2], colour: Color32) {
         // Brought forward, so that the surface does not cut it.
         let at = at.lerp(self.eye, 0.03);

@@ -4,14 +4,14 @@ use egui::{Color32, Context, CornerRadius, FontId, Frame, RichText, Stroke, Text
 
 pub const ACCENT: Color32 = Color32::from_rgb(255, 196, 96);
 pub const TEXT: Color32 = Color32::from_rgb(244, 241, 235);
-pub const QUIET: Color32 = Color32::from_rgb(176, 180, 186);
+pub const MUTED_TEXT: Color32 = Color32::from_rgb(176, 180, 186);
 pub const CARD: Color32 = Color32::from_rgba_premultiplied(20, 23, 28, 250);
 pub const IDLE: Color32 = Color32::from_rgb(120, 205, 255);
 pub const ALLOWED: Color32 = Color32::from_rgb(70, 225, 190);
 pub const REFUSED: Color32 = Color32::from_rgb(255, 88, 72);
 const BUTTON: Color32 = Color32::from_rgb(52, 58, 68);
 const HOVERED: Color32 = Color32::from_rgb(78, 86, 100);
-const CHOSEN: Color32 = Color32::from_rgb(150, 98, 22);
+const SELECTED: Color32 = Color32::from_rgb(150, 98, 22);
 
 pub fn apply(context: &Context) {
     context.set_theme(Theme::Dark);
@@ -31,13 +31,15 @@ pub fn apply(context: &Context) {
         style.animation_time = 0.0;
         let visuals = &mut style.visuals;
         visuals.override_text_color = Some(TEXT);
-        visuals.selection.bg_fill = CHOSEN;
+        visuals.selection.bg_fill = SELECTED;
         visuals.selection.stroke.color = ACCENT;
         visuals.text_cursor.stroke.color = ACCENT;
         let widgets = &mut visuals.widgets;
-        for (state, fill) in
-            [(&mut widgets.inactive, BUTTON), (&mut widgets.hovered, HOVERED), (&mut widgets.active, CHOSEN)]
-        {
+        for (state, fill) in [
+            (&mut widgets.inactive, BUTTON),
+            (&mut widgets.hovered, HOVERED),
+            (&mut widgets.active, SELECTED),
+        ] {
             (state.weak_bg_fill, state.bg_stroke, state.corner_radius) =
                 (fill, Stroke::NONE, CornerRadius::same(7));
         }
@@ -54,7 +56,7 @@ pub fn pill(ui: &mut Ui, add: impl FnOnce(&mut Ui)) {
 }
 
 pub fn caption(ui: &mut Ui, text: &str) {
-    ui.label(RichText::new(text).small().color(QUIET));
+    ui.label(RichText::new(text).small().color(MUTED_TEXT));
 }
 
 /// A line of text over a thin bar.
@@ -66,7 +68,7 @@ pub fn progress(ui: &mut Ui, text: &str, share: f32) {
 }
 
 /// A small ring that closes as the light settles.
-pub fn settling(ui: &mut Ui, share: f32) {
+pub fn light_progress_ring(ui: &mut Ui, share: f32) {
     const RADIUS: f32 = 6.0;
     pill(ui, |ui| {
         ui.horizontal(|ui| {

@@ -18,7 +18,7 @@ impl Frontend {
                 let picked = interface.browser.as_mut()?.take(step)?;
                 return Some(self.take_file(picked));
             }
-            Action::Save(kind) => self.wanted_exports.push(kind),
+            Action::Save(kind) => self.pending_exports.push(kind),
             Action::ToggleReach => interface.shows_reach ^= walkthrough.is_reviewing(),
             Action::Set(change) => {
                 self.change_settings(|settings| settings.change(change));
@@ -29,16 +29,16 @@ impl Frontend {
             }
             Action::Bind(key) => {
                 if let Some(Page::Binding(control)) = interface.page() {
-                    interface.turn_to(Page::keys_with(control));
+                    interface.open_page(Page::keys_with(control));
                     self.change_settings(|settings| settings.keys.bind(control, key));
                 }
             }
             Action::SetTypedName(name) => interface.typed_name = name,
-            Action::Type(event) => self.painters.panel.events.push(event),
-            Action::TurnTo(page) => interface.turn_to(page),
+            Action::Type(event) => self.surfaces.panel.events.push(event),
+            Action::OpenPage(page) => interface.open_page(page),
             Action::ToggleMenu if interface.is_menu_open() => interface.close_menu(),
             Action::ToggleMenu => {
-                interface.turn_to(if visitor.dollhouse.is_some() { Page::Dollhouse } else { Page::Main });
+                interface.open_page(if visitor.dollhouse.is_some() { Page::Dollhouse } else { Page::Main });
                 return Some(Command::SelectPointedAt);
             }
             Action::ToggleHelp => interface.shows_help ^= true,
@@ -60,7 +60,7 @@ impl Frontend {
             BrowsePurpose::Add if walkthrough.is_reviewing() => walkthrough.newest_file(),
             BrowsePurpose::Add => return,
         };
-        self.interface.turn_to(self.interface.page().unwrap_or_default());
+        self.interface.open_page(self.interface.page().unwrap_or_default());
         self.interface.browser = Some(FileBrowser::beside(near, purpose));
     }
 
@@ -80,7 +80,7 @@ impl Frontend {
         if visitor.is_holding() {
             return Some(Command::CancelDrag);
         } else if let Some(Page::Binding(control)) = self.interface.page() {
-            self.interface.turn_to(Page::keys_with(control));
+            self.interface.open_page(Page::keys_with(control));
         } else if visitor.dollhouse.is_some() && !self.interface.is_menu_open() {
             return Some(ReviewCommand::ToggleDollhouse.into());
         } else if visitor.tape.from.is_some() {

@@ -11,12 +11,12 @@ use glam::{Vec2, Vec3};
 use serde_json::{Map, Value, json};
 use winit::event_loop::ActiveEventLoop;
 
-use self::painting::Painters;
-use super::exports::Exports;
+use self::painting::UiSurfaces;
+use super::exports::BackgroundExports;
 use super::graphics::Graphics;
 use super::plan_worker::PlanWorker;
 use crate::log::printable;
-use crate::platform::desktop::{CursorUse, Desktop, KeyUse};
+use crate::platform::desktop::{CursorMode, Desktop, KeyboardMode};
 use crate::platform::{GraphicsOptions, xr};
 use crate::settings::{Quality, Settings};
 use crate::sim::input::Input;
@@ -25,23 +25,25 @@ use crate::store::Autosave;
 use crate::ui::{Action, ExportKind, Interface, MenuOutput, Page};
 use crate::walkthrough::{Command, Event, Snapshot, Walkthrough};
 
+/// The devices and the interface that one person uses a walkthrough through.
 pub struct Frontend {
-    /// `None` only while it is being replaced. It goes before the window does.
+    /// `None` only while it is being replaced. It is declared first, so that it is dropped before the window.
     graphics: Option<Graphics>,
     pub desktop: Desktop,
     graphics_flags: GraphicsOptions,
     interface: Interface,
-    painters: Painters,
+    surfaces: UiSurfaces,
     settings: Settings,
     settings_file: Autosave<Settings>,
     plans: PlanWorker,
-    exports: Exports,
+    exports: BackgroundExports,
     #[cfg(feature = "sound")]
     speaker: crate::audio::Speaker,
 
-    /// What came of the menu in the last frame.
+    /// What was pressed in the menu in the last frame.
     menu_output: MenuOutput,
-    wanted_exports: Vec<ExportKind>,
+    pending_exports: Vec<ExportKind>,
+    /// Whether to enter or leave VR at the end of this frame.
     switches_vr: bool,
     has_scene: bool,
     last_frame: Instant,
@@ -52,7 +54,7 @@ pub struct OpenFrame {
     pub input: Input,
     headset: Option<xr::Frame>,
     window_input: egui::RawInput,
-    /// Since the last one began.
+    /// The time since the last frame began.
     elapsed: Duration,
     step_began: Instant,
     was_over_dollhouse: bool,
@@ -60,21 +62,21 @@ pub struct OpenFrame {
 
 impl Frontend {
     pub fn open(event_loop: &ActiveEventLoop, graphics_flags: GraphicsOptions, in_vr: bool) -> Result<Self> {
-        let (painters, (settings_file, settings)) = (Painters::new(), Autosave::open(&Settings::path()));
+        let (surfaces, (settings_file, settings)) = (UiSurfaces::new(), Autosave::open(&Settings::path()));
         let mut frontend = Self {
             graphics: None,
-            desktop: Desktop::open(event_loop, painters.screen.context())?,
+            desktop: Desktop::open(event_loop, surfaces.screen.context())?,
             graphics_flags,
             interface: Interface::new(),
-            painters,
+            surfaces,
             settings: settings.unwrap_or_default(),
             settings_file,
             plans: PlanWorker::default(),
-            exports: Exports::default(),
+            exports: BackgroundExports::default(),
             #[cfg(feature = "sound")]
             speaker: crate::audio::Speaker::open(),
             menu_output: MenuOutput::default(),
-            wanted_exports: Vec::new(),
+            pending_exports: Vec::new(),
             switches_vr: false,
             has_scene: false,
             last_frame: Instant::now(),
@@ -85,13 +87,14 @@ impl Frontend {
 
     /// Whether a model that has loaded can be shown without holding up a frame.
     pub fn is_ready_for_upcoming(&self) -> bool {
-        // In a window, nobody minds a long frame before there is anything to see.
+        // Until there is a scene to see, a long frame in the window does not matter.
         self.graphics.as_ref().is_none_or(|graphics| {
-            graphics.painter.is_ready || (!self.has_scene && graphics.headset.is_none())
+            graphics.scene_renderer.is_ready || (!self.has_scene && graphics.headset.is_none())
         })
     }
 
-    /// Gathers what was done since the last frame, as the settings have it, and does what is not the walkthrough's to do.
+    /// Gathers the input since the last frame and applies the settings to it. The interface's own actions are carried
+    /// out here, and the rest are returned as commands.
     pub fn begin_frame(&mut self, walkthrough: &Walkthrough) -> Result<(OpenFrame, Vec<Command>)> {
         let headset = self.begin_headset_frame()?;
         let elapsed = std::mem::replace(&mut self.last_frame, Instant::now()).elapsed();
@@ -116,7 +119,7 @@ impl Frontend {
         commands.extend(self.desktop.dropped.take().map(|path| self.take_file(path)));
         input.preferences = self.settings.preferences();
         if let Some(tracking) = input.headset.as_mut().filter(|_| self.interface.is_menu_open()) {
-            self.painters.panel.follow_hands(tracking);
+            self.surfaces.panel.follow_hands(tracking);
         }
         let was_over_dollhouse = walkthrough.visitor().dollhouse.is_some();
         Ok((
@@ -132,19 +135,20 @@ impl Frontend {
         ))
     }
 
-    /// Shows a snapshot, and lets it be heard and felt.
+    /// Draws a snapshot, and plays its sounds and haptics.
     pub fn end_frame(&mut self, frame: &mut OpenFrame, snapshot: &mut Snapshot) -> Result<()> {
         self.take_events(snapshot);
         self.plans.update(snapshot, self.interface.shows_reach, self.settings.floor_plan);
-        if let Some(Graphics { painter, .. }) = &mut self.graphics {
-            (painter.stats.frame, painter.stats.simulation) = (frame.elapsed, frame.step_began.elapsed());
-            self.interface.update(painter.stats);
+        if let Some(Graphics { scene_renderer, .. }) = &mut self.graphics {
+            (scene_renderer.stats.frame, scene_renderer.stats.simulation) =
+                (frame.elapsed, frame.step_began.elapsed());
+            self.interface.update(scene_renderer.stats);
         }
         self.set_cursor_and_keys(snapshot, frame.was_over_dollhouse);
         #[cfg(feature = "sound")]
         self.speaker.play(snapshot.sounds, snapshot.visitor.head());
         let shown = self.paint(frame, snapshot).and_then(|()| self.give_haptics(snapshot));
-        self.carry_on_after(shown)?;
+        self.leave_vr_on_error(shown)?;
         match (std::mem::take(&mut self.switches_vr), self.headset().is_some()) {
             (true, true) => self.use_window(),
             (true, false) => self.enter_vr(),
@@ -180,27 +184,27 @@ impl Frontend {
     /// Tells the window what its cursor and keys are for now.
     fn set_cursor_and_keys(&mut self, snapshot: &Snapshot, was_over_dollhouse: bool) {
         let (visitor, mouse) = (snapshot.visitor, &snapshot.visitor.draggers[MOUSE]);
-        let cursor_use = match snapshot.game {
-            _ if self.interface.is_menu_open() || visitor.in_vr() => CursorUse::Interface,
-            None if visitor.dollhouse.is_none() => CursorUse::Capture,
+        let cursor_mode = match snapshot.game {
+            _ if self.interface.is_menu_open() || visitor.in_vr() => CursorMode::Interface,
+            None if visitor.dollhouse.is_none() => CursorMode::Capture,
             Some(Game::Rink(_)) => {
-                CursorUse::PointOrCapture { is_on_something: mouse.hovered().or(mouse.held()).is_some() }
+                CursorMode::PointOrCapture { is_on_something: mouse.hovered().or(mouse.held()).is_some() }
             }
-            None | Some(Game::Hockey(_)) => CursorUse::Point,
+            None | Some(Game::Hockey(_)) => CursorMode::Point,
         };
-        self.desktop.use_cursor(cursor_use);
-        if was_over_dollhouse && cursor_use == CursorUse::Capture {
+        self.desktop.set_cursor_mode(cursor_mode);
+        if was_over_dollhouse && cursor_mode == CursorMode::Capture {
             self.desktop.take_mouse();
         }
         self.desktop.keys.map.clone_from(&self.settings.keys);
         self.desktop.keys.purpose = match self.interface.page() {
-            Some(Page::Naming(_)) => KeyUse::Text,
-            Some(Page::Binding(_)) => KeyUse::Choice,
-            _ => KeyUse::Controls,
+            Some(Page::Naming(_)) => KeyboardMode::Text,
+            Some(Page::Binding(_)) => KeyboardMode::Binding,
+            _ => KeyboardMode::Controls,
         };
     }
 
-    /// The flags, and for what they leave open, the settings.
+    /// The command line's options, with the settings filling in what those leave open.
     fn graphics_options(&self) -> GraphicsOptions {
         let (samples, render_scale) = match self.settings.quality {
             Quality::Fast => (Some(1), None),
@@ -217,7 +221,7 @@ impl Frontend {
 
     /// What the trace says of the interface and the renderer.
     pub fn trace_keys(&self, snapshot: &Snapshot) -> Value {
-        let stats = self.graphics.as_ref().map(|graphics| graphics.painter.stats).unwrap_or_default();
+        let stats = self.graphics.as_ref().map(|graphics| graphics.scene_renderer.stats).unwrap_or_default();
         let building = &snapshot.world.scene.building;
         let place = |at: Vec3| {
             if snapshot.visitor.in_vr() { json!(building.to_scene(at)) } else { json!(at.truncate()) }

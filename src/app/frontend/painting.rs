@@ -3,69 +3,70 @@
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, UVec2, Vec3};
 
 use super::{Frontend, OpenFrame};
 use crate::app::graphics::FrameContents;
 use crate::math::affine;
 use crate::render_scene::{Overlay, View};
 use crate::ui::{
-    Annotations, ExportKind, HandPanel, MenuOutput, Page, Scoreboard, Screen, Sign, UiContext, marks,
+    Annotations, ExportKind, HandPanel, HeadsetNotice, MenuOutput, Page, Scoreboard, UiContext, WindowHud,
+    marks,
 };
 use crate::walkthrough::Snapshot;
 
 /// The pause in a frame that nothing else paces, as when the window is minimised.
 const IDLE_PAUSE: Duration = Duration::from_millis(15);
-/// Of a picture that is taken in a headset.
-const HEADSET_PICTURE_SIZE: [u32; 2] = [1920, 1080];
+/// The size of a screenshot that is taken in a headset, in pixels.
+const HEADSET_PICTURE_SIZE: UVec2 = UVec2::new(1920, 1080);
 
 /// The parts of the interface, each with an egui canvas of its own.
-pub struct Painters {
-    pub screen: Screen,
+pub struct UiSurfaces {
+    pub screen: WindowHud,
     pub panel: HandPanel,
-    sign: Sign,
+    sign: HeadsetNotice,
     scoreboard: Scoreboard,
     annotations: Annotations,
 }
 
 /// What the interface has painted in one frame.
-struct Painted {
-    /// Part of the scene, and so of a picture that is saved.
+struct PaintedUi {
+    /// Overlays that belong to the scene, and so appear in screenshots.
     in_scene: Vec<Overlay>,
     in_headset: Vec<Overlay>,
     on_window: Vec<Overlay>,
     menu_output: MenuOutput,
 }
 
-impl Painters {
+impl UiSurfaces {
     pub fn new() -> Self {
         Self {
-            screen: Screen::new(),
+            screen: WindowHud::new(),
             panel: HandPanel::new(),
-            sign: Sign::new(),
+            sign: HeadsetNotice::new(),
             scoreboard: Scoreboard::new(),
             annotations: Annotations::new(),
         }
     }
 
-    fn paint(&mut self, frame: &mut OpenFrame, view: &UiContext) -> Painted {
-        let (snapshot, mut menu_output, mut in_headset) = (view.snapshot, MenuOutput::default(), Vec::new());
+    fn paint(&mut self, frame: &mut OpenFrame, state: &UiContext) -> PaintedUi {
+        let (snapshot, mut menu_output, mut in_headset) = (state.snapshot, MenuOutput::default(), Vec::new());
         let in_scene = [marks::contact_shadows(snapshot)]
             .into_iter()
             .chain(self.scoreboard.paint(snapshot))
-            .chain(self.annotations.paint(view))
+            .chain(self.annotations.paint(state))
             .collect();
         if let Some(tracking) = &frame.input.headset {
-            in_headset.extend(tracking.head.into_iter().flat_map(|head| self.sign.paint(head, view)));
-            if view.interface.is_menu_open() {
+            in_headset.extend(tracking.head.into_iter().flat_map(|head| self.sign.paint(head, state)));
+            if state.interface.is_menu_open() {
                 // A name can be typed on the desk's keyboard too.
                 let is_typing =
                     |event: &&egui::Event| matches!(event, egui::Event::Text(_) | egui::Event::Key { .. });
                 self.panel.events.extend(frame.window_input.events.iter().filter(is_typing).cloned());
-                in_headset.extend(self.panel.paint(frame.input.dt, view, &mut menu_output));
+                in_headset.extend(self.panel.paint(frame.input.dt, state, &mut menu_output));
             } else {
                 in_headset.extend(
-                    view.minimap.into_iter().flat_map(|minimap| minimap.over_hand(snapshot, tracking)),
+                    state.minimap.into_iter().flat_map(|minimap| minimap.over_hand(snapshot, tracking)),
                 );
             }
             let to_world = affine(&snapshot.visitor.play_area_pose().unwrap_or_default())
@@ -74,15 +75,15 @@ impl Painters {
             menu_output.buttons.iter_mut().for_each(|(_, at)| *at = to_world.transform_point3(*at));
             in_headset.push(marks::in_headset(snapshot, tracking));
         }
-        let on_window = self.screen.paint(std::mem::take(&mut frame.window_input), view, &mut menu_output);
-        Painted { in_scene, in_headset, on_window, menu_output }
+        let on_window = self.screen.paint(std::mem::take(&mut frame.window_input), state, &mut menu_output);
+        PaintedUi { in_scene, in_headset, on_window, menu_output }
     }
 }
 
 impl Frontend {
     pub(super) fn paint(&mut self, frame: &mut OpenFrame, snapshot: &mut Snapshot) -> Result<()> {
         let visitor = snapshot.visitor;
-        let view = UiContext {
+        let state = UiContext {
             snapshot,
             interface: &self.interface,
             settings: &self.settings,
@@ -90,13 +91,13 @@ impl Frontend {
             reach: self.plans.reach_for(visitor),
             minimap: self.plans.minimap.as_ref().filter(|_| visitor.dollhouse.is_none()),
         };
-        let Painted { in_scene, in_headset, on_window, menu_output } = self.painters.paint(frame, &view);
+        let PaintedUi { in_scene, in_headset, on_window, menu_output } = self.surfaces.paint(frame, &state);
         self.menu_output = menu_output;
         if let Some(selected) = visitor.selected.filter(|_| self.interface.page() == Some(Page::Arrange)) {
             snapshot.render_scene.object_mut(selected).highlight = 1.0;
         }
         snapshot.render_scene.overlays.extend(in_scene);
-        std::mem::take(&mut self.wanted_exports)
+        std::mem::take(&mut self.pending_exports)
             .into_iter()
             .try_for_each(|kind| self.export(kind, snapshot))?;
         snapshot.render_scene.overlays.extend(in_headset);
@@ -129,9 +130,9 @@ impl Frontend {
             ExportKind::Picture => {
                 let size = Some(self.desktop.size)
                     .filter(|size| !snapshot.visitor.in_vr() && !size.contains(&0))
-                    .unwrap_or(HEADSET_PICTURE_SIZE);
-                let view = View::symmetric(snapshot.visitor.eye, self.settings.preferences().fov_y, size);
-                self.exports.save_picture(source, graphics.photograph(&snapshot.render_scene, view, size)?);
+                    .unwrap_or(HEADSET_PICTURE_SIZE.into());
+                let camera = View::symmetric(snapshot.visitor.eye, self.settings.preferences().fov_y, size);
+                self.exports.save_picture(source, graphics.screenshot(&snapshot.render_scene, camera, size)?);
             }
             ExportKind::Plan => self.exports.save_plan(source, snapshot, self.settings.units),
             ExportKind::Model => self.exports.save_model(source, snapshot),

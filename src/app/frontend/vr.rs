@@ -48,14 +48,14 @@ impl Frontend {
                     .notify(&["The headset's session has ended. Carrying on in the window.".into()]);
                 self.use_window()?;
             }
-            Some(Err(error)) => self.carry_on_after(Err(error))?,
+            Some(Err(error)) => self.leave_vr_on_error(Err(error))?,
             Some(Ok(xr::Status::Idle)) | None => {}
         }
         Ok(None)
     }
 
     /// A failure in VR goes back to the window. One in the window is passed on.
-    pub(super) fn carry_on_after(&mut self, outcome: Result<()>) -> Result<()> {
+    pub(super) fn leave_vr_on_error(&mut self, outcome: Result<()>) -> Result<()> {
         match outcome {
             Err(error) if self.headset().is_some() => {
                 self.interface
@@ -76,6 +76,6 @@ impl Frontend {
         pulses
             .into_iter()
             .enumerate()
-            .try_for_each(|(side, pulse)| pulse.map_or(Ok(()), |pulse| headset.tick(side, pulse)))
+            .try_for_each(|(side, pulse)| pulse.map_or(Ok(()), |pulse| headset.vibrate(side, pulse)))
     }
 }

@@ -25,9 +25,11 @@ use crate::sim::{Body, Steer, Steering};
 use crate::ui::marks;
 use crate::walkthrough::{Command, StillCamera, Walkthrough, WalkthroughOptions};
 
-const FRAMES_A_VIEW: usize = 3;
-const EYES_APART: f32 = 0.064;
-/// A headset's frame, on a path. A route is walked in longer ones, or a software driver would take all day.
+const FRAMES_PER_VIEW: usize = 3;
+/// The interpupillary distance, in metres.
+const EYE_SEPARATION: f32 = 0.064;
+/// The simulated length of a frame: a headset's on a path. A route is walked in longer ones, or a software driver
+/// would take too long.
 const FRAME_S: f32 = 1.0 / 90.0;
 const ROUTE_FRAME_S: f32 = 1.0 / 30.0;
 /// In metres: how near a thing must be for the walker to pick it up.
@@ -69,7 +71,8 @@ pub fn run(arguments: &BenchArguments) -> Result<()> {
     let lap = if points.is_some() { vec![walkthrough.visitor().eye] } else { poses };
 
     let size = arguments.picture.size;
-    let eye_offsets: &[f32] = if arguments.stereo { &[-EYES_APART / 2.0, EYES_APART / 2.0] } else { &[0.0] };
+    let eye_offsets: &[f32] =
+        if arguments.stereo { &[-EYE_SEPARATION / 2.0, EYE_SEPARATION / 2.0] } else { &[0.0] };
     let headless =
         Headless::new(&arguments.drawing.options(), size, eye_offsets.len() as u32, PixelValues::Display)?;
     let mut bench = Benchmark { walkthrough, headless, eye_offsets, fov_y: fov_degrees.to_radians(), size };
@@ -84,10 +87,10 @@ pub fn run(arguments: &BenchArguments) -> Result<()> {
 
     let gpu = bench.headless.gpu.clone();
     let (allocations, pipelines_built) = (gpu.allocations.get(), gpu.pipelines_built.get());
-    let (frames, of_route) = match points {
+    let (frames, route_keys) = match points {
         Some(points) => bench.walk(&points)?,
         None => {
-            let stops = lap.iter().flat_map(|&camera| [camera; FRAMES_A_VIEW]);
+            let stops = lap.iter().flat_map(|&camera| [camera; FRAMES_PER_VIEW]);
             (stops.map(|camera| bench.still_frame(camera)).collect::<Result<_>>()?, json!({}))
         }
     };
@@ -104,7 +107,7 @@ pub fn run(arguments: &BenchArguments) -> Result<()> {
         "msaa": bench.headless.renderer.samples,
         "gpu": gpu.adapter.name,
     });
-    let parts = [record::summary(&frames), of_route, bench.query_gpu(&lap, arguments, &inputs)?, totals];
+    let parts = [record::summary(&frames), route_keys, bench.query_gpu(&lap, arguments, &inputs)?, totals];
     let keys = parts.iter().filter_map(Value::as_object).flatten();
     super::print(Value::Object(keys.map(|(key, value)| (key.clone(), value.clone())).collect()))
 }
@@ -125,7 +128,7 @@ impl Benchmark {
         };
         let (views, simulated) = (self.eye_offsets.iter().map(view).collect::<Vec<_>>(), began.elapsed());
         let stats = self.headless.draw(&views, &snapshot.render_scene)?;
-        Ok(FrameCost { whole: began.elapsed(), own: simulated + self.headless.recording, stats })
+        Ok(FrameCost { total: began.elapsed(), cpu: simulated + self.headless.recording, stats })
     }
 
     /// Walks a route, and picks up something whenever there is nothing in hand.
@@ -160,7 +163,7 @@ impl Benchmark {
         Input { mouse: Some(Mouse { left: self.walkthrough.visitor().is_holding(), ..mouse }), ..input }
     }
 
-    /// One more lap, untimed, for pictures and for what the GPU must be asked.
+    /// Draws the views once more, untimed, to save pictures and read the GPU's queries.
     fn query_gpu(
         &mut self,
         lap: &[StillCamera],

@@ -19,7 +19,7 @@ const MIN_NORMAL_AGREEMENT: f32 = 0.8;
 /// A vertex may touch something, so its sample lies this share of the way to the triangle's centroid.
 const INSET: f32 = 0.3;
 /// Tried in turn where that is covered, on a part that will never move out of its cover.
-const DEEPER_INSETS: [f32; 2] = [1.0, 1.4];
+const DEEPER_INSETS: &[f32] = &[1.0, 1.4];
 
 /// A surface for each visible side of a part's uncharted triangles.
 pub fn surfaces(lit: &LitScene, id: PartId, chosen: &Arc<VertexLightSamples>) -> ArrayVec<SampledSurface, 2> {
@@ -47,7 +47,8 @@ pub fn surfaces(lit: &LitScene, id: PartId, chosen: &Arc<VertexLightSamples>) ->
             let mut sample = sample_at(INSET);
             if sample.is_covered && part.owner.is_none() {
                 sample = DEEPER_INSETS
-                    .into_iter()
+                    .iter()
+                    .copied()
                     .map(sample_at)
                     .find(|deeper| !deeper.is_covered)
                     .unwrap_or(sample);

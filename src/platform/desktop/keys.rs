@@ -9,27 +9,28 @@ use winit::keyboard::{KeyCode, ModifiersState, PhysicalKey};
 use crate::settings::{Control, Keymap};
 use crate::ui::Action;
 
-/// What the keys are for.
+/// What key presses are taken for at present.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub enum KeyUse {
+pub enum KeyboardMode {
     #[default]
     Controls,
     Text,
-    /// The next is being chosen for a control.
-    Choice,
+    /// The next key is being bound to a control.
+    Binding,
 }
 
+/// The state of the keyboard.
 #[derive(Default)]
-pub struct Keys {
+pub struct Keyboard {
     pub map: Keymap,
-    pub purpose: KeyUse,
+    pub purpose: KeyboardMode,
     pub modifiers: ModifiersState,
     down: HashMap<KeyCode, Control>,
-    /// Down at any time in this frame, so that a quick tap still counts.
-    touched: Vec<Control>,
+    /// The controls that were down at any time in this frame, so that a quick tap still counts.
+    pressed_this_frame: Vec<Control>,
 }
 
-impl Keys {
+impl Keyboard {
     pub fn on_key(&mut self, event: &KeyEvent, actions: &mut Vec<Action>) {
         let code = match event.physical_key {
             PhysicalKey::Code(code) => Some(code),
@@ -38,14 +39,14 @@ impl Keys {
         match (self.purpose, &event.logical_key) {
             _ if !event.state.is_pressed() => self.down.retain(|key, _| Some(*key) != code),
             _ if code == Some(KeyCode::Escape) => actions.extend((!event.repeat).then_some(Action::Back)),
-            (KeyUse::Choice, _) => actions.extend(code.map(Action::Bind)),
-            // The text field has them.
-            (KeyUse::Text, _) => {}
-            (KeyUse::Controls, key) => {
+            (KeyboardMode::Binding, _) => actions.extend(code.map(Action::Bind)),
+            // egui gives these keys to the text field.
+            (KeyboardMode::Text, _) => {}
+            (KeyboardMode::Controls, key) => {
                 let has_ctrl = self.modifiers.control_key();
                 let control = match self.map.control(key.to_text(), code, has_ctrl) {
                     Some(Control::Undo) if has_ctrl && self.modifiers.shift_key() => Control::Redo,
-                    // Alt and Tab are the desktop's.
+                    // Alt+Tab belongs to the window manager.
                     Some(Control::Dollhouse) if self.modifiers.alt_key() => return,
                     Some(control) => control,
                     None => return,
@@ -54,7 +55,7 @@ impl Keys {
                     Some(action) => actions.extend((!event.repeat || action.repeats()).then_some(action)),
                     None => {
                         self.down.extend(code.map(|code| (code, control)));
-                        self.touched.push(control);
+                        self.pressed_this_frame.push(control);
                     }
                 }
             }
@@ -78,18 +79,18 @@ impl Keys {
     }
 
     pub fn end_frame(&mut self) {
-        self.touched.clear();
+        self.pressed_this_frame.clear();
     }
 
     pub fn release_all(&mut self) {
-        (self.down, self.touched, self.modifiers) = Default::default();
+        (self.down, self.pressed_this_frame, self.modifiers) = Default::default();
     }
 
     fn is_on(&self, control: Control) -> bool {
-        self.down.values().chain(&self.touched).any(|&other| other == control)
+        self.down.values().chain(&self.pressed_this_frame).any(|&other| other == control)
     }
 
-    fn axis(&self, more: Control, less: Control) -> f32 {
-        f32::from(self.is_on(more)) - f32::from(self.is_on(less))
+    fn axis(&self, positive: Control, negative: Control) -> f32 {
+        f32::from(self.is_on(positive)) - f32::from(self.is_on(negative))
     }
 }

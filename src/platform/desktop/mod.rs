@@ -14,8 +14,8 @@ use winit::event::{DeviceEvent, MouseButton, MouseScrollDelta, Touch, TouchPhase
 use winit::event_loop::{ActiveEventLoop, DeviceEvents, EventLoop};
 use winit::window::{CursorGrabMode, Fullscreen, Window};
 
-pub use self::keys::KeyUse;
-use self::keys::Keys;
+use self::keys::Keyboard;
+pub use self::keys::KeyboardMode;
 use self::mouse::MouseQueue;
 use crate::guard;
 use crate::import::is_model;
@@ -23,25 +23,26 @@ use crate::sim::input::{Input, Mouse};
 use crate::ui::Action;
 use crate::walkthrough::Command;
 
-const PIXELS_A_NOTCH: f64 = 50.0;
-/// A press that moves the mouse this far is a drag and not a click.
-const DRAG_COUNTS: f32 = 12.0;
+const PIXELS_PER_NOTCH: f64 = 50.0;
+/// A press that moves the mouse this many counts is a drag and not a click.
+const DRAG_THRESHOLD: f32 = 12.0;
 
 /// Connects to the display, or says what to do about there being none.
 pub fn connect() -> Result<EventLoop<()>> {
-    const WITHOUT: &str = "With no screen, `roomwalk shot house -o house.png` saves a picture instead";
-    const LIBRARIES: &str =
+    const HEADLESS_ADVICE: &str =
+        "With no screen, `roomwalk shot house -o house.png` saves a picture instead";
+    const LIBRARIES_ADVICE: &str =
         "On Debian and Ubuntu: `sudo apt install libxkbcommon-x11-0 libxcursor1 libxi6 libx11-xcb1`";
     let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
     if cfg!(target_os = "linux") && !["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"].into_iter().any(is_set)
     {
         return Err(anyhow!(
-            "there is no display: neither DISPLAY nor WAYLAND_DISPLAY is set. Run it from a desktop session. {WITHOUT}"
+            "there is no display: neither DISPLAY nor WAYLAND_DISPLAY is set. Run it from a desktop session. {HEADLESS_ADVICE}"
         ));
     }
     // winit panics where a keyboard library is missing.
     let connected = guard::catch_panic(EventLoop::new);
-    connected.with_context(|| format!("a library that the window needs is missing. {LIBRARIES}"))?.map_err(
+    connected.with_context(|| format!("a library that the window needs is missing. {LIBRARIES_ADVICE}"))?.map_err(
         |error| {
             // winit's message starts with the place in its own source.
             let text = error.to_string();
@@ -50,7 +51,7 @@ pub fn connect() -> Result<EventLoop<()>> {
                 .and_then(|(_, rest)| rest.split_once(": "))
                 .map_or(&*text, |(_, cause)| cause);
             anyhow!(
-                "cannot open the display ({cause}). Check DISPLAY or WAYLAND_DISPLAY. {LIBRARIES}. {WITHOUT}"
+                "cannot open the display ({cause}). Check DISPLAY or WAYLAND_DISPLAY. {LIBRARIES_ADVICE}. {HEADLESS_ADVICE}"
             )
         },
     )
@@ -58,7 +59,7 @@ pub fn connect() -> Result<EventLoop<()>> {
 
 /// What the free cursor is for.
 #[derive(Clone, Copy, PartialEq)]
-pub enum CursorUse {
+pub enum CursorMode {
     Interface,
     /// A click captures the mouse.
     Capture,
@@ -70,22 +71,23 @@ pub enum CursorUse {
     },
 }
 
+/// The window, and the input that has come to it since the last frame.
 pub struct Desktop {
     pub window: Rc<Window>,
-    /// It may be gone already, and winit panics if it is then asked its size.
+    /// The window may be destroyed already, and winit panics if it is then asked its size.
     pub is_closed: bool,
     /// In pixels. It is kept from events, since asking X11 for it is a round trip.
     pub size: [u32; 2],
     /// A file that has been dropped on it.
     pub dropped: Option<PathBuf>,
     egui: egui_winit::State,
-    pub keys: Keys,
+    pub keys: Keyboard,
     mouse: MouseQueue,
-    cursor_use: CursorUse,
-    /// In the window, as last seen.
+    cursor_mode: CursorMode,
+    /// The cursor's last position in the window, in pixels.
     cursor: Option<Vec2>,
     capture: Option<Capture>,
-    /// The one that stands in for the cursor.
+    /// The id of the touch that acts as the cursor.
     finger: Option<u64>,
     lost_focus: bool,
     is_x11: bool,
@@ -94,6 +96,7 @@ pub struct Desktop {
     actions: Vec<Action>,
 }
 
+/// The state of a captured mouse, which is hidden and turns the view.
 struct Capture {
     /// A grab can fail until the window is mapped, so it is tried again each frame.
     is_grabbed: bool,
@@ -121,9 +124,9 @@ impl Desktop {
             window,
             is_closed: false,
             dropped: None,
-            keys: Keys::default(),
+            keys: Keyboard::default(),
             mouse: MouseQueue::default(),
-            cursor_use: CursorUse::Capture,
+            cursor_mode: CursorMode::Capture,
             cursor: None,
             capture: None,
             finger: None,
@@ -137,22 +140,22 @@ impl Desktop {
         self.capture.is_some()
     }
 
-    pub fn use_cursor(&mut self, cursor_use: CursorUse) {
-        self.cursor_use = cursor_use;
-        if matches!(cursor_use, CursorUse::Interface | CursorUse::Point) {
+    pub fn set_cursor_mode(&mut self, cursor_mode: CursorMode) {
+        self.cursor_mode = cursor_mode;
+        if matches!(cursor_mode, CursorMode::Interface | CursorMode::Point) {
             self.free_mouse();
         }
     }
 
     pub fn on_window_event(&mut self, event: &WindowEvent) {
         // Keys reach the interface only while a name is being typed, so that Space never presses a button.
-        if self.keys.purpose == KeyUse::Text || !matches!(event, WindowEvent::KeyboardInput { .. }) {
+        if self.keys.purpose == KeyboardMode::Text || !matches!(event, WindowEvent::KeyboardInput { .. }) {
             _ = self.egui.on_window_event(&self.window, event);
         }
         match event {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => self.is_closed = true,
             WindowEvent::Resized(size) => self.size = (*size).into(),
-            // Of a model that is dropped together with its buffers and textures, the model.
+            // Where a model is dropped together with its buffers and textures, keep the model.
             WindowEvent::DroppedFile(path) if self.dropped.is_none() || is_model(path) => {
                 self.dropped = Some(path.clone())
             }
@@ -174,7 +177,7 @@ impl Desktop {
             WindowEvent::MouseWheel { delta, .. } => {
                 let notches = match delta {
                     MouseScrollDelta::LineDelta(_, lines) => *lines,
-                    MouseScrollDelta::PixelDelta(pixels) => (pixels.y / PIXELS_A_NOTCH) as f32,
+                    MouseScrollDelta::PixelDelta(pixels) => (pixels.y / PIXELS_PER_NOTCH) as f32,
                 };
                 if self.mouse_is_in_scene() {
                     self.mouse.on_wheel(notches);
@@ -210,8 +213,8 @@ impl Desktop {
         let keys = &self.keys;
         let mouse = Mouse { twist: keys.twist(), ..self.mouse.next_frame() };
         let mouse = Some(mouse).filter(|_| self.mouse_is_in_scene());
-        // Hands in a headset do not care which window has the keyboard.
-        let cancel = std::mem::take(&mut self.lost_focus) && self.cursor_use != CursorUse::Interface;
+        // Losing the focus cancels the mouse's drag, but not one in a headset.
+        let cancel = std::mem::take(&mut self.lost_focus) && self.cursor_mode != CursorMode::Interface;
         let input = Input {
             walk: keys.walk(),
             rise: keys.rise(),
@@ -225,7 +228,7 @@ impl Desktop {
         (input, std::mem::take(&mut self.actions), self.egui.take_egui_input(&self.window))
     }
 
-    /// Without waiting for a click.
+    /// Captures the mouse without waiting for a click.
     pub fn take_mouse(&mut self) {
         if self.capture.is_none() {
             self.capture_mouse(None);
@@ -256,19 +259,19 @@ impl Desktop {
     }
 
     fn mouse_is_in_scene(&self) -> bool {
-        let points = matches!(self.cursor_use, CursorUse::Point | CursorUse::PointOrCapture { .. });
+        let points = matches!(self.cursor_mode, CursorMode::Point | CursorMode::PointOrCapture { .. });
         self.has_mouse() || (points && self.cursor.is_some())
     }
 
     fn on_button(&mut self, button: MouseButton, is_down: bool) {
-        let ends_a_drag = matches!(self.cursor_use, CursorUse::PointOrCapture { .. });
+        let ends_a_drag = matches!(self.cursor_mode, CursorMode::PointOrCapture { .. });
         let captures = matches!(
-            self.cursor_use,
-            CursorUse::Capture | CursorUse::PointOrCapture { is_on_something: false }
+            self.cursor_mode,
+            CursorMode::Capture | CursorMode::PointOrCapture { is_on_something: false }
         );
         match &mut self.capture {
             Some(capture) => match capture.dragged.take() {
-                Some(distance) if ends_a_drag && distance > DRAG_COUNTS => self.free_mouse(),
+                Some(distance) if ends_a_drag && distance > DRAG_THRESHOLD => self.free_mouse(),
                 _ => self.mouse.on_button(button, is_down),
             },
             // The click that captures is not passed on, so it grabs nothing.
@@ -276,7 +279,7 @@ impl Desktop {
             None => self.mouse.on_button(button, is_down),
         }
         self.actions
-            .extend((is_down && self.cursor_use != CursorUse::Interface).then_some(Action::DismissHelp));
+            .extend((is_down && self.cursor_mode != CursorMode::Interface).then_some(Action::DismissHelp));
     }
 
     fn on_cursor(&mut self, position: PhysicalPosition<f64>) {

@@ -7,23 +7,24 @@ use winit::event::MouseButton;
 
 use crate::sim::input::Mouse;
 
-const RADIANS_A_COUNT: f32 = 0.002;
-/// No hand moves a mouse this far in one report. A remote desktop's positions run to 65,535.
-const IMPOSSIBLE_MOVE: f32 = 3000.0;
+const RADIANS_PER_COUNT: f32 = 0.002;
+/// In counts. No hand moves a mouse this far in one report, but a remote desktop's positions run to 65,535.
+const MAX_PLAUSIBLE_MOVE: f32 = 3000.0;
 
+/// Turns the mouse's events into one [`Mouse`] for each frame.
 #[derive(Default)]
 pub struct MouseQueue {
-    /// Stretches between which a button changed. Each takes a frame, so that a press picks what the
+    /// The states before and after each change of a button. Each takes a frame, so that a press picks what the
     /// crosshair was on at the time, and a quick click is not lost.
     waiting: VecDeque<Mouse>,
     current: Mouse,
-    /// Since the last stretch began.
+    /// Whether the cursor has moved since a button last changed or a frame was taken.
     has_moved: bool,
     /// Reports not yet known to be movements.
     raw: Vec<Vec2>,
     /// Set while the device reports where it is, and not how far it moved.
     last_position: Option<Vec2>,
-    /// The report whose echo comes next.
+    /// The report that X11 is about to deliver a second time.
     echo: Option<Vec2>,
 }
 
@@ -39,8 +40,9 @@ impl MouseQueue {
     /// Remote desktops, tablets and virtual machines give positions as if they were movements. They
     /// give themselves away by matching the cursor, which is then followed instead.
     pub fn on_cursor(&mut self, on_screen: Vec2) {
-        let is_position =
-            |report: &Vec2| report.distance(on_screen) < 1.5 || report.abs().max_element() > IMPOSSIBLE_MOVE;
+        let is_position = |report: &Vec2| {
+            report.distance(on_screen) < 1.5 || report.abs().max_element() > MAX_PLAUSIBLE_MOVE
+        };
         match self.raw.last().map(is_position) {
             Some(true) => {
                 self.raw.clear();
@@ -55,7 +57,7 @@ impl MouseQueue {
     /// For a free cursor, at `pixels` in a window of `size`. With the right button down it looks round.
     pub fn on_free_cursor(&mut self, pixels: Vec2, size: Vec2) {
         if let Some(last) = self.last_position.replace(pixels).filter(|_| self.current.right) {
-            self.current.look -= (pixels - last) * RADIANS_A_COUNT;
+            self.current.look -= (pixels - last) * RADIANS_PER_COUNT;
         }
         self.current.cursor = Some((2.0 * pixels - size) / size.y.max(1.0) * Vec2::new(1.0, -1.0));
         self.has_moved = true;
@@ -94,8 +96,8 @@ impl MouseQueue {
     }
 
     fn accept_motion(&mut self) {
-        let moves = self.raw.drain(..).filter(|report| report.abs().max_element() <= IMPOSSIBLE_MOVE);
-        self.current.look -= moves.sum::<Vec2>() * RADIANS_A_COUNT;
+        let moves = self.raw.drain(..).filter(|report| report.abs().max_element() <= MAX_PLAUSIBLE_MOVE);
+        self.current.look -= moves.sum::<Vec2>() * RADIANS_PER_COUNT;
     }
 }
 
@@ -112,7 +114,7 @@ mod tests {
         mouse.on_raw_motion(vec2(100.0, 0.0), false);
         mouse.on_button(MouseButton::Left, false);
         let frames = [(); 3].map(|()| mouse.next_frame()).map(|frame| (frame.left, frame.look.x));
-        assert_eq!(frames, [(true, 0.0), (true, -100.0 * RADIANS_A_COUNT), (false, 0.0)]);
+        assert_eq!(frames, [(true, 0.0), (true, -100.0 * RADIANS_PER_COUNT), (false, 0.0)]);
     }
 
     #[test]
@@ -123,7 +125,7 @@ mod tests {
                 mouse.on_raw_motion(cursor * scale, false);
                 mouse.on_cursor(cursor);
             }
-            assert!(mouse.next_frame().look.abs_diff_eq(vec2(-20.0, 5.0) * RADIANS_A_COUNT, 1e-6));
+            assert!(mouse.next_frame().look.abs_diff_eq(vec2(-20.0, 5.0) * RADIANS_PER_COUNT, 1e-6));
         }
     }
 }

@@ -1,23 +1,25 @@
 //! Which button is which on each make of controller.
 
-/// Paths under `/user/hand/left/input/` and `/user/hand/right/input/`.
-pub struct Profile {
+/// An OpenXR interaction profile. Its inputs are paths under `/user/hand/left/input/` and `/user/hand/right/input/`.
+pub struct InteractionProfile {
     pub path: &'static str,
     pub trigger: &'static str,
     pub grip: Option<&'static str>,
     pub stick: Option<&'static str>,
     /// A trackpad counts as a stick only while this is pressed.
     pub pad_press: Option<&'static str>,
-    /// On the left hand.
+    /// The left hand's buttons that open the menu.
     pub menu: &'static [&'static str],
-    /// On the right hand.
+    /// The right hand's button that switches between first and third person.
     pub view: &'static str,
-    /// On the left hand it marks a thing, and on the right it steps through one.
-    pub lower: Option<[&'static str; 2]>,
+    /// The left hand's button that makes a thing movable or fixed.
+    pub mark: Option<&'static str>,
+    /// The right hand's button that steps through an obstacle.
+    pub step_through: Option<&'static str>,
 }
 
-pub const PROFILES: [Profile; 5] = [
-    Profile {
+pub const PROFILES: [InteractionProfile; 5] = [
+    InteractionProfile {
         path: "/interaction_profiles/oculus/touch_controller",
         trigger: "trigger/value",
         grip: Some("squeeze/value"),
@@ -25,9 +27,10 @@ pub const PROFILES: [Profile; 5] = [
         pad_press: None,
         menu: &["menu/click", "y/click"],
         view: "b/click",
-        lower: Some(["x/click", "a/click"]),
+        mark: Some("x/click"),
+        step_through: Some("a/click"),
     },
-    Profile {
+    InteractionProfile {
         path: "/interaction_profiles/valve/index_controller",
         trigger: "trigger/value",
         grip: Some("squeeze/value"),
@@ -35,9 +38,10 @@ pub const PROFILES: [Profile; 5] = [
         pad_press: None,
         menu: &["b/click"],
         view: "b/click",
-        lower: Some(["a/click"; 2]),
+        mark: Some("a/click"),
+        step_through: Some("a/click"),
     },
-    Profile {
+    InteractionProfile {
         path: "/interaction_profiles/htc/vive_controller",
         trigger: "trigger/value",
         grip: Some("squeeze/click"),
@@ -45,9 +49,10 @@ pub const PROFILES: [Profile; 5] = [
         pad_press: Some("trackpad/click"),
         menu: &["menu/click"],
         view: "menu/click",
-        lower: None,
+        mark: None,
+        step_through: None,
     },
-    Profile {
+    InteractionProfile {
         path: "/interaction_profiles/microsoft/motion_controller",
         trigger: "trigger/value",
         grip: Some("squeeze/click"),
@@ -55,9 +60,10 @@ pub const PROFILES: [Profile; 5] = [
         pad_press: None,
         menu: &["menu/click"],
         view: "menu/click",
-        lower: Some(["trackpad/click"; 2]),
+        mark: Some("trackpad/click"),
+        step_through: Some("trackpad/click"),
     },
-    Profile {
+    InteractionProfile {
         path: "/interaction_profiles/khr/simple_controller",
         trigger: "select/click",
         grip: None,
@@ -65,6 +71,7 @@ pub const PROFILES: [Profile; 5] = [
         pad_press: None,
         menu: &["menu/click"],
         view: "menu/click",
-        lower: None,
+        mark: None,
+        step_through: None,
     },
 ];

@@ -4,7 +4,7 @@ use anyhow::Result;
 use glam::{Vec2, vec2};
 use openxr::{self as xr, Binding};
 
-use super::bindings::{PROFILES, Profile};
+use super::bindings::{InteractionProfile, PROFILES};
 use super::{Session, locate};
 use crate::log;
 use crate::sim::Haptic;
@@ -12,17 +12,25 @@ use crate::sim::input::{Hand, LEFT, RIGHT};
 use crate::ui::Action;
 use crate::walkthrough::{Command, Edit};
 
-const HANDS: [&str; 2] = ["/user/hand/left", "/user/hand/right"];
-/// A trigger or grip goes down past the first, and comes up within the second.
-const SQUEEZE: [f32; 2] = [0.6, 0.4];
+/// A trigger or grip counts as pressed past this share of its travel.
+const PRESS_THRESHOLD: f32 = 0.6;
+/// It stays pressed until it is back within this.
+const RELEASE_THRESHOLD: f32 = 0.4;
 
-pub struct Controllers {
-    set: xr::ActionSet,
-    actions: Actions,
-    sides: [Side; 2],
+/// The OpenXR path of [`LEFT`] or [`RIGHT`].
+fn hand_path(side: usize) -> &'static str {
+    if side == LEFT { "/user/hand/left" } else { "/user/hand/right" }
 }
 
-struct Actions {
+/// Both hands' controllers, and the OpenXR actions that they are read through.
+pub struct Controllers {
+    set: xr::ActionSet,
+    actions: XrActions,
+    sides: [Controller; 2],
+}
+
+/// Our OpenXR actions, to which the runtime binds each controller's inputs.
+struct XrActions {
     aim: xr::Action<xr::Posef>,
     palm: xr::Action<xr::Posef>,
     trigger: xr::Action<f32>,
@@ -36,7 +44,8 @@ struct Actions {
     haptic: xr::Action<xr::Haptic>,
 }
 
-struct Side {
+/// One hand's spaces, and whether its trigger and grip were last down.
+struct Controller {
     path: xr::Path,
     aim: xr::Space,
     palm: xr::Space,
@@ -47,9 +56,9 @@ struct Side {
 impl Controllers {
     pub fn new(session: &Session) -> Result<Self> {
         let instance = session.instance();
-        let hands = [instance.string_to_path(HANDS[LEFT])?, instance.string_to_path(HANDS[RIGHT])?];
+        let hands = [instance.string_to_path(hand_path(LEFT))?, instance.string_to_path(hand_path(RIGHT))?];
         let set = instance.create_action_set("walking", "Walking", 0)?;
-        let actions = Actions {
+        let actions = XrActions {
             aim: set.create_action("aim", "Point", &hands)?,
             palm: set.create_action("palm", "Hand", &hands)?,
             trigger: set.create_action("drag", "Drag", &hands)?,
@@ -72,10 +81,10 @@ impl Controllers {
             }
         }
         session.attach_action_sets(&[&set])?;
-        let side = |path| -> Result<Side> {
+        let side = |path| -> Result<Controller> {
             let space =
                 |action: &xr::Action<xr::Posef>| action.create_space(session, path, xr::Posef::IDENTITY);
-            Ok(Side {
+            Ok(Controller {
                 path,
                 aim: space(&actions.aim)?,
                 palm: space(&actions.palm)?,
@@ -108,8 +117,8 @@ impl Controllers {
         Ok(([left?, right?], pressed))
     }
 
-    pub fn tick(&self, session: &Session, side: usize, touch: Haptic) -> Result<()> {
-        let (amplitude, milliseconds) = match touch {
+    pub fn vibrate(&self, session: &Session, side: usize, haptic: Haptic) -> Result<()> {
+        let (amplitude, milliseconds) = match haptic {
             Haptic::Hover => (0.15, 8),
             Haptic::Release => (0.3, 12),
             Haptic::Grab => (0.55, 20),
@@ -124,17 +133,19 @@ impl Controllers {
     }
 }
 
-impl Actions {
-    fn suggest(&self, instance: &xr::Instance, profile: &Profile) -> xr::Result<()> {
+impl XrActions {
+    fn suggest(&self, instance: &xr::Instance, profile: &InteractionProfile) -> xr::Result<()> {
         let input =
-            |side: usize, name: &str| instance.string_to_path(&format!("{}/input/{name}", HANDS[side]));
+            |side: usize, name: &str| instance.string_to_path(&format!("{}/input/{name}", hand_path(side)));
         let mut bindings = vec![Binding::new(&self.view, input(RIGHT, profile.view)?)];
         for name in profile.menu {
             bindings.push(Binding::new(&self.menu, input(LEFT, name)?));
         }
-        if let Some([left, right]) = profile.lower {
-            bindings.push(Binding::new(&self.mark, input(LEFT, left)?));
-            bindings.push(Binding::new(&self.step_through, input(RIGHT, right)?));
+        if let Some(name) = profile.mark {
+            bindings.push(Binding::new(&self.mark, input(LEFT, name)?));
+        }
+        if let Some(name) = profile.step_through {
+            bindings.push(Binding::new(&self.step_through, input(RIGHT, name)?));
         }
         for side in [LEFT, RIGHT] {
             let optional = |name: Option<&str>| name.map(|name| input(side, name)).transpose();
@@ -144,7 +155,7 @@ impl Actions {
                 Binding::new(&self.trigger, input(side, profile.trigger)?),
                 Binding::new(
                     &self.haptic,
-                    instance.string_to_path(&format!("{}/output/haptic", HANDS[side]))?,
+                    instance.string_to_path(&format!("{}/output/haptic", hand_path(side)))?,
                 ),
             ]);
             bindings.extend(optional(profile.grip)?.map(|path| Binding::new(&self.grip, path)));
@@ -155,16 +166,17 @@ impl Actions {
     }
 }
 
-impl Side {
+impl Controller {
     fn read(
         &mut self,
-        actions: &Actions,
+        actions: &XrActions,
         session: &Session,
         stage: &xr::Space,
         time: xr::Time,
     ) -> Result<Option<Hand>> {
         for (action, is_down) in [(&actions.trigger, &mut self.trigger), (&actions.grip, &mut self.grip)] {
-            *is_down = action.state(session, self.path)?.current_state > SQUEEZE[usize::from(*is_down)];
+            let threshold = if *is_down { RELEASE_THRESHOLD } else { PRESS_THRESHOLD };
+            *is_down = action.state(session, self.path)?.current_state > threshold;
         }
         // Without focus no action is active, so the hand counts as lost.
         if !actions.aim.is_active(session, self.path)? {

@@ -15,11 +15,11 @@ use crate::render::{DEPTH_FORMAT, NEAR, RenderTarget, scaled};
 use crate::shader_constants::MAX_VIEWS;
 
 /// The images that the headset's pictures are drawn into.
-pub struct Eyes {
+pub struct EyeSwapchains {
     colour: EyeSwapchain,
     /// With it, a runtime can correct a late frame for the head's movement as well as its turning.
     depth: Option<EyeSwapchain>,
-    /// Of the last picture.
+    /// The size that the last frame was drawn at, in pixels.
     size: [u32; 2],
 }
 
@@ -30,7 +30,7 @@ struct EyeSwapchain {
     gpu: Rc<Gpu>,
 }
 
-impl Eyes {
+impl EyeSwapchains {
     pub fn new(runtime: &Runtime, session: &Session, gpu: &Rc<Gpu>) -> Result<Self> {
         let views = runtime.instance.enumerate_view_configuration_views(runtime.system, VIEWS)?;
         let sizes =
@@ -43,7 +43,7 @@ impl Eyes {
             .copied()
             .find(is_offered)
             .context("the headset offers no 8-bit sRGB format")?;
-        // The mirror is copied from it. Without multiview, the eyes are copied to it.
+        // The window's mirror image is copied from it. Without multiview, the eyes are copied to it.
         let mut usage = Usage::COLOR_ATTACHMENT | Usage::TRANSFER_SRC;
         if !gpu.adapter.has_multiview {
             usage |= Usage::TRANSFER_DST;
@@ -120,7 +120,7 @@ impl Eyes {
     }
 }
 
-/// What the lenses hide, as the renderer takes it, where the runtime says.
+/// The triangles that the lenses hide, with each vertex's eye in z. `None` if the runtime gives none.
 pub fn hidden_area(session: &Session) -> Result<Option<Vec<Vec3>>> {
     let mut vertices = Vec::new();
     for eye in (0..2).filter(|_| session.instance().exts().khr_visibility_mask.is_some()) {

@@ -14,7 +14,7 @@ use ash::vk::Handle;
 use openxr as xr;
 
 use self::controllers::Controllers;
-use self::eyes::Eyes;
+use self::eyes::EyeSwapchains;
 pub use self::runtime::Runtime;
 use crate::gpu::Gpu;
 use crate::render::RenderTarget;
@@ -26,9 +26,9 @@ use crate::ui::Action;
 type Session = xr::Session<xr::Vulkan>;
 const VIEWS: xr::ViewConfigurationType = xr::ViewConfigurationType::PRIMARY_STEREO;
 
-/// The fields drop in this order, and the session must go before the device does.
+/// An OpenXR session. The fields drop in this order, and the session must go before the device does.
 pub struct Headset {
-    eyes: Eyes,
+    eyes: EyeSwapchains,
     controllers: Controllers,
     stage: xr::Space,
 
@@ -40,13 +40,14 @@ pub struct Headset {
     /// When a recentre that the runtime has announced takes effect.
     recentre_at: Option<xr::Time>,
     last_time: Option<xr::Time>,
-    /// As last tracked.
+    /// The eyes, as last tracked.
     views: Option<[(View, xr::View); 2]>,
     hidden_area: Option<Vec<glam::Vec3>>,
     has_new_mask: bool,
     _gpu: Rc<Gpu>,
 }
 
+/// What the runtime wants when a frame is due.
 #[expect(clippy::large_enum_variant, reason = "there is one at a time, on the stack")]
 pub enum Status {
     /// The runtime wants no frames for now, but may again.
@@ -60,7 +61,7 @@ pub enum Status {
 pub struct Frame {
     pub tracking: Tracking,
     pub actions: Vec<Action>,
-    /// Between this frame's display time and the last one's.
+    /// Seconds between this frame's display time and the last one's.
     pub dt: f32,
     /// Whether anything is to be drawn.
     pub is_shown: bool,
@@ -95,7 +96,7 @@ impl Headset {
         let opaque = blend_modes.iter().find(|&&mode| mode == xr::EnvironmentBlendMode::OPAQUE);
         Ok(Self {
             blend_mode: *opaque.or(blend_modes.first()).context("the headset has no display")?,
-            eyes: Eyes::new(runtime, &session, gpu)?,
+            eyes: EyeSwapchains::new(runtime, &session, gpu)?,
             controllers: Controllers::new(&session)?,
             stage: session.create_reference_space(stage_kind, on_floor)?,
             waiter,
@@ -164,11 +165,12 @@ impl Headset {
     /// Has both eyes drawn, if the frame is shown, and hands them to the runtime.
     ///
     /// `draw` asks for the views, in the play area, as late as it can: they are sampled afresh then.
-    /// The scales are the share of full size to draw at, and the scene's metres in a real one.
+    /// `render_scale` is the share of full size to draw at, and `world_scale` the scene's metres in a real one.
     pub fn finish(
         &mut self,
         frame: &Frame,
-        [scale, world_scale]: [f32; 2],
+        render_scale: f32,
+        world_scale: f32,
         draw: impl FnOnce(RenderTarget, &mut dyn FnMut() -> Result<[View; 2]>) -> Result<()>,
     ) -> Result<()> {
         let Some(mut located) = self.views.filter(|_| frame.is_shown) else {
@@ -178,7 +180,7 @@ impl Headset {
             // It only saves work, so a runtime that fails to give it is no worse than one that has none.
             self.hidden_area = eyes::hidden_area(&self.session).ok().flatten();
         }
-        self.eyes.draw(scale, |target| {
+        self.eyes.draw(render_scale, |target| {
             draw(RenderTarget { hidden_area: self.hidden_area.as_deref(), ..target }, &mut || {
                 located = locate::eyes(&self.session, &self.stage, frame.time)?.unwrap_or(located);
                 Ok(located.map(|(view, _)| view))
@@ -190,7 +192,7 @@ impl Headset {
         })
     }
 
-    pub fn tick(&self, side: usize, touch: Haptic) -> Result<()> {
-        self.controllers.tick(&self.session, side, touch)
+    pub fn vibrate(&self, side: usize, haptic: Haptic) -> Result<()> {
+        self.controllers.vibrate(&self.session, side, haptic)
     }
 }

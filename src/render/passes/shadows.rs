@@ -14,7 +14,7 @@ use crate::render::culling::ShadowCuller;
 use crate::render::draw_list::{DrawList, DrawState, RenderQueue};
 use crate::render::frustum::Frustum;
 use crate::render::pipelines::{PipelineRecipe, Pipelines, SecondSet};
-use crate::render::placements::Placement;
+use crate::render::placements::DrawnModel;
 use crate::render::shaders;
 use crate::render::vertex_layout::{DEPTH_DISCARD_STREAMS, DEPTH_STREAMS};
 use crate::render_scene::Bounds2;
@@ -70,7 +70,7 @@ impl ShadowPass {
         pipelines: &Pipelines,
         frame_set: &DescriptorSet,
         cascades: &mut Cascades,
-        placements: &[Placement],
+        placements: &[DrawnModel],
     ) -> Result<u32> {
         let (pipelines, mut texels) = (pipelines.for_pass(FORMATS, frame_set), 0);
         for (layer, cascade) in (0..).zip(cascades.in_use()) {

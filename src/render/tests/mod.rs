@@ -4,7 +4,7 @@ mod sharing;
 
 use std::sync::Arc;
 
-use glam::{Vec3, vec2, vec3};
+use glam::{UVec2, Vec3, vec2, vec3};
 
 use crate::building::Building;
 use crate::catalogue::Source;
@@ -17,7 +17,7 @@ use crate::platform::GraphicsOptions;
 use crate::platform::headless::{Headless, PixelValues};
 use crate::render_scene::{Bounds2, RenderScene, View};
 
-const SIZE: [u32; 2] = [160, 120];
+const SIZE: UVec2 = UVec2::new(160, 120);
 
 fn load(building: &Building) -> Arc<Model> {
     Arc::new(import::from_bytes(&building.bytes(), None, &ImportOptions::default()).unwrap().model)
@@ -36,11 +36,11 @@ fn as_authored(model: &Arc<Model>) -> RenderScene {
 }
 
 fn view_from(eye: Vec3) -> [View; 1] {
-    [View::symmetric(looking(eye, -eye), View::FOV_Y, SIZE)]
+    [View::symmetric(looking(eye, -eye), View::FOV_Y, SIZE.into())]
 }
 
 fn headless() -> Headless {
-    Headless::new(&GraphicsOptions::default(), SIZE, 1, PixelValues::Display).unwrap()
+    Headless::new(&GraphicsOptions::default(), SIZE.into(), 1, PixelValues::Display).unwrap()
 }
 
 #[test]
@@ -90,8 +90,9 @@ struct TriangleCounts {
 
 /// Draws each stop with culling and without, in both eyes.
 fn assert_culling_is_invisible(stops: impl IntoIterator<Item = (Pose, RenderScene)>) -> TriangleCounts {
-    const SIZE: [u32; 2] = [250, 141];
-    let mut headless = Headless::new(&GraphicsOptions::default(), SIZE, 2, PixelValues::Display).unwrap();
+    const SIZE: UVec2 = UVec2::new(250, 141);
+    let mut headless =
+        Headless::new(&GraphicsOptions::default(), SIZE.into(), 2, PixelValues::Display).unwrap();
     let mut triangles = TriangleCounts::default();
     for (head, scene) in stops {
         // Canted and lopsided, as some headsets' eyes are.

@@ -199,9 +199,10 @@ fn each_copy_has_its_own_light_and_the_lightmap_grows_in_place() {
     building.block("Canopy", [2.0, 1.0, -2.0], [6.0, 1.1, 2.0]);
     let mut furnished = Furnished::new(&building);
     let mut lighting = Lighting::start(&furnished.scene, Daylight::uniform(), Vec3::ZERO);
-    let radiance = || Headless::new(&GraphicsOptions::default(), SIZE, 1, PixelValues::Radiance).unwrap();
+    let radiance =
+        || Headless::new(&GraphicsOptions::default(), SIZE.into(), 1, PixelValues::Radiance).unwrap();
     let looking_down_on =
-        |place: Vec3| [View::symmetric(looking(place.with_y(0.9), Vec3::NEG_Y), View::FOV_Y, SIZE)];
+        |place: Vec3| [View::symmetric(looking(place.with_y(0.9), Vec3::NEG_Y), View::FOV_Y, SIZE.into())];
     let (in_the_open, in_the_shade, mut renderer) = (on_floor(-4.0, 0.0), on_floor(4.0, 0.0), radiance());
     let opening = furnished.lit_by(&mut lighting);
     draw(&mut renderer, &looking_down_on(in_the_open), &opening);
@@ -211,7 +212,7 @@ fn each_copy_has_its_own_light_and_the_lightmap_grows_in_place() {
     let scene = furnished.lit_by(&mut lighting);
     let [open, shaded] =
         [in_the_open, in_the_shade].map(|place| draw(&mut renderer, &looking_down_on(place), &scene));
-    let top = |drawn: &Drawn| drawn.picture.to_rgb32f().get_pixel(SIZE[0] / 2, SIZE[1] / 2)[0];
+    let top = |drawn: &Drawn| drawn.picture.to_rgb32f().get_pixel(SIZE.x / 2, SIZE.y / 2)[0];
     assert!(top(&shaded) > 0.0 && top(&open) > 3.0 * top(&shaded), "{} {}", top(&open), top(&shaded));
     // Three buffers for the crate's triangles, and none for its light.
     assert_eq!(open.allocations, 3);

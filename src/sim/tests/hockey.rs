@@ -9,8 +9,9 @@ use crate::sim::hockey::table::{
 };
 use crate::sim::{Haptic, MOUSE, STEP_S, SoundKind};
 
-/// Out of the way, in corners.
-const PARKED: [Vec2; 2] = [vec2(-0.42, 0.72), vec2(-0.42, -0.72)];
+/// Places in the corners, where a mallet is out of the way.
+const NEAR_PARKED: Vec2 = vec2(-0.42, 0.72);
+const FAR_PARKED: Vec2 = vec2(-0.42, -0.72);
 const CASUAL: Skill =
     Skill { reaction_s: 0.3, guard_speed: 0.9, strike_speed: 1.2, aim_error: 0.4, bank_shot_share: 0.2 };
 const PRACTISED: Skill =
@@ -83,15 +84,15 @@ proptest! {
     ) {
         let (normal, velocity, stroke) = (Vec2::from_angle(angle), velocity.xz(), if is_still { Vec2::ZERO } else { stroke.xz() });
         let mallet = vec2(0.0, 0.4);
-        let mut table = HockeyTable { puck: mallet + normal * CONTACT_DISTANCE, velocity, mallets: [mallet, PARKED[FAR]] };
-        table.advance([mallet + stroke * STEP_S, PARKED[FAR]], STEP_S, |_| {});
+        let mut table = HockeyTable { puck: mallet + normal * CONTACT_DISTANCE, velocity, mallets: [mallet, FAR_PARKED] };
+        table.advance([mallet + stroke * STEP_S, FAR_PARKED], STEP_S, |_| {});
         let expected = velocity + 2.0 * normal * (stroke - velocity).dot(normal).max(0.0);
         prop_assert!(table.velocity.abs_diff_eq(expected * 0.99f32.sqrt(), 2e-3), "{} {expected}", table.velocity);
     }
 
     #[test]
     fn strokes_at_20_metres_a_second_pass_through_nothing(goals in prop::collection::vec([within(1.0), within(1.0)], 12), at_puck: bool) {
-        let mut table = HockeyTable { puck: vec2(0.1, 0.4), velocity: Vec2::ZERO, mallets: PARKED };
+        let mut table = HockeyTable { puck: vec2(0.1, 0.4), velocity: Vec2::ZERO, mallets: [NEAR_PARKED, FAR_PARKED] };
         for goals in goals {
             for _ in 0..20 {
                 let goal = |i: usize| in_own_half(i, if at_puck { table.puck + goals[i].xz() * 0.1 } else { goals[i].xz() });
@@ -105,10 +106,10 @@ proptest! {
     fn a_puck_pinched_against_a_rail_or_into_a_corner_stays_on_the_table(z in 0.3f32..0.74, skew in -0.05f32..0.05, speed in 0.1f32..20.0) {
         let puck = vec2(HALF_SIZE.x - PUCK_RADIUS, z);
         let way = if z > 0.7 { Vec2::ONE.normalize() } else { Vec2::X };
-        let mut table = HockeyTable { puck, velocity: Vec2::ZERO, mallets: [puck - way * 0.2 + way.perp() * skew, PARKED[FAR]] };
+        let mut table = HockeyTable { puck, velocity: Vec2::ZERO, mallets: [puck - way * 0.2 + way.perp() * skew, FAR_PARKED] };
         table.mallets[NEAR] = in_own_half(NEAR, table.mallets[NEAR]);
         for _ in 0..120 {
-            table.advance([in_own_half(NEAR, table.mallets[NEAR] + way * speed * STEP_S), PARKED[FAR]], STEP_S, |_| {});
+            table.advance([in_own_half(NEAR, table.mallets[NEAR] + way * speed * STEP_S), FAR_PARKED], STEP_S, |_| {});
             assert_on_the_table_and_apart(&table);
         }
     }
@@ -116,16 +117,17 @@ proptest! {
 
 #[test]
 fn the_puck_bounces_off_a_rail_and_slows_by_1_percent_every_60th_of_a_second() {
-    let mut table = HockeyTable { puck: vec2(0.2, 0.0), velocity: vec2(0.8, 0.1), mallets: PARKED };
-    (0..120).for_each(|_| table.advance(PARKED, STEP_S, |_| {}));
+    let mut table =
+        HockeyTable { puck: vec2(0.2, 0.0), velocity: vec2(0.8, 0.1), mallets: [NEAR_PARKED, FAR_PARKED] };
+    (0..120).for_each(|_| table.advance([NEAR_PARKED, FAR_PARKED], STEP_S, |_| {}));
     assert!(table.velocity.abs_diff_eq(vec2(-0.8, 0.1) * 0.99f32.powi(60), 1e-4));
 }
 
 #[test]
 fn a_20_metre_strike_hands_on_its_speed() {
     let mut table =
-        HockeyTable { puck: vec2(0.0, 0.4), velocity: Vec2::ZERO, mallets: [vec2(0.0, 0.7), PARKED[FAR]] };
-    table.advance([vec2(0.0, 0.7 - 20.0 * STEP_S), PARKED[FAR]], STEP_S, |_| {});
+        HockeyTable { puck: vec2(0.0, 0.4), velocity: Vec2::ZERO, mallets: [vec2(0.0, 0.7), FAR_PARKED] };
+    table.advance([vec2(0.0, 0.7 - 20.0 * STEP_S), FAR_PARKED], STEP_S, |_| {});
     assert!(table.velocity.abs_diff_eq(vec2(0.0, -39.8), 0.1), "{}", table.velocity);
 }
 

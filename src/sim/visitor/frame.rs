@@ -16,7 +16,7 @@ const WIDEST_RAY_OFFSET: f32 = 0.5;
 /// In metres a second. Someone who walks on and goes slower than this has been stopped.
 const STOPPED_SPEED: f32 = 0.05;
 /// What a notch of the wheel multiplies a drag's distance by, as a natural logarithm.
-const PUSH_A_NOTCH: f32 = 0.1;
+const PUSH_PER_NOTCH: f32 = 0.1;
 /// In radians a second, while a twist key is held.
 const TWIST_RATE: f32 = 1.6;
 
@@ -109,7 +109,7 @@ impl Actor<'_> {
             drag: mouse.left,
             // With a free cursor, the right button looks round.
             rotate: mouse.right && mouse.cursor.is_none(),
-            push: PUSH_A_NOTCH * mouse.wheel,
+            push: PUSH_PER_NOTCH * mouse.wheel,
             wheel_notches: mouse.wheel,
             twist: TWIST_RATE * mouse.twist * dt,
             ..Pointer::default()

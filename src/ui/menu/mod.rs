@@ -15,37 +15,37 @@ use crate::light::SunControl;
 use crate::sim::{Game, GameKind};
 use crate::walkthrough::Command;
 
-pub fn show(ui: &mut Ui, view: &UiContext, output: &mut MenuOutput) {
+pub fn show(ui: &mut Ui, state: &UiContext, output: &mut MenuOutput) {
     rows::card(ui, output, |rows| {
-        match (&view.interface.browser, view.interface.page().unwrap_or_default()) {
+        match (&state.interface.browser, state.interface.page().unwrap_or_default()) {
             (Some(browser), _) => browser.show(rows),
-            (_, Page::Main) => main(rows, view),
-            (_, Page::Sun) => sun(rows, view),
-            (_, Page::Arrange) => review::arrange(rows, view),
-            (_, Page::Measure) => review::measure(rows, view),
-            (_, Page::Views(page)) => review::views(rows, view, page),
-            (_, Page::Dollhouse) => review::dollhouse(rows, view),
-            (_, Page::Person) => review::person(rows, view),
-            (_, Page::Layouts(page)) => review::layouts(rows, view, page),
-            (_, Page::Import) => review::import(rows, view),
-            (_, Page::Share) => review::share(rows, view),
-            (_, Page::Naming(viewpoint)) => naming::show(rows, view, viewpoint),
-            (_, Page::Settings) => settings::general(rows, view.settings),
-            (_, Page::Headset) => settings::headset(rows, view.settings),
-            (_, Page::Keys(page)) => settings::keys(rows, view.settings, page),
+            (_, Page::Main) => main(rows, state),
+            (_, Page::Sun) => sun(rows, state),
+            (_, Page::Arrange) => review::arrange(rows, state),
+            (_, Page::Measure) => review::measure(rows, state),
+            (_, Page::Views(page)) => review::views(rows, state, page),
+            (_, Page::Dollhouse) => review::dollhouse(rows, state),
+            (_, Page::Person) => review::person(rows, state),
+            (_, Page::Layouts(page)) => review::layouts(rows, state, page),
+            (_, Page::Import) => review::import(rows, state),
+            (_, Page::Share) => review::share(rows, state),
+            (_, Page::Naming(viewpoint)) => naming::show(rows, state, viewpoint),
+            (_, Page::Settings) => settings::general(rows, state.settings),
+            (_, Page::Headset) => settings::headset(rows, state.settings),
+            (_, Page::Keys(page)) => settings::keys(rows, state.settings, page),
             (_, Page::Binding(control)) => settings::binding(rows, control),
         }
     });
 }
 
-fn main(rows: &mut Rows, view: &UiContext) {
-    let (camera, game) = (&view.snapshot.visitor.camera, view.snapshot.game.map(Game::kind));
+fn main(rows: &mut Rows, state: &UiContext) {
+    let (camera, game) = (&state.snapshot.visitor.camera, state.snapshot.game.map(Game::kind));
     rows.caption("Scene");
-    let scenes: Vec<_> = view.snapshot.scenes.iter().enumerate().collect();
+    let scenes: Vec<_> = state.snapshot.scenes.iter().enumerate().collect();
     // The built-in scenes share a row, and a file has the next to itself.
     for row in scenes.chunks(BUILT_IN.len()) {
         rows.row(row.iter().map(|&(i, source)| {
-            choice(source.to_string(), Command::OpenScene(i)).on(Some(i) == view.snapshot.current_scene)
+            choice(source.to_string(), Command::OpenScene(i)).on(Some(i) == state.snapshot.current_scene)
         }));
     }
     rows.row([
@@ -84,16 +84,16 @@ fn main(rows: &mut Rows, view: &UiContext) {
     }
     rows.ui.add_space(4.0);
     rows.row([
-        choice(if view.snapshot.visitor.in_vr() { "Leave VR" } else { "Enter VR" }, Action::ToggleVr),
+        choice(if state.snapshot.visitor.in_vr() { "Leave VR" } else { "Enter VR" }, Action::ToggleVr),
         choice("Close", Action::ToggleMenu),
     ]);
 }
 
-fn sun(rows: &mut Rows, view: &UiContext) {
+fn sun(rows: &mut Rows, state: &UiContext) {
     rows.caption("Sun");
-    for dial in SunControl::ALL {
-        rows.stepper(&format!("{dial:?}"), view.snapshot.sun.label(dial), |steps| {
-            Command::MoveSun(dial, steps)
+    for control in SunControl::ALL {
+        rows.stepper(&format!("{control:?}"), state.snapshot.sun.label(control), |steps| {
+            Command::MoveSun(control, steps)
         });
     }
     rows.back(Page::Main);

@@ -9,23 +9,23 @@ use crate::ui::rows::{Rows, choice, link};
 use crate::walkthrough::Edit;
 
 /// In characters.
-const LONGEST_NAME: usize = 40;
+const MAX_NAME_LENGTH: usize = 40;
 const KEYBOARD: [&str; 4] = ["1234567890", "qwertyuiop", "asdfghjkl'", "zxcvbnm,.-"];
-/// Between its keys, in points.
+/// The gap between the on-screen keys, in points.
 const KEY_GAP: f32 = 3.0;
 
-pub fn show(rows: &mut Rows, view: &UiContext, viewpoint: Option<usize>) {
-    let layout = view.snapshot.layout;
+pub fn show(rows: &mut Rows, state: &UiContext, viewpoint: Option<usize>) {
+    let layout = state.snapshot.layout;
     let old = viewpoint
         .and_then(|index| layout.viewpoints.get(index))
         .map_or(&layout.shown().name, |known| &known.name);
     rows.caption(&format!("A new name for {old}"));
-    let mut name = view.interface.typed_name.clone();
-    let is_entered = rows.text_field(&mut name, LONGEST_NAME);
-    if name != view.interface.typed_name {
+    let mut name = state.interface.typed_name.clone();
+    let is_entered = rows.text_field(&mut name, MAX_NAME_LENGTH);
+    if name != state.interface.typed_name {
         rows.output.actions.push(Action::SetTypedName(name.clone()));
     }
-    match view.snapshot.visitor.in_vr() {
+    match state.snapshot.visitor.in_vr() {
         true => keyboard(rows, name.is_empty()),
         false => rows.note("Type it, and press Enter."),
     }

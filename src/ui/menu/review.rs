@@ -6,28 +6,28 @@ use crate::sim::{Body, Tool};
 use crate::ui::action::{Action, BrowsePurpose, ExportKind};
 use crate::ui::context::UiContext;
 use crate::ui::page::Page;
-use crate::ui::rows::{Choice, Rows, choice, link};
+use crate::ui::rows::{MenuButton, Rows, choice, link};
 use crate::walkthrough::{Command, Edit, ReviewCommand, Subject};
 
-const LISTED: usize = 4;
+const ROWS_PER_PAGE: usize = 4;
 
-fn tool(label: &str, tool: Tool, view: &UiContext) -> Choice {
-    choice(label, ReviewCommand::TakeUp(tool)).on(view.snapshot.visitor.tool == tool)
+fn tool(label: &str, tool: Tool, state: &UiContext) -> MenuButton {
+    choice(label, ReviewCommand::TakeUp(tool)).on(state.snapshot.visitor.tool == tool)
 }
 
-fn undo_and_redo(rows: &mut Rows, view: &UiContext) {
-    let (can_undo, can_redo) = (view.snapshot.can_undo, view.snapshot.can_redo);
+fn undo_and_redo(rows: &mut Rows, state: &UiContext) {
+    let (can_undo, can_redo) = (state.snapshot.can_undo, state.snapshot.can_redo);
     rows.row([
         choice("Undo", ReviewCommand::Undo).only_if(can_undo),
         choice("Redo", ReviewCommand::Redo).only_if(can_redo),
     ]);
 }
 
-pub fn arrange(rows: &mut Rows, view: &UiContext) {
-    let (world, shown) = (&view.snapshot.world, view.snapshot.layout.shown());
+pub fn arrange(rows: &mut Rows, state: &UiContext) {
+    let (world, shown) = (&state.snapshot.world, state.snapshot.layout.shown());
     rows.caption("Move furniture");
-    rows.row([tool("Freely", Tool::Drag, view), tool("Along the floor", Tool::Slide, view)]);
-    let selected = view.snapshot.visitor.selected.filter(|&object| world.visible_pose(object).is_some());
+    rows.row([tool("Freely", Tool::Drag, state), tool("Along the floor", Tool::Slide, state)]);
+    let selected = state.snapshot.visitor.selected.filter(|&object| world.visible_pose(object).is_some());
     rows.caption(selected.map_or("Pick a thing up to choose it", |object| &world.scene.object(object).name));
     let is_added = selected.is_some_and(|object| world.scene.is_added(object));
     rows.row([
@@ -42,42 +42,42 @@ pub fn arrange(rows: &mut Rows, view: &UiContext) {
         choice("Show hidden", Edit::ShowHidden).only_if(shown.moves.iter().any(|known| known.to.hidden)),
         choice("Reset all", Edit::ResetAll).only_if(shown.moves.len() + shown.additions.len() > 0),
     ]);
-    undo_and_redo(rows, view);
+    undo_and_redo(rows, state);
     rows.back(Page::Main);
 }
 
-pub fn measure(rows: &mut Rows, view: &UiContext) {
-    let has_any = !view.snapshot.layout.shown().measurements.is_empty();
+pub fn measure(rows: &mut Rows, state: &UiContext) {
+    let has_any = !state.snapshot.layout.shown().measurements.is_empty();
     rows.caption("Measure");
-    rows.row([tool("Point to point", Tool::Tape, view), tool("Across a room", Tool::Span, view)]);
+    rows.row([tool("Point to point", Tool::Tape, state), tool("Across a room", Tool::Span, state)]);
     rows.note(
         "Points snap to corners and edges. Across a room, a wall gives the width and a floor the height.",
     );
     rows.row([choice("Put the tape away", ReviewCommand::TakeUp(Tool::Drag))
-        .only_if(view.snapshot.visitor.tool.measures())]);
-    rows.row(super::settings::units(view.settings));
+        .only_if(state.snapshot.visitor.tool.measures())]);
+    rows.row(super::settings::units(state.settings));
     rows.row([
         choice("Remove last", Edit::RemoveLastMeasurement).only_if(has_any),
         choice("Clear all", Edit::ClearMeasurements).only_if(has_any),
     ]);
-    undo_and_redo(rows, view);
+    undo_and_redo(rows, state);
     rows.back(Page::Main);
 }
 
-pub fn views(rows: &mut Rows, view: &UiContext, page: usize) {
+pub fn views(rows: &mut Rows, state: &UiContext, page: usize) {
     rows.caption("The whole");
-    let dollhouse = if view.snapshot.visitor.dollhouse.is_some() {
-        Action::TurnTo(Page::Dollhouse)
+    let dollhouse = if state.snapshot.visitor.dollhouse.is_some() {
+        Action::OpenPage(Page::Dollhouse)
     } else {
         ReviewCommand::ToggleDollhouse.into()
     };
     rows.row([
-        choice("Dollhouse", dollhouse).on(view.snapshot.visitor.dollhouse.is_some()),
-        choice("Floor plan", Action::Set(SettingChange::FloorPlan)).on(view.settings.floor_plan),
+        choice("Dollhouse", dollhouse).on(state.snapshot.visitor.dollhouse.is_some()),
+        choice("Floor plan", Action::Set(SettingChange::FloorPlan)).on(state.settings.floor_plan),
     ]);
     rows.caption("Viewpoints");
-    let own = view.snapshot.layout.viewpoints.len();
-    let views = view.snapshot.viewpoint_names().enumerate().map(|(i, name)| {
+    let own = state.snapshot.layout.viewpoints.len();
+    let views = state.snapshot.viewpoint_names().enumerate().map(|(i, name)| {
         let more = [
             link("Name", Page::Naming(Some(i))).share(0.42),
             choice("×", Edit::RemoveViewpoint(i)).share(0.27),
@@ -87,53 +87,53 @@ pub fn views(rows: &mut Rows, view: &UiContext, page: usize) {
             .chain(more.into_iter().filter(|_| i < own))
             .collect()
     });
-    rows.list(views.collect(), page, LISTED, |page| Action::TurnTo(Page::Views(page)));
+    rows.list(views.collect(), page, ROWS_PER_PAGE, |page| Action::OpenPage(Page::Views(page)));
     rows.row([choice("Keep this view", Edit::AddViewpoint)]);
     rows.back(Page::Main);
 }
 
-pub fn dollhouse(rows: &mut Rows, view: &UiContext) {
+pub fn dollhouse(rows: &mut Rows, state: &UiContext) {
     rows.caption("Dollhouse");
-    if let Some(dollhouse) = &view.snapshot.visitor.dollhouse {
-        let storeys = &view.snapshot.world.scene.building.storeys;
+    if let Some(dollhouse) = &state.snapshot.visitor.dollhouse {
+        let storeys = &state.snapshot.world.scene.building.storeys;
         let storey = dollhouse.storey(storeys);
-        let height = view.settings.units.length((dollhouse.cut_height - storeys[storey].elevation).max(0.0));
+        let height = state.settings.units.length((dollhouse.cut_height - storeys[storey].elevation).max(0.0));
         rows.stepper("Storey", storeys[storey].name.clone(), ReviewCommand::ChangeStorey);
         rows.stepper("Cut", format!("Cut at {height}"), ReviewCommand::RaiseCut);
         rows.note("Point at a floor in the model to go there.");
     }
     let label =
-        if view.snapshot.visitor.dollhouse.is_some() { "Leave the dollhouse" } else { "Show the dollhouse" };
+        if state.snapshot.visitor.dollhouse.is_some() { "Leave the dollhouse" } else { "Show the dollhouse" };
     rows.row([choice(label, ReviewCommand::ToggleDollhouse)]);
     rows.back(Page::Main);
 }
 
-pub fn person(rows: &mut Rows, view: &UiContext) {
-    let (body, units) = (view.snapshot.visitor.body(), view.settings.units);
+pub fn person(rows: &mut Rows, state: &UiContext) {
+    let (body, units) = (state.snapshot.visitor.body(), state.settings.units);
     rows.caption("Be someone else");
     rows.row(Body::ALL.iter().zip([1.0, 0.75, 1.2]).map(|(other, share)| {
         choice(other.title(), ReviewCommand::Become(*other)).on(*other == body).share(share)
     }));
     rows.note(&body.description(units));
-    rows.row([choice("Shade the floor in reach", Action::ToggleReach).on(view.interface.shows_reach)]);
-    rows.note(&match view.reach {
+    rows.row([choice("Shade the floor in reach", Action::ToggleReach).on(state.interface.shows_reach)]);
+    rows.note(&match state.reach {
         Some(shading) => {
             format!("{} from the start. An aid, not a code check.", units.area(shading.reach.area()))
         }
-        None if view.interface.shows_reach => "Working it out…".into(),
+        None if state.interface.shows_reach => "Working it out…".into(),
         None => "It marks the doorways and steps in the way.".into(),
     });
     rows.row([choice("Step through what is ahead", Command::StepThrough)]);
     rows.back(Page::Main);
 }
 
-pub fn layouts(rows: &mut Rows, view: &UiContext, page: usize) {
-    let (layout, unmatched) = (&view.snapshot.layout, &view.snapshot.unmatched);
+pub fn layouts(rows: &mut Rows, state: &UiContext, page: usize) {
+    let (layout, unmatched) = (&state.snapshot.layout, &state.snapshot.unmatched);
     rows.caption("Layouts");
     let all = layout.alternatives.iter().enumerate().map(|(i, known)| {
         vec![choice(&known.name, ReviewCommand::ShowAlternative(i)).on(i == layout.shown_index())]
     });
-    rows.list(all.collect(), page, LISTED, |page| Action::TurnTo(Page::Layouts(page)));
+    rows.list(all.collect(), page, ROWS_PER_PAGE, |page| Action::OpenPage(Page::Layouts(page)));
     rows.caption("This one");
     rows.row([
         choice("Copy", Edit::CopyAlternative),
@@ -147,8 +147,8 @@ pub fn layouts(rows: &mut Rows, view: &UiContext, page: usize) {
     rows.back(Page::Main);
 }
 
-pub fn import(rows: &mut Rows, view: &UiContext) {
-    let (import, units) = (&view.snapshot.layout.shown().import, view.snapshot.world.scene.building.units);
+pub fn import(rows: &mut Rows, state: &UiContext) {
+    let (import, units) = (&state.snapshot.layout.shown().import, state.snapshot.world.scene.building.units);
     rows.caption("The model's unit");
     let named = Units::NAMED.map(|(name, metres)| {
         choice(name, Edit::SetUnit(Some(metres))).on(import.metres_per_unit == Some(metres))
@@ -168,16 +168,16 @@ pub fn import(rows: &mut Rows, view: &UiContext) {
     rows.back(Page::Layouts(0));
 }
 
-pub fn share(rows: &mut Rows, view: &UiContext) {
+pub fn share(rows: &mut Rows, state: &UiContext) {
     rows.caption("Save a file to hand on");
-    for (label, product) in [
+    for (label, kind) in [
         ("A picture of this view", ExportKind::Picture),
         ("The floor plans, as SVG", ExportKind::Plan),
         ("The model, as GLB", ExportKind::Model),
     ] {
-        rows.row([choice(label, Action::Save(product))]);
+        rows.row([choice(label, Action::Save(kind))]);
     }
-    if let Some(path) = view.snapshot.layout_path {
+    if let Some(path) = state.snapshot.layout_path {
         rows.note(&format!("The layout saves itself in {}", path.display()));
     }
     rows.back(Page::Main);

@@ -1,22 +1,22 @@
 //! The menu's pages of settings.
 
 use crate::length::UnitSystem;
-use crate::settings::{Control, Quality, SettingChange, Settings, Side};
+use crate::settings::{Control, MainHand, Quality, SettingChange, Settings};
 use crate::sim::input::Turning;
 use crate::ui::action::Action;
-use crate::ui::page::{KEYS_LISTED, Page};
-use crate::ui::rows::{Choice, Rows, choice, link};
+use crate::ui::page::{KEYS_PER_PAGE, Page};
+use crate::ui::rows::{MenuButton, Rows, choice, link};
 use crate::ui::theme::ACCENT;
 
 fn one_of<T: Copy + PartialEq, const N: usize>(
     all: [(&str, T); N],
     now: T,
     change: fn(T) -> SettingChange,
-) -> [Choice; N] {
+) -> [MenuButton; N] {
     all.map(|(label, value)| choice(label, Action::Set(change(value))).on(value == now))
 }
 
-pub fn units(settings: &Settings) -> [Choice; 2] {
+pub fn units(settings: &Settings) -> [MenuButton; 2] {
     one_of(
         [("Metric", UnitSystem::Metric), ("Imperial", UnitSystem::Imperial)],
         settings.units,
@@ -61,7 +61,7 @@ pub fn headset(rows: &mut Rows, settings: &Settings) {
     ]);
     rows.caption("Main hand");
     rows.row(one_of(
-        [("Left", Side::Left), ("Right", Side::Right)],
+        [("Left", MainHand::Left), ("Right", MainHand::Right)],
         settings.main_hand,
         SettingChange::MainHand,
     ));
@@ -75,9 +75,9 @@ pub fn keys(rows: &mut Rows, settings: &Settings, page: usize) {
         let key = link(&settings.keys.label(control), Page::Binding(control));
         vec![link(control.title(), Page::Binding(control)), key.colour(ACCENT).share(0.62)]
     });
-    rows.list(all.collect(), page, KEYS_LISTED, |page| Action::TurnTo(Page::Keys(page)));
+    rows.list(all.collect(), page, KEYS_PER_PAGE, |page| Action::OpenPage(Page::Keys(page)));
     rows.row([
-        choice("The usual keys", Action::Set(SettingChange::UsualKeys)).only_if(!settings.keys.0.is_empty())
+        choice("The usual keys", Action::Set(SettingChange::ResetKeys)).only_if(!settings.keys.0.is_empty())
     ]);
     rows.back(Page::Settings);
 }
