@@ -101,19 +101,26 @@ fn elements_have_ids_that_last_and_stand_as_the_layout_has_them() {
     };
     let (course, arranged) = (listed("course.glb"), listed("course.glb --layout saved/layout-v1.json"));
     assert_eq!(course, listed("course.glb"));
-    let elevations = course["storeys"].as_array().unwrap().iter().map(|storey| storey["elevation"].as_f64().unwrap());
+    let elevations =
+        course["storeys"].as_array().unwrap().iter().map(|storey| storey["elevation"].as_f64().unwrap());
     assert_eq!(elevations.map(|metres| (metres * 100.0).round()).collect::<Vec<_>>(), [0.0, 285.0]);
     let [crate_, door] = ["Crate", "Door"].map(|name| named(&course, name).unwrap());
     assert_eq!(
         json!([crate_["role"], crate_["class"], crate_["storey"], crate_["bounds"], door["role"]]),
         json!(["movable", "Furniture", course["storeys"][0]["name"], {"min": [-0.25, 0.0, 0.75], "max": [0.25, 0.5, 1.25]}, "door"])
     );
-    let ids: HashSet<_> = arranged["elements"].as_array().unwrap().iter().map(|element| &element["id"]).collect();
+    let ids: HashSet<_> =
+        arranged["elements"].as_array().unwrap().iter().map(|element| &element["id"]).collect();
     assert_eq!(ids.len(), arranged["elements"].as_array().unwrap().len());
 
     let moved = named(&arranged, "Crate").unwrap();
     assert_eq!((&moved["id"], &moved["role"]), (&crate_["id"], &json!("fixed")));
-    assert!(point(&moved["bounds"]["min"]).midpoint(point(&moved["bounds"]["max"])).distance(DVec3::new(-3.0, 0.25, 4.0)) < 1e-4);
+    assert!(
+        point(&moved["bounds"]["min"])
+            .midpoint(point(&moved["bounds"]["max"]))
+            .distance(DVec3::new(-3.0, 0.25, 4.0))
+            < 1e-4
+    );
     assert!(named(&arranged, "Lantern").is_none() && named(&arranged, "Crate copy").is_some());
     assert_eq!(named(&listed("z-up-millimetres.glb"), "Crate").unwrap()["id"], crate_["id"]);
 }

@@ -43,14 +43,17 @@ fn every_command_takes_a_layout_and_refuses_one_that_is_missing_or_damaged() {
     let folder = tempfile::tempdir().unwrap();
     let out = folder.path().display();
     fs::write(folder.path().join("newer.json"), r#"{"roomwalk_layout": 99}"#).unwrap();
-    for words in
-        ["info course.glb".into(), "elements course.glb".into(), "walk course.glb --route route.json".into(), "bench course.glb".into()]
-            .into_iter()
-            .chain(
-                [("shot", "png"), ("export", "glb"), ("plan", "svg")]
-                    .map(|(verb, ending)| format!("{verb} course.glb -o {out}/a.{ending}")),
-            )
-    {
+    for words in [
+        "info course.glb".into(),
+        "elements course.glb".into(),
+        "walk course.glb --route route.json".into(),
+        "bench course.glb".into(),
+    ]
+    .into_iter()
+    .chain(
+        [("shot", "png"), ("export", "glb"), ("plan", "svg")]
+            .map(|(verb, ending)| format!("{verb} course.glb -o {out}/a.{ending}")),
+    ) {
         roomwalk(&format!("{words} --layout {out}/missing.json")).failed(1, "there is no layout at");
         roomwalk(&format!("{words} --layout {out}/newer.json")).failed(1, "newer roomwalk");
     }
@@ -142,7 +145,8 @@ fn no_output_is_written_over_a_model_a_layout_or_another_input() {
     let folder = tempfile::tempdir().unwrap();
     let place = |name: &str| folder.path().join(name);
     let mut textured = Building::room(2.0);
-    textured.json["materials"][0]["pbrMetallicRoughness"]["baseColorTexture"] = textured.texture(image::RgbaImage::new(1, 1));
+    textured.json["materials"][0]["pbrMetallicRoughness"]["baseColorTexture"] =
+        textured.texture(image::RgbaImage::new(1, 1));
     textured.json["images"][0]["uri"] = "wood.png".into();
     fs::write(place("textured.gltf"), textured.bytes()).unwrap();
     image::RgbaImage::new(1, 1).save(place("wood.png")).unwrap();

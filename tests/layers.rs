@@ -43,10 +43,14 @@ struct Source(BTreeMap<ModulePath, Names>);
 
 impl Names {
     fn add_use(&mut self, prefix: &[String], tree: &syn::UseTree) {
-        let with = |last: &syn::Ident| [prefix, &[last.to_string()][usize::from(last == "self" && !prefix.is_empty())..]].concat();
+        let with = |last: &syn::Ident| {
+            [prefix, &[last.to_string()][usize::from(last == "self" && !prefix.is_empty())..]].concat()
+        };
         let (name, path) = match tree {
             syn::UseTree::Path(step) => return self.add_use(&with(&step.ident), &step.tree),
-            syn::UseTree::Group(group) => return group.items.iter().for_each(|tree| self.add_use(prefix, tree)),
+            syn::UseTree::Group(group) => {
+                return group.items.iter().for_each(|tree| self.add_use(prefix, tree));
+            }
             syn::UseTree::Glob(_) => return self.paths.push(prefix.to_vec()),
             syn::UseTree::Name(leaf) => (with(&leaf.ident).pop().unwrap(), with(&leaf.ident)),
             syn::UseTree::Rename(leaf) => (leaf.rename.to_string(), with(&leaf.ident)),
@@ -135,7 +139,9 @@ impl Source {
                 _ if self.0.contains_key(&child) => module = child,
                 _ => {
                     let import = self.0[&module].imports.get(step).filter(|import| import[0] != *step);
-                    return import.map_or(module.clone(), |import| self.resolve(&module, &[import, &path[i + 1..]].concat()));
+                    return import.map_or(module.clone(), |import| {
+                        self.resolve(&module, &[import, &path[i + 1..]].concat())
+                    });
                 }
             }
         }
@@ -190,7 +196,8 @@ fn devices_and_formats_are_known_only_to_their_own_layers() {
 fn no_files_import_each_other_in_a_circle_apart_from_a_module_and_its_children() {
     let source = Source::read();
     let is_family = |a: &ModulePath, b: &ModulePath| a.starts_with(b) || b.starts_with(a);
-    let outside_family = |from| Vec::from_iter(source.imports(from).into_iter().filter(|to| !is_family(from, to)));
+    let outside_family =
+        |from| Vec::from_iter(source.imports(from).into_iter().filter(|to| !is_family(from, to)));
     let mut left: BTreeMap<_, _> = source.0.keys().map(|from| (from.clone(), outside_family(from))).collect();
     assert!(left.values().map(Vec::len).sum::<usize>() > left.len(), "the imports were not found");
     // A file that imports none of the others, or that none of them imports, is in no circle.
@@ -201,7 +208,10 @@ fn no_files_import_each_other_in_a_circle_apart_from_a_module_and_its_children()
         let Some(end) = left.keys().find(is_at_an_end).cloned() else { break };
         left.remove(&end);
     }
-    let among_them = |to: &[ModulePath]| Vec::from_iter(to.iter().filter(|to| left.contains_key(*to)).map(|to| to.join("::")));
-    let circles: Vec<_> = left.iter().map(|(from, to)| format!("{} imports {:?}", from.join("::"), among_them(to))).collect();
+    let among_them = |to: &[ModulePath]| {
+        Vec::from_iter(to.iter().filter(|to| left.contains_key(*to)).map(|to| to.join("::")))
+    };
+    let circles: Vec<_> =
+        left.iter().map(|(from, to)| format!("{} imports {:?}", from.join("::"), among_them(to))).collect();
     assert!(circles.is_empty(), "{circles:#?}");
 }

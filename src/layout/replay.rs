@@ -28,7 +28,7 @@ pub fn replay(saved: &mut Layout, changes: &[Applied], ours: &Layout) {
     }
     for lost in theirs.iter().filter(|theirs| overwritten.contains(theirs.id.as_str()) && !theirs.is_empty())
     {
-        if !saved.alternatives.iter().any(|kept| kept.has_the_contents_of(lost)) {
+        if !saved.alternative(&lost.id).is_some_and(|now| now.has_the_contents_of(lost)) {
             let name = numbered(&format!("{}, other window", lost.name), 1, |name| saved.has_name(name));
             let id = unused_name(&name, |id| saved.alternative(id).is_some());
             put(saved, Alternative { id, name, ..lost.clone() });

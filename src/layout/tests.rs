@@ -11,7 +11,13 @@ use crate::store;
 
 /// The same cases on every run.
 pub fn seeded(cases: u32) -> ProptestConfig {
-    ProptestConfig { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, max_shrink_iters: 30, ..ProptestConfig::default() }
+    ProptestConfig {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        max_shrink_iters: 30,
+        ..ProptestConfig::default()
+    }
 }
 
 pub fn sample(version: u64) -> Layout {
@@ -32,7 +38,8 @@ pub fn arbitrary_operation(layout: &Layout, elements: &[ElementRef], seed: u64) 
     let alternative = random.choice(&layout.alternatives).unwrap().id.clone();
     let (id, name) = (format!("id-{}", random.u8(..4)), format!("Name {}", random.u8(..6)));
     let element = random.choice(elements).unwrap().clone();
-    let [point, other] = [(); 2].map(|()| DVec3::new(random.f64() * 6.0 - 3.0, 0.4, random.f64() * 3.0 - 3.0));
+    let [point, other] =
+        [(); 2].map(|()| DVec3::new(random.f64() * 6.0 - 3.0, 0.4, random.f64() * 3.0 - 3.0));
     let to = Placement {
         position: point,
         rotation: DQuat::from_rotation_y(other.x),
@@ -42,23 +49,36 @@ pub fn arbitrary_operation(layout: &Layout, elements: &[ElementRef], seed: u64) 
     match random.u8(..16) {
         0..4 => Operation::Move { alternative, edit: edit(random, Move { element, to }) },
         4..7 => {
-            let (name, id) = (format!("{} {id}", element.name), ElementId(format!("{}{id}", Addition::ID_PREFIX)));
+            let (name, id) =
+                (format!("{} {id}", element.name), ElementId(format!("{}{id}", Addition::ID_PREFIX)));
             let addition = Addition { id, name, from: AdditionSource::CopyOf(element), to };
             Operation::Addition { alternative, edit: edit(random, addition) }
         }
         7 => {
-            let finish = Finish { id, on: FinishTarget::Material(name), colour: Some(point.abs().as_vec3()), surface: None };
+            let finish = Finish {
+                id,
+                on: FinishTarget::Material(name),
+                colour: Some(point.abs().as_vec3()),
+                surface: None,
+            };
             Operation::Finish { alternative, edit: edit(random, finish) }
         }
-        8 => Operation::Measurement { alternative, edit: edit(random, Measurement { id, from: point, to: other }) },
+        8 => Operation::Measurement {
+            alternative,
+            edit: edit(random, Measurement { id, from: point, to: other }),
+        },
         9 => Operation::Rename { alternative, name },
         10 => Operation::Show { alternative },
         11 => Operation::Alternative(edit(random, Alternative { id, name, ..layout.shown().clone() })),
         12 => {
-            let viewpoint = Viewpoint { id, name, feet: point, facing: other.x, pitch: 0.0, flying: false, sun: None };
+            let viewpoint =
+                Viewpoint { id, name, feet: point, facing: other.x, pitch: 0.0, flying: false, sun: None };
             Operation::Viewpoint(edit(random, viewpoint))
         }
-        13 => Operation::Note(edit(random, Note { id, title: name, elements: vec![element], ..Note::default() })),
+        13 => Operation::Note(edit(
+            random,
+            Note { id, title: name, elements: vec![element], ..Note::default() },
+        )),
         14 => {
             let linked = LinkedModel { id, file: name, hidden: to.hidden, import: ImportSettings::default() };
             Operation::LinkedModel(edit(random, linked))
@@ -78,11 +98,17 @@ fn applied(layout: &mut Layout, operation: Operation) -> Option<Applied> {
 #[test]
 fn version_1_becomes_what_version_2_says_of_the_same_work() {
     let (old, new) = (sample(1), sample(2));
-    let without_finishes = |alternative: &Alternative| Alternative { finishes: Vec::new(), ..alternative.clone() };
+    let without_finishes =
+        |alternative: &Alternative| Alternative { finishes: Vec::new(), ..alternative.clone() };
     assert_eq!(old.alternatives, new.alternatives.iter().map(without_finishes).collect::<Vec<_>>());
     assert_eq!((&old.current, &old.viewpoints[0].feet), (&new.current, &new.viewpoints[0].feet));
     let shown = old.shown();
-    let counts = [shown.moves.len(), shown.additions.len(), shown.measurements.len(), shown.import.movable_points.len()];
+    let counts = [
+        shown.moves.len(),
+        shown.additions.len(),
+        shown.measurements.len(),
+        shown.import.movable_points.len(),
+    ];
     assert_eq!((&*shown.name, counts), ("By the wall", [2, 2, 1, 1]));
 }
 

@@ -53,7 +53,8 @@ impl Window {
 
     /// Waits for it. The limit only ends a test that has failed.
     fn next_message(&self) -> String {
-        let next = || self.file.messages().next().ok_or_else(|| std::thread::sleep(Duration::from_millis(10))).ok();
+        let next =
+            || self.file.messages().next().ok_or_else(|| std::thread::sleep(Duration::from_millis(10))).ok();
         (0..6000).find_map(|_| next()).unwrap()
     }
 
@@ -175,7 +176,8 @@ fn work_on_a_layout_that_can_never_be_read_is_rescued_and_spoken_of_next_time() 
 #[test]
 fn the_draft_of_a_killed_save_is_cleared_away_and_one_that_is_being_written_is_not() {
     let (folder, path) = file_of(LAYOUT);
-    let files = [".roomwalk-dead01", ".roomwalk-busy01", ".roomwalk-my notes"].map(|name| folder.path().join(name));
+    let files =
+        [".roomwalk-dead01", ".roomwalk-busy01", ".roomwalk-my notes"].map(|name| folder.path().join(name));
     files.iter().for_each(|file| fs::write(file, &LAYOUT[..100]).unwrap());
     let being_written = File::open(&files[1]).unwrap();
     being_written.lock().unwrap();
@@ -187,7 +189,9 @@ fn the_draft_of_a_killed_save_is_cleared_away_and_one_that_is_being_written_is_n
 fn two_windows_keep_each_others_settings() {
     let (_folder, path) = file_of(SETTINGS);
     let windows = [(); 2].map(|()| Autosave::<Settings>::open(&path));
-    for (change, (mut file, before)) in [SettingChange::Vignette, SettingChange::Seated].into_iter().zip(windows) {
+    for (change, (mut file, before)) in
+        [SettingChange::Vignette, SettingChange::Seated].into_iter().zip(windows)
+    {
         let mut settings = before.clone().unwrap();
         settings.change(change);
         settings.changes_since(&before.unwrap()).into_iter().for_each(|changed| file.record(changed));

@@ -71,7 +71,8 @@ impl<'a> LayoutSearch<'a> {
         self.candidates.iter().find(|found| match &found.layout.building {
             Some(record) => {
                 let has_our_name = found.model_name().map(OsStr::new) == self.model.file_name();
-                (found.has_lost_its_model() || (found.is_beside && has_our_name)) && model.is_described_by(record)
+                (found.has_lost_its_model() || (found.is_beside && has_our_name))
+                    && model.is_described_by(record)
             }
             None => found.layout.alternatives.iter().any(|known| model.arrangement.fits(known, &model.world)),
         })

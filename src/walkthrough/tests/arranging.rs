@@ -32,7 +32,10 @@ fn a_model_is_added_at_true_size_where_there_is_room_and_is_kept_when_its_file_h
         desk.command(ReviewCommand::AddFile(computer.write(file, sofa.bytes())));
         let (world, added) = (desk.walkthrough.world(), desk.walkthrough.visitor().selected.unwrap());
         let bounds = world.bounds(added);
-        assert!(bounds.extents().abs_diff_eq(vec3(2.1, 0.8, 0.9), 1e-4) && bounds.mins.y.abs() < 1e-4, "{bounds:?}");
+        assert!(
+            bounds.extents().abs_diff_eq(vec3(2.1, 0.8, 0.9), 1e-4) && bounds.mins.y.abs() < 1e-4,
+            "{bounds:?}"
+        );
         for other in (0..added).map(|other| world.bounds(other)) {
             let overlap = other.intersection(&bounds).map_or(0.0, |overlap| overlap.extents().min_element());
             assert!(overlap < 0.005, "{bounds:?} is in {other:?}");
@@ -62,7 +65,9 @@ fn a_duplicate_is_in_the_same_frame_and_shares_the_building_its_meshes_and_the_l
         let models = &snapshot.render_scene.models;
         assert!(snapshot.is_lit && snapshot.loading.is_none());
         assert!(Arc::ptr_eq(&models[0].model, &building));
-        assert!(Arc::ptr_eq(&models[copies].model, &models[1].model) && models[copies].objects[0].opacity == 1.0);
+        assert!(
+            Arc::ptr_eq(&models[copies].model, &models[1].model) && models[copies].objects[0].opacity == 1.0
+        );
         assert!(building.meshes.iter().any(|mesh| Arc::ptr_eq(mesh, &models[copies].model.meshes[0])));
     }
 }
@@ -75,7 +80,8 @@ fn past_the_limit_nothing_is_added_and_all_that_is_shown_is_saved() {
         let position = [-3.5 + 0.15 * (i % 25) as f64, 0.05 + 0.1 * (i / 25) as f64, -3.8];
         json!({"name": format!("Mug {i}"), "id": i, "from": {"copy_of": mug}, "to": {"position": position}})
     });
-    let layout = json!({"roomwalk_layout": 1, "alternatives": [{"name": "Full", "additions": Vec::from_iter(mugs)}]});
+    let layout =
+        json!({"roomwalk_layout": 1, "alternatives": [{"name": "Full", "additions": Vec::from_iter(mugs)}]});
     computer.write("full.json", layout.to_string());
     let mut desk = computer.open_with_layout(Computer::MODEL, "full.json");
     for name in ["Chair", "Table"] {

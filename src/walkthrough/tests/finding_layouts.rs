@@ -21,7 +21,8 @@ fn move_file(computer: &Computer, from: &str, to: &str) {
 #[test]
 fn a_layout_follows_a_model_that_is_renamed_and_then_moved_and_says_so_once() {
     let computer = arranged_flat();
-    for (from, to) in [(Computer::MODEL, "project/final.gltf"), ("project/final.gltf", "archive/final.gltf")] {
+    for (from, to) in [(Computer::MODEL, "project/final.gltf"), ("project/final.gltf", "archive/final.gltf")]
+    {
         move_file(&computer, from, to);
         let desk = computer.open_file(to);
         desk.assert_at("Chair", SLID);
@@ -78,7 +79,8 @@ fn a_folder_that_is_copied_to_another_computer_opens_with_the_layout_and_the_fur
 #[test]
 fn a_version_1_layout_is_known_by_what_it_moves() {
     let computer = Computer::with(&flat());
-    let table = json!({"name": "Table", "centre": [0, 0.375, -1], "size": [1, 0.75, 1], "position": [0, 0, -1]});
+    let table =
+        json!({"name": "Table", "centre": [0, 0.375, -1], "size": [1, 0.75, 1], "position": [0, 0, -1]});
     let moves = json!([{"thing": table, "to": {"position": [0, 0, -3]}}]);
     let layout = json!({"roomwalk_layout": 1, "alternatives": [{"name": "Layout 1", "moves": moves}]});
     computer.write("home/layouts/old-name-0123456789abcdef.json", layout.to_string());
@@ -92,7 +94,9 @@ fn another_building_is_not_given_the_layout_even_under_the_same_name() {
     let computer = arranged_flat();
     let mut other = Building::room(3.0);
     other.cube("Chair", [1.0, 0.25, 0.0], 0.5);
-    for (file, has_first_gone) in [("project/shop.gltf", false), ("client/flat.gltf", false), ("new client/flat.gltf", true)] {
+    for (file, has_first_gone) in
+        [("project/shop.gltf", false), ("client/flat.gltf", false), ("new client/flat.gltf", true)]
+    {
         if has_first_gone {
             move_file(&computer, Computer::MODEL, "archive/first.gltf");
         }

@@ -123,11 +123,15 @@ impl Desk {
     }
 
     fn frames(&mut self, count: usize, mouse: Mouse) {
-        (0..count).for_each(|_| self.step(Input { dt: FRAME_S, mouse: Some(mouse), ..Input::default() }, &[]));
+        (0..count)
+            .for_each(|_| self.step(Input { dt: FRAME_S, mouse: Some(mouse), ..Input::default() }, &[]));
     }
 
     fn command(&mut self, command: impl Into<Command>) {
-        self.step(Input { dt: FRAME_S, mouse: Some(Mouse::default()), ..Input::default() }, &[command.into()]);
+        self.step(
+            Input { dt: FRAME_S, mouse: Some(Mouse::default()), ..Input::default() },
+            &[command.into()],
+        );
     }
 
     /// Runs frames until another thread has done something. The limit only ends a test that has failed.
@@ -221,6 +225,9 @@ impl Desk {
     #[track_caller]
     fn assert_at(&self, name: &str, expected: Vec3) {
         let found = self.at(name);
-        assert!(found.is_some_and(|at| at.distance(expected) < 0.002), "{name} is at {found:?}, not {expected}");
+        assert!(
+            found.is_some_and(|at| at.distance(expected) < 0.002),
+            "{name} is at {found:?}, not {expected}"
+        );
     }
 }

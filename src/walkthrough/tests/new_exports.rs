@@ -20,7 +20,8 @@ fn a_layout_survives_an_export_that_reorders_adds_and_removes_and_keeps_what_no_
     // The first chair has gone, and its name to the second, which has a new origin. The table is elsewhere.
     let mut export = Building::empty();
     export.cube("Lamp", [3.0, 0.2, 3.0], 0.4);
-    export.thing("Chair", [0.0; 3], &[[[-2.25, 0.0, 0.75], [-1.75, 0.5, 1.25]]])["rotation"] = json!(Quat::from_rotation_y(PI));
+    export.thing("Chair", [0.0; 3], &[[[-2.25, 0.0, 0.75], [-1.75, 0.5, 1.25]]])["rotation"] =
+        json!(Quat::from_rotation_y(PI));
     export.cube("Cup", [0.3, 0.8, -1.3], 0.1);
     export.table("Table", [1.0, 0.0, 2.0], 0.5, 0.75);
     export.block("Floor", [-4.0, -0.2, -4.0], [4.0, 0.0, 4.0]);
@@ -57,15 +58,27 @@ fn all_the_work_follows_a_building_that_is_shifted_or_turned_and_comes_back_with
         let furniture = ["Chair", "Chair copy", "stool", "Table"].map(|name| desk.at(name).unwrap());
         let snapshot = desk.walkthrough.step(Input::default(), &[]);
         let (feet, yaw) = (snapshot.visitor.feet(), snapshot.visitor.camera.yaw);
-        let all = furniture.into_iter().chain(snapshot.measurements[0]).chain([feet, feet + Vec3::Z.rotate_y(yaw)]);
+        let all =
+            furniture.into_iter().chain(snapshot.measurements[0]).chain([feet, feet + Vec3::Z.rotate_y(yaw)]);
         all.map(|point| snapshot.world.scene.building.to_scene(point)).collect()
     };
     let before = places(&mut desk);
     drop(desk);
-    for (offset, turn) in [(Vec3::X * 10.0, 0.0), (vec3(-30.0, 2.5, 7.0), 0.6), (vec3(5000.0, 0.0, 3000.0), PI), (Vec3::ZERO, 0.0)] {
+    for (offset, turn) in [
+        (Vec3::X * 10.0, 0.0),
+        (vec3(-30.0, 2.5, 7.0), 0.6),
+        (vec3(5000.0, 0.0, 3000.0), PI),
+        (Vec3::ZERO, 0.0),
+    ] {
         let motion = Pose::from_parts(offset, Quat::from_rotation_y(turn));
-        computer.write(Computer::MODEL, flat().under(json!({"translation": offset, "rotation": motion.rotation})).bytes());
-        let mut desk = Desk::open(&computer.source(Computer::MODEL), WalkthroughOptions { at: None, ..computer.options() });
+        computer.write(
+            Computer::MODEL,
+            flat().under(json!({"translation": offset, "rotation": motion.rotation})).bytes(),
+        );
+        let mut desk = Desk::open(
+            &computer.source(Computer::MODEL),
+            WalkthroughOptions { at: None, ..computer.options() },
+        );
         desk.assert_told("the layout has followed it");
         for (was, is) in before.iter().zip(places(&mut desk)) {
             let expected = offset.as_dvec3() + motion.rotation.as_dquat() * *was;
@@ -78,9 +91,13 @@ fn all_the_work_follows_a_building_that_is_shifted_or_turned_and_comes_back_with
 #[test]
 fn a_version_1_layout_follows_a_shifted_building_by_its_furniture() {
     let computer = Computer::with(flat().under(json!({"translation": [10, 0, 0]})));
-    let table = json!({"name": "Table", "centre": [0, 0.375, -1], "size": [1, 0.75, 1], "position": [0, 0, -1]});
+    let table =
+        json!({"name": "Table", "centre": [0, 0.375, -1], "size": [1, 0.75, 1], "position": [0, 0, -1]});
     let moves = json!([{"thing": table, "to": {"position": [0, 0, -3]}}]);
-    computer.write("old.json", json!({"roomwalk_layout": 1, "alternatives": [{"name": "A", "moves": moves}]}).to_string());
+    computer.write(
+        "old.json",
+        json!({"roomwalk_layout": 1, "alternatives": [{"name": "A", "moves": moves}]}).to_string(),
+    );
     let desk = computer.open_with_layout(Computer::MODEL, "old.json");
     desk.assert_told("moved the building by 10.00 m");
     desk.assert_at("Table", vec3(10.0, 0.375, -3.0));

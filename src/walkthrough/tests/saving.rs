@@ -107,11 +107,22 @@ fn the_sample_of_each_version_opens_whole_and_is_whole_once_it_has_been_saved_ag
             let mut desk = computer.open_with_layout("course.glb", sample);
             desk.assert_at("Crate", vec3(-3.0, 0.25, 4.0));
             desk.assert_at("Crate copy", vec3(2.0, 0.25, 3.0));
-            assert!(desk.at("Lantern").is_none() && desk.at("Shop model").is_some() && desk.at("Stair tread 14").is_some());
+            assert!(
+                desk.at("Lantern").is_none()
+                    && desk.at("Shop model").is_some()
+                    && desk.at("Stair tread 14").is_some()
+            );
             assert!(desk.walkthrough.world().is_fixed(desk.object("Crate").unwrap()));
             let layout = desk.layout().clone();
             assert_eq!((layout.viewpoints.len(), &layout.viewpoints[0]), (views, &original.viewpoints[0]));
-            assert_eq!(Layout { viewpoints: original.viewpoints.clone(), building: original.building.clone(), ..layout }, original);
+            assert_eq!(
+                Layout {
+                    viewpoints: original.viewpoints.clone(),
+                    building: original.building.clone(),
+                    ..layout
+                },
+                original
+            );
             desk.command(ReviewCommand::GoToViewpoint(0));
             assert!(desk.walkthrough.visitor().feet().distance(vec3(0.0, 2.85, -3.0)) < 1e-3);
             desk.command(Edit::AddViewpoint);
