@@ -7,7 +7,7 @@ use glam::{Affine3A, Vec2, Vec3};
 
 use crate::light::FrameLight;
 use crate::math::{Aabb, Pose, smoothstep};
-use crate::model::{Image, Model, ObjectId, ObjectKind, PartId};
+use crate::model::{Bitmap, Model, ObjectId, ObjectKind, PartId};
 use crate::scene::Scene;
 
 /// How far the eye rises into something overhead before that has faded away, in metres.
@@ -176,7 +176,7 @@ pub struct Overlay {
     pub vertices: Vec<OverlayVertex>,
     pub indices: Vec<u32>,
     /// Premultiplied sRGB.
-    pub texture: Option<Arc<Image>>,
+    pub texture: Option<Arc<Bitmap>>,
     /// To the world; or, on a screen, to pixels from the top left.
     pub transform: Affine3A,
     /// Only this rectangle of the vertices' own x and y is drawn.

@@ -9,7 +9,7 @@ use image::{ImageFormat, ImageReader};
 
 use super::limits;
 use crate::guard;
-use crate::model::Image;
+use crate::model::Bitmap;
 
 const KTX2_SIGNATURE: &[u8] = b"\xABKTX 20\xBB";
 
@@ -25,7 +25,7 @@ pub fn is_png_or_jpeg(bytes: &[u8]) -> bool {
 }
 
 impl ImageDecoder {
-    pub fn decode(&self, bytes: &[u8]) -> Result<Image> {
+    pub fn decode(&self, bytes: &[u8]) -> Result<Bitmap> {
         let decode = || {
             if bytes.starts_with(KTX2_SIGNATURE) {
                 self.decode_ktx2(bytes)
@@ -36,7 +36,7 @@ impl ImageDecoder {
         guard::catch_panic(decode).context("it is damaged")?
     }
 
-    fn decode_common(&self, bytes: &[u8]) -> Result<Image> {
+    fn decode_common(&self, bytes: &[u8]) -> Result<Bitmap> {
         let reader = || ImageReader::new(Cursor::new(bytes)).with_guessed_format();
         let (width, height) = reader()?.into_dimensions()?;
         self.reserve(width, height)?;
@@ -46,7 +46,7 @@ impl ImageDecoder {
     }
 
     /// The largest mip level only: the GPU makes the others.
-    fn decode_ktx2(&self, bytes: &[u8]) -> Result<Image> {
+    fn decode_ktx2(&self, bytes: &[u8]) -> Result<Bitmap> {
         let unreadable = |error| anyhow!("it is KTX2, but not Basis Universal that can be read ({error:?})");
         let (width, height) =
             checked_ktx2_size(bytes).context("it is damaged, or not a single flat KTX2 image")?;
@@ -55,7 +55,7 @@ impl ImageDecoder {
         let pixels = texture.transcode(0, TargetFormat::Rgba32, DecodeFlags::NONE).map_err(unreadable)?;
         Some(pixels)
             .filter(|pixels| pixels.len() == 4 * width as usize * height as usize)
-            .and_then(|pixels| Image::from_raw(width, height, pixels))
+            .and_then(|pixels| Bitmap::from_raw(width, height, pixels))
             .context("it is damaged")
     }
 

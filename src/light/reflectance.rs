@@ -3,7 +3,7 @@
 use glam::{UVec2, Vec2, Vec3, Vec4, Vec4Swizzles, vec3};
 use rayon::prelude::*;
 
-use crate::model::{AlphaMode, Image, Material, Mesh, Model, TextureSlot};
+use crate::model::{AlphaMode, Bitmap, Material, Mesh, Model, TextureSlot};
 
 /// In texels.
 const THUMBNAIL_SIDE: u32 = 32;
@@ -93,7 +93,7 @@ impl MaterialThumbnails {
 }
 
 impl Thumbnail {
-    fn new(image: &Image, slot: TextureSlot, alpha: AlphaMode) -> Self {
+    fn new(image: &Bitmap, slot: TextureSlot, alpha: AlphaMode) -> Self {
         // The sRGB transfer function.
         let decode = |level: f32| match level {
             _ if !slot.is_srgb() => level,

@@ -11,7 +11,7 @@ use glam::{DAffine3, Vec3};
 
 use super::element::{ElementId, Properties, Storey};
 use super::lamp::SpotCone;
-use super::material::{Image, Material};
+use super::material::{Bitmap, Material};
 use super::mesh::Mesh;
 
 /// All that one file says.
@@ -24,7 +24,7 @@ pub struct AuthoredModel {
     pub instances: Vec<MeshInstance>,
     pub materials: Vec<Material>,
     /// `None` where an image is unused or could not be read.
-    pub images: Vec<Option<Arc<Image>>>,
+    pub images: Vec<Option<Arc<Bitmap>>>,
     /// The PNG or JPEG file of each image that has one. Empty unless the reader was asked to keep them.
     pub image_files: Vec<Option<Arc<[u8]>>>,
     pub lamps: Vec<AuthoredLamp>,

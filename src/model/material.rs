@@ -3,7 +3,7 @@
 use glam::{Affine2, Vec3, Vec4};
 
 /// A texture's pixels.
-pub type Image = image::RgbaImage;
+pub type Bitmap = image::RgbaImage;
 
 /// A surface in the metallic-roughness model. Colours are linear, and each factor multiplies its texture.
 #[derive(Clone, Debug)]

@@ -18,7 +18,7 @@ use glam::{Affine3A, DVec3, Vec3};
 
 pub use self::element::{Element, ElementId, Guessed, Properties, Role, Storey};
 pub use self::lamp::{Lamp, SpotCone};
-pub use self::material::{AlphaMode, Image, Material, Sampling, TextureBinding, TextureSlot, Wrap};
+pub use self::material::{AlphaMode, Bitmap, Material, Sampling, TextureBinding, TextureSlot, Wrap};
 pub use self::mesh::{Island, Mesh, VertexAttributes};
 use self::prepared::PreparedModel;
 use crate::math::{Aabb, BoundingVolume, Pose, affine, bounds_of, horizontal};
@@ -43,7 +43,7 @@ pub struct Model {
     pub meshes: Vec<Arc<Mesh>>,
     pub materials: Vec<Material>,
     /// `None` where an image is unused or could not be read.
-    pub images: Vec<Option<Arc<Image>>>,
+    pub images: Vec<Option<Arc<Bitmap>>>,
     /// The PNG or JPEG file of each image that has one. Empty unless the importer was asked to keep them.
     pub image_files: Vec<Option<Arc<[u8]>>>,
     pub parts: Vec<Part>,

@@ -8,14 +8,14 @@ use egui::{Context, ImageData, RawInput, TextureId};
 use glam::{Affine3A, vec2, vec3};
 
 use super::theme;
-use crate::model::Image;
+use crate::model::Bitmap;
 use crate::render_scene::{Overlay, OverlayVertex};
 
 /// An egui context, and the textures that it has asked for.
 pub struct Canvas {
     pub context: Context,
     /// Kept here, so that they outlive a change of GPU.
-    textures: HashMap<TextureId, Arc<Image>>,
+    textures: HashMap<TextureId, Arc<Bitmap>>,
 }
 
 impl Canvas {
@@ -70,10 +70,10 @@ impl Canvas {
     fn update_texture(&mut self, id: TextureId, change: &ImageDelta) {
         let ImageData::Color(source) = &change.image;
         let [width, height] = change.image.resolution().map(|side| side as u32);
-        let patch = Image::from_fn(width, height, |x, y| source[(x as usize, y as usize)].to_array().into());
+        let patch = Bitmap::from_fn(width, height, |x, y| source[(x as usize, y as usize)].to_array().into());
         let picture = match change.pos.zip(self.textures.get(&id)) {
             Some(([x, y], old)) => {
-                let mut picture = Image::clone(old);
+                let mut picture = Bitmap::clone(old);
                 image::imageops::replace(&mut picture, &patch, x as i64, y as i64);
                 picture
             }

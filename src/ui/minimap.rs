@@ -8,7 +8,7 @@ use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles, vec2, vec3};
 use super::strokes::Strokes;
 use super::theme::CARD;
 use crate::math::{affine, looking};
-use crate::model::Image;
+use crate::model::Bitmap;
 use crate::render_scene::Overlay;
 use crate::sim::input::{LEFT, Tracking};
 use crate::walkthrough::Snapshot;
@@ -22,7 +22,7 @@ pub struct Minimap {
     pub storey: usize,
     /// The least and greatest corner of what it shows, as x and z.
     pub corners: [Vec2; 2],
-    pub picture: Arc<Image>,
+    pub picture: Arc<Bitmap>,
 }
 
 impl Minimap {

@@ -10,13 +10,13 @@ use crate::store::Autosave;
 
 #[derive(Default)]
 pub struct LayoutEditor {
-    document: Document,
+    open: OpenLayout,
     history: History,
 }
 
 /// A layout, and the file that follows it.
 #[derive(Default)]
-struct Document {
+struct OpenLayout {
     layout: Layout,
     autosave: Option<Autosave<Layout>>,
     needs_saving: bool,
@@ -24,7 +24,7 @@ struct Document {
     recent: Vec<Operation>,
 }
 
-impl Document {
+impl OpenLayout {
     fn apply(&mut self, operation: Operation) -> Result<Operation> {
         let inverse = self.layout.apply(operation.clone())?;
         if inverse != operation {
@@ -46,7 +46,7 @@ impl Document {
 impl LayoutEditor {
     /// Nothing that is done to it is saved.
     pub fn unsaved(layout: Layout) -> Self {
-        Self { document: Document { layout, ..Document::default() }, history: History::default() }
+        Self { open: OpenLayout { layout, ..OpenLayout::default() }, history: History::default() }
     }
 
     /// A `fresh` start shows an empty alternative, which is saved only once it has been changed.
@@ -57,12 +57,12 @@ impl LayoutEditor {
             let operations = editor.layout().branch(Alternative::default());
             operations.into_iter().try_for_each(|operation| editor.apply_without_undo(operation))?;
         }
-        editor.document.autosave = Some(autosave);
+        editor.open.autosave = Some(autosave);
         Ok(editor)
     }
 
     pub fn layout(&self) -> &Layout {
-        &self.document.layout
+        &self.open.layout
     }
 
     pub fn history(&self) -> &History {
@@ -70,12 +70,12 @@ impl LayoutEditor {
     }
 
     pub fn path(&self) -> Option<&Path> {
-        Some(&self.document.autosave.as_ref()?.path)
+        Some(&self.open.autosave.as_ref()?.path)
     }
 
     /// Those that have changed the layout since the last call, undo's included.
     pub fn take_operations(&mut self) -> Vec<Operation> {
-        std::mem::take(&mut self.document.recent)
+        std::mem::take(&mut self.open.recent)
     }
 
     pub fn begin_step(&mut self) -> StepNumber {
@@ -88,13 +88,13 @@ impl LayoutEditor {
         let mut inverses = vec![Operation::Show { alternative: self.layout().current.clone() }];
         let mut has_changed = false;
         for operation in operations {
-            match self.document.apply(operation.clone()) {
+            match self.open.apply(operation.clone()) {
                 Ok(inverse) => {
                     has_changed |= inverse != operation;
                     inverses.push(inverse);
                 }
                 Err(refusal) => {
-                    self.document.revert(inverses);
+                    self.open.revert(inverses);
                     return Err(refusal);
                 }
             }
@@ -106,33 +106,33 @@ impl LayoutEditor {
     }
 
     pub fn apply_without_undo(&mut self, operation: Operation) -> Result<()> {
-        self.document.apply(operation).map(drop)
+        self.open.apply(operation).map(drop)
     }
 
     /// For bookkeeping, which is saved with the next change and is no reason to write the file.
     pub fn apply_quietly(&mut self, operation: Operation) -> Result<()> {
-        let needs_saving = self.document.needs_saving;
-        self.apply_without_undo(operation).inspect(|()| self.document.needs_saving = needs_saving)
+        let needs_saving = self.open.needs_saving;
+        self.apply_without_undo(operation).inspect(|()| self.open.needs_saving = needs_saving)
     }
 
     /// Returns whether there was a step to undo.
     pub fn undo(&mut self) -> bool {
-        self.history.undo(|inverses| self.document.revert(inverses))
+        self.history.undo(|inverses| self.open.revert(inverses))
     }
 
     /// Returns whether there was a step to redo.
     pub fn redo(&mut self) -> bool {
-        self.history.redo(|inverses| self.document.revert(inverses))
+        self.history.redo(|inverses| self.open.revert(inverses))
     }
 
     /// Has the file written whether or not anything has changed.
     pub fn mark_for_saving(&mut self) {
-        self.document.needs_saving = true;
+        self.open.needs_saving = true;
     }
 
     /// Starts to save, if anything has changed.
     pub fn save(&mut self) {
-        let Document { layout, autosave, needs_saving, .. } = &mut self.document;
+        let OpenLayout { layout, autosave, needs_saving, .. } = &mut self.open;
         if let Some(autosave) = autosave.as_mut().filter(|_| std::mem::take(needs_saving)) {
             autosave.save(layout);
         }
@@ -140,12 +140,12 @@ impl LayoutEditor {
 
     /// Whether the file could not be read when it was opened, and still has not been.
     pub fn is_unread(&self) -> bool {
-        self.document.autosave.as_ref().is_some_and(Autosave::is_unread)
+        self.open.autosave.as_ref().is_some_and(Autosave::is_unread)
     }
 
     /// Takes in such a file once it can be read, keeping what was done meanwhile. Returns whether it has.
     pub fn take_late_read(&mut self) -> bool {
-        let Document { layout, autosave, .. } = &mut self.document;
+        let OpenLayout { layout, autosave, .. } = &mut self.open;
         let Some(merged) = autosave.as_mut().and_then(|autosave| autosave.take_late_read(layout)) else {
             return false;
         };
@@ -155,6 +155,6 @@ impl LayoutEditor {
 
     /// What the user should be told of the file.
     pub fn messages(&self) -> Vec<String> {
-        self.document.autosave.iter().flat_map(Autosave::messages).collect()
+        self.open.autosave.iter().flat_map(Autosave::messages).collect()
     }
 }

@@ -11,7 +11,7 @@ use rayon::prelude::*;
 
 use super::document::Document;
 use crate::formats::images::{ImageDecoder, is_png_or_jpeg};
-use crate::model::{Image, Material, TextureSlot};
+use crate::model::{Bitmap, Material, TextureSlot};
 
 /// Each of the file's images, if a material uses it. One that cannot be read is a warning, and its materials do
 /// without it. `progress` is told the share that is done.
@@ -20,7 +20,7 @@ pub fn decode_used(
     materials: &mut [Material],
     warnings: &mut Vec<String>,
     progress: &(dyn Fn(f32) -> Result<()> + Sync),
-) -> Result<Vec<Option<Arc<Image>>>> {
+) -> Result<Vec<Option<Arc<Bitmap>>>> {
     let sources = &document.root.images;
     let mut is_used = vec![false; sources.len()];
     for texture in materials.iter().flat_map(|material| material.textures.iter().flatten()) {

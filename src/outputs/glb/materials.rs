@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use super::container::GlbBuilder;
 use crate::model::{AlphaMode, Sampling, TextureBinding, TextureSlot, Wrap};
-use crate::model::{Image, Model};
+use crate::model::{Bitmap, Model};
 
 /// glTF's codes for a sampler's wrapping and filters.
 const REPEAT: u32 = 10497;
@@ -26,7 +26,7 @@ pub struct MaterialWriter {
     materials: FxHashMap<(*const Model, usize), usize>,
     textures: FxHashMap<(usize, Sampling), usize>,
     /// Keyed by the address of the pixels, which copies of a piece of furniture share.
-    images: FxHashMap<Option<*const Image>, usize>,
+    images: FxHashMap<Option<*const Bitmap>, usize>,
 }
 
 impl MaterialWriter {

@@ -3,14 +3,14 @@
 use tiny_skia::{Color, FillRule, LineJoin, Paint, PathBuilder, Pixmap, Stroke, Transform};
 
 use super::{LayerStyle, Plan};
-use crate::model::Image;
+use crate::model::Bitmap;
 
 /// The picture's longer side, in pixels.
 const LONG_SIDE: f32 = 640.0;
 /// As RGBA.
 const BACKGROUND: u32 = 0xd9dcd6ff;
 
-pub fn draw(plan: &Plan) -> Option<Image> {
+pub fn draw(plan: &Plan) -> Option<Bitmap> {
     let [low, high] = plan.corners;
     let scale = LONG_SIDE / (high - low).max_element();
     let size = ((high - low) * scale).ceil().as_uvec2();
@@ -44,5 +44,5 @@ pub fn draw(plan: &Plan) -> Option<Image> {
             pixels.stroke_path(&path, &paint, &stroke, transform, None);
         }
     }
-    Image::from_raw(size.x, size.y, pixels.take())
+    Bitmap::from_raw(size.x, size.y, pixels.take())
 }

@@ -60,9 +60,9 @@ struct UploadedOverlay {
 pub struct OverlayPass {
     layout: Rc<DescriptorSetLayout>,
     sampler: Sampler,
-    textures: HandleMap<model::Image, OverlayTexture>,
+    textures: HandleMap<model::Bitmap, OverlayTexture>,
     /// For an overlay with no texture.
-    white: Arc<model::Image>,
+    white: Arc<model::Bitmap>,
     uploaded: Vec<UploadedOverlay>,
 }
 

@@ -5,7 +5,7 @@
 //! | [`GpuModel`] | `Arc<Model>` |
 //! | [`GpuGeometry`] | `Arc<PreparedModel>` |
 //! | [`GpuMaterial`] | factors and textures |
-//! | A texture | `Arc<Image>` |
+//! | A texture | `Arc<Bitmap>` |
 //!
 //! So a chair that is taken out of a building uploads only its triangles, and a clone of a model with one material
 //! changed uploads only that material.

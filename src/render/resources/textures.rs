@@ -20,19 +20,19 @@ const MIN_SIDE: u32 = 64;
 pub struct GpuTexture {
     pub image: Image,
     /// Keeps the address in its [`TextureKey`] from being used again.
-    _source: Option<Weak<model::Image>>,
+    _source: Option<Weak<model::Bitmap>>,
 }
 
 /// What a material reads in one slot. With no image, that is one white texel.
 pub struct TextureSource {
-    image: Option<Arc<model::Image>>,
+    image: Option<Arc<model::Bitmap>>,
     is_srgb: bool,
 }
 
 /// Identifies a [`TextureSource`] without holding its pixels.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct TextureKey {
-    image: Option<*const model::Image>,
+    image: Option<*const model::Bitmap>,
     is_srgb: bool,
 }
 
@@ -116,14 +116,14 @@ impl TextureCache {
 }
 
 /// One white texel, which leaves whatever it multiplies as it is.
-pub fn white() -> model::Image {
-    model::Image::from_pixel(1, 1, [u8::MAX; 4].into())
+pub fn white() -> model::Bitmap {
+    model::Bitmap::from_pixel(1, 1, [u8::MAX; 4].into())
 }
 
 /// The image is halved until it is at most `max_side` texels a side.
 pub fn upload_image(
     commands: &mut Commands,
-    image: &model::Image,
+    image: &model::Bitmap,
     format: vk::Format,
     max_side: u32,
 ) -> Result<Image> {

@@ -26,13 +26,13 @@ const MOST_LOOKALIKES: usize = 32;
 const SHORTEST_BASELINE: f64 = 0.5;
 const DECIMALS: i32 = 4;
 
-/// The building's largest fixed pieces, in scene coordinates, the largest first. Open ground and sky are left out.
+/// The building's largest fixed pieces, in scene coordinates, the largest first. Sky is left out, and so is open ground
+/// unless there is nothing else.
 pub fn pieces(building: &Model) -> Vec<Landmark> {
     let site = building.building_bounds.loosened(0.01);
-    let fixed = building
-        .parts
-        .iter()
-        .filter(|part| part.owner.is_none() && !part.is_backdrop && site.contains(&part.bounds));
+    let fixed = building.parts.iter().filter(|part| part.owner.is_none() && !part.is_backdrop);
+    let is_all_ground = !fixed.clone().any(|part| site.contains(&part.bounds));
+    let fixed = fixed.filter(|part| is_all_ground || site.contains(&part.bounds));
     let mut islands: Vec<_> = fixed
         .flat_map(|part| building.meshes[part.mesh].islands.iter().map(move |island| (part, island)))
         .collect();
