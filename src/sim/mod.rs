@@ -40,7 +40,7 @@ use self::input::Input;
 use self::physics::Physics;
 pub use self::route::{Steer, Steering};
 pub use self::sounds::Sound;
-#[cfg(feature = "sound")]
+#[cfg(any(test, feature = "sound"))]
 pub use self::sounds::SoundKind;
 pub use self::visitor::{Actor, MOUSE, Tool, Vantage, Visitor};
 pub use self::world::World;
