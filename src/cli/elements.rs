@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use crate::catalogue::Source;
 use crate::math::{Aabb, bounds_of, union};
-use crate::model::{Element, ElementId, Model, ObjectId, Role};
+use crate::model::{Element, ElementId, Model, ObjectId, Role, Room};
 use crate::sim::World;
 
 pub fn run(source: &Source) -> Result<()> {
@@ -27,9 +27,29 @@ pub fn run(source: &Source) -> Result<()> {
     let storeys = building.storeys.iter().map(
         |storey| json!({"name": storey.name, "elevation": building.to_scene(Vec3::Y * storey.elevation).y}),
     );
-    super::print(
-        json!({"storeys": storeys.collect::<Vec<_>>(), "rooms": [], "elements": own.chain(added).collect::<Vec<_>>()}),
-    )
+    super::print(json!({
+        "storeys": Value::from_iter(storeys),
+        "rooms": Value::from_iter(building.rooms.iter().map(|room| describe_room(building, room))),
+        "elements": Value::from_iter(own.chain(added)),
+    }))
+}
+
+fn describe_room(building: &Model, room: &Room) -> Value {
+    let mut bounds = bounds_of(room.floor.iter().flatten().copied());
+    bounds.maxs.y = bounds.mins.y + room.height;
+    json!({
+        "id": room.id,
+        "name": room.name,
+        "storey": room.storey.map(|storey| &building.storeys[storey].name),
+        "area_m2": (f64::from(room.area()) * 1000.0).round() / 1000.0,
+        "bounds": (!room.floor.is_empty()).then(|| corners(building, bounds)),
+        "properties": room.properties,
+        "guessed": room.is_guessed,
+    })
+}
+
+fn corners(building: &Model, bounds: Aabb) -> Value {
+    json!({"min": building.to_scene(bounds.mins), "max": building.to_scene(bounds.maxs)})
 }
 
 /// An element that can move, where the layout has it. `None` if it is hidden.
@@ -45,14 +65,12 @@ fn as_arranged(world: &World, object: ObjectId, element: &Element) -> Option<Val
 }
 
 fn describe(building: &Model, element: &Element) -> Value {
-    let corners =
-        |bounds: Aabb| json!({"min": building.to_scene(bounds.mins), "max": building.to_scene(bounds.maxs)});
     json!({
         "id": element.id,
         "name": &*element.name,
         "class": &*element.class,
         "storey": element.storey.map(|storey| &building.storeys[storey].name),
-        "bounds": element.bounds.map(corners),
+        "bounds": element.bounds.map(|bounds| corners(building, bounds)),
         "role": element.role,
         "properties": element.properties,
         "guessed": element.guessed,

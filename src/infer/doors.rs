@@ -8,7 +8,7 @@ use glam::{Affine3A, Vec3};
 use super::placed_islands::{IslandId, PlacedIslands};
 use super::upright_box::UprightBox;
 use crate::math::{Aabb, BoundingVolume, bounds_of, transform_bounds, union};
-use crate::model::{AlphaMode, DoorLeaf, Island, Mesh, Model, PartId};
+use crate::model::{AlphaMode, DoorLeaf, Island, LeafMotion, Mesh, Model, PartId};
 
 /// What a slab must be like to count as a door leaf.
 struct LeafRules {
@@ -180,7 +180,7 @@ fn leaf_from(
 fn hinged_near(slab: &UprightBox, point: Vec3) -> DoorLeaf {
     let size = slab.bounds.extents();
     let span = slab.across * size.x.copysign((slab.foot() - point).dot(slab.across));
-    DoorLeaf { hinge: slab.foot() - span / 2.0, span, height: size.y }
+    DoorLeaf { hinge: slab.foot() - span / 2.0, span, height: size.y, motion: LeafMotion::SwingsEitherWay }
 }
 
 fn fills_a_doorway(

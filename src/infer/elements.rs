@@ -26,6 +26,8 @@ struct PartGroup<'a> {
     node: usize,
     stated: Option<&'a AuthoredElement>,
     object: Option<ObjectId>,
+    /// Where `object` is the first of a door's leaves.
+    later_leaves: Vec<ObjectId>,
     parts: Vec<PartId>,
     bounds: Option<Aabb>,
     /// One door leaf was found in its node, and no more.
@@ -67,6 +69,9 @@ pub fn find(
                 name = object.name.as_str().into();
             }
         }
+        for (&leaf, number) in group.later_leaves.iter().zip(2..) {
+            model.objects[leaf].id = ElementId(format!("{id}/leaf{number}"));
+        }
         model.elements.push(Element {
             id,
             name,
@@ -91,6 +96,7 @@ fn group_parts<'a>(model: &Model, nodes: &'a [AuthoredNode], sources: &[ObjectSo
             node,
             stated,
             object,
+            later_leaves: Vec::new(),
             parts: Vec::new(),
             bounds: None,
             node_has_one_leaf: false,
@@ -103,12 +109,19 @@ fn group_parts<'a>(model: &Model, nodes: &'a [AuthoredNode], sources: &[ObjectSo
         let own = node.element.as_deref().map(|stated| add(&mut groups, i, Some(stated), None));
         group_of_node.push(own.or(node.parent.and_then(|parent| group_of_node[parent])));
     }
-    // It takes in one object too, as a door does its leaf. A second leaf needs an id of its own.
+    // It takes in one object too, and a door takes in all its leaves.
     let mut group_of_object = Vec::with_capacity(sources.len());
     for (object, source) in sources.iter().enumerate() {
-        let may_join = !source.is_cut_out || model.objects[object].is_door();
-        let stated = group_of_node[source.node].filter(|&group| may_join && groups[group].object.is_none());
-        stated.inspect(|&group| groups[group].object = Some(object));
+        let is_leaf = model.objects[object].is_door();
+        let stated = group_of_node[source.node].filter(|&group| match groups[group].object {
+            None => is_leaf || !source.is_cut_out,
+            Some(_) => is_leaf && groups[group].is_leaf(model),
+        });
+        match stated.map(|group| &mut groups[group]) {
+            Some(group) if group.object.is_some() => group.later_leaves.push(object),
+            Some(group) => group.object = Some(object),
+            None => {}
+        }
         group_of_object.push(stated.unwrap_or_else(|| add(&mut groups, source.node, None, Some(object))));
     }
     for (id, part) in model.parts.iter().enumerate() {

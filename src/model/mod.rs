@@ -4,23 +4,27 @@
 //! however far from its own origin the file lies.
 
 pub mod authored;
+mod door;
 mod element;
 mod furniture;
 mod lamp;
 mod material;
 mod mesh;
 pub mod prepared;
+mod room;
 
 use std::sync::{Arc, OnceLock};
 
 use anyhow::{Result, ensure};
 use glam::{Affine3A, DVec3, Vec3};
 
+pub use self::door::{DoorLeaf, LeafMotion};
 pub use self::element::{Element, ElementId, Guessed, Properties, Role, Storey};
 pub use self::lamp::{Lamp, SpotCone};
 pub use self::material::{AlphaMode, Bitmap, Material, Sampling, TextureBinding, TextureSlot, Wrap};
 pub use self::mesh::{Island, Mesh, VertexAttributes};
 use self::prepared::PreparedModel;
+pub use self::room::Room;
 use crate::math::{Aabb, BoundingVolume, Pose, affine, bounds_of, horizontal};
 
 /// In metres. Further out, `f32` is too coarse to take a step in.
@@ -70,6 +74,7 @@ pub struct Model {
     pub elements: Vec<Element>,
     /// Lowest first. A model that can be visited has at least one.
     pub storeys: Vec<Storey>,
+    pub rooms: Vec<Room>,
     /// The box round the rooms, with their walls and roof.
     pub rooms_bounds: Aabb,
     /// What was assumed, and why.
@@ -107,7 +112,7 @@ pub struct AuthoredCamera {
 /// Parts that move together.
 #[derive(Clone)]
 pub struct Object {
-    /// The id of the element that it is.
+    /// The id of the element that it is. A door's later leaves have the door's id and a number.
     pub id: ElementId,
     /// Unique in the model, and the same on every run.
     pub name: String,
@@ -132,16 +137,6 @@ pub enum ObjectKind {
     Door(DoorLeaf),
     /// A canopy or roof that gives way to an eye above it.
     Overhead,
-}
-
-/// A closed door leaf, which swings about the vertical line through `hinge`.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct DoorLeaf {
-    /// The bottom of the hinged edge.
-    pub hinge: Vec3,
-    /// From the hinged edge to the free one.
-    pub span: Vec3,
-    pub height: f32,
 }
 
 /// Where a person stands, and the way they face.
@@ -195,6 +190,7 @@ impl Model {
             units: Units::METRES_Y_UP,
             elements: Vec::new(),
             storeys: vec![Storey::numbered(1, 0.0)],
+            rooms: Vec::new(),
             rooms_bounds: bounds,
             assumptions: Vec::new(),
             warnings: Vec::new(),

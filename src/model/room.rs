@@ -1,0 +1,29 @@
+//! Rooms: the spaces that a building's floors are divided into.
+
+use glam::{Vec3, Vec3Swizzles};
+
+use super::element::{ElementId, Properties};
+
+/// A room, a corridor, a terrace or another space that has a floor. It is never drawn, and stops no one.
+#[derive(Clone, Debug, Default)]
+pub struct Room {
+    pub id: ElementId,
+    pub name: String,
+    /// An index into [`super::Model::storeys`].
+    pub storey: Option<usize>,
+    /// Triangles that cover its floor. Seen from above, none overlaps another.
+    pub floor: Vec<[Vec3; 3]>,
+    /// From the lowest point of its floor to the highest of its ceiling.
+    pub height: f32,
+    pub properties: Properties,
+    /// It was found from walls and doorways, because the file states no rooms.
+    pub is_guessed: bool,
+}
+
+impl Room {
+    /// Of its floor as seen from above, in square metres.
+    pub fn area(&self) -> f32 {
+        let twice = |[a, b, c]: &[Vec3; 3]| f64::from((b - a).xz().perp_dot((c - a).xz()).abs());
+        (self.floor.iter().map(twice).sum::<f64>() / 2.0) as f32
+    }
+}
