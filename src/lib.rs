@@ -15,6 +15,9 @@ mod cli;
 mod formats;
 mod gpu;
 mod guard;
+#[cfg(test)]
+#[path = "../tests/support/ifc_file.rs"]
+mod ifc_file;
 mod import;
 mod infer;
 mod layout;

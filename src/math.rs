@@ -131,6 +131,11 @@ pub fn edges<T: Copy>(corners: &[T]) -> impl Iterator<Item = (T, T)> {
     corners.iter().copied().zip(corners.iter().copied().cycle().skip(1))
 }
 
+/// The sRGB transfer function, undone, for one channel from 0 to 1.
+pub fn linear_from_srgb(level: f32) -> f32 {
+    if level < 0.04045 { level / 12.92 } else { ((level + 0.055) / 1.055).powf(2.4) }
+}
+
 /// The value that this `share` of the values lie below.
 pub fn quantile(values: impl IntoIterator<Item = f32>, share: f32) -> Option<f32> {
     let mut values: Vec<_> = values.into_iter().collect();

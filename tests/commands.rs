@@ -160,11 +160,15 @@ fn a_broken_file_is_refused_with_its_cause() {
 }
 
 #[test]
-fn another_format_is_told_how_to_become_gltf() {
+fn another_format_is_told_how_to_become_one_that_is_read() {
     let folder = tempfile::tempdir().unwrap();
-    for (name, way) in
-        [("a.ifc", "IfcConvert"), ("a.FBX", "Blender"), ("a.obj", "Blender"), ("a.skp", "SketchUp")]
-    {
+    for (name, way) in [
+        ("a.rvt", "as IFC"),
+        ("a.ifc", "nor an IFC file"),
+        ("a.FBX", "Blender"),
+        ("a.obj", "Blender"),
+        ("a.skp", "SketchUp"),
+    ] {
         std::fs::write(folder.path().join(name), "not glTF").unwrap();
         run(command("info").arg(folder.path().join(name))).failed(1, way);
     }

@@ -8,12 +8,14 @@ use proc_macro2::{TokenStream, TokenTree};
 use syn::visit::{self, Visit};
 
 /// Crates, and the only modules that may name them.
-const CONFINED: [(&str, &[&str]); 6] = [
+const CONFINED: [(&str, &[&str]); 8] = [
     ("ash", &["cli", "app", "platform", "render", "gpu"]),
     ("winit", &["app", "platform", "ui", "settings"]),
     ("openxr", &["platform"]),
     ("egui", &["app", "platform", "ui"]),
     ("gltf", &["formats"]),
+    ("ifc_lite_core", &["formats"]),
+    ("ifc_lite_geometry", &["formats"]),
     ("rodio", &["audio"]),
 ];
 

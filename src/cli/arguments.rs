@@ -11,6 +11,7 @@ use crate::catalogue::Source;
 use crate::import::ImportOptions;
 use crate::length::UnitSystem;
 use crate::light::TimeAndPlace;
+use crate::model::Site;
 use crate::model::Units;
 use crate::platform::GraphicsOptions;
 use crate::sim::Body;
@@ -255,15 +256,15 @@ pub struct DrawingArguments {
     /// The date, with or without its year [default: 2026-03-20]
     #[arg(long, value_name = "[YYYY-]MM-DD", value_parser = date, help_heading = "Sun")]
     date: Option<Date>,
-    /// Negative in the south
-    #[arg(long, value_name = "DEG", default_value_t = TimeAndPlace::DEFAULT.latitude, value_parser = within(-90.0, 90.0), allow_hyphen_values = true, help_heading = "Sun")]
-    latitude: f64,
-    /// Which way north lies: 0 along -Z, and 90 along -X
-    #[arg(long, value_name = "DEG", default_value = "0", value_parser = number, allow_hyphen_values = true, help_heading = "Sun")]
-    north: f64,
-    /// Negative in the west
-    #[arg(long, value_name = "DEG", default_value = "0", value_parser = within(-180.0, 180.0), allow_hyphen_values = true, help_heading = "Sun")]
-    longitude: f64,
+    /// Negative in the south [default: the model's, or 45]
+    #[arg(long, value_name = "DEG", value_parser = within(-90.0, 90.0), allow_hyphen_values = true, help_heading = "Sun")]
+    latitude: Option<f64>,
+    /// Which way north lies: 0 along -Z, and 90 along -X [default: the model's, or 0]
+    #[arg(long, value_name = "DEG", value_parser = number, allow_hyphen_values = true, help_heading = "Sun")]
+    north: Option<f64>,
+    /// Negative in the west [default: the model's, or 0]
+    #[arg(long, value_name = "DEG", value_parser = within(-180.0, 180.0), allow_hyphen_values = true, help_heading = "Sun")]
+    longitude: Option<f64>,
     /// How far the clock is ahead of UTC [default: the clock keeps the place's own mean time]
     #[arg(long, value_name = "HOURS", value_parser = within(-14.0, 14.0), allow_hyphen_values = true, requires = "longitude", help_heading = "Sun")]
     utc_offset: Option<f64>,
@@ -274,17 +275,17 @@ impl DrawingArguments {
         GraphicsOptions { gpu: self.gpu.clone(), samples: self.msaa, render_scale: None }
     }
 
+    /// What the user has said of the site, which outranks the model.
+    pub fn site(&self) -> Site {
+        let &Self { latitude, longitude, north, .. } = self;
+        Site { latitude, longitude, north: north.map(|north| north.rem_euclid(360.0)) }
+    }
+
     pub fn time_and_place(&self) -> TimeAndPlace {
-        let (default_clock, &Self { latitude, longitude, north, .. }) = (TimeAndPlace::DEFAULT.clock, self);
+        let usual = TimeAndPlace::DEFAULT.at(self.site());
         let clock =
-            self.date.unwrap_or(default_clock.date()).to_datetime(self.time.unwrap_or(default_clock.time()));
-        TimeAndPlace {
-            clock,
-            latitude,
-            longitude,
-            utc_offset: self.utc_offset.unwrap_or(longitude / 15.0),
-            north: north.rem_euclid(360.0),
-        }
+            self.date.unwrap_or(usual.clock.date()).to_datetime(self.time.unwrap_or(usual.clock.time()));
+        TimeAndPlace { clock, utc_offset: self.utc_offset.unwrap_or(usual.utc_offset), ..usual }
     }
 }
 

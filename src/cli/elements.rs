@@ -40,6 +40,7 @@ fn describe_room(building: &Model, room: &Room) -> Value {
     json!({
         "id": room.id,
         "name": room.name,
+        "number": room.number,
         "storey": room.storey.map(|storey| &building.storeys[storey].name),
         "area_m2": (f64::from(room.area()) * 1000.0).round() / 1000.0,
         "bounds": (!room.floor.is_empty()).then(|| corners(building, bounds)),
@@ -69,6 +70,8 @@ fn describe(building: &Model, element: &Element) -> Value {
         "id": element.id,
         "name": &*element.name,
         "class": &*element.class,
+        "type": element.type_name.as_deref(),
+        "materials": Value::from_iter(element.materials.iter().map(|name| &**name)),
         "storey": element.storey.map(|storey| &building.storeys[storey].name),
         "bounds": element.bounds.map(|bounds| corners(building, bounds)),
         "role": element.role,

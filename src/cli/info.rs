@@ -25,6 +25,7 @@ pub fn run(arguments: &InfoArguments) -> Result<()> {
             .map(|point| scene.building.to_scene(point));
     let (units, up) = (scene.building.units, if scene.building.units.z_up { "z" } else { "y" });
     let facing = scene.building.start.yaw.to_degrees().round().rem_euclid(360.0);
+    let site = scene.building.site;
     if arguments.json {
         return super::print(json!({
             "unit": units.name(),
@@ -34,6 +35,7 @@ pub fn run(arguments: &InfoArguments) -> Result<()> {
             "triangles": scene.building.triangles,
             "start": start,
             "facing": facing,
+            "site": {"latitude": site.latitude, "longitude": site.longitude, "north": site.north},
             "movable": movable,
             "doors": doors,
             "assumptions": scene.building.assumptions,
@@ -53,6 +55,9 @@ pub fn run(arguments: &InfoArguments) -> Result<()> {
         ("Movable", listed(&movable)),
         ("Doors", listed(&doors)),
     ];
+    let angles = [("Latitude", site.latitude), ("Longitude", site.longitude), ("North", site.north)];
+    lines
+        .extend(angles.into_iter().filter_map(|(label, degrees)| Some((label, format!("{:.4}°", degrees?)))));
     lines.extend(scene.building.assumptions.iter().map(|note| ("Assumed", note.clone())));
     lines.extend(warnings.iter().map(|warning| ("Warning", warning.clone())));
     lines.iter().try_for_each(|(label, value)| {

@@ -70,6 +70,7 @@ fn open_window(arguments: WindowArguments) -> Result<()> {
         is_drawn: true,
         plays_games: true,
         sun: drawing.time_and_place(),
+        site: drawing.site(),
         at,
         facing,
     };

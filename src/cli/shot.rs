@@ -14,15 +14,13 @@ use crate::ui::{Scoreboard, marks};
 use crate::walkthrough::{Command, StillCamera, WalkthroughOptions};
 
 pub fn run(arguments: &ShotArguments) -> Result<()> {
-    let (mut walkthrough, inputs) = super::enter(&arguments.scene.source(), WalkthroughOptions::default())?;
+    let (sun, site) = (arguments.drawing.time_and_place(), arguments.drawing.site());
+    let options = WalkthroughOptions { sun, site, ..WalkthroughOptions::default() };
+    let (mut walkthrough, inputs) = super::enter(&arguments.scene.source(), options)?;
     inputs.check_output(&arguments.output)?;
     let pose = match arguments.eye.zip(arguments.target) {
         Some((eye, target)) => camera(&walkthrough.world().scene.building, eye, target)?,
         None => walkthrough.visitor().eye,
-    };
-    let daylight = match arguments.sky {
-        Sky::Morning => Daylight::at(&arguments.drawing.time_and_place()),
-        Sky::Uniform => Daylight::uniform(),
     };
     let is_hdr = arguments.output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("hdr"));
     let (size, values) =
@@ -31,6 +29,10 @@ pub fn run(arguments: &ShotArguments) -> Result<()> {
 
     let still = Command::SetStillCamera(Some(StillCamera { pose, light_focus: pose.translation }));
     let mut snapshot = walkthrough.step(Input::default(), &[still]);
+    let daylight = match arguments.sky {
+        Sky::Morning => Daylight::at(snapshot.sun),
+        Sky::Uniform => Daylight::uniform(),
+    };
     // Nothing will move, so this is cheaper than the light that a walkthrough keeps up.
     let lighting = Lighting::start(&snapshot.world.scene, daylight, pose.translation);
     snapshot.render_scene.light =

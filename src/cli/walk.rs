@@ -26,8 +26,9 @@ pub fn run(arguments: &WalkArguments) -> Result<()> {
             .with_context(|| format!("{source} has no tour of its own; give one with --route"))?,
     };
     ensure!(!route.points.is_empty(), "the route has no points");
-    let (is_drawn, sun) = (arguments.shots.is_some(), arguments.drawing.time_and_place());
-    let options = WalkthroughOptions { is_drawn, plays_games: false, sun, ..at_start_of(&route) };
+    let (is_drawn, sun, site) =
+        (arguments.shots.is_some(), arguments.drawing.time_and_place(), arguments.drawing.site());
+    let options = WalkthroughOptions { is_drawn, plays_games: false, sun, site, ..at_start_of(&route) };
     let (mut walkthrough, inputs) = super::enter(&source, options)?;
     let (inputs, points) = (inputs.with(&arguments.route), points_in_world(&route, &walkthrough)?);
     let look = Vec2::Y * (CAMERA_PITCH - walkthrough.visitor().camera.pitch);

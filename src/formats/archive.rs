@@ -48,8 +48,8 @@ impl<'a> Archive<'a> {
         let models = (0..names.len()).filter(|&i| is_model(&names[i]));
         let Some(model) = models.clone().min_by_key(|&i| (names[i].matches('/').count(), &names[i])) else {
             match names.iter().find_map(|name| Some((name, foreign::conversion_advice(name)?))) {
-                Some((name, advice)) => bail!("the zip file holds no glTF, but {name:?}: {advice}"),
-                None => bail!("the zip file holds no .glb or .gltf file"),
+                Some((name, advice)) => bail!("the zip file holds no IFC or glTF, but {name:?}: {advice}"),
+                None => bail!("the zip file holds no .ifc, .glb or .gltf file"),
             }
         };
         let has_other_models = models.count() > 1;

@@ -1,5 +1,8 @@
 //! Sizes that no real building comes near. Each is checked before the memory is taken.
 
+use std::ops::RangeInclusive;
+use std::time::Duration;
+
 /// One file, or all that is unpacked from a zip file.
 pub const FILE_BYTES: u64 = 2 << 30;
 /// All buffers together, unpacked.
@@ -25,3 +28,17 @@ pub const DEPTH: usize = 10_000;
 pub const JSON_ITEMS: usize = 6_000_000;
 /// Elements of an accessor that has no data but zeros.
 pub const BLANK_ELEMENTS: usize = 1_000_000;
+
+/// Records in an IFC file.
+pub const IFC_ENTITIES: usize = 50_000_000;
+/// All property sets together, in memory.
+pub const PROPERTY_BYTES: usize = 2 << 30;
+/// From a micrometre to a league.
+pub const METRES_PER_UNIT: RangeInclusive<f64> = 1e-6..=1e4;
+/// In metres: from an element's origin to its furthest point, and from the rest of the model to that origin.
+pub const ELEMENT_REACH: f32 = 1e5;
+pub const ELEMENT_DISTANCE: f64 = 9e6;
+/// For building one element's shape. A slower one is left out.
+pub const ELEMENT_TIME: Duration = Duration::from_secs(20);
+/// How many may be left out for that. Each may keep a core busy for good.
+pub const SLOW_ELEMENTS: usize = 16;

@@ -5,10 +5,12 @@
 mod archive;
 mod foreign;
 mod gltf;
+mod ifc;
 mod images;
 pub mod limits;
 mod progress;
 mod resources;
+mod time_limit;
 
 use std::path::Path;
 
@@ -23,7 +25,7 @@ pub use self::resources::{ModelFolder, read_file};
 use crate::model::authored::AuthoredModel;
 
 /// The file name extensions of the formats that are read, loose or in a zip file.
-const EXTENSIONS: &[&str] = &["glb", "gltf"];
+const EXTENSIONS: &[&str] = &["ifc", "ifczip", "glb", "gltf"];
 
 /// What every format's reader is told.
 pub struct ReadOptions<'a> {
@@ -42,10 +44,20 @@ pub fn is_model(path: &Path) -> bool {
 /// Reads a model, or a zip file with a model in it. The files that a loose model names are looked for in `folder`.
 pub fn read(bytes: &[u8], folder: Option<&ModelFolder>, options: &ReadOptions) -> Result<AuthoredModel> {
     if !Archive::recognises(bytes) {
-        return gltf::read(bytes, Resources(folder.map(|folder| folder as &dyn FileSource)), options);
+        return read_loose(bytes, Resources(folder.map(|folder| folder as &dyn FileSource)), options);
     }
     let archive = Archive::open(bytes, EXTENSIONS)?;
-    let mut authored = gltf::read(&archive.unpack_model()?, Resources(Some(&archive)), options)?;
+    let mut model = archive.unpack_model()?;
+    // An `.ifczip` is a zip file itself.
+    if Archive::recognises(&model) {
+        model = Archive::open(&model, &["ifc"])?.unpack_model()?;
+    }
+    let mut authored = read_loose(&model, Resources(Some(&archive)), options)?;
     authored.warnings.splice(..0, archive.warning());
     Ok(authored)
+}
+
+/// The format is told by the bytes, whatever the file is called.
+fn read_loose(bytes: &[u8], resources: Resources, options: &ReadOptions) -> Result<AuthoredModel> {
+    if ifc::recognises(bytes) { ifc::read(bytes, options) } else { gltf::read(bytes, resources, options) }
 }

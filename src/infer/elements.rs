@@ -3,13 +3,14 @@
 
 use std::collections::HashMap;
 
+use glam::Vec3;
 use rayon::prelude::*;
 
 use super::classes::Class;
 use super::element_ids::{self, UniqueIds};
 use super::hierarchy::NodeTraits;
 use super::objects::ObjectSource;
-use crate::math::{Aabb, union};
+use crate::math::{Aabb, bounds_of, union};
 use crate::model::authored::{AuthoredElement, AuthoredNode};
 use crate::model::{Element, ElementId, Guessed, Model, ObjectId, ObjectKind, PartId, Properties, Role};
 
@@ -79,13 +80,20 @@ pub fn find(
                 Some(stated) => stated.class.clone(),
                 None => class_names.entry(class).or_insert_with(|| class.name()).clone(),
             },
+            type_name: stated.and(nodes[node].type_name.clone()),
+            materials: stated.map(|stated| stated.materials.clone()).unwrap_or_default(),
             storey: stated_storey.or(guessed_storey),
             role,
-            bounds,
+            bounds: stated.and_then(|stated| stated_bounds(model, &nodes[node], stated)).or(bounds),
             properties: properties[node].clone(),
             guessed,
         });
     }
+}
+
+fn stated_bounds(model: &Model, node: &AuthoredNode, stated: &AuthoredElement) -> Option<Aabb> {
+    let in_model = |&point: &Vec3| (node.transform.transform_point3(point.into()) - model.origin).as_vec3();
+    (!stated.extent.is_empty()).then(|| bounds_of(stated.extent.iter().map(in_model)))
 }
 
 /// In the order of their nodes. Of one node's groups, the stated or fixed one comes first.

@@ -19,6 +19,7 @@ mod placed_islands;
 mod placement;
 mod split;
 mod start;
+mod stated;
 mod storeys;
 #[cfg(test)]
 mod tests;
@@ -54,10 +55,13 @@ pub struct Overrides<'a> {
 
 /// Makes a whole model of what a file says. `progress` is told the share that is done, and can end it by failing.
 pub fn complete(
-    authored: AuthoredModel,
+    mut authored: AuthoredModel,
     overrides: Overrides,
     progress: &dyn Fn(f32) -> Result<()>,
 ) -> Result<(Model, SpatialIndex)> {
+    let triangles =
+        authored.instances.iter().map(|own| authored.meshes[own.mesh].triangles.len() as u64).sum();
+    stated::take_apart(&mut authored);
     let AuthoredModel { nodes, mut meshes, instances, materials, images, image_files, warnings, .. } =
         authored;
     let overrides = Overrides {
@@ -68,19 +72,22 @@ pub fn complete(
     let mesh_offsets = meshes.par_iter_mut().map(placement::recentre).collect();
     meshes.par_iter_mut().for_each(islands::find);
     let mut model = Model {
-        triangles: instances.iter().map(|instance| meshes[instance.mesh].triangles.len() as u64).sum(),
+        triangles,
         meshes: meshes.into_iter().map(Arc::new).collect(),
         node_names: nodes.iter().map(|node| node.name.clone()).collect(),
         is_building: !authored.storeys.is_empty(),
+        site: authored.site,
         materials,
         images,
         image_files,
         warnings,
         ..Model::empty()
     };
-    let named_classes = names::classes_of(&nodes);
+    let mut named_classes = names::classes_of(&nodes);
     let mut graph = SceneGraph { nodes, instances, mesh_offsets };
     place_parts(&mut model, &mut graph, &named_classes, overrides)?;
+    model.rooms = stated::rooms::place(&model, &graph.nodes, authored.rooms);
+    stated::floors::add(&mut model, &mut graph, &mut named_classes);
     progress(0.5)?;
 
     let mut spatial = SpatialIndex::new(&model);

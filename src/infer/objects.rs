@@ -81,7 +81,9 @@ fn whole_nodes(model: &Model, graph: &SceneGraph, traits: &[NodeTraits]) -> Vec<
         carried.into_iter().enumerate().filter(|(_, parts)| !parts.is_empty()).map(|(node, parts)| {
             let marks = graph.nodes[node].marks;
             let kind = if marks.door == Some(true) {
-                ObjectKind::Door(doors::marked_leaf(model, &parts, origin_of(model, graph, node)))
+                let mut leaf = doors::marked_leaf(model, &parts, origin_of(model, graph, node));
+                leaf.motion = marks.leaf_motion.unwrap_or(leaf.motion);
+                ObjectKind::Door(leaf)
             } else if marks.overhead == Some(true) {
                 ObjectKind::Overhead
             } else {

@@ -44,7 +44,7 @@ pub fn apply(model: &mut Model, mut claims: Vec<Claim>) {
 }
 
 /// A mesh of some of another's islands.
-fn extract(mesh: &Mesh, chosen: &[usize]) -> Mesh {
+pub fn extract(mesh: &Mesh, chosen: &[usize]) -> Mesh {
     let (mut positions, mut attributes, mut triangles, mut islands) =
         (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     let mut renumbered = FxHashMap::default();

@@ -22,7 +22,8 @@ fn add_box(authored: &mut AuthoredModel, node: AuthoredNode, min: Vec3, max: Vec
 }
 
 fn stated(id: &str, class: &str, storey: Option<usize>) -> AuthoredNode {
-    let element = AuthoredElement { id: id.into(), class: class.into(), storey };
+    let element =
+        AuthoredElement { id: id.into(), class: class.into(), storey, ..AuthoredElement::default() };
     AuthoredNode {
         name: "A name".into(),
         is_named: true,

@@ -3,6 +3,7 @@
 use glam::{UVec2, Vec2, Vec3, Vec4, Vec4Swizzles, vec3};
 use rayon::prelude::*;
 
+use crate::math::linear_from_srgb;
 use crate::model::{AlphaMode, Bitmap, Material, Mesh, Model, TextureSlot};
 
 /// In texels.
@@ -94,12 +95,7 @@ impl MaterialThumbnails {
 
 impl Thumbnail {
     fn new(image: &Bitmap, slot: TextureSlot, alpha: AlphaMode) -> Self {
-        // The sRGB transfer function.
-        let decode = |level: f32| match level {
-            _ if !slot.is_srgb() => level,
-            ..0.04045 => level / 12.92,
-            _ => ((level + 0.055) / 1.055).powf(2.4),
-        };
+        let decode = |level: f32| if slot.is_srgb() { linear_from_srgb(level) } else { level };
         let linear: [f32; 256] = std::array::from_fn(|level| decode(level as f32 / 255.0));
         let mut texels = vec![Vec4::ZERO; THUMBNAIL_SIDE.pow(2) as usize];
         let taps = THUMBNAIL_SIDE * TAPS;

@@ -4,6 +4,8 @@ use glam::{DQuat, DVec3, Vec3};
 use jiff::ToSpan;
 use jiff::civil::{DateTime, date};
 
+use crate::model::Site;
+
 /// One step of each [`SunControl`]. The angles are in degrees, and the date moves a month at a time.
 const TIME_STEP_MINUTES: i32 = 30;
 const LATITUDE_STEP: f64 = 5.0;
@@ -39,6 +41,19 @@ impl TimeAndPlace {
         utc_offset: 0.0,
         north: 0.0,
     };
+
+    /// The same time of day at another site. What that leaves out is as in [`Self::DEFAULT`].
+    pub fn at(self, site: Site) -> Self {
+        const DEGREES_PER_HOUR: f64 = 15.0;
+        let longitude = site.longitude.unwrap_or(Self::DEFAULT.longitude);
+        Self {
+            clock: self.clock,
+            latitude: site.latitude.unwrap_or(Self::DEFAULT.latitude),
+            longitude,
+            utc_offset: self.utc_offset + (longitude - self.longitude) / DEGREES_PER_HOUR,
+            north: site.north.unwrap_or(Self::DEFAULT.north),
+        }
+    }
 
     /// The direction of the sun in the scene. It leaves out refraction, which lifts a sun on the horizon by half a degree.
     pub fn to_sun(self) -> Vec3 {

@@ -9,10 +9,12 @@ use std::sync::Arc;
 
 use glam::{DAffine3, Vec3};
 
+use super::door::LeafMotion;
 use super::element::{ElementId, Properties, Storey};
 use super::lamp::SpotCone;
 use super::material::{Bitmap, Material};
 use super::mesh::Mesh;
+use super::site::Site;
 
 /// All that one file says.
 #[derive(Default)]
@@ -31,6 +33,8 @@ pub struct AuthoredModel {
     pub cameras: Vec<CameraNode>,
     /// Lowest first. A model that states storeys is a building.
     pub storeys: Vec<Storey>,
+    pub rooms: Vec<AuthoredRoom>,
+    pub site: Site,
     pub metres_per_unit: Option<f64>,
     pub z_up: Option<bool>,
     /// Its materials are as glossy as they are meant to be, and need no mending.
@@ -59,12 +63,58 @@ pub struct AuthoredNode {
 }
 
 /// What a file that has elements of its own, as BIM files do, says of one. It need have no geometry.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct AuthoredElement {
     pub id: ElementId,
     pub class: Arc<str>,
     /// An index into [`AuthoredModel::storeys`].
     pub storey: Option<usize>,
+    /// The names of what it is made of.
+    pub materials: Vec<Arc<str>>,
+    /// Set for a whole door, frame and all. Inference parts its leaves from it.
+    pub door: Option<DoorOperation>,
+    /// It has glass, as a window has, even if none of its materials is see-through.
+    pub is_glazed: bool,
+    /// Points in its node's frame that give its bounds, where those are not the bounds of its own parts.
+    pub extent: Vec<Vec3>,
+}
+
+/// How a door opens. Its node's Z is up, and left and right are as seen when looking along that node's Y.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct DoorOperation {
+    /// Where its leaves are hinged, or slide to.
+    pub side: Option<LeafSide>,
+    pub action: DoorAction,
+    /// A panel beside its leaf stays shut.
+    pub has_fixed_panel: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum LeafSide {
+    Left,
+    Right,
+    /// It is a double door.
+    Both,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum DoorAction {
+    /// Towards its node's Y.
+    SwingsForward,
+    SwingsEitherWay,
+    Slides,
+    Lifts,
+}
+
+/// A room that the file states. Its node has its name and properties, and draws nothing.
+pub struct AuthoredRoom {
+    pub id: ElementId,
+    pub node: usize,
+    pub number: Option<String>,
+    /// An index into [`AuthoredModel::storeys`].
+    pub storey: Option<usize>,
+    /// The triangles round its air, in its node's frame and all wound alike. Its floor alone will do.
+    pub surface: Vec<[Vec3; 3]>,
 }
 
 /// What a file says of how a node, with all under it, behaves.
@@ -75,6 +125,8 @@ pub struct Marks {
     pub floats: Option<bool>,
     /// It is a door leaf, hinged at the node's origin.
     pub door: Option<bool>,
+    /// How that leaf opens.
+    pub leaf_motion: Option<LeafMotion>,
     /// It is a canopy, which gives way to an eye above it.
     pub overhead: Option<bool>,
 }

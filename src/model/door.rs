@@ -1,6 +1,7 @@
 //! The leaves of doors, and how they open.
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 /// One closed leaf. A double door has two, each of them an object.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -14,7 +15,8 @@ pub struct DoorLeaf {
 }
 
 /// How a leaf opens. Clockwise is as seen from above.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum LeafMotion {
     /// Away from whoever comes. This is also for a leaf whose file does not say.
     SwingsEitherWay,
@@ -22,4 +24,6 @@ pub enum LeafMotion {
     SwingsAnticlockwise,
     /// In its own plane, by its own width.
     Slides,
+    /// Straight up, by its own height, as a shutter does.
+    Lifts,
 }

@@ -16,9 +16,11 @@ pub struct ElementId(pub String);
 /// Values by name.
 pub type PropertySet = BTreeMap<String, serde_json::Value>;
 
-/// An element's property sets, by name. Clones share them, since one node may become a million elements.
+/// An element's property sets, by name. They are shared, since one node or one type may have a million elements.
 #[derive(Clone, Debug, Default)]
-pub struct Properties(Option<Arc<BTreeMap<String, PropertySet>>>);
+pub struct Properties(Option<Arc<PropertySets>>);
+
+type PropertySets = BTreeMap<Arc<str>, Arc<PropertySet>>;
 
 /// One thing in a model, fixed or not. Every part belongs to exactly one.
 #[derive(Clone)]
@@ -27,6 +29,10 @@ pub struct Element {
     pub name: Arc<str>,
     /// What kind of thing it is, such as `Wall` or `Furniture`.
     pub class: Arc<str>,
+    /// The name of the product type that it is one of, where its file has such types.
+    pub type_name: Option<Arc<str>>,
+    /// The names of what its file says that it is made of.
+    pub materials: Vec<Arc<str>>,
     /// An index into [`super::Model::storeys`].
     pub storey: Option<usize>,
     pub role: Role,
@@ -75,16 +81,16 @@ impl Storey {
 }
 
 impl Deref for Properties {
-    type Target = BTreeMap<String, PropertySet>;
+    type Target = PropertySets;
 
     fn deref(&self) -> &Self::Target {
-        static NONE: BTreeMap<String, PropertySet> = BTreeMap::new();
+        static NONE: PropertySets = BTreeMap::new();
         self.0.as_deref().unwrap_or(&NONE)
     }
 }
 
-impl FromIterator<(String, PropertySet)> for Properties {
-    fn from_iter<I: IntoIterator<Item = (String, PropertySet)>>(sets: I) -> Self {
+impl FromIterator<(Arc<str>, Arc<PropertySet>)> for Properties {
+    fn from_iter<I: IntoIterator<Item = (Arc<str>, Arc<PropertySet>)>>(sets: I) -> Self {
         let sets = BTreeMap::from_iter(sets);
         Self((!sets.is_empty()).then(|| Arc::new(sets)))
     }
@@ -92,7 +98,7 @@ impl FromIterator<(String, PropertySet)> for Properties {
 
 impl Serialize for Properties {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        (**self).serialize(serializer)
+        serializer.collect_map(self.iter().map(|(name, set)| (&**name, &**set)))
     }
 }
 

@@ -141,6 +141,8 @@ impl Model {
             id: name.as_str().into(),
             name: name.as_str().into(),
             class: class.into(),
+            type_name: None,
+            materials: Vec::new(),
             storey: Some(self.storey_at(pose.translation.y)),
             role: kind.role(),
             bounds: self.parts[first_part..].iter().map(|part| part.bounds).reduce(|a, b| union([a, b])),

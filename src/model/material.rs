@@ -23,6 +23,17 @@ pub struct Material {
 }
 
 impl Material {
+    /// A clear pane.
+    pub fn glass() -> Self {
+        Self {
+            name: "Glass".into(),
+            base_colour: Vec4::new(0.6, 0.75, 0.8, 0.12),
+            roughness: 0.05,
+            alpha: AlphaMode::Blend,
+            ..Self::default()
+        }
+    }
+
     pub fn texture(&self, slot: TextureSlot) -> Option<&TextureBinding> {
         self.textures[slot as usize].as_ref()
     }

@@ -67,6 +67,18 @@ impl Mesh {
         Self { positions, attributes, triangles, islands: Vec::new(), bounds }
     }
 
+    /// One mesh of several. The islands are dropped.
+    pub fn joined(meshes: impl IntoIterator<Item = Self>) -> Self {
+        let (mut positions, mut attributes, mut triangles) = (Vec::new(), Vec::new(), Vec::new());
+        for mesh in meshes {
+            let first = positions.len() as u32;
+            triangles.extend(mesh.triangles.iter().map(|triangle| triangle.map(|vertex| first + vertex)));
+            positions.extend(mesh.positions);
+            attributes.extend(mesh.attributes);
+        }
+        Self::new(positions, attributes, triangles)
+    }
+
     /// Gives each triangle its own three vertices, with its own normal. The islands are dropped.
     pub fn with_flat_normals(self) -> Self {
         let (mut positions, mut attributes) = (Vec::new(), Vec::new());

@@ -12,6 +12,7 @@ mod material;
 mod mesh;
 pub mod prepared;
 mod room;
+mod site;
 
 use std::sync::{Arc, OnceLock};
 
@@ -19,12 +20,13 @@ use anyhow::{Result, ensure};
 use glam::{Affine3A, DVec3, Vec3};
 
 pub use self::door::{DoorLeaf, LeafMotion};
-pub use self::element::{Element, ElementId, Guessed, Properties, Role, Storey};
+pub use self::element::{Element, ElementId, Guessed, Properties, PropertySet, Role, Storey};
 pub use self::lamp::{Lamp, SpotCone};
 pub use self::material::{AlphaMode, Bitmap, Material, Sampling, TextureBinding, TextureSlot, Wrap};
 pub use self::mesh::{Island, Mesh, VertexAttributes};
 use self::prepared::PreparedModel;
 pub use self::room::Room;
+pub use self::site::Site;
 use crate::math::{Aabb, BoundingVolume, Pose, affine, bounds_of, horizontal};
 
 /// In metres. Further out, `f32` is too coarse to take a step in.
@@ -70,6 +72,7 @@ pub struct Model {
     /// How far the first view at a desk looks up, in radians.
     pub start_pitch: f32,
     pub units: Units,
+    pub site: Site,
     /// In the order of the file's nodes.
     pub elements: Vec<Element>,
     /// Lowest first. A model that can be visited has at least one.
@@ -188,6 +191,7 @@ impl Model {
             start: Standpoint::default(),
             start_pitch: 0.0,
             units: Units::METRES_Y_UP,
+            site: Site::default(),
             elements: Vec::new(),
             storeys: vec![Storey::numbered(1, 0.0)],
             rooms: Vec::new(),

@@ -9,6 +9,8 @@ use super::element::{ElementId, Properties};
 pub struct Room {
     pub id: ElementId,
     pub name: String,
+    /// As on the drawings, such as `A101`.
+    pub number: Option<String>,
     /// An index into [`super::Model::storeys`].
     pub storey: Option<usize>,
     /// Triangles that cover its floor. Seen from above, none overlaps another.

@@ -1,4 +1,4 @@
-//! Doors that swing away from whoever comes near, and close behind them.
+//! Doors that open for whoever comes near, and close behind them.
 
 use glam::{Quat, Vec3};
 
@@ -6,7 +6,7 @@ use super::STEP_S;
 use super::sounds::{Sound, SoundKind};
 use super::world::World;
 use crate::math::{Pose, horizontal, move_towards, smoothstep};
-use crate::model::{DoorLeaf, ObjectId, ObjectKind};
+use crate::model::{DoorLeaf, LeafMotion, ObjectId, ObjectKind};
 
 /// In metres from the middle of the doorway. A door closes further out than it opens, so that it never flaps.
 const OPENS_WITHIN: f32 = 1.7;
@@ -14,8 +14,10 @@ const CLOSES_BEYOND: f32 = 2.3;
 const OPENING_S: f32 = 0.55;
 const CLOSING_S: f32 = 1.1;
 const MAX_SWING_DEGREES: i32 = 90;
-/// A door that cannot open this far away from the person opens towards them, if that is wider.
+/// A door that cannot open this far its own way, or away from the person, opens the other way if that is wider.
 const MIN_SWING: f32 = 60f32.to_radians();
+/// Of its own width or height. Its edge stays in sight, and out of the plane of the jamb.
+const SLIDE_SHARE: f32 = 0.95;
 
 /// Someone for whom doors open.
 #[derive(Clone, Copy)]
@@ -34,7 +36,7 @@ struct Door {
     /// From 0, closed, to 1.
     progress: f32,
     is_wanted_open: bool,
-    /// The angle that it opens to this time, in radians anticlockwise from above.
+    /// If it swings, the angle that it opens to this time, in radians anticlockwise from above.
     swing: f32,
 }
 
@@ -73,7 +75,7 @@ impl Doors {
 
 impl Door {
     fn is_wanted(&self, world: &World, feet: Vec3, eye: Vec3) -> bool {
-        let sill = self.leaf.hinge + self.leaf.span / 2.0;
+        let sill = self.sill_nearest(feet);
         if !(-1.0..1.5).contains(&(feet.y - sill.y)) {
             return false;
         }
@@ -90,15 +92,28 @@ impl Door {
         distance < 0.7 || (distance < OPENS_WITHIN && in_sight())
     }
 
+    /// The middle of the doorway. A wide door, such as a garage's, opens for someone before any part of it.
+    fn sill_nearest(&self, feet: Vec3) -> Vec3 {
+        const USUAL_WIDTH: f32 = 1.3;
+        let (along, width) = self.leaf.span.normalize_and_length();
+        let (middle, most) = (self.leaf.hinge + self.leaf.span / 2.0, (width - USUAL_WIDTH).max(0.0) / 2.0);
+        middle + along * (feet - middle).dot(along).clamp(-most, most)
+    }
+
     fn choose_swing(&self, world: &World, feet: Vec3) -> f32 {
-        let away = -self.leaf.span.cross(feet - self.leaf.hinge).y.signum();
-        let angle_away = self.free_angle(world, away);
-        let angle_towards = if angle_away < MIN_SWING { self.free_angle(world, -away) } else { 0.0 };
-        match angle_away.max(angle_towards) {
+        let preferred = match self.leaf.motion {
+            LeafMotion::SwingsEitherWay => -self.leaf.span.cross(feet - self.leaf.hinge).y.signum(),
+            LeafMotion::SwingsAnticlockwise => 1.0,
+            LeafMotion::SwingsClockwise => -1.0,
+            LeafMotion::Slides | LeafMotion::Lifts => return 0.0,
+        };
+        let angle = self.free_angle(world, preferred);
+        let other_angle = if angle < MIN_SWING { self.free_angle(world, -preferred) } else { 0.0 };
+        match angle.max(other_angle) {
             // A door that is blocked on both sides opens all the same, to show that there is a way through.
-            ..MIN_SWING => away * MIN_SWING,
-            _ if angle_towards > angle_away => -away * angle_towards,
-            _ => away * angle_away,
+            ..MIN_SWING => preferred * MIN_SWING,
+            _ if other_angle > angle => -preferred * other_angle,
+            _ => preferred * angle,
         }
     }
 
@@ -124,7 +139,15 @@ impl Door {
         if self.progress == 0.0 {
             return closed;
         }
-        let turn = Quat::from_rotation_y(self.swing * smoothstep(self.progress));
-        Pose::from_parts(self.leaf.hinge - turn * self.leaf.hinge, turn) * closed
+        let share = smoothstep(self.progress);
+        let opening = match self.leaf.motion {
+            LeafMotion::Slides => Pose::from_translation(-self.leaf.span * SLIDE_SHARE * share),
+            LeafMotion::Lifts => Pose::from_translation(Vec3::Y * self.leaf.height * SLIDE_SHARE * share),
+            _ => {
+                let turn = Quat::from_rotation_y(self.swing * share);
+                Pose::from_parts(self.leaf.hinge - turn * self.leaf.hinge, turn)
+            }
+        };
+        opening * closed
     }
 }

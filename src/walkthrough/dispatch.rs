@@ -2,8 +2,9 @@
 
 use super::command::{Command, ReviewCommand};
 use super::snapshot::{Event, viewpoint_names};
-use super::{LOCAL, Walkthrough};
+use super::{LOCAL, Walkthrough, WalkthroughOptions};
 use crate::layout::Operation;
+use crate::light::SunControl;
 use crate::sim::input::Input;
 use crate::sim::{Body, Tool};
 
@@ -23,7 +24,13 @@ impl Walkthrough {
             Command::SelectPointedAt => visitor.selected = visitor.subject(),
             Command::NextCar => self.sim.actor(LOCAL).next_car(),
             Command::MoveSun(control, steps) => {
-                self.options.sun.adjust(*control, *steps);
+                let WalkthroughOptions { sun, site, .. } = &mut self.options;
+                sun.adjust(*control, *steps);
+                match control {
+                    SunControl::Latitude => site.latitude = Some(sun.latitude),
+                    SunControl::North => site.north = Some(sun.north),
+                    SunControl::Time | SunControl::Date => {}
+                }
                 self.events.push(Event::SunMoved);
             }
             Command::SetStillCamera(camera) => self.still_camera = *camera,

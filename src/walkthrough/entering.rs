@@ -167,6 +167,7 @@ impl Walkthrough {
     fn replace_sim(&mut self, mut sim: Sim) {
         self.bring_to_rest();
         sim.time = self.sim.time;
+        self.options.sun = self.options.sun.at(self.options.site.or(sim.world.scene.building.site));
         let (daylight, eye) = (Daylight::at(&self.options.sun), sim.visitors[LOCAL].eye.translation);
         self.lighting = self.options.is_drawn.then(|| Lighting::start(&sim.world.scene, daylight, eye));
         (self.sim, self.moving, self.tried_import) = (sim, MovingObjects::default(), None);

@@ -41,7 +41,7 @@ pub use self::snapshot::{Event, Snapshot};
 use crate::catalogue::Source;
 use crate::layout::ImportSettings;
 use crate::light::{Lighting, TimeAndPlace};
-use crate::model::{Model, Standpoint};
+use crate::model::{Model, Site, Standpoint};
 use crate::sim::input::Input;
 use crate::sim::{Sim, Visitor, VisitorId, World};
 use crate::spatial_index::SpatialIndex;
@@ -57,7 +57,10 @@ pub struct WalkthroughOptions {
     pub is_drawn: bool,
     /// Otherwise a game's scene is walked as it stands.
     pub plays_games: bool,
+    /// Its place is replaced by each model's site.
     pub sun: TimeAndPlace,
+    /// What the user has said of the site, which outranks the model.
+    pub site: Site,
     /// Where the feet start in the first scene, in scene coordinates, and which way they face, in degrees.
     pub at: Option<DVec3>,
     pub facing: Option<f64>,
@@ -70,6 +73,7 @@ impl Default for WalkthroughOptions {
             is_drawn: false,
             plays_games: true,
             sun: TimeAndPlace::DEFAULT,
+            site: Site::default(),
             at: None,
             facing: None,
         }

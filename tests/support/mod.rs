@@ -2,6 +2,7 @@
 #![allow(dead_code, reason = "each test binary uses a part of this")]
 
 pub mod building;
+pub mod ifc_file;
 pub mod pictures;
 
 use std::path::PathBuf;

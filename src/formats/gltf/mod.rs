@@ -55,11 +55,11 @@ pub fn read(bytes: &[u8], resources: Resources, options: &ReadOptions) -> Result
         materials,
         images,
         image_files: if options.keeps_image_files { images::files(&document) } else { Vec::new() },
-        storeys: Vec::new(),
         metres_per_unit: is_ours.then_some(1.0),
         z_up: is_ours.then_some(false),
         has_true_gloss: is_ours,
         warnings,
+        ..AuthoredModel::default()
     })
 }
 

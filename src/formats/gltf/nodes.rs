@@ -13,8 +13,8 @@ use super::accessor;
 use super::document::{Document, item};
 use super::extensions::{self, INSTANCING, LIGHTS};
 use crate::formats::limits;
-use crate::model::Properties;
 use crate::model::authored::{AuthoredNode, CameraNode, Marks};
+use crate::model::{LeafMotion, Properties};
 
 /// The name of the property set that holds a node's `extras`.
 const EXTRAS_SET: &str = "extras";
@@ -151,7 +151,13 @@ fn compose(scale: DVec3, rotation: DQuat, translation: DVec3) -> DAffine3 {
 fn marks(extras: &Value) -> Marks {
     // Blender writes a custom property that is switched on as 1.
     let flag = |key: &str| extras[key].as_bool().or(extras[key].as_f64().map(|number| number != 0.0));
-    Marks { movable: flag("movable"), floats: flag("floats"), door: flag("door"), overhead: flag("overhead") }
+    Marks {
+        movable: flag("movable"),
+        floats: flag("floats"),
+        door: flag("door"),
+        leaf_motion: LeafMotion::deserialize(&extras["opens"]).ok(),
+        overhead: flag("overhead"),
+    }
 }
 
 /// `extras` may be any JSON. What is not an object is kept under the name `value`.
@@ -161,7 +167,7 @@ fn properties(extras: Value) -> Properties {
         Value::Object(fields) => fields.into_iter().collect(),
         other => [("value".to_owned(), other)].into(),
     };
-    (!values.is_empty()).then(|| (EXTRAS_SET.to_owned(), values)).into_iter().collect()
+    (!values.is_empty()).then(|| (EXTRAS_SET.into(), values.into())).into_iter().collect()
 }
 
 /// The transforms of the copies that a node draws in place of its one mesh. `None` if it is not instanced.

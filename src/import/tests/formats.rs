@@ -17,7 +17,7 @@ fn open(bytes: &[u8]) -> Result<Model> {
     from_bytes(bytes, None, &ImportOptions::default()).map(|imported| imported.model)
 }
 
-fn zipped(files: &[(&str, &[u8])]) -> Vec<u8> {
+pub fn zipped(files: &[(&str, &[u8])]) -> Vec<u8> {
     let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (name, bytes) in files {
         zip.start_file(*name, SimpleFileOptions::default()).unwrap();

@@ -2,6 +2,7 @@
 
 mod elements;
 mod formats;
+mod ifc;
 mod inference;
 
 use glam::{DVec3, vec3};

@@ -82,7 +82,7 @@ impl SceneWriter<'_> {
             ObjectKind::Door(leaf) => (
                 Pose::from_translation(leaf.hinge),
                 Pose::from_translation(leaf.hinge),
-                json!({"door": true}),
+                json!({"door": true, "opens": leaf.motion}),
             ),
             ObjectKind::Overhead => (object.authored_pose, pose, json!({"overhead": true})),
         };

@@ -2,6 +2,7 @@
 
 mod bodies;
 mod camera;
+mod doors;
 mod drag;
 mod headset;
 mod hockey;

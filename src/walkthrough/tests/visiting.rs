@@ -31,3 +31,26 @@ fn a_file_that_cannot_be_opened_leaves_the_scene_and_a_game_refuses_edits() {
     desk.command(Command::OpenScene(3));
     assert_eq!(desk.furniture(), arranged);
 }
+
+#[test]
+fn the_sun_stands_over_each_models_site_unless_the_user_has_placed_it() {
+    let (computer, mut file) = (Computer::with(&flat()), crate::ifc_file::IfcFile::new());
+    file.furnish();
+    computer.write(
+        "sydney.ifc",
+        file.text().replace(".ELEMENT.,$,$,$,$,$)", ".ELEMENT.,(-34,0,0),(150,0,0),$,$,$)"),
+    );
+    let site = Site { north: Some(30.0), ..Site::default() };
+    let mut desk =
+        Desk::open(&computer.source("sydney.ifc"), WalkthroughOptions { site, ..computer.options() });
+    let place = |desk: &mut Desk| {
+        let sun = *desk.walkthrough.step(Input::default(), &[]).sun;
+        [sun.latitude, sun.longitude, sun.utc_offset, sun.north]
+    };
+    assert_eq!(place(&mut desk), [-34.0, 150.0, 10.0, 30.0]);
+    desk.command(Command::OpenFile(computer.path(Computer::MODEL)));
+    assert_eq!(place(&mut desk), [45.0, 0.0, 0.0, 30.0]);
+    desk.command(Command::MoveSun(crate::light::SunControl::Latitude, 1));
+    desk.command(Command::OpenFile(computer.path("sydney.ifc")));
+    assert_eq!(place(&mut desk), [50.0, 150.0, 10.0, 30.0]);
+}

@@ -1,0 +1,182 @@
+//! What elements are made of, and the surface that each is drawn with.
+
+use std::sync::Arc;
+
+use glam::{Vec3, Vec4, Vec4Swizzles};
+use ifc_lite_core::IfcType::{self, *};
+use rustc_hash::FxHashMap;
+
+use super::step::{Entities, Entity, EntityId};
+use super::styles::{Style, StyleId, Styles};
+use crate::math::linear_from_srgb;
+use crate::model::{AlphaMode, Material};
+
+/// In sRGB, for what the file gives no colour. The first that fits is used.
+const CLASS_COLOURS: &[(&[IfcType], u32)] = &[
+    (&[IfcWall, IfcCovering, IfcColumn, IfcChimney], 0xe4e1da),
+    (&[IfcRoof], 0x857d78),
+    (&[IfcSlab, IfcStair, IfcStairFlight, IfcRamp, IfcRampFlight], 0xc2bdb4),
+    (&[IfcFooting, IfcPile], 0xa5a39e),
+    (&[IfcDoor, IfcFurnishingElement], 0xb8946a),
+    (&[IfcWindow, IfcSanitaryTerminal, IfcFlowTerminal], 0xeeeeec),
+    (&[IfcRailing, IfcMember, IfcCurtainWall], 0x7d8187),
+    (&[IfcBeam, IfcDistributionElement], 0xb0b0ae),
+    (&[IfcSite, IfcGeographicElement], 0x8a9474),
+];
+const OTHER_COLOUR: u32 = 0xcbc9c4;
+/// What exporters write for the building's fabric where nobody chose a colour: black, and Revit's grey and green.
+const PLACEHOLDER_COLOURS: [Vec4; 3] =
+    [Vec4::W, Vec4::new(0.5, 0.5, 0.5, 1.0), Vec4::new(0.0, 0.5, 0.0, 1.0)];
+const FABRIC: &[IfcType] =
+    &[IfcWall, IfcSlab, IfcRoof, IfcFooting, IfcCovering, IfcStairFlight, IfcBeam, IfcColumn];
+
+/// No real surface reflects less or more.
+const MIN_ALBEDO: f32 = 0.02;
+const MAX_ALBEDO: f32 = 0.9;
+/// A style that is more opaque than this is not meant to be seen through.
+const MAX_GLASS_OPACITY: f32 = 0.95;
+/// Glass that a file makes wholly clear could not be told from an opening.
+const MIN_GLASS_OPACITY: f32 = 0.08;
+const PAINT_ROUGHNESS: f32 = 0.8;
+const METAL_ROUGHNESS: f32 = 0.35;
+
+/// An `IfcMaterial`.
+#[derive(Clone)]
+pub struct Constituent {
+    pub name: Option<Arc<str>>,
+    style: Option<StyleId>,
+}
+
+/// The model's materials, each made when it is first needed.
+pub struct MaterialTable<'a> {
+    styles: &'a Styles,
+    pub materials: Vec<Material>,
+    index: FxHashMap<(Arc<str>, [u32; 4]), usize>,
+    constituents: FxHashMap<EntityId, Arc<[Constituent]>>,
+}
+
+impl<'a> MaterialTable<'a> {
+    pub fn new(styles: &'a Styles) -> Self {
+        Self {
+            styles,
+            materials: Vec::new(),
+            index: FxHashMap::default(),
+            constituents: FxHashMap::default(),
+        }
+    }
+
+    /// The materials in a list or a set of layers, profiles or constituents, in order.
+    pub fn constituents(&mut self, entities: &Entities, set: EntityId) -> Arc<[Constituent]> {
+        const MEMBERS: [&str; 8] = [
+            "ForLayerSet",
+            "ForProfileSet",
+            "MaterialLayers",
+            "MaterialProfiles",
+            "MaterialConstituents",
+            "Materials",
+            "Material",
+            "ForProfileEndSet",
+        ];
+        // No real set has this many members, and a circular one would have no end.
+        const MAX_VISITED: usize = 256;
+        let read = || {
+            let (mut found, mut visited, mut pending) = (Vec::new(), 0, vec![set]);
+            while let Some(id) = pending.pop().filter(|_| visited < MAX_VISITED) {
+                visited += 1;
+                let Some(member) = entities.get(id) else { continue };
+                if member.is(IfcMaterial) {
+                    let style = self.styles.of_material.get(&id).copied();
+                    found.push(Constituent { name: member.text("Name").map(Arc::from), style });
+                }
+                pending.extend(MEMBERS.iter().flat_map(|list| member.references(list)).rev());
+            }
+            found.into()
+        };
+        self.constituents.entry(set).or_insert_with(read).clone()
+    }
+
+    /// The material for one of an element's items: by the item's own style, or else by what the element is made of,
+    /// or else by its class.
+    pub fn for_item(&mut self, style: Option<StyleId>, element: &Entity, made_of: &[Constituent]) -> usize {
+        let styles = self.styles;
+        let is_chosen = |style: &&Style| {
+            let is_placeholder = |colour: &Vec4| style.colour.abs_diff_eq(*colour, 1.0 / 255.0);
+            !(PLACEHOLDER_COLOURS.iter().any(is_placeholder) && element.is_any(FABRIC))
+        };
+        let styled = |style: Option<StyleId>| style.map(|style| &styles.all[style]).filter(is_chosen);
+        let main = visible_material(element, made_of, |own| styled(own.style));
+        let first_name = || made_of.iter().find_map(|own| own.name.clone());
+        let style = match (styled(style), main) {
+            (Some(own), _) => Style { name: own.name.clone().or_else(first_name), ..*own },
+            (None, Some((main, own))) => Style { name: own.name.clone().or(main.name.clone()), ..*main },
+            (None, None) => {
+                Style { name: first_name(), colour: class_colour(element), is_metal: false, is_mirror: false }
+            }
+        };
+        let name = style.name.clone().unwrap_or_else(|| element.class_name().into());
+        *self.index.entry((name.clone(), style.colour.to_array().map(f32::to_bits))).or_insert_with(|| {
+            self.materials.push(Material { name: name.to_string(), ..surface(&style) });
+            self.materials.len() - 1
+        })
+    }
+
+    /// Whether the file gives an element any colour through its materials.
+    pub fn has_colour(made_of: &[Constituent]) -> bool {
+        made_of.iter().any(|own| own.style.is_some())
+    }
+}
+
+/// The one of its materials that an element is drawn in, with its style.
+fn visible_material<'a>(
+    element: &Entity,
+    made_of: &'a [Constituent],
+    style_of: impl Fn(&Constituent) -> Option<&'a Style>,
+) -> Option<(&'a Style, &'a Constituent)> {
+    let with_style = |own| Some((style_of(own)?, own));
+    let lightness = |(style, _): &(&Style, _)| style.colour.xyz().element_sum().to_bits();
+    let faces = [made_of.first(), made_of.last()].into_iter().flatten().filter_map(with_style);
+    // Of layers, a visitor sees the inside of a wall or a ceiling, which is the paler face, and the outside of a roof.
+    let face = if is_roof(element) {
+        faces.min_by_key(lightness)
+    } else if element.is_any(&[IfcWall, IfcCovering])
+        && element.enumeration("PredefinedType") != Some("FLOORING")
+    {
+        faces.max_by_key(lightness)
+    } else {
+        None
+    };
+    // Of a window's timber and glass, the timber. Inference finds the panes.
+    face.or_else(|| {
+        made_of.iter().filter_map(with_style).min_by_key(|(style, _)| style.colour.w <= MAX_GLASS_OPACITY)
+    })
+}
+
+fn is_roof(element: &Entity) -> bool {
+    element.is(IfcRoof) || element.enumeration("PredefinedType") == Some("ROOF")
+}
+
+fn class_colour(element: &Entity) -> Vec4 {
+    let fits = |classes: &[IfcType]| {
+        if is_roof(element) { classes.contains(&IfcRoof) } else { element.is_any(classes) }
+    };
+    let hex = CLASS_COLOURS.iter().find(|(classes, _)| fits(classes)).map_or(OTHER_COLOUR, |&(_, hex)| hex);
+    let [_, red, green, blue] = hex.to_be_bytes();
+    Vec4::from_array([red, green, blue, u8::MAX].map(f32::from)) / f32::from(u8::MAX)
+}
+
+fn surface(style: &Style) -> Material {
+    let linear = style.colour.xyz().map(linear_from_srgb);
+    let albedo = linear.max(Vec3::splat(MIN_ALBEDO)) * (MAX_ALBEDO / linear.max_element()).min(1.0);
+    let matt =
+        Material { base_colour: albedo.extend(1.0), roughness: PAINT_ROUGHNESS, ..Material::default() };
+    if style.colour.w <= MAX_GLASS_OPACITY {
+        let base_colour = albedo.extend(style.colour.w.max(MIN_GLASS_OPACITY));
+        Material { base_colour, alpha: AlphaMode::Blend, ..Material::glass() }
+    } else if style.is_mirror {
+        Material { metallic: 1.0, roughness: 0.0, ..matt }
+    } else if style.is_metal {
+        Material { metallic: 1.0, roughness: METAL_ROUGHNESS, ..matt }
+    } else {
+        matt
+    }
+}

@@ -1,0 +1,152 @@
+//! IFC 2x3, 4 and 4x3, as STEP text. `docs/ifc.md` says what is read.
+//!
+//! ifc-lite parses the text and builds the solids. Its types stay within this folder.
+
+mod assembly;
+mod doors;
+mod geometry;
+mod materials;
+mod meshes;
+mod products;
+mod properties;
+mod relations;
+mod site;
+mod step;
+mod styles;
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use glam::FloatExt;
+use ifc_lite_core::IfcType;
+
+use self::assembly::Assembly;
+use self::geometry::{Shape, Tessellator};
+use self::products::{Product, Usage};
+use self::relations::Relations;
+use self::site::Storeys;
+use self::step::{Entities, StepFile};
+use self::styles::Styles;
+use super::time_limit::{self, Failure};
+use super::{Progress, ReadOptions, limits};
+use crate::guard;
+use crate::model::authored::AuthoredModel;
+
+/// The progress that has been made as each step begins.
+const INDEXING: f32 = 0.02;
+const READING_RELATIONS: f32 = 0.1;
+const TESSELLATING: f32 = 0.15;
+
+/// After this many warnings of single elements, the rest are only counted.
+const MAX_ELEMENT_WARNINGS: usize = 50;
+
+/// Whether the bytes begin as a STEP file does, whatever its schema.
+pub fn recognises(bytes: &[u8]) -> bool {
+    StepFile::recognises(bytes)
+}
+
+pub fn read(bytes: &[u8], options: &ReadOptions) -> Result<AuthoredModel> {
+    // What the library would print is in our own warnings.
+    ifc_lite_core::set_report_sink(|_| {});
+    guard::catch_panic(|| read_unguarded(bytes, options.progress)).context("it is too damaged to be read")?
+}
+
+fn read_unguarded(bytes: &[u8], progress: &Progress) -> Result<AuthoredModel> {
+    progress.advance_to(INDEXING)?;
+    let file = Arc::new(StepFile::parse(bytes, &|share| {
+        progress.advance_to(INDEXING.lerp(READING_RELATIONS, share))
+    })?);
+    let mut entities = file.entities();
+    let relations = Relations::read(&entities);
+    let storeys = Storeys::read(&mut entities, &relations);
+    let styles = Arc::new(Styles::read(&entities));
+    let mut warnings = Vec::new();
+    let products: Arc<[Product]> = choose_products(&entities, &relations, &mut warnings)?.into();
+    progress.advance_to(TESSELLATING)?;
+
+    let mut assembly = Assembly::new(&entities, &relations, storeys, &styles)?;
+    let (tessellator, shared) = (Tessellator::new(file.clone(), styles.clone(), &products), products.clone());
+    let (mut overdue, mut shapeless_spaces) = (0, 0);
+    time_limit::run_all(
+        products.len(),
+        limits::ELEMENT_TIME,
+        move |i| tessellator.shape_of(&shared[i]),
+        || progress.advance_to(TESSELLATING),
+        |i, result| {
+            let product = &products[i];
+            overdue += usize::from(matches!(result, Err(Failure::Overdue)));
+            ensure!(
+                overdue <= limits::SLOW_ELEMENTS,
+                "more than {} of its elements are too slow to build",
+                limits::SLOW_ELEMENTS
+            );
+            let shape = shape_or_warning(product, result, &mut warnings);
+            if product.usage == Usage::Room && shape.items.is_empty() {
+                shapeless_spaces += 1;
+            } else {
+                assembly.add(product, shape)?;
+            }
+            progress.advance_to(TESSELLATING.lerp(Progress::FILE_READ, i as f32 / products.len() as f32))
+        },
+    )?;
+
+    let model = assembly.finish();
+    if let Some(more) = warnings.len().checked_sub(MAX_ELEMENT_WARNINGS).filter(|&more| more > 0) {
+        warnings.truncate(MAX_ELEMENT_WARNINGS);
+        warnings.push(format!("{more} more elements have faults too"));
+    }
+    if shapeless_spaces > 0 {
+        warnings
+            .push(format!("{shapeless_spaces} of its spaces have no volume, and are left out of the rooms"));
+    }
+    if file.damaged_records > 0 {
+        warnings.push(format!("{} of its records are damaged, and are passed over", file.damaged_records));
+    }
+    if model.instances.is_empty() {
+        warnings.push("it holds no triangles".into());
+    }
+    Ok(AuthoredModel { site: site::site(&entities), warnings, ..model })
+}
+
+/// Wholes come before their parts.
+fn choose_products(
+    entities: &Entities,
+    relations: &Relations,
+    warnings: &mut Vec<String>,
+) -> Result<Vec<Product>> {
+    let ids = entities.file.ids_of(IfcType::IfcProduct);
+    ensure!(ids.len() <= limits::NODES, "it has more than {} products", limits::NODES);
+    let mut products = Vec::new();
+    for id in ids {
+        match entities.get(id) {
+            Some(entity) => products.extend(products::choose(entities, entity)),
+            None => {
+                let class = entities.file.class_of(id).unwrap_or(IfcType::IfcProduct);
+                warnings.push(format!("{} #{id} is left out: its record is damaged", class.name()));
+            }
+        }
+    }
+    products.sort_by_cached_key(|product| relations.wholes(product.entity.id()).count());
+    Ok(products)
+}
+
+/// A product whose shape failed has an empty one.
+fn shape_or_warning(
+    product: &Product,
+    result: Result<Result<Shape>, Failure>,
+    warnings: &mut Vec<String>,
+) -> Shape {
+    let result = result.unwrap_or_else(|failure| match failure {
+        Failure::Overdue => {
+            Err(anyhow!("its shape takes more than {} s to build", limits::ELEMENT_TIME.as_secs()))
+        }
+        Failure::Panicked => Err(anyhow!("its shape cannot be built")),
+    });
+    let name = || products::describe(&product.entity);
+    match &result {
+        _ if product.usage == Usage::Undrawn => {}
+        Ok(shape) => warnings.extend(shape.flaw.map(|flaw| format!("{}: {flaw}", name()))),
+        Err(error) => warnings.push(format!("{} is left out: {error}", name())),
+    }
+    result.unwrap_or_default()
+}

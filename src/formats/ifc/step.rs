@@ -1,0 +1,262 @@
+//! An IFC file's STEP text (ISO 10303-21), indexed, with each entity decoded when it is asked for.
+
+use std::sync::Arc;
+
+use anyhow::{Result, bail, ensure};
+use encoding_rs::UTF_8;
+use ifc_lite_core::parser::header::declared_schemas_bounded;
+use ifc_lite_core::{
+    AttributeValue, DecodedEntity, EntityDecoder, EntityIndex, EntityScanner, GridAxisIndex, IfcType,
+    SchemaVersion, UnitScales,
+};
+use rustc_hash::FxHashMap;
+
+use crate::formats::limits;
+
+/// The number by which a file's entities refer to one of them: the 12 of `#12`.
+pub type EntityId = u32;
+
+const FIRST_WORD: &str = "ISO-10303-21";
+const LAST_WORD: &str = "END-ISO-10303-21";
+/// ifc-lite builds this class of IFC 2x3 only by its parent's name, which is padded so that no record moves.
+const FLAT_CURVE: &str = "IFC2DCOMPOSITECURVE";
+const FLAT_CURVE_PARENT: &str = "  IFCCOMPOSITECURVE";
+
+/// A whole file. It owns its text, since a thread that is given up on may outlive the import.
+pub struct StepFile {
+    text: String,
+    index: Arc<EntityIndex>,
+    grid_axes: Arc<GridAxisIndex>,
+    /// In the file's order. Geometry, which is most of a file and is reached only by reference, is left out.
+    by_class: FxHashMap<IfcType, Vec<EntityId>>,
+    schema: SchemaVersion,
+    pub metres_per_unit: f64,
+    radians_per_unit: f64,
+    /// How many records could not be told from their neighbours.
+    pub damaged_records: usize,
+}
+
+/// Reads a file's entities, on one thread.
+pub struct Entities<'a> {
+    pub file: &'a StepFile,
+    pub decoder: EntityDecoder<'a>,
+}
+
+/// One entity. Its attributes are asked for by the schema's names, and are `None` if unset or of another kind.
+#[derive(Clone)]
+pub struct Entity {
+    pub decoded: DecodedEntity,
+    attribute_names: &'static [&'static str],
+}
+
+impl StepFile {
+    pub fn recognises(bytes: &[u8]) -> bool {
+        // Some programs write a comment first.
+        const HEAD_BYTES: usize = 1024;
+        let (head, ..) = UTF_8.decode(&bytes[..bytes.len().min(HEAD_BYTES)]);
+        let head = head.trim_start();
+        head.starts_with(FIRST_WORD) || (head.starts_with("/*") && head.contains(FIRST_WORD))
+    }
+
+    /// `progress` is told the share that has been read, and can end it by failing.
+    pub fn parse(bytes: &[u8], progress: &dyn Fn(f32) -> Result<()>) -> Result<Self> {
+        const RECORDS_PER_REPORT: usize = 100_000;
+        let mut text = UTF_8.decode(bytes).0.into_owned();
+        ensure!(
+            text.rfind(LAST_WORD).is_some(),
+            "it is cut short: its last line, {LAST_WORD}, is missing. Download or export it again"
+        );
+        let schema = schema_of(&text)?;
+        let (mut index, mut by_class) = (EntityIndex::default(), FxHashMap::<_, Vec<_>>::default());
+        let (mut listed_class, mut flat_curves) = (FxHashMap::default(), Vec::new());
+        let mut scanner = EntityScanner::new(&text);
+        while let Some((id, keyword, start, end)) = scanner.next_entity() {
+            if index.insert(id, (start, end)).is_some() {
+                continue;
+            }
+            if keyword == FLAT_CURVE {
+                flat_curves.extend(
+                    text.get(start..end).and_then(|record| record.find(keyword)).map(|at| start + at),
+                );
+            }
+            let class = listed_class
+                .entry(keyword)
+                .or_insert_with(|| Some(IfcType::from_str(keyword)).filter(is_listed));
+            class.iter().for_each(|class| by_class.entry(class.clone()).or_default().push(id));
+            if index.len() % RECORDS_PER_REPORT == 0 {
+                ensure!(
+                    index.len() < limits::IFC_ENTITIES,
+                    "it has {} entities or more",
+                    limits::IFC_ENTITIES
+                );
+                progress(end as f32 / text.len() as f32)?;
+            }
+        }
+        ensure!(!index.is_empty(), "it is an IFC file with nothing in it");
+        let damaged_records = scanner.malformed_record_starts().len() + scanner.skipped_oversized_ids();
+        for at in flat_curves {
+            text.replace_range(at..at + FLAT_CURVE.len(), FLAT_CURVE_PARENT);
+        }
+        let index = Arc::new(index);
+        let project = by_class.get(&IfcType::IfcProject).and_then(|projects| projects.first());
+        let units = project.map(|&project| {
+            UnitScales::resolve_complete(&mut EntityDecoder::with_arc_index(&text, index.clone()), project)
+        });
+        let (metres_per_unit, radians_per_unit) =
+            units.map_or((1.0, 1.0), |units| (units.length_unit_scale, units.plane_angle_to_radians));
+        ensure!(
+            limits::METRES_PER_UNIT.contains(&metres_per_unit),
+            "its unit of length, of {metres_per_unit:e} m, is no real one"
+        );
+        let grid_axes = Arc::default();
+        Ok(Self {
+            text,
+            index,
+            grid_axes,
+            by_class,
+            schema,
+            metres_per_unit,
+            radians_per_unit,
+            damaged_records,
+        })
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        self.text.as_bytes()
+    }
+
+    pub fn entities(&self) -> Entities<'_> {
+        let mut decoder = EntityDecoder::with_arc_index(&self.text, self.index.clone()).with_strict_reals();
+        decoder.set_grid_axis_index(self.grid_axes.clone());
+        decoder.seed_unit_scales(self.metres_per_unit, self.radians_per_unit);
+        Entities { file: self, decoder }
+    }
+
+    /// The entities of a class and of its subclasses, by number.
+    pub fn ids_of(&self, class: IfcType) -> Vec<EntityId> {
+        let lists = self.by_class.iter().filter(|(own, _)| own.is_subtype_of(class.clone()));
+        let mut ids: Vec<_> = lists.flat_map(|(_, ids)| ids).copied().collect();
+        ids.sort_unstable();
+        ids
+    }
+
+    /// The same, each with where it starts and ends in the text.
+    pub fn spans_of(&self, class: IfcType) -> Vec<(EntityId, usize, usize)> {
+        let with_span = |id| self.index.get(&id).map(|&(start, end)| (id, start, end));
+        self.ids_of(class).into_iter().filter_map(with_span).collect()
+    }
+
+    /// It does not decode the entity, which may be a mesh of a million triangles.
+    pub fn class_of(&self, id: EntityId) -> Option<IfcType> {
+        let &(start, end) = self.index.get(&id)?;
+        let (_, after_id) = self.text.get(start..end)?.split_once('=')?;
+        Some(IfcType::from_str(after_id.split_once('(')?.0.trim()))
+    }
+}
+
+fn is_listed(class: &IfcType) -> bool {
+    !class.is_subtype_of(IfcType::IfcRepresentationItem) || class.is_subtype_of(IfcType::IfcStyledItem)
+}
+
+/// Drafts and forerunners are read as the nearest schema that was published.
+fn schema_of(text: &str) -> Result<SchemaVersion> {
+    let Some(name) = declared_schemas_bounded(text.as_bytes()).into_iter().next() else {
+        bail!("it is a STEP file whose header names no schema");
+    };
+    let name: String = name.to_uppercase().split(' ').take(1).flat_map(str::chars).take(60).collect();
+    match SchemaVersion::from_file_schema(&name) {
+        Some(schema) => Ok(schema),
+        None if name.starts_with("IFC4X") => Ok(SchemaVersion::Ifc4x3),
+        None if name.starts_with("IFC4") || name.starts_with("IFC2X4") => Ok(SchemaVersion::Ifc4),
+        None if name.starts_with("IFC2X") => Ok(SchemaVersion::Ifc2x3),
+        None => bail!("it is a STEP file of the schema {name:?}, and not IFC 2x3, 4 or 4x3"),
+    }
+}
+
+impl<'a> Entities<'a> {
+    /// `None` if there is no such entity, or it cannot be read.
+    pub fn get(&self, id: EntityId) -> Option<Entity> {
+        let &(start, end) = self.file.index.get(&id)?;
+        let decoded = self.decoder.decode_at_uncached(start, end).ok()?;
+        // Exporters mix in classes from other schemas than the one that they name.
+        let schemas = [self.file.schema, SchemaVersion::Ifc4x3, SchemaVersion::Ifc4, SchemaVersion::Ifc2x3];
+        let names = schemas.iter().find_map(|schema| schema.attribute_names(decoded.ifc_type.as_str()));
+        Some(Entity { decoded, attribute_names: names.unwrap_or_default() })
+    }
+
+    pub fn all(&self, class: IfcType) -> impl Iterator<Item = Entity> {
+        self.file.ids_of(class).into_iter().filter_map(|id| self.get(id))
+    }
+
+    /// The entity that an attribute refers to.
+    pub fn follow(&self, from: &Entity, attribute: &str) -> Option<Entity> {
+        self.get(from.reference(attribute)?)
+    }
+
+    pub fn follow_all<'b>(
+        &'b self,
+        from: &Entity,
+        attribute: &str,
+    ) -> impl Iterator<Item = Entity> + use<'a, 'b> {
+        from.references(attribute).into_iter().filter_map(|id| self.get(id))
+    }
+}
+
+impl Entity {
+    pub fn id(&self) -> EntityId {
+        self.decoded.id
+    }
+
+    /// As the schema spells it, such as `IfcWallStandardCase`.
+    pub fn class_name(&self) -> &str {
+        self.decoded.ifc_type.name()
+    }
+
+    /// Whether it is of this class, or of a subclass.
+    pub fn is(&self, class: IfcType) -> bool {
+        self.decoded.ifc_type.is_subtype_of(class)
+    }
+
+    pub fn is_any(&self, classes: &[IfcType]) -> bool {
+        classes.iter().any(|class| self.is(class.clone()))
+    }
+
+    /// Those that are set, with their names.
+    pub fn attributes(&self) -> impl Iterator<Item = (&'static str, &AttributeValue)> {
+        let all = self.attribute_names.iter().copied().zip(self.decoded.attributes.iter());
+        all.filter(|(_, value)| !value.is_null())
+    }
+
+    pub fn value(&self, attribute: &str) -> Option<&AttributeValue> {
+        self.attributes().find(|(name, _)| *name == attribute).map(|(_, value)| value)
+    }
+
+    /// `None` if it is blank, too.
+    pub fn text(&self, attribute: &str) -> Option<&str> {
+        self.value(attribute)?.as_string().filter(|text| !text.trim().is_empty())
+    }
+
+    pub fn enumeration(&self, attribute: &str) -> Option<&str> {
+        self.value(attribute)?.as_enum()
+    }
+
+    /// It is finite.
+    pub fn number(&self, attribute: &str) -> Option<f64> {
+        self.value(attribute)?.as_float().filter(|number| number.is_finite())
+    }
+
+    pub fn numbers(&self, attribute: &str) -> Vec<f64> {
+        let list = self.value(attribute).and_then(AttributeValue::as_list).unwrap_or_default();
+        list.iter().filter_map(AttributeValue::as_float).filter(|number| number.is_finite()).collect()
+    }
+
+    pub fn reference(&self, attribute: &str) -> Option<EntityId> {
+        self.value(attribute)?.as_entity_ref()
+    }
+
+    /// One reference counts as a list of one.
+    pub fn references(&self, attribute: &str) -> Vec<EntityId> {
+        let members = self.value(attribute).and_then(|value| value.unwrap_typed().as_ref_members());
+        members.unwrap_or_default().iter().filter_map(AttributeValue::as_entity_ref).collect()
+    }
+}

@@ -1,0 +1,44 @@
+//! Works out what follows from a BIM file's statements: where a door's leaves are, which part of a window is glass,
+//! what floor a room's volume has, and the floors of a model that has rooms and no slabs.
+
+mod door_leaves;
+mod doors;
+pub mod floors;
+mod glazing;
+mod open_leaves;
+mod pieces;
+pub mod rooms;
+
+use crate::model::authored::{AuthoredModel, MeshInstance};
+
+/// Makes each stated door a frame and marked leaves, and gives each glazed element its glass.
+pub fn take_apart(authored: &mut AuthoredModel) {
+    let is_taken_apart = |instance: &MeshInstance| {
+        authored.nodes[instance.node].element.as_ref().is_some_and(|own| own.door.is_some() || own.is_glazed)
+    };
+    let mut chosen: Vec<_> = authored.instances.extract_if(.., |instance| is_taken_apart(instance)).collect();
+    if chosen.is_empty() {
+        return;
+    }
+    chosen.sort_by_key(|instance| instance.node);
+    let (mut doors, mut glazing) = (doors::DoorParter::default(), glazing::Glazier::default());
+    for instances in chosen.chunk_by(|a, b| a.node == b.node) {
+        match authored.nodes[instances[0].node].element.as_ref().and_then(|element| element.door) {
+            Some(operation) => doors.add(authored, instances, operation),
+            None => glazing.add(authored, instances),
+        }
+    }
+    drop_unused_meshes(authored);
+}
+
+fn drop_unused_meshes(authored: &mut AuthoredModel) {
+    let mut old: Vec<_> = authored.meshes.drain(..).map(Some).collect();
+    let mut renumbered = vec![0; old.len()];
+    for instance in &mut authored.instances {
+        if let Some(mesh) = old[instance.mesh].take() {
+            renumbered[instance.mesh] = authored.meshes.len();
+            authored.meshes.push(mesh);
+        }
+        instance.mesh = renumbered[instance.mesh];
+    }
+}

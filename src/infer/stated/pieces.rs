@@ -1,0 +1,112 @@
+//! The separate solids that a door or a window is made of: its jambs, rails, panes and handles.
+
+use std::collections::BTreeMap;
+
+use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles};
+
+use crate::infer::{islands, split};
+use crate::math::{Aabb, bounds_of, union};
+use crate::model::Mesh;
+use crate::model::authored::{AuthoredModel, MeshInstance};
+
+/// One connected solid, in one material.
+#[derive(Clone)]
+pub struct Piece {
+    pub mesh: Mesh,
+    pub material: usize,
+}
+
+/// A mesh and its material, by their indices in the model.
+pub type Drawn = (usize, usize);
+
+/// What some instances draw, which is the same for each copy of a door or a window.
+pub fn drawn_by(instances: &[MeshInstance]) -> Vec<Drawn> {
+    instances.iter().map(|instance| (instance.mesh, instance.material)).collect()
+}
+
+pub fn pieces_of(authored: &AuthoredModel, drawn: &[Drawn]) -> Vec<Piece> {
+    let mut pieces = Vec::new();
+    for &(mesh, material) in drawn {
+        let mut mesh = authored.meshes[mesh].clone();
+        islands::find(&mut mesh);
+        pieces.extend((0..mesh.islands.len()).map(|i| Piece { mesh: split::extract(&mesh, &[i]), material }));
+    }
+    pieces
+}
+
+/// Adds one mesh to the model for each material that the pieces have.
+pub fn add_meshes(authored: &mut AuthoredModel, pieces: Vec<Piece>) -> Vec<Drawn> {
+    let mut by_material = BTreeMap::<_, Vec<_>>::new();
+    pieces.into_iter().for_each(|piece| by_material.entry(piece.material).or_default().push(piece.mesh));
+    let added = by_material.into_iter().map(|(material, meshes)| {
+        authored.meshes.push(Mesh::joined(meshes));
+        (authored.meshes.len() - 1, material)
+    });
+    added.collect()
+}
+
+pub fn add_instances(authored: &mut AuthoredModel, node: usize, drawn: &[Drawn]) {
+    authored.instances.extend(drawn.iter().map(|&(mesh, material)| MeshInstance { node, mesh, material }));
+}
+
+pub fn bounds_of_all<'a>(pieces: impl IntoIterator<Item = &'a Piece>) -> Aabb {
+    union(pieces.into_iter().map(Piece::bounds))
+}
+
+impl Piece {
+    pub fn bounds(&self) -> Aabb {
+        self.mesh.bounds
+    }
+
+    pub fn size(&self) -> Vec3 {
+        self.mesh.bounds.extents()
+    }
+
+    /// Its bounds once it is transformed.
+    pub fn bounds_in(&self, transform: &Affine3A) -> Aabb {
+        bounds_of(self.mesh.points(transform))
+    }
+
+    pub fn triangles(&self) -> impl Iterator<Item = [Vec3; 3]> {
+        (0..self.mesh.triangles.len()).map(|i| self.mesh.corners(i))
+    }
+
+    /// The normal of each triangle, twice as long as the triangle's area.
+    pub fn area_normals(&self) -> impl Iterator<Item = Vec3> {
+        self.triangles().map(|[a, b, c]| (b - a).cross(c - a))
+    }
+
+    /// `transform` must neither mirror nor stretch.
+    pub fn transform(&mut self, transform: &Affine3A) {
+        self.mesh.positions.iter_mut().for_each(|point| *point = transform.transform_point3(*point));
+        for vertex in &mut self.mesh.attributes {
+            vertex.set_normal(transform.transform_vector3(vertex.unit_normal()));
+        }
+        self.mesh.bounds = bounds_of(self.mesh.positions.iter().copied());
+    }
+
+    /// Whether the line along Y at this X and Z passes through it.
+    pub fn covers(&self, point: Vec2) -> bool {
+        let is_in = |corners: [Vec3; 3]| {
+            let [a, b, c] = corners.map(|corner| corner.xz() - point);
+            let sides = Vec3::new(a.perp_dot(b), b.perp_dot(c), c.perp_dot(a));
+            sides.element_sum().abs() > 1e-7 && (sides.min_element() >= 0.0 || sides.max_element() <= 0.0)
+        };
+        let Aabb { mins, maxs } = self.bounds();
+        point.cmpge(mins.xz()).all() && point.cmple(maxs.xz()).all() && self.triangles().any(is_in)
+    }
+
+    /// Each of its triangles as a piece.
+    pub fn shattered(&self) -> impl Iterator<Item = Self> {
+        self.mesh.triangles.iter().map(|triangle| {
+            let positions = triangle.map(|vertex| self.mesh.positions[vertex as usize]).into();
+            let attributes = triangle.map(|vertex| self.mesh.attributes[vertex as usize]).into();
+            Self { mesh: Mesh::new(positions, attributes, vec![[0, 1, 2]]), material: self.material }
+        })
+    }
+}
+
+/// The longest of some vectors, at length one.
+pub fn dominant(vectors: impl Iterator<Item = Vec3>) -> Option<Vec3> {
+    vectors.max_by(|a, b| a.length_squared().total_cmp(&b.length_squared()))?.try_normalize()
+}

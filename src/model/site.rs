@@ -1,0 +1,23 @@
+//! Where on Earth a building stands.
+
+/// In degrees. Each is `None` where the file does not say.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Site {
+    /// Negative in the south.
+    pub latitude: Option<f64>,
+    /// Negative in the west.
+    pub longitude: Option<f64>,
+    /// Which way true north lies in the scene: 0 along -Z, and 90 along -X.
+    pub north: Option<f64>,
+}
+
+impl Site {
+    /// With what it leaves out taken from `other`.
+    pub fn or(self, other: Self) -> Self {
+        Self {
+            latitude: self.latitude.or(other.latitude),
+            longitude: self.longitude.or(other.longitude),
+            north: self.north.or(other.north),
+        }
+    }
+}
