@@ -75,6 +75,8 @@ pub struct Source {
     pub options: ImportOptions,
     /// The layout file, if the user named one.
     pub layout: Option<PathBuf>,
+    /// The further models that the user has named. They join those that the layout has.
+    pub with: Vec<PathBuf>,
     /// Whether the window shows it as authored, whatever its layout holds.
     pub is_fresh: bool,
     /// The model of the rink's cars.
@@ -124,6 +126,7 @@ impl Source {
             location: ModelLocation::new(name, BUILT_IN.iter().map(|scene| scene.name)),
             options,
             layout: None,
+            with: Vec::new(),
             is_fresh: false,
             car: ModelLocation::BuiltIn(0),
         }
@@ -144,7 +147,7 @@ impl Source {
     }
 
     fn other(&self, location: ModelLocation, options: ImportOptions) -> Self {
-        Self { location, options, layout: None, is_fresh: false, car: self.car.clone() }
+        Self { location, options, layout: None, with: Vec::new(), is_fresh: false, car: self.car.clone() }
     }
 
     /// The name of the built-in scene that this is, unless that is a game's.

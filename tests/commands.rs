@@ -37,6 +37,9 @@ fn each_form_of_the_course_is_understood_and_walked_without_vulkan() {
         ("z-up-millimetres.glb", DVec3::ZERO),
         ("z-up-millimetres.glb --unit mm --up z", DVec3::ZERO),
         ("z-up-millimetres.glb --scale 0.001 --up z", DVec3::ZERO),
+        ("other-formats/course.fbx", DVec3::ZERO),
+        ("other-formats/course.obj", DVec3::ZERO),
+        ("other-formats/course.dae", DVec3::ZERO),
         ("map-coordinates.glb", DVec3::new(512_345.0, 210.0, -5_403_210.0)),
     ] {
         let info = run(&mut without_vulkan(&format!("info {scene} --json"))).done().json();
@@ -50,7 +53,9 @@ fn each_form_of_the_course_is_understood_and_walked_without_vulkan() {
         );
         assert!((point(&info["start"]).y - shift.y).abs() < 1e-3, "{scene}: {info}");
         let found = ["triangles", "movable", "doors", "warnings"].map(|key| &info[key]);
-        assert_eq!(json!(found), json!([360, ["Crate", "Lantern"], ["Door"], []]), "{scene}");
+        // The other formats have lost the course's marks, and nothing else tells that a lantern in the air can move.
+        let movable = if scene.starts_with("other") { json!(["Crate"]) } else { json!(["Crate", "Lantern"]) };
+        assert_eq!(json!(found), json!([360, movable, ["Door"], []]), "{scene}");
 
         let points: Vec<_> = route["points"].as_array().unwrap().iter().map(|at| point(at) + shift).collect();
         let path = folder.path().join("route.json");
@@ -165,8 +170,8 @@ fn another_format_is_told_how_to_become_one_that_is_read() {
     for (name, way) in [
         ("a.rvt", "as IFC"),
         ("a.ifc", "nor an IFC file"),
-        ("a.FBX", "Blender"),
-        ("a.obj", "Blender"),
+        ("a.STL", "Blender"),
+        ("a.max", "as FBX"),
         ("a.skp", "SketchUp"),
     ] {
         std::fs::write(folder.path().join(name), "not glTF").unwrap();

@@ -16,7 +16,7 @@ use crate::model::Units;
 use crate::platform::GraphicsOptions;
 use crate::sim::Body;
 
-const SCENE_HELP: &str = "`house`, `rink`, `hockey`, or the path of a .glb, .gltf or .zip file";
+const SCENE_HELP: &str = "`house`, `rink`, `hockey`, or the path of an .ifc, .ifczip, .glb, .gltf, .fbx, .obj, .dae or .zip file";
 /// In pixels, along either side.
 const MAX_PICTURE_SIDE: u32 = 8192;
 /// In metres. No survey grid goes this far.
@@ -216,6 +216,9 @@ pub struct ImportArguments {
     /// The file that holds how it is arranged. The window makes one that is missing
     #[arg(long, value_name = "FILE")]
     layout: Option<PathBuf>,
+    /// Another model of the same building, such as another trade's, at its own coordinates. It may be repeated
+    #[arg(long, value_name = "FILE")]
+    with: Vec<PathBuf>,
     /// Let the model read files under this folder too, and not only under its own
     #[arg(long, value_name = "FOLDER")]
     allow: Vec<PathBuf>,
@@ -227,7 +230,7 @@ pub struct ImportArguments {
 impl ImportArguments {
     pub fn source(&self, scene: &Path) -> Source {
         let mut source = Source::new(scene, self.options()).with_car(&self.car);
-        source.layout = self.layout.clone();
+        (source.layout, source.with) = (self.layout.clone(), self.with.clone());
         source
     }
 

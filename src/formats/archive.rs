@@ -1,7 +1,7 @@
 //! The `.zip` that a model site hands out. Nothing is unpacked to disk.
 
 use std::io::{Cursor, Read};
-use std::sync::Mutex;
+use std::sync::{Mutex, OnceLock};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use zip::ZipArchive;
@@ -17,6 +17,7 @@ pub struct Archive<'a> {
     /// The entry that is opened.
     model: usize,
     has_other_models: bool,
+    neighbours: OnceLock<Vec<String>>,
 }
 
 struct Unpacker<'a> {
@@ -48,12 +49,12 @@ impl<'a> Archive<'a> {
         let models = (0..names.len()).filter(|&i| is_model(&names[i]));
         let Some(model) = models.clone().min_by_key(|&i| (names[i].matches('/').count(), &names[i])) else {
             match names.iter().find_map(|name| Some((name, foreign::conversion_advice(name)?))) {
-                Some((name, advice)) => bail!("the zip file holds no IFC or glTF, but {name:?}: {advice}"),
-                None => bail!("the zip file holds no .ifc, .glb or .gltf file"),
+                Some((name, advice)) => bail!("the zip file holds no model that is read, but {name:?}: {advice}"),
+                None => bail!("the zip file holds no .ifc, .glb, .gltf, .fbx, .obj or .dae file"),
             }
         };
         let has_other_models = models.count() > 1;
-        Ok(Self { unpacker: Mutex::new(Unpacker { zip, bytes_unpacked: 0 }), names, model, has_other_models })
+        Ok(Self { unpacker: Mutex::new(Unpacker { zip, bytes_unpacked: 0 }), names, model, has_other_models, neighbours: OnceLock::new() })
     }
 
     /// Says which model is opened, if there was a choice.
@@ -101,5 +102,12 @@ impl FileSource for Archive<'_> {
         let found =
             exact.or_else(|| self.names.iter().position(|name| name.to_lowercase() == wanted.to_lowercase()));
         found.map(|index| self.unpack(index))
+    }
+
+    fn neighbours(&self) -> &[String] {
+        self.neighbours.get_or_init(|| {
+            let to_top = "../".repeat(self.names[self.model].matches('/').count());
+            self.names.iter().map(|name| format!("{to_top}{name}")).collect()
+        })
     }
 }

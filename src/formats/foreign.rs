@@ -1,6 +1,4 @@
-//! Other 3D formats, and how each becomes IFC or glTF.
-
-const THROUGH_BLENDER: &str = "import it into Blender, and export it as glTF 2.0";
+//! Other 3D formats, and how each becomes one that is read.
 
 /// What to do with a file whose extension is that of a format that is not read.
 pub fn conversion_advice(name: &str) -> Option<String> {
@@ -11,9 +9,8 @@ pub fn conversion_advice(name: &str) -> Option<String> {
         "skp" => ("SketchUp's own format", "export it from SketchUp as a .glb file"),
         "rvt" => ("Revit's own format", "export it from Revit as IFC"),
         "blend" => ("Blender's own format", "export it from Blender as glTF 2.0"),
-        "fbx" => ("FBX", THROUGH_BLENDER),
-        "obj" => ("OBJ", THROUGH_BLENDER),
-        "stl" => ("STL", THROUGH_BLENDER),
+        "max" | "3ds" => ("3ds Max's own format", "export it from 3ds Max as FBX"),
+        "stl" => ("STL", "import it into Blender, and export it as glTF 2.0"),
         _ => return None,
     };
     Some(format!("it is {format}, which is not read; {remedy}"))

@@ -1,15 +1,18 @@
-//! PNG, JPEG, WebP and KTX2 images, to RGBA.
+//! PNG, JPEG, WebP, KTX2, BMP, TGA and TIFF images, to RGBA.
 
 use std::io::Cursor;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use basisu::{DecodeFlags, TargetFormat, Transcoder};
+use glam::Vec3;
 use image::{ImageFormat, ImageReader};
+use rayon::prelude::*;
 
 use super::limits;
 use crate::guard;
-use crate::model::Bitmap;
+use crate::model::{Bitmap, Material, TextureSlot};
 
 const KTX2_SIGNATURE: &[u8] = b"\xABKTX 20\xBB";
 
@@ -24,23 +27,63 @@ pub fn is_png_or_jpeg(bytes: &[u8]) -> bool {
     matches!(image::guess_format(bytes), Ok(ImageFormat::Png | ImageFormat::Jpeg))
 }
 
+/// Each of a model's `count` images, if a material uses it. One that cannot be read is a warning, and its materials do
+/// without it. `progress` is told the share that is done.
+pub fn decode_used(
+    count: usize,
+    decode: &(dyn Fn(usize, &ImageDecoder) -> Result<Bitmap> + Sync),
+    materials: &mut [Material],
+    warnings: &mut Vec<String>,
+    progress: &(dyn Fn(f32) -> Result<()> + Sync),
+) -> Result<Vec<Option<Arc<Bitmap>>>> {
+    let mut is_used = vec![false; count];
+    for texture in materials.iter().flat_map(|material| material.textures.iter().flatten()) {
+        is_used[texture.image] = true;
+    }
+    let (decoder, begun) = (ImageDecoder::default(), AtomicUsize::new(0));
+    let decode = |index| {
+        progress(begun.fetch_add(1, Ordering::Relaxed) as f32 / count as f32)?;
+        decode(index, &decoder).map(Arc::new)
+    };
+    let decoded: Vec<_> = is_used.into_par_iter().enumerate().map(|(i, is_used)| is_used.then(|| decode(i))).collect();
+    // A cancelled import has not lost its images.
+    progress(1.0)?;
+    let images = decoded.into_iter().enumerate().map(|(i, image)| {
+        image?.inspect_err(|error| warnings.push(format!("image {i} is left out: {error:#}"))).ok()
+    });
+    let images: Vec<_> = images.collect();
+
+    for material in materials {
+        for slot in TextureSlot::ALL {
+            let lost = material.textures[slot as usize].take_if(|texture| images[texture.image].is_none());
+            if lost.is_some() && slot == TextureSlot::Emissive {
+                // The factor alone would make the whole surface glow.
+                material.emissive = Vec3::ZERO;
+            }
+        }
+    }
+    Ok(images)
+}
+
 impl ImageDecoder {
-    pub fn decode(&self, bytes: &[u8]) -> Result<Bitmap> {
+    /// The file's `name` is needed only for TGA, which has no signature.
+    pub fn decode(&self, bytes: &[u8], name: &str) -> Result<Bitmap> {
         let decode = || {
             if bytes.starts_with(KTX2_SIGNATURE) {
                 self.decode_ktx2(bytes)
             } else {
-                self.decode_common(bytes)
+                self.decode_common(bytes, name)
             }
         };
         guard::catch_panic(decode).context("it is damaged")?
     }
 
-    fn decode_common(&self, bytes: &[u8]) -> Result<Bitmap> {
-        let reader = || ImageReader::new(Cursor::new(bytes)).with_guessed_format();
-        let (width, height) = reader()?.into_dimensions()?;
+    fn decode_common(&self, bytes: &[u8], name: &str) -> Result<Bitmap> {
+        let format = image::guess_format(bytes).or_else(|unknown| ImageFormat::from_path(name).map_err(|_| unknown))?;
+        let reader = || ImageReader::with_format(Cursor::new(bytes), format);
+        let (width, height) = reader().into_dimensions()?;
         self.reserve(width, height)?;
-        let mut reader = reader()?;
+        let mut reader = reader();
         reader.no_limits();
         Ok(reader.decode()?.into_rgba8())
     }

@@ -42,3 +42,8 @@ pub const ELEMENT_DISTANCE: f64 = 9e6;
 pub const ELEMENT_TIME: Duration = Duration::from_secs(20);
 /// How many may be left out for that. Each may keep a core busy for good.
 pub const SLOW_ELEMENTS: usize = 16;
+
+/// Elements and runs of text in an XML file.
+pub const XML_NODES: u32 = 12_000_000;
+/// Of one polygon with its holes. The time to triangulate it can grow with the square of this.
+pub const POLYGON_CORNERS: usize = 50_000;

@@ -3,11 +3,15 @@
 //! Each format has a folder. The files beside them serve every format.
 
 mod archive;
+mod builder;
+mod collada;
+mod fbx;
 mod foreign;
 mod gltf;
 mod ifc;
 mod images;
 pub mod limits;
+mod phong;
 mod progress;
 mod resources;
 mod time_limit;
@@ -25,7 +29,9 @@ pub use self::resources::{ModelFolder, read_file};
 use crate::model::authored::AuthoredModel;
 
 /// The file name extensions of the formats that are read, loose or in a zip file.
-const EXTENSIONS: &[&str] = &["ifc", "ifczip", "glb", "gltf"];
+const EXTENSIONS: &[&str] = &["ifc", "ifczip", "glb", "gltf", "fbx", "obj", "dae"];
+/// A zip file may hold one model in several formats, and these say the most of it.
+const PREFERRED_EXTENSIONS: &[&str] = &["ifc", "ifczip", "glb", "gltf"];
 
 /// What every format's reader is told.
 pub struct ReadOptions<'a> {
@@ -46,7 +52,7 @@ pub fn read(bytes: &[u8], folder: Option<&ModelFolder>, options: &ReadOptions) -
     if !Archive::recognises(bytes) {
         return read_loose(bytes, Resources(folder.map(|folder| folder as &dyn FileSource)), options);
     }
-    let archive = Archive::open(bytes, EXTENSIONS)?;
+    let archive = Archive::open(bytes, PREFERRED_EXTENSIONS).or_else(|_| Archive::open(bytes, EXTENSIONS))?;
     let mut model = archive.unpack_model()?;
     // An `.ifczip` is a zip file itself.
     if Archive::recognises(&model) {
@@ -59,5 +65,11 @@ pub fn read(bytes: &[u8], folder: Option<&ModelFolder>, options: &ReadOptions) -
 
 /// The format is told by the bytes, whatever the file is called.
 fn read_loose(bytes: &[u8], resources: Resources, options: &ReadOptions) -> Result<AuthoredModel> {
-    if ifc::recognises(bytes) { ifc::read(bytes, options) } else { gltf::read(bytes, resources, options) }
+    match bytes {
+        _ if ifc::recognises(bytes) => ifc::read(bytes, options),
+        _ if fbx::recognises(bytes) => fbx::read(bytes, resources, options),
+        _ if fbx::recognises_obj(bytes) => fbx::read_obj(bytes, resources, options),
+        _ if collada::recognises(bytes) => collada::read(bytes, resources, options),
+        _ => gltf::read(bytes, resources, options),
+    }
 }

@@ -1,7 +1,7 @@
 //! Places a file's meshes, lamps and cameras in the model's coordinates, near its zero, where `f32` is exact.
 
 use anyhow::{Result, ensure};
-use glam::{Affine3A, DAffine3, DMat3, DVec3, Vec3};
+use glam::{Affine3A, DAffine3, DVec3, Vec3};
 use rayon::prelude::*;
 
 use crate::math::{bounds_of, quantile, rigid_part, union};
@@ -53,9 +53,7 @@ fn check_size(fits: bool) -> Result<()> {
 impl SceneGraph {
     /// Turns the nodes' transforms from these units to metres with Y up.
     pub fn convert_from(&mut self, units: Units) {
-        let upright =
-            if units.z_up { DMat3::from_cols(DVec3::X, DVec3::NEG_Z, DVec3::Y) } else { DMat3::IDENTITY };
-        let to_scene = DAffine3::from_mat3(upright * units.metres_per_unit);
+        let to_scene = units.to_scene();
         self.nodes.iter_mut().for_each(|node| node.transform = to_scene * node.transform);
     }
 

@@ -321,6 +321,13 @@ pub struct LinkedModel {
     pub import: ImportSettings,
 }
 
+impl LinkedModel {
+    /// Its file's, without the folder.
+    pub fn name(&self) -> &str {
+        self.file.rsplit('/').next().unwrap_or_default()
+    }
+}
+
 impl Entry for LinkedModel {
     fn id(&self) -> &str {
         &self.id

@@ -15,16 +15,17 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 pub use self::entries::{
-    Addition, AdditionSource, BuildingRecord, ElementRef, ImportSettings, Landmark, Measurement, Move,
+    Addition, AdditionSource, BuildingRecord, ElementRef, ImportSettings, Landmark, LinkedModel, Measurement, Move,
     Placement, Shift, Viewpoint,
 };
-use self::entries::{Entry, Finish, LinkedModel, Note, Sun, is_default};
+use self::entries::{Entry, Finish, Note, Sun, is_default};
 
 pub use self::operation::{Applied, ListEdit, Operation};
 use crate::store::Stored;
 
 /// In one alternative.
 pub const MOST_ADDITIONS: usize = 500;
+const MOST_LINKED_MODELS: usize = 32;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -61,6 +62,14 @@ pub struct Alternative {
     pub finishes: Vec<Finish>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub measurements: Vec<Measurement>,
+}
+
+/// All that a layout says of how its model is read. When this changes, the model is read again.
+#[derive(Clone, Default, PartialEq)]
+pub struct ReadSettings {
+    pub import: ImportSettings,
+    /// Those that are not hidden.
+    pub linked_models: Vec<LinkedModel>,
 }
 
 /// An id that no other window or person will make.
@@ -109,6 +118,11 @@ impl Layout {
 
     pub fn alternative(&self, id: &str) -> Option<&Alternative> {
         self.alternatives.iter().find(|known| known.id == id)
+    }
+
+    pub fn read_settings(&self) -> ReadSettings {
+        let linked_models = self.linked_models.iter().filter(|linked| !linked.hidden).cloned().collect();
+        ReadSettings { import: self.shown().import.clone(), linked_models }
     }
 
     pub fn has_name(&self, name: &str) -> bool {
@@ -206,6 +220,7 @@ impl Stored for Layout {
         check_list(&self.alternatives)?;
         check_list(&self.viewpoints)?;
         check_list(&self.notes)?;
+        ensure!(self.linked_models.len() <= MOST_LINKED_MODELS, "it has more than {MOST_LINKED_MODELS} further models");
         check_list(&self.linked_models)
     }
 

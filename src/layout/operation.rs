@@ -7,7 +7,7 @@ use super::entries::{
     Addition, BuildingRecord, Entry, Finish, ImportSettings, LinkedModel, Measurement, Move, Note, Sun,
     Viewpoint,
 };
-use super::{Alternative, Layout, MOST_ADDITIONS};
+use super::{Alternative, Layout, MOST_ADDITIONS, MOST_LINKED_MODELS};
 
 /// One change. It names what it changes by id, so it means the same in every copy of a layout.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -69,6 +69,10 @@ impl<T: Entry> ListEdit<T> {
         }
     }
 
+    fn fits_in(&self, list: &[T], most: usize) -> bool {
+        self.entry().is_none() || list.len() < most || list.iter().any(|known| known.id() == self.id())
+    }
+
     fn apply(self, list: &mut Vec<T>) -> Result<Self> {
         self.entry().map(T::check).transpose()?;
         let found = list.iter().position(|known| known.id() == self.id());
@@ -98,9 +102,7 @@ impl Layout {
             },
             Operation::Addition { alternative, edit } => {
                 let additions = &mut self.alternative_mut(&alternative)?.additions;
-                let is_new = edit.entry().is_some() && additions.iter().all(|known| known.id() != edit.id());
-                ensure!(
-                    !is_new || additions.len() < MOST_ADDITIONS,
+ensure!(edit.fits_in(additions, MOST_ADDITIONS),
                     "a layout adds at most {MOST_ADDITIONS} things"
                 );
                 Operation::Addition { edit: edit.apply(additions)?, alternative }
@@ -138,7 +140,10 @@ impl Layout {
             }
             Operation::Viewpoint(edit) => Operation::Viewpoint(edit.apply(&mut self.viewpoints)?),
             Operation::Note(edit) => Operation::Note(edit.apply(&mut self.notes)?),
-            Operation::LinkedModel(edit) => Operation::LinkedModel(edit.apply(&mut self.linked_models)?),
+            Operation::LinkedModel(edit) => {
+                ensure!(edit.fits_in(&self.linked_models, MOST_LINKED_MODELS), "a layout has at most {MOST_LINKED_MODELS} further models");
+                Operation::LinkedModel(edit.apply(&mut self.linked_models)?)
+            }
             Operation::SetSun(sun) => {
                 sun.iter().try_for_each(Sun::check)?;
                 Operation::SetSun(replace(&mut self.sun, sun))

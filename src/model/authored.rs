@@ -8,16 +8,17 @@
 use std::sync::Arc;
 
 use glam::{DAffine3, Vec3};
+use serde::Deserialize;
 
 use super::door::LeafMotion;
-use super::element::{ElementId, Properties, Storey};
+use super::element::{ElementId, Properties, PropertySet, Storey};
 use super::lamp::SpotCone;
 use super::material::{Bitmap, Material};
 use super::mesh::Mesh;
 use super::site::Site;
 
 /// All that one file says.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct AuthoredModel {
     /// Parents come before their children.
     pub nodes: Vec<AuthoredNode>,
@@ -107,6 +108,7 @@ pub enum DoorAction {
 }
 
 /// A room that the file states. Its node has its name and properties, and draws nothing.
+#[derive(Clone)]
 pub struct AuthoredRoom {
     pub id: ElementId,
     pub node: usize,
@@ -132,6 +134,13 @@ pub struct Marks {
 }
 
 impl Marks {
+    /// From the properties that a user has given a node in their own tool.
+    pub fn named_in(properties: &PropertySet) -> Self {
+        // Blender writes a custom property that is switched on as 1.
+        let flag = |key: &str| properties.get(key).and_then(|value| value.as_bool().or(value.as_f64().map(|number| number != 0.0)));
+        Self { movable: flag("movable"), floats: flag("floats"), door: flag("door"), leaf_motion: properties.get("opens").and_then(|motion| LeafMotion::deserialize(motion).ok()), overhead: flag("overhead") }
+    }
+
     /// Whether they make the node an object, of any kind.
     pub fn make_it_move(self) -> bool {
         [self.door, self.overhead, self.movable.or(self.floats)].contains(&Some(true))
@@ -147,6 +156,7 @@ pub struct MeshInstance {
 }
 
 /// A point or spot light at a node, shining along that node's -Z.
+#[derive(Clone)]
 pub struct AuthoredLamp {
     pub node: usize,
     pub candela: Vec3,
@@ -155,6 +165,7 @@ pub struct AuthoredLamp {
 }
 
 /// A camera at a node, looking along that node's -Z.
+#[derive(Clone)]
 pub struct CameraNode {
     pub node: usize,
     pub name: String,

@@ -17,7 +17,7 @@ mod site;
 use std::sync::{Arc, OnceLock};
 
 use anyhow::{Result, ensure};
-use glam::{Affine3A, DVec3, Vec3};
+use glam::{Affine3A, DAffine3, DMat3, DVec3, Vec3};
 
 pub use self::door::{DoorLeaf, LeafMotion};
 pub use self::element::{Element, ElementId, Guessed, Properties, PropertySet, Role, Storey};
@@ -162,6 +162,12 @@ impl Units {
     /// Each unit that has a name, with its length in metres.
     pub const NAMED: [(&str, f64); 5] =
         [("m", 1.0), ("cm", 0.01), ("mm", 0.001), ("in", 0.0254), ("ft", 0.3048)];
+
+    /// From a file's own coordinates to scene coordinates.
+    pub fn to_scene(self) -> DAffine3 {
+        let upright = if self.z_up { DMat3::from_cols(DVec3::X, DVec3::NEG_Z, DVec3::Y) } else { DMat3::IDENTITY };
+        DAffine3::from_mat3(upright * self.metres_per_unit)
+    }
 
     /// `None` for a scale that is no named unit.
     pub fn name(&self) -> Option<&'static str> {

@@ -43,7 +43,10 @@ pub enum Action {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum BrowsePurpose {
     Open,
+    /// As a piece of furniture.
     Add,
+    /// As a further model of the same building.
+    Link,
 }
 
 /// A press in the file dialog.

@@ -81,10 +81,10 @@ impl FileBrowser {
 
     pub fn show(&self, rows: &mut Rows) {
         let step = |label: &str, step| choice(label, Action::InBrowser(step));
-        rows.caption(if self.purpose == BrowsePurpose::Open {
-            "Open a model"
-        } else {
-            "Add a model to this one"
+        rows.caption(match self.purpose {
+            BrowsePurpose::Open => "Open a model",
+            BrowsePurpose::Add => "Add a model to this one",
+            BrowsePurpose::Link => "Add another trade's model",
         });
         let name = self.folder.as_deref().map(|folder| folder.file_name().unwrap_or(folder.as_os_str()));
         rows.line(&name.unwrap_or("Drives".as_ref()).to_string_lossy());
@@ -102,7 +102,7 @@ impl FileBrowser {
         });
         rows.list(all.collect(), self.page, ROWS_PER_PAGE, |page| Action::InBrowser(BrowserStep::Page(page)));
         if entries.is_empty() {
-            rows.note(self.entries.as_ref().err().map_or("No .glb, .gltf or .zip file is here.", |why| why));
+            rows.note(self.entries.as_ref().err().map_or("No IFC, glTF, FBX, OBJ, DAE or zip file is here.", |why| why));
         }
     }
 }

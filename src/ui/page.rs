@@ -17,6 +17,8 @@ pub enum Page {
     Dollhouse,
     Person,
     Layouts(usize),
+    /// The other trades' models.
+    LinkedModels(usize),
     /// The model's unit and up axis.
     Import,
     Share,

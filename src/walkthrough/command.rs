@@ -89,6 +89,12 @@ pub enum Edit {
     RemoveAlternative,
     RenameAlternative(String),
 
+    /// Adds a further model of the building, at its own coordinates.
+    LinkModel(PathBuf),
+    /// By its place in the layout.
+    ToggleLinkedModel(usize),
+    UnlinkModel(usize),
+
     /// In metres. `None` leaves it to be worked out.
     SetUnit(Option<f64>),
     SetZUp(Option<bool>),

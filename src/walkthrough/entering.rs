@@ -64,12 +64,12 @@ impl Walkthrough {
         self.loader.wait(Duration::ZERO);
         let Some(source) = self.scenes.current().filter(|_| self.loader.is_idle()) else { return };
         let (layout, is_drawn) = (self.editor.layout(), self.options.is_drawn);
-        let (import, has_changed) =
-            (&layout.shown().import, self.watch.as_ref().is_some_and(FileWatch::take_change));
+        let (settings, has_changed) =
+            (layout.read_settings(), self.watch.as_ref().is_some_and(FileWatch::take_change));
         let is_read_otherwise =
-            *import != self.arrangement.import && self.tried_import.as_ref() != Some(import);
+            settings != self.arrangement.read_with && self.tried_settings.as_ref() != Some(&settings);
         if std::mem::take(&mut self.needs_reread) || has_changed || is_read_otherwise {
-            self.tried_import = Some(import.clone());
+            self.tried_settings = Some(settings);
             let path = self.editor.path().map(Into::into).or(source.layout.clone());
             let needs = LoadNeeds {
                 drawing: is_drawn,
@@ -104,6 +104,7 @@ impl Walkthrough {
         if self.editor.path().is_some() {
             // The layout holds these now, and the menu may change them there.
             (source.is_fresh, source.options.metres_per_unit, source.options.z_up) = (false, None, None);
+            source.with.clear();
         }
         self.scenes.set_current(source);
         self.files_to_add.clear();
@@ -139,11 +140,9 @@ impl Walkthrough {
         self.arrange();
         self.events.push(Event::SceneReloaded);
         let reloaded = changed.map(|source| format!("{source} has changed, and is reloaded"));
-        Ok(reloaded
-            .into_iter()
-            .chain(model.messages)
-            .chain(new.messages().filter(|_| changed.is_some()))
-            .collect())
+        let told: Vec<_> = old.messages().collect();
+        let news = new.messages().filter(|message| changed.is_some() || (message.starts_with("warning") && !told.contains(message)));
+        Ok(reloaded.into_iter().chain(model.messages).chain(news).collect())
     }
 
     fn take_furniture(&mut self, file: FurnitureFile) -> Vec<String> {
@@ -170,7 +169,7 @@ impl Walkthrough {
         self.options.sun = self.options.sun.at(self.options.site.or(sim.world.scene.building.site));
         let (daylight, eye) = (Daylight::at(&self.options.sun), sim.visitors[LOCAL].eye.translation);
         self.lighting = self.options.is_drawn.then(|| Lighting::start(&sim.world.scene, daylight, eye));
-        (self.sim, self.moving, self.tried_import) = (sim, MovingObjects::default(), None);
+        (self.sim, self.moving, self.tried_settings) = (sim, MovingObjects::default(), None);
     }
 
     /// Our own files are brought up to date at once, so that the model can be found from them. A file that the user has

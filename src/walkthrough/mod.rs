@@ -39,7 +39,7 @@ use self::moving::MovingObjects;
 use self::scene_list::SceneList;
 pub use self::snapshot::{Event, Snapshot};
 use crate::catalogue::Source;
-use crate::layout::ImportSettings;
+use crate::layout::ReadSettings;
 use crate::light::{Lighting, TimeAndPlace};
 use crate::model::{Model, Site, Standpoint};
 use crate::sim::input::Input;
@@ -91,8 +91,8 @@ pub struct Walkthrough {
     watch: Option<FileWatch>,
     /// Model files that the user has asked to add, and that have yet to be read.
     files_to_add: Vec<String>,
-    /// The last import settings that the model was read again for. If that failed, it is not tried again.
-    tried_import: Option<ImportSettings>,
+    /// The last settings that the model was read again for. If that failed, it is not tried again.
+    tried_settings: Option<ReadSettings>,
     /// The layout has been replaced, so the model must be read again whatever its settings.
     needs_reread: bool,
 
@@ -123,7 +123,7 @@ impl Walkthrough {
             loader,
             watch: None,
             files_to_add: Vec::new(),
-            tried_import: None,
+            tried_settings: None,
             needs_reread: false,
             lighting: None,
             avatars: options.is_drawn.then(Avatars::load).transpose()?,

@@ -5,11 +5,12 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::WalkthroughOptions;
-use super::arrangement::{ArrangedModel, LoadNeeds};
+use super::arrangement::{ArrangedModel, LoadNeeds, link_to};
 use super::editor::LayoutEditor;
 use super::layout_search::{self, LayoutSearch};
 use crate::catalogue::Source;
 use crate::layout::Operation;
+use crate::store;
 
 pub struct OpenedScene {
     pub model: ArrangedModel,
@@ -50,6 +51,9 @@ fn open_with_layout(source: &Source, path: &Path, options: &WalkthroughOptions) 
     import.z_up = source.options.z_up.or(import.z_up);
     editor
         .apply_without_undo(Operation::SetImport { alternative: editor.layout().current.clone(), import })?;
+    for file in &source.with {
+        editor.apply_without_undo(link_to(file, editor.layout(), store::folder_of(path)))?;
+    }
 
     let needs = LoadNeeds { drawing: options.is_drawn, record: !editor.is_unread() };
     let model = ArrangedModel::load_with(source, editor.layout().clone(), Some(path), needs)?;

@@ -6,7 +6,7 @@ use super::Frontend;
 use crate::settings::{SettingChange, Settings};
 use crate::sim::Visitor;
 use crate::ui::{Action, BrowsePurpose, FileBrowser, Page};
-use crate::walkthrough::{Command, ReviewCommand, Walkthrough};
+use crate::walkthrough::{Command, Edit, ReviewCommand, Walkthrough};
 
 impl Frontend {
     pub(super) fn act(&mut self, action: Action, walkthrough: &Walkthrough) -> Option<Command> {
@@ -56,7 +56,7 @@ impl Frontend {
 
     fn browse(&mut self, purpose: BrowsePurpose, walkthrough: &Walkthrough) {
         let near = match purpose {
-            BrowsePurpose::Open => walkthrough.model_file(),
+            BrowsePurpose::Open | BrowsePurpose::Link => walkthrough.model_file(),
             BrowsePurpose::Add if walkthrough.is_reviewing() => walkthrough.newest_file(),
             BrowsePurpose::Add => return,
         };
@@ -64,16 +64,19 @@ impl Frontend {
         self.interface.browser = Some(FileBrowser::beside(near, purpose));
     }
 
-    /// A file that was picked, or dropped. It is added if the dialog is asking for that, and otherwise opened.
+    /// A file that was picked, or dropped. It is opened, unless the dialog is asking for something else.
     pub(super) fn take_file(&mut self, path: PathBuf) -> Command {
-        if self.interface.browser.take().is_none_or(|browser| browser.purpose == BrowsePurpose::Open) {
-            return Command::OpenFile(path);
+        match self.interface.browser.take().map(|browser| browser.purpose) {
+            None | Some(BrowsePurpose::Open) => Command::OpenFile(path),
+            Some(BrowsePurpose::Link) => Edit::LinkModel(path).into(),
+            Some(BrowsePurpose::Add) => {
+                self.interface.close_menu();
+                if self.headset().is_none() {
+                    self.desktop.take_mouse();
+                }
+                ReviewCommand::AddFile(path).into()
+            }
         }
-        self.interface.close_menu();
-        if self.headset().is_none() {
-            self.desktop.take_mouse();
-        }
-        ReviewCommand::AddFile(path).into()
     }
 
     fn go_back(&mut self, visitor: &Visitor) -> Option<Command> {

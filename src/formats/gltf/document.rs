@@ -148,7 +148,7 @@ fn what_it_is_instead(text: &[u8]) -> &'static str {
     } else if text.starts_with(b"<") {
         "it is a saved web page or other markup, not a model; download it again"
     } else {
-        "it is not a glTF file, nor an IFC file; export the model as IFC, or as glTF 2.0 (.glb or .gltf)"
+        "it is not a glTF file, nor an IFC file, nor FBX, OBJ or DAE; export the model as IFC, or as glTF 2.0"
     }
 }
 

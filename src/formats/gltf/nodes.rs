@@ -14,7 +14,6 @@ use super::document::{Document, item};
 use super::extensions::{self, INSTANCING, LIGHTS};
 use crate::formats::limits;
 use crate::model::authored::{AuthoredNode, CameraNode, Marks};
-use crate::model::{LeafMotion, Properties};
 
 /// The name of the property set that holds a node's `extras`.
 const EXTRAS_SET: &str = "extras";
@@ -102,7 +101,7 @@ pub fn flatten(document: &Document) -> Result<FlatScene> {
         pending.extend(children.iter().rev().map(pending_child));
 
         let (name, mesh) = (non_empty(&source.name), source.mesh.map(|mesh| mesh.value()));
-        let extras = exact.nodes[index].extras.take();
+        let extras = fields(exact.nodes[index].extras.take());
         scene.nodes.push(AuthoredNode {
             name: name.map_or_else(|| format!("Node {index}").into(), Arc::from),
             is_named: name.is_some(),
@@ -110,8 +109,8 @@ pub fn flatten(document: &Document) -> Result<FlatScene> {
             parent,
             has_one_child: children.len() == 1,
             transform,
-            marks: marks(&extras),
-            properties: properties(extras),
+            marks: Marks::named_in(&extras),
+            properties: (!extras.is_empty()).then(|| (EXTRAS_SET.into(), extras.into())).into_iter().collect(),
             element: None,
         });
         let light = source.extensions.as_ref().and_then(|e| e.others.get(LIGHTS)?["light"].as_u64());
@@ -148,26 +147,13 @@ fn compose(scale: DVec3, rotation: DQuat, translation: DVec3) -> DAffine3 {
     DAffine3::from_scale_rotation_translation(scale, rotation, translation)
 }
 
-fn marks(extras: &Value) -> Marks {
-    // Blender writes a custom property that is switched on as 1.
-    let flag = |key: &str| extras[key].as_bool().or(extras[key].as_f64().map(|number| number != 0.0));
-    Marks {
-        movable: flag("movable"),
-        floats: flag("floats"),
-        door: flag("door"),
-        leaf_motion: LeafMotion::deserialize(&extras["opens"]).ok(),
-        overhead: flag("overhead"),
-    }
-}
-
 /// `extras` may be any JSON. What is not an object is kept under the name `value`.
-fn properties(extras: Value) -> Properties {
-    let values: BTreeMap<_, _> = match extras {
+fn fields(extras: Value) -> BTreeMap<String, Value> {
+    match extras {
         Value::Null => BTreeMap::new(),
         Value::Object(fields) => fields.into_iter().collect(),
         other => [("value".to_owned(), other)].into(),
-    };
-    (!values.is_empty()).then(|| (EXTRAS_SET.into(), values.into())).into_iter().collect()
+    }
 }
 
 /// The transforms of the copies that a node draws in place of its one mesh. `None` if it is not instanced.

@@ -1,6 +1,7 @@
 //! Whole files, from their bytes to a finished model.
 
 mod elements;
+mod fbx_obj_dae;
 mod formats;
 mod ifc;
 mod inference;

@@ -27,6 +27,7 @@ pub fn show(ui: &mut Ui, state: &UiContext, output: &mut MenuOutput) {
             (_, Page::Dollhouse) => review::dollhouse(rows, state),
             (_, Page::Person) => review::person(rows, state),
             (_, Page::Layouts(page)) => review::layouts(rows, state, page),
+            (_, Page::LinkedModels(page)) => review::linked_models(rows, state, page),
             (_, Page::Import) => review::import(rows, state),
             (_, Page::Share) => review::share(rows, state),
             (_, Page::Naming(viewpoint)) => naming::show(rows, state, viewpoint),
@@ -65,6 +66,7 @@ fn main(rows: &mut Rows, state: &UiContext) {
             link("Layouts", Page::Layouts(0)),
             link("Share", Page::Share),
         ]);
+        rows.row([link("Other trades", Page::LinkedModels(0))]);
     }
     rows.caption("Camera");
     let labels =

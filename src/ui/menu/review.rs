@@ -147,6 +147,17 @@ pub fn layouts(rows: &mut Rows, state: &UiContext, page: usize) {
     rows.back(Page::Main);
 }
 
+pub fn linked_models(rows: &mut Rows, state: &UiContext, page: usize) {
+    rows.caption("Other trades");
+    let all = state.snapshot.layout.linked_models.iter().enumerate().map(|(i, linked)| {
+        vec![choice(linked.name(), Edit::ToggleLinkedModel(i)).on(!linked.hidden), choice("×", Edit::UnlinkModel(i)).share(0.19)]
+    });
+    rows.list(all.collect(), page, ROWS_PER_PAGE, |page| Action::OpenPage(Page::LinkedModels(page)));
+    rows.row([choice("Add a trade's model…", Action::Browse(BrowsePurpose::Link))]);
+    rows.note("Further models of this building, each at its own coordinates. Press one to hide or show it.");
+    rows.back(Page::Main);
+}
+
 pub fn import(rows: &mut Rows, state: &UiContext) {
     let (import, units) = (&state.snapshot.layout.shown().import, state.snapshot.world.scene.building.units);
     rows.caption("The model's unit");

@@ -104,6 +104,10 @@ impl FurnitureReader {
         [as_named.clone()].into_iter().chain(elsewhere).find(|place| place.is_file()).unwrap_or(as_named)
     }
 
+    pub fn name_of(&self, path: &Path) -> String {
+        name_in_layout(path, &self.layout_folder)
+    }
+
     /// With `is_drawn`, it is also made ready to draw.
     pub fn read(&self, name: &str, is_drawn: bool) -> FurnitureFile {
         let (mut files_read, mut messages) = (Vec::new(), Vec::new());
@@ -138,7 +142,7 @@ impl FurnitureReader {
             ));
             imported = import::from_file(
                 path,
-                &ImportOptions { metres_per_unit: Some(metres), ..self.options.clone() },
+                &ImportOptions { metres_per_unit: Some(metres * imported.model.units.metres_per_unit), ..self.options.clone() },
             )?;
         }
         messages.extend(

@@ -6,11 +6,11 @@ use anyhow::{Context, Result};
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::frame::LayoutFrame;
-use super::furniture::FurnitureReader;
+use super::furniture::{FurnitureReader, name_in_layout};
 use super::{Arrangement, shift};
 use crate::catalogue::Source;
-use crate::import;
-use crate::layout::{Alternative, BuildingRecord, Landmark, Layout, Shift};
+use crate::import::{self, LinkedFile};
+use crate::layout::{Alternative, BuildingRecord, ImportSettings, Landmark, Layout, LinkedModel, ListEdit, Operation, ReadSettings, Shift};
 use crate::math::wrap_angle;
 use crate::model::Model;
 use crate::sim::{GameKind, Vantage, World};
@@ -53,7 +53,10 @@ impl ArrangedModel {
             store::read(path)?
                 .with_context(|| format!("there is no layout at {}. The window makes one", path.display()))
         };
-        let layout = source.layout.as_deref().map(read).transpose()?.unwrap_or_default();
+        let mut layout: Layout = source.layout.as_deref().map(read).transpose()?.unwrap_or_default();
+        for file in &source.with {
+            layout.apply(link_to(file, &layout, folder_of(source.layout.as_deref())))?;
+        }
         Self::load_with(source, layout, source.layout.as_deref(), needs)
     }
 
@@ -69,7 +72,9 @@ impl ArrangedModel {
         needs: LoadNeeds,
     ) -> Result<Self> {
         let (shown, mut messages) = (layout.shown(), Vec::new());
-        let (mut world, mut files, game) = read_model(source, shown, layout.shift())?;
+        let (folder, read_with) = (folder_of(layout_path).to_owned(), layout.read_settings());
+        let reader = FurnitureReader::new(source, &folder);
+        let (mut world, mut files, game) = read_model(source, &read_with, &reader, layout.shift())?;
         let has_work =
             !layout.viewpoints.is_empty() || !layout.alternatives.iter().all(Alternative::is_empty);
         let model_file = source.path().filter(|_| has_work || needs.record);
@@ -79,7 +84,7 @@ impl ArrangedModel {
         if shift != layout.shift() && has_work {
             messages.push(shift_notice(&world.scene.building, layout.shift(), shift));
             if !shown.import.movable_points.is_empty() {
-                (world, files, _) = read_model(source, shown, shift)?;
+                (world, files, _) = read_model(source, &read_with, &reader, shift)?;
             }
         }
         let record = model_file
@@ -90,11 +95,10 @@ impl ArrangedModel {
             world.scene.building.prepared();
         }
 
-        let folder = layout_path.map_or(Path::new("."), store::folder_of).to_owned();
         let mut arrangement = Arrangement {
             folder,
             files,
-            import: shown.import.clone(),
+            read_with,
             is_game: game.is_some(),
             ..Arrangement::new(&world, shift)
         };
@@ -112,7 +116,6 @@ impl ArrangedModel {
                 ));
             }
         }
-        let reader = FurnitureReader::new(source, &arrangement.folder);
         for file in shown.added_files().filter(|_| game.is_none()) {
             if arrangement.furniture.file(file).is_none() {
                 messages.extend(arrangement.take_file(reader.read(file, needs.drawing)));
@@ -148,17 +151,36 @@ impl ArrangedModel {
     }
 }
 
+/// The operation that has a layout show a further model, whether or not it has that file already.
+pub fn link_to(path: &Path, layout: &Layout, layout_folder: &Path) -> Operation {
+    let file = name_in_layout(path, layout_folder);
+    let known = layout.linked_models.iter().find(|linked| linked.file == file).cloned();
+    // The file serves as the id, so that two windows that add it agree.
+    let linked = known.unwrap_or(LinkedModel { id: file.clone(), file, hidden: false, import: ImportSettings::default() });
+    Operation::LinkedModel(ListEdit::put(LinkedModel { hidden: false, ..linked }))
+}
+
+fn folder_of(layout_path: Option<&Path>) -> &Path {
+    layout_path.map_or(Path::new("."), store::folder_of)
+}
+
 /// What the command line says of the unit and the up axis outranks the layout.
 fn read_model(
     source: &Source,
-    shown: &Alternative,
+    ReadSettings { import, linked_models }: &ReadSettings,
+    reader: &FurnitureReader,
     shift: Shift,
 ) -> Result<(World, Vec<PathBuf>, Option<GameKind>)> {
     let mut source = source.clone();
     let options = &mut source.options;
-    options.metres_per_unit = options.metres_per_unit.or(shown.import.metres_per_unit);
-    options.z_up = options.z_up.or(shown.import.z_up);
-    options.movable_points = shown.import.movable_points.iter().map(|&point| shift.apply(point)).collect();
+    options.metres_per_unit = options.metres_per_unit.or(import.metres_per_unit);
+    options.z_up = options.z_up.or(import.z_up);
+    options.linked = Vec::from_iter(linked_models.iter().map(|linked| {
+        let path = reader.locate(&linked.file);
+        let is_required = source.with.iter().any(|named| reader.name_of(named) == linked.file);
+        LinkedFile { path, is_required, metres_per_unit: linked.import.metres_per_unit, z_up: linked.import.z_up }
+    }));
+    options.movable_points = import.movable_points.iter().map(|&point| shift.apply(point)).collect();
     let imported = source.load()?;
     Ok((World::new(imported.model, imported.spatial), imported.files, source.game()))
 }

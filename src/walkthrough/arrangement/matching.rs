@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::frame::{LayoutFrame, rounded};
 use crate::layout::{ElementRef, Placement};
 use crate::math::{Aabb, bounds_of, union};
-use crate::model::{Model, Object, ObjectId};
+use crate::model::{ElementId, Model, Object, ObjectId};
 
 /// In metres. Boxes whose middles and sizes differ by less are the same box.
 pub const SAME_PLACE: f64 = 0.003;
@@ -22,6 +22,8 @@ pub struct ElementMatcher {
     /// Those objects in the order of their middles' x, with that x.
     by_x: Vec<(f64, ObjectId)>,
     by_name: FxHashMap<String, ObjectId>,
+    /// Only the ids that the file itself gives, such as IFC's GlobalIds.
+    by_stated_id: FxHashMap<ElementId, ObjectId>,
 }
 
 impl ElementMatcher {
@@ -51,7 +53,9 @@ impl ElementMatcher {
             || elements.iter().enumerate().filter_map(|(object, element)| Some((element.as_ref()?, object)));
         let mut by_x: Vec<_> = movable().map(|(element, object)| (element.centre.x, object)).collect();
         by_x.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let stated: FxHashSet<_> = building.elements.iter().filter(|element| !element.guessed.id).map(|element| &element.id).collect();
         Self {
+            by_stated_id: movable().filter(|(element, _)| stated.contains(&element.id)).map(|(element, object)| (element.id.clone(), object)).collect(),
             by_name: movable().map(|(element, object)| (element.name.clone(), object)).collect(),
             by_x,
             elements,
@@ -72,9 +76,10 @@ impl ElementMatcher {
         self.in_place_of(was).any(|(_, is)| stem(&is.name) == stem(&was.name))
     }
 
-    /// The object that each is now, if any. No two get the same one, and the surest matches go first: by place and
-    /// name, then by a name that no other has, then by place alone.
+    /// The object that each is now, if any. No two get the same one, and the surest matches go first: by the file's
+    /// own id, then by place and name, then by a name that no other has, then by place alone.
     pub fn find(&self, wanted: &[&ElementRef]) -> Vec<Option<ObjectId>> {
+        let by_id = |was: &ElementRef| Vec::from_iter(self.by_stated_id.get(&was.id).and_then(|&object| Some((object, self.element(object)?))));
         let by_place_and_name = |was: &ElementRef| -> Vec<_> {
             self.in_place_of(was).filter(|(_, is)| stem(&is.name) == stem(&was.name)).collect()
         };
@@ -88,7 +93,7 @@ impl ElementMatcher {
         };
         let by_place = |was: &ElementRef| -> Vec<_> { self.in_place_of(was).collect() };
         let (mut found, mut taken) = (vec![None; wanted.len()], FxHashSet::default());
-        for candidates in [&by_place_and_name as &dyn Fn(&ElementRef) -> Vec<_>, &by_name, &by_place] {
+        for candidates in [&by_id as &dyn Fn(&ElementRef) -> Vec<_>, &by_place_and_name, &by_name, &by_place] {
             for (found, was) in found.iter_mut().zip(wanted).filter(|(found, _)| found.is_none()) {
                 let free = candidates(was).into_iter().filter(|(object, _)| !taken.contains(object));
                 *found = free

@@ -17,11 +17,11 @@ use rustc_hash::FxHashMap;
 pub use self::frame::LayoutFrame;
 use self::furniture::FurnitureModels;
 pub use self::furniture::{FurnitureFile, FurnitureReader, name_in_layout};
-pub use self::load::{ArrangedModel, LoadNeeds, content_hash};
+pub use self::load::{ArrangedModel, LoadNeeds, content_hash, link_to};
 use self::matching::ElementMatcher;
 use crate::layout::{
-    Addition, AdditionSource, Alternative, ElementRef, ImportSettings, Layout, ListEdit, Move, Operation,
-    Placement, Shift, unused_name,
+    Addition, AdditionSource, Alternative, ElementRef, Layout, ListEdit, Move, Operation,
+    Placement, ReadSettings, Shift, unused_name,
 };
 use crate::math::Pose;
 use crate::model::{ElementId, Model, ObjectId};
@@ -38,7 +38,7 @@ pub struct Arrangement {
     /// The layout's folder, which its files are relative to.
     pub folder: PathBuf,
     /// The settings that the model was read with.
-    pub import: ImportSettings,
+    pub read_with: ReadSettings,
     /// The files that the model and its additions were read from.
     pub files: Vec<PathBuf>,
     /// What the shown alternative has and the model does not.
@@ -110,7 +110,7 @@ impl Arrangement {
             matcher: ElementMatcher::new(&world.scene.building, &frame),
             frame,
             folder: PathBuf::new(),
-            import: ImportSettings::default(),
+            read_with: ReadSettings::default(),
             files: Vec::new(),
             unmatched: Vec::new(),
             unread_files: Vec::new(),

@@ -1,6 +1,7 @@
 //! Turns what the user does into operations on the layout, and has the world follow.
 
 mod furniture;
+mod linked_models;
 mod lists;
 
 use anyhow::Result;
@@ -102,6 +103,9 @@ impl Walkthrough {
             Edit::CopyAlternative => self.copy_alternative(),
             Edit::RemoveAlternative => self.remove_alternative(),
             Edit::RenameAlternative(name) => self.rename(None, name),
+            Edit::LinkModel(path) => self.link_model(path),
+            Edit::ToggleLinkedModel(index) => self.toggle_linked_model(*index),
+            Edit::UnlinkModel(index) => self.unlink_model(*index),
             Edit::SetUnit(metres) => self.change_import(|import| import.metres_per_unit = *metres),
             Edit::SetZUp(z_up) => self.change_import(|import| import.z_up = *z_up),
             Edit::Apply(operations) => {

@@ -2,6 +2,7 @@
 
 mod arranging;
 mod finding_layouts;
+mod linked_models;
 mod new_exports;
 mod operations;
 mod saving;

@@ -6,6 +6,7 @@ use glam::{Quat, vec3};
 use serde_json::json;
 
 use super::*;
+use crate::ifc_file::IfcFile;
 use crate::math::Pose;
 
 #[test]
@@ -138,4 +139,26 @@ fn a_changed_file_reloads_with_the_visitor_and_the_work_in_place_and_a_broken_on
     assert!(now.rotation.abs_diff_eq(eye.rotation, 1e-4));
     desk.command(ReviewCommand::Undo);
     desk.assert_at("Chair", vec3(8.0, 0.25, -1.0));
+}
+
+#[test]
+fn an_ifc_element_is_followed_by_its_global_id_whatever_else_has_changed() {
+    let export = |chairs: [(&str, f64, f64); 2]| {
+        let mut file = IfcFile::new();
+        file.element("IFCSLAB", "Slab", [-4.0, -4.0, -0.2], [4.0, 4.0, 0.0]);
+        for (name, x, side) in chairs {
+            file.element("IFCFURNISHINGELEMENT", name, [x, 1.0, 0.0], [x + side, 1.0 + side, side]);
+        }
+        file.text()
+    };
+    let computer = Computer::with(&flat());
+    computer.write("flat.ifc", export([("Chair", -2.0, 0.5), ("Stool", 2.0, 0.5)]));
+    let mut desk = computer.open_file("flat.ifc");
+    desk.select("Chair");
+    desk.command(Edit::Hide(Subject::Selected));
+    drop(desk);
+    // The second has taken the first one's name, place and size.
+    computer.write("flat.ifc", export([("Armchair", 1.0, 0.9), ("Chair", -2.0, 0.5)]));
+    let desk = computer.open_file("flat.ifc");
+    assert!(desk.object("Armchair").is_some() && desk.at("Armchair").is_none() && desk.at("Chair").is_some());
 }

@@ -1,0 +1,159 @@
+//! FBX, and OBJ with MTL. ufbx parses both into one kind of scene.
+
+mod materials;
+mod obj;
+
+use anyhow::{Result, anyhow};
+use glam::{DAffine3, DVec2, DVec3, DVec4, FloatExt};
+use rustc_hash::FxHashMap;
+use serde_json::{Value, json};
+use ufbx::{CoordinateAxis, ErrorType, FileFormat, LoadOpts, ProgressResult, PropFlags, PropType};
+
+pub use self::obj::{read as read_obj, recognises as recognises_obj};
+use super::builder::{Corner, MeshBuilder, ModelBuilder, origin_near};
+use super::resources::Resources;
+use super::{ReadOptions, limits, phong};
+use crate::model::authored::{AuthoredModel, CameraNode, Marks, MeshInstance};
+
+/// The progress that has been made when the file is parsed.
+const PARSED: f32 = 0.25;
+/// An FBX file that is text names itself within this many bytes.
+const HEAD_BYTES: usize = 4096;
+/// The name of the property set that holds a node's user properties.
+const USER_SET: &str = "User properties";
+
+/// One of the file's meshes, as one of ours for each of its materials.
+struct SplitMesh {
+    origin: DVec3,
+    /// Each mesh, with its place in the list of materials that a node gives.
+    pieces: Vec<(usize, usize)>,
+}
+
+pub fn recognises(bytes: &[u8]) -> bool {
+    let head = String::from_utf8_lossy(&bytes[..bytes.len().min(HEAD_BYTES)]);
+    head.starts_with("Kaydara FBX Binary") || head.contains("FBXHeaderExtension:")
+}
+
+pub fn read(bytes: &[u8], resources: Resources, options: &ReadOptions) -> Result<AuthoredModel> {
+    let scene = parse(bytes, FileFormat::Fbx, &[], options)?;
+    let has_linear_colours = phong::writes_linear_colours(&scene.metadata.creator);
+    let mut model = convert(&scene, has_linear_colours, resources, options)?;
+    model.metres_per_unit = Some(scene.settings.unit_meters).filter(|metres| metres.is_normal() && *metres > 0.0);
+    model.z_up = match scene.settings.axes.up {
+        CoordinateAxis::PositiveY => Some(false),
+        CoordinateAxis::PositiveZ => Some(true),
+        _ => None,
+    };
+    Ok(model)
+}
+
+/// `mtl` is the text of an OBJ file's materials. ufbx itself opens no file.
+fn parse(bytes: &[u8], format: FileFormat, mtl: &[u8], options: &ReadOptions) -> Result<ufbx::SceneRoot> {
+    let report = |done: &ufbx::Progress| {
+        match options.progress.advance_to(PARSED * (done.bytes_read as f32 / bytes.len() as f32).min(1.0)) {
+            Ok(()) => ProgressResult::Continue,
+            Err(_) => ProgressResult::Cancel,
+        }
+    };
+    let within_limit = || ufbx::AllocatorOpts { memory_limit: limits::BUFFER_BYTES as usize, ..Default::default() };
+    let settings = LoadOpts {
+        file_format: format,
+        obj_mtl_data: ufbx::BlobOpt::Ref(mtl),
+        temp_allocator: within_limit(),
+        result_allocator: within_limit(),
+        node_depth_limit: limits::DEPTH as u32,
+        index_error_handling: ufbx::IndexErrorHandling::AbortLoading,
+        geometry_transform_handling: ufbx::GeometryTransformHandling::HelperNodes,
+        target_camera_axes: ufbx::CoordinateAxes::right_handed_y_up(),
+        ignore_animation: true,
+        generate_missing_normals: true,
+        use_blender_pbr_material: true,
+        progress_cb: ufbx::ProgressCb::Ref(&report),
+        ..LoadOpts::default()
+    };
+    let name = if format == FileFormat::Obj { "OBJ" } else { "FBX" };
+    ufbx::load_memory(bytes, settings).map_err(|error| match error.type_ {
+        ErrorType::TruncatedFile => anyhow!("the {name} file is cut short"),
+        ErrorType::MemoryLimit => anyhow!("it unpacks to more than {} GiB", limits::BUFFER_BYTES >> 30),
+        ErrorType::NodeDepthLimit => anyhow!("its nodes are nested more than {} deep", limits::DEPTH),
+        ErrorType::BadIndex => anyhow!("the {name} file is damaged: a face uses a vertex that does not exist"),
+        _ => anyhow!("the {name} file is damaged or cut short: {} {}", error.description, error.info()),
+    })
+}
+
+fn convert(scene: &ufbx::Scene, has_linear_colours: bool, resources: Resources, options: &ReadOptions) -> Result<AuthoredModel> {
+    let mut builder = ModelBuilder::default();
+    let mut meshes: FxHashMap<u32, SplitMesh> = FxHashMap::default();
+    let mut pending: Vec<(&ufbx::Node, _)> = scene.root_node.children.iter().rev().map(|node| (&**node, None)).collect();
+    while let Some((source, parent)) = pending.pop() {
+        let node = builder.add_node(&source.element.name, parent, affine(&source.node_to_world))?;
+        pending.extend(source.children.iter().rev().map(|child| (&**child, Some(node))));
+        let properties = user_properties(source);
+        builder.model.nodes[node].marks = Marks::named_in(&properties);
+        builder.model.nodes[node].properties = (!properties.is_empty()).then(|| (USER_SET.into(), properties.into())).into_iter().collect();
+        if source.camera.is_some() {
+            builder.model.cameras.push(CameraNode { node, name: builder.model.nodes[node].name.to_string() });
+        }
+        let Some(mesh) = source.mesh.as_deref().filter(|_| source.visible) else { continue };
+        if !meshes.contains_key(&mesh.element.typed_id) {
+            meshes.insert(mesh.element.typed_id, split(mesh, &mut builder)?);
+        }
+        let SplitMesh { origin, pieces } = &meshes[&mesh.element.typed_id];
+        builder.model.nodes[node].transform *= DAffine3::from_translation(*origin);
+        builder.model.nodes[node].type_name = Some(&*mesh.element.name).filter(|name| !name.is_empty()).map(Into::into);
+        for &(mesh, slot) in pieces {
+            let material = source.materials.get(slot).map_or(scene.materials.len(), |material| material.element.typed_id as usize);
+            builder.add_instance(MeshInstance { node, mesh, material })?;
+        }
+        options.progress.advance_to(PARSED.lerp(phong::MESHES_READ, node as f32 / scene.nodes.len() as f32))?;
+    }
+    let mut model = builder.finish();
+    let materials = scene.materials.iter().map(|material| materials::read(material, has_linear_colours)).collect();
+    phong::add_materials(&mut model, materials, has_linear_colours, resources, options)?;
+    Ok(model)
+}
+
+fn split(mesh: &ufbx::Mesh, builder: &mut ModelBuilder) -> Result<SplitMesh> {
+    let origin = origin_near(mesh.vertices.first().copied().map_or(DVec3::ZERO, vector));
+    let (mut pieces, mut corners) = (Vec::new(), vec![0; 3 * mesh.max_face_triangles]);
+    for (slot, part) in mesh.material_parts.iter().enumerate() {
+        let mut built = MeshBuilder::about(origin);
+        for face in part.face_indices.iter().map(|&face| mesh.faces[face as usize]).filter(|face| face.num_indices >= 3) {
+            let triangles = ufbx::triangulate_face(&mut corners, mesh, face) as usize;
+            corners[..3 * triangles].iter().try_for_each(|&index| built.push(corner(mesh, index as usize)))?;
+        }
+        pieces.extend(builder.add_mesh(built)?.map(|mesh| (mesh, slot)));
+    }
+    Ok(SplitMesh { origin, pieces })
+}
+
+fn corner(mesh: &ufbx::Mesh, index: usize) -> Corner {
+    let (normals, uvs, colours) = (&mesh.vertex_normal, &mesh.vertex_uv, &mesh.vertex_color);
+    // In these formats a material is not multiplied by vertex colours, which then often hold other data.
+    let has_colours = colours.exists && mesh.materials.is_empty();
+    Corner {
+        position: vector(mesh.vertex_position[index]),
+        normal: normals.exists.then(|| vector(normals[index])),
+        uv: uvs.exists.then(|| DVec2::new(uvs[index].x, uvs[index].y)),
+        colour: has_colours.then(|| colours[index]).map(|colour| DVec4::new(colour.x, colour.y, colour.z, 1.0)),
+    }
+}
+
+fn user_properties(node: &ufbx::Node) -> std::collections::BTreeMap<String, Value> {
+    let own = node.element.props.props.iter().filter(|property| property.flags.has_any(PropFlags::USER_DEFINED));
+    let value = |property: &ufbx::Prop| match property.type_ {
+        PropType::Boolean => json!(property.value_int != 0),
+        PropType::Integer => json!(property.value_int),
+        PropType::Number | PropType::Distance => json!(property.value_vec4.x),
+        _ => json!(&*property.value_str),
+    };
+    own.map(|property| (property.name.to_string(), value(property))).collect()
+}
+
+fn vector(value: ufbx::Vec3) -> DVec3 {
+    DVec3::new(value.x, value.y, value.z)
+}
+
+fn affine(m: &ufbx::Matrix) -> DAffine3 {
+    DAffine3::from_cols_array(&[m.m00, m.m10, m.m20, m.m01, m.m11, m.m21, m.m02, m.m12, m.m22, m.m03, m.m13, m.m23])
+}

@@ -1,0 +1,178 @@
+//! The materials of FBX, OBJ and COLLADA, which come from before physically based rendering, and their textures.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use anyhow::Result;
+use glam::{Affine2, DVec3, FloatExt, Vec2, Vec3};
+use image::imageops::{self, FilterType};
+
+use super::images::{self, ImageDecoder};
+use super::resources::Resources;
+use super::{Progress, ReadOptions};
+use crate::model::authored::AuthoredModel;
+use crate::model::{AlphaMode, Image, Material, Sampling, TextureBinding, TextureSlot};
+
+/// The progress that has been made when the meshes are read, and only the images are left.
+pub const MESHES_READ: f32 = 0.4;
+/// A texture's alpha below this is a hole.
+const CUTOFF: f32 = 0.5;
+/// Glass that a file makes clearer than this would not be seen at all.
+const LEAST_OPACITY: f32 = 0.1;
+
+/// A picture that a material names.
+#[derive(Clone, PartialEq)]
+pub struct ImageFile<'a> {
+    /// The paths that the model gives for it, the likeliest first.
+    pub names: Vec<String>,
+    pub embedded: Option<Cow<'a, [u8]>>,
+}
+
+/// A picture, and how it is laid on.
+#[derive(Clone)]
+pub struct Texture<'a> {
+    pub file: ImageFile<'a>,
+    pub sampling: Sampling,
+    /// Of texture coordinates that start at the picture's bottom left.
+    pub transform: Affine2,
+}
+
+/// What a file says of a surface. A texture takes the place of its colour.
+#[derive(Default)]
+pub struct PhongMaterial<'a> {
+    pub name: String,
+    pub diffuse: Option<DVec3>,
+    pub emission: DVec3,
+    /// The exponent of its highlight, if it has one.
+    pub shininess: Option<f64>,
+    pub opacity: Option<f64>,
+    /// Where a later extension of the format gives them.
+    pub roughness: Option<f64>,
+    pub metallic: Option<f64>,
+    pub diffuse_texture: Option<Texture<'a>>,
+    pub opacity_texture: Option<Texture<'a>>,
+    pub normal_texture: Option<Texture<'a>>,
+    pub emission_texture: Option<Texture<'a>>,
+}
+
+/// One image of the model: a picture, with its alpha taken from another if there is one.
+#[derive(PartialEq)]
+struct ImageSource<'a> {
+    colour: ImageFile<'a>,
+    opacity: Option<ImageFile<'a>>,
+}
+
+/// Blender writes linear colours into these formats. Other tools write them as they are on the screen.
+pub fn writes_linear_colours(authoring_tool: &str) -> bool {
+    authoring_tool.contains("Blender")
+}
+
+/// Gives a model these materials, and then a plain one for faces that name none.
+pub fn add_materials(
+    model: &mut AuthoredModel,
+    materials: Vec<PhongMaterial>,
+    has_linear_colours: bool,
+    resources: Resources,
+    options: &ReadOptions,
+) -> Result<()> {
+    let mut sources = Vec::new();
+    let converted = materials.into_iter().map(|material| material.convert(has_linear_colours, &mut sources));
+    model.materials = converted.chain([Material::default()]).collect();
+    let decode = |index: usize, decoder: &ImageDecoder| sources[index].decode(decoder, resources);
+    let progress = |share| options.progress.advance_to(MESHES_READ.lerp(Progress::FILE_READ, share));
+    let untextured: Vec<_> = model.materials.iter().map(|material| material.base_colour).collect();
+    model.images = images::decode_used(sources.len(), &decode, &mut model.materials, &mut model.warnings, &progress)?;
+
+    let has_holes = |image: &Arc<Image>| image.pixels().any(|pixel| f32::from(pixel[3]) < CUTOFF * 255.0);
+    let has_holes: Vec<_> = model.images.iter().map(|image| image.as_ref().is_some_and(has_holes)).collect();
+    for (material, colour) in model.materials.iter_mut().zip(untextured) {
+        let Some(&TextureBinding { image, .. }) = material.texture(TextureSlot::BaseColour) else { continue };
+        material.base_colour = Vec3::ONE.extend(colour.w);
+        if has_holes[image] && material.is_opaque() {
+            (material.alpha, material.double_sided) = (AlphaMode::Mask { cutoff: CUTOFF }, true);
+        }
+    }
+    if options.keeps_image_files {
+        model.image_files = sources.iter().map(|source| source.unchanged_file(resources)).collect();
+    }
+    Ok(())
+}
+
+impl<'a> PhongMaterial<'a> {
+    fn convert(self, has_linear_colours: bool, sources: &mut Vec<ImageSource<'a>>) -> Material {
+        let share = |value: f64| if value >= 0.0 { value.min(1.0) as f32 } else { 0.0 };
+        let linear = |channel: f32| match channel {
+            _ if has_linear_colours => channel,
+            ..=0.04045 => channel / 12.92,
+            _ => ((channel + 0.055) / 1.055).powf(2.4),
+        };
+        let colour = |value: DVec3| Vec3::from(value.to_array().map(share).map(linear));
+        // Exporters disagree on whether the number is opacity or transparency, and nobody models an invisible thing.
+        let opacity = self.opacity.map(share).filter(|&opacity| opacity > 0.0).unwrap_or(1.0).max(LEAST_OPACITY);
+        // Walter et al., "Microfacet Models for Refraction", give the slope that matches an exponent.
+        let of_exponent = self.shininess.map(|exponent| (2.0 / (exponent.max(0.0) + 2.0)).powf(0.25));
+        let plain = Material::default();
+        let mut material = Material {
+            name: self.name,
+            base_colour: self.diffuse.map_or(plain.base_colour.truncate(), colour).extend(opacity),
+            emissive: if self.emission_texture.is_some() { Vec3::ONE } else { colour(self.emission) },
+            roughness: self.roughness.or(of_exponent).map_or(plain.roughness, share),
+            metallic: self.metallic.map_or(plain.metallic, share),
+            alpha: if opacity < 1.0 { AlphaMode::Blend } else { AlphaMode::Opaque },
+            ..plain
+        };
+        for (slot, texture, opacity) in [
+            (TextureSlot::BaseColour, self.diffuse_texture, self.opacity_texture),
+            (TextureSlot::Normal, self.normal_texture, None),
+            (TextureSlot::Emissive, self.emission_texture, None),
+        ] {
+            material.textures[slot as usize] = texture.map(|texture| texture.bind(opacity, sources));
+        }
+        material
+    }
+}
+
+impl<'a> Texture<'a> {
+    fn bind(self, opacity: Option<Self>, sources: &mut Vec<ImageSource<'a>>) -> TextureBinding {
+        let opacity = opacity.map(|opacity| opacity.file).filter(|opacity| *opacity != self.file);
+        let source = ImageSource { colour: self.file, opacity };
+        let image = sources.iter().position(|known| *known == source).unwrap_or_else(|| {
+            sources.push(source);
+            sources.len() - 1
+        });
+        let flip = Affine2::from_scale_angle_translation(Vec2::new(1.0, -1.0), 0.0, Vec2::Y);
+        let transform = Some(flip * self.transform * flip).filter(Affine2::is_finite).unwrap_or_default();
+        TextureBinding { image, sampling: self.sampling, second_uv_set: false, transform }
+    }
+}
+
+impl ImageFile<'_> {
+    fn bytes(&self, resources: Resources) -> Result<Cow<'_, [u8]>> {
+        match &self.embedded {
+            Some(bytes) => Ok(Cow::Borrowed(bytes)),
+            None => resources.search(&self.names).map(Cow::Owned),
+        }
+    }
+
+    fn decode(&self, decoder: &ImageDecoder, resources: Resources) -> Result<Image> {
+        decoder.decode(&self.bytes(resources)?, self.names.first().map_or("", String::as_str))
+    }
+}
+
+impl ImageSource<'_> {
+    fn decode(&self, decoder: &ImageDecoder, resources: Resources) -> Result<Image> {
+        let mut image = self.colour.decode(decoder, resources)?;
+        if let Some(opacity) = &self.opacity {
+            let mask = imageops::resize(&opacity.decode(decoder, resources)?, image.width(), image.height(), FilterType::Triangle);
+            // A mask is its alpha if it has any, and otherwise its grey.
+            let channel = if mask.pixels().any(|pixel| pixel[3] < u8::MAX) { 3 } else { 0 };
+            image.pixels_mut().zip(mask.pixels()).for_each(|(pixel, mask)| pixel[3] = mask[channel]);
+        }
+        Ok(image)
+    }
+
+    fn unchanged_file(&self, resources: Resources) -> Option<Arc<[u8]>> {
+        let bytes = self.colour.bytes(resources).ok()?;
+        (self.opacity.is_none() && images::is_png_or_jpeg(&bytes)).then(|| Arc::from(bytes))
+    }
+}
