@@ -10,13 +10,14 @@ use serde::de::DeserializeOwned;
 
 use crate::import::{self, ImportOptions, Imported, fleet};
 use crate::math::{Pose, yaw_of};
-use crate::model::Standpoint;
+use crate::model::{Model, Standpoint};
 use crate::sim::GameKind;
 use crate::store;
 
 pub const FIGURE: &[u8] = include_bytes!("../assets/figure.glb");
 pub const CONTROLLERS: &[u8] = include_bytes!("../assets/controller.glb");
 const HOUSE_TOUR: &[u8] = include_bytes!("../assets/house.route.json");
+const HOUSE_ROOMS: &[u8] = include_bytes!("../assets/house.rooms.json");
 const HOUSE_VIEWS: &[u8] = include_bytes!("../assets/house.path.json");
 
 /// The built-in scenes, in the order of their number keys.
@@ -119,6 +120,13 @@ pub struct PathView {
     pub target: DVec3,
 }
 
+/// What to call the room that a point on its floor is in. The point is in scene coordinates.
+#[derive(Deserialize)]
+struct RoomName {
+    name: String,
+    point: DVec3,
+}
+
 impl Source {
     /// A built-in scene's name, or else a path.
     pub fn new(name: &Path, options: ImportOptions) -> Self {
@@ -197,7 +205,10 @@ impl Source {
         if self.game() == Some(GameKind::Rink) {
             imported = self.add_cars(imported)?;
         }
-        imported.model.lamps_wait_for_dusk = start.is_some() && self.game().is_none();
+        if start.is_some() && self.game().is_none() {
+            imported.model.lamps_wait_for_dusk = true;
+            name_rooms_of_house(&mut imported.model)?;
+        }
         for object in imported.model.objects.iter_mut().filter(|object| object.is_movable()) {
             object.is_dynamic = self.game().is_some();
         }
@@ -254,6 +265,16 @@ impl fmt::Display for Source {
             ModelLocation::File(path) => path.file_name().unwrap_or_default().display().fmt(out),
         }
     }
+}
+
+fn name_rooms_of_house(house: &mut Model) -> Result<()> {
+    for RoomName { name, point } in parse_json::<Vec<_>>(HOUSE_ROOMS)? {
+        let point = house.to_local(point)?;
+        if let Some(room) = house.rooms.iter_mut().find(|room| room.contains(point)) {
+            room.name = name;
+        }
+    }
+    Ok(())
 }
 
 fn start_of(game: Option<GameKind>) -> Result<Standpoint> {

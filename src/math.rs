@@ -126,6 +126,12 @@ pub fn clip(polygon: &Polygon, inside: impl Fn(Vec3) -> f32) -> Polygon {
     clipped
 }
 
+/// Its edges count, and it may be wound either way.
+pub fn is_in_triangle(point: Vec2, [a, b, c]: [Vec2; 3]) -> bool {
+    let turns = [(a, b), (b, c), (c, a)].map(|(from, to)| (to - from).perp_dot(point - from));
+    turns.iter().all(|&turn| turn >= 0.0) || turns.iter().all(|&turn| turn <= 0.0)
+}
+
 /// The edges of a polygon: each corner with the next, and the last with the first.
 pub fn edges<T: Copy>(corners: &[T]) -> impl Iterator<Item = (T, T)> {
     corners.iter().copied().zip(corners.iter().copied().cycle().skip(1))

@@ -12,7 +12,7 @@ use rapier3d::parry::query::{PointQuery, Ray, RayCast, ShapeCastOptions, cast_sh
 use rapier3d::parry::shape::{Ball, Triangle};
 
 use crate::math::{Aabb, Pose, bounds_of, transform_bounds, transformed_half_extents};
-use crate::model::{Mesh, Model, PartId};
+use crate::model::{Island, Mesh, Model, PartId};
 
 /// A two-level bounding volume hierarchy. Each query takes a `filter`, and meets only the parts that pass it.
 #[derive(Clone, Default)]
@@ -45,6 +45,14 @@ pub struct RayHit {
     pub normal: Vec3,
     /// The ray met the back of the triangle, as the mesh winds it.
     pub is_back: bool,
+}
+
+impl RayHit {
+    /// The island that was met. `model` is the one whose parts are indexed.
+    pub fn island<'a>(&self, model: &'a Model) -> &'a Island {
+        let mesh = &model.meshes[model.parts[self.part].mesh];
+        &mesh.islands[mesh.island_of(self.triangle)]
+    }
 }
 
 impl PartPlacement {

@@ -29,6 +29,7 @@ fn main() -> Result<()> {
         ("figure.glb", glb::encode(&figure::scene())?),
         ("house.glb", glb::encode(&house::scene())?),
         ("house.route.json", house::tour::route().into_bytes()),
+        ("house.rooms.json", house::tour::room_names().into_bytes()),
         ("house.path.json", house::tour::views().into_bytes()),
     ] {
         let path = folder.join(name);

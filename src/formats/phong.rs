@@ -11,7 +11,7 @@ use super::images::{self, ImageDecoder};
 use super::resources::Resources;
 use super::{Progress, ReadOptions};
 use crate::model::authored::AuthoredModel;
-use crate::model::{AlphaMode, Image, Material, Sampling, TextureBinding, TextureSlot};
+use crate::model::{AlphaMode, Bitmap, Material, Sampling, TextureBinding, TextureSlot};
 
 /// The progress that has been made when the meshes are read, and only the images are left.
 pub const MESHES_READ: f32 = 0.4;
@@ -83,7 +83,7 @@ pub fn add_materials(
     let untextured: Vec<_> = model.materials.iter().map(|material| material.base_colour).collect();
     model.images = images::decode_used(sources.len(), &decode, &mut model.materials, &mut model.warnings, &progress)?;
 
-    let has_holes = |image: &Arc<Image>| image.pixels().any(|pixel| f32::from(pixel[3]) < CUTOFF * 255.0);
+    let has_holes = |image: &Arc<Bitmap>| image.pixels().any(|pixel| f32::from(pixel[3]) < CUTOFF * 255.0);
     let has_holes: Vec<_> = model.images.iter().map(|image| image.as_ref().is_some_and(has_holes)).collect();
     for (material, colour) in model.materials.iter_mut().zip(untextured) {
         let Some(&TextureBinding { image, .. }) = material.texture(TextureSlot::BaseColour) else { continue };
@@ -154,13 +154,13 @@ impl ImageFile<'_> {
         }
     }
 
-    fn decode(&self, decoder: &ImageDecoder, resources: Resources) -> Result<Image> {
+    fn decode(&self, decoder: &ImageDecoder, resources: Resources) -> Result<Bitmap> {
         decoder.decode(&self.bytes(resources)?, self.names.first().map_or("", String::as_str))
     }
 }
 
 impl ImageSource<'_> {
-    fn decode(&self, decoder: &ImageDecoder, resources: Resources) -> Result<Image> {
+    fn decode(&self, decoder: &ImageDecoder, resources: Resources) -> Result<Bitmap> {
         let mut image = self.colour.decode(decoder, resources)?;
         if let Some(opacity) = &self.opacity {
             let mask = imageops::resize(&opacity.decode(decoder, resources)?, image.width(), image.height(), FilterType::Triangle);

@@ -59,7 +59,9 @@ impl Surroundings {
                 is_named || (ratio(part) >= SKY_RATIO && is_dome_round(model, part, &rest))
             };
             let (sky, ground): (Vec<_>, Vec<_>) = parts[..count].iter().copied().partition(is_sky);
-            if ground.iter().all(|&part| is_flat(model, part)) {
+            // The floor, walls and roof of a bare hall are each flat too, but face different ways.
+            let facing = |&part: &PartId| share_facing_axes(model, part, ROUGHLY).max_position();
+            if ground.iter().all(|part| is_flat(model, *part) && facing(part) == facing(&ground[0])) {
                 (found.building_bounds, found.sky, found.ground) = (rest, sky, ground);
             }
         }
@@ -70,11 +72,13 @@ impl Surroundings {
         !self.sky.contains(&part) && !self.ground.contains(&part) && self.strays.binary_search(&part).is_err()
     }
 
-    /// Finds the building's own bounds, and takes out the parts that nobody should bump into. A sky that is a picture
-    /// stays as a backdrop, and any other gives way to ours. The model must be in metres by now.
-    pub fn set_aside(self, model: &mut Model, named_classes: &[Option<Class>]) {
-        let in_building = (0..model.parts.len()).filter(|&part| self.is_in_building(part));
-        model.building_bounds = union(in_building.map(|part| model.parts[part].bounds));
+    /// Finds the building's own bounds, which leave out `cut_outs` too, and takes out the parts that nobody should bump
+    /// into. A sky that is a picture stays as a backdrop, and any other gives way to ours. The model must be in metres.
+    pub fn set_aside(self, model: &mut Model, named_classes: &[Option<Class>], cut_outs: &[PartId]) {
+        let in_building = (0..model.parts.len())
+            .filter(|part| self.is_in_building(*part) && cut_outs.binary_search(part).is_err());
+        let bounds = in_building.map(|part| model.parts[part].bounds).reduce(|all, one| all.merged(&one));
+        model.building_bounds = bounds.unwrap_or(model.bounds);
         for (parts, what) in [(&self.sky, "the sky"), (&self.ground, "open ground")] {
             let names: Vec<_> =
                 parts.iter().map(|&part| format!("{:?}", model.node_names[model.parts[part].node])).collect();

@@ -1,31 +1,61 @@
 //! Finds door leaves by shape and place, since exports rarely call them doors. Every length here is in metres.
 
 use std::ops::{Range, RangeInclusive};
-use std::sync::Arc;
 
-use glam::{Affine3A, Vec3};
+use glam::Vec3;
 
+use super::doorway::{Fit, LeafPlace, Tolerances};
 use super::placed_islands::{IslandId, PlacedIslands};
 use super::upright_box::UprightBox;
-use crate::math::{Aabb, BoundingVolume, bounds_of, transform_bounds, union};
-use crate::model::{AlphaMode, DoorLeaf, Island, LeafMotion, Mesh, Model, PartId};
+use crate::math::BoundingVolume;
+use crate::model::{AlphaMode, DoorLeaf, LeafMotion, Model, PartId};
 
 /// What a slab must be like to count as a door leaf.
 struct LeafRules {
     width: RangeInclusive<f32>,
     height: RangeInclusive<f32>,
     max_thickness: f32,
-    /// The most that may lie between a leaf and its jambs, lintel or floor.
-    max_gap: f32,
-    /// A leaf with something nearer than this before or behind it is a panel or a wardrobe's.
-    min_passage: f32,
+    tolerances: Tolerances,
 }
 
-const BY_SHAPE: LeafRules =
-    LeafRules { width: 0.55..=1.4, height: 1.75..=2.6, max_thickness: 0.1, max_gap: 0.12, min_passage: 0.62 };
+const BY_SHAPE: LeafRules = LeafRules {
+    width: 0.55..=1.4,
+    height: 1.75..=2.6,
+    max_thickness: 0.1,
+    tolerances: Tolerances { max_gap: 0.12, min_passage: 0.62 },
+};
+/// For what has a handle on both faces.
+const BY_HANDLES: LeafRules = LeafRules { width: 0.4..=2.6, height: 1.6..=3.6, ..BY_SHAPE };
 /// For what is named as a door.
-const BY_NAME: LeafRules =
-    LeafRules { width: 0.4..=2.6, height: 1.6..=3.6, max_thickness: 0.16, max_gap: 0.25, min_passage: 0.25 };
+const BY_NAME: LeafRules = LeafRules {
+    max_thickness: 0.16,
+    tolerances: Tolerances { max_gap: 0.25, min_passage: 0.25 },
+    ..BY_HANDLES
+};
+/// In radians. A leaf that stands wider open than this is out of the way already.
+const MAX_AJAR: f32 = 0.9;
+
+/// What a node says of the leaves that may be in it.
+#[derive(Clone, Copy)]
+pub struct DoorClues {
+    pub is_named_door: bool,
+    pub is_named_sliding: bool,
+    /// A leaf with no handle is hinged on this side.
+    pub origin: Vec3,
+}
+
+/// A slab, with what is fixed to it.
+struct FittedSlab {
+    /// In order. Its glass and handles are among them, and its frame is not.
+    members: Vec<IslandId>,
+    /// Those of them that are the slab itself or boards in it, and not wide enough to be a leaf in a frame.
+    boards: Vec<IslandId>,
+    /// It is a frame, since another slab nearly fills it.
+    holds_a_leaf: bool,
+    /// From the middle of the slab, along it.
+    to_handle: Option<Vec3>,
+    has_handles_on_both_faces: bool,
+}
 
 /// The leaf of a node that the file marks as a door, hinged at the node's origin.
 pub fn marked_leaf(model: &Model, parts: &[PartId], origin: Vec3) -> DoorLeaf {
@@ -34,146 +64,190 @@ pub fn marked_leaf(model: &Model, parts: &[PartId], origin: Vec3) -> DoorLeaf {
     DoorLeaf { hinge, span: leaf.hinge + leaf.span - hinge, ..leaf }
 }
 
-/// Some programs weld a leaf to its frame. This makes two islands of each such one.
-pub fn separate_welded_leaves(model: &mut Model) {
-    let mut is_done = vec![false; model.meshes.len()];
-    for part in model.parts.iter().filter(|part| !std::mem::replace(&mut is_done[part.mesh], true)) {
-        separate_leaves_in(Arc::make_mut(&mut model.meshes[part.mesh]), &part.transform);
-    }
-}
-
-fn separate_leaves_in(mesh: &mut Mesh, transform: &Affine3A) {
-    for island in std::mem::take(&mut mesh.islands) {
-        let Some(is_in_leaf) = welded_leaf(mesh, &island, transform) else {
-            mesh.islands.push(island);
-            continue;
-        };
-        let all = mesh.triangles[island.triangles.clone()].iter().copied().zip(is_in_leaf);
-        let (leaf, frame): (Vec<_>, Vec<_>) = all.partition(|(_, is_in_leaf)| *is_in_leaf);
-        let mut start = island.triangles.start;
-        for half in [leaf, frame] {
-            let triangles = start..start + half.len();
-            start = triangles.end;
-            triangles.clone().zip(half).for_each(|(i, (triangle, _))| mesh.triangles[i] = triangle);
-            let bounds = bounds_of(triangles.clone().flat_map(|i| mesh.corners(i)));
-            mesh.islands.push(Island { triangles, bounds, thickness: None, is_solid: false });
-        }
-    }
-}
-
-/// Which triangles lie between the two faces of what fills the middle of a door-sized island. `None` if the island is
-/// not a leaf in a frame.
-fn welded_leaf(mesh: &Mesh, island: &Island, transform: &Affine3A) -> Option<Vec<bool>> {
-    const MAX_FRAME_DEPTH: f32 = 0.7;
-    // A lower triangle may be part of a threshold.
-    const MIN_FACE_HEIGHT: f32 = 0.03;
-    // How far a triangle may stand proud of the leaf and be flush with it, or be a moulding on it.
-    const FLUSH: f32 = 0.002;
-    const MAX_MOULDING_DEPTH: f32 = 0.02;
-    const MIN_MOULDING_MARGIN: f32 = 0.08;
-    // A frame reaches this share of the whole height, and a handle does not.
-    const MIN_JAMB_SHARE: f32 = 0.8;
-    BY_SHAPE.height.contains(&transform_bounds(&island.bounds, transform).extents().y).then_some(())?;
-    let triangles = island.triangles.clone().map(|i| mesh.corners_at(i, transform));
-    let whole = UprightBox::around(triangles.clone());
-    let (size, middle) = (whole.bounds.extents(), whole.bounds.center());
-    (BY_SHAPE.width.contains(&size.x) && size.z < MAX_FRAME_DEPTH).then_some(())?;
-    let boxes: Vec<_> = triangles.map(|corners| whole.measure([corners].into_iter())).collect();
-    let crosses_middle = |own: &&Aabb| {
-        (own.mins.x..own.maxs.x).contains(&middle.x)
-            && own.extents().y > MIN_FACE_HEIGHT
-            && own.mins.y < middle.y
-    };
-    let leaf = union(boxes.iter().filter(crosses_middle).copied());
-    let is_within =
-        |own: &Aabb, proud: f32| own.mins.z > leaf.mins.z - proud && own.maxs.z < leaf.maxs.z + proud;
-    let face = union(boxes.iter().filter(|own| is_within(own, FLUSH)).copied());
-    // The moulding round a panel stands proud as a frame does, but well in from the edges.
-    let is_moulding = |own: &Aabb| {
-        let margin = (own.mins - face.mins).min(face.maxs - own.maxs);
-        is_within(own, MAX_MOULDING_DEPTH) && margin.x.min(margin.y) > MIN_MOULDING_MARGIN
-    };
-    let is_in_leaf: Vec<_> = boxes.iter().map(|own| is_within(own, FLUSH) || is_moulding(own)).collect();
-    let is_thin = (0.0..=BY_SHAPE.max_thickness).contains(&leaf.extents().z);
-    let has_frame = boxes
-        .iter()
-        .zip(&is_in_leaf)
-        .any(|(own, is_in_leaf)| !is_in_leaf && own.extents().y > MIN_JAMB_SHARE * size.y);
-    (is_thin && has_frame).then_some(is_in_leaf)
-}
-
-/// Takes the leaves in one part, each with the islands that it is made of, its glass and handles among them. The frame
-/// stays behind. A leaf with no handle is hinged on the side of its node's `origin`.
+/// Takes the leaves in one part, each with the islands that it is made of. The frame stays behind.
 pub fn take_leaves(
     islands: &mut PlacedIslands,
     part: PartId,
-    is_named_door: bool,
-    origin: Vec3,
+    clues: DoorClues,
 ) -> Vec<(DoorLeaf, Vec<IslandId>)> {
-    let (placed, rules) = (&islands.model.parts[part], if is_named_door { &BY_NAME } else { &BY_SHAPE });
-    let is_glass = islands.model.materials[placed.material].alpha == AlphaMode::Blend;
-    if (is_glass && !is_named_door) || placed.bounds.extents().y < *rules.height.start() {
+    let placed = &islands.model.parts[part];
+    if placed.bounds.extents().y < *BY_NAME.height.start() {
         return Vec::new();
     }
+    // A pane is a window unless something says otherwise.
+    let is_glass = islands.model.materials[placed.material].alpha == AlphaMode::Blend;
+    let mut leaves = Vec::new();
+    let mut take = |islands: &mut PlacedIslands, candidate: &[IslandId], needs_proof: bool| {
+        let found = leaf_from(islands, candidate, clues, needs_proof);
+        leaves.extend(found.inspect(|(_, members)| islands.take(members)));
+    };
     // A leaf of stiles, rails and panels is several islands, so the whole part is tried first.
-    let whole = Some(islands.of_part(part).collect()).filter(|all: &Vec<_>| all.len() > 1);
-    let candidates = whole.into_iter().chain(islands.of_part(part).map(|island| vec![island]));
-    let leaves = candidates.filter_map(|candidate| {
-        let (leaf, members) = leaf_from(islands, &candidate, rules, origin)?;
-        islands.take(&members);
-        Some((leaf, members))
-    });
-    leaves.collect()
+    let all: Vec<_> = islands.of_part(part).collect();
+    if all.len() > 1 {
+        take(islands, &all, is_glass);
+    }
+    all.iter().for_each(|&island| take(islands, &[island], is_glass));
+    for &island in &all {
+        if let Some(joinery) = joined_in_plane(islands, island) {
+            take(islands, &joinery, true);
+        }
+    }
+    leaves
 }
 
-/// `None` if the `candidate` islands are no door leaf.
+/// A stile or a pane, with all of its node that is joined to it in its own plane. `None` if that is nothing more, or
+/// too much for a leaf.
+fn joined_in_plane(islands: &PlacedIslands, first: IslandId) -> Option<Vec<IslandId>> {
+    const MAX_PIECES: usize = 64;
+    const MAX_PROUD: f32 = 0.03;
+    const JOINT: f32 = 0.001;
+    let is_leaf_sized = |island: IslandId| {
+        let size = islands.all[island].bounds.extents();
+        size.x.max(size.z) <= *BY_NAME.width.end() && size.y <= *BY_NAME.height.end()
+    };
+    let is_tall = islands.all[first].bounds.extents().y >= *BY_NAME.height.start();
+    (!islands.all[first].is_taken && is_tall && is_leaf_sized(first)).then_some(())?;
+    let plane =
+        Some(islands.upright_box(&[first])).filter(|own| own.bounds.extents().z <= BY_SHAPE.max_thickness)?;
+    let is_in_plane = |island: IslandId| {
+        let own = plane.measure(islands.triangles(island));
+        own.mins.z > plane.bounds.mins.z - MAX_PROUD && own.maxs.z < plane.bounds.maxs.z + MAX_PROUD
+    };
+    let (mut joined, mut next) = (vec![first], 0);
+    while let Some(&piece) = joined.get(next) {
+        for other in islands.free_in(&islands.all[piece].bounds.loosened(JOINT)) {
+            let is_new = islands.node_of(other) == islands.node_of(first) && !joined.contains(&other);
+            if is_new && is_leaf_sized(other) && is_in_plane(other) {
+                joined.push(other);
+                (joined.len() <= MAX_PIECES).then_some(())?;
+            }
+        }
+        next += 1;
+    }
+    (joined.len() > 1).then_some(joined)
+}
+
+/// `None` if the `candidate` islands are no door leaf. With `needs_proof`, its shape alone does not make it one.
 fn leaf_from(
     islands: &PlacedIslands,
     candidate: &[IslandId],
-    rules: &LeafRules,
-    origin: Vec3,
+    clues: DoorClues,
+    needs_proof: bool,
 ) -> Option<(DoorLeaf, Vec<IslandId>)> {
-    // How far a leaf's fittings may stick out from its faces, and from its edges.
-    const HANDLE_DEPTH: f32 = 0.08;
-    const EDGE_TOLERANCE: f32 = 0.005;
-    const FLUSH: f32 = 0.004;
-    const HANDLE_HEIGHT: Range<f32> = 0.8..1.3;
-    // As shares of the leaf's own size.
-    const FULL_LENGTH: f32 = 0.9;
-    const MAX_STOP_WIDTH: f32 = 0.1;
-    const MAX_HANDLE_WIDTH: f32 = 0.3;
-    const MIN_FRAME_DEPTH: f32 = 2.5;
-    let bounds = islands.bounds(candidate);
-    if candidate.iter().any(|&island| islands.all[island].is_taken)
-        || !rules.height.contains(&bounds.extents().y)
-    {
-        return None;
+    let loosest = if clues.is_named_door { &BY_NAME } else { &BY_HANDLES };
+    let size = islands.bounds(candidate).extents();
+    let is_free = candidate.iter().all(|&island| !islands.all[island].is_taken);
+    (is_free && loosest.height.contains(&size.y) && size.x.max(size.z) <= *loosest.width.end())
+        .then_some(())?;
+    let slab = Some(islands.upright_box(candidate)).filter(|slab| loosest.allow(slab))?;
+    let FittedSlab { members, boards, holds_a_leaf, to_handle, has_handles_on_both_faces } =
+        FittedSlab::gather(islands, &slab, candidate);
+    let is_proved = clues.is_named_door || has_handles_on_both_faces;
+    (is_proved || (!needs_proof && BY_SHAPE.allow(&slab))).then_some(())?;
+    (!holds_a_leaf && has_bottom_rail(islands, &slab, &boards)).then_some(())?;
+
+    let place = LeafPlace::new(islands, &members, &slab, loosest.tolerances);
+    let to_free_edge = to_handle.or_else(|| way_to_other_leaf(islands, &slab, &members));
+    let hinged = hinged_near(&slab, to_free_edge.map_or(clues.origin, |way| slab.foot() - way));
+    let leaf = match place.fit()? {
+        Fit::Shut if clues.is_named_sliding => DoorLeaf { motion: LeafMotion::Slides, ..hinged },
+        Fit::Shut => hinged,
+        Fit::Overlapping => {
+            DoorLeaf { motion: LeafMotion::Slides, ..hinged_near(&slab, slab.foot() + place.way_to_slide()) }
+        }
+        Fit::Open { hinge, angle } if angle < MAX_AJAR => hinged_near(&slab, hinge),
+        Fit::Open { hinge, .. } => DoorLeaf { motion: LeafMotion::StandsOpen, ..hinged_near(&slab, hinge) },
+    };
+    Some((leaf, members))
+}
+
+impl LeafRules {
+    fn allow(&self, slab: &UprightBox) -> bool {
+        let size = slab.bounds.extents();
+        self.width.contains(&size.x) && self.height.contains(&size.y) && size.z <= self.max_thickness
     }
-    let slab = islands.upright_box(candidate);
-    let size = slab.bounds.extents();
-    if !rules.width.contains(&size.x) || size.z > rules.max_thickness {
-        return None;
-    }
-    let with_handles = slab.bounds.add_half_extents(Vec3::new(EDGE_TOLERANCE, EDGE_TOLERANCE, HANDLE_DEPTH));
-    let (mut members, mut to_handle) = (Vec::new(), None);
-    for island in islands.free_in(&bounds.loosened(HANDLE_DEPTH)) {
-        let own = slab.measure(islands.triangles(island));
-        let is_proud = !slab.bounds.loosened(FLUSH).contains(&own);
-        let share = own.extents() / size;
-        // The strips that a leaf closes against.
-        let is_stop = is_proud && share.x.max(share.y) > FULL_LENGTH && share.x.min(share.y) < MAX_STOP_WIDTH;
-        let is_frame = share.x.min(share.y) > FULL_LENGTH && share.z > MIN_FRAME_DEPTH;
-        if with_handles.contains(&own) && !is_stop && !is_frame {
-            members.push(island);
-            let height = own.center().y - slab.bounds.mins.y;
-            if is_proud && share.x < MAX_HANDLE_WIDTH && HANDLE_HEIGHT.contains(&height) {
-                to_handle = Some(slab.across * (own.center().x - slab.bounds.center().x));
+}
+
+impl FittedSlab {
+    fn gather(islands: &PlacedIslands, slab: &UprightBox, candidate: &[IslandId]) -> Self {
+        // How far a leaf's fittings may stick out from its faces, and from its edges.
+        const HANDLE_DEPTH: f32 = 0.08;
+        const EDGE_TOLERANCE: f32 = 0.005;
+        const FLUSH: f32 = 0.004;
+        const HANDLE_HEIGHT: Range<f32> = 0.8..1.3;
+        // A light switch is flatter than this.
+        const MIN_GRIP_DEPTH: f32 = 0.025;
+        // As shares of the leaf's own size.
+        const FULL_LENGTH: f32 = 0.9;
+        const MAX_STOP_WIDTH: f32 = 0.1;
+        const MAX_HANDLE_WIDTH: f32 = 0.3;
+        const MIN_FRAME_DEPTH: f32 = 2.5;
+        const MAX_BOARD_WIDTH: f32 = 0.3;
+        const WIDTH_IN_FRAME: Range<f32> = 0.8..0.98;
+        const MIN_HEIGHT_IN_FRAME: f32 = 0.94;
+        let (size, near) = (slab.bounds.extents(), islands.bounds(candidate).loosened(2.0 * HANDLE_DEPTH));
+        let with_handles =
+            slab.bounds.add_half_extents(Vec3::new(EDGE_TOLERANCE, EDGE_TOLERANCE, HANDLE_DEPTH));
+        let (mut members, mut to_handle, mut grips) = (Vec::new(), None, slab.bounds);
+        let (mut boards, mut holds_a_leaf) = (candidate.to_vec(), false);
+        for island in islands.free_in(&near).filter(|&island| near.contains(&islands.all[island].bounds)) {
+            let own = slab.measure(islands.triangles(island));
+            let is_proud = !slab.bounds.loosened(FLUSH).contains(&own);
+            let share = own.extents() / size;
+            // The strips that a leaf closes against.
+            let is_stop =
+                is_proud && share.x.max(share.y) > FULL_LENGTH && share.x.min(share.y) < MAX_STOP_WIDTH;
+            let is_frame = share.x.min(share.y) > FULL_LENGTH && share.z > MIN_FRAME_DEPTH;
+            if with_handles.contains(&own) && !is_stop && !is_frame {
+                members.push(island);
+                boards.extend((share.x < MAX_BOARD_WIDTH).then_some(island));
+                holds_a_leaf |= WIDTH_IN_FRAME.contains(&share.x) && share.y > MIN_HEIGHT_IN_FRAME;
+                let height = own.center().y - slab.bounds.mins.y;
+                if is_proud && share.x < MAX_HANDLE_WIDTH && HANDLE_HEIGHT.contains(&height) {
+                    to_handle = Some(slab.across * (own.center().x - slab.bounds.center().x));
+                    grips.merge(&own);
+                }
             }
         }
+        members.extend(candidate);
+        members.sort_unstable();
+        members.dedup();
+        boards.sort_unstable();
+        let grip_depth = (slab.bounds.mins.z - grips.mins.z).min(grips.maxs.z - slab.bounds.maxs.z);
+        Self {
+            members,
+            boards,
+            holds_a_leaf,
+            to_handle,
+            has_handles_on_both_faces: grip_depth > MIN_GRIP_DEPTH,
+        }
     }
-    members.sort_unstable();
-    let leaf = hinged_near(&slab, to_handle.map_or(origin, |to_handle| slab.foot() - to_handle));
-    fills_a_doorway(islands, &slab, &members, rules).then_some((leaf, members))
+}
+
+/// Where it is one of a pair: what meets that edge is as tall as it is, and as wide as a leaf.
+fn way_to_other_leaf(islands: &PlacedIslands, slab: &UprightBox, members: &[IslandId]) -> Option<Vec3> {
+    const MAX_GAP: f32 = 0.02;
+    let (half, centre) = (slab.bounds.half_extents(), slab.foot() + Vec3::Y * slab.bounds.half_extents().y);
+    [slab.across, -slab.across].into_iter().find(|&way| {
+        islands.cast_ray_past(members, centre, way, half.x + MAX_GAP).is_some_and(|hit| {
+            let other = islands.bounds_at(&hit);
+            let is_beyond = (other.center() - centre).dot(way) > half.x + BY_NAME.width.start() / 2.0;
+            is_beyond && (other.half_extents().y - half.y).abs() < MAX_GAP
+        })
+    })
+}
+
+/// A frame has the same outline as its leaf, but nothing along the bottom.
+fn has_bottom_rail(islands: &PlacedIslands, slab: &UprightBox, members: &[IslandId]) -> bool {
+    const RAIL_HEIGHT: f32 = 0.04;
+    // Boards have gaps between them, so it is tried at these distances from the middle.
+    const OFFSETS: [f32; 3] = [0.0, 0.03, -0.03];
+    let depth = BY_NAME.max_thickness;
+    let low = slab.foot() + Vec3::Y * RAIL_HEIGHT - slab.through * depth;
+    let meets = |offset| {
+        islands.cast_ray_at(members, low + slab.across * offset, slab.through, 2.0 * depth).is_some()
+    };
+    OFFSETS.into_iter().any(meets)
 }
 
 /// A slab as a leaf that is hinged on the edge nearer to `point`.
@@ -181,34 +255,4 @@ fn hinged_near(slab: &UprightBox, point: Vec3) -> DoorLeaf {
     let size = slab.bounds.extents();
     let span = slab.across * size.x.copysign((slab.foot() - point).dot(slab.across));
     DoorLeaf { hinge: slab.foot() - span / 2.0, span, height: size.y, motion: LeafMotion::SwingsEitherWay }
-}
-
-fn fills_a_doorway(
-    islands: &PlacedIslands,
-    slab: &UprightBox,
-    members: &[IslandId],
-    rules: &LeafRules,
-) -> bool {
-    const BOTTOM_RAIL_HEIGHT: f32 = 0.04;
-    // The floor and the ceiling are looked for this far in front of it.
-    const STEP_AWAY: f32 = 0.25;
-    // The way through is looked at this far above its middle, and so over low furniture.
-    const OVER_FURNITURE: f32 = 0.3;
-    const MIN_LINTEL_HEIGHT: f32 = 0.02;
-    let meets = |from, direction, range| islands.cast_ray_past(members, from, direction, range).is_some();
-    let (half, foot) = (slab.bounds.half_extents(), slab.foot());
-    let centre = foot + Vec3::Y * half.y;
-    let low = foot + Vec3::Y * BOTTOM_RAIL_HEIGHT - slab.through * rules.max_thickness;
-    // A frame has the same outline as its leaf, but nothing along the bottom.
-    let has_bottom_rail =
-        islands.cast_ray_at(members, low, slab.through, 2.0 * rules.max_thickness).is_some();
-    let sides = [slab.through, -slab.through];
-    let beside = sides.map(|side| centre + side * (half.z + STEP_AWAY));
-    has_bottom_rail
-        && [slab.across, -slab.across].into_iter().all(|to_jamb| meets(centre, to_jamb, half.x + rules.max_gap))
-        && meets(centre, Vec3::Y, half.y + rules.max_gap)
-        && sides.into_iter().all(|side| !meets(centre + Vec3::Y * OVER_FURNITURE, side, half.z + rules.min_passage))
-        && beside.into_iter().any(|point| meets(point, Vec3::NEG_Y, half.y + rules.max_gap))
-        // A piece of wall reaches the ceiling; a door stops at a lintel.
-        && beside.into_iter().any(|point| !meets(point, Vec3::Y, half.y + MIN_LINTEL_HEIGHT))
 }

@@ -148,10 +148,7 @@ impl<'a> Evidence<'a> {
         if walls().count() < MIN_WALLS || height <= 0.0 {
             return None;
         }
-        let island_at = |hit: &RayHit| {
-            let mesh = &self.model.meshes[self.model.parts[hit.part].mesh];
-            (hit.part, &mesh.islands[mesh.island_of(hit.triangle)])
-        };
+        let island_at = |hit: &RayHit| (hit.part, hit.island(self.model));
         let wall_height = |hit| {
             let (part, island) = island_at(hit);
             transform_bounds(&island.bounds, &self.model.parts[part].transform).maxs.dot(up) - level

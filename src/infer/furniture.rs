@@ -1,55 +1,21 @@
-//! Finds furniture by shape and place: islands that touch each other, and together stand free on a floor. Every
-//! length here is in metres.
+//! Tells furniture from the building by its shape and place. Every length here is in metres.
 
 use glam::Vec3;
-use rapier3d::parry::query::distance;
-use rapier3d::parry::shape::Triangle;
 
 use super::placed_islands::{IslandId, PlacedIslands};
 use super::upright_box::UprightBox;
-use crate::math::{Aabb, BoundingVolume, DisjointSets, Pose, bounds_of, horizontal};
+use crate::math::Aabb;
 
 pub const MAX_LENGTH: f32 = 3.5;
-const MAX_HEIGHT: f32 = 2.25;
+pub const MAX_HEIGHT: f32 = 2.25;
 /// Anything flatter is a mat, a threshold or a floor finish.
 const MIN_HEIGHT: f32 = 0.12;
-/// Islands this near to each other touch.
-const TOUCH_DISTANCE: f32 = 0.008;
-/// Of the triangles where two islands' boxes overlap, this many of each are compared.
-const MAX_COMPARED: usize = 150;
-const MAX_NEIGHBOURS: usize = 200;
 
 /// Islands that touch, which may be one piece of furniture.
 struct FurnitureCandidate<'a> {
     islands: &'a PlacedIslands<'a>,
     members: &'a [IslandId],
     fitted: UprightBox,
-}
-
-/// Every group of small islands that touch, each in order.
-pub fn clusters(islands: &PlacedIslands, may_join: impl Fn(IslandId) -> bool) -> Vec<Vec<IslandId>> {
-    let is_eligible = islands.all.iter().enumerate().map(|(id, island)| {
-        !island.is_taken && may_join(id) && is_furniture_sized(&island.bounds) && !is_mat(islands, id)
-    });
-    let is_eligible: Vec<_> = is_eligible.collect();
-    let eligible = || (0..islands.all.len()).filter(|&island| is_eligible[island]);
-    let mut groups = DisjointSets::new(islands.all.len());
-    for island in eligible() {
-        let near = islands.all[island].bounds.loosened(TOUCH_DISTANCE);
-        for other in
-            islands.free_in(&near).filter(|&other| other > island && is_eligible[other]).take(MAX_NEIGHBOURS)
-        {
-            if groups.root(island) != groups.root(other) && touch(islands, island, other) {
-                groups.union(island, other);
-            }
-        }
-    }
-    let mut by_group: Vec<_> = eligible().map(|island| (groups.root(island), island)).collect();
-    by_group.sort_unstable();
-    by_group
-        .chunk_by(|a, b| a.0 == b.0)
-        .map(|group| group.iter().map(|(_, island)| *island).collect())
-        .collect()
 }
 
 pub fn is_furniture_sized(bounds: &Aabb) -> bool {
@@ -64,14 +30,59 @@ pub fn stands_free(islands: &PlacedIslands, cluster: &[IslandId]) -> bool {
         return false;
     }
     let candidate = FurnitureCandidate { islands, members: cluster, fitted: islands.upright_box(cluster) };
-    candidate.stands_on_floor() && !candidate.is_screen() && !candidate.is_built_in() && !candidate.is_step()
+    candidate.stands_on_floor()
+        && !candidate.is_pierced(|_| true)
+        && !candidate.is_screen()
+        && !candidate.is_built_in()
+        && !candidate.is_step()
 }
 
-impl FurnitureCandidate<'_> {
-    /// It has a floor under it and beside it, and nothing else runs up through it.
+/// Whether one thing of the file's is furniture, though it touches others, as one unit in a kitchen does.
+pub fn stands_among_others(islands: &PlacedIslands, members: &[IslandId]) -> bool {
+    FurnitureCandidate::if_bulky_and_detailed(islands, members).is_some_and(|candidate| {
+        candidate.stands_on_floor()
+            && !candidate.is_pierced(|bounds| bounds.extents().y > MAX_HEIGHT)
+            && (!candidate.is_step() || candidate.has_level_top())
+    })
+}
+
+/// Whether a thing is shaped to lie on furniture, as a worktop or a vase is, and a window or a wall over it is not.
+pub fn could_lie_on_top(islands: &PlacedIslands, members: &[IslandId]) -> bool {
+    const MAX_WORKTOP_THICKNESS: f32 = 0.3;
+    let candidate = FurnitureCandidate { islands, members, fitted: islands.upright_box(members) };
+    let size = candidate.fitted.bounds.extents();
+    let is_worktop = size.y < MAX_WORKTOP_THICKNESS && size.x.min(size.z) > MAX_WORKTOP_THICKNESS;
+    is_worktop || (!candidate.is_screen() && !candidate.is_built_in())
+}
+
+/// Whether one thing of the file's is a cupboard with its back to a wall.
+pub fn hangs_on_wall(islands: &PlacedIslands, members: &[IslandId]) -> bool {
+    const MAX_GAP: f32 = 0.03;
+    FurnitureCandidate::if_bulky_and_detailed(islands, members)
+        .is_some_and(|candidate| candidate.gaps_to_walls(MAX_GAP).iter().any(Option::is_some))
+}
+
+impl<'a> FurnitureCandidate<'a> {
+    /// `None` for what is as slight as a railing, as plain as a piece of wall, or built in.
+    fn if_bulky_and_detailed(islands: &'a PlacedIslands<'a>, members: &'a [IslandId]) -> Option<Self> {
+        const MIN_SIZE: f32 = 0.28;
+        // A wall with a window in it has fewer.
+        const MIN_TRIANGLES_OF_ONE_ISLAND: usize = 60;
+        const SAME_LEVEL: f32 = 0.002;
+        let bounds = islands.bounds(members);
+        (is_furniture_sized(&bounds) && bounds.extents().min_element() >= MIN_SIZE).then_some(())?;
+        let candidate = Self { islands, members, fitted: islands.upright_box(members) };
+        let is_between_ends =
+            |corner: Vec3| (corner.y - bounds.mins.y).min(bounds.maxs.y - corner.y) > SAME_LEVEL;
+        let is_detailed = candidate.triangles().flatten().any(is_between_ends)
+            && (members.len() > 1 || candidate.triangles().count() >= MIN_TRIANGLES_OF_ONE_ISLAND);
+        let is_bulky = candidate.fitted.bounds.extents().min_element() >= MIN_SIZE && !candidate.is_screen();
+        (is_detailed && is_bulky && !candidate.is_built_in()).then_some(candidate)
+    }
+
+    /// It has a floor under it and beside it.
     fn stands_on_floor(&self) -> bool {
         const FLOOR_TOLERANCE: f32 = 0.05;
-        const ABOVE_FLOOR: f32 = 0.06;
         const STANDING_ROOM: f32 = 0.3;
         let foot = self.fitted.foot();
         let has_floor =
@@ -81,7 +92,26 @@ impl FurnitureCandidate<'_> {
                 .sides()
                 .into_iter()
                 .any(|(outwards, half)| has_floor(foot + outwards * (half + STANDING_ROOM)))
-            && !self.meets(foot + Vec3::Y * ABOVE_FLOOR, Vec3::Y, self.fitted.bounds.extents().y)
+    }
+
+    /// Something else runs up through it, with bounds that pass `counts`.
+    fn is_pierced(&self, counts: impl Fn(Aabb) -> bool) -> bool {
+        const ABOVE_FLOOR: f32 = 0.06;
+        let (from, height) = (self.fitted.foot() + Vec3::Y * ABOVE_FLOOR, self.fitted.bounds.extents().y);
+        let hit = self.islands.cast_ray_past(self.members, from, Vec3::Y, height);
+        hit.is_some_and(|hit| counts(self.islands.bounds_at(&hit)))
+    }
+
+    /// It, or what lies on it, is as high on every side. A flight of stairs is not.
+    fn has_level_top(&self) -> bool {
+        const MAX_WORKTOP: f32 = 0.2;
+        const MAX_DIP: f32 = 0.1;
+        const SHARE_TO_EDGE: f32 = 0.8;
+        let above = self.fitted.foot() + Vec3::Y * (self.fitted.bounds.extents().y + MAX_WORKTOP);
+        self.sides().into_iter().all(|(outwards, half)| {
+            let from = above + outwards * half * SHARE_TO_EDGE;
+            self.islands.spatial.cast_ray(from, Vec3::NEG_Y, MAX_WORKTOP + MAX_DIP, |_| true).is_some()
+        })
     }
 
     /// It is thin, as a partition is, or has hardly any top, as a railing round a corner has.
@@ -106,6 +136,15 @@ impl FurnitureCandidate<'_> {
         const TOUCHES_WALL: f32 = 0.004;
         const MAX_OVERLAP: f32 = 0.06;
         const TRIANGLES_OF_A_BOX: usize = 12;
+        let gaps = self.gaps_to_walls(TOUCHES_WALL);
+        let is_wedged = gaps.chunks(2).any(|opposite| opposite.iter().all(Option::is_some));
+        let is_let_in = gaps.iter().flatten().any(|&gap| gap < -MAX_OVERLAP);
+        let is_pier = self.triangles().count() <= TRIANGLES_OF_A_BOX && gaps.iter().any(Option::is_some);
+        is_wedged || is_let_in || is_pier
+    }
+
+    /// From each side to a wall that is no further off than `reach`. It is negative where the wall cuts into it.
+    fn gaps_to_walls(&self, reach: f32) -> [Option<f32>; 4] {
         let Self { islands, .. } = *self;
         let middle = self.fitted.foot() + Vec3::Y * self.fitted.bounds.extents().y / 2.0;
         let is_wall = |part, triangle| {
@@ -113,15 +152,10 @@ impl FurnitureCandidate<'_> {
                 .of_triangle(part, triangle)
                 .is_none_or(|island| !is_furniture_sized(&islands.all[island].bounds))
         };
-        let gaps = self.sides().map(|(outwards, half)| {
-            let wall =
-                islands.spatial.cast_ray_among(middle, outwards, half + TOUCHES_WALL, |_| true, is_wall);
+        self.sides().map(|(outwards, half)| {
+            let wall = islands.spatial.cast_ray_among(middle, outwards, half + reach, |_| true, is_wall);
             wall.map(|wall| wall.distance - half)
-        });
-        let is_wedged = gaps.chunks(2).any(|opposite| opposite.iter().all(Option::is_some));
-        let is_let_in = gaps.iter().flatten().any(|&gap| gap < -MAX_OVERLAP);
-        let is_pier = self.triangles().count() <= TRIANGLES_OF_A_BOX && gaps.iter().any(Option::is_some);
-        is_wedged || is_let_in || is_pier
+        })
     }
 
     /// On one side it has a landing, at most one rise above its top.
@@ -153,51 +187,4 @@ impl FurnitureCandidate<'_> {
     fn meets(&self, from: Vec3, direction: Vec3, range: f32) -> bool {
         self.islands.cast_ray_past(self.members, from, direction, range).is_some()
     }
-}
-
-/// A rug, a tile or a small floor, which would join all that stands on it.
-fn is_mat(islands: &PlacedIslands, island: IslandId) -> bool {
-    const MAX_PLATFORM_HEIGHT: f32 = 0.5;
-    const MIN_PLATFORM_WIDTH: f32 = 2.4;
-    const MAX_RUG_HEIGHT: f32 = 0.07;
-    const MIN_RUG_WIDTH: f32 = 0.6;
-    const MIN_RUG_DIAGONAL: f32 = 1.0;
-    const MAX_GAP_BELOW: f32 = 0.015;
-    const ABOVE_UNDERSIDE: f32 = 0.002;
-    let bounds = islands.all[island].bounds;
-    let (size, foot) = (bounds.extents(), bounds.center().with_y(bounds.mins.y));
-    let width = size.x.min(size.z);
-    let is_platform = size.y < MAX_PLATFORM_HEIGHT && width > MIN_PLATFORM_WIDTH;
-    let is_flat =
-        size.y < MAX_RUG_HEIGHT && horizontal(size).length() > MIN_RUG_DIAGONAL && width > MIN_RUG_WIDTH;
-    // A table's top has a gap under it. A mat has a floor, or nothing at all.
-    let below =
-        || islands.cast_ray_past(&[island], foot + Vec3::Y * ABOVE_UNDERSIDE, Vec3::NEG_Y, MAX_HEIGHT);
-    is_platform || (is_flat && below().is_none_or(|hit| hit.distance < MAX_GAP_BELOW))
-}
-
-fn touch(islands: &PlacedIslands, a: IslandId, b: IslandId) -> bool {
-    const MAX_DETAIL_SIZE: f32 = 0.2;
-    let (bounds_a, bounds_b) = (islands.all[a].bounds, islands.all[b].bounds);
-    let (near_a, near_b) = (bounds_a.loosened(TOUCH_DISTANCE), bounds_b.loosened(TOUCH_DISTANCE));
-    // A knob or a button may hover, or be sunk, and still belong.
-    let is_detail =
-        |inner: &Aabb, outer: &Aabb| inner.extents().length() < MAX_DETAIL_SIZE && outer.contains(inner);
-    if is_detail(&bounds_a, &near_b) || is_detail(&bounds_b, &near_a) {
-        return true;
-    }
-    let triangles_in = |island: IslandId, region: Aabb| -> Vec<_> {
-        let all = islands.triangles(island).map(|corners| (bounds_of(corners), corners));
-        let inside: Vec<_> = all.filter(|(bounds, _)| bounds.intersects(&region)).collect();
-        inside.iter().step_by(inside.len().div_ceil(MAX_COMPARED).max(1)).copied().collect()
-    };
-    let of_b = triangles_in(b, near_a);
-    triangles_in(a, near_b).into_iter().any(|(bounds, corners)| {
-        let mut close = of_b.iter().filter(|(other, _)| other.intersects(&bounds.loosened(TOUCH_DISTANCE)));
-        close.any(|(_, other)| {
-            let (one, other) = (Triangle::from(corners), Triangle::from(*other));
-            distance(&Pose::IDENTITY, &one, &Pose::IDENTITY, &other)
-                .is_ok_and(|gap| gap.distance <= TOUCH_DISTANCE)
-        })
-    })
 }

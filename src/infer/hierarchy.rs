@@ -16,6 +16,8 @@ pub struct NodeTraits {
     /// It is marked as no door.
     pub is_no_door: bool,
     pub class: Option<Class>,
+    /// The highest node, itself or an ancestor, that is small enough to be one thing.
+    pub assembly: Option<usize>,
 }
 
 /// `named_classes` has what each node's own name says. In a fully marked model, no name makes a thing movable.
@@ -46,6 +48,7 @@ pub fn traits_of(
             node.parent.is_some_and(|parent| nodes[parent].has_one_child || is_one_thing(parent));
         traits.push(NodeTraits {
             carrier: is_carrier.then_some(i).or(above.carrier),
+            assembly: above.assembly.or(is_one_thing(i).then_some(i)),
             is_fixed,
             is_no_door: above.is_no_door || marks.door == Some(false),
             class: match above.class.filter(|_| passes_name_down) {

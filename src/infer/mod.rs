@@ -1,30 +1,44 @@
 //! Works out what a file leaves unsaid: its unit and up axis, its backdrop, its doors and furniture, its storeys and
-//! elements, and where a visit starts. `docs/models.md` gives the rules.
+//! elements, and where a visit starts. `docs/guessing.md` gives the rules.
 //!
 //! It knows no file format, and does not guess at what the file or the user has stated.
 
 mod backdrop;
+mod black_colours;
 mod classes;
+mod cut_outs;
 mod doors;
+mod doorway;
 mod element_ids;
 mod elements;
+mod entrance;
 mod evidence;
+mod first_view;
+mod floor_survey;
 mod furniture;
+mod furniture_pieces;
 mod gloss;
 mod hierarchy;
 mod islands;
 mod names;
 mod objects;
+mod opening_boxes;
 mod placed_islands;
 mod placement;
+mod plan_shapes;
+mod rooms;
+mod shelter;
 mod split;
 mod start;
 mod stated;
 mod storeys;
 #[cfg(test)]
 mod tests;
+mod touching;
 mod units;
 mod upright_box;
+mod wall_lines;
+mod welded_leaves;
 
 use std::sync::Arc;
 
@@ -35,7 +49,10 @@ use rayon::prelude::*;
 use self::backdrop::Surroundings;
 use self::classes::Class;
 use self::evidence::Evidence;
+use self::hierarchy::NodeTraits;
 use self::placement::SceneGraph;
+use self::shelter::Fabric;
+use crate::math::Aabb;
 use crate::model::authored::AuthoredModel;
 use crate::model::{AlphaMode, Model, Standpoint, Storey, Units};
 use crate::spatial_index::SpatialIndex;
@@ -92,29 +109,27 @@ pub fn complete(
 
     let mut spatial = SpatialIndex::new(&model);
     let traits = hierarchy::traits_of(&model, &graph.nodes, &named_classes, overrides.is_fully_marked);
+    if model.is_building && !overrides.is_fully_marked {
+        opening_boxes::leave_out(&mut model, &spatial, |node| {
+            graph.nodes[node].element.is_none() && traits[node].carrier.is_none() && !traits[node].is_fixed
+        });
+        spatial.sync_with(&model);
+    }
     let objects = objects::find(&mut model, &spatial, &graph, &traits, overrides);
     spatial.sync_with(&model);
     model.lamps = graph.lamps(&model, &authored.lamps, &objects.object_of_node);
     model.cameras = graph.cameras(&model, authored.cameras);
     progress(0.8)?;
 
-    if !overrides.is_fully_marked {
-        model.start = start::choose(&model, &spatial);
-        model.start_pitch = start::pitch(&model, &spatial);
-    }
-    model.start = overrides.start.unwrap_or(model.start);
+    let elevation = |stated: f32| (f64::from(stated) * model.units.metres_per_unit - model.origin.y) as f32;
+    let stated_storeys: Vec<_> = authored
+        .storeys
+        .into_iter()
+        .map(|storey| Storey { elevation: elevation(storey.elevation), ..storey })
+        .collect();
     let is_visited = !overrides.is_fully_marked || overrides.start.is_some();
     if is_visited {
-        storeys::find(&mut model, &spatial);
-    }
-    if !authored.storeys.is_empty() {
-        let elevation =
-            |stated: f32| (f64::from(stated) * model.units.metres_per_unit - model.origin.y) as f32;
-        let stated = authored
-            .storeys
-            .into_iter()
-            .map(|storey| Storey { elevation: elevation(storey.elevation), ..storey });
-        model.storeys = stated.collect();
+        find_places(&mut model, &spatial, &traits, stated_storeys, overrides.start);
     }
     elements::find(&mut model, &graph.nodes, &traits, &objects.sources, is_visited);
     // After the start is chosen, which counts the materials in view, and should not count these twice.
@@ -123,6 +138,35 @@ pub fn complete(
     }
     progress(1.0)?;
     Ok((model, spatial))
+}
+
+/// Fills in the storeys, the rooms and the start, in so far as they are not stated.
+fn find_places(
+    model: &mut Model,
+    spatial: &SpatialIndex,
+    traits: &[NodeTraits],
+    stated_storeys: Vec<Storey>,
+    stated_start: Option<Standpoint>,
+) {
+    let indoors =
+        if stated_start.is_none() { start::places_indoors(Fabric { model, spatial }) } else { Vec::new() };
+    let middle = stated_start.map(|start| start.feet).or(start::middle_of(&indoors));
+    let levels = storeys::find(Fabric { model, spatial }, middle.unwrap_or(model.building_bounds.center()));
+    let numbered =
+        (1..).zip(levels.elevations).map(|(number, elevation)| Storey::numbered(number, elevation));
+    model.storeys = if stated_storeys.is_empty() { numbered.collect() } else { stated_storeys };
+    model.rooms_bounds = levels.rooms_bounds;
+    if model.rooms.is_empty() {
+        model.rooms = rooms::find(Fabric { model, spatial }, traits, &levels.floorless);
+    }
+    model.start = stated_start.unwrap_or_else(|| start::choose(Fabric { model, spatial }, indoors));
+    if stated_start.is_none() {
+        model.start_pitch = first_view::pitch(model, spatial);
+    }
+    if model.storeys.is_empty() {
+        let Aabb { mins, maxs } = model.rooms_bounds;
+        model.storeys.push(Storey::numbered(1, model.start.feet.y.clamp(mins.y, maxs.y)));
+    }
 }
 
 /// Makes the model's parts, in metres with Y up, and takes the graph to scene coordinates too.
@@ -151,8 +195,10 @@ fn place_parts(
     islands::turn_solids_outwards(model);
     model.building_bounds = model.bounds;
     if let Some(surroundings) = surroundings.filter(|_| model.is_building) {
-        surroundings.set_aside(model, named_classes);
-        doors::separate_welded_leaves(model);
+        let cut_outs = cut_outs::trim(model);
+        surroundings.set_aside(model, named_classes, &cut_outs);
+        black_colours::mend(model);
+        welded_leaves::separate(model);
     }
     // A thing that is no building is shown as its file says. In a building, every face shows from both sides.
     for material in model.materials.iter_mut().filter(|material| material.alpha != AlphaMode::Blend) {

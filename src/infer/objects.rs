@@ -6,11 +6,12 @@ use std::collections::{HashMap, HashSet};
 use glam::Vec3;
 
 use super::classes::Class;
+use super::doors::DoorClues;
 use super::hierarchy::NodeTraits;
 use super::placed_islands::{IslandId, PlacedIslands};
 use super::placement::SceneGraph;
 use super::split::{self, Claim};
-use super::{Overrides, doors, furniture};
+use super::{Overrides, doors, furniture, furniture_pieces, names, touching};
 use crate::math::{Pose, affine, bounds_of, rigid_part, union};
 use crate::model::{ElementId, Model, Object, ObjectId, ObjectKind, PartId};
 use crate::spatial_index::SpatialIndex;
@@ -125,9 +126,9 @@ fn among_islands(
     let mut objects = Vec::new();
     for part in (0..model.parts.len()).filter(|&part| is_guessed_at(part) && !traits_of(part).is_no_door) {
         let (is_named_door, node) = (traits_of(part).class == Some(Class::Door), model.parts[part].node);
-        for (leaf, members) in
-            doors::take_leaves(&mut islands, part, is_named_door, origin_of(model, graph, node))
-        {
+        let is_named_sliding = is_named_door && names::says_sliding(&graph.nodes, node);
+        let clues = DoorClues { is_named_door, is_named_sliding, origin: origin_of(model, graph, node) };
+        for (leaf, members) in doors::take_leaves(&mut islands, part, clues) {
             let mut door = PendingObject::guessed(&islands, &members, ObjectKind::Door(leaf));
             door.source.node = node;
             objects.push(door);
@@ -137,7 +138,7 @@ fn among_islands(
         return objects;
     }
 
-    let clusters = furniture::clusters(&islands, |island| {
+    let clusters = touching::clusters(&islands, |island| {
         let part = islands.all[island].part;
         is_chosen(part) || (!traits_of(part).is_fixed && traits_of(part).class != Some(Class::Door))
     });
@@ -157,10 +158,12 @@ fn among_islands(
         let part = islands.all[island].part;
         model.is_building && !islands.all[island].is_taken && is_guessed_at(part) && !traits_of(part).is_fixed
     };
-    let standing = clusters
-        .iter()
-        .filter(|cluster| cluster.iter().all(may_be_furniture) && furniture::stands_free(&islands, cluster));
-    objects.extend(standing.map(|cluster| PendingObject::guessed(&islands, cluster, FURNITURE)));
+    let free: Vec<_> =
+        clusters.iter().filter(|cluster| cluster.iter().all(may_be_furniture)).map(Vec::as_slice).collect();
+    let pieces = furniture_pieces::find(&islands, &free, |island| traits[islands.node_of(island)].assembly);
+    objects.extend(pieces.into_iter().map(|piece| {
+        PendingObject::guessed(&islands, &piece.members, ObjectKind::Movable { floats: piece.hangs_on_wall })
+    }));
     objects
 }
 
@@ -170,8 +173,8 @@ fn origin_of(model: &Model, graph: &SceneGraph, node: usize) -> Vec3 {
 
 /// What comes with an island that the user makes movable: its node, or else what touches it, if that is small enough.
 fn moving_with(islands: &PlacedIslands, island: IslandId, clusters: &[Vec<IslandId>]) -> Vec<IslandId> {
-    let node_of = |island: IslandId| islands.model.parts[islands.all[island].part].node;
-    let in_node: Vec<_> = (0..islands.all.len()).filter(|&other| node_of(other) == node_of(island)).collect();
+    let in_node: Vec<_> =
+        (0..islands.all.len()).filter(|&other| islands.node_of(other) == islands.node_of(island)).collect();
     let cluster = clusters.iter().find(|cluster| cluster.contains(&island)).cloned();
     let mut choices = std::iter::once(in_node).chain(cluster);
     let members = choices.find(|members| furniture::is_furniture_sized(&islands.bounds(members)));

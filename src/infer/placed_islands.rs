@@ -65,6 +65,15 @@ impl<'a> PlacedIslands<'a> {
         self.of_part(part).nth(self.model.meshes[self.model.parts[part].mesh].island_of(triangle))
     }
 
+    pub fn node_of(&self, island: IslandId) -> usize {
+        self.model.parts[self.all[island].part].node
+    }
+
+    /// Of the island that a ray met, whether or not its part is included.
+    pub fn bounds_at(&self, hit: &RayHit) -> Aabb {
+        transform_bounds(&hit.island(self.model).bounds, &self.model.parts[hit.part].transform)
+    }
+
     /// Those that reach into a region, and are not taken.
     pub fn free_in<'b>(&'b self, region: &'b Aabb) -> impl Iterator<Item = IslandId> + 'b {
         self.tree

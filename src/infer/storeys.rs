@@ -1,131 +1,169 @@
-//! Finds the levels of a building, and how far its rooms spread, with a grid of plumb lines through it. Every length
-//! here is in metres.
+//! Finds the levels of a building, and how far its rooms spread. Every length here is in metres.
 
-use std::f32::consts::TAU;
+use glam::{Vec3, Vec3Swizzles};
+use rustc_hash::FxHashMap;
 
-use glam::Vec3;
-use rayon::prelude::*;
+use super::floor_survey::{FloorPoint, FloorSurvey, MIN_HEADROOM};
+use super::shelter::{Fabric, Walls};
+use crate::math::{Aabb, BoundingVolume, DisjointSets, bounds_of, union};
+use crate::model::{DoorLeaf, Model};
 
-use crate::math::{Aabb, BoundingVolume, bounds_of, union};
-use crate::model::{Model, Storey};
-use crate::spatial_index::{RayHit, SpatialIndex};
-
-/// Plumb lines each way.
-const LINES: usize = 56;
-/// Of a larger site, this much is looked at on each side of the start, and above and below it.
+/// Of a larger site, this much is looked at on each side of its middle, and above and below it.
 const REACH: Vec3 = Vec3::new(40.0, 1000.0, 40.0);
-const MIN_HEADROOM: f32 = 1.9;
+/// Floors that are nearer in height than this are one storey, with a step or two in it.
+const MIN_SPLIT: f32 = 0.75;
 
-/// A square grid of plumb lines over a region of a model.
-#[derive(Clone, Copy)]
-struct PlumbGrid<'a> {
-    model: &'a Model,
-    spatial: &'a SpatialIndex,
-    region: Aabb,
+/// A building's storeys, as its shape gives them.
+pub struct Levels {
+    /// Lowest first. Empty for a model with no rooms.
+    pub elevations: Vec<f32>,
+    /// Those where doors stand on nothing, since the file has left out its floors.
+    pub floorless: Vec<f32>,
+    /// The box round the rooms, with their walls and roof.
+    pub rooms_bounds: Aabb,
 }
 
-/// The indoor floors that one grid of plumb lines met.
-struct FloorSurvey {
-    points: Vec<Vec3>,
-    /// From one line to the next.
-    spacing: Vec3,
+/// All the floor at one height. Areas are in square metres.
+struct Floor {
+    height: f32,
+    area: f32,
+    /// Of its largest connected piece.
+    largest_piece: f32,
 }
 
-/// Fills in the model's storeys, and the box round its rooms. A model with no rooms has one storey, at the start.
-pub fn find(model: &mut Model, spatial: &SpatialIndex) {
-    let start = model.start.feet;
-    let site = model
-        .building_bounds
-        .intersection(&Aabb::from_half_extents(start, REACH))
-        .unwrap_or(model.building_bounds);
-    // A grid over the site finds where the rooms are, and a finer one over those measures them.
-    let coarse = PlumbGrid { model, spatial, region: site };
-    let survey = coarse.outermost_floors().and_then(|outline| {
-        PlumbGrid { region: outline.rooms_within(&site), ..coarse }
-            .all_floors()
-            .or_else(|| coarse.all_floors())
+/// `middle` is a place among the rooms.
+pub fn find(fabric: Fabric, middle: Vec3) -> Levels {
+    let bounds = fabric.model.building_bounds;
+    let site = bounds.intersection(&Aabb::from_half_extents(middle, REACH)).unwrap_or(bounds);
+    let (survey, door_levels) = (FloorSurvey::of(fabric, &site), door_levels(fabric));
+    let mut floors = survey.as_ref().map(|survey| floors_of(fabric.model, survey)).unwrap_or_default();
+    // Over a storey that has no floor, what looks like one and has no door is a suspended ceiling.
+    floors.retain(|floor| {
+        let level = door_levels.iter().rfind(|(level, _)| *level < floor.height + MIN_SPLIT);
+        level.is_none_or(|&(_, has_floor)| has_floor)
     });
-    let Some(survey) = survey else {
-        model.storeys = vec![Storey::numbered(1, start.y.clamp(site.mins.y, site.maxs.y))];
-        model.rooms_bounds = site;
-        return;
-    };
-    let elevations = survey.elevations();
-    model.rooms_bounds = with_walls_and_roof(model, &survey.rooms_within(&site), &site, elevations[0]);
-    model.storeys = elevations
-        .into_iter()
-        .zip(1..)
-        .map(|(elevation, number)| Storey::numbered(number, elevation))
-        .collect();
-}
-
-impl PlumbGrid<'_> {
-    /// `None` if no line meets an indoor floor.
-    fn all_floors(self) -> Option<FloorSurvey> {
-        let points =
-            (0..LINES * LINES).into_par_iter().flat_map_iter(|i| self.floors_at(i % LINES, i / LINES));
-        self.survey(points.collect())
-    }
-
-    /// The first and last floor along each row. They spread as far as all the floors do, and the lines between them,
-    /// which cost the most, need not be cast.
-    fn outermost_floors(self) -> Option<FloorSurvey> {
-        let points = (0..LINES).into_par_iter().flat_map_iter(|row| {
-            let mut floors = (0..LINES).filter_map(move |column| self.floors_at(column, row).next());
-            floors.next().into_iter().chain(floors.next_back())
-        });
-        self.survey(points.collect())
-    }
-
-    fn survey(self, points: Vec<Vec3>) -> Option<FloorSurvey> {
-        (!points.is_empty()).then(|| FloorSurvey { points, spacing: self.spacing() })
-    }
-
-    fn spacing(self) -> Vec3 {
-        self.region.extents().with_y(0.0) / LINES as f32
-    }
-
-    fn floors_at(self, column: usize, row: usize) -> impl Iterator<Item = Vec3> {
-        let line = self.region.mins + self.spacing() * (Vec3::new(column as f32, 0.0, row as f32) + 0.5);
-        indoor_floors_below(self.model, self.spatial, line.with_y(self.region.maxs.y + 1.0))
-    }
-}
-
-impl FloorSurvey {
-    /// The part of the site that has rooms, from its bottom to its top.
-    fn rooms_within(&self, site: &Aabb) -> Aabb {
-        const WALL_ALLOWANCE: Vec3 = Vec3::new(0.7, 0.0, 0.7);
-        let rooms = bounds_of(self.points.iter().copied()).add_half_extents(self.spacing + WALL_ALLOWANCE);
-        Aabb::new(
-            rooms.mins.max(site.mins).with_y(site.mins.y),
-            rooms.maxs.min(site.maxs).with_y(site.maxs.y),
-        )
-    }
-
-    /// The height of each storey's largest floor, lowest first. There is at least one.
-    fn elevations(&self) -> Vec<f32> {
-        // Heights that round to the same multiple of this are one floor.
-        const SAME_FLOOR: f32 = 0.1;
-        const MIN_STOREY_HEIGHT: f32 = 1.7;
-        // In square metres. A smaller floor is a landing.
-        const MIN_STOREY_AREA: f32 = 3.5;
-        let mut heights: Vec<_> = self.points.iter().map(|point| point.y).collect();
-        heights.sort_by(f32::total_cmp);
-        let area = |floor: &[f32]| floor.len() as f32 * self.spacing.x * self.spacing.z;
-        let mut floors: Vec<_> =
-            heights.chunk_by(|a, b| (a / SAME_FLOOR).round() == (b / SAME_FLOOR).round()).collect();
-        floors.sort_by(|a, b| area(b).total_cmp(&area(a)));
-        let mut elevations: Vec<f32> = Vec::new();
-        for floor in floors {
-            let height = floor[floor.len() / 2];
-            let is_apart = elevations.iter().all(|other| (other - height).abs() > MIN_STOREY_HEIGHT);
-            if elevations.is_empty() || (area(floor) >= MIN_STOREY_AREA && is_apart) {
-                elevations.push(height);
-            }
+    let floorless: Vec<_> =
+        door_levels.iter().filter(|(_, has_floor)| !has_floor).map(|&(level, _)| level).collect();
+    let mut elevations = [elevations_of(floors), floorless.clone()].concat();
+    elevations.sort_by(f32::total_cmp);
+    let rooms_bounds = match survey.zip(elevations.first()).filter(|_| floorless.is_empty()) {
+        Some((survey, &lowest)) => {
+            with_walls_and_roof(fabric.model, &survey.rooms_within(&site), &site, lowest)
         }
-        elevations.sort_by(f32::total_cmp);
-        elevations
+        None => site,
+    };
+    Levels { elevations, floorless, rooms_bounds }
+}
+
+/// The heights at which doors stand, lowest first, each with whether they have a floor.
+fn door_levels(fabric: Fabric) -> Vec<(f32, bool)> {
+    // The top of a wall below is too narrow to be under both of these.
+    const STEPS_AWAY: [f32; 2] = [0.35, 0.8];
+    const MAX_STEP: f32 = 0.4;
+    // At a level with a floor, at least one door in this many has it.
+    const ONE_IN: usize = 4;
+    let has_floor = |leaf: &DoorLeaf| {
+        let is_floor = |offset: Vec3| {
+            fabric.ray(leaf.sill() + offset + Vec3::Y * MAX_STEP, Vec3::NEG_Y, 2.0 * MAX_STEP).is_some()
+        };
+        [leaf.normal(), -leaf.normal()]
+            .into_iter()
+            .any(|side| STEPS_AWAY.into_iter().all(|away| is_floor(side * away)))
+    };
+    let mut doors: Vec<_> = fabric.model.door_leaves().map(|leaf| (leaf.hinge.y, has_floor(&leaf))).collect();
+    doors.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let levels = doors.chunk_by(|a, b| b.0 - a.0 < MIN_SPLIT).map(|level| {
+        let floored = level.iter().filter(|(_, has_floor)| *has_floor).count();
+        (level[level.len() / 2].0, ONE_IN * floored >= level.len())
+    });
+    // One door with no floor, among others that have one, is a loft's or a lift's.
+    let is_trusted = |&(height, has_floor): &(f32, bool)| {
+        has_floor
+            || doors.iter().all(|(_, has_floor)| !has_floor)
+            || doors.iter().filter(|door| (door.0 - height).abs() < MIN_SPLIT).count() > 1
+    };
+    levels.filter(is_trusted).collect()
+}
+
+fn floors_of(model: &Model, survey: &FloorSurvey) -> Vec<Floor> {
+    // Heights that round to the same multiple of this are one floor.
+    const SAME_FLOOR: f32 = 0.1;
+    let (mut points, cell_area) = (survey.points.clone(), survey.spacing.x * survey.spacing.z);
+    points.sort_by(|a, b| a.point.y.total_cmp(&b.point.y));
+    let floors = points.chunk_by(|a, b| (a.point.y / SAME_FLOOR).round() == (b.point.y / SAME_FLOOR).round());
+    let floors = floors.filter(|floor| !is_roof_void(model, floor, survey)).map(|floor| {
+        let cell =
+            |own: &FloorPoint| ((own.point - floor[0].point).xz() / survey.spacing.xz()).round().as_ivec2();
+        let cells: FxHashMap<_, usize> = floor.iter().map(cell).zip(0..).collect();
+        let mut pieces = DisjointSets::new(floor.len());
+        for (&cell, &i) in &cells {
+            let neighbours = glam::IVec2::AXES.into_iter().filter_map(|way| cells.get(&(cell + way)));
+            neighbours.for_each(|&other| pieces.union(i, other));
+        }
+        let mut areas = vec![0.0; floor.len()];
+        (0..floor.len()).for_each(|i| areas[pieces.root(i)] += cell_area);
+        Floor {
+            height: floor[floor.len() / 2].point.y,
+            area: floor.len() as f32 * cell_area,
+            largest_piece: areas.into_iter().fold(0.0, f32::max),
+        }
+    });
+    floors.collect()
+}
+
+/// A loft with no knee walls is an attic only if it has a door or furniture, or is open to the floor below.
+fn is_roof_void(model: &Model, floor: &[FloorPoint], survey: &FloorSurvey) -> bool {
+    const ON_FLOOR: f32 = 0.2;
+    const EYE_LEVEL: f32 = 1.5;
+    if 2 * floor.iter().filter(|own| own.walls == Walls::Upright).count() > floor.len() {
+        return false;
     }
+    let height = floor[0].point.y;
+    // Its points are those with headroom, and it reaches further than they do.
+    let extent = bounds_of(floor.iter().map(|own| own.point)).loosened(MIN_HEADROOM);
+    let is_within = |point: Vec3| extent.contains_local_point(point.with_y(height));
+    let is_furnished = model.parts.iter().any(|part| {
+        part.owner.is_some()
+            && (part.bounds.mins.y - height).abs() < ON_FLOOR
+            && is_within(part.bounds.center())
+    });
+    let is_open_to_below = survey.points.iter().any(|&FloorPoint { point, headroom, .. }| {
+        point.y < height - ON_FLOOR
+            && headroom.is_some_and(|headroom| point.y + headroom > height + EYE_LEVEL)
+            && is_within(point)
+    });
+    !is_furnished && !is_open_to_below
+}
+
+/// The largest floors claim storeys first. A storey lies at the lowest of its main floors.
+fn elevations_of(mut floors: Vec<Floor>) -> Vec<f32> {
+    const FULL_STOREY: f32 = 1.7;
+    // In square metres. A smaller floor is a landing, and so is one of the second size that lies between storeys.
+    const MIN_STOREY_AREA: f32 = 3.5;
+    const MIN_SPLIT_LEVEL_AREA: f32 = 10.0;
+    // A main floor has this share of the area of its storey's largest.
+    const MAIN_SHARE: f32 = 0.5;
+    floors.sort_by(|a, b| b.area.total_cmp(&a.area));
+    let mut storeys: Vec<(&Floor, f32)> = Vec::new();
+    for floor in &floors {
+        let apart = |largest: &Floor| (largest.height - floor.height).abs();
+        let nearest = storeys.iter_mut().min_by(|a, b| apart(a.0).total_cmp(&apart(b.0)));
+        let is_storey = match nearest {
+            None => true,
+            Some((largest, elevation)) if apart(largest) < MIN_SPLIT => {
+                if floor.area >= MAIN_SHARE * largest.area {
+                    *elevation = elevation.min(floor.height);
+                }
+                false
+            }
+            Some((largest, _)) if apart(largest) <= FULL_STOREY => {
+                floor.largest_piece >= MIN_SPLIT_LEVEL_AREA
+            }
+            Some(_) => floor.area >= MIN_STOREY_AREA,
+        };
+        storeys.extend(is_storey.then_some((floor, floor.height)));
+    }
+    storeys.into_iter().map(|(_, elevation)| elevation).collect()
 }
 
 /// Widens the rooms to all else that stands up, unless that is so much more as to be a garden, and not a porch.
@@ -141,65 +179,4 @@ fn with_walls_and_roof(model: &Model, rooms: &Aabb, site: &Aabb, lowest_floor: f
         if area(&built) <= MAX_GROWTH_IN_AREA * area(rooms) { built } else { *rooms }.loosened(MARGIN);
     bounds.mins.y = bounds.mins.y.max(lowest_floor - MAX_SLAB_THICKNESS);
     bounds
-}
-
-/// The points straight below `top` that are on a floor, with headroom, and with walls round them.
-fn indoor_floors_below(model: &Model, spatial: &SpatialIndex, top: Vec3) -> impl Iterator<Item = Vec3> {
-    // Sixty storeys, each with two faces of a slab and two of a ceiling.
-    const MAX_LAYERS: usize = 240;
-    const OFF_SURFACE: f32 = 0.002;
-    const MIN_FLOOR_COSINE: f32 = 0.98;
-    let below = move |from: Vec3| {
-        cast_at_building(model, spatial, from - Vec3::Y * OFF_SURFACE, Vec3::NEG_Y, f32::MAX)
-    };
-    let layers = std::iter::successors(below(top), move |hit| below(hit.point)).take(MAX_LAYERS);
-    layers.enumerate().filter_map(move |(layer, hit)| {
-        let is_roofed = layer > 0;
-        let is_in_solid = || {
-            let mesh = &model.meshes[model.parts[hit.part].mesh];
-            hit.is_back && mesh.islands[mesh.island_of(hit.triangle)].is_solid
-        };
-        let is_floor = hit.normal.y >= MIN_FLOOR_COSINE
-            && (!is_roofed || hit.distance >= MIN_HEADROOM)
-            && !is_in_solid();
-        (is_floor && has_walls_round(model, spatial, hit.point, is_roofed)).then_some(hit.point)
-    })
-}
-
-/// With a roof over it, a place may be open on one side.
-fn has_walls_round(model: &Model, spatial: &SpatialIndex, floor: Vec3, is_roofed: bool) -> bool {
-    const DIRECTIONS: usize = 6;
-    // In radians. It keeps the rays from running along walls.
-    const SKEW: f32 = 0.3;
-    const MAX_WALL_DISTANCE: f32 = 14.0;
-    const OVER_FENCES: f32 = MIN_HEADROOM + 0.25;
-    const KNEE_WALL: f32 = 0.7;
-    // Both are of a normal's vertical component.
-    const MAX_WALL_LEAN: f32 = 0.02;
-    const MIN_ROOF_LEAN: f32 = 0.3;
-    // A garden fence is too low, and a tree's crown is not upright. An attic is upright only low down.
-    let has_wall = |i: usize| {
-        let direction = Vec3::X.rotate_y(SKEW + TAU * i as f32 / DIRECTIONS as f32);
-        let wall_at = |height: f32| {
-            cast_at_building(model, spatial, floor + Vec3::Y * height, direction, MAX_WALL_DISTANCE)
-        };
-        let is_upright = |wall: RayHit| wall.normal.y.abs() < MAX_WALL_LEAN;
-        wall_at(OVER_FENCES).is_some_and(|high| {
-            is_upright(high)
-                || (is_roofed && high.normal.y < -MIN_ROOF_LEAN && wall_at(KNEE_WALL).is_some_and(is_upright))
-        })
-    };
-    let open_sides_allowed = usize::from(is_roofed);
-    (0..DIRECTIONS).filter(|&i| !has_wall(i)).nth(open_sides_allowed).is_none()
-}
-
-/// A ray that passes through doors and furniture.
-fn cast_at_building(
-    model: &Model,
-    spatial: &SpatialIndex,
-    from: Vec3,
-    direction: Vec3,
-    range: f32,
-) -> Option<RayHit> {
-    spatial.cast_ray(from, direction, range, |part| model.parts[part].owner.is_none())
 }

@@ -1,4 +1,4 @@
-//! Works out a file's up axis and unit from its geometry. `docs/models.md` gives the rules.
+//! Works out a file's up axis and unit from its geometry. `docs/guessing.md` gives the rules.
 
 use std::ops::{Range, RangeInclusive};
 
@@ -21,6 +21,7 @@ const TALLEST_HALL: f32 = 16.0;
 const TALLEST_SHED: f32 = 60.0;
 const TALLEST_FURNITURE: f32 = 2.0;
 const DOORWAY: RangeInclusive<f32> = 1.75..=2.9;
+const TALLEST_DOORWAY: f32 = 3.6;
 const RISE: RangeInclusive<f32> = 0.11..=0.25;
 /// What a scale is estimated from, and the rooms that an estimate may make.
 const TYPICAL_DOORWAY: f32 = 2.05;
@@ -44,6 +45,8 @@ pub struct UnitsGuess {
 struct BuildingSizes {
     room_height: f32,
     room_width: f32,
+    /// A tenth of the places that were tried are higher than this.
+    tall_room_height: f32,
     is_roofed: bool,
     doorway_heights: Vec<f32>,
     stair_rise: Option<f32>,
@@ -154,17 +157,25 @@ impl BuildingSizes {
     fn measure(evidence: &Evidence, samples: &[RoomSample], up: Vec3) -> Option<Self> {
         // Above the median, since some samples are under a table or in a cupboard.
         const ROOM_QUANTILE: f32 = 0.6;
+        const TALL_QUANTILE: f32 = 0.9;
         const MIN_FURNITURE_BY_ROOM: f32 = 0.02;
         // Where a quarter of the samples have a ceiling, the rest are out of doors.
         let is_roofed = 4 * samples.iter().filter(|sample| sample.is_roofed).count() > samples.len();
         let rooms = || samples.iter().filter(|sample| sample.is_roofed || !is_roofed);
-        let room_height = quantile(rooms().map(|room| room.height), ROOM_QUANTILE)?;
+        let usual_height = quantile(rooms().map(|room| room.height), ROOM_QUANTILE)?;
+        let doorway_heights = evidence.doorway_heights(up, usual_height);
+        // What is lower than the doorways is no room, but a void: under a floor, or over a ceiling.
+        let doorway =
+            quantile(doorway_heights.iter().copied(), 0.5).filter(|&doorway| doorway > usual_height);
+        let tall = || rooms().filter(|room| doorway.is_none_or(|doorway| room.height >= doorway));
+        let room_height = quantile(tall().map(|room| room.height), ROOM_QUANTILE).or(doorway)?;
         let standing = evidence.standing_heights(up).into_iter();
         Some(Self {
             room_height,
             room_width: quantile(rooms().map(|room| room.width), ROOM_QUANTILE)?,
+            tall_room_height: quantile(samples.iter().map(|room| room.height), TALL_QUANTILE)?,
             is_roofed,
-            doorway_heights: evidence.doorway_heights(up, room_height),
+            doorway_heights,
             stair_rise: evidence.stair_rise(up, room_height),
             furniture_height: quantile(
                 standing.filter(|&height| height > MIN_FURNITURE_BY_ROOM * room_height),
@@ -175,6 +186,12 @@ impl BuildingSizes {
 
     fn has_doors_or_stairs(&self) -> bool {
         !self.doorway_heights.is_empty() || self.stair_rise.is_some()
+    }
+
+    /// Whether one scale makes both their usual size.
+    fn has_agreeing_doorways_and_stairs(&self) -> bool {
+        let both = self.median_doorway().zip(self.stair_rise);
+        both.is_some_and(|(doorway, rise)| RISE.contains(&(rise * TYPICAL_DOORWAY / doorway)))
     }
 
     fn median_doorway(&self) -> Option<f32> {
@@ -219,8 +236,15 @@ impl BuildingSizes {
             && !self.has_doors_or_stairs()
             && self.room_width > self.room_height
             && self.furniture_height.is_none_or(|height| height < TALLEST_FURNITURE);
+        let is_walkable = |height: f32| (*DOORWAY.start()..=TALLEST_DOORWAY).contains(&height);
+        // However low most of its spaces are, it has some that a person can walk in.
+        let is_large_enough = self.room_height < TALLEST_HALL
+            && (self.median_doorway().is_some_and(is_walkable)
+                || (self.room_height < *USUAL_ROOM.start()
+                    && self.tall_room_height >= *USUAL_ROOM.start()
+                    && !self.has_agreeing_doorways_and_stairs()));
         // A hall gives way only to feet that its doors or stairs agree with.
-        self.fits(1.0) || is_shed || (is_hall && self.support(FOOT) < MIN_SUPPORT_FOR_FEET)
+        self.fits(1.0) || is_shed || is_large_enough || (is_hall && self.support(FOOT) < MIN_SUPPORT_FOR_FEET)
     }
 
     /// A scale that makes the doorways, or else the steps, or else the rooms, their typical size.
@@ -241,10 +265,11 @@ impl BuildingSizes {
             self.stair_rise.map(|rise| TYPICAL_RISE / rise),
             Some(TYPICAL_ROOM / clear_height),
         ];
-        let estimate = estimates
-            .into_iter()
-            .flatten()
-            .find(|scale| ESTIMATED_ROOM.contains(&(self.room_height * scale)))?;
+        // Where doorways or stairs were measured, one of them must agree.
+        let estimate = estimates.into_iter().flatten().find(|&scale| {
+            ESTIMATED_ROOM.contains(&(self.room_height * scale))
+                && (!self.has_doors_or_stairs() || self.support(scale) > 0.0)
+        })?;
         // Two digits are as many as it deserves.
         format!("{estimate:.1e}").parse().ok().filter(|_| is_room_like)
     }

@@ -7,9 +7,9 @@ use crate::model::{Model, PartId};
 
 /// An oriented bounding box that stands upright.
 pub struct UprightBox {
-    /// The horizontal axis that lies in its largest upright face.
+    /// The longer of its horizontal axes.
     pub across: Vec3,
-    /// The normal of that face.
+    /// The shorter.
     pub through: Vec3,
     /// Along `across`, Y and `through`.
     pub bounds: Aabb,
@@ -22,7 +22,13 @@ impl UprightBox {
         let largest = normals.max_by(|a, b| a.length_squared().total_cmp(&b.length_squared()));
         let through = largest.unwrap_or_default().normalize_or(Vec3::Z);
         let axes = Self { across: Vec3::Y.cross(through), through, bounds: Aabb::new_invalid() };
-        Self { bounds: axes.measure(triangles), ..axes }
+        let Aabb { mins, maxs } = axes.measure(triangles);
+        if maxs.x - mins.x >= maxs.z - mins.z {
+            return Self { bounds: Aabb::new(mins, maxs), ..axes };
+        }
+        // The largest face of a frame, or of a glazed leaf, may be an edge.
+        let bounds = Aabb::new(Vec3::new(mins.z, mins.y, -maxs.x), Vec3::new(maxs.z, maxs.y, -mins.x));
+        Self { across: through, through: -axes.across, bounds }
     }
 
     pub fn around_parts(model: &Model, parts: &[PartId]) -> Self {

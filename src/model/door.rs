@@ -14,10 +14,24 @@ pub struct DoorLeaf {
     pub motion: LeafMotion,
 }
 
+impl DoorLeaf {
+    /// The middle of its bottom edge.
+    pub fn sill(&self) -> Vec3 {
+        self.hinge + self.span / 2.0
+    }
+
+    /// Of one of its faces.
+    pub fn normal(&self) -> Vec3 {
+        self.span.cross(Vec3::Y).normalize_or(Vec3::Z)
+    }
+}
+
 /// How a leaf opens. Clockwise is as seen from above.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum LeafMotion {
+    /// Its file has it wide open, and so it stays.
+    StandsOpen,
     /// Away from whoever comes. This is also for a leaf whose file does not say.
     SwingsEitherWay,
     SwingsClockwise,

@@ -252,7 +252,11 @@ impl Model {
 
     /// The storey that someone with their feet at this height is in.
     pub fn storey_at(&self, height: f32) -> usize {
-        self.storeys.iter().rposition(|storey| storey.elevation < height + STOREY_MARGIN).unwrap_or(0)
+        // Split levels are near each other, and share the height between them.
+        let is_reached = |pair: &[Storey]| {
+            height > pair[1].elevation - STOREY_MARGIN.min((pair[1].elevation - pair[0].elevation) / 2.0)
+        };
+        self.storeys.windows(2).take_while(|pair| is_reached(pair)).count()
     }
 
     /// What the user should be told on opening it.
@@ -261,6 +265,13 @@ impl Model {
             .iter()
             .cloned()
             .chain(self.warnings.iter().map(|warning| format!("warning: {warning}")))
+    }
+
+    pub fn door_leaves(&self) -> impl Iterator<Item = DoorLeaf> {
+        self.objects.iter().filter_map(|object| match object.kind {
+            ObjectKind::Door(leaf) => Some(leaf),
+            ObjectKind::Movable { .. } | ObjectKind::Overhead => None,
+        })
     }
 
     pub fn object_named(&self, name: &str) -> Option<ObjectId> {

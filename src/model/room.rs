@@ -3,6 +3,7 @@
 use glam::{Vec3, Vec3Swizzles};
 
 use super::element::{ElementId, Properties};
+use crate::math::is_in_triangle;
 
 /// A room, a corridor, a terrace or another space that has a floor. It is never drawn, and stops no one.
 #[derive(Clone, Debug, Default)]
@@ -23,6 +24,15 @@ pub struct Room {
 }
 
 impl Room {
+    /// Whether a point is over its floor and under its ceiling, or less than a step below the floor.
+    pub fn contains(&self, point: Vec3) -> bool {
+        const STEP: f32 = 0.3;
+        self.floor.iter().any(|&[a, b, c]| {
+            is_in_triangle(point.xz(), [a, b, c].map(Vec3::xz))
+                && (-STEP..self.height).contains(&(point.y - a.y.min(b.y).min(c.y)))
+        })
+    }
+
     /// Of its floor as seen from above, in square metres.
     pub fn area(&self) -> f32 {
         let twice = |[a, b, c]: &[Vec3; 3]| f64::from((b - a).xz().perp_dot((c - a).xz()).abs());

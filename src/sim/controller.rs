@@ -3,6 +3,7 @@
 use glam::{Vec2, Vec3};
 
 use super::body::Body;
+use super::stride::Stride;
 use super::world::World;
 use super::{GRAVITY, STEP_S};
 use crate::math::{horizontal, smoothing_factor};
@@ -178,21 +179,19 @@ impl CharacterController {
     /// One short level move, up or down a step if there is one.
     fn stride(&mut self, world: &World, motion: Vec3, needs_floor: bool) {
         let from = self.now.feet;
-        let to = if motion == Vec3::ZERO { from } else { from + self.body.slide(world, from, motion) };
-        let follows_floor = self.is_grounded && !self.is_flying;
-        match self.body.floor(world, to, if follows_floor { STEP_DOWN } else { 0.0 }) {
-            _ if follows_floor
-                && self.body.is_on_a_kerb(world, to)
-                && !self.body.is_on_a_kerb(world, from) => {}
-            Some(floor) if self.body.is_too_low(world, to, floor) => {}
+        let Stride { feet, is_on_floor } = match self.is_grounded && !self.is_flying {
+            true => self.body.stride(world, from, motion, STEP_DOWN),
+            false => self.body.glide(world, from, motion),
+        };
+        match is_on_floor {
             // Standing still, nothing that arrives underfoot lifts the person.
-            Some(floor) if motion == Vec3::ZERO && floor > from.y - 1e-4 => {}
-            Some(floor) => {
-                self.now.feet = to.with_y(floor);
-                self.now.step_lag -= floor - from.y;
+            true if motion == Vec3::ZERO && feet.y > from.y - 1e-4 => {}
+            true => {
+                self.now.feet = feet;
+                self.now.step_lag -= feet.y - from.y;
             }
-            None if needs_floor => {}
-            None => (self.now.feet, self.is_grounded) = (to, false),
+            false if needs_floor => {}
+            false => (self.now.feet, self.is_grounded) = (feet, false),
         }
     }
 

@@ -43,6 +43,7 @@ struct Door {
 impl Doors {
     pub fn new(world: &World) -> Self {
         let doors = world.scene.objects().enumerate().filter_map(|(object, found)| match found.kind {
+            ObjectKind::Door(leaf) if leaf.motion == LeafMotion::StandsOpen => None,
             ObjectKind::Door(leaf) => {
                 Some(Door { object, leaf, progress: 0.0, is_wanted_open: false, swing: 0.0 })
             }

@@ -1,7 +1,8 @@
 //! The line at the bottom of the window. Keys are written as for [`crate::settings::Keymap::expand_keys`].
 
 use super::context::UiContext;
-use crate::sim::{Game, MOUSE, Tool};
+use crate::length::UnitSystem;
+use crate::sim::{Game, MOUSE, Obstruction, Tool};
 
 /// In characters.
 const MAX_NAME_LENGTH: usize = 40;
@@ -39,6 +40,14 @@ pub fn hint(state: &UiContext) -> Option<(String, &'static str)> {
                 .clone(),
             "click to go there  ·  drag to orbit  ·  <storey_up>, <storey_down>, <up> and <down> move the cut  ·  <dollhouse> leaves",
         ),
+        (None, _) if let Some(obstruction) = snapshot.visitor.obstruction => (
+            describe(obstruction, state.settings.units),
+            if snapshot.visitor.could_step_through {
+                "<step_through> steps through it"
+            } else {
+                "<fly> flies"
+            },
+        ),
         _ if !state.has_mouse => ("Click to look around".into(), "<help> shows the controls"),
         _ if snapshot.visitor.tape.from.is_some() => {
             ("Measuring".into(), "click the other end  ·  Esc drops it")
@@ -72,4 +81,13 @@ pub fn hint(state: &UiContext) -> Option<(String, &'static str)> {
         }
         _ => return None,
     })
+}
+
+fn describe(obstruction: Obstruction, units: UnitSystem) -> String {
+    match obstruction {
+        Obstruction::Step { rise } => format!("Too high: a step of {}", units.length(rise)),
+        Obstruction::Slope { degrees } => format!("Too steep: a slope of {degrees:.0}°"),
+        Obstruction::Headroom { height } => format!("Too low: {} of headroom", units.length(height)),
+        Obstruction::Gap { width } => format!("Too narrow: a gap of {}", units.length(width)),
+    }
 }

@@ -1,9 +1,9 @@
-//! The walking tour of the house, and one composed view of each room.
+//! The walking tour of the house, and the name and one composed view of each room.
 
 use serde_json::{Value, json};
 
 use super::garden::PAVING_LEVEL;
-use super::plan::{GARDEN_LEVEL, UPSTAIRS};
+use super::plan::{GARDEN_LEVEL, ROOMS, UPSTAIRS};
 use super::stairs::HALF_LANDING;
 use crate::kit::glb::decimals;
 
@@ -56,6 +56,15 @@ pub fn views() -> String {
         json!({"name": name, "eye": eye, "target": target})
     });
     format!("{{\"fov_y_degrees\": 60, \"views\": {}}}\n", one_per_line(views))
+}
+
+/// Each room's name, with the middle of its floor.
+pub fn room_names() -> String {
+    let rooms = ROOMS.iter().map(|room| {
+        let middle = room.min.midpoint(room.max).with_y(room.min.y);
+        json!({"name": room.name, "point": decimals(&middle.to_array())})
+    });
+    one_per_line(rooms) + "\n"
 }
 
 /// A JSON array that is easy to read and to diff.

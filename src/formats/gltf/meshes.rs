@@ -13,12 +13,17 @@ use super::primitive::Primitive;
 use crate::formats::limits;
 use crate::model::{Mesh, VertexAttributes};
 
+/// In any unit. A larger coordinate is an exporter's way of writing infinity.
+const MAX_COORDINATE: f32 = 1e18;
+
 /// Reads each glTF mesh once, when it is first asked for. Each of its primitives becomes one of our meshes.
 #[derive(Default)]
 pub struct MeshReader {
     pub meshes: Vec<Mesh>,
     /// The material of each of `meshes`.
     pub materials: Vec<usize>,
+    /// How many have been left out so far, for a corner that is no number.
+    pub dropped_triangles: usize,
     /// Where in `meshes` the primitives of each glTF mesh are.
     ranges: HashMap<usize, Range<usize>>,
     vertex_count: usize,
@@ -42,7 +47,9 @@ impl MeshReader {
                 positions.map_or(0, |accessor| accessor.count.0.min(limits::VERTICES as u64));
             let fits = self.vertices_read <= limits::VERTICES_READ;
             ensure!(fits, "its primitives read more than {} vertices", limits::VERTICES_READ);
-            let Some(mesh) = read_primitive(document, primitive, joints).with_context(context)? else {
+            let Some(mesh) = read_primitive(document, primitive, joints, &mut self.dropped_triangles)
+                .with_context(context)?
+            else {
                 continue;
             };
             self.vertex_count += mesh.positions.len();
@@ -65,11 +72,12 @@ impl MeshReader {
     }
 }
 
-/// `None` for points, lines and empty primitives.
+/// `None` for points, lines and empty primitives. Triangles with a corner that is no number are added to `dropped`.
 fn read_primitive(
     document: &Document,
     source: &mesh::Primitive,
     joints: &[Affine3A],
+    dropped: &mut usize,
 ) -> Result<Option<Mesh>> {
     let Valid(mode) = source.mode else { bail!("a primitive has an unknown mode") };
     if !matches!(mode, Mode::Triangles | Mode::TriangleStrip | Mode::TriangleFan) {
@@ -84,13 +92,16 @@ fn read_primitive(
         .enumerate()
         .map(|(i, point)| skin_matrix(i).transform_point3(point.into()))
         .collect();
-    ensure!(positions.iter().all(|point| point.is_finite()), "a vertex position is not a finite number");
 
     let indices = primitive.indices()?.unwrap_or_else(|| (0..count as u32).collect());
     if let Some(index) = indices.iter().find(|&&index| index as usize >= count) {
         bail!("a triangle uses vertex {index}, and there are only {count}");
     }
-    let triangles = triangles(if primitive.is_compressed() { Mode::Triangles } else { mode }, &indices);
+    let mut triangles = triangles(if primitive.is_compressed() { Mode::Triangles } else { mode }, &indices);
+    let authored = triangles.len();
+    let is_placed = |&vertex: &u32| positions[vertex as usize].abs().cmplt(Vec3::splat(MAX_COORDINATE)).all();
+    triangles.retain(|triangle| triangle.iter().all(is_placed));
+    *dropped += authored - triangles.len();
     if triangles.is_empty() {
         return Ok(None);
     }

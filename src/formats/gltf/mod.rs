@@ -36,7 +36,7 @@ pub fn read(bytes: &[u8], resources: Resources, options: &ReadOptions) -> Result
     progress.advance_to(PARSING)?;
     let document = Document::parse(bytes, resources, &mut warnings)?;
     let scene = nodes::flatten(&document)?;
-    let (meshes, instances) = read_meshes(&document, &scene, progress)?;
+    let (meshes, instances) = read_meshes(&document, &scene, progress, &mut warnings)?;
     if instances.is_empty() {
         warnings.push("it holds no triangles".into());
     }
@@ -69,18 +69,31 @@ fn read_meshes(
     document: &Document,
     scene: &FlatScene,
     progress: &Progress,
+    warnings: &mut Vec<String>,
 ) -> Result<(Vec<Mesh>, Vec<MeshInstance>)> {
-    let mut reader = MeshReader::default();
+    const MAX_NAMED: usize = 5;
+    let (mut reader, mut damaged) = (MeshReader::default(), Vec::new());
     let (mut instances, mut triangles) = (Vec::new(), 0);
     for &(node, source) in &scene.meshes {
         let joints = scene.skins.get(&node).map_or(&[][..], Vec::as_slice);
+        let dropped_before = reader.dropped_triangles;
         for mesh in reader.read(document, source, joints)? {
             triangles += reader.meshes[mesh].triangles.len() as u64;
             instances.push(MeshInstance { node, mesh, material: reader.materials[mesh] });
         }
+        damaged.extend((reader.dropped_triangles > dropped_before).then_some(node));
         ensure!(triangles <= limits::TRIANGLES, "it draws more than {} triangles", limits::TRIANGLES);
         ensure!(instances.len() <= limits::PARTS, "it places more than {} primitives", limits::PARTS);
         progress.advance_to(READING_MESHES.lerp(DECODING_IMAGES, node as f32 / scene.nodes.len() as f32))?;
+    }
+    if !damaged.is_empty() {
+        let names = damaged.iter().take(MAX_NAMED).map(|&node| format!("{:?}", scene.nodes[node].name));
+        let more = (damaged.len() > MAX_NAMED).then(|| format!("and {} more", damaged.len() - MAX_NAMED));
+        warnings.push(format!(
+            "{} triangles are left out, for a corner that is not a finite number, in {}",
+            reader.dropped_triangles,
+            names.chain(more).collect::<Vec<_>>().join(", ")
+        ));
     }
     Ok((reader.meshes, instances))
 }

@@ -7,10 +7,10 @@ use glam::{Quat, Vec3};
 use super::*;
 
 /// The lowest and highest corners of a box.
-type Block = [[f32; 3]; 2];
+pub type Block = [[f32; 3]; 2];
 
 /// Two rooms of 5 × 8 m, and the doorway between them at x = 0.
-const SHELL: [Block; 9] = [
+pub const SHELL: [Block; 9] = [
     [[-5.2, -0.2, -4.2], [5.2, 0.0, 4.2]],
     [[-5.2, 2.7, -4.2], [5.2, 2.9, 4.2]],
     [[-5.19, 0.0, -4.0], [-5.0, 2.7, 4.0]],
@@ -21,9 +21,9 @@ const SHELL: [Block; 9] = [
     [[-0.06, 0.0, 0.45], [0.06, 2.7, 4.0]],
     [[-0.05, 2.05, -0.45], [0.05, 2.69, 0.45]],
 ];
-const LEAF: Block = [[-0.02, 0.005, -0.445], [0.02, 2.045, 0.445]];
+pub const LEAF: Block = [[-0.02, 0.005, -0.445], [0.02, 2.045, 0.445]];
 
-fn table(x: f32, z: f32) -> Vec<Block> {
+pub fn table(x: f32, z: f32) -> Vec<Block> {
     let leg = |[dx, dz]: [f32; 2]| [[x + dx - 0.02, 0.0, z + dz - 0.02], [x + dx + 0.02, 0.7, z + dz + 0.02]];
     let legs = [[-0.5, -0.3], [-0.5, 0.3], [0.5, -0.3], [0.5, 0.3]].map(leg);
     legs.into_iter().chain([[[x - 0.6, 0.7, z - 0.4], [x + 0.6, 0.74, z + 0.4]]]).collect()
@@ -37,7 +37,7 @@ pub fn flat(more: &[Block]) -> Building {
 }
 
 /// In centimetres, of the movable objects or else of the doors.
-fn sizes(model: &Model, movable: bool) -> Vec<[i32; 3]> {
+pub fn sizes(model: &Model, movable: bool) -> Vec<[i32; 3]> {
     let objects = model.objects.iter().filter(|object| object.is_movable() == movable);
     objects.map(|object| (object.bounds.extents() * 100.0).round().as_ivec3().into()).collect()
 }
@@ -179,6 +179,54 @@ fn furniture_comes_whole_out_of_a_merged_mesh_and_the_building_stays() {
     assert_eq!(sizes(&model, false), [[4, 204, 89]]);
     let drawn: usize = model.parts.iter().map(|part| model.meshes[part.mesh].triangles.len()).sum();
     assert_eq!(drawn as u64, model.triangles);
+}
+
+#[test]
+fn things_that_the_file_keeps_apart_move_apart_though_they_touch() {
+    let mut building = flat(&[]);
+    let unit = |x: f32, low: f32, depth: f32| {
+        [
+            [[x, low, -4.0], [x + 1.0, low + 0.8, depth - 4.0]],
+            [[x, low + 0.1, depth - 4.0], [x + 1.0, low + 0.7, depth - 3.98]],
+        ]
+    };
+    for (i, name) in ["a", "b", "c", "d"].into_iter().enumerate() {
+        building.merged(name, &unit(i as f32 - 4.5, 0.0, 0.6));
+    }
+    building.block("top", [-4.5, 0.8, -4.0], [-1.5, 0.84, -3.38]);
+    building.merged("hung", &unit(-4.5, 1.4, 0.35));
+    building.merged("hung over nothing", &unit(1.0, 1.4, 0.35));
+    // A low wall, and a short flight of steps up to a landing, touch them too.
+    building.block("upstand", [-0.5, 0.0, -4.0], [-0.15, 1.1, -3.0]);
+    let steps =
+        [0.0, 1.0, 2.0].map(|i| [[-1.5, 0.0, 0.28 * i - 3.38], [-0.5, 0.18 * (i + 1.0), 0.28 * i - 3.1]]);
+    building.merged("flight", &steps);
+    building.block("landing", [-1.5, 0.0, -2.54], [-0.5, 0.72, -1.4]);
+    let model = model_of(&building);
+    assert_eq!(names(&model, true), ["Material1 (2)", "a", "b", "c", "d", "top", "hung"]);
+    assert_eq!(model.objects.last().unwrap().kind, ObjectKind::Movable { floats: true });
+}
+
+#[test]
+fn a_building_in_metres_is_not_enlarged_to_make_rooms_of_its_voids() {
+    // Ribs divide the void under the floor into many more bays than there are rooms.
+    let ribs = (0..11).flat_map(|i| {
+        let at = i as f32 - 5.0;
+        [[[at, -0.9, -4.2], [at + 0.1, -0.2, 4.2]], [[-5.2, -0.9, 0.8 * at], [5.2, -0.2, 0.8 * at + 0.1]]]
+    });
+    let void: Vec<Block> = ribs.chain([[[-5.2, -1.0, -4.2], [5.2, -0.9, 4.2]]]).collect();
+    for lintel in [2.05, 3.0] {
+        let mut building = Building::empty();
+        let stretched =
+            SHELL.map(|block| block.map(|[x, y, z]| [x, if y > 2.0 { y + lintel - 2.05 } else { y }, z]));
+        building.merged("a", &stretched);
+        for (i, depth) in [0.0, 0.8, 1.6].into_iter().enumerate() {
+            let lowered: Vec<_> = void.iter().map(|block| block.map(|[x, y, z]| [x, y - depth, z])).collect();
+            lowered.iter().for_each(|&[min, max]| _ = building.block(&format!("b{i}"), min, max));
+        }
+        let model = model_of(&building);
+        assert_eq!((model.units.name(), model.is_building, &model.warnings[..]), (Some("m"), true, &[][..]));
+    }
 }
 
 #[test]

@@ -1,10 +1,13 @@
 //! Whole files, from their bytes to a finished model.
 
+mod doors;
 mod elements;
 mod fbx_obj_dae;
 mod formats;
 mod ifc;
 mod inference;
+mod places;
+mod troubles;
 
 use glam::{DVec3, vec3};
 use proptest::prelude::*;

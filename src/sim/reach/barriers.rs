@@ -4,8 +4,9 @@ use glam::{IVec2, Vec3};
 use rustc_hash::FxHashMap;
 
 use super::{CELL_SIZE, FloorGrid, FloorSpot, NEIGHBOURS};
-use crate::math::{Aabb, DisjointSets, horizontal, quantile};
+use crate::math::{Aabb, DisjointSets, quantile};
 use crate::sim::body::{Body, STEP_TOLERANCE};
+use crate::sim::obstruction::narrowest_gap;
 use crate::sim::world::World;
 
 /// In square metres. Less floor than this beyond a barrier is only a nook or a sill.
@@ -49,8 +50,15 @@ pub fn find(world: &World, body: Body, floor: &FloorGrid, region: &Aabb) -> Vec<
         ducked_height: body.ducked_height,
         ..Body::STANDING
     };
+    let fits = |feet: Vec3| {
+        let mut has_room = true;
+        slim.obstacles(world, feet, slim.radius - CELL_SIZE / 2.0, slim.ducked_height, |_, _| {
+            has_room = false
+        });
+        has_room
+    };
     let rim: Vec<_> = floor.spots().filter(|spot| floor.is_on_rim(spot)).collect();
-    let rim = rim.into_iter().filter(|spot| super::stand(world, slim, spot.cell, spot.feet.y).is_some());
+    let rim = rim.into_iter().filter(|spot| fits(spot.feet));
     let mut beyond = FloorGrid::default();
     beyond.flood(world, slim, rim.collect(), region, floor);
 
@@ -149,19 +157,4 @@ fn classify(world: &World, body: Body, opening: &[BorderSpot]) -> Option<Barrier
     let rise = quantile(edge.iter().copied().map(rise), 0.5)?;
     (ends[0].distance(ends[1]) > 2.0 * CELL_SIZE)
         .then_some(Barrier { ends, obstacle: Obstacle::Step { rise } })
-}
-
-/// The two sides of the narrowest gap near a point, if the body is wider than that.
-fn narrowest_gap(world: &World, body: Body, point: Vec3) -> Option<[Vec3; 2]> {
-    let (width, mut middle, mut ends) = (2.0 * body.radius, point, None);
-    for _ in 0..12 {
-        let mut near = Vec::new();
-        body.obstacles(world, middle, width, body.ducked_height, |_, at| near.push(horizontal(at - middle)));
-        near.sort_by(|a, b| a.length().total_cmp(&b.length()));
-        let first = *near.first()?;
-        let second =
-            near.into_iter().find(|other| other.dot(first) < -0.2 * other.length() * first.length())?;
-        (ends, middle) = (Some([middle + first, middle + second]), middle + first.midpoint(second));
-    }
-    ends.filter(|[a, b]| a.distance(*b) < width + 0.005)
 }

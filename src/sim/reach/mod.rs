@@ -1,4 +1,4 @@
-//! The floor that a body can get to, found by flooding a grid with the rules that it walks by.
+//! The floor that a body can get to with no fall, found by flooding a grid with the very strides that it walks by.
 
 mod barriers;
 
@@ -8,14 +8,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use self::barriers::{Barrier, Obstacle};
 use super::body::{Body, STEP_TOLERANCE};
-use super::half_space::{HalfSpace, nearest_allowed};
 use super::world::World;
 use crate::math::{Aabb, horizontal, on_ground};
 
 /// The side of a grid cell, in metres.
 pub const CELL_SIZE: f32 = 0.05;
-/// How far from its cell's middle a body may stand, to get through a gap that is only just wide enough.
-const LEEWAY: f32 = 0.55 * CELL_SIZE;
+/// A body that is fewer metres than this from where it was going is there.
+const ARRIVED: f32 = 0.001;
 /// How far outside the building the flood goes, in metres.
 pub const OUTDOOR_MARGIN: f32 = 2.0;
 /// How far from the start it goes, in metres.
@@ -85,39 +84,55 @@ impl FloorGrid {
 
     /// Adds all that a body can get to from some spots, within a region and outside `taken`.
     fn flood(&mut self, world: &World, body: Body, mut front: Vec<FloorSpot>, region: &Aabb, taken: &Self) {
-        let mut tried = FxHashSet::default();
         while !front.is_empty() && self.all.len() < MAX_CELLS {
-            let moves = front
-                .iter()
-                .flat_map(|spot| NEIGHBOURS.map(|direction| (spot.cell + direction, spot.feet.y)));
-            let moves: Vec<_> = moves
-                .filter(|&(cell, height)| {
-                    region.contains_local_point(cell_centre(cell).with_y(region.center().y))
-                        && self.find(cell, height).or(taken.find(cell, height)).is_none()
-                        && tried.insert((cell, (height / 0.005).round() as i32))
-                })
-                .collect();
-            front = moves.par_iter().filter_map(|&(cell, height)| stand(world, body, cell, height)).collect();
+            let is_open = |cell: IVec2, height: f32| {
+                region.contains_local_point(cell_centre(cell).with_y(region.center().y))
+                    && self.find(cell, height).or(taken.find(cell, height)).is_none()
+            };
+            let moves = front.iter().flat_map(|spot| spot.next_cells().map(|cell| (cell, spot.feet)));
+            let mut moves: Vec<_> = moves.filter(|&(cell, from)| is_open(cell, from.y)).collect();
+            moves.sort_by_key(|&(cell, from)| {
+                (cell.x, cell.y, (from.y / SAME_FLOOR_TOLERANCE).floor() as i32)
+            });
+            // Of the moves into one cell, the first that gets there is enough.
+            let into_cells =
+                moves.par_chunk_by(|a, b| a.0 == b.0 && (a.1.y - b.1.y).abs() < SAME_FLOOR_TOLERANCE);
+            let arrivals = into_cells.filter_map(|moves| {
+                let mut ends = moves.iter().filter_map(|&(cell, from)| walk_towards(world, body, from, cell));
+                ends.find(|end| is_open(end.cell, end.feet.y))
+            });
+            front = arrivals.collect();
             front.retain(|&spot| self.add(spot));
         }
     }
 }
 
-/// Where a body stands in a cell, coming from a floor at `height`, if it can.
-fn stand(world: &World, body: Body, cell: IVec2, height: f32) -> Option<FloorSpot> {
-    let (Body { radius, step_height: step, ducked_height: ducked, .. }, from) =
-        (body, cell_centre(cell).with_y(height));
-    let at = from.with_y(body.floor(world, from, step + STEP_TOLERANCE)?);
-    let mut limits = Vec::new();
-    body.obstacles(world, at, radius + 1.5 * LEEWAY, ducked, |_, point| {
-        let (normal, distance) = horizontal(at - point).normalize_and_length();
-        limits.push(HalfSpace { normal, least: radius - distance - 1e-4 });
-    });
-    if limits.iter().any(|limit| limit.least > 1.5 * LEEWAY) || body.is_on_a_kerb(world, at) {
-        return None;
+impl FloorSpot {
+    fn at(feet: Vec3) -> Self {
+        Self { cell: (feet.xz() / CELL_SIZE).floor().as_ivec2(), feet }
     }
-    let shift = nearest_allowed(Vec3::ZERO, &limits).filter(|shift| shift.abs().max_element() <= LEEWAY)?;
-    Some(FloorSpot { cell, feet: at + shift })
+
+    /// A body that something holds off its cell's centre may be in a narrow gap, which can run diagonally.
+    fn next_cells(&self) -> impl Iterator<Item = IVec2> {
+        let is_held_off = horizontal(self.feet - cell_centre(self.cell)).length() > ARRIVED;
+        let diagonals = NEIGHBOURS.map(|way| way + way.perp()).into_iter().filter(move |_| is_held_off);
+        NEIGHBOURS.into_iter().chain(diagonals).map(|way| self.cell + way)
+    }
+}
+
+/// Where a body gets to when it makes for a cell's centre. `None` if it falls.
+fn walk_towards(world: &World, body: Body, mut feet: Vec3, cell: IVec2) -> Option<FloorSpot> {
+    // It takes more than one to slide round a jamb.
+    const MAX_STRIDES: usize = 3;
+    let way_from = |feet: Vec3| horizontal(cell_centre(cell) - feet);
+    for _ in 0..MAX_STRIDES {
+        let stride = body.stride(world, feet, way_from(feet), body.step_height + STEP_TOLERANCE);
+        let before = std::mem::replace(&mut feet, stride.is_on_floor.then_some(stride.feet)?);
+        if way_from(feet).length() < ARRIVED || feet.distance(before) < ARRIVED {
+            break;
+        }
+    }
+    Some(FloorSpot::at(feet))
 }
 
 impl Reach {
@@ -129,9 +144,7 @@ impl Reach {
             building.mins.min(start - 1.5).max(near.mins),
             building.maxs.max(start + 1.5).min(near.maxs),
         );
-        let seeds = body
-            .standing_near(world, start)
-            .map(|feet| FloorSpot { cell: (feet.xz() / CELL_SIZE).floor().as_ivec2(), feet });
+        let seeds = body.standing_near(world, start).map(FloorSpot::at);
         let mut centres = FloorGrid::default();
         centres.flood(world, body, Vec::from_iter(seeds), &region, &FloorGrid::default());
         let floor = covered(world, body, &centres, &region);

@@ -10,6 +10,7 @@ mod hockey;
 mod measuring;
 mod rink;
 mod sliding;
+mod stairs;
 mod viewing;
 mod visitors;
 mod walking;

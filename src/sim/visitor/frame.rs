@@ -37,10 +37,11 @@ impl Actor<'_> {
         self.visitor.step_fraction = self.world.step_fraction;
         let visitor = &self.visitor;
         let is_stopped = match steps {
-            0 => visitor.could_step_through,
+            0 => visitor.could_step_through || visitor.obstruction.is_some(),
             _ => input.walk.y > 0.5 && visitor.controller.actual_velocity.length() < STOPPED_SPEED,
         };
         self.visitor.could_step_through = is_stopped && self.place_beyond_obstacle().is_some();
+        self.visitor.obstruction = is_stopped.then(|| self.obstruction_ahead()).flatten();
 
         let pointers = match (&self.visitor.dollhouse, input.headset) {
             (Some(dollhouse), tracking) => dollhouse.pointers(tracking),

@@ -17,6 +17,7 @@ use super::free_space;
 use super::game::{Game, GameKind};
 use super::headset::{PlayArea, TeleportArc};
 use super::input::{Input, RIGHT};
+use super::obstruction::Obstruction;
 use super::physics::Physics;
 use super::sounds::Sound;
 use super::tape::TapeMeasure;
@@ -67,6 +68,8 @@ pub struct Visitor {
     pub eye: Pose,
     /// They are walking into something thin, with room beyond it.
     pub could_step_through: bool,
+    /// What they are walking into, where that needs saying.
+    pub obstruction: Option<Obstruction>,
     controller: CharacterController,
     /// The game that they are playing.
     game: Option<GameKind>,
@@ -112,6 +115,7 @@ impl Visitor {
             gait: Gait::default(),
             eye: Pose::IDENTITY,
             could_step_through: false,
+            obstruction: None,
             controller: CharacterController::new(world, start.feet),
             game,
             play_area: None,

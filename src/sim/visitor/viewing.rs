@@ -8,6 +8,7 @@ use crate::sim::dollhouse::Dollhouse;
 use crate::sim::game::Game;
 use crate::sim::headset::PlayArea;
 use crate::sim::input::Input;
+use crate::sim::obstruction::Obstruction;
 
 /// Where someone is, and which way they look. Angles are in radians.
 #[derive(Clone, Copy, Debug)]
@@ -104,6 +105,13 @@ impl Actor<'_> {
         let ahead = Vec3::NEG_Z.rotate_y(visitor.camera.yaw);
         (visitor.game.is_none() && visitor.dollhouse.is_none())
             .then(|| visitor.body().beyond(self.world, visitor.controller.feet(), ahead))?
+    }
+
+    pub(super) fn obstruction_ahead(&self) -> Option<Obstruction> {
+        let visitor = &*self.visitor;
+        let ahead = Vec3::NEG_Z.rotate_y(visitor.camera.yaw);
+        (visitor.game.is_none() && visitor.dollhouse.is_none() && !visitor.is_flying())
+            .then(|| Obstruction::ahead_of(self.world, visitor.body(), visitor.controller.feet(), ahead))?
     }
 
     /// While the dollhouse is open, places the eye over it, or goes to the floor that was clicked.
