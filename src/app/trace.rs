@@ -33,7 +33,7 @@ impl Trace {
         Inputs::default()
             .with(source.path())
             .with(&source.layout)
-.with(&source.with)
+            .with(&source.with)
             .with([Settings::path()])
             .check_output(path)?;
         Ok(Self { path: path.to_owned(), file: None, written: Vec::new() })

@@ -16,7 +16,8 @@ use crate::model::Units;
 use crate::platform::GraphicsOptions;
 use crate::sim::Body;
 
-const SCENE_HELP: &str = "`house`, `rink`, `hockey`, or the path of an .ifc, .ifczip, .glb, .gltf, .fbx, .obj, .dae or .zip file";
+const SCENE_HELP: &str =
+    "`house`, `rink`, `hockey`, or the path of an .ifc, .ifczip, .glb, .gltf, .fbx, .obj, .dae or .zip file";
 /// In pixels, along either side.
 const MAX_PICTURE_SIDE: u32 = 8192;
 /// In metres. No survey grid goes this far.
@@ -128,7 +129,10 @@ pub struct WalkArguments {
     /// {"points": [[x, y, z], ...]} [default: the house's own tour]
     #[arg(long, value_name = "FILE")]
     pub route: Option<PathBuf>,
-    /// Save a picture at each point
+    /// Find a way from the start to each room that has a door, and walk it
+    #[arg(long, conflicts_with = "route")]
+    pub rooms: bool,
+    /// Save a picture at each point, or in each room
     #[arg(long, value_name = "DIR")]
     pub shots: Option<PathBuf>,
     #[command(flatten)]

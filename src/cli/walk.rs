@@ -1,61 +1,104 @@
 //! `roomwalk walk`.
 
+use std::path::Path;
+
 use anyhow::{Context, Result, bail, ensure};
-use glam::{Vec2, Vec3};
+use glam::{DVec3, Vec2, Vec3};
 use serde_json::json;
 
 use super::arguments::WalkArguments;
 use crate::catalogue::{Route, read_json};
 use crate::math::yaw_of;
+use crate::outputs::destination::Inputs;
 use crate::platform::headless::{Headless, PixelValues};
 use crate::render_scene::View;
 use crate::sim::input::{Input, Mouse};
-use crate::sim::{Steer, Steering};
+use crate::sim::reach::Wayfinder;
+use crate::sim::{Body, Steer, Steering};
 use crate::walkthrough::{Walkthrough, WalkthroughOptions};
 
 const FRAME_S: f32 = 1.0 / 60.0;
 /// In radians. Pictures look a little down, where the furniture is.
 const CAMERA_PITCH: f32 = -0.2;
 
+/// A walkthrough that is steered from point to point.
+struct Walker<'a> {
+    arguments: &'a WalkArguments,
+    walkthrough: Walkthrough,
+    inputs: Inputs,
+    /// What draws the pictures, and their folder, if any are wanted.
+    camera: Option<(Headless, &'a Path)>,
+}
+
 pub fn run(arguments: &WalkArguments) -> Result<()> {
+    if arguments.rooms { walk_to_rooms(arguments) } else { walk_route(arguments) }
+}
+
+fn walk_route(arguments: &WalkArguments) -> Result<()> {
     let source = arguments.scene.source();
     let route: Route = match &arguments.route {
         Some(path) => read_json(path)?,
-        None => source
-            .tour()?
-            .with_context(|| format!("{source} has no tour of its own; give one with --route"))?,
+        None => source.tour()?.with_context(|| {
+            format!("{source} has no tour of its own; give one with --route, or use --rooms")
+        })?,
     };
     ensure!(!route.points.is_empty(), "the route has no points");
-    let (is_drawn, sun, site) =
-        (arguments.shots.is_some(), arguments.drawing.time_and_place(), arguments.drawing.site());
-    let options = WalkthroughOptions { is_drawn, plays_games: false, sun, site, ..at_start_of(&route) };
-    let (mut walkthrough, inputs) = super::enter(&source, options)?;
-    let (inputs, points) = (inputs.with(&arguments.route), points_in_world(&route, &walkthrough)?);
-    let look = Vec2::Y * (CAMERA_PITCH - walkthrough.visitor().camera.pitch);
-    walkthrough.step(Input { mouse: Some(Mouse { look, ..Mouse::default() }), ..Input::default() }, &[]);
-
-    let size = arguments.picture.size;
-    let mut headless = is_drawn
-        .then(|| Headless::new(&arguments.drawing.options(), size, 1, PixelValues::Display))
-        .transpose()?;
+    let mut walker = Walker::new(arguments, at_start_of(&route))?;
+    let points = points_in_world(&route, &walker.walkthrough)?;
     let mut reached = 0;
-    while points.get(reached).is_some_and(|&point| walk_to(&mut walkthrough, point)) {
-        if let Some((headless, folder)) = headless.as_mut().zip(arguments.shots.as_ref()) {
-            walkthrough.wait_for_light()?;
-            let snapshot = walkthrough.step(Input::default(), &[]);
-            headless
-                .draw(&[View::symmetric(snapshot.visitor.eye, View::FOV_Y, size)], &snapshot.render_scene)?;
-            super::save_picture(&headless.picture()?, &folder.join(format!("{reached:03}.png")), &inputs)?;
-        }
+    while points.get(reached).is_some_and(|&point| walker.walk_to(point)) {
+        walker.save_picture(reached)?;
         reached += 1;
     }
 
-    let feet = walkthrough.world().scene.building.to_scene(walkthrough.visitor().feet());
+    let feet = walker.feet();
     super::print(json!({"reached": reached, "of": points.len(), "feet": feet}))?;
     match route.points.get(reached) {
         Some(point) => bail!("stuck at {feet:.2}, on the way to point {} at {point:.2}", reached + 1),
         None => Ok(()),
     }
+}
+
+/// Always goes on to the nearest room that has not been tried.
+fn walk_to_rooms(arguments: &WalkArguments) -> Result<()> {
+    let mut walker = Walker::new(arguments, WalkthroughOptions::default())?;
+    let building = walker.walkthrough.world().scene.building.clone();
+    let approaches: Vec<_> = building.door_leaves().flat_map(|leaf| leaf.approaches()).collect();
+    let rooms: Vec<_> =
+        building.rooms.iter().filter(|room| approaches.iter().any(|&point| room.contains(point))).collect();
+    let wayfinder =
+        Wayfinder::new(walker.walkthrough.world(), Body::STANDING, walker.walkthrough.visitor().feet());
+    let in_reach = rooms.iter().filter_map(|&room| Some((room, wayfinder.middle_of(room)?)));
+    let (mut untried, mut destinations): (Vec<_>, Vec<_>) = in_reach.unzip();
+    let mut reached = Vec::new();
+    while let Some((nearest, way)) = wayfinder.way_to_nearest(
+        walker.walkthrough.world(),
+        walker.walkthrough.visitor().feet(),
+        &destinations,
+    ) {
+        destinations.swap_remove(nearest);
+        let room = untried.swap_remove(nearest);
+        if way.into_iter().all(|point| walker.walk_to(point)) {
+            walker.save_picture(reached.len())?;
+            reached.push(&room.id);
+        } else {
+            eprintln!("stuck at {:.2}, on the way to {:?}", walker.feet(), room.name);
+        }
+    }
+
+    let missed = rooms.iter().filter(|room| !reached.contains(&&room.id));
+    let missed: Vec<_> =
+        missed.map(|room| json!({"id": room.id, "name": room.name, "number": room.number})).collect();
+    super::print(
+        json!({"reached": reached.len(), "of": rooms.len(), "feet": walker.feet(), "missed": missed}),
+    )?;
+    ensure!(
+        missed.is_empty(),
+        "{} of the {} rooms that have a door were not reached",
+        missed.len(),
+        rooms.len()
+    );
+    Ok(())
 }
 
 /// Stands the visitor on a route's first point, facing its second.
@@ -69,14 +112,50 @@ pub fn points_in_world(route: &Route, walkthrough: &Walkthrough) -> Result<Vec<V
     route.points.iter().map(|&point| walkthrough.world().scene.building.to_local(point)).collect()
 }
 
-/// Returns whether the visitor got there.
-fn walk_to(walkthrough: &mut Walkthrough, point: Vec3) -> bool {
-    let mut steering = Steering::to(point);
-    loop {
-        match steering.next(walkthrough.visitor(), FRAME_S) {
-            Steer::Walk(input) => _ = walkthrough.step(input, &[]),
-            Steer::Arrived => return true,
-            Steer::Stuck => return false,
+impl<'a> Walker<'a> {
+    fn new(arguments: &'a WalkArguments, start: WalkthroughOptions) -> Result<Self> {
+        let (is_drawn, sun, site) =
+            (arguments.shots.is_some(), arguments.drawing.time_and_place(), arguments.drawing.site());
+        let options = WalkthroughOptions { is_drawn, plays_games: false, sun, site, ..start };
+        let (mut walkthrough, inputs) = super::enter(&arguments.scene.source(), options)?;
+        let look = Vec2::Y * (CAMERA_PITCH - walkthrough.visitor().camera.pitch);
+        walkthrough.step(Input { mouse: Some(Mouse { look, ..Mouse::default() }), ..Input::default() }, &[]);
+        let headless = is_drawn
+            .then(|| {
+                Headless::new(&arguments.drawing.options(), arguments.picture.size, 1, PixelValues::Display)
+            })
+            .transpose()?;
+        Ok(Self {
+            arguments,
+            walkthrough,
+            inputs: inputs.with(&arguments.route),
+            camera: headless.zip(arguments.shots.as_deref()),
+        })
+    }
+
+    /// Returns whether the visitor got there.
+    fn walk_to(&mut self, point: Vec3) -> bool {
+        let mut steering = Steering::to(point);
+        loop {
+            match steering.next(self.walkthrough.visitor(), FRAME_S) {
+                Steer::Walk(input) => _ = self.walkthrough.step(input, &[]),
+                Steer::Arrived => return true,
+                Steer::Stuck => return false,
+            }
         }
+    }
+
+    fn save_picture(&mut self, number: usize) -> Result<()> {
+        let Some((headless, folder)) = &mut self.camera else { return Ok(()) };
+        self.walkthrough.wait_for_light()?;
+        let snapshot = self.walkthrough.step(Input::default(), &[]);
+        let view = View::symmetric(snapshot.visitor.eye, View::FOV_Y, self.arguments.picture.size);
+        headless.draw(&[view], &snapshot.render_scene)?;
+        super::save_picture(&headless.picture()?, &folder.join(format!("{number:03}.png")), &self.inputs)
+    }
+
+    /// In scene coordinates.
+    fn feet(&self) -> DVec3 {
+        self.walkthrough.world().scene.building.to_scene(self.walkthrough.visitor().feet())
     }
 }

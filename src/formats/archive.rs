@@ -49,12 +49,20 @@ impl<'a> Archive<'a> {
         let models = (0..names.len()).filter(|&i| is_model(&names[i]));
         let Some(model) = models.clone().min_by_key(|&i| (names[i].matches('/').count(), &names[i])) else {
             match names.iter().find_map(|name| Some((name, foreign::conversion_advice(name)?))) {
-                Some((name, advice)) => bail!("the zip file holds no model that is read, but {name:?}: {advice}"),
+                Some((name, advice)) => {
+                    bail!("the zip file holds no model that is read, but {name:?}: {advice}")
+                }
                 None => bail!("the zip file holds no .ifc, .glb, .gltf, .fbx, .obj or .dae file"),
             }
         };
         let has_other_models = models.count() > 1;
-        Ok(Self { unpacker: Mutex::new(Unpacker { zip, bytes_unpacked: 0 }), names, model, has_other_models, neighbours: OnceLock::new() })
+        Ok(Self {
+            unpacker: Mutex::new(Unpacker { zip, bytes_unpacked: 0 }),
+            names,
+            model,
+            has_other_models,
+            neighbours: OnceLock::new(),
+        })
     }
 
     /// Says which model is opened, if there was a choice.

@@ -49,11 +49,22 @@ pub fn origin_near(point: DVec3) -> DVec3 {
 
 impl MeshBuilder {
     pub fn about(origin: DVec3) -> Self {
-        Self { origin, positions: Vec::new(), attributes: Vec::new(), indices: Vec::new(), known: FxHashMap::default(), lacks_normals: false }
+        Self {
+            origin,
+            positions: Vec::new(),
+            attributes: Vec::new(),
+            indices: Vec::new(),
+            known: FxHashMap::default(),
+            lacks_normals: false,
+        }
     }
 
     pub fn push(&mut self, corner: Corner) -> Result<()> {
-        ensure!(self.indices.len() < limits::INDICES, "a mesh has more than {} triangles", limits::INDICES / 3);
+        ensure!(
+            self.indices.len() < limits::INDICES,
+            "a mesh has more than {} triangles",
+            limits::INDICES / 3
+        );
         let (position, mut vertex) = ((corner.position - self.origin).as_vec3(), VertexAttributes::PLAIN);
         match corner.normal.and_then(DVec3::try_normalize) {
             Some(normal) => vertex.set_normal(normal.as_vec3()),
@@ -65,11 +76,12 @@ impl MeshBuilder {
         if let Some(colour) = corner.colour {
             vertex.colour = colour.to_array().map(|channel| (channel * f64::from(u16::MAX)).round() as u16);
         }
-        let index = self.known.entry((bytemuck::cast(position), bytemuck::cast(vertex))).or_insert_with(|| {
-            self.positions.push(position);
-            self.attributes.push(vertex);
-            self.positions.len() as u32 - 1
-        });
+        let index =
+            self.known.entry((bytemuck::cast(position), bytemuck::cast(vertex))).or_insert_with(|| {
+                self.positions.push(position);
+                self.attributes.push(vertex);
+                self.positions.len() as u32 - 1
+            });
         self.indices.push(*index);
         Ok(())
     }
@@ -103,7 +115,11 @@ impl ModelBuilder {
 
     pub fn add_instance(&mut self, instance: MeshInstance) -> Result<()> {
         self.triangles_drawn += self.model.meshes[instance.mesh].triangles.len() as u64;
-        ensure!(self.triangles_drawn <= limits::TRIANGLES, "it draws more than {} triangles", limits::TRIANGLES);
+        ensure!(
+            self.triangles_drawn <= limits::TRIANGLES,
+            "it draws more than {} triangles",
+            limits::TRIANGLES
+        );
         ensure!(self.model.instances.len() < limits::PARTS, "it places more than {} meshes", limits::PARTS);
         self.model.instances.push(instance);
         Ok(())

@@ -45,7 +45,8 @@ pub fn decode_used(
         progress(begun.fetch_add(1, Ordering::Relaxed) as f32 / count as f32)?;
         decode(index, &decoder).map(Arc::new)
     };
-    let decoded: Vec<_> = is_used.into_par_iter().enumerate().map(|(i, is_used)| is_used.then(|| decode(i))).collect();
+    let decoded: Vec<_> =
+        is_used.into_par_iter().enumerate().map(|(i, is_used)| is_used.then(|| decode(i))).collect();
     // A cancelled import has not lost its images.
     progress(1.0)?;
     let images = decoded.into_iter().enumerate().map(|(i, image)| {
@@ -79,7 +80,8 @@ impl ImageDecoder {
     }
 
     fn decode_common(&self, bytes: &[u8], name: &str) -> Result<Bitmap> {
-        let format = image::guess_format(bytes).or_else(|unknown| ImageFormat::from_path(name).map_err(|_| unknown))?;
+        let format = image::guess_format(bytes)
+            .or_else(|unknown| ImageFormat::from_path(name).map_err(|_| unknown))?;
         let reader = || ImageReader::with_format(Cursor::new(bytes), format);
         let (width, height) = reader().into_dimensions()?;
         self.reserve(width, height)?;

@@ -81,7 +81,8 @@ pub fn add_materials(
     let decode = |index: usize, decoder: &ImageDecoder| sources[index].decode(decoder, resources);
     let progress = |share| options.progress.advance_to(MESHES_READ.lerp(Progress::FILE_READ, share));
     let untextured: Vec<_> = model.materials.iter().map(|material| material.base_colour).collect();
-    model.images = images::decode_used(sources.len(), &decode, &mut model.materials, &mut model.warnings, &progress)?;
+    model.images =
+        images::decode_used(sources.len(), &decode, &mut model.materials, &mut model.warnings, &progress)?;
 
     let has_holes = |image: &Arc<Bitmap>| image.pixels().any(|pixel| f32::from(pixel[3]) < CUTOFF * 255.0);
     let has_holes: Vec<_> = model.images.iter().map(|image| image.as_ref().is_some_and(has_holes)).collect();
@@ -108,7 +109,8 @@ impl<'a> PhongMaterial<'a> {
         };
         let colour = |value: DVec3| Vec3::from(value.to_array().map(share).map(linear));
         // Exporters disagree on whether the number is opacity or transparency, and nobody models an invisible thing.
-        let opacity = self.opacity.map(share).filter(|&opacity| opacity > 0.0).unwrap_or(1.0).max(LEAST_OPACITY);
+        let opacity =
+            self.opacity.map(share).filter(|&opacity| opacity > 0.0).unwrap_or(1.0).max(LEAST_OPACITY);
         // Walter et al., "Microfacet Models for Refraction", give the slope that matches an exponent.
         let of_exponent = self.shininess.map(|exponent| (2.0 / (exponent.max(0.0) + 2.0)).powf(0.25));
         let plain = Material::default();
@@ -163,7 +165,12 @@ impl ImageSource<'_> {
     fn decode(&self, decoder: &ImageDecoder, resources: Resources) -> Result<Bitmap> {
         let mut image = self.colour.decode(decoder, resources)?;
         if let Some(opacity) = &self.opacity {
-            let mask = imageops::resize(&opacity.decode(decoder, resources)?, image.width(), image.height(), FilterType::Triangle);
+            let mask = imageops::resize(
+                &opacity.decode(decoder, resources)?,
+                image.width(),
+                image.height(),
+                FilterType::Triangle,
+            );
             // A mask is its alpha if it has any, and otherwise its grey.
             let channel = if mask.pixels().any(|pixel| pixel[3] < u8::MAX) { 3 } else { 0 };
             image.pixels_mut().zip(mask.pixels()).for_each(|(pixel, mask)| pixel[3] = mask[channel]);

@@ -73,7 +73,7 @@ impl Resources<'_> {
 
 /// With forward slashes. Many exporters write names as they are, so a % may be an escape or itself.
 fn spellings(path: &str) -> [String; 2] {
-    [percent_decode_str(path).decode_utf8_lossy(), path.into()].map(|name| name.replace('\', "/"))
+    [percent_decode_str(path).decode_utf8_lossy(), path.into()].map(|name| name.replace('\\', "/"))
 }
 
 /// Or else the first failure. It stops at a success.
@@ -85,14 +85,21 @@ fn first_success(mut tries: impl Iterator<Item = Result<Vec<u8>>>) -> Option<Res
 /// The file whose path ends most like this one, in any letter case. A picture may have been converted to another
 /// format since, as model sites do.
 fn likest<'a>(path: &str, files: &'a [String]) -> Option<&'a str> {
-    let (wanted, is_picture) = (path.to_lowercase(), |path: &str| image::ImageFormat::from_path(path).is_ok());
+    let (wanted, is_picture) =
+        (path.to_lowercase(), |path: &str| image::ImageFormat::from_path(path).is_ok());
     let likeness = |file: &str| {
         let file = file.to_lowercase();
         let steps = file.rsplit('/').zip(wanted.rsplit('/')).take_while(|(a, b)| a == b).count();
-        let is_converted = || Path::new(&file).file_stem() == Path::new(&wanted).file_stem() && is_picture(&file) && !wanted.ends_with(".mtl");
+        let is_converted = || {
+            Path::new(&file).file_stem() == Path::new(&wanted).file_stem()
+                && is_picture(&file)
+                && !wanted.ends_with(".mtl")
+        };
         (steps > 0 || is_converted()).then_some(steps)
     };
-    let alike = files.iter().filter_map(|file| Some((Reverse(likeness(file)?), file.matches('/').count(), file.as_str())));
+    let alike = files
+        .iter()
+        .filter_map(|file| Some((Reverse(likeness(file)?), file.matches('/').count(), file.as_str())));
     alike.min().map(|(.., file)| file)
 }
 
@@ -142,8 +149,12 @@ impl FileSource for ModelFolder<'_> {
                 folders.flat_map(move |folder| WalkDir::new(folder).min_depth(depth).max_depth(depth))
             });
             let files = levels.take(MOST_SEARCHED).flatten().filter(|entry| !entry.file_type().is_dir());
-            let from_model = |path: &Path| path.strip_prefix(self.path).map(Path::to_owned).or_else(|_| std::path::absolute(path));
-            files.filter_map(|entry| Some(from_model(entry.path()).ok()?.to_str()?.replace('\\', "/"))).collect()
+            let from_model = |path: &Path| {
+                path.strip_prefix(self.path).map(Path::to_owned).or_else(|_| std::path::absolute(path))
+            };
+            files
+                .filter_map(|entry| Some(from_model(entry.path()).ok()?.to_str()?.replace('\\', "/")))
+                .collect()
         })
     }
 }

@@ -22,17 +22,32 @@ pub struct LinkedFile {
 
 /// Adds all of `other` to `model`. Its elements go to the model's storeys, and its rooms are kept only where the
 /// model has none, since each trade repeats the architect's.
-pub fn join(model: &mut AuthoredModel, units: Units, mut other: AuthoredModel, other_units: Units) -> Result<()> {
-    ensure!(model.nodes.len() + other.nodes.len() <= limits::NODES, "together they have more than {} nodes", limits::NODES);
-    ensure!(model.instances.len() + other.instances.len() <= limits::PARTS, "together they place more than {} meshes", limits::PARTS);
+pub fn join(
+    model: &mut AuthoredModel,
+    units: Units,
+    mut other: AuthoredModel,
+    other_units: Units,
+) -> Result<()> {
+    ensure!(
+        model.nodes.len() + other.nodes.len() <= limits::NODES,
+        "together they have more than {} nodes",
+        limits::NODES
+    );
+    ensure!(
+        model.instances.len() + other.instances.len() <= limits::PARTS,
+        "together they place more than {} meshes",
+        limits::PARTS
+    );
     let to_model: DAffine3 = units.to_scene().inverse() * other_units.to_scene();
     let nearest_storey = |storey: usize| {
         let metres = f64::from(other.storeys[storey].elevation) * other_units.metres_per_unit;
-        let apart = |own: &usize| (f64::from(model.storeys[*own].elevation) * units.metres_per_unit - metres).abs();
+        let apart =
+            |own: &usize| (f64::from(model.storeys[*own].elevation) * units.metres_per_unit - metres).abs();
         (0..model.storeys.len()).min_by(|a, b| apart(a).total_cmp(&apart(b)))
     };
     let storeys: Vec<_> = (0..other.storeys.len()).map(nearest_storey).collect();
-    let (first_node, first_mesh, first_material, first_image) = (model.nodes.len(), model.meshes.len(), model.materials.len(), model.images.len());
+    let (first_node, first_mesh, first_material, first_image) =
+        (model.nodes.len(), model.meshes.len(), model.materials.len(), model.images.len());
 
     for node in &mut other.nodes {
         node.transform = to_model * node.transform;

@@ -65,7 +65,8 @@ pub fn from_file(path: &Path, options: &ImportOptions) -> Result<Imported> {
 /// The files that the model names are looked for in `folder`.
 pub fn from_bytes(bytes: &[u8], folder: Option<&Path>, options: &ImportOptions) -> Result<Imported> {
     let ImportOptions { metres_per_unit, z_up, is_fully_marked, start, ref progress, .. } = *options;
-    let mut overrides = Overrides { metres_per_unit, z_up, movable_points: &options.movable_points, is_fully_marked, start };
+    let mut overrides =
+        Overrides { metres_per_unit, z_up, movable_points: &options.movable_points, is_fully_marked, start };
     let (mut authored, mut files) = read(bytes, folder, options)?;
     let mut assumptions = Vec::new();
     if !options.linked.is_empty() {
@@ -91,12 +92,19 @@ pub fn from_bytes(bytes: &[u8], folder: Option<&Path>, options: &ImportOptions) 
 fn with_bytes_of<T>(path: &Path, open: impl FnOnce(&[u8], &Path) -> Result<T>) -> Result<T> {
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     // A name is no proof of a format, so it explains only a file that does not open.
-    let explained = |error| formats::conversion_advice(&path.to_string_lossy()).map_or(error, anyhow::Error::msg);
-    read_file(path).and_then(|bytes| open(&bytes, folder).map_err(explained)).with_context(|| format!("cannot open {}", path.display()))
+    let explained =
+        |error| formats::conversion_advice(&path.to_string_lossy()).map_or(error, anyhow::Error::msg);
+    read_file(path)
+        .and_then(|bytes| open(&bytes, folder).map_err(explained))
+        .with_context(|| format!("cannot open {}", path.display()))
 }
 
 /// What a file says, and the other files that were read for it.
-fn read(bytes: &[u8], folder: Option<&Path>, options: &ImportOptions) -> Result<(AuthoredModel, Vec<PathBuf>)> {
+fn read(
+    bytes: &[u8],
+    folder: Option<&Path>,
+    options: &ImportOptions,
+) -> Result<(AuthoredModel, Vec<PathBuf>)> {
     let folder = folder.map(|folder| ModelFolder::new(folder, &options.allowed_folders));
     let settings = ReadOptions { keeps_image_files: options.keeps_image_files, progress: &options.progress };
     let authored = formats::read(bytes, folder.as_ref(), &settings)?;
@@ -107,12 +115,18 @@ fn read(bytes: &[u8], folder: Option<&Path>, options: &ImportOptions) -> Result<
 fn units_alone(authored: &AuthoredModel, overrides: Overrides) -> Result<(Units, Vec<String>)> {
     match overrides.metres_per_unit.or(authored.metres_per_unit).zip(overrides.z_up.or(authored.z_up)) {
         Some((metres_per_unit, z_up)) => Ok((Units { metres_per_unit, z_up }, Vec::new())),
-        None => infer::complete(authored.clone(), overrides, &|_| Ok(())).map(|(model, _)| (model.units, model.assumptions)),
+        None => infer::complete(authored.clone(), overrides, &|_| Ok(()))
+            .map(|(model, _)| (model.units, model.assumptions)),
     }
 }
 
 /// Joins a further model to one that is in these units. Returns the files that were read for it.
-fn link(model: &mut AuthoredModel, units: Units, linked: &LinkedFile, options: &ImportOptions) -> Result<Vec<PathBuf>> {
+fn link(
+    model: &mut AuthoredModel,
+    units: Units,
+    linked: &LinkedFile,
+    options: &ImportOptions,
+) -> Result<Vec<PathBuf>> {
     with_bytes_of(&linked.path, |bytes, folder| {
         let (mut other, mut files) = read(bytes, Some(folder), options)?;
         // Pipes say nothing of their size. Two files that state no unit most likely come from one tool.
@@ -126,7 +140,9 @@ fn link(model: &mut AuthoredModel, units: Units, linked: &LinkedFile, options: &
         let name = linked.path.file_name().unwrap_or_default().display();
         let warnings = std::mem::take(&mut other.warnings);
         linking::join(model, units, other, other_units)?;
-        model.warnings.extend(assumptions.into_iter().chain(warnings).map(|warning| format!("{name}: {warning}")));
+        model
+            .warnings
+            .extend(assumptions.into_iter().chain(warnings).map(|warning| format!("{name}: {warning}")));
         files.push(linked.path.clone());
         Ok(files)
     })

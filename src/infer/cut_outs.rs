@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use crate::math::{Polygon, clip};
 use crate::model::{
-    AlphaMode, Image, Island, Mesh, Model, PartId, TextureBinding, TextureSlot, VertexAttributes,
+    AlphaMode, Bitmap, Island, Mesh, Model, PartId, TextureBinding, TextureSlot, VertexAttributes,
 };
 
 /// Two sheets that cross, each with two sides.
@@ -49,7 +49,7 @@ pub fn trim(model: &mut Model) -> Vec<PartId> {
 }
 
 /// `None` if the picture has no clear margins, or nothing else.
-fn silhouette_of(image: &Image) -> Option<Silhouette> {
+fn silhouette_of(image: &Bitmap) -> Option<Silhouette> {
     let (width, height) = (image.width() as usize, image.height() as usize);
     let merged = |a: Range<f32>, b: Range<f32>| a.start.min(b.start)..a.end.max(b.end);
     let painted_in_row = |row: usize| {

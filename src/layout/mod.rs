@@ -15,8 +15,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 pub use self::entries::{
-    Addition, AdditionSource, BuildingRecord, ElementRef, ImportSettings, Landmark, LinkedModel, Measurement, Move,
-    Placement, Shift, Viewpoint,
+    Addition, AdditionSource, BuildingRecord, ElementRef, ImportSettings, Landmark, LinkedModel, Measurement,
+    Move, Placement, Shift, Viewpoint,
 };
 use self::entries::{Entry, Finish, Note, Sun, is_default};
 
@@ -220,7 +220,10 @@ impl Stored for Layout {
         check_list(&self.alternatives)?;
         check_list(&self.viewpoints)?;
         check_list(&self.notes)?;
-        ensure!(self.linked_models.len() <= MOST_LINKED_MODELS, "it has more than {MOST_LINKED_MODELS} further models");
+        ensure!(
+            self.linked_models.len() <= MOST_LINKED_MODELS,
+            "it has more than {MOST_LINKED_MODELS} further models"
+        );
         check_list(&self.linked_models)
     }
 

@@ -102,7 +102,8 @@ impl Layout {
             },
             Operation::Addition { alternative, edit } => {
                 let additions = &mut self.alternative_mut(&alternative)?.additions;
-ensure!(edit.fits_in(additions, MOST_ADDITIONS),
+                ensure!(
+                    edit.fits_in(additions, MOST_ADDITIONS),
                     "a layout adds at most {MOST_ADDITIONS} things"
                 );
                 Operation::Addition { edit: edit.apply(additions)?, alternative }
@@ -141,7 +142,10 @@ ensure!(edit.fits_in(additions, MOST_ADDITIONS),
             Operation::Viewpoint(edit) => Operation::Viewpoint(edit.apply(&mut self.viewpoints)?),
             Operation::Note(edit) => Operation::Note(edit.apply(&mut self.notes)?),
             Operation::LinkedModel(edit) => {
-                ensure!(edit.fits_in(&self.linked_models, MOST_LINKED_MODELS), "a layout has at most {MOST_LINKED_MODELS} further models");
+                ensure!(
+                    edit.fits_in(&self.linked_models, MOST_LINKED_MODELS),
+                    "a layout has at most {MOST_LINKED_MODELS} further models"
+                );
                 Operation::LinkedModel(edit.apply(&mut self.linked_models)?)
             }
             Operation::SetSun(sun) => {

@@ -137,8 +137,18 @@ impl Marks {
     /// From the properties that a user has given a node in their own tool.
     pub fn named_in(properties: &PropertySet) -> Self {
         // Blender writes a custom property that is switched on as 1.
-        let flag = |key: &str| properties.get(key).and_then(|value| value.as_bool().or(value.as_f64().map(|number| number != 0.0)));
-        Self { movable: flag("movable"), floats: flag("floats"), door: flag("door"), leaf_motion: properties.get("opens").and_then(|motion| LeafMotion::deserialize(motion).ok()), overhead: flag("overhead") }
+        let flag = |key: &str| {
+            properties
+                .get(key)
+                .and_then(|value| value.as_bool().or(value.as_f64().map(|number| number != 0.0)))
+        };
+        Self {
+            movable: flag("movable"),
+            floats: flag("floats"),
+            door: flag("door"),
+            leaf_motion: properties.get("opens").and_then(|motion| LeafMotion::deserialize(motion).ok()),
+            overhead: flag("overhead"),
+        }
     }
 
     /// Whether they make the node an object, of any kind.

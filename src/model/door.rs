@@ -20,6 +20,13 @@ impl DoorLeaf {
         self.hinge + self.span / 2.0
     }
 
+    /// A point on each side of it, in whatever it leads to.
+    pub fn approaches(&self) -> [Vec3; 2] {
+        // In metres. A leaf may be at the far face of a thick wall.
+        const DISTANCE: f32 = 0.5;
+        [DISTANCE, -DISTANCE].map(|out| self.sill() + self.normal() * out + Vec3::Y * self.height / 2.0)
+    }
+
     /// Of one of its faces.
     pub fn normal(&self) -> Vec3 {
         self.span.cross(Vec3::Y).normalize_or(Vec3::Z)

@@ -165,7 +165,8 @@ impl Units {
 
     /// From a file's own coordinates to scene coordinates.
     pub fn to_scene(self) -> DAffine3 {
-        let upright = if self.z_up { DMat3::from_cols(DVec3::X, DVec3::NEG_Z, DVec3::Y) } else { DMat3::IDENTITY };
+        let upright =
+            if self.z_up { DMat3::from_cols(DVec3::X, DVec3::NEG_Z, DVec3::Y) } else { DMat3::IDENTITY };
         DAffine3::from_mat3(upright * self.metres_per_unit)
     }
 

@@ -102,7 +102,12 @@ impl FileBrowser {
         });
         rows.list(all.collect(), self.page, ROWS_PER_PAGE, |page| Action::InBrowser(BrowserStep::Page(page)));
         if entries.is_empty() {
-            rows.note(self.entries.as_ref().err().map_or("No IFC, glTF, FBX, OBJ, DAE or zip file is here.", |why| why));
+            rows.note(
+                self.entries
+                    .as_ref()
+                    .err()
+                    .map_or("No IFC, glTF, FBX, OBJ, DAE or zip file is here.", |why| why),
+            );
         }
     }
 }

@@ -141,7 +141,9 @@ impl Walkthrough {
         self.events.push(Event::SceneReloaded);
         let reloaded = changed.map(|source| format!("{source} has changed, and is reloaded"));
         let told: Vec<_> = old.messages().collect();
-        let news = new.messages().filter(|message| changed.is_some() || (message.starts_with("warning") && !told.contains(message)));
+        let news = new.messages().filter(|message| {
+            changed.is_some() || (message.starts_with("warning") && !told.contains(message))
+        });
         Ok(reloaded.into_iter().chain(model.messages).chain(news).collect())
     }
 

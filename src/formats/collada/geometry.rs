@@ -42,10 +42,17 @@ struct Primitive<'a> {
     built: MeshBuilder,
 }
 
-pub fn read<'a>(geometry: Element<'a>, library: &Library<'a>, builder: &mut ModelBuilder) -> Result<Geometry<'a>> {
+pub fn read<'a>(
+    geometry: Element<'a>,
+    library: &Library<'a>,
+    builder: &mut ModelBuilder,
+) -> Result<Geometry<'a>> {
     let (mut origin, mut meshes) = (None, Vec::new());
-    let Some(mesh) = descend(geometry, &["mesh"]) else { return Ok(Geometry { origin: DVec3::ZERO, meshes }) };
-    let sources = children(mesh, "source").map(|source| Ok((source.attribute("id").unwrap_or_default(), Source::read(source)?)));
+    let Some(mesh) = descend(geometry, &["mesh"]) else {
+        return Ok(Geometry { origin: DVec3::ZERO, meshes });
+    };
+    let sources = children(mesh, "source")
+        .map(|source| Ok((source.attribute("id").unwrap_or_default(), Source::read(source)?)));
     let sources: FxHashMap<_, _> = sources.collect::<Result<_>>()?;
     let kinds = ["triangles", "polylist", "polygons", "tristrips", "trifans"];
     for element in mesh.children().filter(|element| kinds.contains(&element.tag_name().name())) {
@@ -55,18 +62,21 @@ pub fn read<'a>(geometry: Element<'a>, library: &Library<'a>, builder: &mut Mode
             let offset = count(input, "offset").unwrap_or(0);
             match input.attribute("semantic") {
                 Some("VERTEX") => {
-                    let vertices = descend(mesh, &["vertices"]).map_or_else(|| library.follow(input, "source", "vertices"), Ok)?;
+                    let vertices = descend(mesh, &["vertices"])
+                        .map_or_else(|| library.follow(input, "source", "vertices"), Ok)?;
                     inputs.extend(children(vertices, "input").map(|input| (input, offset)));
                 }
                 _ => inputs.push((input, offset)),
             }
         }
         let input = |semantic| {
-            let &(input, offset) = inputs.iter().find(|(input, _)| input.attribute("semantic") == Some(semantic))?;
+            let &(input, offset) =
+                inputs.iter().find(|(input, _)| input.attribute("semantic") == Some(semantic))?;
             Some(Input { source: sources.get(input.attribute("source")?.trim_start_matches('#'))?, offset })
         };
         let positions = input("POSITION").context("a mesh has no positions")?;
-        let origin = *origin.get_or_insert(origin_near(positions.source.get(0).map_or(DVec3::ZERO, DVec3::from)));
+        let origin =
+            *origin.get_or_insert(origin_near(positions.source.get(0).map_or(DVec3::ZERO, DVec3::from)));
         let symbol = element.attribute("material");
         let mut primitive = Primitive {
             positions,
@@ -110,20 +120,31 @@ impl Primitive<'_> {
             let corners: Vec<_> = indices.chunks_exact(self.stride).collect();
             let mut threes = corners.windows(3).enumerate();
             match element.tag_name().name() {
-                "triangles" => corners.as_chunks().0.iter().try_for_each(|&triangle| self.add_triangle(triangle))?,
-                "tristrips" => threes.try_for_each(|(i, v)| self.add_triangle([v[0], v[1 + i % 2], v[2 - i % 2]]))?,
+                "triangles" => {
+                    corners.as_chunks().0.iter().try_for_each(|&triangle| self.add_triangle(triangle))?
+                }
+                "tristrips" => {
+                    threes.try_for_each(|(i, v)| self.add_triangle([v[0], v[1 + i % 2], v[2 - i % 2]]))?
+                }
                 "trifans" => threes.try_for_each(|(_, v)| self.add_triangle([corners[0], v[1], v[2]]))?,
                 "polygons" => self.add_polygon(&corners, &[])?,
                 _ => {
                     let mut rest = &corners[..];
                     for size in descend(element, &["vcount"]).map_or(Ok(Vec::new()), numbers::<usize>)? {
-                        self.add_polygon(rest.split_off(..size).context("a <polylist> has too few indices")?, &[])?;
+                        self.add_polygon(
+                            rest.split_off(..size).context("a <polylist> has too few indices")?,
+                            &[],
+                        )?;
                     }
                 }
             }
         }
         for with_holes in children(element, "ph") {
-            let rings = children(with_holes, "p").take(1).chain(children(with_holes, "h")).map(numbers::<i32>).collect::<Result<Vec<_>>>()?;
+            let rings = children(with_holes, "p")
+                .take(1)
+                .chain(children(with_holes, "h"))
+                .map(numbers::<i32>)
+                .collect::<Result<Vec<_>>>()?;
             let (mut corners, mut starts) = (Vec::new(), Vec::new());
             for ring in rings.iter().filter(|ring| ring.len() >= 3 * self.stride) {
                 starts.push(corners.len());
@@ -139,15 +160,22 @@ impl Primitive<'_> {
         if let &[a, b, c] = corners {
             return self.add_triangle([a, b, c]);
         }
-        ensure!(corners.len() <= limits::POLYGON_CORNERS, "a polygon has more than {} corners", limits::POLYGON_CORNERS);
+        ensure!(
+            corners.len() <= limits::POLYGON_CORNERS,
+            "a polygon has more than {} corners",
+            limits::POLYGON_CORNERS
+        );
         let points = corners.iter().map(|corner| self.position(corner)).collect::<Result<Vec<_>>>()?;
         let outline = &points[..holes.first().copied().unwrap_or(points.len())];
         let fan = outline.windows(2).map(|edge| (edge[0] - outline[0]).cross(edge[1] - outline[0]));
         let Some(normal) = fan.sum::<DVec3>().try_normalize() else { return Ok(()) };
         let (across, up) = normal.any_orthonormal_pair();
-        let flat: Vec<_> = points.iter().flat_map(|point| [across, up].map(|axis| (point - points[0]).dot(axis))).collect();
+        let flat: Vec<_> =
+            points.iter().flat_map(|point| [across, up].map(|axis| (point - points[0]).dot(axis))).collect();
         ensure!(flat.iter().all(|value| value.is_finite()), "a vertex position is not a finite number");
-        let triangles = guard::catch_panic(|| earcutr::earcut(&flat, holes, 2).ok()).flatten().context("a polygon is damaged")?;
+        let triangles = guard::catch_panic(|| earcutr::earcut(&flat, holes, 2).ok())
+            .flatten()
+            .context("a polygon is damaged")?;
         triangles.as_chunks().0.iter().try_for_each(|&[a, b, c]| {
             let is_reversed = (points[b] - points[a]).cross(points[c] - points[a]).dot(normal) < 0.0;
             self.add_triangle(if is_reversed { [a, c, b] } else { [a, b, c] }.map(|i| corners[i]))
@@ -160,7 +188,10 @@ impl Primitive<'_> {
                 position: self.position(corner)?,
                 normal: self.normals.and_then(|input| input.at(corner)).map(DVec3::from),
                 uv: self.uvs.and_then(|input| input.at(corner)).map(DVec2::from),
-                colour: self.colours.and_then(|input| input.at(corner)).map(|rgb| DVec3::from(rgb).extend(1.0)),
+                colour: self
+                    .colours
+                    .and_then(|input| input.at(corner))
+                    .map(|rgb| DVec3::from(rgb).extend(1.0)),
             };
             self.built.push(corner)
         })

@@ -9,12 +9,15 @@ use crate::model::{Sampling, Wrap};
 /// What cannot be understood of a material is left plain.
 pub fn read<'a>(material: Element<'a>, library: &Library<'a>) -> PhongMaterial<'a> {
     let name = material.attribute("name").or(material.attribute("id")).unwrap_or_default().to_owned();
-    let effect = descend(material, &["instance_effect"]).and_then(|instance| library.follow(instance, "url", "effect").ok());
+    let effect = descend(material, &["instance_effect"])
+        .and_then(|instance| library.follow(instance, "url", "effect").ok());
     let shading = effect.and_then(|effect| {
         let technique = descend(effect, &["profile_COMMON", "technique"])?;
         ["phong", "blinn", "lambert", "constant"].into_iter().find_map(|kind| descend(technique, &[kind]))
     });
-    let Some((effect, shading)) = effect.zip(shading) else { return PhongMaterial { name, ..PhongMaterial::default() } };
+    let Some((effect, shading)) = effect.zip(shading) else {
+        return PhongMaterial { name, ..PhongMaterial::default() };
+    };
     let values = |tags: [&'a str; 2]| numbers::<f64>(descend(shading, &tags)?).ok();
     let number = |tag| values([tag, "float"])?.first().copied();
     let colour = |tag| {
@@ -41,7 +44,8 @@ pub fn read<'a>(material: Element<'a>, library: &Library<'a>) -> PhongMaterial<'
         name,
         diffuse: colour(main).map(DVec4::truncate),
         emission: colour("emission").filter(|_| main != "emission").unwrap_or_default().truncate(),
-        shininess: number("shininess").filter(|_| colour("specular").is_some_and(|colour| colour.truncate().max_element() > 0.0)),
+        shininess: number("shininess")
+            .filter(|_| colour("specular").is_some_and(|colour| colour.truncate().max_element() > 0.0)),
         opacity: opacity.or(number("transparency")),
         diffuse_texture: texture(main),
         opacity_texture: texture("transparent"),
@@ -54,12 +58,16 @@ pub fn read<'a>(material: Element<'a>, library: &Library<'a>) -> PhongMaterial<'
 fn texture<'a>(name: &'a str, effect: Element<'a>, library: &Library<'a>) -> Option<Texture<'a>> {
     let parameter = |sid: &str| {
         let scopes = [effect].into_iter().chain(children(effect, "profile_COMMON"));
-        scopes.flat_map(|scope| children(scope, "newparam")).find(|parameter| parameter.attribute("sid") == Some(sid.trim()))
+        scopes
+            .flat_map(|scope| children(scope, "newparam"))
+            .find(|parameter| parameter.attribute("sid") == Some(sid.trim()))
     };
     let sampler = parameter(name).and_then(|parameter| descend(parameter, &["sampler2D"]));
     let image_id = sampler.and_then(|sampler| match descend(sampler, &["instance_image"]) {
         Some(instance) => instance.attribute("url"),
-        None => descend(parameter(descend(sampler, &["source"])?.text()?)?, &["surface", "init_from"])?.text(),
+        None => {
+            descend(parameter(descend(sampler, &["source"])?.text()?)?, &["surface", "init_from"])?.text()
+        }
     });
     let file = descend(library.find("image", image_id.unwrap_or(name))?, &["init_from"])?;
     let path = descend(file, &["ref"]).unwrap_or(file).text()?.trim();

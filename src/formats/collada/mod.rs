@@ -37,29 +37,40 @@ pub fn recognises(bytes: &[u8]) -> bool {
 pub fn read(bytes: &[u8], resources: Resources, options: &ReadOptions) -> Result<AuthoredModel> {
     let text = encoding_rs::UTF_8.decode(bytes).0;
     let settings = roxmltree::ParsingOptions { nodes_limit: limits::XML_NODES, ..Default::default() };
-    let document = roxmltree::Document::parse_with_options(text.trim_start(), settings).context("the COLLADA file is damaged or cut short")?;
+    let document = roxmltree::Document::parse_with_options(text.trim_start(), settings)
+        .context("the COLLADA file is damaged or cut short")?;
     options.progress.advance_to(PARSED)?;
     let (root, library) = (document.root_element(), Library::of(&document));
     let scene = match descend(root, &["scene", "instance_visual_scene"]) {
         Some(instance) => library.follow(instance, "url", "visual_scene")?,
         None => descend(root, &["library_visual_scenes", "visual_scene"]).context("it holds no scene")?,
     };
-    let materials: Vec<_> = children(root, "library_materials").flat_map(|all| children(all, "material")).collect();
+    let materials: Vec<_> =
+        children(root, "library_materials").flat_map(|all| children(all, "material")).collect();
     let mut reader = SceneReader {
         library: &library,
         builder: ModelBuilder::default(),
         geometries: FxHashMap::default(),
-        materials: materials.iter().zip(0..).filter_map(|(material, i)| Some((material.attribute("id")?, i))).collect(),
+        materials: materials
+            .iter()
+            .zip(0..)
+            .filter_map(|(material, i)| Some((material.attribute("id")?, i)))
+            .collect(),
         plain_material: materials.len(),
     };
     let about = |tags: &[&'static str]| descend(descend(root, &["asset"])?, tags);
     let up_axis = about(&["up_axis"]).and_then(|axis| axis.text()).map(str::trim);
-    let upright = if up_axis == Some("X_UP") { DAffine3::from_rotation_z(std::f64::consts::FRAC_PI_2) } else { DAffine3::IDENTITY };
+    let upright = if up_axis == Some("X_UP") {
+        DAffine3::from_rotation_z(std::f64::consts::FRAC_PI_2)
+    } else {
+        DAffine3::IDENTITY
+    };
     reader.read(scene, upright, options)?;
 
     let mut model = reader.builder.finish();
     model.z_up = up_axis.map(|axis| axis == "Z_UP");
-    let metres = about(&["unit"]).and_then(|unit| unit.attribute("meter")?.trim().replace(',', ".").parse::<f64>().ok());
+    let metres = about(&["unit"])
+        .and_then(|unit| unit.attribute("meter")?.trim().replace(',', ".").parse::<f64>().ok());
     model.metres_per_unit = metres.filter(|metres| metres.is_normal() && *metres > 0.0);
     let tool = about(&["contributor", "authoring_tool"]).and_then(|tool| tool.text()).unwrap_or_default();
     let materials = materials.into_iter().map(|material| materials::read(material, &library)).collect();
@@ -69,11 +80,17 @@ pub fn read(bytes: &[u8], resources: Resources, options: &ReadOptions) -> Result
 
 impl<'a> SceneReader<'a> {
     fn read(&mut self, scene: Element<'a>, to_world: DAffine3, options: &ReadOptions) -> Result<()> {
-        let mut pending: Vec<_> = children(scene, "node").rev().map(|node| (node, None, to_world, 1)).collect();
+        let mut pending: Vec<_> =
+            children(scene, "node").rev().map(|node| (node, None, to_world, 1)).collect();
         while let Some((source, parent, parent_transform, depth)) = pending.pop() {
-            ensure!(depth <= limits::DEPTH, "its nodes form a cycle, or are nested more than {} deep", limits::DEPTH);
+            ensure!(
+                depth <= limits::DEPTH,
+                "its nodes form a cycle, or are nested more than {} deep",
+                limits::DEPTH
+            );
             let name = source.attribute("name").or(source.attribute("id")).unwrap_or_default();
-            let transform = parent_transform * own_transform(source).with_context(|| format!("node {name:?}"))?;
+            let transform =
+                parent_transform * own_transform(source).with_context(|| format!("node {name:?}"))?;
             let node = self.builder.add_node(name, parent, transform)?;
             for child in source.children().rev() {
                 match child.tag_name().name() {
@@ -81,15 +98,20 @@ impl<'a> SceneReader<'a> {
                     "instance_node" => {
                         let component = self.library.follow(child, "url", "node")?;
                         // SketchUp calls each copy `instance_7`, and only the component has the user's name.
-                        self.builder.model.nodes[node].type_name = component.attribute("name").map(Into::into);
+                        self.builder.model.nodes[node].type_name =
+                            component.attribute("name").map(Into::into);
                         pending.push((component, Some(node), transform, depth + 1));
                     }
-                    "instance_camera" => self.builder.model.cameras.push(CameraNode { node, name: name.to_owned() }),
+                    "instance_camera" => {
+                        self.builder.model.cameras.push(CameraNode { node, name: name.to_owned() })
+                    }
                     _ => {}
                 }
                 ensure!(pending.len() <= limits::NODES, "it has more than {} nodes", limits::NODES);
             }
-            for instance in children(source, "instance_geometry").chain(children(source, "instance_controller")) {
+            for instance in
+                children(source, "instance_geometry").chain(children(source, "instance_controller"))
+            {
                 self.place(instance, node).with_context(|| format!("node {name:?}"))?;
             }
             options.progress.advance_to(PARSED)?;
@@ -103,7 +125,9 @@ impl<'a> SceneReader<'a> {
         } else {
             // A skin is shown as it was bound, and a morph as its base.
             let controller = self.library.follow(instance, "url", "controller")?;
-            let Some(deformer) = descend(controller, &["skin"]).or(descend(controller, &["morph"])) else { return Ok(()) };
+            let Some(deformer) = descend(controller, &["skin"]).or(descend(controller, &["morph"])) else {
+                return Ok(());
+            };
             let Ok(source) = self.library.follow(deformer, "source", "geometry") else { return Ok(()) };
             (source, children(deformer, "bind_shape_matrix").next().map_or(Ok(DAffine3::IDENTITY), matrix)?)
         };
@@ -114,10 +138,16 @@ impl<'a> SceneReader<'a> {
         to_node *= DAffine3::from_translation(*origin);
         let node = match to_node == DAffine3::IDENTITY {
             true => node,
-            false => self.builder.add_node("", Some(node), self.builder.model.nodes[node].transform * to_node)?,
+            false => {
+                self.builder.add_node("", Some(node), self.builder.model.nodes[node].transform * to_node)?
+            }
         };
-        let bindings = descend(instance, &["bind_material", "technique_common"]).into_iter().flat_map(|all| children(all, "instance_material"));
-        let targets: FxHashMap<_, _> = bindings.filter_map(|binding| binding.attribute("symbol").zip(binding.attribute("target"))).collect();
+        let bindings = descend(instance, &["bind_material", "technique_common"])
+            .into_iter()
+            .flat_map(|all| children(all, "instance_material"));
+        let targets: FxHashMap<_, _> = bindings
+            .filter_map(|binding| binding.attribute("symbol").zip(binding.attribute("target")))
+            .collect();
         for &(mesh, symbol) in meshes {
             let id = targets.get(symbol).unwrap_or(&symbol).trim_start_matches('#');
             let material = self.materials.get(id).copied().unwrap_or(self.plain_material);
@@ -136,7 +166,9 @@ fn own_transform(node: Element) -> Result<DAffine3> {
             "scale" => DAffine3::from_scale(exactly(step)?.into()),
             "rotate" => {
                 let [x, y, z, degrees] = exactly(step)?;
-                DVec3::new(x, y, z).try_normalize().map_or(DAffine3::IDENTITY, |axis| DAffine3::from_axis_angle(axis, degrees.to_radians()))
+                DVec3::new(x, y, z)
+                    .try_normalize()
+                    .map_or(DAffine3::IDENTITY, |axis| DAffine3::from_axis_angle(axis, degrees.to_radians()))
             }
             "lookat" => {
                 let values: [f64; 9] = exactly(step)?;
@@ -155,5 +187,8 @@ fn matrix(element: Element) -> Result<DAffine3> {
 }
 
 fn exactly<const N: usize>(element: Element) -> Result<[f64; N]> {
-    numbers(element)?.try_into().ok().with_context(|| format!("its <{}> does not have {N} numbers", element.tag_name().name()))
+    numbers(element)?
+        .try_into()
+        .ok()
+        .with_context(|| format!("its <{}> does not have {N} numbers", element.tag_name().name()))
 }

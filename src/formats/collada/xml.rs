@@ -17,7 +17,9 @@ impl<'a> Library<'a> {
     pub fn of(document: &'a Document<'a>) -> Self {
         let mut by_id = FxHashMap::default();
         for element in document.descendants() {
-            element.attribute("id").map(|id| *by_id.entry((element.tag_name().name(), id)).or_insert(element));
+            element
+                .attribute("id")
+                .map(|id| *by_id.entry((element.tag_name().name(), id)).or_insert(element));
         }
         Self(by_id)
     }
@@ -34,7 +36,10 @@ impl<'a> Library<'a> {
     }
 }
 
-pub fn children<'a>(parent: Element<'a>, tag: &'a str) -> impl DoubleEndedIterator<Item = Element<'a>> + Clone {
+pub fn children<'a>(
+    parent: Element<'a>,
+    tag: &'a str,
+) -> impl DoubleEndedIterator<Item = Element<'a>> + Clone {
     parent.children().filter(move |child| child.has_tag_name(tag))
 }
 
@@ -45,10 +50,23 @@ pub fn descend<'a>(parent: Element<'a>, tags: &[&'a str]) -> Option<Element<'a>>
 
 /// An element's text, as a list.
 pub fn numbers<T: FromStr>(element: Element) -> Result<Vec<T>> {
-    let words = element.children().filter(Element::is_text).filter_map(|text| text.text()).flat_map(str::split_ascii_whitespace);
+    let words = element
+        .children()
+        .filter(Element::is_text)
+        .filter_map(|text| text.text())
+        .flat_map(str::split_ascii_whitespace);
     // Some exporters write the decimal mark of their user's language.
     let parse = |word: &str| word.parse().or_else(|_| word.replace(',', ".").parse());
-    words.map(|word| parse(word).map_err(|_| anyhow!("its <{}> has {word:.20}, which is no number that fits there", element.tag_name().name()))).collect()
+    words
+        .map(|word| {
+            parse(word).map_err(|_| {
+                anyhow!(
+                    "its <{}> has {word:.20}, which is no number that fits there",
+                    element.tag_name().name()
+                )
+            })
+        })
+        .collect()
 }
 
 pub fn count(element: Element, attribute: &str) -> Option<usize> {

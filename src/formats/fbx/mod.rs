@@ -38,7 +38,8 @@ pub fn read(bytes: &[u8], resources: Resources, options: &ReadOptions) -> Result
     let scene = parse(bytes, FileFormat::Fbx, &[], options)?;
     let has_linear_colours = phong::writes_linear_colours(&scene.metadata.creator);
     let mut model = convert(&scene, has_linear_colours, resources, options)?;
-    model.metres_per_unit = Some(scene.settings.unit_meters).filter(|metres| metres.is_normal() && *metres > 0.0);
+    model.metres_per_unit =
+        Some(scene.settings.unit_meters).filter(|metres| metres.is_normal() && *metres > 0.0);
     model.z_up = match scene.settings.axes.up {
         CoordinateAxis::PositiveY => Some(false),
         CoordinateAxis::PositiveZ => Some(true),
@@ -49,13 +50,15 @@ pub fn read(bytes: &[u8], resources: Resources, options: &ReadOptions) -> Result
 
 /// `mtl` is the text of an OBJ file's materials. ufbx itself opens no file.
 fn parse(bytes: &[u8], format: FileFormat, mtl: &[u8], options: &ReadOptions) -> Result<ufbx::SceneRoot> {
-    let report = |done: &ufbx::Progress| {
-        match options.progress.advance_to(PARSED * (done.bytes_read as f32 / bytes.len() as f32).min(1.0)) {
-            Ok(()) => ProgressResult::Continue,
-            Err(_) => ProgressResult::Cancel,
-        }
+    let report = |done: &ufbx::Progress| match options
+        .progress
+        .advance_to(PARSED * (done.bytes_read as f32 / bytes.len() as f32).min(1.0))
+    {
+        Ok(()) => ProgressResult::Continue,
+        Err(_) => ProgressResult::Cancel,
     };
-    let within_limit = || ufbx::AllocatorOpts { memory_limit: limits::BUFFER_BYTES as usize, ..Default::default() };
+    let within_limit =
+        || ufbx::AllocatorOpts { memory_limit: limits::BUFFER_BYTES as usize, ..Default::default() };
     let settings = LoadOpts {
         file_format: format,
         obj_mtl_data: ufbx::BlobOpt::Ref(mtl),
@@ -76,21 +79,30 @@ fn parse(bytes: &[u8], format: FileFormat, mtl: &[u8], options: &ReadOptions) ->
         ErrorType::TruncatedFile => anyhow!("the {name} file is cut short"),
         ErrorType::MemoryLimit => anyhow!("it unpacks to more than {} GiB", limits::BUFFER_BYTES >> 30),
         ErrorType::NodeDepthLimit => anyhow!("its nodes are nested more than {} deep", limits::DEPTH),
-        ErrorType::BadIndex => anyhow!("the {name} file is damaged: a face uses a vertex that does not exist"),
+        ErrorType::BadIndex => {
+            anyhow!("the {name} file is damaged: a face uses a vertex that does not exist")
+        }
         _ => anyhow!("the {name} file is damaged or cut short: {} {}", error.description, error.info()),
     })
 }
 
-fn convert(scene: &ufbx::Scene, has_linear_colours: bool, resources: Resources, options: &ReadOptions) -> Result<AuthoredModel> {
+fn convert(
+    scene: &ufbx::Scene,
+    has_linear_colours: bool,
+    resources: Resources,
+    options: &ReadOptions,
+) -> Result<AuthoredModel> {
     let mut builder = ModelBuilder::default();
     let mut meshes: FxHashMap<u32, SplitMesh> = FxHashMap::default();
-    let mut pending: Vec<(&ufbx::Node, _)> = scene.root_node.children.iter().rev().map(|node| (&**node, None)).collect();
+    let mut pending: Vec<(&ufbx::Node, _)> =
+        scene.root_node.children.iter().rev().map(|node| (&**node, None)).collect();
     while let Some((source, parent)) = pending.pop() {
         let node = builder.add_node(&source.element.name, parent, affine(&source.node_to_world))?;
         pending.extend(source.children.iter().rev().map(|child| (&**child, Some(node))));
         let properties = user_properties(source);
         builder.model.nodes[node].marks = Marks::named_in(&properties);
-        builder.model.nodes[node].properties = (!properties.is_empty()).then(|| (USER_SET.into(), properties.into())).into_iter().collect();
+        builder.model.nodes[node].properties =
+            (!properties.is_empty()).then(|| (USER_SET.into(), properties.into())).into_iter().collect();
         if source.camera.is_some() {
             builder.model.cameras.push(CameraNode { node, name: builder.model.nodes[node].name.to_string() });
         }
@@ -100,15 +112,22 @@ fn convert(scene: &ufbx::Scene, has_linear_colours: bool, resources: Resources, 
         }
         let SplitMesh { origin, pieces } = &meshes[&mesh.element.typed_id];
         builder.model.nodes[node].transform *= DAffine3::from_translation(*origin);
-        builder.model.nodes[node].type_name = Some(&*mesh.element.name).filter(|name| !name.is_empty()).map(Into::into);
+        builder.model.nodes[node].type_name =
+            Some(&*mesh.element.name).filter(|name| !name.is_empty()).map(Into::into);
         for &(mesh, slot) in pieces {
-            let material = source.materials.get(slot).map_or(scene.materials.len(), |material| material.element.typed_id as usize);
+            let material = source
+                .materials
+                .get(slot)
+                .map_or(scene.materials.len(), |material| material.element.typed_id as usize);
             builder.add_instance(MeshInstance { node, mesh, material })?;
         }
-        options.progress.advance_to(PARSED.lerp(phong::MESHES_READ, node as f32 / scene.nodes.len() as f32))?;
+        options
+            .progress
+            .advance_to(PARSED.lerp(phong::MESHES_READ, node as f32 / scene.nodes.len() as f32))?;
     }
     let mut model = builder.finish();
-    let materials = scene.materials.iter().map(|material| materials::read(material, has_linear_colours)).collect();
+    let materials =
+        scene.materials.iter().map(|material| materials::read(material, has_linear_colours)).collect();
     phong::add_materials(&mut model, materials, has_linear_colours, resources, options)?;
     Ok(model)
 }
@@ -118,9 +137,16 @@ fn split(mesh: &ufbx::Mesh, builder: &mut ModelBuilder) -> Result<SplitMesh> {
     let (mut pieces, mut corners) = (Vec::new(), vec![0; 3 * mesh.max_face_triangles]);
     for (slot, part) in mesh.material_parts.iter().enumerate() {
         let mut built = MeshBuilder::about(origin);
-        for face in part.face_indices.iter().map(|&face| mesh.faces[face as usize]).filter(|face| face.num_indices >= 3) {
+        for face in part
+            .face_indices
+            .iter()
+            .map(|&face| mesh.faces[face as usize])
+            .filter(|face| face.num_indices >= 3)
+        {
             let triangles = ufbx::triangulate_face(&mut corners, mesh, face) as usize;
-            corners[..3 * triangles].iter().try_for_each(|&index| built.push(corner(mesh, index as usize)))?;
+            corners[..3 * triangles]
+                .iter()
+                .try_for_each(|&index| built.push(corner(mesh, index as usize)))?;
         }
         pieces.extend(builder.add_mesh(built)?.map(|mesh| (mesh, slot)));
     }
@@ -135,12 +161,15 @@ fn corner(mesh: &ufbx::Mesh, index: usize) -> Corner {
         position: vector(mesh.vertex_position[index]),
         normal: normals.exists.then(|| vector(normals[index])),
         uv: uvs.exists.then(|| DVec2::new(uvs[index].x, uvs[index].y)),
-        colour: has_colours.then(|| colours[index]).map(|colour| DVec4::new(colour.x, colour.y, colour.z, 1.0)),
+        colour: has_colours
+            .then(|| colours[index])
+            .map(|colour| DVec4::new(colour.x, colour.y, colour.z, 1.0)),
     }
 }
 
 fn user_properties(node: &ufbx::Node) -> std::collections::BTreeMap<String, Value> {
-    let own = node.element.props.props.iter().filter(|property| property.flags.has_any(PropFlags::USER_DEFINED));
+    let own =
+        node.element.props.props.iter().filter(|property| property.flags.has_any(PropFlags::USER_DEFINED));
     let value = |property: &ufbx::Prop| match property.type_ {
         PropType::Boolean => json!(property.value_int != 0),
         PropType::Integer => json!(property.value_int),
@@ -155,5 +184,7 @@ fn vector(value: ufbx::Vec3) -> DVec3 {
 }
 
 fn affine(m: &ufbx::Matrix) -> DAffine3 {
-    DAffine3::from_cols_array(&[m.m00, m.m10, m.m20, m.m01, m.m11, m.m21, m.m02, m.m12, m.m22, m.m03, m.m13, m.m23])
+    DAffine3::from_cols_array(&[
+        m.m00, m.m10, m.m20, m.m01, m.m11, m.m21, m.m02, m.m12, m.m22, m.m03, m.m13, m.m23,
+    ])
 }

@@ -26,7 +26,9 @@ pub fn read(bytes: &[u8], resources: Resources, options: &ReadOptions) -> Result
         // The standard parts names by spaces, and most exporters write one name that may have spaces in it.
         let each = || name.split_whitespace().take(MOST_MATERIAL_FILES).map(read).collect::<Result<Vec<_>>>();
         match read(&name).map(|file| vec![file]).or_else(|error| each().map_err(|_| error)) {
-            Ok(files) => files.iter().for_each(|file| mtl.extend(without_byte_order_mark(file).iter().chain(b"\n"))),
+            Ok(files) => {
+                files.iter().for_each(|file| mtl.extend(without_byte_order_mark(file).iter().chain(b"\n")))
+            }
             Err(error) => warnings.push(format!("its materials are left out: {error:#}")),
         }
     }
@@ -39,7 +41,10 @@ pub fn read(bytes: &[u8], resources: Resources, options: &ReadOptions) -> Result
 
 /// Those that are not blank.
 fn lines(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
-    without_byte_order_mark(bytes).split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii).filter(|line| !line.is_empty())
+    without_byte_order_mark(bytes)
+        .split(|&byte| byte == b'\n')
+        .map(<[u8]>::trim_ascii)
+        .filter(|line| !line.is_empty())
 }
 
 /// The text is not decoded, since names in any code page must match between the two files.

@@ -42,9 +42,13 @@ pub fn read(bytes: &[u8], resources: Resources, options: &ReadOptions) -> Result
     }
     let mut materials = materials::read(&document.root)?;
     let decode = |index, decoder: &_| images::decode(&document, index, decoder);
-    let images = super::images::decode_used(document.root.images.len(), &decode, &mut materials, &mut warnings, &|share| {
-        progress.advance_to(DECODING_IMAGES.lerp(Progress::FILE_READ, share))
-    })?;
+    let images = super::images::decode_used(
+        document.root.images.len(),
+        &decode,
+        &mut materials,
+        &mut warnings,
+        &|share| progress.advance_to(DECODING_IMAGES.lerp(Progress::FILE_READ, share)),
+    )?;
     // glTF says metres and Y up, but too many files are neither for that to count as stated.
     let is_ours = document.root.asset.generator.as_deref() == Some(OUR_EXPORT);
     Ok(AuthoredModel {

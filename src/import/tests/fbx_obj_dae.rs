@@ -83,7 +83,9 @@ const RUGS: [(&str, &str); 3] = [("rug.obj", OBJ), ("rug.fbx", FBX), ("rug.dae",
 
 fn picture(pixel: [u8; 4], name: &str) -> Vec<u8> {
     let mut file = Cursor::new(Vec::new());
-    RgbaImage::from_pixel(2, 2, Rgba(pixel)).write_to(&mut file, ImageFormat::from_path(name).unwrap()).unwrap();
+    RgbaImage::from_pixel(2, 2, Rgba(pixel))
+        .write_to(&mut file, ImageFormat::from_path(name).unwrap())
+        .unwrap();
     file.into_inner()
 }
 
@@ -95,7 +97,8 @@ fn opened_both_ways(files: &[(&str, &[u8])]) -> [Model; 2] {
         fs::write(folder.path().join(name), bytes).unwrap();
     }
     let options = ImportOptions::fully_marked();
-    [from_file(&folder.path().join(files[0].0), &options), from_bytes(&zipped(files), None, &options)].map(|imported| imported.unwrap().model)
+    [from_file(&folder.path().join(files[0].0), &options), from_bytes(&zipped(files), None, &options)]
+        .map(|imported| imported.unwrap().model)
 }
 
 fn open(text: &str) -> Result<Model> {
@@ -119,18 +122,36 @@ fn area(model: &Model) -> f32 {
 #[test]
 fn each_format_gives_the_same_rug_in_metres_with_its_texture_the_right_way_up() {
     for (name, text) in RUGS {
-        let (text, mtl) = (format!("\u{feff}{}", text.replace('\n', "\r\n")), format!("\u{feff}{MTL}").replace("TEXTURE", "wool.png"));
+        let (text, mtl) = (
+            format!("\u{feff}{}", text.replace('\n', "\r\n")),
+            format!("\u{feff}{MTL}").replace("TEXTURE", "wool.png"),
+        );
         let text = text.replace("TEXTURE", "wool.png");
-        for model in opened_both_ways(&[(name, text.as_bytes()), ("my rug.mtl", mtl.as_bytes()), ("wool.png", &picture(RED, "a.png"))]) {
+        for model in opened_both_ways(&[
+            (name, text.as_bytes()),
+            ("my rug.mtl", mtl.as_bytes()),
+            ("wool.png", &picture(RED, "a.png")),
+        ]) {
             let (bounds, part) = (model.bounds, &model.parts[0]);
-            assert!(bounds.mins.abs_diff_eq(Vec3::NEG_Z, 1e-5) && bounds.maxs.abs_diff_eq(Vec3::X, 1e-5), "{name}: {bounds:?}");
+            assert!(
+                bounds.mins.abs_diff_eq(Vec3::NEG_Z, 1e-5) && bounds.maxs.abs_diff_eq(Vec3::X, 1e-5),
+                "{name}: {bounds:?}"
+            );
             assert!((area(&model) - 1.0).abs() < 1e-5, "{name}");
             let mesh = &model.meshes[part.mesh];
             for (point, vertex) in mesh.points(&part.transform).zip(&mesh.attributes) {
                 assert!(vertex.uv[0].abs_diff_eq(Vec2::new(point.x, 1.0 + point.z), 1e-5), "{name}: {point}");
             }
-            assert_eq!((base_pixel(&model), &*material(&model).name, material(&model).base_colour.x), (Some(RED), "Wool", 1.0), "{name}");
-            assert!(model.warnings.is_empty() && model.node_names.contains(&"Rug".into()), "{name}: {:?}", model.warnings);
+            assert_eq!(
+                (base_pixel(&model), &*material(&model).name, material(&model).base_colour.x),
+                (Some(RED), "Wool", 1.0),
+                "{name}"
+            );
+            assert!(
+                model.warnings.is_empty() && model.node_names.contains(&"Rug".into()),
+                "{name}: {:?}",
+                model.warnings
+            );
         }
     }
     assert_eq!(names(&open(FBX).unwrap(), true), ["Rug"]);
@@ -150,7 +171,8 @@ fn textures_are_found_as_people_leave_them() {
         let mtl = MTL.replace("TEXTURE", named);
         for (name, text) in RUGS {
             let text = text.replace("TEXTURE", named);
-            let files = [(name, text.as_bytes()), ("My Rug.MTL", mtl.as_bytes()), (left_as, &picture(RED, left_as))];
+            let files =
+                [(name, text.as_bytes()), ("My Rug.MTL", mtl.as_bytes()), (left_as, &picture(RED, left_as))];
             for model in opened_both_ways(&files) {
                 assert_eq!(base_pixel(&model), Some(RED), "{name}, {named}: {:?}", model.warnings);
             }
@@ -160,20 +182,35 @@ fn textures_are_found_as_people_leave_them() {
 
 #[test]
 fn of_several_textures_of_one_name_the_one_in_the_like_folder_is_taken() {
-    let (text, [red, blue]) = (DAE.replace("TEXTURE", r"E:\rugs\red\colour.png"), [RED, [0, 0, 200, 255]].map(|pixel| picture(pixel, "a.png")));
-    for model in opened_both_ways(&[("rug.dae", text.as_bytes()), ("blue/colour.png", &blue), ("red/colour.png", &red)]) {
+    let (text, [red, blue]) = (
+        DAE.replace("TEXTURE", r"E:\rugs\red\colour.png"),
+        [RED, [0, 0, 200, 255]].map(|pixel| picture(pixel, "a.png")),
+    );
+    for model in opened_both_ways(&[
+        ("rug.dae", text.as_bytes()),
+        ("blue/colour.png", &blue),
+        ("red/colour.png", &red),
+    ]) {
         assert_eq!(base_pixel(&model), Some(RED));
     }
     let from_a_model_site = zipped(&[("source/rug.dae", text.as_bytes()), ("textures/colour.png", &red)]);
-    assert_eq!(base_pixel(&from_bytes(&from_a_model_site, None, &ImportOptions::default()).unwrap().model), Some(RED));
+    assert_eq!(
+        base_pixel(&from_bytes(&from_a_model_site, None, &ImportOptions::default()).unwrap().model),
+        Some(RED)
+    );
 }
 
 #[test]
 fn a_lost_texture_or_library_is_a_warning_that_names_it_and_the_colour_stays() {
     let fbx = open(&FBX.replace("TEXTURE", "lost.png")).unwrap();
-    assert!(fbx.warnings.concat().contains("lost.png") && (material(&fbx).base_colour.x - 0.214).abs() < 0.001);
+    assert!(
+        fbx.warnings.concat().contains("lost.png") && (material(&fbx).base_colour.x - 0.214).abs() < 0.001
+    );
     let obj = open(OBJ).unwrap();
-    assert!(obj.warnings.concat().contains("my rug.mtl") && material(&obj).base_colour == Material::default().base_colour);
+    assert!(
+        obj.warnings.concat().contains("my rug.mtl")
+            && material(&obj).base_colour == Material::default().base_colour
+    );
 }
 
 #[test]
@@ -181,11 +218,20 @@ fn glass_is_blended_and_a_mask_cuts_holes_however_they_are_written() {
     let of_mtl = |mtl: &str| {
         let (colour, mask) = (picture(RED, "a.png"), picture([0, 0, 0, 255], "a.png"));
         let mtl = format!("newmtl Wool\n{mtl}\n");
-        let [model, _] = opened_both_ways(&[("rug.obj", OBJ.as_bytes()), ("my rug.mtl", mtl.as_bytes()), ("a.png", &colour), ("mask.png", &mask)]);
+        let [model, _] = opened_both_ways(&[
+            ("rug.obj", OBJ.as_bytes()),
+            ("my rug.mtl", mtl.as_bytes()),
+            ("a.png", &colour),
+            ("mask.png", &mask),
+        ]);
         model
     };
-    let of_dae = |effect: &str| open(&DAE.replace(r#"<diffuse><texture texture="sampler"/></diffuse>"#, effect)).unwrap();
-    let of_fbx = |properties: &str| open(&FBX.replace(r#"P: "DiffuseColor""#, &format!("{properties}\nP: \"DiffuseColor\""))).unwrap();
+    let of_dae = |effect: &str| {
+        open(&DAE.replace(r#"<diffuse><texture texture="sampler"/></diffuse>"#, effect)).unwrap()
+    };
+    let of_fbx = |properties: &str| {
+        open(&FBX.replace(r#"P: "DiffuseColor""#, &format!("{properties}\nP: \"DiffuseColor\""))).unwrap()
+    };
     for (i, (model, opacity)) in [
         (of_mtl("d 0.25"), 0.25),
         (of_mtl("Tr 0.75"), 0.25),
@@ -199,13 +245,22 @@ fn glass_is_blended_and_a_mask_cuts_holes_however_they_are_written() {
         assert_eq!((material(&model).base_colour.w, material(&model).is_opaque()), (opacity, opacity == 1.0), "case {i}");
     }
     let leaf = of_mtl("map_Kd -s 2 4 1 a.png\nmap_d mask.png");
-    assert_eq!((base_pixel(&leaf), material(&leaf).alpha), (Some([200, 0, 0, 0]), AlphaMode::Mask { cutoff: 0.5 }));
-    assert_eq!(material(&leaf).texture(TextureSlot::BaseColour).unwrap().transform.transform_point2(Vec2::X), Vec2::new(2.0, -3.0));
+    assert_eq!(
+        (base_pixel(&leaf), material(&leaf).alpha),
+        (Some([200, 0, 0, 0]), AlphaMode::Mask { cutoff: 0.5 })
+    );
+    assert_eq!(
+        material(&leaf).texture(TextureSlot::BaseColour).unwrap().transform.transform_point2(Vec2::X),
+        Vec2::new(2.0, -3.0)
+    );
 }
 
 #[test]
 fn polygons_keep_their_holes_and_notches_and_face_the_way_they_were_drawn() {
-    let with = |kind: &str, faces: &str| open(&DAE.replace("polylist", kind).replace("<vcount>4</vcount><p>0 0 1 1 2 2 3 3</p>", faces)).unwrap();
+    let with = |kind: &str, faces: &str| {
+        open(&DAE.replace("polylist", kind).replace("<vcount>4</vcount><p>0 0 1 1 2 2 3 3</p>", faces))
+            .unwrap()
+    };
     for (model, expected) in [
         (with("polygons", "<ph><p>0 0 1 1 2 2 3 3</p><h>4 0 5 0 6 0 7 0</h></ph>"), 0.75),
         (with("polylist", "<vcount>5</vcount><p>0 0 1 0 2 0 3 0 4 0</p>"), 0.625),
@@ -219,8 +274,13 @@ fn polygons_keep_their_holes_and_notches_and_face_the_way_they_were_drawn() {
 
 #[test]
 fn map_coordinates_in_the_vertices_stay_exact() {
-    let model = open("v 512345.001 210 -5403210\nv 512346.002 210 -5403210\nv 512345.001 210 -5403211.003\nf 1 2 3\n").unwrap();
-    assert!(model.to_scene(model.bounds.mins).distance(DVec3::new(512_345.001, 210.0, -5_403_211.003)) < 1e-5);
+    let model = open(
+        "v 512345.001 210 -5403210\nv 512346.002 210 -5403210\nv 512345.001 210 -5403211.003\nf 1 2 3\n",
+    )
+    .unwrap();
+    assert!(
+        model.to_scene(model.bounds.mins).distance(DVec3::new(512_345.001, 210.0, -5_403_211.003)) < 1e-5
+    );
 }
 
 #[test]
@@ -231,16 +291,25 @@ fn a_zip_with_a_gltf_beside_other_formats_opens_the_gltf() {
 
 #[test]
 fn a_broken_file_is_refused_with_its_cause() {
-    let binary = fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/other-formats/course.fbx")).unwrap();
-    let doubling = (0..40).map(|i| format!(r##"<node id="N{i}"><instance_node url="#N{0}"/><instance_node url="#N{0}"/></node>"##, i + 1));
-    let explosion = DAE.replace(r##"url="#C""##, r##"url="#N0""##).replace("<library_nodes>", &format!("<library_nodes>{}<node id=\"N40\"/>", doubling.collect::<String>()));
+    let binary =
+        fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/other-formats/course.fbx")).unwrap();
+    let doubling = (0..40).map(|i| {
+        format!(r##"<node id="N{i}"><instance_node url="#N{0}"/><instance_node url="#N{0}"/></node>"##, i + 1)
+    });
+    let explosion = DAE.replace(r##"url="#C""##, r##"url="#N0""##).replace(
+        "<library_nodes>",
+        &format!("<library_nodes>{}<node id=\"N40\"/>", doubling.collect::<String>()),
+    );
     for (bytes, cause) in [
         (binary[..20_000].to_vec(), "cut short"),
         (DAE[..900].into(), "cut short"),
         (OBJ.replace("4/4", "9/4").into(), "a vertex that does not exist"),
         (DAE.replace("3 3</p>", "9 3</p>").into(), "a vertex that does not exist"),
         (DAE.replace(r##"url="#G""##, r##"url="#gone""##).into(), "#gone"),
-        (DAE.replace("<instance_geometry", r##"<instance_node url="#C"/><instance_geometry"##).into(), "cycle"),
+        (
+            DAE.replace("<instance_geometry", r##"<instance_node url="#C"/><instance_geometry"##).into(),
+            "cycle",
+        ),
         (explosion.into(), "more than 2000000 nodes"),
     ] {
         let error = format!("{:#}", from_bytes(&bytes, None, &ImportOptions::default()).err().unwrap());

@@ -1,12 +1,14 @@
 //! The floor that a body can get to with no fall, found by flooding a grid with the very strides that it walks by.
 
 mod barriers;
+mod wayfinding;
 
 use glam::{IVec2, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use self::barriers::{Barrier, Obstacle};
+pub use self::wayfinding::Wayfinder;
 use super::body::{Body, STEP_TOLERANCE};
 use super::world::World;
 use crate::math::{Aabb, horizontal, on_ground};
@@ -59,9 +61,20 @@ fn cell_centre(cell: IVec2) -> Vec3 {
 }
 
 impl FloorGrid {
+    /// Where a body's middle can get to, from the nearest place to `start` where it fits.
+    fn flooded_from(world: &World, body: Body, start: Vec3, region: &Aabb) -> Self {
+        let seeds = body.standing_near(world, start).map(FloorSpot::at);
+        let mut centres = Self::default();
+        centres.flood(world, body, Vec::from_iter(seeds), region, &Self::default());
+        centres
+    }
+
+    fn in_cell(&self, cell: IVec2) -> impl Iterator<Item = usize> {
+        std::iter::successors(self.first.get(&cell).copied(), |&i| self.all[i].next)
+    }
+
     fn find(&self, cell: IVec2, height: f32) -> Option<usize> {
-        let mut in_cell = std::iter::successors(self.first.get(&cell).copied(), |&i| self.all[i].next);
-        in_cell.find(|&i| (self.all[i].spot.feet.y - height).abs() < SAME_FLOOR_TOLERANCE)
+        self.in_cell(cell).find(|&i| (self.all[i].spot.feet.y - height).abs() < SAME_FLOOR_TOLERANCE)
     }
 
     /// Returns whether it is new.
@@ -144,9 +157,7 @@ impl Reach {
             building.mins.min(start - 1.5).max(near.mins),
             building.maxs.max(start + 1.5).min(near.maxs),
         );
-        let seeds = body.standing_near(world, start).map(FloorSpot::at);
-        let mut centres = FloorGrid::default();
-        centres.flood(world, body, Vec::from_iter(seeds), &region, &FloorGrid::default());
+        let centres = FloorGrid::flooded_from(world, body, start, &region);
         let floor = covered(world, body, &centres, &region);
         Self { body, barriers: barriers::find(world, body, &floor, &region), floor }
     }

@@ -150,7 +150,10 @@ pub fn layouts(rows: &mut Rows, state: &UiContext, page: usize) {
 pub fn linked_models(rows: &mut Rows, state: &UiContext, page: usize) {
     rows.caption("Other trades");
     let all = state.snapshot.layout.linked_models.iter().enumerate().map(|(i, linked)| {
-        vec![choice(linked.name(), Edit::ToggleLinkedModel(i)).on(!linked.hidden), choice("×", Edit::UnlinkModel(i)).share(0.19)]
+        vec![
+            choice(linked.name(), Edit::ToggleLinkedModel(i)).on(!linked.hidden),
+            choice("×", Edit::UnlinkModel(i)).share(0.19),
+        ]
     });
     rows.list(all.collect(), page, ROWS_PER_PAGE, |page| Action::OpenPage(Page::LinkedModels(page)));
     rows.row([choice("Add a trade's model…", Action::Browse(BrowsePurpose::Link))]);

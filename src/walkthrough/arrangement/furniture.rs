@@ -142,7 +142,10 @@ impl FurnitureReader {
             ));
             imported = import::from_file(
                 path,
-                &ImportOptions { metres_per_unit: Some(metres * imported.model.units.metres_per_unit), ..self.options.clone() },
+                &ImportOptions {
+                    metres_per_unit: Some(metres * imported.model.units.metres_per_unit),
+                    ..self.options.clone()
+                },
             )?;
         }
         messages.extend(

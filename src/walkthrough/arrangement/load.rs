@@ -10,7 +10,10 @@ use super::furniture::{FurnitureReader, name_in_layout};
 use super::{Arrangement, shift};
 use crate::catalogue::Source;
 use crate::import::{self, LinkedFile};
-use crate::layout::{Alternative, BuildingRecord, ImportSettings, Landmark, Layout, LinkedModel, ListEdit, Operation, ReadSettings, Shift};
+use crate::layout::{
+    Alternative, BuildingRecord, ImportSettings, Landmark, Layout, LinkedModel, ListEdit, Operation,
+    ReadSettings, Shift,
+};
 use crate::math::wrap_angle;
 use crate::model::Model;
 use crate::sim::{GameKind, Vantage, World};
@@ -156,7 +159,12 @@ pub fn link_to(path: &Path, layout: &Layout, layout_folder: &Path) -> Operation 
     let file = name_in_layout(path, layout_folder);
     let known = layout.linked_models.iter().find(|linked| linked.file == file).cloned();
     // The file serves as the id, so that two windows that add it agree.
-    let linked = known.unwrap_or(LinkedModel { id: file.clone(), file, hidden: false, import: ImportSettings::default() });
+    let linked = known.unwrap_or(LinkedModel {
+        id: file.clone(),
+        file,
+        hidden: false,
+        import: ImportSettings::default(),
+    });
     Operation::LinkedModel(ListEdit::put(LinkedModel { hidden: false, ..linked }))
 }
 
@@ -178,7 +186,12 @@ fn read_model(
     options.linked = Vec::from_iter(linked_models.iter().map(|linked| {
         let path = reader.locate(&linked.file);
         let is_required = source.with.iter().any(|named| reader.name_of(named) == linked.file);
-        LinkedFile { path, is_required, metres_per_unit: linked.import.metres_per_unit, z_up: linked.import.z_up }
+        LinkedFile {
+            path,
+            is_required,
+            metres_per_unit: linked.import.metres_per_unit,
+            z_up: linked.import.z_up,
+        }
     }));
     options.movable_points = import.movable_points.iter().map(|&point| shift.apply(point)).collect();
     let imported = source.load()?;

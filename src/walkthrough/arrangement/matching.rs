@@ -53,9 +53,17 @@ impl ElementMatcher {
             || elements.iter().enumerate().filter_map(|(object, element)| Some((element.as_ref()?, object)));
         let mut by_x: Vec<_> = movable().map(|(element, object)| (element.centre.x, object)).collect();
         by_x.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let stated: FxHashSet<_> = building.elements.iter().filter(|element| !element.guessed.id).map(|element| &element.id).collect();
+        let stated: FxHashSet<_> = building
+            .elements
+            .iter()
+            .filter(|element| !element.guessed.id)
+            .map(|element| &element.id)
+            .collect();
         Self {
-            by_stated_id: movable().filter(|(element, _)| stated.contains(&element.id)).map(|(element, object)| (element.id.clone(), object)).collect(),
+            by_stated_id: movable()
+                .filter(|(element, _)| stated.contains(&element.id))
+                .map(|(element, object)| (element.id.clone(), object))
+                .collect(),
             by_name: movable().map(|(element, object)| (element.name.clone(), object)).collect(),
             by_x,
             elements,
@@ -79,7 +87,11 @@ impl ElementMatcher {
     /// The object that each is now, if any. No two get the same one, and the surest matches go first: by the file's
     /// own id, then by place and name, then by a name that no other has, then by place alone.
     pub fn find(&self, wanted: &[&ElementRef]) -> Vec<Option<ObjectId>> {
-        let by_id = |was: &ElementRef| Vec::from_iter(self.by_stated_id.get(&was.id).and_then(|&object| Some((object, self.element(object)?))));
+        let by_id = |was: &ElementRef| {
+            Vec::from_iter(
+                self.by_stated_id.get(&was.id).and_then(|&object| Some((object, self.element(object)?))),
+            )
+        };
         let by_place_and_name = |was: &ElementRef| -> Vec<_> {
             self.in_place_of(was).filter(|(_, is)| stem(&is.name) == stem(&was.name)).collect()
         };
@@ -93,7 +105,8 @@ impl ElementMatcher {
         };
         let by_place = |was: &ElementRef| -> Vec<_> { self.in_place_of(was).collect() };
         let (mut found, mut taken) = (vec![None; wanted.len()], FxHashSet::default());
-        for candidates in [&by_id as &dyn Fn(&ElementRef) -> Vec<_>, &by_place_and_name, &by_name, &by_place] {
+        for candidates in [&by_id as &dyn Fn(&ElementRef) -> Vec<_>, &by_place_and_name, &by_name, &by_place]
+        {
             for (found, was) in found.iter_mut().zip(wanted).filter(|(found, _)| found.is_none()) {
                 let free = candidates(was).into_iter().filter(|(object, _)| !taken.contains(object));
                 *found = free

@@ -20,8 +20,8 @@ pub use self::furniture::{FurnitureFile, FurnitureReader, name_in_layout};
 pub use self::load::{ArrangedModel, LoadNeeds, content_hash, link_to};
 use self::matching::ElementMatcher;
 use crate::layout::{
-    Addition, AdditionSource, Alternative, ElementRef, Layout, ListEdit, Move, Operation,
-    Placement, ReadSettings, Shift, unused_name,
+    Addition, AdditionSource, Alternative, ElementRef, Layout, ListEdit, Move, Operation, Placement,
+    ReadSettings, Shift, unused_name,
 };
 use crate::math::Pose;
 use crate::model::{ElementId, Model, ObjectId};

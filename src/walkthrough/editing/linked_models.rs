@@ -10,7 +10,8 @@ use crate::walkthrough::arrangement::link_to;
 
 impl Walkthrough {
     pub(super) fn link_model(&mut self, path: &Path) -> Result<String> {
-        let is_open = self.model_file().is_some_and(|open| same_file::is_same_file(open, path).unwrap_or(false));
+        let is_open =
+            self.model_file().is_some_and(|open| same_file::is_same_file(open, path).unwrap_or(false));
         ensure!(!is_open, "That is the model that is open");
         self.commit(vec![link_to(path, self.editor.layout(), &self.arrangement.folder)])?;
         Ok(String::new())
@@ -18,7 +19,10 @@ impl Walkthrough {
 
     pub(super) fn toggle_linked_model(&mut self, index: usize) -> Result<String> {
         let linked = self.linked_model(index)?;
-        self.commit(vec![Operation::LinkedModel(ListEdit::put(LinkedModel { hidden: !linked.hidden, ..linked }))])?;
+        self.commit(vec![Operation::LinkedModel(ListEdit::put(LinkedModel {
+            hidden: !linked.hidden,
+            ..linked
+        }))])?;
         Ok(String::new())
     }
 

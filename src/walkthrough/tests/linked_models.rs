@@ -17,7 +17,10 @@ fn ducts() -> Building {
 /// The lowest corner of each element of that name.
 fn corners(desk: &Desk, name: &str) -> Vec<Vec3> {
     let elements = desk.walkthrough.world().scene.building.elements.iter();
-    elements.filter(|element| &*element.name == name).map(|element| (element.bounds.unwrap().mins * 1e3).round() / 1e3).collect()
+    elements
+        .filter(|element| &*element.name == name)
+        .map(|element| (element.bounds.unwrap().mins * 1e3).round() / 1e3)
+        .collect()
 }
 
 #[test]
@@ -38,7 +41,11 @@ fn a_further_model_is_remembered_hidden_and_removed_with_the_work_in_place() {
         (Edit::ToggleLinkedModel(0).into(), 0),
     ] {
         desk.command(command.clone());
-        assert_eq!((corners(&desk, "Duct").len(), corners(&desk, "Table").len()), (ducts, 1), "after {command:?}");
+        assert_eq!(
+            (corners(&desk, "Duct").len(), corners(&desk, "Table").len()),
+            (ducts, 1),
+            "after {command:?}"
+        );
         desk.assert_at("Chair", vec3(-2.0, 0.25, -2.0));
     }
     drop(desk);
@@ -61,14 +68,17 @@ fn a_further_model_reloads_when_it_changes_and_is_kept_when_it_has_gone() {
     assert_eq!(desk.layout().linked_models.len(), 1);
     let mut source = computer.source(Computer::MODEL);
     source.with = vec![computer.path("project/typo.gltf")];
-    assert!(format!("{:#}", Walkthrough::open(&source, computer.options()).err().unwrap()).contains("typo.gltf"));
+    assert!(
+        format!("{:#}", Walkthrough::open(&source, computer.options()).err().unwrap()).contains("typo.gltf")
+    );
     drop(desk);
     assert_eq!(computer.open().layout().linked_models.len(), 1);
 }
 
 #[test]
 fn a_further_model_that_states_no_unit_has_the_buildings() {
-    let in_millimetres_with_z_up = json!({"scale": [1000, 1000, 1000], "rotation": [0.707_106_781, 0, 0, 0.707_106_781]});
+    let in_millimetres_with_z_up =
+        json!({"scale": [1000, 1000, 1000], "rotation": [0.707_106_781, 0, 0, 0.707_106_781]});
     let computer = Computer::with(flat().under(in_millimetres_with_z_up.clone()));
     let mut desk = computer.open();
     desk.command(Edit::LinkModel(computer.write(DUCTS, ducts().under(in_millimetres_with_z_up).bytes())));
@@ -78,7 +88,8 @@ fn a_further_model_that_states_no_unit_has_the_buildings() {
 #[test]
 fn trades_in_other_units_meet_at_map_coordinates_and_share_the_architects_storeys_and_rooms() {
     const SITE: [f64; 3] = [512_345.0, 5_403_210.0, 210.0];
-    let (mut architects, mut services) = (IfcFile::with("IFC4", 1.0, SITE), IfcFile::with("IFC2X3", 0.001, SITE));
+    let (mut architects, mut services) =
+        (IfcFile::with("IFC4", 1.0, SITE), IfcFile::with("IFC2X3", 0.001, SITE));
     architects.furnish();
     services.space("1", "Living room", [0.0; 3], [4.0, 3.0, 2.45]);
     services.element("IFCFLOWSEGMENT", "Duct", [0.0, 0.0, 2.2], [4.0, 0.3, 2.4]);
@@ -87,6 +98,9 @@ fn trades_in_other_units_meet_at_map_coordinates_and_share_the_architects_storey
     source.with = vec![computer.write("services.ifc", services.text())];
     let building = ArrangedModel::open(&source).unwrap().world.scene.building;
     let duct = building.elements.iter().find(|element| &*element.name == "Duct").unwrap();
-    assert!(building.to_scene(duct.bounds.unwrap().mins).distance(DVec3::new(512_345.0, 212.2, -5_403_210.3)) < 1e-4);
+    assert!(
+        building.to_scene(duct.bounds.unwrap().mins).distance(DVec3::new(512_345.0, 212.2, -5_403_210.3))
+            < 1e-4
+    );
     assert_eq!((duct.storey, building.storeys.len(), building.rooms.len()), (Some(0), 1, 2));
 }
