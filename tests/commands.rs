@@ -8,6 +8,7 @@ use std::process::Command;
 use glam::DVec3;
 use serde_json::{Value, json};
 use support::building::Building;
+use support::ifc_file::IfcFile;
 use support::{command, run};
 
 fn without_vulkan(words: &str) -> Command {
@@ -96,6 +97,22 @@ fn the_house_is_furnished_and_its_tour_arrives() {
     );
     let walked = run(&mut command("walk house")).done().json();
     assert_eq!(walked["reached"], walked["of"]);
+}
+
+#[test]
+fn a_way_is_found_to_each_room_and_one_that_cannot_be_reached_is_named() {
+    let walked = run(&mut command("walk house --rooms")).done().json();
+    assert!(walked["of"].as_u64() >= Some(6) && walked["reached"] == walked["of"], "{walked}");
+
+    let mut file = IfcFile::new();
+    file.furnish();
+    file.add_storey("Loft", 3.0);
+    file.shell();
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("no-stairs.ifc"), file.text()).unwrap();
+    let outcome = run(command("walk --rooms").arg(folder.path().join("no-stairs.ifc")));
+    assert_eq!(outcome.json()["missed"][0]["name"], "Living room");
+    outcome.failed(1, "2 of the 4 rooms that have a door were not reached");
 }
 
 #[test]

@@ -48,6 +48,7 @@ fn each_schemas_cottage_is_described_and_walked() {
             json!(["IfcDoor", "Flush", "Ground"])
         );
         assert_eq!(run(command("walk --route").arg(&route).arg(&path)).done().json()["reached"], 3);
+        assert_eq!(ask("walk --rooms", &path)["reached"], 2);
     }
 }
 

@@ -106,7 +106,7 @@ impl Door {
             LeafMotion::SwingsEitherWay => -self.leaf.span.cross(feet - self.leaf.hinge).y.signum(),
             LeafMotion::SwingsAnticlockwise => 1.0,
             LeafMotion::SwingsClockwise => -1.0,
-            LeafMotion::Slides | LeafMotion::Lifts => return 0.0,
+            LeafMotion::Slides | LeafMotion::Lifts | LeafMotion::StandsOpen => return 0.0,
         };
         let angle = self.free_angle(world, preferred);
         let other_angle = if angle < MIN_SWING { self.free_angle(world, -preferred) } else { 0.0 };

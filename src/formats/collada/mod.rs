@@ -173,7 +173,7 @@ fn own_transform(node: Element) -> Result<DAffine3> {
             "lookat" => {
                 let values: [f64; 9] = exactly(step)?;
                 let [eye, target, up] = [0, 3, 6].map(|first| DVec3::from_slice(&values[first..]));
-                DAffine3::look_at_rh(eye, target, up).inverse()
+                glam::dcamera::rh::view::look_at_affine3(eye, target, up).inverse()
             }
             _ => DAffine3::IDENTITY,
         })

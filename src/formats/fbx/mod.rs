@@ -3,6 +3,8 @@
 mod materials;
 mod obj;
 
+use std::collections::hash_map::Entry;
+
 use anyhow::{Result, anyhow};
 use glam::{DAffine3, DVec2, DVec3, DVec4, FloatExt};
 use rustc_hash::FxHashMap;
@@ -107,10 +109,10 @@ fn convert(
             builder.model.cameras.push(CameraNode { node, name: builder.model.nodes[node].name.to_string() });
         }
         let Some(mesh) = source.mesh.as_deref().filter(|_| source.visible) else { continue };
-        if !meshes.contains_key(&mesh.element.typed_id) {
-            meshes.insert(mesh.element.typed_id, split(mesh, &mut builder)?);
-        }
-        let SplitMesh { origin, pieces } = &meshes[&mesh.element.typed_id];
+        let SplitMesh { origin, pieces } = &*match meshes.entry(mesh.element.typed_id) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(new) => new.insert(split(mesh, &mut builder)?),
+        };
         builder.model.nodes[node].transform *= DAffine3::from_translation(*origin);
         builder.model.nodes[node].type_name =
             Some(&*mesh.element.name).filter(|name| !name.is_empty()).map(Into::into);

@@ -21,7 +21,7 @@ pub fn files(document: &Document) -> Vec<Option<Arc<[u8]>>> {
     document.root.images.iter().map(file).collect()
 }
 
-fn bytes_of<'a>(document: &'a Document, image: &json::Bitmap) -> Result<Cow<'a, [u8]>> {
+fn bytes_of<'a>(document: &'a Document, image: &json::Image) -> Result<Cow<'a, [u8]>> {
     Ok(match (&image.uri, image.buffer_view) {
         (Some(uri), _) => document.resources.search(std::slice::from_ref(uri))?.into(),
         (None, Some(view)) => document.view(view)?.bytes.into(),

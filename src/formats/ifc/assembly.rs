@@ -24,6 +24,9 @@ use crate::model::authored::{
 };
 use crate::model::{ElementId, Mesh};
 
+/// A type object, and its name.
+type NamedType = (Entity, Option<Arc<str>>);
+
 /// A model as it grows, product by product.
 pub struct Assembly<'a> {
     entities: &'a Entities<'a>,
@@ -34,8 +37,8 @@ pub struct Assembly<'a> {
     meshes: MeshTable,
     model: AuthoredModel,
     triangles: u64,
-    /// Each type that has been met, with its name.
-    types: FxHashMap<EntityId, Option<(Entity, Option<Arc<str>>)>>,
+    /// Each type that has been met.
+    types: FxHashMap<EntityId, Option<NamedType>>,
     /// The node of each piece of furniture, which carries its parts.
     furniture: FxHashMap<EntityId, usize>,
 }
@@ -160,7 +163,7 @@ impl<'a> Assembly<'a> {
         }
     }
 
-    fn type_of(&mut self, entity: &Entity) -> Option<(Entity, Option<Arc<str>>)> {
+    fn type_of(&mut self, entity: &Entity) -> Option<NamedType> {
         let &id = self.relations.object_type.get(&entity.id())?;
         let read = || {
             self.entities

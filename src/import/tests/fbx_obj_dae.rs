@@ -17,68 +17,9 @@ const OBJ: &str = "mtllib my rug.mtl\no Rug\nv 0 0 0\nv 1 0 0\nv 1 0 -1\nv 0 0 -
     usemtl Wool\nf 1/1 2/2 3/3 4/4\n";
 const MTL: &str = "newmtl Wool\nKd 0.5 0.5 0.5\nmap_Kd TEXTURE\n";
 /// In millimetres with Z up, as 3ds Max writes it.
-const FBX: &str = r#"; FBX 7.4.0 project file
-FBXHeaderExtension: { FBXVersion: 7400 }
-GlobalSettings: { Properties70: {
-    P: "UpAxis", "int", "Integer", "",2
-    P: "FrontAxis", "int", "Integer", "",1
-    P: "FrontAxisSign", "int", "Integer", "",-1
-    P: "UnitScaleFactor", "double", "Number", "",0.1
-} }
-Objects: {
-    Geometry: 1, "Geometry::", "Mesh" {
-        Vertices: *12 { a: -500,0,0, 500,0,0, 500,1000,0, -500,1000,0 }
-        PolygonVertexIndex: *4 { a: 0,1,2,-4 }
-        LayerElementUV: 0 {
-            MappingInformationType: "ByPolygonVertex"
-            ReferenceInformationType: "Direct"
-            UV: *8 { a: 0,0, 1,0, 1,1, 0,1 }
-        }
-    }
-    Model: 2, "Model::Rug", "Mesh" { Properties70: {
-        P: "GeometricTranslation", "Vector3D", "Vector", "",500,0,0
-        P: "movable", "bool", "", "U",1
-    } }
-    Material: 3, "Material::Wool", "" { ShadingModel: "phong" Properties70: { P: "DiffuseColor", "Color", "", "A",0.5,0.5,0.5 } }
-    Texture: 4, "Texture::Wool", "" { FileName: "TEXTURE" RelativeFilename: "TEXTURE" }
-}
-Connections: {
-    C: "OO",2,0
-    C: "OO",1,2
-    C: "OO",3,2
-    C: "OP",4,3, "DiffuseColor"
-}
-"#;
+const FBX: &str = include_str!("../../../tests/data/other-formats/rug.fbx");
 /// In quarters of a metre with Z up, and as a component, as SketchUp writes it.
-const DAE: &str = r##"<?xml version="1.0"?>
-<COLLADA xmlns="http://www.collada.org/2005/11/COLLADASchema" version="1.4.1">
-<asset><unit meter="0.25"/><up_axis>Z_UP</up_axis></asset>
-<library_visual_scenes><visual_scene id="S"><node name="instance_0">
-    <translate>4 0 0</translate><rotate>0 0 1 90</rotate><instance_node url="#C"/>
-</node></visual_scene></library_visual_scenes>
-<library_nodes><node id="C" name="Rug"><instance_geometry url="#G"><bind_material><technique_common>
-    <instance_material symbol="Material2" target="#M"/>
-</technique_common></bind_material></instance_geometry></node></library_nodes>
-<library_geometries><geometry id="G"><mesh>
-    <source id="P"><float_array>0 4 0  0 0 0  4 0 0  4 4 0  1 1 0  1 3 0  3 3 0  3 1 0</float_array>
-        <technique_common><accessor stride="3"/></technique_common></source>
-    <source id="T"><float_array>0 0  1 0  1 1  0 1</float_array>
-        <technique_common><accessor stride="2"/></technique_common></source>
-    <vertices id="V"><input semantic="POSITION" source="#P"/></vertices>
-    <polylist material="Material2">
-        <input semantic="VERTEX" source="#V" offset="0"/><input semantic="TEXCOORD" source="#T" offset="1"/>
-        <vcount>4</vcount><p>0 0 1 1 2 2 3 3</p>
-    </polylist>
-</mesh></geometry></library_geometries>
-<library_materials><material id="M" name="Wool"><instance_effect url="#E"/></material></library_materials>
-<library_effects><effect id="E"><profile_COMMON>
-    <newparam sid="surface"><surface type="2D"><init_from>I</init_from></surface></newparam>
-    <newparam sid="sampler"><sampler2D><source>surface</source></sampler2D></newparam>
-    <technique><lambert><diffuse><texture texture="sampler"/></diffuse></lambert></technique>
-</profile_COMMON></effect></library_effects>
-<library_images><image id="I"><init_from>TEXTURE</init_from></image></library_images>
-<scene><instance_visual_scene url="#S"/></scene>
-</COLLADA>"##;
+const DAE: &str = include_str!("../../../tests/data/other-formats/rug.dae");
 const RUGS: [(&str, &str); 3] = [("rug.obj", OBJ), ("rug.fbx", FBX), ("rug.dae", DAE)];
 
 fn picture(pixel: [u8; 4], name: &str) -> Vec<u8> {

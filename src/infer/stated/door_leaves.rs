@@ -170,8 +170,9 @@ impl Doorway {
         if let Some(&[left, right]) = pair {
             let are_alike =
                 width(&left).min(width(&right)) >= PAIR_LIKENESS * width(&left).max(width(&right));
-            let may_be_pair =
-                panels.len() % 2 == 0 && !has_fixed_panel && (action != DoorAction::Slides || side.is_none());
+            let may_be_pair = panels.len().is_multiple_of(2)
+                && !has_fixed_panel
+                && (action != DoorAction::Slides || side.is_none());
             if is_double || (are_alike && may_be_pair) {
                 return (left.merged(&right), Some(left.maxs.x.midpoint(right.mins.x)));
             }

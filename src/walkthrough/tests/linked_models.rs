@@ -78,7 +78,7 @@ fn a_further_model_reloads_when_it_changes_and_is_kept_when_it_has_gone() {
 #[test]
 fn a_further_model_that_states_no_unit_has_the_buildings() {
     let in_millimetres_with_z_up =
-        json!({"scale": [1000, 1000, 1000], "rotation": [0.707_106_781, 0, 0, 0.707_106_781]});
+        json!({"scale": [1000, 1000, 1000], "rotation": glam::DQuat::from_rotation_x(90f64.to_radians())});
     let computer = Computer::with(flat().under(in_millimetres_with_z_up.clone()));
     let mut desk = computer.open();
     desk.command(Edit::LinkModel(computer.write(DUCTS, ducts().under(in_millimetres_with_z_up).bytes())));
