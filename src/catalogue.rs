@@ -128,6 +128,12 @@ struct RoomName {
 }
 
 impl Source {
+    /// See [`ImportOptions::is_without_ground`].
+    pub fn without_ground(mut self) -> Self {
+        self.options.is_without_ground = true;
+        self
+    }
+
     /// A built-in scene's name, or else a path.
     pub fn new(name: &Path, options: ImportOptions) -> Self {
         Self {

@@ -53,6 +53,36 @@ fn each_schemas_cottage_is_described_and_walked() {
 }
 
 #[test]
+fn two_blocks_with_no_site_are_joined_by_a_ground_that_spares_their_basement_and_is_no_part_of_the_file() {
+    let mut file = IfcFile::new();
+    let storey = file.placement.clone();
+    for (x, door) in [(0.0, "West door"), (9.0, "East door")] {
+        file.placement = file.place(&storey, [x, 0.0, 0.0], 0.0);
+        let block = file.placement.clone();
+        file.element("IFCSLAB", "Slab", [-0.2, -0.2, -0.2], [4.2, 2.0, 0.0]);
+        file.element("IFCSLAB", "Basement", [-0.2, -0.2, -2.7], [4.2, 3.2, -2.5]);
+        file.element("IFCROOF", "Roof", [-0.2, -0.2, 2.5], [4.2, 3.2, 2.7]);
+        for (min, max) in [([-0.2, 3.0], [4.2, 3.2]), ([-0.2, 0.0], [0.0, 3.0]), ([4.0, 0.0], [4.2, 3.0])] {
+            file.element("IFCWALL", "Wall", [min[0], min[1], -2.5], [max[0], max[1], 2.5]);
+        }
+        let front = file.element("IFCWALL", "Front", [-0.2, -0.2, -2.5], [4.2, 0.0, 2.5]);
+        file.opening(&front, [1.0, -0.3, 0.0], [2.0, 0.1, 2.1]);
+        file.space("1", "Hall", [0.0; 3], [4.0, 2.0, 2.5]);
+        file.placement = file.place(&block, [1.0, -0.2, 0.0], 0.0);
+        let mut items = file.door_frame(1.0);
+        items.push(file.block([0.05, 0.16, 0.0], [0.95, 0.2, 2.05]));
+        file.door(door, "SINGLE_SWING_LEFT", &items);
+    }
+    let folder = tempfile::tempdir().unwrap();
+    let (path, route) = (folder.path().join("blocks.ifc"), folder.path().join("route.json"));
+    std::fs::write(&path, file.text()).unwrap();
+    assert_eq!(ask("walk --rooms", &path)["reached"], 2);
+    std::fs::write(&route, json!({"points": [[3, 0, -1], [3, -2.5, -2.6]]}).to_string()).unwrap();
+    run(command("walk --route").arg(&route).arg(&path)).done();
+    assert_eq!(ask("info --json", &path)["bounds"]["max"], json!([13.2, 2.7, 0.2]));
+}
+
+#[test]
 fn the_fuzzers_seeds_are_sound_files() {
     for entry in std::fs::read_dir(support::data().join("ifc")).unwrap() {
         let info = ask("info --json", &entry.unwrap().path());

@@ -38,8 +38,11 @@ impl BackgroundExports {
 
     /// Reads the model again, so that its textures can be copied from their own files.
     pub fn save_model(&mut self, source: &Source, snapshot: &Snapshot) {
-        let (mut reread, layout, path) =
-            (source.clone(), snapshot.layout.clone(), snapshot.layout_path.map(Path::to_owned));
+        let (mut reread, layout, path) = (
+            source.clone().without_ground(),
+            snapshot.layout.clone(),
+            snapshot.layout_path.map(Path::to_owned),
+        );
         (reread.options.keeps_image_files, reread.options.progress) = (true, Default::default());
         self.save(source, "glb", move || {
             let model = ArrangedModel::load(&reread, layout, path.as_deref())?;

@@ -11,7 +11,8 @@ use crate::model::Object;
 use crate::walkthrough::ArrangedModel;
 
 pub fn run(arguments: &InfoArguments) -> Result<()> {
-    let ArrangedModel { world, messages, .. } = ArrangedModel::open(&arguments.scene.source())?;
+    let ArrangedModel { world, messages, .. } =
+        ArrangedModel::open(&arguments.scene.source().without_ground())?;
     let scene = &world.scene;
     let warnings = [scene.building.warnings.clone(), messages].concat();
     let names = |is_wanted: fn(&Object) -> bool| -> Vec<&str> {

@@ -45,7 +45,7 @@ fn dispatch(arguments: Arguments) -> Result<()> {
     match arguments.command {
         Some(CliCommand::Shot(arguments)) => shot::run(&arguments),
         Some(CliCommand::Info(arguments)) => info::run(&arguments),
-        Some(CliCommand::Elements(arguments)) => elements::run(&arguments.source()),
+        Some(CliCommand::Elements(arguments)) => elements::run(&arguments.source().without_ground()),
         Some(CliCommand::Bench(arguments)) => bench::run(&arguments),
         Some(CliCommand::Walk(arguments)) => walk::run(&arguments),
         Some(CliCommand::Export(arguments)) => export::run(&arguments),

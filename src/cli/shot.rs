@@ -16,7 +16,9 @@ use crate::walkthrough::{Command, StillCamera, WalkthroughOptions};
 pub fn run(arguments: &ShotArguments) -> Result<()> {
     let (sun, site) = (arguments.drawing.time_and_place(), arguments.drawing.site());
     let options = WalkthroughOptions { sun, site, ..WalkthroughOptions::default() };
-    let (mut walkthrough, inputs) = super::enter(&arguments.scene.source(), options)?;
+    let mut source = arguments.scene.source();
+    source.options.is_without_ground = !matches!(arguments.sky, Sky::Morning);
+    let (mut walkthrough, inputs) = super::enter(&source, options)?;
     inputs.check_output(&arguments.output)?;
     let pose = match arguments.eye.zip(arguments.target) {
         Some((eye, target)) => camera(&walkthrough.world().scene.building, eye, target)?,

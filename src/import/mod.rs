@@ -37,6 +37,8 @@ pub struct ImportOptions {
     pub is_fully_marked: bool,
     /// Where a visit to a fully marked model begins. Without one it is furniture, and has no storeys.
     pub start: Option<Standpoint>,
+    /// For what reports the file or hands it on. Otherwise a building that has no ground is given one to walk on.
+    pub is_without_ground: bool,
     /// For an export, which can then pass textures on as they are.
     pub keeps_image_files: bool,
     pub progress: Progress,
@@ -64,9 +66,17 @@ pub fn from_file(path: &Path, options: &ImportOptions) -> Result<Imported> {
 
 /// The files that the model names are looked for in `folder`.
 pub fn from_bytes(bytes: &[u8], folder: Option<&Path>, options: &ImportOptions) -> Result<Imported> {
-    let ImportOptions { metres_per_unit, z_up, is_fully_marked, start, ref progress, .. } = *options;
-    let mut overrides =
-        Overrides { metres_per_unit, z_up, movable_points: &options.movable_points, is_fully_marked, start };
+    let ImportOptions {
+        metres_per_unit, z_up, is_fully_marked, start, is_without_ground, ref progress, ..
+    } = *options;
+    let mut overrides = Overrides {
+        metres_per_unit,
+        z_up,
+        movable_points: &options.movable_points,
+        is_fully_marked,
+        start,
+        is_without_ground,
+    };
     let (mut authored, mut files) = read(bytes, folder, options)?;
     let mut assumptions = Vec::new();
     if !options.linked.is_empty() {

@@ -48,7 +48,7 @@ fn leads_outside(fabric: Fabric, leaf: &DoorLeaf) -> bool {
 }
 
 /// The median height of what lies round the building. `None` if that is mostly nothing.
-fn ground_level(fabric: Fabric) -> Option<f32> {
+pub fn ground_level(fabric: Fabric) -> Option<f32> {
     const SAMPLES: usize = 16;
     const FROM_WALLS: f32 = 1.0;
     let bounds = fabric.model.rooms_bounds;

@@ -68,6 +68,8 @@ pub struct Overrides<'a> {
     pub is_fully_marked: bool,
     /// A fully marked model with no start is furniture, and has no storeys.
     pub start: Option<Standpoint>,
+    /// No ground is laid round a building that has none.
+    pub is_without_ground: bool,
 }
 
 /// Makes a whole model of what a file says. `progress` is told the share that is done, and can end it by failing.
@@ -108,7 +110,7 @@ pub fn complete(
     progress(0.5)?;
 
     let mut spatial = SpatialIndex::new(&model);
-    let traits = hierarchy::traits_of(&model, &graph.nodes, &named_classes, overrides.is_fully_marked);
+    let mut traits = hierarchy::traits_of(&model, &graph.nodes, &named_classes, overrides.is_fully_marked);
     if model.is_building && !overrides.is_fully_marked {
         opening_boxes::leave_out(&mut model, &spatial, |node| {
             graph.nodes[node].element.is_none() && traits[node].carrier.is_none() && !traits[node].is_fixed
@@ -128,8 +130,16 @@ pub fn complete(
         .map(|storey| Storey { elevation: elevation(storey.elevation), ..storey })
         .collect();
     let is_visited = !overrides.is_fully_marked || overrides.start.is_some();
+    let may_lay_ground = is_visited && !stated_storeys.is_empty() && !overrides.is_without_ground;
     if is_visited {
         find_places(&mut model, &spatial, &traits, stated_storeys, overrides.start);
+    }
+    let needs_ground = may_lay_ground
+        && model.door_leaves().next().is_some()
+        && entrance::ground_level(Fabric { model: &model, spatial: &spatial }).is_none();
+    if needs_ground && stated::ground::add(&mut model, &mut graph, &named_classes) {
+        traits.push(NodeTraits { is_fixed: true, class: Some(Class::Site), ..NodeTraits::default() });
+        spatial.sync_with(&model);
     }
     elements::find(&mut model, &graph.nodes, &traits, &objects.sources, is_visited);
     // After the start is chosen, which counts the materials in view, and should not count these twice.

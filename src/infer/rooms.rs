@@ -30,6 +30,7 @@ const USUAL_HEIGHT: f32 = 2.5;
 /// One storey, in which rooms are looked for.
 struct StoreySearch<'a> {
     fabric: Fabric<'a>,
+    traits: &'a [NodeTraits],
     elevation: f32,
     /// The heights of the floors that belong to it.
     floors: Range<f32>,
@@ -45,6 +46,8 @@ struct Enclosure {
     height: Option<f32>,
     /// It is the inside of one closed block.
     is_buried: bool,
+    /// Its floor is the ground that the building stands on.
+    is_on_terrain: bool,
 }
 
 /// The rooms of every storey, lowest first. `floorless_levels` are the heights of storeys that have no floor.
@@ -61,6 +64,7 @@ pub fn find(fabric: Fabric, traits: &[NodeTraits], floorless_levels: &[f32]) -> 
         let next = model.storeys.get(storey + 1).map_or(f32::MAX, |next| next.elevation);
         let search = StoreySearch {
             fabric,
+            traits,
             elevation,
             floors: elevation - MAX_SUNKEN..(elevation + MAX_RAISED).min(next - MAX_SUNKEN),
             is_floorless: floorless_levels.iter().any(|level| (level - elevation).abs() < MAX_SUNKEN),
@@ -104,13 +108,18 @@ impl StoreySearch<'_> {
     fn enclosures(&self, shapes: Vec<PlanShape>) -> Vec<Enclosure> {
         let floored = shapes.into_par_iter().flat_map_iter(|shape| self.floored_parts(shape));
         let mut found: Vec<_> = floored.filter_map(|shape| self.enclosure(shape)).collect();
-        // Where most of the floor has a ceiling, what has none is a yard.
-        let area = |is_roofed: bool| -> f32 {
-            found.iter().filter(|own| own.height.is_some() == is_roofed).map(|own| own.shape.area()).sum()
+        let mut keep_if_most = |is_usual: fn(&Enclosure) -> bool| {
+            let area = |wanted: bool| -> f32 {
+                found.iter().filter(|own| is_usual(own) == wanted).map(|own| own.shape.area()).sum()
+            };
+            if area(true) > area(false) && !self.is_floorless {
+                found.retain(is_usual);
+            }
         };
-        if area(true) > area(false) && !self.is_floorless {
-            found.retain(|enclosure| enclosure.height.is_some());
-        }
+        // Where most of the floor has a ceiling, what has none is a yard.
+        keep_if_most(|enclosure| enclosure.height.is_some());
+        // Where most of it is built, what is not is a void, such as the one under a stair.
+        keep_if_most(|enclosure| !enclosure.is_on_terrain);
         found.sort_by(|a, b| b.shape.area().total_cmp(&a.shape.area()));
         found
     }
@@ -163,9 +172,13 @@ impl StoreySearch<'_> {
         let drop = self.elevation + CUT_HEIGHT - self.floors.start;
         let below = at_cut().filter_map(|point| self.fabric.ray(point, Vec3::NEG_Y, drop));
         // The lowest, since some of what the rays meet is built in.
-        let lowest =
-            below.filter(|hit| hit.normal.y > MIN_LEVEL_COSINE).map(|hit| hit.point.y).reduce(f32::min);
-        let floor = match lowest {
+        let lowest = below
+            .filter(|hit| hit.normal.y > MIN_LEVEL_COSINE)
+            .min_by(|a, b| a.point.y.total_cmp(&b.point.y));
+        let is_on_terrain = lowest.is_some_and(|hit| {
+            self.traits[self.fabric.model.parts[hit.part].node].class == Some(Class::Site)
+        });
+        let floor = match lowest.map(|hit| hit.point.y) {
             _ if self.is_floorless => self.elevation,
             Some(worktop) if worktop > self.elevation + MIN_WORKTOP_HEIGHT => self.elevation,
             lowest => lowest?,
@@ -178,6 +191,12 @@ impl StoreySearch<'_> {
         let is_room = height.is_none_or(|height| height >= MIN_HEIGHT)
             && self.fabric.walls_round(middle, height).is_some();
         let is_buried = self.fabric.is_buried(middle);
-        (is_room && self.floors.contains(&floor)).then_some(Enclosure { shape, middle, height, is_buried })
+        (is_room && self.floors.contains(&floor)).then_some(Enclosure {
+            shape,
+            middle,
+            height,
+            is_buried,
+            is_on_terrain,
+        })
     }
 }

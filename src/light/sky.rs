@@ -9,6 +9,7 @@ use glam::{Vec3, vec3};
 
 use super::sun::TimeAndPlace;
 use crate::math::smoothstep;
+use crate::model::GROUND_ALBEDO;
 use crate::shader_constants::{CLOUD_FADE_RATE, GROUND_FADE_RATE};
 
 /// The candela a square metre that a radiance of 1 stands for.
@@ -26,7 +27,6 @@ const HORIZON_AIR_OFFSET: f32 = 0.045;
 const RISEN_HEIGHT: f32 = 0.03;
 const DUSK_HEIGHT: f32 = 0.14;
 const SUNSET_COLOUR_HEIGHT: f32 = 0.28;
-const GROUND_ALBEDO: Vec3 = vec3(0.17, 0.19, 0.13);
 /// The share of the sky that cloud takes up, on average, at a `cloud_cover` of 1.
 const MEAN_CLOUD_SHARE: f32 = 0.33;
 

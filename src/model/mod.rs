@@ -26,7 +26,7 @@ pub use self::material::{AlphaMode, Bitmap, Material, Sampling, TextureBinding, 
 pub use self::mesh::{Island, Mesh, VertexAttributes};
 use self::prepared::PreparedModel;
 pub use self::room::Room;
-pub use self::site::Site;
+pub use self::site::{GROUND_ALBEDO, Site};
 use crate::math::{Aabb, BoundingVolume, Pose, affine, bounds_of, horizontal};
 
 /// In metres. Further out, `f32` is too coarse to take a step in.

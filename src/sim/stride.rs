@@ -41,7 +41,8 @@ impl Body {
     pub fn on_stairs(&self) -> Self {
         const WIDTH_SHARE: f32 = 0.8;
         const STOOP_SHARE: f32 = 0.85;
-        const STEP_FACTOR: f32 = 1.3;
+        // A modelled stair often ends one riser short of its floor, which makes its last step a double one.
+        const STEP_FACTOR: f32 = 1.5;
         Self {
             radius: WIDTH_SHARE * self.radius,
             ducked_height: STOOP_SHARE * self.ducked_height,

@@ -37,7 +37,7 @@ pub fn recognises(bytes: &[u8]) -> bool {
 }
 
 pub fn read(bytes: &[u8], resources: Resources, options: &ReadOptions) -> Result<AuthoredModel> {
-    let scene = parse(bytes, FileFormat::Fbx, &[], options)?;
+    let scene = parse(without_byte_order_mark(bytes), FileFormat::Fbx, &[], options)?;
     let has_linear_colours = phong::writes_linear_colours(&scene.metadata.creator);
     let mut model = convert(&scene, has_linear_colours, resources, options)?;
     model.metres_per_unit =
@@ -189,4 +189,10 @@ fn affine(m: &ufbx::Matrix) -> DAffine3 {
     DAffine3::from_cols_array(&[
         m.m00, m.m10, m.m20, m.m01, m.m11, m.m21, m.m02, m.m12, m.m22, m.m03, m.m13, m.m23,
     ])
+}
+
+/// A text editor may add one, which ufbx takes for damage.
+/// The text is not decoded, since names in any code page must match between the two files.
+fn without_byte_order_mark(bytes: &[u8]) -> &[u8] {
+    bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes)
 }

@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 
+use super::without_byte_order_mark;
 use crate::formats::resources::Resources;
 use crate::formats::{ReadOptions, phong};
 use crate::model::authored::AuthoredModel;
@@ -45,9 +46,4 @@ fn lines(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
         .split(|&byte| byte == b'\n')
         .map(<[u8]>::trim_ascii)
         .filter(|line| !line.is_empty())
-}
-
-/// The text is not decoded, since names in any code page must match between the two files.
-fn without_byte_order_mark(bytes: &[u8]) -> &[u8] {
-    bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes)
 }

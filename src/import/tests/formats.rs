@@ -110,8 +110,8 @@ fn a_zip_opens_its_topmost_model_with_textures_in_any_case() {
     assert!(matches!(&model.warnings[..], [only] if only.contains("Model.GLTF")), "{:?}", model.warnings);
 
     let refusal = |bytes: &[u8]| format!("{:#}", open(bytes).err().unwrap());
-    assert!(refusal(&zipped(&[("source/house.FBX", b"")])).contains("Blender"));
-    assert!(refusal(&zipped(&[("notes.txt", b"")])).contains("no .glb or .gltf"));
+    assert!(refusal(&zipped(&[("source/house.SKP", b"")])).contains("from SketchUp"));
+    assert!(refusal(&zipped(&[("notes.txt", b"")])).contains("holds no .ifc"));
     assert!(refusal(&archive[..archive.len() / 2]).contains("cut short"));
 }
 

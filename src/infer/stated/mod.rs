@@ -1,13 +1,15 @@
 //! Works out what follows from a BIM file's statements: where a door's leaves are, which part of a window is glass,
-//! what floor a room's volume has, and the floors of a model that has rooms and no slabs.
+//! what floor a room's volume has, and the floors and the ground of a model that has none.
 
 mod door_leaves;
 mod doors;
 pub mod floors;
 mod glazing;
+pub mod ground;
 mod open_leaves;
 mod pieces;
 pub mod rooms;
+mod slabs;
 
 use crate::model::authored::{AuthoredModel, MeshInstance};
 

@@ -1,5 +1,6 @@
 //! Finds a way on foot over the floor that is in reach.
 
+use std::cmp::Reverse;
 use std::collections::VecDeque;
 
 use glam::{IVec2, Vec3};
@@ -16,6 +17,11 @@ const STRAIGHT_COST: u32 = 10;
 const DIAGONAL_COST: u32 = 14;
 /// How many times more it costs at a wall or an edge, so that a way keeps to the middle of doorways and stairs.
 const EDGE_PENALTY: u32 = 16;
+
+/// In metres. Anything higher over a room's floor is something that stands on it, such as a bed.
+const MAX_FINISH: f32 = 0.2;
+/// What it costs to go up or down a metre. It is as much as 20 m of open floor, so a way goes round furniture.
+const CLIMB_COST: f32 = 4000.0;
 
 /// Everywhere in a building that a body can stand, and get to from its start.
 pub struct Wayfinder {
@@ -53,7 +59,7 @@ impl Wayfinder {
         let [low, high] = [bounds.mins, bounds.maxs].map(|corner| FloorSpot::at(corner).cell);
         let cells = (low.x..=high.x).flat_map(|x| (low.y..=high.y).map(move |z| IVec2::new(x, z)));
         let mut spots: Vec<_> = cells.flat_map(|cell| self.centres.in_cell(cell)).collect();
-        spots.sort_by_key(|&i| std::cmp::Reverse(self.clearances[i]));
+        spots.sort_by_key(|&i| (self.feet_at(i).y > bounds.maxs.y + MAX_FINISH, Reverse(self.clearances[i])));
         spots.into_iter().find(|&i| room.contains(self.feet_at(i))).map(Destination)
     }
 
@@ -86,7 +92,8 @@ impl Wayfinder {
             let is_possible = is_level_with_it(feet)
                 || walk_towards(world, self.body, feet, cell + way)
                     .is_some_and(|end| is_level_with_it(end.feet));
-            is_possible.then_some((to, cost + cost * EDGE_PENALTY / (1 + self.clearances[to])))
+            let climb = ((feet.y - self.feet_at(to).y).abs() * CLIMB_COST) as u32;
+            is_possible.then_some((to, climb + cost + cost * EDGE_PENALTY / (1 + self.clearances[to])))
         })
     }
 }

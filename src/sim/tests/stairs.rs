@@ -59,6 +59,16 @@ fn steep_narrow_and_low_stairs_are_climbed_and_descended() {
 }
 
 #[test]
+fn a_stair_that_ends_a_riser_short_of_its_floor_is_climbed_and_descended() {
+    let (mut building, landing) = flight(0.18, 0.26, 0.9, 2.4);
+    building.block("Upper floor", [-0.45, landing.y, -4.0], [0.45, landing.y + 0.36, -2.08]);
+    let (mut sim, landing) = (on(&building, Body::STANDING, FOOT_OF_STAIRS), landing + Vec3::Y * 0.36);
+    assert!(Reach::find(&sim.world, Body::STANDING, FOOT_OF_STAIRS).contains(landing));
+    assert!(Reach::find(&sim.world, Body::STANDING, landing).contains(FOOT_OF_STAIRS));
+    assert!(sim.walk_to(landing, FRAME) && sim.walk_to(FOOT_OF_STAIRS, FRAME));
+}
+
+#[test]
 fn a_spiral_stair_is_climbed_between_its_post_and_its_balusters_and_under_its_own_treads() {
     for (radius, degrees, rise) in
         [(0.6, 30.0f32, 0.2), (0.7, 36.0, 0.21), (0.8, 30.0, 0.27), (1.0, 22.5, 0.18)]
