@@ -29,13 +29,14 @@ fn main() -> Result<()> {
         (0..shader_constants::TEXTURE_TIERS)
             .map(move |tier| format!("const TEXTURE_TIER = {tier}; const IS_TRANSPARENT = {is_transparent};"))
     };
-    let (depth, depth_discard) = (["frame", "mesh", "depth"], ["frame", "mesh", "depth_discard"]);
+    let depth = ["frame", "mesh", "depth"];
+    let depth_discard = |fragment| ["frame", "mesh", "depth_discard", fragment];
 
     out.program("SHADOW", &depth, ["const FROM_SUN = true;"])?;
-    out.program("SHADOW_DISCARD", &depth_discard, ["const FROM_SUN = true;"])?;
+    out.program("SHADOW_DISCARD", &depth_discard("shadow_discard"), ["const FROM_SUN = true;"])?;
     out.program("HIDDEN_AREA", &["frame", "hidden_area"], [""])?;
     out.program("DEPTH", &depth, ["const FROM_SUN = false;"])?;
-    out.program("DEPTH_DISCARD", &depth_discard, ["const FROM_SUN = false;"])?;
+    out.program("DEPTH_DISCARD", &depth_discard("depth_coverage"), ["const FROM_SUN = false;"])?;
     out.program("OPAQUE", &surface, tiers(false))?;
     out.program("SKY", &["frame", "tone_mapping", "fullscreen", "sky"], [""])?;
     out.program("TRANSPARENT", &surface, tiers(true))?;

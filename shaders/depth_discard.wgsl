@@ -1,5 +1,6 @@
 // Depth with holes in it: for alpha-tested materials, and for what the section box cuts.
 // The colour pass then needs no discard: it draws only where depth matches.
+// Its fragment stage is in `depth_coverage.wgsl`, or for the sun in `shadow_discard.wgsl`.
 
 var<immediate> sun_clip_from_world: mat4x4f;
 
@@ -25,10 +26,6 @@ fn vertex(
     return Varyings(frame.clip_from_world[view] * world, uv_and_alpha, world.xyz);
 }
 
-@fragment
-fn fragment(in: Varyings) {
-    let alpha = in.uv_and_alpha.z * textureSample(base_colour_map, base_colour_sampler, in.uv_and_alpha.xy).a;
-    if alpha < material.alpha_cutoff || !(FROM_SUN || is_in_section_box(in.world)) {
-        discard;
-    }
+fn alpha_at(in: Varyings) -> f32 {
+    return in.uv_and_alpha.z * textureSample(base_colour_map, base_colour_sampler, in.uv_and_alpha.xy).a;
 }

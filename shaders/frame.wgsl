@@ -42,7 +42,9 @@ struct FrameUniforms {
     ambient: vec3f,
     // From 0 to 1: how far the first lightmap has faded in over `ambient`.
     lightmap_weight: f32,
-    white_balance: vec4f,
+    white_balance: vec3f,
+    // 1 or 0.
+    is_multisampled: f32,
     // The size of a texel, in texture coordinates.
     atlas_texel: vec2f,
     reflection_texel: vec2f,

@@ -27,8 +27,9 @@ struct Varyings {
     @location(1) normal: vec3f,
     @location(2) colour: vec4f,
     // The light on each side of an uncharted vertex. On a chart, `front.xy` is its uv, scaled and offset.
-    @location(3) front: vec3f,
-    @location(4) back: vec3f,
+    // With MSAA a pixel's centre can lie outside its triangle, where there is no light to read, so these are centroid.
+    @location(3) @interpolate(perspective, centroid) front: vec3f,
+    @location(4) @interpolate(perspective, centroid) back: vec3f,
     // See `AtlasChart`. The ratio is 0 on an uncharted vertex.
     @location(5) @interpolate(flat) fine_rect: vec4f,
     @location(6) @interpolate(flat) rect: vec4f,
@@ -99,7 +100,9 @@ fn vertex(
 // The tangent frame comes from screen derivatives, so meshes need no tangents: Schüler 2013,
 // "Normal Mapping Without Precomputed Tangents".
 fn mapped_normal(normal: vec3f, position: vec3f, uv: vec2f) -> vec3f {
-    let bump = textureSample(normal_map, normal_sampler, uv).xyz * 2.0 - 1.0;
+    var bump = textureSample(normal_map, normal_sampler, uv).xyz * 2.0 - 1.0;
+    // A block-compressed map has no z.
+    bump.z = select(bump.z, sqrt(saturate(1.0 - dot(bump.xy, bump.xy))), bump.z == -1.0);
     let across = cross(dpdy(position), normal);
     let down = cross(normal, dpdx(position));
     let along_u = across * dpdx(uv.x) + down * dpdy(uv.x);

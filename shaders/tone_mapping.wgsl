@@ -16,7 +16,7 @@ fn local_exposure(light: vec3f) -> vec3f {
 
     let level = luminance(light);
     let compression = inverseSqrt(1.0 + 0.5 * frame.exposure * level);
-    let balance = mix(vec3f(1.0), frame.white_balance.rgb, saturate(1.8 * compression - 0.3));
+    let balance = mix(vec3f(1.0), frame.white_balance, saturate(1.8 * compression - 0.3));
     var gain = 1.3 * frame.exposure * compression * sqrt(compression);
     var ceiling = CEILING;
     // A section shows many rooms at once, so it lifts the dark ones and holds the sunny ones back further.

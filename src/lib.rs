@@ -12,6 +12,7 @@ mod building;
 mod bvh;
 mod catalogue;
 mod cli;
+mod disk_cache;
 mod formats;
 mod gpu;
 mod guard;

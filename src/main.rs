@@ -1,3 +1,5 @@
+#![cfg_attr(not(test), windows_subsystem = "windows")]
+
 fn main() -> std::process::ExitCode {
     roomwalk::run()
 }

@@ -171,7 +171,20 @@ impl View {
     }
 }
 
+/// A flat card of the interface in a headset, for its compositor to lay over the scene.
+pub struct Panel {
+    /// Panels of one name have one size.
+    pub name: &'static str,
+    pub pixels: [u32; 2],
+    /// Laid out in its pixels.
+    pub overlays: Vec<Overlay>,
+    /// Of its middle, in the play area. It faces +Z.
+    pub pose: Pose,
+    pub metres: Vec2,
+}
+
 /// Unlit, blended triangles.
+#[derive(Clone)]
 pub struct Overlay {
     pub vertices: Vec<OverlayVertex>,
     pub indices: Vec<u32>,

@@ -232,6 +232,27 @@ fn what_is_missing_is_named_with_what_to_do() {
 }
 
 #[test]
+fn the_doctors_report_passes_here_holds_nothing_personal_and_is_written_without_vulkan_too() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("report.json");
+    run(command("doctor --report").arg(&path)).done();
+    let mut report: Value = serde_json::from_slice(&std::fs::read(&path).unwrap()).unwrap();
+    assert!(
+        report["benchmark"]["frames"].as_u64() > Some(5) && report["openxr"]["error"].is_string(),
+        "{report:.2000}"
+    );
+    for picture in report["pictures"].as_array_mut().unwrap() {
+        assert!(picture["picture"].take().as_str().unwrap().starts_with("data:image/jpeg;base64,/9j/"));
+        assert_eq!(picture["passed"], true, "{picture}");
+    }
+    assert!(!report.to_string().contains(['/', '\\']), "a path is in {report}");
+
+    run(without_vulkan("doctor --report").arg(&path)).failed(1, "Vulkan");
+    assert!(std::fs::read_to_string(&path).unwrap().contains("no Vulkan 1.3 driver"));
+    run(&mut command("doctor --report course.glb")).failed(1, "never written over");
+}
+
+#[test]
 fn names_from_a_file_stay_text() {
     let name = "Sofa \"1\"\n\u{1b}[31m";
     let mut building = Building::floor(2.0);

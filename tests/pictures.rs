@@ -75,6 +75,24 @@ fn glass_blends_back_to_front_and_a_cut_out_is_all_or_nothing() {
 }
 
 #[test]
+fn with_msaa_a_leafs_edge_is_smooth_and_without_it_is_all_or_nothing() {
+    let mut building = Building::empty();
+    let alpha = |x: u32, y: u32| if x.pow(2) + y.pow(2) < 200 * 200 { 255 } else { 0 };
+    let mut leaf = unlit(
+        [0.0, 0.0, 0.0, 1.0],
+        Some(building.texture(RgbaImage::from_fn(256, 256, |x, y| [0, 0, 0, alpha(x, y)].into()))),
+    );
+    leaf["alphaMode"] = "MASK".into();
+    panel(&mut building, 0.0, leaf);
+    panel(&mut building, -0.1, unlit([1.0; 4], None))["scale"] = json!([4, 4, 0.01]);
+    let [plain, smooth] = [1, 4].map(|samples| {
+        let picture = shot(&building, "hdr", &format!("{FACING_PANEL} --msaa {samples}"));
+        picture.pixels().filter(|pixel| (0.1..0.9).contains(&pixel[0])).count()
+    });
+    assert!(plain == 0 && smooth > 40, "{plain} and {smooth} pixels are grey");
+}
+
+#[test]
 fn under_a_uniform_sky_a_surface_returns_its_albedo_and_emits_what_it_is_given() {
     let flags = format!("{FACING_PANEL} --sky uniform");
     let mut building = Building::empty();

@@ -10,20 +10,9 @@ permissions:
 
 jobs:
   build:
-    strategy:
-      matrix:
-        include:
-          # The oldest system that is offered, so that the binary runs on the most.
-          - { os: ubuntu-22.04, name: linux-x86_64, program: roomwalk, features: sound }
-          - { os: windows-2022, name: windows-x86_64, program: roomwalk.exe, features: "sound,bundled-loader" }
-    runs-on: ${{ matrix.os }}
-    timeout-minutes: 45
-    defaults:
-      run:
-        shell: bash
-    env:
-      PROGRAM: target/release/${{ matrix.program }}
-      FOLDER: roomwalk-${{ matrix.name }}
+    # The oldest system that is offered, so that the Linux binary runs on the most.
+    runs-on: ubuntu-22.04
+    timeout-minutes: 60
     steps:
       - uses: actions/checkout@v4
       - name: Install the Rust that Cargo.toml asks for
@@ -31,27 +20,35 @@ jobs:
           version=$(sed -n 's/^rust-version = "\(.*\)".*/\1/p' Cargo.toml)
           rustup toolchain install "$version" --profile minimal
           rustup default "$version"
-      - if: runner.os == 'Linux'
-        run: sudo apt-get update && sudo apt-get install -y libasound2-dev
-      - run: cargo build --release --locked --features ${{ matrix.features }}
-      - name: Run what needs no GPU
+      - name: Build for Linux
         run: |
-          "$PROGRAM" walk house
-          "$PROGRAM" plan house -o house.svg
-          "$PROGRAM" export tests/data/course.glb --layout tests/data/saved/layout-v1.json -o course.glb
-      - name: Pack
-        run: |
-          mkdir "$FOLDER" packed
-          cp -r "$PROGRAM" README.md LICENSE docs "$FOLDER"
-          if [ "$RUNNER_OS" = Windows ]; then 7z a "packed/$FOLDER.zip" "$FOLDER"; else tar -czf "packed/$FOLDER.tar.gz" "$FOLDER"; fi
+          sudo apt-get update && sudo apt-get install -y libasound2-dev libudev-dev
+          cargo build --release --locked --features sound,gamepad
+          target/release/roomwalk walk house
+          mkdir roomwalk-linux-x86_64 packed
+          cp -r target/release/roomwalk README.md LICENSE docs roomwalk-linux-x86_64
+          tar -czf packed/roomwalk-linux-x86_64.tar.gz roomwalk-linux-x86_64
+      - name: Build for Windows
+        run: scripts/windows && cp target/roomwalk-windows-x86_64.zip packed
       - uses: actions/upload-artifact@v4
         with:
-          name: ${{ matrix.name }}
           path: packed
+
+  windows:
+    needs: build
+    runs-on: windows-2022
+    steps:
+      - uses: actions/download-artifact@v4
+        with:
+          merge-multiple: true
+      - name: Run what needs no GPU
+        run: |
+          Expand-Archive roomwalk-windows-x86_64.zip .
+          roomwalk-windows-x86_64/roomwalk.com walk house
 
   publish:
     if: github.ref_type == 'tag'
-    needs: build
+    needs: windows
     runs-on: ubuntu-24.04
     permissions:
       contents: write

@@ -3,10 +3,12 @@
 use std::path::Path;
 use std::thread::JoinHandle;
 
-use anyhow::Result;
-use image::{DynamicImage, ImageFormat};
+use anyhow::{Context, Result};
+use ash::vk::Format;
+use image::{DynamicImage, ImageFormat, RgbaImage};
 
 use crate::catalogue::Source;
+use crate::gpu::Readback;
 use crate::length::UnitSystem;
 use crate::outputs::plan::sheet::Sheet;
 use crate::outputs::{self, glb};
@@ -14,15 +16,39 @@ use crate::sim::reach::Reach;
 use crate::walkthrough::{ArrangedModel, Snapshot};
 use crate::{log, store};
 
-/// The exports that are being written, each on a thread that returns a message for the user.
+/// The exports that are under way.
 #[derive(Default)]
-pub struct BackgroundExports(Vec<JoinHandle<String>>);
+pub struct BackgroundExports {
+    /// Pictures that the GPU is still drawing.
+    screenshots: Vec<(Source, Readback)>,
+    /// Each returns a message for the user.
+    threads: Vec<JoinHandle<String>>,
+}
 
 impl BackgroundExports {
-    pub fn save_picture(&mut self, source: &Source, picture: DynamicImage) {
-        self.save(source, "png", move || {
-            outputs::encode_picture(&picture.into_rgb8().into(), ImageFormat::Png)
-        });
+    pub fn save_picture(&mut self, source: &Source, screenshot: Readback) {
+        self.screenshots.push((source.clone(), screenshot));
+    }
+
+    /// Waits for the GPU if need be, so that it can be replaced.
+    pub fn take_all_screenshots(&mut self) {
+        self.take_screenshots(|_| true);
+    }
+
+    fn take_screenshots(&mut self, is_taken: fn(&Readback) -> bool) {
+        for (source, screenshot) in
+            Vec::from_iter(self.screenshots.extract_if(.., |(_, shot)| is_taken(shot)))
+        {
+            let (spec, pixels) = (screenshot.spec, screenshot.into_pixels());
+            self.save(&source, "png", move || {
+                let mut picture = RgbaImage::from_raw(spec.size[0], spec.size[1], pixels?)
+                    .context("the picture read back has the wrong size")?;
+                if spec.format == Format::B8G8R8A8_SRGB {
+                    picture.pixels_mut().for_each(|pixel| pixel.0.swap(0, 2));
+                }
+                outputs::encode_picture(&DynamicImage::from(picture).into_rgb8().into(), ImageFormat::Png)
+            });
+        }
     }
 
     pub fn save_plan(&mut self, source: &Source, snapshot: &Snapshot, system: UnitSystem) {
@@ -36,14 +62,14 @@ impl BackgroundExports {
         });
     }
 
-    /// Reads the model again, so that its textures can be copied from their own files.
+    /// Reads the model again, so that it stands as its layout has it, with its doors shut and nothing in anyone's hand.
     pub fn save_model(&mut self, source: &Source, snapshot: &Snapshot) {
         let (mut reread, layout, path) = (
             source.clone().without_ground(),
             snapshot.layout.clone(),
             snapshot.layout_path.map(Path::to_owned),
         );
-        (reread.options.keeps_image_files, reread.options.progress) = (true, Default::default());
+        reread.options.progress = Default::default();
         self.save(source, "glb", move || {
             let model = ArrangedModel::load(&reread, layout, path.as_deref())?;
             glb::to_glb(&model.world, &model.viewpoints())
@@ -52,7 +78,11 @@ impl BackgroundExports {
 
     /// The message of each export that has finished.
     pub fn messages(&mut self) -> Vec<String> {
-        self.0.extract_if(.., |thread| thread.is_finished()).filter_map(|thread| thread.join().ok()).collect()
+        self.take_screenshots(Readback::has_arrived);
+        self.threads
+            .extract_if(.., |thread| thread.is_finished())
+            .filter_map(|thread| thread.join().ok())
+            .collect()
     }
 
     fn save(
@@ -62,7 +92,7 @@ impl BackgroundExports {
         make: impl FnOnce() -> Result<Vec<u8>> + Send + 'static,
     ) {
         let stem = store::file_stem(&Path::new(&source.to_string()).with_extension("").to_string_lossy());
-        self.0.push(std::thread::spawn(move || {
+        self.threads.push(std::thread::spawn(move || {
             let saved = make().and_then(|bytes| {
                 store::create_numbered(&store::folder(dirs::document_dir), &stem, extension, &bytes)
             });
@@ -73,6 +103,7 @@ impl BackgroundExports {
 
 impl Drop for BackgroundExports {
     fn drop(&mut self) {
-        self.0.drain(..).filter_map(|thread| thread.join().ok()).for_each(log::say);
+        self.take_all_screenshots();
+        self.threads.drain(..).filter_map(|thread| thread.join().ok()).for_each(log::say);
     }
 }

@@ -14,6 +14,7 @@ use crate::light::TimeAndPlace;
 use crate::model::Site;
 use crate::model::Units;
 use crate::platform::GraphicsOptions;
+use crate::render::MAX_FIXED_SCALE;
 use crate::sim::Body;
 
 const SCENE_HELP: &str =
@@ -50,7 +51,7 @@ pub enum CliCommand {
     /// Draw each storey to scale, with the floor that a body can reach
     Plan(PlanArguments),
     /// Check Vulkan, the display and OpenXR
-    Doctor,
+    Doctor(DoctorArguments),
 }
 
 #[derive(Args)]
@@ -73,7 +74,7 @@ pub struct WindowArguments {
     #[arg(long, value_name = "FILE")]
     pub trace: Option<PathBuf>,
     /// Draw at this share of full size [default: the most that keeps the frame rate]
-    #[arg(long, value_name = "SHARE", value_parser = within(0.25, 1.0))]
+    #[arg(long, value_name = "SHARE", value_parser = within(0.25, MAX_FIXED_SCALE.into()))]
     pub render_scale: Option<f64>,
     #[command(flatten)]
     pub import: ImportArguments,
@@ -120,6 +121,16 @@ pub struct InfoArguments {
     /// Print JSON
     #[arg(long)]
     pub json: bool,
+}
+
+#[derive(Args)]
+pub struct DoctorArguments {
+    /// Also run a short self-test, and write what it finds to this JSON file
+    #[arg(long, value_name = "FILE")]
+    pub report: Option<PathBuf>,
+    /// Test the GPU that has this in its name
+    #[arg(long, value_name = "NAME")]
+    pub gpu: Option<String>,
 }
 
 #[derive(Args)]

@@ -7,9 +7,7 @@ use crate::outputs::glb;
 use crate::store;
 
 pub fn run(arguments: &ExportArguments) -> Result<()> {
-    let mut source = arguments.scene.source().without_ground();
-    source.options.keeps_image_files = true;
-    let (model, inputs) = super::load(&source)?;
+    let (model, inputs) = super::load(&arguments.scene.source().without_ground())?;
     inputs.check_export(&arguments.output)?;
     store::replace(&arguments.output, &glb::to_glb(&model.world, &model.viewpoints())?)
 }

@@ -32,10 +32,14 @@ use crate::{log, outputs, store};
 ///
 /// The status is 0 when done, 1 on failure, with the cause on standard error, and 2 for wrong usage.
 pub fn run() -> ExitCode {
+    #[cfg(windows)]
+    crate::platform::console::attach();
     match dispatch(Arguments::parse()) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             log::say(format_args!("{error:#}"));
+            #[cfg(windows)]
+            crate::platform::console::show_if_unread(&format!("{error:#}"));
             ExitCode::FAILURE
         }
     }
@@ -50,7 +54,7 @@ fn dispatch(arguments: Arguments) -> Result<()> {
         Some(CliCommand::Walk(arguments)) => walk::run(&arguments),
         Some(CliCommand::Export(arguments)) => export::run(&arguments),
         Some(CliCommand::Plan(arguments)) => plan::run(&arguments),
-        Some(CliCommand::Doctor) => doctor::run(),
+        Some(CliCommand::Doctor(arguments)) => doctor::run(&arguments),
         None => open_window(arguments.window),
     }?;
     let messages = validation::message_count();

@@ -1,55 +1,72 @@
-//! PNG, JPEG, WebP, KTX2, BMP, TGA and TIFF images, to RGBA.
+//! PNG, JPEG, WebP, KTX2, BMP, TGA and TIFF images.
 
 use std::io::Cursor;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use basisu::{DecodeFlags, TargetFormat, Transcoder};
 use glam::Vec3;
+use image::imageops::{self, FilterType};
 use image::{ImageFormat, ImageReader};
 use rayon::prelude::*;
 
 use super::limits;
 use crate::guard;
-use crate::model::{Bitmap, Material, TextureSlot};
+use crate::model::{Bitmap, Material, TextureImage, TextureSlot};
 
 const KTX2_SIGNATURE: &[u8] = b"\xABKTX 20\xBB";
+/// So many images are decoded at once, however many cores there are, since each takes much memory meanwhile.
+const MAX_THREADS: usize = 4;
+/// Images with more pixels than this take turns.
+const HUGE_PIXELS: u64 = 8192 * 4096;
 
-/// Decodes the images of one model, on any number of threads, and keeps their total size within the limit.
-#[derive(Default)]
-pub struct ImageDecoder {
-    bytes_decoded: AtomicU64,
+/// An image's file, of which only the header has been read.
+pub struct EncodedImage {
+    bytes: Arc<[u8]>,
+    /// `None` for KTX2.
+    format: Option<ImageFormat>,
+    size: [u32; 2],
 }
 
-/// Whether an image file is of a kind that every program reads, so that an export can pass it on as it is.
-pub fn is_png_or_jpeg(bytes: &[u8]) -> bool {
-    matches!(image::guess_format(bytes), Ok(ImageFormat::Png | ImageFormat::Jpeg))
+/// A picture, with its alpha taken from another if there is one.
+pub struct EncodedTexture {
+    pub colour: EncodedImage,
+    pub opacity: Option<EncodedImage>,
+}
+
+/// What the images of one model have used of the limits.
+#[derive(Default)]
+struct ImageTotals {
+    pixels: AtomicU64,
+    file_bytes: AtomicU64,
 }
 
 /// Each of a model's `count` images, if a material uses it. One that cannot be read is a warning, and its materials do
 /// without it. `progress` is told the share that is done.
-pub fn decode_used(
+pub fn read_used(
     count: usize,
-    decode: &(dyn Fn(usize, &ImageDecoder) -> Result<Bitmap> + Sync),
+    file_of: &(dyn Fn(usize) -> Result<EncodedTexture> + Sync),
     materials: &mut [Material],
     warnings: &mut Vec<String>,
     progress: &(dyn Fn(f32) -> Result<()> + Sync),
-) -> Result<Vec<Option<Arc<Bitmap>>>> {
+) -> Result<Vec<Option<Arc<TextureImage>>>> {
     let mut is_used = vec![false; count];
     for texture in materials.iter().flat_map(|material| material.textures.iter().flatten()) {
         is_used[texture.image] = true;
     }
-    let (decoder, begun) = (ImageDecoder::default(), AtomicUsize::new(0));
-    let decode = |index| {
+    let (totals, begun) = (ImageTotals::default(), AtomicUsize::new(0));
+    let read = |index| {
         progress(begun.fetch_add(1, Ordering::Relaxed) as f32 / count as f32)?;
-        decode(index, &decoder).map(Arc::new)
+        let texture = file_of(index)?;
+        texture.opacity.iter().chain([&texture.colour]).try_for_each(|image| totals.add(image))?;
+        texture.check().map(Arc::new)
     };
-    let decoded: Vec<_> =
-        is_used.into_par_iter().enumerate().map(|(i, is_used)| is_used.then(|| decode(i))).collect();
+    let shared_out = is_used.into_par_iter().enumerate().with_min_len((count / MAX_THREADS).max(1));
+    let checked: Vec<_> = shared_out.map(|(i, is_used)| is_used.then(|| read(i))).collect();
     // A cancelled import has not lost its images.
     progress(1.0)?;
-    let images = decoded.into_iter().enumerate().map(|(i, image)| {
+    let images = checked.into_iter().enumerate().map(|(i, image)| {
         image?.inspect_err(|error| warnings.push(format!("image {i} is left out: {error:#}"))).ok()
     });
     let images: Vec<_> = images.collect();
@@ -66,60 +83,92 @@ pub fn decode_used(
     Ok(images)
 }
 
-impl ImageDecoder {
+impl ImageTotals {
+    fn add(&self, image: &EncodedImage) -> Result<()> {
+        let add = |total: &AtomicU64, more: u64| total.fetch_add(more, Ordering::Relaxed) + more;
+        ensure!(
+            add(&self.pixels, image.pixel_count()) <= limits::IMAGE_PIXELS,
+            "the images together have more than {} million pixels",
+            limits::IMAGE_PIXELS / 1_000_000
+        );
+        ensure!(
+            add(&self.file_bytes, image.bytes.len() as u64) <= limits::BUFFER_BYTES,
+            "the images' files together are larger than {} GiB",
+            limits::BUFFER_BYTES >> 30
+        );
+        Ok(())
+    }
+}
+
+impl EncodedTexture {
+    /// Decodes it once, so that damage is found while the model is being opened.
+    fn check(self) -> Result<TextureImage> {
+        static TURN: Mutex<()> = Mutex::new(());
+        let _turn = (self.colour.pixel_count() > HUGE_PIXELS).then(|| TURN.lock());
+        let is_portable = self.opacity.is_none()
+            && matches!(self.colour.format, Some(ImageFormat::Png | ImageFormat::Jpeg));
+        let (pixels, file) = (self.decode()?, is_portable.then(|| self.colour.bytes.clone()));
+        Ok(TextureImage::new(&pixels, file, move || self.decode().expect("it has been decoded before")))
+    }
+
+    fn decode(&self) -> Result<Bitmap> {
+        let mut image = self.colour.decode()?;
+        if let Some(opacity) = &self.opacity {
+            let mask =
+                imageops::resize(&opacity.decode()?, image.width(), image.height(), FilterType::Triangle);
+            // A mask is its alpha if it has any, and otherwise its grey.
+            let channel = if mask.pixels().any(|pixel| pixel[3] < u8::MAX) { 3 } else { 0 };
+            image.pixels_mut().zip(mask.pixels()).for_each(|(pixel, mask)| pixel[3] = mask[channel]);
+        }
+        Ok(image)
+    }
+}
+
+impl EncodedImage {
     /// The file's `name` is needed only for TGA, which has no signature.
-    pub fn decode(&self, bytes: &[u8], name: &str) -> Result<Bitmap> {
-        let decode = || {
-            if bytes.starts_with(KTX2_SIGNATURE) {
-                self.decode_ktx2(bytes)
-            } else {
-                self.decode_common(bytes, name)
-            }
+    pub fn new(bytes: Arc<[u8]>, name: &str) -> Result<Self> {
+        let (format, (width, height)) = if bytes.starts_with(KTX2_SIGNATURE) {
+            (None, checked_ktx2_size(&bytes).context("it is damaged, or not a single flat KTX2 image")?)
+        } else {
+            let format = image::guess_format(&bytes)
+                .or_else(|unknown| ImageFormat::from_path(name).map_err(|_| unknown))?;
+            let size = guard::catch_panic(|| {
+                ImageReader::with_format(Cursor::new(&bytes), format).into_dimensions()
+            });
+            (Some(format), size.context("it is damaged")??)
         };
-        guard::catch_panic(decode).context("it is damaged")?
-    }
-
-    fn decode_common(&self, bytes: &[u8], name: &str) -> Result<Bitmap> {
-        let format = image::guess_format(bytes)
-            .or_else(|unknown| ImageFormat::from_path(name).map_err(|_| unknown))?;
-        let reader = || ImageReader::with_format(Cursor::new(bytes), format);
-        let (width, height) = reader().into_dimensions()?;
-        self.reserve(width, height)?;
-        let mut reader = reader();
-        reader.no_limits();
-        Ok(reader.decode()?.into_rgba8())
-    }
-
-    /// The largest mip level only: the GPU makes the others.
-    fn decode_ktx2(&self, bytes: &[u8]) -> Result<Bitmap> {
-        let unreadable = |error| anyhow!("it is KTX2, but not Basis Universal that can be read ({error:?})");
-        let (width, height) =
-            checked_ktx2_size(bytes).context("it is damaged, or not a single flat KTX2 image")?;
-        self.reserve(width, height)?;
-        let texture = Transcoder::new(bytes).map_err(unreadable)?;
-        let pixels = texture.transcode(0, TargetFormat::Rgba32, DecodeFlags::NONE).map_err(unreadable)?;
-        Some(pixels)
-            .filter(|pixels| pixels.len() == 4 * width as usize * height as usize)
-            .and_then(|pixels| Bitmap::from_raw(width, height, pixels))
-            .context("it is damaged")
-    }
-
-    /// Counts an image against the limits, before its memory is taken.
-    fn reserve(&self, width: u32, height: u32) -> Result<()> {
         let fits = |side| (1..=limits::IMAGE_SIDE).contains(&side);
         ensure!(
             fits(width) && fits(height),
             "it is {width} × {height}, and the limit is {} a side",
             limits::IMAGE_SIDE
         );
-        let size = 4 * u64::from(width) * u64::from(height);
-        let total = self.bytes_decoded.fetch_add(size, Ordering::Relaxed) + size;
-        ensure!(
-            total <= limits::IMAGE_BYTES,
-            "the images together are larger than {} GiB",
-            limits::IMAGE_BYTES >> 30
-        );
-        Ok(())
+        Ok(Self { bytes, format, size: [width, height] })
+    }
+
+    fn pixel_count(&self) -> u64 {
+        self.size.map(u64::from).iter().product()
+    }
+
+    fn decode(&self) -> Result<Bitmap> {
+        let decode = || {
+            let Some(format) = self.format else { return self.decode_ktx2() };
+            let mut reader = ImageReader::with_format(Cursor::new(&self.bytes), format);
+            reader.no_limits();
+            Ok(reader.decode()?.into_rgba8())
+        };
+        guard::catch_panic(decode).context("it is damaged")?
+    }
+
+    /// The largest mip level only.
+    fn decode_ktx2(&self) -> Result<Bitmap> {
+        let unreadable = |error| anyhow!("it is KTX2, but not Basis Universal that can be read ({error:?})");
+        let texture = Transcoder::new(&self.bytes).map_err(unreadable)?;
+        let pixels = texture.transcode(0, TargetFormat::Rgba32, DecodeFlags::NONE).map_err(unreadable)?;
+        Some(pixels)
+            .filter(|pixels| pixels.len() as u64 == 4 * self.pixel_count())
+            .and_then(|pixels| Bitmap::from_raw(self.size[0], self.size[1], pixels))
+            .context("it is damaged")
     }
 }
 

@@ -16,8 +16,8 @@ pub const TRIANGLES: u64 = 200_000_000;
 pub const PARTS: usize = 2_000_000;
 /// In pixels.
 pub const IMAGE_SIDE: u32 = 16_384;
-/// All images together, decoded.
-pub const IMAGE_BYTES: u64 = 4 << 30;
+/// In all images together. Only a few are in memory at a time, so this limits the time that they take.
+pub const IMAGE_PIXELS: u64 = 5_000_000_000;
 
 /// Vertices that several meshes share count once for each, since each reads them.
 pub const VERTICES_READ: u64 = 1_000_000_000;

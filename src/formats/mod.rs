@@ -33,14 +33,6 @@ const EXTENSIONS: &[&str] = &["ifc", "ifczip", "glb", "gltf", "fbx", "obj", "dae
 /// A zip file may hold one model in several formats, and these say the most of it.
 const PREFERRED_EXTENSIONS: &[&str] = &["ifc", "ifczip", "glb", "gltf"];
 
-/// What every format's reader is told.
-pub struct ReadOptions<'a> {
-    /// Whether to fill in [`AuthoredModel::image_files`].
-    pub keeps_image_files: bool,
-    /// A reader takes it as far as [`Progress::FILE_READ`].
-    pub progress: &'a Progress,
-}
-
 /// Whether a file's extension is that of a model, or of a zip file that may hold one.
 pub fn is_model(path: &Path) -> bool {
     let mut known = EXTENSIONS.iter().chain(&["zip"]);
@@ -48,9 +40,10 @@ pub fn is_model(path: &Path) -> bool {
 }
 
 /// Reads a model, or a zip file with a model in it. The files that a loose model names are looked for in `folder`.
-pub fn read(bytes: &[u8], folder: Option<&ModelFolder>, options: &ReadOptions) -> Result<AuthoredModel> {
+/// Progress is taken as far as [`Progress::FILE_READ`].
+pub fn read(bytes: &[u8], folder: Option<&ModelFolder>, progress: &Progress) -> Result<AuthoredModel> {
     if !Archive::recognises(bytes) {
-        return read_loose(bytes, Resources(folder.map(|folder| folder as &dyn FileSource)), options);
+        return read_loose(bytes, Resources(folder.map(|folder| folder as &dyn FileSource)), progress);
     }
     let archive = Archive::open(bytes, PREFERRED_EXTENSIONS).or_else(|_| Archive::open(bytes, EXTENSIONS))?;
     let mut model = archive.unpack_model()?;
@@ -58,18 +51,18 @@ pub fn read(bytes: &[u8], folder: Option<&ModelFolder>, options: &ReadOptions) -
     if Archive::recognises(&model) {
         model = Archive::open(&model, &["ifc"])?.unpack_model()?;
     }
-    let mut authored = read_loose(&model, Resources(Some(&archive)), options)?;
+    let mut authored = read_loose(&model, Resources(Some(&archive)), progress)?;
     authored.warnings.splice(..0, archive.warning());
     Ok(authored)
 }
 
 /// The format is told by the bytes, whatever the file is called.
-fn read_loose(bytes: &[u8], resources: Resources, options: &ReadOptions) -> Result<AuthoredModel> {
+fn read_loose(bytes: &[u8], resources: Resources, progress: &Progress) -> Result<AuthoredModel> {
     match bytes {
-        _ if ifc::recognises(bytes) => ifc::read(bytes, options),
-        _ if fbx::recognises(bytes) => fbx::read(bytes, resources, options),
-        _ if fbx::recognises_obj(bytes) => fbx::read_obj(bytes, resources, options),
-        _ if collada::recognises(bytes) => collada::read(bytes, resources, options),
-        _ => gltf::read(bytes, resources, options),
+        _ if ifc::recognises(bytes) => ifc::read(bytes, progress),
+        _ if fbx::recognises(bytes) => fbx::read(bytes, resources, progress),
+        _ if fbx::recognises_obj(bytes) => fbx::read_obj(bytes, resources, progress),
+        _ if collada::recognises(bytes) => collada::read(bytes, resources, progress),
+        _ => gltf::read(bytes, resources, progress),
     }
 }

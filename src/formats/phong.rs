@@ -1,17 +1,15 @@
 //! The materials of FBX, OBJ and COLLADA, which come from before physically based rendering, and their textures.
 
 use std::borrow::Cow;
-use std::sync::Arc;
 
 use anyhow::Result;
 use glam::{Affine2, DVec3, FloatExt, Vec2, Vec3};
-use image::imageops::{self, FilterType};
 
-use super::images::{self, ImageDecoder};
+use super::Progress;
+use super::images::{self, EncodedImage, EncodedTexture};
 use super::resources::Resources;
-use super::{Progress, ReadOptions};
 use crate::model::authored::AuthoredModel;
-use crate::model::{AlphaMode, Bitmap, Material, Sampling, TextureBinding, TextureSlot};
+use crate::model::{AlphaMode, Material, Sampling, TextureBinding, TextureSlot};
 
 /// The progress that has been made when the meshes are read, and only the images are left.
 pub const MESHES_READ: f32 = 0.4;
@@ -73,28 +71,25 @@ pub fn add_materials(
     materials: Vec<PhongMaterial>,
     has_linear_colours: bool,
     resources: Resources,
-    options: &ReadOptions,
+    progress: &Progress,
 ) -> Result<()> {
     let mut sources = Vec::new();
     let converted = materials.into_iter().map(|material| material.convert(has_linear_colours, &mut sources));
     model.materials = converted.chain([Material::default()]).collect();
-    let decode = |index: usize, decoder: &ImageDecoder| sources[index].decode(decoder, resources);
-    let progress = |share| options.progress.advance_to(MESHES_READ.lerp(Progress::FILE_READ, share));
+    let file_of = |index: usize| sources[index].read(resources);
+    let advance = |share| progress.advance_to(MESHES_READ.lerp(Progress::FILE_READ, share));
     let untextured: Vec<_> = model.materials.iter().map(|material| material.base_colour).collect();
     model.images =
-        images::decode_used(sources.len(), &decode, &mut model.materials, &mut model.warnings, &progress)?;
+        images::read_used(sources.len(), &file_of, &mut model.materials, &mut model.warnings, &advance)?;
 
-    let has_holes = |image: &Arc<Bitmap>| image.pixels().any(|pixel| f32::from(pixel[3]) < CUTOFF * 255.0);
-    let has_holes: Vec<_> = model.images.iter().map(|image| image.as_ref().is_some_and(has_holes)).collect();
     for (material, colour) in model.materials.iter_mut().zip(untextured) {
         let Some(&TextureBinding { image, .. }) = material.texture(TextureSlot::BaseColour) else { continue };
         material.base_colour = Vec3::ONE.extend(colour.w);
-        if has_holes[image] && material.is_opaque() {
+        let has_holes =
+            model.images[image].as_ref().is_some_and(|image| f32::from(image.least_alpha) < CUTOFF * 255.0);
+        if has_holes && material.is_opaque() {
             (material.alpha, material.double_sided) = (AlphaMode::Mask { cutoff: CUTOFF }, true);
         }
-    }
-    if options.keeps_image_files {
-        model.image_files = sources.iter().map(|source| source.unchanged_file(resources)).collect();
     }
     Ok(())
 }
@@ -149,37 +144,18 @@ impl<'a> Texture<'a> {
 }
 
 impl ImageFile<'_> {
-    fn bytes(&self, resources: Resources) -> Result<Cow<'_, [u8]>> {
-        match &self.embedded {
-            Some(bytes) => Ok(Cow::Borrowed(bytes)),
-            None => resources.search(&self.names).map(Cow::Owned),
-        }
-    }
-
-    fn decode(&self, decoder: &ImageDecoder, resources: Resources) -> Result<Bitmap> {
-        decoder.decode(&self.bytes(resources)?, self.names.first().map_or("", String::as_str))
+    fn read(&self, resources: Resources) -> Result<EncodedImage> {
+        let bytes = match &self.embedded {
+            Some(bytes) => bytes[..].into(),
+            None => resources.search(&self.names)?.into(),
+        };
+        EncodedImage::new(bytes, self.names.first().map_or("", String::as_str))
     }
 }
 
 impl ImageSource<'_> {
-    fn decode(&self, decoder: &ImageDecoder, resources: Resources) -> Result<Bitmap> {
-        let mut image = self.colour.decode(decoder, resources)?;
-        if let Some(opacity) = &self.opacity {
-            let mask = imageops::resize(
-                &opacity.decode(decoder, resources)?,
-                image.width(),
-                image.height(),
-                FilterType::Triangle,
-            );
-            // A mask is its alpha if it has any, and otherwise its grey.
-            let channel = if mask.pixels().any(|pixel| pixel[3] < u8::MAX) { 3 } else { 0 };
-            image.pixels_mut().zip(mask.pixels()).for_each(|(pixel, mask)| pixel[3] = mask[channel]);
-        }
-        Ok(image)
-    }
-
-    fn unchanged_file(&self, resources: Resources) -> Option<Arc<[u8]>> {
-        let bytes = self.colour.bytes(resources).ok()?;
-        (self.opacity.is_none() && images::is_png_or_jpeg(&bytes)).then(|| Arc::from(bytes))
+    fn read(&self, resources: Resources) -> Result<EncodedTexture> {
+        let opacity = self.opacity.as_ref().map(|file| file.read(resources)).transpose()?;
+        Ok(EncodedTexture { colour: self.colour.read(resources)?, opacity })
     }
 }

@@ -28,7 +28,7 @@ impl Commands<'_> {
     /// Readies an image for a use, keeping what it holds.
     pub fn prepare(&self, image: &Image, next: Use) {
         let last = image.last_use.replace(next);
-        if last != next || !matches!(next, Use::Sampled | Use::CopyFrom) {
+        if last != next || !matches!(next, Use::Sampled | Use::ShadingRate | Use::CopyFrom) {
             self.image_barrier(image, image.spec.all_subresources(), last, next, true);
         }
     }

@@ -26,6 +26,38 @@ impl ImageSpec {
         Self { size, format, layers: 1, mips: 1, samples: 1 }
     }
 
+    pub fn with_all_mips(size: [u32; 2], format: vk::Format) -> Self {
+        Self { mips: size[0].max(size[1]).max(1).ilog2() + 1, ..Self::new(size, format) }
+    }
+
+    pub fn mip_size(&self, mip: u32) -> [u32; 2] {
+        self.size.map(|side| (side >> mip).max(1))
+    }
+
+    /// Of one layer of a mip level, with its rows packed.
+    pub fn mip_bytes(&self, mip: u32) -> usize {
+        let (side, bytes) = self.texel_block();
+        self.mip_size(mip).iter().map(|texels| texels.div_ceil(side) as usize).product::<usize>() * bytes
+    }
+
+    /// Of all its mip levels and layers.
+    pub fn bytes(&self) -> usize {
+        (0..self.mips).map(|mip| self.mip_bytes(mip)).sum::<usize>() * self.layers as usize
+    }
+
+    /// The side of the square of texels that its format stores together, and that square's bytes.
+    pub(super) fn texel_block(&self) -> (u32, usize) {
+        use vk::Format as F;
+        match self.format {
+            F::BC1_RGB_SRGB_BLOCK | F::BC1_RGB_UNORM_BLOCK => (4, 8),
+            F::BC3_SRGB_BLOCK | F::BC3_UNORM_BLOCK | F::BC5_UNORM_BLOCK => (4, 16),
+            F::R8_UINT => (1, 1),
+            F::D16_UNORM => (1, 2),
+            F::R16G16B16A16_SFLOAT => (1, 8),
+            _ => (1, 4),
+        }
+    }
+
     pub(super) fn aspect(&self) -> vk::ImageAspectFlags {
         match self.format {
             vk::Format::D16_UNORM | vk::Format::D32_SFLOAT => vk::ImageAspectFlags::DEPTH,
@@ -50,6 +82,7 @@ pub enum Use {
     Colour,
     Depth,
     Sampled,
+    ShadingRate,
     CopyFrom,
     CopyTo,
     Present,
@@ -84,6 +117,11 @@ impl Use {
                 Stage::VERTEX_SHADER | Stage::FRAGMENT_SHADER,
                 Access::SHADER_READ,
                 Layout::SHADER_READ_ONLY_OPTIMAL,
+            ),
+            Self::ShadingRate => (
+                Stage::FRAGMENT_SHADING_RATE_ATTACHMENT_KHR,
+                Access::FRAGMENT_SHADING_RATE_ATTACHMENT_READ_KHR,
+                Layout::FRAGMENT_SHADING_RATE_ATTACHMENT_OPTIMAL_KHR,
             ),
             Self::CopyFrom => (Stage::ALL_TRANSFER, Access::TRANSFER_READ, Layout::TRANSFER_SRC_OPTIMAL),
             Self::CopyTo => (Stage::ALL_TRANSFER, Access::TRANSFER_WRITE, Layout::TRANSFER_DST_OPTIMAL),

@@ -4,6 +4,7 @@
 //! could have used it: see [`owned`]. Everything runs on one thread and one queue.
 #![allow(unsafe_code)]
 
+mod adapter;
 mod buffer;
 mod commands;
 mod descriptors;
@@ -12,8 +13,10 @@ mod image;
 mod instance;
 mod owned;
 mod pipeline;
+mod pipeline_cache;
 mod queries;
 mod queue;
+mod readback;
 mod render_pass;
 mod sampler;
 mod surface;
@@ -21,10 +24,11 @@ mod swapchain;
 mod transfer;
 pub mod validation;
 
+pub use self::adapter::Adapter;
 pub use self::buffer::{Buffer, BufferSlice};
 pub use self::commands::Commands;
 pub use self::descriptors::{Descriptor, DescriptorPool, DescriptorSet, DescriptorSetLayout};
-pub use self::device::{Adapter, Gpu};
+pub use self::device::{Gpu, is_lost};
 pub use self::image::{Image, ImageSpec, Use};
 pub use self::instance::{Instance, XrRuntime};
 pub use self::pipeline::{
@@ -33,12 +37,13 @@ pub use self::pipeline::{
 };
 pub use self::queries::{QueryKind, QueryPool};
 pub use self::queue::Queue;
+pub use self::readback::Readback;
 pub use self::render_pass::{
-    DepthAttachment, DrawIndexedIndirect, FaceCulling, LayerRegion, RenderPass, RenderPassTargets,
+    ColourLoad, DepthAttachment, DrawIndexedIndirect, FaceCulling, LayerRegion, RenderPass, RenderPassTargets,
 };
 pub use self::sampler::Sampler;
-pub use self::surface::Surface;
-pub use self::swapchain::Swapchain;
+pub use self::surface::{Surface, WindowHandles};
+pub use self::swapchain::{Pacing, Swapchain};
 
 /// The colour formats that the window and a headset are drawn in, best first.
 pub const DISPLAY_FORMATS: &[ash::vk::Format] =

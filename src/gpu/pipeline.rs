@@ -41,6 +41,8 @@ pub struct AttachmentFormats {
     pub depth: Option<vk::Format>,
     pub samples: u32,
     pub views: u32,
+    /// The pass has a shading-rate image.
+    pub is_foveated: bool,
 }
 
 /// A bit for each view, or 0 where multiview is off.
@@ -80,6 +82,8 @@ impl VertexStream {
 #[derive(Clone, Copy, PartialEq)]
 pub enum ColourMode {
     None,
+    /// It writes none, but with MSAA the fragment's alpha is the share of the samples that it covers.
+    AlphaToCoverage,
     Replace,
     /// With premultiplied alpha.
     Blend,
@@ -144,7 +148,8 @@ impl Pipeline {
             .depth_bias_constant_factor(SHADOW_CONSTANT_BIAS)
             .depth_bias_slope_factor(SHADOW_SLOPE_BIAS);
         let multisample = vk::PipelineMultisampleStateCreateInfo::default()
-            .rasterization_samples(vk::SampleCountFlags::from_raw(formats.samples));
+            .rasterization_samples(vk::SampleCountFlags::from_raw(formats.samples))
+            .alpha_to_coverage_enable(spec.colour == ColourMode::AlphaToCoverage && formats.samples > 1);
         let depth = depth_state(spec.depth);
         let colours = formats.colour.as_slice();
         let blends = [blend_state(spec.colour)];
@@ -156,7 +161,13 @@ impl Pipeline {
             .view_mask(view_mask(formats.views))
             .color_attachment_formats(colours)
             .depth_attachment_format(formats.depth.unwrap_or_default());
-        let info = vk::GraphicsPipelineCreateInfo::default()
+        use vk::FragmentShadingRateCombinerOpKHR as Combine;
+        // Holes, glass and text are always shaded in full.
+        let by_image = if spec.colour == ColourMode::Replace { Combine::REPLACE } else { Combine::KEEP };
+        let mut shading_rate = vk::PipelineFragmentShadingRateStateCreateInfoKHR::default()
+            .fragment_size(vk::Extent2D { width: 1, height: 1 })
+            .combiner_ops([Combine::KEEP, by_image]);
+        let mut info = vk::GraphicsPipelineCreateInfo::default()
             .stages(&stages)
             .vertex_input_state(&input)
             .input_assembly_state(&assembly)
@@ -168,8 +179,13 @@ impl Pipeline {
             .dynamic_state(&dynamic)
             .layout(spec.layout.0.raw)
             .push_next(&mut rendering);
+        if formats.is_foveated {
+            info = info
+                .flags(vk::PipelineCreateFlags::RENDERING_FRAGMENT_SHADING_RATE_ATTACHMENT_KHR)
+                .push_next(&mut shading_rate);
+        }
         // SAFETY: everything that `info` points to is alive until this function returns.
-        let made = unsafe { gpu.raw.create_graphics_pipelines(vk::PipelineCache::null(), &[info], None) };
+        let made = unsafe { gpu.raw.create_graphics_pipelines(gpu.pipeline_cache.raw, &[info], None) };
         Ok(Self {
             handle: Owned::new(gpu, made.map_err(|(_, error)| error)?[0]),
             layout: spec.layout.clone(),
@@ -219,7 +235,11 @@ fn depth_state(depth: DepthMode) -> vk::PipelineDepthStencilStateCreateInfo<'sta
 fn blend_state(colour: ColourMode) -> vk::PipelineColorBlendAttachmentState {
     use vk::ColorComponentFlags as Channels;
     vk::PipelineColorBlendAttachmentState::default()
-        .color_write_mask(if colour == ColourMode::None { Channels::empty() } else { Channels::RGBA })
+        .color_write_mask(if matches!(colour, ColourMode::Replace | ColourMode::Blend) {
+            Channels::RGBA
+        } else {
+            Channels::empty()
+        })
         .blend_enable(colour == ColourMode::Blend)
         .src_color_blend_factor(vk::BlendFactor::ONE)
         .dst_color_blend_factor(vk::BlendFactor::ONE_MINUS_SRC_ALPHA)

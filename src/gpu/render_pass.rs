@@ -12,8 +12,7 @@ use super::{BufferSlice, Commands, DescriptorSet, Image, Pipeline, Use};
 #[derive(Default)]
 pub struct RenderPassTargets<'a> {
     pub colour: Option<&'a Image>,
-    /// Draw over what `colour` holds. Otherwise every pixel must be drawn.
-    pub loads_colour: bool,
+    pub load: ColourLoad,
     /// Where a multisampled `colour` is resolved to.
     pub resolved_colour: Option<&'a Image>,
     pub depth: Option<DepthAttachment<'a>>,
@@ -21,6 +20,18 @@ pub struct RenderPassTargets<'a> {
     pub region: Option<LayerRegion>,
     /// Draw the picture at this size, in the targets' top left corner.
     pub size: Option<[u32; 2]>,
+    /// How coarsely each tile is shaded. The adapter must have a [`super::Adapter::shading_rate_tile`].
+    pub shading_rates: Option<&'a Image>,
+}
+
+/// What a pass's colour starts as.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum ColourLoad {
+    /// Every pixel must be drawn.
+    #[default]
+    Undefined,
+    Kept,
+    Transparent,
 }
 
 /// A pass's depth buffer.
@@ -81,6 +92,17 @@ impl Commands<'_> {
         if let Some(depth) = &depth {
             info = info.depth_attachment(depth);
         }
+        let mut shading_rates =
+            targets.shading_rates.zip(self.gpu.adapter.shading_rate_tile).map(|(image, tile)| {
+                self.prepare(image, Use::ShadingRate);
+                vk::RenderingFragmentShadingRateAttachmentInfoKHR::default()
+                    .image_view(image.view.raw)
+                    .image_layout(Use::ShadingRate.scope().layout)
+                    .shading_rate_attachment_texel_size(vk::Extent2D { width: tile, height: tile })
+            });
+        if let Some(shading_rates) = &mut shading_rates {
+            info = info.push_next(shading_rates);
+        }
         let viewport = vk::Viewport::default().width(width as f32).height(height as f32).max_depth(1.0);
         let device = &self.gpu.raw;
         // SAFETY: see the module's note. `attach` put each image in the layout named for it.
@@ -106,8 +128,12 @@ impl Commands<'_> {
         targets: &RenderPassTargets,
     ) -> vk::RenderingAttachmentInfo<'static> {
         let colour = self
-            .attach(image, Use::Colour, targets.loads_colour, targets.region)
-            .load_op(if targets.loads_colour { Load::LOAD } else { Load::DONT_CARE });
+            .attach(image, Use::Colour, targets.load == ColourLoad::Kept, targets.region)
+            .load_op(match targets.load {
+                ColourLoad::Undefined => Load::DONT_CARE,
+                ColourLoad::Kept => Load::LOAD,
+                ColourLoad::Transparent => Load::CLEAR,
+            });
         match targets.resolved_colour {
             Some(resolved) => resolving(
                 colour,

@@ -11,6 +11,32 @@ use super::{Commands, DISPLAY_FORMATS, Gpu, Image, ImageSpec, Queue, Surface, Us
 /// How long the window may hold back an image before the frame is skipped. A hidden one may never give any.
 const ACQUIRE_TIMEOUT_NS: u64 = 100_000_000;
 
+/// What a window with none of [`DISPLAY_FORMATS`] is given, best first.
+const UNORM_FORMATS: &[vk::Format] = &[
+    vk::Format::B8G8R8A8_UNORM,
+    vk::Format::R8G8B8A8_UNORM,
+    vk::Format::A2B10G10R10_UNORM_PACK32,
+    vk::Format::A2R10G10B10_UNORM_PACK32,
+    vk::Format::R5G6B5_UNORM_PACK16,
+];
+
+/// What a window's frames keep time by.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Pacing {
+    /// Presenting waits for the monitor.
+    Monitor,
+    /// The caller draws only when the compositor asks. On Wayland, presenting to a hidden window would wait for ever.
+    Compositor,
+    /// The window is a mirror, which drops a frame rather than wait for anything.
+    Headset,
+}
+
+/// For a window with no sRGB format. The picture is drawn in one, and its bytes are then copied as they are.
+struct SrgbStandIn {
+    srgb: Image,
+    unorm: Image,
+}
+
 /// The images that a window shows in turn. It makes itself again when the window changes size.
 pub struct Swapchain {
     raw: vk::SwapchainKHR,
@@ -22,14 +48,16 @@ pub struct Swapchain {
     /// An image that is ours once `ready` signals. A fence can be polled, so a mirror never has to wait.
     acquired: Option<u32>,
     ready: Owned<vk::Fence>,
-    is_mirror: bool,
+    /// An image that has been drawn, and is yet to be presented.
+    drawn: Option<u32>,
+    stand_in: Option<SrgbStandIn>,
+    pacing: Pacing,
     surface: Surface,
     gpu: Rc<Gpu>,
 }
 
 impl Swapchain {
-    /// A mirror drops frames rather than wait for the monitor.
-    pub fn new(gpu: &Rc<Gpu>, surface: Surface, is_mirror: bool) -> Result<Self> {
+    pub fn new(gpu: &Rc<Gpu>, surface: Surface, pacing: Pacing) -> Result<Self> {
         ensure!(
             gpu.adapter.can_present,
             "{} cannot draw to this display; choose another GPU with --gpu",
@@ -38,31 +66,54 @@ impl Swapchain {
         // SAFETY: plain creation.
         let ready = Owned::new(gpu, unsafe { gpu.raw.create_fence(&Default::default(), None) }?);
         let api = khr::swapchain::Device::new(&gpu.instance.raw, &gpu.raw);
-        let (raw, images, made_for, acquired) = Default::default();
-        Ok(Self { raw, api, images, made_for, acquired, ready, is_mirror, surface, gpu: gpu.clone() })
+        let (raw, images, made_for, acquired, drawn, stand_in) = Default::default();
+        Ok(Self {
+            raw,
+            api,
+            images,
+            made_for,
+            acquired,
+            ready,
+            drawn,
+            stand_in,
+            pacing,
+            surface,
+            gpu: gpu.clone(),
+        })
     }
 
-    /// Submits what `record` draws, and shows it. `record` is given no image when the window has
-    /// none to spare or no size; the result says whether it had one.
-    pub fn frame(
+    /// Submits what `record` draws. It is given no image when the window has none to spare, or no size.
+    pub fn draw(
         &mut self,
         queue: &mut Queue,
         window_size: [u32; 2],
         record: impl FnOnce(&mut Commands, Option<&Image>) -> Result<()>,
-    ) -> Result<bool> {
+    ) -> Result<()> {
         let Some(index) = self.acquire(window_size)? else {
-            return queue.submit(None, |commands| record(commands, None)).map(|()| false);
+            return queue.submit(None, |commands| record(commands, None));
         };
-        let (image, drawn) = &self.images[index as usize];
-        queue.submit(Some(drawn.raw), |commands| {
-            record(commands, Some(image))?;
+        let (image, finished) = &self.images[index as usize];
+        queue.submit(Some(finished.raw), |commands| {
+            record(commands, Some(self.stand_in.as_ref().map_or(image, |stand_in| &stand_in.srgb)))?;
+            if let Some(SrgbStandIn { srgb, unorm }) = &self.stand_in {
+                commands.copy_image(srgb, unorm);
+                commands.cover(unorm, unorm.spec.size, image);
+            }
             commands.prepare(image, Use::Present);
             Ok(())
         })?;
-        let (waits, chains, indices) = ([drawn.raw], [self.raw], [index]);
+        self.drawn = Some(index);
+        Ok(())
+    }
+
+    /// Shows what was last drawn, just after calling `announce`. Returns whether there was anything.
+    pub fn present(&mut self, announce: impl FnOnce()) -> Result<bool> {
+        let Some(index) = self.drawn.take() else { return Ok(false) };
+        announce();
+        let (waits, chains, indices) = ([self.images[index as usize].1.raw], [self.raw], [index]);
         let info =
             vk::PresentInfoKHR::default().wait_semaphores(&waits).swapchains(&chains).image_indices(&indices);
-        // SAFETY: the image was acquired, and the submission above signals the semaphore.
+        // SAFETY: the image was acquired, and the submission that drew it signals the semaphore.
         match unsafe { self.api.queue_present(self.gpu.queue, &info) } {
             Ok(false) => {}
             Ok(true) | Err(vk::Result::ERROR_OUT_OF_DATE_KHR) => self.made_for = None,
@@ -72,7 +123,7 @@ impl Swapchain {
     }
 
     fn acquire(&mut self, window_size: [u32; 2]) -> Result<Option<u32>> {
-        let timeout_ns = if self.is_mirror { 0 } else { ACQUIRE_TIMEOUT_NS };
+        let timeout_ns = if self.pacing == Pacing::Headset { 0 } else { ACQUIRE_TIMEOUT_NS };
         if self.acquired.is_none() {
             if window_size.contains(&0)
                 || (self.made_for != Some(window_size) && !self.rebuild(window_size)?)
@@ -133,11 +184,12 @@ impl Swapchain {
         let offered = |&format: &vk::Format| formats.contains(&vk::SurfaceFormatKHR { format, color_space });
         let format = DISPLAY_FORMATS
             .iter()
+            .chain(UNORM_FORMATS)
             .copied()
             .find(offered)
-            .context("the window offers no 8-bit sRGB format")?;
+            .context("the window offers no format that can be drawn in")?;
         let unpaced = [vk::PresentModeKHR::MAILBOX, vk::PresentModeKHR::IMMEDIATE];
-        let mode = unpaced.into_iter().find(|mode| self.is_mirror && modes.contains(mode));
+        let mode = unpaced.into_iter().find(|mode| self.pacing != Pacing::Monitor && modes.contains(mode));
         let max_images = if limits.max_image_count == 0 { u32::MAX } else { limits.max_image_count };
         let alpha_modes = limits.supported_composite_alpha.as_raw();
         let info = vk::SwapchainCreateInfoKHR::default()
@@ -166,6 +218,15 @@ impl Swapchain {
                     .push((image, Owned::new(gpu, gpu.raw.create_semaphore(&Default::default(), None)?)));
             }
         }
+        if !DISPLAY_FORMATS.contains(&format) {
+            use vk::ImageUsageFlags as Usage;
+            let usage = Usage::COLOR_ATTACHMENT | Usage::TRANSFER_SRC | Usage::TRANSFER_DST;
+            let image = |format| Image::new(gpu, ImageSpec::new(size, format), usage);
+            self.stand_in = Some(SrgbStandIn {
+                srgb: image(vk::Format::R8G8B8A8_SRGB)?,
+                unorm: image(vk::Format::R8G8B8A8_UNORM)?,
+            });
+        }
         self.made_for = Some(window_size);
         Ok(true)
     }
@@ -173,6 +234,7 @@ impl Swapchain {
     fn destroy(&mut self) {
         self.wait_for_acquired(ACQUIRE_TIMEOUT_NS).ok();
         self.images.clear();
+        self.stand_in = None;
         self.gpu.flush();
         // SAFETY: the device is idle and the views are gone. A null handle is allowed.
         unsafe { self.api.destroy_swapchain(std::mem::take(&mut self.raw), None) };

@@ -1,4 +1,4 @@
-//! Moving data to, within and from the GPU. The safety note of `commands.rs` holds here too.
+//! Moving data to the GPU, and within it. The safety note of `commands.rs` holds here too.
 
 use anyhow::Result;
 use ash::vk::{self, AccessFlags2 as Access, PipelineStageFlags2 as Stage};
@@ -6,11 +6,7 @@ use bytemuck::Pod;
 use glam::UVec2;
 use gpu_allocator::MemoryLocation;
 
-use super::buffer::StreamBuffer;
-use super::{Buffer, BufferSlice, Commands, Image, ImageSpec, Queue, Use};
-
-/// Of every image that is uploaded.
-const TEXEL_BYTES: usize = 4;
+use super::{Buffer, BufferSlice, Commands, Image, ImageSpec, Use};
 
 /// A rectangle of one mip level and layer of an image.
 struct BlitRegion<'a> {
@@ -22,7 +18,7 @@ struct BlitRegion<'a> {
 
 impl<'a> BlitRegion<'a> {
     fn whole(image: &'a Image, mip: u32, layer: u32) -> Self {
-        let size = (UVec2::from(image.spec.size) >> mip).max(UVec2::ONE);
+        let size = image.spec.mip_size(mip).into();
         Self { image, subresource: subresource(mip, layer), corner: UVec2::ZERO, size }
     }
 
@@ -36,12 +32,12 @@ impl<'a> BlitRegion<'a> {
 
 /// One side of a memory barrier.
 #[derive(Clone, Copy)]
-struct MemoryScope {
-    stages: Stage,
-    access: Access,
+pub(super) struct MemoryScope {
+    pub stages: Stage,
+    pub access: Access,
 }
 
-const TRANSFER_WRITES: MemoryScope =
+pub(super) const TRANSFER_WRITES: MemoryScope =
     MemoryScope { stages: Stage::ALL_TRANSFER, access: Access::TRANSFER_WRITE };
 
 impl Commands<'_> {
@@ -77,7 +73,8 @@ impl Commands<'_> {
     /// Fills whole rows of one layer's first mip level, from the top.
     pub fn write_rows(&mut self, image: &Image, layer: u32, texels: &[u8]) -> Result<()> {
         let width = image.spec.size[0];
-        let area = vk::Extent2D { width, height: (texels.len() / TEXEL_BYTES) as u32 / width }.into();
+        let area =
+            vk::Extent2D { width, height: (texels.len() / image.spec.texel_block().1) as u32 / width }.into();
         self.copy_to_image(texels, image, &mut [copy_to_area(image, layer, area)])
     }
 
@@ -113,8 +110,8 @@ impl Commands<'_> {
             return Ok(());
         }
         let end = |copy: &vk::BufferImageCopy| {
-            copy.buffer_offset as usize
-                + TEXEL_BYTES * copy.image_extent.width as usize * copy.image_extent.height as usize
+            let size = [copy.image_extent.width, copy.image_extent.height];
+            copy.buffer_offset as usize + ImageSpec::new(size, image.spec.format).bytes()
         };
         assert!(copies.iter().all(|copy| end(copy) <= bytes.len()));
         let source = self.stage(bytes)?;
@@ -133,12 +130,23 @@ impl Commands<'_> {
         Ok(())
     }
 
-    /// A texture with all its mip levels.
-    pub fn create_texture(&mut self, texels: &[u8], size: [u32; 2], format: vk::Format) -> Result<Image> {
+    /// `texels` is the first mip level, from which the GPU makes the others. It cannot do that for a block-compressed
+    /// format, so there `texels` is every level in turn.
+    pub fn create_texture(&mut self, texels: &[u8], spec: ImageSpec) -> Result<Image> {
         use vk::ImageUsageFlags as Usage;
-        let spec =
-            ImageSpec { mips: size[0].max(size[1]).max(1).ilog2() + 1, ..ImageSpec::new(size, format) };
         let image = Image::new(self.gpu, spec, Usage::SAMPLED | Usage::TRANSFER_SRC | Usage::TRANSFER_DST)?;
+        if spec.texel_block().0 > 1 {
+            let level = |mip| {
+                let [width, height] = spec.mip_size(mip);
+                vk::BufferImageCopy::default()
+                    .buffer_offset(ImageSpec { mips: mip, ..spec }.bytes() as u64)
+                    .image_subresource(subresource(mip, 0))
+                    .image_extent(vk::Extent3D { width, height, depth: 1 })
+            };
+            self.copy_to_image(texels, &image, &mut Vec::from_iter((0..spec.mips).map(level)))?;
+            self.prepare(&image, Use::Sampled);
+            return Ok(image);
+        }
         self.write_rows(&image, 0, texels)?;
         for mip in 0..spec.mips {
             let level = spec.all_subresources().base_mip_level(mip).level_count(1);
@@ -154,7 +162,10 @@ impl Commands<'_> {
 
     /// Covers `to` with the middle of a picture in `from`'s first layer, keeping its proportions.
     pub fn cover(&mut self, from: &Image, picture_size: [u32; 2], to: &Image) {
-        let (source, target) = (UVec2::from(picture_size), UVec2::from(to.spec.size));
+        let (picture, target) = (UVec2::from(picture_size), UVec2::from(to.spec.size));
+        // The filter reads half a texel past the region, and is held in only at the image's own edges.
+        let has_more_beyond = picture.cmplt(from.spec.size.into());
+        let source = UVec2::select(has_more_beyond, picture - 1, picture).max(UVec2::ONE);
         let scale = (source.as_vec2() / target.as_vec2()).min_element();
         let size = (target.as_vec2() * scale).round().as_uvec2().clamp(UVec2::ONE, source);
         self.prepare(from, Use::CopyFrom);
@@ -170,9 +181,9 @@ impl Commands<'_> {
         self.blit(BlitRegion::whole(from, 0, 0), BlitRegion::whole(to, 0, layer));
     }
 
-    /// Copies every layer of an image to the top left corner of one that is no smaller, and otherwise the same.
+    /// Copies the bytes of every layer of an image to the top left corner of one that is no smaller.
     pub fn copy_image(&mut self, from: &Image, to: &Image) {
-        assert!(ImageSpec { size: from.spec.size, ..to.spec } == from.spec);
+        assert!((from.spec.texel_block(), from.spec.layers) == (to.spec.texel_block(), to.spec.layers));
         assert!(UVec2::from(from.spec.size).cmple(to.spec.size.into()).all());
         let vk::BufferImageCopy { image_subresource: layers, image_extent, .. } = whole_copy(from);
         let copy =
@@ -199,50 +210,32 @@ impl Commands<'_> {
 
     /// Puts bytes where the GPU can copy them from.
     ///
-    /// An upload that would crowd out the frame's draws gets a buffer of its own, since a stream never shrinks.
+    /// An upload that would crowd out the frame's draws gets a buffer of its own, since a stream never shrinks. That
+    /// one is in the CPU's memory: the part of the GPU's that the CPU sees may be only 256 MiB, shared with the runtime.
     fn stage(&mut self, bytes: &[u8]) -> Result<BufferSlice> {
         const RESERVED_FOR_DRAWS: usize = 1 << 20;
         self.gpu.uploaded_bytes.update(|total| total + bytes.len() as u64);
         if bytes.len() + RESERVED_FOR_DRAWS <= self.stream.free_bytes() {
             self.stream.push(bytes)
         } else {
-            StreamBuffer::new(self.gpu, bytes.len())?.push(bytes)
+            let mut staging = Buffer::in_memory(
+                self.gpu,
+                bytes.len(),
+                vk::BufferUsageFlags::TRANSFER_SRC,
+                MemoryLocation::GpuToCpu,
+            )?;
+            staging.mapped()?.copy_from_slice(bytes);
+            Ok(staging.whole())
         }
     }
 
-    fn memory_barrier(&self, before: MemoryScope, after: MemoryScope) {
+    pub(super) fn memory_barrier(&self, before: MemoryScope, after: MemoryScope) {
         let barrier =
             vk::MemoryBarrier2::default().src_stage_mask(before.stages).src_access_mask(before.access);
         let barriers = [barrier.dst_stage_mask(after.stages).dst_access_mask(after.access)];
         let info = vk::DependencyInfo::default().memory_barriers(&barriers);
         // SAFETY: see the module's note.
         unsafe { self.gpu.raw.cmd_pipeline_barrier2(self.raw, &info) };
-    }
-}
-
-impl Queue {
-    /// The pixels of every layer of an 8-bit or 16-bit RGBA image. Waits for the GPU.
-    pub fn read(&mut self, image: &Image) -> Result<Vec<u8>> {
-        let (gpu, spec) = (&image.view.gpu, image.spec);
-        let pixel_bytes = if spec.format == vk::Format::R16G16B16A16_SFLOAT { 8 } else { 4 };
-        let size = pixel_bytes * spec.size[0] as usize * spec.size[1] as usize * spec.layers as usize;
-        let mut buffer =
-            Buffer::in_memory(gpu, size, vk::BufferUsageFlags::TRANSFER_DST, MemoryLocation::GpuToCpu)?;
-        self.submit(None, |commands| {
-            commands.prepare(image, Use::CopyFrom);
-            let (copy, layout) = (whole_copy(image), Use::CopyFrom.scope().layout);
-            // SAFETY: see the module's note. The buffer has room for every pixel.
-            unsafe {
-                gpu.raw.cmd_copy_image_to_buffer(commands.raw, image.raw, layout, buffer.handle.raw, &[copy])
-            };
-            commands.memory_barrier(
-                TRANSFER_WRITES,
-                MemoryScope { stages: Stage::HOST, access: Access::HOST_READ },
-            );
-            Ok(())
-        })?;
-        gpu.wait_idle()?;
-        Ok(buffer.mapped()?.to_vec())
     }
 }
 
@@ -264,7 +257,7 @@ fn copy_to_area(image: &Image, layer: u32, vk::Rect2D { offset, extent }: vk::Re
 }
 
 /// Of the first mip level of every layer.
-fn whole_copy(image: &Image) -> vk::BufferImageCopy {
+pub(super) fn whole_copy(image: &Image) -> vk::BufferImageCopy {
     let [width, height] = image.spec.size;
     vk::BufferImageCopy::default()
         .image_subresource(subresource(0, 0).layer_count(image.spec.layers))

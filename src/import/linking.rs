@@ -79,10 +79,6 @@ pub fn join(
     model.instances.append(&mut other.instances);
     model.materials.append(&mut other.materials);
     model.images.append(&mut other.images);
-    if !other.image_files.is_empty() {
-        model.image_files.resize(first_image, None);
-        model.image_files.append(&mut other.image_files);
-    }
     model.lamps.append(&mut other.lamps);
     model.cameras.append(&mut other.cameras);
     if model.rooms.is_empty() {

@@ -11,7 +11,7 @@ use anyhow::{Context, Result};
 use glam::{DVec3, FloatExt};
 
 pub use self::linking::LinkedFile;
-use crate::formats::{self, ModelFolder, ReadOptions};
+use crate::formats::{self, ModelFolder};
 pub use crate::formats::{OUR_EXPORT, Progress, is_model, read_file};
 use crate::infer::{self, Overrides};
 use crate::model::authored::AuthoredModel;
@@ -39,8 +39,6 @@ pub struct ImportOptions {
     pub start: Option<Standpoint>,
     /// For what reports the file or hands it on. Otherwise a building that has no ground is given one to walk on.
     pub is_without_ground: bool,
-    /// For an export, which can then pass textures on as they are.
-    pub keeps_image_files: bool,
     pub progress: Progress,
 }
 
@@ -116,8 +114,7 @@ fn read(
     options: &ImportOptions,
 ) -> Result<(AuthoredModel, Vec<PathBuf>)> {
     let folder = folder.map(|folder| ModelFolder::new(folder, &options.allowed_folders));
-    let settings = ReadOptions { keeps_image_files: options.keeps_image_files, progress: &options.progress };
-    let authored = formats::read(bytes, folder.as_ref(), &settings)?;
+    let authored = formats::read(bytes, folder.as_ref(), &options.progress)?;
     Ok((authored, folder.map(ModelFolder::into_files_read).unwrap_or_default()))
 }
 

@@ -33,9 +33,14 @@ pub fn trim(model: &mut Model) -> Vec<PartId> {
         let is_sheet = material.alpha != AlphaMode::Opaque && mesh.triangles.len() <= MAX_TRIANGLES;
         let Some(texture) = material.texture(TextureSlot::BaseColour).filter(|_| is_sheet) else { continue };
         let trimmed = *trimmed_meshes.entry((part.mesh, part.material)).or_insert_with(|| {
-            let silhouette = silhouettes
-                .entry(texture.image)
-                .or_insert_with(|| silhouette_of(model.images[texture.image].as_ref()?));
+            let silhouette = silhouettes.entry(texture.image).or_insert_with(|| {
+                silhouette_of(
+                    &model.images[texture.image]
+                        .as_ref()
+                        .filter(|image| image.least_alpha < MIN_ALPHA)?
+                        .pixels(),
+                )
+            });
             model.meshes.push(Arc::new(trimmed(&mesh, texture, silhouette.as_ref()?)?));
             Some(model.meshes.len() - 1)
         });

@@ -81,8 +81,7 @@ pub fn complete(
     let triangles =
         authored.instances.iter().map(|own| authored.meshes[own.mesh].triangles.len() as u64).sum();
     stated::take_apart(&mut authored);
-    let AuthoredModel { nodes, mut meshes, instances, materials, images, image_files, warnings, .. } =
-        authored;
+    let AuthoredModel { nodes, mut meshes, instances, materials, images, warnings, .. } = authored;
     let overrides = Overrides {
         metres_per_unit: overrides.metres_per_unit.or(authored.metres_per_unit),
         z_up: overrides.z_up.or(authored.z_up),
@@ -98,7 +97,6 @@ pub fn complete(
         site: authored.site,
         materials,
         images,
-        image_files,
         warnings,
         ..Model::empty()
     };

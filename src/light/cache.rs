@@ -1,33 +1,23 @@
-//! Finished light on disk, in files named by a hash of all that it depends on.
-//!
-//! Nothing here ever fails: a file that is missing, damaged or of another version is solved again.
+//! Finished light on disk. An entry that is missing, damaged or of another version is solved again.
 
-use std::cmp::Reverse;
-use std::fs::{self, File};
-use std::io::{self, Write};
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::{Duration, SystemTime};
 
 use bytemuck::{bytes_of, cast_slice};
 use glam::Vec2;
-use xxhash_rust::xxh3::{Xxh3, xxh3_64, xxh3_128};
+use xxhash_rust::xxh3::{Xxh3, xxh3_128};
 
 use super::probes::{Probe, ProbeSet};
 use super::reflections::Reflections;
 use super::sky::Daylight;
 use super::solution::LightSolution;
 use super::traced_scene::TracedScene;
+use crate::disk_cache::DiskCache;
 use crate::model::AlphaMode;
 use crate::shader_constants::{ATLAS_WIDTH, MAX_PROBES};
 
 /// Raise it with any change to the file, or to the light that the solver finds.
 const VERSION: u32 = 3;
-/// An entry is named `KEY.light`. While it is being written it is a draft, `KEY.RANDOM.light`.
 const EXTENSION: &str = "light";
-const KEY_DIGITS: usize = 32;
-/// A draft older than this was left by a program that was killed. A younger one may be a running program's.
-const ABANDONED_AFTER: Duration = Duration::from_secs(60);
 const MAX_BYTES: u64 = 256 << 20;
 /// The sun's direction is rounded to this many steps a unit, since its last digits differ from system to system.
 const SUN_STEPS: f32 = 2000.0;
@@ -40,11 +30,7 @@ const PROBE_WORDS: usize = size_of::<Probe>() / size_of::<u32>();
 const BUILT_IN: &[u8] = include_bytes!("../../assets/house.light");
 
 /// A folder of solutions, each for a building as authored, under one daylight.
-pub struct LightCache {
-    /// With `None`, only the built-in light is found.
-    folder: Option<PathBuf>,
-    max_bytes: u64,
-}
+pub struct LightCache(DiskCache);
 
 /// A hash of all that a solution depends on.
 #[derive(Clone, Copy, PartialEq)]
@@ -61,7 +47,7 @@ impl CacheKey {
                 hash.update(bytes);
             }
         }
-        model.images.iter().flatten().for_each(|image| hash.update(image));
+        model.images.iter().flatten().for_each(|image| hash.update(&image.hash.to_le_bytes()));
         let number = |index: Option<usize>| index.map_or(0, |index| index as u64 + 1);
         for part in &model.parts {
             hash.update(bytes_of(&part.transform.to_cols_array()));
@@ -109,22 +95,17 @@ impl CacheKey {
         let sun = (daylight.to_sun * SUN_STEPS).round().as_ivec3();
         Self(xxh3_128(format!("{}{sun}{}", self.0, daylight.has_lamps).as_bytes()))
     }
-
-    fn file_stem(self) -> String {
-        format!("{:0KEY_DIGITS$x}", self.0)
-    }
 }
 
 impl LightCache {
-    /// In `ROOMWALK_CACHE`, or else the system's folder for caches.
     pub fn usual() -> Self {
-        let named = std::env::var_os("ROOMWALK_CACHE").filter(|folder| !folder.is_empty()).map(PathBuf::from);
-        Self { folder: named.or_else(|| Some(dirs::cache_dir()?.join("roomwalk"))), max_bytes: MAX_BYTES }
+        Self(DiskCache::usual(EXTENSION, MAX_BYTES))
     }
 
+    /// With no folder, only the built-in light is found.
     #[cfg(test)]
-    pub fn at(folder: Option<&Path>, max_bytes: u64) -> Self {
-        Self { folder: folder.map(Path::to_owned), max_bytes }
+    pub fn at(folder: Option<&std::path::Path>, max_bytes: u64) -> Self {
+        Self(DiskCache { folder: folder.map(Into::into), extension: EXTENSION, max_bytes })
     }
 
     /// The solution has no light for any addition.
@@ -134,72 +115,27 @@ impl LightCache {
         traced: &Arc<TracedScene>,
         daylight: Daylight,
     ) -> Option<LightSolution> {
-        decode(BUILT_IN, key, traced, daylight).or_else(|| {
-            let path = entry_path(self.folder.as_ref()?, key);
-            path.metadata().ok().filter(|file| file.is_file() && file.len() <= MAX_BYTES)?;
-            let solution = decode(&fs::read(&path).ok()?, key, traced, daylight)?;
-            // So that `tidy` sees that it has been used.
-            File::options()
-                .write(true)
-                .open(&path)
-                .and_then(|file| file.set_modified(SystemTime::now()))
-                .ok();
-            Some(solution)
-        })
+        match DiskCache::contents_of(BUILT_IN, key.0) {
+            Some(built_in) => decode(built_in, traced, daylight),
+            None => decode(&self.0.load(key.0)?, traced, daylight),
+        }
     }
 
-    /// Writes a draft and renames it, so that no program ever reads half a file.
     pub fn save(&self, key: CacheKey, solution: &LightSolution) {
-        let Some(folder) = &self.folder else { return };
-        let (bytes, prefix, suffix) = (encode(key, solution), key.file_stem() + ".", format!(".{EXTENSION}"));
-        let write = || -> io::Result<File> {
-            fs::create_dir_all(folder)?;
-            let mut draft = tempfile::Builder::new().prefix(&prefix).suffix(&suffix).tempfile_in(folder)?;
-            draft.write_all(&bytes)?;
-            Ok(draft.persist(entry_path(folder, key))?)
-        };
-        write().ok();
-        self.tidy();
+        self.0.save(key.0, &encode(solution));
     }
 
-    /// Deletes abandoned drafts, and the least recently used entries once the cache is too large.
-    /// The folder may be the user's choice, so a file with any other name is left alone.
     pub fn tidy(&self) {
-        let mut entries = Vec::new();
-        for file in self.folder.iter().flat_map(fs::read_dir).flatten().flatten() {
-            let (name, Ok(metadata)) = (file.file_name(), file.metadata()) else { continue };
-            let is_key =
-                |text: &str| text.len() == KEY_DIGITS && text.bytes().all(|byte| byte.is_ascii_hexdigit());
-            let age = metadata.modified().ok().and_then(|time| time.elapsed().ok());
-            match name.to_string_lossy().split('.').collect::<Vec<_>>()[..] {
-                [key, EXTENSION] if is_key(key) => entries.push((metadata, file.path())),
-                [key, _, EXTENSION] if is_key(key) && age > Some(ABANDONED_AFTER) => {
-                    _ = fs::remove_file(file.path())
-                }
-                _ => {}
-            }
-        }
-        entries.sort_by_key(|(metadata, _)| Reverse(metadata.modified().ok()));
-        let mut total_bytes = 0;
-        for (metadata, path) in entries {
-            total_bytes += metadata.len();
-            if total_bytes > self.max_bytes {
-                fs::remove_file(path).ok();
-            }
-        }
+        self.0.tidy();
     }
 }
 
-fn entry_path(folder: &Path, key: CacheKey) -> PathBuf {
-    folder.join(key.file_stem()).with_extension(EXTENSION)
-}
-
-/// A file is the key, a checksum, and then deflated 32-bit words: the probes' count and turn, the probes, the
+/// An entry is deflated 32-bit words: the probes' count and turn, the probes, the
 /// reflections, and the building's rows of the lightmap and of its metadata.
 ///
 /// So that they deflate well, each word is stored as its difference from the last, and all the words' first bytes
 /// come before all their second ones, and so on.
-fn encode(key: CacheKey, solution: &LightSolution) -> Vec<u8> {
+fn encode(solution: &LightSolution) -> Vec<u8> {
     let LightSolution { light, words: metadata, reflections, traced, .. } = solution;
     let texels = traced.atlas.building_rows * ATLAS_WIDTH;
     let ProbeSet { turn, probes } = &reflections.rooms;
@@ -214,20 +150,10 @@ fn encode(key: CacheKey, solution: &LightSolution) -> Vec<u8> {
     for byte in 0..size_of::<u32>() {
         planes.extend(differences().map(|difference| difference.to_le_bytes()[byte]));
     }
-    let deflated = miniz_oxide::deflate::compress_to_vec(&planes, COMPRESSION_LEVEL);
-    [&key.0.to_le_bytes()[..], &xxh3_64(&deflated).to_le_bytes(), &deflated].concat()
+    miniz_oxide::deflate::compress_to_vec(&planes, COMPRESSION_LEVEL)
 }
 
-fn decode(
-    bytes: &[u8],
-    key: CacheKey,
-    traced: &Arc<TracedScene>,
-    daylight: Daylight,
-) -> Option<LightSolution> {
-    let (checksum, deflated) = bytes.strip_prefix(&key.0.to_le_bytes())?.split_first_chunk()?;
-    if xxh3_64(deflated) != u64::from_le_bytes(*checksum) {
-        return None;
-    }
+fn decode(deflated: &[u8], traced: &Arc<TracedScene>, daylight: Daylight) -> Option<LightSolution> {
     let texels = traced.atlas.building_rows * ATLAS_WIDTH;
     let reflection_texels = |probes| Reflections::size_for(probes).iter().product::<usize>();
     let words_for = |probes| HEADER_WORDS + probes * PROBE_WORDS + reflection_texels(probes) + 2 * texels;

@@ -4,12 +4,12 @@ use glam::{UVec2, Vec2, Vec3, Vec4, Vec4Swizzles, vec3};
 use rayon::prelude::*;
 
 use crate::math::linear_from_srgb;
-use crate::model::{AlphaMode, Bitmap, Material, Mesh, Model, TextureSlot};
+use crate::model::{AlphaMode, Material, Mesh, Model, TextureImage, TextureSlot};
 
 /// In texels.
 const THUMBNAIL_SIDE: u32 = 32;
-/// Each texel of a thumbnail averages this many of the image's, each way.
-const TAPS: u32 = 4;
+/// Each texel of a thumbnail averages this many of the image's samples, each way.
+const TAPS: u32 = TextureImage::SAMPLES_A_SIDE / THUMBNAIL_SIDE;
 /// Where in a triangle its textures are read, in barycentric coordinates.
 const READ_POINTS: [Vec3; 4] =
     [vec3(0.34, 0.33, 0.33), vec3(0.7, 0.15, 0.15), vec3(0.15, 0.7, 0.15), vec3(0.15, 0.15, 0.7)];
@@ -94,17 +94,13 @@ impl MaterialThumbnails {
 }
 
 impl Thumbnail {
-    fn new(image: &Bitmap, slot: TextureSlot, alpha: AlphaMode) -> Self {
+    fn new(image: &TextureImage, slot: TextureSlot, alpha: AlphaMode) -> Self {
         let decode = |level: f32| if slot.is_srgb() { linear_from_srgb(level) } else { level };
         let linear: [f32; 256] = std::array::from_fn(|level| decode(level as f32 / 255.0));
         let mut texels = vec![Vec4::ZERO; THUMBNAIL_SIDE.pow(2) as usize];
-        let taps = THUMBNAIL_SIDE * TAPS;
-        // Each tap is moved by some eighths of a step, so that a regular pattern is not always met at the same place.
-        let jittered =
-            |tap: u32, other: u32, size: u32| (8 * tap + (3 * other + 5 * tap) % 8) * size / (8 * taps);
+        let (taps, samples) = (TextureImage::SAMPLES_A_SIDE, &image.samples);
         for (x, y) in (0..taps).flat_map(|y| (0..taps).map(move |x| (x, y))) {
-            let [r, g, b, a] =
-                image.get_pixel(jittered(x, y, image.width()), jittered(y, x, image.height())).0;
+            let [r, g, b, a] = samples.get_pixel(x * samples.width() / taps, y * samples.height() / taps).0;
             let opacity = match alpha {
                 AlphaMode::Opaque => 1.0,
                 AlphaMode::Mask { cutoff } => f32::from(f32::from(a) >= 255.0 * cutoff),

@@ -13,9 +13,10 @@ use serde::Deserialize;
 use super::door::LeafMotion;
 use super::element::{ElementId, Properties, PropertySet, Storey};
 use super::lamp::SpotCone;
-use super::material::{Bitmap, Material};
+use super::material::Material;
 use super::mesh::Mesh;
 use super::site::Site;
+use super::texture_image::TextureImage;
 
 /// All that one file says.
 #[derive(Clone, Default)]
@@ -27,9 +28,7 @@ pub struct AuthoredModel {
     pub instances: Vec<MeshInstance>,
     pub materials: Vec<Material>,
     /// `None` where an image is unused or could not be read.
-    pub images: Vec<Option<Arc<Bitmap>>>,
-    /// The PNG or JPEG file of each image that has one. Empty unless the reader was asked to keep them.
-    pub image_files: Vec<Option<Arc<[u8]>>>,
+    pub images: Vec<Option<Arc<TextureImage>>>,
     pub lamps: Vec<AuthoredLamp>,
     pub cameras: Vec<CameraNode>,
     /// Lowest first. A model that states storeys is a building.

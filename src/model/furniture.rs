@@ -54,7 +54,6 @@ impl Model {
             meshes: meshes.pick(&self.meshes),
             materials,
             images: images.pick(&self.images),
-            image_files: images.old.iter().map(|&image| self.image_files.get(image)?.clone()).collect(),
             node_names: nodes.pick(&self.node_names),
             elements: elements
                 .pick(&self.elements)
@@ -94,8 +93,6 @@ impl Model {
             texture.image += self.images.len();
         }
 
-        self.image_files.resize(self.images.len(), None);
-        self.image_files.append(&mut model.image_files);
         self.images.append(&mut model.images);
         self.materials.append(&mut model.materials);
         self.meshes.append(&mut model.meshes);

@@ -2,9 +2,6 @@
 
 use glam::{Affine2, Vec3, Vec4};
 
-/// A texture's pixels.
-pub type Bitmap = image::RgbaImage;
-
 /// A surface in the metallic-roughness model. Colours are linear, and each factor multiplies its texture.
 #[derive(Clone, Debug)]
 pub struct Material {

@@ -13,6 +13,7 @@ mod mesh;
 pub mod prepared;
 mod room;
 mod site;
+mod texture_image;
 
 use std::sync::{Arc, OnceLock};
 
@@ -22,11 +23,12 @@ use glam::{Affine3A, DAffine3, DMat3, DVec3, Vec3};
 pub use self::door::{DoorLeaf, LeafMotion};
 pub use self::element::{Element, ElementId, Guessed, Properties, PropertySet, Role, Storey};
 pub use self::lamp::{Lamp, SpotCone};
-pub use self::material::{AlphaMode, Bitmap, Material, Sampling, TextureBinding, TextureSlot, Wrap};
+pub use self::material::{AlphaMode, Material, Sampling, TextureBinding, TextureSlot, Wrap};
 pub use self::mesh::{Island, Mesh, VertexAttributes};
 use self::prepared::PreparedModel;
 pub use self::room::Room;
 pub use self::site::{GROUND_ALBEDO, Site};
+pub use self::texture_image::{Bitmap, TextureImage};
 use crate::math::{Aabb, BoundingVolume, Pose, affine, bounds_of, horizontal};
 
 /// In metres. Further out, `f32` is too coarse to take a step in.
@@ -41,7 +43,6 @@ pub type PartId = usize;
 pub type ObjectId = usize;
 
 /// A building or a piece of furniture: what its file says, with the gaps filled in.
-
 #[derive(Clone)]
 pub struct Model {
     /// Where our zero lies in scene coordinates, the ones that users see.
@@ -49,9 +50,7 @@ pub struct Model {
     pub meshes: Vec<Arc<Mesh>>,
     pub materials: Vec<Material>,
     /// `None` where an image is unused or could not be read.
-    pub images: Vec<Option<Arc<Bitmap>>>,
-    /// The PNG or JPEG file of each image that has one. Empty unless the importer was asked to keep them.
-    pub image_files: Vec<Option<Arc<[u8]>>>,
+    pub images: Vec<Option<Arc<TextureImage>>>,
     pub parts: Vec<Part>,
     /// The names of the file's nodes, indexed by [`Part::node`].
     pub node_names: Vec<Arc<str>>,
@@ -184,7 +183,6 @@ impl Model {
             meshes: Vec::new(),
             materials: Vec::new(),
             images: Vec::new(),
-            image_files: Vec::new(),
             parts: Vec::new(),
             node_names: Vec::new(),
             cameras: Vec::new(),

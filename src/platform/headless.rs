@@ -10,7 +10,7 @@ use image::{DynamicImage, Rgb32FImage, RgbaImage};
 
 use super::GraphicsOptions;
 use crate::gpu::{Gpu, Image, ImageSpec, Queue};
-use crate::render::{DrawStats, RADIANCE_FORMAT, RenderTarget, Renderer};
+use crate::render::{DrawStats, RADIANCE_FORMAT, RenderTarget, Renderer, UploadAllowance};
 use crate::render_scene::{RenderScene, View};
 
 /// What a picture's pixels hold.
@@ -40,17 +40,28 @@ impl Headless {
         let usage = vk::ImageUsageFlags::COLOR_ATTACHMENT
             | vk::ImageUsageFlags::TRANSFER_SRC
             | vk::ImageUsageFlags::TRANSFER_DST;
+        let mut renderer = Renderer::new(&gpu, options.samples)?;
+        renderer.upload_allowance = UploadAllowance { patience: Duration::MAX, ..UploadAllowance::EAGER };
         Ok(Self {
             target: Image::new(&gpu, ImageSpec { layers: views, ..ImageSpec::new(size, format) }, usage)?,
-            renderer: Renderer::new(&gpu, options.samples)?,
+            renderer,
             recording: Duration::ZERO,
             queue: Queue::new(&gpu)?,
             gpu,
         })
     }
 
-    /// Draws a frame, and waits until the device is idle.
+    /// Draws a frame with everything in it, and waits until the device is idle.
     pub fn draw(&mut self, views: &[View], scene: &RenderScene) -> Result<DrawStats> {
+        loop {
+            let stats = self.draw_what_is_uploaded(views, scene)?;
+            if !stats.is_partial {
+                return Ok(stats);
+            }
+        }
+    }
+
+    pub fn draw_what_is_uploaded(&mut self, views: &[View], scene: &RenderScene) -> Result<DrawStats> {
         let stats = self.queue.submit(None, |commands| {
             let began = Instant::now();
             let stats = self.renderer.draw(commands, RenderTarget::whole(&self.target), views, scene);
@@ -70,7 +81,7 @@ impl Headless {
     /// The last frame, with its views side by side.
     pub fn picture(&mut self) -> Result<DynamicImage> {
         let ImageSpec { size: [width, height], layers, format, .. } = self.target.spec;
-        let bytes = self.queue.read(&self.target)?;
+        let bytes = self.queue.submit(None, |commands| commands.read_back(&self.target))?.into_pixels()?;
         let rows: Vec<_> = bytes.chunks_exact(bytes.len() / (height * layers) as usize).collect();
         let in_order = (0..height).flat_map(|y| (0..layers).map(move |layer| (layer * height + y) as usize));
         let bytes = in_order.map(|row| rows[row]).collect::<Vec<_>>().concat();

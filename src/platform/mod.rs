@@ -1,5 +1,7 @@
 //! Where input comes from and pictures go: a window, a headset, or nowhere.
 
+#[cfg(windows)]
+pub mod console;
 pub mod desktop;
 pub mod headless;
 pub mod xr;

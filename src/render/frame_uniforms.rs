@@ -51,7 +51,8 @@ pub struct FrameUniforms {
     lightmap_blend: f32,
     ambient: Vec3,
     lightmap_weight: f32,
-    white_balance: Vec4,
+    white_balance: Vec3,
+    is_multisampled: f32,
     atlas_texel: Vec2,
     reflection_texel: Vec2,
     wall_direction: Vec2,
@@ -71,6 +72,7 @@ impl FrameUniforms {
         cascades: &Cascades,
         lightmap: &Lightmap,
         is_tone_mapped: bool,
+        is_multisampled: bool,
     ) -> Self {
         // One view stands for both eyes.
         let views = [views[0], views[views.len() - 1]];
@@ -112,7 +114,8 @@ impl FrameUniforms {
             lightmap_blend: light.fade,
             ambient: light.stand_in(),
             lightmap_weight: light.solved,
-            white_balance: padded(light.balance()),
+            white_balance: light.balance(),
+            is_multisampled: is_multisampled.into(),
             atlas_texel: texel(&lightmap.atlas),
             reflection_texel: texel(&lightmap.reflections),
             wall_direction: rooms.map_or(Vec2::X, |rooms| rooms.turn),

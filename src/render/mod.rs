@@ -9,6 +9,7 @@ mod cascades;
 mod culling;
 mod draw_list;
 mod dynamic_resolution;
+mod foveation;
 mod frame_uniforms;
 mod frustum;
 mod handle_map;
@@ -34,7 +35,8 @@ use anyhow::Result;
 use self::cascades::Cascades;
 use self::culling::Culler;
 use self::draw_list::DrawList;
-pub use self::dynamic_resolution::{DynamicResolution, scaled};
+pub use self::dynamic_resolution::{DynamicResolution, MAX_FIXED_SCALE, scaled};
+use self::foveation::Foveation;
 use self::frame_uniforms::{FrameBindings, FrameUniforms};
 use self::lightmap::Lightmap;
 use self::passes::overlays::OverlayPass;
@@ -43,17 +45,15 @@ use self::passes::{comfort_fade, depth_prepass, hidden_area, opaque, sky, transp
 use self::pipelines::Pipelines;
 use self::placements::Placements;
 pub use self::projection::NEAR;
+pub use self::resources::UploadAllowance;
 use self::resources::{MaterialFeatures, ModelCache};
 use self::target::Attachments;
 pub use self::target::{DEPTH_FORMAT, RADIANCE_FORMAT, RenderTarget, offscreen_image};
 use self::timing::{GpuTimer, TimedPass};
 pub use self::timing::{GpuTimings, PASSES};
-use crate::gpu::{AttachmentFormats, Commands, Gpu, Image, ImageSpec};
+use crate::gpu::{AttachmentFormats, ColourLoad, Commands, Gpu, Image, ImageSpec};
 use crate::model::Model;
 use crate::render_scene::{Overlay, RenderScene, View};
-
-/// What one frame uploads of a building that is on its way.
-const PRELOAD_BYTES_PER_FRAME: usize = 4 << 20;
 
 /// The work of one frame.
 #[derive(Clone, Copy, Debug, Default)]
@@ -64,12 +64,15 @@ pub struct DrawStats {
     pub draw_commands: u32,
     /// How much of the shadow map was drawn again.
     pub shadow_texels: u32,
+    /// Some model was left out, since it is still being uploaded.
+    pub is_partial: bool,
 }
 
 /// All that is kept from one frame to the next. Nothing is lost by dropping it.
 pub struct Renderer {
     /// For MSAA.
     pub samples: u32,
+    pub upload_allowance: UploadAllowance,
     pub culler: Culler,
     pub timer: GpuTimer,
     pipelines: Pipelines,
@@ -78,6 +81,7 @@ pub struct Renderer {
     lightmap: Lightmap,
     cascades: Cascades,
     frame_bindings: FrameBindings,
+    foveation: Foveation,
     draw_list: DrawList,
     shadows: ShadowPass,
     overlays: OverlayPass,
@@ -97,12 +101,14 @@ impl Renderer {
         let (shadows, lightmap) = (ShadowPass::new(gpu)?, Lightmap::new(gpu)?);
         Ok(Self {
             samples: samples.unwrap_or(Self::default_samples(gpu)),
+            upload_allowance: UploadAllowance::EAGER,
             culler: Culler::default(),
             timer: GpuTimer::new(gpu)?,
             models: ModelCache::new(gpu, &pipelines.material_layout),
             placements: Placements::default(),
             cascades: Cascades::default(),
             frame_bindings: FrameBindings::new(gpu, &pipelines.frame_layout)?,
+            foveation: Foveation::default(),
             draw_list: DrawList::default(),
             overlays: OverlayPass::new(gpu, &pipelines.texture_layout)?,
             attachments: None,
@@ -125,6 +131,7 @@ impl Renderer {
             return self.draw_views_in_turn(commands, target, views, scene);
         }
         let formats = self.formats(commands.gpu, target.colour.spec);
+        let is_partial = !self.upload(commands, scene)?;
         self.update(commands, &target, views, scene)?;
         let attachments =
             Attachments::reuse(&mut self.attachments, commands.gpu, target.colour.spec, self.samples)?;
@@ -139,10 +146,11 @@ impl Renderer {
         let draws = self.draw_list.upload(commands, &self.placements)?;
         let hidden_area = hidden_area::upload(commands, target.hidden_area)?;
         self.overlays.upload(commands, &scene.overlays)?;
+        let shading_rates = self.foveation.shading_rates(commands, formats, views, target.size)?;
 
         // The rest share one Vulkan render pass, so a tiled GPU keeps the picture on its chip.
         let (pipelines, timer) = (&self.pipelines.for_pass(formats, frame_set), &self.timer);
-        let mut pass = attachments.begin_pass(commands, &target);
+        let mut pass = attachments.begin_pass(commands, &target, shading_rates);
         timer.end_of(&mut pass, TimedPass::Shadows);
         hidden_area::draw(&mut pass, pipelines, hidden_area);
         depth_prepass::draw(&mut pass, pipelines, &draws, scene.section_box.is_some());
@@ -157,18 +165,19 @@ impl Renderer {
         comfort_fade::draw(&mut pass, pipelines, scene.comfort_fade);
         let draw_commands = pass.end();
         timer.end(commands);
-        Ok(DrawStats { triangles: self.draw_list.triangles(), draw_commands, shadow_texels })
+        Ok(DrawStats { triangles: self.draw_list.triangles(), draw_commands, shadow_texels, is_partial })
     }
 
-    /// Draws the window's interface over what `target` holds.
+    /// Draws overlays that are laid out in pixels: the window's interface, or a headset's panel.
     pub fn draw_on_screen(
         &mut self,
         commands: &mut Commands,
         target: &Image,
+        load: ColourLoad,
         overlays: &[Overlay],
     ) -> Result<()> {
         let Some(frame_set) = self.frame_bindings.last_descriptor_set() else { return Ok(()) };
-        self.overlays.draw_on_screen(commands, &mut self.pipelines, frame_set, target, overlays)
+        self.overlays.draw_on_screen(commands, &mut self.pipelines, frame_set, target, load, overlays)
     }
 
     /// Does a frame's share of making a building ready to take the place of the one that is drawn now, in such a
@@ -187,7 +196,12 @@ impl Renderer {
         }
         let staying = self.placements.iter().filter(|placement| placement.first_scene_part.is_none());
         let staying: Vec<_> = staying.map(|placement| placement.model.clone()).collect();
-        Ok(self.models.upload(commands, model, |_| staying, PRELOAD_BYTES_PER_FRAME)?.is_some())
+        self.models.upload(commands, model, |_| staying, &mut { self.upload_allowance })
+    }
+
+    /// From now on, however few a model has, if the GPU can read them so.
+    pub fn compress_all_textures(&mut self) {
+        self.models.textures.max_uncompressed = 0;
     }
 
     /// Of the newest frame that the GPU is sure to have finished, while another is being recorded.
@@ -202,7 +216,21 @@ impl Renderer {
         })
     }
 
-    /// Uploads what is new, follows what has moved, and frees what is gone.
+    /// Does a frame's share of uploading what is new. Returns whether everything is there.
+    fn upload(&mut self, commands: &mut Commands, scene: &RenderScene) -> Result<bool> {
+        let neighbours = |cache: &ModelCache| {
+            scene.models.iter().filter_map(|posed| cache.get(&posed.model)).cloned().collect()
+        };
+        let mut allowance = self.upload_allowance;
+        for posed in scene.models.iter().filter(|posed| placements::needs_placement(posed)) {
+            if !self.models.upload(commands, &posed.model, neighbours, &mut allowance)? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// Follows what has come, moved or gone.
     fn update(
         &mut self,
         commands: &mut Commands,
@@ -212,11 +240,7 @@ impl Renderer {
     ) -> Result<()> {
         let focus = scene.shadow_focus.unwrap_or(View::middle(views));
         self.cascades.aim(&scene.models[0].model, scene.light.daylight.to_sun, focus);
-        self.placements.update(
-            &scene.models,
-            |model| self.models.upload_whole(commands, model, &scene.models),
-            |region| self.cascades.invalidate(region),
-        )?;
+        self.placements.update(&scene.models, &self.models, |region| self.cascades.invalidate(region))?;
         self.models.free_unused();
 
         // Every pipeline that a model could need is built when it arrives, so that none is built mid-walk.
@@ -232,7 +256,14 @@ impl Renderer {
 
         self.lightmap.update(commands, scene.light.solution.as_ref())?;
         let is_tone_mapped = target.colour.spec.format != RADIANCE_FORMAT;
-        let uniforms = FrameUniforms::new(views, scene, &self.cascades, &self.lightmap, is_tone_mapped);
+        let uniforms = FrameUniforms::new(
+            views,
+            scene,
+            &self.cascades,
+            &self.lightmap,
+            is_tone_mapped,
+            self.samples > 1,
+        );
         self.frame_bindings.write(commands, &uniforms)
     }
 
@@ -243,6 +274,7 @@ impl Renderer {
             depth: Some(DEPTH_FORMAT),
             samples: self.samples,
             views,
+            is_foveated: views > 1 && gpu.adapter.shading_rate_tile.is_some(),
         }
     }
 
@@ -261,6 +293,7 @@ impl Renderer {
             let single_target = RenderTarget { colour: &single_view, depth: None, ..target };
             let stats = self.draw(commands, single_target, &[*view], scene)?;
             total.triangles = stats.triangles;
+            total.is_partial |= stats.is_partial;
             total.draw_commands += stats.draw_commands;
             total.shadow_texels += stats.shadow_texels;
             commands.copy_to_layer(&single_view, target.colour, layer);

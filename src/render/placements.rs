@@ -8,7 +8,7 @@ use anyhow::{Result, ensure};
 use glam::{Affine3A, Mat3};
 use rustc_hash::FxHashMap;
 
-use super::resources::{BvhLeaf, GpuMaterial, GpuModel, MaterialFeatures};
+use super::resources::{BvhLeaf, GpuMaterial, GpuModel, MaterialFeatures, ModelCache};
 use super::vertex_layout::InstanceData;
 use crate::bvh::Bvh4;
 use crate::math::{Aabb, Pose, transform_bounds};
@@ -151,7 +151,7 @@ impl DrawnModel {
 /// Whether it is worth a placement. Hidden furniture is not even uploaded.
 ///
 /// What is no part of the scene always is, so that its first appearance uploads nothing.
-fn needs_placement(posed: &PosedModel) -> bool {
+pub fn needs_placement(posed: &PosedModel) -> bool {
     let Model { parts, .. } = &*posed.model;
     let is_shown = posed.objects.iter().any(|object| object.opacity > 0.0)
         || parts.iter().any(|part| part.owner.is_none());
@@ -172,17 +172,23 @@ impl Deref for Placements {
 
 impl Placements {
     /// Follows a scene, and reports each region where something that casts a shadow came or went.
+    /// A model that is still being uploaded is left out.
     pub fn update(
         &mut self,
         scene: &[PosedModel],
-        upload: impl FnMut(&Arc<Model>) -> Result<Rc<GpuModel>>,
+        models: &ModelCache,
         mut shadow_changed: impl FnMut(&Aabb),
     ) -> Result<()> {
         let shown = scene.iter().filter(|posed| needs_placement(posed));
-        if !shown.clone().map(PlacementKey::of).eq(self.iter().map(|placement| placement.key)) {
-            self.add_and_remove(shown.clone(), upload, &mut shadow_changed)?;
+        let shown = shown.filter_map(|posed| Some((posed, models.get(&posed.model)?)));
+        if !shown
+            .clone()
+            .map(|(posed, _)| PlacementKey::of(posed))
+            .eq(self.iter().map(|placement| placement.key))
+        {
+            self.add_and_remove(shown.clone(), &mut shadow_changed)?;
         }
-        for (placement, posed) in self.0.iter_mut().zip(shown) {
+        for (placement, (posed, _)) in self.0.iter_mut().zip(shown) {
             placement.update(posed, &mut shadow_changed);
         }
         Ok(())
@@ -195,8 +201,7 @@ impl Placements {
     /// Leaves one placement for each of `shown`. Those that are there already are kept as they are.
     fn add_and_remove<'a>(
         &mut self,
-        shown: impl Iterator<Item = &'a PosedModel>,
-        mut upload: impl FnMut(&Arc<Model>) -> Result<Rc<GpuModel>>,
+        shown: impl Iterator<Item = (&'a PosedModel, &'a Rc<GpuModel>)>,
         shadow_changed: &mut impl FnMut(&Aabb),
     ) -> Result<()> {
         let mut old: FxHashMap<PlacementKey, Vec<DrawnModel>> = FxHashMap::default();
@@ -204,13 +209,13 @@ impl Placements {
             old.entry(placement.key).or_default().push(placement);
         }
         let mut model_orders = FxHashMap::default();
-        for (index, posed) in shown.enumerate() {
+        for (index, (posed, model)) in shown.enumerate() {
             ensure!(index < 1 << PLACEMENT_BITS, "the scene has too many models to draw");
             let key = PlacementKey::of(posed);
             let placement = match old.get_mut(&key).and_then(Vec::pop) {
                 Some(placement) => placement,
                 None => {
-                    let placement = DrawnModel::new(posed, upload(&posed.model)?);
+                    let placement = DrawnModel::new(posed, model.clone());
                     placement.report_shadow(shadow_changed);
                     placement
                 }

@@ -67,13 +67,19 @@ impl Attachments {
     }
 
     /// A pass whose result ends up in `target`.
-    pub fn begin_pass<'a>(&self, commands: &'a mut Commands, target: &RenderTarget) -> RenderPass<'a> {
+    pub fn begin_pass<'a>(
+        &self,
+        commands: &'a mut Commands,
+        target: &RenderTarget,
+        shading_rates: Option<&Image>,
+    ) -> RenderPass<'a> {
         let depth = target.depth.filter(|_| self.spec.samples == 1).unwrap_or(&self.depth);
         commands.begin_pass(&RenderPassTargets {
             colour: Some(self.multisampled_colour.as_ref().unwrap_or(target.colour)),
             resolved_colour: self.multisampled_colour.as_ref().map(|_| target.colour),
             depth: Some(DepthAttachment { image: depth, clear_to: FAR_DEPTH, store_in: target.depth }),
             size: Some(target.size),
+            shading_rates,
             ..Default::default()
         })
     }

@@ -1,4 +1,4 @@
-//! What can be done with a key, and which key does it.
+//! What can be done with a key, and the keys that the user has chosen.
 
 use std::collections::BTreeMap;
 
@@ -19,7 +19,8 @@ macro_rules! controls {
                 match self { $(Self::$control => $title),+ }
             }
 
-            fn default_keys(self) -> &'static [KeyCode] {
+            /// On a US keyboard.
+            pub(super) fn default_keys(self) -> &'static [KeyCode] {
                 match self { $(Self::$control => &[$(KeyCode::$key),+]),+ }
             }
         }
@@ -89,104 +90,3 @@ impl Control {
 /// The keys that the user has chosen, by their place on the keyboard.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Keymap(pub BTreeMap<Control, KeyCode>);
-
-impl Keymap {
-    pub fn key(&self, control: Control) -> KeyCode {
-        self.0.get(&control).copied().unwrap_or(control.default_keys()[0])
-    }
-
-    /// Gives a control a key. Any control that had that key gets this one's old key.
-    pub fn bind(&mut self, control: Control, key: KeyCode) {
-        let (old, other) =
-            (self.key(control), Control::ALL.iter().copied().find(|&other| self.key(other) == key));
-        self.0.extend(other.map(|other| (other, old)));
-        self.0.insert(control, key);
-        self.0.retain(|control, key| control.default_keys()[0] != *key);
-    }
-
-    /// The control that a key press means. Held controls go by the key's place, whatever is printed on it. The others
-    /// go by its label, and by its place where that means nothing, as on a Cyrillic keyboard. With Ctrl down, no
-    /// control is a held one.
-    pub fn control(&self, label: Option<&str>, place: Option<KeyCode>, has_ctrl: bool) -> Option<Control> {
-        let default_control = |key: KeyCode| {
-            Control::ALL
-                .iter()
-                .copied()
-                .find(|control| !self.0.contains_key(control) && control.default_keys().contains(&key))
-        };
-        let chosen = self.0.iter().find(|(_, key)| Some(**key) == place).map(|(control, _)| *control);
-        let by_place = place.and_then(default_control);
-        let by_label =
-            label.and_then(key_labelled).and_then(default_control).filter(|control| !control.is_held());
-        let held_by_place = by_place.filter(|control| control.is_held() && !has_ctrl);
-        chosen.or(held_by_place).or(by_label).or(by_place)
-    }
-
-    /// Puts its key in place of each control, such as `<twist_left>`, in a line of help.
-    pub fn expand_keys(&self, text: &str) -> String {
-        let spelled = text.split(['<', '>']).enumerate().map(|(i, part)| match i % 2 {
-            0 => part.to_owned(),
-            _ => serde_json::from_value(part.into()).map_or(part.to_owned(), |control| self.label(control)),
-        });
-        spelled.collect()
-    }
-
-    pub fn label(&self, control: Control) -> String {
-        let name = format!("{:?}", self.key(control));
-        let plain = name.strip_prefix("Key").or(name.strip_prefix("Digit")).unwrap_or(&name);
-        KEY_LABELS.iter().find(|(name, _)| *name == plain).map_or(plain, |(_, sign)| sign).to_owned()
-    }
-}
-
-/// The labels of keys whose `KeyCode` name is not what is printed on them.
-const KEY_LABELS: [(&str, &str); 9] = [
-    ("Equal", "+"),
-    ("Minus", "−"),
-    ("BracketLeft", "["),
-    ("BracketRight", "]"),
-    ("Comma", ","),
-    ("Period", "."),
-    ("Semicolon", ";"),
-    ("Quote", "'"),
-    ("ShiftLeft", "Shift"),
-];
-
-/// The key that has this letter, plus or minus on a US keyboard.
-fn key_labelled(label: &str) -> Option<KeyCode> {
-    match label {
-        "+" | "=" => Some(KeyCode::Equal),
-        "-" => Some(KeyCode::Minus),
-        _ => serde_json::from_value(format!("Key{}", label.to_ascii_uppercase()).into()).ok(),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_key_goes_by_its_label_and_then_by_its_place() {
-        let press = |label, place, has_ctrl| Keymap::default().control(Some(label), Some(place), has_ctrl);
-        // German, French and Russian keyboards.
-        assert_eq!(press("+", KeyCode::BracketRight, false), Some(Control::Further));
-        assert_eq!(press("z", KeyCode::KeyY, false), Some(Control::Undo));
-        assert_eq!(press("m", KeyCode::Semicolon, false), Some(Control::Menu));
-        assert_eq!(press("&", KeyCode::Digit1, false), Some(Control::House));
-        assert_eq!(press("z", KeyCode::KeyW, false), Some(Control::Ahead));
-        assert_eq!(press("z", KeyCode::KeyW, true), Some(Control::Undo));
-        assert_eq!(press("м", KeyCode::KeyV, false), Some(Control::View));
-        assert_eq!(press("`", KeyCode::Backquote, false), None);
-    }
-
-    #[test]
-    fn every_control_keeps_a_key_of_its_own_whatever_is_bound() {
-        let (mut keymap, mut random) = (Keymap::default(), fastrand::Rng::with_seed(1));
-        for _ in 0..300 {
-            let [control, other] = [(); 2].map(|()| *random.choice(Control::ALL).unwrap());
-            keymap.bind(control, *random.choice(other.default_keys()).unwrap());
-            for &control in Control::ALL {
-                assert_eq!(keymap.control(None, Some(keymap.key(control)), false), Some(control));
-            }
-        }
-    }
-}

@@ -1,5 +1,7 @@
 //! What the user prefers, whatever the scene. `docs/controls.md` lists it.
 
+mod bindings;
+mod keyboard_layout;
 mod keys;
 
 use std::ops::RangeInclusive;
@@ -9,6 +11,8 @@ use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+pub use self::bindings::Bindings;
+pub use self::keyboard_layout::KeyboardLayout;
 pub use self::keys::{Control, Keymap};
 use crate::length::UnitSystem;
 use crate::sim::input::{Preferences, Turning};

@@ -2,7 +2,7 @@
 //! chair's legs go under a table.
 
 use std::collections::{HashMap, HashSet};
-use std::rc::Rc;
+use std::sync::Arc;
 
 use glam::{IVec3, Vec3};
 
@@ -16,7 +16,7 @@ const MAX_PIECES: usize = 40;
 const WELD_DISTANCE: f32 = 1e-4;
 
 /// The corners of each piece, in the object's own frame.
-pub type ConvexPieces = Rc<[Vec<Vec3>]>;
+pub type ConvexPieces = Arc<[Vec<Vec3>]>;
 
 /// The convex pieces of each object, worked out when it is first touched.
 #[derive(Default)]

@@ -1,6 +1,7 @@
 //! The file dialog. It is ours and not the system's, so that it works in a headset too.
 
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
 
 use super::action::{Action, BrowsePurpose, BrowserStep};
 use super::rows::{Rows, choice};
@@ -16,10 +17,13 @@ pub struct FileBrowser {
     pub purpose: BrowsePurpose,
     /// `None` above the top of a drive, where the drives are listed.
     folder: Option<PathBuf>,
-    /// Models first, then folders; or why they cannot be listed.
-    entries: Result<Vec<FolderEntry>, String>,
+    /// Another thread fills it in, since a network drive may take long to answer.
+    listing: Arc<OnceLock<Listing>>,
     page: usize,
 }
+
+/// Models first, then folders; or why they cannot be listed.
+type Listing = Result<Vec<FolderEntry>, String>;
 
 struct FolderEntry {
     is_folder: bool,
@@ -35,30 +39,10 @@ impl FileBrowser {
     }
 
     fn of(folder: Option<PathBuf>, purpose: BrowsePurpose) -> Self {
-        let paths = match &folder {
-            Some(folder) => {
-                folder.read_dir().map(|all| all.flatten().take(MAX_ENTRIES).map(|e| e.path()).collect())
-            }
-            None => Ok(('A'..='Z')
-                .map(|drive| format!("{drive}:\\").into())
-                .chain(["/".into()])
-                .collect::<Vec<PathBuf>>()),
-        };
-        let entry = |path: PathBuf| {
-            let name = printable(&path.file_name().unwrap_or(path.as_os_str()).to_string_lossy());
-            let is_folder = path.is_dir();
-            (!name.starts_with('.') && (is_folder || is_model(&path))).then_some(FolderEntry {
-                is_folder,
-                name,
-                path,
-            })
-        };
-        let entries = paths.map_err(|error| format!("This folder cannot be read: {error}")).map(|paths| {
-            let mut entries: Vec<_> = paths.into_iter().filter_map(entry).collect();
-            entries.sort_by_cached_key(|entry| (entry.is_folder, entry.name.to_lowercase()));
-            entries
-        });
-        Self { purpose, folder, entries, page: 0 }
+        let listing = Arc::new(OnceLock::new());
+        let (result, listed) = (listing.clone(), folder.clone());
+        std::thread::spawn(move || result.set(list(listed.as_deref())).ok());
+        Self { purpose, folder, listing, page: 0 }
     }
 
     /// Carries out a press. Returns the model's path, once one is picked.
@@ -69,7 +53,7 @@ impl FileBrowser {
             }
             BrowserStep::Home => *self = Self::of(std::env::home_dir(), self.purpose),
             BrowserStep::Page(page) => self.page = page,
-            BrowserStep::Pick(index) => match self.entries.as_ref().ok()?.get(index)? {
+            BrowserStep::Pick(index) => match self.listing.get()?.as_ref().ok()?.get(index)? {
                 FolderEntry { is_folder: true, path, .. } => {
                     *self = Self::of(Some(path.clone()), self.purpose)
                 }
@@ -93,7 +77,8 @@ impl FileBrowser {
             step("Home", BrowserStep::Home),
             choice("Cancel", Action::ToggleMenu),
         ]);
-        let entries = self.entries.as_deref().unwrap_or_default();
+        let Some(listing) = self.listing.get() else { return rows.note("Looking…") };
+        let entries = listing.as_deref().unwrap_or_default();
         // Only the page that is shown needs its buttons made.
         let all = entries.iter().enumerate().map(|(i, entry)| match entry.is_folder {
             _ if i / ROWS_PER_PAGE != self.page => Vec::new(),
@@ -103,11 +88,35 @@ impl FileBrowser {
         rows.list(all.collect(), self.page, ROWS_PER_PAGE, |page| Action::InBrowser(BrowserStep::Page(page)));
         if entries.is_empty() {
             rows.note(
-                self.entries
-                    .as_ref()
-                    .err()
-                    .map_or("No IFC, glTF, FBX, OBJ, DAE or zip file is here.", |why| why),
+                listing.as_ref().err().map_or("No IFC, glTF, FBX, OBJ, DAE or zip file is here.", |why| why),
             );
         }
     }
+}
+
+/// With no folder, the drives.
+fn list(folder: Option<&Path>) -> Listing {
+    let paths = match folder {
+        Some(folder) => {
+            folder.read_dir().map(|all| all.flatten().take(MAX_ENTRIES).map(|e| e.path()).collect())
+        }
+        None => Ok(('A'..='Z')
+            .map(|drive| format!("{drive}:\\").into())
+            .chain(["/".into()])
+            .collect::<Vec<PathBuf>>()),
+    };
+    let entry = |path: PathBuf| {
+        let name = printable(&path.file_name().unwrap_or(path.as_os_str()).to_string_lossy());
+        let is_folder = path.is_dir();
+        (!name.starts_with('.') && (is_folder || is_model(&path))).then_some(FolderEntry {
+            is_folder,
+            name,
+            path,
+        })
+    };
+    paths.map_err(|error| format!("This folder cannot be read: {error}")).map(|paths| {
+        let mut entries: Vec<_> = paths.into_iter().filter_map(entry).collect();
+        entries.sort_by_cached_key(|entry| (entry.is_folder, entry.name.to_lowercase()));
+        entries
+    })
 }

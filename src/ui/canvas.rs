@@ -5,15 +5,21 @@ use std::sync::Arc;
 
 use egui::epaint::{ImageDelta, Primitive};
 use egui::{Context, ImageData, RawInput, TextureId};
-use glam::{Affine3A, vec2, vec3};
+use glam::{Affine3A, Mat3, Quat, Vec2, Vec3, vec2, vec3};
 
-use super::theme;
+use super::{text, theme};
+use crate::math::Pose;
 use crate::model::Bitmap;
-use crate::render_scene::{Overlay, OverlayVertex};
+use crate::render_scene::{Overlay, OverlayVertex, Panel};
+
+/// Of a canvas in the world.
+const PIXELS_PER_POINT: f32 = 2.0;
 
 /// An egui context, and the textures that it has asked for.
 pub struct Canvas {
     pub context: Context,
+    /// Where a text field had the keyboard, when it was last painted.
+    pub text_input: Option<egui::output::IMEOutput>,
     /// Kept here, so that they outlive a change of GPU.
     textures: HashMap<TextureId, Arc<Bitmap>>,
 }
@@ -22,7 +28,8 @@ impl Canvas {
     pub fn new() -> Self {
         let context = Context::default();
         theme::apply(&context);
-        Self { context, textures: HashMap::new() }
+        text::fall_back_on_system_fonts(&context);
+        Self { context, text_input: None, textures: HashMap::new() }
     }
 
     /// Input for a canvas in the world, which is `size` points large.
@@ -32,13 +39,15 @@ impl Canvas {
             events,
             ..RawInput::default()
         };
-        input.viewports.entry(egui::ViewportId::ROOT).or_default().native_pixels_per_point = Some(2.0);
+        input.viewports.entry(egui::ViewportId::ROOT).or_default().native_pixels_per_point =
+            Some(PIXELS_PER_POINT);
         input
     }
 
     /// `transform` places egui's points.
     pub fn paint(&mut self, input: RawInput, transform: Affine3A, add: impl FnMut(&Context)) -> Vec<Overlay> {
         let mut output = self.context.run_pass(input, add);
+        self.text_input = output.platform_output.ime;
         for (id, changes) in &output.textures_delta.set {
             changes.iter().for_each(|change| self.update_texture(*id, change));
         }
@@ -64,6 +73,24 @@ impl Canvas {
         self.textures.retain(|id, _| !output.textures_delta.free.contains(id));
         output.textures_delta.clear();
         overlays
+    }
+
+    /// What was painted on a canvas of `size` points in the play area, as a panel. `None` if that was nothing.
+    pub fn as_panel(name: &'static str, size: egui::Vec2, painted: &[Overlay]) -> Option<Panel> {
+        let (to_play_area, size) = (painted.first()?.transform, vec2(size.x, size.y));
+        let [right, up] = [Vec3::X, Vec3::NEG_Y].map(|axis| to_play_area.transform_vector3(axis));
+        let axes = [right, up, right.cross(up)].map(Vec3::normalize);
+        let transform = Affine3A::from_scale(Vec3::splat(PIXELS_PER_POINT));
+        Some(Panel {
+            name,
+            pixels: (size * PIXELS_PER_POINT).as_uvec2().into(),
+            overlays: painted.iter().map(|overlay| Overlay { transform, ..overlay.clone() }).collect(),
+            pose: Pose::from_parts(
+                to_play_area.transform_point3((size / 2.0).extend(0.0)),
+                Quat::from_mat3(&Mat3::from_cols(axes[0], axes[1], axes[2])).normalize(),
+            ),
+            metres: size * Vec2::new(right.length(), up.length()),
+        })
     }
 
     /// Replaces the texture with a new `Arc`, which is how the renderer knows to upload it.

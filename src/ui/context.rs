@@ -6,7 +6,7 @@ use glam::Vec3;
 
 use super::interface::Interface;
 use super::minimap::Minimap;
-use crate::settings::Settings;
+use crate::settings::{Bindings, Settings};
 use crate::sim::reach::Reach;
 use crate::walkthrough::Snapshot;
 
@@ -15,8 +15,12 @@ pub struct UiContext<'a> {
     pub snapshot: &'a Snapshot<'a>,
     pub interface: &'a Interface,
     pub settings: &'a Settings,
+    pub keys: &'a Bindings,
     /// The mouse is captured.
     pub has_mouse: bool,
+    pub uses_gamepad: bool,
+    /// Whether a file can be dropped on the window. winit takes no drops on Wayland.
+    pub takes_drops: bool,
     /// The reach of the visitor's own body, if it is shown.
     pub reach: Option<&'a ReachShading>,
     pub minimap: Option<&'a Minimap>,

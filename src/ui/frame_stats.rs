@@ -19,6 +19,8 @@ pub struct FrameStats {
     pub draws: DrawStats,
     /// The render scale.
     pub scale: f32,
+    /// The time that the render scale allows for a frame, in seconds.
+    pub budget: f32,
     /// Whether the headset's hidden area was left undrawn.
     pub is_masked: bool,
     /// Whether the runtime was given the depth buffer.

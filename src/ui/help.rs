@@ -2,10 +2,9 @@
 
 use egui::{Grid, RichText, Ui, vec2};
 
+use super::context::UiContext;
 use super::theme::{self, ACCENT};
-
-use crate::settings::Keymap;
-use crate::sim::GameKind;
+use crate::sim::{Game, GameKind};
 
 /// Pairs of a control and what it does.
 type HelpRows = &'static [(&'static str, &'static str)];
@@ -35,9 +34,22 @@ const RINK: HelpRows = &[
     ("<ahead> <left> <back> <right>", "Drive the car you ride"),
 ];
 const HOCKEY: HelpRows = &[("Left button", "Drag the red mallet"), ("Right button", "Look round")];
+const OPENING: HelpRows = &[("<open>", "Open a file, or drop one here")];
+const OPENING_ON_WAYLAND: HelpRows = &[("<open>", "Open a file; drops do not work on Wayland")];
+const GAMEPAD: HelpRows = &[
+    ("Left stick", "Walk or drive; pressed, jog"),
+    ("Right stick", "Look or point; pressed, fly"),
+    ("A, right trigger", "Drag a thing, or press a button"),
+    ("Left trigger", "Turn it where it stands"),
+    ("Bumpers", "Twist it"),
+    ("Left and right", "Pull and push it"),
+    ("Up and down", "Rise and sink as you fly"),
+    ("B", "Back"),
+    ("X, Y", "Step through; see yourself"),
+    ("Start, Select", "The menu; the dollhouse"),
+];
 const AT_A_DESK: HelpRows = &[
     ("<house>, <rink>, <hockey>", "House, rink, hockey"),
-    ("<open>", "Open a file, or drop one here"),
     ("<earlier> and <later>", "Earlier or later in the day"),
     ("<menu>", "The menu, which has all the rest"),
     ("<help>, <vr>", "Show or hide this; enter VR"),
@@ -60,20 +72,25 @@ const HOCKEY_IN_VR: HelpRows =
 const IN_VR: HelpRows =
     &[("Left menu or upper button", "Menu"), ("<help>", "Show or hide this"), ("<vr>", "Leave VR")];
 
-pub fn show(ui: &mut Ui, in_vr: bool, game: Option<GameKind>, keys: &Keymap) {
-    let [at_a_desk, in_a_headset] = match game {
+pub fn show(ui: &mut Ui, state: &UiContext) {
+    let [at_a_desk, in_a_headset] = match state.snapshot.game.map(Game::kind) {
         None => [WALKING, WALKING_IN_VR],
         Some(GameKind::Rink) => [RINK, RINK_IN_VR],
         Some(GameKind::Hockey) => [HOCKEY, HOCKEY_IN_VR],
     };
+    let rows = match state.snapshot.visitor.in_vr() {
+        true => [in_a_headset, IN_VR].concat(),
+        false if state.uses_gamepad => GAMEPAD.to_vec(),
+        false => {
+            [at_a_desk, if state.takes_drops { OPENING } else { OPENING_ON_WAYLAND }, AT_A_DESK].concat()
+        }
+    };
     theme::card().show(ui, |ui| {
         ui.heading("roomwalk");
         Grid::new("controls").spacing(vec2(18.0, 5.0)).show(ui, |ui| {
-            for (control, meaning) in
-                if in_vr { [in_a_headset, IN_VR] } else { [at_a_desk, AT_A_DESK] }.concat()
-            {
-                ui.label(RichText::new(keys.expand_keys(control)).color(ACCENT));
-                ui.label(keys.expand_keys(meaning));
+            for (control, meaning) in rows {
+                ui.label(RichText::new(state.keys.expand(control)).color(ACCENT));
+                ui.label(state.keys.expand(meaning));
                 ui.end_row();
             }
         });

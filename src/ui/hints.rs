@@ -1,4 +1,4 @@
-//! The line at the bottom of the window. Keys are written as for [`crate::settings::Keymap::expand_keys`].
+//! The line at the bottom of the window. Keys are written as for [`crate::settings::Bindings::expand`].
 
 use super::context::UiContext;
 use crate::length::UnitSystem;

@@ -5,9 +5,10 @@ use std::time::{Duration, Instant};
 use super::browser::FileBrowser;
 use super::frame_stats::FrameStats;
 use super::page::Page;
+use super::text;
 use crate::light::SunControl;
 use crate::log;
-use crate::settings::Settings;
+use crate::settings::{Bindings, Settings};
 use crate::sim::Tool;
 use crate::walkthrough::{Event, Snapshot};
 
@@ -78,7 +79,7 @@ impl Interface {
     }
 
     /// Says what has happened, where the menu does not show it already, and gets out of the way of a tool.
-    pub fn react(&mut self, event: &Event, snapshot: &Snapshot, settings: &Settings) {
+    pub fn react(&mut self, event: &Event, snapshot: &Snapshot, settings: &Settings, keys: &Bindings) {
         let (visitor, in_vr) = (snapshot.visitor, snapshot.visitor.in_vr());
         let reply = match event {
             Event::Notices(messages) => return self.notify(messages),
@@ -103,7 +104,7 @@ impl Interface {
                 (in_vr && visitor.dollhouse.is_some()).then(|| advice.into())
             }
             Event::NoViewpoint => {
-                Some(settings.keys.expand_keys("There are no viewpoints yet. <keep_view> keeps this one."))
+                Some(keys.expand("There are no viewpoints yet. <keep_view> keeps this one."))
             }
             Event::Renamed => {
                 if let Some(Page::Naming(viewpoint)) = self.page {
@@ -135,7 +136,7 @@ impl Interface {
 
 /// A message as a notice shows it: with a capital, and cut short.
 fn sentence(message: &str) -> String {
-    let message = log::printable(message);
+    let message = text::displayed(message);
     let mut letters = message.chars().take(MAX_MESSAGE_LENGTH);
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }

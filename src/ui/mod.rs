@@ -22,6 +22,7 @@ mod scoreboard;
 mod screen;
 mod sign;
 mod strokes;
+mod text;
 mod theme;
 
 pub use self::action::{Action, BrowsePurpose, ExportKind};

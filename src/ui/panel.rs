@@ -9,7 +9,7 @@ use super::menu;
 use super::rows::{self, MenuOutput};
 use super::theme::{ACCENT, CARD};
 use crate::math::{Pose, affine, forward, looking};
-use crate::render_scene::Overlay;
+use crate::render_scene::{Overlay, Panel};
 use crate::sim::input::{LEFT, RIGHT, Tracking};
 
 const METRES_PER_POINT: f32 = 0.001;
@@ -79,6 +79,11 @@ impl HandPanel {
                 self.events.push(Event::PointerButton { pos, button, pressed: hand.trigger, modifiers });
             }
         }
+    }
+
+    /// Of what [`Self::paint`] has returned.
+    pub fn as_panel(painted: &[Overlay]) -> Option<Panel> {
+        Canvas::as_panel("menu", SIZE, painted)
     }
 
     /// Returns overlays, and buttons, in the play area's space.

@@ -5,8 +5,8 @@ use glam::Vec3;
 
 use super::action::Action;
 use super::page::Page;
+use super::text::displayed;
 use super::theme::{self, MUTED_TEXT, TEXT};
-use crate::log::printable;
 
 /// The menu's width inside its margin, in points, as the next two are.
 pub const WIDTH: f32 = 300.0;
@@ -33,7 +33,7 @@ pub struct MenuButton {
 }
 
 pub fn choice(label: impl AsRef<str>, action: impl Into<Action>) -> MenuButton {
-    let label = printable(label.as_ref()).replace('\n', " ");
+    let label = displayed(label.as_ref()).replace('\n', " ");
     MenuButton { label, action: Some(action.into()), is_on: false, colour: TEXT, share: 1.0 }
 }
 
@@ -68,19 +68,19 @@ pub struct Rows<'a> {
 impl Rows<'_> {
     pub fn caption(&mut self, text: &str) {
         self.ui.add(
-            Label::new(RichText::new(printable(text).to_uppercase()).small().color(MUTED_TEXT)).truncate(),
+            Label::new(RichText::new(displayed(text).to_uppercase()).small().color(MUTED_TEXT)).truncate(),
         );
     }
 
     pub fn note(&mut self, text: &str) {
-        self.ui.add(Label::new(RichText::new(printable(text)).size(14.0).color(MUTED_TEXT)).wrap());
+        self.ui.add(Label::new(RichText::new(displayed(text)).size(14.0).color(MUTED_TEXT)).wrap());
     }
 
     /// One line of text, as large as a button's.
     pub fn line(&mut self, text: &str) {
         self.ui.add_sized(
             vec2(WIDTH, 0.7 * ROW_HEIGHT),
-            Label::new(RichText::new(printable(text)).size(17.0)).truncate(),
+            Label::new(RichText::new(displayed(text)).size(17.0)).truncate(),
         );
     }
 
@@ -117,7 +117,10 @@ impl Rows<'_> {
         let side = 1.4 * ROW_HEIGHT;
         self.ui.horizontal(|ui| {
             button(ui, self.output, side, choice("−", action(-1)), format!("{name} -"));
-            ui.add_sized(vec2(WIDTH - 2.0 * (side + GAP), ROW_HEIGHT), Label::new(reading).truncate());
+            ui.add_sized(
+                vec2(WIDTH - 2.0 * (side + GAP), ROW_HEIGHT),
+                Label::new(displayed(&reading)).truncate(),
+            );
             button(ui, self.output, side, choice("+", action(1)), format!("{name} +"));
         });
     }

@@ -8,10 +8,10 @@ use super::context::UiContext;
 use super::hints::hint;
 use super::rows::MenuOutput;
 use super::theme::{self, ACCENT, MUTED_TEXT, pill};
-use super::{frame_stats, help, menu};
+use super::{frame_stats, help, menu, text};
 use crate::math::forward;
 use crate::render_scene::Overlay;
-use crate::sim::{Game, MOUSE};
+use crate::sim::MOUSE;
 
 const MARGIN: f32 = 20.0;
 /// The floor plan's longer side, in points, and the room that is left under it.
@@ -23,11 +23,17 @@ pub struct WindowHud(Canvas);
 
 impl WindowHud {
     pub fn new() -> Self {
+        text::find_system_fonts();
         Self(Canvas::new())
     }
 
     pub fn context(&self) -> Context {
         self.0.context.clone()
+    }
+
+    /// Where text is being typed, as of the last painting.
+    pub fn text_input(&self) -> Option<egui::output::IMEOutput> {
+        self.0.text_input
     }
 
     pub fn paint(&mut self, input: RawInput, state: &UiContext, output: &mut MenuOutput) -> Vec<Overlay> {
@@ -55,14 +61,7 @@ impl WindowHud {
                 });
             };
             if state.interface.shows_help {
-                place("help", Align2::LEFT_TOP, &mut |ui| {
-                    help::show(
-                        ui,
-                        state.snapshot.visitor.in_vr(),
-                        state.snapshot.game.map(Game::kind),
-                        &state.settings.keys,
-                    )
-                });
+                place("help", Align2::LEFT_TOP, &mut |ui| help::show(ui, state));
             }
             if state.interface.page().is_some() && !state.snapshot.visitor.in_vr() {
                 place("menu", Align2::CENTER_CENTER, &mut |ui| menu::show(ui, state, output));
@@ -78,10 +77,8 @@ impl WindowHud {
                     pill(ui, |ui| {
                         _ = ui.horizontal(|ui| {
                             (
-                                ui.label(&subject),
-                                ui.label(
-                                    RichText::new(state.settings.keys.expand_keys(hint)).color(MUTED_TEXT),
-                                ),
+                                ui.label(text::displayed(&subject)),
+                                ui.label(RichText::new(state.keys.expand(hint)).color(MUTED_TEXT)),
                             )
                         })
                     });
@@ -102,6 +99,9 @@ impl WindowHud {
             }
             if state.has_mouse && !state.snapshot.visitor.is_riding() {
                 crosshair(context, state);
+            } else if let Some(cursor) = context.pointer_hover_pos().filter(|_| state.uses_gamepad) {
+                // Not every system lets a program move the real cursor.
+                context.debug_painter().circle(cursor, 6.0, ACCENT, (2.0, theme::CARD));
             }
         });
         output

@@ -7,7 +7,7 @@ use super::canvas::Canvas;
 use super::context::UiContext;
 use super::theme;
 use crate::math::{Pose, affine, heading, wrap_angle, yaw_pitch};
-use crate::render_scene::Overlay;
+use crate::render_scene::{Overlay, Panel};
 
 const SIZE: egui::Vec2 = egui::vec2(400.0, 400.0);
 const METRES_PER_POINT: f32 = 0.0016;
@@ -27,6 +27,11 @@ pub struct HeadsetNotice {
 impl HeadsetNotice {
     pub fn new() -> Self {
         Self { canvas: Canvas::new(), yaw: 0.0 }
+    }
+
+    /// Of what [`Self::paint`] has returned.
+    pub fn as_panel(painted: &[Overlay]) -> Option<Panel> {
+        Canvas::as_panel("notice", SIZE, painted)
     }
 
     /// In the play area's space, as `head` is.

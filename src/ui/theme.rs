@@ -62,7 +62,7 @@ pub fn caption(ui: &mut Ui, text: &str) {
 /// A line of text over a thin bar.
 pub fn progress(ui: &mut Ui, text: &str, share: f32) {
     ui.vertical(|ui| {
-        let width = ui.label(text).rect.width().max(180.0);
+        let width = ui.label(super::text::displayed(text)).rect.width().max(180.0);
         ui.add(egui::ProgressBar::new(share).desired_width(width).desired_height(4.0).fill(ACCENT));
     });
 }

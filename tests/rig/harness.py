@@ -13,12 +13,15 @@ import time
 import unittest
 from pathlib import Path
 
+import compositor
+
 PROJECT = Path(__file__).resolve().parents[2]
 BINARY = os.environ.get("ROOMWALK", PROJECT / "target/debug/roomwalk")
 PICTURES = Path(os.environ.get("ROOMWALK_PICTURES", PROJECT / "target/test-pictures"))
 COURSE = PROJECT / "tests/data/course.glb"
 # Shared by the tests of one run, so that each scene's light is solved once.
 CACHE = tempfile.TemporaryDirectory()
+IS_WAYLAND = "WAYLAND_DISPLAY" in os.environ
 # Only ever waited out by a test that fails.
 PATIENCE_S = int(os.environ.get("ROOMWALK_PATIENCE_S", 90))
 
@@ -82,6 +85,8 @@ def edited_course(edit):
 
 
 def xdotool(*words):
+    if IS_WAYLAND:
+        return compositor.xdotool(*words)
     done = subprocess.run(["xdotool", *map(str, words)], capture_output=True, text=True, timeout=PATIENCE_S)
     assert done.returncode == 0, done.stderr
     return done.stdout.strip()
@@ -93,7 +98,8 @@ class Picture:
     def __init__(self, name, width=1280, height=720):
         PICTURES.mkdir(parents=True, exist_ok=True)
         path = PICTURES / f"{name}.png"
-        subprocess.run(["import", "-window", "root", "-crop", f"{width}x{height}+0+0", path], check=True)
+        on_x11 = ["import", "-window", "root", "-crop", f"{width}x{height}+0+0"]
+        subprocess.run([*(["grim", "-g", f"0,0 {width}x{height}"] if IS_WAYLAND else on_x11), path], check=True)
         self.width = width
         self.bytes = subprocess.run(["magick", path, "-depth", "8", "rgb:-"], capture_output=True).stdout
 
@@ -107,6 +113,12 @@ class Picture:
         matches = [bool(test(*pixel)) for pixel in self.pixels(*box)]
         return sum(matches) / len(matches)
 
+    def difference(self, other, box):
+        """The mean, in levels out of 255."""
+        pairs = zip(b"".join(self.pixels(*box)), b"".join(other.pixels(*box)), strict=True)
+        differences = [abs(a - b) for a, b in pairs]
+        return sum(differences) / len(differences)
+
     def brightness(self, box):
         levels = [sum(pixel) / 3 for pixel in self.pixels(*box)]
         return sum(levels) / len(levels)
@@ -115,6 +127,7 @@ class Picture:
 class AppTest(unittest.TestCase):
     maxDiff = None
     stopped = ()
+    launcher = (BINARY,)
 
     def folder(self):
         return Path(self.enterContext(tempfile.TemporaryDirectory()))
@@ -124,7 +137,13 @@ class AppTest(unittest.TestCase):
         """Where this test's settings, layouts and saved files go."""
         return self.folder()
 
+    def environment(self):
+        return os.environ | {"ROOMWALK_VALIDATE": "1", "ROOMWALK_CACHE": CACHE.name, "ROOMWALK_HOME": self.home}
+
     def start(self, *arguments):
+        if IS_WAYLAND:
+            # A window that opens on a seat with no keyboard or pointer is slow to take them.
+            compositor.the_seat()
         folder = self.folder()
         self.log = folder / "log"
         (folder / "trace").touch()
@@ -132,29 +151,29 @@ class AppTest(unittest.TestCase):
         self.lines, self.objects, self.doors, self.unread = [], {}, {}, ""
         with open(self.log, "w") as log:
             self.process = subprocess.Popen(
-                [BINARY, *map(str, arguments), "--trace", folder / "trace"],
+                [*self.launcher, *map(str, arguments), "--trace", folder / "trace"],
                 stdout=log,
                 stderr=log,
-                env={
-                    **os.environ,
-                    "ROOMWALK_VALIDATE": "1",
-                    "ROOMWALK_CACHE": CACHE.name,
-                    "ROOMWALK_HOME": self.home,
-                },
+                env=self.environment(),
             )
         self.addCleanup(self.stop, self.process, self.log)
         self.frames(2)
-        self.window = xdotool(
-            "search", "--sync", "--all", "--pid", self.process.pid, "--name", "roomwalk"
-        ).split()[0]
-        xdotool("windowfocus", "--sync", self.window)
+        if not IS_WAYLAND:
+            self.window = self.find_window()
+            xdotool("windowfocus", "--sync", self.window)
+
+    def find_window(self):
+        return xdotool("search", "--sync", "--all", "--pid", self.process.pid, "--name", "roomwalk").split()[0]
+
+    def ask_to_quit(self, process, by):
+        process.send_signal(by)
 
     def stop(self, process=None, log=None, by=signal.SIGINT):
         process, log = process or self.process, log or self.log
         if process in self.stopped:
             return
         self.stopped += (process,)
-        process.send_signal(by)
+        self.ask_to_quit(process, by)
         status = process.wait(PATIENCE_S)
         complaint = r".*(?:(?:Vulkan|OpenXR) validation:|VALID_(?:ERROR|WARNING)|warning:|panicked).*"
         self.assertEqual(re.findall(complaint, log.read_text()), [])

@@ -24,13 +24,16 @@ impl Frontend {
                 self.change_settings(|settings| settings.change(change));
                 if let SettingChange::Quality(_) = change {
                     let options = self.graphics_options();
-                    self.graphics.iter_mut().for_each(|graphics| graphics.set_options(&options));
+                    self.graphics
+                        .iter_mut()
+                        .for_each(|graphics| graphics.scene_renderer.set_options(&graphics.gpu, &options));
                 }
             }
             Action::Bind(key) => {
                 if let Some(Page::Binding(control)) = interface.page() {
                     interface.open_page(Page::keys_with(control));
-                    self.change_settings(|settings| settings.keys.bind(control, key));
+                    let keys = self.desktop.keys.bindings.rebound(control, key);
+                    self.change_settings(|settings| settings.keys = keys);
                 }
             }
             Action::SetTypedName(name) => interface.typed_name = name,

@@ -2,6 +2,7 @@
 
 mod actions;
 mod painting;
+mod recovery;
 mod vr;
 
 use std::time::{Duration, Instant};
@@ -9,14 +10,13 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use glam::{Vec2, Vec3};
 use serde_json::{Map, Value, json};
-use winit::event_loop::ActiveEventLoop;
 
 use self::painting::UiSurfaces;
 use super::exports::BackgroundExports;
 use super::graphics::Graphics;
 use super::plan_worker::PlanWorker;
 use crate::log::printable;
-use crate::platform::desktop::{CursorMode, Desktop, KeyboardMode};
+use crate::platform::desktop::{CursorMode, Desktop, KeyboardMode, WindowConnection};
 use crate::platform::{GraphicsOptions, xr};
 use crate::settings::{Quality, Settings};
 use crate::sim::input::Input;
@@ -25,18 +25,22 @@ use crate::store::Autosave;
 use crate::ui::{Action, ExportKind, Interface, MenuOutput, Page};
 use crate::walkthrough::{Command, Event, Snapshot, Walkthrough};
 
+/// How long a frame waits for the window's compositor to want it. A hidden window's walkthrough runs at this pace.
+const COMPOSITOR_PATIENCE: Duration = Duration::from_millis(50);
+
 /// The devices and the interface that one person uses a walkthrough through.
 pub struct Frontend {
-    /// `None` only while it is being replaced. It is declared first, so that it is dropped before the window.
+    /// These two hold GPU objects. They are declared first, so that they are dropped before the window.
+    exports: BackgroundExports,
+    /// `None` only while it is being replaced.
     graphics: Option<Graphics>,
-    pub desktop: Desktop,
+    desktop: Desktop,
     graphics_flags: GraphicsOptions,
     interface: Interface,
     surfaces: UiSurfaces,
     settings: Settings,
     settings_file: Autosave<Settings>,
     plans: PlanWorker,
-    exports: BackgroundExports,
     #[cfg(feature = "sound")]
     speaker: crate::audio::Speaker,
 
@@ -46,6 +50,8 @@ pub struct Frontend {
     /// Whether to enter or leave VR at the end of this frame.
     switches_vr: bool,
     has_scene: bool,
+    /// When the GPU was lost, each time of late.
+    losses: Vec<Instant>,
     last_frame: Instant,
 }
 
@@ -61,11 +67,11 @@ pub struct OpenFrame {
 }
 
 impl Frontend {
-    pub fn open(event_loop: &ActiveEventLoop, graphics_flags: GraphicsOptions, in_vr: bool) -> Result<Self> {
+    pub fn open(window: WindowConnection, graphics_flags: GraphicsOptions, in_vr: bool) -> Result<Self> {
         let (surfaces, (settings_file, settings)) = (UiSurfaces::new(), Autosave::open(&Settings::path()));
         let mut frontend = Self {
             graphics: None,
-            desktop: Desktop::open(event_loop, surfaces.screen.context())?,
+            desktop: Desktop::new(window, surfaces.screen.context()),
             graphics_flags,
             interface: Interface::new(),
             surfaces,
@@ -79,10 +85,18 @@ impl Frontend {
             pending_exports: Vec::new(),
             switches_vr: false,
             has_scene: false,
+            losses: Vec::new(),
             last_frame: Instant::now(),
         };
         if in_vr { frontend.enter_vr() } else { frontend.use_window() }?;
         Ok(frontend)
+    }
+
+    /// Takes the window's events, and says whether it is still there to run a frame in.
+    pub fn is_still_open(&mut self) -> bool {
+        let patience = if self.headset().is_some() { Duration::ZERO } else { COMPOSITOR_PATIENCE };
+        self.desktop.take_events(patience);
+        !self.desktop.is_closed
     }
 
     /// Whether a model that has loaded can be shown without holding up a frame.
@@ -148,7 +162,7 @@ impl Frontend {
         #[cfg(feature = "sound")]
         self.speaker.play(snapshot.sounds, snapshot.visitor.head());
         let shown = self.paint(frame, snapshot).and_then(|()| self.give_haptics(snapshot));
-        self.leave_vr_on_error(shown)?;
+        shown.or_else(|error| self.recover_from(error))?;
         match (std::mem::take(&mut self.switches_vr), self.headset().is_some()) {
             (true, true) => self.use_window(),
             (true, false) => self.enter_vr(),
@@ -158,7 +172,9 @@ impl Frontend {
 
     fn take_events(&mut self, snapshot: &Snapshot) {
         let had_menu = self.interface.is_menu_open();
-        snapshot.events.iter().for_each(|event| self.interface.react(event, snapshot, &self.settings));
+        snapshot.events.iter().for_each(|event| {
+            self.interface.react(event, snapshot, &self.settings, &self.desktop.keys.bindings)
+        });
         let has = |event| snapshot.events.contains(&event);
         if has(Event::ToolTakenUp) && had_menu && !snapshot.visitor.in_vr() {
             self.desktop.take_mouse();
@@ -196,7 +212,7 @@ impl Frontend {
         if was_over_dollhouse && cursor_mode == CursorMode::Capture {
             self.desktop.take_mouse();
         }
-        self.desktop.keys.map.clone_from(&self.settings.keys);
+        self.desktop.keys.set_chosen_keys(&self.settings.keys);
         self.desktop.keys.purpose = match self.interface.page() {
             Some(Page::Naming(_)) => KeyboardMode::Text,
             Some(Page::Binding(_)) => KeyboardMode::Binding,
@@ -231,6 +247,8 @@ impl Frontend {
             "floor_plan": self.plans.minimap.as_ref().map(|minimap| minimap.storey + 1),
             "menu": self.menu_output.buttons.iter().map(|(label, at)| (label.clone(), place(*at))).collect::<Map<_, _>>(),
             "render_scale": stats.scale,
+            "frame_budget_ms": stats.budget * 1000.0,
+            "is_uploading": stats.draws.is_partial,
             "hidden_area": stats.is_masked,
             "depth_layer": stats.has_depth,
             "gpu_kib": self.graphics.as_ref().map_or(0, |graphics| graphics.gpu.allocated_bytes() >> 10),

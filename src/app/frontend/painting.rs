@@ -6,9 +6,9 @@ use anyhow::{Context, Result};
 use glam::{Affine3A, UVec2, Vec3};
 
 use super::{Frontend, OpenFrame};
-use crate::app::graphics::FrameContents;
+use crate::app::scene_renderer::FrameContents;
 use crate::math::affine;
-use crate::render_scene::{Overlay, View};
+use crate::render_scene::{Overlay, Panel, View};
 use crate::ui::{
     Annotations, ExportKind, HandPanel, HeadsetNotice, MenuOutput, Page, Scoreboard, UiContext, WindowHud,
     marks,
@@ -34,6 +34,8 @@ struct PaintedUi {
     /// Overlays that belong to the scene, and so appear in screenshots.
     in_scene: Vec<Overlay>,
     in_headset: Vec<Overlay>,
+    /// The headset's cards again, for its compositor. The copies among the overlays are what the window mirrors.
+    panels: Vec<Panel>,
     on_window: Vec<Overlay>,
     menu_output: MenuOutput,
 }
@@ -51,6 +53,7 @@ impl UiSurfaces {
 
     fn paint(&mut self, frame: &mut OpenFrame, state: &UiContext) -> PaintedUi {
         let (snapshot, mut menu_output, mut in_headset) = (state.snapshot, MenuOutput::default(), Vec::new());
+        let mut panels = Vec::new();
         let in_scene = [marks::contact_shadows(snapshot)]
             .into_iter()
             .chain(self.scoreboard.paint(snapshot))
@@ -58,12 +61,15 @@ impl UiSurfaces {
             .collect();
         if let Some(tracking) = &frame.input.headset {
             in_headset.extend(tracking.head.into_iter().flat_map(|head| self.sign.paint(head, state)));
+            panels.extend(HeadsetNotice::as_panel(&in_headset));
             if state.interface.is_menu_open() {
                 // A name can be typed on the desk's keyboard too.
                 let is_typing =
                     |event: &&egui::Event| matches!(event, egui::Event::Text(_) | egui::Event::Key { .. });
                 self.panel.events.extend(frame.window_input.events.iter().filter(is_typing).cloned());
-                in_headset.extend(self.panel.paint(frame.input.dt, state, &mut menu_output));
+                let menu = self.panel.paint(frame.input.dt, state, &mut menu_output);
+                panels.extend(HandPanel::as_panel(&menu));
+                in_headset.extend(menu);
             } else {
                 in_headset.extend(
                     state.minimap.into_iter().flat_map(|minimap| minimap.over_hand(snapshot, tracking)),
@@ -76,7 +82,7 @@ impl UiSurfaces {
             in_headset.push(marks::in_headset(snapshot, tracking));
         }
         let on_window = self.screen.paint(std::mem::take(&mut frame.window_input), state, &mut menu_output);
-        PaintedUi { in_scene, in_headset, on_window, menu_output }
+        PaintedUi { in_scene, in_headset, panels, on_window, menu_output }
     }
 }
 
@@ -87,12 +93,17 @@ impl Frontend {
             snapshot,
             interface: &self.interface,
             settings: &self.settings,
+            keys: &self.desktop.keys.bindings,
             has_mouse: self.desktop.has_mouse(),
+            uses_gamepad: self.desktop.uses_gamepad,
+            takes_drops: !self.desktop.is_wayland,
             reach: self.plans.reach_for(visitor),
             minimap: self.plans.minimap.as_ref().filter(|_| visitor.dollhouse.is_none()),
         };
-        let PaintedUi { in_scene, in_headset, on_window, menu_output } = self.surfaces.paint(frame, &state);
+        let PaintedUi { in_scene, in_headset, panels, on_window, menu_output } =
+            self.surfaces.paint(frame, &state);
         self.menu_output = menu_output;
+        self.desktop.set_text_input(self.surfaces.screen.text_input());
         if let Some(selected) = visitor.selected.filter(|_| self.interface.page() == Some(Page::Arrange)) {
             snapshot.render_scene.object_mut(selected).highlight = 1.0;
         }
@@ -109,16 +120,15 @@ impl Frontend {
             play_area: visitor.play_area_pose().unwrap_or_default(),
             scale: visitor.scale(),
             interface: &on_window,
-            window_size: self.desktop.size,
+            panels: &panels,
             upcoming: snapshot.upcoming,
             is_timed_in_detail: self.interface.frame_stats().is_some(),
         };
-        if !self
-            .graphics
-            .as_mut()
-            .context("there is nothing to draw with")?
-            .draw(&contents, frame.headset.as_ref())?
-        {
+        if !self.graphics.as_mut().context("there is nothing to draw with")?.draw(
+            &mut self.desktop,
+            &contents,
+            frame.headset.as_ref(),
+        )? {
             std::thread::sleep(IDLE_PAUSE);
         }
         Ok(())

@@ -23,7 +23,15 @@ impl Frontend {
             self.interface
                 .notify(&[format!("Cannot enter VR: {error:#}. Carrying on in the window; F2 tries again.")]);
         }
-        if self.graphics.is_none() { self.use_window() } else { Ok(()) }
+        match &self.graphics {
+            None => return self.use_window(),
+            Some(Graphics { gpu, .. }) if !gpu.adapter.can_present => self.interface.notify(&[format!(
+                "{} drives the headset and not this display, so the window stands still until you leave VR.",
+                gpu.adapter.name
+            )]),
+            Some(_) => {}
+        }
+        Ok(())
     }
 
     pub(super) fn use_window(&mut self) -> Result<()> {
@@ -32,9 +40,10 @@ impl Frontend {
     }
 
     fn replace_graphics(&mut self, runtime: Option<xr::Runtime>) -> Result<()> {
+        self.exports.take_all_screenshots();
         // A window can have only one swapchain, so the old one goes first.
         self.graphics = None;
-        self.graphics = Some(Graphics::new(&self.desktop.window, &self.graphics_options(), runtime)?);
+        self.graphics = Some(Graphics::new(&self.desktop, &self.graphics_options(), runtime)?);
         self.last_frame = Instant::now();
         Ok(())
     }
@@ -48,22 +57,10 @@ impl Frontend {
                     .notify(&["The headset's session has ended. Carrying on in the window.".into()]);
                 self.use_window()?;
             }
-            Some(Err(error)) => self.leave_vr_on_error(Err(error))?,
+            Some(Err(error)) => self.recover_from(error)?,
             Some(Ok(xr::Status::Idle)) | None => {}
         }
         Ok(None)
-    }
-
-    /// A failure in VR goes back to the window. One in the window is passed on.
-    pub(super) fn leave_vr_on_error(&mut self, outcome: Result<()>) -> Result<()> {
-        match outcome {
-            Err(error) if self.headset().is_some() => {
-                self.interface
-                    .notify(&[format!("VR stopped: {error:#}. Carrying on in the window; F2 tries again.")]);
-                self.use_window()
-            }
-            outcome => outcome,
-        }
     }
 
     pub(super) fn give_haptics(&mut self, snapshot: &Snapshot) -> Result<()> {

@@ -12,7 +12,7 @@ use self::geometry::Geometry;
 use self::xml::{Element, Library, children, descend, numbers};
 use super::builder::ModelBuilder;
 use super::resources::Resources;
-use super::{ReadOptions, limits, phong};
+use super::{Progress, limits, phong};
 use crate::model::authored::{AuthoredModel, CameraNode, MeshInstance};
 
 /// The root element begins within this many bytes.
@@ -34,12 +34,12 @@ pub fn recognises(bytes: &[u8]) -> bool {
     encoding_rs::UTF_8.decode(&bytes[..bytes.len().min(HEAD_BYTES)]).0.contains("<COLLADA")
 }
 
-pub fn read(bytes: &[u8], resources: Resources, options: &ReadOptions) -> Result<AuthoredModel> {
+pub fn read(bytes: &[u8], resources: Resources, progress: &Progress) -> Result<AuthoredModel> {
     let text = encoding_rs::UTF_8.decode(bytes).0;
     let settings = roxmltree::ParsingOptions { nodes_limit: limits::XML_NODES, ..Default::default() };
     let document = roxmltree::Document::parse_with_options(text.trim_start(), settings)
         .context("the COLLADA file is damaged or cut short")?;
-    options.progress.advance_to(PARSED)?;
+    progress.advance_to(PARSED)?;
     let (root, library) = (document.root_element(), Library::of(&document));
     let scene = match descend(root, &["scene", "instance_visual_scene"]) {
         Some(instance) => library.follow(instance, "url", "visual_scene")?,
@@ -65,7 +65,7 @@ pub fn read(bytes: &[u8], resources: Resources, options: &ReadOptions) -> Result
     } else {
         DAffine3::IDENTITY
     };
-    reader.read(scene, upright, options)?;
+    reader.read(scene, upright, progress)?;
 
     let mut model = reader.builder.finish();
     model.z_up = up_axis.map(|axis| axis == "Z_UP");
@@ -74,12 +74,12 @@ pub fn read(bytes: &[u8], resources: Resources, options: &ReadOptions) -> Result
     model.metres_per_unit = metres.filter(|metres| metres.is_normal() && *metres > 0.0);
     let tool = about(&["contributor", "authoring_tool"]).and_then(|tool| tool.text()).unwrap_or_default();
     let materials = materials.into_iter().map(|material| materials::read(material, &library)).collect();
-    phong::add_materials(&mut model, materials, phong::writes_linear_colours(tool), resources, options)?;
+    phong::add_materials(&mut model, materials, phong::writes_linear_colours(tool), resources, progress)?;
     Ok(model)
 }
 
 impl<'a> SceneReader<'a> {
-    fn read(&mut self, scene: Element<'a>, to_world: DAffine3, options: &ReadOptions) -> Result<()> {
+    fn read(&mut self, scene: Element<'a>, to_world: DAffine3, progress: &Progress) -> Result<()> {
         let mut pending: Vec<_> =
             children(scene, "node").rev().map(|node| (node, None, to_world, 1)).collect();
         while let Some((source, parent, parent_transform, depth)) = pending.pop() {
@@ -114,7 +114,7 @@ impl<'a> SceneReader<'a> {
             {
                 self.place(instance, node).with_context(|| format!("node {name:?}"))?;
             }
-            options.progress.advance_to(PARSED)?;
+            progress.advance_to(PARSED)?;
         }
         Ok(())
     }

@@ -14,7 +14,7 @@ use ufbx::{CoordinateAxis, ErrorType, FileFormat, LoadOpts, ProgressResult, Prop
 pub use self::obj::{read as read_obj, recognises as recognises_obj};
 use super::builder::{Corner, MeshBuilder, ModelBuilder, origin_near};
 use super::resources::Resources;
-use super::{ReadOptions, limits, phong};
+use super::{Progress, limits, phong};
 use crate::model::authored::{AuthoredModel, CameraNode, Marks, MeshInstance};
 
 /// The progress that has been made when the file is parsed.
@@ -36,10 +36,10 @@ pub fn recognises(bytes: &[u8]) -> bool {
     head.starts_with("Kaydara FBX Binary") || head.contains("FBXHeaderExtension:")
 }
 
-pub fn read(bytes: &[u8], resources: Resources, options: &ReadOptions) -> Result<AuthoredModel> {
-    let scene = parse(without_byte_order_mark(bytes), FileFormat::Fbx, &[], options)?;
+pub fn read(bytes: &[u8], resources: Resources, progress: &Progress) -> Result<AuthoredModel> {
+    let scene = parse(without_byte_order_mark(bytes), FileFormat::Fbx, &[], progress)?;
     let has_linear_colours = phong::writes_linear_colours(&scene.metadata.creator);
-    let mut model = convert(&scene, has_linear_colours, resources, options)?;
+    let mut model = convert(&scene, has_linear_colours, resources, progress)?;
     model.metres_per_unit =
         Some(scene.settings.unit_meters).filter(|metres| metres.is_normal() && *metres > 0.0);
     model.z_up = match scene.settings.axes.up {
@@ -51,9 +51,8 @@ pub fn read(bytes: &[u8], resources: Resources, options: &ReadOptions) -> Result
 }
 
 /// `mtl` is the text of an OBJ file's materials. ufbx itself opens no file.
-fn parse(bytes: &[u8], format: FileFormat, mtl: &[u8], options: &ReadOptions) -> Result<ufbx::SceneRoot> {
-    let report = |done: &ufbx::Progress| match options
-        .progress
+fn parse(bytes: &[u8], format: FileFormat, mtl: &[u8], progress: &Progress) -> Result<ufbx::SceneRoot> {
+    let report = |done: &ufbx::Progress| match progress
         .advance_to(PARSED * (done.bytes_read as f32 / bytes.len() as f32).min(1.0))
     {
         Ok(()) => ProgressResult::Continue,
@@ -92,7 +91,7 @@ fn convert(
     scene: &ufbx::Scene,
     has_linear_colours: bool,
     resources: Resources,
-    options: &ReadOptions,
+    progress: &Progress,
 ) -> Result<AuthoredModel> {
     let mut builder = ModelBuilder::default();
     let mut meshes: FxHashMap<u32, SplitMesh> = FxHashMap::default();
@@ -123,14 +122,12 @@ fn convert(
                 .map_or(scene.materials.len(), |material| material.element.typed_id as usize);
             builder.add_instance(MeshInstance { node, mesh, material })?;
         }
-        options
-            .progress
-            .advance_to(PARSED.lerp(phong::MESHES_READ, node as f32 / scene.nodes.len() as f32))?;
+        progress.advance_to(PARSED.lerp(phong::MESHES_READ, node as f32 / scene.nodes.len() as f32))?;
     }
     let mut model = builder.finish();
     let materials =
         scene.materials.iter().map(|material| materials::read(material, has_linear_colours)).collect();
-    phong::add_materials(&mut model, materials, has_linear_colours, resources, options)?;
+    phong::add_materials(&mut model, materials, has_linear_colours, resources, progress)?;
     Ok(model)
 }
 

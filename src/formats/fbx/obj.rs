@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::without_byte_order_mark;
 use crate::formats::resources::Resources;
-use crate::formats::{ReadOptions, phong};
+use crate::formats::{Progress, phong};
 use crate::model::authored::AuthoredModel;
 
 /// The statements that an OBJ file begins with.
@@ -17,7 +17,7 @@ pub fn recognises(bytes: &[u8]) -> bool {
     word.is_some_and(|word| FIRST_WORDS.iter().any(|known| known.as_bytes() == word))
 }
 
-pub fn read(bytes: &[u8], resources: Resources, options: &ReadOptions) -> Result<AuthoredModel> {
+pub fn read(bytes: &[u8], resources: Resources, progress: &Progress) -> Result<AuthoredModel> {
     let mut names = Vec::from_iter(lines(bytes).filter_map(|line| line.strip_prefix(b"mtllib")));
     names.sort_unstable();
     names.dedup();
@@ -33,9 +33,9 @@ pub fn read(bytes: &[u8], resources: Resources, options: &ReadOptions) -> Result
             Err(error) => warnings.push(format!("its materials are left out: {error:#}")),
         }
     }
-    let scene = super::parse(without_byte_order_mark(bytes), ufbx::FileFormat::Obj, &mtl, options)?;
+    let scene = super::parse(without_byte_order_mark(bytes), ufbx::FileFormat::Obj, &mtl, progress)?;
     let first_line = String::from_utf8_lossy(lines(bytes).next().unwrap_or_default());
-    let mut model = super::convert(&scene, phong::writes_linear_colours(&first_line), resources, options)?;
+    let mut model = super::convert(&scene, phong::writes_linear_colours(&first_line), resources, progress)?;
     model.warnings.append(&mut warnings);
     Ok(model)
 }

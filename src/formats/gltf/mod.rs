@@ -18,7 +18,7 @@ use self::document::Document;
 use self::meshes::MeshReader;
 use self::nodes::FlatScene;
 use super::resources::Resources;
-use super::{Progress, ReadOptions, limits};
+use super::{Progress, limits};
 use crate::model::Mesh;
 use crate::model::authored::{AuthoredModel, MeshInstance};
 
@@ -31,8 +31,8 @@ const READING_MESHES: f32 = 0.1;
 const DECODING_IMAGES: f32 = 0.35;
 
 /// Reads the default scene.
-pub fn read(bytes: &[u8], resources: Resources, options: &ReadOptions) -> Result<AuthoredModel> {
-    let (progress, mut warnings) = (options.progress, Vec::new());
+pub fn read(bytes: &[u8], resources: Resources, progress: &Progress) -> Result<AuthoredModel> {
+    let mut warnings = Vec::new();
     progress.advance_to(PARSING)?;
     let document = Document::parse(bytes, resources, &mut warnings)?;
     let scene = nodes::flatten(&document)?;
@@ -41,10 +41,9 @@ pub fn read(bytes: &[u8], resources: Resources, options: &ReadOptions) -> Result
         warnings.push("it holds no triangles".into());
     }
     let mut materials = materials::read(&document.root)?;
-    let decode = |index, decoder: &_| images::decode(&document, index, decoder);
-    let images = super::images::decode_used(
+    let images = super::images::read_used(
         document.root.images.len(),
-        &decode,
+        &|index| images::file_of(&document, index),
         &mut materials,
         &mut warnings,
         &|share| progress.advance_to(DECODING_IMAGES.lerp(Progress::FILE_READ, share)),
@@ -59,7 +58,6 @@ pub fn read(bytes: &[u8], resources: Resources, options: &ReadOptions) -> Result
         instances,
         materials,
         images,
-        image_files: if options.keeps_image_files { images::files(&document) } else { Vec::new() },
         metres_per_unit: is_ours.then_some(1.0),
         z_up: is_ours.then_some(false),
         has_true_gloss: is_ours,

@@ -28,7 +28,7 @@ use self::site::Storeys;
 use self::step::{Entities, StepFile};
 use self::styles::Styles;
 use super::time_limit::{self, Failure};
-use super::{Progress, ReadOptions, limits};
+use super::{Progress, limits};
 use crate::guard;
 use crate::model::authored::AuthoredModel;
 
@@ -45,10 +45,10 @@ pub fn recognises(bytes: &[u8]) -> bool {
     StepFile::recognises(bytes)
 }
 
-pub fn read(bytes: &[u8], options: &ReadOptions) -> Result<AuthoredModel> {
+pub fn read(bytes: &[u8], progress: &Progress) -> Result<AuthoredModel> {
     // What the library would print is in our own warnings.
     ifc_lite_core::set_report_sink(|_| {});
-    guard::catch_panic(|| read_unguarded(bytes, options.progress)).context("it is too damaged to be read")?
+    guard::catch_panic(|| read_unguarded(bytes, progress)).context("it is too damaged to be read")?
 }
 
 fn read_unguarded(bytes: &[u8], progress: &Progress) -> Result<AuthoredModel> {

@@ -51,7 +51,13 @@ fn material(model: &Model) -> &Material {
 }
 
 fn base_pixel(model: &Model) -> Option<[u8; 4]> {
-    Some(model.images[material(model).texture(TextureSlot::BaseColour)?.image].as_ref()?.get_pixel(0, 0).0)
+    Some(
+        model.images[material(model).texture(TextureSlot::BaseColour)?.image]
+            .as_ref()?
+            .pixels()
+            .get_pixel(0, 0)
+            .0,
+    )
 }
 
 fn area(model: &Model) -> f32 {

@@ -88,7 +88,7 @@ fn webp_and_both_kinds_of_ktx2_give_their_pixels() {
         ("KHR_texture_basisu", sample("etc1s.ktx2")),
         ("KHR_texture_basisu", sample("uastc.ktx2")),
     ] {
-        let read = model_of(&with_texture(extension, &data_uri(&bytes))).images.remove(0).unwrap();
+        let read = model_of(&with_texture(extension, &data_uri(&bytes))).images.remove(0).unwrap().pixels();
         assert!(
             read.dimensions() == (32, 32)
                 && read.iter().zip(original.iter()).all(|(a, b)| a.abs_diff(*b) < 12)
@@ -227,9 +227,7 @@ fn every_file_that_is_read_is_listed_once() {
     image::RgbaImage::new(2, 2).save(&texture).unwrap();
     std::fs::write(&buffer, [0; 4]).unwrap();
     std::fs::write(&model, building.bytes()).unwrap();
-    // An export reads each image twice.
-    let options = ImportOptions { keeps_image_files: true, ..ImportOptions::default() };
-    assert_eq!(from_file(&model, &options).unwrap().files, [texture, buffer, model]);
+    assert_eq!(from_file(&model, &ImportOptions::default()).unwrap().files, [texture, buffer, model]);
 }
 
 proptest! {

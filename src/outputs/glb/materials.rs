@@ -2,7 +2,7 @@
 
 use std::io::Cursor;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use glam::{Affine2, Vec2, Vec3};
 use image::ImageFormat;
 use rustc_hash::FxHashMap;
@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use super::container::GlbBuilder;
 use crate::model::{AlphaMode, Sampling, TextureBinding, TextureSlot, Wrap};
-use crate::model::{Bitmap, Model};
+use crate::model::{Model, TextureImage};
 
 /// glTF's codes for a sampler's wrapping and filters.
 const REPEAT: u32 = 10497;
@@ -26,7 +26,7 @@ pub struct MaterialWriter {
     materials: FxHashMap<(*const Model, usize), usize>,
     textures: FxHashMap<(usize, Sampling), usize>,
     /// Keyed by the address of the pixels, which copies of a piece of furniture share.
-    images: FxHashMap<Option<*const Bitmap>, usize>,
+    images: FxHashMap<*const TextureImage, usize>,
 }
 
 impl MaterialWriter {
@@ -112,15 +112,16 @@ impl MaterialWriter {
     }
 
     fn image(&mut self, glb: &mut GlbBuilder, model: &Model, number: usize) -> Result<usize> {
-        let key = model.images[number].as_ref().map(std::sync::Arc::as_ptr);
+        let image = model.images[number].as_ref().context("a material has lost its image")?;
+        let key = std::sync::Arc::as_ptr(image);
         if let Some(&index) = self.images.get(&key) {
             return Ok(index);
         }
         let mut encoded = Cursor::new(Vec::new());
-        let file = match (model.image_files.get(number).and_then(Option::as_deref), &model.images[number]) {
-            (Some(file), _) => file,
-            (None, pixels) => {
-                pixels.iter().try_for_each(|pixels| pixels.write_to(&mut encoded, ImageFormat::Png))?;
+        let file = match &image.file {
+            Some(file) => &file[..],
+            None => {
+                image.pixels().write_to(&mut encoded, ImageFormat::Png)?;
                 encoded.get_ref()
             }
         };

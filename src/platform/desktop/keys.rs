@@ -4,9 +4,10 @@ use std::collections::HashMap;
 
 use glam::Vec2;
 use winit::event::KeyEvent;
-use winit::keyboard::{KeyCode, ModifiersState, PhysicalKey};
+use winit::keyboard::{Key, KeyCode, ModifiersState, PhysicalKey};
+use winit::platform::modifier_supplement::KeyEventExtModifierSupplement;
 
-use crate::settings::{Control, Keymap};
+use crate::settings::{Bindings, Control, KeyboardLayout, Keymap};
 use crate::ui::Action;
 
 /// What key presses are taken for at present.
@@ -22,7 +23,7 @@ pub enum KeyboardMode {
 /// The state of the keyboard.
 #[derive(Default)]
 pub struct Keyboard {
-    pub map: Keymap,
+    pub bindings: Bindings,
     pub purpose: KeyboardMode,
     pub modifiers: ModifiersState,
     down: HashMap<KeyCode, Control>,
@@ -31,11 +32,30 @@ pub struct Keyboard {
 }
 
 impl Keyboard {
+    pub fn new(layout: KeyboardLayout) -> Self {
+        Self { bindings: Bindings::new(Keymap::default(), layout), ..Self::default() }
+    }
+
+    pub fn set_chosen_keys(&mut self, chosen: &Keymap) {
+        if self.bindings.chosen != *chosen {
+            self.bindings = Bindings::new(chosen.clone(), self.bindings.layout.clone());
+        }
+    }
+
     pub fn on_key(&mut self, event: &KeyEvent, actions: &mut Vec<Action>) {
         let code = match event.physical_key {
             PhysicalKey::Code(code) => Some(code),
             PhysicalKey::Unidentified(_) => None,
         };
+        // The layout may have been changed, or the system may not have told us of it.
+        let seen = code.zip(character_of(&event.key_without_modifiers()));
+        if let Some((code, typed)) =
+            seen.filter(|&(code, typed)| self.bindings.layout.typed_by(code) != Some(typed))
+        {
+            let mut layout = self.bindings.layout.clone();
+            layout.learn(code, typed);
+            self.bindings = Bindings::new(self.bindings.chosen.clone(), layout);
+        }
         match (self.purpose, &event.logical_key) {
             _ if !event.state.is_pressed() => self.down.retain(|key, _| Some(*key) != code),
             _ if code == Some(KeyCode::Escape) => actions.extend((!event.repeat).then_some(Action::Back)),
@@ -44,7 +64,7 @@ impl Keyboard {
             (KeyboardMode::Text, _) => {}
             (KeyboardMode::Controls, key) => {
                 let has_ctrl = self.modifiers.control_key();
-                let control = match self.map.control(key.to_text(), code, has_ctrl) {
+                let control = match self.bindings.control(character_of(key), code, has_ctrl) {
                     Some(Control::Undo) if has_ctrl && self.modifiers.shift_key() => Control::Redo,
                     // Alt+Tab belongs to the window manager.
                     Some(Control::Dollhouse) if self.modifiers.alt_key() => return,
@@ -60,6 +80,12 @@ impl Keyboard {
                 }
             }
         }
+    }
+
+    /// Counts a control as held for this frame.
+    #[cfg(feature = "gamepad")]
+    pub fn hold(&mut self, control: Control) {
+        self.pressed_this_frame.push(control);
     }
 
     pub fn walk(&self) -> Vec2 {
@@ -92,5 +118,13 @@ impl Keyboard {
 
     fn axis(&self, positive: Control, negative: Control) -> f32 {
         f32::from(self.is_on(positive)) - f32::from(self.is_on(negative))
+    }
+}
+
+fn character_of(key: &Key) -> Option<char> {
+    match key {
+        Key::Character(text) => text.chars().next(),
+        Key::Dead(accent) => *accent,
+        Key::Named(_) | Key::Unidentified(_) => None,
     }
 }

@@ -1,23 +1,28 @@
-//! The window, its keyboard and its mouse.
+//! The window, its keyboard and its mouse, and a gamepad.
 
+mod event_loop;
+#[cfg(feature = "gamepad")]
+mod gamepad;
 mod keys;
 mod mouse;
+mod system_layout;
 
 use std::path::PathBuf;
-use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::mpsc::RecvTimeoutError;
+use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, anyhow};
 use glam::{Vec2, vec2};
-use raw_window_handle::{HasDisplayHandle, RawDisplayHandle};
-use winit::dpi::{LogicalSize, PhysicalPosition};
+use raw_window_handle::RawDisplayHandle;
+use winit::dpi::PhysicalPosition;
 use winit::event::{DeviceEvent, MouseButton, MouseScrollDelta, Touch, TouchPhase, WindowEvent};
-use winit::event_loop::{ActiveEventLoop, DeviceEvents, EventLoop};
 use winit::window::{CursorGrabMode, Fullscreen, Window};
 
+use self::event_loop::DesktopEvent;
+pub use self::event_loop::{WindowConnection, connect, run};
 use self::keys::Keyboard;
 pub use self::keys::KeyboardMode;
 use self::mouse::MouseQueue;
-use crate::guard;
 use crate::import::is_model;
 use crate::sim::input::{Input, Mouse};
 use crate::ui::Action;
@@ -26,36 +31,10 @@ use crate::walkthrough::Command;
 const PIXELS_PER_NOTCH: f64 = 50.0;
 /// A press that moves the mouse this many counts is a drag and not a click.
 const DRAG_THRESHOLD: f32 = 12.0;
-
-/// Connects to the display, or says what to do about there being none.
-pub fn connect() -> Result<EventLoop<()>> {
-    const HEADLESS_ADVICE: &str =
-        "With no screen, `roomwalk shot house -o house.png` saves a picture instead";
-    const LIBRARIES_ADVICE: &str =
-        "On Debian and Ubuntu: `sudo apt install libxkbcommon-x11-0 libxcursor1 libxi6 libx11-xcb1`";
-    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
-    if cfg!(target_os = "linux") && !["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"].into_iter().any(is_set)
-    {
-        return Err(anyhow!(
-            "there is no display: neither DISPLAY nor WAYLAND_DISPLAY is set. Run it from a desktop session. {HEADLESS_ADVICE}"
-        ));
-    }
-    // winit panics where a keyboard library is missing.
-    let connected = guard::catch_panic(EventLoop::new);
-    connected.with_context(|| format!("a library that the window needs is missing. {LIBRARIES_ADVICE}"))?.map_err(
-        |error| {
-            // winit's message starts with the place in its own source.
-            let text = error.to_string();
-            let cause = text
-                .split_once(".rs:")
-                .and_then(|(_, rest)| rest.split_once(": "))
-                .map_or(&*text, |(_, cause)| cause);
-            anyhow!(
-                "cannot open the display ({cause}). Check DISPLAY or WAYLAND_DISPLAY. {LIBRARIES_ADVICE}. {HEADLESS_ADVICE}"
-            )
-        },
-    )
-}
+/// For a monitor that does not say.
+const USUAL_REFRESH_HZ: f32 = 60.0;
+/// A window that the compositor asks no frames of is drawn this seldom, in case its request was lost.
+const HIDDEN_FRAME_INTERVAL: Duration = Duration::from_secs(1);
 
 /// What the free cursor is for.
 #[derive(Clone, Copy, PartialEq)]
@@ -73,11 +52,22 @@ pub enum CursorMode {
 
 /// The window, and the input that has come to it since the last frame.
 pub struct Desktop {
-    pub window: Rc<Window>,
+    pub window: Arc<Window>,
+    pub connection: WindowConnection,
     /// The window may be destroyed already, and winit panics if it is then asked its size.
     pub is_closed: bool,
     /// In pixels. It is kept from events, since asking X11 for it is a round trip.
     pub size: [u32; 2],
+    /// Between the frames of the monitor that it is on, in seconds.
+    pub refresh_period: f32,
+    pub is_wayland: bool,
+    /// A gamepad was used more lately than the keys or the mouse.
+    pub uses_gamepad: bool,
+    /// On Wayland: since when the compositor has had a frame, and has not asked for the next.
+    unasked_since: Option<Instant>,
+    #[cfg(feature = "gamepad")]
+    gamepads: gamepad::Gamepads,
+    has_focus: bool,
     /// A file that has been dropped on it.
     pub dropped: Option<PathBuf>,
     egui: egui_winit::State,
@@ -107,24 +97,25 @@ struct Capture {
 }
 
 impl Desktop {
-    pub fn open(event_loop: &ActiveEventLoop, egui: egui::Context) -> Result<Self> {
-        let attributes =
-            Window::default_attributes().with_title("roomwalk").with_inner_size(LogicalSize::new(1280, 720));
-        let window = Rc::new(event_loop.create_window(attributes).context("cannot open a window")?);
-        // Without a window manager there is never any focus.
-        event_loop.listen_device_events(DeviceEvents::Always);
+    pub fn new(connection: WindowConnection, egui: egui::Context) -> Self {
+        let (window, display) = (connection.window.clone(), connection.handles.display);
         let scale = window.scale_factor() as f32;
-        Ok(Self {
+        Self {
             egui: egui_winit::State::new(egui, egui::ViewportId::ROOT, &window, Some(scale), None, None),
-            is_x11: matches!(
-                window.display_handle()?.as_raw(),
-                RawDisplayHandle::Xlib(_) | RawDisplayHandle::Xcb(_)
-            ),
+            is_x11: matches!(display, RawDisplayHandle::Xlib(_) | RawDisplayHandle::Xcb(_)),
             size: window.inner_size().into(),
+            refresh_period: refresh_period_of(&window),
+            is_wayland: matches!(display, RawDisplayHandle::Wayland(_)),
+            uses_gamepad: false,
+            unasked_since: None,
+            #[cfg(feature = "gamepad")]
+            gamepads: gamepad::Gamepads::new(),
+            has_focus: true,
             window,
+            connection,
             is_closed: false,
             dropped: None,
-            keys: Keyboard::default(),
+            keys: Keyboard::new(system_layout::keyboard_layout()),
             mouse: MouseQueue::default(),
             cursor_mode: CursorMode::Capture,
             cursor: None,
@@ -133,7 +124,53 @@ impl Desktop {
             lost_focus: false,
             wheel_was_released: false,
             actions: Vec::new(),
-        })
+        }
+    }
+
+    /// Follows what has happened since the last call. It waits at most `patience` for the compositor to want a frame.
+    pub fn take_events(&mut self, patience: Duration) {
+        let deadline = Instant::now() + patience;
+        loop {
+            let wait = if self.wants_frame() {
+                Duration::ZERO
+            } else {
+                deadline.saturating_duration_since(Instant::now())
+            };
+            match self.connection.events.recv_timeout(wait) {
+                Ok(DesktopEvent::Window(event)) => {
+                    self.uses_gamepad &=
+                        !matches!(event, WindowEvent::KeyboardInput { .. } | WindowEvent::MouseInput { .. });
+                    self.on_window_event(&event);
+                }
+                Ok(DesktopEvent::Device(event)) => self.on_device_event(&event),
+                Err(RecvTimeoutError::Timeout) => return self.connection.wake_event_loop(),
+                Err(RecvTimeoutError::Disconnected) => return self.is_closed = true,
+            }
+        }
+    }
+
+    /// False while a Wayland compositor has not asked for another frame. It asks none of a window that is hidden.
+    pub fn wants_frame(&self) -> bool {
+        self.unasked_since.is_none_or(|since| since.elapsed() > HIDDEN_FRAME_INTERVAL)
+    }
+
+    /// To be called just before a frame is presented.
+    pub fn announce_frame(&mut self) {
+        if self.is_wayland {
+            // winit holds the redraw back until the compositor's frame callback has come.
+            self.window.pre_present_notify();
+            self.window.request_redraw();
+            self.unasked_since = Some(Instant::now());
+        }
+    }
+
+    /// Lets an input method compose text at the text field that has the keyboard, if any has.
+    pub fn set_text_input(&mut self, ime: Option<egui::output::IMEOutput>) {
+        let cursor_icon = if self.has_mouse() { egui::CursorIcon::None } else { egui::CursorIcon::Default };
+        self.egui.handle_platform_output(
+            &self.window,
+            egui::PlatformOutput { ime, cursor_icon, ..Default::default() },
+        );
     }
 
     pub fn has_mouse(&self) -> bool {
@@ -147,21 +184,29 @@ impl Desktop {
         }
     }
 
-    pub fn on_window_event(&mut self, event: &WindowEvent) {
+    fn on_window_event(&mut self, event: &WindowEvent) {
         // Keys reach the interface only while a name is being typed, so that Space never presses a button.
         if self.keys.purpose == KeyboardMode::Text || !matches!(event, WindowEvent::KeyboardInput { .. }) {
             _ = self.egui.on_window_event(&self.window, event);
         }
         match event {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => self.is_closed = true,
-            WindowEvent::Resized(size) => self.size = (*size).into(),
+            WindowEvent::Resized(size) => {
+                (self.size, self.refresh_period) = ((*size).into(), refresh_period_of(&self.window))
+            }
+            WindowEvent::Moved(_) => self.refresh_period = refresh_period_of(&self.window),
+            WindowEvent::RedrawRequested => self.unasked_since = None,
+            // Wayland tells no window that it has moved to another monitor.
+            WindowEvent::Focused(true) => {
+                (self.has_focus, self.refresh_period) = (true, refresh_period_of(&self.window))
+            }
             // Where a model is dropped together with its buffers and textures, keep the model.
             WindowEvent::DroppedFile(path) if self.dropped.is_none() || is_model(path) => {
                 self.dropped = Some(path.clone())
             }
             WindowEvent::Focused(false) => {
                 // The releases will go to another window.
-                (self.finger, self.lost_focus) = (None, true);
+                (self.finger, self.lost_focus, self.has_focus) = (None, true, false);
                 self.keys.release_all();
                 self.free_mouse();
                 self.reset_mouse();
@@ -189,7 +234,7 @@ impl Desktop {
         }
     }
 
-    pub fn on_device_event(&mut self, event: &DeviceEvent) {
+    fn on_device_event(&mut self, event: &DeviceEvent) {
         match (event, &mut self.capture) {
             (DeviceEvent::Button { button, state }, _) => {
                 self.wheel_was_released = self.is_x11 && (4..=7).contains(button) && !state.is_pressed();
@@ -205,6 +250,7 @@ impl Desktop {
 
     /// What has happened since the last frame.
     pub fn take_input(&mut self) -> (Input, Vec<Action>, egui::RawInput) {
+        let stick = self.follow_gamepads();
         if let Some(capture) = self.capture.as_mut().filter(|capture| !capture.is_grabbed) {
             // X11 cannot lock the cursor, and macOS cannot confine it.
             let grab = |mode| self.window.set_cursor_grab(mode).is_ok();
@@ -216,7 +262,7 @@ impl Desktop {
         // Losing the focus cancels the mouse's drag, but not one in a headset.
         let cancel = std::mem::take(&mut self.lost_focus) && self.cursor_mode != CursorMode::Interface;
         let input = Input {
-            walk: keys.walk(),
+            walk: keys.walk() + stick,
             rise: keys.rise(),
             jog: keys.jog(),
             cancel,
@@ -226,6 +272,11 @@ impl Desktop {
         self.keys.end_frame();
         self.actions.extend((input.walk != Vec2::ZERO).then_some(Action::DismissHelp));
         (input, std::mem::take(&mut self.actions), self.egui.take_egui_input(&self.window))
+    }
+
+    #[cfg(not(feature = "gamepad"))]
+    fn follow_gamepads(&mut self) -> Vec2 {
+        Vec2::ZERO
     }
 
     /// Captures the mouse without waiting for a click.
@@ -309,4 +360,9 @@ impl Desktop {
             self.on_cursor(PhysicalPosition::new(cursor.x.into(), cursor.y.into()));
         }
     }
+}
+
+fn refresh_period_of(window: &Window) -> f32 {
+    let millihertz = window.current_monitor().and_then(|monitor| monitor.refresh_rate_millihertz());
+    millihertz.filter(|&rate| rate > 0).map_or(USUAL_REFRESH_HZ, |rate| rate as f32 / 1000.0).recip()
 }

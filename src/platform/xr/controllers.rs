@@ -5,6 +5,7 @@ use glam::{Vec2, vec2};
 use openxr::{self as xr, Binding};
 
 use super::bindings::{InteractionProfile, PROFILES};
+use super::hysteresis::Hysteresis;
 use super::{Session, locate};
 use crate::log;
 use crate::sim::Haptic;
@@ -12,10 +13,10 @@ use crate::sim::input::{Hand, LEFT, RIGHT};
 use crate::ui::Action;
 use crate::walkthrough::{Command, Edit};
 
-/// A trigger or grip counts as pressed past this share of its travel.
-const PRESS_THRESHOLD: f32 = 0.6;
-/// It stays pressed until it is back within this.
-const RELEASE_THRESHOLD: f32 = 0.4;
+/// In shares of a trigger's or a grip's travel.
+const TRAVEL: Hysteresis = Hysteresis { press: 0.6, release: 0.4 };
+/// In shares of the hardest squeeze. It takes a light one to take hold, and almost none to keep it.
+const FORCE: Hysteresis = Hysteresis { press: 0.25, release: 0.05 };
 
 /// The OpenXR path of [`LEFT`] or [`RIGHT`].
 fn hand_path(side: usize) -> &'static str {
@@ -35,6 +36,7 @@ struct XrActions {
     palm: xr::Action<xr::Posef>,
     trigger: xr::Action<f32>,
     grip: xr::Action<f32>,
+    grip_force: xr::Action<f32>,
     stick: xr::Action<xr::Vector2f>,
     pad_press: xr::Action<bool>,
     menu: xr::Action<bool>,
@@ -63,6 +65,7 @@ impl Controllers {
             palm: set.create_action("palm", "Hand", &hands)?,
             trigger: set.create_action("drag", "Drag", &hands)?,
             grip: set.create_action("grip", "Turn or take in the hand", &hands)?,
+            grip_force: set.create_action("grip_force", "Squeeze to turn or take", &hands)?,
             stick: set.create_action("stick", "Walk, turn and teleport", &hands)?,
             pad_press: set.create_action("pad_press", "Press the trackpad", &hands)?,
             menu: set.create_action("menu", "Menu", &[])?,
@@ -159,6 +162,7 @@ impl XrActions {
                 ),
             ]);
             bindings.extend(optional(profile.grip)?.map(|path| Binding::new(&self.grip, path)));
+            bindings.extend(optional(profile.grip_force)?.map(|path| Binding::new(&self.grip_force, path)));
             bindings.extend(optional(profile.stick)?.map(|path| Binding::new(&self.stick, path)));
             bindings.extend(optional(profile.pad_press)?.map(|path| Binding::new(&self.pad_press, path)));
         }
@@ -174,10 +178,11 @@ impl Controller {
         stage: &xr::Space,
         time: xr::Time,
     ) -> Result<Option<Hand>> {
-        for (action, is_down) in [(&actions.trigger, &mut self.trigger), (&actions.grip, &mut self.grip)] {
-            let threshold = if *is_down { RELEASE_THRESHOLD } else { PRESS_THRESHOLD };
-            *is_down = action.state(session, self.path)?.current_state > threshold;
-        }
+        let value =
+            |action: &xr::Action<f32>| action.state(session, self.path).map(|state| state.current_state);
+        self.trigger = TRAVEL.is_down(value(&actions.trigger)?, self.trigger);
+        self.grip = TRAVEL.is_down(value(&actions.grip)?, self.grip)
+            || FORCE.is_down(value(&actions.grip_force)?, self.grip);
         // Without focus no action is active, so the hand counts as lost.
         if !actions.aim.is_active(session, self.path)? {
             return Ok(None);

@@ -4,38 +4,42 @@ use std::ptr;
 use std::rc::Rc;
 
 use anyhow::{Context, Result};
-use ash::vk::{self, Handle};
-use glam::{Vec3, vec3};
+use ash::vk;
+use glam::{UVec2, Vec3, vec3};
 use openxr::{self as xr, SwapchainUsageFlags as Usage, sys};
 
 use super::runtime::Runtime;
+use super::swapchain::XrSwapchain;
 use super::{Session, VIEWS};
-use crate::gpu::{DISPLAY_FORMATS, Gpu, Image, ImageSpec, Use};
+use crate::gpu::{DISPLAY_FORMATS, Gpu, ImageSpec, Use};
 use crate::render::{DEPTH_FORMAT, NEAR, RenderTarget, scaled};
 use crate::shader_constants::MAX_VIEWS;
 
+/// In metres: how far the runtime is told that depth 0 is. It is infinitely far, but not every runtime's sums survive that.
+const FAR: f32 = 100_000.0;
+
 /// The images that the headset's pictures are drawn into.
 pub struct EyeSwapchains {
-    colour: EyeSwapchain,
+    colour: XrSwapchain,
     /// With it, a runtime can correct a late frame for the head's movement as well as its turning.
-    depth: Option<EyeSwapchain>,
+    depth: Option<XrSwapchain>,
+    /// Of each eye's picture at a render scale of 1, in pixels.
+    full_size: [u32; 2],
     /// The size that the last frame was drawn at, in pixels.
     size: [u32; 2],
 }
 
-/// One OpenXR swapchain, with our views of its images.
-struct EyeSwapchain {
-    images: Vec<Image>,
-    swapchain: xr::Swapchain<xr::Vulkan>,
-    gpu: Rc<Gpu>,
-}
-
 impl EyeSwapchains {
-    pub fn new(runtime: &Runtime, session: &Session, gpu: &Rc<Gpu>) -> Result<Self> {
+    /// `max_scale` is the largest render scale to leave room for.
+    pub fn new(runtime: &Runtime, session: &Session, gpu: &Rc<Gpu>, max_scale: f32) -> Result<Self> {
         let views = runtime.instance.enumerate_view_configuration_views(runtime.system, VIEWS)?;
-        let sizes =
-            views.iter().map(|view| [view.recommended_image_rect_width, view.recommended_image_rect_height]);
-        let size = sizes.max().context("the headset has no views")?;
+        let recommended = |view: &xr::ViewConfigurationView| {
+            [view.recommended_image_rect_width, view.recommended_image_rect_height]
+        };
+        let view = views.iter().max_by_key(|view| recommended(view)).context("the headset has no views")?;
+        let (full_size, largest) =
+            (recommended(view), UVec2::new(view.max_image_rect_width, view.max_image_rect_height));
+        let size: [u32; 2] = largest.min(scaled(full_size, max_scale.max(1.0)).into()).into();
         let offered = session.enumerate_swapchain_formats()?;
         let is_offered = |format: &vk::Format| offered.contains(&(format.as_raw() as u32));
         let format = DISPLAY_FORMATS
@@ -43,13 +47,13 @@ impl EyeSwapchains {
             .copied()
             .find(is_offered)
             .context("the headset offers no 8-bit sRGB format")?;
-        // The window's mirror image is copied from it. Without multiview, the eyes are copied to it.
-        let mut usage = Usage::COLOR_ATTACHMENT | Usage::TRANSFER_SRC;
+        // Without multiview, the eyes are copied to it.
+        let mut usage = Usage::COLOR_ATTACHMENT;
         if !gpu.adapter.has_multiview {
             usage |= Usage::TRANSFER_DST;
         }
         let swapchain = |format, usage, last_use| {
-            EyeSwapchain::new(
+            XrSwapchain::new(
                 session,
                 gpu,
                 ImageSpec { layers: MAX_VIEWS as u32, ..ImageSpec::new(size, format) },
@@ -65,20 +69,25 @@ impl EyeSwapchains {
             depth: takes_depth
                 .then(|| swapchain(DEPTH_FORMAT, Usage::DEPTH_STENCIL_ATTACHMENT, Use::Depth))
                 .transpose()?,
+            full_size,
             size,
         })
     }
 
+    pub fn format(&self) -> vk::Format {
+        self.colour.image().spec.format
+    }
+
     /// `draw` submits the picture, and leaves the images ready for drawing, as the runtime expects them.
     pub fn draw(&mut self, scale: f32, draw: impl FnOnce(RenderTarget) -> Result<()>) -> Result<()> {
-        let (colour, depth) =
-            (self.colour.acquire()?, self.depth.as_mut().map(EyeSwapchain::acquire).transpose()?);
-        self.size = scaled(colour.spec.size, scale);
+        self.depth.iter_mut().chain([&mut self.colour]).try_for_each(XrSwapchain::acquire)?;
+        let (colour, depth) = (self.colour.image(), self.depth.as_ref().map(XrSwapchain::image));
+        self.size = UVec2::from(scaled(self.full_size, scale)).min(colour.spec.size.into()).into();
         draw(RenderTarget { colour, depth, size: self.size, hidden_area: None })?;
         self.depth
             .iter_mut()
             .chain([&mut self.colour])
-            .try_for_each(|target| Ok(target.swapchain.release_image()?))
+            .try_for_each(|target| Ok(target.raw.release_image()?))
     }
 
     /// Describes the last picture, which was drawn from `views`, to `submit`.
@@ -89,12 +98,12 @@ impl EyeSwapchains {
         submit: impl FnOnce(&[xr::CompositionLayerProjectionView<xr::Vulkan>]) -> T,
     ) -> T {
         let [width, height] = self.size.map(|side| side as i32);
-        let sub_image = |target: &EyeSwapchain, eye: usize| sys::SwapchainSubImage {
-            swapchain: target.swapchain.as_raw(),
+        let sub_image = |target: &XrSwapchain, eye: usize| sys::SwapchainSubImage {
+            swapchain: target.raw.as_raw(),
             image_rect: xr::Rect2Di { offset: Default::default(), extent: xr::Extent2Di { width, height } },
             image_array_index: eye as u32,
         };
-        // Depth is reversed: 0 is infinitely far.
+        // Depth is reversed, so the near and far distances change places.
         let depths = [0, 1].map(|eye| {
             self.depth.as_ref().map(|target| sys::CompositionLayerDepthInfoKHR {
                 ty: sys::CompositionLayerDepthInfoKHR::TYPE,
@@ -102,7 +111,7 @@ impl EyeSwapchains {
                 sub_image: sub_image(target, eye),
                 min_depth: 0.0,
                 max_depth: 1.0,
-                near_z: f32::INFINITY,
+                near_z: FAR,
                 far_z: NEAR / world_scale,
             })
         });
@@ -140,45 +149,4 @@ pub fn hidden_area(session: &Session) -> Result<Option<Vec<Vec3>>> {
         );
     }
     Ok(Some(vertices).filter(|vertices| !vertices.is_empty()))
-}
-
-impl EyeSwapchain {
-    fn new(
-        session: &Session,
-        gpu: &Rc<Gpu>,
-        spec: ImageSpec,
-        usage_flags: Usage,
-        last_use: Use,
-    ) -> Result<Self> {
-        let swapchain = session.create_swapchain(&xr::SwapchainCreateInfo {
-            create_flags: xr::SwapchainCreateFlags::EMPTY,
-            usage_flags,
-            format: spec.format.as_raw() as u32,
-            sample_count: 1,
-            width: spec.size[0],
-            height: spec.size[1],
-            face_count: 1,
-            array_size: spec.layers,
-            mip_count: 1,
-        })?;
-        let images = swapchain.enumerate_images()?.into_iter().map(|raw| {
-            // SAFETY: the runtime made the image to this description, and `drop` frees our views before it.
-            unsafe { Image::borrowed(gpu, vk::Image::from_raw(raw), spec, last_use) }
-        });
-        Ok(Self { images: images.collect::<Result<_>>()?, swapchain, gpu: gpu.clone() })
-    }
-
-    fn acquire(&mut self) -> Result<&Image> {
-        let index = self.swapchain.acquire_image()?;
-        // A shorter wait could time out, which the openxr crate reports as success.
-        self.swapchain.wait_image(xr::Duration::INFINITE)?;
-        Ok(&self.images[index as usize])
-    }
-}
-
-impl Drop for EyeSwapchain {
-    fn drop(&mut self) {
-        self.images.clear();
-        self.gpu.flush();
-    }
 }

@@ -35,13 +35,10 @@ pub fn space(
     check(unsafe {
         (space.instance().fp().locate_space)(space.as_raw(), base.as_raw(), time, &mut location)
     })?;
-    let is_valid = location
-        .location_flags
-        .contains(xr::SpaceLocationFlags::POSITION_VALID | xr::SpaceLocationFlags::ORIENTATION_VALID);
     let has_velocity = velocity.velocity_flags.contains(xr::SpaceVelocityFlags::LINEAR_VALID);
     let velocity =
         Some(vec3_of(velocity.linear_velocity)).filter(|velocity| has_velocity && velocity.is_finite());
-    Ok(pose_of(&location.pose).filter(|_| is_valid).map(|pose| (pose, velocity)))
+    Ok(pose_of(&location.pose).filter(|_| is_valid(location.location_flags)).map(|pose| (pose, velocity)))
 }
 
 /// Each eye as we draw it, and as the runtime wants it back. `None` if the head is not tracked.
@@ -83,6 +80,39 @@ pub fn eyes(
         Some((View { pose: pose_of(&pose)?, fov_tangents }, xr::View { pose, fov }))
     });
     Ok(left.zip(right).filter(|_| is_valid).map(Into::into))
+}
+
+/// Every joint of a hand, in OpenXR's order. `None` unless they are all tracked.
+pub fn hand_joints(
+    tracker: &xr::HandTracker,
+    base: &xr::Space,
+    time: xr::Time,
+) -> xr::Result<Option<Vec<Pose>>> {
+    let Some(api) = base.instance().exts().ext_hand_tracking else { return Ok(None) };
+    let info = sys::HandJointsLocateInfoEXT {
+        ty: sys::HandJointsLocateInfoEXT::TYPE,
+        next: ptr::null(),
+        base_space: base.as_raw(),
+        time,
+    };
+    let mut joints = [xr::HandJointLocation::default(); xr::HAND_JOINT_COUNT];
+    let mut hand = sys::HandJointLocationsEXT {
+        ty: sys::HandJointLocationsEXT::TYPE,
+        next: ptr::null_mut(),
+        is_active: false.into(),
+        joint_count: joints.len() as u32,
+        joint_locations: joints.as_mut_ptr(),
+    };
+    // SAFETY: the tracker and the space are of one session, and `joints` has room for as many as are asked for.
+    check(unsafe { (api.locate_hand_joints)(tracker.as_raw(), &info, &mut hand) })?;
+    let pose = |joint: &xr::HandJointLocation| {
+        pose_of(&joint.pose).filter(|_| hand.is_active.into() && is_valid(joint.location_flags))
+    };
+    Ok(joints.iter().map(pose).collect())
+}
+
+fn is_valid(flags: xr::SpaceLocationFlags) -> bool {
+    flags.contains(xr::SpaceLocationFlags::POSITION_VALID | xr::SpaceLocationFlags::ORIENTATION_VALID)
 }
 
 fn check(result: sys::Result) -> xr::Result<()> {

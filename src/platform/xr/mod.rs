@@ -1,11 +1,18 @@
 //! A headset, through OpenXR: the session's life cycle and its frames.
 #![allow(unsafe_code)]
 
+mod bare_hands;
 mod bindings;
 mod controllers;
 mod eyes;
+mod facts;
+mod floor;
+mod hysteresis;
 mod locate;
+mod quads;
+mod refresh;
 mod runtime;
+mod swapchain;
 
 use std::rc::Rc;
 
@@ -13,14 +20,18 @@ use anyhow::{Context, Result, bail};
 use ash::vk::Handle;
 use openxr as xr;
 
+use self::bare_hands::BareHand;
 use self::controllers::Controllers;
 use self::eyes::EyeSwapchains;
+pub use self::facts::facts;
+use self::floor::FloorSpaces;
+use self::quads::QuadSwapchains;
 pub use self::runtime::Runtime;
-use crate::gpu::Gpu;
+use crate::gpu::{Gpu, Image};
 use crate::render::RenderTarget;
-use crate::render_scene::View;
-use crate::sim::input::Tracking;
-use crate::sim::{Body, Haptic};
+use crate::render_scene::{Panel, View};
+use crate::sim::Haptic;
+use crate::sim::input::{LEFT, RIGHT, Tracking};
 use crate::ui::Action;
 
 type Session = xr::Session<xr::Vulkan>;
@@ -29,14 +40,20 @@ const VIEWS: xr::ViewConfigurationType = xr::ViewConfigurationType::PRIMARY_STER
 /// An OpenXR session. The fields drop in this order, and the session must go before the device does.
 pub struct Headset {
     eyes: EyeSwapchains,
+    quads: QuadSwapchains,
     controllers: Controllers,
-    stage: xr::Space,
+    bare_hands: [Option<BareHand>; 2],
+    floor: FloorSpaces,
 
     waiter: xr::FrameWaiter,
     stream: xr::FrameStream<xr::Vulkan>,
     session: Session,
     blend_mode: xr::EnvironmentBlendMode,
     is_running: bool,
+    /// The runtime gives us the wearer's input, and has none of its own menus up.
+    has_focus: bool,
+    /// See [`Frame::period`].
+    period: Option<f32>,
     /// When a recentre that the runtime has announced takes effect.
     recentre_at: Option<xr::Time>,
     last_time: Option<xr::Time>,
@@ -44,7 +61,7 @@ pub struct Headset {
     views: Option<[(View, xr::View); 2]>,
     hidden_area: Option<Vec<glam::Vec3>>,
     has_new_mask: bool,
-    _gpu: Rc<Gpu>,
+    gpu: Rc<Gpu>,
 }
 
 /// What the runtime wants when a frame is due.
@@ -65,14 +82,23 @@ pub struct Frame {
     pub dt: f32,
     /// Whether anything is to be drawn.
     pub is_shown: bool,
-    /// Between the runtime's frames, in seconds.
+    /// Between the display's frames at its full rate, in seconds.
     pub period: f32,
     time: xr::Time,
 }
 
+/// What one frame is drawn into.
+pub struct FrameTargets<'a> {
+    pub eyes: RenderTarget<'a>,
+    /// One for each panel.
+    pub panels: &'a [&'a Image],
+    /// Gives the views, in the play area. They are sampled afresh, so it is called as late as can be.
+    pub locate: &'a mut dyn FnMut() -> Result<[View; 2]>,
+}
+
 impl Headset {
-    /// `gpu` was made through `runtime`.
-    pub fn new(runtime: &Runtime, gpu: &Rc<Gpu>) -> Result<Self> {
+    /// `gpu` was made through `runtime`. `max_scale` is the largest render scale to leave room for.
+    pub fn new(runtime: &Runtime, gpu: &Rc<Gpu>, max_scale: f32) -> Result<Self> {
         let (instance, device) = gpu.handles();
         let binding = xr::vulkan::SessionCreateInfo {
             instance: instance.as_raw() as _,
@@ -81,34 +107,29 @@ impl Headset {
             queue_family_index: gpu.adapter.queue_family,
             queue_index: 0,
         };
-        // SAFETY: the handles are live, and `_gpu` keeps them so for as long as the session is.
+        // SAFETY: the handles are live, and `gpu` keeps them so for as long as the session is.
         let (session, waiter, stream) = unsafe { runtime.instance.create_session(runtime.system, &binding) }?;
-        let (stage_kind, floor) =
-            if session.enumerate_reference_spaces()?.contains(&xr::ReferenceSpaceType::STAGE) {
-                (xr::ReferenceSpaceType::STAGE, 0.0)
-            } else {
-                // The runtime knows no floor, so put one under a standing person.
-                (xr::ReferenceSpaceType::LOCAL, -Body::STANDING.eye_height)
-            };
-        let on_floor =
-            xr::Posef { position: xr::Vector3f { x: 0.0, y: floor, z: 0.0 }, ..xr::Posef::IDENTITY };
         let blend_modes = runtime.instance.enumerate_environment_blend_modes(runtime.system, VIEWS)?;
         let opaque = blend_modes.iter().find(|&&mode| mode == xr::EnvironmentBlendMode::OPAQUE);
         Ok(Self {
             blend_mode: *opaque.or(blend_modes.first()).context("the headset has no display")?,
-            eyes: EyeSwapchains::new(runtime, &session, gpu)?,
+            eyes: EyeSwapchains::new(runtime, &session, gpu, max_scale)?,
+            quads: QuadSwapchains::default(),
             controllers: Controllers::new(&session)?,
-            stage: session.create_reference_space(stage_kind, on_floor)?,
+            bare_hands: [LEFT, RIGHT].map(|side| BareHand::new(&session, side)),
+            floor: FloorSpaces::new(&session)?,
             waiter,
             stream,
             session,
             is_running: false,
+            has_focus: false,
+            period: None,
             recentre_at: None,
             last_time: None,
             views: None,
             hidden_area: None,
             has_new_mask: true,
-            _gpu: gpu.clone(),
+            gpu: gpu.clone(),
         })
     }
 
@@ -122,7 +143,7 @@ impl Headset {
                     xr::SessionState::STOPPING => self.is_running = self.session.end().map(|_| false)?,
                     xr::SessionState::EXITING => return Ok(Status::Exited),
                     xr::SessionState::LOSS_PENDING => bail!("the headset was disconnected"),
-                    _ => {}
+                    state => self.has_focus = state == xr::SessionState::FOCUSED,
                 },
                 xr::Event::InstanceLossPending(_) => bail!("the OpenXR runtime is shutting down"),
                 // Whichever space it names, the wearer keeps their place and heading in the scene.
@@ -144,11 +165,20 @@ impl Headset {
 
     fn sample(&mut self, state: xr::FrameState) -> Result<Frame> {
         let time = state.predicted_display_time;
-        let (hands, actions) = self.controllers.read(&self.session, &self.stage, time)?;
-        let located = locate::eyes(&self.session, &self.stage, time)?;
+        let located = self.floor.find_eyes(&self.session, time)?;
+        let (mut hands, mut actions) = self.controllers.read(&self.session, self.floor.current(), time)?;
         self.views = located.or(self.views);
         let head = located.map(|[(left, _), (right, _)]| left.pose.lerp(&right.pose, 0.5));
-        let recentred = self.recentre_at.take_if(|at| at.as_nanos() <= time.as_nanos()).is_some();
+        for (hand, bare) in hands.iter_mut().zip(&mut self.bare_hands).filter(|(hand, _)| hand.is_none()) {
+            if let Some((bare, head)) = bare.as_mut().zip(head).filter(|_| self.has_focus) {
+                *hand = bare.read(self.floor.current(), time, &head, &mut actions)?;
+            }
+        }
+        let recentred = self.recentre_at.take_if(|at| at.as_nanos() <= time.as_nanos()).is_some()
+            | std::mem::take(&mut self.floor.has_changed);
+        let period =
+            refresh::full_rate_period(self.period, state.predicted_display_period.as_nanos() as f32 * 1e-9);
+        self.period = Some(period);
         Ok(Frame {
             tracking: Tracking { head, hands, recentred },
             actions,
@@ -157,21 +187,21 @@ impl Headset {
                 .replace(time)
                 .map_or(0.0, |last| (time.as_nanos() - last.as_nanos()) as f32 * 1e-9),
             is_shown: self.views.is_some() && state.should_render,
-            period: state.predicted_display_period.as_nanos() as f32 * 1e-9,
+            period,
             time,
         })
     }
 
-    /// Has both eyes drawn, if the frame is shown, and hands them to the runtime.
+    /// Has both eyes and the panels drawn, if the frame is shown, and hands them to the runtime.
     ///
-    /// `draw` asks for the views, in the play area, as late as it can: they are sampled afresh then.
     /// `render_scale` is the share of full size to draw at, and `world_scale` the scene's metres in a real one.
     pub fn finish(
         &mut self,
         frame: &Frame,
         render_scale: f32,
         world_scale: f32,
-        draw: impl FnOnce(RenderTarget, &mut dyn FnMut() -> Result<[View; 2]>) -> Result<()>,
+        panels: &[Panel],
+        draw: impl FnOnce(FrameTargets) -> Result<()>,
     ) -> Result<()> {
         let Some(mut located) = self.views.filter(|_| frame.is_shown) else {
             return Ok(self.stream.end(frame.time, self.blend_mode, &[])?);
@@ -180,15 +210,25 @@ impl Headset {
             // It only saves work, so a runtime that fails to give it is no worse than one that has none.
             self.hidden_area = eyes::hidden_area(&self.session).ok().flatten();
         }
-        self.eyes.draw(render_scale, |target| {
-            draw(RenderTarget { hidden_area: self.hidden_area.as_deref(), ..target }, &mut || {
-                located = locate::eyes(&self.session, &self.stage, frame.time)?.unwrap_or(located);
-                Ok(located.map(|(view, _)| view))
+        let (floor, format) = (self.floor.current(), self.eyes.format());
+        self.eyes.draw(render_scale, |eyes| {
+            self.quads.draw(&self.session, &self.gpu, format, panels, |panels| {
+                let locate = &mut || {
+                    located = locate::eyes(&self.session, floor, frame.time)?.unwrap_or(located);
+                    Ok(located.map(|(view, _)| view))
+                };
+                draw(FrameTargets {
+                    eyes: RenderTarget { hidden_area: self.hidden_area.as_deref(), ..eyes },
+                    panels,
+                    locate,
+                })
             })
         })?;
         self.eyes.describe(located.map(|(_, view)| view), world_scale, |eyes| {
-            let layer = xr::CompositionLayerProjection::new().space(&self.stage).views(eyes);
-            Ok(self.stream.end(frame.time, self.blend_mode, &[&layer])?)
+            let scene = xr::CompositionLayerProjection::new().space(floor).views(eyes);
+            let quads: Vec<_> = panels.iter().map(|panel| self.quads.layer(panel, floor)).collect();
+            let layers: Vec<_> = [&*scene].into_iter().chain(quads.iter().map(|quad| &**quad)).collect();
+            Ok(self.stream.end(frame.time, self.blend_mode, &layers)?)
         })
     }
 

@@ -42,6 +42,8 @@ impl Runtime {
         extensions.khr_vulkan_enable2 = true;
         extensions.khr_visibility_mask = offered.khr_visibility_mask;
         extensions.khr_composition_layer_depth = offered.khr_composition_layer_depth;
+        extensions.ext_local_floor = offered.ext_local_floor;
+        extensions.ext_hand_tracking = offered.ext_hand_tracking;
         extensions.ext_debug_utils = validate;
         let application = xr::ApplicationInfo {
             application_name: "roomwalk",

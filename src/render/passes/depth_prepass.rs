@@ -23,7 +23,7 @@ pub static DISCARDING: PipelineRecipe = PipelineRecipe {
     streams: DEPTH_DISCARD_STREAMS,
     second_set: SecondSet::Material,
     depth: DepthMode::Write(CompareOp::GREATER),
-    colour: ColourMode::None,
+    colour: ColourMode::AlphaToCoverage,
 };
 
 pub fn draw(pass: &mut RenderPass, pipelines: &PassPipelines, draws: &UploadedDraws, has_section_box: bool) {

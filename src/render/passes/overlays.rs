@@ -9,13 +9,13 @@ use bytemuck::{Pod, Zeroable};
 use glam::{Mat4, Vec2, vec3};
 
 use crate::gpu::{
-    AttachmentFormats, BufferSlice, ColourMode, Commands, DepthMode, Descriptor, DescriptorPool,
-    DescriptorSet, DescriptorSetLayout, FaceCulling, Gpu, Image, RenderPass, RenderPassTargets, Sampler,
+    AttachmentFormats, BufferSlice, ColourLoad, ColourMode, Commands, DepthMode, Descriptor, DescriptorPool,
+    DescriptorSet, DescriptorSetLayout, FaceCulling, Gpu, Image, ImageSpec, RenderPass, RenderPassTargets,
+    Sampler,
 };
 use crate::model;
 use crate::render::handle_map::HandleMap;
 use crate::render::pipelines::{PassPipelines, PipelineRecipe, Pipelines, SecondSet};
-use crate::render::resources::textures;
 use crate::render::shaders;
 use crate::render::vertex_layout::OVERLAY_VERTICES;
 use crate::render_scene::Overlay;
@@ -77,7 +77,7 @@ impl OverlayPass {
                 1.0,
             )?,
             textures: HandleMap::default(),
-            white: Arc::new(textures::white()),
+            white: Arc::new(model::Bitmap::from_pixel(1, 1, [u8::MAX; 4].into())),
             uploaded: Vec::new(),
         })
     }
@@ -90,8 +90,8 @@ impl OverlayPass {
             let source = overlay.texture.as_ref().unwrap_or(&self.white);
             if self.textures.get(source).is_none() {
                 // The shader decodes sRGB itself, after it has undone the premultiplying.
-                let max_side = commands.gpu.adapter.max_image_side;
-                let image = textures::upload_image(commands, source, vk::Format::R8G8B8A8_UNORM, max_side)?;
+                let spec = ImageSpec::with_all_mips(source.dimensions().into(), vk::Format::R8G8B8A8_UNORM);
+                let image = commands.create_texture(source, spec)?;
                 let descriptors = [Descriptor::Texture(&image), Descriptor::Sampler(&self.sampler)];
                 let descriptor_set = DescriptorPool::new(&self.layout, 1)?.allocate(&descriptors)?;
                 self.textures.insert(source, OverlayTexture { descriptor_set, _image: image });
@@ -117,20 +117,23 @@ impl OverlayPass {
         pipelines: &mut Pipelines,
         frame_set: &DescriptorSet,
         target: &Image,
+        load: ColourLoad,
         overlays: &[Overlay],
     ) -> Result<()> {
-        let formats =
-            AttachmentFormats { colour: Some(target.spec.format), depth: None, samples: 1, views: 1 };
+        let formats = AttachmentFormats {
+            colour: Some(target.spec.format),
+            depth: None,
+            samples: 1,
+            views: 1,
+            is_foveated: false,
+        };
         pipelines.build(formats, ON_SCREEN.key())?;
         self.upload(commands, overlays)?;
         let [width, height] = target.spec.size.map(|side| side as f32);
         let clip_from_pixels = Mat4::from_translation(vec3(-1.0, -1.0, 0.0))
             * Mat4::from_scale(vec3(2.0 / width, 2.0 / height, 0.0));
-        let mut pass = commands.begin_pass(&RenderPassTargets {
-            colour: Some(target),
-            loads_colour: true,
-            ..Default::default()
-        });
+        let mut pass =
+            commands.begin_pass(&RenderPassTargets { colour: Some(target), load, ..Default::default() });
         self.record(&mut pass, &pipelines.for_pass(formats, frame_set), overlays, clip_from_pixels, |_| {
             &ON_SCREEN
         });

@@ -22,7 +22,7 @@ use crate::shader_constants::{SHADOW_CASCADES, SHADOW_MAP_SIDE};
 
 const FORMAT: vk::Format = vk::Format::D16_UNORM;
 pub const FORMATS: AttachmentFormats =
-    AttachmentFormats { colour: None, depth: Some(FORMAT), samples: 1, views: 1 };
+    AttachmentFormats { colour: None, depth: Some(FORMAT), samples: 1, views: 1, is_foveated: false };
 /// A cascade's depth is not reversed: it is orthographic, and so evenly precise already.
 const FURTHEST_FROM_SUN: f32 = 1.0;
 

@@ -10,7 +10,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::{Affine2, Vec3, Vec4, vec4};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::textures::{GpuTexture, TextureCache, TextureKey, TextureSource};
+use super::textures::{self, GpuTexture, TextureCache, TextureKey};
 use crate::gpu::{
     Buffer, Commands, Descriptor, DescriptorPool, DescriptorSet, DescriptorSetLayout, Gpu, Sampler,
 };
@@ -177,7 +177,7 @@ impl MaterialKey {
         Self {
             class: MaterialClass::of(material),
             uniforms,
-            textures: TextureSlot::ALL.map(|slot| TextureSource::new(model, material, slot).key()),
+            textures: TextureSlot::ALL.map(|slot| textures::key_of(model, material, slot)),
             sampling: material
                 .textures
                 .map(|texture| texture.map(|texture| texture.sampling).unwrap_or_default()),

@@ -5,19 +5,21 @@
 //! | [`GpuModel`] | `Arc<Model>` |
 //! | [`GpuGeometry`] | `Arc<PreparedModel>` |
 //! | [`GpuMaterial`] | factors and textures |
-//! | A texture | `Arc<Bitmap>` |
+//! | A texture | `Arc<TextureImage>` |
 //!
 //! So a chair that is taken out of a building uploads only its triangles, and a clone of a model with one material
 //! changed uploads only that material.
 
 mod geometry;
 mod materials;
+mod texels;
 pub mod textures;
 
 use std::rc::Rc;
 use std::sync::Arc;
+use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use self::geometry::GpuGeometry;
 use self::materials::MaterialCache;
@@ -28,10 +30,22 @@ use crate::bvh::{Branch, BvhSlot};
 use crate::gpu::{Commands, DescriptorSetLayout, Gpu};
 use crate::model::Model;
 use crate::model::prepared::PreparedModel;
-use crate::render_scene::PosedModel;
 
-/// The share of the GPU's memory that textures may take. A headset's runtime needs much of the rest.
-const TEXTURE_MEMORY_SHARE: f64 = 0.4;
+/// How much one frame may upload. A model that is not whole by then is drawn in a later one.
+#[derive(Clone, Copy)]
+pub struct UploadAllowance {
+    /// It is passed by at most one texture, or one chunk of vertices.
+    pub bytes: usize,
+    /// How long to wait for a texture that is still being decoded.
+    pub patience: Duration,
+}
+
+impl UploadAllowance {
+    /// For a frame that someone is watching, and that must be on time.
+    pub const STEADY: Self = Self { bytes: 4 << 20, patience: Duration::ZERO };
+    /// For a window that has nothing to show yet. What is staged stays in memory for two frames, so it has a limit too.
+    pub const EAGER: Self = Self { bytes: 64 << 20, patience: Duration::from_millis(300) };
+}
 
 /// All that the placements of one model share.
 pub struct GpuModel {
@@ -96,28 +110,30 @@ struct ModelUpload {
 
 /// Every model on the GPU. Each stays for as long as anything holds its `Arc<Model>`.
 pub struct ModelCache {
-    /// In bytes, for all the models of a scene together.
-    pub texture_budget: u64,
     models: HandleMap<Model, Rc<GpuModel>>,
     uploads: HandleMap<Model, ModelUpload>,
     geometry: WeakValueMap<*const PreparedModel, GpuGeometry>,
-    textures: TextureCache,
+    pub textures: TextureCache,
     materials: MaterialCache,
 }
 
 impl ModelCache {
     pub fn new(gpu: &Gpu, material_layout: &Rc<DescriptorSetLayout>) -> Self {
         Self {
-            texture_budget: (gpu.adapter.memory_bytes as f64 * TEXTURE_MEMORY_SHARE) as u64,
             models: HandleMap::default(),
             uploads: HandleMap::default(),
             geometry: WeakValueMap::default(),
-            textures: TextureCache::default(),
+            textures: TextureCache::new(&gpu.adapter),
             materials: MaterialCache::new(material_layout),
         }
     }
 
-    /// Uploads about `max_bytes` more of a model, and returns it once it is whole.
+    /// `None` until all of it is uploaded.
+    pub fn get(&self, model: &Arc<Model>) -> Option<&Rc<GpuModel>> {
+        self.models.get(model)
+    }
+
+    /// Uploads more of a model, out of `allowance`. Returns whether it is whole.
     ///
     /// Its new textures get what `neighbours`, the models that it will be drawn with, leave of the budget.
     pub fn upload(
@@ -125,42 +141,30 @@ impl ModelCache {
         commands: &mut Commands,
         model: &Arc<Model>,
         neighbours: impl FnOnce(&Self) -> Vec<Rc<GpuModel>>,
-        max_bytes: usize,
-    ) -> Result<Option<Rc<GpuModel>>> {
-        if let Some(uploaded) = self.models.get(model) {
-            return Ok(Some(uploaded.clone()));
+        allowance: &mut UploadAllowance,
+    ) -> Result<bool> {
+        if self.get(model).is_some() {
+            return Ok(true);
         }
         let mut upload = match self.uploads.remove(model) {
             Some(upload) => upload,
-            None => self.begin_upload(commands.gpu, model, &neighbours(self))?,
+            None => self.begin_upload(commands, model, &neighbours(self))?,
         };
-        let mut sent = 0;
-        while sent < max_bytes {
-            if let Some(bytes) = upload.geometry.upload_next(commands, model)? {
-                sent += bytes;
-            } else if let Some(bytes) = self.textures.upload_next(commands, &mut upload.textures)? {
-                sent += bytes;
-            } else {
-                let materials = self.materials.upload(commands, model, &self.textures)?;
-                let uploaded = Rc::new(GpuModel::new(model, upload.geometry, materials));
-                self.models.insert(model, uploaded.clone());
-                return Ok(Some(uploaded));
-            }
+        while allowance.bytes > 0 {
+            let sent = match upload.geometry.upload_next(commands, model)? {
+                None if upload.textures.remaining == 0 => {
+                    let materials = self.materials.upload(commands, model, &self.textures)?;
+                    self.models.insert(model, Rc::new(GpuModel::new(model, upload.geometry, materials)));
+                    return Ok(true);
+                }
+                None => self.textures.upload_next(commands, &mut upload.textures, allowance.patience)?,
+                sent => sent,
+            };
+            let Some(sent) = sent else { break };
+            allowance.bytes = allowance.bytes.saturating_sub(sent);
         }
         self.uploads.insert(model, upload);
-        Ok(None)
-    }
-
-    /// Uploads whatever is missing of a model that is drawn among `scene`.
-    pub fn upload_whole(
-        &mut self,
-        commands: &mut Commands,
-        model: &Arc<Model>,
-        scene: &[PosedModel],
-    ) -> Result<Rc<GpuModel>> {
-        let neighbours =
-            |cache: &Self| scene.iter().filter_map(|posed| cache.models.get(&posed.model)).cloned().collect();
-        self.upload(commands, model, neighbours, usize::MAX)?.context("the model is too large to upload")
+        Ok(false)
     }
 
     /// Frees the models that have been dropped, and whatever only they used.
@@ -174,7 +178,7 @@ impl ModelCache {
 
     fn begin_upload(
         &mut self,
-        gpu: &Rc<Gpu>,
+        commands: &mut Commands,
         model: &Model,
         neighbours: &[Rc<GpuModel>],
     ) -> Result<ModelUpload> {
@@ -184,8 +188,8 @@ impl ModelCache {
         Ok(ModelUpload {
             geometry: self
                 .geometry
-                .get_or_try_insert(Arc::as_ptr(prepared), || GpuGeometry::new(gpu, prepared))?,
-            textures: self.textures.begin_upload(gpu, model, in_use, self.texture_budget),
+                .get_or_try_insert(Arc::as_ptr(prepared), || GpuGeometry::new(commands.gpu, prepared))?,
+            textures: self.textures.begin_upload(commands, model, in_use)?,
         })
     }
 }

@@ -4,11 +4,12 @@ mod sharing;
 
 use std::sync::Arc;
 
+use ash::vk::{Format, ImageUsageFlags};
 use glam::{UVec2, Vec3, vec2, vec3};
 
 use crate::building::Building;
 use crate::catalogue::Source;
-use crate::gpu::validation;
+use crate::gpu::{Gpu, Image, ImageSpec, Queue, validation};
 use crate::import::{self, ImportOptions};
 use crate::light::{Daylight, FrameLight, TimeAndPlace};
 use crate::math::{Pose, looking, yaw_pitch};
@@ -198,4 +199,20 @@ fn from_far_above_an_estate_its_houses_look_the_same_without_what_is_in_them() {
     };
     let (bare, furnished) = (estate(0), estate(250));
     assert!(furnished.0 <= bare.0 && bare.0 > 1000 && furnished.1 == bare.1, "{} {}", bare.0, furnished.0);
+}
+
+#[test]
+fn a_picture_that_is_scaled_up_takes_nothing_from_beyond_its_edge() {
+    let gpu = Gpu::headless(None).unwrap();
+    let usage = ImageUsageFlags::TRANSFER_SRC | ImageUsageFlags::TRANSFER_DST | ImageUsageFlags::SAMPLED;
+    let [from, to] =
+        [(); 2].map(|()| Image::new(&gpu, ImageSpec::new([16, 16], Format::R8G8B8A8_UNORM), usage).unwrap());
+    let grey_on_white =
+        image::RgbaImage::from_fn(16, 16, |x, y| [if x.max(y) < 8 { 100 } else { 255 }; 4].into());
+    let covered = Queue::new(&gpu).unwrap().submit(None, |commands| {
+        commands.write_rows(&from, 0, &grey_on_white)?;
+        commands.cover(&from, [8, 8], &to);
+        commands.read_back(&to)
+    });
+    assert!(covered.unwrap().into_pixels().unwrap().iter().all(|&level| level == 100));
 }

@@ -14,10 +14,10 @@ use crate::math::{Aabb, Pose, looking};
 use crate::model::{Model, ObjectId};
 use crate::platform::GraphicsOptions;
 use crate::platform::headless::{Headless, PixelValues};
-use crate::render::DrawStats;
 use crate::render::frame_uniforms::FrameUniforms;
 use crate::render::resources::textures;
 use crate::render::vertex_layout::ShadingVertex;
+use crate::render::{DrawStats, UploadAllowance};
 use crate::render_scene::{PosedModel, RenderScene, View};
 use crate::scene::Scene;
 use crate::shader_constants::{ATLAS_WIDTH, SHADOW_MAP_SIDE};
@@ -252,7 +252,7 @@ fn the_texture_budget_holds_for_all_models_together() {
     let (mut furnished, mut renderer) = (Furnished::new(&crates_at(&[on_floor(0.0, 0.0)])), headless());
     // Room for two of the textures with their mip levels, and part of a third.
     let budget = TEXTURE_BYTES * 7 / 2;
-    renderer.renderer.models.texture_budget = budget;
+    renderer.renderer.models.textures.budget = budget;
     for x in [1.0, 2.0, 3.0] {
         // Each is loaded afresh, so each has an image of its own.
         furnished.copied = Furnished::new(&crates_at(&[on_floor(0.0, 0.0)])).copied;
@@ -273,4 +273,43 @@ fn a_building_that_was_preloaded_uploads_and_builds_nothing_when_it_is_first_dra
     assert!((0..10).any(|_| renderer.preload(&next).unwrap()));
     let first = draw(&mut renderer, &view, &as_authored(&next));
     assert_eq!((first.uploaded_bytes, first.allocations, first.pipelines_built), (0, 0, 0));
+}
+
+#[test]
+fn a_scene_that_is_new_to_the_gpu_is_uploaded_over_several_frames_and_shown_when_it_is_whole() {
+    let (scene, view, mut renderer) =
+        (as_authored(&load(&crates_at(&[on_floor(0.0, 0.0)]))), view_from(Vec3::ONE), headless());
+    renderer.renderer.upload_allowance = UploadAllowance { bytes: 1, ..renderer.renderer.upload_allowance };
+    let frames = [(); 4].map(|()| renderer.draw_what_is_uploaded(&view, &scene).unwrap());
+    // Vertices, triangles and the texture take a frame each.
+    assert_eq!(
+        frames.map(|frame| (frame.is_partial, frame.triangles > 0)),
+        [(true, false), (true, false), (true, false), (false, true)]
+    );
+    assert!(renderer.picture().unwrap() == draw(&mut headless(), &view, &scene).picture);
+}
+
+#[test]
+fn compressed_textures_are_an_eighth_of_the_size_look_alike_and_come_from_the_cache_the_next_time() {
+    let (scene, view) = (as_authored(&load(&crates_at(&[on_floor(0.0, 0.0)]))), view_from(Vec3::ONE));
+    let folder = tempfile::tempdir().unwrap();
+    let compressed = || {
+        let mut renderer = headless();
+        renderer.renderer.compress_all_textures();
+        renderer.renderer.models.textures.disk_cache.folder = Some(folder.path().into());
+        let picture = draw(&mut renderer, &view, &scene).picture;
+        let materials = &renderer.renderer.placements[0].model.materials;
+        (picture, textures::total_bytes(materials.iter().flat_map(|material| material.textures.clone())))
+    };
+    let ((picture, bytes), plain) = (compressed(), draw(&mut headless(), &view, &scene).picture);
+    assert!((TEXTURE_BYTES / 6..TEXTURE_BYTES / 6 + 64).contains(&bytes), "{bytes}");
+    assert!(picture.as_bytes().iter().zip(plain.as_bytes()).all(|(a, b)| a.abs_diff(*b) < 10));
+
+    // An entry is replaced by renaming, so one that is still the same file has been read and not made again.
+    let entry = folder.path().read_dir().unwrap().next().unwrap().unwrap().path();
+    let first = same_file::Handle::from_path(&entry).unwrap();
+    assert!(compressed().0 == picture && same_file::Handle::from_path(&entry).unwrap() == first);
+    std::fs::write(&entry, "damaged").unwrap();
+    assert!(compressed().0 == picture);
+    assert_eq!(validation::message_count(), 0);
 }

@@ -33,7 +33,7 @@ pub fn show(ui: &mut Ui, state: &UiContext, output: &mut MenuOutput) {
             (_, Page::Naming(viewpoint)) => naming::show(rows, state, viewpoint),
             (_, Page::Settings) => settings::general(rows, state.settings),
             (_, Page::Headset) => settings::headset(rows, state.settings),
-            (_, Page::Keys(page)) => settings::keys(rows, state.settings, page),
+            (_, Page::Keys(page)) => settings::keys(rows, state.keys, page),
             (_, Page::Binding(control)) => settings::binding(rows, control),
         }
     });

@@ -1,7 +1,7 @@
 //! The menu's pages of settings.
 
 use crate::length::UnitSystem;
-use crate::settings::{Control, MainHand, Quality, SettingChange, Settings};
+use crate::settings::{Bindings, Control, MainHand, Quality, SettingChange, Settings};
 use crate::sim::input::Turning;
 use crate::ui::action::Action;
 use crate::ui::page::{KEYS_PER_PAGE, Page};
@@ -69,16 +69,15 @@ pub fn headset(rows: &mut Rows, settings: &Settings) {
     rows.back(Page::Settings);
 }
 
-pub fn keys(rows: &mut Rows, settings: &Settings, page: usize) {
+pub fn keys(rows: &mut Rows, bindings: &Bindings, page: usize) {
     rows.caption("Keys");
     let all = Control::ALL.iter().map(|&control| {
-        let key = link(&settings.keys.label(control), Page::Binding(control));
+        let key = link(&bindings.label(control), Page::Binding(control));
         vec![link(control.title(), Page::Binding(control)), key.colour(ACCENT).share(0.62)]
     });
     rows.list(all.collect(), page, KEYS_PER_PAGE, |page| Action::OpenPage(Page::Keys(page)));
-    rows.row([
-        choice("The usual keys", Action::Set(SettingChange::ResetKeys)).only_if(!settings.keys.0.is_empty())
-    ]);
+    rows.row([choice("The usual keys", Action::Set(SettingChange::ResetKeys))
+        .only_if(!bindings.chosen.0.is_empty())]);
     rows.back(Page::Settings);
 }
 

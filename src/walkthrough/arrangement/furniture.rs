@@ -82,11 +82,11 @@ pub struct FurnitureFile {
 
 impl FurnitureReader {
     pub fn new(source: &Source, layout_folder: &Path) -> Self {
-        let ImportOptions { allowed_folders, keeps_image_files, .. } = source.options.clone();
+        let allowed_folders = source.options.allowed_folders.clone();
         Self {
             layout_folder: layout_folder.to_owned(),
             model_folder: source.path().map(|model| store::folder_of(model).to_owned()),
-            options: ImportOptions { allowed_folders, keeps_image_files, ..ImportOptions::fully_marked() },
+            options: ImportOptions { allowed_folders, ..ImportOptions::fully_marked() },
         }
     }
 

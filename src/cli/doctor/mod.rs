@@ -1,16 +1,22 @@
 //! `roomwalk doctor`.
 
-use anyhow::{Result, ensure};
-use ash::vk::PhysicalDeviceType as Kind;
+mod report;
 
+use anyhow::{Result, ensure};
+
+use super::arguments::DoctorArguments;
 use crate::gpu::{Adapter, Gpu, Instance};
+use crate::outputs::destination::Inputs;
 use crate::platform::{desktop, xr};
+use crate::store;
 
 /// Fails only where nothing can be drawn: a display and a headset are each optional.
-pub fn run() -> Result<()> {
-    let vulkan = vulkan();
+pub fn run(arguments: &DoctorArguments) -> Result<()> {
+    arguments.report.iter().try_for_each(|path| Inputs::default().check_output(path))?;
+    let vulkan = vulkan(arguments.gpu.as_deref());
     let can_draw = vulkan.is_ok();
     let display = desktop::connect().map(|_| "a window can be opened".to_owned());
+    let has_display = display.is_ok();
     let headset = xr::Runtime::connect().and_then(|runtime| runtime.describe());
     for (what, found) in [("Vulkan", vulkan), ("Display", display), ("OpenXR", headset)] {
         let (verdict, detail) =
@@ -20,29 +26,28 @@ pub fn run() -> Result<()> {
             detail.replace('\n', &format!("\n{:18}", ""))
         ))?;
     }
+    if let Some(path) = &arguments.report {
+        let report = report::make(arguments.gpu.as_deref(), has_display);
+        store::replace(path, format!("{report:#}\n").as_bytes())?;
+        super::print(format_args!("Report   written  {}", path.display()))?;
+    }
     ensure!(can_draw, "nothing can be drawn without Vulkan");
     Ok(())
 }
 
-fn vulkan() -> Result<String> {
+fn vulkan(wanted: Option<&str>) -> Result<String> {
     let instance = Instance::new(None, None)?;
     let adapters = Adapter::all(&instance, None)?;
-    let gpu = Gpu::new(instance, None, None)?;
+    let gpu = Gpu::new(instance, None, wanted)?;
     let mut lines: Vec<_> = adapters
         .iter()
         .map(|adapter| {
-            let kind = match adapter.kind {
-                Kind::DISCRETE_GPU => "discrete",
-                Kind::INTEGRATED_GPU => "integrated",
-                Kind::CPU => "software",
-                _ => "other",
-            };
             let note = match adapter.lacks {
                 Some(what) => format!(", lacks {what}"),
                 None if adapter.raw == gpu.adapter.raw => ", chosen".into(),
                 None => String::new(),
             };
-            format!("{}: {kind}{note}", adapter.name)
+            format!("{}: {}{note}", adapter.name, adapter.kind_name())
         })
         .collect();
     if gpu.adapter.is_software() {

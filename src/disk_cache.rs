@@ -1,0 +1,98 @@
+//! Work that is slow to do again, kept on disk in files named by a hash of all that it depends on.
+//!
+//! Nothing here ever fails: a file that is missing or damaged is as good as none.
+
+use std::cmp::Reverse;
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::time::{Duration, SystemTime};
+
+use xxhash_rust::xxh3::xxh3_64;
+
+/// An entry is named `KEY.EXTENSION`. While it is being written it is a draft, `KEY.RANDOM.EXTENSION`.
+const KEY_DIGITS: usize = 32;
+/// A draft older than this was left by a program that was killed. A younger one may be a running program's.
+const ABANDONED_AFTER: Duration = Duration::from_secs(60);
+
+/// The entries of one kind, which share a folder with the others.
+#[derive(Clone)]
+pub struct DiskCache {
+    /// With `None`, nothing is kept.
+    pub folder: Option<PathBuf>,
+    pub extension: &'static str,
+    pub max_bytes: u64,
+}
+
+impl DiskCache {
+    /// In `ROOMWALK_CACHE`, or else the system's folder for caches.
+    pub fn usual(extension: &'static str, max_bytes: u64) -> Self {
+        let named = std::env::var_os("ROOMWALK_CACHE").filter(|folder| !folder.is_empty()).map(PathBuf::from);
+        Self { folder: named.or_else(|| Some(dirs::cache_dir()?.join("roomwalk"))), extension, max_bytes }
+    }
+
+    pub fn load(&self, key: u128) -> Option<Vec<u8>> {
+        let path = self.path_of(key)?;
+        path.metadata().ok().filter(|file| file.is_file() && file.len() <= self.max_bytes)?;
+        let contents = Self::contents_of(&fs::read(&path).ok()?, key)?.to_vec();
+        // So that `tidy` sees that it has been used.
+        File::options().write(true).open(&path).and_then(|file| file.set_modified(SystemTime::now())).ok();
+        Some(contents)
+    }
+
+    /// An entry's file is its key, a checksum, and its contents.
+    pub fn contents_of(file: &[u8], key: u128) -> Option<&[u8]> {
+        let (checksum, contents) = file.strip_prefix(&key.to_le_bytes())?.split_first_chunk()?;
+        (xxh3_64(contents) == u64::from_le_bytes(*checksum)).then_some(contents)
+    }
+
+    /// Writes a draft and renames it, so that no program ever reads half a file.
+    pub fn save(&self, key: u128, contents: &[u8]) {
+        let Some((folder, path)) = self.folder.as_ref().zip(self.path_of(key)) else { return };
+        let (prefix, suffix) = (format!("{key:0KEY_DIGITS$x}."), format!(".{}", self.extension));
+        let write = || -> io::Result<File> {
+            fs::create_dir_all(folder)?;
+            let mut draft = tempfile::Builder::new().prefix(&prefix).suffix(&suffix).tempfile_in(folder)?;
+            for bytes in [&key.to_le_bytes()[..], &xxh3_64(contents).to_le_bytes(), contents] {
+                draft.write_all(bytes)?;
+            }
+            Ok(draft.persist(path)?)
+        };
+        write().ok();
+        self.tidy();
+    }
+
+    /// Deletes abandoned drafts, and the least recently used entries once the cache is too large.
+    /// The folder may be the user's choice, so a file with any other name is left alone.
+    pub fn tidy(&self) {
+        let mut entries = Vec::new();
+        for file in self.folder.iter().flat_map(fs::read_dir).flatten().flatten() {
+            let (name, Ok(metadata)) = (file.file_name(), file.metadata()) else { continue };
+            let is_ours = |key: &str, extension: &str| {
+                extension == self.extension
+                    && key.len() == KEY_DIGITS
+                    && key.bytes().all(|byte| byte.is_ascii_hexdigit())
+            };
+            let age = metadata.modified().ok().and_then(|time| time.elapsed().ok());
+            match name.to_string_lossy().split('.').collect::<Vec<_>>()[..] {
+                [key, extension] if is_ours(key, extension) => entries.push((metadata, file.path())),
+                [key, _, extension] if is_ours(key, extension) && age > Some(ABANDONED_AFTER) => {
+                    _ = fs::remove_file(file.path())
+                }
+                _ => {}
+            }
+        }
+        entries.sort_by_key(|(metadata, _)| Reverse(metadata.modified().ok()));
+        let mut total_bytes = 0;
+        for (metadata, path) in entries {
+            total_bytes += metadata.len();
+            if total_bytes > self.max_bytes {
+                fs::remove_file(path).ok();
+            }
+        }
+    }
+
+    fn path_of(&self, key: u128) -> Option<PathBuf> {
+        Some(self.folder.as_ref()?.join(format!("{key:0KEY_DIGITS$x}.{}", self.extension)))
+    }
+}
