@@ -16,7 +16,9 @@ def measure(roomwalk: str, command: str, model: Path) -> tuple[float, float]:
     with tempfile.TemporaryDirectory() as scratch:
         output = ["-o", f"{scratch}/shot.png"] if command == "shot" else []
         environment = os.environ | {"ROOMWALK_CACHE": scratch}
-        process = subprocess.Popen([roomwalk, command, model, *output], env=environment, stdout=subprocess.DEVNULL)
+        process = subprocess.Popen(
+            [roomwalk, command, model, *output], env=environment, stdout=subprocess.DEVNULL
+        )
         _, status, usage = os.wait4(process.pid, 0)
         process.returncode = os.waitstatus_to_exitcode(status)
     if process.returncode:

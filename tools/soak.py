@@ -50,7 +50,9 @@ def soak(roomwalk: str, minutes: int, seed: int) -> list[int]:
         environment = os.environ | {"ROOMWALK_HOME": home, "ROOMWALK_CACHE": home}
         with subprocess.Popen([roomwalk], env=environment, stderr=subprocess.DEVNULL) as window:
             try:
-                xdotool("search", "--sync", "--name", "roomwalk", "windowsize", 480, 360, "windowfocus", "--sync")
+                xdotool(
+                    "search", "--sync", "--name", "roomwalk", "windowsize", 480, 360, "windowfocus", "--sync"
+                )
                 for minute in range(1, minutes + 1):
                     xdotool("mousemove", 240, 180)
                     end, peak = time.monotonic() + 60, 0

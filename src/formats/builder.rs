@@ -109,7 +109,7 @@ impl ModelBuilder {
         self.vertices += if lacks_normals { indices.len() } else { positions.len() };
         ensure!(self.vertices <= limits::VERTICES, "its meshes hold more than {} vertices", limits::VERTICES);
         let mesh = Mesh::new(positions, attributes, indices.as_chunks().0.to_vec());
-        self.model.meshes.push(if lacks_normals { mesh.with_flat_normals() } else { mesh });
+        self.model.meshes.push(if lacks_normals { mesh.with_computed_normals() } else { mesh });
         Ok(Some(self.model.meshes.len() - 1))
     }
 

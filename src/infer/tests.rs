@@ -17,7 +17,7 @@ fn add_box(authored: &mut AuthoredModel, node: AuthoredNode, min: Vec3, max: Vec
         mesh: authored.meshes.len(),
         material: 0,
     });
-    authored.meshes.push(mesh.with_flat_normals());
+    authored.meshes.push(mesh.with_computed_normals());
     authored.nodes.push(node);
 }
 

@@ -35,7 +35,7 @@ pub struct Island {
 
 /// What a vertex needs for shading, laid out as the GPU reads it.
 #[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
+#[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
 pub struct VertexAttributes {
     /// Signed and normalized. The fourth component is padding.
     pub normal: [i16; 4],
@@ -62,7 +62,13 @@ impl VertexAttributes {
 
 impl Mesh {
     /// Its islands are left to be found.
-    pub fn new(positions: Vec<Vec3>, attributes: Vec<VertexAttributes>, triangles: Vec<[u32; 3]>) -> Self {
+    pub fn new(
+        mut positions: Vec<Vec3>,
+        mut attributes: Vec<VertexAttributes>,
+        triangles: Vec<[u32; 3]>,
+    ) -> Self {
+        positions.shrink_to_fit();
+        attributes.shrink_to_fit();
         let bounds = bounds_of(positions.iter().copied());
         Self { positions, attributes, triangles, islands: Vec::new(), bounds }
     }
@@ -76,25 +82,6 @@ impl Mesh {
             positions.extend(mesh.positions);
             attributes.extend(mesh.attributes);
         }
-        Self::new(positions, attributes, triangles)
-    }
-
-    /// Gives each triangle its own three vertices, with its own normal. The islands are dropped.
-    pub fn with_flat_normals(self) -> Self {
-        let (mut positions, mut attributes) = (Vec::new(), Vec::new());
-        for (i, triangle) in self.triangles.iter().enumerate() {
-            let [a, b, c] = self.corners(i);
-            let mut flat = VertexAttributes::PLAIN;
-            flat.set_normal((b - a).cross(c - a));
-            positions.extend([a, b, c]);
-            attributes.extend(
-                triangle.map(|vertex| VertexAttributes {
-                    normal: flat.normal,
-                    ..self.attributes[vertex as usize]
-                }),
-            );
-        }
-        let triangles = (0..self.triangles.len() as u32).map(|i| [3 * i, 3 * i + 1, 3 * i + 2]).collect();
         Self::new(positions, attributes, triangles)
     }
 

@@ -10,6 +10,7 @@ mod furniture;
 mod lamp;
 mod material;
 mod mesh;
+mod normals;
 pub mod prepared;
 mod room;
 mod site;

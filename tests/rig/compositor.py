@@ -17,7 +17,15 @@ KEYMAP = """xkb_keymap {
 };"""
 ROWS = {2: "1234567890", 16: "qwertyuiop", 30: "asdfghjkl", 44: "zxcvbnm"}
 KEYS = {letter: first + i for first, row in ROWS.items() for i, letter in enumerate(row)}
-KEYS |= {"Escape": 1, "minus": 12, "equal": 13, "BackSpace": 14, "Tab": 15, "bracketleft": 26, "bracketright": 27}
+KEYS |= {
+    "Escape": 1,
+    "minus": 12,
+    "equal": 13,
+    "BackSpace": 14,
+    "Tab": 15,
+    "bracketleft": 26,
+    "bracketright": 27,
+}
 KEYS |= {"Return": 28, "ctrl": 29, "shift": 42, "space": 57, "F1": 59, "F2": 60, "F3": 61, "F12": 88}
 KEYS |= {"KP_Subtract": 74, "KP_Add": 78, "Up": 103, "Page_Up": 104, "Page_Down": 109, "Delete": 111}
 MODIFIERS = {"shift": 1, "ctrl": 4}
@@ -86,7 +94,9 @@ class Seat:
     def key(self, name, is_down):
         self.send(self.keyboard, 1, now(), KEYS[name], int(is_down))
         if name in MODIFIERS:
-            self.modifiers = self.modifiers | MODIFIERS[name] if is_down else self.modifiers & ~MODIFIERS[name]
+            self.modifiers = (
+                self.modifiers | MODIFIERS[name] if is_down else self.modifiers & ~MODIFIERS[name]
+            )
             self.send(self.keyboard, 2, self.modifiers, 0, 0, 0)
 
     def point(self, opcode, *arguments):
@@ -112,7 +122,9 @@ def the_seat():
 
 def xdotool(command, *words):
     seat, words = the_seat(), [word for word in words if word not in ("--", "--sync")]
-    changes = {"down": [True], "up": [False]}.get(command.removeprefix("key").removeprefix("mouse"), [True, False])
+    changes = {"down": [True], "up": [False]}.get(
+        command.removeprefix("key").removeprefix("mouse"), [True, False]
+    )
     if command in ("key", "keydown", "keyup"):
         for chord in words:
             names = chord.replace("plus", "shift+equal").split("+")

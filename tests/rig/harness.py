@@ -99,7 +99,9 @@ class Picture:
         PICTURES.mkdir(parents=True, exist_ok=True)
         path = PICTURES / f"{name}.png"
         on_x11 = ["import", "-window", "root", "-crop", f"{width}x{height}+0+0"]
-        subprocess.run([*(["grim", "-g", f"0,0 {width}x{height}"] if IS_WAYLAND else on_x11), path], check=True)
+        subprocess.run(
+            [*(["grim", "-g", f"0,0 {width}x{height}"] if IS_WAYLAND else on_x11), path], check=True
+        )
         self.width = width
         self.bytes = subprocess.run(["magick", path, "-depth", "8", "rgb:-"], capture_output=True).stdout
 
@@ -138,7 +140,11 @@ class AppTest(unittest.TestCase):
         return self.folder()
 
     def environment(self):
-        return os.environ | {"ROOMWALK_VALIDATE": "1", "ROOMWALK_CACHE": CACHE.name, "ROOMWALK_HOME": self.home}
+        return os.environ | {
+            "ROOMWALK_VALIDATE": "1",
+            "ROOMWALK_CACHE": CACHE.name,
+            "ROOMWALK_HOME": self.home,
+        }
 
     def start(self, *arguments):
         if IS_WAYLAND:
@@ -163,7 +169,9 @@ class AppTest(unittest.TestCase):
             xdotool("windowfocus", "--sync", self.window)
 
     def find_window(self):
-        return xdotool("search", "--sync", "--all", "--pid", self.process.pid, "--name", "roomwalk").split()[0]
+        return xdotool("search", "--sync", "--all", "--pid", self.process.pid, "--name", "roomwalk").split()[
+            0
+        ]
 
     def ask_to_quit(self, process, by):
         process.send_signal(by)

@@ -61,7 +61,9 @@ class Runtimes(QuirkyTest, HeadsetTest):
         self.start("house")
         self.until(lambda: not self.now["is_uploading"])
         xdotool("key", "F2")
-        self.until(lambda: self.now["mode"] == "vr" and self.now["depth_layer"] and not self.now["is_uploading"])
+        self.until(
+            lambda: self.now["mode"] == "vr" and self.now["depth_layer"] and not self.now["is_uploading"]
+        )
         self.assertGreater(sum(line["mode"] == "vr" and line["is_uploading"] for line in self.lines), 3)
         self.seconds(0.5)
         self.assertGreater(Picture("headset-after-f2", 960, 540).brightness(middle_of(EYES[0])), 40)

@@ -20,8 +20,14 @@ def layer_environment():
     ]:
         source, folder = Path(__file__).parent / f"layers/{api}.c", Path(BUILD.name, api)
         folder.mkdir()
-        subprocess.run(["gcc", "-Wall", "-Werror", "-shared", "-fPIC", source, "-o", folder / "layer.so"], check=True)
-        fields |= {"library_path": str(folder / "layer.so"), "implementation_version": "1", "description": api}
+        subprocess.run(
+            ["gcc", "-Wall", "-Werror", "-shared", "-fPIC", source, "-o", folder / "layer.so"], check=True
+        )
+        fields |= {
+            "library_path": str(folder / "layer.so"),
+            "implementation_version": "1",
+            "description": api,
+        }
         (folder / "layer.json").write_text(json.dumps({"file_format_version": "1.0.0", key: fields}))
     return {
         "VK_ADD_LAYER_PATH": f"{BUILD.name}/vulkan",
@@ -48,4 +54,6 @@ class QuirkyTest(AppTest):
 
     def noted(self, kind):
         """The rest of each line of this kind that the layers have written."""
-        return [rest for first, _, rest in (line.partition(" ") for line in self.log_lines()) if first == kind]
+        return [
+            rest for first, _, rest in (line.partition(" ") for line in self.log_lines()) if first == kind
+        ]

@@ -22,7 +22,9 @@ class Drivers(QuirkyTest, DeskTest):
         self.turn_on("no-srgb")
         self.start(*VIEW[:-1], "1.3")
         self.assertLess(self.settled_picture("window-unorm").difference(usual, WHOLE_WINDOW), 2)
-        self.assertEqual((self.noted("swapchain")[-1], round(self.now["render_scale"], 2)), (B8G8R8A8_UNORM, 1.3))
+        self.assertEqual(
+            (self.noted("swapchain")[-1], round(self.now["render_scale"], 2)), (B8G8R8A8_UNORM, 1.3)
+        )
         self.assertGreater(int(self.noted("pipeline-cache")[-1]), 0)
 
     def test_a_lost_device_is_made_again_until_it_is_lost_too_often(self):

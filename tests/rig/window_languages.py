@@ -44,7 +44,9 @@ class Languages(DeskTest):
             pictures = []
             for name in pair:
                 rename = {"Lantern": name}
-                model.write_bytes(edited_course(lambda node: node.update(name=rename.get(node["name"], node["name"]))))
+                model.write_bytes(
+                    edited_course(lambda node: node.update(name=rename.get(node["name"], node["name"])))
+                )
                 if not hasattr(self, "process"):
                     self.start(model, "--at", "-1.5,0,3")
                     self.capture()

@@ -43,11 +43,16 @@ class Release(DeskTest):
 
     def test_the_commands_give_their_results_and_their_status(self):
         for binary in (BINARY, CONSOLE_BINARY):
-            self.assertEqual(json.loads(wine(binary, "info", COURSE, "--json").stdout)["movable"], ["Crate", "Lantern"])
+            self.assertEqual(
+                json.loads(wine(binary, "info", COURSE, "--json").stdout)["movable"], ["Crate", "Lantern"]
+            )
         walked = json.loads(wine(CONSOLE_BINARY, "walk", "house").stdout)
         self.assertEqual(walked["reached"], walked["of"])
         for model in ("other-formats/course.fbx", "ifc/door.ifc"):
-            self.assertGreater(json.loads(wine(CONSOLE_BINARY, "info", COURSE.parent / model, "--json").stdout)["triangles"], 0)
+            self.assertGreater(
+                json.loads(wine(CONSOLE_BINARY, "info", COURSE.parent / model, "--json").stdout)["triangles"],
+                0,
+            )
         refused = wine(CONSOLE_BINARY, "info", "missing.glb")
         self.assertEqual((refused.returncode, "missing.glb" in refused.stderr), (1, True))
         self.assertIn("no OpenXR runtime is running", wine(CONSOLE_BINARY, "doctor").stdout)
@@ -61,7 +66,23 @@ class Release(DeskTest):
         self.start(COURSE, "--at", "-1.5,0,3")
         left, top = self.corner()
         x, y = left + 600, top + TITLE_BAR
-        xdotool("mousemove", x, y, "mousedown", 1, "sleep", 0.3, "mousemove", x + 20, y + 10, "sleep", 0.3, "mousemove", x + 40, y + 20)
+        xdotool(
+            "mousemove",
+            x,
+            y,
+            "mousedown",
+            1,
+            "sleep",
+            0.3,
+            "mousemove",
+            x + 20,
+            y + 10,
+            "sleep",
+            0.3,
+            "mousemove",
+            x + 40,
+            y + 20,
+        )
         self.frames(20)
         self.button("mouseup", 1)
         self.assertEqual(self.corner(), (left + 40, top + 20))
@@ -82,6 +103,9 @@ class Release(DeskTest):
         box = self.find_window()
         time.sleep(1)
         Picture("wine-message-box")
-        titles = [xdotool("getwindowname", window) for window in xdotool("search", "--onlyvisible", "--name", ".").split()]
+        titles = [
+            xdotool("getwindowname", window)
+            for window in xdotool("search", "--onlyvisible", "--name", ".").split()
+        ]
         self.assertEqual(titles, ["roomwalk"])
         xdotool("windowfocus", "--sync", box, "key", "Return")

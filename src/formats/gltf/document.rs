@@ -47,7 +47,8 @@ impl<'a> Document<'a> {
             "its JSON has more than {} nodes and other items",
             limits::JSON_ITEMS
         );
-        let root = json::Root::from_slice(text).context("its JSON is not valid glTF")?;
+        let mut root = json::Root::from_slice(text).context("its JSON is not valid glTF")?;
+        free_unused(&mut root);
         check_version(&root.asset)?;
         extensions::check(&root, warnings)?;
 
@@ -95,6 +96,12 @@ impl<'a> Document<'a> {
         };
         Ok(BufferView { bytes, stride: view.byte_stride.map(|stride| stride.0).filter(|&stride| stride > 0) })
     }
+}
+
+/// Halves the memory that the JSON of many small meshes takes while they are read.
+fn free_unused(root: &mut json::Root) {
+    root.accessors.iter_mut().for_each(|accessor| (accessor.min, accessor.max) = (None, None));
+    root.meshes.iter_mut().for_each(|mesh| mesh.primitives.shrink_to_fit());
 }
 
 fn slice_of_buffer<'a>(

@@ -129,7 +129,7 @@ fn read_primitive(
 
     let mesh = Mesh::new(positions, attributes, triangles);
     // Primitives may share one large array of vertices, which must not count as the bounds of each.
-    Ok(Some(if has_normals { mesh.without_unused_vertices() } else { mesh.with_flat_normals() }))
+    Ok(Some(if has_normals { mesh.without_unused_vertices() } else { mesh.with_computed_normals() }))
 }
 
 /// Each vertex's blend of a skin's joints. Empty without a skin.

@@ -213,5 +213,5 @@ fn convert(mut source: ifc_lite_geometry::Mesh, transform: &DAffine3) -> Result<
         triangle.iter().all(|&vertex| attributes[vertex as usize].unit_normal().dot(face) > MIN_NORMAL_COSINE)
     });
     let mesh = (!triangles.is_empty()).then(|| Mesh::new(positions, attributes, triangles));
-    Ok(mesh.map(if has_true_normals { Mesh::without_unused_vertices } else { Mesh::with_flat_normals }))
+    Ok(mesh.map(if has_true_normals { Mesh::without_unused_vertices } else { Mesh::with_computed_normals }))
 }

@@ -138,8 +138,9 @@ pub fn slab(region: &Region, top: f32) -> Option<Mesh> {
     }
     let count = positions.len();
     let triangles = (0..count as u32 / 3).map(|i| [3 * i, 3 * i + 1, 3 * i + 2]).collect();
-    let mut mesh = (count > 0)
-        .then(|| Mesh::new(positions, vec![VertexAttributes::PLAIN; count], triangles).with_flat_normals())?;
+    let mut mesh = (count > 0).then(|| {
+        Mesh::new(positions, vec![VertexAttributes::PLAIN; count], triangles).with_computed_normals()
+    })?;
     islands::find(&mut mesh);
     mesh.islands.iter_mut().for_each(|island| island.is_solid = island.thickness.is_some());
     Some(mesh)

@@ -3,6 +3,8 @@
 //! One tree holds the parts and one more each mesh, so copies of a mesh cost nothing and a moved
 //! part updates one leaf. Triangles count from both sides, so winding never matters.
 
+mod triangle_tree;
+
 use std::cell::Cell;
 use std::sync::{Arc, OnceLock};
 
@@ -11,7 +13,8 @@ use rapier3d::parry::partitioning::{Bvh, BvhBuildStrategy};
 use rapier3d::parry::query::{PointQuery, Ray, RayCast, ShapeCastOptions, cast_shapes};
 use rapier3d::parry::shape::{Ball, Triangle};
 
-use crate::math::{Aabb, Pose, bounds_of, transform_bounds, transformed_half_extents};
+use self::triangle_tree::TriangleTree;
+use crate::math::{Aabb, BoundingVolume, Pose, transform_bounds, transformed_half_extents};
 use crate::model::{Island, Mesh, Model, PartId};
 
 /// A two-level bounding volume hierarchy. Each query takes a `filter`, and meets only the parts that pass it.
@@ -19,7 +22,7 @@ use crate::model::{Island, Mesh, Model, PartId};
 pub struct SpatialIndex {
     meshes: Vec<Arc<Mesh>>,
     /// Each is built when first needed, since no query comes near most of a large building.
-    mesh_trees: Vec<Arc<OnceLock<Bvh>>>,
+    mesh_trees: Vec<Arc<OnceLock<TriangleTree>>>,
     parts: Vec<PartPlacement>,
     part_tree: Bvh,
 }
@@ -148,7 +151,10 @@ impl SpatialIndex {
         for part in self.parts_in(region).filter(|&part| filter(part)) {
             let placement = &self.parts[part];
             let local = transform_bounds(region, &placement.inverse);
-            for triangle in self.mesh_tree(placement.mesh).intersect_aabb(&local) {
+            for triangle in self
+                .mesh_tree(placement.mesh)
+                .matching(&self.meshes[placement.mesh], &|bounds| bounds.intersects(&local))
+            {
                 visit(part, triangle as usize, self.corners(placement, triangle));
             }
         }
@@ -236,7 +242,8 @@ impl SpatialIndex {
                 local_ray(placement, &ray),
                 transformed_half_extents(&placement.inverse.matrix3, Vec3::splat(radius)),
             );
-            for triangle in self.mesh_tree(placement.mesh).leaves(|node| near_path(node.aabb())) {
+            for triangle in self.mesh_tree(placement.mesh).matching(&self.meshes[placement.mesh], &near_path)
+            {
                 let shape = Triangle::from(self.corners(placement, triangle));
                 let options = ShapeCastOptions {
                     max_time_of_impact: free,
@@ -287,12 +294,8 @@ impl SpatialIndex {
         self.meshes[placement.mesh].corners_at(triangle as usize, &placement.transform)
     }
 
-    fn mesh_tree(&self, mesh: usize) -> &Bvh {
-        self.mesh_trees[mesh].get_or_init(|| {
-            let mesh = &self.meshes[mesh];
-            let leaves = (0..mesh.triangles.len()).map(|i| (i, bounds_of(mesh.corners(i))));
-            Bvh::from_iter(BvhBuildStrategy::Binned, leaves)
-        })
+    fn mesh_tree(&self, mesh: usize) -> &TriangleTree {
+        self.mesh_trees[mesh].get_or_init(|| TriangleTree::new(&self.meshes[mesh]))
     }
 }
 
