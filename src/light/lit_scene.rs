@@ -120,7 +120,7 @@ impl LitScene {
                 }
             }
         }
-        self.displaced_tracer = (!triangles.is_empty()).then(|| RayTracer::new(&triangles));
+        self.displaced_tracer = (!triangles.is_empty()).then(|| RayTracer::new(triangles));
     }
 
     /// Whether nothing is moved or hidden, and no addition is shown.

@@ -44,10 +44,10 @@ pub struct TracedScene {
 impl TracedScene {
     pub fn new(scene: &Scene, focus: Vec3) -> Self {
         let building = Scene::new(scene.building.clone());
-        let (atlas, tracer) = (AtlasLayout::new(&building, focus), RayTracer::new(&[]).into());
+        let (atlas, tracer) = (AtlasLayout::new(&building, focus), RayTracer::new(Vec::new()).into());
         let mut traced = Self { scene: building, focus, atlas, tracer, thumbnails: FxHashMap::default() };
         traced.add_thumbnails(&scene.building);
-        traced.tracer = RayTracer::new(&traced.building_triangles()).into();
+        traced.tracer = RayTracer::new(traced.building_triangles()).into();
         traced.extended(scene)
     }
 

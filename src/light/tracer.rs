@@ -164,26 +164,45 @@ impl TriangleHit<'_> {
     }
 }
 
+impl TrianglePacket {
+    fn new(triangles: &[TracedTriangle], first_triangle: usize) -> Self {
+        let mut packet = Self { first_triangle, ..Self::default() };
+        for (lane, TracedTriangle { corners: [a, b, c], .. }) in triangles.iter().enumerate() {
+            for axis in 0..3 {
+                packet.corner[axis][lane] = a[axis];
+                packet.edges[0][axis][lane] = (b - a)[axis];
+                packet.edges[1][axis][lane] = (c - a)[axis];
+            }
+        }
+        packet
+    }
+}
+
 impl RayTracer {
-    pub fn new(triangles: &[TracedTriangle]) -> Self {
+    /// The triangles are sorted into their leaves in place, since there may be millions.
+    pub fn new(mut triangles: Vec<TracedTriangle>) -> Self {
         let boxes: Vec<_> =
             triangles.iter().map(|triangle| bounds_of(triangle.corners).loosened(BOX_MARGIN)).collect();
-        let (mut packets, mut attributes) = (Vec::new(), Vec::with_capacity(triangles.len()));
+        let (mut places, mut leaf_starts) = (vec![0; triangles.len()], vec![0]);
         let bvh = Bvh4::new(&boxes, LANES, |members| {
-            let mut packet = TrianglePacket { first_triangle: attributes.len(), ..TrianglePacket::default() };
-            for (lane, &member) in members.iter().enumerate() {
-                let triangle = &triangles[member as usize];
-                let [a, b, c] = triangle.corners;
-                for axis in 0..3 {
-                    packet.corner[axis][lane] = a[axis];
-                    packet.edges[0][axis][lane] = (b - a)[axis];
-                    packet.edges[1][axis][lane] = (c - a)[axis];
-                }
-                attributes.push(triangle.attributes);
-            }
-            packets.push(packet);
-            packets.len() - 1
+            let (leaf, start) = (leaf_starts.len() - 1, leaf_starts[leaf_starts.len() - 1]);
+            members.iter().zip(start..).for_each(|(&member, place)| places[member as usize] = place);
+            leaf_starts.push(start + members.len());
+            leaf
         });
+        drop(boxes);
+        for i in 0..places.len() {
+            while places[i] != i {
+                let place = places[i];
+                triangles.swap(i, place);
+                places.swap(i, place);
+            }
+        }
+        drop(places);
+        let packet = |&[start, end]: &[usize; 2]| TrianglePacket::new(&triangles[start..end], start);
+        let packets = leaf_starts.array_windows().map(packet).collect();
+        let mut attributes: Vec<_> = triangles.into_iter().map(|triangle| triangle.attributes).collect();
+        attributes.shrink_to_fit();
         Self { bvh, packets, attributes }
     }
 

@@ -11,7 +11,6 @@ const SAME_PLACE: f32 = 1e-4;
 const OPPOSITE_COSINE: f32 = -0.99;
 
 /// The sides from which a triangle is drawn and lit.
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum VisibleSides {
     Both,
