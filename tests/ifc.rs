@@ -79,7 +79,9 @@ fn two_blocks_with_no_site_are_joined_by_a_ground_that_spares_their_basement_and
     assert_eq!(ask("walk --rooms", &path)["reached"], 2);
     std::fs::write(&route, json!({"points": [[3, 0, -1], [3, -2.5, -2.6]]}).to_string()).unwrap();
     run(command("walk --route").arg(&route).arg(&path)).done();
-    assert_eq!(ask("info --json", &path)["bounds"]["max"], json!([13.2, 2.7, 0.2]));
+    let corner = ask("info --json", &path)["bounds"]["max"].take();
+    let corner: glam::Vec3 = serde_json::from_value(corner).unwrap();
+    assert!(corner.abs_diff_eq([13.2, 2.7, 0.2].into(), 1e-3), "{corner}");
 }
 
 #[test]

@@ -9,7 +9,7 @@ use syn::visit::{self, Visit};
 
 /// Crates, and the only modules that may name them.
 const CONFINED: [(&str, &[&str]); 8] = [
-    ("ash", &["cli", "app", "platform", "render", "gpu"]),
+    ("ash", &["app", "platform", "render", "gpu"]),
     ("winit", &["app", "platform", "ui", "settings"]),
     ("openxr", &["platform"]),
     ("egui", &["app", "platform", "ui"]),

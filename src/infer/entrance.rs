@@ -36,15 +36,16 @@ pub fn level(fabric: Fabric, floors: &[f32]) -> Option<f32> {
         .or_else(|| quantile(floors.iter().copied(), FAIR_SHARE))
 }
 
-/// Straight out from it there is open sky, within the depth of a porch.
+/// On one side of it there is open sky, within the depth of a porch. With sky on both it is a gate, or has no roof.
 fn leads_outside(fabric: Fabric, leaf: &DoorLeaf) -> bool {
     const DISTANCES: [f32; 3] = [1.0, 2.5, 4.0];
     let middle = leaf.sill() + Vec3::Y * leaf.height / 2.0;
-    [leaf.normal(), -leaf.normal()].into_iter().any(|outwards| {
+    let [front, back] = [leaf.normal(), -leaf.normal()].map(|outwards| {
         let free = fabric.ray(middle, outwards, f32::MAX).map_or(f32::MAX, |wall| wall.distance);
         let is_open = |distance: f32| fabric.ray(middle + outwards * distance, Vec3::Y, f32::MAX).is_none();
         DISTANCES.into_iter().any(|distance| distance < free && is_open(distance))
-    })
+    });
+    front != back
 }
 
 /// The median height of what lies round the building. `None` if that is mostly nothing.

@@ -69,7 +69,8 @@ fn stated_units_storeys_elements_and_doors_are_not_guessed_at() {
     );
     authored.nodes.push(stated("no shape", "IfcStair", None));
 
-    let (model, _) = complete(authored, Overrides::default(), &|_| Ok(())).unwrap();
+    let overrides = Overrides { is_without_ground: true, ..Overrides::default() };
+    let (model, _) = complete(authored, overrides, &|_| Ok(())).unwrap();
     assert!(model.is_building && model.assumptions.is_empty(), "{:?}", model.assumptions);
     let storeys: Vec<_> = model.storeys.iter().map(|storey| (&*storey.name, storey.elevation)).collect();
     assert_eq!(storeys, [("Cellar", -2.5), ("Ground", 0.0)]);

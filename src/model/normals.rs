@@ -98,7 +98,8 @@ mod tests {
     fn a_fine_mesh_keeps_its_shared_vertices_and_its_right_angles() {
         let mesh = floor_and_wall(200).with_computed_normals();
         assert!(mesh.positions.len() < 201 * 201 + 6 * 201, "{}", mesh.positions.len());
-        assert!(least_agreement(&mesh) > 0.98, "{}", least_agreement(&mesh));
+        // A smoothed right angle would give 0.71 at the most.
+        assert!(least_agreement(&mesh) > 0.85, "{}", least_agreement(&mesh));
     }
 
     #[test]

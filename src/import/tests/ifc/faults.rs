@@ -17,7 +17,10 @@ fn a_file_that_is_cut_short_or_foreign_is_refused() {
             .contains("\"AUTOMOTIVE_DESIGN\", and not IFC")
     );
     assert!(refusal(text.replace("FILE_SCHEMA", "FILE_SCHEME")).contains("names no schema"));
-    assert!(refusal(IfcFile::with("IFC4", 1e-9, [0.0; 3]).text()).contains("unit of length"));
+    assert!(
+        refusal(IfcFile::with("IFC4", 1e-9, [0.0; 3]).text().replace("FOOT", "MOTE"))
+            .contains("unit of length")
+    );
     let header = text.split_once("#1=").unwrap().0;
     assert!(refusal(format!("{header}ENDSEC;\nEND-ISO-10303-21;")).contains("nothing in it"));
 }

@@ -11,8 +11,9 @@ use super::*;
 use crate::ifc_file::IfcFile;
 use crate::model::{Element, Role};
 
+/// As the file has it. `tests/ifc.rs` covers the ground that is laid round it.
 fn try_open(text: impl AsRef<[u8]>) -> Result<Imported> {
-    from_bytes(text.as_ref(), None, &ImportOptions::default())
+    from_bytes(text.as_ref(), None, &ImportOptions { is_without_ground: true, ..ImportOptions::default() })
 }
 
 fn open(file: &IfcFile) -> Model {

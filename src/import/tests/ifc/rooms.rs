@@ -48,6 +48,10 @@ fn rooms_with_no_slab_get_floors_that_run_through_doorways_and_leave_the_stairs_
     file.shell();
     let imported = try_open(file.text().replace("IFCCOVERING", "IFCANNOTATION")).unwrap();
     assert_eq!(imported.model.assumptions, ["its rooms have no slabs under them, and are given floors"]);
+    assert!(
+        imported.model.start.feet.y < 1.0,
+        "the door upstairs, with no roof on either side, is no entrance"
+    );
     for (point, height) in [
         ([2.0, 2.0, 1.0], Some(0.0)),
         ([4.1, 1.5, 1.0], Some(0.0)),
