@@ -8,7 +8,7 @@ use std::rc::Rc;
 use anyhow::{Context, Result};
 
 use super::scene_renderer::{FrameContents, SceneRenderer};
-use crate::gpu::{Commands, Gpu, Image, Instance, Pacing, Queue, Readback, Surface, Swapchain, Use};
+use crate::gpu::{Commands, Gpu, Image, Instance, Pacing, Queue, Readback, Surface, Swapchain, Use, is_lost};
 use crate::platform::GraphicsOptions;
 use crate::platform::desktop::Desktop;
 use crate::platform::xr::{self, Headset};
@@ -39,7 +39,7 @@ impl Graphics {
             None => Pacing::Monitor,
         };
         let has_window = gpu.adapter.can_present || runtime.is_none();
-        let scene_renderer = SceneRenderer::new(&gpu, options)?;
+        let scene_renderer = SceneRenderer::new(&gpu, options, runtime.is_some())?;
         Ok(Self {
             swapchain: has_window.then(|| Swapchain::new(&gpu, surface, pacing)).transpose()?,
             queue: Queue::new(&gpu)?,
@@ -49,6 +49,11 @@ impl Graphics {
             scene_renderer,
             gpu,
         })
+    }
+
+    /// Tries an empty submission. A VR runtime that meets a lost device first reports only that it has failed.
+    pub fn is_lost(&mut self) -> bool {
+        self.queue.submit(None, |_| Ok(())).is_err_and(|error| is_lost(&error))
     }
 
     /// Starts to draw a picture, which arrives a frame or two later.

@@ -47,9 +47,14 @@ pub struct FrameContents<'a> {
 }
 
 impl SceneRenderer {
-    pub fn new(gpu: &Rc<Gpu>, options: &GraphicsOptions) -> Result<Self> {
+    pub fn new(gpu: &Rc<Gpu>, options: &GraphicsOptions, has_headset: bool) -> Result<Self> {
+        let mut renderer = Renderer::new(gpu, options.samples)?;
+        // However little there is to see, a headset's frame is never late for it.
+        if has_headset {
+            renderer.upload_allowance = UploadAllowance::STEADY;
+        }
         Ok(Self {
-            renderer: Renderer::new(gpu, options.samples)?,
+            renderer,
             resolution: DynamicResolution::new(options.render_scale, &gpu.adapter),
             offscreen: None,
             stats: FrameStats::default(),
@@ -91,8 +96,6 @@ impl SceneRenderer {
             let pose = Pose::from_parts(view.pose.translation * contents.scale, view.pose.rotation);
             View { pose: contents.play_area * pose, ..view }
         });
-        // However little there is to see, a headset's frame is never late for it.
-        self.renderer.upload_allowance = UploadAllowance::STEADY;
         self.paint(commands, eyes, &views, contents, budget)?;
         for (image, panel) in panels.iter().zip(contents.panels) {
             self.renderer.draw_on_screen(commands, image, ColourLoad::Transparent, &panel.overlays)?;

@@ -4,59 +4,61 @@ use glam::Vec3;
 
 use super::{Mesh, VertexAttributes};
 
-/// A mesh with more triangles than this may be a scan. Flat facets would show its noise, and take six times the
-/// vertices.
-const MAX_TRIANGLES_ALL_FLAT: usize = 50_000;
-/// In such a mesh, a triangle is shaded smoothly if no edge is longer than this share of the mesh's diagonal,
-const MAX_SMOOTH_EDGE: f32 = 0.02;
-/// at each corner where the cosine between its own normal and the mean is above this. Right angles stay sharp.
-const MIN_SMOOTH_COSINE: f32 = 0.75;
+/// A mesh is a scan if it has more triangles than this, and hardly any flat face: fewer than this share of them lie in
+/// the plane of the next.
+const MIN_TRIANGLES_IN_SCAN: usize = 50_000;
+const MAX_COPLANAR_SHARE_IN_SCAN: f32 = 0.1;
+const COPLANAR_COSINE: f32 = 0.999_99;
 /// How many of the latest vertices are searched for an equal one. The two halves of a quad follow one another.
 const VERTICES_SEARCHED: usize = 4;
 
 impl Mesh {
-    /// Gives each triangle its own normal, but for the small ones of a very fine mesh. The islands are dropped.
-    pub fn with_computed_normals(mut self) -> Self {
-        let is_fine = self.triangles.len() > MAX_TRIANGLES_ALL_FLAT;
-        let mean_normals = if is_fine { self.mean_normals() } else { Vec::new() };
-        let max_smooth_edge = MAX_SMOOTH_EDGE * self.bounds.extents().length();
-        let mut smooth_vertices = vec![None; mean_normals.len()];
+    /// Flat, as glTF says, except in a scan. There facets would show the noise, and take six times the vertices. The
+    /// islands are dropped.
+    pub fn with_computed_normals(self) -> Self {
+        if self.is_scan() { self.with_smooth_normals() } else { self.with_flat_normals() }
+    }
+
+    fn is_scan(&self) -> bool {
+        let count = self.triangles.len();
+        let normal = |triangle| self.area_normal(triangle).normalize_or_zero();
+        let coplanar = (1..count).filter(|&i| normal(i - 1).dot(normal(i)) > COPLANAR_COSINE);
+        count > MIN_TRIANGLES_IN_SCAN && (coplanar.count() as f32) < MAX_COPLANAR_SHARE_IN_SCAN * count as f32
+    }
+
+    /// Its length is twice the triangle's area.
+    fn area_normal(&self, triangle: usize) -> Vec3 {
+        let [a, b, c] = self.corners(triangle);
+        (b - a).cross(c - a)
+    }
+
+    fn with_smooth_normals(mut self) -> Self {
+        let mut sums = vec![Vec3::ZERO; self.positions.len()];
+        for (i, triangle) in self.triangles.iter().enumerate() {
+            triangle.iter().for_each(|&vertex| sums[vertex as usize] += self.area_normal(i));
+        }
+        self.attributes.iter_mut().zip(sums).for_each(|(own, sum)| own.set_normal(sum.normalize_or(Vec3::Y)));
+        self.without_unused_vertices()
+    }
+
+    fn with_flat_normals(mut self) -> Self {
         let (mut positions, mut attributes) = (Vec::new(), Vec::<VertexAttributes>::new());
-        for triangle in &mut self.triangles {
-            let [a, b, c] = triangle.map(|vertex| self.positions[vertex as usize]);
-            let flat = (b - a).cross(c - a).normalize_or(Vec3::Y);
-            let is_small = a.distance(b).max(b.distance(c)).max(c.distance(a)) < max_smooth_edge;
-            for corner in triangle {
-                let vertex = *corner as usize;
-                let mut add = |normal: Vec3| {
-                    let (position, mut own) = (self.positions[vertex], self.attributes[vertex]);
-                    own.set_normal(normal);
-                    let mut latest = (0..positions.len()).rev().take(VERTICES_SEARCHED);
+        for i in 0..self.triangles.len() {
+            let normal = self.area_normal(i).normalize_or(Vec3::Y);
+            for corner in &mut self.triangles[i] {
+                let (position, mut own) =
+                    (self.positions[*corner as usize], self.attributes[*corner as usize]);
+                own.set_normal(normal);
+                let mut latest = (0..positions.len()).rev().take(VERTICES_SEARCHED);
+                *corner =
                     latest.find(|&i| positions[i] == position && attributes[i] == own).unwrap_or_else(|| {
                         positions.push(position);
                         attributes.push(own);
                         positions.len() - 1
-                    }) as u32
-                };
-                *corner = match mean_normals.get(vertex) {
-                    Some(&mean) if is_small && mean.dot(flat) > MIN_SMOOTH_COSINE => {
-                        *smooth_vertices[vertex].get_or_insert_with(|| add(mean))
-                    }
-                    _ => add(flat),
-                };
+                    }) as u32;
             }
         }
         Self::new(positions, attributes, self.triangles)
-    }
-
-    /// For each vertex, of the triangles that use it, weighted by their areas.
-    fn mean_normals(&self) -> Vec<Vec3> {
-        let mut sums = vec![Vec3::ZERO; self.positions.len()];
-        for (i, triangle) in self.triangles.iter().enumerate() {
-            let [a, b, c] = self.corners(i);
-            triangle.iter().for_each(|&vertex| sums[vertex as usize] += (b - a).cross(c - a));
-        }
-        sums.into_iter().map(Vec3::normalize_or_zero).collect()
     }
 }
 
@@ -64,12 +66,12 @@ impl Mesh {
 mod tests {
     use super::*;
 
-    /// A floor of `cells` by `cells` that is a little rough, and that turns up into a wall half way along.
-    fn floor_and_wall(cells: u32) -> Mesh {
+    /// A floor of `cells` by `cells` that turns up into a wall half way along.
+    fn floor_and_wall(cells: u32, roughness: f32) -> Mesh {
         let mut random = fastrand::Rng::with_seed(1);
         let point = |i: u32| {
             let (x, along, half) = ((i % (cells + 1)) as f32, (i / (cells + 1)) as f32, (cells / 2) as f32);
-            Vec3::new(x, (along - half).max(0.0), along.min(half)) + 0.05 * random.f32()
+            Vec3::new(x, (along - half).max(0.0), along.min(half)) + roughness * random.f32()
         };
         let positions: Vec<_> = (0..(cells + 1).pow(2)).map(point).collect();
         let firsts = (0..cells * cells).map(|cell| cell + cell / cells);
@@ -82,24 +84,24 @@ mod tests {
     /// The least cosine between a triangle's own normal and that of one of its vertices.
     fn least_agreement(mesh: &Mesh) -> f32 {
         let cosines = (0..mesh.triangles.len()).flat_map(|i| {
-            let [a, b, c] = mesh.corners(i);
-            let flat = (b - a).cross(c - a).normalize();
+            let flat = mesh.area_normal(i).normalize();
             mesh.triangles[i].map(|vertex| mesh.attributes[vertex as usize].unit_normal().dot(flat))
         });
         cosines.fold(1.0, f32::min)
     }
 
     #[test]
-    fn a_coarse_mesh_is_shaded_flat() {
-        assert!(least_agreement(&floor_and_wall(20).with_computed_normals()) > 0.9999);
+    fn a_coarse_mesh_and_a_fine_one_with_flat_faces_are_shaded_flat() {
+        for mesh in [floor_and_wall(20, 0.05), floor_and_wall(200, 0.0)] {
+            assert!(least_agreement(&mesh.with_computed_normals()) > 0.9999);
+        }
     }
 
     #[test]
-    fn a_fine_mesh_keeps_its_shared_vertices_and_its_right_angles() {
-        let mesh = floor_and_wall(200).with_computed_normals();
-        assert!(mesh.positions.len() < 201 * 201 + 6 * 201, "{}", mesh.positions.len());
-        // A smoothed right angle would give 0.71 at the most.
-        assert!(least_agreement(&mesh) > 0.85, "{}", least_agreement(&mesh));
+    fn a_scan_is_shaded_smoothly_with_no_more_vertices() {
+        let mesh = floor_and_wall(200, 0.05).with_computed_normals();
+        assert_eq!(mesh.positions.len(), 201 * 201);
+        assert!((0.3..0.8).contains(&least_agreement(&mesh)), "{}", least_agreement(&mesh));
     }
 
     #[test]

@@ -87,7 +87,7 @@ pub struct Tracking {
     pub recentred: bool,
 }
 
-/// One tracked controller, in the play area's space.
+/// One tracked controller or bare hand, in the play area's space.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Hand {
     pub aim: Pose,
@@ -100,4 +100,9 @@ pub struct Hand {
     pub stick: Option<Vec2>,
     /// How far along the ray a menu is. The scene behind it is out of reach.
     pub menu_distance: Option<f32>,
+    /// `None` while it holds a controller.
+    pub fingers: Option<Fingers>,
 }
+
+/// The joints of each finger, from the wrist to the tip. The thumb comes first.
+pub type Fingers = [[Vec3; 5]; 5];

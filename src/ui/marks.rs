@@ -1,4 +1,4 @@
-//! Marks in the world: a headset's rays and teleport arc, a wheelchair, and contact shadows.
+//! Marks in the world: a headset's rays, teleport arc and bare hands, a wheelchair, and contact shadows.
 
 use egui::Color32;
 use glam::{Vec3, Vec3Swizzles, vec3};
@@ -6,9 +6,8 @@ use glam::{Vec3, Vec3Swizzles, vec3};
 use super::strokes::Strokes;
 use super::theme::{ACCENT, ALLOWED, IDLE, REFUSED};
 use crate::math::forward;
-
 use crate::render_scene::Overlay;
-use crate::sim::input::{RIGHT, Tracking};
+use crate::sim::input::{Fingers, RIGHT, Tracking};
 use crate::sim::{Body, Game, TeleportArc};
 use crate::walkthrough::Snapshot;
 
@@ -17,11 +16,19 @@ const RAY_LENGTH: f32 = 3.0;
 
 pub fn in_headset(snapshot: &Snapshot, tracking: &Tracking) -> Overlay {
     let mut marks = Strokes::seen_from(snapshot.visitor.eye.translation);
+    let scale = snapshot.visitor.scale();
+    for (dragger, hand) in snapshot.visitor.draggers.iter().zip(tracking.hands) {
+        if let (Some(pointer), Some(hand)) = (dragger.pointer, hand)
+            && let Some(fingers) = hand.fingers
+        {
+            let place = |joint| pointer.pose * (hand.aim.inverse() * joint * scale);
+            bare_hand(&mut marks, fingers.map(|finger| finger.map(place)), scale);
+        }
+    }
     if let Some(arc) = snapshot.visitor.teleport_arc() {
         teleport(&mut marks, arc);
         return marks.overlay;
     }
-    let scale = snapshot.visitor.scale();
     for (side, (dragger, hand)) in snapshot.visitor.draggers.iter().zip(tracking.hands).enumerate() {
         let (Some(pointer), Some(aim), Some(hand)) = (dragger.pointer, dragger.pick, hand) else { continue };
         if dragger.is_in_hand() || aim.touched.is_some() || hand.menu_distance == Some(0.0) {
@@ -119,6 +126,22 @@ pub fn contact_shadows(snapshot: &Snapshot) -> Overlay {
         shade(snapshot.visitor.feet() + Vec3::Y * 0.01, 0.24, 0.55 * snapshot.visitor.figure_opacity());
     }
     marks.overlay
+}
+
+/// A glove that is paler towards the fingertips, so that bent fingers show against the palm.
+fn bare_hand(marks: &mut Strokes, fingers: Fingers, scale: f32) {
+    const FINGER_RADIUS: f32 = 0.008;
+    let colour = |joint: usize| Color32::from_rgb(70, 96, 124).lerp_to_gamma(IDLE, joint as f32 / 4.0);
+    let ([wrist, ..], radius) = (fingers[0], FINGER_RADIUS * scale);
+    let [_, index, middle, ring, little] = fingers.map(|finger| finger[1]);
+    marks.face(&[wrist, fingers[0][2], index, middle, ring, little, fingers[4][0]], colour(0));
+    for joint in 1..5 {
+        for finger in &fingers {
+            marks.line([finger[joint - 1], finger[joint]], [joint - 1, joint].map(colour), radius);
+            let to_eye = (marks.eye - finger[joint]).normalize_or(Vec3::Y);
+            marks.ring(finger[joint], to_eye, [0.0, radius], colour(joint));
+        }
+    }
 }
 
 fn teleport(marks: &mut Strokes, arc: &TeleportArc) {

@@ -10,6 +10,7 @@ use crate::catalogue::{CONTROLLERS, FIGURE};
 use crate::import::{self, ImportOptions};
 use crate::model::{Model, ObjectId};
 use crate::render_scene::{ObjectState, PosedModel};
+use crate::sim::input::Input;
 use crate::sim::{Figure, Visitor};
 
 pub struct Avatars {
@@ -47,7 +48,7 @@ impl Avatars {
     }
 
     /// The simulation's right hand is the main one, so a left-hander's controllers change places.
-    pub fn controllers(&self, visitor: &Visitor, is_left_handed: bool) -> PosedModel {
+    pub fn controllers(&self, visitor: &Visitor, input: &Input) -> PosedModel {
         let unseen = self
             .controllers
             .objects
@@ -55,8 +56,10 @@ impl Avatars {
             .map(|object| ObjectState { opacity: 0.0, ..ObjectState::at(object.authored_pose) });
         let mut objects: Vec<_> = unseen.collect();
         for (side, dragger) in visitor.draggers.iter().enumerate() {
-            if let Some(pointer) = dragger.pointer.filter(|_| visitor.in_vr()) {
-                objects[self.hands[side ^ usize::from(is_left_handed)]] = ObjectState::at(pointer.pose);
+            let is_bare = input.headset.and_then(|tracking| tracking.hands[side]?.fingers).is_some();
+            if let Some(pointer) = dragger.pointer.filter(|_| visitor.in_vr() && !is_bare) {
+                let controller = self.hands[side ^ usize::from(input.preferences.is_left_handed)];
+                objects[controller] = ObjectState::at(pointer.pose);
             }
         }
         PosedModel {

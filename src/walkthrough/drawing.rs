@@ -41,10 +41,7 @@ impl Walkthrough {
             dragger.hovered().into_iter().for_each(|hovered| scene.object_mut(hovered).highlight = 1.0);
         }
         if let Some(avatars) = &self.avatars {
-            scene.models.extend([
-                avatars.figure(visitor),
-                avatars.controllers(visitor, input.preferences.is_left_handed),
-            ]);
+            scene.models.extend([avatars.figure(visitor), avatars.controllers(visitor, input)]);
         }
         scene
     }

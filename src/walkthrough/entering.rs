@@ -139,7 +139,7 @@ impl Walkthrough {
         // The layout may have changed while the model was being read.
         self.arrange();
         self.events.push(Event::SceneReloaded);
-        let reloaded = changed.map(|source| format!("{source} has changed, and is reloaded"));
+        let reloaded = changed.map(|source| format!("the file {source} has changed, and is reloaded"));
         let told: Vec<_> = old.messages().collect();
         let news = new.messages().filter(|message| {
             changed.is_some() || (message.starts_with("warning") && !told.contains(message))

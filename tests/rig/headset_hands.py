@@ -8,20 +8,30 @@ from headset import IDENTITY
 from quirks import QuirkyTest
 from wearer import HeadsetTest
 
-JOINTS, THUMB_TIP, INDEX_KNUCKLE = 26, 5, 7
-INDEX_TIP, *OTHER_TIPS = 10, 15, 20, 25
-PALM_TO_FACE = (-math.sqrt(0.5), 0, 0, math.sqrt(0.5))
+INDEX_KNUCKLE = 7
+PALM_TO_FACE = (0, math.sqrt(0.5), -math.sqrt(0.5), 0)
 RIGHT_SHOULDER = (0.15, 1.42, 0.08)
 
 
-def joints(knuckle, shape="open", rotation=IDENTITY):
+def finger(x, bend):
+    """Five joints. Each beyond the knuckle is bent by so many degrees more."""
+    places = [(x / 2, 0, 0.035), (x, 0, -0.025)]
+    for number, length in enumerate((0.04, 0.025, 0.02), 1):
+        angle = math.radians(bend * number)
+        places.append(add(places[-1], (0, -math.sin(angle), -math.cos(angle)), length))
+    return places
+
+
+def joints(knuckle, shape="open", rotation=IDENTITY, side=1):
     """Each joint's place is given from the palm: the fingers point along -Z, and the back of the hand faces +Y."""
-    reach = (0, -0.03, -0.02) if shape == "fist" else (0, 0, -0.11)
-    places = dict.fromkeys([INDEX_TIP, *OTHER_TIPS], reach) | {INDEX_KNUCKLE: (0, 0, -0.03)}
-    places[THUMB_TIP] = add(reach, (0, -0.07 if shape == "open" else -0.01, 0))
+    bends = {"open": [8] * 4, "pinch": [35, 12, 10, 8], "fist": [75] * 4}[shape]
+    fingers = [finger(x, bend) for x, bend in zip((-0.025, -0.005, 0.015, 0.033), bends)]
+    root = (-0.025, -0.01, 0.03)
+    tip = (-0.075, -0.025, -0.035) if shape == "open" else add(fingers[0][-1], (-0.005, -0.005, 0))
+    thumb = [add(root, add(tip, root, -1), share) for share in (0, 0.4, 0.75, 1)]
+    places = [(side * x, y, z) for x, y, z in [(0, 0, 0), (0, 0, 0.05), *thumb, *sum(fingers, [])]]
     palm = add(knuckle, rotate(rotation, places[INDEX_KNUCKLE]), -1)
-    poses = ((*rotation, *add(palm, rotate(rotation, places.get(i, (0, 0, 0))))) for i in range(JOINTS))
-    return b"".join(struct.pack("<7f", *pose) for pose in poses)
+    return b"".join(struct.pack("<7f", *rotation, *add(palm, rotate(rotation, place))) for place in places)
 
 
 class BareHands(QuirkyTest, HeadsetTest):
@@ -46,7 +56,7 @@ class BareHands(QuirkyTest, HeadsetTest):
         self.left.tracked = False
         self.set(self.right, tracked=False)
         self.assertEqual(self.now["pointers"], {})
-        self.hands = {"left": joints((-0.1, 1.3, -0.5))}
+        self.hands = {"left": joints((-0.1, 1.3, -0.5), side=-1)}
 
         home = self.position("Lantern")
         knuckle = self.knuckle_towards(home)
@@ -59,7 +69,7 @@ class BareHands(QuirkyTest, HeadsetTest):
         self.assertGreater(self.position("Lantern")[0], home[0] + 0.2)
 
         for shape in ("pinch", "open"):
-            self.show(left=joints((-0.1, 1.4, -0.5), shape, PALM_TO_FACE))
+            self.show(left=joints((-0.1, 1.4, -0.5), shape, PALM_TO_FACE, -1))
         close = self.button_place("Close")
         self.picture("headset-bare-hands")
         self.pinch_at(close)

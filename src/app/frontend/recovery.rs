@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Error, Result};
 
 use super::Frontend;
+use crate::app::graphics::Graphics;
 use crate::gpu;
 
 /// A GPU that is lost more often than this within `LOSS_WINDOW` is given up on.
@@ -18,7 +19,7 @@ impl Frontend {
     /// A lost device is made again, and any other failure in VR goes back to the window. The rest are passed on.
     pub(super) fn recover_from(&mut self, error: Error) -> Result<()> {
         let was_in_vr = self.headset().is_some();
-        if gpu::is_lost(&error) {
+        if gpu::is_lost(&error) || self.graphics.as_mut().is_some_and(Graphics::is_lost) {
             self.losses.retain(|at| at.elapsed() < LOSS_WINDOW);
             self.losses.push(Instant::now());
             if self.losses.len() > MAX_LOSSES {

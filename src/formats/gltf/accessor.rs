@@ -39,7 +39,7 @@ fn read<T: Clone>(
     decode: impl Fn(&[u8], ComponentType, bool) -> T,
 ) -> Result<Vec<T>> {
     let accessor = item(&document.root.accessors, index.value(), "accessor")?;
-    let (Valid(component), Valid(shape)) = (accessor.component_type, accessor.type_) else {
+    let (Valid(component), Valid(shape)) = (accessor.component_type, accessor.shape) else {
         bail!("accessor {index} has an unknown type");
     };
     let size = component.0.size() * shape.multiplicity();

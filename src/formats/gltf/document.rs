@@ -12,12 +12,13 @@ use gltf::json::{self, Index};
 
 use super::extensions::{self, MESHOPT};
 use super::meshopt::CompressedView;
+use super::root::Root;
 use crate::formats::limits;
 use crate::formats::resources::Resources;
 
 /// A parsed glTF file, with all its buffers in memory.
 pub struct Document<'a> {
-    pub root: json::Root,
+    pub root: Root,
     /// The JSON that `root` was parsed from.
     pub text: &'a [u8],
     pub resources: Resources<'a>,
@@ -47,8 +48,8 @@ impl<'a> Document<'a> {
             "its JSON has more than {} nodes and other items",
             limits::JSON_ITEMS
         );
-        let mut root = json::Root::from_slice(text).context("its JSON is not valid glTF")?;
-        free_unused(&mut root);
+        let mut root = serde_json::from_slice::<Root>(text).context("its JSON is not valid glTF")?;
+        root.meshes.iter_mut().for_each(|mesh| mesh.primitives.shrink_to_fit());
         check_version(&root.asset)?;
         extensions::check(&root, warnings)?;
 
@@ -96,12 +97,6 @@ impl<'a> Document<'a> {
         };
         Ok(BufferView { bytes, stride: view.byte_stride.map(|stride| stride.0).filter(|&stride| stride > 0) })
     }
-}
-
-/// Halves the memory that the JSON of many small meshes takes while they are read.
-fn free_unused(root: &mut json::Root) {
-    root.accessors.iter_mut().for_each(|accessor| (accessor.min, accessor.max) = (None, None));
-    root.meshes.iter_mut().for_each(|mesh| mesh.primitives.shrink_to_fit());
 }
 
 fn slice_of_buffer<'a>(

@@ -1,9 +1,10 @@
 //! The glTF extensions that are read.
 
 use anyhow::{Context, Result, bail};
-use gltf::json;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
+
+use super::root::Root;
 
 pub const BASIS_UNIVERSAL: &str = "KHR_texture_basisu";
 pub const DRACO: &str = "KHR_draco_mesh_compression";
@@ -29,7 +30,7 @@ const SUPPORTED: &[&str] = &[
 ];
 
 /// Refuses a file that requires an unsupported extension, and warns of each that it only uses.
-pub fn check(root: &json::Root, warnings: &mut Vec<String>) -> Result<()> {
+pub fn check(root: &Root, warnings: &mut Vec<String>) -> Result<()> {
     let is_unsupported = |name: &&String| !SUPPORTED.contains(&name.as_str());
     if let Some(name) = root.extensions_required.iter().find(is_unsupported) {
         bail!("it requires the extension {name:?}, which is not supported; export it again without");

@@ -4,12 +4,12 @@ use std::f32::consts::FRAC_PI_4;
 
 use anyhow::{Context, Result};
 use glam::Vec3;
-use gltf::json;
 use serde::Deserialize;
 
 use super::document::item;
 use super::extensions::{self, LIGHTS};
 use super::nodes::FlatScene;
+use super::root::Root;
 use crate::model::SpotCone;
 use crate::model::authored::AuthoredLamp;
 
@@ -40,7 +40,7 @@ struct ConeAngles {
 }
 
 /// The scene's point and spot lights.
-pub fn read(root: &json::Root, scene: &FlatScene) -> Result<Vec<AuthoredLamp>> {
+pub fn read(root: &Root, scene: &FlatScene) -> Result<Vec<AuthoredLamp>> {
     let unparsed = root.extensions.as_ref().map(|e| &e.others);
     let LightsExtension { lights } = extensions::parse(unparsed, LIGHTS)?.unwrap_or_default();
     let mut lamps = Vec::new();

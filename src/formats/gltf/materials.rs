@@ -9,6 +9,7 @@ use gltf::json::{self, Index};
 
 use super::document::item;
 use super::extensions::{BASIS_UNIVERSAL, TEXTURE_TRANSFORM, WEBP};
+use super::root::Root;
 use crate::model::{AlphaMode, Material, Sampling, TextureBinding, TextureSlot, Wrap};
 
 /// How much of what lies behind it fully transmissive glass still hides.
@@ -17,13 +18,13 @@ const GLASS_OPACITY: f32 = 0.12;
 const MAX_EMISSIVE: f32 = 32_768.0;
 
 /// The file's materials, followed by the one for primitives that name none.
-pub fn read(root: &json::Root) -> Result<Vec<Material>> {
+pub fn read(root: &Root) -> Result<Vec<Material>> {
     let own = root.materials.iter().enumerate();
     let own = own.map(|(i, source)| material(root, source).with_context(|| format!("material {i}")));
     own.chain([Ok(Material::default())]).collect()
 }
 
-fn material(root: &json::Root, source: &json::Material) -> Result<Material> {
+fn material(root: &Root, source: &json::Material) -> Result<Material> {
     let pbr = &source.pbr_metallic_roughness;
     let extensions = source.extensions.clone().unwrap_or_default();
     let with_info = |info: &Option<Info>| {
@@ -90,7 +91,7 @@ fn material(root: &json::Root, source: &json::Material) -> Result<Material> {
 
 /// `None` for a texture that has no image.
 fn texture(
-    root: &json::Root,
+    root: &Root,
     index: Index<json::Texture>,
     uv_set: u32,
     transform: Option<TextureTransform>,

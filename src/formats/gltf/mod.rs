@@ -10,6 +10,7 @@ mod meshes;
 mod meshopt;
 mod nodes;
 mod primitive;
+mod root;
 
 use anyhow::{Result, ensure};
 use glam::FloatExt;

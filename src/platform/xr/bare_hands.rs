@@ -2,6 +2,8 @@
 //!
 //! Lengths are in metres.
 
+use std::array::from_fn;
+
 use anyhow::Result;
 use glam::{Vec3, vec3};
 use openxr::{self as xr, HandJoint};
@@ -70,11 +72,14 @@ impl BareHand {
         let shoulder = if self.side == LEFT { SHOULDER.with_x(-SHOULDER.x) } else { SHOULDER };
         let (shoulder, knuckle) =
             (head.translation + shoulder.rotate_y(heading(head.rotation)), at(HandJoint::INDEX_PROXIMAL));
+        // After the palm come the wrist and the thumb's four joints, and then five for each finger.
+        let fingers = from_fn(|finger| from_fn(|joint| joints[1 + 5 * finger + joint].translation));
         Ok(Some(Hand {
             aim: looking(knuckle, knuckle - shoulder),
             palm: palm.translation,
             trigger: self.is_pinching && !self.is_button,
             grip: self.is_fist,
+            fingers: Some(fingers),
             ..Hand::default()
         }))
     }

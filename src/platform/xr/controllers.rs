@@ -203,6 +203,7 @@ impl Controller {
                 if is_resting_thumb { Vec2::ZERO } else { vec2(stick.current_state.x, stick.current_state.y) }
             }),
             menu_distance: None,
+            fingers: None,
         }))
     }
 }

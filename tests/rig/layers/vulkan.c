@@ -115,8 +115,10 @@ static VkResult AllocateMemory(VkDevice _, const VkMemoryAllocateInfo *info, con
 }
 
 static VkResult EnumerateDeviceExtensionProperties(VkPhysicalDevice gpu, const char *layer, uint32_t *count, VkExtensionProperties *found) {
+    uint32_t room = found ? *count : UINT32_MAX;
     VkResult result = INSTANCE(EnumerateDeviceExtensionProperties)(gpu, layer, count, found);
     if (layer || !has_quirk("shading-rate")) return result;
+    if (*count == room) return VK_INCOMPLETE;
     if (found) found[*count] = (VkExtensionProperties){VK_KHR_FRAGMENT_SHADING_RATE_EXTENSION_NAME, 2};
     ++*count;
     return result;
@@ -161,7 +163,8 @@ static void CmdBeginRendering(VkCommandBuffer commands, const VkRenderingInfo *i
 static PFN_vkVoidFunction GetInstanceProcAddr(VkInstance, const char *);
 static PFN_vkVoidFunction GetDeviceProcAddr(VkDevice, const char *);
 
-#define OURS(function) if (!strcmp(name, "vk" #function)) return (PFN_vkVoidFunction)function
+// The loader calls some functions by their older names, if the runtime has turned on the extension that had them.
+#define OURS(function) if (!strcmp(name, "vk" #function) || !strcmp(name, "vk" #function "KHR")) return (PFN_vkVoidFunction)function
 
 static PFN_vkVoidFunction GetDeviceProcAddr(VkDevice device, const char *name) {
     PFN_vkVoidFunction next = next_device_proc(device, name);
