@@ -10,7 +10,7 @@ use syn::visit::{self, Visit};
 /// Crates, and the only modules that may name them.
 const CONFINED: [(&str, &[&str]); 8] = [
     ("ash", &["app", "platform", "render", "gpu"]),
-    ("winit", &["app", "platform", "ui", "settings"]),
+    ("winit", &["platform", "ui", "settings"]),
     ("openxr", &["platform"]),
     ("egui", &["app", "platform", "ui"]),
     ("gltf", &["formats"]),

@@ -38,7 +38,7 @@ pub fn run(arguments: &ShotArguments) -> Result<()> {
     // Nothing will move, so this is cheaper than the light that a walkthrough keeps up.
     let lighting = Lighting::start(&snapshot.world.scene, daylight, pose.translation);
     snapshot.render_scene.light =
-        lighting.arranged(|object| snapshot.world.visible_pose(object)).wait_until_final(&pose)?;
+        lighting.arranged(|object| snapshot.world.visible_pose(object)).into_final(&pose)?;
     snapshot.render_scene.overlays =
         [marks::contact_shadows(&snapshot)].into_iter().chain(Scoreboard::new().paint(&snapshot)).collect();
     headless.draw(&[View::symmetric(pose, arguments.fov.to_radians(), size)], &snapshot.render_scene)?;

@@ -181,6 +181,13 @@ impl Lighting {
         Ok(self.advance(eye, f32::MAX))
     }
 
+    /// The same, for a single picture. It frees the ray tracer, which is a quarter of a large scan's memory.
+    pub fn into_final(mut self, eye: &Pose) -> Result<FrameLight> {
+        let mut light = self.wait_until_final(eye)?;
+        light.solution = light.solution.map(|solution| Arc::new(solution.without_tracer()));
+        Ok(light)
+    }
+
     /// Returns whether any pose has changed.
     fn update_poses(&mut self, pose_of: impl Fn(ObjectId) -> Option<Pose>) -> bool {
         let mut has_changed = false;

@@ -7,8 +7,10 @@ use super::reflections::Reflections;
 use super::sky::Daylight;
 use super::tiled::Tiled;
 use super::traced_scene::TracedScene;
+use super::tracer::RayTracer;
 
 /// The light on every surface, as far as the solver has got. It never changes: the solver makes a new one.
+#[derive(Clone)]
 pub struct LightSolution {
     pub(super) traced: Arc<TracedScene>,
     /// What it was solved for.
@@ -30,6 +32,13 @@ impl LightSolution {
     /// The index of each part's first chart, for as many parts as it has light for. 0 stands for none.
     pub fn first_charts(&self) -> &[u32] {
         &self.traced.atlas.first_chart[..self.lit_parts]
+    }
+
+    /// It can still be drawn, but no longer metered.
+    pub(super) fn without_tracer(&self) -> Self {
+        let mut traced = TracedScene::clone(&self.traced);
+        traced.tracer = Arc::new(RayTracer::new(Vec::new()));
+        Self { traced: Arc::new(traced), ..self.clone() }
     }
 
     /// Whether the two have the same charts, in an atlas of the same size.

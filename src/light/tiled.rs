@@ -10,7 +10,7 @@ const TILE_WIDTH: usize = 64;
 const TILE_HEIGHT: usize = 16;
 
 /// An image of 32-bit texels, [`ATLAS_WIDTH`] wide. It dereferences to them, row by row.
-#[derive(PartialEq)]
+#[derive(PartialEq, Clone)]
 pub struct Tiled {
     texels: Vec<u32>,
     /// One for each tile, row by row.

@@ -8,7 +8,8 @@ use super::{Mesh, VertexAttributes};
 /// the plane of the next.
 const MIN_TRIANGLES_IN_SCAN: usize = 50_000;
 const MAX_COPLANAR_SHARE_IN_SCAN: f32 = 0.1;
-const COPLANAR_COSINE: f32 = 0.999_99;
+/// In radians.
+const MAX_COPLANAR_ANGLE: f32 = 1e-3;
 /// How many of the latest vertices are searched for an equal one. The two halves of a quad follow one another.
 const VERTICES_SEARCHED: usize = 4;
 
@@ -22,7 +23,7 @@ impl Mesh {
     fn is_scan(&self) -> bool {
         let count = self.triangles.len();
         let normal = |triangle| self.area_normal(triangle).normalize_or_zero();
-        let coplanar = (1..count).filter(|&i| normal(i - 1).dot(normal(i)) > COPLANAR_COSINE);
+        let coplanar = (1..count).filter(|&i| normal(i - 1).distance(normal(i)) < MAX_COPLANAR_ANGLE);
         count > MIN_TRIANGLES_IN_SCAN && (coplanar.count() as f32) < MAX_COPLANAR_SHARE_IN_SCAN * count as f32
     }
 

@@ -44,7 +44,7 @@ impl UploadAllowance {
     /// For a frame that someone is watching, and that must be on time.
     pub const STEADY: Self = Self { bytes: 4 << 20, patience: Duration::ZERO };
     /// For a window that has nothing to show yet. What is staged stays in memory for two frames, so it has a limit too.
-    pub const EAGER: Self = Self { bytes: 64 << 20, patience: Duration::from_millis(300) };
+    pub const EAGER: Self = Self { bytes: 16 << 20, patience: Duration::from_millis(300) };
 }
 
 /// All that the placements of one model share.
