@@ -3,6 +3,7 @@
 use std::os::windows::io::AsRawHandle;
 
 use winsafe::co::MB;
+use winsafe::prelude::Handle;
 use winsafe::{AttachConsole, HWND, PidParent};
 
 fn has_standard_error() -> bool {
