@@ -17,7 +17,8 @@ def wine(*words):
 
 
 def setUpModule():
-    os.environ |= {"WINEDEBUG": "-all", "WINEDLLOVERRIDES": "mscoree,mshtml="}
+    # Wine has no validation layers.
+    os.environ |= {"WINEDEBUG": "-all", "WINEDLLOVERRIDES": "mscoree,mshtml=", "ROOMWALK_VALIDATE": "0"}
     # With no window manager, Wine draws the title bar and moves the window as Windows does.
     wine("reg", "add", r"HKCU\Software\Wine\X11 Driver", "/v", "Managed", "/d", "N", "/f")
     subprocess.run(["wineserver", "--wait"], check=True)
@@ -28,7 +29,6 @@ class Release(DeskTest):
     launcher = ("wine", BINARY)
 
     def environment(self):
-        # Wine has no validation layers.
         return super().environment() | {"ROOMWALK_VALIDATE": "0"}
 
     def ask_to_quit(self, process, by):
@@ -58,7 +58,8 @@ class Release(DeskTest):
         self.assertIn("no OpenXR runtime is running", wine(CONSOLE_BINARY, "doctor").stdout)
 
         picture = PICTURES / "wine-shot.png"
-        self.assertEqual(wine(CONSOLE_BINARY, "shot", "house", "-o", picture).returncode, 0)
+        shot = wine(CONSOLE_BINARY, "shot", "house", "-o", picture)
+        self.assertEqual(shot.returncode, 0, shot.stderr)
         mean = subprocess.check_output(["magick", picture, "-format", "%[fx:mean]", "info:"])
         self.assertTrue(0.3 < float(mean) < 0.8, mean)
 
@@ -66,23 +67,9 @@ class Release(DeskTest):
         self.start(COURSE, "--at", "-1.5,0,3")
         left, top = self.corner()
         x, y = left + 600, top + TITLE_BAR
-        xdotool(
-            "mousemove",
-            x,
-            y,
-            "mousedown",
-            1,
-            "sleep",
-            0.3,
-            "mousemove",
-            x + 20,
-            y + 10,
-            "sleep",
-            0.3,
-            "mousemove",
-            x + 40,
-            y + 20,
-        )
+        xdotool("mousemove", x, y, "mousedown", 1)
+        for step in (10, 20):
+            xdotool("sleep", 0.3, "mousemove", x + 2 * step, y + step)
         self.frames(20)
         self.button("mouseup", 1)
         self.assertEqual(self.corner(), (left + 40, top + 20))
