@@ -16,7 +16,7 @@ mod infer;
 mod math;
 #[path = "../../src/model/mod.rs"]
 mod model;
-#[path = "../../src/spatial_index.rs"]
+#[path = "../../src/spatial_index/mod.rs"]
 mod spatial_index;
 
 use std::collections::HashSet;
