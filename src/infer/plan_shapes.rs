@@ -6,6 +6,7 @@ use i_overlay::core::overlay_rule::OverlayRule;
 use i_overlay::float::single::SingleFloatOverlay;
 use i_overlay::mesh::outline::offset::OutlineOffset;
 use i_overlay::mesh::style::{LineJoin, OutlineStyle};
+use rayon::prelude::*;
 
 use super::wall_lines::Segment;
 use crate::math::edges;
@@ -21,11 +22,34 @@ pub struct PlanShape(Vec<Contour>);
 
 /// The areas that lines enclose, leaving out those whose mean width is under `min_width`.
 pub fn enclosed_by(lines: &[Segment], min_width: f32) -> Vec<PlanShape> {
+    // One overlay of a whole estate takes far longer than one for each building.
+    let rows = split_at_gaps(lines.iter().collect(), 0);
+    let groups: Vec<_> = rows.into_iter().flat_map(|row| split_at_gaps(row, 1)).collect();
+    groups.par_iter().flat_map_iter(|group| enclosed_by_group(group, min_width)).collect()
+}
+
+/// Splits lines wherever an empty strip runs right across an axis, since no area is enclosed across that.
+fn split_at_gaps(mut lines: Vec<&Segment>, axis: usize) -> Vec<Vec<&Segment>> {
+    const MIN_GAP: f32 = 1.0;
+    let start = |line: &Segment| line.from[axis].min(line.to[axis]);
+    lines.sort_by(|a, b| start(a).total_cmp(&start(b)));
+    let (mut groups, mut end) = (Vec::<Vec<_>>::new(), f32::MIN);
+    for line in lines {
+        match groups.last_mut() {
+            Some(group) if start(line) < end + MIN_GAP => group.push(line),
+            _ => groups.push(vec![line]),
+        }
+        end = end.max(line.from[axis]).max(line.to[axis]);
+    }
+    groups
+}
+
+fn enclosed_by_group(lines: &[&Segment], min_width: f32) -> Vec<PlanShape> {
     // In radians. A sharper corner is cut off.
     const MIN_MITRE: f32 = 0.5;
     // In square metres. A smaller hole is a column or a pipe, and counts as floor.
     const MIN_HOLE_AREA: f32 = 0.3;
-    let thickened = lines.iter().map(|&Segment { from, to }| {
+    let thickened = lines.iter().map(|&&Segment { from, to }| {
         let along = (to - from).normalize_or(Vec2::X) * LINE_MARGIN;
         let (from, to, across) = (from - along, to + along, along.perp());
         [from - across, to - across, to + across, from + across].map(Into::into).to_vec()
