@@ -24,22 +24,35 @@ const SHARED_STRUCTS: [&str; 4] = ["FrameUniforms", "MaterialUniforms", "Overlay
 fn main() -> Result<()> {
     println!("cargo::rerun-if-changed=shaders");
     let mut out = Output::default();
-    let surface = ["frame", "tone_mapping", "mesh", "brdf", "lightmap", "reflection", "shadow", "surface"];
-    let tiers = |is_transparent: bool| {
-        (0..shader_constants::TEXTURE_TIERS)
-            .map(move |tier| format!("const TEXTURE_TIER = {tier}; const IS_TRANSPARENT = {is_transparent};"))
+    let surface = |fragment| {
+        ["frame", "tone_mapping", "mesh", "brdf", "lightmap", "reflection", "shadow", "surface", fragment]
     };
+    let variant = |tier: usize, is_glossy: bool, is_white: bool, is_transparent: bool| {
+        format!(
+            "const TEXTURE_TIER = {tier}; const IS_GLOSSY = {is_glossy}; const IS_WHITE = {is_white}; \
+             const IS_TRANSPARENT = {is_transparent};"
+        )
+    };
+    // `render/surface_shader.rs` numbers these.
+    let tiers = 0..shader_constants::TEXTURE_TIERS;
+    let opaque =
+        tiers.clone().flat_map(|tier| [false, true].map(|is_glossy| variant(tier, is_glossy, false, false)));
+    let opaque = opaque.chain([variant(0, false, true, false)]);
+    let transparent =
+        tiers.map(|tier| format!("enable dual_source_blending; {}", variant(tier, true, false, true)));
     let depth = ["frame", "mesh", "depth"];
     let depth_discard = |fragment| ["frame", "mesh", "depth_discard", fragment];
 
     out.program("SHADOW", &depth, ["const FROM_SUN = true;"])?;
     out.program("SHADOW_DISCARD", &depth_discard("shadow_discard"), ["const FROM_SUN = true;"])?;
     out.program("HIDDEN_AREA", &["frame", "hidden_area"], [""])?;
+    out.program("MIRROR_OPENING", &["frame", "mirror"], ["const IS_OPENING = true;"])?;
+    out.program("MIRROR_TINT", &["frame", "mirror"], ["const IS_OPENING = false;"])?;
     out.program("DEPTH", &depth, ["const FROM_SUN = false;"])?;
     out.program("DEPTH_DISCARD", &depth_discard("depth_coverage"), ["const FROM_SUN = false;"])?;
-    out.program("OPAQUE", &surface, tiers(false))?;
+    out.program("OPAQUE", &surface("opaque"), opaque)?;
     out.program("SKY", &["frame", "tone_mapping", "fullscreen", "sky"], [""])?;
-    out.program("TRANSPARENT", &surface, tiers(true))?;
+    out.program("TRANSPARENT", &surface("glass"), transparent)?;
     out.program("WORLD_OVERLAY", &["frame", "overlay"], ["const IN_WORLD = true;"])?;
     out.program("SCREEN_OVERLAY", &["frame", "overlay"], ["const IN_WORLD = false;"])?;
     out.program("COMFORT_FADE", &["frame", "fullscreen", "comfort_fade"], [""])?;
@@ -95,9 +108,12 @@ impl Output {
 
     fn variant(&mut self, source: &str) -> Result<()> {
         let module = naga::front::wgsl::parse_str(source).map_err(|error| error.emit_to_string(source))?;
-        let info = Validator::new(ValidationFlags::all(), Capabilities::MULTIVIEW | Capabilities::IMMEDIATES)
-            .validate(&module)
-            .map_err(|error| error.emit_to_string(source))?;
+        let info = Validator::new(
+            ValidationFlags::all(),
+            Capabilities::MULTIVIEW | Capabilities::IMMEDIATES | Capabilities::DUAL_SOURCE_BLENDING,
+        )
+        .validate(&module)
+        .map_err(|error| error.emit_to_string(source))?;
         for (_, ty) in module.types.iter() {
             if let Some(name) = ty.name.clone().filter(|name| SHARED_STRUCTS.contains(&name.as_str())) {
                 self.struct_sizes.insert(name, ty.inner.size(module.to_ctx()));

@@ -55,6 +55,17 @@ struct FrameUniforms {
     has_section_box: f32,
     section_box_min: vec4f,
     section_box_max: vec4f,
+    // Outside this box, what has no lightmap is lit by `open_sky` from above and by the ground from below.
+    indoors_min: vec4f,
+    indoors_max: vec4f,
+    open_sky: vec3f,
+    // The luminance of the light on the ground.
+    ground_light: f32,
+    // The exposure and white balance that the user has set, as a gain for each channel.
+    grade: vec3f,
+    // From 0 to 1: how dark the lines along edges are, and their width on each face, in pixels.
+    edge_darkness: f32,
+    edge_width: f32,
     probes: array<Probe, MAX_PROBES>,
 }
 

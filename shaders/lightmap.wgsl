@@ -24,6 +24,14 @@ struct LightmapSample {
     // All the light that is not straight from the sun, as the radiance that a white matt surface would return.
     light: vec3f,
     metadata: u32,
+    // On a chart: where its cell is gathered from, and each corner's weight and metadata. Elsewhere the weights are 0.
+    cell_uv: vec2f,
+    weights: vec4f,
+    corners: vec4u,
+}
+
+fn off_chart(light: vec3f, metadata: u32) -> LightmapSample {
+    return LightmapSample(light, metadata, vec2f(), vec4f(), vec4u());
 }
 
 // The weighted sum of four E5B9G9R9 colours. They are decoded here because the cuts rule out hardware filtering.
@@ -46,7 +54,7 @@ fn sample_vertex_light(index: u32) -> LightmapSample {
     let newest = textureLoad(atlas, texel, frame.newest_light_layer, 0).x;
     let previous = textureLoad(atlas, texel, 1 - frame.newest_light_layer, 0).x;
     let light = blend_rgb9e5(vec4u(newest, previous, 0, 0), vec4f(frame.lightmap_blend, 1.0 - frame.lightmap_blend, 0.0, 0.0));
-    return LightmapSample(light, textureLoad(atlas, texel, ATLAS_METADATA_LAYER, 0).x);
+    return off_chart(light, textureLoad(atlas, texel, ATLAS_METADATA_LAYER, 0).x);
 }
 
 // A cell's corners from its middle, in the order that a gather gives them.
@@ -81,10 +89,18 @@ fn sample_chart_light(in_atlas: vec2f) -> LightmapSample {
     }
     // Metadata cannot be blended, so it is that of the corner that counts most.
     let pair = select(metadata.xy, metadata.zw, weights.zw > weights.xy);
-    return LightmapSample(light, select(pair.x, pair.y, max(weights.y, weights.w) > max(weights.x, weights.z)));
+    return LightmapSample(light, select(pair.x, pair.y, max(weights.y, weights.w) > max(weights.x, weights.z)), uv, weights, metadata);
 }
 
 // For what has no lightmap, or none yet. It is brighter from above, so that shapes can be made out.
 fn ambient_light(normal: vec3f) -> vec3f {
     return frame.ambient * (1.0 + dot(normal, vec3f(0.09, 0.24, 0.05)));
+}
+
+// The light on a part that has no lightmap.
+fn unsolved_light(world: vec3f, normal: vec3f) -> vec3f {
+    // A tree shades some of itself.
+    const OPEN_SHARE = 0.5;
+    let is_indoors = all(world >= frame.indoors_min.xyz) && all(world <= frame.indoors_max.xyz);
+    return select(OPEN_SHARE * mix(frame.ground, frame.open_sky, 0.5 + 0.5 * normal.y), ambient_light(normal), is_indoors);
 }

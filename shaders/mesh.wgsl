@@ -12,8 +12,10 @@ struct MaterialUniforms {
     occlusion_strength: f32,
     // Two rows of a transform for each texture. The first row's w picks the UV set.
     uv_rows: array<vec4f, 2 * TEXTURE_SLOTS>,
-    // 1 or 0.
-    is_unlit: f32,
+    transmission: f32,
+    // Where the base colour's texture is a pattern, its repeats to a metre. Otherwise 0.
+    pattern_scale: f32,
+    flags: u32,
 }
 
 @group(1) @binding(0) var<uniform> material: MaterialUniforms;
@@ -25,6 +27,10 @@ struct InstanceTransform {
     @location(1) x: vec4f,
     @location(2) y: vec4f,
     @location(3) z: vec4f,
+}
+
+fn has_flag(flag: u32) -> bool {
+    return (material.flags & flag) != 0u;
 }
 
 fn to_world(transform: InstanceTransform, position: vec3f) -> vec4f {

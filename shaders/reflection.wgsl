@@ -35,7 +35,7 @@ fn level_for(roughness: f32) -> vec3f {
 // "Local Image-based Lighting with Parallax-corrected Cubemaps".
 fn probe_reflection(index: u32, world: vec3f, direction: vec3f, roughness: f32, light: vec3f) -> vec3f {
     let probe = frame.probes[index];
-    let origin = to_wall_frame(world);
+    let origin = clamp(to_wall_frame(world), probe.box_min, probe.box_max);
     let ray = to_wall_frame(direction);
     let exits = abs(select(probe.box_min, probe.box_max, ray > vec3f(0.0)) - origin) / max(abs(ray), vec3f(1e-4));
     let from_probe = origin + ray * min(exits.x, min(exits.y, exits.z)) - probe.position;
@@ -52,4 +52,41 @@ fn probe_reflection(index: u32, world: vec3f, direction: vec3f, roughness: f32, 
 fn fallback_reflection(direction: vec3f, roughness: f32, light: vec3f) -> vec3f {
     let above = saturate(0.5 + direction.y / (0.1 + 2.0 * roughness));
     return light * (1.0 + (above * (1.7 - direction.y) - 0.6) * saturate(0.8 - roughness / MAX_PROBE_ROUGHNESS));
+}
+
+// From 0 to 1: how far a direction is above a cell's horizons. `light/specular.rs` describes the bits.
+fn above_horizon(bits: vec4u, weights: vec4f, normal: vec3f, direction: vec3f) -> f32 {
+    let across = cross(select(vec3f(0.0, 1.0, 0.0), vec3f(0.0, 0.0, 1.0), abs(normal.y) > LEVEL_NORMAL_Y), normal);
+    let level = vec2f(dot(direction, across), dot(direction, cross(normal, across)));
+    // The way round a diamond is near enough to the angle, and far cheaper.
+    let quarters = level.y / (abs(level.x) + abs(level.y) + 1e-9);
+    let place = select(2.0 - quarters, 4.0 + quarters, level.x >= 0.0) * (HORIZON_SECTORS / 4.0);
+    let sector = u32(i32(place));
+    let before = vec4f(vec4i((bits >> vec4u(sector % HORIZON_SECTORS * HORIZON_BITS)) & vec4u(HORIZON_STEPS)));
+    let after = vec4f(vec4i((bits >> vec4u((sector + 1u) % HORIZON_SECTORS * HORIZON_BITS)) & vec4u(HORIZON_STEPS)));
+    let horizon = mix(dot(before, weights), dot(after, weights), fract(place));
+    return saturate(1.0 + 0.7 * (max(dot(direction, normal), 0.0) * HORIZON_STEPS - 1.2 * horizon));
+}
+
+// What a surface with this `normal` reflects from a direction.
+fn reflected_radiance(indirect: LightmapSample, world: vec3f, normal: vec3f, direction: vec3f, roughness: f32) -> vec3f {
+    // What hides the room is near, and so lit much as the surface is. This is its albedo.
+    const NEAR_ALBEDO = 0.6;
+    let probe = (indirect.metadata >> PROBE_SHIFT) & PROBE_MASK;
+    if probe == NO_PROBE || roughness >= MAX_PROBE_ROUGHNESS {
+        return fallback_reflection(direction, roughness, indirect.light);
+    }
+    var radiance = probe_reflection(probe, world, direction, roughness, indirect.light);
+    let bits = textureGather(0, atlas, atlas_sampler, indirect.cell_uv, ATLAS_SPECULAR_LAYER);
+    let blends = vec4f(vec4i(bits >> vec4u(PROBE_BLEND_SHIFT))) / (2 * PROBE_BLEND_STEPS + 1);
+    if dot(blends, indirect.weights) > 0.005 {
+        let firsts = (indirect.corners >> vec4u(PROBE_SHIFT)) & vec4u(PROBE_MASK);
+        let is_own = firsts == vec4u(probe);
+        let counts = blends * indirect.weights > vec4f(1e-4);
+        let others = select(vec4u(), select(firsts, (bits >> vec4u(SECOND_PROBE_SHIFT)) & vec4u(PROBE_MASK), is_own), counts);
+        let other = min(max(max(others.x, others.y), max(others.z, others.w)), MAX_PROBES - 1);
+        let share = dot(select(1.0 - blends, blends, is_own), select(vec4f(), indirect.weights, counts));
+        radiance = mix(radiance, probe_reflection(other, world, direction, roughness, indirect.light), share);
+    }
+    return mix(NEAR_ALBEDO * indirect.light, radiance, above_horizon(bits, indirect.weights, normal, direction));
 }

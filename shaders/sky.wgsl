@@ -47,6 +47,9 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
     }
     // The sun's disc, and its halo.
     sky += frame.sun_irradiance * (6.0 * saturate((0.014 - off_sun) * 400.0) + 0.03 / (1.0 + 300.0 * off_sun * off_sun));
-    let radiance = mix(sky, frame.ground, sqrt(saturate(direction.y * -GROUND_FADE_RATE)));
-    return vec4f(tone_map(radiance * frame.sky_exposure), 1.0);
+    // The ground is exposed as a surface is, so that it matches any that is laid round the building.
+    let ground = frame.ground * local_exposure(vec3f(frame.ground_light));
+    let haze = 0.45 / (1.0 + 90.0 * abs(direction.y));
+    let land = mix(ground, frame.horizon * frame.sky_exposure, haze);
+    return vec4f(tone_map(mix(sky * frame.sky_exposure, land, saturate(0.5 - 700.0 * direction.y))), 1.0);
 }

@@ -1,16 +1,23 @@
 // Shades a surface: the lightmap for diffuse light, a probe for reflections, and the sun through its shadow map.
 //
-// TEXTURE_TIER is which textures it reads: 0 none, 1 base colour, 2 normal too, 3 all.
+// TEXTURE_TIER is which textures it reads: 0 none, 1 base colour, 2 normal too, 3 all. IS_GLOSSY is whether it reflects
+// its room, and IS_WHITE whether it is a white model's. The fragment stage is in `opaque.wgsl` or `glass.wgsl`.
 
 const HIGHLIGHT_COLOUR = vec3f(1.0, 0.62, 0.16);
 // A smoother surface's highlight would be smaller than the sun, and sparkle.
 const MIN_SUN_ROUGHNESS = 0.1;
 // A probe's sharp level is only roughly in the right place, so an opaque dielectric is blurred at least this much.
-const MIN_DIELECTRIC_BLUR = 0.33;
+const MIN_DIELECTRIC_BLUR = 0.15;
 // The lightmap holds the larger shadows already, so an occlusion texture counts for only this much.
 const OCCLUSION_MAP_WEIGHT = 0.7;
 // A screen or a bulb still glows by day.
 const MIN_EMISSIVE_EXPOSURE = 0.8;
+// What `environment_brdf` gives a matt dielectric and a matt metal, at nearly any angle.
+const MATT_SPECULAR = 0.025;
+const MATT_METAL_SHARE = 0.55;
+// A white model's albedo, and how much of its light's colour is kept: that has bounced off the real materials.
+const WHITE_ALBEDO = 0.7;
+const WHITE_SATURATION = 0.12;
 
 @group(1) @binding(3) var normal_map: texture_2d<f32>;
 @group(1) @binding(4) var normal_sampler: sampler;
@@ -34,12 +41,36 @@ struct Varyings {
     @location(5) @interpolate(flat) fine_rect: vec4f,
     @location(6) @interpolate(flat) rect: vec4f,
     @location(7) @interpolate(flat) ratio_back_highlight_opacity: vec4f,
-    @location(8) @interpolate(flat) eye_and_lightmap_weight: vec4f,
+    @location(8) @interpolate(flat) eye: vec3f,
     // Of an uncharted vertex's front and back.
     @location(9) @interpolate(flat) metadata: vec2u,
     @location(10) base_and_normal_uv: vec4f,
     @location(11) metallic_and_emissive_uv: vec4f,
-    @location(12) occlusion_uv: vec2f,
+    @location(12) occlusion_and_transmission_uv: vec4f,
+    // Each runs from 0 on a sharp edge of the triangle to 1 at the far corner, or is 1 all over. See `prepared/edges.rs`.
+    @location(13) from_edges: vec3f,
+    // A chart's `front.xy` at the pixel's centre, for its derivatives.
+    @location(14) unclamped: vec2f,
+}
+
+// A surface's response to its light. The radiances are exposed, but not tone mapped.
+struct Shading {
+    diffuse: vec3f,
+    specular: vec3f,
+    emitted: vec3f,
+    base: vec4f,
+    metallic: f32,
+    roughness: f32,
+    // The share of its surroundings that it mirrors.
+    reflectance: f32,
+}
+
+// Where a point lies in a pattern, in metres. Courses run level along a wall, and a floor's follow its own axes.
+fn pattern_position(transform: InstanceTransform, world: vec3f, normal: vec3f) -> vec2f {
+    let from_origin = world - vec3f(transform.x.w, select(transform.y.w, 0.0, has_flag(COURSES_FLAG)), transform.z.w);
+    let own_x = vec3f(transform.x.x + 1e-6, 0.0, transform.z.x);
+    let along = normalize(select(vec3f(normal.z, 0.0, -normal.x), own_x, abs(normal.y) > LEVEL_NORMAL_Y));
+    return vec2f(dot(from_origin, along), dot(from_origin, cross(along, normal)));
 }
 
 @vertex
@@ -73,10 +104,15 @@ fn vertex(
     out.fine_rect = chart.fine_rect;
     out.rect = chart.rect;
     out.ratio_back_highlight_opacity = vec4f(select(0.0, chart.coarse_ratio, is_charted), chart.back_offset, highlight_and_opacity);
-    out.eye_and_lightmap_weight = vec4f(frame.eye[view].xyz, select(0.0, frame.lightmap_weight, is_lit));
+    out.eye = frame.eye[view].xyz;
+    out.from_edges = vec3f((vec3i(i32(round(normal.w * 32767.0))) >> vec3u(0, 1, 2)) & vec3i(1));
     out.metadata = vec2u((u32(NO_PROBE) << PROBE_SHIFT) | MAY_SEE_SUN);
-    out.front = vec3f(unpack2x16unorm(lightmap_coordinate.y) * chart.scale_and_offset.xy + chart.scale_and_offset.zw, 0.0);
-    if is_lit && !is_charted {
+    out.front = vec3f(unpack2x16unorm(lightmap_coordinate.y) * chart.scale_and_offset.xy + chart.scale_and_offset.zw, 1.0);
+    out.unclamped = out.front.xy;
+    if !is_lit {
+        out.front = unsolved_light(world.xyz, out.normal);
+        out.back = unsolved_light(world.xyz, -out.normal);
+    } else if !is_charted {
         let texel = u32(chart.rect.x) + lightmap_coordinate.y;
         let front = sample_vertex_light(texel);
         var back = front;
@@ -89,10 +125,14 @@ fn vertex(
     }
     if TEXTURE_TIER >= 1 {
         out.base_and_normal_uv = vec4f(texture_uv(BASE_COLOUR_SLOT, uv_sets), texture_uv(NORMAL_SLOT, uv_sets));
+        if material.pattern_scale > 0.0 {
+            out.base_and_normal_uv = vec4f(pattern_position(transform, world.xyz, out.normal) * material.pattern_scale, uv_sets.x, 0.0);
+            out.colour /= vec4f(vec3f(PATTERN_MEAN), 1.0);
+        }
     }
     if TEXTURE_TIER >= 3 {
         out.metallic_and_emissive_uv = vec4f(texture_uv(METALLIC_ROUGHNESS_SLOT, uv_sets), texture_uv(EMISSIVE_SLOT, uv_sets));
-        out.occlusion_uv = texture_uv(OCCLUSION_SLOT, uv_sets);
+        out.occlusion_and_transmission_uv = vec4f(texture_uv(OCCLUSION_SLOT, uv_sets), texture_uv(TRANSMISSION_SLOT, uv_sets));
     }
     return out;
 }
@@ -113,83 +153,113 @@ fn mapped_normal(normal: vec3f, position: vec3f, uv: vec2f) -> vec3f {
     return normalize((along_u * bump.x - along_v * bump.y) * scale + normal * max(bump.z, 0.01));
 }
 
+// With MSAA, the point that is shaded may be hidden behind a wall that crosses the pixel, where the light is another
+// room's. A step of one pixel towards the eye is on the side that is seen.
+fn towards_eye(in: Varyings) -> vec2f {
+    let squared_distance = dot(in.to_eye, in.to_eye);
+    let away = vec2f(dpdx(squared_distance), dpdy(squared_distance));
+    return (dpdx(in.unclamped) * away.x + dpdy(in.unclamped) * away.y) * -inverseSqrt(dot(away, away) + 1e-20);
+}
+
 fn indirect_light(in: Varyings, is_front: bool, normal: vec3f) -> LightmapSample {
     let coarse_ratio = in.ratio_back_highlight_opacity.x;
     let back_offset = in.ratio_back_highlight_opacity.y;
-    var solved = LightmapSample(max(select(in.back, in.front, is_front), vec3f(0.0)), select(in.metadata.y, in.metadata.x, is_front));
+    var linear = in.front.xy;
+    if frame.is_multisampled > 0.0 {
+        // On a chart z is 1, but for the error that lavapipe makes in the perspective of a centroid.
+        linear = linear / in.front.z + towards_eye(in);
+    }
+    var solved = off_chart(max(select(in.back, in.front, is_front), vec3f(0.0)), select(in.metadata.y, in.metadata.x, is_front));
     if coarse_ratio > 0.0 {
-        let in_fine_rect = clamp(in.front.xy, in.fine_rect.xy, in.fine_rect.zw);
-        let in_atlas = clamp(mix(in_fine_rect, in.front.xy, coarse_ratio), in.rect.xy, in.rect.zw);
+        let in_fine_rect = clamp(linear, in.fine_rect.xy, in.fine_rect.zw);
+        let in_atlas = clamp(mix(in_fine_rect, linear, coarse_ratio), in.rect.xy, in.rect.zw);
         solved = sample_chart_light(in_atlas + vec2f(select(back_offset, 0.0, is_front), 0.0));
     }
-    let weight = in.eye_and_lightmap_weight.w;
-    return LightmapSample(ambient_light(normal) * (1.0 - weight) + solved.light * weight, solved.metadata | frame.forced_metadata);
+    if frame.lightmap_weight < 1.0 {
+        solved.light = mix(ambient_light(normal), solved.light, frame.lightmap_weight);
+    }
+    solved.metadata |= frame.forced_metadata;
+    return solved;
 }
 
-@fragment
-fn fragment(in: Varyings, @builtin(front_facing) is_front: bool) -> @location(0) vec4f {
+fn shade(in: Varyings, is_front: bool) -> Shading {
     let side = select(-1.0, 1.0, is_front);
     let smooth_normal = normalize(in.normal) * side;
-    let indirect = indirect_light(in, is_front, smooth_normal);
-    var light = indirect.light;
-    var base = in.colour;
+    var indirect = indirect_light(in, is_front, smooth_normal);
+    var out = Shading(vec3f(), vec3f(), material.emissive, in.colour, material.metallic, material.roughness, MATT_SPECULAR);
     var normal = smooth_normal;
-    var metallic = material.metallic;
-    var roughness = material.roughness;
-    var emissive = material.emissive;
     if TEXTURE_TIER >= 1 {
-        base *= textureSample(base_colour_map, base_colour_sampler, in.base_and_normal_uv.xy);
+        let texel = textureSample(base_colour_map, base_colour_sampler, in.base_and_normal_uv.xy);
+        // See `Pattern::BARE_UV`.
+        let is_bare = material.pattern_scale * in.base_and_normal_uv.z > 0.0;
+        out.base *= select(texel, vec4f(vec3f(PATTERN_MEAN), 1.0), is_bare);
     }
     if TEXTURE_TIER >= 2 {
         normal = mapped_normal(normal * side, -in.to_eye, in.base_and_normal_uv.zw) * side;
         // The lightmap has no directions, so bumps are lit as if from above.
-        light *= 1.0 + dot(normal - smooth_normal, vec3f(0.25, 0.5, 0.15));
+        indirect.light *= 1.0 + dot(normal - smooth_normal, vec3f(0.25, 0.5, 0.15));
     }
     if TEXTURE_TIER >= 3 {
         let packed = textureSample(metallic_roughness_map, metallic_roughness_sampler, in.metallic_and_emissive_uv.xy);
-        metallic *= packed.b;
-        roughness *= packed.g;
-        emissive *= textureSample(emissive_map, emissive_sampler, in.metallic_and_emissive_uv.zw).rgb;
-        let occlusion = textureSample(occlusion_map, occlusion_sampler, in.occlusion_uv).r;
-        light *= mix(1.0, occlusion, OCCLUSION_MAP_WEIGHT * material.occlusion_strength);
+        out.metallic *= packed.b;
+        out.roughness = saturate(out.roughness * packed.g);
+        out.emitted *= textureSample(emissive_map, emissive_sampler, in.metallic_and_emissive_uv.zw).rgb;
+        let occlusion = textureSample(occlusion_map, occlusion_sampler, in.occlusion_and_transmission_uv.xy).r;
+        indirect.light *= mix(1.0, occlusion, OCCLUSION_MAP_WEIGHT * material.occlusion_strength);
     }
-    roughness = saturate(roughness);
 
-    let to_eye = normalize(in.to_eye);
-    let world = in.eye_and_lightmap_weight.xyz - in.to_eye;
-    let n_dot_v = clamp(dot(normal, to_eye), 0.001, 1.0);
+    let world = in.eye - in.to_eye;
     let n_dot_l = saturate(dot(normal, frame.to_sun));
-    let f0 = mix(vec3f(DIELECTRIC_F0), base.rgb, metallic);
-    let reflectance = environment_brdf(f0, roughness, n_dot_v);
-    let reflected_ray = reflect(-to_eye, normal);
-    let probe = (indirect.metadata >> PROBE_SHIFT) & PROBE_MASK;
-    var specular = fallback_reflection(reflected_ray, roughness, light);
-    if probe != NO_PROBE && roughness < MAX_PROBE_ROUGHNESS {
-        let blur = select(max(roughness, MIN_DIELECTRIC_BLUR * (1.0 - metallic)), roughness, IS_TRANSPARENT);
-        specular = probe_reflection(probe, world, reflected_ray, blur, light);
-    }
-    specular *= reflectance;
+    var sun = vec3f();
     if n_dot_l > 0.0 && (indirect.metadata & MAY_SEE_SUN) != 0u {
-        let sun = frame.sun_irradiance * (n_dot_l * sun_visibility(world, smooth_normal));
-        // Lambert's BRDF is the albedo over π.
-        light += sun / PI;
-        specular += sun * specular_brdf(f0, max(roughness, MIN_SUN_ROUGHNESS), normal, to_eye, frame.to_sun, n_dot_v, n_dot_l);
+        sun = frame.sun_irradiance * (n_dot_l * sun_visibility(world, smooth_normal));
+    }
+    // Lambert's BRDF is the albedo over π.
+    var light = indirect.light + sun * (1.0 / PI);
+    if IS_WHITE {
+        light = mix(vec3f(luminance(light)), light, WHITE_SATURATION);
     }
     let exposure = local_exposure(light);
-    specular *= exposure;
-    let diffuse = light * exposure * base.rgb * (1.0 - metallic) * (1.0 - reflectance) + emissive * max(exposure.g, MIN_EMISSIVE_EXPOSURE);
-
-    var alpha = 1.0;
-    var exposed = diffuse + specular;
-    if IS_TRANSPARENT {
-        // Glass reflects in full however little colour it has, and hides more as it does.
-        let gloss = reflectance.g * (1.0 - roughness) * saturate(base.a * 20.0);
-        alpha = select(mix(base.a, 1.0, gloss), base.a, material.is_unlit > 0.0);
-        exposed = (diffuse * base.a + specular * mix(base.a, 1.0, saturate(gloss * 30.0))) / max(alpha, 0.001);
-        alpha *= select(0.0, in.ratio_back_highlight_opacity.w, is_in_section_box(world));
+    out.emitted *= max(exposure.g, MIN_EMISSIVE_EXPOSURE);
+    if IS_WHITE {
+        out.diffuse = light * exposure * WHITE_ALBEDO;
+    } else if IS_GLOSSY {
+        let to_eye = normalize(in.to_eye);
+        let n_dot_v = clamp(dot(normal, to_eye), 0.001, 1.0);
+        let f0 = mix(vec3f(DIELECTRIC_F0), out.base.rgb, out.metallic);
+        let reflectance = environment_brdf(f0, out.roughness, n_dot_v);
+        let blur = select(max(out.roughness, MIN_DIELECTRIC_BLUR * (1.0 - out.metallic)), out.roughness, IS_TRANSPARENT);
+        out.specular = reflected_radiance(indirect, world, smooth_normal, reflect(-to_eye, normal), blur) * reflectance;
+        if sun.r > 0.0 {
+            let roughness = max(out.roughness, MIN_SUN_ROUGHNESS);
+            out.specular += sun * specular_brdf(f0, roughness, normal, to_eye, frame.to_sun, n_dot_v, n_dot_l);
+        }
+        out.specular *= exposure;
+        out.diffuse = light * exposure * out.base.rgb * (1.0 - out.metallic) * (1.0 - reflectance);
+        out.reflectance = reflectance.g;
+    } else {
+        out.diffuse = light * exposure * mix(out.base.rgb * (1.0 - MATT_SPECULAR) + MATT_SPECULAR, out.base.rgb * MATT_METAL_SHARE, out.metallic);
     }
-    let colour = select(tone_map(exposed), base.rgb, material.is_unlit > 0.0);
-    let rim = 1.0 - n_dot_v;
-    let glow = in.ratio_back_highlight_opacity.z * (0.2 + 0.6 * rim * rim);
-    return vec4f(mix(colour, HIGHLIGHT_COLOUR, glow), 1.0) * alpha;
+    return out;
+}
+
+// From 0 to 1: how much of a pixel the line along a sharp edge covers. A face too narrow to hold a line has none.
+fn edge_coverage(from_edges: vec3f) -> f32 {
+    let per_pixel = fwidth(from_edges) * frame.edge_width;
+    let covered = saturate(0.5 + frame.edge_width * (1.0 - from_edges / (per_pixel + 1e-9))) * saturate(1.5 - 3.0 * per_pixel);
+    return max(covered.x, max(covered.y, covered.z));
+}
+
+// Draws edges and the hover glow over a displayed colour.
+fn with_marks(in: Varyings, displayed: vec3f) -> vec3f {
+    var colour = displayed;
+    if frame.edge_darkness > 0.0 {
+        colour *= 1.0 - frame.edge_darkness * edge_coverage(in.from_edges);
+    }
+    let highlight = in.ratio_back_highlight_opacity.z;
+    if highlight > 0.0 {
+        let rim = 1.0 - abs(dot(normalize(in.normal), normalize(in.to_eye)));
+        colour = mix(colour, HIGHLIGHT_COLOUR, highlight * (0.2 + 0.6 * rim * rim));
+    }
+    return colour;
 }

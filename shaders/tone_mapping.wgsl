@@ -10,7 +10,7 @@ fn luminance(colour: vec3f) -> f32 {
 // such as the garden beyond a window, and leaves the contrast of its own colours alone. The curve is our own.
 fn local_exposure(light: vec3f) -> vec3f {
     // What the exposed light tends to, however strong it is.
-    const CEILING = 4.5;
+    const CEILING = 2.8;
     const SECTION_CEILING = 1.9;
     const MAX_SECTION_LIFT = 14.0;
 
@@ -32,7 +32,7 @@ fn local_exposure(light: vec3f) -> vec3f {
 fn tone_map(exposed: vec3f) -> vec3f {
     const SHOULDER = 0.76;
     const DESATURATION = 0.15;
-    var colour = exposed;
+    var colour = exposed * frame.grade;
     let darkest = min(colour.r, min(colour.g, colour.b));
     // Takes away the 4% that every dielectric reflects, and eases into black below twice that.
     colour -= select(0.04, darkest - 6.25 * darkest * darkest, darkest < 0.08);

@@ -1,36 +1,39 @@
-//! A bounding volume hierarchy with four children to a node, for rays and for culling.
+//! A bounding volume hierarchy with several children to a node: four for culling, and eight for rays.
 //!
 //! It is built by the binned surface area heuristic (SAH): Wald 2007, "On fast Construction of SAH-based Bounding
 //! Volume Hierarchies".
 
 use std::num::NonZeroU32;
 
-use glam::{Vec3, Vec4};
+use arrayvec::ArrayVec;
+use glam::Vec3;
 
 use crate::math::{Aabb, BoundingVolume, bounds_of, union};
 
-/// The children of a node. Each has one lane of the node's vectors.
+/// The children of a node of a [`Bvh4`].
 const LANES: usize = 4;
 const SAH_BINS: usize = 12;
 /// Below this depth nodes split at the median, so that no input makes the tree deep.
 const MAX_SAH_DEPTH: usize = 20;
 /// Splitting at the median, this many more levels hold as many leaves as can be numbered.
 const MAX_MEDIAN_DEPTH: usize = 16;
-/// The most nodes that can be waiting in a depth-first walk.
-pub const STACK: usize = (LANES - 1) * (MAX_SAH_DEPTH + MAX_MEDIAN_DEPTH) + 1;
+pub const MAX_DEPTH: usize = MAX_SAH_DEPTH + MAX_MEDIAN_DEPTH;
 
-/// A tree of boxes. The root is the first node.
+/// A tree of boxes, with up to `N` in each node. The root is the first node.
 #[derive(Clone)]
-pub struct Bvh4 {
-    pub nodes: Vec<Bvh4Node>,
+pub struct Bvh<const N: usize> {
+    pub nodes: Vec<BvhNode<N>>,
 }
 
-/// Four boxes, with a vector for each axis. An unused one is inside out.
+pub type Bvh4 = Bvh<LANES>;
+
+/// Boxes side by side, with a SIMD vector for each axis and a lane for each box. An unused one is inside out.
 #[derive(Clone, Copy)]
-pub struct Bvh4Node {
-    pub mins: [Vec4; 3],
-    pub maxs: [Vec4; 3],
-    pub children: [Child; LANES],
+#[repr(align(32))]
+pub struct BvhNode<const N: usize> {
+    pub mins: [[f32; N]; 3],
+    pub maxs: [[f32; N]; 3],
+    pub children: [Child; N],
 }
 
 /// One lane of one node: the place of a box in the tree. An `Option` of it is no larger.
@@ -75,22 +78,23 @@ impl Child {
     }
 }
 
-impl Bvh4Node {
-    const EMPTY: Self = Self { mins: [Vec4::MAX; 3], maxs: [Vec4::MIN; 3], children: [Child::NONE; LANES] };
+impl<const N: usize> BvhNode<N> {
+    const EMPTY: Self =
+        Self { mins: [[f32::MAX; N]; 3], maxs: [[f32::MIN; N]; 3], children: [Child::NONE; N] };
 
     /// Those that are in use.
     pub fn lanes(&self) -> impl Iterator<Item = usize> {
-        (0..LANES).take_while(|&lane| self.children[lane] != Child::NONE)
+        (0..N).take_while(|&lane| self.children[lane] != Child::NONE)
     }
 
     pub fn bounds(&self, lane: usize) -> Aabb {
-        let corner = |axes: &[Vec4; 3]| Vec3::from(axes.map(|axis| axis[lane]));
+        let corner = |axes: &[[f32; N]; 3]| Vec3::from(axes.map(|axis| axis[lane]));
         Aabb::new(corner(&self.mins), corner(&self.maxs))
     }
 
     /// The box round all its children.
     fn total_bounds(&self) -> Aabb {
-        Aabb::new(self.mins.map(Vec4::min_element).into(), self.maxs.map(Vec4::max_element).into())
+        union((0..N).map(|lane| self.bounds(lane)))
     }
 
     fn set_bounds(&mut self, lane: usize, bounds: &Aabb) {
@@ -100,34 +104,45 @@ impl Bvh4Node {
     }
 }
 
-impl Bvh4 {
+impl<const N: usize> Bvh<N> {
     /// `make_leaf` is given up to `leaf_size` places in `boxes`, and returns the leaf's number.
     pub fn new(boxes: &[Aabb], leaf_size: usize, mut make_leaf: impl FnMut(&[u32]) -> usize) -> Self {
+        let bounds_of = |group: &[u32]| union(group.iter().map(|&member| boxes[member as usize]));
         let mut members: Vec<u32> = (0..boxes.len() as u32).collect();
-        let mut nodes = vec![Bvh4Node::EMPTY];
-        let mut pending = vec![(0, &mut members[..], 0)];
-        while let Some((node, members, depth)) = pending.pop() {
-            let mut groups = vec![members];
-            while groups.len() < LANES {
-                let largest = (0..groups.len()).max_by_key(|&group| groups[group].len());
-                let Some(largest) = largest.filter(|&group| groups[group].len() > leaf_size) else { break };
-                let halved = groups.swap_remove(largest);
-                groups.extend(split(boxes, halved, leaf_size, depth < MAX_SAH_DEPTH));
+        let mut nodes = vec![BvhNode::EMPTY];
+        let mut pending = vec![(0, bounds_of(&members), &mut members[..], 0)];
+        while let Some((node, bounds, members, depth)) = pending.pop() {
+            let (mut groups, uses_sah) = (vec![(bounds, members)], depth < MAX_SAH_DEPTH);
+            while groups.len() < N {
+                // A ray is most likely to meet the largest box. Culling wants an even tree.
+                let size = |&group: &usize| match &groups[group] {
+                    (bounds, _) if uses_sah && leaf_size > 1 => bounds.half_area().to_bits() as usize,
+                    (_, members) => members.len(),
+                };
+                let too_many = (0..groups.len()).filter(|&group| groups[group].1.len() > leaf_size);
+                let Some(largest) = too_many.max_by_key(size) else { break };
+                let halves = split(boxes, groups.swap_remove(largest).1, leaf_size, uses_sah);
+                groups.extend(halves.map(|half| (bounds_of(half), half)));
             }
-            for (lane, group) in groups.into_iter().filter(|group| !group.is_empty()).enumerate() {
-                nodes[node].set_bounds(lane, &union(group.iter().map(|&member| boxes[member as usize])));
+            for (lane, (bounds, group)) in
+                groups.into_iter().filter(|(_, group)| !group.is_empty()).enumerate()
+            {
+                nodes[node].set_bounds(lane, &bounds);
                 nodes[node].children[lane] = if group.len() <= leaf_size {
                     Child(Child::LEAF + make_leaf(group) as u32)
                 } else {
-                    pending.push((nodes.len(), group, depth + 1));
-                    nodes.push(Bvh4Node::EMPTY);
+                    pending.push((nodes.len(), bounds, group, depth + 1));
+                    nodes.push(BvhNode::EMPTY);
                     Child(nodes.len() as u32 - 1)
                 };
             }
         }
+        nodes.shrink_to_fit();
         Self { nodes }
     }
+}
 
+impl Bvh4 {
     pub fn bounds(&self, slot: BvhSlot) -> Aabb {
         self.nodes[slot.node()].bounds(slot.lane())
     }
@@ -151,6 +166,23 @@ impl Bvh4 {
             }
             (bounds, slot) = (node.total_bounds(), parents[slot.node()]);
         }
+    }
+
+    /// Each leaf whose box touches `bounds`.
+    pub fn touching(&self, bounds: Aabb) -> impl Iterator<Item = usize> {
+        let mut pending = ArrayVec::<Child, { LANES * MAX_DEPTH }>::from_iter([Child::ROOT]);
+        std::iter::from_fn(move || {
+            loop {
+                match pending.pop()?.branch() {
+                    Branch::Leaf(leaf) => return Some(leaf),
+                    Branch::Node(node) => {
+                        let node = &self.nodes[node];
+                        let touched = node.lanes().filter(|&lane| node.bounds(lane).intersects(&bounds));
+                        pending.extend(touched.map(|lane| node.children[lane]));
+                    }
+                }
+            }
+        })
     }
 
     pub fn leaves_under(&self, node: usize) -> Vec<usize> {
@@ -177,7 +209,7 @@ fn split<'a>(boxes: &[Aabb], members: &'a mut [u32], leaf_size: usize, uses_sah:
     };
     // Bin 0 means that no split has been found.
     let (mut best_cost, mut best_axis, mut best_bin) = (f32::MAX, 0, 0);
-    if uses_sah && members.len() > 2 * leaf_size {
+    if uses_sah && members.len() > leaf_size.max(2) {
         let empty = (Aabb::new_invalid(), 0usize);
         let mut bins = [[empty; SAH_BINS]; 3];
         for &member in members.iter() {

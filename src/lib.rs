@@ -4,6 +4,7 @@
 //! `docs/architecture.md` is the guide to the source.
 
 mod app;
+mod appearance;
 #[cfg(feature = "sound")]
 mod audio;
 #[cfg(test)]

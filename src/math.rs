@@ -142,11 +142,36 @@ pub fn linear_from_srgb(level: f32) -> f32 {
     if level < 0.04045 { level / 12.92 } else { ((level + 0.055) / 1.055).powf(2.4) }
 }
 
+/// The inverse of [`linear_from_srgb`].
+pub fn srgb_from_linear(level: f32) -> f32 {
+    if level <= 0.003_130_8 { level * 12.92 } else { 1.055 * level.powf(1.0 / 2.4) - 0.055 }
+}
+
 /// The value that this `share` of the values lie below.
 pub fn quantile(values: impl IntoIterator<Item = f32>, share: f32) -> Option<f32> {
     let mut values: Vec<_> = values.into_iter().collect();
     let index = ((values.len() as f32 * share) as usize).min(values.len().checked_sub(1)?);
     Some(*values.select_nth_unstable_by(index, f32::total_cmp).1)
+}
+
+/// The points whose dot product with the unit `normal` is `offset`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Plane {
+    pub normal: Vec3,
+    pub offset: f32,
+}
+
+impl Plane {
+    /// How far in front of it a point is.
+    pub fn height_of(&self, point: Vec3) -> f32 {
+        self.normal.dot(point) - self.offset
+    }
+
+    /// Takes each point to its mirror image.
+    pub fn reflection(&self) -> Affine3A {
+        let [x, y, z] = Vec3::AXES.map(|axis| axis.reflect(self.normal));
+        Affine3A::from_mat3_translation(Mat3::from_cols(x, y, z), 2.0 * self.offset * self.normal)
+    }
 }
 
 /// A union-find structure over indices. The root of each set is its least member.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use bytemuck::{Pod, Zeroable};
 use glam::{Affine3A, Vec2, Vec3};
 
+use crate::appearance::Appearance;
 use crate::light::FrameLight;
 use crate::math::{Aabb, Pose, smoothstep};
 use crate::model::{Bitmap, Model, ObjectId, ObjectKind, PartId};
@@ -18,6 +19,7 @@ pub struct RenderScene {
     /// The building comes first.
     pub models: Vec<PosedModel>,
     pub light: FrameLight,
+    pub appearance: Appearance,
     /// Drawn in order, over the models.
     pub overlays: Vec<Overlay>,
     pub comfort_fade: ComfortFade,
@@ -32,6 +34,7 @@ impl RenderScene {
         Self {
             models,
             light,
+            appearance: Appearance::default(),
             overlays: Vec::new(),
             comfort_fade: ComfortFade::default(),
             section_box: None,
@@ -45,6 +48,11 @@ impl RenderScene {
             None => &mut self.models[0].objects[object],
             Some(addition) => &mut self.models[1 + addition].objects[0],
         }
+    }
+
+    /// Takes away the glow of what is pointed at or held, for a picture that is saved.
+    pub fn remove_highlights(&mut self) {
+        self.models.iter_mut().flat_map(|posed| &mut posed.objects).for_each(|object| object.highlight = 0.0);
     }
 
     /// One model, as authored.
@@ -66,6 +74,8 @@ pub struct PosedModel {
     /// such as a person's figure: that has no lightmap, and the section box does not cut it.
     pub first_scene_part: Option<PartId>,
     pub casts_shadows: bool,
+    /// It shows in mirrors alone, as one's own figure does.
+    pub is_only_reflected: bool,
     /// Of each object, about its own origin.
     pub scale: f32,
 }
@@ -90,6 +100,7 @@ impl PosedModel {
             objects: states.collect(),
             first_scene_part: Some(0),
             casts_shadows: true,
+            is_only_reflected: false,
             scale: 1.0,
         }
     }
@@ -140,6 +151,10 @@ pub struct Bounds2 {
 impl Bounds2 {
     pub fn centre(&self) -> Vec2 {
         (self.max + self.min) / 2.0
+    }
+
+    pub fn merged(self, other: Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 
     pub fn size(&self) -> Vec2 {

@@ -28,15 +28,35 @@ shared_with_shaders! {
     pub const METALLIC_ROUGHNESS_SLOT: usize = 2;
     pub const EMISSIVE_SLOT: usize = 3;
     pub const OCCLUSION_SLOT: usize = 4;
-    pub const TEXTURE_SLOTS: usize = 5;
+    pub const TRANSMISSION_SLOT: usize = 5;
+    pub const TEXTURE_SLOTS: usize = 6;
     /// The surface shader has a variant for each tier: it reads no texture, the first, the first two, or all.
     pub const TEXTURE_TIERS: usize = 4;
+    /// The bits of a material's flags. A pattern of courses lines up from one wall to the next.
+    pub const UNLIT_FLAG: u32 = 1;
+    pub const COURSES_FLAG: u32 = 2;
+    pub const CAD_GLASS_FLAG: u32 = 4;
+    /// A pattern's texels hold this share of the factor that they scale a colour by.
+    pub const PATTERN_MEAN: f32 = 0.5;
+    /// A blended surface that is smoother than this is a pane. It tints what is behind it by this much for each unit of alpha.
+    pub const MAX_PANE_ROUGHNESS: f32 = 0.2;
+    pub const PANE_TINT: f32 = 0.7;
 
     /// The lightmap atlas's width, in texels.
     pub const ATLAS_WIDTH: usize = 1024;
     /// On the GPU, the atlas's layers 0 and 1 take turns to hold the newest light. This one holds each texel's
     /// metadata: two cut lines, a reflection probe's index, and [`MAY_SEE_SUN`].
     pub const ATLAS_METADATA_LAYER: u32 = 2;
+    /// This one holds a glossy texel's horizons, its second probe, and how much of that it blends in.
+    pub const ATLAS_SPECULAR_LAYER: u32 = 3;
+    pub const HORIZON_SECTORS: u32 = 8;
+    pub const HORIZON_BITS: u32 = 3;
+    pub const HORIZON_STEPS: u32 = (1 << HORIZON_BITS) - 1;
+    pub const SECOND_PROBE_SHIFT: u32 = HORIZON_SECTORS * HORIZON_BITS;
+    pub const PROBE_BLEND_SHIFT: u32 = 30;
+    pub const PROBE_BLEND_STEPS: u32 = 3;
+    /// A surface is level if its normal's y is beyond this. Its directions are then reckoned from Z, and not from Y.
+    pub const LEVEL_NORMAL_Y: f32 = 0.97;
 
     /// A cut line, where a wall crosses a lightmap cell, is two fields this wide: its direction, then its offset.
     pub const CUT_FIELD_BITS: u32 = 6;
@@ -63,15 +83,15 @@ shared_with_shaders! {
     pub const MAY_SEE_SUN: u32 = 1 << 30;
 
     /// Each probe has a tile of this size in the reflection atlas, which is as wide as the lightmap's.
-    pub const REFLECTION_TILE_WIDTH: usize = 128;
-    pub const REFLECTION_TILE_HEIGHT: usize = 96;
+    pub const REFLECTION_TILE_WIDTH: usize = 200;
+    pub const REFLECTION_TILE_HEIGHT: usize = 152;
     pub const REFLECTION_COLUMNS: usize = ATLAS_WIDTH / REFLECTION_TILE_WIDTH;
     /// A tile holds this many octahedral maps, from the sharpest to the most blurred.
     pub const REFLECTION_LEVELS: usize = 4;
     /// Each level's corner in the tile, and its side with a border of one texel.
-    pub const REFLECTION_LEVEL_X: [usize; REFLECTION_LEVELS] = [0, 96, 96, 96];
-    pub const REFLECTION_LEVEL_Y: [usize; REFLECTION_LEVELS] = [0, 0, 32, 48];
-    pub const REFLECTION_LEVEL_SIDE: [usize; REFLECTION_LEVELS] = [96, 32, 16, 10];
+    pub const REFLECTION_LEVEL_X: [usize; REFLECTION_LEVELS] = [0, 152, 152, 176];
+    pub const REFLECTION_LEVEL_Y: [usize; REFLECTION_LEVELS] = [0, 0, 48, 48];
+    pub const REFLECTION_LEVEL_SIDE: [usize; REFLECTION_LEVELS] = [152, 48, 24, 12];
     /// A surface this rough or rougher uses no probe.
     pub const MAX_PROBE_ROUGHNESS: f32 = 0.75;
 
@@ -82,9 +102,8 @@ shared_with_shaders! {
     /// Added to the shared exponent, it gives the exponent field of the `f32` that one step of a mantissa is worth.
     pub const RGB9E5_TO_F32_EXPONENT: u32 = 127 - 15 - RGB9E5_MANTISSA_BITS;
 
-    /// Cloud fades in above the horizon, and the ground below it, at these rates for each unit of a direction's y.
+    /// Cloud fades in above the horizon at this rate for each unit of a direction's y.
     pub const CLOUD_FADE_RATE: f32 = 7.0;
-    pub const GROUND_FADE_RATE: f32 = 9.0;
 
     /// The shares of linear red, green and blue in luminance (ITU-R BT.709).
     pub const LUMINANCE_WEIGHTS: [f32; 3] = [0.2126, 0.7152, 0.0722];

@@ -157,12 +157,29 @@ fn a_lamp_gives_its_candela_and_a_spot_keeps_to_its_cone() {
 }
 
 #[test]
-fn a_mirror_shows_its_own_room_and_not_the_sky() {
+fn a_larger_lamp_casts_a_softer_shadow() {
+    let [small, large] = [0.02, 0.25].map(|half: f32| {
+        let mut building = Building::floor(3.0);
+        let globe = matt([1.0; 3], 0.01);
+        building.block_of(globe, [-half, 2.0 - half, -half], [half, 2.0 + half, half]);
+        add_lamp(&mut building, [0.0, 2.0, 0.0], json!({"type": "point", "intensity": 4000}));
+        building.block("Shelf", [0.0, 1.2, -2.0], [2.0, 1.22, 2.0]);
+        let picture = shot(&building, "hdr", "--eye 0,1,0 --target 0,0,0 --fov 80 --time 0:00");
+        let (lit, shaded) = (at(&picture, 0.05, 0.5).y, at(&picture, 0.95, 0.5).y);
+        assert!(lit > 5.0 * shaded, "{lit} {shaded}");
+        let shares = (0..96).map(|x| (picture.get_pixel(x, 48)[1] - shaded) / (lit - shaded));
+        shares.filter(|share| (0.15..0.85).contains(share)).count()
+    });
+    assert!(large > 2 * small, "the penumbra is {small} and {large} pixels wide");
+}
+
+#[test]
+fn polished_metal_shows_its_own_room_and_not_the_sky() {
     let mut building = Building::room(2.0);
     let green = building.material(json!({"pbrMetallicRoughness": {"baseColorFactor": [0, 0, 0, 1], "metallicFactor": 0}, "emissiveFactor": [0, 1, 0]}));
-    let mirror = building.material(json!({"pbrMetallicRoughness": {"roughnessFactor": 0}}));
+    let steel = building.material(json!({"pbrMetallicRoughness": {"roughnessFactor": 0.12}}));
     building.block("Screen", [-2.0, 0.0, 1.9], [0.0, 2.6, 2.0])["mesh"] = green.into();
-    building.block("Mirror", [-1.5, 0.5, -2.0], [1.5, 2.0, -1.95])["mesh"] = mirror.into();
+    building.block("Splashback", [-1.5, 0.5, -2.0], [1.5, 2.0, -1.95])["mesh"] = steel.into();
     let picture = shot(&building, "hdr", "--eye 0,1.3,0 --target 0,1.3,-2 --fov 30");
     let (left, right) = (at(&picture, 0.2, 0.5), at(&picture, 0.8, 0.5));
     assert!(left.y > 0.7 && left.z < 0.05 && right.y < 0.3 * left.y, "{left} {right}");

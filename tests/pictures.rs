@@ -6,22 +6,15 @@ mod support;
 use glam::{Vec3, vec3};
 use image::RgbaImage;
 use serde_json::{Value, json};
-use support::building::Building;
-use support::pictures::{assert_near, at, shot};
+use support::building::{Building, unlit};
+use support::pictures::{assert_near, at, share_differing, shot, shot_of_file};
 use support::{command, run};
 
 /// Looking at a 2 m panel in the XY plane, which fills the picture.
 const FACING_PANEL: &str = "--eye 0,0,1 --target 0,0,0 --fov 90";
 
 fn panel(building: &mut Building, z: f32, material: Value) -> &mut Value {
-    let mesh = building.material(material);
-    let node = building.block("Panel", [-1.0, -1.0, z - 0.01], [1.0, 1.0, z]);
-    node["mesh"] = mesh.into();
-    node
-}
-
-fn unlit(colour: [f32; 4], texture: Option<Value>) -> Value {
-    json!({"pbrMetallicRoughness": {"baseColorFactor": colour, "baseColorTexture": texture}, "extensions": {"KHR_materials_unlit": {}}})
+    building.block_of(material, [-1.0, -1.0, z - 0.01], [1.0, 1.0, z])
 }
 
 fn flat(colour: [u8; 4]) -> RgbaImage {
@@ -169,6 +162,48 @@ fn msaa_softens_edges_and_is_off_by_default_on_a_software_driver() {
 }
 
 #[test]
+fn a_finish_in_the_plane_of_its_floor_or_wall_is_whole_from_every_place() {
+    let places = [-2.0, -2.01, -2.02].map(|x| (format!("--eye {x},1.6,1.8 --target -2,0,0 --fov 25"), 0));
+    let at_the_panel = [0.0, 0.01, 1.0].map(|z| (format!("--eye -2,1.4,{z} --target -4,1.4,0 --fov 10"), 1));
+    for (flags, channel) in places.into_iter().chain(at_the_panel) {
+        let picture = shot_of_file("troubles/coplanar.glb", "hdr", &flags);
+        let others = picture.pixels().filter(|pixel| pixel[channel] < 2.0 * pixel[2]).count();
+        assert_eq!(others, 0, "{flags}");
+    }
+}
+
+#[test]
+fn an_opaque_material_that_says_blend_and_huge_texture_coordinates_change_nothing() {
+    for files in [["all-blended", "plain"], ["huge-uvs", "small-uvs"]] {
+        let [troubled, clean] = files.map(|name| {
+            shot_of_file(format!("troubles/{name}.glb"), "png", "--eye -0.6,1.6,2.4 --target -3,0.8,-1.5")
+        });
+        assert_eq!(share_differing(&troubled, &clean, 0.04), 0.0, "{files:?}");
+    }
+}
+
+#[test]
+fn a_wall_of_two_faces_back_to_back_shows_each_sides_own_colour() {
+    for is_double_sided in [false, true] {
+        let mut building = Building::floor(3.0);
+        let [a, b, c, d] = [[-2.0, 0.0], [2.0, 0.0], [2.0, 2.5], [-2.0, 2.5]].map(|[x, y]| vec3(x, y, 0.0));
+        for (colour, faces) in
+            [([1, 0, 0, 1], [[a, b, c], [a, c, d]]), ([0, 0, 1, 1], [[b, a, d], [b, d, c]])]
+        {
+            let paint = json!({"baseColorFactor": colour, "metallicFactor": 0});
+            let material = building
+                .push("materials", json!({"pbrMetallicRoughness": paint, "doubleSided": is_double_sided}));
+            building.triangles("Wall", &faces, material);
+        }
+        for (z, own, other) in [(2, 0, 2), (-2, 2, 0)] {
+            let picture =
+                shot(&building, "hdr", &format!("--eye 0.3,1.3,{z} --target 0,1.2,0 --fov 40 --sky uniform"));
+            assert!(picture.pixels().all(|pixel| pixel[own] > 5.0 * pixel[other]), "{z} {is_double_sided}");
+        }
+    }
+}
+
+#[test]
 fn the_sky_is_blue_above_and_an_empty_scene_is_only_sky() {
     let sky = at(&shot(&Building::empty(), "png", "--eye 0,0,0 --target 0,1,0"), 0.1, 0.1);
     assert!(sky.z > sky.y && sky.y > sky.x, "{sky}");
@@ -185,7 +220,7 @@ fn both_eyes_are_drawn_as_each_would_be_alone() {
     // These are counted once every view has been drawn once.
     assert!(report["gpu_allocations"] == 0 && report["pipelines_built"] == 0, "{report}");
     let timed: Vec<_> = report["gpu_pass_ms"].as_object().unwrap().keys().collect();
-    assert_eq!(timed, ["shadows", "depth", "opaque", "sky", "glass", "overlays"]);
+    assert_eq!(timed, ["shadows", "mirrors", "depth", "opaque", "sky", "glass", "overlays"]);
     let both = image::open(file("000.png")).unwrap();
     let differing = |left: u32, x: f32| {
         let words = format!("shot course.glb --msaa 4 --size 128x96 --eye {x},1.5,2 --target {x},1.5,0 -o");

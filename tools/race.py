@@ -15,7 +15,10 @@ from typing import Any
 from tile import tile
 
 ASSETS = Path(__file__).resolve().parents[1] / "assets"
-ABOVE = {"views": [{"eye": [-60, 70, -150], "target": [0, 0, -20]}]}
+ABOVE = {"views": [{"eye": [-60, 70, -150], "target": [0, 0, -20]}] * 4}
+# In the house's bathroom, with two mirrors across most of the picture, and then with one's back to them.
+AT_MIRRORS = {"views": [{"eye": [0, 4.43, -3.9], "target": [0, 4.43, -4.5]}] * 4}
+FROM_MIRRORS = {"views": [{"eye": [0, 4.43, -3.9], "target": [0, 4.43, -3.0]}] * 4}
 Figures = dict[str, Any]
 
 
@@ -41,9 +44,8 @@ def table(*rows: list[object]) -> None:
 
 def main(roomwalk: str, peer: str, model: Path, path: Path, scratch: Path) -> None:
     os.environ["ROOMWALK_CACHE"] = str(scratch)
-    estate, above, few = scratch / "estate.glb", scratch / "above.json", scratch / "few.json"
+    estate, few = scratch / "estate.glb", scratch / "few.json"
     estate.write_bytes(tile(model.read_bytes(), 10, 14, 32))
-    above.write_text(json.dumps(ABOVE))
     # The peer takes seconds over a frame with MSAA.
     views = json.loads(path.read_text())
     few.write_text(json.dumps({**views, "views": views["views"][2::6] or views["views"]}))
@@ -65,13 +67,13 @@ def main(roomwalk: str, peer: str, model: Path, path: Path, scratch: Path) -> No
     }
     measures = [
         (name, "frame_ms_mean", "mean frame, ms", most)
-        for name, most in zip(runs, (0.33, 0.33, 0.5, 0.1, 0.5))
+        for name, most in zip(runs, (0.12, 0.33, 0.5, 0.04, 0.2))
     ]
     for key, what, most in (
         ("first_frame_s", "first frame, s", 1.0),
-        ("peak_rss_mib", "peak memory, MiB", 0.6),
+        ("peak_rss_mib", "peak memory, MiB", 0.5),
     ):
-        measures += [(name, key, what, most) for name in ("Building", "Estate")]
+        measures += [(name, key, what, most) for name in ("Building", "Estate", "House")]
     rows: list[list[object]] = []
     for name, key, what, most in measures:
         mine, theirs = (figures[key] for figures in runs[name])
@@ -79,7 +81,13 @@ def main(roomwalk: str, peer: str, model: Path, path: Path, scratch: Path) -> No
     table(["Measure", "roomwalk", "Bevy", "Ratio", "Target"], *rows)
 
     alone = {name: runs[name][0] for name in ("Building", "Building, stereo", "House", "Estate")}
-    alone["Estate, from above"] = ours(estate, "--path", above)
+    for name, scene, chosen in (
+        ("Estate, from above", estate, ABOVE),
+        ("House, at its mirrors", ASSETS / "house.glb", AT_MIRRORS),
+        ("House, from its mirrors", ASSETS / "house.glb", FROM_MIRRORS),
+    ):
+        few.write_text(json.dumps(chosen))
+        alone[name] = ours(scene, "--path", few)
     alone["House tour"] = ours("house", "--route", "tour")
     if (route := model.with_suffix(".route.json")).exists():
         alone["Building route"] = ours(model, "--route", route)

@@ -1,5 +1,6 @@
 //! The command line.
 
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -7,6 +8,7 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 use glam::DVec3;
 use jiff::civil::{Date, Time};
 
+use crate::appearance::{Appearance, EXPOSURE_RANGE, Look, WHITE_BALANCE_RANGE};
 use crate::catalogue::Source;
 use crate::import::ImportOptions;
 use crate::length::UnitSystem;
@@ -98,8 +100,12 @@ pub struct ShotArguments {
     /// The vertical field of view
     #[arg(long, value_name = "DEG", default_value = "60", value_parser = field_of_view)]
     pub fov: f32,
-    #[command(flatten)]
-    pub picture: PictureArguments,
+    /// The picture's size in pixels [default: 1280x720, or 4096x2048 for a panorama]
+    #[arg(long, value_name = "WxH", value_parser = size)]
+    pub size: Option<[u32; 2]>,
+    /// Look all round: a level, equirectangular 360° picture, with the target in its middle
+    #[arg(long)]
+    pub panorama: bool,
     #[arg(long, value_enum, default_value = "morning")]
     pub sky: Sky,
     #[command(flatten)]
@@ -268,6 +274,17 @@ pub struct DrawingArguments {
     /// Use the GPU with this in its name [default: a discrete one]
     #[arg(long, value_name = "NAME")]
     gpu: Option<String>,
+    #[arg(long, value_enum, default_value = "real", help_heading = "Look")]
+    look: Look,
+    /// Brighter or darker than the eye would adapt to
+    #[arg(long, value_name = "STOPS", default_value = "0", value_parser = in_range(EXPOSURE_RANGE), allow_hyphen_values = true, help_heading = "Look")]
+    exposure: f64,
+    /// The colour temperature of the light that is shown as white [default: the eye adapts]
+    #[arg(long, value_name = "KELVINS", value_parser = in_range(WHITE_BALANCE_RANGE), help_heading = "Look")]
+    white_balance: Option<f64>,
+    /// Draw an IFC file's brick, timber and the like in plain colours
+    #[arg(long, help_heading = "Look")]
+    no_surfaces: bool,
     /// The time of day [default: 09:50]
     #[arg(long, value_name = "HH:MM", value_parser = time, help_heading = "Sun")]
     time: Option<Time>,
@@ -291,6 +308,15 @@ pub struct DrawingArguments {
 impl DrawingArguments {
     pub fn options(&self) -> GraphicsOptions {
         GraphicsOptions { gpu: self.gpu.clone(), samples: self.msaa, render_scale: None }
+    }
+
+    pub fn appearance(&self) -> Appearance {
+        Appearance {
+            look: self.look,
+            exposure: self.exposure as f32,
+            white_balance: self.white_balance.map(|kelvins| kelvins as f32),
+            has_patterns: !self.no_surfaces,
+        }
     }
 
     /// What the user has said of the site, which outranks the model.
@@ -326,6 +352,10 @@ fn within(least: f64, most: f64) -> impl Fn(&str) -> Result<f64, String> + Clone
             .filter(|value| (least..=most).contains(value))
             .ok_or_else(|| format!("give {least} to {most}"))
     }
+}
+
+fn in_range(range: RangeInclusive<f32>) -> impl Fn(&str) -> Result<f64, String> + Clone {
+    within((*range.start()).into(), (*range.end()).into())
 }
 
 fn time(text: &str) -> Result<Time, String> {

@@ -75,6 +75,7 @@ fn open_window(arguments: WindowArguments) -> Result<()> {
         plays_games: true,
         sun: drawing.time_and_place(),
         site: drawing.site(),
+        appearance: drawing.appearance(),
         at,
         facing,
     };

@@ -116,7 +116,8 @@ impl<'a> Walker<'a> {
     fn new(arguments: &'a WalkArguments, start: WalkthroughOptions) -> Result<Self> {
         let (is_drawn, sun, site) =
             (arguments.shots.is_some(), arguments.drawing.time_and_place(), arguments.drawing.site());
-        let options = WalkthroughOptions { is_drawn, plays_games: false, sun, site, ..start };
+        let appearance = arguments.drawing.appearance();
+        let options = WalkthroughOptions { is_drawn, plays_games: false, sun, site, appearance, ..start };
         let (mut walkthrough, inputs) = super::enter(&arguments.scene.source(), options)?;
         let look = Vec2::Y * (CAMERA_PITCH - walkthrough.visitor().camera.pitch);
         walkthrough.step(Input { mouse: Some(Mouse { look, ..Mouse::default() }), ..Input::default() }, &[]);
@@ -148,7 +149,8 @@ impl<'a> Walker<'a> {
     fn save_picture(&mut self, number: usize) -> Result<()> {
         let Some((headless, folder)) = &mut self.camera else { return Ok(()) };
         self.walkthrough.wait_for_light()?;
-        let snapshot = self.walkthrough.step(Input::default(), &[]);
+        let mut snapshot = self.walkthrough.step(Input::default(), &[]);
+        snapshot.render_scene.remove_highlights();
         let view = View::symmetric(snapshot.visitor.eye, View::FOV_Y, self.arguments.picture.size);
         headless.draw(&[view], &snapshot.render_scene)?;
         super::save_picture(&headless.picture()?, &folder.join(format!("{number:03}.png")), &self.inputs)

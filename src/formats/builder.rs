@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
-use glam::{DAffine3, DVec2, DVec3, DVec4, Vec2};
+use glam::{DAffine3, DVec2, DVec3, DVec4};
 use rustc_hash::FxHashMap;
 
 use super::limits;
 use crate::model::authored::{AuthoredModel, AuthoredNode, MeshInstance};
-use crate::model::{Mesh, VertexAttributes};
+use crate::model::{Mesh, TextureBinding, VertexAttributes};
 
 /// In the file's units. Vertices further out than this, as a survey's are, would lose millimetres in `f32`.
 const FAR_FROM_ORIGIN: f64 = 10_000.0;
@@ -26,6 +26,8 @@ pub struct Corner {
 pub struct MeshBuilder {
     /// What is taken out of every position.
     origin: DVec3,
+    /// The same for texture coordinates, once there has been one.
+    uv_origin: Option<DVec2>,
     positions: Vec<glam::Vec3>,
     attributes: Vec<VertexAttributes>,
     indices: Vec<u32>,
@@ -51,6 +53,7 @@ impl MeshBuilder {
     pub fn about(origin: DVec3) -> Self {
         Self {
             origin,
+            uv_origin: None,
             positions: Vec::new(),
             attributes: Vec::new(),
             indices: Vec::new(),
@@ -71,7 +74,9 @@ impl MeshBuilder {
             None => self.lacks_normals = true,
         }
         if let Some(uv) = corner.uv.filter(|uv| uv.is_finite()) {
-            vertex.uv[0] = Vec2::new(uv.x as f32, (1.0 - uv.y) as f32);
+            let uv = DVec2::new(uv.x, 1.0 - uv.y);
+            vertex.uv[0] =
+                (uv - *self.uv_origin.get_or_insert_with(|| TextureBinding::origin_near(uv))).as_vec2();
         }
         if let Some(colour) = corner.colour {
             vertex.colour = colour.to_array().map(|channel| (channel * f64::from(u16::MAX)).round() as u16);

@@ -71,6 +71,7 @@ impl Adapter {
                 "indirect drawing",
             ),
             (features.depth_clamp == vk::TRUE, "depth clamping"),
+            (features.dual_src_blend == vk::TRUE, "dual-source blending"),
         ];
         let (driver_id, driver) = if is_new_enough { driver_of(instance, raw) } else { Default::default() };
         let is_old_lavapipe = is_old_lavapipe(driver_id, &driver);

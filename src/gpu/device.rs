@@ -162,6 +162,7 @@ fn create_device(instance: &Instance, adapter: &Adapter) -> Result<ash::Device> 
         .multi_draw_indirect(true)
         .draw_indirect_first_instance(true)
         .depth_clamp(true)
+        .dual_src_blend(true)
         .texture_compression_bc(adapter.has_block_compression)
         .occlusion_query_precise(adapter.counts_samples)
         .sampler_anisotropy(adapter.max_anisotropy > 1.0);

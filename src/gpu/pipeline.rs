@@ -87,6 +87,9 @@ pub enum ColourMode {
     Replace,
     /// With premultiplied alpha.
     Blend,
+    /// The fragment's first output is added to what is there, once its second has multiplied that.
+    DualSource,
+    Multiply,
 }
 
 /// What a pipeline does with the depth attachment.
@@ -233,16 +236,20 @@ fn depth_state(depth: DepthMode) -> vk::PipelineDepthStencilStateCreateInfo<'sta
 }
 
 fn blend_state(colour: ColourMode) -> vk::PipelineColorBlendAttachmentState {
-    use vk::ColorComponentFlags as Channels;
-    vk::PipelineColorBlendAttachmentState::default()
-        .color_write_mask(if matches!(colour, ColourMode::Replace | ColourMode::Blend) {
-            Channels::RGBA
-        } else {
-            Channels::empty()
-        })
-        .blend_enable(colour == ColourMode::Blend)
-        .src_color_blend_factor(vk::BlendFactor::ONE)
-        .dst_color_blend_factor(vk::BlendFactor::ONE_MINUS_SRC_ALPHA)
-        .src_alpha_blend_factor(vk::BlendFactor::ONE)
-        .dst_alpha_blend_factor(vk::BlendFactor::ONE_MINUS_SRC_ALPHA)
+    use vk::{BlendFactor as Factor, ColorComponentFlags as Channels};
+    let state = vk::PipelineColorBlendAttachmentState::default();
+    let (source, destination, alpha) = match colour {
+        ColourMode::None | ColourMode::AlphaToCoverage => return state,
+        ColourMode::Replace => return state.color_write_mask(Channels::RGBA),
+        ColourMode::Blend => (Factor::ONE, Factor::ONE_MINUS_SRC_ALPHA, Factor::ONE_MINUS_SRC_ALPHA),
+        ColourMode::DualSource => (Factor::ONE, Factor::SRC1_COLOR, Factor::ONE),
+        ColourMode::Multiply => (Factor::ZERO, Factor::SRC_COLOR, Factor::ONE),
+    };
+    state
+        .color_write_mask(Channels::RGBA)
+        .blend_enable(true)
+        .src_color_blend_factor(source)
+        .dst_color_blend_factor(destination)
+        .src_alpha_blend_factor(source)
+        .dst_alpha_blend_factor(alpha)
 }

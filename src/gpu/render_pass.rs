@@ -117,6 +117,8 @@ impl Commands<'_> {
             pipeline: Default::default(),
             layout: Default::default(),
             draw_commands: 0,
+            area,
+            is_reflected: false,
         };
         pass.set_face_culling(FaceCulling::NONE);
         pass
@@ -203,6 +205,10 @@ pub struct RenderPass<'a> {
     pipeline: vk::Pipeline,
     layout: vk::PipelineLayout,
     draw_commands: u32,
+    /// All that the pass may draw in.
+    pub area: vk::Rect2D,
+    /// The view is a mirror's, which turns every triangle's winding round.
+    pub is_reflected: bool,
 }
 
 impl RenderPass<'_> {
@@ -242,10 +248,36 @@ impl RenderPass<'_> {
         };
     }
 
+    /// Keeps later draws within a part of the pass's area.
+    pub fn keep_within(&mut self, rect: vk::Rect2D) {
+        // SAFETY: see the module's note. The caller's rectangle lies within the pass's area.
+        unsafe { self.device.cmd_set_scissor(self.raw, 0, &[rect]) };
+    }
+
+    /// Sets the depth of a part of the pass's area, in every view.
+    pub fn clear_depth(&mut self, rect: vk::Rect2D, depth: f32) {
+        let clear = vk::ClearAttachment {
+            aspect_mask: vk::ImageAspectFlags::DEPTH,
+            color_attachment: 0,
+            clear_value: vk::ClearValue { depth_stencil: vk::ClearDepthStencilValue { depth, stencil: 0 } },
+        };
+        // SAFETY: see the module's note. The caller's pass has a depth attachment, and holds the rectangle.
+        unsafe {
+            self.device.cmd_clear_attachments(
+                self.raw,
+                &[clear],
+                &[vk::ClearRect { rect, base_array_layer: 0, layer_count: 1 }],
+            );
+        }
+    }
+
     pub fn set_face_culling(&mut self, faces: FaceCulling) {
         let mode = if faces.culls_backs { vk::CullModeFlags::BACK } else { vk::CullModeFlags::NONE };
-        let front =
-            if faces.is_mirrored { vk::FrontFace::CLOCKWISE } else { vk::FrontFace::COUNTER_CLOCKWISE };
+        let front = if faces.is_mirrored != self.is_reflected {
+            vk::FrontFace::CLOCKWISE
+        } else {
+            vk::FrontFace::COUNTER_CLOCKWISE
+        };
         // SAFETY: see the module's note.
         unsafe {
             self.device.cmd_set_cull_mode(self.raw, mode);

@@ -146,7 +146,7 @@ fn is_room_volume(model: &Model, part: &Part, named_class: Option<Class>) -> boo
             && fill > MIN_FILL
     };
     material.alpha == AlphaMode::Blend
-        && material.base_colour.w < MAX_OPACITY
+        && material.base_colour.w * (1.0 - material.transmission) < MAX_OPACITY
         && mesh.islands.iter().all(is_roomy)
 }
 

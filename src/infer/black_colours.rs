@@ -23,7 +23,10 @@ pub fn mend(model: &mut Model) {
         .filter(|part| !part.is_backdrop)
         .map(|part| (part.mesh, &model.materials[part.material]));
     let mut opaque = placed
-        .filter(|(_, material)| material.alpha != AlphaMode::Blend || material.base_colour.w == 1.0)
+        .filter(|(_, material)| {
+            material.alpha != AlphaMode::Blend
+                || material.base_colour.w * (1.0 - material.transmission) == 1.0
+        })
         .peekable();
     // Light that is baked in may be all that a black surface shows.
     let is_all_black = opaque.peek().is_some()

@@ -20,6 +20,7 @@ mod furniture_pieces;
 mod gloss;
 mod hierarchy;
 mod islands;
+mod mirrors;
 mod names;
 mod objects;
 mod opening_boxes;
@@ -34,7 +35,9 @@ mod stated;
 mod storeys;
 #[cfg(test)]
 mod tests;
+mod texture_origins;
 mod touching;
+mod transparency;
 mod units;
 mod upright_box;
 mod wall_lines;
@@ -80,6 +83,8 @@ pub fn complete(
 ) -> Result<(Model, SpatialIndex)> {
     let triangles =
         authored.instances.iter().map(|own| authored.meshes[own.mesh].triangles.len() as u64).sum();
+    transparency::find_opaque(&mut authored);
+    texture_origins::recentre(&mut authored);
     stated::take_apart(&mut authored);
     let AuthoredModel { nodes, mut meshes, instances, materials, images, warnings, .. } = authored;
     let overrides = Overrides {
@@ -143,6 +148,12 @@ pub fn complete(
     // After the start is chosen, which counts the materials in view, and should not count these twice.
     if model.is_building && !authored.has_true_gloss && !overrides.is_fully_marked {
         gloss::make_walls_matt(&mut model, &spatial);
+    }
+    if model.is_plain_building() {
+        transparency::polish_glass(&mut model);
+    }
+    if !overrides.is_fully_marked {
+        mirrors::find(&mut model, &graph.nodes);
     }
     progress(1.0)?;
     Ok((model, spatial))

@@ -91,6 +91,18 @@ pub fn says_sliding(nodes: &[AuthoredNode], node: usize) -> bool {
     names.any(|name| SLIDING.split_whitespace().any(|stem| name.contains(stem)))
 }
 
+/// Whether a name is a mirror's, and not that of its frame, or of something that was copied in mirror image.
+pub fn says_mirror(name: &str) -> bool {
+    const MIRROR: &str =
+        "mirror spiegel miroir espejo specchio espelho spegel lustro зеркало 镜 镜子 鏡 ミラー 거울";
+    const AROUND_IT: &str = "frame rahmen cadre marco cornice wall door";
+    let words = words(name);
+    let has =
+        |list: &str| words.iter().any(|word| list.split_whitespace().any(|known| word.ends_with(known)));
+    has(MIRROR)
+        && !words.last().is_some_and(|last| AROUND_IT.split_whitespace().any(|known| last.ends_with(known)))
+}
+
 /// The last word that means anything decides, as in "Dining room chair". A fitting is one whatever follows.
 fn class_of(name: &str) -> Option<Class> {
     let unsplit = name.split(|c: char| !c.is_alphabetic()).map(str::to_lowercase);

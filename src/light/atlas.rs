@@ -10,9 +10,9 @@ use bytemuck::{Pod, Zeroable};
 use glam::{Affine3A, UVec2, Vec2, Vec2Swizzles, Vec3};
 
 use super::packer::{MAX_ROWS, ShelfPacker};
-use crate::math::{Aabb, bounds_of};
+use crate::math::{Aabb, BoundingVolume, bounds_of};
 use crate::model::prepared::{Chart, VisibleSides};
-use crate::model::{Part, PartId};
+use crate::model::{ObjectId, Part, PartId};
 use crate::scene::Scene;
 use crate::shader_constants::ATLAS_WIDTH;
 
@@ -20,8 +20,13 @@ use crate::shader_constants::ATLAS_WIDTH;
 const SPARE_ROWS: usize = 64;
 /// What a building should cost to solve at most. Costs are counted in texels.
 const BUDGET: usize = 1_000_000;
-/// Parts beyond this cost get no light. The building and its additions each have as much.
+/// Parts of a building beyond this cost get no light.
 const MAX_COST: usize = 2 * BUDGET;
+/// When additions pass this cost, those that are shown are laid out again, with cells as many times larger as it takes.
+const ADDITIONS_BUDGET: usize = 300_000;
+const ADDITIONS_COARSENINGS: [f32; 4] = [1.0, 2.0, 4.0, 8.0];
+/// Additions beyond this cost get no light.
+const MAX_ADDITIONS_COST: usize = BUDGET;
 /// What a chart costs besides its texels.
 const CHART_COST: usize = 8;
 /// How many uncharted vertices, or traced triangles, cost as much as a texel; and the most that either counts
@@ -40,10 +45,24 @@ const RESOLUTIONS: [Resolution; 8] = [
     Resolution { half_width: 8.0, cell_size: 0.3, reach: 4.0, budget: BUDGET },
     Resolution { half_width: 5.0, cell_size: 0.45, reach: 2.0, budget: BUDGET },
 ];
+/// What stands on a floor or a table needs a crisp shadow, and nobody looks closely at a garden. These scale their cells.
+const FLOOR_CELL_SCALE: f32 = 0.5;
+const OUTDOOR_CELL_SCALE: f32 = 2.0;
+/// A floor faces up by at least this cosine, and lies this many metres under the top of the rooms, unlike a roof.
+const FLOOR_NORMAL_Y: f32 = 0.9;
+const MIN_HEADROOM: f32 = 1.0;
+/// A narrow chart, such as a riser, has up to so many cells across it, though they are then this share of the usual size.
+const NARROW_CELLS: f32 = 3.0;
+const NARROW_CELL_SCALE: f32 = 0.4;
+/// Most of a building's charts are the narrow sides of trim, on which the light changes slowly.
+const MAX_TRIM_WIDTH: f32 = 0.06;
+const TRIM_CELL_SCALE: f32 = 2.0;
 /// A cell grows by its own size for each this many metres that its chart lies from the fine region.
 const CELL_GROWTH_DISTANCE: f32 = 3.0;
-/// A chart longer than this many cells, such as the ground, is fine only where it crosses the fine region.
-const MAX_UNIFORM_CELLS: f32 = 96.0;
+/// A chart longer than this many cells, such as the ground, is fine only where it crosses the fine region, and
+/// within so many metres of the rooms.
+const MAX_UNIFORM_CELLS: f32 = 192.0;
+const FINE_GROUND_MARGIN: f32 = 4.0;
 /// The most coarse cells that such a chart has on each side of its fine ones. Each is at least twice as long.
 const MAX_COARSE_CELLS: f32 = 24.0;
 const MAX_COARSE_DENSITY: f32 = 0.5;
@@ -77,6 +96,13 @@ pub struct AtlasLayout {
     pub building_charts: usize,
     pub building_rows: usize,
     pub fine_region: Aabb,
+    /// Goes up whenever the additions are laid out again, which moves their charts.
+    pub additions_revision: u32,
+    /// For each part, whether it has been given its charts, or been found to need none.
+    is_laid_out: Vec<bool>,
+    /// What the cost may rise to before the additions are laid out again, and how much larger their cells are.
+    additions_limit: usize,
+    coarsening: f32,
     resolution: Resolution,
     /// What the building has cost while it is being laid out, and after that what the additions have.
     cost: usize,
@@ -148,21 +174,45 @@ impl AtlasChart {
     }
 
     /// Lays a grid over a chart. Its corner is at the atlas's until [`Self::move_to`].
-    fn grid(chart: &Chart, transform: &Affine3A, has_back: bool, fine_region: &Aabb, cell_size: f32) -> Self {
+    fn grid(
+        chart: &Chart,
+        transform: &Affine3A,
+        has_back: bool,
+        fine_region: &Aabb,
+        rooms: &Aabb,
+        cell_size: f32,
+    ) -> Self {
         let corner = transform.transform_point3(chart.corner);
         let edges = chart.edges.map(|edge| transform.transform_vector3(edge));
         let bounds =
             bounds_of([Vec3::ZERO, edges[0], edges[1], edges[0] + edges[1]].map(|step| corner + step));
         let distance = distance_between(&bounds, fine_region);
-        let cells =
-            Vec2::from(edges.map(Vec3::length)) / (cell_size * (1.0 + distance / CELL_GROWTH_DISTANCE));
+        let (lengths, cell_size) =
+            (Vec2::from(edges.map(Vec3::length)), cell_size * (1.0 + distance / CELL_GROWTH_DISTANCE));
+        let up = edges[0].cross(edges[1]).normalize_or_zero().y * transform.matrix3.determinant().signum();
+        let is_floor = (if has_back { up.abs() } else { up }) > FLOOR_NORMAL_Y
+            && bounds.maxs.y < rooms.maxs.y - MIN_HEADROOM
+            && rooms.loosened(MIN_HEADROOM).contains(&bounds);
+        let cells = if distance_between(&bounds, rooms) > 0.0 {
+            lengths / (cell_size * OUTDOOR_CELL_SCALE)
+        } else {
+            let if_narrow = (lengths / (cell_size * NARROW_CELL_SCALE)).min(Vec2::splat(NARROW_CELLS));
+            if_narrow.max(lengths / (cell_size * if is_floor { FLOOR_CELL_SCALE } else { 1.0 }))
+        };
+        let cells = if lengths.min_element() < MAX_TRIM_WIDTH {
+            cells.min(lengths / (cell_size * TRIM_CELL_SCALE)).max(cells / 4.0)
+        } else {
+            cells
+        };
         // The fine part, in uv.
         let (mut from, mut to) = (Vec2::ZERO, Vec2::ONE);
+        let near_rooms =
+            fine_region.intersection(&rooms.loosened(FINE_GROUND_MARGIN)).unwrap_or(*fine_region);
         for (axis, edge) in edges.into_iter().enumerate().filter(|&(axis, _)| cells[axis] > MAX_UNIFORM_CELLS)
         {
             let along = edge / edge.length_squared();
-            let middle = (fine_region.center() - corner).dot(along).clamp(0.0, 1.0);
-            let half = (fine_region.half_extents() + distance)
+            let middle = (near_rooms.center() - corner).dot(along).clamp(0.0, 1.0);
+            let half = (near_rooms.half_extents() + distance)
                 .dot(along.abs())
                 .min(MAX_FINE_CELLS / 2.0 / cells[axis]);
             (from[axis], to[axis]) = ((middle - half).max(0.0), (middle + half).min(1.0));
@@ -216,37 +266,75 @@ impl AtlasLayout {
             building_charts: 0,
             building_rows: 0,
             fine_region: Aabb::from_half_extents(focus, Vec3::splat(resolution.half_width)),
+            additions_revision: 0,
+            is_laid_out: Vec::new(),
+            additions_limit: ADDITIONS_BUDGET,
+            coarsening: 1.0,
             resolution,
             cost: 0,
             packer: ShelfPacker::below(0),
         };
-        let [finer @ .., coarsest] = RESOLUTIONS;
+        let ([finer @ .., coarsest], parts) = (RESOLUTIONS, Vec::from_iter(0..building.part_count()));
         let fitted = finer.into_iter().find_map(|resolution| {
             let mut atlas = empty(resolution);
-            atlas.chart_new_parts(building, resolution.budget);
+            atlas.chart_parts(building, &parts, resolution.budget);
             (atlas.cost <= resolution.budget).then_some(atlas)
         });
         let mut atlas = fitted.unwrap_or_else(|| {
             let mut atlas = empty(coarsest);
-            atlas.chart_new_parts(building, MAX_COST);
+            atlas.chart_parts(building, &parts, MAX_COST);
             atlas
         });
-        atlas.pack(building, 0, 0);
+        atlas.pack(building, &parts, 0);
         (atlas.building_charts, atlas.building_rows) = (atlas.sheets.len(), atlas.packer.rows().max(1));
         (atlas.cost, atlas.packer) = (0, ShelfPacker::below(atlas.building_rows));
         atlas
     }
 
-    /// Gives places to the parts that have been added to the scene. No chart that has a place moves.
-    pub fn extend(&mut self, scene: &Scene) {
-        let (known_parts, known_charts) = (self.first_chart.len(), self.sheets.len());
-        self.chart_new_parts(scene, MAX_COST);
-        self.pack(scene, known_parts, known_charts);
+    /// Gives places to the additions that are shown, and have none. No chart moves until they outgrow their budget.
+    /// Those that are hidden then lose their places, so copies that were undone do not keep their memory.
+    pub fn extend(&mut self, scene: &Scene, is_shown: impl Fn(ObjectId) -> bool) {
+        let (mut parts, mut known_charts) =
+            (Vec::from_iter(self.lacking_parts(scene, &is_shown)), self.sheets.len());
+        self.chart_parts(scene, &parts, MAX_ADDITIONS_COST);
+        if self.cost > self.additions_limit && !parts.is_empty() {
+            for coarsening in ADDITIONS_COARSENINGS {
+                self.sheets.truncate(self.building_charts);
+                self.first_chart.truncate(scene.building.parts.len());
+                self.is_laid_out.truncate(scene.building.parts.len());
+                (self.cost, self.coarsening, parts) =
+                    (0, coarsening, self.lacking_parts(scene, &is_shown).collect());
+                self.chart_parts(scene, &parts, MAX_ADDITIONS_COST);
+                if self.cost <= ADDITIONS_BUDGET * 3 / 4 {
+                    break;
+                }
+            }
+            self.additions_limit = ADDITIONS_BUDGET.max(self.cost * 4 / 3).min(MAX_ADDITIONS_COST);
+            (known_charts, self.packer) = (self.building_charts, ShelfPacker::below(self.building_rows));
+            self.additions_revision += 1;
+        }
+        self.pack(scene, &parts, known_charts);
+    }
+
+    /// The parts of the shown additions that [`Self::extend`] has yet to lay out.
+    pub fn lacking_parts(
+        &self,
+        scene: &Scene,
+        is_shown: impl Fn(ObjectId) -> bool,
+    ) -> impl Iterator<Item = PartId> {
+        let shown = scene.added().filter(move |&(object, _)| is_shown(object));
+        let parts = shown.flat_map(|(object, _)| scene.object(object).parts.iter().copied());
+        parts.filter(|&part| self.is_laid_out.get(part) != Some(&true))
     }
 
     /// How far beyond the fine region parts are lit, in metres.
     pub fn reach(&self) -> f32 {
         self.resolution.reach
+    }
+
+    /// The box outside which a part with no light of its own is taken to be out of doors.
+    pub fn indoors(&self, scene: &Scene) -> Aabb {
+        self.fine_region.merged(&scene.building.rooms_bounds)
     }
 
     /// Whether a part has light of its own.
@@ -267,10 +355,15 @@ impl AtlasLayout {
         &self.sheets[self.chart_index(part, chart)]
     }
 
-    /// Sizes grids for the parts that it does not know yet, nearest the focus first, until they cost over `max_cost`.
-    fn chart_new_parts(&mut self, scene: &Scene, max_cost: usize) {
+    /// Sizes grids for some parts, nearest the focus first, until they cost over `max_cost`.
+    fn chart_parts(&mut self, scene: &Scene, parts: &[PartId], max_cost: usize) {
+        self.is_laid_out.resize(scene.part_count(), false);
+        parts.iter().for_each(|&part| self.is_laid_out[part] = true);
+        let (rooms, cell_size) = (&scene.building.rooms_bounds, self.resolution.cell_size * self.coarsening);
         let Self { sheets: charts, first_chart, cost, fine_region, resolution, .. } = self;
-        let mut nearest_first: Vec<_> = (first_chart.len()..scene.part_count())
+        let mut nearest_first: Vec<_> = parts
+            .iter()
+            .copied()
             .filter(|&id| is_traced(scene, scene.part(id)) && !scene.material_of(id).unlit)
             .map(|id| (distance_between(&scene.part(id).bounds, fine_region), id))
             .filter(|(distance, _)| *distance <= resolution.reach)
@@ -289,7 +382,7 @@ impl AtlasLayout {
             *cost += (prepared.sides.len() / TRIANGLES_PER_TEXEL).min(MAX_GEOMETRY_COST);
             for chart in &prepared.charts.all {
                 let has_back = prepared.sides[chart.triangles[0] as usize] == VisibleSides::Both;
-                let grid = AtlasChart::grid(chart, transform, has_back, fine_region, resolution.cell_size);
+                let grid = AtlasChart::grid(chart, transform, has_back, fine_region, rooms, cell_size);
                 *cost += CHART_COST + grid.packed_width() * grid.size().y as usize;
                 let is_finite = bytemuck::cast_slice::<_, f32>(&[grid]).iter().all(|value| value.is_finite());
                 charts.push(if *cost <= max_cost && is_finite { grid } else { AtlasChart::default() });
@@ -297,8 +390,8 @@ impl AtlasLayout {
         }
     }
 
-    /// Finds room for all but the first `placed_parts` and `placed_charts`. What does not fit gets no light.
-    fn pack(&mut self, scene: &Scene, placed_parts: usize, placed_charts: usize) {
+    /// Finds room for the charts of `parts`, which follow the `placed_charts`. What does not fit gets no light.
+    fn pack(&mut self, scene: &Scene, parts: &[PartId], placed_charts: usize) {
         let mut grids: Vec<_> =
             self.sheets[placed_charts..].iter_mut().filter(|grid| grid.is_lit()).collect();
         grids.sort_by_key(|grid| Reverse(grid.size().yx().to_array()));
@@ -308,7 +401,7 @@ impl AtlasLayout {
                 None => *grid = AtlasChart::default(),
             }
         }
-        for part in (placed_parts..self.first_chart.len()).filter(|&part| self.first_chart[part] > 0) {
+        for &part in parts.iter().filter(|&&part| self.first_chart[part] > 0) {
             let prepared = scene.prepared_mesh_of(part);
             let vertices = &prepared.charts.uncharted;
             let has_back =

@@ -16,7 +16,7 @@ use crate::model::AlphaMode;
 use crate::shader_constants::{ATLAS_WIDTH, MAX_PROBES};
 
 /// Raise it with any change to the file, or to the light that the solver finds.
-const VERSION: u32 = 3;
+const VERSION: u32 = 4;
 const EXTENSION: &str = "light";
 const MAX_BYTES: u64 = 256 << 20;
 /// The sun's direction is rounded to this many steps a unit, since its last digits differ from system to system.
@@ -69,8 +69,8 @@ impl CacheKey {
             };
             hash.update(bytes_of(&material.base_colour));
             hash.update(bytes_of(&material.emissive));
-            hash.update(bytes_of(&[material.metallic, material.roughness, cutoff]));
-            hash.update(&[material.double_sided.into(), material.unlit.into()]);
+            hash.update(bytes_of(&[material.metallic, material.roughness, material.transmission, cutoff]));
+            hash.update(&[material.double_sided.into(), material.unlit.into(), material.is_cad_glass.into()]);
             for texture in &material.textures {
                 hash.update(bytes_of(&number(texture.map(|texture| texture.image))));
                 if let Some(texture) = texture {
@@ -131,17 +131,23 @@ impl LightCache {
 }
 
 /// An entry is deflated 32-bit words: the probes' count and turn, the probes, the
-/// reflections, and the building's rows of the lightmap and of its metadata.
+/// reflections, and the building's rows of the lightmap, of its metadata and of its specular layer.
 ///
 /// So that they deflate well, each word is stored as its difference from the last, and all the words' first bytes
 /// come before all their second ones, and so on.
 fn encode(solution: &LightSolution) -> Vec<u8> {
-    let LightSolution { light, words: metadata, reflections, traced, .. } = solution;
+    let LightSolution { light, metadata, specular, reflections, traced, .. } = solution;
     let texels = traced.atlas.building_rows * ATLAS_WIDTH;
     let ProbeSet { turn, probes } = &reflections.rooms;
     let header: [u32; HEADER_WORDS] = [probes.len() as u32, turn.x.to_bits(), turn.y.to_bits()];
-    let sections =
-        [&header, cast_slice(probes), &reflections.pixels[..], &light[..texels], &metadata[..texels]];
+    let sections = [
+        &header,
+        cast_slice(probes),
+        &reflections.pixels[..],
+        &light[..texels],
+        &metadata[..texels],
+        &specular[..texels],
+    ];
     let differences = || {
         let words = sections.into_iter().flatten();
         words.scan(0, |last, &word| Some(word.wrapping_sub(std::mem::replace(last, word))))
@@ -156,7 +162,7 @@ fn encode(solution: &LightSolution) -> Vec<u8> {
 fn decode(deflated: &[u8], traced: &Arc<TracedScene>, daylight: Daylight) -> Option<LightSolution> {
     let texels = traced.atlas.building_rows * ATLAS_WIDTH;
     let reflection_texels = |probes| Reflections::size_for(probes).iter().product::<usize>();
-    let words_for = |probes| HEADER_WORDS + probes * PROBE_WORDS + reflection_texels(probes) + 2 * texels;
+    let words_for = |probes| HEADER_WORDS + probes * PROBE_WORDS + reflection_texels(probes) + 3 * texels;
     let max_bytes = size_of::<u32>() * words_for(MAX_PROBES);
     let planes = miniz_oxide::inflate::decompress_to_vec_with_limit(deflated, max_bytes).ok()?;
     let word_count = planes.len() / size_of::<u32>();
@@ -179,6 +185,15 @@ fn decode(deflated: &[u8], traced: &Arc<TracedScene>, daylight: Daylight) -> Opt
         layer.resize(traced.atlas.rows * ATLAS_WIDTH, 0);
         layer.into()
     };
-    let (light, metadata, lit_parts) = (take_layer(), take_layer(), traced.scene.building.parts.len());
-    Some(LightSolution { traced: traced.clone(), daylight, reflections, light, words: metadata, lit_parts })
+    let ([light, metadata, specular], lit_parts) =
+        ([(); 3].map(|()| take_layer()), traced.scene.building.parts.len());
+    Some(LightSolution {
+        traced: traced.clone(),
+        daylight,
+        reflections,
+        light,
+        metadata,
+        specular,
+        lit_parts,
+    })
 }

@@ -1,9 +1,9 @@
 //! Direct light: shadow rays to the sun, to lamps, and to surfaces as bright as lamps.
 
 use std::collections::BTreeMap;
-use std::f32::consts::PI;
+use std::f32::consts::{PI, TAU};
 
-use glam::{Affine3A, Vec3, vec3};
+use glam::{Affine3A, Quat, Vec3, vec3};
 
 use super::colour::{luminance, pack, unpack};
 use super::hemisphere::FibonacciHemisphere;
@@ -11,12 +11,13 @@ use super::lit_scene::LitScene;
 use super::samples::{SampleGroup, SamplePoint};
 use super::sky::NITS_PER_UNIT;
 use super::tracer::{LightRay, TracedTriangle, flags};
-use crate::math::smoothstep;
+use crate::math::{quantile, smoothstep};
 use crate::model::prepared::VisibleSides;
 use crate::model::{ObjectId, SpotCone};
 
-/// In metres. A lamp counts as a ball this large, so that its shadows are soft.
-const LAMP_RADIUS: f32 = 0.09;
+/// In metres. A lamp is as large as the glowing bulb or shade round it, within these limits. With none, it is a bare bulb.
+const MIN_LAMP_RADIUS: f32 = 0.03;
+const MAX_LAMP_RADIUS: f32 = 0.6;
 /// An emitter reaches at most this share of the way to the nearest wall.
 const WALL_CLEARANCE: f32 = 0.8;
 /// In metres. A shadow ray stops short of an emitter, which is often inside its own fitting: by the emitter's radius
@@ -44,6 +45,8 @@ const MIN_LIGHT: f32 = 1e-5;
 /// The points of an emitter, as shares of its radius, that a soft shadow's rays go to: a tetrahedron's corners.
 const SOFT_SHADOW_OFFSETS: [Vec3; 4] =
     [vec3(0.58, 0.58, 0.58), vec3(0.58, -0.58, -0.58), vec3(-0.58, 0.58, -0.58), vec3(-0.58, -0.58, 0.58)];
+/// A unit vector that is no axis of that tetrahedron.
+const TURN_AXIS: Vec3 = vec3(0.0, 0.28, 0.96);
 /// A sample that is turned further from the sun than this cosine cannot be sunlit, whatever its normal map.
 const MIN_SUN_COSINE: f32 = -0.3;
 /// The first few of this many directions lie within 4° of the sun. They find a beam that falls between two samples.
@@ -143,12 +146,22 @@ pub fn emitters(lit: &LitScene) -> Vec<Emitter> {
             direction: motion.transform_vector3(lamp.direction),
             intensity: lamp.candela / (NITS_PER_UNIT * PI),
             range: lamp.range,
-            radius: LAMP_RADIUS,
+            radius: lamp_radius(lit, motion.transform_point3(lamp.position)),
         })
     });
     let mut emitters: Vec<_> = lamps.chain(area_lights(lit)).collect();
     emitters.iter_mut().for_each(|emitter| emitter.keep_clear_of_walls(lit));
     emitters
+}
+
+/// The median distance from a lamp to its fitting.
+fn lamp_radius(lit: &LitScene, position: Vec3) -> f32 {
+    let directions = Vec3::AXES.into_iter().chain(SOFT_SHADOW_OFFSETS.map(Vec3::normalize));
+    let hits = directions.flat_map(|direction| [direction, -direction]).filter_map(|direction| {
+        lit.closest_hit(&LightRay::new(position, direction, CASTS_NO_SHADOW).up_to(MAX_LAMP_RADIUS))
+    });
+    let to_fitting = hits.filter(|hit| hit.triangle.flags & flags::FITTING != 0).map(|hit| hit.distance);
+    quantile(to_fitting, 0.5).unwrap_or(0.0).max(MIN_LAMP_RADIUS)
 }
 
 /// Merges the bright triangles of each part that lie in one cell and face one way.
@@ -213,14 +226,16 @@ pub fn light(lit: &LitScene, emitters: &[Emitter], group: &mut SampleGroup, moti
     let emitters = emitters_in_sight(lit, emitters, group, motion);
     for sample in group.samples.iter_mut().filter(|sample| !sample.is_covered) {
         let ((position, normal), seed) = (sample.placed(motion), sample.index.wrapping_mul(SEED_MULTIPLIER));
+        // Neighbours aim at different points of a lamp, and the filter then blends them.
+        let turn = Quat::from_axis_angle(TURN_AXIS, sample.index as f32 * SUN_CONE_TURN * TAU);
         let unshadowed = emitters.iter().map(|emitter| (emitter, emitter.light_at(position, normal)));
         let lights = unshadowed.filter(|(_, light)| *light != Vec3::ZERO).enumerate().map(
             |(rank, (emitter, light))| {
                 let offsets =
                     if rank < SOFT_SHADOW_EMITTERS { &SOFT_SHADOW_OFFSETS[..] } else { &[Vec3::ZERO] };
-                let rays = offsets.iter().zip(0..);
+                let rays = offsets.iter().map(|&offset| turn * offset).zip(0..);
                 let visible =
-                    rays.filter(|&(&offset, i)| emitter.is_visible(lit, position, offset, seed ^ i << 28));
+                    rays.filter(|&(offset, i)| emitter.is_visible(lit, position, offset, seed ^ i << 28));
                 light * visible.count() as f32 / offsets.len() as f32
             },
         );

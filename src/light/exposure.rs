@@ -77,7 +77,7 @@ pub fn meter(solution: &LightSolution, eye: &Pose) -> Vec3 {
 
 /// The light where a ray lands, with the sun's. `None` on a part that has no place in the lightmap.
 fn light_on(solution: &LightSolution, ray: &LightRay, hit: &TriangleHit) -> Option<Vec3> {
-    let LightSolution { traced, daylight, light, words: metadata, .. } = solution;
+    let LightSolution { traced, daylight, light, metadata, .. } = solution;
     let (texel, normal) = (traced.texel_at(hit, |texel| metadata[texel])?, hit.facing_normal());
     let point = ray.origin + ray.direction * hit.distance + normal * SHADOW_BIAS;
     let is_sunlit = metadata[texel] & MAY_SEE_SUN != 0

@@ -18,6 +18,10 @@ const LAMP_BLUR_RATE: f32 = 0.17;
 /// How many texels light is dilated by, and the share of it that passes to each next one.
 const DILATION_STEPS: usize = 2;
 const DILATION_SHARE: f32 = 0.85;
+/// Under furniture it goes on for this many more, undimmed, so that there is no black blot when that is taken away.
+const STEPS_UNDER_COVER: usize = 32;
+/// The texels round one in a wall are taken to be in one room if the brightest is at most this many times the darkest.
+const SAME_ROOM_CONTRAST: f32 = 3.0;
 /// A texel that no sample reaches is given this share of its part's mean light.
 const FALLBACK_SHARE: f32 = 0.6;
 /// Keeps one black sample from deciding that mean.
@@ -28,6 +32,8 @@ const FALLBACK_FLOOR: f32 = 0.02;
 struct TexelLight {
     /// It has light, from its own sample or from a neighbour's.
     is_valid: bool,
+    /// It has a sample, which may be covered. So it is not within the building's fabric.
+    is_sampled: bool,
     gathered: Vec3,
     lamps: Vec3,
     sun: Vec3,
@@ -40,6 +46,7 @@ struct TexelLight {
 impl TexelLight {
     const INVALID: Self = Self {
         is_valid: false,
+        is_sampled: false,
         gathered: Vec3::ZERO,
         lamps: Vec3::ZERO,
         sun: Vec3::ZERO,
@@ -95,9 +102,10 @@ fn write(lit: &LitScene, surface: &SampledSurface, motion: &Affine3A, fallback: 
         TexelMapping::Vertices { samples, .. } => samples.vertices.len(),
     };
     let mut lights = vec![TexelLight::INVALID; count];
-    for sample in surface.uncovered_samples() {
+    for sample in surface.groups.iter().flat_map(|group| &group.samples) {
         lights[sample.index as usize] = TexelLight {
-            is_valid: true,
+            is_valid: !sample.is_covered,
+            is_sampled: true,
             gathered: sample.gathered.mean(),
             lamps: unpack(sample.lamp_light),
             sun: sample.sunlight(lit, motion),
@@ -108,7 +116,7 @@ fn write(lit: &LitScene, surface: &SampledSurface, motion: &Affine3A, fallback: 
     }
     match &surface.texels.mapping {
         TexelMapping::Grid { width, links } => {
-            filter_grid(&mut lights, *width, links);
+            filter_grid(&mut lights, *width, links, fallback);
             // The edge of a door and the underside of a mug come into view before their own light is found.
             let is_object = surface.owner.is_some();
             let unreached =
@@ -125,24 +133,29 @@ fn write(lit: &LitScene, surface: &SampledSurface, motion: &Affine3A, fallback: 
     }
 }
 
-fn filter_grid(lights: &mut [TexelLight], width: usize, links: &[u8]) {
-    let linked_along = |(axis, stride): (usize, usize)| {
-        (0..links.len()).filter(move |&i| links[i] & link::along(axis) != 0).map(move |i| (i, i + stride))
-    };
-    let neighbours: Vec<_> = [1, width].into_iter().enumerate().flat_map(linked_along).collect();
-    let (both_valid, others): (Vec<_>, Vec<_>) =
+fn filter_grid(lights: &mut [TexelLight], width: usize, links: &[u8], fallback: Vec3) {
+    let neighbours: Vec<_> = link::pairs(links, width).collect();
+    let (both_valid, mut others): (Vec<_>, Vec<_>) =
         neighbours.iter().partition(|&&(a, b)| lights[a].is_valid && lights[b].is_valid);
     denoise(lights, &both_valid);
     for _ in 0..DILATION_STEPS {
-        dilate(lights, &others);
+        dilate(lights, &others, DILATION_SHARE);
         // The shadow map, and not the grid, must draw the edge of a sunbeam.
         let at_sun_edge = neighbours.iter().filter(|&&(a, b)| lights[a].may_see_sun != lights[b].may_see_sun);
         for (a, b) in at_sun_edge.copied().collect::<Vec<_>>() {
             (lights[a].may_see_sun, lights[b].may_see_sun) = (true, true);
         }
     }
+    for _ in 0..STEPS_UNDER_COVER {
+        others.retain(|&(a, b)| {
+            lights[a].is_sampled && lights[b].is_sampled && !(lights[a].is_valid && lights[b].is_valid)
+        });
+        if !dilate(lights, &others, 1.0) {
+            break;
+        }
+    }
     for _ in 0..DILATION_STEPS {
-        dilate_across_walls(lights, width);
+        dilate_across_walls(lights, width, fallback);
     }
 }
 
@@ -166,8 +179,8 @@ fn denoise(lights: &mut [TexelLight], neighbours: &[(usize, usize)]) {
     lights.iter_mut().zip(flows).for_each(|(light, flow)| light.lamps += flow);
 }
 
-/// Gives each invalid texel a little less than the mean of its valid neighbours.
-fn dilate(lights: &mut [TexelLight], neighbours: &[(usize, usize)]) {
+/// Gives each invalid texel a share of the mean of its valid neighbours. Returns whether there was any.
+fn dilate(lights: &mut [TexelLight], neighbours: &[(usize, usize)], share: f32) -> bool {
     let both_ways = neighbours.iter().flat_map(|&(a, b)| [(a, b), (b, a)]);
     let mut transfers: Vec<_> =
         both_ways.filter(|&(to, from)| !lights[to].is_valid && lights[from].is_valid).collect();
@@ -175,25 +188,34 @@ fn dilate(lights: &mut [TexelLight], neighbours: &[(usize, usize)]) {
     for transfers in transfers.chunk_by(|a, b| a.0 == b.0) {
         let (to, first_from) = transfers[0];
         let sum = transfers.iter().map(|&(_, from)| lights[from].without_sun()).sum::<Vec3>();
-        let gathered = sum * DILATION_SHARE / transfers.len() as f32;
-        lights[to] = TexelLight { gathered, lamps: Vec3::ZERO, sun: Vec3::ZERO, ..lights[first_from] };
+        let gathered = sum * share / transfers.len() as f32;
+        let is_sampled = lights[to].is_sampled;
+        lights[to] =
+            TexelLight { gathered, is_sampled, lamps: Vec3::ZERO, sun: Vec3::ZERO, ..lights[first_from] };
     }
+    !transfers.is_empty()
 }
 
-/// A texel within a wall shows where a cut line does not fit the wall exactly. It is given the darkest light beside
-/// it, which cannot be a leak.
-fn dilate_across_walls(lights: &mut [TexelLight], width: usize) {
-    let height = lights.len() / width;
-    let darkest_beside = |i: usize| {
-        let around = |at: usize, size: usize| at.saturating_sub(1)..size.min(at + 2);
-        let beside =
-            around(i / width, height).flat_map(|y| around(i % width, width).map(move |x| y * width + x));
-        let valid = beside.map(|j| lights[j]).filter(|light| light.is_valid);
-        valid.min_by(|a, b| luminance(a.without_sun()).total_cmp(&luminance(b.without_sun())))
+/// A texel within a wall shows where a cut line does not fit the wall exactly. Within one room it is given the mean
+/// of the light beside it. Between two it is given the darkest, which cannot be a leak.
+fn dilate_across_walls(lights: &mut [TexelLight], width: usize, fallback: Vec3) {
+    let (height, level) = (lights.len() / width, |light: &TexelLight| luminance(light.without_sun()));
+    let from_beside = |i: usize| {
+        let valid = link::around(i, width, height).map(|j| &lights[j]).filter(|light| light.is_valid);
+        let darkest = valid.clone().min_by(|a, b| level(a).total_cmp(&level(b)))?;
+        let gathered = if lights[i].is_sampled {
+            // It is in a crevice on the other side of the wall, as the inner edge of a front door is.
+            darkest.without_sun().min(fallback)
+        } else if valid.clone().all(|light| level(light) <= SAME_ROOM_CONTRAST * level(darkest)) {
+            valid.clone().map(TexelLight::without_sun).sum::<Vec3>() / valid.count() as f32
+        } else {
+            darkest.without_sun()
+        };
+        Some(TexelLight { gathered, lamps: Vec3::ZERO, sun: Vec3::ZERO, ..*darkest })
     };
     let invalid = (0..lights.len()).filter(|&i| !lights[i].is_valid);
-    for (i, darkest) in invalid.filter_map(|i| Some((i, darkest_beside(i)?))).collect::<Vec<_>>() {
-        lights[i] = TexelLight { sun: Vec3::ZERO, ..darkest };
+    for (i, light) in invalid.filter_map(|i| Some((i, from_beside(i)?))).collect::<Vec<_>>() {
+        lights[i] = light;
     }
 }
 

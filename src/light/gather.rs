@@ -9,7 +9,7 @@ use super::colour::{luminance, unpack};
 use super::guiding::{self, BINS};
 use super::hemisphere::{FibonacciHemisphere, tangent_frame};
 use super::lit_scene::{LitScene, RayPurpose};
-use super::samples::{Estimate, SampleGroup, SampledSurface};
+use super::samples::{Estimate, SampleGroup, SampledSurface, TexelMapping};
 use super::tracer::{LightRay, flags};
 use crate::model::ObjectId;
 
@@ -18,12 +18,21 @@ pub const PASS_COUNT: usize = 7;
 pub const RAYS_PER_PASS: [usize; PASS_COUNT] = [12, 24, 48, 72, 96, 120, 150];
 /// The light must look right at once after a move, so it skips to this pass.
 pub const PASS_AFTER_MOVE: usize = 2;
-/// A group that has any light gets this many passes, however low its noise seems.
+/// Each pass carries a change one bounce further. So that one is repeated while a group's light changes by this share,
+/// as it does all over a room when its door is shut.
+const STILL_CHANGING: f32 = 0.08;
+pub const MAX_REPEATS: u8 = 24;
+/// A group that has any light gets this many passes, however low its noise seems, or one fewer if that is hidden.
 const MIN_PASSES: usize = 3;
-/// A group has converged once its noise, before filtering, is this share of its light. A texture hides noise, and so
-/// does distance, so such a group may keep more.
-const MAX_NOISE: f32 = 0.065;
-const MAX_HIDDEN_NOISE: f32 = 0.11;
+/// A group has converged once its noise, before filtering, is this share of its light. Noise shows most on a broad, plain
+/// surface. A texture hides it, and so does distance, a narrow face, or a cramped place such as a cupboard.
+const MAX_NOISE: f32 = 0.1;
+const MAX_HIDDEN_NOISE: f32 = 0.22;
+/// A place is cramped if less than this share of its rays go further than so many metres.
+const MIN_OPEN_SHARE: f32 = 0.15;
+const OPEN_DISTANCE: f32 = 0.8;
+/// The fewest samples across a broad surface.
+const BROAD: usize = 6;
 /// Less light than the first is not worth being exact about, and less than the second is taken for none.
 const DIM: f32 = 0.002;
 const BLACK: f32 = 0.05 * DIM;
@@ -45,7 +54,7 @@ const MAX_LEARNING_RATE: f32 = 0.6;
 #[derive(Clone, Copy)]
 pub struct SurfaceContext {
     owner: Option<ObjectId>,
-    is_textured: bool,
+    hides_noise: bool,
     /// The same sample sends the same rays every time, so that light that is solved again does not shimmer.
     seed: u64,
 }
@@ -63,7 +72,15 @@ struct RaySums {
 
 impl SurfaceContext {
     pub fn of(surface: &SampledSurface) -> Self {
-        Self { owner: surface.owner, is_textured: surface.is_textured, seed: surface.texels.first as u64 }
+        let is_broad = match &surface.texels.mapping {
+            TexelMapping::Grid { width, links } => BROAD <= *width && BROAD * width <= links.len(),
+            TexelMapping::Vertices { .. } => false,
+        };
+        Self {
+            owner: surface.owner,
+            hides_noise: surface.is_textured || !is_broad,
+            seed: surface.texels.first as u64,
+        }
     }
 }
 
@@ -111,6 +128,7 @@ pub fn run_pass(lit: &LitScene, group: &mut SampleGroup, surface: SurfaceContext
     // Straight after a move, there is no knowing what is usual.
     let clamps_fireflies = !(group.is_invalidated && pass == PASS_AFTER_MOVE);
     let (mut radiance_by_bin, mut total_variance, mut total_light) = ([0.0; BINS], 0.0, 0.0);
+    let (mut ends, mut open_rays) = (Vec::with_capacity(rays), 0.0);
 
     for sample in group.samples.iter_mut().filter(|sample| !sample.is_covered) {
         let mut rng = Rng::with_seed(surface.seed << 32 | u64::from(sample.index) << 4 | pass as u64);
@@ -122,15 +140,21 @@ pub fn run_pass(lit: &LitScene, group: &mut SampleGroup, surface: SurfaceContext
         let max_at_contact =
             MAX_CONTACT_RATIO * (old_mean + lamp_light) + lit.daylight.sun * f32::from(sample.sees_sun);
         let mut sums = RaySums::default();
+        // All are traced before any is shaded, so that the reads of the lightmap overlap.
+        ends.clear();
         for direction in guided.chain(unguided).filter(|direction| direction.dot(normal) > 0.0) {
+            let ray = LightRay::new(position, direction, flags::DOORWAY).with_seed(rng.u32(..));
+            ends.push((direction, lit.cast(&ray, RayPurpose::Gather)));
+        }
+        for (direction, end) in &ends {
+            let direction = *direction;
+            open_rays += f32::from(end.distance > OPEN_DISTANCE);
             let (cosine, local) = (direction.dot(normal), frame.mul_transpose_vec3(direction));
             // Multiple importance sampling, by the balance heuristic: either strategy could have chosen this ray.
             let weight = cosine / (GUIDED_SHARE * guide.density(local) + (1.0 - GUIDED_SHARE) * cosine);
-            let ray = LightRay::new(position, direction, flags::DOORWAY).with_seed(rng.u32(..));
-            let end = lit.cast(&ray, RayPurpose::Gather);
             let max_radiance =
                 if end.distance < CONTACT_DISTANCE { end.emitted + max_at_contact } else { Vec3::MAX };
-            let radiance = lit.radiance(&end).min(max_radiance);
+            let radiance = lit.radiance(end).min(max_radiance);
             radiance_by_bin[guiding::bin_of(local)] += weight * luminance(radiance);
             let max_luminance = if clamps_fireflies {
                 FIREFLY_CLAMP * (old_mean.max(usual) + DIM) / weight
@@ -149,10 +173,16 @@ pub fn run_pass(lit: &LitScene, group: &mut SampleGroup, surface: SurfaceContext
 
     let rate = (count * rays as f32 / RAYS_TO_LEARN_FROM).clamp(MIN_LEARNING_RATE, MAX_LEARNING_RATE);
     group.guide.learn(&radiance_by_bin, rate);
-    let shows_noise =
-        !surface.is_textured && distance_to_box(group.centre, &lit.traced.atlas.fine_region) == 0.0;
+    let shows_noise = !surface.hides_noise
+        && open_rays > MIN_OPEN_SHARE * count * rays as f32
+        && distance_to_box(group.centre, &lit.traced.atlas.fine_region) == 0.0;
     let max_noise = if shows_noise { MAX_NOISE } else { MAX_HIDDEN_NOISE };
     let is_noisy = (total_variance * count).sqrt() > max_noise * (total_light + DIM * count);
-    let is_too_early = pass + 1 < MIN_PASSES && total_light > BLACK * count;
-    group.next_pass = Some(pass + 1).filter(|&next| next < PASS_COUNT && (is_noisy || is_too_early));
+    let is_too_early = pass + 1 < MIN_PASSES - usize::from(!shows_noise) && total_light > BLACK * count;
+    let is_changing = (total_light - usual * count).abs() > STILL_CHANGING * (total_light + DIM * count);
+    if pass == PASS_AFTER_MOVE && is_changing && group.repeats_left > 0 {
+        group.repeats_left -= 1;
+    } else {
+        group.next_pass = Some(pass + 1).filter(|&next| next < PASS_COUNT && (is_noisy || is_too_early));
+    }
 }

@@ -8,6 +8,7 @@ use glam::{Affine3A, Vec3};
 use super::atlas::is_traced;
 use super::colour::unpack;
 use super::sky::Daylight;
+use super::tiled::Tiled;
 use super::traced_scene::TracedScene;
 use super::tracer::{LightRay, RayTracer, TriangleHit, flags};
 use crate::math::Pose;
@@ -18,6 +19,10 @@ use crate::shader_constants::ATLAS_WIDTH;
 const FILL_DISTANCE: f32 = 1.2;
 /// The share of the light in the open that is assumed to fall on a part with no place in the lightmap.
 const UNSOLVED_SHARE: f32 = 0.55;
+/// A ray ends at the last of this many panes of coloured glass.
+const MAX_TINTED_PANES: usize = 6;
+/// In metres: how far beyond a pane a ray goes on from.
+const PAST_PANE: f32 = 1e-3;
 
 /// A traced scene, the poses of its objects, and the lightmap that is being solved for them.
 pub struct LitScene {
@@ -31,6 +36,8 @@ pub struct LitScene {
     pub lightmap_with_sun: AtlasLayer,
     /// See `metadata.rs`.
     pub metadata: AtlasLayer,
+    /// See `specular.rs`.
+    pub specular: AtlasLayer,
     /// For each part, whether it is not as authored, so that rays must pass through it in the building's tracer.
     is_displaced: Vec<bool>,
     /// The displaced parts and the additions, where they are now. Only this is built again after a move.
@@ -50,8 +57,13 @@ impl AtlasLayer {
         self.0[texel].store(value, Relaxed);
     }
 
-    pub fn to_vec(&self) -> Vec<u32> {
-        self.0.iter().map(|value| value.load(Relaxed)).collect()
+    /// Makes `copy` the same as this. One that is so already is kept, and so stays shared.
+    pub fn copy_to(&self, copy: &mut Tiled) {
+        let texels = || self.0.iter().map(|value| value.load(Relaxed));
+        if !texels().eq(copy.iter().copied()) {
+            *copy = Tiled::default();
+            *copy = Vec::from_iter(texels()).into();
+        }
     }
 }
 
@@ -90,6 +102,7 @@ impl LitScene {
             lightmap: AtlasLayer::default(),
             lightmap_with_sun: AtlasLayer::default(),
             metadata: AtlasLayer::default(),
+            specular: AtlasLayer::default(),
             is_displaced: Vec::new(),
             displaced_tracer: None,
         };
@@ -99,7 +112,8 @@ impl LitScene {
 
     /// Makes room for a scene's new additions. Rays meet them after the next [`Self::rearrange`].
     pub fn extend(&mut self, traced: Arc<TracedScene>) {
-        for layer in [&mut self.lightmap, &mut self.lightmap_with_sun, &mut self.metadata] {
+        for layer in [&mut self.lightmap, &mut self.lightmap_with_sun, &mut self.metadata, &mut self.specular]
+        {
             layer.0.resize_with(traced.atlas.rows * ATLAS_WIDTH, AtomicU32::default);
         }
         self.traced = traced;
@@ -155,8 +169,22 @@ impl LitScene {
             && self.displaced_tracer.as_ref().is_none_or(|displaced| !displaced.is_blocked(ray, &[]))
     }
 
+    /// Follows a ray through any coloured glass to its end.
     pub fn cast(&self, ray: &LightRay, purpose: RayPurpose) -> RayEnd {
-        let Some(hit) = self.closest_hit(ray) else {
+        let (mut ray, mut through, mut hit) = (*ray, Vec3::ONE, self.closest_hit(ray));
+        for _ in 0..MAX_TINTED_PANES {
+            let Some(pane) = hit.filter(|hit| hit.triangle.flags & flags::TINTED != 0) else { break };
+            through *= Vec3::from(pane.triangle.albedo.map(f32::from)) / 255.0;
+            ray.origin += ray.direction * (pane.distance + PAST_PANE);
+            hit = self.closest_hit(&ray);
+        }
+        let RayEnd { distance, emitted, bounce } = self.end_of(&ray, hit, purpose);
+        let bounce = bounce.map(|Bounce { texel, albedo }| Bounce { texel, albedo: albedo * through });
+        RayEnd { distance, emitted: emitted * through, bounce }
+    }
+
+    fn end_of(&self, ray: &LightRay, hit: Option<TriangleHit>, purpose: RayPurpose) -> RayEnd {
+        let Some(hit) = hit else {
             return RayEnd {
                 distance: f32::MAX,
                 emitted: self.daylight.radiance(ray.direction),
@@ -167,14 +195,20 @@ impl LitScene {
             return RayEnd { distance: hit.distance, emitted: Vec3::ZERO, bounce: None };
         }
         let (is_gathering, triangle) = (purpose == RayPurpose::Gather, hit.triangle);
-        let albedo = Vec3::from(triangle.albedo.map(f32::from)) / 255.0;
+        let (albedo, emission) = if !is_gathering {
+            let reflectance = self.traced.reflectance_at(&hit);
+            (reflectance.albedo, reflectance.emission)
+        } else {
+            let is_counted = triangle.emission != 0 && triangle.flags & flags::AREA_LIGHT == 0;
+            (
+                Vec3::from(triangle.albedo.map(f32::from)) / 255.0,
+                if is_counted { unpack(triangle.emission) } else { Vec3::ZERO },
+            )
+        };
         let texel = self.traced.texel_at(&hit, |texel| self.metadata.get(texel));
         let fill =
             if is_gathering { self.daylight.fill * (hit.distance / FILL_DISTANCE).min(1.0) } else { 0.0 };
-        let mut emitted = Vec3::splat(fill);
-        if triangle.emission != 0 && !(is_gathering && triangle.flags & flags::AREA_LIGHT != 0) {
-            emitted += unpack(triangle.emission);
-        }
+        let mut emitted = emission + fill;
         if texel.is_none() {
             let in_the_open = self.daylight.in_shade() + self.daylight.sun_on(hit.facing_normal());
             emitted += albedo * UNSOLVED_SHARE * in_the_open;

@@ -50,6 +50,15 @@ pub fn corner_weights(metadata: u32, point: Vec2) -> Vec4 {
     weights
 }
 
+/// The corner that counts most at a point in a cell.
+pub fn heaviest_corner(metadata: u32, point: Vec2) -> usize {
+    if is_cut(metadata) {
+        corner_weights(metadata, point).max_position()
+    } else {
+        usize::from(point.x > 0.5) + 2 * usize::from(point.y > 0.5)
+    }
+}
+
 /// One of a cell's four edges.
 #[derive(Clone, Copy)]
 pub struct CellEdge {

@@ -4,6 +4,7 @@
 
 mod atlas;
 mod cache;
+mod changes;
 mod colour;
 mod direct;
 mod exposure;
@@ -24,6 +25,7 @@ mod samples;
 mod sky;
 mod solution;
 mod solver;
+mod specular;
 mod sun;
 #[cfg(test)]
 mod tests;
@@ -68,6 +70,8 @@ pub struct Lighting {
     request: SolveRequest,
     /// The objects whose poses the lightmap follows.
     movable: Vec<ObjectId>,
+    /// Each door, with its pose in the last frame. The lightmap follows it once it has stopped.
+    doors: Vec<(ObjectId, Option<Pose>)>,
     frame: FrameLight,
     /// A solution that waits for the one before it to finish fading in.
     next_solution: Option<Arc<LightSolution>>,
@@ -97,6 +101,7 @@ impl Lighting {
             reports,
             request,
             movable: movable_objects(scene, 0).collect(),
+            doors: scene.authored_poses().enumerate().filter(|&(id, _)| scene.object(id).is_door()).collect(),
             frame: FrameLight::unsolved(daylight),
             next_solution: None,
             fade_seconds: FADE_SECONDS,
@@ -181,9 +186,12 @@ impl Lighting {
         Ok(self.advance(eye, f32::MAX))
     }
 
-    /// The same, for a single picture. It frees the ray tracer, which is a quarter of a large scan's memory.
-    pub fn into_final(mut self, eye: &Pose) -> Result<FrameLight> {
-        let mut light = self.wait_until_final(eye)?;
+    /// The same, for a single picture, with one exposure for all its `cameras`. It frees the ray tracer, which is a
+    /// quarter of a large scan's memory.
+    pub fn into_final(mut self, cameras: &[Pose]) -> Result<FrameLight> {
+        let mut light = self.wait_until_final(&cameras[0])?;
+        let levels = cameras.iter().map(|camera| self.advance(camera, f32::MAX).level.ln());
+        light.level = (levels.sum::<Vec3>() / cameras.len() as f32).exp();
         light.solution = light.solution.map(|solution| Arc::new(solution.without_tracer()));
         Ok(light)
     }
@@ -194,6 +202,12 @@ impl Lighting {
         for &object in &self.movable {
             let pose = pose_of(object);
             has_changed |= std::mem::replace(&mut self.request.poses[object], pose) != pose;
+        }
+        for (door, last_pose) in &mut self.doors {
+            let pose = pose_of(*door);
+            if std::mem::replace(last_pose, pose) == pose {
+                has_changed |= std::mem::replace(&mut self.request.poses[*door], pose) != pose;
+            }
         }
         has_changed
     }
@@ -212,7 +226,7 @@ impl Lighting {
     }
 }
 
-/// The objects from `first` on that can be moved and then come to rest. Doors are always lit shut.
+/// The objects from `first` on that can be moved and then come to rest.
 fn movable_objects(scene: &Scene, first: ObjectId) -> impl Iterator<Item = ObjectId> {
     (first..scene.object_count()).filter(|&id| scene.object(id).is_movable() && !scene.object(id).is_dynamic)
 }

@@ -15,13 +15,12 @@ use super::metadata;
 use super::samples::{SampleGroup, SamplePoint, SampledSurface, TexelMapping};
 use super::tracer::{LightRay, flags};
 use crate::math::{bounds_of, quantile};
-use crate::model::TextureSlot;
-use crate::shader_constants::{MAX_PROBE_ROUGHNESS, MAX_PROBES, NO_PROBE};
+use crate::shader_constants::{MAX_PROBES, NO_PROBE};
 
 // Lengths are in metres.
 
 /// The index of the probe that is out of doors.
-const OUTDOOR_PROBE: u8 = 0;
+pub const OUTDOOR_PROBE: u8 = 0;
 /// It is this far above the roof, or above a limit over the focus if that is lower. Its box is as good as infinite.
 const OUTDOOR_CLEARANCE: f32 = 2.0;
 const MAX_ROOF_HEIGHT: f32 = 30.0;
@@ -37,6 +36,8 @@ const MAX_CANDIDATES: usize = 2000;
 /// A position is as cramped as walls are near it in each quarter of the compass, up to this distance.
 const RAYS_PER_QUARTER: usize = 3;
 const CRAMPED_WITHIN: f32 = 5.0;
+/// A narrower place is a cupboard, or the inside of a wall.
+const MIN_ROOM_WIDTH: f32 = 0.75;
 /// No probe is put this near to one that it can see.
 const MIN_SPACING: f32 = 2.0;
 /// Each side of a box is found by a cone of rays, the first few of this many directions. It lies at this quantile
@@ -45,6 +46,8 @@ const WALL_CONE_DIRECTIONS: usize = 60;
 const WALL_CONE_RAYS: usize = 11;
 const WALL_QUANTILE: f32 = 0.6;
 const MAX_WALL_DISTANCE: f32 = 40.0;
+/// A ray that runs along a wall is taken to be at least this far from it, so that it still goes somewhere.
+const MIN_GAP: f32 = 0.05;
 /// A point this far outside a box still counts as in it.
 const BOX_TOLERANCE: f32 = 0.02;
 /// Whether a surface is in a room is judged this far in front of it.
@@ -123,7 +126,10 @@ impl ProbeSet {
             let is_served =
                 || set.nearest_visible(lit, position, position).is_some_and(|(_, away)| away < MIN_SPACING);
             if set.probes.len() < MAX_PROBES && !is_served() {
-                set.probes.push(set.fit_probe(lit, position));
+                let probe = set.fit_probe(lit, position);
+                set.probes.extend(
+                    ((probe.box_max - probe.box_min).min_element() >= MIN_ROOM_WIDTH).then_some(probe),
+                );
             }
         }
         set
@@ -133,14 +139,8 @@ impl ProbeSet {
         Quat::from_rotation_y(-self.turn.to_angle()) * point
     }
 
-    /// Gives each of a surface's samples its probe, if it is glossy enough to need one.
+    /// Gives each of a surface's samples its probe.
     pub fn assign(&self, lit: &LitScene, surface: &mut SampledSurface) {
-        let material = lit.traced.scene.material_of(surface.part);
-        if material.roughness >= MAX_PROBE_ROUGHNESS
-            && material.texture(TextureSlot::MetallicRoughness).is_none()
-        {
-            return;
-        }
         let motion = lit.motion(surface.owner);
         let best_for = |sample: &SamplePoint| {
             let (position, normal) = sample.placed(&motion);
@@ -165,6 +165,15 @@ impl ProbeSet {
                 room.is_some_and(|room| room.contains(self.to_wall_space(position + normal * STANDOFF)));
             sample.probe = if has_single_probe || is_in_room { winner } else { best_for(sample) };
         }
+    }
+
+    /// How far a ray goes before it is within `margin` of the walls of a probe's box.
+    pub fn distance_to_box(&self, probe: u8, ray: &LightRay, margin: f32) -> f32 {
+        let (Probe { box_min, box_max, .. }, margin) =
+            (self.probes[usize::from(probe)], Vec3::new(margin, 0.0, margin));
+        let (origin, direction) = (self.to_wall_space(ray.origin), self.to_wall_space(ray.direction));
+        let gaps = Vec3::select(direction.cmpgt(Vec3::ZERO), box_max - origin, origin - box_min) - margin;
+        (gaps.max(Vec3::splat(MIN_GAP)) / direction.abs()).min_element()
     }
 
     fn to_wall_space(&self, point: Vec3) -> Vec3 {
@@ -232,8 +241,11 @@ impl ProbeSet {
 fn candidate_positions(lit: &LitScene, floors: &[&SampleGroup]) -> Vec<Vec3> {
     let indoors = floors.par_iter().filter_map(|group| {
         let floor = group.samples[group.samples.len() / 2].position;
-        CEILING_HEIGHTS
-            .contains(&wall_distance(lit, floor, Vec3::Y))
+        let ceiling = lit.closest_hit(&LightRay::new(floor, Vec3::Y, WITHIN_A_ROOM))?;
+        let is_in_room =
+            lit.traced.scene.building.rooms_bounds.contains_local_point(floor + Vec3::Y * PROBE_HEIGHT);
+        let is_headroom = CEILING_HEIGHTS.contains(&ceiling.distance) && !ceiling.is_inside_solid();
+        (is_in_room && is_headroom && !group.samples[group.samples.len() / 2].is_covered)
             .then_some(floor + Vec3::Y * PROBE_HEIGHT)
     });
     let indoors: Vec<_> = indoors.collect();

@@ -81,7 +81,7 @@ pub fn solve(lit: &LitScene, surfaces: &mut [SampledSurface]) {
         let guess = Estimate::guess(gather(row, &light));
         group.samples.iter_mut().for_each(|sample| sample.gathered = guess);
         let needs_rays = row.direct.is_finite() && group.uncovered_samples().next().is_some();
-        (group.next_pass, group.is_invalidated) = (needs_rays.then_some(0), false);
+        (group.next_pass, group.is_invalidated, group.repeats_left) = (needs_rays.then_some(0), false, 0);
     });
 }
 

@@ -3,8 +3,10 @@
 use glam::{UVec2, Vec2, Vec3, Vec4, Vec4Swizzles, vec3};
 use rayon::prelude::*;
 
+use super::colour::luminance;
 use crate::math::linear_from_srgb;
 use crate::model::{AlphaMode, Material, Mesh, Model, TextureImage, TextureSlot};
+use crate::shader_constants::{MAX_PANE_ROUGHNESS, PANE_TINT};
 
 /// In texels.
 const THUMBNAIL_SIDE: u32 = 32;
@@ -18,6 +20,8 @@ const WHOLE_TEXTURE_AREA: f32 = 0.9;
 /// The share of light that a smooth dielectric mirrors, over all angles, and how much less a fully rough one does.
 const SMOOTH_SPECULAR: f32 = 0.085;
 const ROUGH_SPECULAR_LOSS: f32 = 0.06;
+/// Glass is coloured if it passes one colour less than this share as well as another.
+const TINTED_BELOW: f32 = 0.7;
 
 /// A triangle's material as the solver treats it: matt, and one colour all over.
 #[derive(Clone, Copy)]
@@ -26,6 +30,8 @@ pub struct DiffuseReflectance {
     pub albedo: Vec3,
     pub emission: Vec3,
     pub opacity: f32,
+    /// What coloured glass lets through. It is `None` for anything that passes all colours nearly alike.
+    pub tint: Option<Vec3>,
 }
 
 /// Small copies of the textures of each of a model's materials.
@@ -36,6 +42,7 @@ pub struct MaterialThumbnails {
     base_colour: Option<Thumbnail>,
     emissive: Option<Thumbnail>,
     metallic_roughness: Option<Thumbnail>,
+    transmission: Option<Thumbnail>,
 }
 
 /// A texture at a low resolution, in linear colour with premultiplied alpha.
@@ -55,6 +62,7 @@ impl TextureThumbnails {
                 base_colour: thumbnail(TextureSlot::BaseColour, material.alpha),
                 emissive: thumbnail(TextureSlot::Emissive, AlphaMode::Opaque),
                 metallic_roughness: thumbnail(TextureSlot::MetallicRoughness, AlphaMode::Opaque),
+                transmission: thumbnail(TextureSlot::Transmission, AlphaMode::Opaque),
             }
         });
         Self(materials.collect())
@@ -66,30 +74,60 @@ impl TextureThumbnails {
 }
 
 impl MaterialThumbnails {
-    /// The material that these were made from, averaged over one triangle.
-    pub fn average_over(&self, material: &Material, mesh: &Mesh, triangle: usize) -> DiffuseReflectance {
+    /// The material that these were made from, averaged over one triangle, or read `at` a barycentric point of it.
+    pub fn average_over(
+        &self,
+        material: &Material,
+        mesh: &Mesh,
+        triangle: usize,
+        at: Option<Vec3>,
+    ) -> DiffuseReflectance {
         let vertices = mesh.triangles[triangle].map(|vertex| &mesh.attributes[vertex as usize]);
         let average = |thumbnail: &Option<Thumbnail>| {
             let thumbnail = thumbnail.as_ref()?;
             let binding = material.texture(thumbnail.slot)?;
             let uvs = vertices.map(|vertex| vertex.uv[usize::from(binding.second_uv_set)]);
+            let uvs = at.map_or(uvs, |at| [uvs[0] * at.x + uvs[1] * at.y + uvs[2] * at.z; 3]);
             Some(thumbnail.average_over(uvs.map(|uv| binding.transform.transform_point2(uv))))
         };
-        let [base_colour, emissive, metallic_roughness] =
-            [&self.base_colour, &self.emissive, &self.metallic_roughness]
+        let [base_colour, emissive, metallic_roughness, transmission] =
+            [&self.base_colour, &self.emissive, &self.metallic_roughness, &self.transmission]
                 .map(|thumbnail| average(thumbnail).unwrap_or(Vec4::ONE));
         let vertex_colours = vertices.iter().map(|vertex| Vec4::from(vertex.colour.map(f32::from)));
         let tint = vertex_colours.sum::<Vec4>() / (3.0 * f32::from(u16::MAX));
         let base_colour = (base_colour * tint * material.base_colour).clamp(Vec4::ZERO, Vec4::ONE);
-        let opacity = if material.is_opaque() { 1.0 } else { base_colour.w };
+        let coverage = if material.is_opaque() { 1.0 } else { base_colour.w };
         if material.unlit {
-            return DiffuseReflectance { albedo: Vec3::ZERO, emission: base_colour.xyz(), opacity };
+            return DiffuseReflectance {
+                albedo: Vec3::ZERO,
+                emission: base_colour.xyz(),
+                opacity: coverage,
+                tint: None,
+            };
         }
         let roughness = (material.roughness * metallic_roughness.y).clamp(0.0, 1.0);
         let metallic = (material.metallic * metallic_roughness.z).clamp(0.0, 1.0);
         let specular = (SMOOTH_SPECULAR - ROUGH_SPECULAR_LOSS * roughness) * (1.0 - metallic);
-        let albedo = base_colour.xyz().lerp(Vec3::ONE, specular);
-        DiffuseReflectance { albedo, emission: material.emissive * emissive.xyz(), opacity }
+        let transmission = material.transmission * transmission.x * (1.0 - metallic);
+        let albedo = (base_colour.xyz() * (1.0 - transmission)).lerp(Vec3::ONE, specular);
+        let emission = material.emissive * emissive.xyz();
+        if material.alpha != AlphaMode::Blend {
+            return DiffuseReflectance { albedo, emission, opacity: coverage, tint: None };
+        }
+        // As in `shaders/glass.wgsl`.
+        let hue = Vec3::ONE.lerp(
+            base_colour.xyz() / luminance(base_colour.xyz()).max(0.01),
+            (PANE_TINT * coverage).min(1.0),
+        );
+        let between =
+            ((1.0 - coverage) * if roughness < MAX_PANE_ROUGHNESS { hue } else { Vec3::ONE }).min(Vec3::ONE);
+        let through = between + coverage * transmission * (1.0 - specular) * base_colour.xyz();
+        let opacity = (1.0 - luminance(through)).max(1e-3);
+        // A CAD file's colour for glass is only a label, and should not turn a room green.
+        let is_tinted =
+            through.min_element() < TINTED_BELOW * through.max_element() && !material.is_cad_glass;
+        let tint = is_tinted.then_some(through);
+        DiffuseReflectance { albedo: (albedo * coverage / opacity).min(Vec3::ONE), emission, opacity, tint }
     }
 }
 

@@ -1,29 +1,43 @@
 //! What each probe sees, as octahedral maps prefiltered for rising roughness. `shaders/reflection.wgsl` reads them.
 
-use glam::{Mat3, Vec2, Vec3, vec2};
+use std::f32::consts::TAU;
+
+use glam::{Mat3, UVec2, Vec2, Vec3, vec2};
 use rayon::prelude::*;
 
-use super::colour::{luminance, pack};
+use super::colour::{luminance, pack, unpack};
 use super::hemisphere::FibonacciHemisphere;
 use super::lit_scene::{LitScene, RayPurpose};
-use super::probes::{Probe, ProbeSet};
+use super::probes::{OUTDOOR_PROBE, ProbeSet};
 use super::tiled::Tiled;
 use super::tracer::{LightRay, flags};
 use crate::shader_constants::{
     ATLAS_WIDTH, REFLECTION_COLUMNS, REFLECTION_LEVEL_SIDE, REFLECTION_LEVEL_X, REFLECTION_LEVEL_Y,
-    REFLECTION_LEVELS, REFLECTION_TILE_HEIGHT, REFLECTION_TILE_WIDTH,
+    REFLECTION_LEVELS, REFLECTION_TILE_HEIGHT, REFLECTION_TILE_WIDTH, RGB9E5_MANTISSA_BITS,
 };
 
 /// For each level after the first, the sine of the half-angle of the cone that it blurs the one before over.
 const BLUR_SINES: [f32; REFLECTION_LEVELS - 1] = [0.13, 0.33, 0.7];
+/// Where the final capture's rays cross a texel, from its middle.
+const TEXEL_POINTS: [f32; 2] = [-0.25, 0.25];
 /// How many directions in that cone are read.
 const BLUR_TAPS: usize = 32;
+/// The lowest two bits of each mantissa. No reflection shows them, and without them the cache is far smaller.
+const UNSEEN_BITS: u32 = 3 | 3 << RGB9E5_MANTISSA_BITS | 3 << (2 * RGB9E5_MANTISSA_BITS);
 
 /// The reflection probes, and an atlas that has a tile for each.
 pub struct Reflections {
     pub rooms: ProbeSet,
     /// As RGB9E5.
     pub pixels: Tiled,
+}
+
+/// What one probe sees. Directions are given to it in wall space.
+struct ProbeView<'a> {
+    lit: &'a LitScene,
+    origin: Vec3,
+    axes: Mat3,
+    is_outdoors: bool,
 }
 
 /// The radiance from every direction, in a square whose middle is straight up and whose corners are straight down.
@@ -39,16 +53,36 @@ impl Reflections {
         [ATLAS_WIDTH, probes.div_ceil(REFLECTION_COLUMNS) * REFLECTION_TILE_HEIGHT]
     }
 
-    /// Traces each probe's view of the lightmap as it is now. The final capture is antialiased.
+    /// The mean radiance of the ground some way from the building, as the outdoor probe sees it.
+    pub fn ground_radiance(&self) -> Vec3 {
+        const DIRECTIONS: u8 = 16;
+        const FALL: f32 = 0.4;
+        let radiances = (0..DIRECTIONS).map(|i| {
+            let direction = Vec3::new(1.0, -FALL, 0.0).rotate_y(TAU * f32::from(i) / f32::from(DIRECTIONS));
+            // The outdoor probe has the first tile, and a tile begins with its sharpest level.
+            let texel = texel_of(direction, REFLECTION_LEVEL_SIDE[0]);
+            unpack(self.pixels[texel.y as usize * ATLAS_WIDTH + texel.x as usize])
+        });
+        radiances.sum::<Vec3>() / f32::from(DIRECTIONS)
+    }
+
+    /// Traces each probe's view of the lightmap as it is now. Only the final capture is sharp.
     pub fn capture(lit: &LitScene, mut probes: ProbeSet, is_final: bool) -> Self {
-        let tiles = probes.probes.par_iter().map(|probe| {
-            let mut map = OctahedralMap::traced(lit, &probes, probe, is_final);
-            let mut levels = vec![map.packed()];
-            for (&side, sine) in REFLECTION_LEVEL_SIDE[1..].iter().zip(BLUR_SINES) {
-                map = map.blurred(side, sine);
-                levels.push(map.packed());
-            }
-            (luminance(map.texels.iter().sum()) / map.texels.len() as f32, levels)
+        let tiles = (0..probes.probes.len() as u8).into_par_iter().map(|probe| {
+            let view = ProbeView::new(lit, &probes, probe);
+            let ([sharpest, second, third, fourth], [slightly, more, most]) =
+                (REFLECTION_LEVEL_SIDE, BLUR_SINES);
+            let (side, rays) = if is_final { (sharpest, &TEXEL_POINTS[..]) } else { (second, &[0.0][..]) };
+            let sharp = OctahedralMap::traced(side, rays, |direction| view.radiance(direction));
+            let rough =
+                OctahedralMap::traced(second, &[0.0], |direction| view.radiance_for_floors(direction))
+                    .blurred(third, more);
+            let roughest = rough.blurred(fourth, most);
+            let enlarged =
+                || OctahedralMap::from_fn(sharpest, |texel| sharp.radiance(direction_at(texel, sharpest)));
+            let first = if is_final { sharp.packed() } else { enlarged().packed() };
+            let levels = [first, sharp.blurred(second, slightly).packed(), rough.packed(), roughest.packed()];
+            (luminance(roughest.texels.iter().sum()) / roughest.texels.len() as f32, levels)
         });
         let tiles: Vec<_> = tiles.collect();
 
@@ -67,6 +101,47 @@ impl Reflections {
     }
 }
 
+impl<'a> ProbeView<'a> {
+    fn new(lit: &'a LitScene, probes: &ProbeSet, probe: u8) -> Self {
+        let origin = probes.to_scene_space(probes.probes[usize::from(probe)].position);
+        let axes = Mat3::from_cols(probes.to_scene_space(Vec3::X), Vec3::Y, probes.to_scene_space(Vec3::Z));
+        Self { lit, origin, axes, is_outdoors: probe == OUTDOOR_PROBE }
+    }
+
+    fn radiance(&self, direction: Vec3) -> Vec3 {
+        let (direction, building) = (self.axes * direction, &self.lit.traced.scene.building.rooms_bounds);
+        if !self.is_outdoors || direction.y > 0.0 {
+            return self.radiance_from(self.origin, direction);
+        }
+        // The outdoor probe is over the roof, which no window reflects. So it looks down from beyond the walls.
+        let outwards =
+            direction.with_y(0.0).normalize_or(Vec3::X) * building.half_extents().with_y(0.0).length();
+        self.radiance_from(building.center().with_y(self.origin.y) + outwards, direction)
+    }
+
+    /// A probe looks down through a low window at the ground, but a floor looks up through it at the sky.
+    fn radiance_for_floors(&self, direction: Vec3) -> Vec3 {
+        let ray = LightRay::new(self.origin, self.axes * direction, flags::DOORWAY);
+        let pane = self
+            .lit
+            .closest_hit(&ray)
+            .filter(|hit| direction.y < 0.0 && hit.triangle.flags & flags::GLASS != 0);
+        match pane.filter(|_| !self.is_outdoors) {
+            Some(pane) => self.radiance_from(
+                ray.origin + ray.direction * pane.distance,
+                ray.direction.with_y(-direction.y),
+            ),
+            None => self.radiance(direction),
+        }
+    }
+
+    fn radiance_from(&self, origin: Vec3, direction: Vec3) -> Vec3 {
+        let ray =
+            LightRay::new(origin, direction, flags::DOORWAY | flags::GLASS).with_seed(direction.x.to_bits());
+        self.lit.radiance(&self.lit.cast(&ray, RayPurpose::View))
+    }
+}
+
 impl OctahedralMap {
     /// `radiance_at` is given the middle of each texel.
     fn from_fn(side: usize, radiance_at: impl Fn(Vec2) -> Vec3) -> Self {
@@ -74,19 +149,11 @@ impl OctahedralMap {
         Self { side, texels: middles.map(radiance_at).collect() }
     }
 
-    /// The sharpest level, in wall space.
-    fn traced(lit: &LitScene, probes: &ProbeSet, probe: &Probe, is_antialiased: bool) -> Self {
-        let (side, origin) = (REFLECTION_LEVEL_SIDE[0], probes.to_scene_space(probe.position));
-        let axes = Mat3::from_cols(probes.to_scene_space(Vec3::X), Vec3::Y, probes.to_scene_space(Vec3::Z));
-        let offsets: &[f32] = if is_antialiased { &[-0.25, 0.25] } else { &[0.0] };
+    /// Each texel is the mean of the radiance at some `points` along its diagonal.
+    fn traced(side: usize, points: &[f32], radiance: impl Fn(Vec3) -> Vec3) -> Self {
         Self::from_fn(side, |texel| {
-            let points = offsets.iter().flat_map(|&x| offsets.iter().map(move |&y| texel + vec2(x, y)));
-            let radiances = points.map(|point| {
-                let ray =
-                    LightRay::new(origin, axes * direction_at(point, side), flags::DOORWAY | flags::GLASS);
-                lit.radiance(&lit.cast(&ray.with_seed(ray.direction.x.to_bits()), RayPurpose::View))
-            });
-            radiances.sum::<Vec3>() / offsets.len().pow(2) as f32
+            points.iter().map(|&point| radiance(direction_at(texel + point, side))).sum::<Vec3>()
+                / points.len() as f32
         })
     }
 
@@ -104,15 +171,20 @@ impl OctahedralMap {
     }
 
     fn radiance(&self, direction: Vec3) -> Vec3 {
-        let point = vec2(direction.x, direction.z) / direction.abs().element_sum();
-        let point = if direction.y < 0.0 { fold(point) } else { point };
-        let texel = (point * (self.side as f32 / 2.0 - 1.0) + self.side as f32 / 2.0).as_uvec2();
+        let texel = texel_of(direction, self.side);
         self.texels[texel.y as usize * self.side + texel.x as usize]
     }
 
     fn packed(&self) -> Vec<u32> {
-        self.texels.iter().copied().map(pack).collect()
+        self.texels.iter().map(|&radiance| pack(radiance) & !UNSEEN_BITS).collect()
     }
+}
+
+/// The texel of an octahedral map that holds a direction.
+fn texel_of(direction: Vec3, side: usize) -> UVec2 {
+    let point = vec2(direction.x, direction.z) / direction.abs().element_sum();
+    let point = if direction.y < 0.0 { fold(point) } else { point };
+    (point * (side as f32 / 2.0 - 1.0) + side as f32 / 2.0).as_uvec2()
 }
 
 /// The direction that a point of an octahedral map stands for. The point is in texels.

@@ -61,6 +61,19 @@ pub mod link {
     pub const fn along(axis: usize) -> u8 {
         2 << axis
     }
+
+    /// A texel and the eight round it, as far as the grid goes.
+    pub fn around(texel: usize, width: usize, height: usize) -> impl Iterator<Item = usize> + Clone {
+        let span = |at: usize, size: usize| at.saturating_sub(1)..size.min(at + 2);
+        span(texel / width, height).flat_map(move |y| span(texel % width, width).map(move |x| y * width + x))
+    }
+
+    /// Each pair of texels that is linked, in a grid of this width.
+    pub fn pairs(links: &[u8], width: usize) -> impl Iterator<Item = (usize, usize)> {
+        [1, width].into_iter().enumerate().flat_map(move |(axis, stride)| {
+            (0..links.len()).filter(move |&i| links[i] & along(axis) != 0).map(move |i| (i, i + stride))
+        })
+    }
 }
 
 /// Neighbouring samples that no wall parts. They are scheduled together, and aim their rays alike.
@@ -74,6 +87,10 @@ pub struct SampleGroup {
     pub next_pass: Option<usize>,
     /// Something has moved near it since the first guess, so what it gathered before that is wrong.
     pub is_invalidated: bool,
+    /// How many more times it may repeat the pass after a move, while its light is still changing.
+    pub repeats_left: u8,
+    /// What is near it has changed since its horizons were found.
+    pub has_stale_horizons: bool,
 }
 
 /// A point just off a surface, and the light that has been found there. There may be a million, so it is kept small.
@@ -214,6 +231,8 @@ impl SampleGroup {
             guide: GuidingHistogram::UNIFORM,
             next_pass: Some(0),
             is_invalidated: false,
+            repeats_left: 0,
+            has_stale_horizons: true,
         }
     }
 }
@@ -232,7 +251,11 @@ impl SampledSurface {
 impl SurfaceTexels {
     /// The atlas's index for the texel that a sample stands on.
     pub fn of(&self, sample: &SamplePoint) -> usize {
-        let index = sample.index as usize;
+        self.at(sample.index as usize)
+    }
+
+    /// The same, by a sample's index.
+    pub fn at(&self, index: usize) -> usize {
         match &self.mapping {
             TexelMapping::Grid { width, .. } => self.first + index / width * ATLAS_WIDTH + index % width,
             TexelMapping::Vertices { samples, .. } => self.first + samples.vertices[index] as usize,

@@ -10,7 +10,7 @@ use glam::{Vec3, vec3};
 use super::sun::TimeAndPlace;
 use crate::math::smoothstep;
 use crate::model::GROUND_ALBEDO;
-use crate::shader_constants::{CLOUD_FADE_RATE, GROUND_FADE_RATE};
+use crate::shader_constants::CLOUD_FADE_RATE;
 
 /// The candela a square metre that a radiance of 1 stands for.
 pub const NITS_PER_UNIT: f32 = 100.0;
@@ -102,7 +102,7 @@ impl Daylight {
             self.cloud,
             MEAN_CLOUD_SHARE * self.cloud_cover * (CLOUD_FADE_RATE * direction.y).clamp(0.0, 1.0),
         );
-        cloudy.lerp(self.ground, (-GROUND_FADE_RATE * direction.y).clamp(0.0, 1.0).sqrt())
+        cloudy.lerp(self.ground, f32::from(direction.y < 0.0))
     }
 
     /// The light that the sky alone gives to level ground.

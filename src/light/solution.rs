@@ -7,7 +7,7 @@ use super::reflections::Reflections;
 use super::sky::Daylight;
 use super::tiled::Tiled;
 use super::traced_scene::TracedScene;
-use super::tracer::RayTracer;
+use crate::math::Aabb;
 
 /// The light on every surface, as far as the solver has got. It never changes: the solver makes a new one.
 #[derive(Clone)]
@@ -18,7 +18,9 @@ pub struct LightSolution {
     /// The lightmap, as RGB9E5. It has all light but the sun's own rays, which the shadow map gives.
     pub light: Tiled,
     /// Each lightmap texel's metadata: see `metadata.rs`.
-    pub words: Tiled,
+    pub metadata: Tiled,
+    /// How each texel reads the reflection probes: see `specular.rs`.
+    pub specular: Tiled,
     pub reflections: Arc<Reflections>,
     /// Parts from this one on are additions that have no light yet.
     pub(super) lit_parts: usize,
@@ -34,10 +36,15 @@ impl LightSolution {
         &self.traced.atlas.first_chart[..self.lit_parts]
     }
 
+    /// See [`AtlasLayout::indoors`].
+    pub fn indoors(&self) -> Aabb {
+        self.traced.atlas.indoors(&self.traced.scene)
+    }
+
     /// It can still be drawn, but no longer metered.
     pub(super) fn without_tracer(&self) -> Self {
         let mut traced = TracedScene::clone(&self.traced);
-        traced.tracer = Arc::new(RayTracer::new(Vec::new()));
+        traced.tracer = Arc::default();
         Self { traced: Arc::new(traced), ..self.clone() }
     }
 
@@ -50,6 +57,7 @@ impl LightSolution {
     /// more, for parts that were added since. The atlas has spare rows for them, so its size seldom changes.
     pub fn extends(&self, earlier: &Self) -> bool {
         Arc::ptr_eq(&self.traced.tracer, &earlier.traced.tracer)
+            && self.layout().additions_revision == earlier.layout().additions_revision
             && self.layout().sheets.len() >= earlier.layout().sheets.len()
     }
 }

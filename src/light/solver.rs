@@ -5,10 +5,10 @@ use std::sync::Arc;
 use glam::Vec3;
 use rayon::prelude::*;
 
-use super::atlas::distance_to_box;
+use super::changes::ChangedRegion;
 use super::colour::unpack;
 use super::direct::{self, Emitter};
-use super::gather::{self, PASS_AFTER_MOVE, PASS_COUNT, RAYS_PER_PASS};
+use super::gather::{self, MAX_REPEATS, PASS_AFTER_MOVE, PASS_COUNT, RAYS_PER_PASS};
 use super::guiding::GuidingHistogram;
 use super::lit_scene::LitScene;
 use super::placement::SamplePlacer;
@@ -17,26 +17,22 @@ use super::reflections::Reflections;
 use super::samples::{Estimate, SampleGroup, SampledSurface};
 use super::sky::Daylight;
 use super::solution::LightSolution;
+use super::tiled::Tiled;
 use super::traced_scene::TracedScene;
-use super::{filter, radiosity};
-use crate::math::{Aabb, Pose};
+use super::{filter, radiosity, specular};
+use crate::math::Pose;
 
 /// About a third of a second's work for two cores. A move waits for no more than one step.
 const RAYS_PER_STEP: usize = 1_500_000;
 /// Reflections are captured from the first guess, again after this many passes, and once more at the end.
 const PASSES_BEFORE_RECAPTURE: usize = 2;
-/// In metres. An object's shade is felt as far away as the object is long, within these limits.
-const MIN_SHADE_REACH: f32 = 0.4;
-const MAX_SHADE_REACH: f32 = 1.3;
-/// In metres: how far from a lamp that has moved the light is solved again.
-const LAMP_REACH: f32 = 5.0;
 /// Fewer groups than this are not worth handing to another thread.
 const MIN_GROUPS_PER_TASK: usize = 16;
 
 /// A progressive lightmap solver.
 pub struct Solver {
     pub lit: LitScene,
-    /// In the order of their parts. A part's charts come before its vertices.
+    /// Those of one part are together, and its charts come before its vertices.
     surfaces: Vec<SampledSurface>,
     placer: SamplePlacer,
     emitters: Vec<Emitter>,
@@ -44,12 +40,8 @@ pub struct Solver {
     reflections: Option<Arc<Reflections>>,
     /// How many passes the light had had when the reflections were captured.
     passes_in_reflections: Option<usize>,
-}
-
-/// The surroundings of a place that an object has left or come to.
-struct ChangedRegion {
-    bounds: Aabb,
-    reach: f32,
+    /// The layers of the last solution. Most steps change only the first.
+    copies: [Tiled; 3],
 }
 
 impl Solver {
@@ -58,7 +50,7 @@ impl Solver {
         let (lit, mut placer) = (LitScene::new(traced, daylight), SamplePlacer::default());
         let mut surfaces = placer.sample_new_parts(&lit);
         let probes = ProbeSet::place(&lit, &surfaces);
-        surfaces.par_iter_mut().for_each(|surface| probes.assign(&lit, surface));
+        surfaces.par_iter_mut().for_each(|surface| specular::choose_probes(&lit, &probes, surface));
         Self {
             lit,
             surfaces,
@@ -67,12 +59,23 @@ impl Solver {
             probes,
             reflections: None,
             passes_in_reflections: None,
+            copies: Default::default(),
         }
     }
 
     /// Takes on the scene's new additions, and keeps all the light that it has.
     /// The next [`Self::rearrange`] lights them, as if they had been moved there.
     pub fn extend(&mut self, traced: Arc<TracedScene>) {
+        if traced.atlas.additions_revision != self.lit.traced.atlas.additions_revision {
+            // Their texels have moved, so they are taken out, and all come back as new.
+            let building = &traced.scene.building;
+            let poses = (0..self.lit.poses.len())
+                .map(|id| self.lit.poses[id].filter(|_| id < building.objects.len()));
+            let poses: Vec<_> = poses.collect();
+            self.surfaces.retain(|surface| surface.part < building.parts.len());
+            self.placer.forget_from(building.parts.len());
+            self.rearrange(&poses);
+        }
         self.lit.extend(traced);
         self.surfaces.extend(self.placer.sample_new_parts(&self.lit));
     }
@@ -97,12 +100,14 @@ impl Solver {
                     // A solution has the lamps' light in it already.
                     (sample.gathered, sample.lamp_light) = (Estimate::exact(light), 0);
                 }
-                group.next_pass = None;
+                (group.next_pass, group.has_stale_horizons) = (None, false);
             }
             *is_stale = true;
         }
         filter::write_stale(&self.lit, &mut self.surfaces);
         solution.light.iter().enumerate().for_each(|(texel, &light)| self.lit.lightmap.set(texel, light));
+        solution.specular.iter().enumerate().for_each(|(texel, &bits)| self.lit.specular.set(texel, bits));
+        self.copies = [&solution.light, &solution.metadata, &solution.specular].map(Tiled::clone);
         (self.reflections, self.passes_in_reflections) =
             (Some(solution.reflections.clone()), Some(PASS_COUNT));
     }
@@ -119,32 +124,32 @@ impl Solver {
         let mut regions = Vec::new();
         for (id, object) in lit.traced.scene.objects().enumerate().filter(|(id, _)| has_moved[*id]) {
             let is_lamp = old_emitters.iter().chain(&*emitters).any(|emitter| emitter.owner == Some(id));
-            let shade_reach = object.bounds.extents().max_element().clamp(MIN_SHADE_REACH, MAX_SHADE_REACH);
-            let reach = if is_lamp { LAMP_REACH } else { shade_reach };
-            let places = old_poses.get(id).into_iter().chain([&poses[id]]).flatten();
-            regions
-                .extend(places.map(|pose| ChangedRegion { bounds: object.bounds.transform_by(pose), reach }));
+            regions.extend(ChangedRegion::of(
+                lit,
+                object,
+                is_lamp,
+                [old_poses.get(id).copied().flatten(), poses[id]],
+            ));
         }
         surfaces.par_iter_mut().for_each(|surface| {
             let (part, motion) = (surface.part, lit.motion(surface.owner));
             let is_moved = surface.owner.is_some_and(|owner| has_moved[owner]);
             surface.groups.par_iter_mut().with_min_len(MIN_GROUPS_PER_TASK).for_each(|group| {
                 let centre = motion.transform_point3(group.centre);
-                if is_moved
-                    || regions.iter().any(|region| distance_to_box(centre, &region.bounds) < region.reach)
-                {
+                if is_moved || regions.iter().any(|region| region.holds(group, centre)) {
                     for sample in &mut group.samples {
                         sample.is_covered = sample.is_under_cover(lit, part, &motion, 0);
                     }
                     direct::light(lit, emitters, group, &motion);
                     (group.next_pass, group.is_invalidated) = (Some(PASS_AFTER_MOVE), true);
+                    (group.repeats_left, group.has_stale_horizons) = (MAX_REPEATS, true);
                 }
                 if is_moved {
                     group.guide = GuidingHistogram::UNIFORM;
                 }
             });
             if is_moved {
-                probes.assign(lit, surface);
+                specular::choose_probes(lit, probes, surface);
             }
         });
         // It must look right where it is now, whatever else is waiting.
@@ -183,14 +188,20 @@ impl Solver {
     }
 
     /// A copy of the light as it is now. `None` before there is any.
-    pub fn solution(&self) -> Option<LightSolution> {
-        let LitScene { traced, daylight, lightmap, metadata, .. } = &self.lit;
+    pub fn solution(&mut self) -> Option<LightSolution> {
+        let LitScene { traced, daylight, lightmap, metadata, specular, .. } = &self.lit;
+        [lightmap, metadata, specular]
+            .into_iter()
+            .zip(&mut self.copies)
+            .for_each(|(layer, copy)| layer.copy_to(copy));
+        let [light, metadata, specular] = self.copies.clone();
         Some(LightSolution {
             traced: traced.clone(),
             daylight: *daylight,
             lit_parts: traced.scene.part_count(),
-            light: lightmap.to_vec().into(),
-            words: metadata.to_vec().into(),
+            light,
+            metadata,
+            specular,
             reflections: self.reflections.clone()?,
         })
     }
@@ -223,6 +234,17 @@ impl Solver {
     }
 
     fn capture_reflections(&mut self, passes: usize) {
+        let Self { lit, probes, surfaces, .. } = self;
+        // The first guess is shown without horizons, so that it comes sooner.
+        surfaces.par_iter_mut().filter(|_| passes > 0).for_each(
+            |SampledSurface { owner, texels, groups, .. }| {
+                groups.par_iter_mut().with_min_len(MIN_GROUPS_PER_TASK).for_each(|group| {
+                    if std::mem::take(&mut group.has_stale_horizons) {
+                        specular::find_horizons(lit, probes, texels, group, &lit.motion(*owner));
+                    }
+                });
+            },
+        );
         self.reflections =
             Some(Reflections::capture(&self.lit, self.probes.clone(), passes == PASS_COUNT).into());
         self.passes_in_reflections = Some(passes);

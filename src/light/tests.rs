@@ -38,7 +38,9 @@ fn settled(scene: &Scene, cache: LightCache) -> (Lighting, Arc<LightSolution>) {
 fn on_floor(solution: &LightSolution, x: f32, z: f32) -> f32 {
     let ray = LightRay::new(vec3(x, 0.01, z), Vec3::NEG_Y, flags::OBJECT);
     let hit = solution.traced.tracer.closest_hit(&ray, &[]).unwrap();
-    luminance(unpack(solution.light[solution.traced.texel_at(&hit, |texel| solution.words[texel]).unwrap()]))
+    luminance(unpack(
+        solution.light[solution.traced.texel_at(&hit, |texel| solution.metadata[texel]).unwrap()],
+    ))
 }
 
 /// A small floor with a table on its west half.
@@ -222,7 +224,7 @@ fn five_hundred_copies_added_one_by_one_have_texels_of_their_own_and_share_shelv
     let mut atlas = AtlasLayout::new(&scene, Vec3::ZERO);
     for _ in 0..500 {
         add_copies(&mut scene, &[0.0]);
-        atlas.extend(&scene);
+        atlas.extend(&scene, |_| true);
     }
     let mut texels = Vec::new();
     for part in scene.building.parts.len()..scene.part_count() {
@@ -242,6 +244,62 @@ fn five_hundred_copies_added_one_by_one_have_texels_of_their_own_and_share_shelv
     assert!(texels.is_sorted_by(|a, b| a < b), "two charts overlap");
     assert!(first >= atlas.building_rows * ATLAS_WIDTH && last < atlas.rows * ATLAS_WIDTH);
     assert!(atlas.rows < packer::MAX_ROWS / 4, "they take {} rows", atlas.rows);
+}
+
+#[test]
+fn copies_that_are_undone_give_their_texels_back() {
+    let mut building = Building::floor(6.0);
+    building.cube("Crate", [0.0, 1.0, 0.0], 2.0);
+    let mut scene = scene(&building);
+    let (mut atlas, mut most_rows) = (AtlasLayout::new(&scene, Vec3::ZERO), 0);
+    for _ in 0..2000 {
+        add_copies(&mut scene, &[0.0]);
+        let newest = scene.object_count() - 1;
+        atlas.extend(&scene, |object| object == newest);
+        assert!(atlas.is_lit(scene.object(newest).parts[0]));
+        most_rows = most_rows.max(atlas.rows);
+    }
+    let texels = (most_rows - atlas.building_rows) * ATLAS_WIDTH;
+    assert!(atlas.additions_revision > 1 && texels < 500_000, "{texels} after {}", atlas.additions_revision);
+}
+
+#[test]
+fn the_floor_under_furniture_is_not_black_before_it_is_solved_again() {
+    let mut building = Building::floor(3.0);
+    building.cube("Crate", [0.0, 0.75, 0.0], 1.5);
+    let (_, solution) = settled(&scene(&building), LightCache::at(None, 0));
+    let (under, beside) = (on_floor(&solution, 0.0, 0.0), on_floor(&solution, 0.85, 0.0));
+    assert!(under > 0.5 * beside && beside > 0.4, "{under} {beside}");
+}
+
+#[test]
+fn an_open_door_lets_light_into_a_dark_room_and_a_shut_one_takes_it_away() {
+    let mut building = Building::floor(4.0);
+    building.block("Roof", [-1.6, 2.4, -3.1], [1.6, 2.5, 0.1]);
+    let walls = [
+        [-1.6, -3.1, -1.5, 0.1],
+        [1.5, -3.1, 1.6, 0.1],
+        [-1.6, -3.1, 1.6, -3.0],
+        [-1.6, 0.0, -0.45, 0.1],
+        [0.45, 0.0, 1.6, 0.1],
+    ];
+    for [x0, z0, x1, z1] in walls {
+        building.block("Wall", [x0, 0.0, z0], [x1, 2.4, z1]);
+    }
+    building.block("Lintel", [-0.45, 2.05, 0.0], [0.45, 2.4, 0.1]);
+    building.block("Door", [-0.45, 0.0, 0.03], [0.45, 2.05, 0.07]);
+    let scene = scene(&building);
+    assert!(scene.object(0).is_door());
+    let (mut lighting, _) = settled(&scene, LightCache::at(None, 0));
+    let shut = scene.object(0).authored_pose;
+    let [open, shut_again] = [Pose::from_translation(Vec3::X) * shut, shut].map(|pose| {
+        // The light follows a door once it has stood still for a frame.
+        (0..2).for_each(|_| lighting.request(&scene, Daylight::uniform(), Vec3::ZERO, |_| Some(pose)));
+        let solution = lighting.wait_until_final(&Pose::IDENTITY).unwrap().solution.unwrap();
+        [on_floor(&solution, 0.0, -0.7), on_floor(&solution, 1.0, -2.6)]
+    });
+    assert!(open[0] > 0.1 && open[1] > 0.01, "{open:?}");
+    assert!(shut_again[0] < 0.05 * open[0] && shut_again[1] < 0.2 * open[1], "{shut_again:?}");
 }
 
 #[test]
@@ -273,7 +331,7 @@ fn the_cache_gives_back_the_same_light_survives_damage_and_keeps_to_its_size() {
     let loaded = load().unwrap();
     assert!(
         loaded.light == solved.light
-            && loaded.words == solved.words
+            && loaded.metadata == solved.metadata
             && loaded.reflections.pixels == solved.reflections.pixels
     );
 

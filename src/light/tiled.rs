@@ -1,6 +1,7 @@
 //! An image with a hash for each of its tiles, so that a frame can upload only the tiles that have changed.
 
 use std::ops::Deref;
+use std::sync::Arc;
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
@@ -9,10 +10,10 @@ use crate::shader_constants::ATLAS_WIDTH;
 const TILE_WIDTH: usize = 64;
 const TILE_HEIGHT: usize = 16;
 
-/// An image of 32-bit texels, [`ATLAS_WIDTH`] wide. It dereferences to them, row by row.
-#[derive(PartialEq, Clone)]
+/// An image of 32-bit texels, [`ATLAS_WIDTH`] wide. It dereferences to them, row by row. A clone shares them.
+#[derive(PartialEq, Clone, Default)]
 pub struct Tiled {
-    texels: Vec<u32>,
+    texels: Arc<Vec<u32>>,
     /// One for each tile, row by row.
     pub hashes: Vec<u64>,
 }
@@ -25,7 +26,7 @@ impl From<Vec<u32>> for Tiled {
                 rows.fold(0, |seed, row| xxh3_64_with_seed(bytemuck::cast_slice(row), seed))
             })
         });
-        Self { hashes: hashes.collect(), texels }
+        Self { hashes: hashes.collect(), texels: texels.into() }
     }
 }
 

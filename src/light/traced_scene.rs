@@ -2,16 +2,16 @@
 
 use std::sync::Arc;
 
-use glam::{Affine3A, Vec2, Vec3};
+use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles};
 use rustc_hash::FxHashMap;
 
 use super::atlas::{AtlasLayout, distance_between, distance_to_box, is_traced};
 use super::colour::{luminance, pack};
 use super::metadata::{self, CORNER_OFFSETS};
-use super::reflectance::TextureThumbnails;
+use super::reflectance::{DiffuseReflectance, TextureThumbnails};
 use super::tracer::{LightRay, RayTracer, TracedTriangle, TriangleAttributes, TriangleHit, flags};
 use crate::model::prepared::VisibleSides;
-use crate::model::{AlphaMode, DoorLeaf, Model, Object, ObjectKind, Part, PartId};
+use crate::model::{AlphaMode, DoorLeaf, Model, Object, ObjectId, ObjectKind, Part, PartId};
 use crate::scene::Scene;
 use crate::shader_constants::ATLAS_WIDTH;
 
@@ -44,16 +44,16 @@ pub struct TracedScene {
 impl TracedScene {
     pub fn new(scene: &Scene, focus: Vec3) -> Self {
         let building = Scene::new(scene.building.clone());
-        let (atlas, tracer) = (AtlasLayout::new(&building, focus), RayTracer::new(Vec::new()).into());
+        let (atlas, tracer) = (AtlasLayout::new(&building, focus), Arc::default());
         let mut traced = Self { scene: building, focus, atlas, tracer, thumbnails: FxHashMap::default() };
         traced.add_thumbnails(&scene.building);
         traced.tracer = RayTracer::new(traced.building_triangles()).into();
-        traced.extended(scene)
+        traced.extended(scene, |_| false)
     }
 
     /// Takes on what has been added to its scene, and keeps all that it has worked out for the rest.
-    pub fn extended(mut self, scene: &Scene) -> Self {
-        self.atlas.extend(scene);
+    pub fn extended(mut self, scene: &Scene, is_shown: impl Fn(ObjectId) -> bool) -> Self {
+        self.atlas.extend(scene, is_shown);
         scene.added().for_each(|(_, added)| self.add_thumbnails(&added.model));
         Self { scene: scene.clone(), ..self }
     }
@@ -84,7 +84,8 @@ impl TracedScene {
             if !wanted(&corners) {
                 continue;
             }
-            let (chart, reflectance) = (prepared.charts.of(i), thumbnails.average_over(material, mesh, i));
+            let (chart, reflectance) =
+                (prepared.charts.of(i), thumbnails.average_over(material, mesh, i, None));
             let atlas_chart = self.atlas.chart_index(id, chart);
             let lightmap_coordinate = |vertex: u32| match chart {
                 Some(chart) => self.atlas.sheets[atlas_chart]
@@ -97,16 +98,32 @@ impl TracedScene {
                 is_vertex_lit: chart.is_none(),
                 atlas_chart: atlas_chart as u32,
                 part: id as u32,
+                triangle: i as u32,
                 emission: pack(reflectance.emission),
-                albedo: reflectance.albedo.to_array().map(to_byte),
-                opacity: to_byte(reflectance.opacity),
+                albedo: reflectance.tint.unwrap_or(reflectance.albedo).to_array().map(to_byte),
+                opacity: if reflectance.tint.is_some() { u8::MAX } else { to_byte(reflectance.opacity) },
                 flags: part_flags
+                    | flag(flags::TINTED, reflectance.tint.is_some())
                     | flag(flags::FITTING, emitted > 0.0 && is_small)
                     | flag(flags::AREA_LIGHT, emitted > AREA_LIGHT_LUMINANCE && is_lit),
                 sides: prepared.sides[i],
             };
             triangles.push(TracedTriangle { corners, attributes });
         }
+    }
+
+    /// The material at the very point of a hit, and not its average over the triangle.
+    pub fn reflectance_at(&self, hit: &TriangleHit) -> DiffuseReflectance {
+        let (part, model) =
+            (self.scene.part(hit.triangle.part as usize), self.scene.model_of(hit.triangle.part as usize));
+        let weights = if part.transform.matrix3.determinant() < 0.0 {
+            hit.barycentrics().xzy()
+        } else {
+            hit.barycentrics()
+        };
+        let thumbnails = self.thumbnails[&Arc::as_ptr(model).addr()].of_material(part.material);
+        let (material, mesh) = (&model.materials[part.material], &model.meshes[part.mesh]);
+        thumbnails.average_over(material, mesh, hit.triangle.triangle as usize, Some(weights))
     }
 
     /// The texel nearest to a hit, on its own side of any wall. `metadata_at` reads a texel's metadata.
@@ -121,7 +138,7 @@ impl TracedScene {
             let point = chart.linear_to_atlas(a * weights.x + b * weights.y + c * weights.z);
             let cell = point.as_ivec2();
             let first = cell.y as usize * ATLAS_WIDTH + cell.x as usize + chart.side_offset(hit.is_back);
-            let corner = metadata::corner_weights(metadata_at(first), point - cell.as_vec2()).max_position();
+            let corner = metadata::heaviest_corner(metadata_at(first), point - cell.as_vec2());
             Some(first + CORNER_OFFSETS[corner])
         }
     }
@@ -194,6 +211,7 @@ fn doorway(door: &Object, leaf: &DoorLeaf) -> [TracedTriangle; 2] {
         is_vertex_lit: false,
         atlas_chart: 0,
         part: u32::MAX,
+        triangle: 0,
         emission: 0,
         albedo: [0; 3],
         opacity: u8::MAX,

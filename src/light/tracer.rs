@@ -1,13 +1,20 @@
-//! Ray tracing on the CPU, through a four-way bounding volume hierarchy, four boxes or four triangles at a time.
+//! Ray tracing on the CPU, through an eight-way bounding volume hierarchy, eight boxes or eight triangles at a time.
+//!
+//! The search is compiled for several instruction sets, and the best that the processor has is chosen when it runs.
 
-use glam::{Vec2, Vec3, Vec4};
+use arrayvec::ArrayVec;
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, f32x8};
+use glam::{Vec2, Vec3};
 
-use crate::bvh::{Branch, Bvh4, Child, STACK};
+use crate::bvh::{Branch, Bvh, Child, MAX_DEPTH};
 use crate::math::{BoundingVolume, bounds_of};
 use crate::model::prepared::VisibleSides;
 
 /// How many boxes or triangles are tested at once.
-const LANES: usize = 4;
+const LANES: usize = 8;
+/// The most nodes that can be waiting in a depth-first walk.
+const STACK: usize = (LANES - 1) * MAX_DEPTH + 1;
 /// In metres, round each triangle's box, so that a flat one has some thickness.
 const BOX_MARGIN: f32 = 1e-4;
 /// A triangle reaches this far beyond its edges, in barycentric coordinates, so that no ray slips between two.
@@ -33,6 +40,8 @@ pub mod flags {
     pub const AREA_LIGHT: u8 = 32;
     /// Its material shows its own colour, whatever the light.
     pub const UNLIT: u8 = 64;
+    /// Coloured glass. Its albedo is the share of each colour that it lets through.
+    pub const TINTED: u8 = 128;
 }
 
 /// A triangle in the scene's space, as it is given to a [`RayTracer`].
@@ -51,6 +60,8 @@ pub struct TriangleAttributes {
     /// An index into the atlas's charts.
     pub atlas_chart: u32,
     pub part: u32,
+    /// Its index in the part's mesh.
+    pub triangle: u32,
     /// As RGB9E5.
     pub emission: u32,
     pub albedo: [u8; 3],
@@ -68,8 +79,8 @@ pub struct LightRay {
     pub max_distance: f32,
     /// The [`flags`] of the triangles that it passes through.
     pub ignores: u8,
-    /// Decides which translucent triangles it gets through.
-    pub seed: u32,
+    /// Decides which translucent triangles it gets through. With `None`, they all stop it.
+    pub seed: Option<u32>,
 }
 
 /// Where a [`LightRay`] meets a triangle.
@@ -86,34 +97,51 @@ pub struct TriangleHit<'a> {
 
 /// An acceleration structure over a fixed set of triangles.
 pub struct RayTracer {
-    bvh: Bvh4,
+    bvh: Bvh<LANES>,
     /// One for each leaf.
     packets: Vec<TrianglePacket>,
     attributes: Vec<TriangleAttributes>,
+    instruction_set: Level,
 }
 
-/// Up to four triangles, each as its first corner and the edges from there to the other two.
+/// Up to eight triangles, each as its first corner and the edges from there to the other two.
 #[derive(Default)]
+#[repr(align(32))]
 struct TrianglePacket {
-    corner: Vec3x4,
-    edges: [Vec3x4; 2],
+    corner: [[f32; LANES]; 3],
+    edges: [[[f32; LANES]; 3]; 2],
     /// The index of the first one's attributes. The others' follow.
     first_triangle: usize,
 }
 
-/// Four vectors side by side: their x's, their y's and their z's.
-type Vec3x4 = [Vec4; 3];
+/// Eight vectors side by side: their x's, their y's and their z's.
+type Vec3x8<S> = [f32x8<S>; 3];
 
-fn dot(a: &Vec3x4, b: &Vec3x4) -> Vec4 {
-    a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
+// What the search calls is always inlined, so that it is compiled for the same instruction set.
+
+#[inline(always)]
+fn splat<S: Simd>(simd: S, v: Vec3) -> Vec3x8<S> {
+    [f32x8::splat(simd, v.x), f32x8::splat(simd, v.y), f32x8::splat(simd, v.z)]
 }
 
-fn cross(a: &Vec3x4, b: &Vec3x4) -> Vec3x4 {
-    [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]]
+#[inline(always)]
+fn load<S: Simd>(simd: S, [x, y, z]: &[[f32; LANES]; 3]) -> Vec3x8<S> {
+    [f32x8::load_array_ref(simd, x), f32x8::load_array_ref(simd, y), f32x8::load_array_ref(simd, z)]
+}
+
+#[inline(always)]
+fn dot<S: Simd>(a: &Vec3x8<S>, b: &Vec3x8<S>) -> f32x8<S> {
+    a[0].mul_add(b[0], a[1].mul_add(b[1], a[2] * b[2]))
+}
+
+#[inline(always)]
+fn cross<S: Simd>(a: &Vec3x8<S>, b: &Vec3x8<S>) -> Vec3x8<S> {
+    [a[1].mul_sub(b[2], a[2] * b[1]), a[2].mul_sub(b[0], a[0] * b[2]), a[0].mul_sub(b[1], a[1] * b[0])]
 }
 
 /// The lanes whose bits are set in `mask`.
-fn set_lanes(mut mask: u32) -> impl Iterator<Item = usize> {
+#[inline(always)]
+fn set_lanes(mut mask: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         // The remainder changes nothing, but spares the caller a bounds check.
         let lane = (mask != 0).then(|| mask.trailing_zeros() as usize % LANES);
@@ -124,7 +152,7 @@ fn set_lanes(mut mask: u32) -> impl Iterator<Item = usize> {
 
 impl LightRay {
     pub fn new(origin: Vec3, direction: Vec3, ignores: u8) -> Self {
-        Self { origin, direction, max_distance: f32::MAX, ignores, seed: 0 }
+        Self { origin, direction, max_distance: f32::MAX, ignores, seed: None }
     }
 
     pub fn between(from: Vec3, to: Vec3, ignores: u8) -> Self {
@@ -137,7 +165,7 @@ impl LightRay {
     }
 
     pub fn with_seed(self, seed: u32) -> Self {
-        Self { seed, ..self }
+        Self { seed: Some(seed), ..self }
     }
 }
 
@@ -178,13 +206,19 @@ impl TrianglePacket {
     }
 }
 
+impl Default for RayTracer {
+    fn default() -> Self {
+        Self::new(Vec::new())
+    }
+}
+
 impl RayTracer {
     /// The triangles are sorted into their leaves in place, since there may be millions.
     pub fn new(mut triangles: Vec<TracedTriangle>) -> Self {
         let boxes: Vec<_> =
             triangles.iter().map(|triangle| bounds_of(triangle.corners).loosened(BOX_MARGIN)).collect();
         let (mut places, mut leaf_starts) = (vec![0; triangles.len()], vec![0]);
-        let bvh = Bvh4::new(&boxes, LANES, |members| {
+        let bvh = Bvh::new(&boxes, LANES, |members| {
             let (leaf, start) = (leaf_starts.len() - 1, leaf_starts[leaf_starts.len() - 1]);
             members.iter().zip(start..).for_each(|(&member, place)| places[member as usize] = place);
             leaf_starts.push(start + members.len());
@@ -203,49 +237,59 @@ impl RayTracer {
         let packets = leaf_starts.array_windows().map(packet).collect();
         let mut attributes: Vec<_> = triangles.into_iter().map(|triangle| triangle.attributes).collect();
         attributes.shrink_to_fit();
-        Self { bvh, packets, attributes }
+        Self { bvh, packets, attributes, instruction_set: Level::new() }
     }
 
     /// The ray passes through each part that is marked in `skipped_parts`, which may be short or empty.
     pub fn closest_hit(&self, ray: &LightRay, skipped_parts: &[bool]) -> Option<TriangleHit<'_>> {
-        self.trace::<false>(ray, skipped_parts)
+        dispatch!(self.instruction_set, simd => self.trace::<_, false>(simd, ray, skipped_parts))
     }
 
     /// Whether there is any hit, which is quicker to find than the closest.
     pub fn is_blocked(&self, ray: &LightRay, skipped_parts: &[bool]) -> bool {
-        self.trace::<true>(ray, skipped_parts).is_some()
+        dispatch!(self.instruction_set, simd => self.trace::<_, true>(simd, ray, skipped_parts).is_some())
     }
 
-    fn trace<const ANY_HIT: bool>(&self, ray: &LightRay, skipped_parts: &[bool]) -> Option<TriangleHit<'_>> {
-        let splat = |v: Vec3| v.to_array().map(Vec4::splat);
+    #[inline(always)]
+    fn trace<S: Simd, const ANY_HIT: bool>(
+        &self,
+        simd: S,
+        ray: &LightRay,
+        skipped_parts: &[bool],
+    ) -> Option<TriangleHit<'_>> {
         let least = Vec3::splat(MIN_COMPONENT);
-        let nonzero = Vec3::select(ray.direction.abs().cmplt(least), least, ray.direction);
-        let (origin, direction, inverse) = (splat(ray.origin), splat(ray.direction), splat(nonzero.recip()));
-        let is_negative = nonzero.to_array().map(|component| component < 0.0);
+        let inverse = Vec3::select(ray.direction.abs().cmplt(least), least, ray.direction).recip();
+        let is_negative = [inverse.x < 0.0, inverse.y < 0.0, inverse.z < 0.0];
+        let (scaled_origin, inverse) = (splat(simd, ray.origin * inverse), splat(simd, inverse));
+        let (origin, direction) = (splat(simd, ray.origin), splat(simd, ray.direction));
         // The children still to visit, each with the distance at which the ray enters its box.
-        let (mut stack, mut depth) = ([(Child::ROOT, 0.0); STACK], 0);
+        let mut stack = ArrayVec::<(Child, f32), STACK>::new();
         let (mut max_distance, mut closest, mut next) = (ray.max_distance, None, Child::ROOT);
         loop {
             match next.branch() {
                 // The slab test. The nearest box that the ray meets is visited next, and the rest wait.
                 Branch::Node(node) => {
                     let node = &self.bvh.nodes[node];
-                    let (mut enter, mut leave) = (Vec4::ZERO, Vec4::splat(max_distance));
+                    let (mut enter, mut leave) = (f32x8::splat(simd, 0.0), f32x8::splat(simd, max_distance));
                     for axis in 0..3 {
-                        let planes = [&node.mins, &node.maxs];
-                        let [near, far] =
-                            [is_negative[axis], !is_negative[axis]].map(|i| planes[usize::from(i)][axis]);
-                        enter = enter.max((near - origin[axis]) * inverse[axis]);
-                        leave = leave.min((far - origin[axis]) * inverse[axis]);
+                        let (mins, maxs) = (&node.mins[axis], &node.maxs[axis]);
+                        let (near, far) = if is_negative[axis] { (maxs, mins) } else { (mins, maxs) };
+                        enter = enter.max(
+                            f32x8::load_array_ref(simd, near).mul_sub(inverse[axis], scaled_origin[axis]),
+                        );
+                        leave = leave.min(
+                            f32x8::load_array_ref(simd, far).mul_sub(inverse[axis], scaled_origin[axis]),
+                        );
                     }
-                    let (mut lanes, entries) = (set_lanes(enter.cmple(leave).bitmask()), enter.to_array());
+                    let (mut lanes, entries) =
+                        (set_lanes(enter.simd_le(leave).to_bitmask()), enter.to_array());
                     if let Some(first) = lanes.next() {
                         let mut nearest = (node.children[first], entries[first]);
                         for lane in lanes {
                             let other = (node.children[lane], entries[lane]);
-                            (nearest, stack[depth]) =
-                                if other.1 < nearest.1 { (other, nearest) } else { (nearest, other) };
-                            depth += 1;
+                            let is_nearer = other.1 < nearest.1;
+                            stack.push(std::hint::select_unpredictable(is_nearer, nearest, other));
+                            nearest = std::hint::select_unpredictable(is_nearer, other, nearest);
                         }
                         next = nearest.0;
                         continue;
@@ -254,29 +298,26 @@ impl RayTracer {
                 // Möller and Trumbore's test, with their names for its terms.
                 Branch::Leaf(leaf) => {
                     let packet = &self.packets[leaf];
-                    let from_corner = [0, 1, 2].map(|axis| origin[axis] - packet.corner[axis]);
-                    let (p, q) = (cross(&direction, &packet.edges[1]), cross(&from_corner, &packet.edges[0]));
-                    let inverse_determinant = dot(&packet.edges[0], &p).recip();
+                    let (corner, edges) = (
+                        load(simd, &packet.corner),
+                        [load(simd, &packet.edges[0]), load(simd, &packet.edges[1])],
+                    );
+                    let from_corner = [origin[0] - corner[0], origin[1] - corner[1], origin[2] - corner[2]];
+                    let (p, q) = (cross(&direction, &edges[1]), cross(&from_corner, &edges[0]));
+                    let inverse_determinant = dot(&edges[0], &p).recip();
                     let u = dot(&from_corner, &p) * inverse_determinant;
                     let v = dot(&direction, &q) * inverse_determinant;
-                    let t = dot(&packet.edges[1], &q) * inverse_determinant;
-                    let is_inside = u.min(v).cmpge(Vec4::splat(-EDGE_OVERLAP))
-                        & (u + v).cmple(Vec4::splat(1.0 + EDGE_OVERLAP));
-                    let is_in_range = t.cmpgt(Vec4::ZERO) & t.cmplt(Vec4::splat(max_distance));
-                    for lane in set_lanes((is_inside & is_in_range).bitmask()) {
-                        let triangle = &self.attributes[packet.first_triangle + lane];
-                        let (is_back, is_translucent) =
-                            (inverse_determinant[lane] < 0.0, triangle.opacity < u8::MAX);
-                        let random_byte =
-                            (ray.seed ^ (LANES * leaf + lane) as u32).wrapping_mul(HASH_MULTIPLIER) >> 24;
-                        // A back face stops a ray only if it is drawn, or bounds an opaque solid.
-                        let passes = triangle.flags & ray.ignores != 0
-                            || (is_translucent && random_byte >= u32::from(triangle.opacity))
-                            || (is_back
-                                && triangle.sides != VisibleSides::Both
-                                && (triangle.sides == VisibleSides::Twin || is_translucent))
-                            || skipped_parts.get(triangle.part as usize) == Some(&true);
-                        if !passes && t[lane] < max_distance {
+                    let t = dot(&edges[1], &q) * inverse_determinant;
+                    let is_inside = u.min(v).simd_ge(-EDGE_OVERLAP) & (u + v).simd_le(1.0 + EDGE_OVERLAP);
+                    for lane in set_lanes((is_inside & t.simd_gt(0.0) & t.simd_lt(max_distance)).to_bitmask())
+                    {
+                        let (index, is_back) =
+                            (packet.first_triangle + lane, inverse_determinant[lane] < 0.0);
+                        let triangle = &self.attributes[index];
+                        if t[lane] < max_distance
+                            && triangle.stops(ray, index, is_back)
+                            && skipped_parts.get(triangle.part as usize) != Some(&true)
+                        {
                             max_distance = t[lane];
                             let uv = Vec2::new(u[lane], v[lane]);
                             closest = Some(TriangleHit {
@@ -295,12 +336,27 @@ impl RayTracer {
                 }
             }
             loop {
-                let Some(top) = depth.checked_sub(1) else { return closest };
-                (next, depth) = (stack[top].0, top);
-                if stack[top].1 <= max_distance {
+                let Some((child, entry)) = stack.pop() else { return closest };
+                if entry <= max_distance {
+                    next = child;
                     break;
                 }
             }
         }
+    }
+}
+
+impl TriangleAttributes {
+    /// Whether a ray that meets it ends there. `index` makes each translucent triangle a separate chance.
+    #[inline(always)]
+    fn stops(&self, ray: &LightRay, index: usize, is_back: bool) -> bool {
+        if self.flags & ray.ignores != 0 || (is_back && self.sides == VisibleSides::Twin) {
+            return false;
+        }
+        let is_translucent = self.opacity < u8::MAX || self.flags & flags::GLASS != 0;
+        ray.seed.filter(|_| is_translucent).is_none_or(|seed| {
+            let random_byte = ((seed ^ index as u32).wrapping_mul(HASH_MULTIPLIER) >> 24) as u8;
+            (!is_back || self.sides == VisibleSides::Both) && random_byte.min(u8::MAX - 1) < self.opacity
+        })
     }
 }

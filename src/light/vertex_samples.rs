@@ -18,6 +18,8 @@ const MAX_SAMPLES: usize = 60_000;
 /// each sampled. A vertex takes nothing from a sample that differs by the second, about 78°.
 const DISTINCT_NORMALS: f32 = 0.5;
 const UNRELATED_NORMALS: f32 = 1.6;
+/// In metres: how far in front of a vertex another must be, to be on a layer that covers it.
+const MIN_LAYER_GAP: f32 = 0.004;
 /// Added to a squared distance in cells, so that a sample on the vertex itself does not outweigh all others.
 const SOFTENING: f32 = 0.15;
 /// How many samples a vertex blends.
@@ -56,8 +58,17 @@ impl VertexLightSamples {
             for vertex in all.clone().filter(|&vertex| uncharted[vertex as usize].chart.is_none()) {
                 let samples = cells.entry((position_of(vertex) / cell_size).floor().as_ivec3()).or_default();
                 let normal = normal_of(vertex);
-                let mut normals = samples.iter().map(|&sample| normal_of(vertices[sample as usize]));
-                if normals.all(|other| other.distance_squared(normal) > DISTINCT_NORMALS) {
+                let is_alike = |&&sample: &&u32| {
+                    normal_of(vertices[sample as usize]).distance_squared(normal) <= DISTINCT_NORMALS
+                };
+                if let Some(&sample) = samples.iter().find(is_alike) {
+                    // The outer of two layers is the one that is seen, as in a pile of towels.
+                    let chosen = &mut vertices[sample as usize];
+                    let outwards = position_of(vertex) - position_of(*chosen);
+                    if outwards.dot(normal).min(outwards.dot(normal_of(*chosen))) > MIN_LAYER_GAP {
+                        *chosen = vertex;
+                    }
+                } else {
                     samples.push(vertices.len() as u32);
                     vertices.push(vertex);
                 }

@@ -199,8 +199,12 @@ impl Worker {
             // Freed first, so that memory never holds both.
             self.solver = None;
             *self = Self::new(&request.scene, focus);
-        } else if request.scene.object_count() > self.traced.scene.object_count() {
-            self.traced = Arc::new(TracedScene::clone(&self.traced).extended(&request.scene));
+        }
+        let is_shown = |object: usize| request.poses[object].is_some();
+        if request.scene.object_count() > self.traced.scene.object_count()
+            || self.traced.atlas.lacking_parts(&request.scene, is_shown).next().is_some()
+        {
+            self.traced = Arc::new(TracedScene::clone(&self.traced).extended(&request.scene, is_shown));
             if let Some(solver) = &mut self.solver {
                 solver.extend(self.traced.clone());
             }

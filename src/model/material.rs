@@ -1,6 +1,13 @@
 //! Metallic-roughness materials and their textures.
 
-use glam::{Affine2, Vec3, Vec4};
+use glam::{Affine2, DVec2, Vec3, Vec4};
+
+use super::Pattern;
+use crate::shader_constants::MAX_PROBE_ROUGHNESS;
+
+/// A mirror is at least this metallic, and at most this rough.
+const MIRROR_METALLIC: f32 = 0.9;
+const MIRROR_ROUGHNESS: f32 = 0.1;
 
 /// A surface in the metallic-roughness model. Colours are linear, and each factor multiplies its texture.
 #[derive(Clone, Debug)]
@@ -12,11 +19,17 @@ pub struct Material {
     pub emissive: Vec3,
     pub normal_scale: f32,
     pub occlusion_strength: f32,
+    /// The share of light that passes through, tinted by the base colour. If there is any, it is alpha blended.
+    pub transmission: f32,
     pub alpha: AlphaMode,
     pub double_sided: bool,
     pub unlit: bool,
+    /// Its alpha is all that a CAD file can say of glass. So it reflects in full, where glTF's alpha would scale that too.
+    pub is_cad_glass: bool,
     /// Indexed by [`TextureSlot`].
     pub textures: [Option<TextureBinding>; TextureSlot::ALL.len()],
+    /// Ours, for a material that has a name and no texture. It changes neither the light nor an export.
+    pub pattern: Option<Pattern>,
 }
 
 impl Material {
@@ -27,6 +40,19 @@ impl Material {
             base_colour: Vec4::new(0.6, 0.75, 0.8, 0.12),
             roughness: 0.05,
             alpha: AlphaMode::Blend,
+            is_cad_glass: true,
+            ..Self::default()
+        }
+    }
+
+    /// Silvered glass.
+    pub fn mirror(name: String) -> Self {
+        Self {
+            name,
+            base_colour: Vec4::new(0.88, 0.9, 0.89, 1.0),
+            metallic: 1.0,
+            roughness: 0.0,
+            double_sided: true,
             ..Self::default()
         }
     }
@@ -41,6 +67,20 @@ impl Material {
 
     pub fn is_alpha_tested(&self) -> bool {
         matches!(self.alpha, AlphaMode::Mask { .. })
+    }
+
+    /// Whether it may reflect its room.
+    pub fn is_glossy(&self) -> bool {
+        self.roughness < MAX_PROBE_ROUGHNESS || self.texture(TextureSlot::MetallicRoughness).is_some()
+    }
+
+    /// Whether a flat face of it shows a sharp image.
+    pub fn is_mirror(&self) -> bool {
+        self.metallic >= MIRROR_METALLIC
+            && self.roughness <= MIRROR_ROUGHNESS
+            && self.slots_used() == 0
+            && self.is_opaque()
+            && !self.unlit
     }
 
     /// How many slots there are up to the last that has a texture.
@@ -60,10 +100,13 @@ impl Default for Material {
             emissive: Vec3::ZERO,
             normal_scale: 1.0,
             occlusion_strength: 1.0,
+            transmission: 0.0,
             alpha: AlphaMode::Opaque,
             double_sided: false,
             unlit: false,
+            is_cad_glass: false,
             textures: Default::default(),
+            pattern: None,
         }
     }
 }
@@ -88,11 +131,18 @@ pub enum TextureSlot {
     MetallicRoughness,
     Emissive,
     Occlusion,
+    Transmission,
 }
 
 impl TextureSlot {
-    pub const ALL: [Self; 5] =
-        [Self::BaseColour, Self::Normal, Self::MetallicRoughness, Self::Emissive, Self::Occlusion];
+    pub const ALL: [Self; 6] = [
+        Self::BaseColour,
+        Self::Normal,
+        Self::MetallicRoughness,
+        Self::Emissive,
+        Self::Occlusion,
+        Self::Transmission,
+    ];
 
     pub fn is_srgb(self) -> bool {
         matches!(self, Self::BaseColour | Self::Emissive)
@@ -108,6 +158,16 @@ pub struct TextureBinding {
     pub second_uv_set: bool,
     /// Applied to the texture coordinates.
     pub transform: Affine2,
+}
+
+impl TextureBinding {
+    /// What can be taken from coordinates near `uv` with no change to a repeating texture, so that `f32` holds them
+    /// exactly. It is 0 unless they are huge, as map coordinates are.
+    pub fn origin_near(uv: DVec2) -> DVec2 {
+        const HUGE: f64 = 256.0;
+        // A mirrored texture repeats every second unit.
+        if uv.abs().max_element() > HUGE { (uv / 2.0).round() * 2.0 } else { DVec2::ZERO }
+    }
 }
 
 /// A texture's sampler state.

@@ -37,7 +37,7 @@ pub struct Island {
 #[repr(C)]
 #[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
 pub struct VertexAttributes {
-    /// Signed and normalized. The fourth component is padding.
+    /// Signed and normalized. The fourth component is spare: on the GPU it holds the edge flags.
     pub normal: [i16; 4],
     /// One for each set of texture coordinates.
     pub uv: [Vec2; 2],

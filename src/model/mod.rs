@@ -11,6 +11,7 @@ mod lamp;
 mod material;
 mod mesh;
 mod normals;
+mod pattern;
 pub mod prepared;
 mod room;
 mod site;
@@ -26,6 +27,7 @@ pub use self::element::{Element, ElementId, Guessed, Properties, PropertySet, Ro
 pub use self::lamp::{Lamp, SpotCone};
 pub use self::material::{AlphaMode, Material, Sampling, TextureBinding, TextureSlot, Wrap};
 pub use self::mesh::{Island, Mesh, VertexAttributes};
+pub use self::pattern::Pattern;
 use self::prepared::PreparedModel;
 pub use self::room::Room;
 pub use self::site::{GROUND_ALBEDO, Site};
@@ -265,6 +267,11 @@ impl Model {
             .iter()
             .cloned()
             .chain(self.warnings.iter().map(|warning| format!("warning: {warning}")))
+    }
+
+    /// A building whose file has no texture, as most from CAD have not.
+    pub fn is_plain_building(&self) -> bool {
+        self.is_building && self.images.iter().all(Option::is_none)
     }
 
     pub fn door_leaves(&self) -> impl Iterator<Item = DoorLeaf> {

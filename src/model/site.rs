@@ -1,7 +1,8 @@
 //! Where on Earth a building stands.
 
-/// Of the endless ground beyond a model, and of any that is laid round it. It is linear.
-pub const GROUND_ALBEDO: glam::Vec3 = glam::Vec3::new(0.17, 0.19, 0.13);
+/// Of the endless ground beyond a model, and of any that is laid round it. It is linear, and grey so that it
+/// tints no ceiling.
+pub const GROUND_ALBEDO: glam::Vec3 = glam::Vec3::new(0.2, 0.197, 0.19);
 
 /// In degrees. Each is `None` where the file does not say.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

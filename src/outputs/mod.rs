@@ -2,6 +2,7 @@
 
 pub mod destination;
 pub mod glb;
+pub mod panorama;
 pub mod plan;
 
 use std::io::Cursor;

@@ -11,7 +11,7 @@ use super::placements::{DrawnModel, PLACEMENT_BITS};
 use super::projection::clip_from_world;
 use crate::bvh::{Branch, BvhSlot};
 use crate::gpu::FaceCulling;
-use crate::math::{Aabb, BoundingVolume};
+use crate::math::{Aabb, BoundingVolume, Plane, Polygon, clip};
 use crate::model::prepared::MAX_LEVELS_OF_DETAIL;
 use crate::render_scene::View;
 
@@ -126,6 +126,8 @@ pub struct Culler {
     pub is_off: bool,
     views: Vec<ViewCuller>,
     eye: Vec3,
+    /// The views look out through this mirror, and see nothing behind it.
+    mirror: Option<Plane>,
     /// The size of a pixel, in metres at a metre's distance.
     pixel_angle: f32,
     occluder_quads: usize,
@@ -141,10 +143,14 @@ impl Culler {
         views: &[View],
         size: [u32; 2],
         section_box: Option<&Aabb>,
+        mirror: Option<Plane>,
     ) -> &[VisibleCluster] {
         self.begin(views, size);
-        for (index, DrawnModel { bounds, .. }) in (0..).zip(placements) {
-            if self.is_off || self.views.iter().any(|view| view.frustum.may_see(bounds)) {
+        self.mirror = mirror;
+        for (index, DrawnModel { bounds, is_only_reflected, .. }) in (0..).zip(placements) {
+            if (mirror.is_some() || !is_only_reflected)
+                && (self.is_off || self.views.iter().any(|view| view.frustum.may_see(bounds)))
+            {
                 let gap = (bounds.mins - self.eye).max(self.eye - bounds.maxs).max(Vec3::ZERO);
                 let squared_distance_bits = gap.length_squared().to_bits();
                 self.pending.push(Reverse(PendingBox {
@@ -187,7 +193,11 @@ impl Culler {
         let placement = within.placement;
         let bounds = slot.map_or(placement.bounds, |slot| placement.bvh.bounds(slot));
         let may_see = |view: &ViewCuller| view.frustum.may_see(&bounds) && view.occlusion.may_see(&bounds);
+        let is_behind = |plane: Plane| {
+            plane.height_of(bounds.center()) + plane.normal.abs().dot(bounds.half_extents()) < 0.0
+        };
         if section_box.is_some_and(|section_box| !section_box.intersects(&bounds))
+            || self.mirror.is_some_and(is_behind)
             || !(self.is_off || self.views.iter().any(may_see))
         {
             return;
@@ -221,7 +231,8 @@ impl Culler {
     fn push_children(&mut self, within: IndexedPlacement, index: usize) {
         let node = &within.placement.bvh.nodes[index];
         let [x, y, z] = [0, 1, 2].map(|axis| {
-            (node.mins[axis] - self.eye[axis]).max(self.eye[axis] - node.maxs[axis]).max(Vec4::ZERO)
+            let [mins, maxs] = [node.mins[axis], node.maxs[axis]].map(Vec4::from);
+            (mins - self.eye[axis]).max(self.eye[axis] - maxs).max(Vec4::ZERO)
         });
         let squared_distances = x * x + y * y + z * z;
         self.pending.extend(node.lanes().map(|lane| {
@@ -248,11 +259,22 @@ impl Culler {
             return;
         }
         let faces = face_culling(placement, cluster_instance);
+        let world_from_mesh = placement.instance_data(cluster_instance).world_from_mesh();
         for ViewCuller { occlusion, .. } in &mut self.views {
-            let pixels_from_mesh =
-                occlusion.pixels_from(&placement.instance_data(cluster_instance).world_from_mesh());
+            let pixels_from_mesh = occlusion.pixels_from(&world_from_mesh);
             for quad in occluders.clone().flat_map(|occluder| &occluder.quads) {
-                occlusion.draw_quad(&pixels_from_mesh, quad, faces);
+                let Some(mirror) = self.mirror else {
+                    occlusion.draw_quad(&pixels_from_mesh, quad, faces);
+                    continue;
+                };
+                let in_front = clip(&Polygon::from_iter(*quad), |corner| {
+                    mirror.height_of(world_from_mesh.transform_point3(corner))
+                });
+                for next in (2..in_front.len()).step_by(2) {
+                    let quad = [0, next - 1, next, (next + 1).min(in_front.len() - 1)]
+                        .map(|corner| in_front[corner]);
+                    occlusion.draw_quad(&pixels_from_mesh, &quad, faces);
+                }
             }
         }
         // About half face away, and cost next to nothing.

@@ -4,9 +4,10 @@ use std::ops::Range;
 use std::ptr;
 
 use anyhow::Result;
+use glam::Vec3;
 
 use super::culling::{VisibleCluster, face_culling};
-use super::pipelines::{PassPipelines, PipelineKey, PipelineRecipe};
+use super::pipelines::{PassPipelines, PipelineKey};
 use super::placements::DrawnModel;
 use super::resources::GpuMaterial;
 use super::vertex_layout::InstanceData;
@@ -16,6 +17,8 @@ use crate::render_scene::View;
 
 /// Transparent things are sorted back to front within this many metres. Further ones stay in a few batches.
 const SORT_DISTANCE: f32 = 40.0;
+/// Each layer of coplanar faces is drawn nearer by this share of its distance, which is well over the depth's error.
+const LAYER_SHARE: f32 = 1e-4;
 
 /// What the draws of a batch have in common.
 #[derive(Clone, Copy, PartialEq)]
@@ -49,6 +52,8 @@ pub struct DrawList {
     transparent: Vec<Batch>,
     /// Transparent clusters that have yet to be sorted, each after its distance.
     by_distance: Vec<(f32, VisibleCluster)>,
+    /// `None` for the sun, which sees no layers.
+    eye: Option<Vec3>,
 }
 
 impl DrawList {
@@ -62,6 +67,7 @@ impl DrawList {
         let eye = View::middle(views);
         let first_charts = light.solution.as_ref().map_or(&[][..], |solution| solution.first_charts());
         self.clear();
+        self.eye = Some(eye);
         for &cluster in visible {
             let (placement, index) = (&placements[cluster.placement()], cluster.cluster_instance());
             let instance = placement.instance_data(index);
@@ -85,10 +91,6 @@ impl DrawList {
         for &cluster in casters {
             self.push(RenderQueue::Opaque, &placements[cluster.placement()], cluster, &[]);
         }
-    }
-
-    pub fn triangles(&self) -> u64 {
-        self.draws.iter().map(|draw| u64::from(draw.index_count / 3) * u64::from(draw.instance_count)).sum()
     }
 
     pub fn upload<'a>(
@@ -118,10 +120,12 @@ impl DrawList {
     ) {
         let index = cluster.cluster_instance();
         let cluster_instance = placement.cluster_instance(index);
+        // A wall with one side stops the sun from either.
+        let has_sides = self.eye.is_some() || cluster_instance.is_closed;
         let key = BatchKey {
             model_order: placement.model_order,
             material: cluster_instance.material,
-            faces: face_culling(placement, index),
+            faces: if has_sides { face_culling(placement, index) } else { FaceCulling::NONE },
             is_in_scene: placement.first_scene_part.is_some(),
         };
         let batches = match queue {
@@ -153,8 +157,11 @@ impl DrawList {
         }
         let first_chart =
             placement.first_scene_part.and_then(|first| first_charts.get(first + cluster_instance.part));
-        self.instances
-            .push(placement.instance_data(index).with_first_chart(first_chart.copied().unwrap_or(0)));
+        let instance = placement.instance_data(index).with_first_chart(first_chart.copied().unwrap_or(0));
+        self.instances.push(match self.eye.filter(|_| cluster_instance.layer > 0) {
+            Some(eye) => instance.pulled_towards(eye, LAYER_SHARE * f32::from(cluster_instance.layer)),
+            None => instance,
+        });
     }
 }
 
@@ -168,10 +175,9 @@ pub struct BatchInfo<'a> {
 }
 
 impl<'a> BatchInfo<'a> {
-    /// Drawn with its material, by the variant of a surface shader that reads that material's textures.
-    pub fn shaded_by(self, recipe: &'static PipelineRecipe) -> DrawState<'a> {
-        let Self { material, faces, .. } = self;
-        DrawState { pipeline: recipe.variant(material.class.texture_tier), material: Some(material), faces }
+    /// Drawn with its material, by a variant of the surface shader.
+    pub fn shaded_by(self, pipeline: PipelineKey) -> DrawState<'a> {
+        DrawState { pipeline, material: Some(self.material), faces: self.faces }
     }
 }
 
@@ -200,6 +206,11 @@ pub struct UploadedDraws<'a> {
 }
 
 impl<'a> UploadedDraws<'a> {
+    pub fn triangles(&self) -> u64 {
+        let draws = self.list.draws.iter();
+        draws.map(|draw| u64::from(draw.index_count / 3) * u64::from(draw.instance_count)).sum()
+    }
+
     /// Draws a queue. Neighbouring batches of one model that are given the same state become one command.
     pub fn record(
         &self,

@@ -13,9 +13,9 @@ use bytemuck::cast_slice;
 use super::shaders;
 use crate::gpu::{Buffer, Commands, Gpu, Image, ImageSpec, Use};
 use crate::light::{AtlasChart, LightSolution, Reflections, Tiled};
-use crate::shader_constants::{ATLAS_METADATA_LAYER, ATLAS_WIDTH};
+use crate::shader_constants::{ATLAS_METADATA_LAYER, ATLAS_SPECULAR_LAYER, ATLAS_WIDTH};
 
-const ATLAS_LAYERS: u32 = ATLAS_METADATA_LAYER + 1;
+const ATLAS_LAYERS: u32 = ATLAS_SPECULAR_LAYER + 1;
 /// Room for the charts of additions, so that few of them allocate. The solver leaves spare rows in the atlas itself.
 const SPARE_CHARTS: usize = 4096;
 
@@ -111,7 +111,8 @@ impl Lightmap {
     fn upload_as_newest(&mut self, commands: &mut Commands, new: &LightSolution) -> Result<()> {
         self.newest_layer = 1 - self.newest_layer;
         self.upload_atlas_layer(commands, self.newest_layer, &new.light)?;
-        self.upload_atlas_layer(commands, ATLAS_METADATA_LAYER, &new.words)?;
+        self.upload_atlas_layer(commands, ATLAS_METADATA_LAYER, &new.metadata)?;
+        self.upload_atlas_layer(commands, ATLAS_SPECULAR_LAYER, &new.specular)?;
 
         let size = Reflections::size_for(new.reflections.rooms.probes.len()).map(|side| side as u32);
         if size != self.reflections.spec.size {

@@ -14,6 +14,7 @@ mod frame_uniforms;
 mod frustum;
 mod handle_map;
 mod lightmap;
+mod mirrors;
 mod occlusion;
 mod passes;
 mod pipelines;
@@ -21,6 +22,7 @@ mod placements;
 mod projection;
 mod resources;
 mod shaders;
+mod surface_shader;
 mod target;
 #[cfg(test)]
 mod tests;
@@ -31,6 +33,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use anyhow::Result;
+use glam::UVec2;
 
 use self::cascades::Cascades;
 use self::culling::Culler;
@@ -39,6 +42,7 @@ pub use self::dynamic_resolution::{DynamicResolution, MAX_FIXED_SCALE, scaled};
 use self::foveation::Foveation;
 use self::frame_uniforms::{FrameBindings, FrameUniforms};
 use self::lightmap::Lightmap;
+use self::passes::mirrors::MirrorPass;
 use self::passes::overlays::OverlayPass;
 use self::passes::shadows::ShadowPass;
 use self::passes::{comfort_fade, depth_prepass, hidden_area, opaque, sky, transparent};
@@ -51,6 +55,7 @@ use self::target::Attachments;
 pub use self::target::{DEPTH_FORMAT, RADIANCE_FORMAT, RenderTarget, offscreen_image};
 use self::timing::{GpuTimer, TimedPass};
 pub use self::timing::{GpuTimings, PASSES};
+use crate::appearance::Look;
 use crate::gpu::{AttachmentFormats, ColourLoad, Commands, Gpu, Image, ImageSpec};
 use crate::model::Model;
 use crate::render_scene::{Overlay, RenderScene, View};
@@ -58,7 +63,7 @@ use crate::render_scene::{Overlay, RenderScene, View};
 /// The work of one frame.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct DrawStats {
-    /// After culling; counted once however many views and passes draw them.
+    /// After culling; counted once however many views and passes draw them, and again for each mirror.
     pub triangles: u64,
     /// Not counting those of the shadow map.
     pub draw_commands: u32,
@@ -84,6 +89,7 @@ pub struct Renderer {
     foveation: Foveation,
     draw_list: DrawList,
     shadows: ShadowPass,
+    mirrors: MirrorPass,
     overlays: OverlayPass,
     attachments: Option<Attachments>,
     /// Where each eye is drawn, if they are drawn in turn.
@@ -111,6 +117,7 @@ impl Renderer {
             foveation: Foveation::default(),
             draw_list: DrawList::default(),
             overlays: OverlayPass::new(gpu, &pipelines.texture_layout)?,
+            mirrors: MirrorPass::default(),
             attachments: None,
             single_view: None,
             pipelines,
@@ -132,17 +139,29 @@ impl Renderer {
         }
         let formats = self.formats(commands.gpu, target.colour.spec);
         let is_partial = !self.upload(commands, scene)?;
-        self.update(commands, &target, views, scene)?;
+        let uniforms = self.update(commands, &target, views, scene)?;
         let attachments =
             Attachments::reuse(&mut self.attachments, commands.gpu, target.colour.spec, self.samples)?;
-        let frame_set = self.frame_bindings.descriptor_set(&self.shadows.map, &self.lightmap)?;
+        let section_box = scene.section_box.as_ref();
+        let visible = self.culler.cull(&self.placements, views, target.size, section_box, None);
+        self.draw_list.fill_for_views(&self.placements, visible, views, &scene.light);
+        // A white model has no mirrors, and a section is seen from too far for them.
+        let in_mirrors =
+            if scene.appearance.look == Look::Real && section_box.is_none() { visible } else { &[] };
+        let mirrors = mirrors::find(&self.placements, in_mirrors, views, UVec2::from(target.size).as_vec2());
+        self.frame_bindings.write(commands, 0, &uniforms)?;
+        for (viewpoint, mirror) in (1..).zip(&mirrors) {
+            self.frame_bindings.write(commands, viewpoint, &uniforms.reflected(&mirror.plane))?;
+        }
+        let frame_sets = self.frame_bindings.descriptor_sets(&self.shadows.map, &self.lightmap)?;
+        let frame_set = &frame_sets[0];
         self.timer.begin(commands, target.size, formats);
 
         let shadow_texels =
             self.shadows.draw(commands, &self.pipelines, frame_set, &mut self.cascades, &self.placements)?;
 
-        let visible = self.culler.cull(&self.placements, views, target.size, scene.section_box.as_ref());
-        self.draw_list.fill_for_views(&self.placements, visible, views, &scene.light);
+        let reflections =
+            self.mirrors.upload(commands, &mirrors, &self.placements, views, target.size, scene)?;
         let draws = self.draw_list.upload(commands, &self.placements)?;
         let hidden_area = hidden_area::upload(commands, target.hidden_area)?;
         self.overlays.upload(commands, &scene.overlays)?;
@@ -152,20 +171,32 @@ impl Renderer {
         let (pipelines, timer) = (&self.pipelines.for_pass(formats, frame_set), &self.timer);
         let mut pass = attachments.begin_pass(commands, &target, shading_rates);
         timer.end_of(&mut pass, TimedPass::Shadows);
+        passes::mirrors::draw(&mut pass, pipelines, &reflections, |pass, viewpoint, draws| {
+            let pipelines = &self.pipelines.for_pass(formats, &frame_sets[viewpoint]);
+            depth_prepass::draw(pass, pipelines, draws, false);
+            opaque::draw(pass, pipelines, draws, &scene.appearance);
+            sky::draw(pass, pipelines);
+            transparent::draw(pass, pipelines, draws, &scene.appearance);
+        });
+        timer.end_of(&mut pass, TimedPass::Mirrors);
         hidden_area::draw(&mut pass, pipelines, hidden_area);
         depth_prepass::draw(&mut pass, pipelines, &draws, scene.section_box.is_some());
         timer.end_of(&mut pass, TimedPass::Depth);
-        timer.count_opaque_fragments(&mut pass, |pass| opaque::draw(pass, pipelines, &draws));
+        timer.count_opaque_fragments(&mut pass, |pass| {
+            opaque::draw(pass, pipelines, &draws, &scene.appearance)
+        });
         timer.end_of(&mut pass, TimedPass::Opaque);
         sky::draw(&mut pass, pipelines);
         timer.end_of(&mut pass, TimedPass::Sky);
-        transparent::draw(&mut pass, pipelines, &draws);
+        transparent::draw(&mut pass, pipelines, &draws, &scene.appearance);
         timer.end_of(&mut pass, TimedPass::Transparent);
         self.overlays.draw_in_world(&mut pass, pipelines, &scene.overlays);
         comfort_fade::draw(&mut pass, pipelines, scene.comfort_fade);
         let draw_commands = pass.end();
         timer.end(commands);
-        Ok(DrawStats { triangles: self.draw_list.triangles(), draw_commands, shadow_texels, is_partial })
+        let triangles = draws.triangles()
+            + reflections.iter().map(|reflection| reflection.draws.triangles()).sum::<u64>();
+        Ok(DrawStats { triangles, draw_commands, shadow_texels, is_partial })
     }
 
     /// Draws overlays that are laid out in pixels: the window's interface, or a headset's panel.
@@ -237,7 +268,7 @@ impl Renderer {
         target: &RenderTarget,
         views: &[View],
         scene: &RenderScene,
-    ) -> Result<()> {
+    ) -> Result<FrameUniforms> {
         let focus = scene.shadow_focus.unwrap_or(View::middle(views));
         self.cascades.aim(&scene.models[0].model, scene.light.daylight.to_sun, focus);
         self.placements.update(&scene.models, &self.models, |region| self.cascades.invalidate(region))?;
@@ -248,6 +279,8 @@ impl Renderer {
         let optional = [
             target.hidden_area.map(|_| hidden_area::PIPELINE.key()),
             scene.section_box.map(|_| depth_prepass::DISCARDING.key()),
+            (scene.appearance.look != Look::Real)
+                .then(|| opaque::PIPELINE.variant(surface_shader::WHITE_VARIANT)),
         ];
         let optional = optional.into_iter().flatten().map(|key| (formats, key));
         for (formats, key) in passes::pipelines_for(self.placements.features(), formats).chain(optional) {
@@ -255,16 +288,7 @@ impl Renderer {
         }
 
         self.lightmap.update(commands, scene.light.solution.as_ref())?;
-        let is_tone_mapped = target.colour.spec.format != RADIANCE_FORMAT;
-        let uniforms = FrameUniforms::new(
-            views,
-            scene,
-            &self.cascades,
-            &self.lightmap,
-            is_tone_mapped,
-            self.samples > 1,
-        );
-        self.frame_bindings.write(commands, &uniforms)
+        Ok(FrameUniforms::new(views, scene, &self.cascades, &self.lightmap, target, self.samples > 1))
     }
 
     fn formats(&self, gpu: &Gpu, target: ImageSpec) -> AttachmentFormats {

@@ -79,7 +79,7 @@ impl Pipelines {
         let (uniforms, storage) =
             (&[DescriptorType::UNIFORM_BUFFER][..], &[DescriptorType::STORAGE_BUFFER][..]);
         let texture = &[DescriptorType::SAMPLED_IMAGE, DescriptorType::SAMPLER][..];
-        // In the order of `FrameBindings::descriptor_set`.
+        // In the order of `FrameBindings::descriptor_sets`.
         let frame_layout =
             DescriptorSetLayout::new(gpu, &[uniforms, texture, texture, texture, storage].concat())?;
         let material_layout =

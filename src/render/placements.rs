@@ -42,6 +42,7 @@ pub struct DrawnModel {
     /// See [`PosedModel::first_scene_part`].
     pub first_scene_part: Option<PartId>,
     pub casts_shadows: bool,
+    pub is_only_reflected: bool,
     /// The model's, refitted to where its objects are now.
     pub bvh: Bvh4,
     /// Round all of it.
@@ -66,11 +67,13 @@ impl DrawnModel {
             model_order: 0,
             first_scene_part: posed.first_scene_part,
             casts_shadows: posed.casts_shadows,
+            is_only_reflected: posed.is_only_reflected,
             bounds: bvh.total_bounds(),
             scale: 1.0,
             instances: source.parts.iter().map(|part| InstanceData::new(&part.transform, &at_rest)).collect(),
             objects: source.objects.iter().map(|object| ObjectState::at(object.authored_pose)).collect(),
-            features: model.features,
+            // A figure fades as the camera comes near it.
+            features: if posed.first_scene_part.is_none() { model.features.fading() } else { model.features },
             key: PlacementKey::of(posed),
             _source: Arc::downgrade(source),
             bvh,
@@ -112,6 +115,7 @@ impl DrawnModel {
     }
 
     fn update(&mut self, posed: &PosedModel, shadow_changed: &mut impl FnMut(&Aabb)) {
+        self.is_only_reflected = posed.is_only_reflected;
         let is_resized = std::mem::replace(&mut self.scale, posed.scale) != posed.scale;
         for (object, (old, new)) in self.objects.iter_mut().zip(&posed.objects).enumerate() {
             if old == new && !is_resized {
@@ -119,8 +123,7 @@ impl DrawnModel {
             }
             let (was_drawn, is_drawn) = (old.opacity > 0.0, new.opacity > 0.0);
             let has_moved = was_drawn != is_drawn || (is_drawn && (is_resized || old.pose != new.pose));
-            // The scene's own objects are hidden at a stroke. Anything else that is hidden may yet fade in.
-            if new.opacity < 1.0 && (is_drawn || self.first_scene_part.is_none()) {
+            if is_drawn && new.opacity < 1.0 {
                 self.features = self.features.fading();
             }
             let resize = Affine3A::from_mat3_translation(

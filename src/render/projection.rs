@@ -4,12 +4,14 @@
 
 use glam::{Mat3, Mat4, Vec3, Vec4, vec3, vec4};
 
+use crate::math::Plane;
 use crate::render_scene::View;
 
 /// The distance to the near plane, in metres.
 pub const NEAR: f32 = 0.04;
 /// The depth of what is infinitely far away.
 pub const FAR_DEPTH: f32 = 0.0;
+pub const NEAR_DEPTH: f32 = 1.0;
 
 /// Y runs down the picture, as Vulkan has it.
 pub fn clip_from_world(view: &View) -> Mat4 {
@@ -21,6 +23,16 @@ pub fn clip_from_world(view: &View) -> Mat4 {
         Vec4::Z * NEAR,
     );
     projection * view.pose.inverse().to_mat4()
+}
+
+/// Moves a projection's near plane on to `plane`, so that what is behind a mirror is not drawn in it: Lengyel 2005,
+/// "Oblique View Frustum Depth Projection and Clipping".
+pub fn clipped_by(clip_from_world: Mat4, plane: &Plane) -> Mat4 {
+    /// Small enough that the far plane stays out of the widest view.
+    const DEPTH_SCALE: f32 = 0.1;
+    let mut rows = clip_from_world.transpose();
+    rows.z_axis = rows.w_axis - DEPTH_SCALE * plane.normal.extend(-plane.offset);
+    rows.transpose()
 }
 
 /// Takes (clip x, clip y, 1) to the direction in the world that is seen there.

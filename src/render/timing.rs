@@ -9,7 +9,7 @@ use crate::shader_constants::MAX_VIEWS;
 
 /// What `bench` and the figures call each timed part of a frame, in the order of [`TimedPass`]. The last runs to the
 /// end of the frame.
-pub const PASSES: [&str; 6] = ["shadows", "depth", "opaque", "sky", "glass", "overlays"];
+pub const PASSES: [&str; 7] = ["shadows", "mirrors", "depth", "opaque", "sky", "glass", "overlays"];
 /// A frame's times can be read this many frames later.
 pub const LATENCY_FRAMES: u32 = 2;
 /// The start, and the end of each pass.
@@ -21,6 +21,7 @@ const DRAWS_KEPT: usize = (LATENCY_FRAMES as usize + 1) * MAX_VIEWS;
 #[derive(Clone, Copy)]
 pub enum TimedPass {
     Shadows,
+    Mirrors,
     /// With the hidden area.
     Depth,
     Opaque,

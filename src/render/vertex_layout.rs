@@ -48,6 +48,14 @@ impl InstanceData {
         Self { first_chart, ..*self }
     }
 
+    /// Scaled towards a point by a share of its distance. From there it looks the same, but for its depth.
+    pub fn pulled_towards(mut self, eye: Vec3, share: f32) -> Self {
+        for (row, eye) in self.rows.iter_mut().zip(eye.to_array()) {
+            *row = Vec4::from(*row).lerp(Vec4::W * eye, share).into();
+        }
+        self
+    }
+
     pub fn world_from_mesh(&self) -> Mat4 {
         Mat4::from_cols(self.rows[0].into(), self.rows[1].into(), self.rows[2].into(), Vec4::W).transpose()
     }

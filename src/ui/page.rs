@@ -11,6 +11,7 @@ pub enum Page {
     #[default]
     Main,
     Sun,
+    Look,
     Arrange,
     Measure,
     Views(usize),

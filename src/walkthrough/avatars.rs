@@ -35,14 +35,18 @@ impl Avatars {
         })
     }
 
-    pub fn figure(&self, visitor: &Visitor) -> PosedModel {
-        let (body, opacity) = (visitor.body(), visitor.figure_opacity());
+    /// With `is_reflected`, mirrors show it even when its owner cannot see it.
+    pub fn figure(&self, visitor: &Visitor, is_reflected: bool) -> PosedModel {
+        let is_only_reflected = is_reflected && visitor.figure_opacity() == 0.0;
+        let (body, opacity) =
+            (visitor.body(), if is_only_reflected { 1.0 } else { visitor.figure_opacity() });
         let limbs = self.figure.poses(&visitor.gait, &body).into_iter();
         PosedModel {
             model: self.figure.model.clone(),
             objects: limbs.map(|pose| ObjectState { opacity, ..ObjectState::at(pose) }).collect(),
             first_scene_part: None,
-            casts_shadows: true,
+            casts_shadows: !is_only_reflected,
+            is_only_reflected,
             scale: Figure::scale(&body),
         }
     }
@@ -67,6 +71,7 @@ impl Avatars {
             objects,
             first_scene_part: None,
             casts_shadows: false,
+            is_only_reflected: false,
             scale: visitor.scale(),
         }
     }

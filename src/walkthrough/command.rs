@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use glam::Vec3;
 
+use crate::appearance::Appearance;
 use crate::layout::Operation;
 use crate::light::SunControl;
 use crate::math::Pose;
@@ -24,6 +25,7 @@ pub enum Command {
     NextCar,
     /// By this many steps.
     MoveSun(SunControl, i8),
+    SetAppearance(Appearance),
     SetStillCamera(Option<StillCamera>),
 
     /// By its place in [`super::Snapshot::scenes`].

@@ -33,6 +33,7 @@ impl Walkthrough {
                 }
                 self.events.push(Event::SunMoved);
             }
+            Command::SetAppearance(appearance) => self.options.appearance = *appearance,
             Command::SetStillCamera(camera) => self.still_camera = *camera,
             Command::OpenScene(index) => self.open_scene(*index),
             Command::OpenFile(path) => self.loader.open(&self.scenes.source_for(path), &self.options),

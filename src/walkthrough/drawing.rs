@@ -27,6 +27,7 @@ impl Walkthrough {
             }),
         };
         let mut scene = RenderScene::new(models, light);
+        scene.appearance = self.options.appearance;
         scene.comfort_fade = visitor.comfort_fade();
         scene.section_box = visitor.dollhouse.as_ref().map(|dollhouse| dollhouse.section_box());
         // A game is watched from all round, so its sharp shadows stay on its floor.
@@ -40,8 +41,13 @@ impl Walkthrough {
             dragger.held().into_iter().for_each(|held| scene.object_mut(held).highlight = HELD_HIGHLIGHT);
             dragger.hovered().into_iter().for_each(|hovered| scene.object_mut(hovered).highlight = 1.0);
         }
+        if self.still_camera.is_some() {
+            scene.remove_highlights();
+        }
         if let Some(avatars) = &self.avatars {
-            scene.models.extend([avatars.figure(visitor), avatars.controllers(visitor, input)]);
+            let is_reflected =
+                self.still_camera.is_none() && self.sim.game.is_none() && visitor.dollhouse.is_none();
+            scene.models.extend([avatars.figure(visitor, is_reflected), avatars.controllers(visitor, input)]);
         }
         scene
     }

@@ -38,6 +38,7 @@ use self::loader::Loader;
 use self::moving::MovingObjects;
 use self::scene_list::SceneList;
 pub use self::snapshot::{Event, Snapshot};
+use crate::appearance::Appearance;
 use crate::catalogue::Source;
 use crate::layout::ReadSettings;
 use crate::light::{Lighting, TimeAndPlace};
@@ -61,6 +62,7 @@ pub struct WalkthroughOptions {
     pub sun: TimeAndPlace,
     /// What the user has said of the site, which outranks the model.
     pub site: Site,
+    pub appearance: Appearance,
     /// Where the feet start in the first scene, in scene coordinates, and which way they face, in degrees.
     pub at: Option<DVec3>,
     pub facing: Option<f64>,
@@ -74,6 +76,7 @@ impl Default for WalkthroughOptions {
             plays_games: true,
             sun: TimeAndPlace::DEFAULT,
             site: Site::default(),
+            appearance: Appearance::default(),
             at: None,
             facing: None,
         }

@@ -39,6 +39,27 @@ class Light(DeskTest):
         self.assertGreater(night.brightness((400, 200, 1200, 700)), 50)
         self.assertGreater(night.share((400, 200, 1200, 700), lambda r, g, b: r > b), 0.7)
 
+    def test_you_see_yourself_in_a_mirror_and_the_menu_changes_the_look(self):
+        self.start("house", "--at", "0.34,2.88,-3.4", "--facing", "0")
+        self.capture()
+        self.look_at((0.34, 4.43, -4.5))
+        self.settle()
+        middle = (600, 280, 680, 440)
+        with_you = Picture("window-mirror")
+        # From the side, the same part of the mirror shows the room.
+        self.hold("a", lambda: self.now["feet"][0] < -0.2)
+        self.look_at((0.34, 4.43, -4.5))
+        self.assertGreater(with_you.difference(Picture("window-mirror-aside"), middle), 15)
+
+        def colourful(name):
+            return Picture(name).share((0, 0, 400, 720), lambda r, g, b: max(r, g, b) - min(r, g, b) > 25)
+
+        self.assertGreater(colourful("window-look-real"), 0.5)
+        self.press("m")
+        self.choose("Look", "Lines")
+        self.frames()
+        self.assertLess(colourful("window-look-lines"), 0.01)
+
     def test_a_window_too_large_for_the_driver_is_drawn_smaller(self):
         self.start(COURSE, "--msaa", "4")
         self.resize(2560, 1440)

@@ -16,6 +16,11 @@ pub fn data_uri(bytes: &[u8]) -> String {
     )
 }
 
+/// A material that shows this colour, whatever the light.
+pub fn unlit(colour: [f32; 4], texture: Option<Value>) -> Value {
+    json!({"pbrMetallicRoughness": {"baseColorFactor": colour, "baseColorTexture": texture}, "extensions": {"KHR_materials_unlit": {}}})
+}
+
 impl Building {
     /// Nothing yet but a unit cube to make things of, and grey plaster as material 0.
     pub fn empty() -> Self {
@@ -91,6 +96,14 @@ impl Building {
     pub fn block(&mut self, name: &str, min: [f32; 3], max: [f32; 3]) -> &mut Value {
         let (min, max) = (Vec3::from(min), Vec3::from(max));
         self.root(json!({"name": name, "mesh": 0, "translation": (min + max) / 2.0, "scale": max - min}))
+    }
+
+    /// A block with a material of its own.
+    pub fn block_of(&mut self, material: Value, min: [f32; 3], max: [f32; 3]) -> &mut Value {
+        let mesh = self.material(material);
+        let node = self.block("Panel", min, max);
+        node["mesh"] = mesh.into();
+        node
     }
 
     /// A movable thing made of boxes, which are given relative to its origin.

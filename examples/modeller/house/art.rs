@@ -4,8 +4,8 @@ use std::f32::consts::TAU;
 
 use super::palette::*;
 use crate::kit::canvas::Canvas;
-use crate::kit::noise::{fractal_noise, hash, noise};
 use crate::kit::prelude::*;
+use crate::kit::procedural::{fractal_noise, hash, noise};
 use crate::kit::surfaces::pile;
 use crate::kit::texture::{Texture, rgb, smoothstep};
 

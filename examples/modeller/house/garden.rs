@@ -6,8 +6,8 @@ use super::furniture::*;
 use super::palette::*;
 use super::plan::{EAST, GARDEN_LEVEL, NORTH, SOUTH};
 use super::trees::{GREENS, distant_tree, flowers, hedge, shrub, tree};
-use crate::kit::noise::noise;
 use crate::kit::prelude::*;
+use crate::kit::procedural::noise;
 use crate::kit::texture::smoothstep;
 
 /// The boundary's north-west and south-east corners, in X and Z.

@@ -5,8 +5,8 @@ use std::f32::consts::{PI, TAU};
 use glam::{Affine3A, Quat};
 
 use super::palette::*;
-use crate::kit::noise::noise;
 use crate::kit::prelude::*;
+use crate::kit::procedural::noise;
 
 pub const GREENS: [u32; 4] = [0x7fa650, 0x6b9a4c, 0x93b156, 0x5f8c50];
 

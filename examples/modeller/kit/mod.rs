@@ -10,8 +10,10 @@ pub mod lettering;
 pub mod material;
 pub mod mesh;
 pub mod model;
-pub mod noise;
 pub mod outline;
+#[path = "../../../src/model/pattern/procedural.rs"]
+pub mod procedural;
+pub mod random;
 pub mod scene;
 pub mod shapes;
 pub mod surfaces;
@@ -25,8 +27,8 @@ pub mod prelude {
     pub use super::material::Material;
     pub use super::mesh::{Mesh, Shape, heading};
     pub use super::model::Model;
-    pub use super::noise::Random;
     pub use super::outline::RoundedRect;
+    pub use super::random::Random;
     pub use super::scene::Scene;
     pub use super::shapes::*;
 }

@@ -4,7 +4,7 @@ use std::f32::consts::{PI, TAU};
 
 use glam::{Vec2, Vec3, vec2, vec3};
 
-use super::noise::{fractal_noise, hash, noise};
+use super::procedural::{TilePoint, fractal_noise, hash, noise, wood_grain};
 use super::texture::{Texture, rgb, smoothstep};
 
 pub static FLOORBOARDS: Texture = Texture::new("Floorboards", 1024, 2.8, floorboards);
@@ -24,48 +24,6 @@ pub static SOIL: Texture =
     Texture::new("Soil", 256, 1.0, |uv| Vec3::splat(0.7 + 0.3 * fractal_noise(uv, 32.0, 32.0, 5)));
 pub static FOLIAGE: Texture = Texture::new("Foliage", 512, 1.3, foliage);
 pub static SPRAY: Texture = Texture::new("Spray", 256, 1.0, spray_colour).masked(spray_mask);
-
-/// Where a point falls in courses of bricks, tiles or boards.
-struct TilePoint {
-    cell: Vec2,
-    /// From 0 to 1 across the unit.
-    within: Vec2,
-    /// The distance to the nearest joint, as a part of the texture's side.
-    from_joint: f32,
-}
-
-impl TilePoint {
-    /// Each course is shifted along by `stagger` units from the one before.
-    fn at(uv: Vec2, across: f32, courses: f32, stagger: f32) -> Self {
-        let counts = vec2(across, courses);
-        let place = uv * counts + Vec2::X * (uv.y * courses).floor() * stagger;
-        let within = place.fract_gl();
-        let from_joint = (within.min(1.0 - within) / counts).min_element();
-        Self { cell: place.floor().rem_euclid(counts), within, from_joint }
-    }
-
-    /// A value in -1..1 of the unit's own.
-    fn variation(&self, seed: u32) -> f32 {
-        hash(self.cell, seed) * 2.0 - 1.0
-    }
-
-    fn seed(&self) -> u32 {
-        (hash(self.cell, 77) * 1e4) as u32
-    }
-
-    /// 0 in a joint of the given half width, and 1 on the face.
-    fn face(&self, joint: f32) -> f32 {
-        smoothstep(joint * 0.4, joint * 1.6, self.from_joint)
-    }
-}
-
-/// Growth rings and pores running along U, from about -1 (dark) to 1. `fineness` is a whole number.
-fn wood_grain(uv: Vec2, fineness: f32, seed: u32) -> f32 {
-    let wander = noise(uv, 2.0, 7.0 * fineness, seed) * 2.6 + noise(uv, 6.0, 14.0 * fineness, seed + 1) * 0.5;
-    let rings = ((uv.y * 36.0 * fineness + wander) * TAU).sin().max(0.0).powi(3);
-    let pores = noise(uv, 24.0 * fineness, 220.0 * fineness, seed + 2);
-    0.15 - 0.55 * rings + 0.35 * pores + 0.6 * fractal_noise(uv, 2.0, 12.0 * fineness, seed + 3)
-}
 
 /// Dark wood is also redder.
 fn timber(wood_grain: f32) -> Vec3 {

@@ -4,8 +4,8 @@ use std::f32::consts::TAU;
 
 use super::EDGE;
 use super::palette::*;
-use crate::kit::noise::{fractal_noise, hash, noise};
 use crate::kit::prelude::*;
+use crate::kit::procedural::{fractal_noise, hash, noise};
 use crate::kit::surfaces::CLADDING;
 use crate::kit::texture::{Texture, smoothstep};
 

@@ -107,6 +107,9 @@ impl Frontend {
         if let Some(selected) = visitor.selected.filter(|_| self.interface.page() == Some(Page::Arrange)) {
             snapshot.render_scene.object_mut(selected).highlight = 1.0;
         }
+        if self.pending_exports.contains(&ExportKind::Picture) {
+            snapshot.render_scene.remove_highlights();
+        }
         snapshot.render_scene.overlays.extend(in_scene);
         std::mem::take(&mut self.pending_exports)
             .into_iter()

@@ -63,6 +63,7 @@ pub fn run(arguments: &BenchArguments) -> Result<()> {
         is_drawn: true,
         sun: arguments.drawing.time_and_place(),
         site: arguments.drawing.site(),
+        appearance: arguments.drawing.appearance(),
         ..route.as_ref().map(at_start_of).unwrap_or_default()
     };
     let (walkthrough, inputs) = super::enter(&source, options)?;

@@ -12,8 +12,6 @@ use super::extensions::{BASIS_UNIVERSAL, TEXTURE_TRANSFORM, WEBP};
 use super::root::Root;
 use crate::model::{AlphaMode, Material, Sampling, TextureBinding, TextureSlot, Wrap};
 
-/// How much of what lies behind it fully transmissive glass still hides.
-const GLASS_OPACITY: f32 = 0.12;
 /// The most that a surface emits, which half floats still hold.
 const MAX_EMISSIVE: f32 = 32_768.0;
 
@@ -78,8 +76,12 @@ fn material(root: &Root, source: &json::Material) -> Result<Material> {
         material.roughness = 1.0 - glossy.glossiness_factor.0;
     }
     if let Some(transmission) = extensions.transmission.filter(|t| t.transmission_factor.0 > 0.0) {
-        material.alpha = AlphaMode::Blend;
-        material.base_colour.w *= 1.0 - transmission.transmission_factor.0.min(1.0) * (1.0 - GLASS_OPACITY);
+        textures[TextureSlot::Transmission as usize] = with_info(&transmission.transmission_texture)?;
+        if material.alpha == AlphaMode::Opaque {
+            material.base_colour.w = 1.0;
+        }
+        (material.alpha, material.transmission) =
+            (AlphaMode::Blend, transmission.transmission_factor.0.min(1.0));
     }
     // Later stages trust these to be numbers in range.
     let saturate = |value: f32| if value >= 0.0 { value.min(1.0) } else { 0.0 };

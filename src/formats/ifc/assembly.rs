@@ -8,7 +8,6 @@ use glam::{DAffine3, DVec3};
 use ifc_lite_core::IfcType;
 use rustc_hash::FxHashMap;
 
-use super::doors;
 use super::geometry::Shape;
 use super::materials::MaterialTable;
 use super::meshes::MeshTable;
@@ -18,6 +17,7 @@ use super::relations::Relations;
 use super::site::Storeys;
 use super::step::{Entities, Entity, EntityId};
 use super::styles::Styles;
+use super::{cladding, doors};
 use crate::formats::limits;
 use crate::model::authored::{
     AuthoredElement, AuthoredModel, AuthoredNode, AuthoredRoom, Marks, MeshInstance,
@@ -130,8 +130,14 @@ impl<'a> Assembly<'a> {
         if product.usage == Usage::Drawn {
             // Items that share a material are drawn as one. A door's stay apart, for its leaves to be found among them.
             let mut groups = BTreeMap::<_, Vec<Mesh>>::new();
-            for (i, (mesh, style)) in shape.items.into_iter().enumerate() {
-                let material = self.materials.for_item(style, entity, &made_of);
+            let usage = self.relations.material_of(entity.id()).filter(|_| entity.is(IfcType::IfcWall));
+            let towards_last =
+                usage.and_then(|usage| cladding::towards_last_layer(&self.entities.get(usage)?));
+            for (i, (mut mesh, style)) in shape.items.into_iter().enumerate() {
+                let material = match towards_last {
+                    Some(way) => self.materials.for_layered_wall(&mut mesh, style, entity, &made_of, way),
+                    None => self.materials.for_item(style, entity, &made_of),
+                };
                 let is_kept_apart = element.door.is_some() || element.is_glazed;
                 groups.entry((material, is_kept_apart.then_some(i))).or_default().push(mesh);
             }

@@ -8,8 +8,9 @@ use rustc_hash::FxHashMap;
 
 use super::step::{Entities, Entity, EntityId};
 use super::styles::{Style, StyleId, Styles};
+use super::{cladding, patterns};
 use crate::math::linear_from_srgb;
-use crate::model::{AlphaMode, Material};
+use crate::model::{AlphaMode, Material, Mesh, Pattern};
 
 /// In sRGB, for what the file gives no colour. The first that fits is used.
 const CLASS_COLOURS: &[(&[IfcType], u32)] = &[
@@ -47,11 +48,14 @@ pub struct Constituent {
     style: Option<StyleId>,
 }
 
+/// A material's name, the bits of its colour, and its pattern.
+type MaterialKey = (String, [u32; 4], Option<Pattern>);
+
 /// The model's materials, each made when it is first needed.
 pub struct MaterialTable<'a> {
     styles: &'a Styles,
     pub materials: Vec<Material>,
-    index: FxHashMap<(Arc<str>, [u32; 4]), usize>,
+    index: FxHashMap<MaterialKey, usize>,
     constituents: FxHashMap<EntityId, Arc<[Constituent]>>,
 }
 
@@ -99,23 +103,64 @@ impl<'a> MaterialTable<'a> {
     /// or else by its class.
     pub fn for_item(&mut self, style: Option<StyleId>, element: &Entity, made_of: &[Constituent]) -> usize {
         let styles = self.styles;
-        let is_chosen = |style: &&Style| {
-            let is_placeholder = |colour: &Vec4| style.colour.abs_diff_eq(*colour, 1.0 / 255.0);
-            !(PLACEHOLDER_COLOURS.iter().any(is_placeholder) && element.is_any(FABRIC))
-        };
-        let styled = |style: Option<StyleId>| style.map(|style| &styles.all[style]).filter(is_chosen);
+        let styled = |style| chosen_style(styles, style, element);
         let main = visible_material(element, made_of, |own| styled(own.style));
         let first_name = || made_of.iter().find_map(|own| own.name.clone());
+        // A wall of several layers does not show the same one on both sides.
+        let is_layered = element.is(IfcWall) && made_of.len() > 1;
+        let by_name = |name: &Option<Arc<str>>| patterns::named(name.as_deref()?, element, is_roof(element));
+        let of_whole = made_of.first().filter(|_| !is_layered).and_then(|own| by_name(&own.name));
+        let pattern = match (styled(style), main) {
+            (Some(own), _) => by_name(&own.name).or(of_whole.filter(|_| made_of.len() == 1)),
+            (None, Some((main, own))) => by_name(&own.name).or(by_name(&main.name)),
+            (None, None) => of_whole,
+        };
         let style = match (styled(style), main) {
             (Some(own), _) => Style { name: own.name.clone().or_else(first_name), ..*own },
             (None, Some((main, own))) => Style { name: own.name.clone().or(main.name.clone()), ..*main },
-            (None, None) => {
-                Style { name: first_name(), colour: class_colour(element), is_metal: false, is_mirror: false }
-            }
+            (None, None) => Style {
+                name: first_name(),
+                colour: from_hex(pattern.map_or_else(|| class_colour(element), Pattern::colour)),
+                is_metal: false,
+                is_mirror: false,
+            },
         };
-        let name = style.name.clone().unwrap_or_else(|| element.class_name().into());
-        *self.index.entry((name.clone(), style.colour.to_array().map(f32::to_bits))).or_insert_with(|| {
-            self.materials.push(Material { name: name.to_string(), ..surface(&style) });
+        let (name, surface) = (style.name.as_deref().unwrap_or(element.class_name()).into(), surface(&style));
+        let pattern = pattern.filter(|_| surface.is_opaque() && surface.metallic == 0.0);
+        self.intern(Material { name, pattern, ..surface })
+    }
+
+    /// As [`Self::for_item`], for a wall whose `layers` lie in order `towards_last`. If its two faces differ, it is clad.
+    pub fn for_layered_wall(
+        &mut self,
+        wall: &mut Mesh,
+        style: Option<StyleId>,
+        element: &Entity,
+        layers: &[Constituent],
+        towards_last: Vec3,
+    ) -> usize {
+        let whole = self.for_item(style, element, layers);
+        let [first, .., last] = layers else { return whole };
+        if chosen_style(self.styles, style, element).is_some() || !cladding::is_straight(wall) {
+            return whole;
+        }
+        let mut faces = [(first, -towards_last), (last, towards_last)]
+            .map(|(layer, side)| (self.for_item(None, element, std::slice::from_ref(layer)), side));
+        let lightness = |face: usize| self.materials[face].base_colour.xyz().element_sum();
+        faces.sort_by(|a, b| lightness(a.0).total_cmp(&lightness(b.0)));
+        let [(outer, _), (inner, inwards)] = faces;
+        if outer == inner || !(self.materials[outer].is_opaque() && self.materials[inner].is_opaque()) {
+            return whole;
+        }
+        cladding::apply(wall, inwards, &self.materials[inner], &self.materials[outer]);
+        self.intern(Material { pattern: self.materials[outer].pattern, ..self.materials[inner].clone() })
+    }
+
+    fn intern(&mut self, material: Material) -> usize {
+        let key =
+            (material.name.clone(), material.base_colour.to_array().map(f32::to_bits), material.pattern);
+        *self.index.entry(key).or_insert_with(|| {
+            self.materials.push(material);
             self.materials.len() - 1
         })
     }
@@ -124,6 +169,13 @@ impl<'a> MaterialTable<'a> {
     pub fn has_colour(made_of: &[Constituent]) -> bool {
         made_of.iter().any(|own| own.style.is_some())
     }
+}
+
+/// `None` for a style that nobody chose.
+fn chosen_style<'a>(styles: &'a Styles, style: Option<StyleId>, element: &Entity) -> Option<&'a Style> {
+    let style = &styles.all[style?];
+    let is_placeholder = |colour: &Vec4| style.colour.abs_diff_eq(*colour, 1.0 / 255.0);
+    (!(PLACEHOLDER_COLOURS.iter().any(is_placeholder) && element.is_any(FABRIC))).then_some(style)
 }
 
 /// The one of its materials that an element is drawn in, with its style.
@@ -155,11 +207,14 @@ fn is_roof(element: &Entity) -> bool {
     element.is(IfcRoof) || element.enumeration("PredefinedType") == Some("ROOF")
 }
 
-fn class_colour(element: &Entity) -> Vec4 {
+fn class_colour(element: &Entity) -> u32 {
     let fits = |classes: &[IfcType]| {
         if is_roof(element) { classes.contains(&IfcRoof) } else { element.is_any(classes) }
     };
-    let hex = CLASS_COLOURS.iter().find(|(classes, _)| fits(classes)).map_or(OTHER_COLOUR, |&(_, hex)| hex);
+    CLASS_COLOURS.iter().find(|(classes, _)| fits(classes)).map_or(OTHER_COLOUR, |&(_, hex)| hex)
+}
+
+fn from_hex(hex: u32) -> Vec4 {
     let [_, red, green, blue] = hex.to_be_bytes();
     Vec4::from_array([red, green, blue, u8::MAX].map(f32::from)) / f32::from(u8::MAX)
 }

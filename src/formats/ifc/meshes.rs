@@ -44,8 +44,7 @@ impl MeshTable {
 fn is_same(a: &Mesh, b: &Mesh) -> bool {
     a.triangles == b.triangles
         && a.positions.iter().zip(&b.positions).all(|(a, b)| a.abs_diff_eq(*b, SAME_PLACE))
-        && a.attributes
-            .iter()
-            .zip(&b.attributes)
-            .all(|(a, b)| a.unit_normal().abs_diff_eq(b.unit_normal(), SAME_NORMAL))
+        && a.attributes.iter().zip(&b.attributes).all(|(a, b)| {
+            a.unit_normal().abs_diff_eq(b.unit_normal(), SAME_NORMAL) && (a.colour, a.uv) == (b.colour, b.uv)
+        })
 }

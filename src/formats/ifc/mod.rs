@@ -3,10 +3,12 @@
 //! ifc-lite parses the text and builds the solids. Its types stay within this folder.
 
 mod assembly;
+mod cladding;
 mod doors;
 mod geometry;
 mod materials;
 mod meshes;
+mod patterns;
 mod products;
 mod properties;
 mod relations;

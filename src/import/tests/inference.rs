@@ -333,6 +333,7 @@ fn a_cad_export_has_matt_walls_while_floors_mirrors_and_glass_keep_their_gloss()
     building.json["materials"][0] = glossy(0.0);
     let (metal, glass) = (building.material(glossy(1.0)), building.material(glossy(0.0)));
     building.json["materials"][glass]["alphaMode"] = "BLEND".into();
+    building.json["materials"][glass]["pbrMetallicRoughness"]["baseColorFactor"] = json!([1, 1, 1, 0.2]);
     building.block("Mirror", [-1.0, 1.0, -3.0], [1.0, 2.0, -2.99])["mesh"] = metal.into();
     building.block("Pane", [-1.0, 1.0, 2.99], [1.0, 2.0, 3.0])["mesh"] = glass.into();
     let matt_nodes = |building: &Building, options: ImportOptions| {

@@ -12,28 +12,37 @@ use rustc_hash::FxHashMap;
 use super::lit_scene::LitScene;
 use super::samples::SampledSurface;
 use super::vertex_samples::VertexLightSamples;
+use crate::model::PartId;
 
 /// Remembers which parts have their samples, and the work that copies of a mesh can share.
 #[derive(Default)]
 pub struct SamplePlacer {
-    sampled_parts: usize,
+    is_sampled: Vec<bool>,
     /// By the address of a prepared mesh, which the scene keeps alive.
     vertex_samples: FxHashMap<usize, OnceLock<Arc<VertexLightSamples>>>,
 }
 
 impl SamplePlacer {
+    /// The parts from `first` on will be sampled again.
+    pub fn forget_from(&mut self, first: PartId) {
+        self.is_sampled.truncate(first);
+    }
+
     /// The surfaces of each part that it has not seen yet, in order: first a part's charts, and then its vertices.
     /// Their cut lines are written to the atlas.
     pub fn sample_new_parts(&mut self, lit: &LitScene) -> Vec<SampledSurface> {
         let (scene, atlas) = (&lit.traced.scene, &lit.traced.atlas);
         let address = |part| Arc::as_ptr(scene.prepared_mesh_of(part)).addr();
         let mut tasks = Vec::new();
-        for part in (self.sampled_parts..scene.part_count()).filter(|&part| atlas.is_lit(part)) {
+        self.is_sampled.resize(scene.part_count(), false);
+        for part in (0..scene.part_count()).filter(|&part| atlas.is_lit(part)) {
+            if std::mem::replace(&mut self.is_sampled[part], true) {
+                continue;
+            }
             self.vertex_samples.entry(address(part)).or_default();
             let charts = (0..scene.prepared_mesh_of(part).charts.all.len()).map(Some);
             tasks.extend(charts.chain([None]).map(|chart| (part, chart)));
         }
-        self.sampled_parts = scene.part_count();
         let surfaces = tasks.into_par_iter().flat_map_iter(|(part, chart)| match chart {
             _ if !atlas.chart(part, chart).is_lit() => ArrayVec::new(),
             Some(chart) => grid::surfaces(lit, part, chart),

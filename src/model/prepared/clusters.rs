@@ -7,9 +7,10 @@ use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec3};
 use rustc_hash::FxHashMap;
 
+use super::mirrors::{self, MirrorFace};
 use super::occluders::{self, Occluder};
 use super::simplify::{self, MAX_LEVELS_OF_DETAIL};
-use super::{Charts, VisibleSides};
+use super::{Charts, VisibleSides, edges};
 use crate::math::{Aabb, bounds_of};
 use crate::model::{Material, Mesh};
 
@@ -33,6 +34,8 @@ pub struct ClusterVertex {
     pub position: u32,
     pub attributes: u32,
     pub lightmap: LightmapCoordinate,
+    /// See `edges.rs`.
+    pub edge_flags: u8,
 }
 
 /// Where a vertex's light is. `shaders/surface.wgsl` reads it.
@@ -53,6 +56,7 @@ pub struct Cluster {
     pub levels: ArrayVec<LevelOfDetail, MAX_LEVELS_OF_DETAIL>,
     /// What can hide other things, largest first.
     pub occluders: Vec<Occluder>,
+    pub mirrors: Vec<MirrorFace>,
 }
 
 /// One version of a cluster.
@@ -73,6 +77,7 @@ pub fn make(
     charts: &Charts,
 ) -> ClusteredMesh {
     let simplified = simplify::levels(mesh, scale, welded);
+    let edge_flags = edges::flags(mesh, material, scale, welded);
     let (mut clustered, mut known) = (ClusteredMesh::default(), FxHashMap::default());
     let mut order: Vec<usize> = (0..mesh.triangles.len()).collect();
     let culls_backs = |triangle: usize| sides[triangle] != VisibleSides::Both;
@@ -96,16 +101,23 @@ pub fn make(
             let start = clustered.triangles.len() as u32;
             for &triangle in members.iter().filter(|&&triangle| level.survives[triangle]) {
                 let chart = charts.of(triangle);
-                clustered.triangles.push(mesh.triangles[triangle].map(|attributes| {
+                clustered.triangles.push([0, 1, 2].map(|corner| {
+                    let (attributes, edge_flags) =
+                        (mesh.triangles[triangle][corner], edge_flags[triangle][corner]);
                     let position = level.moved_to[attributes as usize];
                     bounds.take_point(mesh.positions[position as usize]);
-                    *known.entry((position, attributes, chart.map(|chart| chart as u32))).or_insert_with(
-                        || {
+                    *known
+                        .entry((position, attributes, chart.map(|chart| chart as u32), edge_flags))
+                        .or_insert_with(|| {
                             let lightmap = LightmapCoordinate::new(mesh, charts, chart, attributes);
-                            clustered.vertices.push(ClusterVertex { position, attributes, lightmap });
+                            clustered.vertices.push(ClusterVertex {
+                                position,
+                                attributes,
+                                lightmap,
+                                edge_flags,
+                            });
                             clustered.vertices.len() as u32 - 1
-                        },
-                    )
+                        })
                 }));
             }
             levels.push(LevelOfDetail {
@@ -115,7 +127,15 @@ pub fn make(
         }
         let occluders =
             if material.is_opaque() { occluders::find(mesh, scale, charts, members) } else { Vec::new() };
-        clustered.clusters.push(Cluster { bounds, culls_backs: culls_backs(members[0]), levels, occluders });
+        let mirrors =
+            if material.is_mirror() { mirrors::find(mesh, scale, charts, members) } else { Vec::new() };
+        clustered.clusters.push(Cluster {
+            bounds,
+            culls_backs: culls_backs(members[0]),
+            levels,
+            occluders,
+            mirrors,
+        });
     }
     clustered
 }

@@ -2,6 +2,9 @@
 
 mod charts;
 mod clusters;
+mod coplanar;
+mod edges;
+mod mirrors;
 mod occluders;
 mod shells;
 mod sides;
@@ -14,12 +17,14 @@ use rayon::prelude::*;
 
 pub use self::charts::{Chart, Charts};
 pub use self::clusters::{Cluster, ClusteredMesh, LightmapCoordinate};
-
 pub use self::sides::VisibleSides;
 pub use self::simplify::MAX_LEVELS_OF_DETAIL;
 use super::{Material, Mesh, Model, PartId};
 use crate::bvh::Bvh4;
 use crate::math::{Aabb, transform_bounds};
+
+/// In metres: how far apart two faces of one plane may be.
+const SAME_PLANE: f32 = 3e-4;
 
 /// A model's meshes made ready to draw and light, and a BVH of where they are placed.
 pub struct PreparedModel {
@@ -51,8 +56,12 @@ pub struct ClusterInstance {
     pub cluster: usize,
     pub material: usize,
     pub culls_backs: bool,
+    /// Its mesh is closed and opaque, so its fronts alone cast its whole shadow.
+    pub is_closed: bool,
     /// The part's transform turns its triangles' winding round.
     pub is_mirrored: bool,
+    /// Where it shares a plane with another, the higher layer is seen.
+    pub layer: u8,
 }
 
 impl PreparedMesh {
@@ -72,6 +81,12 @@ impl PreparedModel {
     pub fn new(model: &Model, known: &[Arc<PreparedMesh>]) -> Self {
         /// A part that is squashed flat still has this share of its length as its thickness, so it can be divided by.
         const MIN_SCALE_RATIO: f32 = 1e-6;
+        // Here, so that no frame waits for them.
+        model
+            .materials
+            .iter()
+            .filter_map(|material| material.pattern)
+            .for_each(|pattern| _ = pattern.image());
         let (mut scales, mut materials) = (vec![Vec3::ZERO; model.meshes.len()], vec![0; model.meshes.len()]);
         for part in &model.parts {
             materials[part.mesh] = part.material;
@@ -92,6 +107,9 @@ impl PreparedModel {
             }));
         }
 
+        let is_closed = Vec::from_iter(
+            model.meshes.iter().map(|mesh| mesh.islands.iter().all(|island| island.thickness.is_some())),
+        );
         let mut instances = Vec::new();
         for (i, part) in model.parts.iter().enumerate() {
             instances.extend(meshes[part.mesh].clustered.clusters.iter().enumerate().map(
@@ -101,7 +119,9 @@ impl PreparedModel {
                     cluster,
                     material: part.material,
                     culls_backs: found.culls_backs,
+                    is_closed: is_closed[part.mesh] && model.materials[part.material].is_opaque(),
                     is_mirrored: part.transform.matrix3.determinant() < 0.0,
+                    layer: 0,
                 },
             ));
         }
@@ -113,7 +133,7 @@ impl PreparedModel {
                 instance.is_mirrored,
                 material.slots_used(),
             );
-            (state, instance.material, instance.mesh, instance.cluster)
+            (state, instance.material, instance.is_closed, instance.mesh, instance.cluster)
         });
         let bounds = |instance: &ClusterInstance| {
             let cluster = &meshes[instance.mesh].clustered.clusters[instance.cluster];
@@ -121,6 +141,8 @@ impl PreparedModel {
         };
         let boxes: Vec<Aabb> = instances.iter().map(bounds).collect();
         let bvh = Bvh4::new(&boxes, 1, |leaf| leaf[0] as usize);
+        let layers = coplanar::layers(model, &meshes, &instances, &boxes, &bvh);
+        instances.iter_mut().zip(layers).for_each(|(instance, layer)| instance.layer = layer);
         Self {
             shells: shells::find(model, &meshes, &instances, &bvh),
             bvh,

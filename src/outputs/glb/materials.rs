@@ -19,6 +19,7 @@ const CLAMP_TO_EDGE: u32 = 33071;
 const NEAREST: u32 = 9728;
 const LINEAR: u32 = 9729;
 const LINEAR_MIPMAP_LINEAR: u32 = 9987;
+const TRANSMISSION: &str = "KHR_materials_transmission";
 
 /// Writes each material, texture and image once, and remembers its index in the GLB.
 #[derive(Default)]
@@ -52,6 +53,7 @@ impl MaterialWriter {
             AlphaMode::Mask { cutoff } => {
                 (json["alphaMode"], json["alphaCutoff"]) = ("MASK".into(), cutoff.clamp(0.0, 2.0).into())
             }
+            AlphaMode::Blend if material.transmission > 0.0 && material.base_colour.w == 1.0 => {}
             AlphaMode::Blend => json["alphaMode"] = "BLEND".into(),
         }
         let extension = match material.unlit {
@@ -63,6 +65,10 @@ impl MaterialWriter {
             glb.declare_extension(name);
             json["extensions"][name] = fields;
         }
+        if material.transmission > 0.0 && !material.unlit {
+            glb.declare_extension(TRANSMISSION);
+            json["extensions"][TRANSMISSION] = json!({"transmissionFactor": material.transmission});
+        }
         for slot in TextureSlot::ALL {
             let Some(binding) = material.texture(slot) else { continue };
             let mut info = self.texture(glb, model, binding)?;
@@ -72,6 +78,8 @@ impl MaterialWriter {
                     json["pbrMetallicRoughness"]["metallicRoughnessTexture"] = info
                 }
                 TextureSlot::Emissive => json["emissiveTexture"] = info,
+                TextureSlot::Transmission if material.unlit => {}
+                TextureSlot::Transmission => json["extensions"][TRANSMISSION]["transmissionTexture"] = info,
                 TextureSlot::Normal => {
                     info["scale"] = material.normal_scale.clamp(-1e6, 1e6).into();
                     json["normalTexture"] = info;

@@ -1,13 +1,14 @@
 //! The passes of a frame, a file each. `Renderer::draw` runs them in this order:
 //!
 //! 1. [`shadows`]
-//! 2. [`hidden_area`]
-//! 3. [`depth_prepass`]
-//! 4. [`opaque`]
-//! 5. [`sky`]
-//! 6. [`transparent`]
-//! 7. [`overlays`]
-//! 8. [`comfort_fade`]
+//! 2. [`mirrors`], which runs 4 to 7 again for each one
+//! 3. [`hidden_area`]
+//! 4. [`depth_prepass`]
+//! 5. [`opaque`]
+//! 6. [`sky`]
+//! 7. [`transparent`]
+//! 8. [`overlays`]
+//! 9. [`comfort_fade`]
 //!
 //! Each declares its own pipelines, and knows no other pass. A new one needs its program in `build.rs`, its
 //! pipelines in [`pipelines_for`], and a line in `Renderer::draw`.
@@ -15,6 +16,7 @@
 pub mod comfort_fade;
 pub mod depth_prepass;
 pub mod hidden_area;
+pub mod mirrors;
 pub mod opaque;
 pub mod overlays;
 pub mod shadows;
@@ -40,9 +42,10 @@ pub fn pipelines_for(
     let for_target = always
         .into_iter()
         .chain(features.has_alpha_test.then_some(&depth_prepass::DISCARDING))
+        .chain([&mirrors::OPENING, &mirrors::TINT].into_iter().filter(move |_| features.has_mirror))
         .map(|recipe| recipe.key())
-        .chain(features.opaque_tiers().map(|tier| opaque::PIPELINE.variant(tier)))
-        .chain(features.transparent_tiers().map(|tier| transparent::PIPELINE.variant(tier)));
+        .chain(features.opaque_variants().map(|variant| opaque::PIPELINE.variant(variant)))
+        .chain(features.transparent_variants().map(|variant| transparent::PIPELINE.variant(variant)));
     let for_shadows =
         [&shadows::SOLID].into_iter().chain(features.has_alpha_test.then_some(&shadows::DISCARDING));
     for_target.map(move |key| (target, key)).chain(for_shadows.map(|recipe| (shadows::FORMATS, recipe.key())))

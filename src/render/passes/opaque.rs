@@ -2,13 +2,14 @@
 
 use ash::vk::CompareOp;
 
+use crate::appearance::Appearance;
 use crate::gpu::{ColourMode, DepthMode, RenderPass};
 use crate::render::draw_list::{RenderQueue, UploadedDraws};
 use crate::render::pipelines::{PassPipelines, PipelineRecipe, SecondSet};
 use crate::render::shaders;
 use crate::render::vertex_layout::SURFACE_STREAMS;
 
-/// With a variant for each texture tier.
+/// `surface_shader.rs` chooses among its variants.
 pub static PIPELINE: PipelineRecipe = PipelineRecipe {
     variants: shaders::OPAQUE,
     streams: SURFACE_STREAMS,
@@ -17,6 +18,13 @@ pub static PIPELINE: PipelineRecipe = PipelineRecipe {
     colour: ColourMode::Replace,
 };
 
-pub fn draw(pass: &mut RenderPass, pipelines: &PassPipelines, draws: &UploadedDraws) {
-    draws.record(pass, pipelines, RenderQueue::Opaque, |batch| batch.shaded_by(&PIPELINE));
+pub fn draw(
+    pass: &mut RenderPass,
+    pipelines: &PassPipelines,
+    draws: &UploadedDraws,
+    appearance: &Appearance,
+) {
+    draws.record(pass, pipelines, RenderQueue::Opaque, |batch| {
+        batch.shaded_by(PIPELINE.variant(batch.material.class.opaque_variant(appearance)))
+    });
 }

@@ -6,8 +6,8 @@ use anyhow::Result;
 use ash::vk;
 
 use crate::gpu::{
-    AttachmentFormats, ColourMode, Commands, DepthAttachment, DepthMode, DescriptorSet, FaceCulling, Gpu,
-    Image, ImageSpec, LayerRegion, RenderPassTargets, Use,
+    AttachmentFormats, ColourMode, Commands, DepthAttachment, DepthMode, DescriptorSet, Gpu, Image,
+    ImageSpec, LayerRegion, RenderPassTargets, Use,
 };
 use crate::render::cascades::Cascades;
 use crate::render::culling::ShadowCuller;
@@ -94,8 +94,7 @@ impl ShadowPass {
             draws.record(&mut pass, &pipelines, RenderQueue::Opaque, |batch| {
                 let material = Some(batch.material).filter(|material| material.class.is_alpha_tested);
                 let recipe = if material.is_some() { &DISCARDING } else { &SOLID };
-                // A wall with one side stops the sun from either.
-                DrawState { pipeline: recipe.key(), material, faces: FaceCulling::NONE }
+                DrawState { pipeline: recipe.key(), material, faces: batch.faces }
             });
             texels += area.extent.width * area.extent.height;
         }

@@ -81,7 +81,8 @@ impl GpuGeometry {
             .skip(first - self.offsets[first_mesh].vertex)
             .take(CHUNK)
             .map(|(vertex, mesh)| {
-                let attributes = mesh.attributes[vertex.attributes as usize];
+                let mut attributes = mesh.attributes[vertex.attributes as usize];
+                attributes.normal[3] = vertex.edge_flags.into();
                 (
                     mesh.positions[vertex.position as usize],
                     ShadingVertex { attributes, lightmap: vertex.lightmap },

@@ -11,15 +11,17 @@ use glam::{Affine2, Vec3, Vec4, vec4};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::textures::{self, GpuTexture, TextureCache, TextureKey};
+use crate::appearance::Appearance;
 use crate::gpu::{
     Buffer, Commands, Descriptor, DescriptorPool, DescriptorSet, DescriptorSetLayout, Gpu, Sampler,
 };
-use crate::model::{AlphaMode, Material, Model, ObjectKind, Sampling, TextureSlot, Wrap};
+use crate::model::{AlphaMode, Material, Model, ObjectKind, Pattern, Sampling, TextureSlot, Wrap};
 use crate::render::handle_map::WeakValueMap;
 use crate::render::shaders;
+use crate::render::surface_shader::MaterialClass;
 use crate::shader_constants::{
-    BASE_COLOUR_SLOT, EMISSIVE_SLOT, METALLIC_ROUGHNESS_SLOT, NORMAL_SLOT, OCCLUSION_SLOT, TEXTURE_SLOTS,
-    TEXTURE_TIERS,
+    BASE_COLOUR_SLOT, CAD_GLASS_FLAG, COURSES_FLAG, EMISSIVE_SLOT, METALLIC_ROUGHNESS_SLOT, NORMAL_SLOT,
+    OCCLUSION_SLOT, TEXTURE_SLOTS, TRANSMISSION_SLOT, UNLIT_FLAG,
 };
 
 /// The coarsest alignment that any device asks of a uniform's offset.
@@ -38,8 +40,10 @@ struct MaterialUniforms {
     normal_scale: f32,
     occlusion_strength: f32,
     uv_rows: [[Vec4; 2]; TEXTURE_SLOTS],
-    is_unlit: f32,
-    padding: [f32; 3],
+    transmission: f32,
+    pattern_scale: f32,
+    flags: u32,
+    padding: u32,
 }
 
 const UNIFORM_BYTES: usize = size_of::<MaterialUniforms>();
@@ -50,6 +54,7 @@ const _: () = assert!(
         && TextureSlot::MetallicRoughness as usize == METALLIC_ROUGHNESS_SLOT
         && TextureSlot::Emissive as usize == EMISSIVE_SLOT
         && TextureSlot::Occlusion as usize == OCCLUSION_SLOT
+        && TextureSlot::Transmission as usize == TRANSMISSION_SLOT
 );
 
 impl MaterialUniforms {
@@ -64,34 +69,19 @@ impl MaterialUniforms {
             emissive: material.emissive,
             alpha_cutoff: if let AlphaMode::Mask { cutoff } = material.alpha { cutoff } else { 0.0 },
             metallic: material.metallic.clamp(0.0, 1.0),
-            roughness: material.roughness,
+            roughness: material.roughness.clamp(0.0, 1.0),
             normal_scale: if has_normal_map { material.normal_scale } else { 0.0 },
             occlusion_strength: material.occlusion_strength,
             uv_rows: material.textures.map(|texture| {
                 let [a, b, c, d, x, y] = texture.map_or(Affine2::IDENTITY, |t| t.transform).to_cols_array();
                 [vec4(a, c, x, texture.is_some_and(|t| t.second_uv_set).into()), vec4(b, d, y, 0.0)]
             }),
-            is_unlit: material.unlit.into(),
-            padding: [0.0; 3],
-        }
-    }
-}
-
-/// What decides the pipelines that draw a material.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct MaterialClass {
-    /// The cheapest variant of the surface shader that reads all its textures.
-    pub texture_tier: usize,
-    pub is_alpha_tested: bool,
-    pub is_transparent: bool,
-}
-
-impl MaterialClass {
-    fn of(material: &Material) -> Self {
-        Self {
-            texture_tier: material.slots_used().min(TEXTURE_TIERS - 1),
-            is_alpha_tested: material.is_alpha_tested(),
-            is_transparent: material.alpha == AlphaMode::Blend,
+            transmission: material.transmission,
+            pattern_scale: material.pattern.map_or(0.0, |pattern| pattern.metres().recip()),
+            flags: (u32::from(material.unlit) * UNLIT_FLAG)
+                | (u32::from(material.pattern.is_some_and(Pattern::has_courses)) * COURSES_FLAG)
+                | (u32::from(material.is_cad_glass) * CAD_GLASS_FLAG),
+            padding: 0,
         }
     }
 }
@@ -99,44 +89,51 @@ impl MaterialClass {
 /// The classes of material that some models have between them.
 #[derive(Clone, Copy, Default)]
 pub struct MaterialFeatures {
-    /// A bit for each texture tier.
-    opaque_tiers: u8,
-    transparent_tiers: u8,
+    /// A bit for each variant of the surface shader.
+    opaque_variants: u16,
+    transparent_variants: u16,
+    /// Those that the opaque materials would need if they were to fade.
+    fading_variants: u16,
     pub has_alpha_test: bool,
+    pub has_mirror: bool,
 }
 
 impl MaterialFeatures {
     pub fn of(model: &Model) -> Self {
         let mut features = Self::default();
         for class in model.materials.iter().map(MaterialClass::of) {
-            let tiers = if class.is_transparent {
-                &mut features.transparent_tiers
-            } else {
-                &mut features.opaque_tiers
-            };
-            *tiers |= 1 << class.texture_tier;
+            for has_patterns in [false, true] {
+                let appearance = Appearance { has_patterns, ..Appearance::default() };
+                if class.is_transparent {
+                    features.transparent_variants |= 1 << class.transparent_variant(&appearance);
+                } else {
+                    features.opaque_variants |= 1 << class.opaque_variant(&appearance);
+                    features.fading_variants |= 1 << class.transparent_variant(&appearance);
+                }
+            }
             features.has_alpha_test |= class.is_alpha_tested;
         }
+        features.has_mirror = model.materials.iter().any(Material::is_mirror);
         let has_overhead = model.objects.iter().any(|object| object.kind == ObjectKind::Overhead);
         if has_overhead { features.fading() } else { features }
     }
 
     /// For a model whose objects fade, when its opaque materials are drawn as transparent ones.
     pub fn fading(self) -> Self {
-        Self { transparent_tiers: self.transparent_tiers | self.opaque_tiers, ..self }
+        Self { transparent_variants: self.transparent_variants | self.fading_variants, ..self }
     }
 
-    pub fn opaque_tiers(self) -> impl Iterator<Item = usize> {
-        tiers_in(self.opaque_tiers)
+    pub fn opaque_variants(self) -> impl Iterator<Item = usize> {
+        variants_in(self.opaque_variants)
     }
 
-    pub fn transparent_tiers(self) -> impl Iterator<Item = usize> {
-        tiers_in(self.transparent_tiers)
+    pub fn transparent_variants(self) -> impl Iterator<Item = usize> {
+        variants_in(self.transparent_variants)
     }
 }
 
-fn tiers_in(bits: u8) -> impl Iterator<Item = usize> {
-    (0..TEXTURE_TIERS).filter(move |tier| bits & (1 << tier) != 0)
+fn variants_in(bits: u16) -> impl Iterator<Item = usize> {
+    (0..u16::BITS as usize).filter(move |variant| bits & (1 << variant) != 0)
 }
 
 impl BitOr for MaterialFeatures {
@@ -144,8 +141,10 @@ impl BitOr for MaterialFeatures {
 
     fn bitor(self, other: Self) -> Self {
         Self {
-            opaque_tiers: self.opaque_tiers | other.opaque_tiers,
-            transparent_tiers: self.transparent_tiers | other.transparent_tiers,
+            opaque_variants: self.opaque_variants | other.opaque_variants,
+            transparent_variants: self.transparent_variants | other.transparent_variants,
+            fading_variants: self.fading_variants | other.fading_variants,
+            has_mirror: self.has_mirror || other.has_mirror,
             has_alpha_test: self.has_alpha_test || other.has_alpha_test,
         }
     }
@@ -154,6 +153,7 @@ impl BitOr for MaterialFeatures {
 /// A material that is ready to be bound.
 pub struct GpuMaterial {
     pub class: MaterialClass,
+    pub base_colour: Vec4,
     pub descriptor_set: DescriptorSet,
     /// One for each slot.
     pub textures: Vec<Rc<GpuTexture>>,
@@ -252,8 +252,13 @@ impl MaterialCache {
                 ]);
             }
             let descriptor_set = pool.allocate(&descriptors)?;
-            let material =
-                GpuMaterial { class: key.class, descriptor_set, textures, _uniforms: uniforms.clone() };
+            let material = GpuMaterial {
+                class: key.class,
+                base_colour: bytemuck::pod_read_unaligned::<MaterialUniforms>(&key.uniforms).base_colour,
+                descriptor_set,
+                textures,
+                _uniforms: uniforms.clone(),
+            };
             self.materials.get_or_try_insert(key.clone(), || Ok(material))
         };
         keys.iter().enumerate().map(create).collect()

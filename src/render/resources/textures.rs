@@ -41,7 +41,10 @@ pub fn key_of(model: &Model, material: &Material, slot: TextureSlot) -> TextureK
 }
 
 fn image_of<'a>(model: &'a Model, material: &Material, slot: TextureSlot) -> Option<&'a Arc<TextureImage>> {
-    model.images[material.texture(slot)?.image].as_ref()
+    match material.pattern.filter(|_| slot == TextureSlot::BaseColour) {
+        Some(pattern) => Some(pattern.image()),
+        None => model.images[material.texture(slot)?.image].as_ref(),
+    }
 }
 
 /// A texture that is not on the GPU yet.

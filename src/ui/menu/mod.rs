@@ -1,5 +1,6 @@
 //! The one menu, for the window and the hand.
 
+mod look;
 mod naming;
 mod review;
 mod settings;
@@ -21,6 +22,7 @@ pub fn show(ui: &mut Ui, state: &UiContext, output: &mut MenuOutput) {
             (Some(browser), _) => browser.show(rows),
             (_, Page::Main) => main(rows, state),
             (_, Page::Sun) => sun(rows, state),
+            (_, Page::Look) => look::show(rows, state.snapshot),
             (_, Page::Arrange) => review::arrange(rows, state),
             (_, Page::Measure) => review::measure(rows, state),
             (_, Page::Views(page)) => review::views(rows, state, page),
@@ -52,6 +54,7 @@ fn main(rows: &mut Rows, state: &UiContext) {
     rows.row([
         choice("Open…", Action::Browse(BrowsePurpose::Open)),
         link("Sun", Page::Sun),
+        link("Look", Page::Look),
         link("Settings", Page::Settings),
     ]);
     if game.is_none() {

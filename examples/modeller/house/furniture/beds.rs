@@ -3,8 +3,8 @@
 use std::f32::consts::FRAC_PI_2;
 
 use crate::house::palette::*;
-use crate::kit::noise::noise;
 use crate::kit::prelude::*;
+use crate::kit::procedural::noise;
 
 const LENGTH: f32 = 2.0;
 const MATTRESS_TOP: f32 = 0.52;

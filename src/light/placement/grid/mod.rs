@@ -225,7 +225,20 @@ impl ChartGrid<'_> {
                 .set(first + y * ATLAS_WIDTH + x, self.cut_lines(uvec2(x as u32, y as u32), on_edges));
         }
 
-        let visible = samples.into_iter().flatten().filter(|placed| !placed.is_buried);
+        // A sample with walls all round it is in a crevice, such as that behind a handrail, and would be a black speck.
+        let mut is_linked = vec![false; points.len()];
+        link::pairs(&links, width).for_each(|(a, b)| (is_linked[a], is_linked[b]) = (true, true));
+        let is_in_crevice = |i: usize| {
+            let is_lit = |j: usize| {
+                is_linked[j] && samples[j].as_ref().is_some_and(|placed| !placed.sample.is_covered)
+            };
+            !is_linked[i] && link::around(i, width, height).any(is_lit)
+        };
+        let in_crevices: Vec<_> = (0..points.len()).map(is_in_crevice).collect();
+        let visible = samples
+            .into_iter()
+            .flatten()
+            .filter(|placed| !placed.is_buried && !in_crevices[placed.sample.index as usize]);
         let keyed = visible.map(|GridSample { sample, .. }| (groups.root(sample.index as usize), sample));
         let texels = SurfaceTexels { first, mapping: TexelMapping::Grid { width, links } };
         SampledSurface::new(scene, self.id, texels, SampleGroup::by_key(keyed.collect()))

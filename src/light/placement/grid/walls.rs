@@ -11,6 +11,8 @@ use crate::light::tracer::{LightRay, flags};
 const CUT_DEPTH: f32 = 0.003;
 /// In metres. What stands lower than this off the surface, as a rug or a picture does, is no wall.
 const MIN_WALL_HEIGHT: f32 = 0.09;
+/// In metres. What stops this short of the surface, as a blind does of its reveal, is a wall all the same.
+const MAX_GAP: f32 = 0.008;
 const MAX_WALL_THICKNESS: f32 = 0.6;
 /// What a ray that looks for walls passes through.
 const NOT_WALLS: u8 = flags::OBJECT | flags::GLASS | flags::CUT_OUT;
@@ -36,8 +38,12 @@ impl ChartGrid<'_> {
             let hit = self.lit.closest_hit(&LightRay::between(from, to, NOT_WALLS))?;
             (hit.triangle.atlas_chart as usize != self.atlas_index).then_some(hit)
         };
-        let (start, end) = (from.sample.position, to.sample.position);
-        let (near_face, length) = (wall(start, end)?, start.distance(end));
+        let (start, end, near_face) = [0.0, MAX_GAP].into_iter().find_map(|lift| {
+            let [start, end] =
+                [from, to].map(|placed| placed.sample.position + placed.sample.normal() * lift);
+            Some((start, end, wall(start, end)?))
+        })?;
+        let length = start.distance(end);
         let above = |placed: &GridSample| placed.sample.position + placed.sample.normal() * MIN_WALL_HEIGHT;
         let is_open_above =
             |placed: &GridSample| placed.is_buried || wall(placed.sample.position, above(placed)).is_none();
