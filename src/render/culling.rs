@@ -12,7 +12,7 @@ use super::projection::clip_from_world;
 use crate::bvh::{Branch, BvhSlot};
 use crate::gpu::FaceCulling;
 use crate::math::{Aabb, BoundingVolume, Plane, Polygon, clip};
-use crate::model::prepared::MAX_LEVELS_OF_DETAIL;
+use crate::model::prepared::{Cluster, MAX_LEVELS_OF_DETAIL};
 use crate::render_scene::View;
 
 /// How far a level of detail may move a vertex, in pixels or in a shadow map's texels.
@@ -70,16 +70,20 @@ struct IndexedPlacement<'a> {
 
 impl IndexedPlacement<'_> {
     /// The coarsest level that will do for a cluster of this size, where a pixel is so many metres.
-    /// `None` if it is hidden, or too small to see.
-    fn select_level(self, cluster_instance: usize, size: f32, pixel_metres: f32) -> Option<VisibleCluster> {
+    /// `None` if it is too small to see. What is hidden is left to the draw list, which reads the instances in order.
+    fn select_level(
+        self,
+        cluster_instance: usize,
+        cluster: &Cluster,
+        size: f32,
+        pixel_metres: f32,
+    ) -> Option<VisibleCluster> {
         let Self { index, placement } = self;
-        let levels = &placement.cluster(cluster_instance).levels;
+        let levels = &cluster.levels;
         let level = levels
             .iter()
             .rposition(|level| level.error * placement.scale <= MAX_ERROR_PIXELS * pixel_metres)?;
-        let is_seen = size >= MIN_SIZE_PIXELS * pixel_metres
-            && !levels[level].triangles.is_empty()
-            && placement.instance_data(cluster_instance).opacity > 0.0;
+        let is_seen = size >= MIN_SIZE_PIXELS * pixel_metres && !levels[level].triangles.is_empty();
         is_seen.then_some(VisibleCluster(
             (placement.model_order as u64) << VisibleCluster::MODEL_SHIFT
                 | (cluster_instance as u64) << VisibleCluster::CLUSTER_SHIFT
@@ -90,11 +94,18 @@ impl IndexedPlacement<'_> {
 
     /// What shows from far away of the building that a node holds, if it has a shell.
     fn shell(self, node: usize, pixel_metres: f32) -> Option<impl Iterator<Item = VisibleCluster>> {
-        let members = self.placement.model.prepared().shells.get(&node)?;
+        let prepared = self.placement.model.prepared();
+        let members = prepared.shells.get(&node)?;
         let large =
             members.iter().take_while(move |member| member.size > SHELL_MIN_SIZE_PIXELS * pixel_metres);
         Some(large.filter_map(move |member| {
-            self.select_level(member.cluster_instance as usize, member.size, SHELL_COARSENING * pixel_metres)
+            let cluster = &prepared.meshes[member.mesh as usize].clustered.clusters[member.cluster as usize];
+            self.select_level(
+                member.cluster_instance as usize,
+                cluster,
+                member.size,
+                SHELL_COARSENING * pixel_metres,
+            )
         }))
     }
 }
@@ -213,9 +224,12 @@ impl Culler {
                 }
             }
             Branch::Leaf(cluster_instance) => {
-                let Some(visible) =
-                    within.select_level(cluster_instance, bounds.extents().length(), pixel_metres)
-                else {
+                let Some(visible) = within.select_level(
+                    cluster_instance,
+                    placement.cluster(cluster_instance),
+                    bounds.extents().length(),
+                    pixel_metres,
+                ) else {
                     return;
                 };
                 self.visible.push(visible);
@@ -330,7 +344,12 @@ impl ShadowCuller {
                     },
                     Branch::Leaf(cluster_instance) if placement.casts_shadow(cluster_instance) => {
                         let size = node.bounds(lane).extents().length();
-                        self.casters.extend(within.select_level(cluster_instance, size, texel_metres));
+                        self.casters.extend(within.select_level(
+                            cluster_instance,
+                            placement.cluster(cluster_instance),
+                            size,
+                            texel_metres,
+                        ));
                     }
                     Branch::Leaf(_) => {}
                 }

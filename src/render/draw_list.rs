@@ -71,7 +71,9 @@ impl DrawList {
         for &cluster in visible {
             let (placement, index) = (&placements[cluster.placement()], cluster.cluster_instance());
             let instance = placement.instance_data(index);
-            if placement.material(index).class.is_transparent || instance.opacity < 1.0 {
+            if instance.opacity <= 0.0 {
+                continue;
+            } else if placement.material(index).class.is_transparent || instance.opacity < 1.0 {
                 let centre =
                     instance.world_from_mesh().transform_point3(placement.cluster(index).bounds.center());
                 self.by_distance.push((centre.distance(eye).min(SORT_DISTANCE), cluster));
@@ -89,7 +91,10 @@ impl DrawList {
     pub fn fill_for_shadows(&mut self, placements: &[DrawnModel], casters: &[VisibleCluster]) {
         self.clear();
         for &cluster in casters {
-            self.push(RenderQueue::Opaque, &placements[cluster.placement()], cluster, &[]);
+            let placement = &placements[cluster.placement()];
+            if placement.instance_data(cluster.cluster_instance()).opacity > 0.0 {
+                self.push(RenderQueue::Opaque, placement, cluster, &[]);
+            }
         }
     }
 

@@ -33,6 +33,9 @@ pub type Shells = FxHashMap<usize, Vec<ShellMember>>;
 /// A cluster instance that shows from outside.
 pub struct ShellMember {
     pub cluster_instance: u32,
+    /// The same as that has. Looking them up there would miss the cache, thousands of times a frame.
+    pub mesh: u32,
+    pub cluster: u32,
     /// The diagonal of its box, in metres.
     pub size: f32,
 }
@@ -116,8 +119,12 @@ fn exposed(
             &meshes[instance.mesh].clustered.clusters[instance.cluster].bounds,
             &model.parts[instance.part].transform,
         );
-        (open > EXPOSED_AREA.min(EXPOSED_SHARE * all))
-            .then_some(ShellMember { cluster_instance: member as u32, size: placed.extents().length() })
+        (open > EXPOSED_AREA.min(EXPOSED_SHARE * all)).then_some(ShellMember {
+            cluster_instance: member as u32,
+            mesh: instance.mesh as u32,
+            cluster: instance.cluster as u32,
+            size: placed.extents().length(),
+        })
     });
     let mut shown: Vec<_> = shown.collect();
     shown.sort_by(|a, b| b.size.total_cmp(&a.size));
