@@ -6,8 +6,8 @@ use std::ops::Range;
 use glam::Vec3;
 use rayon::prelude::*;
 
-use super::furniture;
 use super::placed_islands::{IslandId, PlacedIslands};
+use super::{fittings, furniture};
 use crate::math::Aabb;
 
 /// How far above other furniture a thing lies on it, as a worktop does.
@@ -36,7 +36,12 @@ pub fn find(
     clusters: &[&[IslandId]],
     assembly_of: impl Fn(IslandId) -> Option<usize> + Sync,
 ) -> Vec<FurniturePiece> {
-    let divided: Vec<_> = clusters.par_iter().map(|cluster| divide(islands, cluster, &assembly_of)).collect();
+    let without_fittings = |cluster: &&[IslandId]| {
+        let mut divided = divide(islands, cluster, &assembly_of);
+        divided.standing.retain(|members| !fittings::is_fitting(islands, members));
+        divided
+    };
+    let divided: Vec<_> = clusters.par_iter().map(without_fittings).collect();
     // For each island of a standing piece, the height of that piece's top.
     let mut tops = vec![None; islands.all.len()];
     for members in divided.iter().flat_map(|cluster| &cluster.standing) {

@@ -14,6 +14,7 @@ mod elements;
 mod entrance;
 mod evidence;
 mod first_view;
+mod fittings;
 mod floor_survey;
 mod furniture;
 mod furniture_pieces;

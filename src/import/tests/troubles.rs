@@ -129,3 +129,44 @@ fn a_stray_vertex_costs_only_its_own_triangles() {
         assert!(model_of(&building).warnings[0].ends_with("\"Shard\""));
     }
 }
+
+#[test]
+fn with_no_names_a_wc_a_bath_a_shower_and_an_open_door_stay_and_what_is_like_them_moves() {
+    // Each stands in the corner at the least x and z, with its back to the wall along x.
+    let wc = [
+        [[0.4, 0.0, 0.0], [0.8, 0.8, 0.2]],
+        [[0.42, 0.2, 0.2], [0.78, 0.42, 0.58]],
+        [[0.5, 0.0, 0.2], [0.7, 0.42, 0.68]],
+    ];
+    let drawers = [[[0.4, 0.0, 0.0], [0.8, 0.42, 0.66]], [[0.55, 0.3, 0.66], [0.65, 0.32, 0.68]]];
+    let open_box = |[x, y, z]: [f32; 3]| {
+        let sides = [
+            [0.0, 0.0, x, 0.03],
+            [0.0, z - 0.03, x, z],
+            [0.0, 0.03, 0.03, z - 0.03],
+            [x - 0.03, 0.03, x, z - 0.03],
+        ];
+        let sides = sides.map(|[x0, z0, x1, z1]| [[x0, 0.1, z0], [x1, y, z1]]);
+        [&[[[0.0; 3], [x, 0.1, z]]][..], &sides].concat()
+    };
+    let wardrobe = [open_box([1.0, 2.0, 0.6]), vec![[[0.0, 2.0, 0.0], [1.0, 2.02, 0.6]]]].concat();
+    let door = [
+        [[1.0, 0.0, 1.0], [1.05, 2.05, 1.1]],
+        [[1.7, 0.0, 1.0], [1.75, 2.05, 1.1]],
+        [[1.0, 2.05, 1.0], [1.75, 2.1, 1.1]],
+        [[1.01, 0.0, 1.1], [1.05, 2.04, 1.75]],
+    ];
+    let cases = [
+        ("WC", wc.to_vec(), false),
+        ("drawers", drawers.to_vec(), true),
+        ("bath", open_box([1.7, 0.55, 0.75]), false),
+        ("shower", open_box([0.9, 2.0, 0.9]), false),
+        ("wardrobe", wardrobe, true),
+        ("open door", door.to_vec(), false),
+    ];
+    for (what, boxes, moves) in cases {
+        let mut building = Building::room(3.0);
+        building.merged("a", &boxes)["translation"] = serde_json::json!([-2.99, 0.0, -2.99]);
+        assert_eq!(!names(&model_of(&building), true).is_empty(), moves, "{what}");
+    }
+}
