@@ -4,7 +4,7 @@ use glam::{IVec2, Vec3};
 use rustc_hash::FxHashMap;
 
 use super::{CELL_SIZE, FloorGrid, FloorSpot, NEIGHBOURS};
-use crate::math::{Aabb, DisjointSets, quantile};
+use crate::math::{Aabb, DisjointSets, horizontal, on_ground, quantile};
 use crate::sim::body::{Body, STEP_TOLERANCE};
 use crate::sim::obstruction::narrowest_gap;
 use crate::sim::world::World;
@@ -108,7 +108,7 @@ pub fn find(world: &World, body: Body, floor: &FloorGrid, region: &Aabb) -> Vec<
     }
     let mut members: Vec<_> = border.keys().map(|&i| (openings.root(i), i)).collect();
     members.sort_unstable();
-    let barriers = members.chunk_by(|a, b| a.0 == b.0).filter_map(|opening| {
+    let barriers = members.chunk_by(|a, b| a.0 == b.0).flat_map(|opening| {
         classify(world, body, &opening.iter().map(|(_, i)| border[i]).collect::<Vec<_>>())
     });
     let mut distinct: Vec<Barrier> = Vec::new();
@@ -121,23 +121,67 @@ pub fn find(world: &World, body: Body, floor: &FloorGrid, region: &Aabb) -> Vec<
     distinct
 }
 
-/// Works out whether an opening is a narrow gap or a step, and measures it.
-fn classify(world: &World, body: Body, opening: &[BorderSpot]) -> Option<Barrier> {
+/// Works out which narrow gaps and which step an opening is made of, and measures them.
+fn classify(world: &World, body: Body, opening: &[BorderSpot]) -> Vec<Barrier> {
+    // Gaps are looked for by a body that climbs, or a threshold would be taken for one of their sides.
+    let climber = Body { step_height: Body::STANDING.step_height, ..body };
     let centre = opening.iter().map(|border| border.point).sum::<Vec3>() / opening.len() as f32;
-    let inner =
-        opening.iter().min_by(|a, b| a.point.distance(centre).total_cmp(&b.point.distance(centre)))?;
-    // The foot is still on the edge of a step down, so the floor is looked for straight under it too.
-    let rise = |&BorderSpot { point, height_before, .. }: &BorderSpot| {
-        let under =
-            world.spatial.cast_ray(point + Vec3::Y * 0.05, Vec3::NEG_Y, 0.6, |part| world.bears_people(part));
-        under.map_or(0.0, |hit| (hit.point.y - height_before).abs()).max((point.y - height_before).abs())
-    };
-    let is_stair = rise(inner) > body.step_height.max(0.06);
-    if let Some(ends) =
-        narrowest_gap(world, body, inner.point.with_y(inner.height_before)).filter(|_| !is_stair)
-    {
-        return Some(Barrier { ends, obstacle: Obstacle::Gap { width: ends[0].distance(ends[1]) } });
+    let mut rest = opening.to_vec();
+    rest.sort_by(|a, b| a.point.distance(centre).total_cmp(&b.point.distance(centre)));
+    let (mut barriers, mut tried) = (Vec::new(), Vec::<Vec3>::new());
+    for border in rest.clone() {
+        let at = border.point.with_y(border.height_before);
+        if tried.iter().any(|other| other.distance(at) < body.radius) || border.is_at_stairs(world) {
+            continue;
+        }
+        // Away from the middle, a gap counts only if it is right there.
+        let is_here =
+            |ends: &[Vec3; 2]| tried.is_empty() || ends[0].midpoint(ends[1]).distance(at) < body.radius / 2.0;
+        // The slimmer body did not come through anything narrower than itself.
+        let is_passable = |ends: &[Vec3; 2]| ends[0].distance(ends[1]) > 2.0 * SLIM_RADIUS - CELL_SIZE;
+        if let Some(ends) = narrowest_gap(world, climber, at).filter(is_here).filter(is_passable) {
+            rest.retain(|other| {
+                horizontal(other.point - ends[0].midpoint(ends[1])).length() > 1.5 * body.radius
+            });
+            barriers.push(Barrier { ends, obstacle: Obstacle::Gap { width: ends[0].distance(ends[1]) } });
+        }
+        tried.push(at);
     }
+    barriers.extend(step_along(world, body, &rest));
+    barriers
+}
+
+impl BorderSpot {
+    /// The floor is looked at a little before and beyond it too, since a threshold can lie between two cells.
+    fn rise(&self, world: &World) -> f32 {
+        const STEP_ALONG: f32 = 0.02;
+        const STEPS: i8 = 5;
+        const HEIGHT: f32 = 0.12;
+        let Self { point, height_before, direction, .. } = *self;
+        let floors = (-STEPS..=STEPS).filter_map(|step| {
+            let above =
+                point + on_ground(direction.as_vec2()) * STEP_ALONG * f32::from(step) + Vec3::Y * HEIGHT;
+            Some(world.spatial.cast_ray(above, Vec3::NEG_Y, 0.7, |part| world.bears_people(part))?.point.y)
+        });
+        floors.chain([point.y]).map(|height| (height - height_before).abs()).fold(0.0, f32::max)
+    }
+
+    /// One step is followed by another. However narrow they are, that is not what is wrong with them.
+    fn is_at_stairs(&self, world: &World) -> bool {
+        const MIN_RISE: f32 = 0.06;
+        const PAST_TREAD: f32 = 0.4;
+        let above = self.point - on_ground(self.direction.as_vec2()) * PAST_TREAD + Vec3::Y;
+        let next = || world.spatial.cast_ray(above, Vec3::NEG_Y, 2.0, |part| world.bears_people(part));
+        let rise = self.rise(world);
+        rise > MIN_RISE
+            && next().is_none_or(|next| (next.point.y - self.height_before).abs() > rise + MIN_RISE)
+    }
+}
+
+/// The step, if there is one, along these spots of a border.
+fn step_along(world: &World, body: Body, opening: &[BorderSpot]) -> Option<Barrier> {
+    let centre = opening.iter().map(|border| border.point).sum::<Vec3>() / opening.len() as f32;
+    let rise = |border: &BorderSpot| border.rise(world);
     // A step may be met from its side too. It is marked along the edge that is met most.
     let steps = || {
         opening.iter().filter(|border| {

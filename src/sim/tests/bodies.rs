@@ -101,6 +101,27 @@ fn a_wheelchair_takes_a_ramp_of_one_in_twelve_but_no_steeper_one_and_no_threshol
 }
 
 #[test]
+fn a_doorway_that_is_too_narrow_is_marked_as_such_whatever_step_is_in_it_or_beside_it() {
+    let threshold = [[-0.5, 0.0, -0.06], [0.5, 0.02, 0.06]];
+    let higher_floor = [[-2.5, 0.0, -2.5], [2.5, 0.15, 0.0]];
+    let platform_beside = [[0.45, 0.0, 0.01], [2.5, 0.1, 1.2]];
+    for (width, [min, max], gaps, steps) in [
+        (0.7, threshold, 1, 0),
+        (0.7, higher_floor, 1, 0),
+        (0.7, platform_beside, 1, 1),
+        (0.95, threshold, 0, 1),
+    ] {
+        let mut building = two_rooms(width, 0.0);
+        building.block("Slab", min, max);
+        let barriers = reach(imported(&building), Body::WHEELCHAIR, vec3(-1.0, 0.0, 1.5)).barriers;
+        let is_doorway =
+            |obstacle| matches!(obstacle, Obstacle::Gap { width: found } if (found - width).abs() < 0.005);
+        let found = barriers.iter().filter(|barrier| is_doorway(barrier.obstacle)).count();
+        assert_eq!((found, barriers.len() - found), (gaps, steps), "{width} {max:?} {barriers:?}");
+    }
+}
+
+#[test]
 fn furniture_in_a_doorway_shuts_it_until_it_is_hidden() {
     let mut building = two_rooms(1.0, 0.0);
     building.cube("Chest", [0.0, 0.35, 0.0], 0.7);
