@@ -166,17 +166,23 @@ fn elevations_of(mut floors: Vec<Floor>) -> Vec<f32> {
     storeys.into_iter().map(|(_, elevation)| elevation).collect()
 }
 
-/// Widens the rooms to all else that stands up, unless that is so much more as to be a garden, and not a porch.
+/// Widens the rooms to take in the whole of their walls and roof. Trees and terrain are left out, and so is
+/// everything, if there is so much of it as to be a garden.
 fn with_walls_and_roof(model: &Model, rooms: &Aabb, site: &Aabb, lowest_floor: f32) -> Aabb {
+    // Of the rooms' area: the most that all may cover, and that one part may.
     const MAX_GROWTH_IN_AREA: f32 = 2.5;
+    const MAX_PART_AREA: f32 = 1.6;
     const MARGIN: f32 = 0.02;
     const MAX_SLAB_THICKNESS: f32 = 0.4;
     let area = |bounds: &Aabb| bounds.extents().x * bounds.extents().z;
     let tall =
         model.parts.iter().filter(|part| part.owner.is_none() && part.bounds.extents().y > MIN_HEADROOM);
-    let built = union(tall.filter_map(|part| part.bounds.intersection(site)).chain([*rooms]));
-    let mut bounds =
-        if area(&built) <= MAX_GROWTH_IN_AREA * area(rooms) { built } else { *rooms }.loosened(MARGIN);
+    let tall = tall.filter_map(|part| part.bounds.intersection(site));
+    let is_garden = area(&union(tall.clone().chain([*rooms]))) > MAX_GROWTH_IN_AREA * area(rooms);
+    let built = tall.filter(|part| {
+        !is_garden && rooms.contains_local_point(part.center()) && area(part) <= MAX_PART_AREA * area(rooms)
+    });
+    let mut bounds = union(built.chain([*rooms])).loosened(MARGIN);
     bounds.mins.y = bounds.mins.y.max(lowest_floor - MAX_SLAB_THICKNESS);
     bounds
 }

@@ -53,6 +53,33 @@ fn a_drag_orbits_the_dollhouse_and_a_click_goes_to_the_storey_that_is_cut_open()
 }
 
 #[test]
+fn a_click_in_the_dollhouse_never_lands_you_facing_a_wall() {
+    for (goal, turns) in [(vec3(0.0, 0.0, -2.6), true), (vec3(2.5, 0.0, -2.5), true), (Vec3::ZERO, false)] {
+        let mut sim = standing(&Building::room(3.0), Vec3::Z);
+        sim.actor(0).toggle_dollhouse();
+        sim.update(&idle());
+        let seen = sim.visitors[0].eye.inverse_transform_point(goal);
+        let cursor = seen.truncate() / -seen.z / (View::FOV_Y / 2.0).tan();
+        [false, true, false].into_iter().for_each(|left| sim.update(&with_cursor(cursor, left)));
+        let (feet, yaw) = (sim.visitors[0].feet(), sim.visitors[0].camera.yaw);
+        assert_near(feet, goal, 0.05);
+        assert!((feet + Vec3::NEG_Z.rotate_y(yaw) * 2.4).abs().max_element() < 3.0, "{goal} {yaw}");
+        assert_eq!(yaw.abs() > 0.01, turns, "{goal} {yaw}");
+    }
+}
+
+#[test]
+fn the_dollhouse_frames_the_building_and_not_its_terrain_or_trees() {
+    let mut building = Building::room(5.0);
+    building.block("Terrain", [-8.0, -3.0, -8.0], [8.0, -0.2, 8.0]);
+    building.block("Crown", [5.2, 2.5, 5.2], [7.8, 5.0, 7.8]);
+    let mut sim = standing(&building, Vec3::ZERO);
+    sim.actor(0).toggle_dollhouse();
+    let size = sim.visitors[0].dollhouse.as_ref().unwrap().section_box().extents();
+    assert!((10.0..12.2).contains(&size.x) && (10.0..12.2).contains(&size.z), "{size}");
+}
+
+#[test]
 fn in_a_headset_the_dollhouse_stands_still_on_a_table_and_the_trigger_goes_into_it() {
     let mut wearer = HeadsetUser::new(in_the_hall());
     wearer.sim.actor(0).toggle_dollhouse();

@@ -1,5 +1,7 @@
 //! Changes of view that a visitor asks for: third person, flight, a viewpoint, the dollhouse, another car.
 
+use std::f32::consts::PI;
+
 use glam::Vec3;
 
 use super::{Actor, Visitor};
@@ -9,6 +11,7 @@ use crate::sim::game::Game;
 use crate::sim::headset::PlayArea;
 use crate::sim::input::Input;
 use crate::sim::obstruction::Obstruction;
+use crate::sim::world::World;
 
 /// Where someone is, and which way they look. Angles are in radians.
 #[derive(Clone, Copy, Debug)]
@@ -128,9 +131,29 @@ impl Actor<'_> {
         };
         match landing {
             Some(feet) => {
-                self.go_to(Vantage { feet, yaw: heading(eye.rotation), pitch: 0.0, is_flying: false })
+                let yaw = open_direction(self.world, feet + Vec3::Y * body.eye_height, heading(eye.rotation));
+                self.go_to(Vantage { feet, yaw, pitch: 0.0, is_flying: false })
             }
             None => visitor.eye = eye,
         }
     }
+}
+
+/// The yaw with the most room before it, and among those that have enough, the nearest to `preferred`.
+fn open_direction(world: &World, eye: Vec3, preferred: f32) -> f32 {
+    const TURNS: i8 = 8;
+    // In metres, and in radians to each side.
+    const ENOUGH_ROOM: f32 = 2.5;
+    const HALF_VIEW: f32 = 0.35;
+    let depth = |yaw: f32| {
+        let hit = world
+            .spatial
+            .cast_ray(eye, Vec3::NEG_Z.rotate_y(yaw), ENOUGH_ROOM, |part| world.stops_rays(part));
+        hit.map_or(ENOUGH_ROOM, |hit| hit.distance)
+    };
+    let room = |yaw: f32| depth(yaw - HALF_VIEW) + 2.0 * depth(yaw) + depth(yaw + HALF_VIEW);
+    // The last of equals is chosen, so the largest turns come first.
+    let turns = (0..=TURNS).rev().flat_map(|turn| [turn, -turn]);
+    let yaws = turns.map(|turn| preferred + PI * f32::from(turn) / f32::from(TURNS));
+    yaws.max_by(|&a, &b| room(a).total_cmp(&room(b))).unwrap_or(preferred)
 }
