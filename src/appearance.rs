@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use clap::ValueEnum;
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use crate::shader_constants::LUMINANCE_WEIGHTS;
 
@@ -12,7 +13,8 @@ pub const WHITE_BALANCE_RANGE: RangeInclusive<f32> = 2500.0..=10_000.0;
 /// In kelvins: the white of an sRGB screen.
 pub const NEUTRAL_WHITE: f32 = 6500.0;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct Appearance {
     pub look: Look,
     /// In stops, on top of what the eye adapts to.
@@ -20,10 +22,12 @@ pub struct Appearance {
     /// In kelvins: the light that is shown as white. With `None`, the eye adapts to the light that there is.
     pub white_balance: Option<f32>,
     /// Whether a material that an IFC file names is drawn with our pattern for it.
+    #[serde(rename = "surfaces")]
     pub has_patterns: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, ValueEnum, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Look {
     /// The model's own materials
     Real,
@@ -40,6 +44,11 @@ impl Default for Appearance {
 }
 
 impl Appearance {
+    pub fn is_in_range(&self) -> bool {
+        EXPOSURE_RANGE.contains(&self.exposure)
+            && self.white_balance.is_none_or(|kelvins| WHITE_BALANCE_RANGE.contains(&kelvins))
+    }
+
     /// Its exposure and white balance, as a gain for each channel.
     pub fn grade(&self) -> Vec3 {
         let gains = black_body(NEUTRAL_WHITE) / black_body(self.white_balance.unwrap_or(NEUTRAL_WHITE));

@@ -12,7 +12,7 @@ use crate::appearance::{Appearance, EXPOSURE_RANGE, Look, WHITE_BALANCE_RANGE};
 use crate::catalogue::Source;
 use crate::import::ImportOptions;
 use crate::length::UnitSystem;
-use crate::light::TimeAndPlace;
+use crate::light::PartialTimeAndPlace;
 use crate::model::Site;
 use crate::model::Units;
 use crate::platform::GraphicsOptions;
@@ -319,17 +319,9 @@ impl DrawingArguments {
         }
     }
 
-    /// What the user has said of the site, which outranks the model.
-    pub fn site(&self) -> Site {
-        let &Self { latitude, longitude, north, .. } = self;
-        Site { latitude, longitude, north: north.map(|north| north.rem_euclid(360.0)) }
-    }
-
-    pub fn time_and_place(&self) -> TimeAndPlace {
-        let usual = TimeAndPlace::DEFAULT.at(self.site());
-        let clock =
-            self.date.unwrap_or(usual.clock.date()).to_datetime(self.time.unwrap_or(usual.clock.time()));
-        TimeAndPlace { clock, utc_offset: self.utc_offset.unwrap_or(usual.utc_offset), ..usual }
+    pub fn sun(&self) -> PartialTimeAndPlace {
+        let &Self { date, time, latitude, longitude, north, utc_offset, .. } = self;
+        PartialTimeAndPlace { date, time, site: Site { latitude, longitude, north }, utc_offset }
     }
 }
 

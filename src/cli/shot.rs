@@ -19,10 +19,8 @@ const PICTURE_SIZE: [u32; 2] = [1280, 720];
 const PANORAMA_SIZE: [u32; 2] = [4096, 2048];
 
 pub fn run(arguments: &ShotArguments) -> Result<()> {
-    let (sun, site) = (arguments.drawing.time_and_place(), arguments.drawing.site());
     let options = WalkthroughOptions {
-        sun,
-        site,
+        sun: arguments.drawing.sun(),
         appearance: arguments.drawing.appearance(),
         ..WalkthroughOptions::default()
     };

@@ -114,10 +114,9 @@ pub fn points_in_world(route: &Route, walkthrough: &Walkthrough) -> Result<Vec<V
 
 impl<'a> Walker<'a> {
     fn new(arguments: &'a WalkArguments, start: WalkthroughOptions) -> Result<Self> {
-        let (is_drawn, sun, site) =
-            (arguments.shots.is_some(), arguments.drawing.time_and_place(), arguments.drawing.site());
-        let appearance = arguments.drawing.appearance();
-        let options = WalkthroughOptions { is_drawn, plays_games: false, sun, site, appearance, ..start };
+        let (is_drawn, sun, appearance) =
+            (arguments.shots.is_some(), arguments.drawing.sun(), arguments.drawing.appearance());
+        let options = WalkthroughOptions { is_drawn, plays_games: false, sun, appearance, ..start };
         let (mut walkthrough, inputs) = super::enter(&arguments.scene.source(), options)?;
         let look = Vec2::Y * (CAMERA_PITCH - walkthrough.visitor().camera.pitch);
         walkthrough.step(Input { mouse: Some(Mouse { look, ..Mouse::default() }), ..Input::default() }, &[]);

@@ -2,9 +2,11 @@
 
 use anyhow::{Result, ensure};
 use glam::{DQuat, DVec3, Vec3};
+use jiff::civil::DateTime;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use crate::appearance::Appearance;
 use crate::model::ElementId;
 
 /// No survey grid goes further from its origin than this, in metres.
@@ -241,6 +243,8 @@ pub struct Viewpoint {
     pub flying: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub sun: Option<Sun>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub appearance: Option<Appearance>,
 }
 
 impl Entry for Viewpoint {
@@ -251,6 +255,8 @@ impl Entry for Viewpoint {
     fn check(&self) -> Result<()> {
         let is_sound = self.feet.is_finite() && self.facing.is_finite() && self.pitch.is_finite();
         ensure!(is_sound, "{:?} has a place or an angle that is no number", self.name);
+        let is_in_range = self.appearance.is_none_or(|appearance| appearance.is_in_range());
+        ensure!(is_in_range, "{:?} has an exposure or a white balance that is out of range", self.name);
         self.sun.iter().try_for_each(Sun::check)
     }
 }
@@ -358,9 +364,29 @@ pub struct Sun {
 }
 
 impl Sun {
+    /// A time, and nothing of the site.
+    pub fn at(clock: DateTime) -> Self {
+        Self { time: Some(clock.to_string()), ..Self::default() }
+    }
+
+    pub fn clock(&self) -> Option<DateTime> {
+        self.time.as_ref()?.parse().ok()
+    }
+
+    /// With what it leaves out taken from `other`.
+    pub fn or(self, other: Self) -> Self {
+        Self {
+            time: self.time.or(other.time),
+            latitude: self.latitude.or(other.latitude),
+            longitude: self.longitude.or(other.longitude),
+            utc_offset: self.utc_offset.or(other.utc_offset),
+            north: self.north.or(other.north),
+        }
+    }
+
     pub(super) fn check(&self) -> Result<()> {
         if let Some(time) = &self.time {
-            ensure!(time.parse::<jiff::civil::DateTime>().is_ok(), "{time:?} is no date and time");
+            ensure!(self.clock().is_some(), "{time:?} is no date and time");
         }
         for (name, value, most) in [
             ("latitude", self.latitude, 90.0),

@@ -16,9 +16,9 @@ use serde_json::Value;
 
 pub use self::entries::{
     Addition, AdditionSource, BuildingRecord, ElementRef, ImportSettings, Landmark, LinkedModel, Measurement,
-    Move, Placement, Shift, Viewpoint,
+    Move, Placement, Shift, Sun, Viewpoint,
 };
-use self::entries::{Entry, Finish, Note, Sun, is_default};
+use self::entries::{Entry, Finish, Note, is_default};
 
 pub use self::operation::{Applied, ListEdit, Operation};
 use crate::store::Stored;

@@ -71,8 +71,16 @@ pub fn arbitrary_operation(layout: &Layout, elements: &[ElementRef], seed: u64) 
         10 => Operation::Show { alternative },
         11 => Operation::Alternative(edit(random, Alternative { id, name, ..layout.shown().clone() })),
         12 => {
-            let viewpoint =
-                Viewpoint { id, name, feet: point, facing: other.x, pitch: 0.0, flying: false, sun: None };
+            let viewpoint = Viewpoint {
+                id,
+                name,
+                feet: point,
+                facing: other.x,
+                pitch: 0.0,
+                flying: false,
+                sun: None,
+                appearance: None,
+            };
             Operation::Viewpoint(edit(random, viewpoint))
         }
         13 => Operation::Note(edit(

@@ -48,7 +48,7 @@ pub use self::probes::Probe;
 pub use self::reflections::Reflections;
 pub use self::sky::Daylight;
 pub use self::solution::LightSolution;
-pub use self::sun::{SunControl, TimeAndPlace};
+pub use self::sun::{PartialTimeAndPlace, SunControl, TimeAndPlace};
 pub use self::tiled::Tiled;
 use self::worker::{SolveProgress, SolveRequest};
 use crate::math::Pose;

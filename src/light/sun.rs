@@ -2,7 +2,7 @@
 
 use glam::{DQuat, DVec3, Vec3};
 use jiff::ToSpan;
-use jiff::civil::{DateTime, date};
+use jiff::civil::{Date, DateTime, Time, date};
 
 use crate::model::Site;
 
@@ -23,6 +23,44 @@ pub struct TimeAndPlace {
     pub north: f64,
 }
 
+/// What one source, such as the command line or a layout, says of the sun.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct PartialTimeAndPlace {
+    pub date: Option<Date>,
+    pub time: Option<Time>,
+    pub site: Site,
+    pub utc_offset: Option<f64>,
+}
+
+impl PartialTimeAndPlace {
+    /// With what it leaves out taken from `other`. An offset from UTC goes with the longitude that it was given for.
+    pub fn or(self, other: Self) -> Self {
+        Self {
+            date: self.date.or(other.date),
+            time: self.time.or(other.time),
+            site: self.site.or(other.site),
+            utc_offset: self.utc_offset.or(other.utc_offset.filter(|_| self.site.longitude.is_none())),
+        }
+    }
+
+    /// What it leaves out is as in [`TimeAndPlace::DEFAULT`], and the clock keeps the place's own mean time.
+    pub fn completed(self) -> TimeAndPlace {
+        const DEGREES_PER_HOUR: f64 = 15.0;
+        let usual = TimeAndPlace::DEFAULT;
+        let longitude = self.site.longitude.unwrap_or(usual.longitude);
+        TimeAndPlace {
+            clock: self
+                .date
+                .unwrap_or(usual.clock.date())
+                .to_datetime(self.time.unwrap_or(usual.clock.time())),
+            latitude: self.site.latitude.unwrap_or(usual.latitude),
+            longitude,
+            utc_offset: self.utc_offset.unwrap_or(longitude / DEGREES_PER_HOUR),
+            north: self.site.north.unwrap_or(usual.north).rem_euclid(360.0),
+        }
+    }
+}
+
 /// A setting of [`TimeAndPlace`] that the keys and the menu change a step at a time.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum SunControl {
@@ -41,19 +79,6 @@ impl TimeAndPlace {
         utc_offset: 0.0,
         north: 0.0,
     };
-
-    /// The same time of day at another site. What that leaves out is as in [`Self::DEFAULT`].
-    pub fn at(self, site: Site) -> Self {
-        const DEGREES_PER_HOUR: f64 = 15.0;
-        let longitude = site.longitude.unwrap_or(Self::DEFAULT.longitude);
-        Self {
-            clock: self.clock,
-            latitude: site.latitude.unwrap_or(Self::DEFAULT.latitude),
-            longitude,
-            utc_offset: self.utc_offset + (longitude - self.longitude) / DEGREES_PER_HOUR,
-            north: site.north.unwrap_or(Self::DEFAULT.north),
-        }
-    }
 
     /// The direction of the sun in the scene. It leaves out refraction, which lifts a sun on the horizon by half a degree.
     pub fn to_sun(self) -> Vec3 {

@@ -77,7 +77,7 @@ pub fn hint(state: &UiContext) -> Option<(String, &'static str)> {
         _ if snapshot.visitor.could_step_through => ("In the way?".into(), "<step_through> steps through it"),
         _ if snapshot.visitor.is_flying() => ("Flying".into(), "<up> up  ·  <down> down  ·  <fly> lands"),
         _ if snapshot.visitor.tool == Tool::Slide => {
-            ("Sliding furniture".into(), "<add> adds a model  ·  <undo> undoes  ·  <slide> drags freely")
+            ("Sliding furniture".into(), "<add> adds a model  ·  <undo> undoes  ·  <slide> ends")
         }
         _ => return None,
     })

@@ -30,6 +30,8 @@ pub enum Command {
 
     /// By its place in [`super::Snapshot::scenes`].
     OpenScene(usize),
+    /// The same from a key, which is easily pressed by mistake. To leave the user's own model, it must come twice.
+    OpenSceneIfConfirmed(usize),
     OpenFile(PathBuf),
     /// Opens the rink again with its other shape of car.
     SwapCars,
@@ -41,7 +43,7 @@ pub enum Command {
 #[derive(Clone, Debug, PartialEq)]
 pub enum ReviewCommand {
     TakeUp(Tool),
-    /// Takes it up, or goes back to dragging.
+    /// Takes it up, or puts it away and goes back to the one before.
     ToggleTool(Tool),
     /// Forgets the first point of a measurement.
     CancelMeasurement,
@@ -108,7 +110,7 @@ pub enum Edit {
 /// Which piece of furniture an edit is for.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Subject {
-    /// Or else the selected one.
+    /// Or held.
     PointedAt,
     Selected,
 }

@@ -2,14 +2,15 @@
 
 use super::command::{Command, ReviewCommand};
 use super::snapshot::{Event, viewpoint_names};
-use super::{LOCAL, Walkthrough, WalkthroughOptions};
+use super::{LOCAL, Walkthrough};
 use crate::layout::Operation;
-use crate::light::SunControl;
 use crate::sim::input::Input;
 use crate::sim::{Body, Tool};
 
 /// How far one press moves the dollhouse's cut, in metres.
 const CUT_STEP: f32 = 0.25;
+/// How soon a key must be pressed again, to confirm it.
+const CONFIRM_SECONDS: f64 = 5.0;
 
 impl Walkthrough {
     pub(super) fn run(&mut self, command: &Command, input: &mut Input) {
@@ -21,21 +22,13 @@ impl Walkthrough {
             Command::StepThrough => self.sim.actor(LOCAL).step_through(),
             // A game must see the cancel in its own frame, so it goes in with the input.
             Command::CancelDrag => input.cancel = true,
-            Command::SelectPointedAt => visitor.selected = visitor.subject(),
+            Command::SelectPointedAt => visitor.selected = visitor.pointed_at().or(visitor.selected),
             Command::NextCar => self.sim.actor(LOCAL).next_car(),
-            Command::MoveSun(control, steps) => {
-                let WalkthroughOptions { sun, site, .. } = &mut self.options;
-                sun.adjust(*control, *steps);
-                match control {
-                    SunControl::Latitude => site.latitude = Some(sun.latitude),
-                    SunControl::North => site.north = Some(sun.north),
-                    SunControl::Time | SunControl::Date => {}
-                }
-                self.events.push(Event::SunMoved);
-            }
+            Command::MoveSun(control, steps) => self.move_sun(*control, *steps),
             Command::SetAppearance(appearance) => self.options.appearance = *appearance,
             Command::SetStillCamera(camera) => self.still_camera = *camera,
             Command::OpenScene(index) => self.open_scene(*index),
+            Command::OpenSceneIfConfirmed(index) => self.open_scene_if_confirmed(*index),
             Command::OpenFile(path) => self.loader.open(&self.scenes.source_for(path), &self.options),
             Command::SwapCars => {
                 if let Some(source) = self.scenes.current() {
@@ -53,10 +46,10 @@ impl Walkthrough {
     fn review(&mut self, command: &ReviewCommand) {
         let (visitor, world) = (&mut self.sim.visitors[LOCAL], &self.sim.world);
         match command {
-            ReviewCommand::TakeUp(tool) => self.take_up(*tool),
+            ReviewCommand::TakeUp(tool) => self.take_up(Some(*tool)),
             ReviewCommand::ToggleTool(tool) => {
-                let is_out = visitor.tool == *tool || (visitor.tool.measures() && tool.measures());
-                self.take_up(if is_out { Tool::Drag } else { *tool });
+                let is_out = visitor.tool.is_like(*tool);
+                self.take_up((!is_out).then_some(*tool));
             }
             ReviewCommand::CancelMeasurement => visitor.tape.from = None,
             ReviewCommand::Become(body) => {
@@ -103,22 +96,45 @@ impl Walkthrough {
         }
     }
 
-    fn take_up(&mut self, tool: Tool) {
+    fn open_scene_if_confirmed(&mut self, index: usize) {
+        let asked = self.scene_to_confirm.replace((index, self.sim.time));
+        let is_confirmed =
+            asked.is_some_and(|(scene, time)| scene == index && self.sim.time - time < CONFIRM_SECONDS);
+        match self.scenes.all().get(index).filter(|_| self.model_file().is_some() && !is_confirmed) {
+            Some(other) => self.reply(format!(
+                "Press that key again to leave this model for the {}.",
+                other.to_string().to_lowercase()
+            )),
+            None => {
+                self.scene_to_confirm = None;
+                self.open_scene(index);
+            }
+        }
+    }
+
+    /// With `None`, puts away the tool that is out.
+    fn take_up(&mut self, tool: Option<Tool>) {
         if self.visitor().dollhouse.is_some() {
             self.sim.actor(LOCAL).toggle_dollhouse();
         }
-        self.sim.actor(LOCAL).take_up(tool);
+        match tool {
+            Some(tool) => self.sim.actor(LOCAL).take_up(tool),
+            None => self.sim.actor(LOCAL).put_tool_away(),
+        }
         self.events.push(Event::ToolTakenUp);
     }
 
     fn go_to_viewpoint(&mut self, index: usize) {
         self.next_viewpoint = index + 1;
         let (own, building) = (&self.editor.layout().viewpoints, self.sim.world.scene.building.clone());
-        let event = if let Some(viewpoint) = own.get(index) {
+        let own_count = own.len();
+        let event = if let Some(viewpoint) = &own.get(index).cloned() {
+            viewpoint.sun.iter().for_each(|sun| self.set_sun(sun));
+            self.options.appearance = viewpoint.appearance.unwrap_or(self.options.appearance);
             let gone =
                 self.arrangement.frame.vantage(viewpoint).map(|vantage| self.sim.actor(LOCAL).go_to(vantage));
             Event::Reply(gone.map_or_else(|error| format!("{error:#}"), |()| viewpoint.name.clone()))
-        } else if let Some(camera) = building.cameras.get(index - own.len()) {
+        } else if let Some(camera) = building.cameras.get(index - own_count) {
             self.sim.actor(LOCAL).look_through(&camera.pose);
             Event::Reply(camera.name.clone())
         } else {

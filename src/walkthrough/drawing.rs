@@ -53,7 +53,7 @@ impl Walkthrough {
     }
 
     fn frame_light(&mut self, dt: f32) -> FrameLight {
-        let (daylight, head) = (Daylight::at(&self.options.sun), self.light_meter_pose());
+        let (daylight, head) = (Daylight::at(&self.sun), self.light_meter_pose());
         let Some(lighting) = &mut self.lighting else { return FrameLight::unsolved(daylight) };
         let (world, focus) =
             (&self.sim.world, self.still_camera.map_or(head.translation, |camera| camera.light_focus));

@@ -100,6 +100,7 @@ impl Walkthrough {
         self.replace_sim(sim);
         self.editor.save();
         (self.editor, self.arrangement, self.entrance) = (editor, model.arrangement, start.feet);
+        self.start_light();
         self.record_building(model.record, source.is_fresh)?;
         if self.editor.path().is_some() {
             // The layout holds these now, and the menu may change them there.
@@ -135,6 +136,7 @@ impl Walkthrough {
         sim.visitors[LOCAL].carry_on_from(&mut self.sim.visitors[LOCAL], turn, has_moved);
         self.replace_sim(sim);
         (self.arrangement, self.entrance) = (model.arrangement, entrance);
+        self.start_light();
         self.record_building(model.record, false)?;
         // The layout may have changed while the model was being read.
         self.arrange();
@@ -168,10 +170,12 @@ impl Walkthrough {
     fn replace_sim(&mut self, mut sim: Sim) {
         self.bring_to_rest();
         sim.time = self.sim.time;
-        self.options.sun = self.options.sun.at(self.options.site.or(sim.world.scene.building.site));
-        let (daylight, eye) = (Daylight::at(&self.options.sun), sim.visitors[LOCAL].eye.translation);
-        self.lighting = self.options.is_drawn.then(|| Lighting::start(&sim.world.scene, daylight, eye));
         (self.sim, self.moving, self.tried_settings) = (sim, MovingObjects::default(), None);
+    }
+
+    fn start_light(&mut self) {
+        let (daylight, eye) = (Daylight::at(&self.current_sun()), self.visitor().eye.translation);
+        self.lighting = self.options.is_drawn.then(|| Lighting::start(&self.sim.world.scene, daylight, eye));
     }
 
     /// Our own files are brought up to date at once, so that the model can be found from them. A file that the user has

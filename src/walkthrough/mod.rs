@@ -19,6 +19,7 @@ mod moving;
 mod opening;
 mod scene_list;
 mod snapshot;
+mod sun;
 #[cfg(test)]
 mod tests;
 
@@ -41,8 +42,8 @@ pub use self::snapshot::{Event, Snapshot};
 use crate::appearance::Appearance;
 use crate::catalogue::Source;
 use crate::layout::ReadSettings;
-use crate::light::{Lighting, TimeAndPlace};
-use crate::model::{Model, Site, Standpoint};
+use crate::light::{Lighting, PartialTimeAndPlace, TimeAndPlace};
+use crate::model::{Model, Standpoint};
 use crate::sim::input::Input;
 use crate::sim::{Sim, Visitor, VisitorId, World};
 use crate::spatial_index::SpatialIndex;
@@ -58,10 +59,8 @@ pub struct WalkthroughOptions {
     pub is_drawn: bool,
     /// Otherwise a game's scene is walked as it stands.
     pub plays_games: bool,
-    /// Its place is replaced by each model's site.
-    pub sun: TimeAndPlace,
-    /// What the user has said of the site, which outranks the model.
-    pub site: Site,
+    /// It outranks the layout and the model, until the user moves the sun.
+    pub sun: PartialTimeAndPlace,
     pub appearance: Appearance,
     /// Where the feet start in the first scene, in scene coordinates, and which way they face, in degrees.
     pub at: Option<DVec3>,
@@ -74,8 +73,7 @@ impl Default for WalkthroughOptions {
             layouts_folder: None,
             is_drawn: false,
             plays_games: true,
-            sun: TimeAndPlace::DEFAULT,
-            site: Site::default(),
+            sun: PartialTimeAndPlace::default(),
             appearance: Appearance::default(),
             at: None,
             facing: None,
@@ -90,6 +88,8 @@ pub struct Walkthrough {
     moving: MovingObjects,
 
     scenes: SceneList,
+    /// The scene whose key has been pressed once, and when.
+    scene_to_confirm: Option<(usize, f64)>,
     loader: Loader,
     watch: Option<FileWatch>,
     /// Model files that the user has asked to add, and that have yet to be read.
@@ -100,6 +100,8 @@ pub struct Walkthrough {
     needs_reread: bool,
 
     options: WalkthroughOptions,
+    /// As the options, the layout and the model had it at the last step.
+    sun: TimeAndPlace,
     lighting: Option<Lighting>,
     avatars: Option<Avatars>,
     still_camera: Option<StillCamera>,
@@ -123,11 +125,13 @@ impl Walkthrough {
             editor: LayoutEditor::default(),
             moving: MovingObjects::default(),
             scenes: SceneList::new(source),
+            scene_to_confirm: None,
             loader,
             watch: None,
             files_to_add: Vec::new(),
             tried_settings: None,
             needs_reread: false,
+            sun: options.sun.completed(),
             lighting: None,
             avatars: options.is_drawn.then(Avatars::load).transpose()?,
             options,
@@ -155,6 +159,7 @@ impl Walkthrough {
         self.record_what_was_done_by_hand();
         self.keep_layout_saved();
         self.start_needed_loading();
+        self.sun = self.current_sun();
         let render_scene = self.render_scene(&input);
         self.snapshot(render_scene)
     }

@@ -122,7 +122,7 @@ impl Walkthrough {
             loading: self.loader.progress(),
             upcoming: self.loader.upcoming(),
             files_read: &self.arrangement.files,
-            sun: &self.options.sun,
+            sun: &self.sun,
             is_lit: self.lighting.as_ref().is_some_and(Lighting::has_light),
             light_progress: self.lighting.as_ref().and_then(|lighting| lighting.progress),
         }

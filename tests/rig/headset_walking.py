@@ -70,6 +70,16 @@ class Walking(HeadsetTest):
         left, right = (lantern_x(seen, eye) for eye in EYES)
         self.assertAlmostEqual((left + right) / 2, 240, delta=4)
 
+    def test_each_eye_sees_the_wearer_in_a_mirror(self):
+        self.enter("--at", "0.34,2.88,-3.7", "--facing", "0")
+        self.settle()
+        facing = self.picture("headset-mirror")
+        self.set(self.headset, position=(-0.45, 1.6, 0), rotation=turned(-29))
+        self.seconds(1)
+        aside = self.picture("headset-mirror-aside")
+        for eye in EYES:
+            self.assertGreater(facing.difference(aside, middle_of(eye, 25)), 15)
+
     def set_off_centre(self):
         self.headset.position, self.headset.rotation = (0.7, 1.5, -0.4), turned(40)
         self.left.tracked = self.right.tracked = True

@@ -140,7 +140,7 @@ class Walking(DeskTest):
             self.frames()
             xdotool("windowmap", "--sync", self.window, "windowfocus", "--sync", self.window)
             self.resize(640, 480)
-            self.press("1")
+            self.press("1", "1")
             self.until(lambda: "Sofa" in self.objects)
             self.press("m")
             Picture("window-menu", 640, 480)

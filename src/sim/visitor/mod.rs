@@ -52,6 +52,11 @@ impl Tool {
     pub fn measures(self) -> bool {
         matches!(self, Self::Tape | Self::Span)
     }
+
+    /// Whether one key takes both up.
+    pub fn is_like(self, other: Self) -> bool {
+        self == other || (self.measures() && other.measures())
+    }
 }
 
 pub struct Visitor {
@@ -70,6 +75,8 @@ pub struct Visitor {
     pub could_step_through: bool,
     /// What they are walking into, where that needs saying.
     pub obstruction: Option<Obstruction>,
+    /// The tools that were out before this one, the latest last.
+    earlier_tools: Vec<Tool>,
     controller: CharacterController,
     /// The game that they are playing.
     game: Option<GameKind>,
@@ -116,6 +123,7 @@ impl Visitor {
             eye: Pose::IDENTITY,
             could_step_through: false,
             obstruction: None,
+            earlier_tools: Vec::new(),
             controller: CharacterController::new(world, start.feet),
             game,
             play_area: None,
@@ -134,7 +142,7 @@ impl Visitor {
     pub fn carry_on_from(&mut self, earlier: &mut Self, turn: f32, has_moved: bool) {
         std::mem::swap(&mut self.camera, &mut earlier.camera);
         self.camera.turn(Vec2::X * turn);
-        self.tool = earlier.tool;
+        (self.tool, self.earlier_tools) = (earlier.tool, std::mem::take(&mut earlier.earlier_tools));
         (self.controller.body, self.controller.is_flying) = (earlier.body(), earlier.is_flying());
         self.play_area = earlier.play_area.take().filter(|_| !has_moved);
     }
@@ -218,10 +226,10 @@ impl Visitor {
         self.main_dragger().pointer.map_or(self.eye, |pointer| pointer.pose)
     }
 
-    /// What a key acts on: what is held or pointed at, or else what is selected.
-    pub fn subject(&self) -> Option<ObjectId> {
+    /// What a key acts on: what is held or pointed at.
+    pub fn pointed_at(&self) -> Option<ObjectId> {
         let dragger = self.main_dragger();
-        dragger.held().or(dragger.hovered()).or(self.selected)
+        dragger.held().or(dragger.hovered())
     }
 
     /// What the keys and the stick ask for together: to the right and ahead.
@@ -267,6 +275,19 @@ impl Visitor {
 
 impl Actor<'_> {
     pub fn take_up(&mut self, tool: Tool) {
+        let earlier = &mut self.visitor.earlier_tools;
+        earlier.push(self.visitor.tool);
+        earlier.retain(|other| !other.is_like(tool));
+        self.change_tool(tool);
+    }
+
+    /// Goes back to the one before.
+    pub fn put_tool_away(&mut self) {
+        let earlier = self.visitor.earlier_tools.pop();
+        self.change_tool(earlier.unwrap_or_default());
+    }
+
+    fn change_tool(&mut self, tool: Tool) {
         self.cancel_drags();
         (self.visitor.tool, self.visitor.tape) = (tool, TapeMeasure::default());
     }

@@ -54,7 +54,6 @@ fn main(rows: &mut Rows, state: &UiContext) {
     rows.row([
         choice("Open…", Action::Browse(BrowsePurpose::Open)),
         link("Sun", Page::Sun),
-        link("Look", Page::Look),
         link("Settings", Page::Settings),
     ]);
     if game.is_none() {
@@ -69,7 +68,7 @@ fn main(rows: &mut Rows, state: &UiContext) {
             link("Layouts", Page::Layouts(0)),
             link("Share", Page::Share),
         ]);
-        rows.row([link("Other trades", Page::LinkedModels(0))]);
+        rows.row([link("Look", Page::Look), link("Other trades", Page::LinkedModels(0))]);
     }
     rows.caption("Camera");
     let labels =

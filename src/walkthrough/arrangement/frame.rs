@@ -61,6 +61,7 @@ impl LayoutFrame {
             pitch: rounded(f64::from(vantage.pitch).to_degrees(), ANGLE_DECIMALS),
             flying: vantage.is_flying,
             sun: None,
+            appearance: None,
         }
     }
 

@@ -150,7 +150,7 @@ impl Walkthrough {
 
     fn subject(&self, subject: Subject) -> Result<ObjectId> {
         let object = match subject {
-            Subject::PointedAt => self.visitor().subject(),
+            Subject::PointedAt => self.visitor().pointed_at(),
             Subject::Selected => self.visitor().selected,
         };
         let is_shown = |object: &ObjectId| self.sim.world.visible_pose(*object).is_some();

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, ensure};
 use glam::Vec3;
 
-use crate::layout::{ListEdit, Measurement, Operation, Viewpoint, numbered};
+use crate::layout::{ListEdit, Measurement, Operation, Sun, Viewpoint, numbered};
 use crate::math::forward;
 use crate::walkthrough::Walkthrough;
 use crate::walkthrough::snapshot::{Event, viewpoint_names};
@@ -46,7 +46,11 @@ impl Walkthrough {
     pub(super) fn add_viewpoint(&mut self) -> Result<String> {
         let (layout, building) = (self.editor.layout(), &self.sim.world.scene.building);
         let name = numbered("View", 1, |name| viewpoint_names(layout, building).any(|known| known == name));
-        let viewpoint = self.arrangement.frame.viewpoint(name.clone(), self.visitor().vantage());
+        let viewpoint = Viewpoint {
+            sun: Some(Sun::at(self.current_sun().clock)),
+            appearance: Some(self.options.appearance),
+            ..self.arrangement.frame.viewpoint(name.clone(), self.visitor().vantage())
+        };
         self.commit(vec![Operation::Viewpoint(ListEdit::put(viewpoint))])?;
         Ok(format!("{name} is kept."))
     }

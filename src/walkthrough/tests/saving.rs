@@ -119,6 +119,8 @@ fn the_sample_of_each_version_opens_whole_and_is_whole_once_it_has_been_saved_ag
                 Layout {
                     viewpoints: original.viewpoints.clone(),
                     building: original.building.clone(),
+                    // By the second time, the viewpoint has moved it.
+                    sun: if views == 1 { layout.sun.clone() } else { original.sun.clone() },
                     ..layout
                 },
                 original

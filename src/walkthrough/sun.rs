@@ -1,0 +1,55 @@
+//! Where the sun is: as the command line says, or else the layout, or else the model. Moving it is no step to undo.
+
+use jiff::civil::DateTime;
+
+use super::Walkthrough;
+use super::snapshot::Event;
+use crate::layout::{Operation, Sun};
+use crate::light::{PartialTimeAndPlace, SunControl, TimeAndPlace};
+use crate::model::Site;
+
+impl Walkthrough {
+    pub(super) fn current_sun(&self) -> TimeAndPlace {
+        let saved = self.editor.layout().sun.as_ref().map(|sun| self.in_world(sun)).unwrap_or_default();
+        let modelled = PartialTimeAndPlace { site: self.sim.world.scene.building.site, ..Default::default() };
+        self.options.sun.or(saved).or(modelled).completed()
+    }
+
+    pub(super) fn move_sun(&mut self, control: SunControl, steps: i8) {
+        let mut moved = self.current_sun();
+        moved.adjust(control, steps);
+        let north = (moved.north - self.arrangement.frame.shift.turn).rem_euclid(360.0);
+        self.set_sun(&match control {
+            SunControl::Time | SunControl::Date => Sun::at(moved.clock),
+            SunControl::Latitude => Sun { latitude: Some(moved.latitude), ..Sun::default() },
+            SunControl::North => Sun { north: Some(north), ..Sun::default() },
+        });
+        self.events.push(Event::SunMoved);
+    }
+
+    /// Puts what `change` states in the layout. The command line no longer has a say in that.
+    pub(super) fn set_sun(&mut self, change: &Sun) {
+        let PartialTimeAndPlace { date, time, site, utc_offset } = &mut self.options.sun;
+        date.take_if(|_| change.time.is_some());
+        time.take_if(|_| change.time.is_some());
+        site.latitude.take_if(|_| change.latitude.is_some());
+        site.longitude.take_if(|_| change.longitude.is_some());
+        site.north.take_if(|_| change.north.is_some());
+        utc_offset.take_if(|_| change.utc_offset.is_some());
+        let sun = change.clone().or(self.editor.layout().sun.clone().unwrap_or_default());
+        if let Err(refusal) = self.editor.apply_without_undo(Operation::SetSun(Some(sun))) {
+            self.reply(format!("{refusal:#}"));
+        }
+    }
+
+    /// A layout's north turns with the building, when a new export has turned that.
+    fn in_world(&self, sun: &Sun) -> PartialTimeAndPlace {
+        let (clock, north) = (sun.clock(), sun.north.map(|north| north + self.arrangement.frame.shift.turn));
+        PartialTimeAndPlace {
+            date: clock.map(DateTime::date),
+            time: clock.map(DateTime::time),
+            site: Site { latitude: sun.latitude, longitude: sun.longitude, north },
+            utc_offset: sun.utc_offset,
+        }
+    }
+}
