@@ -211,7 +211,15 @@ fn covered(world: &World, body: Body, centres: &FloorGrid, region: &Aabb) -> Flo
                 && floor.find(cell, point.y).is_none()
                 && region.contains_local_point(point.with_y(region.center().y))
                 && tried.insert((cell, (point.y / 0.02).round() as i32));
-            if let Some(feet) = is_open.then(|| floor_near(world, body, point)).flatten() {
+            // The body overhangs a threshold that stops its wheels, but what is beyond that is not reached.
+            let over_steps = Vec3::Y * (body.step_height + STEP_TOLERANCE);
+            let is_this_side = |feet: &Vec3| {
+                world
+                    .spatial
+                    .is_clear(spot.feet + over_steps, feet + over_steps, |part| world.bears_people(part))
+            };
+            if let Some(feet) = is_open.then(|| floor_near(world, body, point)).flatten().filter(is_this_side)
+            {
                 floor.add(FloorSpot { cell, feet });
             }
         }
