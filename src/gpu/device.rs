@@ -16,7 +16,8 @@ use super::surface::Surface;
 
 /// The sizes of the blocks that allocations are cut from: in the GPU's own memory, and in memory that the CPU sees.
 const DEVICE_BLOCK_BYTES: u64 = 32 << 20;
-const HOST_BLOCK_BYTES: u64 = 8 << 20;
+/// No power of two, since three textures with their mip levels just overflow one, and would leave a third of it empty.
+const HOST_BLOCK_BYTES: u64 = 12 << 20;
 
 /// Frees one dropped object.
 type Destructor = Box<dyn FnOnce(&Gpu)>;
