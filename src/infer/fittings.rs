@@ -37,7 +37,7 @@ impl Shape<'_> {
         let has_seat = |front: Vec3| {
             let corner = |side: f32| 0.46 * (front * size.x + through * side * size.z);
             let ankle = self.fitted.foot() + Vec3::Y * ANKLE + front * size.x;
-            self.has_wall(-front, size.x)
+            self.has_wall(-front, size.x / 2.0)
                 && self.top_at(front * 0.25 * size.x).is_some_and(|top| SEAT.contains(&top))
                 && [-1.0, 1.0].into_iter().all(|side| self.top_at(corner(side)).is_none())
                 && self.distance_to_itself(ankle, -front, size.x).is_some()
@@ -51,7 +51,8 @@ impl Shape<'_> {
         self.has_size(1.3..=2.0, 0.4..=0.8, 0.65..=1.0)
             && self.top_at(Vec3::ZERO).is_some_and(|bottom| {
                 let inside = self.fitted.foot() + Vec3::Y * (bottom + MIN_DEPTH);
-                self.sides()
+                self.fitted
+                    .sides()
                     .into_iter()
                     .all(|(way, _)| self.distance_to_itself(inside, way, self.size.x).is_some())
             })
@@ -62,11 +63,13 @@ impl Shape<'_> {
         const PLAN: RangeInclusive<f32> = 0.7..=1.8;
         const MAX_TRAY: f32 = 0.3;
         const ELBOW_ROOM: f32 = 0.25;
-        let walls = || self.sides().into_iter().filter(|&(way, length)| self.has_wall(way, length)).count();
+        let walls =
+            || self.fitted.sides().into_iter().filter(|&(way, half)| self.has_wall(way, half)).count();
         let has_standing_room = || {
             let [knee, chest] = [MAX_TRAY, 1.2].map(|height| self.fitted.foot() + Vec3::Y * height);
             self.distance_to_itself(knee, Vec3::Y, DOOR_HEIGHT - MAX_TRAY - 0.05).is_none()
                 && self
+                    .fitted
                     .sides()
                     .into_iter()
                     .all(|(way, _)| self.distance_to_itself(chest, way, ELBOW_ROOM).is_none())
@@ -80,19 +83,21 @@ impl Shape<'_> {
         // A leaf is wider than twice this, and fills both of these heights.
         const FROM_MIDDLE: f32 = 0.22;
         const HEIGHTS: [f32; 2] = [0.15, 1.7];
-        let meets_leaf = |(way, length): (Vec3, f32)| {
+        let meets_leaf = |(way, half): (Vec3, f32)| {
             let points = HEIGHTS.map(|height| {
                 [-1.0, 1.0].map(|side| way.cross(Vec3::Y) * side * FROM_MIDDLE + Vec3::Y * height)
             });
-            let outside = self.fitted.foot() + way * length;
+            let outside = self.fitted.foot() + way * 2.0 * half;
             points
                 .as_flattened()
                 .iter()
-                .all(|&point| self.distance_to_itself(outside + point, -way, 2.0 * length).is_some())
+                .all(|&point| self.distance_to_itself(outside + point, -way, 4.0 * half).is_some())
         };
         let open_sides =
-            || self.sides().into_iter().filter(|&(way, length)| self.top_at(way * 0.2 * length).is_none());
-        self.size.y >= DOOR_HEIGHT && open_sides().count() >= 2 && self.sides().into_iter().any(meets_leaf)
+            || self.fitted.sides().into_iter().filter(|&(way, half)| self.top_at(way * 0.4 * half).is_none());
+        self.size.y >= DOOR_HEIGHT
+            && open_sides().count() >= 2
+            && self.fitted.sides().into_iter().any(meets_leaf)
     }
 
     fn has_size(
@@ -104,15 +109,9 @@ impl Shape<'_> {
         length.contains(&self.size.x) && height.contains(&self.size.y) && width.contains(&self.size.z)
     }
 
-    /// Each upright side's normal, and the shape's length that way.
-    fn sides(&self) -> [(Vec3, f32); 4] {
-        let Self { fitted: UprightBox { across, through, .. }, size, .. } = *self;
-        [(across, size.x), (-across, size.x), (through, size.z), (-through, size.z)]
-    }
-
-    fn has_wall(&self, way: Vec3, length: f32) -> bool {
+    fn has_wall(&self, way: Vec3, half: f32) -> bool {
         let middle = self.fitted.foot() + Vec3::Y * self.size.y / 2.0;
-        let hit = self.islands.cast_ray_past(self.members, middle, way, length / 2.0 + MAX_GAP_TO_WALL);
+        let hit = self.islands.cast_ray_past(self.members, middle, way, half + MAX_GAP_TO_WALL);
         hit.is_some_and(|hit| self.islands.bounds_at(&hit).extents().y >= DOOR_HEIGHT)
     }
 
@@ -124,11 +123,7 @@ impl Shape<'_> {
     }
 
     fn distance_to_itself(&self, from: Vec3, direction: Vec3, range: f32) -> Option<f32> {
-        let is_own = |part, triangle| {
-            self.islands
-                .of_triangle(part, triangle)
-                .is_some_and(|island| self.members.binary_search(&island).is_ok())
-        };
+        let is_own = |part, triangle| self.islands.is_among(self.members, part, triangle);
         self.islands.spatial.cast_ray_among(from, direction, range, |_| true, is_own).map(|hit| hit.distance)
     }
 }

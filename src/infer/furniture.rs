@@ -89,6 +89,7 @@ impl<'a> FurnitureCandidate<'a> {
             |point: Vec3| self.meets(point + Vec3::Y * FLOOR_TOLERANCE, Vec3::NEG_Y, 2.0 * FLOOR_TOLERANCE);
         has_floor(foot)
             && self
+                .fitted
                 .sides()
                 .into_iter()
                 .any(|(outwards, half)| has_floor(foot + outwards * (half + STANDING_ROOM)))
@@ -108,7 +109,7 @@ impl<'a> FurnitureCandidate<'a> {
         const MAX_DIP: f32 = 0.1;
         const SHARE_TO_EDGE: f32 = 0.8;
         let above = self.fitted.foot() + Vec3::Y * (self.fitted.bounds.extents().y + MAX_WORKTOP);
-        self.sides().into_iter().all(|(outwards, half)| {
+        self.fitted.sides().into_iter().all(|(outwards, half)| {
             let from = above + outwards * half * SHARE_TO_EDGE;
             self.islands.spatial.cast_ray(from, Vec3::NEG_Y, MAX_WORKTOP + MAX_DIP, |_| true).is_some()
         })
@@ -152,7 +153,7 @@ impl<'a> FurnitureCandidate<'a> {
                 .of_triangle(part, triangle)
                 .is_none_or(|island| !is_furniture_sized(&islands.all[island].bounds))
         };
-        self.sides().map(|(outwards, half)| {
+        self.fitted.sides().map(|(outwards, half)| {
             let wall = islands.spatial.cast_ray_among(middle, outwards, half + reach, |_| true, is_wall);
             wall.map(|wall| wall.distance - half)
         })
@@ -166,17 +167,11 @@ impl<'a> FurnitureCandidate<'a> {
         const PAST_NOSING: f32 = 0.15;
         const LANDING_DEPTH: f32 = 0.75;
         let above = Vec3::Y * (self.fitted.bounds.extents().y + MAX_RISE);
-        self.sides().into_iter().any(|(outwards, half)| {
+        self.fitted.sides().into_iter().any(|(outwards, half)| {
             let beyond = self.fitted.foot() + outwards * (half + PAST_NOSING) + above;
             let has_floor = |further: f32| self.meets(beyond + outwards * further, Vec3::NEG_Y, RAY_LENGTH);
             has_floor(0.0) && has_floor(LANDING_DEPTH)
         })
-    }
-
-    /// Each upright side's normal, and its distance from the middle. Opposite sides are next to each other.
-    fn sides(&self) -> [(Vec3, f32); 4] {
-        let (UprightBox { across, through, .. }, half) = (&self.fitted, self.fitted.bounds.extents() / 2.0);
-        [(*across, half.x), (-*across, half.x), (*through, half.z), (-*through, half.z)]
     }
 
     fn triangles(&self) -> impl Iterator<Item = [Vec3; 3]> {

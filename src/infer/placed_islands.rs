@@ -126,7 +126,7 @@ impl<'a> PlacedIslands<'a> {
         self.spatial.cast_ray_among(from, direction, range, |_| true, is_met)
     }
 
-    fn is_among(&self, sorted: &[IslandId], part: PartId, triangle: usize) -> bool {
+    pub fn is_among(&self, sorted: &[IslandId], part: PartId, triangle: usize) -> bool {
         self.of_triangle(part, triangle).is_some_and(|island| sorted.binary_search(&island).is_ok())
     }
 }

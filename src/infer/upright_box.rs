@@ -47,6 +47,12 @@ impl UprightBox {
         )
     }
 
+    /// Each upright side's normal, and its distance from the middle. Opposite sides are next to each other.
+    pub fn sides(&self) -> [(Vec3, f32); 4] {
+        let (&Self { across, through, .. }, half) = (self, self.bounds.extents() / 2.0);
+        [(across, half.x), (-across, half.x), (through, half.z), (-through, half.z)]
+    }
+
     /// The middle of the bottom face.
     pub fn foot(&self) -> Vec3 {
         let centre = self.bounds.center();
