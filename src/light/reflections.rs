@@ -18,10 +18,10 @@ use crate::shader_constants::{
 
 /// For each level after the first, the sine of the half-angle of the cone that it blurs the one before over.
 const BLUR_SINES: [f32; REFLECTION_LEVELS - 1] = [0.13, 0.33, 0.7];
-/// Where the final capture's rays cross a texel, from its middle.
-const TEXEL_POINTS: [f32; 2] = [-0.25, 0.25];
 /// How many directions in that cone are read.
 const BLUR_TAPS: usize = 32;
+/// Where the final capture's rays cross a texel, from its middle.
+const TEXEL_POINTS: [f32; 2] = [-0.25, 0.25];
 /// The lowest two bits of each mantissa. No reflection shows them, and without them the cache is far smaller.
 const UNSEEN_BITS: u32 = 3 | 3 << RGB9E5_MANTISSA_BITS | 3 << (2 * RGB9E5_MANTISSA_BITS);
 
@@ -122,11 +122,8 @@ impl<'a> ProbeView<'a> {
     /// A probe looks down through a low window at the ground, but a floor looks up through it at the sky.
     fn radiance_for_floors(&self, direction: Vec3) -> Vec3 {
         let ray = LightRay::new(self.origin, self.axes * direction, flags::DOORWAY);
-        let pane = self
-            .lit
-            .closest_hit(&ray)
-            .filter(|hit| direction.y < 0.0 && hit.triangle.flags & flags::GLASS != 0);
-        match pane.filter(|_| !self.is_outdoors) {
+        let below = (direction.y < 0.0 && !self.is_outdoors).then(|| self.lit.closest_hit(&ray)).flatten();
+        match below.filter(|hit| hit.triangle.flags & flags::GLASS != 0) {
             Some(pane) => self.radiance_from(
                 ray.origin + ray.direction * pane.distance,
                 ray.direction.with_y(-direction.y),
