@@ -42,8 +42,10 @@ pub struct Adapter {
 
 impl Adapter {
     pub fn all(instance: &Instance, surface: Option<&Surface>) -> Result<Vec<Self>> {
+        let loader = super::instance::lock_loader();
         // SAFETY: a query on a live instance.
         let found = unsafe { instance.raw.enumerate_physical_devices() }.context(NO_DRIVER)?;
+        drop(loader);
         Ok(found.into_iter().map(|raw| Self::describe(instance, raw, surface)).collect())
     }
 

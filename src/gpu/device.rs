@@ -185,6 +185,7 @@ fn create_device(instance: &Instance, adapter: &Adapter) -> Result<ash::Device> 
     if has_shading_rates {
         info = info.push_next(&mut shading_rates);
     }
+    let _loader = super::instance::lock_loader();
     // SAFETY: `Adapter::describe` found these features, and a runtime returns a live device of this instance.
     unsafe {
         Ok(match &instance.runtime {

@@ -2,6 +2,7 @@
 
 use std::ffi::CStr;
 use std::rc::Rc;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context, Result, ensure};
 use ash::{ext, vk};
@@ -12,6 +13,13 @@ use super::validation;
 pub(super) const NO_DRIVER: &str = "no Vulkan 1.3 driver was found. Install or update your graphics card's driver; \
     on Debian and Ubuntu, `sudo apt install libvulkan1 mesa-vulkan-drivers` covers AMD, Intel and software drawing";
 const VALIDATION_LAYER: &CStr = c"VK_LAYER_KHRONOS_validation";
+
+/// Keeps other threads out of the Vulkan loader. When version 1.4.309 lists one instance's devices, it frees the drivers
+/// that have none, without the lock under which it searches every instance's drivers for a device's functions.
+pub(super) fn lock_loader() -> MutexGuard<'static, ()> {
+    static LOADER: Mutex<()> = Mutex::new(());
+    LOADER.lock().unwrap_or_else(PoisonError::into_inner)
+}
 
 /// A VR runtime, which must create the instance and device itself and chooses the GPU.
 pub trait XrRuntime {
@@ -36,6 +44,7 @@ pub struct Instance {
 impl Instance {
     /// With a `display`, the instance can make surfaces for its windows.
     pub fn new(display: Option<RawDisplayHandle>, runtime: Option<Rc<dyn XrRuntime>>) -> Result<Rc<Self>> {
+        let _loader = lock_loader();
         // SAFETY: loads the system's Vulkan loader, which `entry` keeps loaded for as long as it is used.
         let entry = unsafe { ash::Entry::load() }.context(NO_DRIVER)?;
         let mut extensions = match display {

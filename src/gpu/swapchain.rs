@@ -65,7 +65,10 @@ impl Swapchain {
         );
         // SAFETY: plain creation.
         let ready = Owned::new(gpu, unsafe { gpu.raw.create_fence(&Default::default(), None) }?);
-        let api = khr::swapchain::Device::new(&gpu.instance.raw, &gpu.raw);
+        let api = {
+            let _loader = super::instance::lock_loader();
+            khr::swapchain::Device::new(&gpu.instance.raw, &gpu.raw)
+        };
         let (raw, images, made_for, acquired, drawn, stand_in) = Default::default();
         Ok(Self {
             raw,
