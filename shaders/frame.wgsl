@@ -55,6 +55,8 @@ struct FrameUniforms {
     has_section_box: f32,
     section_box_min: vec4f,
     section_box_max: vec4f,
+    // What is behind it is cut away too. With no such plane, it is all zero.
+    section_plane: vec4f,
     // Outside this box, what has no lightmap is lit by `open_sky` from above and by the ground from below.
     indoors_min: vec4f,
     indoors_max: vec4f,
@@ -72,5 +74,6 @@ struct FrameUniforms {
 @group(0) @binding(0) var<uniform> frame: FrameUniforms;
 
 fn is_in_section_box(world: vec3f) -> bool {
-    return all(world >= frame.section_box_min.xyz) && all(world <= frame.section_box_max.xyz);
+    return all(world >= frame.section_box_min.xyz) && all(world <= frame.section_box_max.xyz)
+        && dot(frame.section_plane, vec4f(world, 1.0)) >= 0.0;
 }

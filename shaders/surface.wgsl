@@ -95,7 +95,7 @@ fn vertex(
     out.clip = frame.clip_from_world[view] * world;
     out.to_eye = frame.eye[view].xyz - world.xyz;
     out.normal = normalize(normal.xyz * cofactors) * mirroring;
-    out.colour = colour * material.base_colour;
+    out.colour = select(colour, vec4f(1.0), has_flag(FINISH_FLAG)) * material.base_colour;
 
     // Chart 0 is blank, and stands for every chart of a part that has no lightmap.
     let chart = charts[select(first_chart + lightmap_coordinate.x, 0u, first_chart == 0u)];
@@ -128,6 +128,8 @@ fn vertex(
         if material.pattern_scale > 0.0 {
             out.base_and_normal_uv = vec4f(pattern_position(transform, world.xyz, out.normal) * material.pattern_scale, uv_sets.x, 0.0);
             out.colour /= vec4f(vec3f(PATTERN_MEAN), 1.0);
+        } else if has_flag(FINISH_FLAG) {
+            out.base_and_normal_uv = texture_uv(BASE_COLOUR_SLOT, pattern_position(transform, world.xyz, out.normal).xyxy).xyxy;
         }
     }
     if TEXTURE_TIER >= 3 {

@@ -24,6 +24,7 @@ mod import;
 mod infer;
 mod layout;
 mod length;
+mod library;
 mod light;
 mod log;
 mod math;

@@ -132,6 +132,18 @@ pub fn is_in_triangle(point: Vec2, [a, b, c]: [Vec2; 3]) -> bool {
     turns.iter().all(|&turn| turn >= 0.0) || turns.iter().all(|&turn| turn <= 0.0)
 }
 
+/// Cuts an area into triangles. Its outline comes first, and then the outline of each hole in it.
+pub fn triangulate(contours: &[Vec<[f32; 2]>]) -> Vec<[Vec2; 3]> {
+    let points = contours.concat();
+    let ends = contours.iter().scan(0, |end, contour| {
+        *end += contour.len();
+        Some(*end)
+    });
+    let hole_starts: Vec<_> = ends.take(contours.len() - 1).collect();
+    let indices = earcutr::earcut(points.as_flattened(), &hole_starts, 2).unwrap_or_default();
+    indices.as_chunks().0.iter().map(|corners| corners.map(|i| points[i].into())).collect()
+}
+
 /// The edges of a polygon: each corner with the next, and the last with the first.
 pub fn edges<T: Copy>(corners: &[T]) -> impl Iterator<Item = (T, T)> {
     corners.iter().copied().zip(corners.iter().copied().cycle().skip(1))
@@ -145,6 +157,22 @@ pub fn linear_from_srgb(level: f32) -> f32 {
 /// The inverse of [`linear_from_srgb`].
 pub fn srgb_from_linear(level: f32) -> f32 {
     if level <= 0.003_130_8 { level * 12.92 } else { 1.055 * level.powf(1.0 / 2.4) - 0.055 }
+}
+
+/// The linear colour of `0xRRGGBB` in sRGB.
+pub fn linear_colour(rgb: u32) -> Vec3 {
+    Vec3::from([16, 8, 0].map(|shift| linear_from_srgb(f32::from((rgb >> shift) as u8) / 255.0)))
+}
+
+/// A linear colour in sRGB.
+pub fn srgb_bytes(colour: Vec3) -> [u8; 3] {
+    colour.to_array().map(|level| (srgb_from_linear(level.max(0.0)) * 255.0).round() as u8)
+}
+
+/// A linear colour as `#rrggbb`.
+pub fn hex_colour(colour: Vec3) -> String {
+    let [r, g, b] = srgb_bytes(colour);
+    format!("#{r:02x}{g:02x}{b:02x}")
 }
 
 /// The value that this `share` of the values lie below.
@@ -165,6 +193,12 @@ impl Plane {
     /// How far in front of it a point is.
     pub fn height_of(&self, point: Vec3) -> f32 {
         self.normal.dot(point) - self.offset
+    }
+
+    /// The least and the greatest height of a box's corners.
+    pub fn heights_of(&self, bounds: &Aabb) -> [f32; 2] {
+        let (middle, reach) = (self.height_of(bounds.center()), self.normal.abs().dot(bounds.half_extents()));
+        [middle - reach, middle + reach]
     }
 
     /// Takes each point to its mirror image.

@@ -4,15 +4,20 @@ use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Affine3A, Vec2, Vec3};
+use rapier3d::parry::query::Ray;
+use rustc_hash::FxHashSet;
 
 use crate::appearance::Appearance;
 use crate::light::FrameLight;
-use crate::math::{Aabb, Pose, smoothstep};
+use crate::math::{Aabb, BoundingVolume, Plane, Pose, smoothstep};
 use crate::model::{Bitmap, Model, ObjectId, ObjectKind, PartId};
 use crate::scene::Scene;
 
 /// How far the eye rises into something overhead before that has faded away, in metres.
 const OVERHEAD_FADE: f32 = 0.6;
+
+/// How strongly what is selected glows.
+pub const SELECTED_HIGHLIGHT: f32 = 0.7;
 
 /// Everything that one frame shows. It holds handles, so it is cheap to make afresh for each frame.
 pub struct RenderScene {
@@ -23,8 +28,7 @@ pub struct RenderScene {
     /// Drawn in order, over the models.
     pub overlays: Vec<Overlay>,
     pub comfort_fade: ComfortFade,
-    /// The box outside which the building and its furniture are not drawn.
-    pub section_box: Option<Aabb>,
+    pub section_box: Option<SectionBox>,
     /// Where shadows are sharpest, if that is not round the eye.
     pub shadow_focus: Option<Vec3>,
 }
@@ -53,6 +57,30 @@ impl RenderScene {
     /// Takes away the glow of what is pointed at or held, for a picture that is saved.
     pub fn remove_highlights(&mut self) {
         self.models.iter_mut().flat_map(|posed| &mut posed.objects).for_each(|object| object.highlight = 0.0);
+        self.models[0].selected_elements.clear();
+    }
+
+    /// Makes some of the scene's elements glow.
+    pub fn highlight(&mut self, scene: &Scene, elements: &[usize]) {
+        for object in (0..scene.object_count()).filter(|&object| elements.contains(&scene.element_of(object)))
+        {
+            let glow = &mut self.object_mut(object).highlight;
+            *glow = glow.max(SELECTED_HIGHLIGHT);
+        }
+        self.models[0].selected_elements = elements.to_vec();
+    }
+
+    /// Leaves some of the scene's elements out of the picture. They still cast shadows, as the light expects.
+    pub fn put_out_of_view(&mut self, scene: &Scene, elements: &Arc<FxHashSet<usize>>) {
+        if !elements.is_empty() {
+            for object in
+                (0..scene.object_count()).filter(|&object| elements.contains(&scene.element_of(object)))
+            {
+                let opacity = &mut self.object_mut(object).opacity;
+                *opacity *= ObjectState::UNSEEN;
+            }
+            self.models[0].unseen_elements = Some(elements.clone());
+        }
     }
 
     /// One model, as authored.
@@ -65,11 +93,48 @@ impl RenderScene {
     }
 }
 
+/// The region outside which the building and its furniture are not drawn.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct SectionBox {
+    pub bounds: Aabb,
+    /// What is behind this is cut away too.
+    pub plane: Option<Plane>,
+}
+
+impl SectionBox {
+    pub fn contains_point(&self, point: Vec3) -> bool {
+        self.bounds.contains_local_point(point)
+            && self.plane.is_none_or(|plane| plane.height_of(point) >= 0.0)
+    }
+
+    pub fn contains(&self, other: &Aabb) -> bool {
+        self.bounds.contains(other) && self.plane.is_none_or(|plane| plane.heights_of(other)[0] >= 0.0)
+    }
+
+    pub fn intersects(&self, other: &Aabb) -> bool {
+        self.bounds.intersects(other) && self.plane.is_none_or(|plane| plane.heights_of(other)[1] >= 0.0)
+    }
+
+    /// How far along a ray it is entered and left.
+    pub fn clip_ray(&self, origin: Vec3, direction: Vec3) -> Option<[f32; 2]> {
+        let (mut near, mut far) = self.bounds.clip_ray_parameters(&Ray::new(origin, direction))?;
+        if let Some(plane) = self.plane {
+            let rate = plane.normal.dot(direction);
+            let crossing = -plane.height_of(origin) / rate;
+            if rate >= 0.0 { near = near.max(crossing) } else { far = far.min(crossing) }
+        }
+        (near < far).then_some([near, far])
+    }
+}
+
 /// One placement of a model. Any number may share a model, which is then uploaded once and drawn instanced.
 pub struct PosedModel {
     pub model: Arc<Model>,
     /// One for each of the model's objects.
     pub objects: Vec<ObjectState>,
+    /// Those of its elements that glow, and those that are left out, as far as they belong to no object.
+    pub selected_elements: Vec<usize>,
+    pub unseen_elements: Option<Arc<FxHashSet<usize>>>,
     /// Where its parts begin in the numbering of the [`Scene`] that is lit. `None` for what is no part of that scene,
     /// such as a person's figure: that has no lightmap, and the section box does not cut it.
     pub first_scene_part: Option<PartId>,
@@ -98,6 +163,8 @@ impl PosedModel {
         Self {
             model: model.clone(),
             objects: states.collect(),
+            selected_elements: Vec::new(),
+            unseen_elements: None,
             first_scene_part: Some(0),
             casts_shadows: true,
             is_only_reflected: false,
@@ -111,7 +178,7 @@ impl PosedModel {
             first_scene_part: Some(added.first_part),
             ..Self::new(&added.model, eye, |_| pose_of(object))
         });
-        [Self::new(&scene.building, eye, &pose_of)].into_iter().chain(added).collect()
+        [Self::new(&scene.finished_building, eye, &pose_of)].into_iter().chain(added).collect()
     }
 }
 
@@ -121,11 +188,14 @@ pub struct ObjectState {
     pub pose: Pose,
     /// How strongly it glows, from 0 to 1.
     pub highlight: f32,
-    /// From 0, not drawn, to 1.
+    /// From 0, not drawn, to 1; or [`Self::UNSEEN`].
     pub opacity: f32,
 }
 
 impl ObjectState {
+    /// The opacity of what is not drawn, and yet casts its shadow.
+    pub const UNSEEN: f32 = -1.0;
+
     pub fn at(pose: Pose) -> Self {
         Self { pose, highlight: 0.0, opacity: 1.0 }
     }

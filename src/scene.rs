@@ -1,6 +1,6 @@
 //! A building together with the furniture that has been added to it.
 //!
-//! Objects and parts are numbered through the whole scene: the building's first, then each addition's. Adding
+//! Elements, objects and parts are numbered through the whole scene: the building's first, then each addition's. Adding
 //! changes no earlier number, so whatever was worked out for the building, such as its light, still holds.
 
 use std::sync::Arc;
@@ -9,23 +9,32 @@ use glam::Affine3A;
 
 use crate::math::{Pose, bounds_of};
 use crate::model::prepared::PreparedMesh;
-use crate::model::{ElementId, Lamp, Material, Mesh, Model, Object, ObjectId, Part, PartId};
+use crate::model::{Element, ElementId, Lamp, Material, Mesh, Model, Object, ObjectId, Part, PartId};
 
 /// All that is drawn, lit and walked into. It only ever grows: an addition that is undone stays, with no pose.
 ///
 /// A clone shares every model, and costs a pointer for each addition.
 #[derive(Clone)]
 pub struct Scene {
+    /// As authored.
     pub building: Arc<Model>,
+    /// The same with its finishes, as it is drawn and lit.
+    pub finished_building: Arc<Model>,
+    /// Counts up whenever a part's finish changes.
+    pub finish_revision: u64,
     added: Vec<Arc<AddedObject>>,
 }
 
 /// One piece of added furniture, with its object, parts and lamps as the scene numbers and places them.
+#[derive(Clone)]
 pub struct AddedObject {
     /// It has one object, which owns all its parts. Copies of a piece share it.
+    pub authored: Arc<Model>,
+    /// The same with its finishes.
     pub model: Arc<Model>,
     /// The number in the scene of its model's first part. The others follow it.
     pub first_part: PartId,
+    element: Element,
     object: Object,
     parts: Vec<Part>,
     lamps: Vec<Lamp>,
@@ -33,16 +42,17 @@ pub struct AddedObject {
 
 impl Scene {
     pub fn new(building: Arc<Model>) -> Self {
-        Self { building, added: Vec::new() }
+        Self { finished_building: building.clone(), building, finish_revision: 0, added: Vec::new() }
     }
 
     /// Adds a model of one object. `pose` becomes that object's authored pose in this scene.
     pub fn add(&mut self, model: Arc<Model>, id: ElementId, name: String, pose: Pose) -> ObjectId {
-        let (object, first_part) = (self.object_count(), self.part_count());
+        let (object, first_part, element) = (self.object_count(), self.part_count(), self.element_count());
         let (owner, to_scene) = (Some(object), model.objects[0].transform_at(&pose));
         let parts = model.parts.iter().map(|part| {
             let transform = to_scene * part.transform;
-            Part { transform, bounds: bounds_of(model.meshes[part.mesh].points(&transform)), owner, ..*part }
+            let bounds = bounds_of(model.meshes[part.mesh].points(&transform));
+            Part { transform, bounds, owner, element, ..*part }
         });
         let lamps = model.lamps.iter().map(|lamp| Lamp {
             position: to_scene.transform_point3(lamp.position),
@@ -52,13 +62,61 @@ impl Scene {
         });
         let part_ids = (first_part..first_part + model.parts.len()).collect();
         self.added.push(Arc::new(AddedObject {
+            element: Element { id: id.clone(), name: name.as_str().into(), ..model.elements[0].clone() },
             object: Object { id, name, authored_pose: pose, parts: part_ids, ..model.objects[0].clone() },
             parts: parts.collect(),
             lamps: lamps.collect(),
             first_part,
+            authored: model.clone(),
             model,
         }));
         object
+    }
+
+    /// Replaces the finishes of an addition, or with `None` of the building. `model` is a copy of the authored one.
+    pub fn set_finished(&mut self, addition: Option<ObjectId>, model: Arc<Model>) {
+        self.finish_revision += 1;
+        let Some(object) = addition else { return self.finished_building = model };
+        let added = Arc::make_mut(&mut self.added[object - self.building.objects.len()]);
+        added.parts.iter_mut().zip(&model.parts).for_each(|(part, own)| part.material = own.material);
+        added.model = model;
+    }
+
+    /// Whether any of the building's own parts has a finish.
+    pub fn is_refinished(&self) -> bool {
+        !Arc::ptr_eq(&self.building, &self.finished_building)
+    }
+
+    /// What a part is made of under any finish.
+    pub fn authored_material_of(&self, part: PartId) -> &Material {
+        let (model, first_part) = match part < self.building.parts.len() {
+            true => (&self.building, 0),
+            false => (&self.addition_with(part).authored, self.addition_with(part).first_part),
+        };
+        &model.materials[model.parts[part - first_part].material]
+    }
+
+    pub fn element_count(&self) -> usize {
+        self.building.elements.len() + self.added.len()
+    }
+
+    pub fn element(&self, element: usize) -> &Element {
+        let of_building = &self.building.elements;
+        of_building.get(element).unwrap_or_else(|| &self.added[element - of_building.len()].element)
+    }
+
+    /// The element that an object is, or is a leaf of.
+    pub fn element_of(&self, object: ObjectId) -> usize {
+        self.part(self.object(object).parts[0]).element
+    }
+
+    /// The object that an element is, if it can be moved.
+    pub fn furniture_of(&self, element: usize) -> Option<ObjectId> {
+        let object = match element.checked_sub(self.building.elements.len()) {
+            Some(addition) => self.building.objects.len() + addition,
+            None => (0..self.building.objects.len()).find(|&object| self.element_of(object) == element)?,
+        };
+        self.object(object).is_movable().then_some(object)
     }
 
     /// Each addition with the number of its object, in the order in which they were added.
@@ -94,19 +152,23 @@ impl Scene {
     /// The part's mesh, material and node are indices into its own model, which [`Self::model_of`] gives.
     /// For an addition this is a binary search, so look a part up once and not for each triangle.
     pub fn part(&self, part: PartId) -> &Part {
-        self.building.parts.get(part).unwrap_or_else(|| {
+        self.finished_building.parts.get(part).unwrap_or_else(|| {
             let added = self.addition_with(part);
             &added.parts[part - added.first_part]
         })
     }
 
     pub fn parts(&self) -> impl Iterator<Item = &Part> + Clone {
-        self.building.parts.iter().chain(self.added.iter().flat_map(|added| &added.parts))
+        self.finished_building.parts.iter().chain(self.added.iter().flat_map(|added| &added.parts))
     }
 
-    /// The building, or the model of the addition that the part belongs to.
+    /// The building, or the model of the addition that the part belongs to, with its finishes.
     pub fn model_of(&self, part: PartId) -> &Arc<Model> {
-        if part < self.building.parts.len() { &self.building } else { &self.addition_with(part).model }
+        if part < self.building.parts.len() {
+            &self.finished_building
+        } else {
+            &self.addition_with(part).model
+        }
     }
 
     pub fn mesh_of(&self, part: PartId) -> &Arc<Mesh> {

@@ -36,6 +36,7 @@ shared_with_shaders! {
     pub const UNLIT_FLAG: u32 = 1;
     pub const COURSES_FLAG: u32 = 2;
     pub const CAD_GLASS_FLAG: u32 = 4;
+    pub const FINISH_FLAG: u32 = 8;
     /// A pattern's texels hold this share of the factor that they scale a colour by.
     pub const PATTERN_MEAN: f32 = 0.5;
     /// A blended surface that is smoother than this is a pane. It tints what is behind it by this much for each unit of alpha.

@@ -8,6 +8,7 @@ mod figure;
 mod hockey;
 mod house;
 mod kit;
+mod library;
 mod rink;
 
 use std::path::PathBuf;
@@ -27,6 +28,7 @@ fn main() -> Result<()> {
         ("hockey.glb", glb::encode(&hockey::scene())?),
         ("controller.glb", glb::encode(&controller::scene())?),
         ("figure.glb", glb::encode(&figure::scene())?),
+        ("library.glb", glb::encode(&library::scene())?),
         ("house.glb", glb::encode(&house::scene())?),
         ("house.route.json", house::tour::route().into_bytes()),
         ("house.rooms.json", house::tour::room_names().into_bytes()),

@@ -53,7 +53,8 @@ impl BackgroundExports {
 
     pub fn save_plan(&mut self, source: &Source, snapshot: &Snapshot, system: UnitSystem) {
         let (title, measurements) = (outputs::title(source, snapshot.layout), snapshot.measurements.clone());
-        let (world, body, start) = (snapshot.world.clone(), snapshot.visitor.body(), snapshot.entrance);
+        let (world, body, start) =
+            (snapshot.world.with_all_in_view(), snapshot.visitor.body(), snapshot.entrance);
         self.save(source, "svg", move || {
             let reach = &Reach::find(&world, body, start);
             Ok(Sheet { title: &title, world: &world, reach, measurements: &measurements, start, system }

@@ -3,6 +3,7 @@
 mod exports;
 mod frontend;
 mod graphics;
+mod library_worker;
 mod plan_worker;
 mod scene_renderer;
 mod trace;
@@ -30,6 +31,8 @@ static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 /// What the command line asks of the window.
 pub struct LaunchOptions {
     pub source: Source,
+    /// Otherwise the scene is the default one, and others are offered.
+    pub has_named_scene: bool,
     pub walkthrough: WalkthroughOptions,
     pub vr: bool,
     pub trace: Option<PathBuf>,
@@ -53,8 +56,7 @@ pub fn run(launch: LaunchOptions) -> Result<()> {
     desktop::run(event_loop, move |window| {
         // A scene that has loaded starts on its light while Vulkan starts.
         walkthrough.enter_loaded()?;
-        let mut app =
-            App { frontend: Frontend::open(window, launch.graphics, launch.vr)?, walkthrough, trace };
+        let mut app = App { frontend: Frontend::open(window, &launch)?, walkthrough, trace };
         while app.frontend.is_still_open() && !INTERRUPTED.load(Ordering::Relaxed) {
             app.frame()?;
         }

@@ -6,16 +6,18 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use glam::Vec3;
+use rustc_hash::FxHashSet;
 use serde_json::{Map, Value, json};
 
 use crate::catalogue::Source;
+use crate::layout::Finish;
 use crate::log::printable;
 use crate::math::Pose;
 use crate::model::{Object, ObjectId};
 use crate::outputs::destination::Inputs;
 use crate::settings::Settings;
-use crate::sim::Game;
 use crate::sim::hockey::table::{FAR, NEAR};
+use crate::sim::{Dollhouse, Game};
 use crate::walkthrough::{Event, Snapshot};
 
 /// The writer of a trace file.
@@ -92,7 +94,15 @@ impl Trace {
                 objects.filter(|(i, (object, now))| is_wanted(object) && self.written.get(*i) != Some(now));
             changed.map(|(_, (object, now))| (object.name.clone(), pose(*now))).collect()
         };
-        let hidden = (0..now.len()).filter(|&object| world.visible_pose(object).is_none());
+        // A piece that was resized leaves its old self behind, under the same name.
+        let shown_additions =
+            scene.added().map(|(object, _)| object).filter(|&object| world.visible_pose(object).is_some());
+        let shown_additions: FxHashSet<_> = shown_additions.map(|object| &scene.object(object).id).collect();
+        let hidden = (0..now.len()).filter(|&object| {
+            world.visible_pose(object).is_none()
+                && scene.object(object).is_movable()
+                && !shown_additions.contains(&scene.object(object).id)
+        });
         let clearances = visitor.draggers.iter().flat_map(|dragger| dragger.clearances());
         let shown = snapshot.layout.shown();
         let mut line = json!({
@@ -110,7 +120,12 @@ impl Trace {
             "tool": visitor.tool,
             "body": visitor.body().name,
             "clearances": clearances.map(|[from, to]| rounded(from.distance(*to))).collect::<Vec<_>>(),
-            "cut": visitor.dollhouse.as_ref().map(|dollhouse| building.to_scene(Vec3::Y * dollhouse.cut_height).y),
+            "cut": visitor.dollhouse.as_ref().map(|dollhouse| building.to_scene(Vec3::Y * dollhouse.cuts.height).y),
+            "section": visitor.dollhouse.as_ref().and_then(|dollhouse| dollhouse.cuts.section).map(|section| rounded(section.depth)),
+            "handles": Vec::from_iter(visitor.dollhouse.iter().flat_map(Dollhouse::handles).map(|handle| building.to_scene(handle.position))),
+            "selection": Vec::from_iter(visitor.selection.iter().map(|&element| &*scene.element(element).name)),
+            "out_of_view": world.out_of_view().len(),
+            "finishes": Vec::from_iter(shown.finishes.iter().map(Finish::title)),
             "scale": rounded(visitor.scale()),
             "fade": rounded(visitor.comfort_fade().fade),
             "loading": snapshot.loading.map(|(_, fraction)| fraction),

@@ -58,8 +58,8 @@ pub enum CliCommand {
 
 #[derive(Args)]
 pub struct WindowArguments {
-    #[arg(default_value = "house", help = SCENE_HELP)]
-    pub scene: PathBuf,
+    #[arg(help = format!("{SCENE_HELP} [default: house]"))]
+    pub scene: Option<PathBuf>,
     /// Start in the headset
     #[arg(long)]
     pub vr: bool,

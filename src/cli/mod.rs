@@ -66,7 +66,7 @@ fn open_window(arguments: WindowArguments) -> Result<()> {
     let WindowArguments { scene, vr, at, facing, fresh, trace, render_scale, import, drawing } = arguments;
     let graphics =
         GraphicsOptions { render_scale: render_scale.map(|scale| scale as f32), ..drawing.options() };
-    let mut source = import.source(&scene);
+    let mut source = import.source(scene.as_deref().unwrap_or(Path::new("house")));
     source.is_fresh = fresh;
     let layouts_folder = Some(store::folder(dirs::data_dir).join("layouts"));
     let walkthrough = WalkthroughOptions {
@@ -78,7 +78,7 @@ fn open_window(arguments: WindowArguments) -> Result<()> {
         at,
         facing,
     };
-    app::run(LaunchOptions { source, walkthrough, vr, trace, graphics })
+    app::run(LaunchOptions { source, has_named_scene: scene.is_some(), walkthrough, vr, trace, graphics })
 }
 
 /// Loads a model as its layout has it, and passes on what was assumed of it and its warnings.

@@ -83,6 +83,15 @@ pub fn read_used(
     Ok(images)
 }
 
+/// A picture in a file of its own.
+pub fn read_picture(path: &std::path::Path) -> Result<TextureImage> {
+    let read = || {
+        let colour = EncodedImage::new(super::read_file(path)?.into(), &path.to_string_lossy())?;
+        EncodedTexture { colour, opacity: None }.check()
+    };
+    read().with_context(|| format!("cannot use the picture {}", path.display()))
+}
+
 impl ImageTotals {
     fn add(&self, image: &EncodedImage) -> Result<()> {
         let add = |total: &AtomicU64, more: u64| total.fetch_add(more, Ordering::Relaxed) + more;

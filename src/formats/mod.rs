@@ -23,6 +23,7 @@ use anyhow::Result;
 use self::archive::Archive;
 pub use self::foreign::conversion_advice;
 pub use self::gltf::OUR_EXPORT;
+pub use self::images::read_picture;
 pub use self::progress::Progress;
 use self::resources::{FileSource, Resources};
 pub use self::resources::{ModelFolder, read_file};

@@ -12,7 +12,7 @@ use glam::{DVec3, FloatExt};
 
 pub use self::linking::LinkedFile;
 use crate::formats::{self, ModelFolder};
-pub use crate::formats::{OUR_EXPORT, Progress, is_model, read_file};
+pub use crate::formats::{OUR_EXPORT, Progress, is_model, read_file, read_picture};
 use crate::infer::{self, Overrides};
 use crate::model::authored::AuthoredModel;
 use crate::model::{Model, Standpoint, Units};
@@ -76,14 +76,19 @@ pub fn from_bytes(bytes: &[u8], folder: Option<&Path>, options: &ImportOptions) 
         is_without_ground,
     };
     let (mut authored, mut files) = read(bytes, folder, options)?;
-    let mut assumptions = Vec::new();
+    let (mut assumptions, mut linked_files) = (Vec::new(), Vec::new());
     if !options.linked.is_empty() {
         let units;
         (units, assumptions) = units_alone(&authored, overrides)?;
         (overrides.metres_per_unit, overrides.z_up) = (Some(units.metres_per_unit), Some(units.z_up));
         for linked in &options.linked {
+            let first_node = authored.nodes.len();
             match link(&mut authored, units, linked, options) {
-                Ok(read) => drop(files.splice(..0, read)),
+                Ok(read) => {
+                    files.splice(..0, read);
+                    let name = linked.path.file_name().unwrap_or_default().to_string_lossy();
+                    linked_files.push((name.into_owned(), first_node..authored.nodes.len()));
+                }
                 Err(error) if linked.is_required => return Err(error),
                 Err(error) => authored.warnings.push(format!("a further model is left out: {error:#}")),
             }
@@ -93,6 +98,7 @@ pub fn from_bytes(bytes: &[u8], folder: Option<&Path>, options: &ImportOptions) 
         progress.advance_to(Progress::FILE_READ.lerp(IMPORTED, share))
     })?;
     model.assumptions.splice(..0, assumptions);
+    model.linked_files = linked_files;
     Ok(Imported { model, spatial, files })
 }
 

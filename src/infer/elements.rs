@@ -195,6 +195,7 @@ fn class_of(model: &Model, group: &PartGroup, traits: NodeTraits, sources: &[Obj
         let named = traits.class.filter(|_| !sources[object].is_cut_out);
         return match model.objects[object].kind {
             ObjectKind::Door(_) => Class::Door,
+            ObjectKind::Veneer => Class::Covering,
             ObjectKind::Overhead => named.unwrap_or(Class::Roof),
             ObjectKind::Movable { .. } => named
                 .filter(|class| matches!(class, Class::Lamp | Class::Fitting))

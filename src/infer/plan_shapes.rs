@@ -9,7 +9,7 @@ use i_overlay::mesh::style::{LineJoin, OutlineStyle};
 use rayon::prelude::*;
 
 use super::wall_lines::Segment;
-use crate::math::edges;
+use crate::math::{edges, triangulate};
 
 /// Lines are thickened by this much on each side, which closes the cracks between walls.
 const LINE_MARGIN: f32 = 0.025;
@@ -115,14 +115,7 @@ impl PlanShape {
     }
 
     pub fn triangles(&self) -> Vec<[Vec2; 3]> {
-        let points = self.0.concat();
-        let ends = self.0.iter().scan(0, |end, contour| {
-            *end += contour.len();
-            Some(*end)
-        });
-        let hole_starts: Vec<_> = ends.take(self.0.len() - 1).collect();
-        let indices = earcutr::earcut(points.as_flattened(), &hole_starts, 2).unwrap_or_default();
-        indices.as_chunks().0.iter().map(|corners| corners.map(|i| points[i].into())).collect()
+        triangulate(&self.0)
     }
 }
 

@@ -1,5 +1,7 @@
 //! The things that a layout lists. Lengths are in metres, angles in degrees, and points in the layout's coordinates.
 
+use std::ops::RangeInclusive;
+
 use anyhow::{Result, ensure};
 use glam::{DQuat, DVec3, Vec3};
 use jiff::civil::DateTime;
@@ -7,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use crate::appearance::Appearance;
+use crate::math::hex_colour;
 use crate::model::ElementId;
 
 /// No survey grid goes further from its origin than this, in metres.
@@ -79,6 +82,20 @@ pub struct ElementRef {
 }
 
 impl ElementRef {
+    /// One that is known by its id alone.
+    pub fn of(id: ElementId) -> Self {
+        let (centre, size, position) = Default::default();
+        Self {
+            id,
+            name: String::new(),
+            shares_name: false,
+            centre,
+            size,
+            position,
+            rotation: DQuat::IDENTITY,
+        }
+    }
+
     fn check(&self) -> Result<()> {
         check_pose(&self.name, self.position, self.rotation)
     }
@@ -125,11 +142,16 @@ pub struct Addition {
     pub name: String,
     pub from: AdditionSource,
     pub to: Placement,
+    /// What it is stretched to, along its own axes.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub size: Option<Vec3>,
 }
 
 impl Addition {
     /// No id that a model gives begins with this.
     pub const ID_PREFIX: &str = "added-";
+    /// Of each side.
+    pub const SIZE_RANGE: RangeInclusive<f32> = 0.001..=30.0;
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -138,6 +160,8 @@ pub enum AdditionSource {
     CopyOf(ElementRef),
     /// A model's path: relative to the layout's folder, or absolute.
     File(String),
+    /// The name of a piece in our own library.
+    Library(String),
 }
 
 impl Entry for Addition {
@@ -149,6 +173,9 @@ impl Entry for Addition {
         if let AdditionSource::CopyOf(original) = &self.from {
             original.check()?;
         }
+        let is_sized =
+            self.size.is_none_or(|size| size.to_array().iter().all(|side| Self::SIZE_RANGE.contains(side)));
+        ensure!(is_sized, "each side of {:?} must be from 1 mm to {} m", self.name, Self::SIZE_RANGE.end());
         check_pose(&self.name, self.to.position, self.to.rotation)
     }
 }
@@ -188,6 +215,17 @@ pub enum FinishSurface {
     },
 }
 
+impl Finish {
+    /// What it puts on, in words. Finishes that differ have different titles.
+    pub fn title(&self) -> String {
+        let surface = self.surface.as_ref().map(|surface| match surface {
+            FinishSurface::BuiltIn(name) => name.clone(),
+            FinishSurface::Picture { file, width } => format!("{file}, {width} m wide"),
+        });
+        Vec::from_iter(surface.into_iter().chain(self.colour.map(hex_colour))).join(" in ")
+    }
+}
+
 impl Entry for Finish {
     fn id(&self) -> &str {
         &self.id
@@ -195,8 +233,10 @@ impl Entry for Finish {
 
     fn check(&self) -> Result<()> {
         if let Some(FinishSurface::Picture { file, width }) = &self.surface {
-            ensure!(*width > 0.0 && *width <= FURTHEST, "{file:?} cannot be {width} m wide");
+            ensure!((0.001..=1000.0).contains(width), "{file:?} cannot be {width} m wide");
         }
+        let is_colour = |colour: Vec3| colour.cmpge(Vec3::ZERO).all() && colour.cmple(Vec3::ONE).all();
+        ensure!(self.colour.is_none_or(is_colour), "a finish's colour must be three numbers from 0 to 1");
         match &self.on {
             FinishTarget::Material(_) => Ok(()),
             FinishTarget::Face { element, point, normal } => {

@@ -15,16 +15,18 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 pub use self::entries::{
-    Addition, AdditionSource, BuildingRecord, ElementRef, ImportSettings, Landmark, LinkedModel, Measurement,
-    Move, Placement, Shift, Sun, Viewpoint,
+    Addition, AdditionSource, BuildingRecord, ElementRef, Finish, FinishSurface, FinishTarget,
+    ImportSettings, Landmark, LinkedModel, Measurement, Move, Placement, Shift, Sun, Viewpoint,
 };
-use self::entries::{Entry, Finish, Note, is_default};
+use self::entries::{Entry, Note, is_default};
 
 pub use self::operation::{Applied, ListEdit, Operation};
+use crate::model::ElementId;
 use crate::store::Stored;
 
 /// In one alternative.
 pub const MOST_ADDITIONS: usize = 500;
+const MOST_FINISHES: usize = 1000;
 const MOST_LINKED_MODELS: usize = 32;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -157,7 +159,7 @@ impl Alternative {
     pub fn elements(&self) -> impl Iterator<Item = &ElementRef> + Clone {
         let originals = self.additions.iter().filter_map(|addition| match &addition.from {
             AdditionSource::CopyOf(element) => Some(element),
-            AdditionSource::File(_) => None,
+            AdditionSource::File(_) | AdditionSource::Library(_) => None,
         });
         self.moves.iter().map(|moved| &moved.element).chain(originals)
     }
@@ -166,7 +168,22 @@ impl Alternative {
     pub fn added_files(&self) -> impl Iterator<Item = &str> {
         self.additions.iter().filter_map(|addition| match &addition.from {
             AdditionSource::File(file) => Some(file.as_str()),
-            AdditionSource::CopyOf(_) => None,
+            AdditionSource::CopyOf(_) | AdditionSource::Library(_) => None,
+        })
+    }
+
+    /// The finishes that are on one element alone.
+    pub fn finishes_on<'a>(&'a self, id: &'a ElementId) -> impl Iterator<Item = &'a Finish> {
+        self.finishes.iter().filter(
+            move |finish| matches!(&finish.on, FinishTarget::Element { element, .. } if element.id == *id),
+        )
+    }
+
+    /// The pictures that its finishes use, as it names them.
+    pub fn pictures(&self) -> impl Iterator<Item = &str> {
+        self.finishes.iter().filter_map(|finish| match finish.surface.as_ref()? {
+            FinishSurface::Picture { file, .. } => Some(file.as_str()),
+            FinishSurface::BuiltIn(_) => None,
         })
     }
 }
@@ -178,6 +195,7 @@ impl Entry for Alternative {
 
     fn check(&self) -> Result<()> {
         ensure!(self.additions.len() <= MOST_ADDITIONS, "a layout adds at most {MOST_ADDITIONS} things");
+        ensure!(self.finishes.len() <= MOST_FINISHES, "a layout has at most {MOST_FINISHES} finishes");
         self.import.check()?;
         check_list(&self.moves)?;
         check_list(&self.additions)?;

@@ -7,7 +7,7 @@ use super::entries::{
     Addition, BuildingRecord, Entry, Finish, ImportSettings, LinkedModel, Measurement, Move, Note, Sun,
     Viewpoint,
 };
-use super::{Alternative, Layout, MOST_ADDITIONS, MOST_LINKED_MODELS};
+use super::{Alternative, Layout, MOST_ADDITIONS, MOST_FINISHES, MOST_LINKED_MODELS};
 
 /// One change. It names what it changes by id, so it means the same in every copy of a layout.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -108,10 +108,14 @@ impl Layout {
                 );
                 Operation::Addition { edit: edit.apply(additions)?, alternative }
             }
-            Operation::Finish { alternative, edit } => Operation::Finish {
-                edit: edit.apply(&mut self.alternative_mut(&alternative)?.finishes)?,
-                alternative,
-            },
+            Operation::Finish { alternative, edit } => {
+                let finishes = &mut self.alternative_mut(&alternative)?.finishes;
+                ensure!(
+                    edit.fits_in(finishes, MOST_FINISHES),
+                    "a layout has at most {MOST_FINISHES} finishes"
+                );
+                Operation::Finish { edit: edit.apply(finishes)?, alternative }
+            }
             Operation::Measurement { alternative, edit } => {
                 let edit = edit.apply(&mut self.alternative_mut(&alternative)?.measurements)?;
                 Operation::Measurement { edit, alternative }

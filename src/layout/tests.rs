@@ -51,7 +51,7 @@ pub fn arbitrary_operation(layout: &Layout, elements: &[ElementRef], seed: u64) 
         4..7 => {
             let (name, id) =
                 (format!("{} {id}", element.name), ElementId(format!("{}{id}", Addition::ID_PREFIX)));
-            let addition = Addition { id, name, from: AdditionSource::CopyOf(element), to };
+            let addition = Addition { id, name, from: AdditionSource::CopyOf(element), to, size: None };
             Operation::Addition { alternative, edit: edit(random, addition) }
         }
         7 => {
@@ -129,6 +129,7 @@ fn two_windows_that_together_pass_the_limit_of_additions_each_keep_their_own() {
             name: format!("Stool {number}"),
             from: AdditionSource::File("stool.glb".into()),
             to: Placement::default(),
+            size: None,
         }),
     };
     let mut saved = Layout::default();

@@ -1,4 +1,4 @@
-//! Where the light must be solved again after something has moved.
+//! Where the light must be solved again after something has moved or been refinished.
 
 use std::f32::consts::PI;
 
@@ -10,8 +10,8 @@ use super::hemisphere::FibonacciHemisphere;
 use super::lit_scene::{LitScene, RayPurpose};
 use super::samples::SampleGroup;
 use super::tracer::{LightRay, flags};
-use crate::math::{Aabb, Pose};
-use crate::model::{DoorLeaf, Object, ObjectKind};
+use crate::math::{Aabb, Pose, transform_bounds, union};
+use crate::model::{DoorLeaf, Object, ObjectKind, PartId};
 
 // Lengths are in metres.
 
@@ -19,6 +19,10 @@ use crate::model::{DoorLeaf, Object, ObjectKind};
 const MIN_SHADE_REACH: f32 = 0.4;
 const MAX_SHADE_REACH: f32 = 1.3;
 const LAMP_REACH: f32 = 5.0;
+/// A finish colours the light as far away as it is long, up to this.
+const MAX_FINISH_REACH: f32 = 6.0;
+/// More parts than this with new finishes count as one.
+const MAX_FINISH_REGIONS: usize = 64;
 /// A doorway's light is followed this far, and only where it may be this share of the light that is there already.
 const DOORWAY_REACH: f32 = 8.0;
 const NOTICEABLE_SHARE: f32 = 0.1;
@@ -55,11 +59,28 @@ impl ChangedRegion {
     ) -> impl Iterator<Item = Self> {
         let (reach, doorway) = match object.kind {
             ObjectKind::Door(leaf) => (MIN_SHADE_REACH, Some(Self::beyond(lit, &leaf))),
+            ObjectKind::Veneer => (object.bounds.extents().max_element().min(MAX_FINISH_REACH), None),
             _ if is_lamp => (LAMP_REACH, None),
             _ => (object.bounds.extents().max_element().clamp(MIN_SHADE_REACH, MAX_SHADE_REACH), None),
         };
         let places = poses.into_iter().flatten();
         places.map(move |pose| Self::Near { bounds: object.bounds.transform_by(&pose), reach }).chain(doorway)
+    }
+
+    /// For parts that have been given new finishes.
+    pub fn round_finishes(lit: &LitScene, parts: &[PartId]) -> Vec<Self> {
+        let shown = parts.iter().map(|&part| lit.traced.scene.part(part));
+        let mut boxes = Vec::from_iter(
+            shown.filter_map(|part| Some(transform_bounds(&part.bounds, &lit.motion_if_shown(part.owner)?))),
+        );
+        if boxes.len() > MAX_FINISH_REGIONS {
+            boxes = vec![union(boxes)];
+        }
+        let near = |bounds: Aabb| Self::Near {
+            bounds,
+            reach: bounds.extents().max_element().clamp(MIN_SHADE_REACH, MAX_FINISH_REACH),
+        };
+        boxes.into_iter().map(near).collect()
     }
 
     /// `centre` is where the group is now.

@@ -12,7 +12,7 @@ use super::samples::{SampleGroup, SamplePoint};
 use super::sky::NITS_PER_UNIT;
 use super::tracer::{LightRay, TracedTriangle, flags};
 use crate::math::{quantile, smoothstep};
-use crate::model::prepared::VisibleSides;
+use crate::model::{Lamp, prepared::VisibleSides};
 use crate::model::{ObjectId, SpotCone};
 
 /// In metres. A lamp is as large as the glowing bulb or shade round it, within these limits. With none, it is a bare bulb.
@@ -136,8 +136,11 @@ impl Emitter {
 /// Every emitter that is on, where it is now.
 pub fn emitters(lit: &LitScene) -> Vec<Emitter> {
     let (scene, daylight) = (&lit.traced.scene, &lit.daylight);
-    let lamps_are_on = daylight.has_lamps && (daylight.is_dusk || !scene.building.lamps_wait_for_dusk);
-    let lamps = scene.lamps().filter(|_| lamps_are_on).filter_map(|lamp| {
+    let is_on = |lamp: &&Lamp| {
+        let model = lamp.owner.map_or(&scene.building, |owner| scene.model_of(scene.object(owner).parts[0]));
+        daylight.has_lamps && (daylight.is_dusk || !model.lamps_wait_for_dusk)
+    };
+    let lamps = scene.lamps().filter(is_on).filter_map(|lamp| {
         let motion = lit.motion_if_shown(lamp.owner)?;
         Some(Emitter {
             owner: lamp.owner,

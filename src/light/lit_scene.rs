@@ -12,7 +12,8 @@ use super::tiled::Tiled;
 use super::traced_scene::TracedScene;
 use super::tracer::{LightRay, RayTracer, TriangleHit, flags};
 use crate::math::Pose;
-use crate::model::ObjectId;
+use crate::model::{ObjectId, PartId};
+use crate::scene::Scene;
 use crate::shader_constants::ATLAS_WIDTH;
 
 /// The fill light counts in full only from surfaces this many metres away, so that corners still have shading.
@@ -30,6 +31,8 @@ pub struct LitScene {
     pub daylight: Daylight,
     /// For each object; `None` where it is hidden. It lacks those added since the last [`Self::rearrange`].
     pub poses: Vec<Option<Pose>>,
+    /// The scene with the finishes that the last [`Self::rearrange`] found.
+    pub finished: Scene,
     /// What is drawn, as RGB9E5: all light but the sun's own rays, which the shadow map gives.
     pub lightmap: AtlasLayer,
     /// The same with the sun's rays, which is what a surface passes on in the next bounce.
@@ -97,6 +100,7 @@ impl LitScene {
     pub fn new(traced: Arc<TracedScene>, daylight: Daylight) -> Self {
         let mut lit = Self {
             poses: traced.scene.authored_poses().collect(),
+            finished: Scene::new(traced.scene.building.clone()),
             traced: traced.clone(),
             daylight,
             lightmap: AtlasLayer::default(),
@@ -121,7 +125,7 @@ impl LitScene {
 
     pub fn rearrange(&mut self, poses: &[Option<Pose>]) {
         let (scene, mut triangles) = (&self.traced.scene, Vec::new());
-        self.poses = poses.to_vec();
+        (self.poses, self.finished) = (poses.to_vec(), scene.clone());
         self.is_displaced = vec![false; scene.part_count()];
         let states = scene.objects().zip(poses).zip(scene.authored_poses());
         for ((object, pose), _) in states.filter(|((_, pose), authored)| *pose != authored) {
@@ -134,10 +138,30 @@ impl LitScene {
                 }
             }
         }
+        // The building's tracer has their old colours.
+        let refinished = scene.finished_building.parts.iter().enumerate().filter(|_| scene.is_refinished());
+        for (id, part) in
+            refinished.filter(|&(id, part)| scene.material_of(id).is_finish && is_traced(scene, part))
+        {
+            if !std::mem::replace(&mut self.is_displaced[id], true) {
+                self.traced.append_triangles(id, &part.transform, |_| true, &mut triangles);
+            }
+        }
         self.displaced_tracer = (!triangles.is_empty()).then(|| RayTracer::new(triangles));
     }
 
-    /// Whether nothing is moved or hidden, and no addition is shown.
+    /// The parts whose finishes have changed since the last [`Self::rearrange`].
+    pub fn refinished_parts(&self) -> Vec<PartId> {
+        let (old, new) = (&self.finished, &self.traced.scene);
+        let parts = (0..old.part_count()).filter(|_| old.finish_revision != new.finish_revision);
+        let has_changed = |&part: &PartId| {
+            let [old, new] = [old, new].map(|scene| scene.material_of(part));
+            (old.is_finish, &old.name) != (new.is_finish, &new.name)
+        };
+        parts.filter(has_changed).collect()
+    }
+
+    /// Whether nothing is moved, hidden or refinished, and no addition is shown.
     pub fn is_as_authored(&self) -> bool {
         !self.is_displaced.contains(&true)
     }

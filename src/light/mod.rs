@@ -124,7 +124,7 @@ impl Lighting {
 
     /// Tells the solver of anything that has changed. Call it every frame.
     ///
-    /// `scene` is the one that it started with, and may have been added to. `pose_of` gives `None` for a hidden object.
+    /// `scene` is the one that it started with, and may have been added to or refinished. `pose_of` gives `None` for a hidden object.
     pub fn request(
         &mut self,
         scene: &Scene,
@@ -133,15 +133,16 @@ impl Lighting {
         pose_of: impl Fn(ObjectId) -> Option<Pose>,
     ) {
         let known_objects = self.request.scene.object_count();
-        let has_grown = scene.object_count() > known_objects;
-        if has_grown {
+        let is_new_scene = scene.object_count() > known_objects
+            || scene.finish_revision != self.request.scene.finish_revision;
+        if is_new_scene {
             self.movable.extend(movable_objects(scene, known_objects));
             self.request.scene = scene.clone();
             self.request.poses.resize(scene.object_count(), None);
         }
         let has_moved = self.update_poses(pose_of);
         let (request, expects_moves) = (&mut self.request, !self.movable.is_empty());
-        if has_grown
+        if is_new_scene
             || has_moved
             || request.daylight != daylight
             || request.eye.distance(eye) > EYE_STEP
@@ -226,7 +227,8 @@ impl Lighting {
     }
 }
 
-/// The objects from `first` on that can be moved and then come to rest.
+/// The objects from `first` on that can come, go or be moved, and then stay at rest.
 fn movable_objects(scene: &Scene, first: ObjectId) -> impl Iterator<Item = ObjectId> {
-    (first..scene.object_count()).filter(|&id| scene.object(id).is_movable() && !scene.object(id).is_dynamic)
+    (first..scene.object_count())
+        .filter(|&id| (scene.object(id).is_movable() || scene.is_added(id)) && !scene.object(id).is_dynamic)
 }

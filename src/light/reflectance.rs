@@ -85,6 +85,9 @@ impl MaterialThumbnails {
         let vertices = mesh.triangles[triangle].map(|vertex| &mesh.attributes[vertex as usize]);
         let average = |thumbnail: &Option<Thumbnail>| {
             let thumbnail = thumbnail.as_ref()?;
+            if material.is_finish {
+                return Some(thumbnail.mean);
+            }
             let binding = material.texture(thumbnail.slot)?;
             let uvs = vertices.map(|vertex| vertex.uv[usize::from(binding.second_uv_set)]);
             let uvs = at.map_or(uvs, |at| [uvs[0] * at.x + uvs[1] * at.y + uvs[2] * at.z; 3]);
@@ -94,7 +97,10 @@ impl MaterialThumbnails {
             [&self.base_colour, &self.emissive, &self.metallic_roughness, &self.transmission]
                 .map(|thumbnail| average(thumbnail).unwrap_or(Vec4::ONE));
         let vertex_colours = vertices.iter().map(|vertex| Vec4::from(vertex.colour.map(f32::from)));
-        let tint = vertex_colours.sum::<Vec4>() / (3.0 * f32::from(u16::MAX));
+        let tint = match material.is_finish {
+            true => Vec4::ONE,
+            false => vertex_colours.sum::<Vec4>() / (3.0 * f32::from(u16::MAX)),
+        };
         let base_colour = (base_colour * tint * material.base_colour).clamp(Vec4::ZERO, Vec4::ONE);
         let coverage = if material.is_opaque() { 1.0 } else { base_colour.w };
         if material.unlit {

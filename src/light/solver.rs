@@ -112,16 +112,17 @@ impl Solver {
             (Some(solution.reflections.clone()), Some(PASS_COUNT));
     }
 
-    /// Solves again what has moved or is new, and what is near where it was or is.
+    /// Solves again what has moved, is new or has a new finish, and what is near where it was or is.
     pub fn rearrange(&mut self, poses: &[Option<Pose>]) {
         let old_poses = self.lit.poses.clone();
         let has_moved: Vec<_> =
             poses.iter().enumerate().map(|(id, pose)| old_poses.get(id) != Some(pose)).collect();
+        let refinished = self.lit.refinished_parts();
         self.lit.rearrange(poses);
         let old_emitters = std::mem::replace(&mut self.emitters, direct::emitters(&self.lit));
         let Self { lit, emitters, surfaces, probes, .. } = self;
 
-        let mut regions = Vec::new();
+        let mut regions = ChangedRegion::round_finishes(lit, &refinished);
         for (id, object) in lit.traced.scene.objects().enumerate().filter(|(id, _)| has_moved[*id]) {
             let is_lamp = old_emitters.iter().chain(&*emitters).any(|emitter| emitter.owner == Some(id));
             regions.extend(ChangedRegion::of(
@@ -148,7 +149,7 @@ impl Solver {
                     group.guide = GuidingHistogram::UNIFORM;
                 }
             });
-            if is_moved {
+            if is_moved || refinished.binary_search(&part).is_ok() {
                 specular::choose_probes(lit, probes, surface);
             }
         });

@@ -11,7 +11,7 @@ use super::metadata::{self, CORNER_OFFSETS};
 use super::reflectance::{DiffuseReflectance, TextureThumbnails};
 use super::tracer::{LightRay, RayTracer, TracedTriangle, TriangleAttributes, TriangleHit, flags};
 use crate::model::prepared::VisibleSides;
-use crate::model::{AlphaMode, DoorLeaf, Model, Object, ObjectId, ObjectKind, Part, PartId};
+use crate::model::{AlphaMode, DoorLeaf, Object, ObjectId, ObjectKind, Part, PartId};
 use crate::scene::Scene;
 use crate::shader_constants::ATLAS_WIDTH;
 
@@ -46,16 +46,25 @@ impl TracedScene {
         let building = Scene::new(scene.building.clone());
         let (atlas, tracer) = (AtlasLayout::new(&building, focus), Arc::default());
         let mut traced = Self { scene: building, focus, atlas, tracer, thumbnails: FxHashMap::default() };
-        traced.add_thumbnails(&scene.building);
+        traced
+            .thumbnails
+            .insert(Arc::as_ptr(&scene.building).addr(), TextureThumbnails::new(&scene.building).into());
         traced.tracer = RayTracer::new(traced.building_triangles()).into();
         traced.extended(scene, |_| false)
     }
 
-    /// Takes on what has been added to its scene, and keeps all that it has worked out for the rest.
+    /// Takes on its scene's new additions and finishes, and keeps all that it has worked out for the rest.
     pub fn extended(mut self, scene: &Scene, is_shown: impl Fn(ObjectId) -> bool) -> Self {
         self.atlas.extend(scene, is_shown);
-        scene.added().for_each(|(_, added)| self.add_thumbnails(&added.model));
-        Self { scene: scene.clone(), ..self }
+        let mut thumbnails = FxHashMap::default();
+        for model in scene.added().map(|(_, added)| &added.model).chain([&scene.finished_building]) {
+            let address = Arc::as_ptr(model).addr();
+            let known = self.thumbnails.get(&address).cloned();
+            thumbnails
+                .entry(address)
+                .or_insert_with(|| known.unwrap_or_else(|| TextureThumbnails::new(model).into()));
+        }
+        Self { scene: scene.clone(), thumbnails, ..self }
     }
 
     /// Appends those of a part's triangles that are `wanted`, as `transform` places them.
@@ -160,12 +169,6 @@ impl TracedScene {
         let is_nearby = |part: &Part| !part.is_backdrop && distance_to_box(eye, &part.bounds) < NEARBY;
         (distance > MAX_DISTANCE_INDOORS && is_indoors())
             || (distance > self.atlas.reach() / 2.0 && self.scene.parts().any(is_nearby))
-    }
-
-    fn add_thumbnails(&mut self, model: &Arc<Model>) {
-        self.thumbnails
-            .entry(Arc::as_ptr(model).addr())
-            .or_insert_with(|| TextureThumbnails::new(model).into());
     }
 
     /// Every lit part, whatever else is large and near enough to shade one, and a plane across each doorway.

@@ -141,7 +141,7 @@ impl Worker {
         self.follow_scene(request);
         let completed = SolveProgress { completed: Some(request.serial), ..SolveProgress::default() };
         let authored: Vec<_> = self.traced.scene.authored_poses().collect();
-        let is_as_authored = authored == request.poses;
+        let is_as_authored = authored == request.poses && !request.scene.is_refinished();
         let is_new_daylight = self.daylight != Some(request.daylight);
         if is_new_daylight {
             self.change_daylight(request.daylight, is_as_authored, cache);
@@ -153,7 +153,7 @@ impl Worker {
             return completed;
         }
 
-        self.poses_set_aside.take_if(|poses| *poses != request.poses);
+        self.poses_set_aside.take_if(|poses| *poses != request.poses || request.scene.is_refinished());
         let is_unseen = self.poses_set_aside.is_some();
         let poses = if is_unseen { &authored } else { &request.poses };
         let solver = self.solver.get_or_insert_with(|| Solver::new(self.traced.clone(), request.daylight));
@@ -163,12 +163,19 @@ impl Worker {
             return report;
         } else if is_new_daylight {
             solver.restart(request.daylight);
-        } else if solver.lit.poses != *poses {
+        } else if solver.lit.poses != *poses
+            || solver.lit.finished.finish_revision != request.scene.finish_revision
+        {
             solver.rearrange(poses);
             report.follows_move = true;
         } else if !solver.is_finished() {
             solver.step();
-        } else if self.is_unsaved && self.is_opening_daylight && request.expects_moves && !is_unseen {
+        } else if self.is_unsaved
+            && self.is_opening_daylight
+            && request.expects_moves
+            && !is_unseen
+            && !request.scene.is_refinished()
+        {
             self.poses_set_aside = Some(request.poses.clone());
             return report;
         } else {
@@ -192,7 +199,7 @@ impl Worker {
         self.solver.is_some() && !self.is_full_solve && self.daylight == Some(request.daylight)
     }
 
-    /// Takes on any additions. Starts afresh if the eye has left the part of a large scene that is solved finely.
+    /// Takes on any additions and finishes. Starts afresh if the eye has left the part of a large scene that is solved finely.
     fn follow_scene(&mut self, request: &SolveRequest) {
         let focus = (request.eye / FOCUS_STEP).round() * FOCUS_STEP;
         if self.traced.needs_new_focus(request.eye) && focus != self.traced.focus {
@@ -202,6 +209,7 @@ impl Worker {
         }
         let is_shown = |object: usize| request.poses[object].is_some();
         if request.scene.object_count() > self.traced.scene.object_count()
+            || request.scene.finish_revision != self.traced.scene.finish_revision
             || self.traced.atlas.lacking_parts(&request.scene, is_shown).next().is_some()
         {
             self.traced = Arc::new(TracedScene::clone(&self.traced).extended(&request.scene, is_shown));

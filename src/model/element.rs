@@ -71,6 +71,17 @@ pub struct Storey {
 impl Element {
     /// The class of what can be moved, where no more is known of it.
     pub const FURNITURE: &str = "Furniture";
+
+    /// Its name, or its class if its file gave it none.
+    pub fn title(&self) -> &str {
+        if is_given_name(&self.name) { &self.name } else { &self.class }
+    }
+}
+
+/// Whether a name is the file's own. The importer calls a node that has none by its number.
+pub fn is_given_name(name: &str) -> bool {
+    let number = name.strip_prefix("Node ").and_then(|rest| rest.split(' ').next());
+    !name.trim().is_empty() && number.is_none_or(|number| number.parse::<u32>().is_err())
 }
 
 impl Storey {

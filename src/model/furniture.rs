@@ -1,6 +1,8 @@
 //! Makes models of single pieces of furniture, and puts one model's shapes into another.
 
-use glam::Affine3A;
+use std::sync::Arc;
+
+use glam::{Affine3A, Vec3};
 use rustc_hash::FxHashMap;
 
 use super::prepared::PreparedModel;
@@ -68,6 +70,7 @@ impl Model {
                 .map(|part| self.meshes[meshes.old[part.mesh]].triangles.len() as u64)
                 .sum(),
             parts,
+            lamps_wait_for_dusk: self.lamps_wait_for_dusk,
             ..Self::empty()
         };
         if let Some(prepared) = self.prepared.get() {
@@ -83,6 +86,24 @@ impl Model {
         let parts = furniture.take_shapes_of(&mut self);
         furniture.add_movable(name.into(), Element::FURNITURE, Pose::IDENTITY, &to_object, parts, self.lamps);
         Self { bounds: furniture.objects[0].bounds, ..furniture }
+    }
+
+    /// A copy of a piece of furniture, stretched along its own axes and about its origin until it has this size.
+    pub fn resized(&self, size: Vec3) -> Self {
+        const THINNEST: f32 = 1e-4;
+        let (mut model, object) = (self.clone(), &self.objects[0]);
+        let scale = size / object.bounds.extents().max(Vec3::splat(THINNEST));
+        let to_model = affine(&object.authored_pose);
+        let stretch = to_model * Affine3A::from_scale(scale) * to_model.inverse();
+        for part in &mut model.parts {
+            part.transform = stretch * part.transform;
+            part.bounds = bounds_of(self.meshes[part.mesh].points(&part.transform));
+        }
+        model.lamps.iter_mut().for_each(|lamp| lamp.position = stretch.transform_point3(lamp.position));
+        model.objects[0].bounds = object.bounds.scaled(scale);
+        model.bounds = union(model.parts.iter().map(|part| part.bounds));
+        let prepared = self.prepared.get().map(|known| Arc::new(PreparedModel::new(&model, &known.meshes)));
+        Self { prepared: prepared.map(Into::into).unwrap_or_default(), ..model }
     }
 
     /// Takes a model's meshes, materials and images. Returns its parts, numbered as they now are, for [`Self::add_movable`].

@@ -30,6 +30,8 @@ pub struct Material {
     pub textures: [Option<TextureBinding>; TextureSlot::ALL.len()],
     /// Ours, for a material that has a name and no texture. It changes neither the light nor an export.
     pub pattern: Option<Pattern>,
+    /// The user has put it on. It ignores vertex colours, and its texture coordinates are metres along the surface.
+    pub is_finish: bool,
 }
 
 impl Material {
@@ -55,6 +57,19 @@ impl Material {
             double_sided: true,
             ..Self::default()
         }
+    }
+
+    /// What a layout knows it by: its name, or else its colour.
+    pub fn label(&self) -> String {
+        match self.name.is_empty() {
+            true => crate::math::hex_colour(self.base_colour.truncate()),
+            false => self.name.clone(),
+        }
+    }
+
+    /// Glass, leaves and a painted sky do not, since what lies behind them was worked out when the model was read.
+    pub fn takes_a_finish(&self) -> bool {
+        self.is_opaque() && !self.unlit && !self.is_mirror()
     }
 
     pub fn texture(&self, slot: TextureSlot) -> Option<&TextureBinding> {
@@ -107,6 +122,7 @@ impl Default for Material {
             is_cad_glass: false,
             textures: Default::default(),
             pattern: None,
+            is_finish: false,
         }
     }
 }

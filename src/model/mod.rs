@@ -6,6 +6,7 @@
 pub mod authored;
 mod door;
 mod element;
+mod finish;
 mod furniture;
 mod lamp;
 mod material;
@@ -17,17 +18,19 @@ mod room;
 mod site;
 mod texture_image;
 
+use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use anyhow::{Result, ensure};
 use glam::{Affine3A, DAffine3, DMat3, DVec3, Vec3};
 
 pub use self::door::{DoorLeaf, LeafMotion};
-pub use self::element::{Element, ElementId, Guessed, Properties, PropertySet, Role, Storey};
+pub use self::element::{Element, ElementId, Guessed, Properties, PropertySet, Role, Storey, is_given_name};
+pub use self::finish::FinishMaterial;
 pub use self::lamp::{Lamp, SpotCone};
 pub use self::material::{AlphaMode, Material, Sampling, TextureBinding, TextureSlot, Wrap};
 pub use self::mesh::{Island, Mesh, VertexAttributes};
-pub use self::pattern::Pattern;
+pub use self::pattern::{Pattern, SURFACES, Surface};
 use self::prepared::PreparedModel;
 pub use self::room::Room;
 pub use self::site::{GROUND_ALBEDO, Site};
@@ -57,6 +60,8 @@ pub struct Model {
     pub parts: Vec<Part>,
     /// The names of the file's nodes, indexed by [`Part::node`].
     pub node_names: Vec<Arc<str>>,
+    /// The name of each further model that was read with it, and the nodes that came from that.
+    pub linked_files: Vec<(String, Range<usize>)>,
     pub objects: Vec<Object>,
     pub lamps: Vec<Lamp>,
     pub cameras: Vec<AuthoredCamera>,
@@ -142,6 +147,8 @@ pub enum ObjectKind {
     Door(DoorLeaf),
     /// A canopy or roof that gives way to an eye above it.
     Overhead,
+    /// A skin over one face of a room, which carries a finish. It is drawn and lit, and nothing touches it.
+    Veneer,
 }
 
 /// Where a person stands, and the way they face.
@@ -188,6 +195,7 @@ impl Model {
             images: Vec::new(),
             parts: Vec::new(),
             node_names: Vec::new(),
+            linked_files: Vec::new(),
             cameras: Vec::new(),
             objects: Vec::new(),
             lamps: Vec::new(),
@@ -261,6 +269,11 @@ impl Model {
         self.storeys.windows(2).take_while(|pair| is_reached(pair)).count()
     }
 
+    /// The room that a point is in. Where rooms lie within each other, the smallest.
+    pub fn room_at(&self, point: Vec3) -> Option<&Room> {
+        self.rooms.iter().filter(|room| room.contains(point)).min_by(|a, b| a.area().total_cmp(&b.area()))
+    }
+
     /// What the user should be told on opening it.
     pub fn messages(&self) -> impl Iterator<Item = String> {
         self.assumptions
@@ -277,7 +290,7 @@ impl Model {
     pub fn door_leaves(&self) -> impl Iterator<Item = DoorLeaf> {
         self.objects.iter().filter_map(|object| match object.kind {
             ObjectKind::Door(leaf) => Some(leaf),
-            ObjectKind::Movable { .. } | ObjectKind::Overhead => None,
+            ObjectKind::Movable { .. } | ObjectKind::Overhead | ObjectKind::Veneer => None,
         })
     }
 
@@ -291,7 +304,7 @@ impl ObjectKind {
         match self {
             Self::Movable { .. } => Role::Movable,
             Self::Door(_) => Role::Door,
-            Self::Overhead => Role::Fixed,
+            Self::Overhead | Self::Veneer => Role::Fixed,
         }
     }
 }
@@ -304,6 +317,13 @@ impl Object {
 
     pub fn is_movable(&self) -> bool {
         matches!(self.kind, ObjectKind::Movable { .. })
+    }
+
+    /// Which of its own axes are its width, its depth and its height. A file may have any of them upwards.
+    pub fn size_axes(&self) -> [usize; 3] {
+        let height = (self.authored_pose.rotation.inverse() * Vec3::Y).abs().max_position();
+        let width = usize::from(height == 0);
+        [width, 3 - width - height, height]
     }
 
     pub fn is_door(&self) -> bool {

@@ -3,7 +3,7 @@
 use glam::{Vec3, Vec3Swizzles};
 
 use super::element::{ElementId, Properties};
-use crate::math::is_in_triangle;
+use crate::math::{Aabb, bounds_of, is_in_triangle};
 
 /// A room, a corridor, a terrace or another space that has a floor. It is never drawn, and stops no one.
 #[derive(Clone, Debug, Default)]
@@ -31,6 +31,20 @@ impl Room {
             is_in_triangle(point.xz(), [a, b, c].map(Vec3::xz))
                 && (-STEP..self.height).contains(&(point.y - a.y.min(b.y).min(c.y)))
         })
+    }
+
+    /// The box round its floor and the air over that.
+    pub fn bounds(&self) -> Aabb {
+        let floor = bounds_of(self.floor.iter().flatten().copied());
+        Aabb::new(floor.mins, floor.maxs.with_y(floor.mins.y + self.height))
+    }
+
+    /// Its name, after its number if it has one.
+    pub fn title(&self) -> String {
+        match self.number.as_deref().filter(|&number| number != self.name) {
+            Some(number) => format!("{number} {}", self.name),
+            None => self.name.clone(),
+        }
     }
 
     /// Of its floor as seen from above, in square metres.

@@ -25,9 +25,12 @@ impl Inputs {
         self
     }
 
-    /// Adds a layout, and the models that any of its alternatives add, even those that are not shown.
+    /// Adds a layout, and the files that any of its alternatives add, even those that are not shown.
     pub fn with_layout(self, layout: &Layout, path: Option<&Path>) -> Self {
-        let added = layout.alternatives.iter().flat_map(|alternative| alternative.added_files());
+        let added = layout
+            .alternatives
+            .iter()
+            .flat_map(|alternative| alternative.added_files().chain(alternative.pictures()));
         let added = added.chain(layout.linked_models.iter().map(|linked| &*linked.file));
         self.with(path).with(added.map(|file| path.map_or(Path::new("."), store::folder_of).join(file)))
     }

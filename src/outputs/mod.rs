@@ -4,6 +4,7 @@ pub mod destination;
 pub mod glb;
 pub mod panorama;
 pub mod plan;
+pub mod thumbnail;
 
 use std::io::Cursor;
 

@@ -11,9 +11,9 @@ use super::placements::{DrawnModel, PLACEMENT_BITS};
 use super::projection::clip_from_world;
 use crate::bvh::{Branch, BvhSlot};
 use crate::gpu::FaceCulling;
-use crate::math::{Aabb, BoundingVolume, Plane, Polygon, clip};
+use crate::math::{Plane, Polygon, clip};
 use crate::model::prepared::{Cluster, MAX_LEVELS_OF_DETAIL};
-use crate::render_scene::View;
+use crate::render_scene::{SectionBox, View};
 
 /// How far a level of detail may move a vertex, in pixels or in a shadow map's texels.
 const MAX_ERROR_PIXELS: f32 = 1.0;
@@ -153,7 +153,7 @@ impl Culler {
         placements: &[DrawnModel],
         views: &[View],
         size: [u32; 2],
-        section_box: Option<&Aabb>,
+        section_box: Option<&SectionBox>,
         mirror: Option<Plane>,
     ) -> &[VisibleCluster] {
         self.begin(views, size);
@@ -199,14 +199,12 @@ impl Culler {
         within: IndexedPlacement,
         slot: Option<BvhSlot>,
         distance: f32,
-        section_box: Option<&Aabb>,
+        section_box: Option<&SectionBox>,
     ) {
         let placement = within.placement;
         let bounds = slot.map_or(placement.bounds, |slot| placement.bvh.bounds(slot));
         let may_see = |view: &ViewCuller| view.frustum.may_see(&bounds) && view.occlusion.may_see(&bounds);
-        let is_behind = |plane: Plane| {
-            plane.height_of(bounds.center()) + plane.normal.abs().dot(bounds.half_extents()) < 0.0
-        };
+        let is_behind = |plane: Plane| plane.heights_of(&bounds)[1] < 0.0;
         if section_box.is_some_and(|section_box| !section_box.intersects(&bounds))
             || self.mirror.is_some_and(is_behind)
             || !(self.is_off || self.views.iter().any(may_see))

@@ -92,7 +92,7 @@ impl DrawList {
         self.clear();
         for &cluster in casters {
             let placement = &placements[cluster.placement()];
-            if placement.instance_data(cluster.cluster_instance()).opacity > 0.0 {
+            if placement.instance_data(cluster.cluster_instance()).opacity != 0.0 {
                 self.push(RenderQueue::Opaque, placement, cluster, &[]);
             }
         }
@@ -129,7 +129,7 @@ impl DrawList {
         let has_sides = self.eye.is_some() || cluster_instance.is_closed;
         let key = BatchKey {
             model_order: placement.model_order,
-            material: cluster_instance.material,
+            material: placement.model.part_materials[cluster_instance.part],
             faces: if has_sides { face_culling(placement, index) } else { FaceCulling::NONE },
             is_in_scene: placement.first_scene_part.is_some(),
         };

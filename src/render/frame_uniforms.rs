@@ -72,6 +72,7 @@ pub struct FrameUniforms {
     has_section_box: f32,
     section_box_min: Vec4,
     section_box_max: Vec4,
+    section_plane: Vec4,
     indoors_min: Vec4,
     indoors_max: Vec4,
     open_sky: Vec3,
@@ -103,7 +104,8 @@ impl FrameUniforms {
             probes[..rooms.probes.len()].copy_from_slice(&rooms.probes);
         }
         let is_for_this_sun = light.solution.as_ref().is_some_and(|solution| solution.daylight == *daylight);
-        let section_box = scene.section_box.unwrap_or(Aabb::new(Vec3::MIN, Vec3::MAX));
+        let section_box = scene.section_box.map_or(Aabb::new(Vec3::MIN, Vec3::MAX), |section| section.bounds);
+        let section_plane = scene.section_box.and_then(|section| section.plane);
         let texel = |image: &Image| UVec2::from(image.spec.size).as_vec2().recip();
         let padded = |v: Vec3| v.extend(0.0);
         let indoors =
@@ -158,6 +160,7 @@ impl FrameUniforms {
             has_section_box: scene.section_box.is_some().into(),
             section_box_min: padded(section_box.mins),
             section_box_max: padded(section_box.maxs),
+            section_plane: section_plane.map_or(Vec4::ZERO, |plane| plane.normal.extend(-plane.offset)),
             indoors_min: padded(indoors.mins),
             indoors_max: padded(indoors.maxs),
             open_sky: daylight.in_shade(),

@@ -2,11 +2,11 @@
 
 use std::ops::Deref;
 use std::rc::Rc;
-use std::sync::{Arc, Weak};
+use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use glam::{Affine3A, Mat3};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::resources::{BvhLeaf, GpuMaterial, GpuModel, MaterialFeatures, ModelCache};
 use super::vertex_layout::InstanceData;
@@ -14,7 +14,7 @@ use crate::bvh::Bvh4;
 use crate::math::{Aabb, Pose, transform_bounds};
 use crate::model::prepared::{Cluster, ClusterInstance};
 use crate::model::{Model, PartId};
-use crate::render_scene::{ObjectState, PosedModel};
+use crate::render_scene::{ObjectState, PosedModel, SELECTED_HIGHLIGHT};
 
 /// Culling keeps a placement's index in this many bits.
 pub const PLACEMENT_BITS: u32 = 16;
@@ -22,15 +22,15 @@ pub const PLACEMENT_BITS: u32 = 16;
 /// What a placement is known by from frame to frame, wherever it comes in the scene's list.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct PlacementKey {
-    model: *const Model,
+    model: *const GpuModel,
     first_scene_part: Option<PartId>,
     casts_shadows: bool,
 }
 
 impl PlacementKey {
-    fn of(posed: &PosedModel) -> Self {
+    fn of(posed: &PosedModel, model: &Rc<GpuModel>) -> Self {
         let &PosedModel { first_scene_part, casts_shadows, .. } = posed;
-        Self { model: Arc::as_ptr(&posed.model), first_scene_part, casts_shadows }
+        Self { model: Rc::as_ptr(model), first_scene_part, casts_shadows }
     }
 }
 
@@ -53,10 +53,11 @@ pub struct DrawnModel {
     instances: Vec<InstanceData>,
     /// Each object as `instances` has it.
     objects: Vec<ObjectState>,
+    /// Each as `instances` has them.
+    selected_elements: Vec<usize>,
+    unseen_elements: Option<Arc<FxHashSet<usize>>>,
     features: MaterialFeatures,
     key: PlacementKey,
-    /// Keeps the address in `key` from being used again.
-    _source: Weak<Model>,
 }
 
 impl DrawnModel {
@@ -74,8 +75,9 @@ impl DrawnModel {
             objects: source.objects.iter().map(|object| ObjectState::at(object.authored_pose)).collect(),
             // A figure fades as the camera comes near it.
             features: if posed.first_scene_part.is_none() { model.features.fading() } else { model.features },
-            key: PlacementKey::of(posed),
-            _source: Arc::downgrade(source),
+            selected_elements: Vec::new(),
+            unseen_elements: None,
+            key: PlacementKey::of(posed, &model),
             bvh,
             model,
         };
@@ -97,12 +99,12 @@ impl DrawnModel {
     }
 
     pub fn material(&self, cluster_instance: usize) -> &GpuMaterial {
-        &self.model.materials[self.cluster_instance(cluster_instance).material]
+        &self.model.materials[self.model.part_materials[self.cluster_instance(cluster_instance).part]]
     }
 
     /// Glass casts none.
     pub fn casts_shadow(&self, cluster_instance: usize) -> bool {
-        self.instance_data(cluster_instance).opacity > 0.0
+        self.instance_data(cluster_instance).opacity != 0.0
             && !self.model.is_backdrop[self.cluster_instance(cluster_instance).part]
             && !self.material(cluster_instance).class.is_transparent
     }
@@ -114,16 +116,40 @@ impl DrawnModel {
         }
     }
 
+    /// Follows which of the building's fixed elements are selected, and which are out of view.
+    fn update_fixed_parts(&mut self, posed: &PosedModel) {
+        let PosedModel { selected_elements, unseen_elements, model, .. } = posed;
+        let address = |elements: &Option<Arc<_>>| elements.as_ref().map(Arc::as_ptr);
+        if self.selected_elements == *selected_elements
+            && address(&self.unseen_elements) == address(unseen_elements)
+        {
+            return;
+        }
+        (self.selected_elements, self.unseen_elements) = (selected_elements.clone(), unseen_elements.clone());
+        for (part, instance) in
+            model.parts.iter().zip(&mut self.instances).filter(|(part, _)| part.owner.is_none())
+        {
+            let is_unseen = unseen_elements.as_ref().is_some_and(|unseen| unseen.contains(&part.element));
+            let state = ObjectState {
+                pose: Pose::IDENTITY,
+                highlight: if selected_elements.contains(&part.element) { SELECTED_HIGHLIGHT } else { 0.0 },
+                opacity: if is_unseen { ObjectState::UNSEEN } else { 1.0 },
+            };
+            *instance = InstanceData::new(&part.transform, &state);
+        }
+    }
+
     fn update(&mut self, posed: &PosedModel, shadow_changed: &mut impl FnMut(&Aabb)) {
+        self.update_fixed_parts(posed);
         self.is_only_reflected = posed.is_only_reflected;
         let is_resized = std::mem::replace(&mut self.scale, posed.scale) != posed.scale;
         for (object, (old, new)) in self.objects.iter_mut().zip(&posed.objects).enumerate() {
             if old == new && !is_resized {
                 continue;
             }
-            let (was_drawn, is_drawn) = (old.opacity > 0.0, new.opacity > 0.0);
+            let (was_drawn, is_drawn) = (old.opacity != 0.0, new.opacity != 0.0);
             let has_moved = was_drawn != is_drawn || (is_drawn && (is_resized || old.pose != new.pose));
-            if is_drawn && new.opacity < 1.0 {
+            if new.opacity > 0.0 && new.opacity < 1.0 {
                 self.features = self.features.fading();
             }
             let resize = Affine3A::from_mat3_translation(
@@ -156,7 +182,7 @@ impl DrawnModel {
 /// What is no part of the scene always is, so that its first appearance uploads nothing.
 pub fn needs_placement(posed: &PosedModel) -> bool {
     let Model { parts, .. } = &*posed.model;
-    let is_shown = posed.objects.iter().any(|object| object.opacity > 0.0)
+    let is_shown = posed.objects.iter().any(|object| object.opacity != 0.0)
         || parts.iter().any(|part| part.owner.is_none());
     !parts.is_empty() && (is_shown || posed.first_scene_part.is_none())
 }
@@ -175,21 +201,28 @@ impl Deref for Placements {
 
 impl Placements {
     /// Follows a scene, and reports each region where something that casts a shadow came or went.
-    /// A model that is still being uploaded is left out.
+    /// A model that is still being uploaded is left out, unless only its finishes are new: it then keeps the old ones.
     pub fn update(
         &mut self,
         scene: &[PosedModel],
         models: &ModelCache,
         mut shadow_changed: impl FnMut(&Aabb),
     ) -> Result<()> {
+        let as_it_was = |posed: &PosedModel| {
+            let prepared = posed.model.prepared.get()?;
+            let is_same = |placement: &&DrawnModel| {
+                placement.first_scene_part == posed.first_scene_part
+                    && Arc::ptr_eq(&placement.model.geometry.prepared, prepared)
+            };
+            Some(&self.iter().find(is_same)?.model)
+        };
         let shown = scene.iter().filter(|posed| needs_placement(posed));
-        let shown = shown.filter_map(|posed| Some((posed, models.get(&posed.model)?)));
-        if !shown
-            .clone()
-            .map(|(posed, _)| PlacementKey::of(posed))
-            .eq(self.iter().map(|placement| placement.key))
-        {
-            self.add_and_remove(shown.clone(), &mut shadow_changed)?;
+        let shown: Vec<_> = shown
+            .filter_map(|posed| Some((posed, models.get(&posed.model).or_else(|| as_it_was(posed))?.clone())))
+            .collect();
+        let keys = shown.iter().map(|(posed, model)| PlacementKey::of(posed, model));
+        if !keys.eq(self.iter().map(|placement| placement.key)) {
+            self.add_and_remove(&shown, &mut shadow_changed)?;
         }
         for (placement, (posed, _)) in self.0.iter_mut().zip(shown) {
             placement.update(posed, &mut shadow_changed);
@@ -202,9 +235,9 @@ impl Placements {
     }
 
     /// Leaves one placement for each of `shown`. Those that are there already are kept as they are.
-    fn add_and_remove<'a>(
+    fn add_and_remove(
         &mut self,
-        shown: impl Iterator<Item = (&'a PosedModel, &'a Rc<GpuModel>)>,
+        shown: &[(&PosedModel, Rc<GpuModel>)],
         shadow_changed: &mut impl FnMut(&Aabb),
     ) -> Result<()> {
         let mut old: FxHashMap<PlacementKey, Vec<DrawnModel>> = FxHashMap::default();
@@ -212,9 +245,9 @@ impl Placements {
             old.entry(placement.key).or_default().push(placement);
         }
         let mut model_orders = FxHashMap::default();
-        for (index, (posed, model)) in shown.enumerate() {
+        for (index, (posed, model)) in shown.iter().enumerate() {
             ensure!(index < 1 << PLACEMENT_BITS, "the scene has too many models to draw");
-            let key = PlacementKey::of(posed);
+            let key = PlacementKey::of(posed, model);
             let placement = match old.get_mut(&key).and_then(Vec::pop) {
                 Some(placement) => placement,
                 None => {

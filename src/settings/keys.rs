@@ -66,6 +66,15 @@ controls! {
     House "House" [Digit1, Numpad1];
     Rink "Rink" [Digit2, Numpad2];
     Hockey "Hockey" [Digit3, Numpad3];
+    Select "Select" [Digit4];
+    Furniture "Furniture" [Digit5];
+    Finishes "Finishes" [Digit6];
+    Sun "Sun" [Digit7];
+    Share "Share" [F4];
+    Toolbar "Keys in the toolbar" [F6];
+    Views "Views" [F8];
+    Layouts "Layouts" [F9];
+    Look "Look" [F10];
     Earlier "Earlier" [BracketLeft];
     Later "Later" [BracketRight];
     LastMonth "Month before" [Comma];

@@ -5,7 +5,7 @@ mod keyboard_layout;
 mod keys;
 
 use std::ops::RangeInclusive;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
@@ -18,6 +18,7 @@ use crate::length::UnitSystem;
 use crate::sim::input::{Preferences, Turning};
 use crate::store::{self, Stored};
 
+const MOST_RECENT_FILES: usize = 6;
 const MOUSE_SPEED_RANGE: RangeInclusive<f64> = 0.2..=4.0;
 const FIELD_OF_VIEW_RANGE: RangeInclusive<f64> = 35.0..=100.0;
 
@@ -37,6 +38,10 @@ pub struct Settings {
     pub quality: Quality,
     pub floor_plan: bool,
     pub keys: Keymap,
+    /// Of models that join the furniture library.
+    pub furniture_folder: Option<String>,
+    /// The models that were opened, the latest first.
+    pub recent_files: Vec<String>,
 }
 
 /// The hand that points and teleports.
@@ -96,6 +101,8 @@ impl Default for Settings {
             quality: Quality::Auto,
             floor_plan: false,
             keys: Keymap::default(),
+            furniture_folder: None,
+            recent_files: Vec::new(),
         }
     }
 }
@@ -103,6 +110,19 @@ impl Default for Settings {
 impl Settings {
     pub fn path() -> PathBuf {
         store::folder(dirs::config_dir).join("settings.json")
+    }
+
+    pub fn furniture_folder(&self) -> PathBuf {
+        self.furniture_folder
+            .as_ref()
+            .map_or_else(|| store::folder(dirs::document_dir).join("Furniture"), PathBuf::from)
+    }
+
+    pub fn note_opened(&mut self, model: &Path) {
+        let file = std::path::absolute(model).unwrap_or(model.to_owned()).to_string_lossy().into_owned();
+        self.recent_files.retain(|other| *other != file);
+        self.recent_files.insert(0, file);
+        self.recent_files.truncate(MOST_RECENT_FILES);
     }
 
     pub fn change(&mut self, change: SettingChange) {
@@ -148,7 +168,7 @@ impl Settings {
 
 impl Stored for Settings {
     const KEY: &str = "roomwalk_settings";
-    const VERSION: u64 = 1;
+    const VERSION: u64 = 2;
     const WHAT: &str = "settings";
     type Change = ChangedSetting;
 

@@ -47,7 +47,7 @@ impl Doors {
             ObjectKind::Door(leaf) => {
                 Some(Door { object, leaf, progress: 0.0, is_wanted_open: false, swing: 0.0 })
             }
-            ObjectKind::Movable { .. } | ObjectKind::Overhead => None,
+            ObjectKind::Movable { .. } | ObjectKind::Overhead | ObjectKind::Veneer => None,
         });
         Self(doors.collect())
     }

@@ -1,18 +1,25 @@
 //! Finds room on the floor for a piece of furniture that is being added.
 
+use std::f32::consts::FRAC_PI_2;
+
 use glam::Vec3;
 use rapier3d::parry::query::details::intersection_test_cuboid_triangle;
 use rapier3d::parry::shape::{Cuboid, Triangle};
 
 use super::drag::Footprint;
 use super::world::World;
-use crate::math::{Pose, horizontal, yaw_of};
+use crate::math::{Aabb, Pose, horizontal, yaw_of};
 use crate::model::Standpoint;
+use crate::spatial_index::RayHit;
 
 /// Between a copy and its original, in metres.
 const GAP: f32 = 0.08;
-/// A new model is turned by a whole number of these, as sliding would turn it.
-const TURN_STEP: f32 = 15f32.to_radians();
+/// A piece that is put down this many metres from a wall turns its back to that, and goes up to it.
+const WALL_PULL: f32 = 0.3;
+const WALL_GAP: f32 = 0.005;
+/// In metres: how far round a piece the walls are looked at, and how far from where it was put it may land.
+const ROOM_RADIUS: f32 = 3.0;
+const MAX_NUDGE: f32 = 1.5;
 
 /// Where a copy of what stands at `pose` fits: beside it if it can, or else in front of the person.
 pub fn beside(world: &World, footprint: &Footprint, pose: &Pose, person: Standpoint) -> Pose {
@@ -25,10 +32,42 @@ pub fn beside(world: &World, footprint: &Footprint, pose: &Pose, person: Standpo
     footprint.pose(place.unwrap_or_else(|| room_ahead(world, person, size, turn)), yaw)
 }
 
-/// Where a model of this size stands in front of the person, with its own front (+Z) towards them.
+/// Where a model of this size stands in front of the person, square to the room, with its own front (+Z) towards them.
 pub fn facing(world: &World, size: Vec3, person: Standpoint) -> Pose {
-    let yaw = (person.yaw / TURN_STEP).round() * TURN_STEP;
+    let yaw = square_to_room(world, person.feet, person.yaw);
     Pose::new(room_ahead(world, person, size, yaw), Vec3::Y * yaw)
+}
+
+/// Where a model of this size stands when it is put down on a surface by someone who looks along `view_yaw`.
+pub fn at(world: &World, size: Vec3, surface: &RayHit, view_yaw: f32) -> Pose {
+    let off_surface = surface.point + surface.normal * 0.05;
+    let below = world.spatial.cast_ray(off_surface, Vec3::NEG_Y, 10.0, |part| world.stops_objects(part));
+    let point = below.map_or(surface.point, |floor| floor.point);
+    let square = square_to_room(world, point, view_yaw);
+    let walls = (0..4u8).map(|quarter| square + FRAC_PI_2 * f32::from(quarter)).filter_map(|yaw| {
+        let (from, back) = (point + Vec3::Y * (size.y / 2.0).clamp(0.1, 0.6), Vec3::NEG_Z.rotate_y(yaw));
+        let wall =
+            world.spatial.cast_ray(from, back, size.z / 2.0 + WALL_PULL, |part| world.is_building(part))?;
+        Some((wall.distance, point + back * (wall.distance - size.z / 2.0 - WALL_GAP), yaw))
+    });
+    let (foot, yaw) =
+        walls.min_by(|a, b| a.0.total_cmp(&b.0)).map_or((point, square), |(_, foot, yaw)| (foot, yaw));
+    // Steps of 2 cm clear a skirting board, and longer ones other furniture.
+    let distances = std::iter::successors(Some(0.02), |metres| Some(metres * 1.4))
+        .take_while(|&metres| metres < MAX_NUDGE);
+    let nudges = distances.flat_map(|metres| {
+        [0.0, 2.0, -2.0, 1.0, -1.0, 3.0, -3.0, 4.0]
+            .map(|eighths| Vec3::Z.rotate_y(yaw + eighths * FRAC_PI_2 / 2.0) * metres)
+    });
+    let mut places = [foot].into_iter().chain(nudges.map(|nudge| foot + nudge));
+    Pose::new(places.find(|&at| has_room(world, point, at, size, yaw)).unwrap_or(foot), Vec3::Y * yaw)
+}
+
+/// The yaw nearest to `yaw` that is square to the walls round a point of the floor.
+fn square_to_room(world: &World, floor: Vec3, yaw: f32) -> f32 {
+    let walls =
+        world.wall_yaw(&Aabb::from_half_extents(floor + Vec3::Y, Vec3::splat(ROOM_RADIUS).with_y(0.5)));
+    walls + ((yaw - walls) / FRAC_PI_2).round() * FRAC_PI_2
 }
 
 /// The foot of a box on the floor near the person, where it touches nothing if that can be.

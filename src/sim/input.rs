@@ -72,6 +72,8 @@ pub struct Mouse {
     pub cursor: Option<Vec2>,
     pub left: bool,
     pub right: bool,
+    /// Shift or Ctrl is down, so a click adds to the selection.
+    pub extends_selection: bool,
     /// Notches away from the person.
     pub wheel: f32,
     /// Turns what is dragged to the left, from -1 to 1.

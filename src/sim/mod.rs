@@ -33,6 +33,7 @@ mod world;
 use anyhow::Result;
 
 pub use self::body::Body;
+pub use self::dollhouse::Dollhouse;
 use self::doors::Doors;
 pub use self::drag::{Dragger, Haptic};
 pub use self::figure::Figure;

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
+use rustc_hash::FxHashSet;
 
-use crate::math::{Aabb, Pose};
-use crate::model::{ElementId, Model};
-use crate::model::{Object, ObjectId, ObjectKind, PartId};
+use crate::math::{Aabb, BoundingVolume, Pose, bounds_of, yaw_of};
+use crate::model::{ElementId, Model, Object, ObjectId, ObjectKind, PartId, Role};
 use crate::scene::Scene;
 use crate::spatial_index::SpatialIndex;
 
@@ -23,6 +23,8 @@ pub struct World {
     /// Counts up whenever furniture is moved, taken up, let go, hidden or fixed.
     pub revision: u64,
     states: Vec<ObjectStatus>,
+    /// The elements that the user has hidden for now, to see past them. They still bear people and furniture.
+    out_of_view: Arc<FxHashSet<usize>>,
 
     /// Objects that moved during the current step.
     moved_this_step: Vec<ObjectId>,
@@ -62,6 +64,7 @@ impl World {
             states: building.objects.iter().map(ObjectStatus::as_authored).collect(),
             scene: Scene::new(Arc::new(building)),
             spatial,
+            out_of_view: Arc::default(),
             out_of_bounds: None,
             revision: 0,
             step_fraction: 0.0,
@@ -91,10 +94,64 @@ impl World {
 
     fn update_spatial_index(&mut self, object: ObjectId) {
         let ObjectStatus { pose, is_hidden, .. } = self.states[object];
+        let is_hidden = is_hidden || self.scene.object(object).kind == ObjectKind::Veneer;
         self.revision += u64::from(self.scene.object(object).is_movable());
         for (part, transform) in self.scene.parts_at(object, &pose) {
             self.spatial.place_part(part, (!is_hidden).then_some(transform));
         }
+    }
+
+    pub fn out_of_view(&self) -> &Arc<FxHashSet<usize>> {
+        &self.out_of_view
+    }
+
+    pub fn set_out_of_view(&mut self, elements: FxHashSet<usize>) {
+        (self.out_of_view, self.revision) = (elements.into(), self.revision + 1);
+    }
+
+    /// A copy with nothing out of view, for what is handed on.
+    pub fn with_all_in_view(&self) -> Self {
+        Self { out_of_view: Arc::default(), ..self.clone() }
+    }
+
+    pub fn is_in_view(&self, part: PartId) -> bool {
+        self.out_of_view.is_empty() || !self.out_of_view.contains(&self.scene.part(part).element)
+    }
+
+    /// The box round an element where it is now. `None` if it has no geometry, or is furniture that was taken away.
+    pub fn element_bounds(&self, element: usize) -> Option<Aabb> {
+        let scene = &self.scene;
+        if element < scene.building.elements.len() && scene.element(element).role != Role::Movable {
+            return scene.element(element).bounds;
+        }
+        let object = scene.furniture_of(element)?;
+        self.visible_pose(object).map(|_| self.bounds(object))
+    }
+
+    /// The yaw, within 45° of zero, that most of the walls in a region are square to.
+    pub fn wall_yaw(&self, region: &Aabb) -> f32 {
+        const DEGREES: usize = 90;
+        // A part with more is a plant or a scan. No more than the second number are looked at in all.
+        const MAX_PART_TRIANGLES: usize = 20_000;
+        const MAX_TRIANGLES: usize = 400_000;
+        // Four times the yaw is the same for all four walls of a room. Each degree sums that as a vector.
+        let (mut sums, mut seen) = ([Vec2::ZERO; DEGREES], 0);
+        for part in self.spatial.parts_in(region).filter(|&part| self.owner(part).is_none()) {
+            let (mesh, transform) = self.spatial.placed_mesh(part);
+            if mesh.triangles.len() > MAX_PART_TRIANGLES || seen > MAX_TRIANGLES {
+                continue;
+            }
+            seen += mesh.triangles.len();
+            for corners @ [a, b, c] in (0..mesh.triangles.len()).map(|i| mesh.corners_at(i, transform)) {
+                let (normal, area) = (b - a).cross(c - a).normalize_and_length();
+                if area > 0.0 && normal.y.abs() < 0.1 && bounds_of(corners).intersects(region) {
+                    let degree = yaw_of(normal).to_degrees().round().rem_euclid(DEGREES as f32) as usize;
+                    sums[degree % DEGREES] += Vec2::from_angle(4.0 * yaw_of(normal)) * area;
+                }
+            }
+        }
+        let most = sums.into_iter().max_by(|a, b| a.length().total_cmp(&b.length()));
+        most.map_or(0.0, |sum| sum.to_angle() / 4.0)
     }
 
     pub fn pose(&self, object: ObjectId) -> Pose {
@@ -161,6 +218,7 @@ impl World {
     /// Whether pointers hit a part. They pass through what is overhead, since it may not be drawn.
     pub fn stops_rays(&self, part: PartId) -> bool {
         self.owner(part).is_none_or(|object| self.scene.object(object).kind != ObjectKind::Overhead)
+            && self.is_in_view(part)
     }
 
     pub fn owner(&self, part: PartId) -> Option<ObjectId> {
@@ -189,24 +247,30 @@ impl World {
 
     /// Whether a part blocks a body. Doors never do, since they open, and nor does what is carried.
     pub fn stops_people(&self, part: PartId) -> bool {
+        self.is_solid(part) && self.is_in_view(part)
+    }
+
+    fn is_solid(&self, part: PartId) -> bool {
         self.is_building(part) || self.movable(part).is_some_and(|object| !self.is_carried(object))
     }
 
     /// Whether a part can be stood on. Small objects, such as a mug, cannot.
     pub fn bears_people(&self, part: PartId) -> bool {
-        self.stops_people(part) && self.is_at_least(part, 0.6)
+        self.is_solid(part) && self.is_at_least(part, 0.6)
     }
 
     /// Whether a part blocks the third-person camera. Only large ones do, or it would never be still.
     pub fn stops_cameras(&self, part: PartId) -> bool {
-        self.owner(part).is_none_or(|object| !self.is_carried(object)) && self.is_at_least(part, 1.2)
+        self.owner(part).is_none_or(|object| !self.is_carried(object))
+            && self.is_at_least(part, 1.2)
+            && self.is_in_view(part)
     }
 
     /// Whether a part blocks furniture. An open door does not, so that it neither traps nor sweeps any.
     pub fn stops_objects(&self, part: PartId) -> bool {
         self.owner(part).is_none_or(|object| match self.visible_pose(object) {
             Some(pose) => {
-                self.stops_people(part)
+                self.is_solid(part)
                     || (!self.is_carried(object) && pose == self.scene.object(object).authored_pose)
             }
             None => false,

@@ -23,11 +23,17 @@ pub enum Action {
     Set(SettingChange),
     /// Gives this key to the control that the menu is asking about.
     Bind(KeyCode),
-    /// The name that is being typed has changed to this.
-    SetTypedName(String),
+    /// Shows a short answer.
+    Say(String),
     /// A key of the headset's on-screen keyboard.
     Type(egui::Event),
     OpenPage(Page),
+    /// Opens a page and takes up its tool, or closes it, as the toolbar does.
+    TogglePage(Page),
+    /// Closes whatever is open, and captures the mouse.
+    Walk,
+    /// Gives the keyboard to the toolbar.
+    FocusToolbar,
     ToggleMenu,
     ToggleHelp,
     ToggleFrameStats,
@@ -39,7 +45,7 @@ pub enum Action {
     DismissHelp,
 }
 
-/// What a model is being chosen for.
+/// What a file is being chosen for.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum BrowsePurpose {
     Open,
@@ -47,6 +53,32 @@ pub enum BrowsePurpose {
     Add,
     /// As a further model of the same building.
     Link,
+    /// As a finish.
+    Picture,
+    FurnitureFolder,
+}
+
+impl BrowsePurpose {
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Open => "Open a model",
+            Self::Add => "Add a model to this one",
+            Self::Link => "Add another trade's model",
+            Self::Picture => "Choose a picture for a finish",
+            Self::FurnitureFolder => "Choose your folder of furniture",
+        }
+    }
+
+    /// What its files are called, and their extensions. `None` if a folder is wanted.
+    pub fn file_kind(self) -> Option<(&'static str, &'static [&'static str])> {
+        match self {
+            Self::Open | Self::Add | Self::Link => {
+                Some(("Models", &["ifc", "ifczip", "glb", "gltf", "fbx", "obj", "dae", "zip"]))
+            }
+            Self::Picture => Some(("Pictures", &["png", "jpg", "jpeg", "webp", "bmp", "tga", "tif", "tiff"])),
+            Self::FurnitureFolder => None,
+        }
+    }
 }
 
 /// A press in the file dialog.
@@ -54,8 +86,8 @@ pub enum BrowsePurpose {
 pub enum BrowserStep {
     Up,
     Home,
-    Page(usize),
     Pick(usize),
+    PickFolder,
 }
 
 /// What the Share page can save.
@@ -115,6 +147,15 @@ impl Action {
             C::House => Command::OpenSceneIfConfirmed(0).into(),
             C::Rink => Command::OpenSceneIfConfirmed(1).into(),
             C::Hockey => Command::OpenSceneIfConfirmed(2).into(),
+            C::Select => Self::TogglePage(Page::Tree),
+            C::Furniture => Self::TogglePage(Page::Furniture),
+            C::Finishes => Self::TogglePage(Page::Finishes),
+            C::Sun => Self::TogglePage(Page::Sun),
+            C::Share => Self::TogglePage(Page::Share),
+            C::Toolbar => Self::FocusToolbar,
+            C::Views => Self::TogglePage(Page::Views(0)),
+            C::Layouts => Self::TogglePage(Page::Layouts(0)),
+            C::Look => Self::TogglePage(Page::Look),
             C::Earlier => Command::MoveSun(SunControl::Time, -1).into(),
             C::Later => Command::MoveSun(SunControl::Time, 1).into(),
             C::LastMonth => Command::MoveSun(SunControl::Date, -1).into(),

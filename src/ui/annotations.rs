@@ -44,7 +44,7 @@ impl Annotations {
 
     pub fn paint(&mut self, state: &UiContext) -> Vec<Overlay> {
         let (snapshot, units) = (state.snapshot, state.settings.units);
-        let section_box = snapshot.visitor.dollhouse.as_ref().map(|dollhouse| dollhouse.section_box());
+        let section_box = snapshot.visitor.dollhouse.as_ref().map(|dollhouse| dollhouse.section_box().bounds);
         let mut builder = AnnotationBuilder {
             snapshot,
             strokes: Strokes::seen_from(snapshot.visitor.eye.translation),
@@ -100,8 +100,8 @@ impl Annotations {
             if state.snapshot.visitor.in_vr() { VR_RADIANS_PER_POINT } else { desk_radians_per_point },
             !state.snapshot.visitor.in_vr(),
         );
-        let [under, over] = self.cutaway.paint(snapshot);
-        [under, builder.strokes.overlay, marks::wheelchair(snapshot), over]
+        let [under, over, handles] = self.cutaway.paint(snapshot);
+        [under, builder.strokes.overlay, marks::wheelchair(snapshot), over, handles]
             .into_iter()
             .chain(labels)
             .collect()
@@ -149,7 +149,8 @@ impl AnnotationBuilder<'_> {
         match &self.snapshot.visitor.dollhouse {
             Some(dollhouse) => {
                 point.y
-                    > world.scene.building.storeys[dollhouse.storey(&world.scene.building.storeys)].elevation
+                    > world.scene.building.storeys[dollhouse.cuts.storey(&world.scene.building.storeys)]
+                        .elevation
                         - 0.2
             }
             None => world

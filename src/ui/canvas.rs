@@ -18,8 +18,8 @@ const PIXELS_PER_POINT: f32 = 2.0;
 /// An egui context, and the textures that it has asked for.
 pub struct Canvas {
     pub context: Context,
-    /// Where a text field had the keyboard, when it was last painted.
-    pub text_input: Option<egui::output::IMEOutput>,
+    /// What it asked of the window, when it was last painted.
+    pub platform_output: egui::PlatformOutput,
     /// Kept here, so that they outlive a change of GPU.
     textures: HashMap<TextureId, Arc<Bitmap>>,
 }
@@ -29,7 +29,7 @@ impl Canvas {
         let context = Context::default();
         theme::apply(&context);
         text::fall_back_on_system_fonts(&context);
-        Self { context, text_input: None, textures: HashMap::new() }
+        Self { context, platform_output: Default::default(), textures: HashMap::new() }
     }
 
     /// Input for a canvas in the world, which is `size` points large.
@@ -47,7 +47,7 @@ impl Canvas {
     /// `transform` places egui's points.
     pub fn paint(&mut self, input: RawInput, transform: Affine3A, add: impl FnMut(&Context)) -> Vec<Overlay> {
         let mut output = self.context.run_pass(input, add);
-        self.text_input = output.platform_output.ime;
+        self.platform_output = std::mem::take(&mut output.platform_output);
         for (id, changes) in &output.textures_delta.set {
             changes.iter().for_each(|change| self.update_texture(*id, change));
         }

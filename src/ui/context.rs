@@ -6,9 +6,10 @@ use glam::Vec3;
 
 use super::interface::Interface;
 use super::minimap::Minimap;
+use crate::model::Bitmap;
 use crate::settings::{Bindings, Settings};
 use crate::sim::reach::Reach;
-use crate::walkthrough::Snapshot;
+use crate::walkthrough::{NewPiece, Snapshot};
 
 /// What the interface reads in one frame.
 pub struct UiContext<'a> {
@@ -24,6 +25,24 @@ pub struct UiContext<'a> {
     /// The reach of the visitor's own body, if it is shown.
     pub reach: Option<&'a ReachShading>,
     pub minimap: Option<&'a Minimap>,
+    /// As much of the furniture library as has been read.
+    pub library: &'a [LibraryEntry],
+}
+
+/// One piece in the furniture library.
+#[derive(Clone)]
+pub struct LibraryEntry {
+    pub name: String,
+    pub category: String,
+    pub piece: NewPiece,
+    /// Its width, depth and height.
+    pub size: Vec3,
+    pub thumbnail: Arc<Bitmap>,
+}
+
+impl LibraryEntry {
+    /// The category of the user's own models.
+    pub const OWN: &str = "Yours";
 }
 
 /// The floor that a body can reach, ready to be drawn.

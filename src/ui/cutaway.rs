@@ -3,15 +3,15 @@
 use std::sync::{Arc, Weak};
 
 use egui::Color32;
-use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles, vec3};
+use glam::{Affine3A, Quat, Vec2, Vec3, Vec3Swizzles, vec3};
 
 use super::strokes::Strokes;
-use super::theme::{ACCENT, ALLOWED, REFUSED};
-use crate::math::{Aabb, affine};
+use super::theme::{ACCENT, ALLOWED};
+use crate::math::{Aabb, BoundingVolume, Plane, Polygon, affine, clip, transform_bounds};
 use crate::model::AlphaMode;
-use crate::outputs::plan::outline::{Section, fill, is_wall, islands_in};
-
-use crate::render_scene::Overlay;
+use crate::outputs::plan::outline::{Section, fill, is_wall, islands_seen_in};
+use crate::render_scene::{Overlay, SectionBox};
+use crate::sim::World;
 use crate::walkthrough::Snapshot;
 
 const WALL: Color32 = Color32::from_rgb(58, 62, 70);
@@ -24,6 +24,10 @@ const NEAR_FLOOR: Color32 = Color32::from_rgb(208, 211, 214);
 const FAR_FLOOR: Color32 = Color32::from_rgb(150, 157, 166);
 /// Anything smaller across than this many metres gets no cap.
 const MIN_CAP_SIZE: f32 = 0.05;
+/// In metres. A fixed part that is wider each way is a floor or a roof.
+const MIN_SLAB_WIDTH: f32 = 1.8;
+/// The size of a handle, in radians.
+const HANDLE_ANGLE: f32 = 0.02;
 /// Half the width of the cap on a wall that has no thickness, in metres.
 const THIN_WALL_HALF_WIDTH: f32 = 0.015;
 
@@ -33,16 +37,17 @@ pub struct Cutaway {
     /// The building, the world's revision and the cut that `caps` were made for.
     building: Weak<crate::model::Model>,
     revision: u64,
-    cut_height: f32,
-    caps: Vec<([Vec2; 4], Color32)>,
+    section_box: Option<SectionBox>,
+    caps: Vec<(Polygon, Color32)>,
 }
 
 impl Cutaway {
-    /// What goes under other marks, and what goes over them.
-    pub fn paint(&mut self, snapshot: &Snapshot) -> [Overlay; 2] {
-        let [mut under, mut over] = [(); 2].map(|()| Strokes::seen_from(snapshot.visitor.eye.translation));
+    /// What goes under other marks, what goes over them, and the handles.
+    pub fn paint(&mut self, snapshot: &Snapshot) -> [Overlay; 3] {
+        let [mut under, mut over, mut handles] =
+            [(); 3].map(|()| Strokes::seen_from(snapshot.visitor.eye.translation));
         if let Some(dollhouse) = &snapshot.visitor.dollhouse {
-            let section_box = dollhouse.section_box();
+            let (cut, section_box) = (dollhouse.section_box(), dollhouse.section_box().bounds);
             if let Some((table, area)) = dollhouse.table.zip(dollhouse.play_area()) {
                 let to_scene = affine(&area)
                     * Affine3A::from_scale(Vec3::splat(table.scale))
@@ -69,65 +74,104 @@ impl Cutaway {
                 .elevation
                 .clamp(section_box.mins.y, section_box.maxs.y)
                 - 0.03;
-            draw_base(&mut under, &Aabb::new(section_box.mins, section_box.maxs.with_y(ground)));
-            self.update_caps(snapshot, &section_box);
-            for (corners, colour) in &self.caps {
-                over.face(
-                    &corners.map(|at| {
-                        vec3(at.x, section_box.maxs.y, at.y).clamp(section_box.mins, section_box.maxs)
-                    }),
-                    *colour,
-                );
+            if cut.plane.is_none() {
+                draw_base(&mut under, &Aabb::new(section_box.mins, section_box.maxs.with_y(ground)));
             }
+            self.update_caps(snapshot, cut);
+            self.caps.iter().for_each(|(corners, colour)| over.face(corners, *colour));
             let mut ring = |at: Vec3, colour| over.ring(at + Vec3::Y * 0.04, Vec3::Y, [0.24, 0.36], colour);
-            if section_box.contains_local_point(snapshot.visitor.feet()) {
+            if cut.contains_point(snapshot.visitor.feet()) {
                 ring(snapshot.visitor.feet(), ACCENT);
             }
-            if let Some(cursor) = dollhouse.cursor {
-                cursor.landing.into_iter().for_each(|feet| ring(feet, ALLOWED));
+            dollhouse.landing.into_iter().for_each(|feet| ring(feet, ALLOWED));
+            if let Some(pointed) = dollhouse.pointed {
                 over.dot(
-                    cursor.point,
+                    pointed.point,
                     [0.0, 0.012],
-                    if cursor.landing.is_some() { ALLOWED } else { REFUSED },
+                    if dollhouse.landing.is_some() { ALLOWED } else { ACCENT },
+                );
+            }
+            for handle in dollhouse.handles() {
+                let is_active =
+                    dollhouse.active_handle.is_some_and(|active| active.is_section == handle.is_section);
+                draw_handle(
+                    &mut handles,
+                    handle.position,
+                    handle.axis,
+                    if is_active { ALLOWED } else { ACCENT },
                 );
             }
         }
-        [under.overlay, over.overlay]
+        [under.overlay, over.overlay, Overlay { is_depth_tested: false, ..handles.overlay }]
     }
 
-    fn update_caps(&mut self, snapshot: &Snapshot, section_box: &Aabb) {
-        let (world, cut) = (snapshot.world, section_box.maxs.y);
-        if (self.building.as_ptr(), self.revision, self.cut_height)
-            == (Arc::as_ptr(&world.scene.building), world.revision, cut)
+    fn update_caps(&mut self, snapshot: &Snapshot, cut: SectionBox) {
+        let world = snapshot.world;
+        if (self.building.as_ptr(), self.revision, self.section_box)
+            == (Arc::as_ptr(&world.scene.building), world.revision, Some(cut))
         {
             return;
         }
-        let building = Arc::downgrade(&world.scene.building);
-        *self = Self { building, revision: world.revision, cut_height: cut, caps: Vec::new() };
-        let mut faces = Vec::new();
-        for island in
-            islands_in(world, &Aabb::new(section_box.mins.with_y(cut), section_box.maxs), MIN_CAP_SIZE)
-        {
-            let part = world.scene.part(island.part);
-            // A door may move, and glass has no thickness to show, so neither gets a cap.
-            if part.owner.is_some_and(|owner| world.scene.object(owner).is_door())
-                || world.scene.material_of(island.part).alpha == AlphaMode::Blend
-            {
-                continue;
-            }
-            let (Section { solid, rest }, is_wall) = (island.section(cut), is_wall(world, island.part));
-            faces.extend(rest.into_iter().filter(|_| part.owner.is_none()));
-            self.caps
-                .extend(fill(&solid).into_iter().map(|quad| (quad, if is_wall { WALL } else { FURNITURE })));
+        let level = Plane { normal: Vec3::NEG_Y, offset: -cut.bounds.maxs.y };
+        let mut caps = caps_on(world, &level, &cut.bounds);
+        if let Some(plane) = cut.plane {
+            caps.iter_mut().for_each(|(corners, _)| *corners = clip(corners, |at| plane.height_of(at)));
+            caps.extend(caps_on(world, &plane, &cut.bounds));
         }
-        let Section { solid, rest } = Section::between(&faces, section_box);
-        let strips = rest.iter().flat_map(|line| line.windows(2)).map(|pair| {
-            let across = (pair[1] - pair[0]).perp().normalize_or_zero() * THIN_WALL_HALF_WIDTH;
-            [pair[0] - across, pair[0] + across, pair[1] + across, pair[1] - across]
-        });
-        self.caps.extend(fill(&solid).into_iter().chain(strips).map(|quad| (quad, WALL)));
-        self.caps.sort_by_key(|(_, colour)| *colour == WALL);
+        caps.sort_by_key(|(_, colour)| *colour == WALL);
+        let building = Arc::downgrade(&world.scene.building);
+        *self = Self { building, revision: world.revision, section_box: Some(cut), caps };
     }
+}
+
+/// The faces that are left where a plane cuts away what is behind it, within a box.
+fn caps_on(world: &World, plane: &Plane, bounds: &Aabb) -> Vec<(Polygon, Color32)> {
+    // In this frame the plane is level, and what is above it is cut away.
+    let to_frame = Affine3A::from_quat(Quat::from_rotation_arc(-plane.normal, Vec3::Y));
+    let (region, height) = (transform_bounds(bounds, &to_frame), -plane.offset);
+    let slice = Aabb::new(region.mins.with_y(height), region.maxs.with_y(height));
+    let (mut faces, mut quads) = (Vec::new(), Vec::new());
+    for island in islands_seen_in(world, to_frame, slice, MIN_CAP_SIZE) {
+        let part = world.scene.part(island.part);
+        // A door may move, and glass has no thickness to show, so neither gets a cap.
+        if part.owner.is_some_and(|owner| world.scene.object(owner).is_door())
+            || world.scene.material_of(island.part).alpha == AlphaMode::Blend
+        {
+            continue;
+        }
+        let is_slab = part.owner.is_none()
+            && plane.normal.y == 0.0
+            && part.bounds.extents().xz().min_element() > MIN_SLAB_WIDTH;
+        let (Section { solid, rest }, is_fabric) =
+            (island.section(height), is_slab || is_wall(world, island.part));
+        faces.extend(rest.into_iter().filter(|_| part.owner.is_none()));
+        quads.extend(fill(&solid).into_iter().map(|quad| (quad, if is_fabric { WALL } else { FURNITURE })));
+    }
+    let Section { solid, rest } = Section::between(&faces, &region);
+    let strips = rest.iter().flat_map(|line| line.windows(2)).map(|pair| {
+        let across = (pair[1] - pair[0]).perp().normalize_or_zero() * THIN_WALL_HALF_WIDTH;
+        [pair[0] - across, pair[0] + across, pair[1] + across, pair[1] - across]
+    });
+    quads.extend(fill(&solid).into_iter().chain(strips).map(|quad| (quad, WALL)));
+    let (to_world, limits) = (to_frame.inverse(), bounds.loosened(1e-3));
+    let in_bounds = |corners: Polygon, axis: usize| {
+        clip(&clip(&corners, |at| at[axis] - limits.mins[axis]), |at| limits.maxs[axis] - at[axis])
+    };
+    let in_world = |quad: [Vec2; 4]| {
+        Polygon::from_iter(quad.map(|at| to_world.transform_point3(vec3(at.x, height, at.y))))
+    };
+    quads.into_iter().map(|(quad, colour)| ((0..3).fold(in_world(quad), in_bounds), colour)).collect()
+}
+
+/// A knob with an arrow each way along its axis.
+fn draw_handle(strokes: &mut Strokes, at: Vec3, axis: Vec3, colour: Color32) {
+    let size = HANDLE_ANGLE * at.distance(strokes.eye);
+    for way in [axis, -axis] {
+        strokes.line([at, at + way * 1.6 * size], [colour; 2], 0.12 * size);
+        strokes.band([at + way * 1.4 * size, at + way * 2.4 * size], way, [0.5 * size, 0.0], [colour; 2], 12);
+    }
+    strokes.dot(at, [0.0, 1.7 * HANDLE_ANGLE], WALL);
+    strokes.dot(at, [0.0, 1.35 * HANDLE_ANGLE], colour);
 }
 
 fn shaded(colour: Color32, normal: Vec3) -> Color32 {

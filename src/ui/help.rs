@@ -11,7 +11,7 @@ type HelpRows = &'static [(&'static str, &'static str)];
 
 const WALKING: HelpRows = &[
     ("<ahead> <left> <back> <right>", "Walk; <jog> jogs, <fly> flies"),
-    ("Mouse", "Look; Esc frees the cursor"),
+    ("Mouse", "Look; Esc brings the toolbar back"),
     ("Left button", "Drag a thing; Esc puts it back"),
     ("Right button", "Turn it where it stands"),
     ("Wheel, <twist_left>, <twist_right>", "Push, pull and twist as you drag"),
@@ -51,7 +51,7 @@ const GAMEPAD: HelpRows = &[
 const AT_A_DESK: HelpRows = &[
     ("<house>, <rink>, <hockey>", "House, rink, hockey"),
     ("<earlier> and <later>", "Earlier or later in the day"),
-    ("<menu>", "The menu, which has all the rest"),
+    ("<menu>, <toolbar>", "The menu; keys work the toolbar"),
     ("<help>, <vr>", "Show or hide this; enter VR"),
     ("<full_screen>, <screenshot>", "Full screen, screenshot"),
 ];

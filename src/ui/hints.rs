@@ -1,6 +1,7 @@
 //! The line at the bottom of the window. Keys are written as for [`crate::settings::Bindings::expand`].
 
 use super::context::UiContext;
+use super::page::Page;
 use crate::length::UnitSystem;
 use crate::sim::{Game, MOUSE, Obstruction, Tool};
 
@@ -15,6 +16,7 @@ pub fn hint(state: &UiContext) -> Option<(String, &'static str)> {
         let shown: String = name.chars().filter(|c| !c.is_control()).take(MAX_NAME_LENGTH).collect();
         if name.chars().count() > MAX_NAME_LENGTH { shown + "…" } else { shown }
     };
+    let slides = snapshot.visitor.tool.slides() || snapshot.visitor.dollhouse.is_some();
     Some(match (mouse.held(), mouse.hovered()) {
         _ if state.snapshot.visitor.in_vr() => ("In VR".into(), "<vr> comes back to the desk"),
         (None, _) if matches!(snapshot.game, Some(Game::Hockey(_))) => {
@@ -34,11 +36,18 @@ pub fn hint(state: &UiContext) -> Option<(String, &'static str)> {
                 "<view> rides it  ·  <dollhouse> picks another  ·  drag to orbit",
             ),
         },
-        _ if let Some(dollhouse) = &snapshot.visitor.dollhouse => (
-            snapshot.world.scene.building.storeys[dollhouse.storey(&snapshot.world.scene.building.storeys)]
-                .name
-                .clone(),
-            "click to go there  ·  drag to orbit  ·  <storey_up>, <storey_down>, <up> and <down> move the cut  ·  <dollhouse> leaves",
+        _ if snapshot.visitor.tool == Tool::Paint => {
+            ("Finishes".into(), "click a floor, a wall or a piece  ·  <undo> undoes")
+        }
+        (None, None) if snapshot.visitor.tool == Tool::Select => {
+            ("Selecting".into(), "click anything  ·  Shift adds  ·  the right button looks round")
+        }
+        (None, None) if let Some(dollhouse) = &snapshot.visitor.dollhouse => (
+            snapshot.world.scene.building.storeys
+                [dollhouse.cuts.storey(&snapshot.world.scene.building.storeys)]
+            .name
+            .clone(),
+            "click to go there  ·  drag to orbit  ·  drag furniture to move it  ·  <dollhouse> leaves",
         ),
         (None, _) if let Some(obstruction) = snapshot.visitor.obstruction => (
             describe(obstruction, state.settings.units),
@@ -48,7 +57,10 @@ pub fn hint(state: &UiContext) -> Option<(String, &'static str)> {
                 "<fly> flies"
             },
         ),
-        _ if !state.has_mouse => ("Click to look around".into(), "<help> shows the controls"),
+        _ if mouse.pointer.is_none() && state.interface.page().is_some_and(|page| page != Page::Start) => {
+            return None;
+        }
+        _ if mouse.pointer.is_none() => ("Click to look around".into(), "<help> shows the controls"),
         _ if snapshot.visitor.tape.from.is_some() => {
             ("Measuring".into(), "click the other end  ·  Esc drops it")
         }
@@ -59,10 +71,10 @@ pub fn hint(state: &UiContext) -> Option<(String, &'static str)> {
         _ if snapshot.visitor.tool == Tool::Span => {
             ("Measuring".into(), "click a wall for the width, or a floor for the height  ·  <measure> ends")
         }
-        (Some(held), _) if snapshot.visitor.tool == Tool::Slide => {
+        (Some(held), _) if slides => {
             (name(held), "<twist_left>, <twist_right> or the wheel turns it by 15°  ·  Esc puts it back")
         }
-        (_, Some(target)) if snapshot.visitor.tool == Tool::Slide => (
+        (_, Some(target)) if slides => (
             name(target),
             "left button slides  ·  <duplicate> duplicates  ·  <hide> hides  ·  <reset> resets",
         ),
@@ -73,6 +85,9 @@ pub fn hint(state: &UiContext) -> Option<(String, &'static str)> {
             name(held),
             "wheel pushes and pulls  ·  <twist_left> and <twist_right> twist  ·  Esc puts it back",
         ),
+        (_, Some(target)) if !state.has_mouse => {
+            (name(target), "left button drags  ·  right button looks round")
+        }
         (_, Some(target)) => (name(target), "left button drags  ·  right button turns  ·  <slide> slides"),
         _ if snapshot.visitor.could_step_through => ("In the way?".into(), "<step_through> steps through it"),
         _ if snapshot.visitor.is_flying() => ("Flying".into(), "<up> up  ·  <down> down  ·  <fly> lands"),

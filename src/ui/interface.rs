@@ -20,6 +20,8 @@ const NOTICE_TIME: Duration = Duration::from_secs(12);
 /// A reply is shown for this long, or for `LETTER_TIME` a letter if that is longer.
 const REPLY_TIME: Duration = Duration::from_secs(3);
 const LETTER_TIME: Duration = Duration::from_millis(70);
+/// The toolbar and its panels come back this long after the last step.
+const WALKING_PAUSE: Duration = Duration::from_millis(350);
 /// How often the frame times are renewed. They could not be read if they changed with every frame.
 const FRAME_STATS_INTERVAL: Duration = Duration::from_millis(400);
 
@@ -30,17 +32,36 @@ pub struct Interface {
     pub shows_reach: bool,
     /// The file dialog, which is shown in place of the page.
     pub browser: Option<FileBrowser>,
-    pub typed_name: String,
     /// `None` while the menu is closed.
     page: Option<Page>,
     /// Each of these has the time until which it is shown.
     frame_stats: Option<(FrameStats, Instant)>,
     notice: Option<(String, Instant)>,
+    last_step: Option<Instant>,
 }
 
 impl Interface {
-    pub fn new() -> Self {
-        Self { shows_help: true, ..Self::default() }
+    /// Someone who has named no scene is offered some. Anyone else is shown the controls.
+    pub fn new(has_named_scene: bool) -> Self {
+        Self {
+            shows_help: has_named_scene,
+            page: (!has_named_scene).then_some(Page::Start),
+            ..Self::default()
+        }
+    }
+
+    pub fn note_step(&mut self) {
+        self.last_step = Some(Instant::now());
+    }
+
+    pub fn is_walking(&self) -> bool {
+        self.last_step.is_some()
+    }
+
+    /// Puts away what greets a newcomer.
+    pub fn dismiss_help(&mut self) {
+        self.shows_help = false;
+        self.page.take_if(|page| *page == Page::Start && self.browser.is_none());
     }
 
     pub fn page(&self) -> Option<Page> {
@@ -53,8 +74,7 @@ impl Interface {
 
     /// Opens the menu if it is closed.
     pub fn open_page(&mut self, page: Page) {
-        (self.page, self.browser, self.typed_name, self.shows_help) =
-            (Some(page), None, String::new(), false);
+        (self.page, self.browser, self.shows_help) = (Some(page), None, false);
     }
 
     pub fn close_menu(&mut self) {
@@ -84,8 +104,7 @@ impl Interface {
         let reply = match event {
             Event::Notices(messages) => return self.notify(messages),
             Event::Reply(text) => Some(text.clone()),
-            Event::SceneOpened => return self.close_menu(),
-            Event::SceneReloaded => None,
+            Event::SceneOpened | Event::SceneReloaded => None,
             // A headset shows the length on the line itself, and a card would hide it.
             Event::Measured(metres) => (!in_vr).then(|| settings.units.length(*metres)),
             Event::SunMoved => (self.page != Some(Page::Sun))
@@ -93,12 +112,14 @@ impl Interface {
             Event::BodyChanged => (!self.is_menu_open()).then(|| {
                 format!("{}. {}", visitor.body().title(), visitor.body().description(settings.units))
             }),
-            Event::ToolTakenUp => {
+            Event::ToolTakenUp => in_vr.then(|| {
                 self.close_menu();
-                in_vr.then(|| advice_in_vr(visitor.tool).into())
-            }
+                advice_in_vr(visitor.tool).into()
+            }),
             Event::DollhouseToggled => {
-                self.close_menu();
+                if in_vr {
+                    self.close_menu();
+                }
                 self.shows_help = false;
                 let advice = "The trigger goes to a floor. A stick turns the model, or moves the cut.";
                 (in_vr && visitor.dollhouse.is_some()).then(|| advice.into())
@@ -127,6 +148,7 @@ impl Interface {
     /// Takes down a notice whose time is up, and renews the figures when theirs is.
     pub fn update(&mut self, stats: FrameStats) {
         let now = Instant::now();
+        self.last_step.take_if(|last| now - *last > WALKING_PAUSE + stats.frame);
         self.notice.take_if(|(_, until)| *until < now);
         if let Some(shown) = self.frame_stats.as_mut().filter(|(_, until)| *until < now) {
             *shown = (stats, now + FRAME_STATS_INTERVAL);
@@ -144,7 +166,8 @@ fn sentence(message: &str) -> String {
 fn advice_in_vr(tool: Tool) -> &'static str {
     match tool {
         Tool::Drag => "The trigger drags a thing freely.",
-        Tool::Slide => "The trigger slides furniture. That hand's stick turns it by 15°.",
+        Tool::Paint => "The trigger puts the finish on a floor, a wall or a piece.",
+        Tool::Slide | Tool::Select => "The trigger slides furniture. That hand's stick turns it by 15°.",
         Tool::Tape => "Pull the trigger at each end. The grip on a wall or floor measures the room.",
         Tool::Span => "Pull the trigger on a wall for the room's width, or on the floor for its height.",
     }

@@ -35,15 +35,15 @@ pub fn in_headset(snapshot: &Snapshot, tracking: &Tracking) -> Overlay {
             continue;
         }
         let distance = match &snapshot.visitor.dollhouse {
-            Some(dollhouse) if side == RIGHT => {
-                dollhouse.cursor.map(|aim| aim.point.distance(pointer.pose.translation))
-            }
+            Some(dollhouse) if side == RIGHT => aim
+                .distance
+                .or(dollhouse.active_handle.map(|handle| handle.position.distance(pointer.pose.translation))),
             Some(_) => continue,
             None => aim.distance,
         };
         let is_a_tool = side == RIGHT
             && distance.is_some()
-            && (snapshot.visitor.tool.measures() || snapshot.visitor.dollhouse.is_some());
+            && (!snapshot.visitor.tool.handles_things() || snapshot.visitor.dollhouse.is_some());
         let is_active =
             is_a_tool || hand.menu_distance.is_some() || dragger.held().or(dragger.hovered()).is_some();
         let colour = if is_active { ACCENT } else { IDLE };
@@ -53,7 +53,9 @@ pub fn in_headset(snapshot: &Snapshot, tracking: &Tracking) -> Overlay {
             reach.filter(|&reach| is_active || reach < RAY_LENGTH * scale).unwrap_or(RAY_LENGTH * scale);
         let far_colour = if is_active { colour } else { colour.gamma_multiply(0.1) };
         marks.line([from, from + direction * length], [colour, far_colour], 0.002 * scale);
-        if let Some(distance) = reach.filter(|_| !is_a_tool || hand.menu_distance.is_some()) {
+        let has_own_mark =
+            is_a_tool && (snapshot.visitor.tool.measures() || snapshot.visitor.dollhouse.is_some());
+        if let Some(distance) = reach.filter(|_| !has_own_mark || hand.menu_distance.is_some()) {
             marks.dot(from + direction * distance, [0.0, 0.014], colour);
         }
     }

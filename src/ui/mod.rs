@@ -24,11 +24,13 @@ mod sign;
 mod strokes;
 mod text;
 mod theme;
+mod toolbar;
+mod widgets;
 
 pub use self::action::{Action, BrowsePurpose, ExportKind};
 pub use self::annotations::Annotations;
 pub use self::browser::FileBrowser;
-pub use self::context::{ReachShading, UiContext};
+pub use self::context::{LibraryEntry, ReachShading, UiContext};
 pub use self::frame_stats::FrameStats;
 pub use self::interface::Interface;
 pub use self::minimap::Minimap;

@@ -15,6 +15,7 @@ use crate::sim::input::{LEFT, RIGHT, Tracking};
 const METRES_PER_POINT: f32 = 0.001;
 /// The room that the menu is laid out in, in points. It stands on the middle of the bottom edge.
 const SIZE: egui::Vec2 = egui::vec2(rows::WIDTH + 60.0, 640.0);
+const SCROLL_BAR_WIDTH: f32 = 18.0;
 /// In metres.
 const ABOVE_HAND: f32 = 0.06;
 
@@ -38,9 +39,12 @@ impl HandPanel {
         let canvas = Canvas::new();
         // Pulling a trigger moves the ray, and it is still a click.
         canvas.context.options_mut(|options| {
+            // Text is typed by pressing other buttons.
+            options.input_options.surrender_focus_on = egui::SurrenderFocusOn::Never;
             options.input_options.max_click_dist = 40.0;
             options.input_options.max_click_duration = f64::INFINITY;
         });
+        canvas.context.all_styles_mut(|style| style.spacing.scroll.bar_width = SCROLL_BAR_WIDTH);
         Self {
             canvas,
             transform: Affine3A::IDENTITY,
@@ -81,6 +85,10 @@ impl HandPanel {
         }
     }
 
+    pub fn context(&self) -> &egui::Context {
+        &self.canvas.context
+    }
+
     /// Of what [`Self::paint`] has returned.
     pub fn as_panel(painted: &[Overlay]) -> Option<Panel> {
         Canvas::as_panel("menu", SIZE, painted)
@@ -94,7 +102,7 @@ impl HandPanel {
         let overlays = self.canvas.paint(input, self.transform, |context| {
             let area =
                 Area::new(Id::unique("menu")).anchor(Align2::CENTER_BOTTOM, egui::Vec2::ZERO).fade_in(false);
-            self.card = area.show(context, |ui| menu::show(ui, state, output)).response.rect;
+            self.card = area.show(context, |ui| menu::show(ui, state, SIZE.y, output)).response.rect;
             if let Some(point) = self.cursor {
                 context.debug_painter().circle(point, 4.0, ACCENT, (1.5, CARD));
             }

@@ -1,6 +1,9 @@
-//! What every page of the menu is made of: rows of buttons, large enough for a hand's ray.
+//! What every page of the menu is made of: rows of buttons, which in a headset are large enough for a hand's ray.
 
-use egui::{Button, Color32, FontId, Key, Label, RichText, TextEdit, Ui, vec2};
+use std::fmt::Debug;
+use std::hash::Hash;
+
+use egui::{Button, Color32, Label, Pos2, RichText, ScrollArea, Ui, Vec2, vec2};
 use glam::Vec3;
 
 use super::action::Action;
@@ -8,10 +11,13 @@ use super::page::Page;
 use super::text::displayed;
 use super::theme::{self, MUTED_TEXT, TEXT};
 
-/// The menu's width inside its margin, in points, as the next two are.
+/// The menu's width inside its margin, in points, as the next ones are.
 pub const WIDTH: f32 = 300.0;
-const ROW_HEIGHT: f32 = 36.0;
-const GAP: f32 = 8.0;
+const HAND_ROW_HEIGHT: f32 = 36.0;
+const DESK_ROW_HEIGHT: f32 = 28.0;
+pub const GAP: f32 = 6.0;
+/// A list is never made shorter.
+const MIN_LIST_HEIGHT: f32 = 110.0;
 
 /// What came of showing the menu.
 #[derive(Default)]
@@ -63,9 +69,64 @@ impl MenuButton {
 pub struct Rows<'a> {
     pub ui: &'a mut Ui,
     pub output: &'a mut MenuOutput,
+    pub is_in_hand: bool,
+    /// How far down the page may go before it must scroll.
+    bottom: f32,
+}
+
+impl MenuOutput {
+    /// Says where a button is, if it can be seen.
+    pub fn note_place(&mut self, ui: &Ui, name: impl Into<String>, at: Pos2) {
+        if ui.clip_rect().contains(at) && !ui.is_sizing_pass() {
+            self.buttons.push((name.into(), Vec3::new(at.x, at.y, 0.0)));
+        }
+    }
 }
 
 impl Rows<'_> {
+    pub fn row_height(&self) -> f32 {
+        if self.is_in_hand { HAND_ROW_HEIGHT } else { DESK_ROW_HEIGHT }
+    }
+
+    /// Less than [`WIDTH`] beside a scroll bar.
+    pub fn width(&self) -> f32 {
+        self.ui.available_width().min(WIDTH)
+    }
+
+    pub fn act(&mut self, action: impl Into<Action>) {
+        self.output.actions.push(action.into());
+    }
+
+    /// Lays out rows in another part of the page.
+    pub fn within<R>(
+        &mut self,
+        show: impl FnOnce(&mut Ui, &mut dyn FnMut(&mut Ui, &mut dyn FnMut(&mut Rows))) -> R,
+    ) -> R {
+        let (output, is_in_hand, bottom) = (&mut *self.output, self.is_in_hand, self.bottom);
+        show(self.ui, &mut |ui, fill| fill(&mut Rows { ui, output, is_in_hand, bottom }))
+    }
+
+    /// A list that scrolls, and leaves room for so many more rows under it. Only what is seen of it is laid out.
+    pub fn scrolled(
+        &mut self,
+        id: impl Hash + Debug,
+        count: usize,
+        height: f32,
+        rows_after: f32,
+        mut row: impl FnMut(&mut Rows, usize),
+    ) {
+        let room = self.bottom - self.ui.cursor().top() - rows_after * (self.row_height() + GAP) - GAP;
+        let area = ScrollArea::vertical()
+            .id_salt(id)
+            .max_height(room.max(MIN_LIST_HEIGHT))
+            .min_scrolled_height(room.max(MIN_LIST_HEIGHT));
+        self.within(|ui, with_rows| {
+            area.auto_shrink([false, true]).show_rows(ui, height, count, |ui, seen| {
+                with_rows(ui, &mut |rows| seen.clone().for_each(|i| row(rows, i)))
+            });
+        });
+    }
+
     pub fn caption(&mut self, text: &str) {
         self.ui.add(
             Label::new(RichText::new(displayed(text).to_uppercase()).small().color(MUTED_TEXT)).truncate(),
@@ -73,28 +134,15 @@ impl Rows<'_> {
     }
 
     pub fn note(&mut self, text: &str) {
-        self.ui.add(Label::new(RichText::new(displayed(text)).size(14.0).color(MUTED_TEXT)).wrap());
+        self.ui.add(Label::new(RichText::new(displayed(text)).size(13.5).color(MUTED_TEXT)).wrap());
     }
 
     /// One line of text, as large as a button's.
     pub fn line(&mut self, text: &str) {
         self.ui.add_sized(
-            vec2(WIDTH, 0.7 * ROW_HEIGHT),
+            vec2(self.width(), 0.7 * self.row_height()),
             Label::new(RichText::new(displayed(text)).size(17.0)).truncate(),
         );
-    }
-
-    /// A line of text to edit, which has the keyboard. Returns whether Enter was pressed.
-    pub fn text_field(&mut self, text: &mut String, max_length: usize) -> bool {
-        let field = TextEdit::singleline(text)
-            .char_limit(max_length)
-            .return_key(None)
-            .font(FontId::proportional(17.0));
-        let response = self.ui.add(field.margin(7).desired_width(WIDTH));
-        if !response.has_focus() {
-            response.request_focus();
-        }
-        self.ui.input(|input| input.key_pressed(Key::Enter))
     }
 
     pub fn row(&mut self, choices: impl IntoIterator<Item = MenuButton>) {
@@ -102,23 +150,24 @@ impl Rows<'_> {
     }
 
     pub fn spaced(&mut self, gap: f32, choices: Vec<MenuButton>) {
-        let unit = (WIDTH + gap) / choices.iter().map(|choice| choice.share).sum::<f32>();
+        let height = self.row_height();
+        let unit = (self.width() + gap) / choices.iter().map(|choice| choice.share).sum::<f32>();
         self.ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = gap;
             for choice in choices {
                 let name = choice.label.clone();
-                button(ui, self.output, unit * choice.share - gap, choice, name);
+                button(ui, self.output, vec2(unit * choice.share - gap, height), choice, name);
             }
         });
     }
 
     /// A reading between − and +.
     pub fn stepper<A: Into<Action>>(&mut self, name: &str, reading: String, action: impl Fn(i8) -> A) {
-        let side = 1.4 * ROW_HEIGHT;
+        let (side, width) = (vec2(1.4, 1.0) * self.row_height(), self.width());
         self.ui.horizontal(|ui| {
             button(ui, self.output, side, choice("−", action(-1)), format!("{name} -"));
             ui.add_sized(
-                vec2(WIDTH - 2.0 * (side + GAP), ROW_HEIGHT),
+                vec2(width - 2.0 * (side.x + GAP), side.y),
                 Label::new(displayed(&reading)).truncate(),
             );
             button(ui, self.output, side, choice("+", action(1)), format!("{name} +"));
@@ -138,7 +187,7 @@ impl Rows<'_> {
         let shown = all.into_iter().skip(page * rows).take(rows).map(|row| self.row(row)).count();
         if pages > 1 {
             // The buttons stay under the pointer from page to page.
-            self.ui.add_space((rows - shown) as f32 * (ROW_HEIGHT + GAP));
+            self.ui.add_space((rows - shown) as f32 * (self.row_height() + GAP));
             let step = |steps: i8| turn((page + pages).wrapping_add_signed(steps.into()) % pages);
             self.stepper("Page", format!("{} of {pages}", page + 1), step);
         }
@@ -150,18 +199,35 @@ impl Rows<'_> {
     }
 }
 
-fn button(ui: &mut Ui, output: &mut MenuOutput, width: f32, choice: MenuButton, name: String) {
+fn button(ui: &mut Ui, output: &mut MenuOutput, size: Vec2, choice: MenuButton, name: String) {
     let button =
         Button::new(RichText::new(choice.label).color(choice.colour)).selected(choice.is_on).truncate();
-    let response =
-        ui.add_enabled_ui(choice.action.is_some(), |ui| ui.add_sized(vec2(width, ROW_HEIGHT), button)).inner;
+    let response = ui.add_enabled_ui(choice.action.is_some(), |ui| ui.add_sized(size, button)).inner;
     output.actions.extend(choice.action.filter(|_| response.clicked()));
-    output.buttons.push((name, Vec3::new(response.rect.center().x, response.rect.center().y, 0.0)));
+    output.note_place(ui, name, response.rect.center());
+    theme::follow_focus(ui, &response);
 }
 
-pub fn card(ui: &mut Ui, output: &mut MenuOutput, fill: impl FnOnce(&mut Rows)) {
+/// A page that is at most `height` high. One that would be higher scrolls, and `id` keeps its place.
+pub fn card(
+    ui: &mut Ui,
+    output: &mut MenuOutput,
+    id: impl Hash + Debug,
+    is_in_hand: bool,
+    height: f32,
+    fill: impl FnOnce(&mut Rows),
+) {
     theme::card().show(ui, |ui| {
+        let inside = height - theme::card().total_margin().sum().y;
         ui.set_width(WIDTH);
-        fill(&mut Rows { ui, output });
+        ScrollArea::vertical()
+            .id_salt(id)
+            .max_height(inside)
+            .min_scrolled_height(inside)
+            .auto_shrink([false, true])
+            .show(ui, |ui| {
+                let bottom = ui.cursor().top() + inside;
+                fill(&mut Rows { ui, output, is_in_hand, bottom });
+            });
     });
 }

@@ -1,4 +1,4 @@
-//! What is drawn over the window: crosshair, hints, notices, help and the menu.
+//! What is drawn over the window: the toolbar and its panels, crosshair, hints, notices and help.
 
 use egui::{Align2, Area, Color32, Context, Id, LayerId, RawInput, RichText, Stroke, TextWrapMode, Ui, vec2};
 use glam::{Affine3A, Vec3};
@@ -6,14 +6,22 @@ use glam::{Affine3A, Vec3};
 use super::canvas::Canvas;
 use super::context::UiContext;
 use super::hints::hint;
+use super::page::Page;
 use super::rows::MenuOutput;
 use super::theme::{self, ACCENT, MUTED_TEXT, pill};
-use super::{frame_stats, help, menu, text};
+use super::{frame_stats, help, menu, text, toolbar};
 use crate::math::forward;
 use crate::render_scene::Overlay;
 use crate::sim::MOUSE;
 
-const MARGIN: f32 = 20.0;
+/// In points, as the next ones are.
+const MARGIN: f32 = 10.0;
+/// Where the panels begin.
+const BELOW_TOOLBAR: f32 = toolbar::HEIGHT + 1.6 * MARGIN;
+/// The interface shrinks to fit a window that is smaller than the first, and grows with one that is higher than the second.
+const SMALLEST_WINDOW: egui::Vec2 = vec2(1220.0, 640.0);
+const GROWTH_HEIGHT: f32 = 900.0;
+const MIN_PIXELS_PER_POINT: f32 = 0.5;
 /// The floor plan's longer side, in points, and the room that is left under it.
 const MINIMAP_SIZE: f32 = 230.0;
 const MINIMAP_BOTTOM_GAP: f32 = 44.0;
@@ -31,17 +39,30 @@ impl WindowHud {
         self.0.context.clone()
     }
 
-    /// Where text is being typed, as of the last painting.
-    pub fn text_input(&self) -> Option<egui::output::IMEOutput> {
-        self.0.text_input
+    /// What the last painting asked of the window.
+    pub fn take_platform_output(&mut self) -> egui::PlatformOutput {
+        std::mem::take(&mut self.0.platform_output)
     }
 
-    pub fn paint(&mut self, input: RawInput, state: &UiContext, output: &mut MenuOutput) -> Vec<Overlay> {
-        let pixels_per_point = input.viewport().native_pixels_per_point.unwrap_or(1.0);
-        let (to_pixels, window) = (
-            Affine3A::from_scale(Vec3::splat(pixels_per_point)),
-            input.screen_rect.unwrap_or(egui::Rect::ZERO),
-        );
+    pub fn focus_toolbar(&self) {
+        self.0.context.memory_mut(|memory| memory.request_focus(toolbar::first_button()));
+    }
+
+    pub fn paint(&mut self, mut input: RawInput, state: &UiContext, output: &mut MenuOutput) -> Vec<Overlay> {
+        let (native, zoom) =
+            (input.viewport().native_pixels_per_point.unwrap_or(1.0), self.0.context.zoom_factor());
+        let pixels = input.screen_rect.unwrap_or(egui::Rect::ZERO).size() * native * zoom;
+        let wanted = native.max(pixels.y / GROWTH_HEIGHT).min((pixels / SMALLEST_WINDOW).min_elem());
+        // In eighths, so that a window that is being resized does not have its letters made again for each frame.
+        let pixels_per_point = ((wanted * 8.0 + 0.01).floor() / 8.0).max(MIN_PIXELS_PER_POINT);
+        self.0.context.options_mut(|options| {
+            (options.zoom_factor, options.zoom_with_keyboard) = (pixels_per_point / native, false)
+        });
+        let window =
+            *input.screen_rect.insert(egui::Rect::from_min_size(egui::Pos2::ZERO, pixels / pixels_per_point));
+        let to_pixels = Affine3A::from_scale(Vec3::splat(pixels_per_point));
+        let (visitor, interface) = (state.snapshot.visitor, state.interface);
+        let shows_tools = !state.has_mouse && !visitor.in_vr() && !interface.is_walking();
         let minimap = state.minimap.filter(|_| !state.snapshot.visitor.in_vr()).map(|minimap| {
             let side = MINIMAP_SIZE.min(window.height() / 2.5);
             let corner =
@@ -53,26 +74,46 @@ impl WindowHud {
             )
         });
         let cards = self.0.paint(input, to_pixels, |context| {
-            let place = |name: &str, corner: Align2, add: &mut dyn FnMut(&mut Ui)| {
-                let area = Area::new(Id::unique(name)).anchor(corner, -corner.to_sign() * MARGIN);
-                area.fade_in(false).show(context, |ui| {
+            let area = |name: &str, corner: Align2, is_solid: bool, add: &mut dyn FnMut(&mut Ui)| {
+                let below = if corner.y() == egui::Align::TOP && name != "toolbar" {
+                    BELOW_TOOLBAR - MARGIN
+                } else {
+                    0.0
+                };
+                let area =
+                    Area::new(Id::unique(name)).anchor(corner, -corner.to_sign() * MARGIN + vec2(0.0, below));
+                area.interactable(is_solid).fade_in(false).show(context, |ui| {
                     ui.style_mut().wrap_mode = Some(TextWrapMode::Extend);
                     add(ui);
                 });
             };
-            if state.interface.shows_help {
-                place("help", Align2::LEFT_TOP, &mut |ui| help::show(ui, state));
+            let place =
+                |name: &str, corner: Align2, add: &mut dyn FnMut(&mut Ui)| area(name, corner, false, add);
+            let page = interface.page().filter(|_| shows_tools);
+            let height = window.height() - BELOW_TOOLBAR - MARGIN;
+            if interface.shows_help {
+                place("help", if page.is_some() { Align2::RIGHT_TOP } else { Align2::LEFT_TOP }, &mut |ui| {
+                    help::show(ui, state)
+                });
             }
-            if state.interface.page().is_some() && !state.snapshot.visitor.in_vr() {
-                place("menu", Align2::CENTER_CENTER, &mut |ui| menu::show(ui, state, output));
+            if shows_tools {
+                area("toolbar", Align2::CENTER_TOP, true, &mut |ui| toolbar::show(ui, state, output));
+            }
+            if page.is_some() {
+                area("menu", Align2::LEFT_TOP, true, &mut |ui| menu::show(ui, state, height, output));
+            }
+            let has_selection =
+                !visitor.selection.is_empty() || !state.snapshot.world.out_of_view().is_empty();
+            if page.is_some_and(Page::shows_selection) && has_selection {
+                area("selection", Align2::RIGHT_TOP, true, &mut |ui| {
+                    menu::show_selection(ui, state, height, output)
+                });
             }
             if let Some((title, share)) = state.snapshot.loading {
                 place("loading", Align2::CENTER_BOTTOM, &mut |ui| {
                     theme::card().show(ui, |ui| theme::progress(ui, title, share));
                 });
-            } else if let Some((subject, hint)) =
-                hint(state).filter(|_| state.interface.page().is_none() || state.snapshot.visitor.in_vr())
-            {
+            } else if let Some((subject, hint)) = hint(state) {
                 place("hint", Align2::CENTER_BOTTOM, &mut |ui| {
                     pill(ui, |ui| {
                         _ = ui.horizontal(|ui| {
@@ -91,8 +132,8 @@ impl WindowHud {
                 place("settling", Align2::RIGHT_BOTTOM, &mut |ui| theme::light_progress_ring(ui, share));
             }
             if let Some(notice) = state.interface.notice() {
-                let width = (context.content_rect().width() - 6.0 * MARGIN).clamp(100.0, 420.0);
-                place("notice", Align2::RIGHT_TOP, &mut |ui| {
+                let width = (window.width() - 6.0 * MARGIN).clamp(100.0, 420.0);
+                place("notice", Align2::CENTER_TOP, &mut |ui| {
                     ui.set_max_width(width);
                     theme::card().show(ui, |ui| ui.add(egui::Label::new(notice).wrap()));
                 });

@@ -1,6 +1,11 @@
 //! Colours, and the look of a card.
 
-use egui::{Color32, Context, CornerRadius, FontId, Frame, RichText, Stroke, TextStyle, Theme, Ui, vec2};
+use egui::epaint::text::{FontInsert, FontPriority, InsertFontFamily};
+use egui::style::ScrollStyle;
+use egui::{
+    Color32, Context, CornerRadius, FontData, FontFamily, FontId, Frame, Response, RichText, Stroke,
+    StrokeKind, TextStyle, Theme, Ui, vec2,
+};
 
 pub const ACCENT: Color32 = Color32::from_rgb(255, 196, 96);
 pub const TEXT: Color32 = Color32::from_rgb(244, 241, 235);
@@ -9,30 +14,42 @@ pub const CARD: Color32 = Color32::from_rgba_premultiplied(20, 23, 28, 250);
 pub const IDLE: Color32 = Color32::from_rgb(120, 205, 255);
 pub const ALLOWED: Color32 = Color32::from_rgb(70, 225, 190);
 pub const REFUSED: Color32 = Color32::from_rgb(255, 88, 72);
-const BUTTON: Color32 = Color32::from_rgb(52, 58, 68);
-const HOVERED: Color32 = Color32::from_rgb(78, 86, 100);
-const SELECTED: Color32 = Color32::from_rgb(150, 98, 22);
+pub const BUTTON: Color32 = Color32::from_rgb(52, 58, 68);
+pub const HOVERED: Color32 = Color32::from_rgb(78, 86, 100);
+pub const SELECTED: Color32 = Color32::from_rgb(150, 98, 22);
+const ICON_FONT: &str = "Lucide";
 
 pub fn apply(context: &Context) {
     context.set_theme(Theme::Dark);
-    // A name is typed by pressing other buttons, in a headset.
-    context.options_mut(|options| options.input_options.surrender_focus_on = egui::SurrenderFocusOn::Never);
+    let families = vec![InsertFontFamily {
+        family: FontFamily::Name(ICON_FONT.into()),
+        priority: FontPriority::Highest,
+    }];
+    context.add_font(FontInsert::new(
+        ICON_FONT,
+        FontData::from_static(lucide_icons::LUCIDE_FONT_BYTES),
+        families,
+    ));
     context.all_styles_mut(|style| {
         for (text, size) in [
             (TextStyle::Body, 15.0),
-            (TextStyle::Button, 16.0),
+            (TextStyle::Button, 15.0),
             (TextStyle::Heading, 22.0),
             (TextStyle::Small, 12.5),
         ] {
             style.text_styles.insert(text, FontId::proportional(size));
         }
-        style.spacing.item_spacing = vec2(8.0, 8.0);
+        style.spacing.item_spacing = vec2(6.0, 6.0);
+        style.spacing.scroll = ScrollStyle { bar_width: 10.0, ..ScrollStyle::solid() };
+        style.scroll_animation = egui::style::ScrollAnimation::none();
+        style.interaction.tooltip_delay = 0.25;
         style.interaction.selectable_labels = false;
         style.animation_time = 0.0;
         let visuals = &mut style.visuals;
         visuals.override_text_color = Some(TEXT);
         visuals.selection.bg_fill = SELECTED;
         visuals.selection.stroke.color = ACCENT;
+        (visuals.window_fill, visuals.extreme_bg_color) = (CARD, Color32::from_rgb(8, 10, 13));
         visuals.text_cursor.stroke.color = ACCENT;
         let widgets = &mut visuals.widgets;
         for (state, fill) in [
@@ -40,6 +57,7 @@ pub fn apply(context: &Context) {
             (&mut widgets.hovered, HOVERED),
             (&mut widgets.active, SELECTED),
         ] {
+            state.bg_fill = fill;
             (state.weak_bg_fill, state.bg_stroke, state.corner_radius) =
                 (fill, Stroke::NONE, CornerRadius::same(7));
         }
@@ -47,7 +65,21 @@ pub fn apply(context: &Context) {
 }
 
 pub fn card() -> Frame {
-    Frame::new().fill(CARD).corner_radius(12).inner_margin(16)
+    Frame::new().fill(CARD).corner_radius(12).inner_margin(14)
+}
+
+pub fn icon_font(size: f32) -> FontId {
+    FontId::new(size, FontFamily::Name(ICON_FONT.into()))
+}
+
+/// Rings what has the keyboard, and scrolls to it when it gets that.
+pub fn follow_focus(ui: &Ui, response: &Response) {
+    if response.has_focus() {
+        ui.painter().rect_stroke(response.rect, 7, (1.5, ACCENT), StrokeKind::Inside);
+    }
+    if response.gained_focus() {
+        response.scroll_to_me(None);
+    }
 }
 
 /// A short line on a dark ground.

@@ -44,6 +44,8 @@ impl Avatars {
         PosedModel {
             model: self.figure.model.clone(),
             objects: limbs.map(|pose| ObjectState { opacity, ..ObjectState::at(pose) }).collect(),
+            selected_elements: Vec::new(),
+            unseen_elements: None,
             first_scene_part: None,
             casts_shadows: !is_only_reflected,
             is_only_reflected,
@@ -69,6 +71,8 @@ impl Avatars {
         PosedModel {
             model: self.controllers.clone(),
             objects,
+            selected_elements: Vec::new(),
+            unseen_elements: None,
             first_scene_part: None,
             casts_shadows: false,
             is_only_reflected: false,

@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 
 use crate::appearance::Appearance;
 use crate::layout::Operation;
-use crate::light::SunControl;
+use crate::light::{SunControl, TimeAndPlace};
 use crate::math::Pose;
 use crate::sim::{Body, Tool};
 
@@ -25,6 +25,8 @@ pub enum Command {
     NextCar,
     /// By this many steps.
     MoveSun(SunControl, i8),
+    /// As far as it differs from the sun as it is.
+    SetSun(TimeAndPlace),
     SetAppearance(Appearance),
     SetStillCamera(Option<StillCamera>),
 
@@ -45,6 +47,8 @@ pub enum ReviewCommand {
     TakeUp(Tool),
     /// Takes it up, or puts it away and goes back to the one before.
     ToggleTool(Tool),
+    /// Takes up the brush, loaded with this.
+    SetBrush(Brush),
     /// Forgets the first point of a measurement.
     CancelMeasurement,
     Become(Body),
@@ -52,9 +56,15 @@ pub enum ReviewCommand {
 
     /// In the rink its key chooses the next car, so there it does that.
     ToggleDollhouse,
-    /// Moves the dollhouse's cut up or down: by a storey, and by a little.
+    /// Moves the dollhouse's level cut up or down by a storey.
     ChangeStorey(i8),
-    RaiseCut(i8),
+    /// Moves it to this height in the world.
+    SetCut(f32),
+    ToggleSection,
+    TurnSection,
+    /// How much of the building the vertical section cuts away, from 0 to 1.
+    SetSectionDepth(f32),
+    Selection(SelectionCommand),
     /// By its place in [`super::Snapshot::viewpoint_names`].
     GoToViewpoint(usize),
     NextViewpoint,
@@ -64,9 +74,74 @@ pub enum ReviewCommand {
     NextAlternative,
     Undo,
     Redo,
-    /// Reads a model, and then stands it in front of the visitor.
-    AddFile(PathBuf),
+    Add(NewPiece, Spot),
     Edit(Edit),
+}
+
+/// Choosing elements, and seeing them. Each is given by its number in the scene. None of this changes the layout.
+#[derive(Clone, Debug, PartialEq)]
+pub enum SelectionCommand {
+    Only(usize),
+    /// Adds it to the selection, or takes it out.
+    Toggle(usize),
+    Clear,
+    /// Whether each click adds to the selection.
+    ToggleSeveral,
+    /// To the element that was selected last.
+    GoTo,
+    /// By its place among the building's rooms.
+    GoToRoom(usize),
+    /// These put the selection, all but the selection, and all that has its classes, out of view.
+    Hide,
+    Isolate,
+    HideClass,
+    ShowAll,
+}
+
+/// Furniture to add.
+#[derive(Clone, Debug, PartialEq)]
+pub enum NewPiece {
+    /// By its name in our library.
+    Library(String),
+    File(PathBuf),
+}
+
+/// Where new furniture goes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Spot {
+    Ahead,
+    UnderPointer,
+}
+
+/// What a click with [`Tool::Paint`] puts on, and how far that goes.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Brush {
+    pub load: BrushLoad,
+    pub scope: BrushScope,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum BrushLoad {
+    /// Takes a finish off.
+    #[default]
+    Original,
+    /// Linear.
+    Colour(Vec3),
+    /// By its name.
+    Surface(&'static str),
+    /// With the width of one repeat, in metres.
+    Picture(PathBuf, f64),
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum BrushScope {
+    /// That face of the room. On furniture and small fittings, as `Element`.
+    #[default]
+    Face,
+    /// What has that material, on that element.
+    Element,
+    /// Everything that has that material.
+    Material,
 }
 
 /// A change to the layout, which one undo takes back.
@@ -77,6 +152,13 @@ pub enum Edit {
     Hide(Subject),
     /// Puts an element back where the model has it.
     Reset(Subject),
+    /// Puts the foot of the furniture that was selected last here, in scene coordinates. The rest goes along.
+    MoveTo(DVec3),
+    /// Turns it to this angle, in degrees, in the same way.
+    TurnTo(f64),
+    /// Stretches it to this width, depth and height, in metres.
+    Resize(Vec3),
+    RemoveFinishes,
     ShowHidden,
     ResetAll,
     /// Makes what is pointed at movable, or fixes it in place.
@@ -126,6 +208,12 @@ pub struct StillCamera {
 impl From<ReviewCommand> for Command {
     fn from(command: ReviewCommand) -> Self {
         Self::Review(command)
+    }
+}
+
+impl From<SelectionCommand> for Command {
+    fn from(command: SelectionCommand) -> Self {
+        Self::Review(ReviewCommand::Selection(command))
     }
 }
 

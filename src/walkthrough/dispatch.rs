@@ -5,10 +5,8 @@ use super::snapshot::{Event, viewpoint_names};
 use super::{LOCAL, Walkthrough};
 use crate::layout::Operation;
 use crate::sim::input::Input;
-use crate::sim::{Body, Tool};
+use crate::sim::{Body, Dollhouse, Tool, World};
 
-/// How far one press moves the dollhouse's cut, in metres.
-const CUT_STEP: f32 = 0.25;
 /// How soon a key must be pressed again, to confirm it.
 const CONFIRM_SECONDS: f64 = 5.0;
 
@@ -22,9 +20,10 @@ impl Walkthrough {
             Command::StepThrough => self.sim.actor(LOCAL).step_through(),
             // A game must see the cancel in its own frame, so it goes in with the input.
             Command::CancelDrag => input.cancel = true,
-            Command::SelectPointedAt => visitor.selected = visitor.pointed_at().or(visitor.selected),
+            Command::SelectPointedAt => self.select_pointed_at(),
             Command::NextCar => self.sim.actor(LOCAL).next_car(),
             Command::MoveSun(control, steps) => self.move_sun(*control, *steps),
+            Command::SetSun(sun) => self.put_sun_at(*sun),
             Command::SetAppearance(appearance) => self.options.appearance = *appearance,
             Command::SetStillCamera(camera) => self.still_camera = *camera,
             Command::OpenScene(index) => self.open_scene(*index),
@@ -51,6 +50,10 @@ impl Walkthrough {
                 let is_out = visitor.tool.is_like(*tool);
                 self.take_up((!is_out).then_some(*tool));
             }
+            ReviewCommand::SetBrush(brush) => {
+                self.brush = brush.clone();
+                self.sim.actor(LOCAL).take_up(Tool::Paint);
+            }
             ReviewCommand::CancelMeasurement => visitor.tape.from = None,
             ReviewCommand::Become(body) => {
                 visitor.set_body(*body);
@@ -64,13 +67,21 @@ impl Walkthrough {
                 self.sim.actor(LOCAL).toggle_dollhouse();
                 self.events.push(Event::DollhouseToggled);
             }
-            ReviewCommand::ChangeStorey(steps) => {
-                visitor.dollhouse.iter_mut().for_each(|dollhouse| dollhouse.change_storey(world, *steps > 0))
+            ReviewCommand::ChangeStorey(steps) => self.in_dollhouse(|dollhouse, world| {
+                dollhouse.cuts.change_storey(&world.scene.building.storeys, *steps > 0)
+            }),
+            ReviewCommand::SetCut(height) => {
+                self.in_dollhouse(|dollhouse, _| dollhouse.cuts.set_height(*height))
             }
-            ReviewCommand::RaiseCut(steps) => visitor
-                .dollhouse
-                .iter_mut()
-                .for_each(|dollhouse| dollhouse.raise_cut(world, CUT_STEP * f32::from(*steps))),
+            ReviewCommand::ToggleSection => {
+                let feet = visitor.feet();
+                self.in_dollhouse(|dollhouse, world| dollhouse.toggle_section(world, feet))
+            }
+            ReviewCommand::TurnSection => self.in_dollhouse(|dollhouse, _| dollhouse.turn_section()),
+            ReviewCommand::SetSectionDepth(depth) => self.in_dollhouse(|dollhouse, _| {
+                dollhouse.cuts.section.iter_mut().for_each(|section| section.depth = depth.clamp(0.0, 1.0))
+            }),
+            ReviewCommand::Selection(command) => self.follow_selection(command),
             ReviewCommand::GoToViewpoint(index) => self.go_to_viewpoint(*index),
             ReviewCommand::NextViewpoint => {
                 let count = viewpoint_names(self.editor.layout(), &world.scene.building).count();
@@ -83,8 +94,14 @@ impl Walkthrough {
             ReviewCommand::NextAlternative => self.show_alternative(self.editor.layout().shown_index() + 1),
             ReviewCommand::Undo => self.undo(),
             ReviewCommand::Redo => self.redo(),
-            ReviewCommand::AddFile(path) => self.add_file(path),
+            ReviewCommand::Add(piece, spot) => self.add_piece(piece, *spot),
             ReviewCommand::Edit(edit) => self.edit(edit),
+        }
+    }
+
+    fn in_dollhouse(&mut self, change: impl FnOnce(&mut Dollhouse, &World)) {
+        if let Some(dollhouse) = &mut self.sim.visitors[LOCAL].dollhouse {
+            change(dollhouse, &self.sim.world);
         }
     }
 
@@ -114,7 +131,7 @@ impl Walkthrough {
 
     /// With `None`, puts away the tool that is out.
     fn take_up(&mut self, tool: Option<Tool>) {
-        if self.visitor().dollhouse.is_some() {
+        if self.visitor().dollhouse.is_some() && tool.is_some_and(Tool::measures) {
             self.sim.actor(LOCAL).toggle_dollhouse();
         }
         match tool {

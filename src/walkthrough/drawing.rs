@@ -27,12 +27,16 @@ impl Walkthrough {
             }),
         };
         let mut scene = RenderScene::new(models, light);
+        scene.put_out_of_view(&world.scene, world.out_of_view());
         scene.appearance = self.options.appearance;
         scene.comfort_fade = visitor.comfort_fade();
         scene.section_box = visitor.dollhouse.as_ref().map(|dollhouse| dollhouse.section_box());
         // A game is watched from all round, so its sharp shadows stay on its floor.
-        scene.shadow_focus =
-            scene.section_box.map(|section| section.center()).or(self.sim.game.as_ref().map(|_| Vec3::ZERO));
+        scene.shadow_focus = scene.section_box.map(|section| section.bounds.center()).or(self
+            .sim
+            .game
+            .as_ref()
+            .map(|_| Vec3::ZERO));
 
         if let Some(Game::Rink(rink)) = &self.sim.game {
             scene.object_mut(rink.chosen_object()).highlight = rink.highlight;

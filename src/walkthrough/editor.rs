@@ -12,6 +12,8 @@ use crate::store::Autosave;
 pub struct LayoutEditor {
     open: OpenLayout,
     history: History,
+    /// While there is one, all that is applied is part of it.
+    pub open_step: Option<StepNumber>,
 }
 
 /// A layout, and the file that follows it.
@@ -46,7 +48,7 @@ impl OpenLayout {
 impl LayoutEditor {
     /// Nothing that is done to it is saved.
     pub fn unsaved(layout: Layout) -> Self {
-        Self { open: OpenLayout { layout, ..OpenLayout::default() }, history: History::default() }
+        Self { open: OpenLayout { layout, ..OpenLayout::default() }, ..Self::default() }
     }
 
     /// A `fresh` start shows an empty alternative, which is saved only once it has been changed.
@@ -79,7 +81,7 @@ impl LayoutEditor {
     }
 
     pub fn begin_step(&mut self) -> StepNumber {
-        self.history.begin_step()
+        self.open_step.unwrap_or_else(|| self.history.begin_step())
     }
 
     /// Applies all of the operations as part of a step, or none of them.

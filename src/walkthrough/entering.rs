@@ -76,7 +76,9 @@ impl Walkthrough {
                 record: self.editor.path().is_some() && !self.editor.is_unread(),
             };
             self.loader.reread(source, layout.clone(), path, needs, has_changed);
-        } else if let Some(file) = self.files_to_add.first().or(self.arrangement.unread_files.first()) {
+        } else if let Some(file) =
+            self.files_to_add.first().map(|(file, _)| file).or(self.arrangement.unread_files.first())
+        {
             let reader = FurnitureReader::new(source, &self.arrangement.folder);
             self.loader.read_furniture(source, reader, file.clone(), is_drawn);
         }
@@ -153,14 +155,12 @@ impl Walkthrough {
         let (name, model) = (file.name.clone(), file.model.clone());
         // The watch is about to be replaced by one that takes in this file too.
         self.needs_reread |= self.watch.as_ref().is_some_and(FileWatch::take_change);
-        let was_asked_for = self.files_to_add.first() == Some(&name);
+        let was_asked_for = self.files_to_add.first().is_some_and(|(asked, _)| *asked == name);
         let mut messages = self.arrangement.take_file(file);
         self.arrange();
-        if was_asked_for {
-            self.files_to_add.remove(0);
-        }
+        let surface = was_asked_for.then(|| self.files_to_add.remove(0).1).flatten();
         match model {
-            Ok(model) if was_asked_for => self.add_loaded_file(&name, &model),
+            Ok(model) if was_asked_for => self.add_loaded_file(&name, &model, surface),
             Ok(_) => {}
             Err(why) => messages.push(why),
         }

@@ -18,6 +18,7 @@ mod loader;
 mod moving;
 mod opening;
 mod scene_list;
+mod selection;
 mod snapshot;
 mod sun;
 #[cfg(test)]
@@ -29,10 +30,14 @@ use std::time::Duration;
 use anyhow::Result;
 use glam::{DVec3, Vec3};
 
-pub use self::arrangement::ArrangedModel;
 use self::arrangement::Arrangement;
+pub use self::arrangement::{ArrangedModel, FurnitureReader};
 use self::avatars::Avatars;
-pub use self::command::{Command, Edit, ReviewCommand, StillCamera, Subject};
+pub use self::command::{
+    Brush, BrushLoad, BrushScope, Command, Edit, NewPiece, ReviewCommand, SelectionCommand, Spot,
+    StillCamera, Subject,
+};
+pub use self::editing::Stance;
 use self::editor::LayoutEditor;
 use self::file_watch::FileWatch;
 use self::loader::Loader;
@@ -46,7 +51,7 @@ use crate::light::{Lighting, PartialTimeAndPlace, TimeAndPlace};
 use crate::model::{Model, Standpoint};
 use crate::sim::input::Input;
 use crate::sim::{Sim, Visitor, VisitorId, World};
-use crate::spatial_index::SpatialIndex;
+use crate::spatial_index::{RayHit, SpatialIndex};
 
 /// The visitor whose input a walkthrough is given.
 const LOCAL: VisitorId = 0;
@@ -92,8 +97,9 @@ pub struct Walkthrough {
     scene_to_confirm: Option<(usize, f64)>,
     loader: Loader,
     watch: Option<FileWatch>,
-    /// Model files that the user has asked to add, and that have yet to be read.
-    files_to_add: Vec<String>,
+    /// Model files that the user has asked to add, and that have yet to be read. Each may have a surface to go on.
+    files_to_add: Vec<(String, Option<RayHit>)>,
+    brush: Brush,
     /// The last settings that the model was read again for. If that failed, it is not tried again.
     tried_settings: Option<ReadSettings>,
     /// The layout has been replaced, so the model must be read again whatever its settings.
@@ -129,6 +135,7 @@ impl Walkthrough {
             loader,
             watch: None,
             files_to_add: Vec::new(),
+            brush: Brush::default(),
             tried_settings: None,
             needs_reread: false,
             sun: options.sun.completed(),
@@ -157,6 +164,9 @@ impl Walkthrough {
         }
         self.sim.advance(input.dt, std::slice::from_ref(&input));
         self.record_what_was_done_by_hand();
+        if self.arrangement.has_new_pictures() {
+            self.arrange_with_notice();
+        }
         self.keep_layout_saved();
         self.start_needed_loading();
         self.sun = self.current_sun();
@@ -171,6 +181,10 @@ impl Walkthrough {
 
     pub fn world(&self) -> &World {
         &self.sim.world
+    }
+
+    pub fn brush(&self) -> &Brush {
+        &self.brush
     }
 
     /// Whether a building is open, and not a game or nothing.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use super::{LOCAL, Walkthrough};
+use super::{Brush, LOCAL, Walkthrough};
 use crate::catalogue::Source;
 use crate::layout::{Layout, Operation};
 use crate::light::{Lighting, TimeAndPlace};
@@ -41,6 +41,7 @@ pub struct Snapshot<'a> {
     pub measurements: Vec<[Vec3; 2]>,
     /// What the layout has and the model does not.
     pub unmatched: &'a [String],
+    pub brush: &'a Brush,
     pub can_undo: bool,
     pub can_redo: bool,
 
@@ -115,6 +116,7 @@ impl Walkthrough {
             layout_path: self.editor.path(),
             measurements: self.arrangement.frame.measurements(self.editor.layout()),
             unmatched: &self.arrangement.unmatched,
+            brush: &self.brush,
             can_undo: self.editor.history().can_undo(),
             can_redo: self.editor.history().can_redo(),
             scenes: self.scenes.all(),

@@ -18,13 +18,18 @@ impl Walkthrough {
     pub(super) fn move_sun(&mut self, control: SunControl, steps: i8) {
         let mut moved = self.current_sun();
         moved.adjust(control, steps);
-        let north = (moved.north - self.arrangement.frame.shift.turn).rem_euclid(360.0);
-        self.set_sun(&match control {
-            SunControl::Time | SunControl::Date => Sun::at(moved.clock),
-            SunControl::Latitude => Sun { latitude: Some(moved.latitude), ..Sun::default() },
-            SunControl::North => Sun { north: Some(north), ..Sun::default() },
-        });
+        self.put_sun_at(moved);
         self.events.push(Event::SunMoved);
+    }
+
+    pub(super) fn put_sun_at(&mut self, moved: TimeAndPlace) {
+        let now = self.current_sun();
+        let north = (moved.north - self.arrangement.frame.shift.turn).rem_euclid(360.0);
+        self.set_sun(&Sun {
+            latitude: (moved.latitude != now.latitude).then_some(moved.latitude),
+            north: (moved.north != now.north).then_some(north),
+            ..if moved.clock == now.clock { Sun::default() } else { Sun::at(moved.clock) }
+        });
     }
 
     /// Puts what `change` states in the layout. The command line no longer has a say in that.

@@ -2,7 +2,7 @@
 
 import math
 
-from harness import AppTest, angles_to, forward, xdotool, yaw_of
+from harness import AppTest, add, angles_to, forward, rotate, xdotool, yaw_of
 
 DEGREES_A_COUNT = math.degrees(0.002)
 
@@ -34,6 +34,28 @@ class DeskTest(AppTest):
     def choose(self, *labels):
         for label in labels:
             self.click_at(*map(round, self.button_place(label)))
+
+    def drag(self, start, end):
+        xdotool("mousemove", *map(round, start))
+        self.frames(2)
+        self.button("mousedown", 1)
+        for share in (0.5, 1):
+            xdotool("mousemove", *(round(a + share * (b - a)) for a, b in zip(start, end, strict=True)))
+            self.frames(2)
+        self.button("mouseup", 1)
+
+    def enter(self, field, text):
+        """Types over what a field holds."""
+        self.choose(field)
+        xdotool("key", "ctrl+a", "type", "--", text)
+        self.press("Return")
+
+    def pixel_of(self, point, width=1280, height=720):
+        eye = self.now["eye"]
+        back = (*(-part for part in eye["rotation"][:3]), eye["rotation"][3])
+        x, y, z = rotate(back, add(point, eye["position"], -1))
+        scale = height / 2 / math.tan(math.radians(30)) / -z
+        return round(width / 2 + x * scale), round(height / 2 - y * scale)
 
     def capture(self):
         self.click_at(640, 300)

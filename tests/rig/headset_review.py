@@ -30,7 +30,7 @@ class Review(HeadsetTest):
         self.picture("headset-arrange")
         self.choose("Undo")
         self.assertEqual(self.now["hidden"], ["Crate copy"])
-        self.choose("Back", "Views", "Keep this view", "Name", "D", "o")
+        self.choose("Back", "Views", "Keep this view", "Name", "Shift", "D", "o")
         self.picture("headset-naming")
         self.choose("Done")
         self.button_place("Do")
@@ -40,6 +40,21 @@ class Review(HeadsetTest):
             self.tap(self.right, trigger=1)
         self.picture("headset-measured")
         self.assertAlmostEqual(self.now["measurements"][0], 0.7, places=3)
+
+    def test_a_piece_comes_from_the_library_and_is_sized_and_the_floor_is_refinished(self):
+        self.enter(COURSE, "--at", "-2,0,4.5")
+        self.menu("Furniture", "Armchair")
+        self.picture("headset-library")
+        self.choose("Its size", "Angle", "9", "0")
+        self.picture("headset-typing")
+        self.choose("Enter")
+        self.assertAlmostEqual(yaw_of(self.objects["Armchair"]), 90, places=2)
+        self.tap(self.left, b=True)
+        self.menu("Finishes", "Oak boards")
+        self.aim(self.right, (0, 0, 3))
+        self.tap(self.right, trigger=1)
+        self.assertEqual(self.now["finishes"], ["Oak boards"])
+        self.picture("headset-finishes")
 
     def test_the_dollhouse_stands_on_a_table_and_the_trigger_goes_into_it(self):
         self.enter(COURSE, "--at", "0,0,3")

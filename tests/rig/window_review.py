@@ -43,6 +43,7 @@ class Review(DeskTest):
             self.press(key)
             self.assertEqual(self.now["hidden"], hidden)
         self.press("i")
+        self.button_place("Home")
         drop(COURSE.parent / "compressed/plain.glb", int(self.window))
         self.until(lambda: "plain" in self.objects)
         self.press("t")

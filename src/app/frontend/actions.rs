@@ -1,12 +1,11 @@
 //! Does what a key, a button or the menu asks of the interface, and passes the rest on as commands.
 
-use std::path::PathBuf;
-
 use super::Frontend;
+use crate::platform::desktop::KeyboardMode;
 use crate::settings::{SettingChange, Settings};
 use crate::sim::Visitor;
-use crate::ui::{Action, BrowsePurpose, FileBrowser, Page};
-use crate::walkthrough::{Command, Edit, ReviewCommand, Walkthrough};
+use crate::ui::{Action, Page};
+use crate::walkthrough::{Command, ReviewCommand, Walkthrough};
 
 impl Frontend {
     pub(super) fn act(&mut self, action: Action, walkthrough: &Walkthrough) -> Option<Command> {
@@ -16,7 +15,8 @@ impl Frontend {
             Action::Browse(purpose) => self.browse(purpose, walkthrough),
             Action::InBrowser(step) => {
                 let picked = interface.browser.as_mut()?.take(step)?;
-                return Some(self.take_file(picked));
+                let purpose = interface.browser.take()?.purpose;
+                return self.use_file(purpose, picked, walkthrough);
             }
             Action::Save(kind) => self.pending_exports.push(kind),
             Action::ToggleReach => interface.shows_reach ^= walkthrough.is_reviewing(),
@@ -36,10 +36,27 @@ impl Frontend {
                     self.change_settings(|settings| settings.keys = keys);
                 }
             }
-            Action::SetTypedName(name) => interface.typed_name = name,
+            Action::Say(text) => interface.reply(&text),
             Action::Type(event) => self.surfaces.panel.events.push(event),
             Action::OpenPage(page) => interface.open_page(page),
-            Action::ToggleMenu if interface.is_menu_open() => interface.close_menu(),
+            Action::TogglePage(page) => return self.toggle_page(page, walkthrough),
+            Action::Walk => {
+                interface.close_menu();
+                interface.dismiss_help();
+                self.surfaces.drop_focus();
+                self.desktop.take_mouse();
+                return visitor.dollhouse.as_ref().map(|_| ReviewCommand::ToggleDollhouse.into());
+            }
+            Action::FocusToolbar => {
+                self.desktop.free_mouse();
+                self.surfaces.screen.focus_toolbar();
+            }
+            Action::ToggleMenu
+                if interface.page().is_some_and(|page| page != Page::Start)
+                    || interface.browser.is_some() =>
+            {
+                interface.close_menu()
+            }
             Action::ToggleMenu => {
                 interface.open_page(if visitor.dollhouse.is_some() { Page::Dollhouse } else { Page::Main });
                 return Some(Command::SelectPointedAt);
@@ -52,33 +69,30 @@ impl Frontend {
             }
             Action::ToggleFullScreen => self.desktop.toggle_full_screen(),
             Action::Back => return self.go_back(visitor),
-            Action::DismissHelp => interface.shows_help = false,
+            Action::DismissHelp => interface.dismiss_help(),
         }
         None
     }
 
-    fn browse(&mut self, purpose: BrowsePurpose, walkthrough: &Walkthrough) {
-        let near = match purpose {
-            BrowsePurpose::Open | BrowsePurpose::Link => walkthrough.model_file(),
-            BrowsePurpose::Add if walkthrough.is_reviewing() => walkthrough.newest_file(),
-            BrowsePurpose::Add => return,
-        };
-        self.interface.open_page(self.interface.page().unwrap_or_default());
-        self.interface.browser = Some(FileBrowser::beside(near, purpose));
-    }
-
-    /// A file that was picked, or dropped. It is opened, unless the dialog is asking for something else.
-    pub(super) fn take_file(&mut self, path: PathBuf) -> Command {
-        match self.interface.browser.take().map(|browser| browser.purpose) {
-            None | Some(BrowsePurpose::Open) => Command::OpenFile(path),
-            Some(BrowsePurpose::Link) => Edit::LinkModel(path).into(),
-            Some(BrowsePurpose::Add) => {
-                self.interface.close_menu();
-                if self.headset().is_none() {
-                    self.desktop.take_mouse();
-                }
-                ReviewCommand::AddFile(path).into()
+    fn toggle_page(&mut self, page: Page, walkthrough: &Walkthrough) -> Option<Command> {
+        let (visitor, was) = (walkthrough.visitor(), self.interface.page());
+        if page.needs_building() && !walkthrough.is_reviewing() {
+            self.interface.reply("That works in a building, and none is open.");
+            return None;
+        }
+        let opens = was != Some(page);
+        if opens {
+            self.interface.open_page(page)
+        } else {
+            self.interface.close_menu()
+        }
+        match page.tool().filter(|_| opens && !visitor.in_vr()) {
+            Some(tool) => Some(ReviewCommand::TakeUp(tool).into()),
+            None if page == Page::Dollhouse && opens != visitor.dollhouse.is_some() => {
+                Some(ReviewCommand::ToggleDollhouse.into())
             }
+            None => (was == Some(Page::Measure) && visitor.tool.measures())
+                .then(|| ReviewCommand::ToggleTool(visitor.tool).into()),
         }
     }
 
@@ -87,6 +101,10 @@ impl Frontend {
             return Some(Command::CancelDrag);
         } else if let Some(Page::Binding(control)) = self.interface.page() {
             self.interface.open_page(Page::keys_with(control));
+        } else if let Some(Page::Naming(viewpoint)) = self.interface.page() {
+            self.interface.open_page(Page::before_naming(viewpoint));
+        } else if self.desktop.keys.purpose == KeyboardMode::Interface {
+            // egui is given the key too, and takes the focus away.
         } else if visitor.dollhouse.is_some() && !self.interface.is_menu_open() {
             return Some(ReviewCommand::ToggleDollhouse.into());
         } else if visitor.tape.from.is_some() {
@@ -99,7 +117,7 @@ impl Frontend {
         None
     }
 
-    fn change_settings(&mut self, change: impl FnOnce(&mut Settings)) {
+    pub(super) fn change_settings(&mut self, change: impl FnOnce(&mut Settings)) {
         let before = self.settings.clone();
         change(&mut self.settings);
         if self.settings != before {

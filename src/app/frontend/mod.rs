@@ -1,6 +1,7 @@
 //! All that stands between a person and a walkthrough: the window, the headset, the interface and the renderer.
 
 mod actions;
+mod files;
 mod painting;
 mod recovery;
 mod vr;
@@ -12,18 +13,21 @@ use glam::{Vec2, Vec3};
 use serde_json::{Map, Value, json};
 
 use self::painting::UiSurfaces;
+use super::LaunchOptions;
 use super::exports::BackgroundExports;
 use super::graphics::Graphics;
+use super::library_worker::LibraryWorker;
 use super::plan_worker::PlanWorker;
+use crate::catalogue::Source;
 use crate::log::printable;
-use crate::platform::desktop::{CursorMode, Desktop, KeyboardMode, WindowConnection};
+use crate::platform::desktop::{CursorMode, Desktop, FileDialog, KeyboardMode, WindowConnection};
 use crate::platform::{GraphicsOptions, xr};
 use crate::settings::{Quality, Settings};
 use crate::sim::input::Input;
 use crate::sim::{Game, MOUSE};
 use crate::store::Autosave;
 use crate::ui::{Action, ExportKind, Interface, MenuOutput, Page};
-use crate::walkthrough::{Command, Event, Snapshot, Walkthrough};
+use crate::walkthrough::{Command, Event, ReviewCommand, Snapshot, Walkthrough};
 
 /// How long a frame waits for the window's compositor to want it. A hidden window's walkthrough runs at this pace.
 const COMPOSITOR_PATIENCE: Duration = Duration::from_millis(50);
@@ -40,7 +44,10 @@ pub struct Frontend {
     surfaces: UiSurfaces,
     settings: Settings,
     settings_file: Autosave<Settings>,
+    /// The system's, while it is open.
+    dialog: Option<FileDialog>,
     plans: PlanWorker,
+    library: LibraryWorker,
     #[cfg(feature = "sound")]
     speaker: crate::audio::Speaker,
 
@@ -67,13 +74,15 @@ pub struct OpenFrame {
 }
 
 impl Frontend {
-    pub fn open(window: WindowConnection, graphics_flags: GraphicsOptions, in_vr: bool) -> Result<Self> {
+    pub fn open(window: WindowConnection, launch: &LaunchOptions) -> Result<Self> {
         let (surfaces, (settings_file, settings)) = (UiSurfaces::new(), Autosave::open(&Settings::path()));
         let mut frontend = Self {
             graphics: None,
             desktop: Desktop::new(window, surfaces.screen.context()),
-            graphics_flags,
-            interface: Interface::new(),
+            graphics_flags: launch.graphics.clone(),
+            interface: Interface::new(launch.has_named_scene || launch.vr),
+            dialog: None,
+            library: LibraryWorker::default(),
             surfaces,
             settings: settings.unwrap_or_default(),
             settings_file,
@@ -88,7 +97,7 @@ impl Frontend {
             losses: Vec::new(),
             last_frame: Instant::now(),
         };
-        if in_vr { frontend.enter_vr() } else { frontend.use_window() }?;
+        if launch.vr { frontend.enter_vr() } else { frontend.use_window() }?;
         Ok(frontend)
     }
 
@@ -130,7 +139,17 @@ impl Frontend {
         actions.append(&mut self.menu_output.actions);
         let mut commands: Vec<_> =
             actions.into_iter().filter_map(|action| self.act(action, walkthrough)).collect();
-        commands.extend(self.desktop.dropped.take().map(|path| self.take_file(path)));
+        commands.extend(self.take_chosen_file(walkthrough));
+        let visitor = walkthrough.visitor();
+        if commands.is_empty()
+            && !visitor.in_vr()
+            && !self.interface.page().unwrap_or_default().keeps(visitor.tool)
+        {
+            commands.push(ReviewCommand::ToggleTool(visitor.tool).into());
+        }
+        if input.walk != Vec2::ZERO && visitor.dollhouse.is_none() {
+            self.interface.note_step();
+        }
         input.preferences = self.settings.preferences();
         if let Some(tracking) = input.headset.as_mut().filter(|_| self.interface.is_menu_open()) {
             self.surfaces.panel.follow_hands(tracking);
@@ -171,13 +190,16 @@ impl Frontend {
     }
 
     fn take_events(&mut self, snapshot: &Snapshot) {
-        let had_menu = self.interface.is_menu_open();
         snapshot.events.iter().for_each(|event| {
             self.interface.react(event, snapshot, &self.settings, &self.desktop.keys.bindings)
         });
         let has = |event| snapshot.events.contains(&event);
-        if has(Event::ToolTakenUp) && had_menu && !snapshot.visitor.in_vr() {
-            self.desktop.take_mouse();
+        // The first scene arrives behind the start page.
+        if has(Event::SceneOpened) && self.has_scene {
+            self.interface.close_menu();
+        }
+        if let Some(model) = snapshot.source().and_then(Source::path).filter(|_| has(Event::SceneOpened)) {
+            self.change_settings(|settings| settings.note_opened(model));
         }
         if let Some(source) =
             snapshot.source().filter(|_| has(Event::SceneOpened) || has(Event::SceneReloaded))
@@ -191,7 +213,14 @@ impl Frontend {
         if let Some(settings) = self.settings_file.take_late_read(&self.settings) {
             self.settings = settings;
         }
-        let messages: Vec<_> = self.settings_file.messages().chain(self.exports.messages()).collect();
+        let folder =
+            (self.interface.page() == Some(Page::Furniture)).then(|| self.settings.furniture_folder());
+        let messages: Vec<_> = self
+            .settings_file
+            .messages()
+            .chain(self.exports.messages())
+            .chain(self.library.update(folder))
+            .collect();
         if !messages.is_empty() {
             self.interface.notify(&messages);
         }
@@ -200,9 +229,14 @@ impl Frontend {
     /// Tells the window what its cursor and keys are for now.
     fn set_cursor_and_keys(&mut self, snapshot: &Snapshot, was_over_dollhouse: bool) {
         let (visitor, mouse) = (snapshot.visitor, &snapshot.visitor.draggers[MOUSE]);
+        if was_over_dollhouse && visitor.dollhouse.is_none() && self.interface.page() == Some(Page::Dollhouse)
+        {
+            self.interface.close_menu();
+        }
+        let has_panel = self.interface.page().is_some_and(|page| page != Page::Start);
         let cursor_mode = match snapshot.game {
-            _ if self.interface.is_menu_open() || visitor.in_vr() => CursorMode::Interface,
-            None if visitor.dollhouse.is_none() => CursorMode::Capture,
+            game if visitor.in_vr() || (has_panel && game.is_some()) => CursorMode::Interface,
+            None if visitor.dollhouse.is_none() && !has_panel => CursorMode::Capture,
             Some(Game::Rink(_)) => {
                 CursorMode::PointOrCapture { is_on_something: mouse.hovered().or(mouse.held()).is_some() }
             }
@@ -214,8 +248,9 @@ impl Frontend {
         }
         self.desktop.keys.set_chosen_keys(&self.settings.keys);
         self.desktop.keys.purpose = match self.interface.page() {
-            Some(Page::Naming(_)) => KeyboardMode::Text,
             Some(Page::Binding(_)) => KeyboardMode::Binding,
+            Some(Page::Naming(_)) => KeyboardMode::Interface,
+            _ if self.surfaces.has_focus(visitor.in_vr() && has_panel) => KeyboardMode::Interface,
             _ => KeyboardMode::Controls,
         };
     }

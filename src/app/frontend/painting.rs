@@ -51,6 +51,18 @@ impl UiSurfaces {
         }
     }
 
+    /// Whether something in the window's interface, or in the hand's, has the keyboard.
+    pub fn has_focus(&self, is_in_hand: bool) -> bool {
+        let context = if is_in_hand { self.panel.context().clone() } else { self.screen.context() };
+        context.memory(|memory| memory.focused().is_some())
+    }
+
+    pub fn drop_focus(&self) {
+        for context in [self.panel.context(), &self.screen.context()] {
+            context.memory_mut(egui::Memory::stop_text_input);
+        }
+    }
+
     fn paint(&mut self, frame: &mut OpenFrame, state: &UiContext) -> PaintedUi {
         let (snapshot, mut menu_output, mut in_headset) = (state.snapshot, MenuOutput::default(), Vec::new());
         let mut panels = Vec::new();
@@ -99,13 +111,14 @@ impl Frontend {
             takes_drops: !self.desktop.is_wayland,
             reach: self.plans.reach_for(visitor),
             minimap: self.plans.minimap.as_ref().filter(|_| visitor.dollhouse.is_none()),
+            library: &self.library.entries,
         };
         let PaintedUi { in_scene, in_headset, panels, on_window, menu_output } =
             self.surfaces.paint(frame, &state);
         self.menu_output = menu_output;
-        self.desktop.set_text_input(self.surfaces.screen.text_input());
-        if let Some(selected) = visitor.selected.filter(|_| self.interface.page() == Some(Page::Arrange)) {
-            snapshot.render_scene.object_mut(selected).highlight = 1.0;
+        self.desktop.follow_interface(self.surfaces.screen.take_platform_output());
+        if self.interface.page().is_some_and(Page::shows_selection) {
+            snapshot.render_scene.highlight(&snapshot.world.scene, &visitor.selection);
         }
         if self.pending_exports.contains(&ExportKind::Picture) {
             snapshot.render_scene.remove_highlights();

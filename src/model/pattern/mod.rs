@@ -4,6 +4,7 @@
 //! mesh needs no texture coordinates.
 
 mod procedural;
+mod surfaces;
 
 use std::sync::{Arc, OnceLock};
 
@@ -11,6 +12,7 @@ use glam::{Vec2, Vec2Swizzles, Vec3, vec2, vec3};
 use rayon::prelude::*;
 
 use self::procedural::{TilePoint, fractal_noise, noise, wood_grain};
+pub use self::surfaces::{SURFACES, Surface};
 use super::{Bitmap, TextureImage};
 use crate::math::srgb_from_linear;
 use crate::shader_constants::PATTERN_MEAN;
@@ -85,19 +87,15 @@ impl Pattern {
 
     fn recipe(self) -> Recipe {
         let (metres, colour, factor): (_, _, fn(Vec2) -> Vec3) = match self {
-            Self::Brick => (1.8, 0xa9745a, |uv| units(uv, [8.0, 24.0], 0.003, 0.22, vec3(1.25, 1.7, 1.85))),
+            Self::Brick => (1.8, 0xa9745a, bricks),
             Self::Blockwork => (1.8, 0xb5b3ad, |uv| units(uv, [4.0, 8.0], 0.003, 0.05, Vec3::splat(0.72))),
-            Self::Stone => (2.4, 0xb3ab9c, |uv| units(uv, [4.0, 6.0], 0.0016, 0.11, Vec3::splat(0.62))),
+            Self::Stone => (2.4, 0xb3ab9c, flagstones),
             Self::Tiles => (1.2, 0xd9d6cf, glazed_tiles),
             Self::RoofTiles => (2.4, 0x8a5a48, roof_tiles),
             Self::Boards => (2.4, 0xb8946a, boards),
-            Self::Timber => (0.9, 0xb8946a, |uv| timber(wood_grain(uv.yx(), 1.0, 3))),
-            Self::Concrete => {
-                (3.0, 0xb0aea8, |uv| Vec3::splat(mottle(uv, 5.0, 4) + 0.04 * noise(uv, 230.0, 230.0, 2)))
-            }
-            Self::Carpet => {
-                (0.6, 0x8f8c88, |uv| Vec3::splat(mottle(uv, 24.0, 9) + 0.2 * noise(uv, 150.0, 150.0, 8)))
-            }
+            Self::Timber => (0.9, 0xb8946a, upright_grain),
+            Self::Concrete => (3.0, 0xb0aea8, concrete),
+            Self::Carpet => (0.6, 0x8f8c88, carpet),
         };
         Recipe { metres, colour, factor }
     }
@@ -112,6 +110,26 @@ fn units(uv: Vec2, [across, courses]: [f32; 2], joint: f32, variation: f32, mort
     let unit = TilePoint::at(uv, across, courses, 0.5);
     let face = mottle(uv, 5.0 * across, unit.seed()) + variation * unit.variation(7);
     mortar.lerp(Vec3::splat(face), unit.face(joint))
+}
+
+fn bricks(uv: Vec2) -> Vec3 {
+    units(uv, [8.0, 24.0], 0.003, 0.22, vec3(1.25, 1.7, 1.85))
+}
+
+fn flagstones(uv: Vec2) -> Vec3 {
+    units(uv, [4.0, 6.0], 0.0016, 0.11, Vec3::splat(0.62))
+}
+
+fn concrete(uv: Vec2) -> Vec3 {
+    Vec3::splat(mottle(uv, 5.0, 4) + 0.04 * noise(uv, 230.0, 230.0, 2))
+}
+
+fn carpet(uv: Vec2) -> Vec3 {
+    Vec3::splat(mottle(uv, 24.0, 9) + 0.2 * noise(uv, 150.0, 150.0, 8))
+}
+
+fn upright_grain(uv: Vec2) -> Vec3 {
+    timber(wood_grain(uv.yx(), 1.0, 3))
 }
 
 fn glazed_tiles(uv: Vec2) -> Vec3 {

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use super::container::{ARRAY_BUFFER, ELEMENT_ARRAY_BUFFER, GlbBuilder};
 use super::materials::MaterialWriter;
 use crate::math::{bounds_of, normal_matrix};
-use crate::model::{Mesh, Model, PartId};
+use crate::model::{FinishMaterial, Mesh, Model, PartId};
 use crate::scene::Scene;
 
 /// glTF's codes for an accessor's component type.
@@ -48,16 +48,21 @@ impl MeshWriter {
                 )
             })
             .collect();
-        if let Some(&index) = self.meshes.get(&key).filter(|_| baked.is_none()) {
+        // A finish's texture coordinates depend on how its part is placed.
+        let is_shared = baked.is_none() && !parts.iter().any(|&part| scene.material_of(part).is_finish);
+        if let Some(&index) = self.meshes.get(&key).filter(|_| is_shared) {
             return Ok(index);
         }
         let mut primitives = Vec::new();
         for &part in parts {
             let textures = scene.material_of(part).textures.iter().flatten();
             let uv_sets = textures.map(|binding| 1 + usize::from(binding.second_uv_set)).max().unwrap_or(0);
-            let mut write = |transform| primitive(glb, scene.mesh_of(part), transform, uv_sets);
+            let finished = scene.material_of(part).is_finish.then(|| with_finish_baked(scene, part));
+            let mesh = finished.as_ref().unwrap_or(scene.mesh_of(part));
+            let mut write = |transform| primitive(glb, mesh, transform, uv_sets);
             let mut primitive = match baked {
                 Some(transform) => write(transform),
+                None if finished.is_some() => write(&Affine3A::IDENTITY),
                 None => self
                     .primitives
                     .entry((Arc::as_ptr(scene.mesh_of(part)), uv_sets))
@@ -69,9 +74,20 @@ impl MeshWriter {
             primitives.push(primitive);
         }
         let index = glb.push("meshes", json!({"primitives": primitives}));
-        self.meshes.extend(baked.is_none().then_some((key, index)));
+        self.meshes.extend(is_shared.then_some((key, index)));
         Ok(index)
     }
+}
+
+/// A part's mesh with the texture coordinates that the renderer gives its finish, and no vertex colours.
+fn with_finish_baked(scene: &Scene, part: PartId) -> Mesh {
+    let (mut mesh, transform) = (Mesh::clone(scene.mesh_of(part)), &scene.part(part).transform);
+    let to_world = normal_matrix(transform);
+    for (vertex, &position) in mesh.attributes.iter_mut().zip(&mesh.positions) {
+        let normal = (to_world * vertex.unit_normal()).normalize_or(Vec3::Y);
+        (vertex.uv[0], vertex.colour) = (FinishMaterial::uv_at(transform, position, normal), [u16::MAX; 4]);
+    }
+    mesh
 }
 
 fn primitive(glb: &mut GlbBuilder, mesh: &Mesh, transform: &Affine3A, uv_sets: usize) -> Value {

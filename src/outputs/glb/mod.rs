@@ -84,6 +84,7 @@ impl SceneWriter<'_> {
                 Pose::from_translation(leaf.hinge),
                 json!({"door": true, "opens": leaf.motion}),
             ),
+            ObjectKind::Veneer => (object.authored_pose, pose, json!({"movable": false, "door": false})),
             ObjectKind::Overhead => (object.authored_pose, pose, json!({"overhead": true})),
         };
         let parts = object.parts.clone();

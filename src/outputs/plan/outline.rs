@@ -1,6 +1,6 @@
 //! Outlines of a mesh's islands: where a level plane cuts one, and how one looks from above.
 
-use glam::{IVec3, Vec2, Vec3, Vec3Swizzles, vec2};
+use glam::{Affine3A, IVec3, Vec2, Vec3, Vec3Swizzles, vec2};
 use rustc_hash::FxHashMap;
 
 use crate::math::{Aabb, BoundingVolume, bounds_of, edges, on_ground, transform_bounds};
@@ -37,15 +37,28 @@ pub fn islands_in<'a>(
     region: &'a Aabb,
     min_size: f32,
 ) -> impl Iterator<Item = WorldIsland> + 'a {
-    let mut parts: Vec<_> = world.spatial.parts_in(region).collect();
+    islands_seen_in(world, Affine3A::IDENTITY, *region, min_size)
+}
+
+/// The same in another frame, which `to_frame` takes the world to. The region and the islands are in that.
+pub fn islands_seen_in(
+    world: &World,
+    to_frame: Affine3A,
+    region: Aabb,
+    min_size: f32,
+) -> impl Iterator<Item = WorldIsland> {
+    let in_world = transform_bounds(&region, &to_frame.inverse());
+    let mut parts: Vec<_> =
+        world.spatial.parts_in(&in_world).filter(|&part| world.is_in_view(part)).collect();
     parts.sort_unstable();
     parts.into_iter().flat_map(move |part| {
         let (mesh, transform) = world.spatial.placed_mesh(part);
+        let transform = to_frame * *transform;
         let order = if transform.matrix3.determinant() < 0.0 { [0, 2, 1] } else { [0, 1, 2] };
         mesh.islands.iter().filter_map(move |piece| {
-            let bounds = transform_bounds(&piece.bounds, transform);
-            (bounds.intersects(region) && bounds.extents().xz().max_element() >= min_size).then(|| {
-                let triangles = piece.triangles.clone().map(|i| mesh.corners_at(i, transform));
+            let bounds = transform_bounds(&piece.bounds, &transform);
+            (bounds.intersects(&region) && bounds.extents().xz().max_element() >= min_size).then(|| {
+                let triangles = piece.triangles.clone().map(|i| mesh.corners_at(i, &transform));
                 WorldIsland {
                     part,
                     triangles: triangles.map(|corners| order.map(|i| corners[i])).collect(),

@@ -15,7 +15,8 @@ use crate::ui::Action;
 pub enum KeyboardMode {
     #[default]
     Controls,
-    Text,
+    /// Text is being typed, or the keys are working the toolbar and its panels.
+    Interface,
     /// The next key is being bound to a control.
     Binding,
 }
@@ -60,8 +61,8 @@ impl Keyboard {
             _ if !event.state.is_pressed() => self.down.retain(|key, _| Some(*key) != code),
             _ if code == Some(KeyCode::Escape) => actions.extend((!event.repeat).then_some(Action::Back)),
             (KeyboardMode::Binding, _) => actions.extend(code.map(Action::Bind)),
-            // egui gives these keys to the text field.
-            (KeyboardMode::Text, _) => {}
+            // egui has these keys.
+            (KeyboardMode::Interface, _) => {}
             (KeyboardMode::Controls, key) => {
                 let has_ctrl = self.modifiers.control_key();
                 let control = match self.bindings.control(character_of(key), code, has_ctrl) {

@@ -1,6 +1,7 @@
 //! The window, its keyboard and its mouse, and a gamepad.
 
 mod event_loop;
+mod file_dialog;
 #[cfg(feature = "gamepad")]
 mod gamepad;
 mod keys;
@@ -20,6 +21,7 @@ use winit::window::{CursorGrabMode, Fullscreen, Window};
 
 use self::event_loop::DesktopEvent;
 pub use self::event_loop::{WindowConnection, connect, run};
+pub use self::file_dialog::{DialogOutcome, FileDialog};
 use self::keys::Keyboard;
 pub use self::keys::KeyboardMode;
 use self::mouse::MouseQueue;
@@ -36,7 +38,7 @@ const USUAL_REFRESH_HZ: f32 = 60.0;
 /// A window that the compositor asks no frames of is drawn this seldom, in case its request was lost.
 const HIDDEN_FRAME_INTERVAL: Duration = Duration::from_secs(1);
 
-/// What the free cursor is for.
+/// What the free cursor is for, where it is not on the toolbar or a panel.
 #[derive(Clone, Copy, PartialEq)]
 pub enum CursorMode {
     Interface,
@@ -164,13 +166,10 @@ impl Desktop {
         }
     }
 
-    /// Lets an input method compose text at the text field that has the keyboard, if any has.
-    pub fn set_text_input(&mut self, ime: Option<egui::output::IMEOutput>) {
-        let cursor_icon = if self.has_mouse() { egui::CursorIcon::None } else { egui::CursorIcon::Default };
-        self.egui.handle_platform_output(
-            &self.window,
-            egui::PlatformOutput { ime, cursor_icon, ..Default::default() },
-        );
+    /// Sets the cursor's shape, and lets an input method compose text at the field that has the keyboard.
+    pub fn follow_interface(&mut self, output: egui::PlatformOutput) {
+        let cursor_icon = if self.has_mouse() { egui::CursorIcon::None } else { output.cursor_icon };
+        self.egui.handle_platform_output(&self.window, egui::PlatformOutput { cursor_icon, ..output });
     }
 
     pub fn has_mouse(&self) -> bool {
@@ -185,8 +184,9 @@ impl Desktop {
     }
 
     fn on_window_event(&mut self, event: &WindowEvent) {
-        // Keys reach the interface only while a name is being typed, so that Space never presses a button.
-        if self.keys.purpose == KeyboardMode::Text || !matches!(event, WindowEvent::KeyboardInput { .. }) {
+        // Keys reach the interface only while something in it has the focus, so that Space never presses a button.
+        if self.keys.purpose == KeyboardMode::Interface || !matches!(event, WindowEvent::KeyboardInput { .. })
+        {
             _ = self.egui.on_window_event(&self.window, event);
         }
         match event {
@@ -226,7 +226,7 @@ impl Desktop {
                 };
                 if self.mouse_is_in_scene() {
                     self.mouse.on_wheel(notches);
-                } else {
+                } else if !self.is_over_interface() {
                     self.actions.push(Command::Zoom(-notches).into());
                 }
             }
@@ -256,9 +256,10 @@ impl Desktop {
             let grab = |mode| self.window.set_cursor_grab(mode).is_ok();
             capture.is_grabbed = grab(CursorGrabMode::Locked) || grab(CursorGrabMode::Confined);
         }
-        let keys = &self.keys;
-        let mouse = Mouse { twist: keys.twist(), ..self.mouse.next_frame() };
-        let mouse = Some(mouse).filter(|_| self.mouse_is_in_scene());
+        let (keys, is_in_scene) = (&self.keys, self.mouse_is_in_scene());
+        let extends_selection = keys.modifiers.shift_key() || keys.modifiers.control_key();
+        let mouse = Mouse { twist: keys.twist(), extends_selection, ..self.mouse.next_frame() };
+        let mouse = is_in_scene.then_some(mouse);
         // Losing the focus cancels the mouse's drag, but not one in a headset.
         let cancel = std::mem::take(&mut self.lost_focus) && self.cursor_mode != CursorMode::Interface;
         let input = Input {
@@ -311,10 +312,21 @@ impl Desktop {
 
     fn mouse_is_in_scene(&self) -> bool {
         let points = matches!(self.cursor_mode, CursorMode::Point | CursorMode::PointOrCapture { .. });
-        self.has_mouse() || (points && self.cursor.is_some())
+        self.has_mouse()
+            || (points && self.cursor.is_some() && (self.mouse.is_in_use() || !self.is_over_interface()))
+    }
+
+    fn is_over_interface(&self) -> bool {
+        let (context, cursor) = (self.egui.egui_ctx(), self.cursor.filter(|_| !self.has_mouse()));
+        let layer =
+            cursor.and_then(|at| context.layer_id_at(egui::pos2(at.x, at.y) / context.pixels_per_point()));
+        layer.is_some_and(|layer| layer.order != egui::Order::Background)
     }
 
     fn on_button(&mut self, button: MouseButton, is_down: bool) {
+        if is_down && self.is_over_interface() {
+            return;
+        }
         let ends_a_drag = matches!(self.cursor_mode, CursorMode::PointOrCapture { .. });
         let captures = matches!(
             self.cursor_mode,
@@ -348,7 +360,11 @@ impl Desktop {
         }
         self.on_cursor(touch.location);
         let is_down = matches!(touch.phase, TouchPhase::Started | TouchPhase::Moved);
-        self.mouse.on_button(MouseButton::Left, is_down);
+        if touch.phase == TouchPhase::Started && self.is_over_interface() {
+            return self.finger = None;
+        } else if touch.phase != TouchPhase::Moved {
+            self.mouse.on_button(MouseButton::Left, is_down);
+        }
         self.finger = self.finger.filter(|_| is_down);
         self.actions.push(Action::DismissHelp);
     }

@@ -78,6 +78,11 @@ impl MouseQueue {
         self.current = after;
     }
 
+    /// Whether a button is down, or a click has yet to be played.
+    pub fn is_in_use(&self) -> bool {
+        self.current.left || self.current.right || !self.waiting.is_empty()
+    }
+
     pub fn add_look(&mut self, look: Vec2) {
         self.current.look += look;
     }

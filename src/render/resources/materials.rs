@@ -20,8 +20,8 @@ use crate::render::handle_map::WeakValueMap;
 use crate::render::shaders;
 use crate::render::surface_shader::MaterialClass;
 use crate::shader_constants::{
-    BASE_COLOUR_SLOT, CAD_GLASS_FLAG, COURSES_FLAG, EMISSIVE_SLOT, METALLIC_ROUGHNESS_SLOT, NORMAL_SLOT,
-    OCCLUSION_SLOT, TEXTURE_SLOTS, TRANSMISSION_SLOT, UNLIT_FLAG,
+    BASE_COLOUR_SLOT, CAD_GLASS_FLAG, COURSES_FLAG, EMISSIVE_SLOT, FINISH_FLAG, METALLIC_ROUGHNESS_SLOT,
+    NORMAL_SLOT, OCCLUSION_SLOT, TEXTURE_SLOTS, TRANSMISSION_SLOT, UNLIT_FLAG,
 };
 
 /// The coarsest alignment that any device asks of a uniform's offset.
@@ -80,7 +80,8 @@ impl MaterialUniforms {
             pattern_scale: material.pattern.map_or(0.0, |pattern| pattern.metres().recip()),
             flags: (u32::from(material.unlit) * UNLIT_FLAG)
                 | (u32::from(material.pattern.is_some_and(Pattern::has_courses)) * COURSES_FLAG)
-                | (u32::from(material.is_cad_glass) * CAD_GLASS_FLAG),
+                | (u32::from(material.is_cad_glass) * CAD_GLASS_FLAG)
+                | (u32::from(material.is_finish) * FINISH_FLAG),
             padding: 0,
         }
     }

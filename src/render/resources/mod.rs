@@ -55,6 +55,8 @@ pub struct GpuModel {
     pub features: MaterialFeatures,
     /// For each part.
     pub is_backdrop: Vec<bool>,
+    /// For each part. A finish changes this, and not the prepared model.
+    pub part_materials: Vec<usize>,
     /// The slot that holds each node of the model's BVH. The root's means nothing.
     pub bvh_parents: Vec<BvhSlot>,
     /// For each object, the leaves of the BVH that move with it.
@@ -92,6 +94,7 @@ impl GpuModel {
             materials,
             features: MaterialFeatures::of(model),
             is_backdrop,
+            part_materials: model.parts.iter().map(|part| part.material).collect(),
             bvh_parents,
             object_leaves,
         }

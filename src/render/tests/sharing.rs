@@ -10,7 +10,7 @@ use super::{SIZE, as_authored, headless, load, view_from};
 use crate::building::Building;
 use crate::gpu::validation;
 use crate::light::{Daylight, Lighting};
-use crate::math::{Aabb, Pose, looking};
+use crate::math::{Aabb, Plane, Pose, looking};
 use crate::model::{Model, ObjectId};
 use crate::platform::GraphicsOptions;
 use crate::platform::headless::{Headless, PixelValues};
@@ -18,7 +18,7 @@ use crate::render::frame_uniforms::FrameUniforms;
 use crate::render::resources::textures;
 use crate::render::vertex_layout::ShadingVertex;
 use crate::render::{DrawStats, UploadAllowance};
-use crate::render_scene::{PosedModel, RenderScene, View};
+use crate::render_scene::{PosedModel, RenderScene, SectionBox, View};
 use crate::scene::Scene;
 use crate::shader_constants::{ATLAS_WIDTH, SHADOW_MAP_SIDE};
 
@@ -185,12 +185,17 @@ fn the_section_box_cuts_copies_as_it_cuts_the_building() {
     let (view, mut renderer) = (view_from(vec3(0.5, 3.0, 3.0)), headless());
     let whole = draw(&mut renderer, &view, &furnished.unlit());
     // Through the middle of the first copy, and short of the second.
-    let section_box = Some(Aabb::new(Vec3::splat(-9.0), vec3(1.0, 9.0, 9.0)));
+    let section_box =
+        Some(SectionBox { bounds: Aabb::new(Vec3::splat(-9.0), vec3(1.0, 9.0, 9.0)), plane: None });
     let cut = draw(&mut renderer, &view, &RenderScene { section_box, ..furnished.unlit() });
     let authored =
         draw(&mut renderer, &view, &RenderScene { section_box, ..as_authored(&load(&crates_at(&places))) });
     assert!(cut.picture == authored.picture);
     assert_eq!(cut.stats.triangles, whole.stats.triangles - BOX_TRIANGLES);
+    let plane = Some(Plane { normal: Vec3::NEG_X, offset: -1.0 });
+    let section_box = Some(SectionBox { bounds: Aabb::new(Vec3::splat(-9.0), Vec3::splat(9.0)), plane });
+    let by_plane = draw(&mut renderer, &view, &RenderScene { section_box, ..furnished.unlit() });
+    assert!(by_plane.picture == cut.picture && by_plane.stats.triangles == cut.stats.triangles);
 }
 
 #[test]

@@ -26,13 +26,25 @@ struct Member {
 }
 
 impl CarriedGroup {
-    pub fn pick_up(world: &mut World, physics: &mut Physics, object: ObjectId) -> Self {
+    /// `companions` come along too, with what stands on them.
+    pub fn pick_up(
+        world: &mut World,
+        physics: &mut Physics,
+        object: ObjectId,
+        companions: &[ObjectId],
+    ) -> Self {
         let mut shape = CompoundShape::new(world.scene.object(object).bounds.center());
         let mut members = Vec::new();
         if world.scene.object(object).is_dynamic {
             return Self { object, is_game_piece: true, members, shape };
         }
-        for member in physics.objects_on(world, object).into_iter().chain([object]) {
+        let bases = companions.iter().copied().filter(|&other| other != object).chain([object]);
+        let all =
+            Vec::from_iter(bases.flat_map(|base| physics.objects_on(world, base).into_iter().chain([base])));
+        for member in all {
+            if world.is_carried(member) {
+                continue;
+            }
             let original_pose = world.pose(member);
             let relative =
                 if member == object { Pose::IDENTITY } else { world.pose(object).inv_mul(&original_pose) };

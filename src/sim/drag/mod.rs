@@ -18,6 +18,7 @@ use super::physics::Physics;
 use super::world::World;
 use crate::math::{Pose, forward};
 use crate::model::ObjectId;
+use crate::spatial_index::RayHit;
 
 /// How far a pointer's ray reaches, in metres.
 const MAX_PICK_DISTANCE: f32 = 60.0;
@@ -43,6 +44,20 @@ pub struct Pointer {
     pub wheel_notches: f32,
     /// The pointer is on a menu or through a wall, and cannot begin a drag.
     pub is_blocked: bool,
+    /// A press adds to the selection, and begins no drag.
+    pub extends_selection: bool,
+    /// In the dollhouse, how far along the ray the model begins and ends.
+    pub within: Option<[f32; 2]>,
+}
+
+impl Pointer {
+    /// The first surface along its ray.
+    pub fn cast(&self, world: &World) -> Option<RayHit> {
+        let ([near, far], direction) = (self.within.unwrap_or([0.0, MAX_PICK_DISTANCE]), forward(&self.pose));
+        let from = self.pose.translation + direction * near;
+        let hit = world.spatial.cast_ray(from, direction, far - near, |part| world.stops_rays(part))?;
+        Some(RayHit { distance: hit.distance + near, ..hit })
+    }
 }
 
 /// What a pointer would pick.
@@ -50,6 +65,8 @@ pub struct Pointer {
 pub struct Pick {
     /// In metres, to the first surface along the ray or to the grabbed point.
     pub distance: Option<f32>,
+    /// That surface, unless something is held.
+    pub hit: Option<RayHit>,
     /// The movable object that the ray hits.
     pub object: Option<ObjectId>,
     /// The movable object that the palm touches.
@@ -98,12 +115,14 @@ impl DragTarget {
 
 /// The settings that both pointers share in a frame.
 #[derive(Clone, Copy)]
-pub struct DragFrame {
+pub struct DragFrame<'a> {
     pub dt: f32,
     /// Puts back whatever is held.
     pub cancel: bool,
     /// What a ray takes hold of slides upright over the floor.
     pub slides: bool,
+    /// The selected furniture. Whoever takes hold of one piece carries them all.
+    pub group: &'a [ObjectId],
 }
 
 /// Runs a frame for both pointers.
@@ -175,7 +194,7 @@ impl Dragger {
         other: &mut Self,
         world: &mut World,
         physics: &mut Physics,
-        DragFrame { dt, cancel, slides }: DragFrame,
+        DragFrame { dt, cancel, slides, group }: DragFrame,
     ) {
         let before = std::mem::replace(&mut self.pointer, pointer);
         self.was_cancelled = self.hold.is_some() && (cancel || pointer.is_none());
@@ -193,7 +212,8 @@ impl Dragger {
             let is_gripped = pointer.rotate || (pointer.drag && !matches!(hold.grip, Grip::Hand(_)));
             if is_gripped {
                 self.haptic = hold.follow(&pointer, world, dt).then_some(Haptic::Bump);
-                self.pick = Some(Pick { distance: Some(hold.distance), object: None, touched: None });
+                self.pick =
+                    Some(Pick { distance: Some(hold.distance), hit: None, object: None, touched: None });
                 self.hold = Some(hold);
                 return;
             }
@@ -210,13 +230,20 @@ impl Dragger {
         }
         let (drags, rotates) = (pointer.drag && !before.drag, pointer.rotate && !before.rotate);
         let in_hand = picked.touched.filter(|_| rotates);
-        let Some(object) = in_hand.or(picked.object).filter(|_| (drags || rotates) && !cancel) else {
+        let Some(object) =
+            in_hand.or(picked.object).filter(|_| (drags || rotates) && !cancel && !pointer.extends_selection)
+        else {
             return;
         };
 
         let carried = match other.hold.take_if(|hold| hold.carried.object == object) {
             Some(passed) => passed.carried,
-            None => CarriedGroup::pick_up(world, physics, object),
+            None => CarriedGroup::pick_up(
+                world,
+                physics,
+                object,
+                if group.contains(&object) { group } else { &[] },
+            ),
         };
         let mut hold =
             Hold::begin(carried, &pointer, in_hand.is_some(), picked.distance.unwrap_or(0.0), world);
@@ -238,15 +265,12 @@ fn pick(pointer: &Pointer, world: &World, in_other_hand: Option<ObjectId>) -> Pi
             && (!world.is_carried(object) || Some(object) == in_other_hand)
     };
     let free = |part| world.movable(part).filter(is_free);
-    let hit =
-        world.spatial.cast_ray(pointer.pose.translation, forward(&pointer.pose), MAX_PICK_DISTANCE, |part| {
-            world.stops_rays(part)
-        });
+    let hit = pointer.cast(world);
     let touched = pointer.palm.and_then(|palm| {
         let near = |point| world.spatial.nearest_part(point, TOUCH_DISTANCE, |part| free(part).is_some());
         let nearest =
             [palm, pointer.pose.translation].into_iter().filter_map(near).min_by(|a, b| a.1.total_cmp(&b.1));
         nearest.and_then(|(part, _)| free(part)).or_else(|| world.surrounding(palm).filter(is_free))
     });
-    Pick { distance: hit.map(|hit| hit.distance), object: hit.and_then(|hit| free(hit.part)), touched }
+    Pick { distance: hit.map(|hit| hit.distance), hit, object: hit.and_then(|hit| free(hit.part)), touched }
 }

@@ -15,8 +15,9 @@ const TURN_STEP: f32 = 15f32.to_radians();
 const SNAP_ANGLE: f32 = 8f32.to_radians();
 /// A side snaps to a wall that is within this many metres.
 const SNAP_GAP: f32 = 0.12;
-/// The furthest from the pointer that furniture slides, in metres.
+/// The furthest from the pointer that furniture slides: so many metres, or so many times as far as it was taken from.
 const MAX_DISTANCE: f32 = 15.0;
+const MAX_DISTANCE_RATIO: f32 = 3.0;
 /// Furniture goes over no edge with a drop of more metres than this.
 const MAX_DROP: f32 = 1.3;
 /// The pointer must move this many metres before the furniture does, so that a click only selects it.
@@ -33,6 +34,7 @@ pub struct Sliding {
     pub clearances: Vec<[Vec3; 2]>,
     /// From the pointer to the grabbed point, in metres.
     pub distance: f32,
+    max_distance: f32,
     footprint: Footprint,
     /// The ray is tilted down by this many radians, and drags a point over the level plane at `plane_height`.
     dip: f32,
@@ -60,6 +62,7 @@ impl Sliding {
         Self {
             clearances: Vec::new(),
             distance,
+            max_distance: MAX_DISTANCE.max(MAX_DISTANCE_RATIO * distance),
             dip: pitch_of(to_grab) - pitch_of(to_point),
             plane_height: pointer.translation.y + to_point.y,
             offset: horizontal(foot - pointer.translation - to_point),
@@ -101,9 +104,9 @@ impl Sliding {
         let (from, direction) = (pointer.pose.translation, forward(&pointer.pose));
         let slope = (self.dip - pitch_of(direction)).min(1.55).tan();
         let away = if slope > 0.0 {
-            ((from.y - self.plane_height).max(0.1) / slope).min(MAX_DISTANCE)
+            ((from.y - self.plane_height).max(0.1) / slope).min(self.max_distance)
         } else {
-            MAX_DISTANCE
+            self.max_distance
         };
         let point = from + horizontal(direction).normalize_or_zero() * away;
         let swing =

@@ -270,8 +270,8 @@ impl PlayArea {
             // Only the stronger axis counts, so that pushing an object does not also turn it.
             push: if stick.y.abs() >= stick.x.abs() { stick.y * 1.2 * dt } else { 0.0 },
             twist: if stick.y.abs() < stick.x.abs() { -stick.x * 2.0 * dt } else { 0.0 },
-            wheel_notches: 0.0,
             is_blocked: hand.menu_distance.is_some() || self.aiming_hand.is_some() || !is_reachable,
+            ..Pointer::default()
         }
     }
 

@@ -231,7 +231,7 @@ fn everything_in_the_house_can_be_lifted_and_settles_where_it_stood() {
     for (i, object) in scene.objects().enumerate().filter(|(_, object)| object.is_movable()) {
         let Sim { world, physics, .. } = &mut wearer.sim;
         let before = world.pose(i);
-        let carried = crate::sim::drag::CarriedGroup::pick_up(world, physics, i);
+        let carried = crate::sim::drag::CarriedGroup::pick_up(world, physics, i, &[]);
         let is_stuck = carried.move_to(world, before.append_translation(Vec3::Y * 0.008)) > 1e-3;
         carried.let_go(world, physics, Some(Default::default()));
         wearer.run(5.0);
@@ -257,7 +257,7 @@ fn furniture_ground_against_the_house_for_a_long_time_never_works_its_way_into_i
     for name in ["Sofa", "Dining chair 1", "Mug 1", "Book 1"] {
         let mut sim = built_in("house");
         let object = sim.object(name);
-        let carried = crate::sim::drag::CarriedGroup::pick_up(&mut sim.world, &mut sim.physics, object);
+        let carried = crate::sim::drag::CarriedGroup::pick_up(&mut sim.world, &mut sim.physics, object, &[]);
         let (home, mut wanted, mut drift, mut spin) =
             (sim.world.drawn_pose(object), sim.world.drawn_pose(object), Vec3::ZERO, Vec3::ZERO);
         let pieces = sim.physics.hulls.of(&sim.world.scene, object);

@@ -38,8 +38,16 @@ fn a_drag_orbits_the_dollhouse_and_a_click_goes_to_the_storey_that_is_cut_open()
     for (storeys_up, goal) in [(0, vec3(-1.0, 0.0, -4.5)), (1, vec3(-1.0, 2.85, -4.5))] {
         let mut sim = in_the_hall();
         sim.actor(0).toggle_dollhouse();
-        (0..storeys_up)
-            .for_each(|_| sim.visitors[0].dollhouse.as_mut().unwrap().change_storey(&sim.world, true));
+        (0..storeys_up).for_each(|_| {
+            sim.visitors[0]
+                .dollhouse
+                .as_mut()
+                .unwrap()
+                .cuts
+                .change_storey(&sim.world.scene.building.storeys, true)
+        });
+        // The camera glides up to the cut.
+        (0..60).for_each(|_| sim.update(&idle()));
         for (x, left) in [(0.0, false), (0.0, true), (0.3, true), (0.3, false)] {
             sim.update(&with_cursor(Vec2::X * x, left));
         }
@@ -75,7 +83,7 @@ fn the_dollhouse_frames_the_building_and_not_its_terrain_or_trees() {
     building.block("Crown", [5.2, 2.5, 5.2], [7.8, 5.0, 7.8]);
     let mut sim = standing(&building, Vec3::ZERO);
     sim.actor(0).toggle_dollhouse();
-    let size = sim.visitors[0].dollhouse.as_ref().unwrap().section_box().extents();
+    let size = sim.visitors[0].dollhouse.as_ref().unwrap().section_box().bounds.extents();
     assert!((10.0..12.2).contains(&size.x) && (10.0..12.2).contains(&size.z), "{size}");
 }
 

@@ -26,6 +26,7 @@ impl Actor<'_> {
         if self.visitor.has_changed_mode {
             self.change_mode(input.headset.is_some());
         }
+        self.visitor.clicked = None;
         self.look_over_dollhouse(input, dt);
         if self.visitor.dollhouse.is_none() && !self.visitor.in_vr() {
             self.visitor.look(input.mouse.unwrap_or_default());
@@ -44,7 +45,11 @@ impl Actor<'_> {
         self.visitor.obstruction = is_stopped.then(|| self.obstruction_ahead()).flatten();
 
         let pointers = match (&self.visitor.dollhouse, input.headset) {
-            (Some(dollhouse), tracking) => dollhouse.pointers(tracking),
+            (Some(dollhouse), Some(tracking)) => dollhouse.hand_pointers(tracking, dt),
+            (Some(dollhouse), None) => {
+                let pointer = self.visitor.mouse_pointer(input.mouse, input.preferences.fov_y, dt);
+                [pointer.map(|pointer| dollhouse.confine(pointer)), None]
+            }
             (None, Some(tracking)) => self.in_headset(tracking, input.preferences, dt),
             (None, None) => self.at_desk(input.mouse, input.preferences.fov_y, dt),
         };
@@ -78,15 +83,43 @@ impl Actor<'_> {
 
     fn use_tool(&mut self, mut pointers: [Option<Pointer>; 2], cancel: bool, dt: f32) {
         let visitor = &mut *self.visitor;
-        if visitor.tool.measures() {
-            visitor.tape.update(pointers[visitor.main_side()], self.world, visitor.tool == Tool::Span);
-            pointers.iter_mut().flatten().for_each(|pointer| pointer.is_blocked = true);
+        let (main, is_in_dollhouse) = (pointers[visitor.main_side()], visitor.dollhouse.is_some());
+        let was_up = visitor.main_dragger().pointer.is_some_and(|before| !before.drag);
+        // In the dollhouse a press may begin an orbit, so a click is known only when it ends.
+        if let Some(pressed) = main.filter(|main| main.drag && was_up && !main.is_blocked && !is_in_dollhouse)
+        {
+            visitor.clicked = pressed.cast(self.world);
         }
+        if visitor.tool.measures() && !is_in_dollhouse {
+            visitor.tape.update(main, self.world, visitor.tool == Tool::Span);
+        }
+        for pointer in pointers.iter_mut().flatten() {
+            pointer.is_blocked |= !visitor.tool.handles_things();
+            pointer.extends_selection |= visitor.selects_several
+                && !pointer.rotate
+                && visitor.game.is_none()
+                && pointer
+                    .cast(self.world)
+                    .is_some_and(|hit| !visitor.selection.contains(&self.world.scene.part(hit.part).element));
+        }
+        let mut group = visitor.selected_furniture(self.world);
+        group.retain(|&object| !self.world.is_fixed(object));
         // A rider holds nothing.
         let cancel = cancel || visitor.has_changed_mode || visitor.is_riding();
-        let frame = DragFrame { dt, cancel, slides: visitor.tool == Tool::Slide };
+        let frame = DragFrame { dt, cancel, slides: visitor.tool.slides() || is_in_dollhouse, group: &group };
         drag::update(&mut visitor.draggers, pointers, self.world, self.physics, frame);
-        visitor.selected = visitor.draggers.iter().find_map(Dragger::held).or(visitor.selected);
+
+        let extends = pointers.iter().flatten().any(|pointer| pointer.extends_selection);
+        let scene = &self.world.scene;
+        match visitor.draggers.iter().find_map(Dragger::held) {
+            Some(held) if group.contains(&held) => {}
+            Some(held) => visitor.select(scene.element_of(held), false),
+            None if !visitor.tool.handles_things() => {}
+            None => visitor
+                .clicked
+                .into_iter()
+                .for_each(|hit| visitor.select(scene.part(hit.part).element, extends)),
+        }
     }
 
     /// Places the eye, and returns the mouse's pointer.
@@ -101,21 +134,7 @@ impl Actor<'_> {
             Some(Game::Rink(rink)) => rink.eye(self.world.step_fraction),
             Some(Game::Hockey(_)) | None => visitor.camera.update(self.world, centre, dt),
         };
-        let (eye, offset) = (visitor.eye, visitor.ray_offset);
-        let pointer = mouse.map(|mouse| Pointer {
-            pose: match mouse.cursor {
-                Some(at) => looking(eye.translation, eye.rotation * (at * (fov_y / 2.0).tan()).extend(-1.0)),
-                None => Pose::from_parts(eye.translation, eye.rotation * yaw_pitch(offset.x, offset.y)),
-            },
-            drag: mouse.left,
-            // With a free cursor, the right button looks round.
-            rotate: mouse.right && mouse.cursor.is_none(),
-            push: PUSH_PER_NOTCH * mouse.wheel,
-            wheel_notches: mouse.wheel,
-            twist: TWIST_RATE * mouse.twist * dt,
-            ..Pointer::default()
-        });
-        [pointer, None]
+        [visitor.mouse_pointer(mouse, fov_y, dt), None]
     }
 
     /// Places the eye, and returns the hands' pointers.
@@ -126,8 +145,8 @@ impl Actor<'_> {
         dt: f32,
     ) -> [Option<Pointer>; 2] {
         let (visitor, world) = (&mut *self.visitor, &*self.world);
-        if let Some(hand) = tracking.hands[RIGHT].as_mut().filter(|_| visitor.tool.measures()) {
-            // With no stick its trigger would teleport, and the tape needs it.
+        if let Some(hand) = tracking.hands[RIGHT].as_mut().filter(|_| !visitor.tool.handles_things()) {
+            // With no stick its trigger would teleport, and the tool needs it.
             hand.stick.get_or_insert_default();
         }
         visitor.eye_offset = Vec3::ZERO;
@@ -156,6 +175,24 @@ impl Actor<'_> {
 }
 
 impl Visitor {
+    pub(super) fn mouse_pointer(&self, mouse: Option<Mouse>, fov_y: f32, dt: f32) -> Option<Pointer> {
+        let (eye, offset) = (self.eye, self.ray_offset);
+        mouse.map(|mouse| Pointer {
+            pose: match mouse.cursor {
+                Some(at) => looking(eye.translation, eye.rotation * (at * (fov_y / 2.0).tan()).extend(-1.0)),
+                None => Pose::from_parts(eye.translation, eye.rotation * yaw_pitch(offset.x, offset.y)),
+            },
+            drag: mouse.left,
+            // With a free cursor, the right button looks round.
+            rotate: mouse.right && mouse.cursor.is_none(),
+            push: PUSH_PER_NOTCH * mouse.wheel,
+            wheel_notches: mouse.wheel,
+            twist: TWIST_RATE * mouse.twist * dt,
+            extends_selection: mouse.extends_selection && mouse.cursor.is_some() && self.game.is_none(),
+            ..Pointer::default()
+        })
+    }
+
     /// Turns the camera by the mouse, or turns the mouse's ray alone.
     fn look(&mut self, mouse: Mouse) {
         if self.is_riding() {

@@ -1,6 +1,7 @@
 //! One person in the world: their body, camera, pointers, tool and selection.
 
 mod frame;
+mod going_to;
 mod viewing;
 
 use glam::{Vec2, Vec3};
@@ -22,9 +23,10 @@ use super::physics::Physics;
 use super::sounds::Sound;
 use super::tape::TapeMeasure;
 use super::world::World;
-use crate::math::Pose;
+use crate::math::{Pose, heading};
 use crate::model::{ObjectId, Standpoint};
 use crate::render_scene::ComfortFade;
+use crate::spatial_index::RayHit;
 
 /// Which of the two draggers the mouse uses.
 pub const MOUSE: usize = 0;
@@ -46,11 +48,24 @@ pub enum Tool {
     Tape,
     /// Measures across a room.
     Span,
+    /// Slides furniture too. In the dollhouse, a click selects and goes nowhere.
+    Select,
+    /// Puts a finish on what is clicked.
+    Paint,
 }
 
 impl Tool {
     pub fn measures(self) -> bool {
         matches!(self, Self::Tape | Self::Span)
+    }
+
+    pub fn slides(self) -> bool {
+        matches!(self, Self::Slide | Self::Select)
+    }
+
+    /// Whether a press takes hold of furniture, and selects.
+    pub fn handles_things(self) -> bool {
+        self == Self::Drag || self.slides()
     }
 
     /// Whether one key takes both up.
@@ -65,8 +80,12 @@ pub struct Visitor {
     pub draggers: [Dragger; 2],
     pub tool: Tool,
     pub tape: TapeMeasure,
-    /// What they last held, or added.
-    pub selected: Option<ObjectId>,
+    /// The scene's elements that they have selected, the latest last.
+    pub selection: Vec<usize>,
+    /// Every click adds to the selection, as Shift makes it do at a desk.
+    pub selects_several: bool,
+    /// The surface that they clicked in this frame.
+    pub clicked: Option<RayHit>,
     pub dollhouse: Option<Dollhouse>,
     pub gait: Gait,
     /// The camera, or midway between the eyes.
@@ -117,7 +136,9 @@ impl Visitor {
             draggers: Default::default(),
             tool: Tool::Drag,
             tape: TapeMeasure::default(),
-            selected: None,
+            selection: Vec::new(),
+            selects_several: false,
+            clicked: None,
             dollhouse: None,
             gait: Gait::default(),
             eye: Pose::IDENTITY,
@@ -206,7 +227,7 @@ impl Visitor {
     /// How solid their own figure is drawn. It thins out as the eye comes close, and to show what the mouse holds.
     pub fn figure_opacity(&self) -> f32 {
         if let Some(dollhouse) = &self.dollhouse {
-            return dollhouse.section_box().contains_local_point(self.feet() + Vec3::Y * 0.01).into();
+            return dollhouse.section_box().contains_point(self.feet() + Vec3::Y * 0.01).into();
         } else if self.is_in_rink() || (self.in_vr() && !self.camera.is_third_person) {
             return 0.0;
         }
@@ -230,6 +251,24 @@ impl Visitor {
     pub fn pointed_at(&self) -> Option<ObjectId> {
         let dragger = self.main_dragger();
         dragger.held().or(dragger.hovered())
+    }
+
+    /// The surface under the main pointer.
+    pub fn pointed_surface(&self) -> Option<RayHit> {
+        self.main_dragger().pick?.hit
+    }
+
+    /// Selects an element alone. To `extend` the selection is to add the element to it, or take it out.
+    pub fn select(&mut self, element: usize, extend: bool) {
+        let was_selected = self.selection.contains(&element);
+        self.selection.retain(|&other| extend && other != element);
+        self.selection.extend((!extend || !was_selected).then_some(element));
+    }
+
+    /// The selected furniture that is there, the latest last.
+    pub fn selected_furniture(&self, world: &World) -> Vec<ObjectId> {
+        let furniture = self.selection.iter().filter_map(|&element| world.scene.furniture_of(element));
+        furniture.filter(|&object| world.visible_pose(object).is_some()).collect()
     }
 
     /// What the keys and the stick ask for together: to the right and ahead.
@@ -304,8 +343,11 @@ impl Actor<'_> {
         free_space::beside(self.world, &footprint, &self.world.pose(object), self.visitor.standpoint())
     }
 
-    /// Where a model of this size stands in front of the visitor, with its own front (+Z) towards them.
-    pub fn room_for_model(&self, size: Vec3) -> Pose {
-        free_space::facing(self.world, size, self.visitor.standpoint())
+    /// Where a model of this size stands: on a surface that was pointed at, or else in front of the visitor.
+    pub fn room_for_model(&self, size: Vec3, surface: Option<&RayHit>) -> Pose {
+        match surface {
+            Some(surface) => free_space::at(self.world, size, surface, heading(self.visitor.eye.rotation)),
+            None => free_space::facing(self.world, size, self.visitor.standpoint()),
+        }
     }
 }

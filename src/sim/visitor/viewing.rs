@@ -4,9 +4,9 @@ use std::f32::consts::PI;
 
 use glam::Vec3;
 
-use super::{Actor, Visitor};
+use super::{Actor, Tool, Visitor};
 use crate::math::{Pose, forward, heading, pitch_of};
-use crate::sim::dollhouse::Dollhouse;
+use crate::sim::dollhouse::{Dollhouse, DollhouseFrame};
 use crate::sim::game::Game;
 use crate::sim::headset::PlayArea;
 use crate::sim::input::Input;
@@ -117,30 +117,42 @@ impl Actor<'_> {
             .then(|| Obstruction::ahead_of(self.world, visitor.body(), visitor.controller.feet(), ahead))?
     }
 
-    /// While the dollhouse is open, places the eye over it, or goes to the floor that was clicked.
+    /// While the dollhouse is open, places the eye over it, and follows a click on it.
     pub(super) fn look_over_dollhouse(&mut self, input: &Input, dt: f32) {
         let (body, visitor) = (self.visitor.body(), &mut *self.visitor);
+        let dragger = visitor.main_dragger();
+        let extends_selection =
+            visitor.selects_several || input.mouse.is_some_and(|mouse| mouse.extends_selection);
+        let is_on_furniture = dragger.hovered().is_some() && !extends_selection;
+        let is_holding = dragger.held().is_some();
         let Some(dollhouse) = &mut visitor.dollhouse else { return };
-        let (eye, landing) = match visitor.play_area.as_mut().zip(input.headset) {
+        let frame = DollhouseFrame { world: self.world, dt, is_on_furniture, is_holding };
+        let (eye, is_click) = match visitor.play_area.as_mut().zip(input.headset) {
             Some((area, tracking)) => {
                 area.track_head_only(&tracking, dt);
-                let landing = dollhouse.in_headset(self.world, &body, &tracking, &area.head, dt);
-                (dollhouse.in_scene(&area.head), landing)
+                let is_click = dollhouse.in_headset(frame, &tracking, &area.head);
+                (dollhouse.in_scene(&area.head), is_click)
             }
-            None => dollhouse.at_desk(self.world, &body, input, dt),
+            None => dollhouse.at_desk(frame, input),
         };
-        match landing {
+        visitor.eye = eye;
+        let goes_there =
+            matches!(visitor.tool, Tool::Drag | Tool::Slide) && !extends_selection || visitor.tool.measures();
+        let floor = dollhouse.pointed.filter(|_| goes_there && !is_on_furniture);
+        dollhouse.landing =
+            floor.and_then(|hit| body.standing_near(self.world, hit.point + hit.normal * 0.02));
+        match dollhouse.landing.filter(|_| is_click) {
             Some(feet) => {
                 let yaw = open_direction(self.world, feet + Vec3::Y * body.eye_height, heading(eye.rotation));
                 self.go_to(Vantage { feet, yaw, pitch: 0.0, is_flying: false })
             }
-            None => visitor.eye = eye,
+            None => visitor.clicked = dollhouse.pointed.filter(|_| is_click && !goes_there),
         }
     }
 }
 
 /// The yaw with the most room before it, and among those that have enough, the nearest to `preferred`.
-fn open_direction(world: &World, eye: Vec3, preferred: f32) -> f32 {
+pub(super) fn open_direction(world: &World, eye: Vec3, preferred: f32) -> f32 {
     const TURNS: i8 = 8;
     // In metres, and in radians to each side.
     const ENOUGH_ROOM: f32 = 2.5;

@@ -1,9 +1,17 @@
-//! The one menu, for the window and the hand.
+//! The one menu, for the window and the hand. At a desk, its pages are the toolbar's panels.
 
+mod dollhouse;
+mod finishes;
+mod furniture;
+mod keyboard;
 mod look;
 mod naming;
 mod review;
+mod selection;
 mod settings;
+mod start;
+mod sun;
+mod tree;
 
 use egui::Ui;
 
@@ -11,22 +19,32 @@ use super::action::{Action, BrowsePurpose};
 use super::context::UiContext;
 use super::page::Page;
 use super::rows::{self, MenuOutput, Rows, choice, link};
-use crate::catalogue::BUILT_IN;
-use crate::light::SunControl;
+use crate::math::heading;
 use crate::sim::{Game, GameKind};
 use crate::walkthrough::Command;
 
-pub fn show(ui: &mut Ui, state: &UiContext, output: &mut MenuOutput) {
-    rows::card(ui, output, |rows| {
-        match (&state.interface.browser, state.interface.page().unwrap_or_default()) {
+/// The page that is open, at most `height` points high. In a headset, keys appear under it while text is typed.
+pub fn show(ui: &mut Ui, state: &UiContext, height: f32, output: &mut MenuOutput) {
+    let (page, is_in_hand) = (state.interface.page().unwrap_or_default(), state.snapshot.visitor.in_vr());
+    let has_keyboard = is_in_hand && ui.ctx().text_edit_focused();
+    let page_height = if has_keyboard { height - keyboard::HEIGHT - rows::GAP } else { height };
+    rows::card(ui, output, std::mem::discriminant(&page), is_in_hand, page_height, |rows| {
+        match (&state.interface.browser, page) {
             (Some(browser), _) => browser.show(rows),
             (_, Page::Main) => main(rows, state),
-            (_, Page::Sun) => sun(rows, state),
+            (_, Page::Start) => start::show(rows, state),
+            (_, Page::Tree) => tree::show(rows, state),
+            (_, Page::Selection) => selection::show(rows, state),
+            (_, Page::Furniture) => furniture::show(rows, state),
+            (_, Page::Finishes) => finishes::show(rows, state),
+            (_, Page::Sun) => {
+                sun::show(rows, state.snapshot.sun, heading(state.snapshot.visitor.eye.rotation))
+            }
             (_, Page::Look) => look::show(rows, state.snapshot),
             (_, Page::Arrange) => review::arrange(rows, state),
             (_, Page::Measure) => review::measure(rows, state),
             (_, Page::Views(page)) => review::views(rows, state, page),
-            (_, Page::Dollhouse) => review::dollhouse(rows, state),
+            (_, Page::Dollhouse) => dollhouse::show(rows, state),
             (_, Page::Person) => review::person(rows, state),
             (_, Page::Layouts(page)) => review::layouts(rows, state, page),
             (_, Page::LinkedModels(page)) => review::linked_models(rows, state, page),
@@ -39,18 +57,20 @@ pub fn show(ui: &mut Ui, state: &UiContext, output: &mut MenuOutput) {
             (_, Page::Binding(control)) => settings::binding(rows, control),
         }
     });
+    if has_keyboard {
+        rows::card(ui, output, "keyboard", true, keyboard::HEIGHT, keyboard::show);
+    }
+}
+
+/// The selection's own panel, at a desk.
+pub fn show_selection(ui: &mut Ui, state: &UiContext, height: f32, output: &mut MenuOutput) {
+    rows::card(ui, output, "selection", false, height, |rows| selection::show(rows, state));
 }
 
 fn main(rows: &mut Rows, state: &UiContext) {
     let (camera, game) = (&state.snapshot.visitor.camera, state.snapshot.game.map(Game::kind));
     rows.caption("Scene");
-    let scenes: Vec<_> = state.snapshot.scenes.iter().enumerate().collect();
-    // The built-in scenes share a row, and a file has the next to itself.
-    for row in scenes.chunks(BUILT_IN.len()) {
-        rows.row(row.iter().map(|&(i, source)| {
-            choice(source.to_string(), Command::OpenScene(i)).on(Some(i) == state.snapshot.current_scene)
-        }));
-    }
+    start::scenes(rows, state);
     rows.row([
         choice("Open…", Action::Browse(BrowsePurpose::Open)),
         link("Sun", Page::Sun),
@@ -58,6 +78,11 @@ fn main(rows: &mut Rows, state: &UiContext) {
     ]);
     if game.is_none() {
         rows.caption("Review");
+        rows.row([
+            link("Select", Page::Tree),
+            link("Furniture", Page::Furniture),
+            link("Finishes", Page::Finishes),
+        ]);
         rows.row([
             link("Arrange", Page::Arrange),
             link("Measure", Page::Measure),
@@ -91,14 +116,4 @@ fn main(rows: &mut Rows, state: &UiContext) {
         choice(if state.snapshot.visitor.in_vr() { "Leave VR" } else { "Enter VR" }, Action::ToggleVr),
         choice("Close", Action::ToggleMenu),
     ]);
-}
-
-fn sun(rows: &mut Rows, state: &UiContext) {
-    rows.caption("Sun");
-    for control in SunControl::ALL {
-        rows.stepper(&format!("{control:?}"), state.snapshot.sun.label(control), |steps| {
-            Command::MoveSun(control, steps)
-        });
-    }
-    rows.back(Page::Main);
 }

@@ -1,8 +1,7 @@
 //! The page that gives a viewpoint or an alternative a new name.
 
-use egui::{Event, Key, Modifiers};
+use egui::Key;
 
-use crate::ui::action::Action;
 use crate::ui::context::UiContext;
 use crate::ui::page::Page;
 use crate::ui::rows::{Rows, choice, link};
@@ -10,9 +9,6 @@ use crate::walkthrough::Edit;
 
 /// In characters.
 const MAX_NAME_LENGTH: usize = 40;
-const KEYBOARD: [&str; 4] = ["1234567890", "qwertyuiop", "asdfghjkl'", "zxcvbnm,.-"];
-/// The gap between the on-screen keys, in points.
-const KEY_GAP: f32 = 3.0;
 
 pub fn show(rows: &mut Rows, state: &UiContext, viewpoint: Option<usize>) {
     let layout = state.snapshot.layout;
@@ -20,37 +16,20 @@ pub fn show(rows: &mut Rows, state: &UiContext, viewpoint: Option<usize>) {
         .and_then(|index| layout.viewpoints.get(index))
         .map_or(&layout.shown().name, |known| &known.name);
     rows.caption(&format!("A new name for {old}"));
-    let mut name = state.interface.typed_name.clone();
-    let is_entered = rows.text_field(&mut name, MAX_NAME_LENGTH);
-    if name != state.interface.typed_name {
-        rows.output.actions.push(Action::SetTypedName(name.clone()));
-    }
-    match state.snapshot.visitor.in_vr() {
-        true => keyboard(rows, name.is_empty()),
-        false => rows.note("Type it, and press Enter."),
-    }
+    // What was typed is forgotten once the page has not been shown for a frame.
+    let (pass, (last_pass, typed)) =
+        (rows.ui.ctx().cumulative_pass_nr(), rows.recall::<(u64, String)>("new name"));
+    let mut name = if last_pass + 1 == pass { typed } else { String::new() };
+    rows.text_line("New name", "Type it, and press Enter", &mut name).request_focus();
+    let name: String = name.chars().take(MAX_NAME_LENGTH).collect();
+    rows.remember("new name", (pass, name.clone()));
     let is_blank = name.trim().is_empty();
     let rename = match viewpoint {
         Some(index) => Edit::RenameViewpoint(index, name),
         None => Edit::RenameAlternative(name),
     };
-    rows.output.actions.extend(is_entered.then(|| rename.clone().into()));
-    rows.row([link("Cancel", Page::before_naming(viewpoint)), choice("Done", rename).only_if(!is_blank)]);
-}
-
-/// Keys to point at, since a headset has no keyboard.
-fn keyboard(rows: &mut Rows, is_first_letter: bool) {
-    let key = |label: &str, text: &str| choice(label, Action::Type(Event::Text(text.into())));
-    for letters in KEYBOARD {
-        let letters = if is_first_letter { letters.to_uppercase() } else { letters.into() };
-        rows.spaced(KEY_GAP, letters.chars().map(String::from).map(|letter| key(&letter, &letter)).collect());
+    if rows.ui.input(|input| input.key_pressed(Key::Enter)) {
+        rows.act(rename.clone());
     }
-    let backspace = Event::Key {
-        key: Key::Backspace,
-        physical_key: None,
-        pressed: true,
-        repeat: false,
-        modifiers: Modifiers::NONE,
-    };
-    rows.row([key("Space", " ").share(2.0), choice("Delete", Action::Type(backspace))]);
+    rows.row([link("Cancel", Page::before_naming(viewpoint)), choice("Done", rename).only_if(!is_blank)]);
 }

@@ -7,7 +7,7 @@ use crate::ui::action::{Action, BrowsePurpose, ExportKind};
 use crate::ui::context::UiContext;
 use crate::ui::page::Page;
 use crate::ui::rows::{MenuButton, Rows, choice, link};
-use crate::walkthrough::{Command, Edit, ReviewCommand, Subject};
+use crate::walkthrough::{Command, Edit, ReviewCommand};
 
 const ROWS_PER_PAGE: usize = 4;
 
@@ -27,15 +27,12 @@ pub fn arrange(rows: &mut Rows, state: &UiContext) {
     let (world, shown) = (&state.snapshot.world, state.snapshot.layout.shown());
     rows.caption("Move furniture");
     rows.row([tool("Freely", Tool::Drag, state), tool("Along the floor", Tool::Slide, state)]);
-    let selected = state.snapshot.visitor.selected.filter(|&object| world.visible_pose(object).is_some());
+    let selected = state.snapshot.visitor.selected_furniture(world).pop();
     rows.caption(selected.map_or("Pick a thing up to choose it", |object| &world.scene.object(object).name));
-    let is_added = selected.is_some_and(|object| world.scene.is_added(object));
-    rows.row([
-        choice("Duplicate", Edit::Duplicate(Subject::Selected)).only_if(selected.is_some()),
-        choice(if is_added { "Remove" } else { "Hide" }, Edit::Hide(Subject::Selected))
-            .only_if(selected.is_some()),
-        choice("Reset", Edit::Reset(Subject::Selected)).only_if(selected.is_some() && !is_added),
-    ]);
+    if rows.is_in_hand {
+        super::selection::furniture_buttons(rows, selected.map(|object| world.scene.is_added(object)));
+        rows.row([link("Position and size", Page::Selection).only_if(selected.is_some())]);
+    }
     rows.caption("Everything");
     rows.row([choice("Add a model…", Action::Browse(BrowsePurpose::Add))]);
     rows.row([
@@ -89,22 +86,6 @@ pub fn views(rows: &mut Rows, state: &UiContext, page: usize) {
     });
     rows.list(views.collect(), page, ROWS_PER_PAGE, |page| Action::OpenPage(Page::Views(page)));
     rows.row([choice("Keep this view", Edit::AddViewpoint)]);
-    rows.back(Page::Main);
-}
-
-pub fn dollhouse(rows: &mut Rows, state: &UiContext) {
-    rows.caption("Dollhouse");
-    if let Some(dollhouse) = &state.snapshot.visitor.dollhouse {
-        let storeys = &state.snapshot.world.scene.building.storeys;
-        let storey = dollhouse.storey(storeys);
-        let height = state.settings.units.length((dollhouse.cut_height - storeys[storey].elevation).max(0.0));
-        rows.stepper("Storey", storeys[storey].name.clone(), ReviewCommand::ChangeStorey);
-        rows.stepper("Cut", format!("Cut at {height}"), ReviewCommand::RaiseCut);
-        rows.note("Point at a floor in the model to go there.");
-    }
-    let label =
-        if state.snapshot.visitor.dollhouse.is_some() { "Leave the dollhouse" } else { "Show the dollhouse" };
-    rows.row([choice(label, ReviewCommand::ToggleDollhouse)]);
     rows.back(Page::Main);
 }
 

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, ensure};
+use glam::Vec3;
 use rustc_hash::FxHashMap;
 
 use crate::catalogue::Source;
@@ -26,6 +27,8 @@ pub struct FurnitureModels {
     copies: FxHashMap<ObjectId, Arc<Model>>,
     /// By the layout's name for the file. One that could not be read has the reason.
     files: FxHashMap<String, Result<Arc<Model>, String>>,
+    /// By the address of the model that each was stretched from, which is kept here too, and by its size's bits.
+    resized: FxHashMap<(usize, [u32; 3]), [Arc<Model>; 2]>,
     /// The world's object for each addition that has been shown, by its id, its name and its model's address.
     objects: FxHashMap<(ElementId, String, usize), ObjectId>,
 }
@@ -33,6 +36,11 @@ pub struct FurnitureModels {
 impl FurnitureModels {
     pub fn copy_of(&mut self, building: &Model, object: ObjectId) -> Arc<Model> {
         self.copies.entry(object).or_insert_with(|| Arc::new(building.of_object(object))).clone()
+    }
+
+    pub fn resized(&mut self, model: Arc<Model>, size: Vec3) -> Arc<Model> {
+        let key = (Arc::as_ptr(&model).addr(), size.to_array().map(f32::to_bits));
+        self.resized.entry(key).or_insert_with(|| [model.resized(size).into(), model])[0].clone()
     }
 
     /// `None` if it has not been read.
@@ -59,13 +67,18 @@ impl FurnitureModels {
             .objects
             .entry((addition.id.clone(), addition.name.clone(), Arc::as_ptr(model).addr()))
             .or_insert_with(|| {
-                let name = unused_name(&addition.name, |name| world.scene.object_named(name).is_some());
+                // At another size it is another object, and the same thing to the user.
+                let is_taken = |name: &str| {
+                    world.scene.objects().any(|other| other.name == name && other.id != addition.id)
+                };
+                let name = unused_name(&addition.name, is_taken);
                 world.add(model.clone(), addition.id.clone(), name, pose)
             })
     }
 }
 
 /// Finds and reads the files that a layout adds. This is the slow part of adding one.
+#[derive(Clone, Default)]
 pub struct FurnitureReader {
     layout_folder: PathBuf,
     model_folder: Option<PathBuf>,

@@ -103,6 +103,7 @@ impl ArrangedModel {
             files,
             read_with,
             is_game: game.is_some(),
+            reader: reader.clone(),
             ..Arrangement::new(&world, shift)
         };
         for &point in &shown.import.movable_points {
@@ -124,6 +125,7 @@ impl ArrangedModel {
                 messages.extend(arrangement.take_file(reader.read(file, needs.drawing)));
             }
         }
+        arrangement.wait_for_pictures(shown);
         arrangement.arrange(&layout, &mut world, |_| false);
         messages.extend(arrangement.unmatched_notice());
         Ok(Self { world, layout, messages, game, arrangement, record: record.transpose()? })

@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::frame::{LayoutFrame, rounded};
 use crate::layout::{ElementRef, Placement};
 use crate::math::{Aabb, bounds_of, union};
-use crate::model::{ElementId, Model, Object, ObjectId};
+use crate::model::{ElementId, Model, Object, ObjectId, is_given_name};
 
 /// In metres. Boxes whose middles and sizes differ by less are the same box.
 pub const SAME_PLACE: f64 = 0.003;
@@ -31,9 +31,8 @@ impl ElementMatcher {
         let mut namesakes: FxHashMap<&str, usize> = FxHashMap::default();
         building.objects.iter().for_each(|object| *namesakes.entry(stem(&object.name)).or_default() += 1);
         let element = |object: &Object| {
-            // The importer calls a node with no name by its number, which any export may change.
-            let is_nameless =
-                stem(&object.name).strip_prefix("Node ").is_some_and(|number| number.parse::<u32>().is_ok());
+            // A node's number may change in any export.
+            let is_nameless = !is_given_name(&object.name);
             let (centre, size) = box_in_layout(building, object, frame);
             let Placement { position, rotation, .. } = frame.placement(&object.authored_pose);
             let shares_name = namesakes[stem(&object.name)] > 1 || is_nameless;

@@ -2,6 +2,8 @@
 //!
 //! It holds nothing that the layout and the model do not say, and is made afresh whenever the model is read.
 
+mod faces;
+mod finishes;
 mod frame;
 mod furniture;
 mod load;
@@ -12,8 +14,11 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
+use glam::Vec3;
 use rustc_hash::FxHashMap;
 
+pub use self::faces::is_flat_face;
+use self::finishes::Finishes;
 pub use self::frame::LayoutFrame;
 use self::furniture::FurnitureModels;
 pub use self::furniture::{FurnitureFile, FurnitureReader, name_in_layout};
@@ -23,6 +28,7 @@ use crate::layout::{
     Addition, AdditionSource, Alternative, ElementRef, Layout, ListEdit, Move, Operation, Placement,
     ReadSettings, Shift, unused_name,
 };
+use crate::library;
 use crate::math::Pose;
 use crate::model::{ElementId, Model, ObjectId};
 use crate::sim::World;
@@ -49,6 +55,8 @@ pub struct Arrangement {
     is_game: bool,
     matcher: ElementMatcher,
     furniture: FurnitureModels,
+    finishes: Finishes,
+    reader: FurnitureReader,
     /// The id of the move that each of the building's moved objects has.
     move_ids: FxHashMap<ObjectId, ElementId>,
     /// How the layout has each object that is not as authored.
@@ -116,13 +124,16 @@ impl Arrangement {
             unread_files: Vec::new(),
             is_game: false,
             furniture: FurnitureModels::default(),
+            finishes: Finishes::default(),
+            reader: FurnitureReader::default(),
             move_ids: FxHashMap::default(),
             furnishings: FxHashMap::default(),
             triangles_added: 0,
         }
     }
 
-    /// Puts every movable object where the shown alternative has it, apart from those that are moving.
+    /// Puts every movable object where the shown alternative has it, apart from those that are moving, and puts on
+    /// its finishes.
     pub fn arrange(&mut self, layout: &Layout, world: &mut World, is_moving: impl Fn(ObjectId) -> bool) {
         if self.is_game {
             return;
@@ -142,6 +153,7 @@ impl Arrangement {
             world.set_hidden(object, wanted.is_hidden);
             world.set_fixed(object, wanted.is_fixed);
         }
+        self.refinish(layout.shown(), world);
     }
 
     fn wanted(&self, world: &World, object: ObjectId) -> Furnishing {
@@ -191,7 +203,12 @@ impl Arrangement {
                 Some(model) => (model?, self.frame.pose(&addition.to)),
                 None => return Ok(()),
             },
+            AdditionSource::Library(name) => (
+                library::piece(name).context("the library has no such piece")?.model.clone(),
+                self.frame.pose(&addition.to),
+            ),
         };
+        let model = addition.size.map_or(model.clone(), |size| self.furniture.resized(model, size));
         let pose = pose.ok().context("it is nowhere near the model")?;
         self.check_room_for(&model)?;
         self.triangles_added += model.triangles;
@@ -215,22 +232,58 @@ impl Arrangement {
         Ok(())
     }
 
-    /// What a copy of an object would be made from.
+    /// How a layout names one of the scene's elements.
+    pub fn element_ref(&self, world: &World, element: usize) -> ElementRef {
+        let known = world.scene.furniture_of(element).and_then(|object| self.matcher.element(object));
+        known.cloned().unwrap_or_else(|| {
+            let (bounds, element) = (world.element_bounds(element), world.scene.element(element));
+            let centre = bounds.map(|bounds| self.frame.to_layout(bounds.center())).unwrap_or_default();
+            let size = bounds.map(|bounds| bounds.extents().as_dvec3().map(|side| frame::rounded(side, 4)));
+            ElementRef {
+                name: element.name.to_string(),
+                centre,
+                position: centre,
+                size: size.unwrap_or_default(),
+                ..ElementRef::of(element.id.clone())
+            }
+        })
+    }
+
+    /// The scene's element that a layout means, if it is there.
+    pub fn find_element(&self, world: &World, wanted: &ElementRef) -> Option<usize> {
+        let scene = &world.scene;
+        if wanted.id.0.starts_with(Addition::ID_PREFIX) {
+            let is_it = |&object: &ObjectId| {
+                scene.object(object).id == wanted.id && world.visible_pose(object).is_some()
+            };
+            return scene
+                .added()
+                .map(|(object, _)| object)
+                .find(is_it)
+                .map(|object| scene.element_of(object));
+        }
+        let furniture = self.matcher.find(&[wanted])[0].map(|object| scene.element_of(object));
+        furniture.or_else(|| scene.building.elements.iter().position(|element| element.id == wanted.id))
+    }
+
+    /// What a copy of an object would be made from, and the size that it has been given.
     pub fn source_of(
         &mut self,
         layout: &Layout,
         world: &World,
         object: ObjectId,
-    ) -> Result<(AdditionSource, Arc<Model>)> {
+    ) -> Result<(AdditionSource, Option<Vec3>, Arc<Model>)> {
         if let Some(element) = self.matcher.element(object) {
             return Ok((
                 AdditionSource::CopyOf(element.clone()),
+                None,
                 self.furniture.copy_of(&world.scene.building, object),
             ));
         }
         let addition = addition_of(layout, world, object).context("it is no longer in the layout")?;
         Ok((
             self.up_to_date(&addition.from),
+            addition.size,
             world.scene.model_of(world.scene.object(object).parts[0]).clone(),
         ))
     }
@@ -241,7 +294,7 @@ impl Arrangement {
             AdditionSource::CopyOf(original) => {
                 self.original(original).ok().and_then(|object| self.matcher.element(object))
             }
-            AdditionSource::File(_) => None,
+            AdditionSource::File(_) | AdditionSource::Library(_) => None,
         };
         original.map_or(source.clone(), |original| AdditionSource::CopyOf(original.clone()))
     }
@@ -270,7 +323,16 @@ impl Arrangement {
                     ListEdit::put(Addition { to, from: self.up_to_date(&addition.from), ..addition.clone() })
                 }
             });
-            return Vec::from_iter(edit.map(|edit| Operation::Addition { alternative: alternative(), edit }));
+            let finishes = layout.shown().finishes_on(&world.scene.object(object).id).filter(|_| to.hidden);
+            let removed = finishes.map(|finish| Operation::Finish {
+                alternative: alternative(),
+                edit: ListEdit::remove(finish),
+            });
+            return edit
+                .map(|edit| Operation::Addition { alternative: alternative(), edit })
+                .into_iter()
+                .chain(removed)
+                .collect();
         };
         // After a new export, this element's id may be on a move that is kept for another.
         let old_id = self.move_ids.get(&object);
@@ -327,6 +389,6 @@ impl Arrangement {
     }
 }
 
-fn addition_of<'a>(layout: &'a Layout, world: &World, object: ObjectId) -> Option<&'a Addition> {
+pub fn addition_of<'a>(layout: &'a Layout, world: &World, object: ObjectId) -> Option<&'a Addition> {
     layout.shown().additions.iter().find(|addition| addition.id == world.scene.object(object).id)
 }

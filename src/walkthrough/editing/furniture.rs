@@ -1,17 +1,14 @@
-//! Edits to furniture: adding, hiding, resetting and fixing it.
-
-use std::path::Path;
-use std::sync::Arc;
+//! Edits to furniture: hiding, resetting and fixing it.
 
 use anyhow::{Context, Result, ensure};
-use rustc_hash::FxHashSet;
 
-use crate::layout::{Addition, AdditionSource, ListEdit, MOST_ADDITIONS, Operation, new_id, unused_name};
-use crate::math::{Pose, forward};
-use crate::model::{ElementId, Model, Object, ObjectId};
-use crate::walkthrough::arrangement::{Furnishing, name_in_layout};
+use crate::layout::{ListEdit, Operation};
+use crate::math::forward;
+use crate::model::{Object, ObjectId};
+use crate::sim::Tool;
+use crate::walkthrough::Walkthrough;
+use crate::walkthrough::arrangement::Furnishing;
 use crate::walkthrough::command::Subject;
-use crate::walkthrough::{LOCAL, Walkthrough};
 
 /// How far off a thing can be made movable, in metres.
 const POINTING_RANGE: f32 = 30.0;
@@ -20,78 +17,33 @@ const RESET_SNAP_DISTANCE: f32 = 0.01;
 const RESET_SNAP_ANGLE: f32 = 0.03;
 
 impl Walkthrough {
-    pub(super) fn duplicate(&mut self, subject: Subject) -> Result<String> {
-        let object = self.subject(subject)?;
-        let (from, model) = self.arrangement.source_of(self.editor.layout(), &self.sim.world, object)?;
-        let (scene, name) = (&self.sim.world.scene, &self.sim.world.scene.object(object).name);
-        let stem =
-            name.rsplit_once(" copy").filter(|_| scene.is_added(object)).map_or(&**name, |(stem, _)| stem);
-        let name = format!("{stem} copy");
-        let pose = self.sim.actor(LOCAL).room_for_copy(object);
-        self.add(&name, from, &model, &pose)
-    }
-
-    /// The file is read on another thread, and then [`Self::add_loaded_file`] stands it on the floor.
-    pub(in crate::walkthrough) fn add_file(&mut self, path: &Path) {
-        match self.editor.layout().shown().additions.len() + self.files_to_add.len() < MOST_ADDITIONS {
-            true => self.files_to_add.push(name_in_layout(path, &self.arrangement.folder)),
-            false => self.reply(format!("A layout adds at most {MOST_ADDITIONS} things.")),
-        }
-    }
-
-    pub(in crate::walkthrough) fn add_loaded_file(&mut self, file: &str, model: &Arc<Model>) {
-        let name = Path::new(file).file_stem().unwrap_or_default().to_string_lossy();
-        let pose = self.sim.actor(LOCAL).room_for_model(model.bounds.extents());
-        let outcome = self.add(&name, AdditionSource::File(file.to_owned()), model, &pose);
-        self.conclude(outcome);
-    }
-
-    fn add(&mut self, name: &str, from: AdditionSource, model: &Model, pose: &Pose) -> Result<String> {
-        self.arrangement.check_room_for(model)?;
-        let (layout, scene) = (self.editor.layout(), &self.sim.world.scene);
-        let additions = layout.alternatives.iter().flat_map(|alternative| &alternative.additions);
-        let taken: FxHashSet<&str> =
-            scene.objects().map(|object| &*object.name).chain(additions.map(|added| &*added.name)).collect();
-        let name = unused_name(name, |name| taken.contains(name));
-        let id = ElementId(format!("{}{}", Addition::ID_PREFIX, new_id()));
-        let addition =
-            Addition { id: id.clone(), name: name.clone(), from, to: self.arrangement.frame.placement(pose) };
-        self.commit(vec![Operation::Addition {
-            alternative: self.shown_id(),
-            edit: ListEdit::put(addition),
-        }])?;
-        self.arrange();
-        self.sim.visitors[LOCAL].selected = self.sim.world.scene.objects().position(|object| object.id == id);
-        Ok(format!("{name} is added."))
-    }
-
     pub(super) fn hide(&mut self, subject: Subject) -> Result<String> {
-        let object = self.subject(subject)?;
+        let objects = self.subjects(subject)?;
         self.bring_to_rest();
-        let objects = self.sim.with_objects_on(object);
-        self.refurnish(objects, |_, furnishing| furnishing.is_hidden = true)?;
-        let outcome = if self.sim.world.scene.is_added(object) { "removed" } else { "hidden" };
-        Ok(format!("{} is {outcome}.", self.name_of(object)))
+        let all = objects.iter().flat_map(|&object| self.sim.with_objects_on(object)).collect();
+        self.refurnish(all, |_, furnishing| furnishing.is_hidden = true)?;
+        let are_added = objects.iter().all(|&object| self.sim.world.scene.is_added(object));
+        Ok(format!("{} {}.", self.named_with_verb(&objects), if are_added { "removed" } else { "hidden" }))
     }
 
     pub(super) fn reset(&mut self, subject: Subject) -> Result<String> {
-        let object = self.subject(subject)?;
-        ensure!(
-            !self.sim.world.scene.is_added(object),
-            "{} was added, so it has no place in the model",
-            self.name_of(object)
-        );
+        let (added, objects): (Vec<_>, Vec<_>) =
+            self.subjects(subject)?.into_iter().partition(|&object| self.sim.world.scene.is_added(object));
+        ensure!(!objects.is_empty(), "{} was added, so it has no place in the model", self.name_of(added[0]));
         self.bring_to_rest();
-        let motion =
-            self.sim.world.scene.object(object).authored_pose * self.sim.world.pose(object).inverse();
-        let objects = self.sim.with_objects_on(object);
-        self.refurnish(objects, |object, furnishing| {
-            let (authored, pose) = (object.authored_pose, motion * furnishing.pose);
-            let is_near = pose.translation.distance(authored.translation) < RESET_SNAP_DISTANCE
-                && pose.rotation.angle_between(authored.rotation) < RESET_SNAP_ANGLE;
-            furnishing.pose = if is_near { authored } else { pose };
-        })?;
-        Ok(format!("{} is back where the model has it.", self.name_of(object)))
+        for &object in &objects {
+            let motion =
+                self.sim.world.scene.object(object).authored_pose * self.sim.world.pose(object).inverse();
+            let carried = self.sim.with_objects_on(object);
+            self.refurnish(carried, |object, furnishing| {
+                let (authored, pose) = (object.authored_pose, motion * furnishing.pose);
+                let is_near = pose.translation.distance(authored.translation) < RESET_SNAP_DISTANCE
+                    && pose.rotation.angle_between(authored.rotation) < RESET_SNAP_ANGLE;
+                furnishing.pose = if is_near { authored } else { pose };
+            })?;
+            self.arrange();
+        }
+        Ok(format!("{} back where the model has it.", self.named_with_verb(&objects)))
     }
 
     pub(super) fn show_hidden(&mut self) -> Result<String> {
@@ -139,7 +91,11 @@ impl Walkthrough {
     }
 
     /// Changes how some objects stand, as one step.
-    fn refurnish(&mut self, objects: Vec<ObjectId>, change: impl Fn(&Object, &mut Furnishing)) -> Result<()> {
+    pub(super) fn refurnish(
+        &mut self,
+        objects: Vec<ObjectId>,
+        change: impl Fn(&Object, &mut Furnishing),
+    ) -> Result<()> {
         let step = self.editor.begin_step();
         objects.into_iter().try_for_each(|object| {
             let mut furnishing = Furnishing::of(&self.sim.world, object);
@@ -148,13 +104,24 @@ impl Walkthrough {
         })
     }
 
-    fn subject(&self, subject: Subject) -> Result<ObjectId> {
-        let object = match subject {
-            Subject::PointedAt => self.visitor().pointed_at(),
-            Subject::Selected => self.visitor().selected,
+    /// There is at least one. A key acts on the selection if the pointer is on that, or the tool shows it.
+    pub(super) fn subjects(&self, subject: Subject) -> Result<Vec<ObjectId>> {
+        let (visitor, world) = (self.visitor(), &self.sim.world);
+        let selected = visitor.selected_furniture(world);
+        let objects = match (subject, visitor.pointed_at()) {
+            (Subject::PointedAt, Some(pointed)) if !selected.contains(&pointed) => vec![pointed],
+            (Subject::PointedAt, None) if visitor.tool != Tool::Select => Vec::new(),
+            _ => selected,
         };
-        let is_shown = |object: &ObjectId| self.sim.world.visible_pose(*object).is_some();
-        object.filter(is_shown).context("Point at a piece of furniture first, or pick one up")
+        ensure!(!objects.is_empty(), "Point at a piece of furniture first, or pick one up");
+        Ok(objects)
+    }
+
+    fn named_with_verb(&self, objects: &[ObjectId]) -> String {
+        match *objects {
+            [object] => format!("{} is", self.name_of(object)),
+            _ => format!("Each of {} things is", objects.len()),
+        }
     }
 
     fn name_of(&self, object: ObjectId) -> &str {

@@ -1,28 +1,36 @@
 //! Turns what the user does into operations on the layout, and has the world follow.
 
+mod adding;
+mod finishes;
 mod furniture;
 mod linked_models;
 mod lists;
+mod typed;
 
 use anyhow::Result;
 
-use super::Walkthrough;
+pub use self::typed::Stance;
 use super::arrangement::Furnishing;
 use super::command::{Edit, Subject};
 use super::history::StepNumber;
 use super::snapshot::Event;
-use crate::layout::{ImportSettings, ListEdit, Measurement, Operation, new_id};
+use super::{LOCAL, Walkthrough};
+use crate::layout::{ElementRef, ImportSettings, ListEdit, Measurement, Operation, new_id};
 use crate::model::ObjectId;
-use crate::sim::Haptic;
+use crate::sim::{Haptic, Tool};
 
 impl Walkthrough {
-    /// Takes in the drags and the measurement that ended in this frame.
+    /// Takes in the drags, the measurement and the stroke of the brush that ended in this frame.
     pub(super) fn record_what_was_done_by_hand(&mut self) {
         if !self.is_reviewing() {
             return;
         }
         let has_grabbed = self.visitor().draggers.iter().any(|dragger| dragger.haptic == Some(Haptic::Grab));
         self.record_rests(has_grabbed);
+        if let Some(hit) = self.visitor().clicked.filter(|_| self.visitor().tool == Tool::Paint) {
+            let outcome = self.as_one_step(|this| this.paint(&hit));
+            self.conclude(outcome);
+        }
         if let Some([from, to]) = self.visitor().tape.finished {
             let frame = &self.arrangement.frame;
             let line = Measurement { id: new_id(), from: frame.to_layout(from), to: frame.to_layout(to) };
@@ -63,6 +71,24 @@ impl Walkthrough {
     pub(super) fn arrange(&mut self) {
         self.arrangement
             .arrange(self.editor.layout(), &mut self.sim.world, |object| self.moving.contains(object));
+        // An addition that has been resized is a new element with the old id, and one that is removed is nowhere.
+        let (world, selection) = (&self.sim.world, &mut self.sim.visitors[LOCAL].selection);
+        selection.retain_mut(|element| {
+            *element < world.scene.building.elements.len() || {
+                let wanted = ElementRef::of(world.scene.element(*element).id.clone());
+                self.arrangement.find_element(world, &wanted).inspect(|found| *element = *found).is_some()
+            }
+        });
+    }
+
+    /// The same, and says so if something more then fails to match.
+    pub(super) fn arrange_with_notice(&mut self) {
+        let before = self.arrangement.unmatched.clone();
+        self.arrange();
+        let news = self.arrangement.unmatched.iter().filter(|what| !before.contains(what));
+        self.notify(Vec::from_iter(
+            news.map(|what| format!("the layout keeps {what}, which cannot be shown")),
+        ));
     }
 
     /// Has the world follow a change, and gives the user its reply or why it was refused.
@@ -84,10 +110,27 @@ impl Walkthrough {
     }
 
     pub(super) fn edit(&mut self, edit: &Edit) {
-        let outcome = match edit {
+        let outcome = self.as_one_step(|this| this.make_edit(edit));
+        self.conclude(outcome);
+    }
+
+    /// One undo takes back all that `change` commits.
+    fn as_one_step(&mut self, change: impl FnOnce(&mut Self) -> Result<String>) -> Result<String> {
+        self.editor.open_step = Some(self.editor.begin_step());
+        let outcome = change(self);
+        self.editor.open_step = None;
+        outcome
+    }
+
+    fn make_edit(&mut self, edit: &Edit) -> Result<String> {
+        match edit {
             Edit::Duplicate(subject) => self.duplicate(*subject),
             Edit::Hide(subject) => self.hide(*subject),
             Edit::Reset(subject) => self.reset(*subject),
+            Edit::MoveTo(foot) => self.move_to(*foot),
+            Edit::TurnTo(degrees) => self.turn_to(*degrees),
+            Edit::Resize(size) => self.resize(*size),
+            Edit::RemoveFinishes => self.remove_finishes(),
             Edit::ShowHidden => self.show_hidden(),
             Edit::ResetAll => self.reset_all(),
             Edit::ToggleMovable => self.toggle_movable(),
@@ -112,8 +155,7 @@ impl Walkthrough {
                 self.bring_to_rest();
                 self.commit(operations.clone()).map(|()| String::new())
             }
-        };
-        self.conclude(outcome);
+        }
     }
 
     /// Applies some operations as one step.

@@ -29,8 +29,11 @@ fn a_model_is_added_at_true_size_where_there_is_room_and_is_kept_when_its_file_h
     for (file, unit) in [("sofa.gltf", 1.0), ("sofa in mm.gltf", 1000.0)] {
         let mut sofa = Building::empty();
         sofa.block("Sofa", [5.0 * unit, unit, 0.0], [7.1 * unit, 1.8 * unit, 0.9 * unit]);
-        desk.command(ReviewCommand::AddFile(computer.write(file, sofa.bytes())));
-        let (world, added) = (desk.walkthrough.world(), desk.walkthrough.visitor().selected.unwrap());
+        desk.command(add_file(computer.write(file, sofa.bytes())));
+        let (world, added) = (
+            desk.walkthrough.world(),
+            desk.walkthrough.visitor().selected_furniture(desk.walkthrough.world())[0],
+        );
         let bounds = world.bounds(added);
         assert!(
             bounds.extents().abs_diff_eq(vec3(2.1, 0.8, 0.9), 1e-4) && bounds.mins.y.abs() < 1e-4,
@@ -41,7 +44,7 @@ fn a_model_is_added_at_true_size_where_there_is_room_and_is_kept_when_its_file_h
             assert!(overlap < 0.005, "{bounds:?} is in {other:?}");
         }
     }
-    desk.command(ReviewCommand::AddFile(computer.write("broken.glb", "glTF")));
+    desk.command(add_file(computer.write("broken.glb", "glTF")));
     desk.assert_told("broken.glb");
     drop(desk);
 
@@ -88,7 +91,7 @@ fn past_the_limit_nothing_is_added_and_all_that_is_shown_is_saved() {
         desk.select(name);
         desk.command(Edit::Duplicate(Subject::Selected));
     }
-    desk.command(ReviewCommand::AddFile(computer.write("sofa.gltf", flat().bytes())));
+    desk.command(add_file(computer.write("sofa.gltf", flat().bytes())));
     assert_eq!(desk.told.matches("adds at most 500").count(), 2, "{}", desk.told);
     let shown = desk.furniture();
     assert_eq!((shown.len(), desk.at("Table copy")), (4 + MOST_ADDITIONS, None));

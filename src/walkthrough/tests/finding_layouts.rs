@@ -64,7 +64,7 @@ fn a_folder_that_is_copied_to_another_computer_opens_with_the_layout_and_the_fur
     desk.drag("Chair", Vec3::NEG_Z, Tool::Slide);
     let mut stool = Building::empty();
     stool.cube("Stool", [0.0; 3], 0.4);
-    desk.command(ReviewCommand::AddFile(ours.write("project/shop/stool.gltf", stool.bytes())));
+    desk.command(add_file(ours.write("project/shop/stool.gltf", stool.bytes())));
     let arranged = desk.furniture();
     drop(desk);
     for file in ["project/meeting.json", "project/shop/stool.gltf"] {

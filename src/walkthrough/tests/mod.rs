@@ -2,10 +2,13 @@
 
 mod arranging;
 mod finding_layouts;
+mod finishes;
+mod furnishing;
 mod linked_models;
 mod new_exports;
 mod operations;
 mod saving;
+mod selecting;
 mod visiting;
 
 use std::fs;
@@ -20,6 +23,7 @@ use crate::import::ImportOptions;
 use crate::layout::{Layout, Operation};
 use crate::math::{horizontal, wrap_angle, yaw_of};
 use crate::model::ObjectId;
+use crate::render_scene::View;
 use crate::sim::Tool;
 use crate::sim::input::Mouse;
 
@@ -47,6 +51,10 @@ fn flat() -> Building {
         building.cube("Chair", [x, 0.25, -1.0], 0.5);
     }
     building
+}
+
+fn add_file(path: PathBuf) -> ReviewCommand {
+    ReviewCommand::Add(NewPiece::File(path), Spot::Ahead)
 }
 
 impl Computer {
@@ -173,6 +181,25 @@ impl Desk {
         self.frames(if tool == Tool::Drag { 90 } else { 1 }, Mouse::default());
     }
 
+    /// With a free cursor, which may have a button down and Shift held.
+    fn point_at(&mut self, point: Vec3, left: bool, extends_selection: bool) {
+        let seen = self.walkthrough.visitor().eye.inverse_transform_point(point);
+        let cursor = Some(seen.truncate() / -seen.z / (View::FOV_Y / 2.0).tan());
+        self.frames(1, Mouse { cursor, left, extends_selection, ..Mouse::default() });
+    }
+
+    fn click(&mut self, point: Vec3) {
+        [false, false, true, false].into_iter().for_each(|left| self.point_at(point, left, false));
+    }
+
+    fn pull(&mut self, from: Vec3, to: Vec3) {
+        for (point, left) in
+            [(from, false), (from, false), (from, true), (to, true), (to, true), (to, true), (to, false)]
+        {
+            self.point_at(point, left, false);
+        }
+    }
+
     fn measure(&mut self, from: Vec3, to: Vec3) {
         self.command(ReviewCommand::TakeUp(Tool::Tape));
         for end in [from, to] {
@@ -182,7 +209,8 @@ impl Desk {
     }
 
     fn select(&mut self, name: &str) {
-        self.walkthrough.sim.visitors[LOCAL].selected = self.object(name);
+        let element = self.object(name).map(|object| self.walkthrough.world().scene.element_of(object));
+        self.walkthrough.sim.visitors[LOCAL].selection = Vec::from_iter(element);
     }
 
     fn layout(&self) -> &Layout {

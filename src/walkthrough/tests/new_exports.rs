@@ -49,7 +49,7 @@ fn all_the_work_follows_a_building_that_is_shifted_or_turned_and_comes_back_with
     desk.command(Edit::Duplicate(Subject::Selected));
     let mut stool = Building::empty();
     stool.cube("Stool", [0.0; 3], 0.4);
-    desk.command(ReviewCommand::AddFile(computer.write("stool.gltf", stool.bytes())));
+    desk.command(add_file(computer.write("stool.gltf", stool.bytes())));
     desk.measure(vec3(-4.0, 2.0, 0.0), vec3(1.0, 2.0, -4.0));
     desk.command(Edit::AddViewpoint);
 

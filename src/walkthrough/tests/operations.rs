@@ -15,7 +15,7 @@ fn elements(computer: &Computer) -> Vec<ElementRef> {
     let Walkthrough { arrangement, editor, sim, .. } = &mut desk.walkthrough;
     let element = |object| match arrangement.source_of(editor.layout(), &sim.world, object).unwrap().0 {
         AdditionSource::CopyOf(element) => element,
-        AdditionSource::File(file) => panic!("{file} is no part of the flat"),
+        other => panic!("{other:?} is no part of the flat"),
     };
     (0..sim.world.scene.object_count()).map(element).collect()
 }

@@ -49,7 +49,14 @@ pub fn vanity(basins: usize) -> Model {
         .with(MARBLE, slab(width + 0.01, 0.028, 0.48).at(0.0, VANITY_HEIGHT - 0.028, 0.24))
 }
 
+/// With its paper on the wall beside it.
 pub fn toilet() -> Model {
+    pan_and_cistern()
+        .with(matt(CHALK), rod([0.32, 0.68, 0.07], [0.43, 0.68, 0.07], 0.052))
+        .with(BRASS, bar_handle(0.18).scaled(1.0, 1.0, 2.3).at(0.375, 0.68, 0.0))
+}
+
+pub fn pan_and_cistern() -> Model {
     let pan = [(0.12, 0.2, 0.0), (0.125, 0.21, 0.15), (0.17, 0.25, 0.3), (0.18, 0.26, 0.4), (0.0, 0.0, 0.4)];
     let lid = [
         (0.0, 0.0, 0.405),
@@ -63,8 +70,6 @@ pub fn toilet() -> Model {
         .with(CHINA, rounded(0.38, 0.4, 0.18, 0.03).at(0.0, 0.39, 0.09))
         .with(CHINA, rounded(0.395, 0.03, 0.195, 0.012).at(0.0, 0.78, 0.097))
         .with(BRASS, disc(0.022, 0.006).at(0.0, 0.81, 0.1))
-        .with(matt(CHALK), rod([0.32, 0.68, 0.07], [0.43, 0.68, 0.07], 0.052))
-        .with(BRASS, bar_handle(0.18).scaled(1.0, 1.0, 2.3).at(0.375, 0.68, 0.0))
 }
 
 /// A walk-in shower for a corner on its right, screened along its front and open on its left.

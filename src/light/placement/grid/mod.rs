@@ -11,7 +11,7 @@ use crate::light::metadata::CellEdge;
 use crate::light::samples::{SampleGroup, SamplePoint, SampledSurface, SurfaceTexels, TexelMapping, link};
 use crate::light::tracer::flags;
 use crate::math::{DisjointSets, normal_matrix};
-use crate::model::prepared::Chart;
+use crate::model::{ObjectKind, prepared::Chart};
 use crate::model::{Part, PartId};
 use crate::shader_constants::ATLAS_WIDTH;
 
@@ -195,7 +195,9 @@ impl ChartGrid<'_> {
         let (scene, samples) = (&self.lit.traced.scene, self.samples(points, is_back));
         let (width, height) = (self.size.x as usize, self.size.y as usize);
         // Furniture never runs through a wall, but a door's edge runs from one room to the next.
-        let may_cross_walls = self.part.owner.is_none_or(|owner| scene.object(owner).is_door());
+        let may_cross_walls = self.part.owner.is_none_or(|owner| {
+            !scene.object(owner).is_movable() && scene.object(owner).kind != ObjectKind::Overhead
+        });
         let mut links: Vec<_> =
             points.iter().map(|point| if point.is_some() { link::USED } else { 0 }).collect();
         // For each texel, the wall on the way to the next along each axis.

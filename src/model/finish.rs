@@ -1,0 +1,114 @@
+//! Finishes: materials that the user puts on in place of a model's own.
+
+use std::sync::Arc;
+
+use glam::{Affine2, Affine3A, Quat, Vec2, Vec3, Vec3Swizzles, vec2};
+
+use super::prepared::PreparedModel;
+use super::{
+    Material, Mesh, Model, ObjectKind, Part, PartId, Sampling, TextureBinding, TextureImage, TextureSlot,
+    VertexAttributes,
+};
+use crate::math::{Pose, on_ground};
+use crate::shader_constants::LEVEL_NORMAL_Y;
+
+/// A veneer is drawn as a face that shares its plane with others, above the first two layers of those.
+const VENEER_LAYER: u8 = 2;
+
+/// A colour or a picture, ready to be put on any part.
+#[derive(Clone)]
+pub struct FinishMaterial {
+    /// No other finish has the same.
+    pub name: String,
+    /// Linear. It multiplies the picture.
+    pub colour: Vec3,
+    pub roughness: f32,
+    /// With the width of one repeat, in metres.
+    pub picture: Option<(Arc<TextureImage>, f32)>,
+}
+
+impl Model {
+    /// A copy in which some parts have a finish, each by its index in `finishes`. It shares all its geometry.
+    pub fn with_finishes(&self, finishes: &[FinishMaterial], parts: &[(PartId, usize)]) -> Self {
+        let mut model = self.clone();
+        let mut materials = vec![None; finishes.len()];
+        for &(part, finish) in parts {
+            model.parts[part].material =
+                *materials[finish].get_or_insert_with(|| model.add_finish(&finishes[finish]));
+        }
+        model
+    }
+
+    fn add_finish(&mut self, finish: &FinishMaterial) -> usize {
+        let mut material = Material {
+            name: finish.name.clone(),
+            base_colour: finish.colour.extend(1.0),
+            roughness: finish.roughness,
+            double_sided: true,
+            is_finish: true,
+            ..Material::default()
+        };
+        if let Some((image, width)) = &finish.picture {
+            let repeat = vec2(1.0, image.size[1] as f32 / image.size[0] as f32) * *width;
+            material.textures[TextureSlot::BaseColour as usize] = Some(TextureBinding {
+                image: self.images.len(),
+                sampling: Sampling::default(),
+                second_uv_set: false,
+                transform: Affine2::from_scale(repeat.recip()),
+            });
+            self.images.push(Some(image.clone()));
+        }
+        self.materials.push(material);
+        self.materials.len() - 1
+    }
+
+    /// A veneer of these triangles, which all face `normal`. A pattern on it starts at `corner`, and on a floor it runs
+    /// along X as turned by `yaw`.
+    pub fn veneer(triangles: &[[Vec3; 3]], normal: Vec3, corner: Vec3, yaw: f32) -> Self {
+        let pose = Pose::from_parts(corner, Quat::from_rotation_y(yaw));
+        let positions =
+            Vec::from_iter(triangles.iter().flatten().map(|&at| pose.inverse_transform_point(at)));
+        let mut vertex = VertexAttributes::PLAIN;
+        vertex.set_normal(pose.rotation.inverse() * normal);
+        let corners = (0..triangles.len() as u32).map(|i| [3 * i, 3 * i + 1, 3 * i + 2]).collect();
+        let mut mesh = Mesh::new(positions, vec![vertex; 3 * triangles.len()], corners);
+        let (all, bounds) = (0..triangles.len(), mesh.bounds);
+        mesh.islands = vec![super::Island { triangles: all, bounds, thickness: None, is_solid: false }];
+
+        let mut model = Self {
+            meshes: vec![mesh.into()],
+            materials: vec![Material { name: "Veneer".into(), ..Material::default() }],
+            node_names: vec!["Finish".into()],
+            ..Self::empty()
+        };
+        let transform = Affine3A::IDENTITY;
+        let part = Part {
+            mesh: 0,
+            material: 0,
+            node: 0,
+            element: 0,
+            transform,
+            bounds,
+            owner: None,
+            is_backdrop: false,
+        };
+        model.add_movable("Finish".into(), "Covering", pose, &transform, vec![part], Vec::new());
+        (model.objects[0].kind, model.bounds) = (ObjectKind::Veneer, bounds.transform_by(&pose));
+        let mut prepared = PreparedModel::new(&model, &[]);
+        prepared.cluster_instances.iter_mut().for_each(|instance| instance.layer = VENEER_LAYER);
+        Self { prepared: Arc::new(prepared).into(), ..model }
+    }
+}
+
+impl FinishMaterial {
+    /// The texture coordinates that a finish has at a vertex of a placed mesh. `shaders/surface.wgsl` does the same.
+    pub fn uv_at(transform: &Affine3A, position: Vec3, normal: Vec3) -> Vec2 {
+        let from_origin = transform.transform_vector3(position);
+        let along = match normal.y.abs() > LEVEL_NORMAL_Y {
+            true => transform.matrix3.x_axis.xz(),
+            false => vec2(normal.z, -normal.x),
+        };
+        let along = on_ground(along).normalize_or(Vec3::X);
+        vec2(from_origin.dot(along), from_origin.dot(along.cross(normal)))
+    }
+}

@@ -1,0 +1,71 @@
+//! Finds a place from which to see a room or an element.
+
+use std::f32::consts::TAU;
+
+use glam::Vec3;
+
+use super::viewing::open_direction;
+use super::{Actor, Vantage};
+use crate::math::{horizontal, pitch_of, yaw_of};
+use crate::model::Room;
+use crate::sim::{Body, World};
+
+/// An element is looked at from this many times its size, within these limits in metres, or as near to that as can be.
+const DISTANCE_IN_SIZES: f32 = 1.1;
+const MIN_DISTANCE: f32 = 1.6;
+const MAX_DISTANCE: f32 = 30.0;
+const DIRECTIONS: u8 = 16;
+
+impl Vantage {
+    /// Standing near a room's middle, and facing the way that has the most space.
+    pub fn in_room(world: &World, room: &Room) -> Option<Self> {
+        let (body, middle) = (Body::STANDING, room.bounds().center());
+        let spots = room.floor.iter().flat_map(|&[a, b, c]| {
+            [(a + b + c) / 3.0, a.midpoint(b), b.midpoint(c), c.midpoint(a), (a + a + b + c) / 4.0]
+        });
+        let mut spots = Vec::from_iter(spots.filter(|&spot| room.contains(spot)));
+        spots.sort_by(|a, b| a.distance(middle).total_cmp(&b.distance(middle)));
+        // The floor itself, and not a table or a bed that stands on it.
+        let on_floor = |spot: Vec3| {
+            body.standing_near(world, spot + Vec3::Y * 0.1)
+                .filter(|&feet| room.contains(feet) && feet.y < spot.y + 0.2)
+        };
+        let feet = spots.into_iter().take(64).find_map(on_floor)?;
+        let yaw = open_direction(world, feet + Vec3::Y * body.eye_height, yaw_of(middle - feet));
+        Some(Self { feet, yaw, pitch: 0.0, is_flying: false })
+    }
+}
+
+impl Actor<'_> {
+    /// Stands where an element can be seen, or else hovers there. Returns whether it has any shape to see.
+    pub fn go_to_element(&mut self, element: usize) -> bool {
+        let (world, body, from) = (&*self.world, self.visitor.body(), self.visitor.feet());
+        let Some(bounds) = world.element_bounds(element) else { return false };
+        let target = bounds.center();
+        let distance = (DISTANCE_IN_SIZES * bounds.extents().length()).clamp(MIN_DISTANCE, MAX_DISTANCE);
+        let towards_visitor = horizontal(from - target).normalize_or(Vec3::Z);
+        let turns = (0..DIRECTIONS).map(|i| f32::from(i.div_ceil(2)) * if i % 2 == 0 { TAU } else { -TAU });
+        let ways = turns.map(|turn| towards_visitor.rotate_y(turn / f32::from(DIRECTIONS)));
+        let places = [1.0, 0.7, 0.45, 0.25]
+            .into_iter()
+            .flat_map(|share| ways.clone().map(move |way| target + way * distance * share));
+        let sees_it = |eye: Vec3| {
+            let (direction, length) = (target - eye).normalize_and_length();
+            let hit = world.spatial.cast_ray(eye, direction, length, |part| world.stops_rays(part));
+            hit.is_none_or(|hit| world.scene.part(hit.part).element == element)
+        };
+        let upright = Vec3::Y * body.eye_height;
+        let floors = places.clone().filter_map(|place| {
+            body.standing_near(world, place.with_y(bounds.mins.y.max(target.y - 1.0) + 0.2))
+        });
+        let standing =
+            floors.filter(|feet| feet.y < bounds.maxs.y + 0.1).find(|&feet| sees_it(feet + upright));
+        let hovering = || {
+            places.clone().find(|&eye| sees_it(eye)).unwrap_or(target + towards_visitor * distance) - upright
+        };
+        let feet = standing.unwrap_or_else(hovering);
+        let gaze = target - feet - upright;
+        self.go_to(Vantage { feet, yaw: yaw_of(gaze), pitch: pitch_of(gaze), is_flying: standing.is_none() });
+        true
+    }
+}

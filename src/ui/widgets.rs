@@ -1,0 +1,224 @@
+//! The menu's controls other than buttons: typed values, sliders and tiles with pictures.
+
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use egui::text::{CCursor, CCursorRange};
+use egui::{
+    Align2, Color32, ColorImage, FontId, Id, Key, Label, Rect, Response, RichText, Sense, Slider, StrokeKind,
+    TextEdit, TextureHandle, TextureId, TextureOptions, Ui, pos2, vec2,
+};
+
+use super::rows::{GAP, Rows};
+use super::text::displayed;
+use super::theme::{self, ACCENT, MUTED_TEXT, TEXT};
+use crate::model::Bitmap;
+
+/// In characters, of what can be typed in a line.
+const MAX_LINE_LENGTH: usize = 200;
+/// In points.
+const FIELD_LABEL_WIDTH: f32 = 74.0;
+pub const TILE_CAPTION_HEIGHT: f32 = 30.0;
+
+impl Rows<'_> {
+    /// A line to type in, which shows `hint` while it is empty.
+    pub fn text_line(&mut self, name: &str, hint: &str, text: &mut String) -> Response {
+        let field = TextEdit::singleline(text)
+            .id(Id::unique(("field", name)))
+            .char_limit(MAX_LINE_LENGTH)
+            .hint_text(hint);
+        let size = vec2(self.width(), self.row_height());
+        let response = self.ui.add_sized(size, field.align(Align2::LEFT_CENTER));
+        self.output.note_place(self.ui, name, response.rect.center());
+        response
+    }
+
+    /// A search field, which remembers its own text. Returns the words in it, in lower case.
+    pub fn search(&mut self, name: &str) -> Vec<String> {
+        let mut text: String = self.recall(name);
+        self.text_line(name, name, &mut text);
+        self.remember(name, text.clone());
+        text.to_lowercase().split_whitespace().map(String::from).collect()
+    }
+
+    /// A value after its name. Returns what was typed over it, once that is entered or the field is left.
+    pub fn field(&mut self, name: &str, value: &str) -> Option<String> {
+        let id = Id::unique(("field", name));
+        let draft = self
+            .recall::<Option<String>>(id)
+            .filter(|_| self.ui.memory(|memory| memory.had_focus_last_frame(id) || memory.has_focus(id)));
+        let (mut text, height, mut response) = (draft.unwrap_or(value.into()), self.row_height(), None);
+        self.within(|ui, with_rows| {
+            ui.horizontal(|ui| {
+                let (place, _) = ui.allocate_exact_size(vec2(FIELD_LABEL_WIDTH, height), Sense::hover());
+                ui.painter().text(
+                    place.left_center(),
+                    Align2::LEFT_CENTER,
+                    name,
+                    FontId::proportional(14.0),
+                    MUTED_TEXT,
+                );
+                with_rows(ui, &mut |rows| response = Some(rows.text_line(name, "", &mut text)));
+            })
+        });
+        let response = response?;
+        if response.gained_focus() {
+            let mut state = TextEdit::load_state(self.ui.ctx(), id).unwrap_or_default();
+            state
+                .cursor
+                .set_char_range(Some(CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()))));
+            state.store(self.ui.ctx(), id);
+        }
+        self.remember(id, response.has_focus().then(|| text.clone()));
+        let is_cancelled = self.ui.input(|input| input.key_pressed(Key::Escape));
+        (response.lost_focus() && !is_cancelled && text != value).then_some(text)
+    }
+
+    /// Returns its new value, when that is changed. The arrow keys move it by `step`.
+    pub fn slider(
+        &mut self,
+        name: &str,
+        reading: &str,
+        value: f64,
+        range: RangeInclusive<f64>,
+        step: f64,
+    ) -> Option<f64> {
+        let (width, mut moved) = (self.width(), value);
+        self.ui.horizontal(|ui| {
+            ui.label(RichText::new(name).size(14.0).color(MUTED_TEXT));
+            ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+                ui.add(Label::new(displayed(reading)).truncate())
+            });
+        });
+        let height = 0.75 * self.row_height();
+        let response = self.ui.scope(|ui| {
+            (ui.spacing_mut().slider_width, ui.spacing_mut().interact_size.y) = (width, height);
+            ui.add(
+                Slider::new(&mut moved, range)
+                    .show_value(false)
+                    .step_by(step)
+                    .smart_aim(false)
+                    .clamping(egui::SliderClamping::Edits)
+                    .trailing_fill(true),
+            )
+        });
+        let (response, inset) = (response.inner, vec2(height / 2.5, 0.0));
+        theme::follow_focus(self.ui, &response);
+        self.output.note_place(self.ui, format!("{name} least"), response.rect.left_center() + inset);
+        self.output.note_place(self.ui, format!("{name} most"), response.rect.right_center() - inset);
+        (response.changed() && moved != value).then_some(moved)
+    }
+
+    /// Small buttons of which one is on, after one for all. It remembers which, and returns that.
+    pub fn tabs<'n>(&mut self, id: &str, names: &[&'n str]) -> Option<&'n str> {
+        const PER_ROW: usize = 5;
+        let (mut chosen, height) = (self.recall::<String>(id), 0.85 * self.row_height());
+        let all = Vec::from_iter([""].into_iter().chain(names.iter().copied()));
+        for row in all.chunks(all.len().div_ceil(all.len().div_ceil(PER_ROW))) {
+            let width = (self.width() + GAP / 2.0) / row.len() as f32 - GAP / 2.0;
+            self.ui.horizontal(|ui| {
+                (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (GAP / 2.0, 0.0);
+                for &name in row {
+                    let label = if name.is_empty() { "All" } else { name };
+                    let button = egui::Button::new(RichText::new(label).size(12.5))
+                        .selected(name == chosen)
+                        .truncate();
+                    let response = ui.add_sized(vec2(width, height), button);
+                    self.output.note_place(ui, label, response.rect.center());
+                    theme::follow_focus(ui, &response);
+                    if response.clicked() {
+                        chosen = name.into();
+                    }
+                }
+            });
+        }
+        self.remember(id, chosen.clone());
+        names.iter().copied().find(|&name| name == chosen)
+    }
+
+    /// A row of square pictures with their names under them. `show` is given each one's place in turn.
+    pub fn tile_row(&mut self, columns: usize, count: usize, mut show: impl FnMut(&mut Rows, usize, Rect)) {
+        let side = (self.width() + GAP) / columns as f32 - GAP;
+        let height = super::rows::WIDTH / columns as f32 - GAP + TILE_CAPTION_HEIGHT;
+        let (row, _) = self.ui.allocate_exact_size(vec2(self.width(), height), Sense::hover());
+        for i in 0..count {
+            show(
+                self,
+                i,
+                Rect::from_min_size(row.min + vec2(i as f32 * (side + GAP), 0.0), vec2(side, height)),
+            );
+        }
+    }
+
+    pub fn tile(
+        &mut self,
+        place: Rect,
+        id: Id,
+        name: &str,
+        picture: TextureId,
+        is_on: bool,
+        sense: Sense,
+    ) -> Response {
+        let (response, square) = (
+            self.ui.interact(place, id, sense),
+            Rect::from_min_size(place.min, egui::Vec2::splat(place.width())),
+        );
+        egui::Image::new((picture, square.size())).corner_radius(6).paint_at(self.ui, square);
+        let painter = self.ui.painter_at(place.expand(2.0));
+        if is_on || response.hovered() {
+            painter.rect_stroke(square, 6, (2.5, if is_on { ACCENT } else { TEXT }), StrokeKind::Inside);
+        }
+        let mut job = egui::text::LayoutJob::simple(
+            displayed(name),
+            FontId::proportional(12.0),
+            if is_on { ACCENT } else { TEXT },
+            place.width(),
+        );
+        (job.halign, job.wrap.max_rows) = (egui::Align::Center, 2);
+        painter.galley(
+            pos2(square.center().x, square.bottom() + 2.0),
+            painter.layout_job(job),
+            Color32::PLACEHOLDER,
+        );
+        theme::follow_focus(self.ui, &response);
+        self.output.note_place(self.ui, name, square.center());
+        response
+    }
+
+    /// What a page has kept between frames. It is the default until something is remembered.
+    pub fn recall<T: Clone + Default + Send + Sync + 'static>(
+        &self,
+        name: impl std::hash::Hash + std::fmt::Debug,
+    ) -> T {
+        self.ui.data(|data| data.get_temp(Id::unique(name))).unwrap_or_default()
+    }
+
+    pub fn remember<T: Clone + Send + Sync + 'static>(
+        &self,
+        name: impl std::hash::Hash + std::fmt::Debug,
+        value: T,
+    ) {
+        self.ui.data_mut(|data| data.insert_temp(Id::unique(name), value));
+    }
+}
+
+/// A picture as a texture of this interface. It is made the first time that it is asked for by that name.
+pub fn texture(ui: &Ui, name: Id, picture: impl FnOnce() -> Arc<Bitmap>) -> TextureId {
+    let known = ui.data(|data| data.get_temp::<TextureHandle>(name));
+    let handle = known.unwrap_or_else(|| {
+        let picture = picture();
+        let image = ColorImage::from_rgba_unmultiplied(
+            [picture.width() as usize, picture.height() as usize],
+            &picture,
+        );
+        ui.ctx().load_texture("picture", image, TextureOptions::LINEAR)
+    });
+    ui.data_mut(|data| data.insert_temp(name, handle.clone()));
+    handle.id()
+}
+
+/// Whether some texts hold every one of the words that [`Rows::search`] gave.
+pub fn is_found(words: &[String], texts: &[&str]) -> bool {
+    let all = texts.join(" ").to_lowercase();
+    words.iter().all(|word| all.contains(word))
+}
