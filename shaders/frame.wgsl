@@ -68,6 +68,8 @@ struct FrameUniforms {
     // From 0 to 1: how dark the lines along edges are, and their width on each face, in pixels.
     edge_darkness: f32,
     edge_width: f32,
+    // 1 or 0.
+    is_overcast: f32,
     probes: array<Probe, MAX_PROBES>,
 }
 

@@ -38,7 +38,7 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
     let direction = normalize(in.ray);
     let lowness = 1.0 - saturate(direction.y);
     let off_sun = distance(direction, frame.to_sun);
-    var sky = mix(frame.zenith, frame.horizon, lowness * lowness * lowness * lowness);
+    var sky = mix(frame.zenith, frame.horizon, mix(lowness * lowness * lowness * lowness, lowness, frame.is_overcast));
     if frame.star_brightness > 0.0 {
         sky += frame.star_brightness * stars(direction);
     }

@@ -134,6 +134,14 @@ impl Source {
         self
     }
 
+    /// The same, for another thread to read again with no bearing on the first reading.
+    pub fn for_rereading(&self) -> Self {
+        Self {
+            options: ImportOptions { progress: Default::default(), ..self.options.clone() },
+            ..self.clone()
+        }
+    }
+
     /// A built-in scene's name, or else a path.
     pub fn new(name: &Path, options: ImportOptions) -> Self {
         Self {

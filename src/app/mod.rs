@@ -1,11 +1,13 @@
 //! The interactive program: a window, and a headset when there is one.
 
+mod daylight_worker;
 mod exports;
 mod frontend;
 mod graphics;
 mod library_worker;
 mod plan_worker;
 mod scene_renderer;
+pub mod stills;
 mod trace;
 
 use std::path::PathBuf;

@@ -63,7 +63,7 @@ impl PlanWorker {
             let reach =
                 request.body.map(|body| known.unwrap_or_else(|| Reach::find(&world, body, start).into()));
             let minimap = request.storey.and_then(|storey| {
-                let plan = Plan::draw(&world, storey, reach.as_deref());
+                let plan = Plan::draw(&world, storey, 0.0, reach.as_deref());
                 Some(Minimap { picture: Arc::new(picture::draw(&plan)?), storey, corners: plan.corners })
             });
             (reach.map(|reach| ReachShading { rectangles: reach.rectangles(), reach }), minimap)

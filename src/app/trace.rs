@@ -124,6 +124,7 @@ impl Trace {
             "section": visitor.dollhouse.as_ref().and_then(|dollhouse| dollhouse.cuts.section).map(|section| rounded(section.depth)),
             "handles": Vec::from_iter(visitor.dollhouse.iter().flat_map(Dollhouse::handles).map(|handle| building.to_scene(handle.position))),
             "selection": Vec::from_iter(visitor.selection.iter().map(|&element| &*scene.element(element).name)),
+            "notes": Vec::from_iter(snapshot.layout.notes.iter().map(|note| &note.title)),
             "out_of_view": world.out_of_view().len(),
             "finishes": Vec::from_iter(shown.finishes.iter().map(Finish::title)),
             "scale": rounded(visitor.scale()),

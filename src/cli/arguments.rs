@@ -8,13 +8,14 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 use glam::DVec3;
 use jiff::civil::{Date, Time};
 
+use crate::app::stills::StillOptions;
 use crate::appearance::{Appearance, EXPOSURE_RANGE, Look, WHITE_BALANCE_RANGE};
 use crate::catalogue::Source;
 use crate::import::ImportOptions;
 use crate::length::UnitSystem;
 use crate::light::PartialTimeAndPlace;
-use crate::model::Site;
-use crate::model::Units;
+use crate::model::{Site, Units};
+use crate::outputs::plan::sheet::Paper;
 use crate::platform::GraphicsOptions;
 use crate::render::MAX_FIXED_SCALE;
 use crate::sim::Body;
@@ -50,8 +51,14 @@ pub enum CliCommand {
     Bench(BenchArguments),
     /// Write the scene, as its layout has it, to a GLB file
     Export(ExportArguments),
-    /// Draw each storey to scale, with the floor that a body can reach
+    /// Draw each storey to scale, and say how much floor a body can reach
     Plan(PlanArguments),
+    /// Work out each room's daylight factor and hours of sun
+    Daylight(DaylightArguments),
+    /// List a layout's notes, read them from BCF, or write them as BCF or as a report
+    Notes(NotesArguments),
+    /// Write one web page of linked panoramas, which needs no network
+    Tour(TourArguments),
     /// Check Vulkan, the display and OpenXR
     Doctor(DoctorArguments),
 }
@@ -118,6 +125,8 @@ pub enum Sky {
     Morning,
     /// White radiance 1 from every direction, and no sun
     Uniform,
+    /// The CIE overcast sky, which daylight factors are reckoned under
+    Overcast,
 }
 
 #[derive(Args)]
@@ -196,17 +205,78 @@ pub struct ExportArguments {
 pub struct PlanArguments {
     #[command(flatten)]
     pub scene: SceneArguments,
-    #[arg(short, long, value_name = "FILE.svg", value_parser = path_with_extension(&["svg"]))]
+    #[arg(short, long, value_name = "FILE.svg|FILE.pdf", value_parser = path_with_extension(&["svg", "pdf"]))]
     pub output: PathBuf,
-    /// Whose reach is shaded
-    #[arg(long, default_value = "standing", value_parser = PossibleValuesParser::new(Body::ALL.map(|body| body.name)).map(body))]
-    pub body: Body,
+    /// Shade the floor that this body can reach [default: none is shaded, and the figure is for standing]
+    #[arg(long, value_parser = PossibleValuesParser::new(Body::ALL.map(|body| body.name)).map(body))]
+    pub body: Option<Body>,
     /// Where they start [default: where the window does]
     #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true)]
     pub at: Option<DVec3>,
+    /// Which way north lies: 0 along -Z, and 90 along -X [default: the layout's, or the model's, or 0]
+    #[arg(long, value_name = "DEG", value_parser = number, allow_hyphen_values = true)]
+    pub north: Option<f64>,
+    #[command(flatten)]
+    pub sheets: SheetArguments,
+}
+
+#[derive(Args)]
+pub struct SheetArguments {
     /// How lengths are written
     #[arg(long, value_enum, default_value = "metric")]
     pub units: UnitSystem,
+    /// The sheets' size [default: the smallest that shows the building well]
+    #[arg(long, value_enum, ignore_case = true)]
+    pub paper: Option<Paper>,
+}
+
+#[derive(Args)]
+pub struct DaylightArguments {
+    #[command(flatten)]
+    pub scene: SceneArguments,
+    /// Also give the factor at each of {"points": [[x, y, z], ...]}, which face up
+    #[arg(long, value_name = "FILE")]
+    pub points: Option<PathBuf>,
+    /// Draw the figures on the plans
+    #[arg(short, long, value_name = "FILE.svg|FILE.pdf", value_parser = path_with_extension(&["svg", "pdf"]))]
+    pub output: Option<PathBuf>,
+    /// The share of light that each pane of glass passes [default: the layout's, or what the file's alpha leaves]
+    #[arg(long, value_name = "SHARE", value_parser = within(0.0, 1.0))]
+    pub transmittance: Option<f64>,
+    #[command(flatten)]
+    pub sheets: SheetArguments,
+    #[command(flatten)]
+    pub sun: SunArguments,
+}
+
+#[derive(Args)]
+pub struct NotesArguments {
+    #[command(flatten)]
+    pub scene: SceneArguments,
+    /// First merge this BCF file into the layout, which is made if need be
+    #[arg(long, value_name = "FILE.bcf", requires = "layout")]
+    pub read: Option<PathBuf>,
+    /// Write them all as BCF 2.1, or as a report with the layout's changes
+    #[arg(short, long, value_name = "FILE.bcf|FILE.pdf", value_parser = path_with_extension(&["bcf", "bcfzip", "pdf"]))]
+    pub output: Option<PathBuf>,
+    /// How a report's lengths are written
+    #[arg(long, value_enum, default_value = "metric")]
+    pub units: UnitSystem,
+    #[command(flatten)]
+    pub drawing: DrawingArguments,
+}
+
+#[derive(Args)]
+pub struct TourArguments {
+    #[command(flatten)]
+    pub scene: SceneArguments,
+    #[arg(short, long, value_name = "FILE.html", value_parser = path_with_extension(&["html", "htm"]))]
+    pub output: PathBuf,
+    /// The side of each of a panorama's six faces [default: 768 to 1280, by how many there are]
+    #[arg(long, value_name = "PIXELS", value_parser = clap::value_parser!(u32).range(16..=4096))]
+    pub face: Option<u32>,
+    #[command(flatten)]
+    pub drawing: DrawingArguments,
 }
 
 #[derive(Args)]
@@ -285,6 +355,12 @@ pub struct DrawingArguments {
     /// Draw an IFC file's brick, timber and the like in plain colours
     #[arg(long, help_heading = "Look")]
     no_surfaces: bool,
+    #[command(flatten)]
+    pub sun: SunArguments,
+}
+
+#[derive(Args)]
+pub struct SunArguments {
     /// The time of day [default: 09:50]
     #[arg(long, value_name = "HH:MM", value_parser = time, help_heading = "Sun")]
     time: Option<Time>,
@@ -319,8 +395,14 @@ impl DrawingArguments {
         }
     }
 
-    pub fn sun(&self) -> PartialTimeAndPlace {
-        let &Self { date, time, latitude, longitude, north, utc_offset, .. } = self;
+    pub fn stills(&self) -> StillOptions {
+        StillOptions { graphics: self.options(), sun: self.sun.stated(), appearance: self.appearance() }
+    }
+}
+
+impl SunArguments {
+    pub fn stated(&self) -> PartialTimeAndPlace {
+        let &Self { date, time, latitude, longitude, north, utc_offset } = self;
         PartialTimeAndPlace { date, time, site: Site { latitude, longitude, north }, utc_offset }
     }
 }

@@ -2,18 +2,23 @@
 
 mod arguments;
 mod bench;
+mod daylight;
 mod doctor;
 mod elements;
 mod export;
 mod info;
+mod notes;
 mod plan;
 mod shot;
+mod tour;
 mod walk;
 
 use std::fmt::Display;
 use std::io::{ErrorKind, Write};
 use std::path::Path;
 use std::process::ExitCode;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use clap::Parser;
@@ -22,6 +27,7 @@ use self::arguments::{Arguments, CliCommand, WindowArguments};
 use crate::app::{self, LaunchOptions};
 use crate::catalogue::Source;
 use crate::gpu::validation;
+use crate::import::Progress;
 use crate::outputs::destination::Inputs;
 use crate::platform::GraphicsOptions;
 use crate::sim::input::Input;
@@ -54,6 +60,9 @@ fn dispatch(arguments: Arguments) -> Result<()> {
         Some(CliCommand::Walk(arguments)) => walk::run(&arguments),
         Some(CliCommand::Export(arguments)) => export::run(&arguments),
         Some(CliCommand::Plan(arguments)) => plan::run(&arguments),
+        Some(CliCommand::Daylight(arguments)) => daylight::run(&arguments),
+        Some(CliCommand::Notes(arguments)) => notes::run(&arguments),
+        Some(CliCommand::Tour(arguments)) => tour::run(&arguments),
         Some(CliCommand::Doctor(arguments)) => doctor::run(&arguments),
         None => open_window(arguments.window),
     }?;
@@ -73,7 +82,7 @@ fn open_window(arguments: WindowArguments) -> Result<()> {
         layouts_folder,
         is_drawn: true,
         plays_games: true,
-        sun: drawing.sun(),
+        sun: drawing.sun.stated(),
         appearance: drawing.appearance(),
         at,
         facing,
@@ -108,6 +117,29 @@ fn enter(source: &Source, options: WalkthroughOptions) -> Result<(Walkthrough, I
 fn save_picture(picture: &image::DynamicImage, path: &Path, inputs: &Inputs) -> Result<()> {
     inputs.check_output(path)?;
     store::replace(path, &outputs::encode_picture(picture, image::ImageFormat::from_path(path)?)?)
+}
+
+/// Runs slow work, and says how far it has got at each tenth of the way.
+fn with_progress<T>(what: &str, work: impl FnOnce(&Progress) -> T) -> T {
+    let (progress, (running, ended)) = (&Progress::default(), mpsc::channel::<()>());
+    std::thread::scope(|scope| {
+        scope.spawn(move || {
+            let mut said = 0;
+            while ended.recv_timeout(Duration::from_millis(500)) == Err(RecvTimeoutError::Timeout) {
+                let tenths = (progress.fraction() * 10.0) as u8;
+                if std::mem::replace(&mut said, tenths) < tenths {
+                    log::say(format_args!("{what}: {tenths}0%"));
+                }
+            }
+        });
+        // Dropping it ends that thread.
+        let _running = running;
+        work(progress)
+    })
+}
+
+fn rounded(value: f32, decimals: i32) -> f64 {
+    (f64::from(value) * 10f64.powi(decimals)).round() / 10f64.powi(decimals)
 }
 
 /// Prints a result. A reader that has stopped listening, as `head` does, is no failure.

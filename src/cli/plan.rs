@@ -4,7 +4,12 @@ use anyhow::Result;
 use serde_json::json;
 
 use super::arguments::PlanArguments;
-use crate::outputs::plan::sheet::Sheet;
+use super::rounded;
+use crate::light::PartialTimeAndPlace;
+use crate::model::Site;
+use crate::outputs::PageFormat;
+use crate::outputs::plan::sheet::Drawings;
+use crate::sim::Body;
 use crate::sim::reach::{Obstacle, Reach};
 use crate::{log, outputs, store};
 
@@ -14,33 +19,37 @@ pub fn run(arguments: &PlanArguments) -> Result<()> {
     inputs.check_output(&arguments.output)?;
     let (world, scene) = (&model.world, &model.world.scene);
     let start = arguments.at.map_or(Ok(scene.building.start.feet), |at| scene.building.to_local(at))?;
-    let reach = Reach::find(world, arguments.body, start);
+    let reach = Reach::find(world, arguments.body.unwrap_or(Body::STANDING), start);
     if reach.area() == 0.0 {
         log::say(format_args!(
             "warning: there is no floor with room for this body near {:.2}",
             scene.building.to_scene(start)
         ));
     }
-    let sheet = Sheet {
+    let stated = PartialTimeAndPlace {
+        site: Site { north: arguments.north, ..Site::default() },
+        ..Default::default()
+    };
+    let drawings = Drawings {
         title: &outputs::title(&source, &model.layout),
         world,
-        reach: &reach,
         measurements: &model.measurements(),
-        start,
-        system: arguments.units,
+        system: arguments.sheets.units,
+        north: model.frame().time_and_place(stated, &model.layout).north,
+        paper: arguments.sheets.paper,
+        reach: arguments.body.map(|_| (&reach, start)),
+        daylight: None,
     };
-    store::replace(&arguments.output, sheet.to_svg().as_bytes())?;
-    let round_to =
-        |decimals: i32, value: f32| (f64::from(value) * 10f64.powi(decimals)).round() / 10f64.powi(decimals);
+    store::replace(&arguments.output, &drawings.write(PageFormat::of(&arguments.output))?)?;
     let barriers = reach.barriers.iter().map(|barrier| {
         let at = scene.building.to_scene(barrier.ends[0].midpoint(barrier.ends[1]));
         match barrier.obstacle {
-            Obstacle::Gap { width } => json!({"at": at, "width": round_to(3, width)}),
-            Obstacle::Step { rise } => json!({"at": at, "rise": round_to(3, rise)}),
+            Obstacle::Gap { width } => json!({"at": at, "width": rounded(width, 3)}),
+            Obstacle::Step { rise } => json!({"at": at, "rise": rounded(rise, 3)}),
         }
     });
     super::print(json!({
-        "reachable_m2": round_to(2, reach.area()),
+        "reachable_m2": rounded(reach.area(), 2),
         "storeys": scene.building.storeys.iter().map(|storey| scene.building.to_scene(glam::Vec3::Y * storey.elevation).y).collect::<Vec<_>>(),
         "barriers": barriers.collect::<Vec<_>>(),
     }))

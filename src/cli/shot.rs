@@ -20,7 +20,7 @@ const PANORAMA_SIZE: [u32; 2] = [4096, 2048];
 
 pub fn run(arguments: &ShotArguments) -> Result<()> {
     let options = WalkthroughOptions {
-        sun: arguments.drawing.sun(),
+        sun: arguments.drawing.sun.stated(),
         appearance: arguments.drawing.appearance(),
         ..WalkthroughOptions::default()
     };
@@ -51,6 +51,7 @@ pub fn run(arguments: &ShotArguments) -> Result<()> {
     let daylight = match arguments.sky {
         Sky::Morning => Daylight::at(snapshot.sun),
         Sky::Uniform => Daylight::uniform(),
+        Sky::Overcast => Daylight::overcast(),
     };
     // Nothing will move, so this is cheaper than the light that a walkthrough keeps up.
     let lighting = Lighting::start(&snapshot.world.scene, daylight, pose.translation);

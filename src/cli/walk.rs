@@ -115,7 +115,7 @@ pub fn points_in_world(route: &Route, walkthrough: &Walkthrough) -> Result<Vec<V
 impl<'a> Walker<'a> {
     fn new(arguments: &'a WalkArguments, start: WalkthroughOptions) -> Result<Self> {
         let (is_drawn, sun, appearance) =
-            (arguments.shots.is_some(), arguments.drawing.sun(), arguments.drawing.appearance());
+            (arguments.shots.is_some(), arguments.drawing.sun.stated(), arguments.drawing.appearance());
         let options = WalkthroughOptions { is_drawn, plays_games: false, sun, appearance, ..start };
         let (mut walkthrough, inputs) = super::enter(&arguments.scene.source(), options)?;
         let look = Vec2::Y * (CAMERA_PITCH - walkthrough.visitor().camera.pitch);

@@ -6,7 +6,6 @@ use anyhow::{Result, ensure};
 use glam::{DQuat, DVec3, Vec3};
 use jiff::civil::DateTime;
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
 
 use crate::appearance::Appearance;
 use crate::math::hex_colour;
@@ -28,7 +27,7 @@ pub fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 
-fn check_points(what: &str, points: &[DVec3]) -> Result<()> {
+pub(super) fn check_points(what: &str, points: &[DVec3]) -> Result<()> {
     let is_near = |point: &DVec3| point.abs().cmple(DVec3::splat(FURTHEST)).all();
     ensure!(points.iter().all(is_near), "{what:?} has a position that is out of range");
     Ok(())
@@ -96,7 +95,7 @@ impl ElementRef {
         }
     }
 
-    fn check(&self) -> Result<()> {
+    pub(super) fn check(&self) -> Result<()> {
         check_pose(&self.name, self.position, self.rotation)
     }
 }
@@ -298,59 +297,6 @@ impl Entry for Viewpoint {
         let is_in_range = self.appearance.is_none_or(|appearance| appearance.is_in_range());
         ensure!(is_in_range, "{:?} has an exposure or a white balance that is out of range", self.name);
         self.sun.iter().try_for_each(Sun::check)
-    }
-}
-
-/// A remark that is pinned to the building. Its fields follow a BCF topic's.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Note {
-    /// A GUID.
-    pub id: String,
-    pub title: String,
-    pub text: String,
-    pub author: String,
-    pub status: String,
-    /// In ISO 8601.
-    pub date: String,
-    pub point: Option<DVec3>,
-    pub elements: Vec<ElementRef>,
-    pub view: Option<NoteView>,
-    /// A picture's path, as for [`AdditionSource::File`].
-    pub picture: Option<String>,
-    pub comments: Vec<NoteComment>,
-    /// What another program said of it that we do not use, kept for the way back.
-    pub foreign: Map<String, Value>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct NoteView {
-    pub eye: DVec3,
-    pub direction: DVec3,
-    pub up: DVec3,
-    /// Vertical.
-    pub field_of_view: f64,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct NoteComment {
-    pub id: String,
-    pub author: String,
-    pub date: String,
-    pub text: String,
-}
-
-impl Entry for Note {
-    fn id(&self) -> &str {
-        &self.id
-    }
-
-    fn check(&self) -> Result<()> {
-        let view = self.view.iter().flat_map(|view| [view.eye, view.direction, view.up]);
-        check_points(&self.title, &view.chain(self.point).collect::<Vec<_>>())?;
-        self.elements.iter().try_for_each(ElementRef::check)
     }
 }
 

@@ -4,6 +4,7 @@
 
 mod entries;
 mod migration;
+mod note;
 mod operation;
 mod replay;
 #[cfg(test)]
@@ -18,8 +19,8 @@ pub use self::entries::{
     Addition, AdditionSource, BuildingRecord, ElementRef, Finish, FinishSurface, FinishTarget,
     ImportSettings, Landmark, LinkedModel, Measurement, Move, Placement, Shift, Sun, Viewpoint,
 };
-use self::entries::{Entry, Note, is_default};
-
+use self::entries::{Entry, is_default};
+pub use self::note::{ATTACHMENTS_FOLDER, ForeignTopic, Note, NoteComment, NoteView};
 pub use self::operation::{Applied, ListEdit, Operation};
 use crate::model::ElementId;
 use crate::store::Stored;
@@ -44,6 +45,9 @@ pub struct Layout {
     pub linked_models: Vec<LinkedModel>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sun: Option<Sun>,
+    /// The share of light that each pane of glass passes, for daylight figures.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub glazing_transmittance: Option<f32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub building: Option<BuildingRecord>,
 }
@@ -104,6 +108,7 @@ impl Default for Layout {
             notes: Vec::new(),
             linked_models: Vec::new(),
             sun: None,
+            glazing_transmittance: None,
             building: None,
         }
     }
@@ -204,6 +209,14 @@ impl Entry for Alternative {
     }
 }
 
+fn check_transmittance(share: Option<f32>) -> Result<()> {
+    ensure!(
+        share.is_none_or(|share| (0.0..=1.0).contains(&share)),
+        "the glazing's transmittance must be 0 to 1"
+    );
+    Ok(())
+}
+
 fn check_list(entries: &[impl Entry]) -> Result<()> {
     let mut ids = FxHashSet::default();
     entries.iter().try_for_each(|entry| {
@@ -235,6 +248,7 @@ impl Stored for Layout {
         }
         self.building.iter().try_for_each(BuildingRecord::check)?;
         self.sun.iter().try_for_each(Sun::check)?;
+        check_transmittance(self.glazing_transmittance)?;
         check_list(&self.alternatives)?;
         check_list(&self.viewpoints)?;
         check_list(&self.notes)?;

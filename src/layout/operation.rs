@@ -4,10 +4,11 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::entries::{
-    Addition, BuildingRecord, Entry, Finish, ImportSettings, LinkedModel, Measurement, Move, Note, Sun,
-    Viewpoint,
+    Addition, BuildingRecord, Entry, Finish, ImportSettings, LinkedModel, Measurement, Move, Sun, Viewpoint,
 };
-use super::{Alternative, Layout, MOST_ADDITIONS, MOST_FINISHES, MOST_LINKED_MODELS};
+use super::{
+    Alternative, Layout, MOST_ADDITIONS, MOST_FINISHES, MOST_LINKED_MODELS, Note, check_transmittance,
+};
 
 /// One change. It names what it changes by id, so it means the same in every copy of a layout.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -25,6 +26,7 @@ pub enum Operation {
     Note(ListEdit<Note>),
     LinkedModel(ListEdit<LinkedModel>),
     SetSun(Option<Sun>),
+    SetTransmittance(Option<f32>),
     SetBuilding(Option<BuildingRecord>),
 }
 
@@ -155,6 +157,10 @@ impl Layout {
             Operation::SetSun(sun) => {
                 sun.iter().try_for_each(Sun::check)?;
                 Operation::SetSun(replace(&mut self.sun, sun))
+            }
+            Operation::SetTransmittance(share) => {
+                check_transmittance(share)?;
+                Operation::SetTransmittance(replace(&mut self.glazing_transmittance, share))
             }
             Operation::SetBuilding(building) => {
                 building.iter().try_for_each(BuildingRecord::check)?;

@@ -53,6 +53,10 @@ pub fn all_changes(layout: &Layout) -> Vec<Applied> {
         .sun
         .clone()
         .map(|sun| Applied { operation: Operation::SetSun(Some(sun)), inverse: Operation::SetSun(None) });
+    let transmittance = layout.glazing_transmittance.map(|share| Applied {
+        operation: Operation::SetTransmittance(Some(share)),
+        inverse: Operation::SetTransmittance(None),
+    });
     let building = layout.building.clone().map(|building| Applied {
         operation: Operation::SetBuilding(Some(building)),
         inverse: Operation::SetBuilding(None),
@@ -62,6 +66,7 @@ pub fn all_changes(layout: &Layout) -> Vec<Applied> {
         .chain(added(&layout.notes, Operation::Note))
         .chain(added(&layout.linked_models, Operation::LinkedModel))
         .chain(sun)
+        .chain(transmittance)
         .chain(building)
         .collect()
 }
@@ -88,6 +93,7 @@ fn alternative_changed(operation: &Operation) -> Option<&str> {
         | Operation::Note(_)
         | Operation::LinkedModel(_)
         | Operation::SetSun(_)
+        | Operation::SetTransmittance(_)
         | Operation::SetBuilding(_) => None,
     }
 }
@@ -108,6 +114,7 @@ fn overwrote_other_work(ours: &Applied, inverse_in_file: &Operation) -> bool {
         | Operation::Note(_)
         | Operation::LinkedModel(_)
         | Operation::SetSun(_)
+        | Operation::SetTransmittance(_)
         | Operation::SetBuilding(_) => None,
     };
     let replaced = contents(inverse_in_file);

@@ -93,7 +93,8 @@ impl CacheKey {
     /// The key for this building under one daylight.
     pub fn under(self, daylight: &Daylight) -> Self {
         let sun = (daylight.to_sun * SUN_STEPS).round().as_ivec3();
-        Self(xxh3_128(format!("{}{sun}{}", self.0, daylight.has_lamps).as_bytes()))
+        let sky = if daylight.is_overcast { "overcast" } else { "" };
+        Self(xxh3_128(format!("{}{sun}{}{sky}", self.0, daylight.has_lamps).as_bytes()))
     }
 }
 

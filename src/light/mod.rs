@@ -26,6 +26,7 @@ mod sky;
 mod solution;
 mod solver;
 mod specular;
+pub mod study;
 mod sun;
 #[cfg(test)]
 mod tests;
@@ -187,12 +188,17 @@ impl Lighting {
         Ok(self.advance(eye, f32::MAX))
     }
 
-    /// The same, for a single picture, with one exposure for all its `cameras`. It frees the ray tracer, which is a
-    /// quarter of a large scan's memory.
-    pub fn into_final(mut self, cameras: &[Pose]) -> Result<FrameLight> {
+    /// The same, with one exposure for all of some cameras.
+    pub fn final_for(&mut self, cameras: &[Pose]) -> Result<FrameLight> {
         let mut light = self.wait_until_final(&cameras[0])?;
         let levels = cameras.iter().map(|camera| self.advance(camera, f32::MAX).level.ln());
         light.level = (levels.sum::<Vec3>() / cameras.len() as f32).exp();
+        Ok(light)
+    }
+
+    /// The same, for a single picture. It frees the ray tracer, which is a quarter of a large scan's memory.
+    pub fn into_final(mut self, cameras: &[Pose]) -> Result<FrameLight> {
+        let mut light = self.final_for(cameras)?;
         light.solution = light.solution.map(|solution| Arc::new(solution.without_tracer()));
         Ok(light)
     }

@@ -40,6 +40,8 @@ pub struct Daylight {
     pub zenith: Vec3,
     pub horizon: Vec3,
     pub cloud: Vec3,
+    /// The sky goes evenly from the horizon to the zenith, as the CIE overcast sky does. A clear one pales only low down.
+    pub is_overcast: bool,
     /// From 0 to 1.
     pub cloud_cover: f32,
     /// The radiance of the endless ground beyond the model.
@@ -69,6 +71,7 @@ impl Daylight {
             zenith: vec3(0.24, 0.44, 0.92) * day + night * 0.6,
             horizon: vec3(0.82, 0.90, 1.0).lerp(vec3(1.3, 0.8, 0.55), sunset) * day + night * 1.4,
             cloud: vec3(1.3, 1.27, 1.22).lerp(vec3(1.2, 0.8, 0.7), sunset) * day + night * 1.2,
+            is_overcast: false,
             cloud_cover: 0.9,
             ground: Vec3::ZERO,
             fill: 0.006,
@@ -87,6 +90,7 @@ impl Daylight {
             zenith: Vec3::ONE,
             horizon: Vec3::ONE,
             cloud: Vec3::ONE,
+            is_overcast: false,
             cloud_cover: 0.0,
             ground: Vec3::ONE,
             fill: 0.0,
@@ -95,9 +99,16 @@ impl Daylight {
         }
     }
 
+    /// The CIE overcast sky, over ground of reflectance 0.2. It gives level ground as much light as [`Self::uniform`].
+    pub fn overcast() -> Self {
+        let (zenith, horizon, ground) = (Vec3::splat(9.0 / 7.0), Vec3::splat(3.0 / 7.0), Vec3::splat(0.2));
+        Self { zenith, horizon, ground, is_overcast: true, ..Self::uniform() }
+    }
+
     /// The sky's or the ground's radiance in a direction: without the sun, and with the clouds spread evenly. See `shaders/sky.wgsl`.
     pub fn radiance(&self, direction: Vec3) -> Vec3 {
-        let sky = self.zenith.lerp(self.horizon, (1.0 - direction.y.max(0.0)).powi(4));
+        let lowness = 1.0 - direction.y.max(0.0);
+        let sky = self.zenith.lerp(self.horizon, if self.is_overcast { lowness } else { lowness.powi(4) });
         let cloudy = sky.lerp(
             self.cloud,
             MEAN_CLOUD_SHARE * self.cloud_cover * (CLOUD_FADE_RATE * direction.y).clamp(0.0, 1.0),

@@ -1,16 +1,25 @@
-//! Files that are handed on: a GLB, floor plans and pictures. None is ever written over a model or a layout.
+//! Files that are handed on: a GLB, drawings, notes, a tour and pictures. None is ever written over a model or a layout.
 
+pub mod bcf;
+pub mod daylight;
 pub mod destination;
 pub mod glb;
 pub mod panorama;
+mod paper;
 pub mod plan;
+pub mod report;
 pub mod thumbnail;
+pub mod tour;
 
 use std::io::Cursor;
 
 use anyhow::Result;
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use image::codecs::jpeg::JpegEncoder;
 use image::{DynamicImage, ImageFormat};
 
+pub use self::paper::PageFormat;
 use crate::catalogue::Source;
 use crate::layout::Layout;
 
@@ -18,6 +27,21 @@ pub fn encode_picture(picture: &DynamicImage, format: ImageFormat) -> Result<Vec
     let mut encoded = Cursor::new(Vec::new());
     picture.write_to(&mut encoded, format)?;
     Ok(encoded.into_inner())
+}
+
+/// A picture as a JPEG in a `data:` address. `quality` runs to 100.
+fn jpeg_address(picture: &DynamicImage, quality: u8) -> Result<String> {
+    let mut encoded = Vec::new();
+    picture.to_rgb8().write_with_encoder(JpegEncoder::new_with_quality(&mut encoded, quality))?;
+    Ok(format!("data:image/jpeg;base64,{}", STANDARD.encode(encoded)))
+}
+
+/// Replaces the characters that XML cannot hold, even escaped.
+fn xml_safe(text: &str) -> String {
+    text.replace(
+        |c: char| (c.is_control() && !"\t\n\r".contains(c)) || matches!(c, '\u{fffe}' | '\u{ffff}'),
+        " ",
+    )
 }
 
 /// The scene's name, with the alternative's if there is a choice of them.

@@ -9,7 +9,7 @@ use image::{DynamicImage, Rgb32FImage};
 use crate::math::yaw_pitch;
 
 /// A face's half-width, as the tangent of an angle. It is over 1, so that no seam reads past a face's edge.
-const FACE_TANGENT: f32 = 1.02;
+pub const FACE_TANGENT: f32 = 1.02;
 
 /// The way that each face looks, from a camera that looks at the panorama's middle.
 pub fn face_rotations() -> [Quat; 6] {

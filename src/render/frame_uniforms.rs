@@ -80,7 +80,8 @@ pub struct FrameUniforms {
     grade: Vec3,
     edge_darkness: f32,
     edge_width: f32,
-    padding: Vec3,
+    is_overcast: f32,
+    padding: Vec2,
     probes: [Probe; MAX_PROBES],
 }
 
@@ -168,7 +169,8 @@ impl FrameUniforms {
             grade: appearance.grade(),
             edge_darkness,
             edge_width: (target.size[1] as f32 * EDGE_WIDTH_SHARE).max(MIN_EDGE_WIDTH),
-            padding: Vec3::ZERO,
+            is_overcast: daylight.is_overcast.into(),
+            padding: Vec2::ZERO,
             probes,
         }
     }

@@ -70,7 +70,9 @@ controls! {
     Furniture "Furniture" [Digit5];
     Finishes "Finishes" [Digit6];
     Sun "Sun" [Digit7];
+    Notes "Notes" [Digit8];
     Share "Share" [F4];
+    Daylight "Daylight" [F5];
     Toolbar "Keys in the toolbar" [F6];
     Views "Views" [F8];
     Layouts "Layouts" [F9];

@@ -38,6 +38,8 @@ pub struct Settings {
     pub quality: Quality,
     pub floor_plan: bool,
     pub keys: Keymap,
+    /// What the user is called in notes and meetings. With `None`, as their system calls them.
+    pub name: Option<String>,
     /// Of models that join the furniture library.
     pub furniture_folder: Option<String>,
     /// The models that were opened, the latest first.
@@ -65,8 +67,9 @@ pub enum Quality {
 }
 
 /// One press in the menu.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum SettingChange {
+    Name(String),
     MouseSpeed(i8),
     InvertMouse,
     FieldOfView(i8),
@@ -101,6 +104,7 @@ impl Default for Settings {
             quality: Quality::Auto,
             floor_plan: false,
             keys: Keymap::default(),
+            name: None,
             furniture_folder: None,
             recent_files: Vec::new(),
         }
@@ -110,6 +114,11 @@ impl Default for Settings {
 impl Settings {
     pub fn path() -> PathBuf {
         store::folder(dirs::config_dir).join("settings.json")
+    }
+
+    pub fn name(&self) -> String {
+        let account = || ["USER", "USERNAME"].into_iter().find_map(|key| std::env::var(key).ok());
+        self.name.clone().or_else(account).unwrap_or("Visitor".into())
     }
 
     pub fn furniture_folder(&self) -> PathBuf {
@@ -132,6 +141,9 @@ impl Settings {
         match change {
             SettingChange::MouseSpeed(steps) => {
                 self.mouse_speed = stepped(self.mouse_speed, 0.2 * f64::from(steps), MOUSE_SPEED_RANGE)
+            }
+            SettingChange::Name(name) => {
+                self.name = Some(name.trim().to_owned()).filter(|name| !name.is_empty())
             }
             SettingChange::InvertMouse => self.invert_mouse ^= true,
             SettingChange::FieldOfView(steps) => {

@@ -74,6 +74,16 @@ impl Doors {
     }
 }
 
+/// The way that a plan shows a leaf to swing, as 1 for anticlockwise or -1. `None` if it does not. One that may go
+/// either way opens into the smaller room, as doors off a hall do, unless something is in its way.
+pub fn usual_swing(world: &World, object: ObjectId, leaf: DoorLeaf) -> Option<f32> {
+    let area = |side: Vec3| world.scene.building.room_at(side).map_or(f32::MAX, |room| room.area());
+    let [one, other] = leaf.approaches();
+    let door = Door { object, leaf, progress: 0.0, is_wanted_open: false, swing: 0.0 };
+    let swing = door.choose_swing(world, if area(one) > area(other) { one } else { other });
+    (swing != 0.0).then(|| swing.signum())
+}
+
 impl Door {
     fn is_wanted(&self, world: &World, feet: Vec3, eye: Vec3) -> bool {
         let sill = self.sill_nearest(feet);

@@ -35,6 +35,7 @@ use anyhow::Result;
 pub use self::body::Body;
 pub use self::dollhouse::Dollhouse;
 use self::doors::Doors;
+pub use self::doors::usual_swing;
 pub use self::drag::{Dragger, Haptic};
 pub use self::figure::Figure;
 pub use self::game::{Game, GameKind};

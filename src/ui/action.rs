@@ -1,9 +1,13 @@
 //! What can be asked for with a key, a button or the menu.
 
+use std::path::Path;
+
 use winit::keyboard::KeyCode;
 
 use super::page::Page;
 use crate::light::SunControl;
+use crate::outputs::PageFormat;
+use crate::outputs::daylight::DaylightMeasure;
 use crate::settings::{Control, SettingChange};
 use crate::sim::Tool;
 use crate::walkthrough::{Command, Edit, ReviewCommand, Subject};
@@ -17,8 +21,12 @@ pub enum Action {
     /// Shows the file dialog.
     Browse(BrowsePurpose),
     InBrowser(BrowserStep),
-    Save(ExportKind),
+    SavePicture,
+    Save(Handout),
     ToggleReach,
+    ShowDaylight(Option<DaylightMeasure>),
+    /// Opens a note by its place in the layout, and goes to it.
+    OpenNote(usize),
 
     Set(SettingChange),
     /// Gives this key to the control that the menu is asking about.
@@ -56,6 +64,7 @@ pub enum BrowsePurpose {
     /// As a finish.
     Picture,
     FurnitureFolder,
+    Notes,
 }
 
 impl BrowsePurpose {
@@ -65,8 +74,15 @@ impl BrowsePurpose {
             Self::Add => "Add a model to this one",
             Self::Link => "Add another trade's model",
             Self::Picture => "Choose a picture for a finish",
+            Self::Notes => "Read notes from a BCF file",
             Self::FurnitureFolder => "Choose your folder of furniture",
         }
+    }
+
+    pub fn takes(self, file: &Path) -> bool {
+        let is_its =
+            |extension: &&str| file.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension));
+        self.file_kind().is_some_and(|(_, extensions)| extensions.iter().any(is_its))
     }
 
     /// What its files are called, and their extensions. `None` if a folder is wanted.
@@ -76,6 +92,7 @@ impl BrowsePurpose {
                 Some(("Models", &["ifc", "ifczip", "glb", "gltf", "fbx", "obj", "dae", "zip"]))
             }
             Self::Picture => Some(("Pictures", &["png", "jpg", "jpeg", "webp", "bmp", "tga", "tif", "tiff"])),
+            Self::Notes => Some(("BCF", &["bcf", "bcfzip"])),
             Self::FurnitureFolder => None,
         }
     }
@@ -90,11 +107,14 @@ pub enum BrowserStep {
     PickFolder,
 }
 
-/// What the Share page can save.
+/// What the Share page can save, besides a picture.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum ExportKind {
-    Picture,
-    Plan,
+pub enum Handout {
+    Plans(PageFormat),
+    Daylight(PageFormat),
+    Notes,
+    Report,
+    Tour,
     Model,
 }
 
@@ -142,7 +162,7 @@ impl Action {
             C::NextBody => ReviewCommand::NextBody.into(),
             C::Reach => Self::ToggleReach,
             C::NextLayout => ReviewCommand::NextAlternative.into(),
-            C::Screenshot => Self::Save(ExportKind::Picture),
+            C::Screenshot => Self::SavePicture,
             C::Open => Self::Browse(BrowsePurpose::Open),
             C::House => Command::OpenSceneIfConfirmed(0).into(),
             C::Rink => Command::OpenSceneIfConfirmed(1).into(),
@@ -151,6 +171,8 @@ impl Action {
             C::Furniture => Self::TogglePage(Page::Furniture),
             C::Finishes => Self::TogglePage(Page::Finishes),
             C::Sun => Self::TogglePage(Page::Sun),
+            C::Notes => Self::TogglePage(Page::Notes),
+            C::Daylight => Self::TogglePage(Page::Daylight),
             C::Share => Self::TogglePage(Page::Share),
             C::Toolbar => Self::FocusToolbar,
             C::Views => Self::TogglePage(Page::Views(0)),

@@ -1,15 +1,17 @@
-//! What a review draws in the scene: measurements, clearances, and the floor that is in reach.
+//! What a review draws in the scene: measurements, clearances, notes, daylight, and the floor that is in reach.
 
 use egui::Color32;
 use glam::{Vec3, vec3};
 
-use super::context::UiContext;
+use super::context::{DaylightFigures, UiContext};
 use super::cutaway::Cutaway;
 use super::labels::{Label, Labels};
 use super::marks;
 use super::strokes::Strokes;
+use super::text::displayed;
 use super::theme::{ACCENT, ALLOWED, CARD, REFUSED, TEXT};
 use crate::math::{Aabb, forward};
+use crate::outputs::daylight::DaylightMeasure;
 use crate::render_scene::Overlay;
 use crate::walkthrough::Snapshot;
 
@@ -17,6 +19,11 @@ use crate::sim::tape::SnapKind;
 
 const MEASUREMENT_COLOUR: Color32 = Color32::from_rgb(36, 132, 255);
 const REACH_COLOUR: Color32 = Color32::from_rgba_premultiplied(14, 96, 78, 110);
+const MAP_OPACITY: f32 = 0.72;
+/// On level ground under the standard overcast sky.
+const OVERCAST_LUX: f32 = 10_000.0;
+/// In characters.
+const MAX_PIN_TITLE_LENGTH: usize = 17;
 /// The angle that one point of a label spans in a headset, in radians.
 const VR_RADIANS_PER_POINT: f32 = 0.0019;
 /// The height in points of the window that labels are sized for.
@@ -61,6 +68,15 @@ impl Annotations {
                     0.02,
                 );
             }
+        }
+        if let Some((figures, measure)) = state.daylight.zip(state.interface.daylight) {
+            builder.daylight(figures, measure);
+        }
+        for (number, note) in (1..).zip(&snapshot.layout.notes).filter(|(_, note)| !note.is_closed()) {
+            note.point
+                .and_then(|point| snapshot.frame.to_world(point).ok())
+                .into_iter()
+                .for_each(|at| builder.pin(at, number, &note.title));
         }
         let length = |[from, to]: [Vec3; 2]| units.length(from.distance(to));
         for ends in snapshot.measurements.iter().copied() {
@@ -120,6 +136,46 @@ impl AnnotationBuilder<'_> {
                     + Vec3::Y * 0.02
             });
             self.strokes.face(&[a, vec3(b.x, a.y, a.z), b, vec3(a.x, a.y, b.z)], REACH_COLOUR);
+        }
+    }
+
+    /// The false colours on the working plane, and the reading under the pointer.
+    fn daylight(&mut self, figures: &DaylightFigures, measure: DaylightMeasure) {
+        let building = &self.snapshot.world.scene.building;
+        let storey = match &self.snapshot.visitor.dollhouse {
+            Some(dollhouse) => dollhouse.cuts.storey(&building.storeys),
+            None => building.storey_at(self.snapshot.visitor.feet().y),
+        };
+        for (_, room) in building
+            .rooms
+            .iter()
+            .zip(&figures.study.rooms)
+            .filter(|(room, _)| room.storey.is_none_or(|own| own == storey))
+        {
+            for cell in &room.cells {
+                let [_, r, g, b] = measure.colour_of(cell).to_be_bytes();
+                self.strokes.face(
+                    &room.corners_of(cell).map(|corner| corner + figures.offset),
+                    Color32::from_rgb(r, g, b).gamma_multiply(MAP_OPACITY),
+                );
+            }
+        }
+        self.labels.extend(figures.reading.map(|(at, factor)| Label {
+            at,
+            text: format!("{:.0} lux when overcast", factor / 100.0 * OVERCAST_LUX),
+            colour: ACCENT,
+        }));
+    }
+
+    fn pin(&mut self, at: Vec3, number: usize, title: &str) {
+        if self.is_in_sight(at)
+            && self.section_box.is_none_or(|section_box| section_box.contains_local_point(at))
+        {
+            self.strokes.dot(at, [0.0, 0.02], TEXT);
+            self.strokes.dot(at, [0.0, 0.015], REFUSED);
+            let title =
+                displayed(&String::from_iter(title.chars().take(MAX_PIN_TITLE_LENGTH))).replace('\n', " ");
+            self.labels.push(Label { at, text: format!("{number}. {title}"), colour: TEXT });
         }
     }
 

@@ -96,10 +96,11 @@ fn list(folder: Option<&Path>, purpose: BrowsePurpose) -> Listing {
     let entry = |path: PathBuf| {
         let name = printable(&path.file_name().unwrap_or(path.as_os_str()).to_string_lossy());
         let is_folder = path.is_dir();
-        let is_its =
-            |extension: &&str| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension));
-        let is_wanted = purpose.file_kind().is_some_and(|(_, extensions)| extensions.iter().any(is_its));
-        (!name.starts_with('.') && (is_folder || is_wanted)).then_some(FolderEntry { is_folder, name, path })
+        (!name.starts_with('.') && (is_folder || purpose.takes(&path))).then_some(FolderEntry {
+            is_folder,
+            name,
+            path,
+        })
     };
     paths.map_err(|error| format!("This folder cannot be read: {error}")).map(|paths| {
         let mut entries: Vec<_> = paths.into_iter().filter_map(entry).collect();

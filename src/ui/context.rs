@@ -6,6 +6,7 @@ use glam::Vec3;
 
 use super::interface::Interface;
 use super::minimap::Minimap;
+use crate::light::study::DaylightStudy;
 use crate::model::Bitmap;
 use crate::settings::{Bindings, Settings};
 use crate::sim::reach::Reach;
@@ -27,6 +28,18 @@ pub struct UiContext<'a> {
     pub minimap: Option<&'a Minimap>,
     /// As much of the furniture library as has been read.
     pub library: &'a [LibraryEntry],
+    /// Once they have been worked out, while they are shown.
+    pub daylight: Option<&'a DaylightFigures>,
+    /// Slow work that is under way, in words, and how far it has got.
+    pub work: Option<(&'a str, f32)>,
+}
+
+pub struct DaylightFigures {
+    pub study: DaylightStudy,
+    /// From the study's points to the world's.
+    pub offset: Vec3,
+    /// A point under the pointer, and the daylight factor on its surface.
+    pub reading: Option<(Vec3, f32)>,
 }
 
 /// One piece in the furniture library.

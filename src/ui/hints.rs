@@ -39,6 +39,7 @@ pub fn hint(state: &UiContext) -> Option<(String, &'static str)> {
         _ if snapshot.visitor.tool == Tool::Paint => {
             ("Finishes".into(), "click a floor, a wall or a piece  ·  <undo> undoes")
         }
+        _ if snapshot.visitor.tool == Tool::Note => ("A new note".into(), "click what it is about"),
         (None, None) if snapshot.visitor.tool == Tool::Select => {
             ("Selecting".into(), "click anything  ·  Shift adds  ·  the right button looks round")
         }

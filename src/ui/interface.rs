@@ -8,6 +8,7 @@ use super::page::Page;
 use super::text;
 use crate::light::SunControl;
 use crate::log;
+use crate::outputs::daylight::DaylightMeasure;
 use crate::settings::{Bindings, Settings};
 use crate::sim::Tool;
 use crate::walkthrough::{Event, Snapshot};
@@ -30,6 +31,7 @@ const FRAME_STATS_INTERVAL: Duration = Duration::from_millis(400);
 pub struct Interface {
     pub shows_help: bool,
     pub shows_reach: bool,
+    pub daylight: Option<DaylightMeasure>,
     /// The file dialog, which is shown in place of the page.
     pub browser: Option<FileBrowser>,
     /// `None` while the menu is closed.
@@ -75,6 +77,9 @@ impl Interface {
     /// Opens the menu if it is closed.
     pub fn open_page(&mut self, page: Page) {
         (self.page, self.browser, self.shows_help) = (Some(page), None, false);
+        if page == Page::Daylight {
+            self.daylight.get_or_insert(DaylightMeasure::Factor);
+        }
     }
 
     pub fn close_menu(&mut self) {
@@ -127,6 +132,10 @@ impl Interface {
             Event::NoViewpoint => {
                 Some(keys.expand("There are no viewpoints yet. <keep_view> keeps this one."))
             }
+            Event::NotePinned(id) => {
+                let index = snapshot.layout.notes.iter().position(|note| note.id == *id);
+                return index.into_iter().for_each(|index| self.open_page(Page::Note(index)));
+            }
             Event::Renamed => {
                 if let Some(Page::Naming(viewpoint)) = self.page {
                     self.open_page(Page::before_naming(viewpoint));
@@ -166,6 +175,7 @@ fn sentence(message: &str) -> String {
 fn advice_in_vr(tool: Tool) -> &'static str {
     match tool {
         Tool::Drag => "The trigger drags a thing freely.",
+        Tool::Note => "Pull the trigger on what the note is about.",
         Tool::Paint => "The trigger puts the finish on a floor, a wall or a piece.",
         Tool::Slide | Tool::Select => "The trigger slides furniture. That hand's stick turns it by 15°.",
         Tool::Tape => "Pull the trigger at each end. The grip on a wall or floor measures the room.",

@@ -27,10 +27,10 @@ mod theme;
 mod toolbar;
 mod widgets;
 
-pub use self::action::{Action, BrowsePurpose, ExportKind};
+pub use self::action::{Action, BrowsePurpose, Handout};
 pub use self::annotations::Annotations;
 pub use self::browser::FileBrowser;
-pub use self::context::{LibraryEntry, ReachShading, UiContext};
+pub use self::context::{DaylightFigures, LibraryEntry, ReachShading, UiContext};
 pub use self::frame_stats::FrameStats;
 pub use self::interface::Interface;
 pub use self::minimap::Minimap;

@@ -19,6 +19,10 @@ pub enum Page {
     Selection,
     Furniture,
     Finishes,
+    Notes,
+    /// By its place in the layout.
+    Note(usize),
+    Daylight,
     Sun,
     Look,
     Arrange,
@@ -55,6 +59,7 @@ impl Page {
     pub fn keeps(self, tool: Tool) -> bool {
         match tool {
             Tool::Select => self.shows_selection(),
+            Tool::Note => self == Self::Notes,
             Tool::Paint => self == Self::Finishes,
             Tool::Drag | Tool::Slide | Tool::Tape | Tool::Span => true,
         }

@@ -109,7 +109,7 @@ impl WindowHud {
                     menu::show_selection(ui, state, height, output)
                 });
             }
-            if let Some((title, share)) = state.snapshot.loading {
+            if let Some((title, share)) = state.snapshot.loading.or(state.work) {
                 place("loading", Align2::CENTER_BOTTOM, &mut |ui| {
                     theme::card().show(ui, |ui| theme::progress(ui, title, share));
                 });
@@ -125,7 +125,11 @@ impl WindowHud {
                     });
                 });
             }
-            if let Some(shown) = &state.interface.frame_stats() {
+            if let Some(measure) = interface.daylight.filter(|_| page.is_none() && state.daylight.is_some()) {
+                place("legend", Align2::LEFT_BOTTOM, &mut |ui| {
+                    _ = theme::card().show(ui, |ui| menu::daylight_legend(ui, measure, 240.0))
+                });
+            } else if let Some(shown) = &state.interface.frame_stats() {
                 place("figures", Align2::LEFT_BOTTOM, &mut |ui| frame_stats::show(ui, shown));
             }
             if let Some(share) = state.snapshot.light_progress {

@@ -41,7 +41,7 @@ impl HeadsetNotice {
         let is_busy = state.snapshot.visitor.tape.from.is_some()
             || state.snapshot.visitor.draggers.iter().any(|dragger| dragger.held().is_some());
         if is_busy
-            || (state.snapshot.loading.is_none()
+            || (state.snapshot.loading.or(state.work).is_none()
                 && state.interface.notice().is_none()
                 && state.snapshot.light_progress.is_none())
         {
@@ -58,16 +58,20 @@ impl HeadsetNotice {
                 Area::new(Id::unique("sign")).anchor(Align2::CENTER_TOP, egui::Vec2::ZERO).fade_in(false);
             area.show(context, |ui| {
                 ui.set_max_width(SIZE.x);
-                if let (None, None, Some(share)) =
-                    (state.snapshot.loading, state.interface.notice(), state.snapshot.light_progress)
-                {
+                if let (None, None, Some(share)) = (
+                    state.snapshot.loading.or(state.work),
+                    state.interface.notice(),
+                    state.snapshot.light_progress,
+                ) {
                     // Low down, out of the way.
                     ui.add_space(SIZE.y * 0.55);
                     return theme::light_progress_ring(ui, share);
                 }
-                theme::card().show(ui, |ui| match (state.snapshot.loading, state.interface.notice()) {
-                    (Some((title, share)), _) => theme::progress(ui, title, share),
-                    (None, notice) => _ = ui.add(Label::new(notice.unwrap_or_default()).wrap()),
+                theme::card().show(ui, |ui| {
+                    match (state.snapshot.loading.or(state.work), state.interface.notice()) {
+                        (Some((title, share)), _) => theme::progress(ui, title, share),
+                        (None, notice) => _ = ui.add(Label::new(notice.unwrap_or_default()).wrap()),
+                    }
                 });
             });
         })

@@ -48,10 +48,12 @@ const GROUPS: [&[ToolbarButton]; 5] = [
         button(Icon::Box, "Dollhouse", Control::Dollhouse, "See the building from above, cut open"),
         button(Icon::Map, "Plan", Control::Plan, "Show a small floor plan"),
         button(Icon::Sun, "Sun", Control::Sun, "Set the hour, the date and north"),
+        button(Icon::Gauge, "Daylight", Control::Daylight, "Daylight factors and hours of sun, room by room"),
         button(Icon::Aperture, "Look", Control::Look, "A real or a white model, and the exposure"),
         button(Icon::Bookmark, "Views", Control::Views, "Keep viewpoints, and go to them"),
     ],
     &[
+        button(Icon::MessageSquareText, "Notes", Control::Notes, "Pin notes, and read them"),
         button(Icon::Layers, "Layouts", Control::Layouts, "Compare alternatives"),
         button(Icon::Share2, "Share", Control::Share, "Save something to hand on"),
     ],
@@ -142,6 +144,10 @@ impl ToolbarButton {
             ui.horizontal(|ui| (ui.label(self.name), ui.label(RichText::new(key).color(ACCENT))));
             theme::caption(ui, self.tip);
         };
-        if response.has_focus() { response.show_tooltip_ui(tip) } else { _ = response.on_hover_ui(tip) }
+        match response.ctx.memory(|memory| memory.focused()) {
+            Some(focused) if focused == response.id => response.show_tooltip_ui(tip),
+            Some(_) => {}
+            None => _ = response.on_hover_ui(tip),
+        }
     }
 }

@@ -44,10 +44,8 @@ impl Rows<'_> {
     /// A value after its name. Returns what was typed over it, once that is entered or the field is left.
     pub fn field(&mut self, name: &str, value: &str) -> Option<String> {
         let id = Id::unique(("field", name));
-        let draft = self
-            .recall::<Option<String>>(id)
-            .filter(|_| self.ui.memory(|memory| memory.had_focus_last_frame(id) || memory.has_focus(id)));
-        let (mut text, height, mut response) = (draft.unwrap_or(value.into()), self.row_height(), None);
+        let (mut text, height, mut response) =
+            (self.draft(id).unwrap_or(value.into()), self.row_height(), None);
         self.within(|ui, with_rows| {
             ui.horizontal(|ui| {
                 let (place, _) = ui.allocate_exact_size(vec2(FIELD_LABEL_WIDTH, height), Sense::hover());
@@ -72,6 +70,30 @@ impl Rows<'_> {
         self.remember(id, response.has_focus().then(|| text.clone()));
         let is_cancelled = self.ui.input(|input| input.key_pressed(Key::Escape));
         (response.lost_focus() && !is_cancelled && text != value).then_some(text)
+    }
+
+    /// Several lines of text. Returns what was typed, once the field is left.
+    pub fn paragraph(&mut self, name: &str, hint: &str, value: &str) -> Option<String> {
+        let id = Id::unique(("field", name));
+        let mut text = self.draft(id).unwrap_or(value.into());
+        let field =
+            TextEdit::multiline(&mut text).id(id).hint_text(hint).desired_rows(3).desired_width(self.width());
+        let new_line = egui::KeyboardShortcut::new(egui::Modifiers::SHIFT, Key::Enter);
+        let response = self.ui.add(field.return_key(new_line));
+        self.output.note_place(self.ui, name, response.rect.center());
+        let is_entered = response.has_focus()
+            && self.ui.input(|input| input.key_pressed(Key::Enter) && !input.modifiers.shift);
+        if is_entered {
+            response.surrender_focus();
+        }
+        self.remember(id, response.has_focus().then(|| text.clone()));
+        ((is_entered || response.lost_focus()) && text != value).then_some(text)
+    }
+
+    /// What has been typed in a field that has the keyboard, or has only just lost it.
+    fn draft(&self, id: Id) -> Option<String> {
+        self.recall::<Option<String>>(id)
+            .filter(|_| self.ui.memory(|memory| memory.had_focus_last_frame(id) || memory.has_focus(id)))
     }
 
     /// Returns its new value, when that is changed. The arrow keys move it by `step`.

@@ -28,6 +28,8 @@ pub enum Command {
     /// As far as it differs from the sun as it is.
     SetSun(TimeAndPlace),
     SetAppearance(Appearance),
+    /// What the user is called, in notes and in a meeting.
+    SetName(String),
     SetStillCamera(Option<StillCamera>),
 
     /// By its place in [`super::Snapshot::scenes`].
@@ -68,6 +70,8 @@ pub enum ReviewCommand {
     /// By its place in [`super::Snapshot::viewpoint_names`].
     GoToViewpoint(usize),
     NextViewpoint,
+    /// By its id, as in the edits.
+    GoToNote(String),
 
     /// By its place in the layout.
     ShowAlternative(usize),
@@ -168,6 +172,11 @@ pub enum Edit {
     RemoveLastMeasurement,
     ClearMeasurements,
 
+    ChangeNote(String, NoteChange),
+    RemoveNote(String),
+    /// The share of light that glass passes in daylight figures. With `None`, the model says.
+    SetTransmittance(Option<f32>),
+
     AddViewpoint,
     RemoveViewpoint(usize),
     RenameViewpoint(usize, String),
@@ -185,8 +194,15 @@ pub enum Edit {
     SetUnit(Option<f64>),
     SetZUp(Option<bool>),
     /// Operations that were made elsewhere.
-    #[cfg_attr(not(test), expect(dead_code, reason = "only the tests have a second walkthrough"))]
     Apply(Vec<Operation>),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum NoteChange {
+    Title(String),
+    Text(String),
+    Status(String),
+    Comment(String),
 }
 
 /// Which piece of furniture an edit is for.

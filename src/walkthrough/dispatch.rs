@@ -25,6 +25,7 @@ impl Walkthrough {
             Command::MoveSun(control, steps) => self.move_sun(*control, *steps),
             Command::SetSun(sun) => self.put_sun_at(*sun),
             Command::SetAppearance(appearance) => self.options.appearance = *appearance,
+            Command::SetName(name) => self.name.clone_from(name),
             Command::SetStillCamera(camera) => self.still_camera = *camera,
             Command::OpenScene(index) => self.open_scene(*index),
             Command::OpenSceneIfConfirmed(index) => self.open_scene_if_confirmed(*index),
@@ -83,6 +84,7 @@ impl Walkthrough {
             }),
             ReviewCommand::Selection(command) => self.follow_selection(command),
             ReviewCommand::GoToViewpoint(index) => self.go_to_viewpoint(*index),
+            ReviewCommand::GoToNote(id) => self.go_to_note(id),
             ReviewCommand::NextViewpoint => {
                 let count = viewpoint_names(self.editor.layout(), &world.scene.building).count();
                 self.go_to_viewpoint(self.next_viewpoint % count.max(1));

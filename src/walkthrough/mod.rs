@@ -31,10 +31,10 @@ use anyhow::Result;
 use glam::{DVec3, Vec3};
 
 use self::arrangement::Arrangement;
-pub use self::arrangement::{ArrangedModel, FurnitureReader};
+pub use self::arrangement::{ArrangedModel, FurnitureReader, LayoutFrame};
 use self::avatars::Avatars;
 pub use self::command::{
-    Brush, BrushLoad, BrushScope, Command, Edit, NewPiece, ReviewCommand, SelectionCommand, Spot,
+    Brush, BrushLoad, BrushScope, Command, Edit, NewPiece, NoteChange, ReviewCommand, SelectionCommand, Spot,
     StillCamera, Subject,
 };
 pub use self::editing::Stance;
@@ -46,7 +46,7 @@ use self::scene_list::SceneList;
 pub use self::snapshot::{Event, Snapshot};
 use crate::appearance::Appearance;
 use crate::catalogue::Source;
-use crate::layout::ReadSettings;
+use crate::layout::{Layout, ReadSettings};
 use crate::light::{Lighting, PartialTimeAndPlace, TimeAndPlace};
 use crate::model::{Model, Standpoint};
 use crate::sim::input::Input;
@@ -100,6 +100,7 @@ pub struct Walkthrough {
     /// Model files that the user has asked to add, and that have yet to be read. Each may have a surface to go on.
     files_to_add: Vec<(String, Option<RayHit>)>,
     brush: Brush,
+    name: String,
     /// The last settings that the model was read again for. If that failed, it is not tried again.
     tried_settings: Option<ReadSettings>,
     /// The layout has been replaced, so the model must be read again whatever its settings.
@@ -136,6 +137,7 @@ impl Walkthrough {
             watch: None,
             files_to_add: Vec::new(),
             brush: Brush::default(),
+            name: String::new(),
             tried_settings: None,
             needs_reread: false,
             sun: options.sun.completed(),
@@ -181,6 +183,14 @@ impl Walkthrough {
 
     pub fn world(&self) -> &World {
         &self.sim.world
+    }
+
+    pub fn layout(&self) -> &Layout {
+        self.editor.layout()
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
     }
 
     pub fn brush(&self) -> &Brush {

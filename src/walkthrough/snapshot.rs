@@ -5,13 +5,14 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use super::{Brush, LOCAL, Walkthrough};
+use super::{Brush, LOCAL, LayoutFrame, Walkthrough};
 use crate::catalogue::Source;
-use crate::layout::{Layout, Operation};
+use crate::layout::{ATTACHMENTS_FOLDER, Layout, Operation};
 use crate::light::{Lighting, TimeAndPlace};
 use crate::model::Model;
 use crate::render_scene::RenderScene;
 use crate::sim::{Game, Sound, Visitor, World};
+use crate::store;
 
 /// One moment of a walkthrough, for drawing it and its interface. Nothing can be changed through it.
 pub struct Snapshot<'a> {
@@ -32,6 +33,8 @@ pub struct Snapshot<'a> {
     pub entrance: Vec3,
 
     pub layout: &'a Layout,
+    /// Between its coordinates and the world's.
+    pub frame: &'a LayoutFrame,
     /// What has been done to it since the last snapshot. [`super::Edit::Apply`] does the same in another walkthrough.
     #[cfg_attr(not(test), expect(dead_code, reason = "only the tests have a second walkthrough"))]
     pub operations: Vec<Operation>,
@@ -82,11 +85,18 @@ pub enum Event {
     /// A viewpoint was asked for, and there is none.
     NoViewpoint,
     Renamed,
+    /// With its id.
+    NotePinned(String),
 }
 
 impl Snapshot<'_> {
     pub fn source(&self) -> Option<&Source> {
         Some(&self.scenes[self.current_scene?])
+    }
+
+    /// Where the notes' pictures are.
+    pub fn attachments_folder(&self) -> PathBuf {
+        self.layout_path.map_or(Path::new("."), store::folder_of).join(ATTACHMENTS_FOLDER)
     }
 
     /// The user's own viewpoints, and then the file's cameras.
@@ -113,6 +123,7 @@ impl Walkthrough {
             game: self.sim.game.as_ref(),
             entrance: self.entrance,
             layout: self.editor.layout(),
+            frame: &self.arrangement.frame,
             layout_path: self.editor.path(),
             measurements: self.arrangement.frame.measurements(self.editor.layout()),
             unmatched: &self.arrangement.unmatched,

@@ -1,18 +1,13 @@
 //! Where the sun is: as the command line says, or else the layout, or else the model. Moving it is no step to undo.
 
-use jiff::civil::DateTime;
-
 use super::Walkthrough;
 use super::snapshot::Event;
 use crate::layout::{Operation, Sun};
 use crate::light::{PartialTimeAndPlace, SunControl, TimeAndPlace};
-use crate::model::Site;
 
 impl Walkthrough {
     pub(super) fn current_sun(&self) -> TimeAndPlace {
-        let saved = self.editor.layout().sun.as_ref().map(|sun| self.in_world(sun)).unwrap_or_default();
-        let modelled = PartialTimeAndPlace { site: self.sim.world.scene.building.site, ..Default::default() };
-        self.options.sun.or(saved).or(modelled).completed()
+        self.arrangement.frame.time_and_place(self.options.sun, self.editor.layout())
     }
 
     pub(super) fn move_sun(&mut self, control: SunControl, steps: i8) {
@@ -44,17 +39,6 @@ impl Walkthrough {
         let sun = change.clone().or(self.editor.layout().sun.clone().unwrap_or_default());
         if let Err(refusal) = self.editor.apply_without_undo(Operation::SetSun(Some(sun))) {
             self.reply(format!("{refusal:#}"));
-        }
-    }
-
-    /// A layout's north turns with the building, when a new export has turned that.
-    fn in_world(&self, sun: &Sun) -> PartialTimeAndPlace {
-        let (clock, north) = (sun.clock(), sun.north.map(|north| north + self.arrangement.frame.shift.turn));
-        PartialTimeAndPlace {
-            date: clock.map(DateTime::date),
-            time: clock.map(DateTime::time),
-            site: Site { latitude: sun.latitude, longitude: sun.longitude, north },
-            utc_offset: sun.utc_offset,
         }
     }
 }

@@ -82,7 +82,7 @@ class Review(DeskTest):
         self.press("Return")
         self.assertEqual(self.now["layout"], "Wide & low")
         Picture("window-layouts")
-        self.choose("Back", "Share", "The floor plans, as SVG", "The model, as GLB")
+        self.choose("Back", "Share", "Plans, as SVG", "The model, as GLB")
         self.until(lambda: self.log.read_text().count("saved") == 3)
         starts = {path.name: path.read_bytes()[:4] for path in self.home.glob("course-1.*")}
         self.assertEqual(

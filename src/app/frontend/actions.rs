@@ -18,10 +18,20 @@ impl Frontend {
                 let purpose = interface.browser.take()?.purpose;
                 return self.use_file(purpose, picked, walkthrough);
             }
-            Action::Save(kind) => self.pending_exports.push(kind),
+            Action::SavePicture => self.wants_picture = true,
+            Action::Save(handout) => self.pending_handouts.push(handout),
+            Action::ShowDaylight(measure) => interface.daylight = measure,
+            Action::OpenNote(index) => {
+                interface.open_page(Page::Note(index));
+                return walkthrough
+                    .layout()
+                    .notes
+                    .get(index)
+                    .map(|note| ReviewCommand::GoToNote(note.id.clone()).into());
+            }
             Action::ToggleReach => interface.shows_reach ^= walkthrough.is_reviewing(),
             Action::Set(change) => {
-                self.change_settings(|settings| settings.change(change));
+                self.change_settings(|settings| settings.change(change.clone()));
                 if let SettingChange::Quality(_) = change {
                     let options = self.graphics_options();
                     self.graphics

@@ -39,7 +39,12 @@ impl Frontend {
             }
         }
         let dropped = self.desktop.dropped.take()?;
-        let purpose = self.interface.browser.take().map_or(BrowsePurpose::Open, |browser| browser.purpose);
+        let usual = if BrowsePurpose::Notes.takes(&dropped) && walkthrough.is_reviewing() {
+            BrowsePurpose::Notes
+        } else {
+            BrowsePurpose::Open
+        };
+        let purpose = self.interface.browser.take().map_or(usual, |browser| browser.purpose);
         self.use_file(purpose, dropped, walkthrough)
     }
 
@@ -66,6 +71,10 @@ impl Frontend {
                 scope: walkthrough.brush().scope,
             })
             .into(),
+            BrowsePurpose::Notes => {
+                self.notes_to_read = Some(path);
+                return None;
+            }
             BrowsePurpose::FurnitureFolder => {
                 self.change_settings(|settings| {
                     settings.furniture_folder = Some(path.to_string_lossy().into_owned())

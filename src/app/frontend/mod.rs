@@ -4,8 +4,10 @@ mod actions;
 mod files;
 mod painting;
 mod recovery;
+mod saving;
 mod vr;
 
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
@@ -14,6 +16,7 @@ use serde_json::{Map, Value, json};
 
 use self::painting::UiSurfaces;
 use super::LaunchOptions;
+use super::daylight_worker::DaylightWorker;
 use super::exports::BackgroundExports;
 use super::graphics::Graphics;
 use super::library_worker::LibraryWorker;
@@ -26,7 +29,7 @@ use crate::settings::{Quality, Settings};
 use crate::sim::input::Input;
 use crate::sim::{Game, MOUSE};
 use crate::store::Autosave;
-use crate::ui::{Action, ExportKind, Interface, MenuOutput, Page};
+use crate::ui::{Action, Handout, Interface, MenuOutput, Page};
 use crate::walkthrough::{Command, Event, ReviewCommand, Snapshot, Walkthrough};
 
 /// How long a frame waits for the window's compositor to want it. A hidden window's walkthrough runs at this pace.
@@ -48,12 +51,16 @@ pub struct Frontend {
     dialog: Option<FileDialog>,
     plans: PlanWorker,
     library: LibraryWorker,
+    daylight: DaylightWorker,
     #[cfg(feature = "sound")]
     speaker: crate::audio::Speaker,
 
     /// What was pressed in the menu in the last frame.
     menu_output: MenuOutput,
-    pending_exports: Vec<ExportKind>,
+    /// What waits for this frame's snapshot.
+    wants_picture: bool,
+    pending_handouts: Vec<Handout>,
+    notes_to_read: Option<PathBuf>,
     /// Whether to enter or leave VR at the end of this frame.
     switches_vr: bool,
     has_scene: bool,
@@ -91,7 +98,10 @@ impl Frontend {
             #[cfg(feature = "sound")]
             speaker: crate::audio::Speaker::open(),
             menu_output: MenuOutput::default(),
-            pending_exports: Vec::new(),
+            wants_picture: false,
+            pending_handouts: Vec::new(),
+            notes_to_read: None,
+            daylight: DaylightWorker::default(),
             switches_vr: false,
             has_scene: false,
             losses: Vec::new(),
@@ -147,6 +157,10 @@ impl Frontend {
         {
             commands.push(ReviewCommand::ToggleTool(visitor.tool).into());
         }
+        commands.append(&mut self.exports.commands);
+        commands.extend(
+            Some(self.settings.name()).filter(|name| name != walkthrough.name()).map(Command::SetName),
+        );
         if input.walk != Vec2::ZERO && visitor.dollhouse.is_none() {
             self.interface.note_step();
         }
@@ -205,7 +219,8 @@ impl Frontend {
             snapshot.source().filter(|_| has(Event::SceneOpened) || has(Event::SceneReloaded))
         {
             self.desktop.window.set_title(&format!("{} - roomwalk", printable(&source.to_string())));
-            (self.has_scene, self.plans) = (true, PlanWorker::default());
+            (self.has_scene, self.plans, self.daylight) =
+                (true, PlanWorker::default(), DaylightWorker::default());
             if snapshot.game.is_some() {
                 self.desktop.free_mouse();
             }
@@ -220,6 +235,7 @@ impl Frontend {
             .messages()
             .chain(self.exports.messages())
             .chain(self.library.update(folder))
+            .chain(self.daylight.update(snapshot, self.interface.daylight.is_some()))
             .collect();
         if !messages.is_empty() {
             self.interface.notify(&messages);
@@ -281,6 +297,7 @@ impl Frontend {
             "reachable_m2": self.plans.reach_for(snapshot.visitor).map(|shading| shading.reach.area()),
             "floor_plan": self.plans.minimap.as_ref().map(|minimap| minimap.storey + 1),
             "menu": self.menu_output.buttons.iter().map(|(label, at)| (label.clone(), place(*at))).collect::<Map<_, _>>(),
+            "daylight_factor": self.daylight.figures.as_ref().and_then(|figures| Some(figures.reading?.1)),
             "render_scale": stats.scale,
             "frame_budget_ms": stats.budget * 1000.0,
             "is_uploading": stats.draws.is_partial,

@@ -3,22 +3,19 @@
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use glam::{Affine3A, UVec2, Vec3};
+use glam::{Affine3A, Vec3};
 
 use super::{Frontend, OpenFrame};
 use crate::app::scene_renderer::FrameContents;
 use crate::math::affine;
-use crate::render_scene::{Overlay, Panel, View};
+use crate::render_scene::{Overlay, Panel};
 use crate::ui::{
-    Annotations, ExportKind, HandPanel, HeadsetNotice, MenuOutput, Page, Scoreboard, UiContext, WindowHud,
-    marks,
+    Annotations, HandPanel, HeadsetNotice, MenuOutput, Page, Scoreboard, UiContext, WindowHud, marks,
 };
 use crate::walkthrough::Snapshot;
 
 /// The pause in a frame that nothing else paces, as when the window is minimised.
 const IDLE_PAUSE: Duration = Duration::from_millis(15);
-/// The size of a screenshot that is taken in a headset, in pixels.
-const HEADSET_PICTURE_SIZE: UVec2 = UVec2::new(1920, 1080);
 
 /// The parts of the interface, each with an egui canvas of its own.
 pub struct UiSurfaces {
@@ -112,6 +109,11 @@ impl Frontend {
             reach: self.plans.reach_for(visitor),
             minimap: self.plans.minimap.as_ref().filter(|_| visitor.dollhouse.is_none()),
             library: &self.library.entries,
+            daylight: self.daylight.figures.as_ref(),
+            work: self
+                .exports
+                .progress()
+                .or(self.daylight.progress().map(|share| ("Working out the daylight", share))),
         };
         let PaintedUi { in_scene, in_headset, panels, on_window, menu_output } =
             self.surfaces.paint(frame, &state);
@@ -120,13 +122,7 @@ impl Frontend {
         if self.interface.page().is_some_and(Page::shows_selection) {
             snapshot.render_scene.highlight(&snapshot.world.scene, &visitor.selection);
         }
-        if self.pending_exports.contains(&ExportKind::Picture) {
-            snapshot.render_scene.remove_highlights();
-        }
-        snapshot.render_scene.overlays.extend(in_scene);
-        std::mem::take(&mut self.pending_exports)
-            .into_iter()
-            .try_for_each(|kind| self.export(kind, snapshot))?;
+        self.save_what_is_asked_for(snapshot, in_scene)?;
         snapshot.render_scene.overlays.extend(in_headset);
 
         let contents = FrameContents {
@@ -147,23 +143,6 @@ impl Frontend {
         )? {
             std::thread::sleep(IDLE_PAUSE);
         }
-        Ok(())
-    }
-
-    fn export(&mut self, kind: ExportKind, snapshot: &Snapshot) -> Result<()> {
-        let Some((graphics, source)) = self.graphics.as_mut().zip(snapshot.source()) else { return Ok(()) };
-        match kind {
-            ExportKind::Picture => {
-                let size = Some(self.desktop.size)
-                    .filter(|size| !snapshot.visitor.in_vr() && !size.contains(&0))
-                    .unwrap_or(HEADSET_PICTURE_SIZE.into());
-                let camera = View::symmetric(snapshot.visitor.eye, self.settings.preferences().fov_y, size);
-                self.exports.save_picture(source, graphics.screenshot(&snapshot.render_scene, camera, size)?);
-            }
-            ExportKind::Plan => self.exports.save_plan(source, snapshot, self.settings.units),
-            ExportKind::Model => self.exports.save_model(source, snapshot),
-        }
-        self.interface.reply("Saving…");
         Ok(())
     }
 }

@@ -61,7 +61,7 @@ pub fn run(arguments: &BenchArguments) -> Result<()> {
     ensure!(route.as_ref().is_none_or(|route| route.points.len() > 1), "the route needs two points or more");
     let options = WalkthroughOptions {
         is_drawn: true,
-        sun: arguments.drawing.sun(),
+        sun: arguments.drawing.sun.stated(),
         appearance: arguments.drawing.appearance(),
         ..route.as_ref().map(at_start_of).unwrap_or_default()
     };

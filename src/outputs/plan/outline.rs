@@ -22,7 +22,8 @@ pub type Polylines = Vec<Vec<Vec2>>;
 /// One connected piece of a part's mesh, as triangles where it stands in the world now.
 pub struct WorldIsland {
     pub part: PartId,
-    triangles: Vec<[Vec3; 3]>,
+    pub bounds: Aabb,
+    pub triangles: Vec<[Vec3; 3]>,
     is_solid: bool,
 }
 
@@ -31,16 +32,8 @@ pub fn is_wall(world: &World, part: PartId) -> bool {
     world.owner(part).is_none() && world.scene.part(part).bounds.extents().y > MAX_FITTING_HEIGHT
 }
 
-/// The islands that reach into a region, and are at least `min_size` across.
-pub fn islands_in<'a>(
-    world: &'a World,
-    region: &'a Aabb,
-    min_size: f32,
-) -> impl Iterator<Item = WorldIsland> + 'a {
-    islands_seen_in(world, Affine3A::IDENTITY, *region, min_size)
-}
-
-/// The same in another frame, which `to_frame` takes the world to. The region and the islands are in that.
+/// The islands that reach into a region, and are at least `min_size` across. The region and the islands are in the frame
+/// that `to_frame` takes the world to.
 pub fn islands_seen_in(
     world: &World,
     to_frame: Affine3A,
@@ -61,6 +54,7 @@ pub fn islands_seen_in(
                 let triangles = piece.triangles.clone().map(|i| mesh.corners_at(i, &transform));
                 WorldIsland {
                     part,
+                    bounds,
                     triangles: triangles.map(|corners| order.map(|i| corners[i])).collect(),
                     is_solid: piece.is_solid,
                 }

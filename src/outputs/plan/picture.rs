@@ -7,6 +7,8 @@ use crate::model::Bitmap;
 
 /// The picture's longer side, in pixels.
 const LONG_SIDE: f32 = 640.0;
+/// For each millimetre of a line's width on paper.
+const METRES_PER_MM: f32 = 0.11;
 /// As RGBA.
 const BACKGROUND: u32 = 0xd9dcd6ff;
 
@@ -37,7 +39,7 @@ pub fn draw(plan: &Plan) -> Option<Bitmap> {
             paint.set_color(stroke);
             // It is seen small, so its lines are bolder than the sheet's.
             let stroke = Stroke {
-                width: (2.0 * stroke_width).max(1.2 / scale),
+                width: (stroke_width * METRES_PER_MM).max(1.2 / scale),
                 line_join: LineJoin::Bevel,
                 ..Stroke::default()
             };

@@ -52,6 +52,8 @@ pub enum Tool {
     Select,
     /// Puts a finish on what is clicked.
     Paint,
+    /// Pins a note to what is clicked.
+    Note,
 }
 
 impl Tool {

@@ -1,20 +1,24 @@
 //! The one menu, for the window and the hand. At a desk, its pages are the toolbar's panels.
 
+mod daylight;
 mod dollhouse;
 mod finishes;
 mod furniture;
 mod keyboard;
 mod look;
 mod naming;
+mod notes;
 mod review;
 mod selection;
 mod settings;
+mod share;
 mod start;
 mod sun;
 mod tree;
 
 use egui::Ui;
 
+pub use self::daylight::legend as daylight_legend;
 use super::action::{Action, BrowsePurpose};
 use super::context::UiContext;
 use super::page::Page;
@@ -49,7 +53,10 @@ pub fn show(ui: &mut Ui, state: &UiContext, height: f32, output: &mut MenuOutput
             (_, Page::Layouts(page)) => review::layouts(rows, state, page),
             (_, Page::LinkedModels(page)) => review::linked_models(rows, state, page),
             (_, Page::Import) => review::import(rows, state),
-            (_, Page::Share) => review::share(rows, state),
+            (_, Page::Share) => share::show(rows, state),
+            (_, Page::Notes) => notes::list(rows, state),
+            (_, Page::Note(index)) => notes::one(rows, state, index),
+            (_, Page::Daylight) => daylight::show(rows, state),
             (_, Page::Naming(viewpoint)) => naming::show(rows, state, viewpoint),
             (_, Page::Settings) => settings::general(rows, state.settings),
             (_, Page::Headset) => settings::headset(rows, state.settings),
@@ -93,7 +100,8 @@ fn main(rows: &mut Rows, state: &UiContext) {
             link("Layouts", Page::Layouts(0)),
             link("Share", Page::Share),
         ]);
-        rows.row([link("Look", Page::Look), link("Other trades", Page::LinkedModels(0))]);
+        rows.row([link("Look", Page::Look), link("Notes", Page::Notes), link("Daylight", Page::Daylight)]);
+        rows.row([link("Other trades", Page::LinkedModels(0))]);
     }
     rows.caption("Camera");
     let labels =

@@ -3,7 +3,7 @@
 use crate::model::Units;
 use crate::settings::SettingChange;
 use crate::sim::{Body, Tool};
-use crate::ui::action::{Action, BrowsePurpose, ExportKind};
+use crate::ui::action::{Action, BrowsePurpose};
 use crate::ui::context::UiContext;
 use crate::ui::page::Page;
 use crate::ui::rows::{MenuButton, Rows, choice, link};
@@ -161,19 +161,4 @@ pub fn import(rows: &mut Rows, state: &UiContext) {
         if units.z_up { "Z" } else { "Y" }
     ));
     rows.back(Page::Layouts(0));
-}
-
-pub fn share(rows: &mut Rows, state: &UiContext) {
-    rows.caption("Save a file to hand on");
-    for (label, kind) in [
-        ("A picture of this view", ExportKind::Picture),
-        ("The floor plans, as SVG", ExportKind::Plan),
-        ("The model, as GLB", ExportKind::Model),
-    ] {
-        rows.row([choice(label, Action::Save(kind))]);
-    }
-    if let Some(path) = state.snapshot.layout_path {
-        rows.note(&format!("The layout saves itself in {}", path.display()));
-    }
-    rows.back(Page::Main);
 }

@@ -4,19 +4,24 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use glam::{DQuat, DVec3, Vec3};
+use jiff::civil::DateTime;
 
-use crate::layout::{Layout, Measurement, Placement, Shift, Viewpoint, new_id};
-use crate::math::Pose;
-use crate::model::Model;
+use crate::layout::{Layout, Measurement, NoteView, Placement, Shift, Sun, Viewpoint, new_id};
+use crate::light::{PartialTimeAndPlace, TimeAndPlace};
+use crate::math::{Pose, looking};
+use crate::model::{Model, Site};
 use crate::sim::Vantage;
 
 /// A layout keeps positions to a hundredth of a millimetre.
 const POSITION_DECIMALS: i32 = 5;
 const ROTATION_DECIMALS: i32 = 6;
 const ANGLE_DECIMALS: i32 = 2;
+/// In degrees. BCF 2.1 allows no more.
+const NOTE_FIELD_OF_VIEW: f64 = 60.0;
 /// In degrees, short of the poles.
 const STEEPEST_PITCH: f64 = 89.0;
 
+#[derive(Clone)]
 pub struct LayoutFrame {
     building: Arc<Model>,
     pub shift: Shift,
@@ -72,6 +77,44 @@ impl LayoutFrame {
             pitch: viewpoint.pitch.clamp(-STEEPEST_PITCH, STEEPEST_PITCH).to_radians() as f32,
             is_flying: viewpoint.flying,
         })
+    }
+
+    pub fn note_view(&self, camera: &Pose) -> NoteView {
+        let turned = |axis: Vec3| {
+            (self.shift.rotation().inverse() * (camera.rotation * axis).as_dvec3())
+                .map(|part| rounded(part, ROTATION_DECIMALS))
+        };
+        let eye = self.to_layout(camera.translation);
+        NoteView {
+            eye,
+            direction: turned(Vec3::NEG_Z),
+            up: turned(Vec3::Y),
+            field_of_view: NOTE_FIELD_OF_VIEW,
+        }
+    }
+
+    pub fn camera(&self, view: &NoteView) -> Result<Pose> {
+        Ok(looking(self.to_world(view.eye)?, (self.shift.rotation() * view.direction.normalize()).as_vec3()))
+    }
+
+    /// What a layout says of the sun. Its north turns with the building, when a new export has turned that.
+    pub fn sun(&self, sun: &Sun) -> PartialTimeAndPlace {
+        let (clock, north) = (sun.clock(), sun.north.map(|north| north + self.shift.turn));
+        PartialTimeAndPlace {
+            date: clock.map(DateTime::date),
+            time: clock.map(DateTime::time),
+            site: Site { latitude: sun.latitude, longitude: sun.longitude, north },
+            utc_offset: sun.utc_offset,
+        }
+    }
+
+    /// Where the sun is: as `stated`, or else as the layout says, or else the model.
+    pub fn time_and_place(&self, stated: PartialTimeAndPlace, layout: &Layout) -> TimeAndPlace {
+        let saved = layout.sun.as_ref().map(|sun| self.sun(sun)).unwrap_or_default();
+        stated
+            .or(saved)
+            .or(PartialTimeAndPlace { site: self.building.site, ..Default::default() })
+            .completed()
     }
 
     /// The ends of the shown alternative's measurements.

@@ -11,8 +11,8 @@ use super::{Arrangement, shift};
 use crate::catalogue::Source;
 use crate::import::{self, LinkedFile};
 use crate::layout::{
-    Alternative, BuildingRecord, ImportSettings, Landmark, Layout, LinkedModel, ListEdit, Operation,
-    ReadSettings, Shift,
+    Alternative, BuildingRecord, ElementRef, ImportSettings, Landmark, Layout, LinkedModel, ListEdit,
+    Operation, ReadSettings, Shift,
 };
 use crate::math::wrap_angle;
 use crate::model::Model;
@@ -134,6 +134,15 @@ impl ArrangedModel {
     /// The ends of the shown alternative's measurements.
     pub fn measurements(&self) -> Vec<[glam::Vec3; 2]> {
         self.arrangement.frame.measurements(&self.layout)
+    }
+
+    pub fn frame(&self) -> &LayoutFrame {
+        &self.arrangement.frame
+    }
+
+    /// The scene's element that the layout means, if it is there.
+    pub fn find_element(&self, element: &ElementRef) -> Option<usize> {
+        self.arrangement.find_element(&self.world, element)
     }
 
     /// The layout's viewpoints, by name.

@@ -5,6 +5,7 @@ mod finishes;
 mod furniture;
 mod linked_models;
 mod lists;
+mod notes;
 mod typed;
 
 use anyhow::Result;
@@ -20,17 +21,19 @@ use crate::model::ObjectId;
 use crate::sim::{Haptic, Tool};
 
 impl Walkthrough {
-    /// Takes in the drags, the measurement and the stroke of the brush that ended in this frame.
+    /// Takes in the drags, the measurement and the click of a tool that ended in this frame.
     pub(super) fn record_what_was_done_by_hand(&mut self) {
         if !self.is_reviewing() {
             return;
         }
         let has_grabbed = self.visitor().draggers.iter().any(|dragger| dragger.haptic == Some(Haptic::Grab));
         self.record_rests(has_grabbed);
-        if let Some(hit) = self.visitor().clicked.filter(|_| self.visitor().tool == Tool::Paint) {
-            let outcome = self.as_one_step(|this| this.paint(&hit));
-            self.conclude(outcome);
-        }
+        let outcome = match (self.visitor().clicked, self.visitor().tool) {
+            (Some(hit), Tool::Paint) => Some(self.as_one_step(|this| this.paint(&hit))),
+            (Some(hit), Tool::Note) => Some(self.pin_note(&hit)),
+            _ => None,
+        };
+        outcome.into_iter().for_each(|outcome| self.conclude(outcome));
         if let Some([from, to]) = self.visitor().tape.finished {
             let frame = &self.arrangement.frame;
             let line = Measurement { id: new_id(), from: frame.to_layout(from), to: frame.to_layout(to) };
@@ -140,6 +143,11 @@ impl Walkthrough {
             Edit::RemovePointedAt => self.hide(Subject::PointedAt),
             Edit::RemoveLastMeasurement => self.remove_measurement(None),
             Edit::ClearMeasurements => self.clear_measurements(),
+            Edit::ChangeNote(id, change) => self.change_note(id, change),
+            Edit::RemoveNote(id) => self.remove_note(id),
+            Edit::SetTransmittance(share) => {
+                self.commit(vec![Operation::SetTransmittance(*share)]).map(|()| String::new())
+            }
             Edit::AddViewpoint => self.add_viewpoint(),
             Edit::RemoveViewpoint(index) => self.remove_viewpoint(*index),
             Edit::RenameViewpoint(index, name) => self.rename(Some(*index), name),

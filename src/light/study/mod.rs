@@ -1,0 +1,179 @@
+//! Daylight in figures: the daylight factor and the hours of direct sun, on a grid in each room.
+//!
+//! `docs/daylight.md` gives the method, and how it compares with Radiance.
+
+mod meter;
+
+use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use anyhow::Result;
+use glam::{Vec2, Vec3, Vec3Swizzles, vec2};
+use rayon::prelude::*;
+
+pub use self::meter::DaylightMeter;
+use self::meter::{Reading, sun_path};
+use super::TimeAndPlace;
+use crate::math::{bounds_of, is_in_triangle, on_ground};
+use crate::model::{Model, Room};
+
+/// In metres above a room's floor.
+pub const WORKING_PLANE: f32 = 0.85;
+/// In metres. The cells are larger in a building that would have more of them than the limit.
+const CELL_SIZE: f32 = 0.4;
+const MAX_CELLS: f32 = 24_000.0;
+/// The paths of the whole study are shared among its cells, within these limits for each.
+const PATH_BUDGET: usize = 7_000_000;
+const MIN_PATHS: usize = 512;
+const MAX_PATHS: usize = 4096;
+/// Reflected light changes slowly, and its noise is averaged away over about this many cells.
+const SMOOTHING_CELLS: f32 = 1.0;
+const SMOOTHING_REACH: i32 = 2;
+
+pub struct DaylightStudy {
+    /// One for each of the building's rooms.
+    pub rooms: Vec<RoomDaylight>,
+    pub day: TimeAndPlace,
+    /// Of each pane, if the user has set it.
+    pub transmittance: Option<f32>,
+}
+
+pub struct RoomDaylight {
+    /// Leaving out those that are inside furniture.
+    pub cells: Vec<DaylightCell>,
+    /// From a cell's middle to two of its sides.
+    pub half_sides: [Vec3; 2],
+    /// For how long the sun is on any of its cells.
+    pub sun_hours: f32,
+}
+
+#[derive(Clone, Copy)]
+pub struct DaylightCell {
+    pub middle: Vec3,
+    /// In per cent.
+    pub factor: f32,
+    pub sun_hours: f32,
+}
+
+impl DaylightStudy {
+    /// The grids are square to `wall_yaw`. `progress` is told the share that is done, and may end the work.
+    pub fn of(
+        building: &Model,
+        meter: &DaylightMeter,
+        (day, transmittance): (TimeAndPlace, Option<f32>),
+        wall_yaw: f32,
+        progress: &(dyn Fn(f32) -> Result<()> + Sync),
+    ) -> Result<Self> {
+        let area: f32 = building.rooms.iter().map(Room::area).sum();
+        let cell_size = CELL_SIZE.max((area / MAX_CELLS).sqrt());
+        let grids = Vec::from_iter(building.rooms.iter().map(|room| Grid::over(room, wall_yaw, cell_size)));
+        let count: usize = grids.iter().map(|grid| grid.points.len()).sum();
+        let (paths, done) = ((PATH_BUDGET / count.max(1)).clamp(MIN_PATHS, MAX_PATHS), AtomicUsize::new(0));
+        let (sun, hours_per_step) = sun_path(&day);
+        let rooms = grids.into_iter().map(|Grid { points, half_sides }| {
+            let readings = points.par_iter().enumerate().map(|(seed, &(place, point))| {
+                progress(done.fetch_add(1, Relaxed) as f32 / count as f32)?;
+                Ok((place, (point, meter.read(point, Vec3::Y, paths, seed as u64))))
+            });
+            let mut readings: BTreeMap<_, (Vec3, Reading)> = readings.collect::<Result<_>>()?;
+            readings.retain(|_, (_, reading)| !reading.is_buried && reading.factor().is_finite());
+            let sunlit: Vec<Vec<bool>> = readings
+                .par_iter()
+                .map(|(_, &(point, _))| sun.iter().map(|&to_sun| meter.sees_sun(point, to_sun)).collect())
+                .collect();
+            let cells = readings.iter().zip(&sunlit).map(|((&[x, z], &(middle, reading)), sunlit)| {
+                let steps = || -SMOOTHING_REACH..=SMOOTHING_REACH;
+                let near = steps().flat_map(|dx| steps().map(move |dz| (dx, dz))).filter_map(|(dx, dz)| {
+                    let weight = (-0.5 * (dx * dx + dz * dz) as f32 / SMOOTHING_CELLS.powi(2)).exp();
+                    Some(vec2(readings.get(&[x + dx, z + dz])?.1.reflected, 1.0) * weight)
+                });
+                let reflected: Vec2 = near.sum();
+                let sun_hours = hours_per_step * sunlit.iter().filter(|&&is_lit| is_lit).count() as f32;
+                DaylightCell { middle, factor: reading.direct + reflected.x / reflected.y, sun_hours }
+            });
+            let steps_in_sun = (0..sun.len()).filter(|&step| sunlit.iter().any(|cell| cell[step])).count();
+            Ok(RoomDaylight {
+                cells: cells.collect(),
+                half_sides,
+                sun_hours: hours_per_step * steps_in_sun as f32,
+            })
+        });
+        Ok(Self { rooms: rooms.collect::<Result<_>>()?, day, transmittance })
+    }
+
+    /// What was assumed, a sentence to each.
+    pub fn assumptions(&self) -> [String; 4] {
+        let TimeAndPlace { clock, latitude, .. } = self.day;
+        let side = if latitude < 0.0 { "south" } else { "north" };
+        [
+            format!(
+                "Figures are for a level plane {WORKING_PLANE} m above the floor, with the furniture in place, doors shut and surfaces matt."
+            ),
+            format!(
+                "Factors are under the CIE overcast sky, over ground of reflectance 0.2. Sun hours are for {} at {:.0}° {side}.",
+                clock.strftime("%-d %B"),
+                latitude.abs()
+            ),
+            match self.transmittance {
+                Some(share) => format!("Each pane of glass passes {:.0}% of the light.", 100.0 * share),
+                None => {
+                    "Each see-through face passes what its alpha in the file leaves, which may be arbitrary."
+                        .into()
+                }
+            },
+            "This is an aid to design, and no certificate.".into(),
+        ]
+    }
+}
+
+impl RoomDaylight {
+    pub fn mean_of(&self, value: impl Fn(&DaylightCell) -> f32) -> f32 {
+        self.cells.iter().map(value).sum::<f32>() / self.cells.len().max(1) as f32
+    }
+
+    pub fn least_factor(&self) -> f32 {
+        self.cells.iter().map(|cell| cell.factor).reduce(f32::min).unwrap_or(0.0)
+    }
+
+    pub fn corners_of(&self, cell: &DaylightCell) -> [Vec3; 4] {
+        let [x, z] = self.half_sides;
+        [-x - z, x - z, x + z, z - x].map(|step| cell.middle + step)
+    }
+}
+
+/// Cells that fit the box round a room. Each that is in the room has its column and row, and its point.
+struct Grid {
+    points: Vec<([i32; 2], Vec3)>,
+    half_sides: [Vec3; 2],
+}
+
+impl Grid {
+    fn over(room: &Room, yaw: f32, cell_size: f32) -> Self {
+        let floor =
+            Vec::from_iter(room.floor.iter().map(|corners| corners.map(|corner| corner.rotate_y(-yaw))));
+        let bounds = bounds_of(floor.iter().flatten().copied());
+        let side = bounds.extents().xz() / (bounds.extents().xz() / cell_size).round().max(Vec2::ONE);
+        let cell_of = |point: Vec3| ((point - bounds.mins).xz() / side).as_ivec2();
+        let mut points = BTreeMap::new();
+        for corners in floor.iter().filter(|_| side.min_element() > 0.0) {
+            let (low, high) = (cell_of(bounds_of(*corners).mins), cell_of(bounds_of(*corners).maxs));
+            for place in (low.x..=high.x).flat_map(|x| (low.y..=high.y).map(move |z| glam::ivec2(x, z))) {
+                let middle = bounds.mins.xz() + (place.as_vec2() + 0.5) * side;
+                if is_in_triangle(middle, corners.map(Vec3::xz)) {
+                    points.insert(
+                        place.to_array(),
+                        on_ground(middle).with_y(corners[0].y + WORKING_PLANE).rotate_y(yaw),
+                    );
+                }
+            }
+        }
+        // A narrow or crooked room may miss every cell's middle.
+        let stand_in = room
+            .floor
+            .first()
+            .filter(|_| points.is_empty())
+            .map(|[a, b, c]| ([0; 2], (a + b + c) / 3.0 + Vec3::Y * WORKING_PLANE));
+        let half_sides = [Vec3::X * side.x, Vec3::Z * side.y].map(|side| side.rotate_y(yaw) / 2.0);
+        Self { points: points.into_iter().chain(stand_in).collect(), half_sides }
+    }
+}

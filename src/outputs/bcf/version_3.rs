@@ -1,0 +1,66 @@
+//! Gives the XML of BCF 3.0 the form that 2.1 has. Most of the difference is that 3.0 wraps each list in an element.
+
+use super::xml::Xml;
+
+pub fn markup_as_2_1(markup: &mut Xml) {
+    let topic = markup.child("Topic");
+    let mut lifted = unwrapped(topic, "Comments");
+    lifted.extend(
+        unwrapped(topic, "Viewpoints")
+            .into_iter()
+            .map(|viewpoint| Xml { name: "Viewpoints".into(), ..viewpoint }),
+    );
+    let mut lists = [unwrapped(topic, "ReferenceLinks"), unwrapped(topic, "RelatedTopics")].concat();
+    lists.extend(unwrapped(topic, "Labels").into_iter().map(|label| Xml { name: "Labels".into(), ..label }));
+    for mut reference in unwrapped(topic, "DocumentReferences") {
+        let packed = reference.take("DocumentGuid").pop().map(|guid| format!("../documents/{}", guid.text));
+        let (url, is_external) = (reference.take("Url").pop().map(|url| url.text), packed.is_none());
+        reference
+            .children
+            .splice(..0, packed.or(url).map(|place| Xml::new("ReferencedDocument").with_text(place)));
+        lists.push(reference.with_attribute("isExternal", &is_external.to_string()));
+    }
+    topic.children.extend(lists);
+    markup.children.extend(lifted);
+    let files = markup.take("Header").into_iter().flat_map(|mut header| unwrapped(&mut header, "Files"));
+    markup
+        .children
+        .splice(..0, Some(Xml::new("Header").with(files)).filter(|header| !header.children.is_empty()));
+    markup.visit(&mut |element| {
+        element
+            .attributes
+            .iter_mut()
+            .filter(|(name, _)| name == "IsExternal")
+            .for_each(|(name, _)| *name = "isExternal".into())
+    });
+}
+
+pub fn viewpoint_as_2_1(viewpoint: &mut Xml) {
+    let bitmaps = unwrapped(viewpoint, "Bitmaps");
+    viewpoint.children.extend(bitmaps);
+    viewpoint.visit(&mut |element| match &*element.name {
+        "Components" if element.find(&["Component"]).is_none() => {
+            let hints = element.child("Visibility").take("ViewSetupHints");
+            element.children.splice(..0, hints);
+            element.sort(&["ViewSetupHints", "Selection", "Visibility", "Coloring"]);
+        }
+        "Color" => element.children = unwrapped(element, "Components"),
+        "PerspectiveCamera" | "OrthogonalCamera" => _ = element.take("AspectRatio"),
+        "Format" => *element = Xml::new("Bitmap").with_text(element.text.to_uppercase()),
+        _ => {}
+    });
+    // 2.1 wants something in each of these, or none of it.
+    let is_empty_list = |child: &Xml| {
+        child.children.is_empty()
+            && ["Lines", "ClippingPlanes", "Selection", "Exceptions", "Coloring", "Color"]
+                .contains(&&*child.name)
+    };
+    for _ in 0..2 {
+        viewpoint.visit(&mut |element| element.children.retain(|child| !is_empty_list(child)));
+    }
+}
+
+/// Takes a list out of its parent, and returns what was in it.
+fn unwrapped(parent: &mut Xml, list: &str) -> Vec<Xml> {
+    parent.take(list).into_iter().flat_map(|list| list.children).collect()
+}
