@@ -2,13 +2,16 @@
 
 use std::fmt;
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, RwLock};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use glam::{DVec3, Quat, Vec3, vec3};
+use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use crate::import::{self, ImportOptions, Imported, fleet};
+use crate::layout::Layout;
 use crate::math::{Pose, yaw_of};
 use crate::model::{Model, Standpoint};
 use crate::sim::GameKind;
@@ -82,11 +85,42 @@ pub struct Source {
     pub is_fresh: bool,
     /// The model of the rink's cars.
     car: ModelLocation,
+    /// If it has come from a meeting's host.
+    pub received: Option<Received>,
+}
+
+/// Two are equal if they are of one model.
+impl PartialEq for Source {
+    fn eq(&self, other: &Self) -> bool {
+        self.location == other.location
+    }
+}
+
+/// What a guest has in place of a layout's file and its folder.
+#[derive(Clone, Debug)]
+pub struct Received {
+    pub layout: Arc<Layout>,
+    pub files: ReceivedFiles,
+}
+
+/// Where each file that the layout names is in the guest's cache. A name is never taken for a path. Clones share it.
+#[derive(Clone, Debug, Default)]
+pub struct ReceivedFiles(Arc<RwLock<FxHashMap<String, PathBuf>>>);
+
+impl ReceivedFiles {
+    pub fn insert(&self, name: String, path: PathBuf) {
+        self.0.write().ok().map(|mut all| all.insert(name, path));
+    }
+
+    /// `None` until it has come.
+    pub fn path_of(&self, name: &str) -> Option<PathBuf> {
+        self.0.read().ok()?.get(name).cloned()
+    }
 }
 
 /// Where a model's bytes are.
 #[derive(Clone, Debug, PartialEq)]
-enum ModelLocation {
+pub enum ModelLocation {
     /// An index into [`BUILT_IN`] for a scene, or into [`CARS`] for a car.
     BuiltIn(usize),
     File(PathBuf),
@@ -151,7 +185,42 @@ impl Source {
             with: Vec::new(),
             is_fresh: false,
             car: ModelLocation::BuiltIn(0),
+            received: None,
         }
+    }
+
+    /// `folder` stands in for the layout's.
+    pub fn from_meeting(
+        [location, car]: [ModelLocation; 2],
+        received: Received,
+        folder: &Path,
+    ) -> Result<Self> {
+        let is_known =
+            |location: &ModelLocation, count| !matches!(location, ModelLocation::BuiltIn(i) if *i >= count);
+        ensure!(
+            is_known(&location, BUILT_IN.len()) && is_known(&car, CARS.len()),
+            "the host's scene is not built in here"
+        );
+        let plain = Self::new(Path::new(""), ImportOptions::default());
+        Ok(Self {
+            location,
+            car,
+            layout: Some(folder.join("layout.json")),
+            received: Some(received),
+            ..plain
+        })
+    }
+
+    /// Of the scene's model, and of the cars' if it has any.
+    pub fn locations(&self) -> [ModelLocation; 2] {
+        let has_cars = self.game() == Some(GameKind::Rink);
+        [self.location.clone(), if has_cars { self.car.clone() } else { ModelLocation::BuiltIn(0) }]
+    }
+
+    /// A built-in scene that came from a meeting, as the user has it themselves. Any other is left as it is.
+    pub fn as_own(&self) -> Self {
+        let is_borrowed = self.received.is_some() && self.path().is_none();
+        if is_borrowed { self.other(self.location.clone(), ImportOptions::default()) } else { self.clone() }
     }
 
     /// A built-in car's name, or else a path.
@@ -169,7 +238,15 @@ impl Source {
     }
 
     fn other(&self, location: ModelLocation, options: ImportOptions) -> Self {
-        Self { location, options, layout: None, with: Vec::new(), is_fresh: false, car: self.car.clone() }
+        Self {
+            location,
+            options,
+            layout: None,
+            with: Vec::new(),
+            is_fresh: false,
+            car: self.car.clone(),
+            received: None,
+        }
     }
 
     /// The name of the built-in scene that this is, unless that is a game's.
@@ -199,10 +276,6 @@ impl Source {
             ModelLocation::File(_) => all.push(self.clone()),
         }
         all
-    }
-
-    pub fn is(&self, other: &Self) -> bool {
-        self.location == other.location
     }
 
     pub fn game(&self) -> Option<GameKind> {

@@ -24,11 +24,20 @@ pub struct DiskCache {
     pub max_bytes: u64,
 }
 
+/// `ROOMWALK_CACHE`, or else one in the system's folder for caches.
+pub fn usual_folder() -> Option<PathBuf> {
+    let named = std::env::var_os("ROOMWALK_CACHE").filter(|folder| !folder.is_empty()).map(PathBuf::from);
+    named.or_else(|| Some(dirs::cache_dir()?.join("roomwalk")))
+}
+
+pub fn entry_name(key: u128, extension: &str) -> String {
+    format!("{key:0KEY_DIGITS$x}.{extension}")
+}
+
 impl DiskCache {
-    /// In `ROOMWALK_CACHE`, or else the system's folder for caches.
+    /// In [`usual_folder`].
     pub fn usual(extension: &'static str, max_bytes: u64) -> Self {
-        let named = std::env::var_os("ROOMWALK_CACHE").filter(|folder| !folder.is_empty()).map(PathBuf::from);
-        Self { folder: named.or_else(|| Some(dirs::cache_dir()?.join("roomwalk"))), extension, max_bytes }
+        Self { folder: usual_folder(), extension, max_bytes }
     }
 
     pub fn load(&self, key: u128) -> Option<Vec<u8>> {
@@ -93,6 +102,6 @@ impl DiskCache {
     }
 
     fn path_of(&self, key: u128) -> Option<PathBuf> {
-        Some(self.folder.as_ref()?.join(format!("{key:0KEY_DIGITS$x}.{}", self.extension)))
+        Some(self.folder.as_ref()?.join(entry_name(key, self.extension)))
     }
 }

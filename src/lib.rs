@@ -28,6 +28,7 @@ mod library;
 mod light;
 mod log;
 mod math;
+mod meeting;
 mod model;
 mod outputs;
 mod platform;

@@ -209,7 +209,8 @@ fn a_plan_has_each_storey_to_scale_with_its_furniture_measurements_and_reach() {
 
     let text = fs::read_to_string(&svg).unwrap();
     let sheet = roxmltree::Document::parse(&text).unwrap();
-    let levels: Vec<_> = sheet.root_element().children().filter(|node| node.has_attribute("id")).collect();
+    let levels =
+        Vec::from_iter(sheet.descendants().filter(|node| node.has_tag_name("g") && node.has_attribute("id")));
     let has = |level: usize, class: &str| {
         levels[level].descendants().any(|node| node.attribute("class") == Some(class))
     };
@@ -220,23 +221,46 @@ fn a_plan_has_each_storey_to_scale_with_its_furniture_measurements_and_reach() {
         ),
         (2, [true, true, true, true, false])
     );
-    let words: Vec<_> = sheet.descendants().filter_map(|node| Some(node.text()?.trim())).collect();
     assert!(
-        ["12.000 m", "700 mm wide", "<b>&\"Box"].iter().all(|wanted| words.contains(wanted)),
-        "{words:?}"
+        ["12.000 m", "700 mm wide"].iter().all(|wanted| words(&sheet).contains(wanted)),
+        "{:?}",
+        words(&sheet)
     );
-    // 12 m at 1:50, on a sheet whose units are millimetres.
+    assert!(words(&sheet).iter().any(|word| word.starts_with("<b>&\"Box")), "{:?}", words(&sheet));
+    // 12 m at the scale that it states, on a sheet whose units are millimetres.
+    let scale = words(&sheet)
+        .into_iter()
+        .find_map(|word| word.strip_prefix("Scale 1:")?.split(' ').next()?.parse::<f64>().ok());
     let line = sheet
         .descendants()
-        .find(|node| node.attribute("class") == Some("measurement"))
-        .unwrap()
-        .first_element_child()
+        .find(|node| node.has_tag_name("path") && node.attribute("class") == Some("measurement"))
         .unwrap();
     let ends: Vec<f64> =
         line.attribute("d").unwrap().split(['M', ' ']).filter_map(|number| number.parse().ok()).collect();
-    let (width, view) = (
-        sheet.root_element().attribute("width").unwrap(),
-        sheet.root_element().attribute("viewBox").unwrap(),
-    );
-    assert!((ends[2] - ends[0] - 240.0).abs() < 0.02 && view.split(' ').nth(2) == width.strip_suffix("mm"));
+    let [width, view] = ["width", "viewBox"].map(|name| sheet.root_element().attribute(name).unwrap());
+    assert!(((ends[2] - ends[0]).hypot(ends[3] - ends[1]) - 12_000.0 / scale.unwrap()).abs() < 0.02);
+    assert_eq!(view.split(' ').nth(2), width.strip_suffix("mm"));
+}
+
+fn words<'a>(sheet: &'a roxmltree::Document) -> Vec<&'a str> {
+    sheet.descendants().filter(|node| node.is_text()).filter_map(|node| Some(node.text()?.trim())).collect()
+}
+
+#[test]
+fn a_turned_building_is_drawn_square_on_standard_paper_with_its_door_and_rooms_and_no_reach() {
+    let folder = tempfile::tempdir().unwrap();
+    let svg = folder.path().join("plan.svg");
+    for (paper, size) in [("a4", ["297mm", "210mm"]), ("a1", ["841mm", "594mm"])] {
+        roomwalk(&format!("plan troubles/rotated.glb --paper {paper} -o {}", svg.display())).done();
+        let text = fs::read_to_string(&svg).unwrap();
+        let sheet = roxmltree::Document::parse(&text).unwrap();
+        assert_eq!(["width", "height"].map(|name| sheet.root_element().attribute(name).unwrap()), size);
+        assert!(
+            ["8.400 m", "6.400 m", "Room 1", "Room 2", "N"]
+                .iter()
+                .all(|wanted| words(&sheet).contains(wanted))
+        );
+        let has = |class| sheet.descendants().any(|node| node.attribute("class") == Some(class));
+        assert_eq!(["wall", "door", "glass", "reach"].map(has), [true, true, true, false]);
+    }
 }

@@ -20,13 +20,15 @@ const PATHS: usize = 24_000;
 /// A pointer that has moved less far, in metres, keeps its reading.
 const READING_STEP: f32 = 0.03;
 
+type StudyThread = JoinHandle<Result<(DaylightFigures, DaylightMeter)>>;
+
 #[derive(Default)]
 pub struct DaylightWorker {
     pub figures: Option<DaylightFigures>,
     meter: Option<Arc<DaylightMeter>>,
     /// What the last study was begun for.
     made_for: Option<(Vec<Alternative>, Option<f32>, TimeAndPlace)>,
-    study: Option<(JoinHandle<Result<(DaylightFigures, DaylightMeter)>>, Progress)>,
+    study: Option<(StudyThread, Progress)>,
     reading: Option<JoinHandle<(Vec3, f32)>>,
 }
 

@@ -18,7 +18,7 @@ use crate::platform::GraphicsOptions;
 use crate::sim::reach::Reach;
 use crate::ui::Handout;
 use crate::walkthrough::{ArrangedModel, Command, Edit, Snapshot};
-use crate::{log, store};
+use crate::{log, meeting, store};
 
 /// The exports that are under way.
 #[derive(Default)]
@@ -39,7 +39,7 @@ struct Job {
 
 pub enum Destination {
     /// A numbered file among the user's documents, named after a scene.
-    Documents(Source),
+    Documents(Box<Source>),
     /// It is written with no word to the user.
     File(PathBuf),
 }
@@ -102,7 +102,7 @@ impl BackgroundExports {
             Handout::Tour => ("html", Some("Drawing the tour")),
         };
         self.save(
-            Destination::Documents(source.clone()),
+            Destination::Documents(source.clone().into()),
             extension,
             making.map(|what| (what, progress.clone())),
             move || {
@@ -159,6 +159,22 @@ impl BackgroundExports {
             let file = bcf::read(&path)?;
             let message = format!("read {} notes from {}", file.count(), path.display());
             Ok((message, Some(Edit::Apply(file.merge(&layout, &world, &frame, &folder)?).into())))
+        });
+        self.jobs.push(Job { thread, progress: None });
+    }
+
+    pub fn save_meeting_copy(&mut self, source: &Source, snapshot: &Snapshot) {
+        let (source, layout, attachments) =
+            (source.clone(), snapshot.layout.clone(), snapshot.attachments_folder());
+        let thread = std::thread::spawn(move || {
+            let path = meeting::save_copy(&source, layout, &attachments, &store::folder(dirs::document_dir))?;
+            let message = match source.built_in_building() {
+                Some(name) => format!("saved. It opens with: roomwalk {name} --layout {}", path.display()),
+                None => {
+                    format!("saved in {}. Open the model there to see it", store::folder_of(&path).display())
+                }
+            };
+            Ok((message, None))
         });
         self.jobs.push(Job { thread, progress: None });
     }

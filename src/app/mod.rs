@@ -16,7 +16,8 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use self::frontend::Frontend;
+pub use self::frontend::MeetingOptions;
+use self::frontend::{Attendance, Frontend};
 use self::trace::Trace;
 use crate::catalogue::Source;
 use crate::platform::{GraphicsOptions, desktop};
@@ -41,13 +42,16 @@ pub struct LaunchOptions {
     pub graphics: GraphicsOptions,
 }
 
-pub fn run(launch: LaunchOptions) -> Result<()> {
+pub fn run(launch: LaunchOptions, meeting: MeetingOptions) -> Result<()> {
     let trace = launch.trace.as_deref().map(|path| Trace::new(path, &launch.source)).transpose()?;
-    let mut walkthrough = Walkthrough::start(&launch.source, launch.walkthrough.clone())?;
+    let start = if meeting.joins.is_some() { Walkthrough::empty } else { Walkthrough::start };
+    let (mut walkthrough, mut attendance) =
+        (start(&launch.source, launch.walkthrough.clone())?, Attendance::open(meeting)?);
     let connected = desktop::connect();
     // An error in the file is reported in preference to a missing display.
     walkthrough.wait_for_refusal(if connected.is_ok() { EARLY_FAILURE_WAIT } else { Duration::MAX })?;
     let event_loop = connected?;
+    attendance.announce()?;
     // Without the handler, Ctrl-C still ends the program, only less tidily.
     ctrlc::set_handler(|| {
         INTERRUPTED.store(true, Ordering::Relaxed);
@@ -58,7 +62,7 @@ pub fn run(launch: LaunchOptions) -> Result<()> {
     desktop::run(event_loop, move |window| {
         // A scene that has loaded starts on its light while Vulkan starts.
         walkthrough.enter_loaded()?;
-        let mut app = App { frontend: Frontend::open(window, &launch)?, walkthrough, trace };
+        let mut app = App { frontend: Frontend::open(window, &launch, attendance)?, walkthrough, trace };
         while app.frontend.is_still_open() && !INTERRUPTED.load(Ordering::Relaxed) {
             app.frame()?;
         }

@@ -17,7 +17,7 @@ use crate::model::{Object, ObjectId};
 use crate::outputs::destination::Inputs;
 use crate::settings::Settings;
 use crate::sim::hockey::table::{FAR, NEAR};
-use crate::sim::{Dollhouse, Game};
+use crate::sim::{Dollhouse, Game, RemoteVisitor};
 use crate::walkthrough::{Event, Snapshot};
 
 /// The writer of a trace file.
@@ -136,6 +136,11 @@ impl Trace {
             "layout": shown.name,
             "measurements": shown.measurements.iter().map(|line| line.from.distance(line.to)).collect::<Vec<_>>(),
         });
+        if snapshot.presence.is_some() {
+            let visitor = |other: &RemoteVisitor| json!({"feet": building.to_scene(other.shown.feet), "eye": pose(other.shown.head)});
+            line["visitors"] =
+                snapshot.others.iter().map(|other| (other.name.clone(), visitor(other))).collect();
+        }
         match snapshot.game {
             Some(Game::Hockey(hockey)) => {
                 line["score"] =

@@ -1,5 +1,6 @@
 //! The command line.
 
+use std::net::{Ipv4Addr, SocketAddr};
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
@@ -14,6 +15,7 @@ use crate::catalogue::Source;
 use crate::import::ImportOptions;
 use crate::length::UnitSystem;
 use crate::light::PartialTimeAndPlace;
+use crate::meeting::{RelayAddress, USUAL_RELAY_PORT};
 use crate::model::{Site, Units};
 use crate::outputs::plan::sheet::Paper;
 use crate::platform::GraphicsOptions;
@@ -39,6 +41,10 @@ pub struct Arguments {
 
 #[derive(Subcommand)]
 pub enum CliCommand {
+    /// Join a meeting that someone is hosting
+    Join(JoinArguments),
+    /// Pass on the packets of meetings whose people cannot reach each other
+    Relay(RelayArguments),
     /// Save one picture of a scene
     Shot(ShotArguments),
     /// Say what was understood of a scene
@@ -67,9 +73,6 @@ pub enum CliCommand {
 pub struct WindowArguments {
     #[arg(help = format!("{SCENE_HELP} [default: house]"))]
     pub scene: Option<PathBuf>,
-    /// Start in the headset
-    #[arg(long)]
-    pub vr: bool,
     /// Where the feet start
     #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true)]
     pub at: Option<DVec3>,
@@ -79,6 +82,33 @@ pub struct WindowArguments {
     /// Start with everything as authored. What the layout holds is kept, as another alternative
     #[arg(long)]
     pub fresh: bool,
+    /// Host a meeting, and print its invitation
+    #[arg(long)]
+    pub host: bool,
+    /// Write the invitation to this file too
+    #[arg(long, value_name = "FILE", requires = "host")]
+    pub invitation: Option<PathBuf>,
+    /// The UDP address that guests reach [default: any free port, on every network]
+    #[arg(long, value_name = "ADDRESS:PORT", requires = "host")]
+    pub listen: Option<SocketAddr>,
+    /// A relay for guests on other networks, such as udp://relay.example.org:4747
+    #[arg(long, value_name = "URL", requires = "host")]
+    pub relay: Option<RelayAddress>,
+    #[command(flatten)]
+    pub person: PersonArguments,
+    #[command(flatten)]
+    pub import: ImportArguments,
+}
+
+/// What is the same for whoever opens a window, on their own or in a meeting.
+#[derive(Args)]
+pub struct PersonArguments {
+    /// Start in the headset
+    #[arg(long)]
+    pub vr: bool,
+    /// What you are called in meetings and notes [default: the setting, or your account's name]
+    #[arg(long)]
+    pub name: Option<String>,
     /// Write one JSON line for each frame
     #[arg(long, value_name = "FILE")]
     pub trace: Option<PathBuf>,
@@ -86,9 +116,22 @@ pub struct WindowArguments {
     #[arg(long, value_name = "SHARE", value_parser = within(0.25, MAX_FIXED_SCALE.into()))]
     pub render_scale: Option<f64>,
     #[command(flatten)]
-    pub import: ImportArguments,
-    #[command(flatten)]
     pub drawing: DrawingArguments,
+}
+
+#[derive(Args)]
+pub struct JoinArguments {
+    /// The line of text that the host has sent you
+    pub invitation: String,
+    #[command(flatten)]
+    pub person: PersonArguments,
+}
+
+#[derive(Args)]
+pub struct RelayArguments {
+    /// The UDP address to serve on
+    #[arg(long, value_name = "ADDRESS:PORT", default_value_t = (Ipv4Addr::UNSPECIFIED, USUAL_RELAY_PORT).into())]
+    pub listen: SocketAddr,
 }
 
 #[derive(Args)]

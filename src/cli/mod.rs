@@ -9,9 +9,11 @@ mod export;
 mod info;
 mod notes;
 mod plan;
+mod relay;
 mod shot;
 mod tour;
 mod walk;
+mod window;
 
 use std::fmt::Display;
 use std::io::{ErrorKind, Write};
@@ -23,13 +25,11 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use clap::Parser;
 
-use self::arguments::{Arguments, CliCommand, WindowArguments};
-use crate::app::{self, LaunchOptions};
+use self::arguments::{Arguments, CliCommand};
 use crate::catalogue::Source;
 use crate::gpu::validation;
 use crate::import::Progress;
 use crate::outputs::destination::Inputs;
-use crate::platform::GraphicsOptions;
 use crate::sim::input::Input;
 use crate::walkthrough::{ArrangedModel, Event, Walkthrough, WalkthroughOptions};
 use crate::{log, outputs, store};
@@ -64,30 +64,13 @@ fn dispatch(arguments: Arguments) -> Result<()> {
         Some(CliCommand::Notes(arguments)) => notes::run(&arguments),
         Some(CliCommand::Tour(arguments)) => tour::run(&arguments),
         Some(CliCommand::Doctor(arguments)) => doctor::run(&arguments),
-        None => open_window(arguments.window),
+        Some(CliCommand::Join(arguments)) => window::join(arguments),
+        Some(CliCommand::Relay(arguments)) => relay::run(&arguments),
+        None => window::open(arguments.window),
     }?;
     let messages = validation::message_count();
     ensure!(messages == 0, "the validation layers gave {messages} messages");
     Ok(())
-}
-
-fn open_window(arguments: WindowArguments) -> Result<()> {
-    let WindowArguments { scene, vr, at, facing, fresh, trace, render_scale, import, drawing } = arguments;
-    let graphics =
-        GraphicsOptions { render_scale: render_scale.map(|scale| scale as f32), ..drawing.options() };
-    let mut source = import.source(scene.as_deref().unwrap_or(Path::new("house")));
-    source.is_fresh = fresh;
-    let layouts_folder = Some(store::folder(dirs::data_dir).join("layouts"));
-    let walkthrough = WalkthroughOptions {
-        layouts_folder,
-        is_drawn: true,
-        plays_games: true,
-        sun: drawing.sun.stated(),
-        appearance: drawing.appearance(),
-        at,
-        facing,
-    };
-    app::run(LaunchOptions { source, has_named_scene: scene.is_some(), walkthrough, vr, trace, graphics })
 }
 
 /// Loads a model as its layout has it, and passes on what was assumed of it and its warnings.

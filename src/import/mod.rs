@@ -46,7 +46,7 @@ pub struct ImportOptions {
 pub struct Imported {
     pub model: Model,
     pub spatial: SpatialIndex,
-    /// Every file that was read for it.
+    /// Every file that was read for it. Each model comes straight after the files that it names.
     pub files: Vec<PathBuf>,
 }
 

@@ -151,6 +151,10 @@ impl Addition {
     pub const ID_PREFIX: &str = "added-";
     /// Of each side.
     pub const SIZE_RANGE: RangeInclusive<f32> = 0.001..=30.0;
+
+    pub fn file(&self) -> Option<&str> {
+        if let AdditionSource::File(file) = &self.from { Some(file) } else { None }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -215,6 +219,10 @@ pub enum FinishSurface {
 }
 
 impl Finish {
+    pub fn file(&self) -> Option<&str> {
+        if let FinishSurface::Picture { file, .. } = self.surface.as_ref()? { Some(file) } else { None }
+    }
+
     /// What it puts on, in words. Finishes that differ have different titles.
     pub fn title(&self) -> String {
         let surface = self.surface.as_ref().map(|surface| match surface {

@@ -20,7 +20,7 @@ pub use self::entries::{
     ImportSettings, Landmark, LinkedModel, Measurement, Move, Placement, Shift, Sun, Viewpoint,
 };
 use self::entries::{Entry, is_default};
-pub use self::note::{ATTACHMENTS_FOLDER, ForeignTopic, Note, NoteComment, NoteView};
+pub use self::note::{ATTACHMENTS_FOLDER, ForeignTopic, Note, NoteComment, NoteField, NoteView};
 pub use self::operation::{Applied, ListEdit, Operation};
 use crate::model::ElementId;
 use crate::store::Stored;
@@ -144,6 +144,26 @@ impl Layout {
         vec![Operation::Alternative(ListEdit::put(added)), Operation::Show { alternative: id }]
     }
 
+    /// Every name of a model or a picture in it, in all its alternatives.
+    pub fn files_mut(&mut self) -> impl Iterator<Item = &mut String> {
+        let in_alternatives =
+            self.alternatives.iter_mut().flat_map(|Alternative { additions, finishes, .. }| {
+                let models = additions.iter_mut().filter_map(|addition| match &mut addition.from {
+                    AdditionSource::File(file) => Some(file),
+                    AdditionSource::CopyOf(_) | AdditionSource::Library(_) => None,
+                });
+                models.chain(finishes.iter_mut().filter_map(|finish| match finish.surface.as_mut()? {
+                    FinishSurface::Picture { file, .. } => Some(file),
+                    FinishSurface::BuiltIn(_) => None,
+                }))
+            });
+        in_alternatives.chain(self.linked_models.iter_mut().map(|linked| &mut linked.file))
+    }
+
+    pub fn attachments(&self) -> impl Iterator<Item = &str> {
+        self.notes.iter().flat_map(Note::attachments)
+    }
+
     /// From the layout's coordinates to those of the export that was last opened.
     pub fn shift(&self) -> Shift {
         self.building.as_ref().map(|building| building.shift).unwrap_or_default()
@@ -171,10 +191,7 @@ impl Alternative {
 
     /// The model files that it adds, as it names them.
     pub fn added_files(&self) -> impl Iterator<Item = &str> {
-        self.additions.iter().filter_map(|addition| match &addition.from {
-            AdditionSource::File(file) => Some(file.as_str()),
-            AdditionSource::CopyOf(_) | AdditionSource::Library(_) => None,
-        })
+        self.additions.iter().filter_map(Addition::file)
     }
 
     /// The finishes that are on one element alone.
@@ -186,10 +203,7 @@ impl Alternative {
 
     /// The pictures that its finishes use, as it names them.
     pub fn pictures(&self) -> impl Iterator<Item = &str> {
-        self.finishes.iter().filter_map(|finish| match finish.surface.as_ref()? {
-            FinishSurface::Picture { file, .. } => Some(file.as_str()),
-            FinishSurface::BuiltIn(_) => None,
-        })
+        self.finishes.iter().filter_map(Finish::file)
     }
 }
 

@@ -53,6 +53,24 @@ pub struct NoteComment {
     pub text: String,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum NoteField {
+    Title,
+    Text,
+    Status,
+}
+
+impl Entry for NoteComment {
+    fn id(&self) -> &str {
+        &self.id
+    }
+
+    fn check(&self) -> Result<()> {
+        Ok(())
+    }
+}
+
 /// All that a BCF file said of a note, kept for the way back. The XML is in the form of BCF 2.1.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -69,6 +87,19 @@ impl Note {
 
     pub fn is_closed(&self) -> bool {
         self.status.eq_ignore_ascii_case("closed")
+    }
+
+    pub(super) fn field_mut(&mut self, field: NoteField) -> &mut String {
+        match field {
+            NoteField::Title => &mut self.title,
+            NoteField::Text => &mut self.text,
+            NoteField::Status => &mut self.status,
+        }
+    }
+
+    /// Its files in [`ATTACHMENTS_FOLDER`].
+    pub fn attachments(&self) -> impl Iterator<Item = &str> {
+        self.picture.iter().chain(self.foreign.files.values()).map(String::as_str)
     }
 
     /// The time as a note gives it.

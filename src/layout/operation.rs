@@ -1,4 +1,4 @@
-//! The changes that can be made to a layout. Undo and saving are both made of them.
+//! The changes that can be made to a layout. Undo, saving and meetings are all made of them.
 
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
@@ -7,23 +7,55 @@ use super::entries::{
     Addition, BuildingRecord, Entry, Finish, ImportSettings, LinkedModel, Measurement, Move, Sun, Viewpoint,
 };
 use super::{
-    Alternative, Layout, MOST_ADDITIONS, MOST_FINISHES, MOST_LINKED_MODELS, Note, check_transmittance,
+    Alternative, Layout, MOST_ADDITIONS, MOST_FINISHES, MOST_LINKED_MODELS, Note, NoteComment, NoteField,
+    check_transmittance,
 };
 
 /// One change. It names what it changes by id, so it means the same in every copy of a layout.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Operation {
-    Move { alternative: String, edit: ListEdit<Move> },
-    Addition { alternative: String, edit: ListEdit<Addition> },
-    Finish { alternative: String, edit: ListEdit<Finish> },
-    Measurement { alternative: String, edit: ListEdit<Measurement> },
-    SetImport { alternative: String, import: ImportSettings },
-    Rename { alternative: String, name: String },
-    Show { alternative: String },
+    Move {
+        alternative: String,
+        edit: ListEdit<Move>,
+    },
+    Addition {
+        alternative: String,
+        edit: ListEdit<Addition>,
+    },
+    Finish {
+        alternative: String,
+        edit: ListEdit<Finish>,
+    },
+    Measurement {
+        alternative: String,
+        edit: ListEdit<Measurement>,
+    },
+    SetImport {
+        alternative: String,
+        import: ImportSettings,
+    },
+    Rename {
+        alternative: String,
+        name: String,
+    },
+    Show {
+        alternative: String,
+    },
     Alternative(ListEdit<Alternative>),
     Viewpoint(ListEdit<Viewpoint>),
     Note(ListEdit<Note>),
+    /// These two leave the rest of a note alone, since someone else may be changing that.
+    Comment {
+        note: String,
+        edit: ListEdit<NoteComment>,
+    },
+    SetNoteField {
+        note: String,
+        field: NoteField,
+        value: String,
+        modified: Option<String>,
+    },
     LinkedModel(ListEdit<LinkedModel>),
     SetSun(Option<Sun>),
     SetTransmittance(Option<f32>),
@@ -93,6 +125,52 @@ impl<T: Entry> ListEdit<T> {
     }
 }
 
+impl Operation {
+    /// The models and pictures that it puts in a layout, as it names them.
+    pub fn files(&self) -> Vec<&str> {
+        match self {
+            Self::Addition { edit, .. } => Vec::from_iter(edit.entry().and_then(Addition::file)),
+            Self::Finish { edit, .. } => Vec::from_iter(edit.entry().and_then(Finish::file)),
+            Self::LinkedModel(edit) => Vec::from_iter(edit.entry().map(|linked| linked.file.as_str())),
+            Self::Alternative(edit) => edit
+                .entry()
+                .into_iter()
+                .flat_map(|added| added.added_files().chain(added.pictures()))
+                .collect(),
+            Self::Move { .. }
+            | Self::Measurement { .. }
+            | Self::SetImport { .. }
+            | Self::Rename { .. }
+            | Self::Show { .. }
+            | Self::Viewpoint(_)
+            | Self::Note(_)
+            | Self::Comment { .. }
+            | Self::SetNoteField { .. }
+            | Self::SetSun(_)
+            | Self::SetTransmittance(_)
+            | Self::SetBuilding(_) => Vec::new(),
+        }
+    }
+
+    /// The note that it puts in.
+    pub fn note(&self) -> Option<&Note> {
+        if let Self::Note(edit) = self { edit.entry() } else { None }
+    }
+
+    pub fn attachments(&self) -> impl Iterator<Item = &str> {
+        self.note().into_iter().flat_map(Note::attachments)
+    }
+
+    /// The id of the element that it moves, adds or takes away.
+    pub fn element_placed(&self) -> Option<&str> {
+        match self {
+            Self::Move { edit, .. } => Some(edit.id()),
+            Self::Addition { edit, .. } => Some(edit.id()),
+            _ => None,
+        }
+    }
+}
+
 impl Layout {
     /// Makes a change, and returns the operation that takes it back. If it is refused, nothing has changed.
     pub fn apply(&mut self, operation: Operation) -> Result<Operation> {
@@ -147,6 +225,15 @@ impl Layout {
             }
             Operation::Viewpoint(edit) => Operation::Viewpoint(edit.apply(&mut self.viewpoints)?),
             Operation::Note(edit) => Operation::Note(edit.apply(&mut self.notes)?),
+            Operation::Comment { note, edit } => {
+                Operation::Comment { edit: edit.apply(&mut self.note_mut(&note)?.comments)?, note }
+            }
+            Operation::SetNoteField { note, field, value, modified } => {
+                let found = self.note_mut(&note)?;
+                let (value, modified) =
+                    (replace(found.field_mut(field), value), replace(&mut found.modified, modified));
+                Operation::SetNoteField { note, field, value, modified }
+            }
             Operation::LinkedModel(edit) => {
                 ensure!(
                     edit.fits_in(&self.linked_models, MOST_LINKED_MODELS),
@@ -171,6 +258,10 @@ impl Layout {
 
     fn alternative_mut(&mut self, id: &str) -> Result<&mut Alternative> {
         self.alternatives.iter_mut().find(|known| known.id == id).context("that layout has been removed")
+    }
+
+    fn note_mut(&mut self, id: &str) -> Result<&mut Note> {
+        self.notes.iter_mut().find(|known| known.id == id).context("that note has been removed")
     }
 
     fn check_name(&self, alternative: &str, name: &str) -> Result<()> {

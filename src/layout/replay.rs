@@ -91,6 +91,8 @@ fn alternative_changed(operation: &Operation) -> Option<&str> {
         Operation::Show { .. }
         | Operation::Viewpoint(_)
         | Operation::Note(_)
+        | Operation::Comment { .. }
+        | Operation::SetNoteField { .. }
         | Operation::LinkedModel(_)
         | Operation::SetSun(_)
         | Operation::SetTransmittance(_)
@@ -112,6 +114,8 @@ fn overwrote_other_work(ours: &Applied, inverse_in_file: &Operation) -> bool {
         | Operation::Show { .. }
         | Operation::Viewpoint(_)
         | Operation::Note(_)
+        | Operation::Comment { .. }
+        | Operation::SetNoteField { .. }
         | Operation::LinkedModel(_)
         | Operation::SetSun(_)
         | Operation::SetTransmittance(_)

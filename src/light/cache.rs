@@ -1,5 +1,6 @@
 //! Finished light on disk. An entry that is missing, damaged or of another version is solved again.
 
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use bytemuck::{bytes_of, cast_slice};
@@ -11,7 +12,7 @@ use super::reflections::Reflections;
 use super::sky::Daylight;
 use super::solution::LightSolution;
 use super::traced_scene::TracedScene;
-use crate::disk_cache::DiskCache;
+use crate::disk_cache::{self, DiskCache};
 use crate::model::AlphaMode;
 use crate::shader_constants::{ATLAS_WIDTH, MAX_PROBES};
 
@@ -34,7 +35,12 @@ pub struct LightCache(DiskCache);
 
 /// A hash of all that a solution depends on.
 #[derive(Clone, Copy, PartialEq)]
-pub struct CacheKey(u128);
+pub struct CacheKey(pub u128);
+
+/// Where a folder of caches has an entry, or would have.
+pub fn cache_file(folder: &Path, key: u128) -> PathBuf {
+    folder.join(disk_cache::entry_name(key, EXTENSION))
+}
 
 impl CacheKey {
     /// Hashes the building and its place in the atlas. Additions are left out, as they are from the cache.
@@ -105,7 +111,7 @@ impl LightCache {
 
     /// With no folder, only the built-in light is found.
     #[cfg(test)]
-    pub fn at(folder: Option<&std::path::Path>, max_bytes: u64) -> Self {
+    pub fn at(folder: Option<&Path>, max_bytes: u64) -> Self {
         Self(DiskCache { folder: folder.map(Into::into), extension: EXTENSION, max_bytes })
     }
 

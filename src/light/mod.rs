@@ -44,6 +44,7 @@ use glam::Vec3;
 
 pub use self::atlas::AtlasChart;
 use self::cache::LightCache;
+pub use self::cache::cache_file;
 pub use self::frame_light::FrameLight;
 pub use self::probes::Probe;
 pub use self::reflections::Reflections;
@@ -81,6 +82,8 @@ pub struct Lighting {
     completed: Option<u64>,
     /// From 0 to 1, while the whole scene is being solved.
     pub progress: Option<f32>,
+    /// What the cache keeps the building's light under, for this daylight, once that is finished.
+    pub cache_key: Option<u128>,
 }
 
 impl Lighting {
@@ -108,6 +111,7 @@ impl Lighting {
             fade_seconds: FADE_SECONDS,
             completed: None,
             progress: None,
+            cache_key: None,
         }
     }
 
@@ -229,7 +233,8 @@ impl Lighting {
             self.next_solution = Some(solution);
             self.fade_seconds = if report.follows_move { FADE_AFTER_MOVE_SECONDS } else { FADE_SECONDS };
         }
-        (self.progress, self.completed) = (report.progress, report.completed);
+        (self.progress, self.completed, self.cache_key) =
+            (report.progress, report.completed, report.cache_key);
     }
 }
 

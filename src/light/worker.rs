@@ -64,6 +64,7 @@ pub struct SolveProgress {
     pub progress: Option<f32>,
     /// The request's serial number, once there is nothing more to do for it.
     pub completed: Option<u64>,
+    pub cache_key: Option<u128>,
 }
 
 /// Decides what to do next: load from the cache, solve, follow a move, or save.
@@ -105,7 +106,8 @@ pub fn run(
             None => step(),
         };
         let is_idle = report.completed.is_some();
-        reports.send(report).ok()?;
+        let cache_key = worker.as_ref().map(|worker| worker.key.under(&request.daylight).0);
+        reports.send(SolveProgress { cache_key, ..report }).ok()?;
         if is_idle {
             request = requests.recv().ok()?;
         }

@@ -74,6 +74,7 @@ controls! {
     Share "Share" [F4];
     Daylight "Daylight" [F5];
     Toolbar "Keys in the toolbar" [F6];
+    Meeting "Meeting" [F7];
     Views "Views" [F8];
     Layouts "Layouts" [F9];
     Look "Look" [F10];

@@ -40,6 +40,8 @@ pub struct Settings {
     pub keys: Keymap,
     /// What the user is called in notes and meetings. With `None`, as their system calls them.
     pub name: Option<String>,
+    /// The URL of a relay, for meetings that the user hosts.
+    pub relay: Option<String>,
     /// Of models that join the furniture library.
     pub furniture_folder: Option<String>,
     /// The models that were opened, the latest first.
@@ -70,6 +72,7 @@ pub enum Quality {
 #[derive(Clone, Debug, PartialEq)]
 pub enum SettingChange {
     Name(String),
+    Relay(String),
     MouseSpeed(i8),
     InvertMouse,
     FieldOfView(i8),
@@ -105,6 +108,7 @@ impl Default for Settings {
             floor_plan: false,
             keys: Keymap::default(),
             name: None,
+            relay: None,
             furniture_folder: None,
             recent_files: Vec::new(),
         }
@@ -138,13 +142,13 @@ impl Settings {
         let stepped = |value: f64, by: f64, range: RangeInclusive<f64>| {
             (((value + by) * 10.0).round() / 10.0).clamp(*range.start(), *range.end())
         };
+        let unless_blank = |text: &str| Some(text.trim().to_owned()).filter(|text| !text.is_empty());
         match change {
             SettingChange::MouseSpeed(steps) => {
                 self.mouse_speed = stepped(self.mouse_speed, 0.2 * f64::from(steps), MOUSE_SPEED_RANGE)
             }
-            SettingChange::Name(name) => {
-                self.name = Some(name.trim().to_owned()).filter(|name| !name.is_empty())
-            }
+            SettingChange::Name(name) => self.name = unless_blank(&name),
+            SettingChange::Relay(url) => self.relay = unless_blank(&url),
             SettingChange::InvertMouse => self.invert_mouse ^= true,
             SettingChange::FieldOfView(steps) => {
                 self.field_of_view = stepped(self.field_of_view, 5.0 * f64::from(steps), FIELD_OF_VIEW_RANGE)

@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use glam::{Quat, Vec3};
 
 use super::body::Body;
-use super::controller::{BodyPosition, CharacterController, WALK_SPEED};
+use super::controller::WALK_SPEED;
 use crate::math::{Pose, horizontal, smoothing_factor, wrap_angle, yaw_of};
 use crate::model::{Model, ObjectId};
 
@@ -15,7 +15,7 @@ use crate::model::{Model, ObjectId};
 #[derive(Default)]
 pub struct Gait {
     pub yaw: f32,
-    feet: Vec3,
+    pub feet: Vec3,
     /// How far it is through a pair of strides, in radians.
     phase: f32,
     /// 0 standing, 1 walking, and more when jogging.
@@ -24,16 +24,21 @@ pub struct Gait {
 }
 
 impl Gait {
+    pub fn standing(feet: Vec3, yaw: f32) -> Self {
+        Self { feet, yaw, ..Self::default() }
+    }
+
     /// While the figure is unseen it takes `unseen_yaw`, so that it has its back to a camera that leaves it. Returns
     /// whether a heel has just come down.
     pub fn update(
         &mut self,
-        controller: &CharacterController,
-        position: &BodyPosition,
+        feet: Vec3,
+        velocity: Vec3,
+        is_grounded: bool,
         unseen_yaw: Option<f32>,
         dt: f32,
     ) -> bool {
-        let velocity = horizontal(controller.actual_velocity);
+        let velocity = horizontal(velocity);
         let speed = velocity.length();
         if let Some(yaw) = unseen_yaw {
             self.yaw = yaw;
@@ -42,15 +47,15 @@ impl Gait {
                 wrap_angle(self.yaw + wrap_angle(yaw_of(velocity) - self.yaw) * smoothing_factor(12.0, dt));
         }
         // On stairs the feet rise faster than the eye, so that the shoes stay near the treads.
-        let height = self.feet.y + (position.feet.y - self.feet.y) * smoothing_factor(20.0, dt);
-        self.feet = position.feet.with_y(height.clamp(position.feet.y - 0.2, position.feet.y + 0.2));
+        let height = self.feet.y + (feet.y - self.feet.y) * smoothing_factor(20.0, dt);
+        self.feet = feet.with_y(height.clamp(feet.y - 0.2, feet.y + 0.2));
 
-        let effort = if controller.is_grounded { (speed / WALK_SPEED).sqrt() } else { 0.0 };
+        let effort = if is_grounded { (speed / WALK_SPEED).sqrt() } else { 0.0 };
         self.effort += (effort - self.effort) * smoothing_factor(10.0, dt);
         let cycle_length = 0.4 + 1.05 * effort;
         let phase = self.phase + TAU * speed * dt / cycle_length;
         let strides = |phase: f32| (phase / PI + 0.5).floor();
-        let has_stepped = controller.is_grounded && strides(phase) > strides(self.phase);
+        let has_stepped = is_grounded && strides(phase) > strides(self.phase);
         (self.phase, self.time) = (phase % TAU, self.time + dt);
         has_stepped
     }
@@ -135,6 +140,35 @@ impl Figure {
         let sized =
             |pose: Pose| Pose::from_parts((pose.translation + shift) * Self::scale(body), pose.rotation);
         poses.into_iter().map(|pose| placed * sized(pose)).collect()
+    }
+
+    /// Turns the head of a posed figure, and brings its hands as near as they will go to the left and right `hands`.
+    pub fn look_and_reach(&self, poses: &mut [Pose], body: &Body, gaze: Quat, hands: [Option<Vec3>; 2]) {
+        const MOST_HEAD_TURN: f32 = 1.1;
+        // In the model's own metres, from the elbow to the palm.
+        const FOREARM: f32 = 0.33;
+        let (authored, chest) =
+            (|part: ObjectId| self.model.objects[part].authored_pose, poses[self.chest].rotation);
+        poses[self.head].rotation = chest.rotate_towards(gaze, MOST_HEAD_TURN);
+        for (([upper_arm, forearm, ..], hand), outward) in self.limbs.into_iter().zip(hands).zip([-1.0, 1.0])
+        {
+            let Some(hand) = hand else { continue };
+            let (hanging, upper) =
+                (authored(forearm).translation - authored(upper_arm).translation).normalize_and_length();
+            let (shoulder, [upper, lower]) =
+                (poses[upper_arm].translation, [upper, FOREARM].map(|length| length * Self::scale(body)));
+            let way = (hand - shoulder).normalize_or(Vec3::NEG_Y);
+            let reach = hand.distance(shoulder).clamp(0.3 * (upper + lower), 0.99 * (upper + lower));
+            // The law of cosines puts the elbow on a circle, and it hangs down and a little out.
+            let along = (upper * upper - lower * lower + reach * reach) / (2.0 * reach);
+            let aside =
+                (chest * Vec3::new(0.5 * outward, -1.0, 0.3)).reject_from_normalized(way).normalize_or_zero();
+            let elbow = shoulder + way * along + aside * (upper * upper - along * along).max(0.0).sqrt();
+            let aimed =
+                |rest: Vec3, to: Vec3| Quat::from_rotation_arc(chest * rest, to.normalize_or(way)) * chest;
+            poses[upper_arm].rotation = aimed(hanging, elbow - shoulder);
+            poses[forearm] = Pose::from_parts(elbow, aimed(Vec3::NEG_Y, shoulder + way * reach - elbow));
+        }
     }
 
     /// How much the model is scaled to fit a body.

@@ -4,7 +4,8 @@ use anyhow::Result;
 
 use super::camera::OrbitCamera;
 use super::hockey::Hockey;
-use super::rink::Rink;
+use super::hockey::hockey_match::HockeyState;
+use super::rink::{CarState, Rink};
 use super::world::World;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,6 +17,13 @@ pub enum GameKind {
 pub enum Game {
     Rink(Rink),
     Hockey(Hockey),
+}
+
+/// What one computer tells another of a game that they share.
+#[derive(Clone, Debug, PartialEq)]
+pub enum GameState {
+    Rink(Vec<CarState>),
+    Hockey(HockeyState),
 }
 
 impl Game {

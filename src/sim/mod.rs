@@ -20,6 +20,7 @@ pub mod input;
 mod obstruction;
 mod physics;
 pub mod reach;
+mod remote;
 mod rink;
 mod route;
 mod sounds;
@@ -34,15 +35,20 @@ use anyhow::Result;
 
 pub use self::body::Body;
 pub use self::dollhouse::Dollhouse;
-use self::doors::Doors;
 pub use self::doors::usual_swing;
+use self::doors::{Doors, PasserBy};
 pub use self::drag::{Dragger, Haptic};
 pub use self::figure::Figure;
-pub use self::game::{Game, GameKind};
+pub use self::game::{Game, GameKind, GameState};
 pub use self::headset::TeleportArc;
+pub use self::hockey::hockey_match::HockeyState;
 use self::input::Input;
 pub use self::obstruction::Obstruction;
 use self::physics::Physics;
+pub use self::remote::{
+    HOST, HandRay, MOST_CARRIED, ObjectKey, Participant, ParticipantId, Presence, RemoteVisitor,
+};
+pub use self::rink::CarState;
 pub use self::route::{Steer, Steering};
 pub use self::sounds::Sound;
 #[cfg(any(test, feature = "sound"))]
@@ -68,11 +74,15 @@ const PLAYER: VisitorId = 0;
 pub struct Sim {
     pub world: World,
     pub visitors: Vec<Visitor>,
+    /// The other people in a meeting.
+    pub others: Vec<RemoteVisitor>,
     pub game: Option<Game>,
     /// Simulated seconds.
     pub time: f64,
     /// Made in the last frame.
     pub sounds: Vec<Sound>,
+    /// Made since then, for the next frame.
+    pub early_sounds: Vec<Sound>,
     doors: Doors,
     physics: Physics,
     /// Seconds that no fixed step has covered yet.
@@ -86,8 +96,10 @@ impl Sim {
         let mut sim = Self {
             game: game.map(|kind| Game::new(kind, &mut world, &mut player.camera)).transpose()?,
             visitors: Vec::new(),
+            others: Vec::new(),
             time: 0.0,
             sounds: Vec::new(),
+            early_sounds: Vec::new(),
             doors: Doors::new(&world),
             physics: Physics::new(),
             accumulator: 0.0,
@@ -121,7 +133,7 @@ impl Sim {
         assert_eq!(inputs.len(), self.visitors.len(), "each visitor needs an input");
         let dt = dt.clamp(0.0, LONGEST_FRAME_S);
         self.time += f64::from(dt);
-        self.sounds.clear();
+        self.sounds = std::mem::take(&mut self.early_sounds);
         for (id, input) in inputs.iter().enumerate() {
             self.actor(id).begin_frame(input, dt);
         }
@@ -135,6 +147,12 @@ impl Sim {
         for (id, input) in inputs.iter().enumerate() {
             self.actor(id).end_frame(input, dt, steps);
         }
+        for other in &mut self.others {
+            other.advance(dt);
+            if let (Some(Game::Rink(rink)), Some(car)) = (&self.game, other.shown.car) {
+                rink.seat_in(&self.world, car).into_iter().for_each(|seat| other.sit_at(seat));
+            }
+        }
     }
 
     fn step(&mut self, inputs: &[Input]) {
@@ -142,7 +160,13 @@ impl Sim {
         for (visitor, input) in self.visitors.iter_mut().zip(inputs) {
             visitor.step(&self.world, input);
         }
-        self.doors.step(&mut self.world, self.visitors.iter().map(Visitor::as_passer_by), &mut self.sounds);
+        let others =
+            self.others.iter().map(|other| PasserBy { feet: other.shown.feet, camera: other.shown.feet });
+        self.doors.step(
+            &mut self.world,
+            self.visitors.iter().map(Visitor::as_passer_by).chain(others),
+            &mut self.sounds,
+        );
         self.physics.step(&mut self.world, &mut self.sounds);
         if let Some(Game::Rink(rink)) = &mut self.game {
             let player = &self.visitors[PLAYER];
@@ -163,6 +187,15 @@ impl Sim {
             self.physics.step(&mut self.world, &mut Vec::new());
         }
         self.physics.stop_all();
+    }
+
+    /// Stops moving an object, since someone elsewhere has it.
+    pub fn give_up(&mut self, object: ObjectId) {
+        let draggers = self.visitors.iter_mut().flat_map(|visitor| &mut visitor.draggers);
+        for dragger in draggers.filter(|dragger| dragger.carried_objects().any(|held| held == object)) {
+            dragger.cancel(&mut self.world, &mut self.physics);
+        }
+        self.physics.stop(object);
     }
 
     /// An object, after whatever stands on it.

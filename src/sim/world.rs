@@ -109,11 +109,6 @@ impl World {
         (self.out_of_view, self.revision) = (elements.into(), self.revision + 1);
     }
 
-    /// A copy with nothing out of view, for what is handed on.
-    pub fn with_all_in_view(&self) -> Self {
-        Self { out_of_view: Arc::default(), ..self.clone() }
-    }
-
     pub fn is_in_view(&self, part: PartId) -> bool {
         self.out_of_view.is_empty() || !self.out_of_view.contains(&self.scene.part(part).element)
     }

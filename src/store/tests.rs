@@ -8,7 +8,8 @@ use crate::settings::{SettingChange, Settings};
 
 const OLD_LAYOUT: &str = include_str!("../../tests/data/saved/layout-v1.json");
 const LAYOUT: &str = include_str!("../../tests/data/saved/layout-v2.json");
-const SETTINGS: &str = include_str!("../../tests/data/saved/settings-v1.json");
+const OLD_SETTINGS: &str = include_str!("../../tests/data/saved/settings-v1.json");
+const SETTINGS: &str = include_str!("../../tests/data/saved/settings-v2.json");
 
 /// A file that the system will not give the bytes of, as when it is locked. Permissions would not stop root, so for the
 /// time it is a link to itself.
@@ -79,6 +80,14 @@ fn the_samples_of_the_newest_versions_are_written_again_as_they_were() {
     }
     assert_eq!(written_again::<Layout>(LAYOUT), serde_json::from_str::<Value>(LAYOUT).unwrap());
     assert_eq!(written_again::<Settings>(SETTINGS), serde_json::from_str::<Value>(SETTINGS).unwrap());
+}
+
+#[test]
+fn settings_of_version_1_open_whole() {
+    let newest: Settings = parse(SETTINGS.as_bytes()).unwrap();
+    let as_then =
+        Settings { name: None, relay: None, furniture_folder: None, recent_files: Vec::new(), ..newest };
+    assert_eq!(parse::<Settings>(OLD_SETTINGS.as_bytes()).unwrap(), as_then);
 }
 
 #[test]

@@ -6,6 +6,7 @@ use winit::keyboard::KeyCode;
 
 use super::page::Page;
 use crate::light::SunControl;
+use crate::meeting::MeetingAction;
 use crate::outputs::PageFormat;
 use crate::outputs::daylight::DaylightMeasure;
 use crate::settings::{Control, SettingChange};
@@ -27,6 +28,15 @@ pub enum Action {
     ShowDaylight(Option<DaylightMeasure>),
     /// Opens a note by its place in the layout, and goes to it.
     OpenNote(usize),
+
+    HostMeeting,
+    /// By this invitation, or else by the one on the clipboard.
+    JoinMeeting(Option<String>),
+    LeaveMeeting,
+    CopyInvitation,
+    /// A guest's own copy of the model and the layout.
+    SaveMeetingCopy,
+    InMeeting(MeetingAction),
 
     Set(SettingChange),
     /// Gives this key to the control that the menu is asking about.
@@ -173,6 +183,7 @@ impl Action {
             C::Sun => Self::TogglePage(Page::Sun),
             C::Notes => Self::TogglePage(Page::Notes),
             C::Daylight => Self::TogglePage(Page::Daylight),
+            C::Meeting => Self::TogglePage(Page::Meeting),
             C::Share => Self::TogglePage(Page::Share),
             C::Toolbar => Self::FocusToolbar,
             C::Views => Self::TogglePage(Page::Views(0)),
@@ -207,5 +218,11 @@ impl Action {
         let mut both_ways =
             mirrored.into_iter().flat_map(|(left, right)| [(left.clone(), right.clone()), (right, left)]);
         both_ways.find(|(pressed, _)| *pressed == self).map_or(self, |(_, other)| other)
+    }
+}
+
+impl From<MeetingAction> for Action {
+    fn from(action: MeetingAction) -> Self {
+        Self::InMeeting(action)
     }
 }

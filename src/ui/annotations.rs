@@ -1,4 +1,4 @@
-//! What a review draws in the scene: measurements, clearances, notes, daylight, and the floor that is in reach.
+//! What a review draws in the scene: measurements, clearances, notes, daylight, other people, and the floor that is in reach.
 
 use egui::Color32;
 use glam::{Vec3, vec3};
@@ -6,16 +6,15 @@ use glam::{Vec3, vec3};
 use super::context::{DaylightFigures, UiContext};
 use super::cutaway::Cutaway;
 use super::labels::{Label, Labels};
-use super::marks;
 use super::strokes::Strokes;
 use super::text::displayed;
 use super::theme::{ACCENT, ALLOWED, CARD, REFUSED, TEXT};
+use super::{marks, people};
 use crate::math::{Aabb, forward};
 use crate::outputs::daylight::DaylightMeasure;
 use crate::render_scene::Overlay;
-use crate::walkthrough::Snapshot;
-
 use crate::sim::tape::SnapKind;
+use crate::walkthrough::Snapshot;
 
 const MEASUREMENT_COLOUR: Color32 = Color32::from_rgb(36, 132, 255);
 const REACH_COLOUR: Color32 = Color32::from_rgba_premultiplied(14, 96, 78, 110);
@@ -78,6 +77,9 @@ impl Annotations {
                 .into_iter()
                 .for_each(|at| builder.pin(at, number, &note.title));
         }
+        for other in snapshot.others {
+            builder.labels.extend(people::mark(&mut builder.strokes, other, snapshot));
+        }
         let length = |[from, to]: [Vec3; 2]| units.length(from.distance(to));
         for ends in snapshot.measurements.iter().copied() {
             builder.dimension(ends, length(ends), [MEASUREMENT_COLOUR, TEXT], 0.004);
@@ -117,7 +119,7 @@ impl Annotations {
             !state.snapshot.visitor.in_vr(),
         );
         let [under, over, handles] = self.cutaway.paint(snapshot);
-        [under, builder.strokes.overlay, marks::wheelchair(snapshot), over, handles]
+        [under, builder.strokes.overlay, marks::wheelchairs(snapshot), over, handles]
             .into_iter()
             .chain(labels)
             .collect()

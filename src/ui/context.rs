@@ -7,6 +7,7 @@ use glam::Vec3;
 use super::interface::Interface;
 use super::minimap::Minimap;
 use crate::light::study::DaylightStudy;
+use crate::meeting::Meeting;
 use crate::model::Bitmap;
 use crate::settings::{Bindings, Settings};
 use crate::sim::reach::Reach;
@@ -30,6 +31,7 @@ pub struct UiContext<'a> {
     pub library: &'a [LibraryEntry],
     /// Once they have been worked out, while they are shown.
     pub daylight: Option<&'a DaylightFigures>,
+    pub meeting: Option<&'a Meeting>,
     /// Slow work that is under way, in words, and how far it has got.
     pub work: Option<(&'a str, f32)>,
 }

@@ -3,6 +3,7 @@
 use super::context::UiContext;
 use super::page::Page;
 use crate::length::UnitSystem;
+use crate::sim::hockey::HockeyRole;
 use crate::sim::{Game, MOUSE, Obstruction, Tool};
 
 /// In characters.
@@ -19,6 +20,12 @@ pub fn hint(state: &UiContext) -> Option<(String, &'static str)> {
     let slides = snapshot.visitor.tool.slides() || snapshot.visitor.dollhouse.is_some();
     Some(match (mouse.held(), mouse.hovered()) {
         _ if state.snapshot.visitor.in_vr() => ("In VR".into(), "<vr> comes back to the desk"),
+        _ if let Some(leader) = snapshot.others.iter().find(|other| Some(other.id) == snapshot.followed) => {
+            (format!("Following {}", leader.name), "walk or look round to stop")
+        }
+        _ if matches!(snapshot.game, Some(Game::Hockey(hockey)) if hockey.role == HockeyRole::Spectator) => {
+            ("Watching".into(), "the host plays the first guest")
+        }
         (None, _) if matches!(snapshot.game, Some(Game::Hockey(_))) => {
             ("Drag the red mallet".into(), "first to 7 wins")
         }

@@ -109,7 +109,7 @@ impl Interface {
         let reply = match event {
             Event::Notices(messages) => return self.notify(messages),
             Event::Reply(text) => Some(text.clone()),
-            Event::SceneOpened | Event::SceneReloaded => None,
+            Event::SceneOpened | Event::SceneReloaded | Event::NoteArrived(_) => None,
             // A headset shows the length on the line itself, and a card would hide it.
             Event::Measured(metres) => (!in_vr).then(|| settings.units.length(*metres)),
             Event::SunMoved => (self.page != Some(Page::Sun))

@@ -16,6 +16,7 @@ const MAX_LABELS: usize = 48;
 pub struct Label {
     pub at: Vec3,
     pub text: String,
+    /// Its card is as faint as this.
     pub colour: Color32,
 }
 
@@ -42,7 +43,11 @@ impl Labels {
                 let text =
                     painter.layout_no_wrap(label.text.clone(), FontId::proportional(16.0), label.colour);
                 let rect = Rect::from_center_size(row(i).center(), text.size());
-                painter.rect_filled(rect.expand2(vec2(9.0, 3.0)), 12.0, CARD);
+                painter.rect_filled(
+                    rect.expand2(vec2(9.0, 3.0)),
+                    12.0,
+                    CARD.gamma_multiply(f32::from(label.colour.a()) / 255.0),
+                );
                 painter.galley(rect.min, text, label.colour);
             }
         });

@@ -62,14 +62,25 @@ pub fn in_headset(snapshot: &Snapshot, tracking: &Tracking) -> Overlay {
     marks.overlay
 }
 
-/// The wheelchair round the figure, if that is the visitor's body.
-pub fn wheelchair(snapshot: &Snapshot) -> Overlay {
-    let (mut marks, opacity) =
-        (Strokes::seen_from(snapshot.visitor.eye.translation), snapshot.visitor.figure_opacity());
-    if snapshot.visitor.body() != Body::WHEELCHAIR || opacity == 0.0 {
-        return marks.overlay;
+/// One round the figure of each person who has that body.
+pub fn wheelchairs(snapshot: &Snapshot) -> Overlay {
+    let (visitor, mut marks) = (snapshot.visitor, Strokes::seen_from(snapshot.visitor.eye.translation));
+    let others = snapshot
+        .others
+        .iter()
+        .map(|other| (other.shown.body, other.shown.feet, other.gait.yaw, visitor.opacity_of(other)));
+    for (body, feet, yaw, opacity) in
+        others.chain([(visitor.body(), visitor.feet(), visitor.gait.yaw, visitor.figure_opacity())])
+    {
+        if body == Body::WHEELCHAIR && opacity > 0.0 {
+            wheelchair(&mut marks, feet, yaw, opacity);
+        }
     }
-    let place = |point: Vec3| snapshot.visitor.feet() + point.rotate_y(snapshot.visitor.gait.yaw);
+    marks.overlay
+}
+
+fn wheelchair(marks: &mut Strokes, feet: Vec3, yaw: f32, opacity: f32) {
+    let place = |point: Vec3| feet + point.rotate_y(yaw);
     let [dark, steel, cloth] = [(30, 32, 36), (150, 156, 165), (44, 62, 92)]
         .map(|(r, g, b)| Color32::from_rgb(r, g, b).gamma_multiply(opacity));
     let across = |[y, z]: [f32; 2], [y2, z2]: [f32; 2]| {
@@ -98,7 +109,6 @@ pub fn wheelchair(snapshot: &Snapshot) -> Overlay {
             tube(&rim, 0.015, dark);
         }
     }
-    marks.overlay
 }
 
 /// Soft shadows under the figure and a game's pieces. The light's solver leaves those out, so they would seem to
@@ -126,6 +136,9 @@ pub fn contact_shadows(snapshot: &Snapshot) -> Overlay {
     }
     if !matches!(snapshot.game, Some(Game::Rink(_))) && !snapshot.visitor.is_flying() {
         shade(snapshot.visitor.feet() + Vec3::Y * 0.01, 0.24, 0.55 * snapshot.visitor.figure_opacity());
+    }
+    for other in snapshot.others.iter().filter(|other| other.shown.car.is_none()) {
+        shade(other.shown.feet + Vec3::Y * 0.01, 0.24, 0.55 * snapshot.visitor.opacity_of(other));
     }
     marks.overlay
 }

@@ -1,15 +1,17 @@
-//! The small floor plan, with the person's place on it.
+//! The small floor plan, with each person's place on it.
 
 use std::sync::Arc;
 
 use egui::Color32;
 use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles, vec2, vec3};
 
+use super::people::colour_of;
 use super::strokes::Strokes;
 use super::theme::CARD;
 use crate::math::{affine, looking};
 use crate::model::Bitmap;
 use crate::render_scene::Overlay;
+use crate::sim::RemoteVisitor;
 use crate::sim::input::{LEFT, Tracking};
 use crate::walkthrough::Snapshot;
 
@@ -51,9 +53,19 @@ impl Minimap {
         sheet.overlay.vertices.iter_mut().zip(corners).for_each(|(vertex, uv)| vertex.uv = uv);
         sheet.overlay.texture = Some(self.picture.clone());
 
-        let here = ((snapshot.visitor.feet().xz() - self.corners[0]) / (self.corners[1] - self.corners[0]))
-            .clamp(Vec2::ZERO, Vec2::ONE)
-            * size;
+        let on_sheet = |feet: Vec3| {
+            ((feet.xz() - self.corners[0]) / (self.corners[1] - self.corners[0])).clamp(Vec2::ZERO, Vec2::ONE)
+                * size
+        };
+        let is_on_storey = |other: &&RemoteVisitor| {
+            snapshot.world.scene.building.storey_at(other.shown.feet.y) == self.storey
+        };
+        for other in snapshot.others.iter().filter(is_on_storey) {
+            let at = on_sheet(other.shown.feet).extend(0.0);
+            marker.ring(at, Vec3::Z, [0.0, 0.027], CARD);
+            marker.ring(at, Vec3::Z, [0.0, 0.02], colour_of(other.id));
+        }
+        let here = on_sheet(snapshot.visitor.feet());
         let ahead = |turn: f32| {
             (here + Vec3::NEG_Z.rotate_y(snapshot.visitor.camera.yaw + turn).xz() * 0.14)
                 .clamp(Vec2::ZERO, size)

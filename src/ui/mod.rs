@@ -17,6 +17,7 @@ mod menu;
 mod minimap;
 mod page;
 mod panel;
+mod people;
 mod rows;
 mod scoreboard;
 mod screen;

@@ -36,6 +36,7 @@ pub enum Page {
     /// The model's unit and up axis.
     Import,
     Share,
+    Meeting,
     /// Renames this viewpoint, or else the shown alternative.
     Naming(Option<usize>),
     Settings,
@@ -71,7 +72,7 @@ impl Page {
 
     /// Whether it is of use only in a building, and not in a game.
     pub fn needs_building(self) -> bool {
-        !matches!(self, Self::Main | Self::Start | Self::Sun | Self::Look | Self::Settings)
+        !matches!(self, Self::Main | Self::Start | Self::Sun | Self::Look | Self::Settings | Self::Meeting)
     }
 
     /// The page of keys that lists a control.

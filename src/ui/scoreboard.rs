@@ -7,6 +7,7 @@ use super::canvas::Canvas;
 use super::theme::{ACCENT, MUTED_TEXT};
 use crate::render_scene::Overlay;
 use crate::sim::Game;
+use crate::sim::hockey::HockeyRole;
 use crate::sim::hockey::hockey_match::{Phase, WINNING_SCORE};
 use crate::sim::hockey::table::{FAR, NEAR};
 use crate::walkthrough::Snapshot;
@@ -33,7 +34,9 @@ impl Scoreboard {
     pub fn paint(&mut self, snapshot: &Snapshot) -> Vec<Overlay> {
         let Some(Game::Hockey(hockey)) = snapshot.game else { return Vec::new() };
         let game = &hockey.hockey_match;
+        let is_watching = hockey.role == HockeyRole::Spectator;
         let (banner, size, colour) = match (game.winner(), game.phase) {
+            (Some(NEAR), _) if is_watching => ("RED\nWINS".to_owned(), 42.0, NEAR_COLOUR),
             (Some(NEAR), _) => ("YOU\nWIN!".to_owned(), 42.0, ACCENT),
             (Some(_), _) => ("BLUE\nWINS".to_owned(), 42.0, FAR_COLOUR),
             (None, Phase::Scored { by: NEAR, .. }) => ("GOAL!".to_owned(), 42.0, NEAR_COLOUR),
@@ -47,9 +50,10 @@ impl Scoreboard {
             let write = |x, y, text: &str, size, colour| {
                 painter.text(pos2(x, y), Align2::CENTER_CENTER, text, FontId::proportional(size), colour);
             };
-            for (player, name, x, colour) in
-                [(NEAR, "YOU", SCORE_INSET, NEAR_COLOUR), (FAR, "BLUE", SIZE.x - SCORE_INSET, FAR_COLOUR)]
-            {
+            for (player, name, x, colour) in [
+                (NEAR, if is_watching { "RED" } else { "YOU" }, SCORE_INSET, NEAR_COLOUR),
+                (FAR, "BLUE", SIZE.x - SCORE_INSET, FAR_COLOUR),
+            ] {
                 write(x, 22.0, name, 26.0, colour);
                 write(x, 78.0, &game.score[player].to_string(), 92.0, colour);
             }

@@ -55,6 +55,7 @@ const GROUPS: [&[ToolbarButton]; 5] = [
     &[
         button(Icon::MessageSquareText, "Notes", Control::Notes, "Pin notes, and read them"),
         button(Icon::Layers, "Layouts", Control::Layouts, "Compare alternatives"),
+        button(Icon::Users, "Meeting", Control::Meeting, "Host a meeting, or join one"),
         button(Icon::Share2, "Share", Control::Share, "Save something to hand on"),
     ],
     &[
@@ -91,7 +92,7 @@ impl ToolbarButton {
     fn is_offered(&self, state: &UiContext) -> bool {
         use Control as C;
         state.snapshot.game.is_none()
-            || matches!(self.control, Some(C::Open | C::Sun | C::Look | C::Menu | C::Help))
+            || matches!(self.control, Some(C::Open | C::Sun | C::Look | C::Meeting | C::Menu | C::Help))
     }
 
     /// As its key's, but that the tape and the dollhouse come with their panels.

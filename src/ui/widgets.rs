@@ -15,7 +15,7 @@ use super::theme::{self, ACCENT, MUTED_TEXT, TEXT};
 use crate::model::Bitmap;
 
 /// In characters, of what can be typed in a line.
-const MAX_LINE_LENGTH: usize = 200;
+const MAX_LINE_LENGTH: usize = 600;
 /// In points.
 const FIELD_LABEL_WIDTH: f32 = 74.0;
 pub const TILE_CAPTION_HEIGHT: f32 = 30.0;

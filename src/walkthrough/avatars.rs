@@ -5,13 +5,18 @@
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
+use glam::Vec3;
 
 use crate::catalogue::{CONTROLLERS, FIGURE};
 use crate::import::{self, ImportOptions};
-use crate::model::{Model, ObjectId};
+use crate::math::Pose;
+use crate::model::{Model, Object, ObjectId};
 use crate::render_scene::{ObjectState, PosedModel};
 use crate::sim::input::Input;
-use crate::sim::{Figure, Visitor};
+use crate::sim::{Figure, RemoteVisitor, Visitor};
+
+/// In metres along a controller's ray.
+const GRIP_BEHIND_AIM: f32 = 0.09;
 
 pub struct Avatars {
     figure: Figure,
@@ -41,42 +46,59 @@ impl Avatars {
         let (body, opacity) =
             (visitor.body(), if is_only_reflected { 1.0 } else { visitor.figure_opacity() });
         let limbs = self.figure.poses(&visitor.gait, &body).into_iter();
+        let objects = limbs.map(|pose| ObjectState { opacity, ..ObjectState::at(pose) }).collect();
         PosedModel {
-            model: self.figure.model.clone(),
-            objects: limbs.map(|pose| ObjectState { opacity, ..ObjectState::at(pose) }).collect(),
-            selected_elements: Vec::new(),
-            unseen_elements: None,
-            first_scene_part: None,
             casts_shadows: !is_only_reflected,
             is_only_reflected,
-            scale: Figure::scale(&body),
+            ..apart_from_scene(&self.figure.model, objects, Figure::scale(&body))
         }
+    }
+
+    /// Their figure, and their controllers if they hold any.
+    pub fn of_other(&self, other: &RemoteVisitor, opacity: f32) -> [PosedModel; 2] {
+        let (body, hands) = (other.posture(), other.shown.hands.map(|hand| hand.map(|hand| hand.pose)));
+        let mut limbs = self.figure.poses(&other.gait, &body);
+        let palms = hands.map(|hand| hand.map(|aim| aim.transform_point(Vec3::Z * GRIP_BEHIND_AIM)));
+        self.figure.look_and_reach(&mut limbs, &body, other.shown.head.rotation, palms);
+        let objects =
+            limbs.into_iter().map(|pose| ObjectState { opacity, ..ObjectState::at(pose) }).collect();
+        let figure = apart_from_scene(&self.figure.model, objects, Figure::scale(&body));
+        let held = hands.map(|hand| hand.filter(|_| other.shown.in_vr && opacity > 0.0));
+        [PosedModel { casts_shadows: true, ..figure }, self.controllers_at(held, 1.0)]
     }
 
     /// The simulation's right hand is the main one, so a left-hander's controllers change places.
     pub fn controllers(&self, visitor: &Visitor, input: &Input) -> PosedModel {
-        let unseen = self
-            .controllers
-            .objects
-            .iter()
-            .map(|object| ObjectState { opacity: 0.0, ..ObjectState::at(object.authored_pose) });
-        let mut objects: Vec<_> = unseen.collect();
-        for (side, dragger) in visitor.draggers.iter().enumerate() {
+        let mut poses = [0, 1].map(|side| {
             let is_bare = input.headset.and_then(|tracking| tracking.hands[side]?.fingers).is_some();
-            if let Some(pointer) = dragger.pointer.filter(|_| visitor.in_vr() && !is_bare) {
-                let controller = self.hands[side ^ usize::from(input.preferences.is_left_handed)];
-                objects[controller] = ObjectState::at(pointer.pose);
-            }
+            visitor.draggers[side].pointer.filter(|_| visitor.in_vr() && !is_bare).map(|pointer| pointer.pose)
+        });
+        if input.preferences.is_left_handed {
+            poses.reverse();
         }
-        PosedModel {
-            model: self.controllers.clone(),
-            objects,
-            selected_elements: Vec::new(),
-            unseen_elements: None,
-            first_scene_part: None,
-            casts_shadows: false,
-            is_only_reflected: false,
-            scale: visitor.scale(),
+        self.controllers_at(poses, visitor.scale())
+    }
+
+    /// Left and right.
+    fn controllers_at(&self, poses: [Option<Pose>; 2], scale: f32) -> PosedModel {
+        let unseen = |object: &Object| ObjectState { opacity: 0.0, ..ObjectState::at(object.authored_pose) };
+        let mut objects = Vec::from_iter(self.controllers.objects.iter().map(unseen));
+        for (controller, pose) in self.hands.into_iter().zip(poses) {
+            objects[controller] = pose.map_or(objects[controller], ObjectState::at);
         }
+        apart_from_scene(&self.controllers, objects, scale)
+    }
+}
+
+fn apart_from_scene(model: &Arc<Model>, objects: Vec<ObjectState>, scale: f32) -> PosedModel {
+    PosedModel {
+        model: model.clone(),
+        objects,
+        selected_elements: Vec::new(),
+        unseen_elements: None,
+        first_scene_part: None,
+        casts_shadows: false,
+        is_only_reflected: false,
+        scale,
     }
 }

@@ -5,10 +5,11 @@ use std::path::PathBuf;
 use glam::{DVec3, Vec3};
 
 use crate::appearance::Appearance;
-use crate::layout::Operation;
+use crate::catalogue::Source;
+use crate::layout::{Layout, Operation};
 use crate::light::{SunControl, TimeAndPlace};
 use crate::math::Pose;
-use crate::sim::{Body, Tool};
+use crate::sim::{Body, Participant, ParticipantId, Tool};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Command {
@@ -41,6 +42,33 @@ pub enum Command {
     SwapCars,
 
     Review(ReviewCommand),
+    Meeting(MeetingCommand),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum MeetingCommand {
+    /// A meeting gives it in each frame. `None` leaves the walkthrough on its own again.
+    SetCompany(Option<Company>),
+    /// On the host: what a guest has done. It is saved, and is not the host's to undo.
+    Apply(Vec<Operation>),
+    /// These three are for a guest.
+    Open(Box<Source>),
+    ReplaceLayout(Box<Layout>),
+    FilesArrived,
+
+    GoTo(ParticipantId),
+    /// Sees what they see, at a desk, until the user moves.
+    Follow(Option<ParticipantId>),
+}
+
+/// Who is in a meeting, and the local person's part in it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Company {
+    pub me: ParticipantId,
+    pub is_view_only: bool,
+    /// The guest who plays the host at air hockey.
+    pub hockey_rival: Option<ParticipantId>,
+    pub others: Vec<Participant>,
 }
 
 /// What makes sense only in a building, and not in a game.
@@ -193,7 +221,7 @@ pub enum Edit {
     /// In metres. `None` leaves it to be worked out.
     SetUnit(Option<f64>),
     SetZUp(Option<bool>),
-    /// Operations that were made elsewhere.
+    /// Operations that were worked out on another thread, such as those that merge a BCF file.
     Apply(Vec<Operation>),
 }
 
@@ -224,6 +252,12 @@ pub struct StillCamera {
 impl From<ReviewCommand> for Command {
     fn from(command: ReviewCommand) -> Self {
         Self::Review(command)
+    }
+}
+
+impl From<MeetingCommand> for Command {
+    fn from(command: MeetingCommand) -> Self {
+        Self::Meeting(command)
     }
 }
 

@@ -12,8 +12,17 @@ const CONFIRM_SECONDS: f64 = 5.0;
 
 impl Walkthrough {
     pub(super) fn run(&mut self, command: &Command, input: &mut Input) {
-        let visitor = &mut self.sim.visitors[LOCAL];
+        let (is_guest, visitor) = (self.is_guest(), &mut self.sim.visitors[LOCAL]);
         match command {
+            Command::OpenScene(_)
+            | Command::OpenSceneIfConfirmed(_)
+            | Command::OpenFile(_)
+            | Command::SwapCars
+                if is_guest =>
+            {
+                self.reply("The host chooses the scene. To open your own, leave the meeting.")
+            }
+            Command::Meeting(command) => self.follow_meeting(command),
             Command::ToggleView => visitor.toggle_view(),
             Command::ToggleFlight => visitor.toggle_flight(),
             Command::Zoom(steps) => visitor.zoom(*steps),
@@ -32,7 +41,7 @@ impl Walkthrough {
             Command::OpenFile(path) => self.loader.open(&self.scenes.source_for(path), &self.options),
             Command::SwapCars => {
                 if let Some(source) = self.scenes.current() {
-                    self.loader.open(&source.with_other_car(), &self.options);
+                    self.loader.open(&source.as_own().with_other_car(), &self.options);
                 }
             }
             Command::Review(command) => match self.is_reviewing() {
@@ -110,7 +119,9 @@ impl Walkthrough {
     fn open_scene(&mut self, index: usize) {
         match self.scenes.all().get(index) {
             Some(_) if self.scenes.current_index() == Some(index) => self.loader.cancel_opening(),
-            Some(source) if !self.loader.is_opening(source) => self.loader.open(source, &self.options),
+            Some(source) if !self.loader.is_opening(source) => {
+                self.loader.open(&source.as_own(), &self.options)
+            }
             Some(_) | None => {}
         }
     }

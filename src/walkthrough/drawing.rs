@@ -52,6 +52,8 @@ impl Walkthrough {
             let is_reflected =
                 self.still_camera.is_none() && self.sim.game.is_none() && visitor.dollhouse.is_none();
             scene.models.extend([avatars.figure(visitor, is_reflected), avatars.controllers(visitor, input)]);
+            let others = self.sim.others.iter().map(|other| (other, visitor.opacity_of(other)));
+            scene.models.extend(others.flat_map(|(other, opacity)| avatars.of_other(other, opacity)));
         }
         scene
     }

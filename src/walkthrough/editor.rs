@@ -2,11 +2,13 @@
 
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::history::{History, StepNumber};
 use crate::layout::{Alternative, Applied, Layout, Operation};
 use crate::store::Autosave;
+
+pub const VIEW_ONLY: &str = "The host has made you view-only";
 
 #[derive(Default)]
 pub struct LayoutEditor {
@@ -14,6 +16,8 @@ pub struct LayoutEditor {
     history: History,
     /// While there is one, all that is applied is part of it.
     pub open_step: Option<StepNumber>,
+    /// It refuses the user's own changes.
+    pub is_locked: bool,
 }
 
 /// A layout, and the file that follows it.
@@ -86,6 +90,7 @@ impl LayoutEditor {
 
     /// Applies all of the operations as part of a step, or none of them.
     pub fn apply(&mut self, step: StepNumber, operations: Vec<Operation>) -> Result<()> {
+        ensure!(!self.is_locked || operations.is_empty(), VIEW_ONLY);
         // An undo shows the alternative that the step was made in.
         let mut inverses = vec![Operation::Show { alternative: self.layout().current.clone() }];
         let mut has_changed = false;
@@ -108,7 +113,20 @@ impl LayoutEditor {
     }
 
     pub fn apply_without_undo(&mut self, operation: Operation) -> Result<()> {
+        ensure!(!self.is_locked, VIEW_ONLY);
         self.open.apply(operation).map(drop)
+    }
+
+    /// The meeting knows of it already.
+    pub fn apply_from_guest(&mut self, operation: Operation) {
+        let own = self.open.recent.len();
+        self.open.apply(operation).ok();
+        self.open.recent.truncate(own);
+    }
+
+    /// The history is kept, since operations name what they change by id.
+    pub fn replace_unsaved(&mut self, layout: Layout) {
+        self.open.layout = layout;
     }
 
     /// For bookkeeping, which is saved with the next change and is no reason to write the file.

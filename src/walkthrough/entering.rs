@@ -5,6 +5,7 @@ use std::time::{Duration, SystemTime};
 use anyhow::Result;
 
 use super::arrangement::{ArrangedModel, FurnitureFile, FurnitureReader, LoadNeeds};
+use super::borrowed::BorrowedObjects;
 use super::file_watch::FileWatch;
 use super::loader::{Finished, Loaded};
 use super::moving::MovingObjects;
@@ -64,8 +65,10 @@ impl Walkthrough {
         self.loader.wait(Duration::ZERO);
         let Some(source) = self.scenes.current().filter(|_| self.loader.is_idle()) else { return };
         let (layout, is_drawn) = (self.editor.layout(), self.options.is_drawn);
-        let (settings, has_changed) =
-            (layout.read_settings(), self.watch.as_ref().is_some_and(FileWatch::take_change));
+        let (settings, has_changed) = (
+            self.arrangement.reader.read_settings(layout),
+            self.watch.as_ref().is_some_and(FileWatch::take_change),
+        );
         let is_read_otherwise =
             settings != self.arrangement.read_with && self.tried_settings.as_ref() != Some(&settings);
         if std::mem::take(&mut self.needs_reread) || has_changed || is_read_otherwise {
@@ -110,6 +113,7 @@ impl Walkthrough {
             source.with.clear();
         }
         self.scenes.set_current(source);
+        self.take_place_in_meeting();
         self.files_to_add.clear();
         self.events.push(Event::SceneOpened);
         Ok(self.editor.messages().into_iter().chain(model.messages).chain(building.messages()).collect())
@@ -170,6 +174,7 @@ impl Walkthrough {
     fn replace_sim(&mut self, mut sim: Sim) {
         self.bring_to_rest();
         sim.time = self.sim.time;
+        self.meeting.iter_mut().for_each(|meeting| meeting.borrowed = BorrowedObjects::default());
         (self.sim, self.moving, self.tried_settings) = (sim, MovingObjects::default(), None);
     }
 
@@ -193,7 +198,8 @@ impl Walkthrough {
     /// Only a walkthrough that saves is left open for long enough to need it.
     fn watch_files(&mut self, read_since: SystemTime) {
         let files = &self.arrangement.files;
-        let is_needed = self.options.layouts_folder.is_some() && !files.is_empty();
+        let is_needed =
+            self.options.layouts_folder.is_some() && !files.is_empty() && !self.arrangement.is_received();
         self.watch = is_needed.then(|| FileWatch::new(files.clone(), read_since));
     }
 }

@@ -110,7 +110,7 @@ impl Loader {
     }
 
     pub fn is_opening(&self, source: &Source) -> bool {
-        self.job.as_ref().is_some_and(|job| job.opens_scene && job.source.is(source))
+        self.job.as_ref().is_some_and(|job| job.opens_scene && job.source == *source)
     }
 
     pub fn cancel_opening(&mut self) {

@@ -5,7 +5,9 @@
 
 mod arrangement;
 mod avatars;
+mod borrowed;
 mod command;
+mod company;
 mod dispatch;
 mod drawing;
 mod editing;
@@ -34,9 +36,10 @@ use self::arrangement::Arrangement;
 pub use self::arrangement::{ArrangedModel, FurnitureReader, LayoutFrame};
 use self::avatars::Avatars;
 pub use self::command::{
-    Brush, BrushLoad, BrushScope, Command, Edit, NewPiece, NoteChange, ReviewCommand, SelectionCommand, Spot,
-    StillCamera, Subject,
+    Brush, BrushLoad, BrushScope, Command, Company, Edit, MeetingCommand, NewPiece, NoteChange,
+    ReviewCommand, SelectionCommand, Spot, StillCamera, Subject,
 };
+use self::company::MeetingState;
 pub use self::editing::Stance;
 use self::editor::LayoutEditor;
 use self::file_watch::FileWatch;
@@ -91,6 +94,7 @@ pub struct Walkthrough {
     editor: LayoutEditor,
     arrangement: Arrangement,
     moving: MovingObjects,
+    meeting: Option<MeetingState>,
 
     scenes: SceneList,
     /// The scene whose key has been pressed once, and when.
@@ -123,8 +127,13 @@ pub struct Walkthrough {
 impl Walkthrough {
     /// Starts to load a scene on another thread. Until it is entered, there is nothing but sky.
     pub fn start(source: &Source, options: WalkthroughOptions) -> Result<Self> {
-        let mut loader = Loader::default();
-        loader.open(source, &options);
+        let mut walkthrough = Self::empty(source, options)?;
+        walkthrough.loader.open(source, &walkthrough.options);
+        Ok(walkthrough)
+    }
+
+    /// With nothing but sky, until a command opens a scene. `source` is only offered.
+    pub fn empty(source: &Source, options: WalkthroughOptions) -> Result<Self> {
         let world = World::new(Model::empty(), SpatialIndex::default());
         Ok(Self {
             arrangement: Arrangement::of_nothing(&world),
@@ -133,7 +142,8 @@ impl Walkthrough {
             moving: MovingObjects::default(),
             scenes: SceneList::new(source),
             scene_to_confirm: None,
-            loader,
+            loader: Loader::default(),
+            meeting: None,
             watch: None,
             files_to_add: Vec::new(),
             brush: Brush::default(),
@@ -164,6 +174,7 @@ impl Walkthrough {
         for command in commands {
             self.run(command, &mut input);
         }
+        self.follow_company(&input);
         self.sim.advance(input.dt, std::slice::from_ref(&input));
         self.record_what_was_done_by_hand();
         if self.arrangement.has_new_pictures() {
@@ -195,6 +206,10 @@ impl Walkthrough {
 
     pub fn brush(&self) -> &Brush {
         &self.brush
+    }
+
+    pub fn is_in_meeting(&self) -> bool {
+        self.meeting.is_some()
     }
 
     /// Whether a building is open, and not a game or nothing.

@@ -27,6 +27,11 @@ impl MovingObjects {
         before.into_iter().collect()
     }
 
+    /// Its coming to rest will be no operation of ours.
+    pub fn forget(&mut self, object: ObjectId) {
+        self.steps.remove(&object);
+    }
+
     pub fn contains(&self, object: ObjectId) -> bool {
         self.steps.contains_key(&object)
     }

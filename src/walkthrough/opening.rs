@@ -8,8 +8,8 @@ use super::WalkthroughOptions;
 use super::arrangement::{ArrangedModel, LoadNeeds, link_to};
 use super::editor::LayoutEditor;
 use super::layout_search::{self, LayoutSearch};
-use crate::catalogue::Source;
-use crate::layout::Operation;
+use crate::catalogue::{Received, Source};
+use crate::layout::{Layout, Operation};
 use crate::store;
 
 pub struct OpenedScene {
@@ -18,6 +18,11 @@ pub struct OpenedScene {
 }
 
 pub fn open(source: &Source, options: &WalkthroughOptions) -> Result<OpenedScene> {
+    if let Some(Received { layout, .. }) = &source.received {
+        let needs = LoadNeeds { drawing: options.is_drawn, record: false };
+        let model = ArrangedModel::load_with(source, Layout::clone(layout), None, needs)?;
+        return Ok(OpenedScene { editor: LayoutEditor::unsaved(model.layout.clone()), model });
+    }
     let folder = options.layouts_folder.as_deref();
     let path = folder.and_then(|folder| source.layout.clone().or(layout_search::own_path(source, folder)));
     let Some((folder, path)) = folder.zip(path) else {

@@ -30,11 +30,11 @@ impl SceneList {
     /// A file that is on offer already keeps the layout that was named for it.
     pub fn source_for(&self, path: &Path) -> Source {
         let source = self.sources[self.sources.len() - 1].with_file(path.to_owned());
-        self.sources.iter().find(|known| known.is(&source)).cloned().unwrap_or(source)
+        self.sources.iter().find(|known| **known == source).cloned().unwrap_or(source)
     }
 
     pub fn set_current(&mut self, source: Source) {
-        let index = self.sources.iter().position(|known| known.is(&source)).unwrap_or(BUILT_IN.len());
+        let index = self.sources.iter().position(|known| *known == source).unwrap_or(BUILT_IN.len());
         self.sources.resize(self.sources.len().max(index + 1), source.clone());
         (self.sources[index], self.current) = (source, Some(index));
     }

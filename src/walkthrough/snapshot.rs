@@ -11,8 +11,7 @@ use crate::layout::{ATTACHMENTS_FOLDER, Layout, Operation};
 use crate::light::{Lighting, TimeAndPlace};
 use crate::model::Model;
 use crate::render_scene::RenderScene;
-use crate::sim::{Game, Sound, Visitor, World};
-use crate::store;
+use crate::sim::{Game, ParticipantId, Presence, RemoteVisitor, Sound, Visitor, World};
 
 /// One moment of a walkthrough, for drawing it and its interface. Nothing can be changed through it.
 pub struct Snapshot<'a> {
@@ -28,6 +27,10 @@ pub struct Snapshot<'a> {
     pub world: &'a World,
     /// The local person.
     pub visitor: &'a Visitor,
+    /// In a meeting: the other people, whose view is followed, and what to tell them of the local person.
+    pub others: &'a [RemoteVisitor],
+    pub followed: Option<ParticipantId>,
+    pub presence: Option<Presence>,
     pub game: Option<&'a Game>,
     /// Where the visit began.
     pub entrance: Vec3,
@@ -35,11 +38,12 @@ pub struct Snapshot<'a> {
     pub layout: &'a Layout,
     /// Between its coordinates and the world's.
     pub frame: &'a LayoutFrame,
-    /// What has been done to it since the last snapshot. [`super::Edit::Apply`] does the same in another walkthrough.
-    #[cfg_attr(not(test), expect(dead_code, reason = "only the tests have a second walkthrough"))]
+    /// What the local person has done to it since the last snapshot.
     pub operations: Vec<Operation>,
     /// Where the layout saves itself, if it does.
     pub layout_path: Option<&'a Path>,
+    /// What its files' names are relative to.
+    pub layout_folder: &'a Path,
     /// The ends of the shown alternative's measurements, in the world.
     pub measurements: Vec<[Vec3; 2]>,
     /// What the layout has and the model does not.
@@ -63,6 +67,8 @@ pub struct Snapshot<'a> {
     pub light_progress: Option<f32>,
     /// There is bounced light to draw, though it may not be final.
     pub is_lit: bool,
+    /// Of the finished light, in the cache.
+    pub light_key: Option<u128>,
 }
 
 /// Something that the interface may want to say, or to act on.
@@ -85,8 +91,9 @@ pub enum Event {
     /// A viewpoint was asked for, and there is none.
     NoViewpoint,
     Renamed,
-    /// With its id.
+    /// Each with its id: by the local person, and on a meeting's host by a guest.
     NotePinned(String),
+    NoteArrived(String),
 }
 
 impl Snapshot<'_> {
@@ -96,7 +103,7 @@ impl Snapshot<'_> {
 
     /// Where the notes' pictures are.
     pub fn attachments_folder(&self) -> PathBuf {
-        self.layout_path.map_or(Path::new("."), store::folder_of).join(ATTACHMENTS_FOLDER)
+        self.layout_folder.join(ATTACHMENTS_FOLDER)
     }
 
     /// The user's own viewpoints, and then the file's cameras.
@@ -114,12 +121,17 @@ impl Walkthrough {
     pub(super) fn snapshot(&mut self, render_scene: RenderScene) -> Snapshot<'_> {
         Snapshot {
             render_scene,
+            presence: self.presence(),
             events: std::mem::take(&mut self.events),
             operations: self.editor.take_operations(),
             sounds: &self.sim.sounds,
             time: self.sim.time,
             world: &self.sim.world,
             visitor: &self.sim.visitors[LOCAL],
+            others: &self.sim.others,
+            followed: self.meeting.as_ref().and_then(|meeting| meeting.followed),
+            layout_folder: &self.arrangement.folder,
+            light_key: self.lighting.as_ref().and_then(|lighting| lighting.cache_key),
             game: self.sim.game.as_ref(),
             entrance: self.entrance,
             layout: self.editor.layout(),

@@ -27,6 +27,25 @@ impl Walkthrough {
         });
     }
 
+    /// Everyone in a meeting has the layout's sun. So a host's command line goes into the layout, and a guest's is dropped.
+    pub(super) fn share_stated_sun(&mut self) {
+        if self.meeting.is_none() || self.scenes.current().is_none() {
+            return;
+        }
+        let (now, PartialTimeAndPlace { date, time, site, utc_offset }) =
+            (self.current_sun(), std::mem::take(&mut self.options.sun));
+        let stated = Sun {
+            latitude: site.latitude,
+            longitude: site.longitude,
+            north: site.north.map(|north| (north - self.arrangement.frame.shift.turn).rem_euclid(360.0)),
+            utc_offset,
+            ..if date.is_some() || time.is_some() { Sun::at(now.clock) } else { Sun::default() }
+        };
+        if stated != Sun::default() && !self.is_guest() {
+            self.set_sun(&stated);
+        }
+    }
+
     /// Puts what `change` states in the layout. The command line no longer has a say in that.
     pub(super) fn set_sun(&mut self, change: &Sun) {
         let PartialTimeAndPlace { date, time, site, utc_offset } = &mut self.options.sun;

@@ -26,9 +26,12 @@ class DeskTest(AppTest):
             self.addCleanup(xdotool, "mouseup", number)
         self.frames()
 
-    def click_at(self, x, y):
+    def move_to(self, x, y):
         xdotool("mousemove", x, y)
         self.frames()
+
+    def click_at(self, x, y):
+        self.move_to(x, y)
         self.button("click", 1)
 
     def choose(self, *labels):

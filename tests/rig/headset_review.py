@@ -56,6 +56,18 @@ class Review(HeadsetTest):
         self.assertEqual(self.now["finishes"], ["Oak boards"])
         self.picture("headset-finishes")
 
+    def test_a_note_is_pinned_and_the_daylight_is_shown(self):
+        self.enter(COURSE, "--at", "0,0,3.5")
+        self.menu("Notes", "Pin a note")
+        self.aim(self.right, (0, 0.4, 1))
+        self.tap(self.right, trigger=1)
+        self.assertEqual(self.now["notes"], ["Note 1"])
+        self.picture("headset-note")
+        self.choose("Back", "Back", "Daylight", "Close")
+        self.aim(self.right, (-1, 0, 0))
+        self.until(lambda: self.now["daylight_factor"])
+        self.picture("headset-daylight")
+
     def test_the_dollhouse_stands_on_a_table_and_the_trigger_goes_into_it(self):
         self.enter(COURSE, "--at", "0,0,3")
         self.menu("Views", "Floor plan", "Dollhouse")

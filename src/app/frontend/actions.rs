@@ -30,6 +30,12 @@ impl Frontend {
                     .map(|note| ReviewCommand::GoToNote(note.id.clone()).into());
             }
             Action::ToggleReach => interface.shows_reach ^= walkthrough.is_reviewing(),
+            Action::HostMeeting => self.host_meeting(),
+            Action::JoinMeeting(invitation) => self.join_meeting(invitation),
+            Action::LeaveMeeting => self.attendance.meeting = None,
+            Action::SaveMeetingCopy => self.wants_meeting_copy = true,
+            Action::CopyInvitation => self.copy_invitation(),
+            Action::InMeeting(action) => self.act_in_meeting(action),
             Action::Set(change) => {
                 self.change_settings(|settings| settings.change(change.clone()));
                 if let SettingChange::Quality(_) = change {

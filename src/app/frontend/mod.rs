@@ -2,6 +2,7 @@
 
 mod actions;
 mod files;
+mod meeting;
 mod painting;
 mod recovery;
 mod saving;
@@ -14,6 +15,7 @@ use anyhow::Result;
 use glam::{Vec2, Vec3};
 use serde_json::{Map, Value, json};
 
+pub use self::meeting::{Attendance, MeetingOptions};
 use self::painting::UiSurfaces;
 use super::LaunchOptions;
 use super::daylight_worker::DaylightWorker;
@@ -51,6 +53,7 @@ pub struct Frontend {
     dialog: Option<FileDialog>,
     plans: PlanWorker,
     library: LibraryWorker,
+    attendance: Attendance,
     daylight: DaylightWorker,
     #[cfg(feature = "sound")]
     speaker: crate::audio::Speaker,
@@ -59,11 +62,14 @@ pub struct Frontend {
     menu_output: MenuOutput,
     /// What waits for this frame's snapshot.
     wants_picture: bool,
+    wants_meeting_copy: bool,
     pending_handouts: Vec<Handout>,
     notes_to_read: Option<PathBuf>,
     /// Whether to enter or leave VR at the end of this frame.
     switches_vr: bool,
     has_scene: bool,
+    /// A headset's wearer has been shown that someone is gathering everyone.
+    has_asked_to_gather: bool,
     /// When the GPU was lost, each time of late.
     losses: Vec<Instant>,
     last_frame: Instant,
@@ -81,7 +87,7 @@ pub struct OpenFrame {
 }
 
 impl Frontend {
-    pub fn open(window: WindowConnection, launch: &LaunchOptions) -> Result<Self> {
+    pub fn open(window: WindowConnection, launch: &LaunchOptions, attendance: Attendance) -> Result<Self> {
         let (surfaces, (settings_file, settings)) = (UiSurfaces::new(), Autosave::open(&Settings::path()));
         let mut frontend = Self {
             graphics: None,
@@ -99,11 +105,14 @@ impl Frontend {
             speaker: crate::audio::Speaker::open(),
             menu_output: MenuOutput::default(),
             wants_picture: false,
+            wants_meeting_copy: false,
             pending_handouts: Vec::new(),
             notes_to_read: None,
             daylight: DaylightWorker::default(),
             switches_vr: false,
             has_scene: false,
+            attendance,
+            has_asked_to_gather: false,
             losses: Vec::new(),
             last_frame: Instant::now(),
         };
@@ -159,8 +168,11 @@ impl Frontend {
         }
         commands.append(&mut self.exports.commands);
         commands.extend(
-            Some(self.settings.name()).filter(|name| name != walkthrough.name()).map(Command::SetName),
+            Some(self.attendance.name(&self.settings))
+                .filter(|name| name != walkthrough.name())
+                .map(Command::SetName),
         );
+        commands.splice(..0, self.meeting_commands(walkthrough));
         if input.walk != Vec2::ZERO && visitor.dollhouse.is_none() {
             self.interface.note_step();
         }
@@ -185,6 +197,7 @@ impl Frontend {
     /// Draws a snapshot, and plays its sounds and haptics.
     pub fn end_frame(&mut self, frame: &mut OpenFrame, snapshot: &mut Snapshot) -> Result<()> {
         self.take_events(snapshot);
+        self.tell_meeting(snapshot);
         self.plans.update(snapshot, self.interface.shows_reach, self.settings.floor_plan);
         if let Some(Graphics { scene_renderer, .. }) = &mut self.graphics {
             (scene_renderer.stats.frame, scene_renderer.stats.simulation) =
@@ -212,7 +225,12 @@ impl Frontend {
         if has(Event::SceneOpened) && self.has_scene {
             self.interface.close_menu();
         }
-        if let Some(model) = snapshot.source().and_then(Source::path).filter(|_| has(Event::SceneOpened)) {
+        if let Some(model) = snapshot
+            .source()
+            .filter(|source| source.received.is_none())
+            .and_then(Source::path)
+            .filter(|_| has(Event::SceneOpened))
+        {
             self.change_settings(|settings| settings.note_opened(model));
         }
         if let Some(source) =

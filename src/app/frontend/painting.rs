@@ -8,6 +8,7 @@ use glam::{Affine3A, Vec3};
 use super::{Frontend, OpenFrame};
 use crate::app::scene_renderer::FrameContents;
 use crate::math::affine;
+use crate::meeting::Meeting;
 use crate::render_scene::{Overlay, Panel};
 use crate::ui::{
     Annotations, HandPanel, HeadsetNotice, MenuOutput, Page, Scoreboard, UiContext, WindowHud, marks,
@@ -110,9 +111,13 @@ impl Frontend {
             minimap: self.plans.minimap.as_ref().filter(|_| visitor.dollhouse.is_none()),
             library: &self.library.entries,
             daylight: self.daylight.figures.as_ref(),
+            meeting: self.attendance.meeting.as_ref(),
             work: self
-                .exports
-                .progress()
+                .attendance
+                .meeting
+                .as_ref()
+                .and_then(Meeting::progress)
+                .or(self.exports.progress())
                 .or(self.daylight.progress().map(|share| ("Working out the daylight", share))),
         };
         let PaintedUi { in_scene, in_headset, panels, on_window, menu_output } =

@@ -208,7 +208,7 @@ fn append(
                 albedo: albedo.to_array().map(to_byte),
                 opacity: if is_glass { u8::MAX } else { to_byte(surface.opacity) },
                 flags: if is_glass { flags::GLASS } else { 0 },
-                sides: if island.is_solid { VisibleSides::Front } else { VisibleSides::Both },
+                sides: if island.is_solid && !is_glass { VisibleSides::Front } else { VisibleSides::Both },
             };
             let corners = mesh.corners_at(i, transform);
             triangles.push(TracedTriangle { corners: winding.map(|corner| corners[corner]), attributes });

@@ -28,6 +28,9 @@ const SHOWN_ABOVE_CUT: f32 = 1.2;
 /// In metres round the building. A shorter line of wall is a post, and no part of its outline.
 const MARGIN: f32 = 0.3;
 const MIN_WALL_LENGTH: f32 = 0.5;
+/// In metres outside the walls. A sheet shows the sills and not the planting, and a door that is further off is a gate.
+const SILL_PROJECTION: f32 = 0.07;
+const MAX_SWING_OUTSIDE: f32 = 1.5;
 
 /// The floor plan of one storey. Its x and y are the scene's x and z, once those are turned back by its yaw.
 pub struct Plan {
@@ -35,6 +38,8 @@ pub struct Plan {
     pub yaw: f32,
     /// The least and greatest corner of what is drawn.
     pub corners: [Vec2; 2],
+    /// The same for all but the doors' swings, which may reach further.
+    pub edge: [Vec2; 2],
     /// The same for the outsides of its walls, if it has any.
     pub wall_corners: Option<[Vec2; 2]>,
     /// In the order of drawing, from the bottom up.
@@ -62,6 +67,8 @@ pub enum PlanLayer {
     Wall,
     Glass,
     Line,
+    /// What is cut, and is no wall.
+    Joinery,
     Door,
     /// A stair's arrow, and the line where the plan cuts it.
     Stair,
@@ -79,7 +86,7 @@ pub struct LayerStyle {
 }
 
 impl PlanLayer {
-    pub const ALL: [Self; 10] = [
+    pub const ALL: [Self; 11] = [
         Self::Floor,
         Self::Fitting,
         Self::Furniture,
@@ -87,6 +94,7 @@ impl PlanLayer {
         Self::Wall,
         Self::Glass,
         Self::Line,
+        Self::Joinery,
         Self::Door,
         Self::Stair,
         Self::Barrier,
@@ -101,6 +109,7 @@ impl PlanLayer {
             Self::Wall => ("wall", 0x2b2e34ff, 0x2b2e34ff, 0.15),
             Self::Glass => ("glass", 0, 0x2f86c2ff, 0.25),
             Self::Line => ("line", 0, 0x2b2e34ff, 0.35),
+            Self::Joinery => ("joinery", 0, 0x44484fff, 0.18),
             Self::Door => ("door", 0, 0x44484fff, 0.18),
             Self::Stair => ("stair", 0, 0x2b2e34ff, 0.22),
             Self::Barrier => ("barrier", 0, 0xe0362cff, 1.2),
@@ -145,7 +154,7 @@ impl Plan {
                     let layers = match scene.material_of(island.part).alpha {
                         AlphaMode::Blend => [PlanLayer::Glass; 2],
                         _ if is_cut_solid(world, island.part) => [PlanLayer::Wall, PlanLayer::Line],
-                        _ => [PlanLayer::Fitting, PlanLayer::Door],
+                        _ => [PlanLayer::Fitting, PlanLayer::Joinery],
                     };
                     let is_high_window = layers[0] == PlanLayer::Glass
                         && island.bounds.mins.y > floor + CUT_HEIGHT
@@ -192,8 +201,9 @@ impl Plan {
         let built = built.filter(|[low, high]| {
             (high - low).cmpge(building.rooms_bounds.extents().xz().min_element() / 4.0 * Vec2::ONE).all()
         });
-        let corners =
-            built.map_or(whole, |[low, high]| [(low - margin).max(whole[0]), (high + margin).min(whole[1])]);
+        let framed = |margin: f32| {
+            built.map_or(whole, |[low, high]| [(low - margin).max(whole[0]), (high + margin).min(whole[1])])
+        };
 
         let reached = reach.into_iter().flat_map(Reach::rectangles).filter(|[corner, _]| is_here(corner.y));
         let reached = reached.map(|[a, b]| [a, a.with_x(b.x), b, b.with_x(a.x), a].map(flat).to_vec());
@@ -215,8 +225,13 @@ impl Plan {
         let mut shapes: Vec<_> = projected.into_iter().map(|(_, shape)| shape).collect();
         shapes.push(PlanShape { lines: reached.collect(), layer: PlanLayer::Reach });
         shapes.append(&mut cut);
-        let doors = doors.flatten().map(|line| line.into_iter().map(flat).collect());
-        shapes.push(PlanShape { lines: doors.collect(), layer: PlanLayer::Door });
+        let mut doors: Polylines = doors.flatten().map(|line| line.into_iter().map(flat).collect()).collect();
+        let [low, high] = framed(margin);
+        doors.retain(|line| {
+            line.iter().all(|point| point.clamp(low, high).distance(*point) < MAX_SWING_OUTSIDE)
+        });
+        let corners = corners_round(doors.iter().flatten().copied().chain([low, high])).unwrap_or(whole);
+        shapes.push(PlanShape { lines: doors, layer: PlanLayer::Door });
         shapes.push(PlanShape { lines: arrows, layer: PlanLayer::Stair });
         shapes.push(PlanShape {
             lines: barriers.iter().map(|barrier| barrier.ends.map(flat).to_vec()).collect(),
@@ -237,6 +252,7 @@ impl Plan {
             storey,
             yaw,
             corners,
+            edge: framed(if reach.is_some() { margin } else { SILL_PROJECTION }),
             wall_corners: built.and(wall_corners),
             shapes,
             furniture: furniture.collect(),

@@ -15,7 +15,7 @@ use crate::light::study::DaylightStudy;
 use crate::math::is_in_triangle;
 use crate::model::{Room, is_given_name};
 use crate::outputs::daylight::DaylightMeasure;
-use crate::outputs::paper::{Page, PageFormat, outline, path, shortened, wrapped};
+use crate::outputs::paper::{Page, PageFormat, outline, path, shortened, width_of, wrapped};
 use crate::sim::World;
 use crate::sim::reach::Reach;
 
@@ -173,8 +173,9 @@ impl Sheet<'_> {
     fn draw(&self, id: &str, corners: [Vec2; 2]) -> Group {
         let edge = ClipPath::new()
             .set("id", format!("{id}-edge"))
-            .add(path(&[outline(corners.map(|at| self.on_paper(at)))], "edge"));
+            .add(path(&[outline(self.plan.edge.map(|at| self.on_paper(at)))], "edge"));
         let mut drawn = Group::new().set("clip-path", format!("url(#{id}-edge)"));
+        let mut doors = Group::new();
         // The false colours go over what lies below the cut, and under the walls.
         let cut = self
             .plan
@@ -189,7 +190,8 @@ impl Sheet<'_> {
             let lines = Vec::from_iter(
                 shape.lines.iter().map(|line| line.iter().map(|&point| self.on_paper(point)).collect()),
             );
-            drawn.append(path(&lines, shape.layer.style().class));
+            let group = if shape.layer == PlanLayer::Door { &mut doors } else { &mut drawn };
+            group.append(path(&lines, shape.layer.style().class));
         }
         let mut labels = Labels::new();
         self.write_dimensions(&mut labels, corners);
@@ -197,7 +199,7 @@ impl Sheet<'_> {
         rooms.sort_by(|a, b| a.1.area().total_cmp(&b.1.area()));
         rooms.into_iter().for_each(|(index, room)| self.write_room(&mut labels, index, room));
         self.write_the_rest(&mut labels);
-        Group::new().set("id", id).add(edge).add(drawn).add(labels.group)
+        Group::new().set("id", id).add(edge).add(drawn).add(doors).add(labels.group)
     }
 
     fn false_colours(&self) -> Group {
@@ -361,7 +363,10 @@ impl Sheet<'_> {
             let lines = Vec::from_iter(
                 wrapped(short, 1.8, length.max(12.0)).into_iter().map(|line| (line.trim().to_owned(), 1.8)),
             );
-            if size.min_element() > 4.5
+            let breaks_no_word =
+                short.split(' ').all(|word| !word.is_ascii() || width_of(word, 1.8) <= length.max(12.0));
+            if breaks_no_word
+                && size.min_element() > 4.5
                 && length > 9.0
                 && bounds.extents().y > 0.05
                 && 2.3 * lines.len() as f32 <= breadth
@@ -380,12 +385,15 @@ impl Sheet<'_> {
         let building = &world.scene.building;
         let storey = &world.scene.building.storeys[self.plan.storey];
         let level = building.to_scene(Vec3::Y * storey.elevation).y as f32;
-        let drawing = format!(
-            "{}, at {}{}",
-            storey.name,
-            if level < -0.0005 { "−" } else { "+" },
-            system.length(level.abs())
-        );
+        let drawing = match level.abs() < 0.0005 {
+            true => format!("{}, at ±0", storey.name),
+            false => format!(
+                "{}, at {}{}",
+                storey.name,
+                if level < 0.0 { "−" } else { "+" },
+                system.length(level.abs())
+            ),
+        };
         let mut notes = match self.daylight {
             Some((study, _)) => study.assumptions().to_vec(),
             None => vec![format!(

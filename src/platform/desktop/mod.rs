@@ -166,6 +166,14 @@ impl Desktop {
         }
     }
 
+    pub fn clipboard_text(&mut self) -> Option<String> {
+        self.egui.clipboard_text()
+    }
+
+    pub fn set_clipboard_text(&mut self, text: String) {
+        self.egui.set_clipboard_text(text);
+    }
+
     /// Sets the cursor's shape, and lets an input method compose text at the field that has the keyboard.
     pub fn follow_interface(&mut self, output: egui::PlatformOutput) {
         let cursor_icon = if self.has_mouse() { egui::CursorIcon::None } else { output.cursor_icon };

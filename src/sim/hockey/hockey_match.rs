@@ -10,7 +10,7 @@ use crate::sim::STEP_S;
 
 pub const WINNING_SCORE: u8 = 7;
 
-const AFTER_GOAL_S: f32 = 1.3;
+pub const AFTER_GOAL_S: f32 = 1.3;
 const AFTER_GAME_S: f32 = 4.5;
 /// A puck that has rested against a rail, or between the goalposts, for this long is blown back into play.
 const STRANDED_S: f32 = 1.2;
@@ -22,13 +22,40 @@ pub enum Phase {
     Scored { by: usize, next_in_s: f32 },
 }
 
-/// A game of air hockey against the computer. Players are indexed by [`NEAR`] and [`FAR`].
+/// A game of air hockey against the computer or another person. Players are indexed by [`NEAR`] and [`FAR`].
 pub struct HockeyMatch {
     pub table: HockeyTable,
     pub score: [u8; 2],
     pub phase: Phase,
+    /// Whether a puck in the net scores here, for each player. In a meeting, another computer may have the say.
+    pub counts_goal_by: [bool; 2],
+    /// Counts the serves.
+    pub rally: u8,
     opponent: Opponent,
     stranded_s: f32,
+}
+
+/// A match at one moment, for another computer.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct HockeyState {
+    pub table: HockeyTable,
+    pub score: [u8; 2],
+    /// Who has just scored.
+    pub scorer: Option<usize>,
+    pub rally: u8,
+}
+
+impl HockeyState {
+    /// As the other player sees it, to whom their own end is the near one.
+    pub fn turned_about(self) -> Self {
+        let HockeyTable { puck, velocity, mallets: [near, far] } = self.table;
+        Self {
+            table: HockeyTable { puck: -puck, velocity: -velocity, mallets: [-far, -near] },
+            score: [self.score[FAR], self.score[NEAR]],
+            scorer: self.scorer.map(|scorer| 1 - scorer),
+            rally: self.rally,
+        }
+    }
 }
 
 impl HockeyMatch {
@@ -36,7 +63,15 @@ impl HockeyMatch {
         let mallets = [NEAR, FAR].map(|player| Vec2::Y * end_sign(player) * MALLET_START);
         let table = HockeyTable { puck: Vec2::ZERO, velocity: Vec2::ZERO, mallets };
         let opponent = Opponent::new(FAR, Skill::DEFAULT, seed);
-        let mut game = Self { table, score: [0; 2], phase: Phase::Playing, opponent, stranded_s: 0.0 };
+        let mut game = Self {
+            table,
+            score: [0; 2],
+            phase: Phase::Playing,
+            counts_goal_by: [true; 2],
+            rally: 0,
+            opponent,
+            stranded_s: 0.0,
+        };
         game.serve(NEAR);
         game
     }
@@ -45,13 +80,28 @@ impl HockeyMatch {
         self.score.iter().position(|&score| score >= WINNING_SCORE)
     }
 
-    /// Returns who has just scored.
-    pub fn step(&mut self, near_mallet: Vec2, on_contact: impl FnMut(Contact)) -> Option<usize> {
-        let far_mallet = self.opponent.step(&self.table, self.phase == Phase::Playing);
+    pub fn state(&self) -> HockeyState {
+        let scorer = if let Phase::Scored { by, .. } = self.phase { Some(by) } else { None };
+        HockeyState { table: self.table, score: self.score, scorer, rally: self.rally }
+    }
+
+    /// With no `far_mallet`, the computer plays that. Returns who has just scored.
+    pub fn step(
+        &mut self,
+        near_mallet: Vec2,
+        far_mallet: Option<Vec2>,
+        on_contact: impl FnMut(Contact),
+    ) -> Option<usize> {
+        let far_mallet =
+            far_mallet.unwrap_or_else(|| self.opponent.step(&self.table, self.phase == Phase::Playing));
         self.table.advance([near_mallet, far_mallet], STEP_S, on_contact);
         match &mut self.phase {
             Phase::Playing if self.table.puck.y.abs() > HALF_SIZE.y => {
                 let by = if self.table.puck.y < 0.0 { NEAR } else { FAR };
+                if !self.counts_goal_by[by] {
+                    self.rest_in_pocket(by);
+                    return None;
+                }
                 self.score[by] += 1;
                 self.phase = Phase::Scored {
                     by,
@@ -88,7 +138,7 @@ impl HockeyMatch {
         let is_free = |spot: &Vec2| spot.distance(self.table.mallets[player]) > CONTACT_DISTANCE + 0.005;
         (self.table.puck, self.table.velocity) =
             (spots.into_iter().find(is_free).unwrap_or_default(), Vec2::ZERO);
-        self.phase = Phase::Playing;
+        (self.phase, self.rally) = (Phase::Playing, self.rally.wrapping_add(1));
     }
 
     /// Blows the puck off a rail, since no mallet can get behind it there.

@@ -2,19 +2,21 @@
 
 pub mod hockey_match;
 pub mod opponent;
+mod shared;
 pub mod table;
 
 use anyhow::{Context, Result};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use self::hockey_match::HockeyMatch;
+pub use self::shared::HockeyRole;
 use self::table::{Contact, FAR, NEAR, in_own_half};
 use super::STEP_S;
 use super::camera::OrbitCamera;
 use super::drag::{Dragger, Haptic};
 use super::sounds::{Sound, SoundKind};
 use super::world::World;
-use crate::math::{Pose, on_ground};
+use crate::math::{Pose, on_ground, smoothing_factor};
 use crate::model::ObjectId;
 
 /// The camera's pitch in radians, which takes in the whole table and the scoreboard.
@@ -25,6 +27,9 @@ pub const MAX_MALLET_SPEED: f32 = 20.0;
 const RETURN_SPEED: f32 = 1.5;
 /// The closing speed of the loudest strike, in metres a second.
 const LOUDEST_STRIKE_SPEED: f32 = 5.0;
+
+/// For each second. Another person's mallet is eased to where it was last seen, or each jump would be a blow.
+const REMOTE_MALLET_RATE: f32 = 40.0;
 
 /// A [`HockeyMatch`], and the objects in the world that show it.
 pub struct Hockey {
@@ -40,6 +45,9 @@ pub struct Hockey {
     drawn_mallet: Vec2,
     /// The far mallet's velocity in the last step.
     far_mallet_velocity: Vec2,
+    pub role: HockeyRole,
+    /// Where each mallet was last seen, if someone elsewhere plays it.
+    remote_mallets: [Option<Vec2>; 2],
 }
 
 impl Hockey {
@@ -59,6 +67,8 @@ impl Hockey {
             taken_from: None,
             returning_to: None,
             far_mallet_velocity: Vec2::ZERO,
+            role: HockeyRole::Alone,
+            remote_mallets: [None; 2],
         })
     }
 
@@ -79,7 +89,9 @@ impl Hockey {
             let on_the_way = to.lerp(from, ((ahead_s + steps_left as f32 * STEP_S) / dt).min(1.0));
             let (before, mut loudest) = (self.hockey_match.table.mallets, None::<Contact>);
             let near = before[NEAR].move_towards(on_the_way, MAX_MALLET_SPEED * STEP_S);
-            let scorer = self.hockey_match.step(near, |contact| {
+            let far = self.remote_mallets[FAR]
+                .map(|seen| before[FAR].lerp(seen, smoothing_factor(REMOTE_MALLET_RATE, STEP_S)));
+            let scorer = self.hockey_match.step(near, far, |contact| {
                 loudest = loudest.filter(|other| other.speed > contact.speed).or(Some(contact));
             });
             self.far_mallet_velocity = (self.hockey_match.table.mallets[FAR] - before[FAR]) / STEP_S;
@@ -124,6 +136,9 @@ impl Hockey {
 
     fn next_mallet_position(&mut self, draggers: &[Dragger; 2], dt: f32) -> Vec2 {
         let now = self.drawn_mallet;
+        if let Some(seen) = self.remote_mallets[NEAR] {
+            return now.lerp(seen, smoothing_factor(REMOTE_MALLET_RATE, dt));
+        }
         let Some(target) = draggers.iter().find_map(Dragger::drag_target) else {
             let taken_from = self.taken_from.take();
             if draggers.iter().any(|dragger| dragger.was_cancelled) {

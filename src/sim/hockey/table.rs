@@ -18,7 +18,7 @@ pub const FAR: usize = 1;
 const SPEED_RETAINED: f32 = 0.99;
 const POCKET_DEPTH: f32 = 0.16;
 /// In metres a second: twice the fastest mallet's speed. Only repeated strikes could pass it.
-const MAX_PUCK_SPEED: f32 = 40.0;
+pub const MAX_PUCK_SPEED: f32 = 40.0;
 /// More contacts than this in one step mean that the puck is wedged.
 const MAX_CONTACTS: usize = 24;
 /// A mallet that pushes the puck at a rail this near is pinching it.

@@ -61,6 +61,11 @@ impl Lift {
         self.taken_from = None;
     }
 
+    /// As another computer has it.
+    pub fn hang_at(&mut self, height: f32) {
+        (self.height, self.fall_speed) = (height.clamp(0.0, MAX_HEIGHT), 0.0);
+    }
+
     /// Returns its speed if it has just landed.
     pub fn fall(&mut self) -> Option<f32> {
         self.drift = self.drift.move_towards(Vec2::ZERO, SIDESTEP_SPEED * STEP_S);

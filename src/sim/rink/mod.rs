@@ -3,6 +3,7 @@
 pub mod cars;
 mod lift;
 pub mod ride_camera;
+mod shared;
 
 use std::ops::RangeInclusive;
 
@@ -11,6 +12,8 @@ use glam::{Quat, Vec2, Vec3, Vec3Swizzles, vec3};
 use self::cars::{Bump, Car, Cars, Driver, HALF_FLOOR, STEERING_RATE};
 use self::lift::{CARRY_HEIGHT, Lift};
 use self::ride_camera::{LookAt, RideCamera};
+pub use self::shared::CarState;
+use self::shared::Correction;
 use super::STEP_S;
 use super::camera::OrbitCamera;
 use super::drag::{Dragger, Haptic};
@@ -43,6 +46,9 @@ pub struct Rink {
     pub chosen: usize,
     /// How strongly the chosen car is pointed out, from 0 to 1.
     pub highlight: f32,
+    /// In a meeting: the cars that others ride, and whether it is another computer that lifts cars and drives the rest.
+    pub taken: Vec<usize>,
+    pub is_guest: bool,
     /// One for each car.
     car_objects: Vec<CarObject>,
     camera: RideCamera,
@@ -59,6 +65,8 @@ struct CarObject {
     object: ObjectId,
     eye_height: f32,
     lift: Lift,
+    /// While another computer has the say over it.
+    correction: Option<Correction>,
 }
 
 impl Rink {
@@ -77,7 +85,7 @@ impl Rink {
                 .spatial
                 .cast_ray(above_seat, Vec3::NEG_Y, f32::MAX, |part| world.owner(part) == Some(object));
             let eye_height = (seat.map_or(0.0, |seat| seat.point.y) + SEAT.y).clamp(0.9, 2.4);
-            car_objects.push(CarObject { object, eye_height, lift: Lift::default() });
+            car_objects.push(CarObject { object, eye_height, lift: Lift::default(), correction: None });
         }
         world.out_of_bounds =
             Some(Aabb::from_half_extents(Vec3::ZERO, on_ground(HALF_FLOOR + 0.5).with_y(2.0)));
@@ -90,6 +98,8 @@ impl Rink {
             cars: Cars::new(cars, 1),
             chosen: 0,
             highlight: 0.0,
+            taken: Vec::new(),
+            is_guest: false,
             car_objects,
             camera: RideCamera::new(overview(camera)),
             is_riding: false,
@@ -107,7 +117,9 @@ impl Rink {
     }
 
     pub fn choose_next(&mut self, count: usize) {
-        self.chosen = (self.chosen + count) % self.car_objects.len();
+        let onward = (count..count + self.car_objects.len())
+            .map(|steps| (self.chosen + steps) % self.car_objects.len());
+        self.chosen = { onward }.find(|car| !self.taken.contains(car)).unwrap_or(self.chosen);
         self.highlight = if self.is_riding { 0.0 } else { 1.0 };
         if self.is_riding {
             self.change_view();
@@ -136,6 +148,7 @@ impl Rink {
                 let stick = drive.clamp(Vec2::NEG_ONE, Vec2::ONE);
                 car.driver = if driven == Some(i) { Driver::Driven(stick) } else { Driver::Automatic };
             }
+            body.correction.take_if(|correction| driven == Some(i) || !correction.apply_to(car, &body.lift));
         }
         for Bump { car, other, at, speed } in self.cars.step().into_iter().filter(|bump| bump.speed > 0.3) {
             sounds.push(Sound::new(SoundKind::Bump, on_ground(at).with_y(0.2), speed / HARDEST_HIT_SPEED));
@@ -188,7 +201,7 @@ impl Rink {
                 }
                 None => {}
             }
-            world.set_pickable(object, !self.is_riding);
+            world.set_pickable(object, !self.is_riding && !self.is_guest && !self.taken.contains(&car));
         }
         if std::mem::take(&mut self.was_bumped) {
             draggers.iter_mut().for_each(|dragger| dragger.haptic = Some(Haptic::Bump));
@@ -210,6 +223,12 @@ impl Rink {
             world.drawn_pose(body.object).translation + turn * SEAT.with_y(body.eye_height),
             turn,
         )
+    }
+
+    /// Where the eyes of someone who rides a car are, if there is such a car.
+    pub fn seat_in(&self, world: &World, car: usize) -> Option<Pose> {
+        let body = self.car_objects.get(car)?;
+        Some(world.drawn_pose(body.object) * Pose::from_translation(SEAT.with_y(body.eye_height)))
     }
 
     /// Turns the seat to face along the car at once, while a fade hides it.

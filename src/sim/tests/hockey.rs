@@ -62,7 +62,7 @@ fn play(skill: Skill, minutes: u32) -> [u32; 2] {
     let (mut won, mut since_goal_s, mut still_s) = ([0; 2], 0.0, 0.0);
     for _ in 0..minutes * 60 * 120 {
         let mallet = player.step(&game.table, game.phase == Phase::Playing);
-        let scorer = game.step(mallet, |_| {});
+        let scorer = game.step(mallet, None, |_| {});
         assert_on_the_table_and_apart(&game.table);
         since_goal_s = if scorer.is_some() { 0.0 } else { since_goal_s + STEP_S };
         still_s = if game.table.velocity.length() < 0.05 { still_s + STEP_S } else { 0.0 };
@@ -152,9 +152,9 @@ fn a_game_starts_at_rest_goes_to_seven_and_starts_again() {
             (vec2(0.0, served_to), Vec2::ZERO, None)
         );
         (game.table.puck, game.table.velocity) = (vec2(0.0, -0.79), Vec2::NEG_Y * 3.0);
-        assert_eq!((game.step(vec2(0.0, 0.65), |_| {}), game.score), (Some(NEAR), [goal, 0]));
+        assert_eq!((game.step(vec2(0.0, 0.65), None, |_| {}), game.score), (Some(NEAR), [goal, 0]));
         while game.phase != Phase::Playing {
-            assert_eq!(game.step(vec2(0.0, 0.65), |_| {}), None);
+            assert_eq!(game.step(vec2(0.0, 0.65), None, |_| {}), None);
         }
     }
     assert_eq!((game.score, game.table.puck, game.table.velocity), ([0, 0], vec2(0.0, 0.4), Vec2::ZERO));

@@ -94,7 +94,7 @@ impl Actor<'_> {
             visitor.tape.update(main, self.world, visitor.tool == Tool::Span);
         }
         for pointer in pointers.iter_mut().flatten() {
-            pointer.is_blocked |= !visitor.tool.handles_things();
+            pointer.is_blocked |= !visitor.tool.handles_things() || visitor.is_view_only;
             pointer.extends_selection |= visitor.selects_several
                 && !pointer.rotate
                 && visitor.game.is_none()
@@ -105,7 +105,7 @@ impl Actor<'_> {
         let mut group = visitor.selected_furniture(self.world);
         group.retain(|&object| !self.world.is_fixed(object));
         // A rider holds nothing.
-        let cancel = cancel || visitor.has_changed_mode || visitor.is_riding();
+        let cancel = cancel || visitor.has_changed_mode || visitor.is_riding() || visitor.is_view_only;
         let frame = DragFrame { dt, cancel, slides: visitor.tool.slides() || is_in_dollhouse, group: &group };
         drag::update(&mut visitor.draggers, pointers, self.world, self.physics, frame);
 
@@ -216,8 +216,9 @@ impl Visitor {
         let position = self.position();
         let is_seen = self.camera.is_third_person
             || (!self.in_vr() && self.eye.translation != position.eye() + self.eye_offset);
+        let (velocity, is_grounded) = (self.controller.actual_velocity, self.controller.is_grounded);
         let has_stepped =
-            self.gait.update(&self.controller, &position, (!is_seen).then_some(self.camera.yaw), dt);
+            self.gait.update(position.feet, velocity, is_grounded, (!is_seen).then_some(self.camera.yaw), dt);
         has_stepped.then(|| {
             Sound::new(SoundKind::Step, position.feet, self.controller.actual_velocity.length() / 3.0)
         })

@@ -1,4 +1,4 @@
-//! Finds a place from which to see a room or an element.
+//! Finds a place from which to see a room, an element, or what another person sees.
 
 use std::f32::consts::TAU;
 
@@ -37,6 +37,37 @@ impl Vantage {
 }
 
 impl Actor<'_> {
+    /// Stands by someone, facing as they do. People who give different `places` stand apart, where there is room.
+    pub fn go_beside(&mut self, feet: Vec3, yaw: f32, place: usize) {
+        // In degrees from the way that they face, and in metres.
+        const ANGLES: [f32; 7] = [-125.0, 125.0, -90.0, 90.0, 180.0, -55.0, 55.0];
+        const DISTANCES: [f32; 3] = [1.2, 1.9, 0.7];
+        let (world, body, chest) = (&*self.world, self.visitor.body(), Vec3::Y * 1.2);
+        let spots = DISTANCES.into_iter().flat_map(|distance| {
+            ANGLES.map(|angle| feet + Vec3::NEG_Z.rotate_y(yaw + angle.to_radians()) * distance)
+        });
+        let is_by_them = |other: &Vec3| {
+            (other.y - feet.y).abs() < 0.3
+                && other.distance(feet) > 0.5
+                && world
+                    .out_of_bounds
+                    .is_none_or(|barred| !barred.contains_local_point(*other + Vec3::Y * 0.1))
+                && world.spatial.is_clear(feet + chest, *other + chest, |part| world.is_building(part))
+        };
+        let free =
+            spots.filter_map(|spot| body.standing_near(world, spot + Vec3::Y * 0.3).filter(is_by_them));
+        let free = Vec::from_iter(free.take(place + 1));
+        let is_flying = free.is_empty()
+            && body.standing_near(world, feet + Vec3::Y * 0.3).is_none_or(|floor| floor.y < feet.y - 0.5);
+        let feet = free.get(place % free.len().max(1)).copied().unwrap_or(feet);
+        self.go_to(Vantage {
+            feet,
+            yaw,
+            pitch: self.visitor.game.map_or(0.0, |_| self.visitor.camera.pitch),
+            is_flying,
+        });
+    }
+
     /// Stands where an element can be seen, or else hovers there. Returns whether it has any shape to see.
     pub fn go_to_element(&mut self, element: usize) -> bool {
         let (world, body, from) = (&*self.world, self.visitor.body(), self.visitor.feet());

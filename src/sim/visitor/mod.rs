@@ -2,6 +2,7 @@
 
 mod frame;
 mod going_to;
+mod presence;
 mod viewing;
 
 use glam::{Vec2, Vec3};
@@ -86,6 +87,8 @@ pub struct Visitor {
     pub selection: Vec<usize>,
     /// Every click adds to the selection, as Shift makes it do at a desk.
     pub selects_several: bool,
+    /// They may take hold of nothing.
+    pub is_view_only: bool,
     /// The surface that they clicked in this frame.
     pub clicked: Option<RayHit>,
     pub dollhouse: Option<Dollhouse>,
@@ -140,6 +143,7 @@ impl Visitor {
             tape: TapeMeasure::default(),
             selection: Vec::new(),
             selects_several: false,
+            is_view_only: false,
             clicked: None,
             dollhouse: None,
             gait: Gait::default(),

@@ -6,6 +6,7 @@ mod finishes;
 mod furniture;
 mod keyboard;
 mod look;
+mod meeting;
 mod naming;
 mod notes;
 mod review;
@@ -54,6 +55,7 @@ pub fn show(ui: &mut Ui, state: &UiContext, height: f32, output: &mut MenuOutput
             (_, Page::LinkedModels(page)) => review::linked_models(rows, state, page),
             (_, Page::Import) => review::import(rows, state),
             (_, Page::Share) => share::show(rows, state),
+            (_, Page::Meeting) => meeting::show(rows, state),
             (_, Page::Notes) => notes::list(rows, state),
             (_, Page::Note(index)) => notes::one(rows, state, index),
             (_, Page::Daylight) => daylight::show(rows, state),
@@ -101,7 +103,9 @@ fn main(rows: &mut Rows, state: &UiContext) {
             link("Share", Page::Share),
         ]);
         rows.row([link("Look", Page::Look), link("Notes", Page::Notes), link("Daylight", Page::Daylight)]);
-        rows.row([link("Other trades", Page::LinkedModels(0))]);
+        rows.row([link("Other trades", Page::LinkedModels(0)), link("Meeting", Page::Meeting)]);
+    } else {
+        rows.row([link("Meeting", Page::Meeting)]);
     }
     rows.caption("Camera");
     let labels =

@@ -5,13 +5,17 @@ use std::path::Path;
 use crate::catalogue::BUILT_IN;
 use crate::ui::action::{Action, BrowsePurpose};
 use crate::ui::context::UiContext;
-use crate::ui::rows::{Rows, choice};
+use crate::ui::page::Page;
+use crate::ui::rows::{Rows, choice, link};
 use crate::walkthrough::Command;
 
 pub fn show(rows: &mut Rows, state: &UiContext) {
     rows.ui.heading("roomwalk");
     rows.note("Walk a building at true scale, and rearrange what is in it.");
-    rows.row([choice("Open…", Action::Browse(BrowsePurpose::Open)).on(true)]);
+    rows.row([
+        choice("Open…", Action::Browse(BrowsePurpose::Open)).on(true),
+        link("Join a meeting", Page::Meeting),
+    ]);
     if !state.settings.recent_files.is_empty() {
         rows.caption("Recent");
     }

@@ -52,9 +52,8 @@ impl Arrangement {
     }
 
     pub(super) fn wait_for_pictures(&mut self, shown: &Alternative) {
-        let all = Vec::from_iter(
-            shown.finishes.iter().filter_map(|finish| Some(self.picture(finish.surface.as_ref()?))),
-        );
+        let all =
+            Vec::from_iter(shown.finishes.iter().filter_map(|finish| self.picture(finish.surface.as_ref()?)));
         all.iter().for_each(|picture| _ = picture.wait());
     }
 
@@ -140,7 +139,7 @@ impl Arrangement {
                 (known.roughness, known.metres, surface)
             }
         };
-        let pending = self.picture(surface);
+        let Some(pending) = self.picture(surface) else { return Ok(None) };
         let Some(picture) = pending.get() else {
             self.finishes.awaited.push(pending);
             return Ok(None);
@@ -149,7 +148,11 @@ impl Arrangement {
         Ok(Some(FinishMaterial { name, colour, roughness, picture }))
     }
 
-    fn picture(&mut self, surface: &FinishSurface) -> PendingPicture {
+    /// `None` while its file has yet to come from a meeting's host.
+    fn picture(&mut self, surface: &FinishSurface) -> Option<PendingPicture> {
+        if matches!(surface, FinishSurface::Picture { file, .. } if self.reader.awaits(file)) {
+            return None;
+        }
         let (FinishSurface::BuiltIn(name) | FinishSurface::Picture { file: name, .. }) = surface;
         let start = || {
             let (pending, surface, reader) =
@@ -169,7 +172,7 @@ impl Arrangement {
             });
             pending
         };
-        self.finishes.pictures.entry(name.clone()).or_insert_with(start).clone()
+        Some(self.finishes.pictures.entry(name.clone()).or_insert_with(start).clone())
     }
 
     /// The scene's parts that a finish is on. For a face, a veneer is made the first time.

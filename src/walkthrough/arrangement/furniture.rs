@@ -7,9 +7,9 @@ use anyhow::{Context, Result, anyhow, ensure};
 use glam::Vec3;
 use rustc_hash::FxHashMap;
 
-use crate::catalogue::Source;
+use crate::catalogue::{ReceivedFiles, Source};
 use crate::import::{self, ImportOptions};
-use crate::layout::{Addition, unused_name};
+use crate::layout::{Addition, Layout, ReadSettings, unused_name};
 use crate::math::Pose;
 use crate::model::{ElementId, Model, ObjectId};
 use crate::sim::World;
@@ -83,6 +83,8 @@ pub struct FurnitureReader {
     layout_folder: PathBuf,
     model_folder: Option<PathBuf>,
     options: ImportOptions,
+    /// A guest has these, and looks nowhere else.
+    pub(super) received: Option<ReceivedFiles>,
 }
 
 pub struct FurnitureFile {
@@ -100,12 +102,28 @@ impl FurnitureReader {
             layout_folder: layout_folder.to_owned(),
             model_folder: source.path().map(|model| store::folder_of(model).to_owned()),
             options: ImportOptions { allowed_folders, ..ImportOptions::fully_marked() },
+            received: source.received.as_ref().map(|received| received.files.clone()),
         }
+    }
+
+    /// Whether a file has yet to come from a meeting's host.
+    pub fn awaits(&self, name: &str) -> bool {
+        self.received.as_ref().is_some_and(|files| files.path_of(name).is_none())
+    }
+
+    /// How a layout has its model read, without what has yet to come.
+    pub fn read_settings(&self, layout: &Layout) -> ReadSettings {
+        let mut settings = layout.read_settings();
+        settings.linked_models.retain(|linked| !self.awaits(&linked.file));
+        settings
     }
 
     /// A layout may have come from another computer, or its model's folder may have moved. So the file is also looked
     /// for under the layout's folder and the model's, by as much of the end of its path as is there.
     pub fn locate(&self, name: &str) -> PathBuf {
+        if let Some(files) = &self.received {
+            return files.path_of(name).unwrap_or_default();
+        }
         let (as_named, steps) = (
             self.layout_folder.join(name),
             Vec::from_iter(name.split(['/', '\\']).filter(|step| !step.is_empty())),

@@ -75,8 +75,9 @@ impl ArrangedModel {
         needs: LoadNeeds,
     ) -> Result<Self> {
         let (shown, mut messages) = (layout.shown(), Vec::new());
-        let (folder, read_with) = (folder_of(layout_path).to_owned(), layout.read_settings());
+        let folder = folder_of(layout_path.or(source.layout.as_deref())).to_owned();
         let reader = FurnitureReader::new(source, &folder);
+        let read_with = reader.read_settings(&layout);
         let (mut world, mut files, game) = read_model(source, &read_with, &reader, layout.shift())?;
         let has_work =
             !layout.viewpoints.is_empty() || !layout.alternatives.iter().all(Alternative::is_empty);
@@ -120,7 +121,7 @@ impl ArrangedModel {
                 ));
             }
         }
-        for file in shown.added_files().filter(|_| game.is_none()) {
+        for file in shown.added_files().filter(|file| game.is_none() && !reader.awaits(file)) {
             if arrangement.furniture.file(file).is_none() {
                 messages.extend(arrangement.take_file(reader.read(file, needs.drawing)));
             }

@@ -56,7 +56,7 @@ pub struct Arrangement {
     matcher: ElementMatcher,
     furniture: FurnitureModels,
     finishes: Finishes,
-    reader: FurnitureReader,
+    pub reader: FurnitureReader,
     /// The id of the move that each of the building's moved objects has.
     move_ids: FxHashMap<ObjectId, ElementId>,
     /// How the layout has each object that is not as authored.
@@ -156,6 +156,16 @@ impl Arrangement {
         self.refinish(layout.shown(), world);
     }
 
+    /// Whether the model and its layout have come from a meeting's host.
+    pub fn is_received(&self) -> bool {
+        self.reader.received.is_some()
+    }
+
+    /// Where the layout has an object.
+    pub fn resting_pose(&self, world: &World, object: ObjectId) -> Pose {
+        self.wanted(world, object).pose
+    }
+
     fn wanted(&self, world: &World, object: ObjectId) -> Furnishing {
         self.furnishings.get(&object).copied().unwrap_or_else(|| Furnishing::authored(world, object))
     }
@@ -177,7 +187,7 @@ impl Arrangement {
     fn match_additions(&mut self, shown: &Alternative, world: &mut World) {
         self.unread_files = shown
             .added_files()
-            .filter(|file| self.furniture.file(file).is_none())
+            .filter(|file| self.furniture.file(file).is_none() && !self.reader.awaits(file))
             .map(str::to_owned)
             .collect();
         self.unread_files.sort_unstable();

@@ -14,7 +14,6 @@ use crate::library;
 use crate::math::Pose;
 use crate::model::{ElementId, Model, ObjectId};
 use crate::spatial_index::RayHit;
-use crate::walkthrough::arrangement::name_in_layout;
 use crate::walkthrough::command::{NewPiece, Spot, Subject};
 use crate::walkthrough::{LOCAL, Walkthrough};
 
@@ -27,9 +26,10 @@ impl Walkthrough {
             _ if self.editor.layout().shown().additions.len() + self.files_to_add.len() >= MOST_ADDITIONS => {
                 self.reply(format!("A layout adds at most {MOST_ADDITIONS} things."))
             }
-            NewPiece::File(path) => {
-                self.files_to_add.push((name_in_layout(path, &self.arrangement.folder), surface))
-            }
+            NewPiece::File(path) => match self.name_for_file(path) {
+                Ok(name) => self.files_to_add.push((name, surface)),
+                refused => self.conclude(refused),
+            },
             NewPiece::Library(name) => {
                 let piece = library::piece(name).context("The library has no such piece");
                 let from = AdditionSource::Library(name.clone());

@@ -5,7 +5,7 @@ use anyhow::{Context, Result, ensure};
 use crate::layout::{Finish, FinishSurface, FinishTarget, ListEdit, Operation, new_id};
 use crate::spatial_index::RayHit;
 use crate::walkthrough::Walkthrough;
-use crate::walkthrough::arrangement::{is_flat_face, name_in_layout};
+use crate::walkthrough::arrangement::is_flat_face;
 use crate::walkthrough::command::{BrushLoad, BrushScope};
 
 impl Walkthrough {
@@ -22,13 +22,9 @@ impl Walkthrough {
             }
             BrushLoad::Colour(colour) => (Some(*colour), None),
             BrushLoad::Surface(name) => (None, Some(FinishSurface::BuiltIn((*name).into()))),
-            BrushLoad::Picture(path, width) => (
-                None,
-                Some(FinishSurface::Picture {
-                    file: name_in_layout(path, &self.arrangement.folder),
-                    width: *width,
-                }),
-            ),
+            BrushLoad::Picture(path, width) => {
+                (None, Some(FinishSurface::Picture { file: self.name_for_file(path)?, width: *width }))
+            }
         };
         let material = world.scene.authored_material_of(hit.part);
         ensure!(material.takes_a_finish(), "Glass, mirrors and leaves take no finish");

@@ -10,6 +10,7 @@ use crate::walkthrough::arrangement::link_to;
 
 impl Walkthrough {
     pub(super) fn link_model(&mut self, path: &Path) -> Result<String> {
+        self.name_for_file(path)?;
         let is_open =
             self.model_file().is_some_and(|open| same_file::is_same_file(open, path).unwrap_or(false));
         ensure!(!is_open, "That is the model that is open");

@@ -8,11 +8,14 @@ mod lists;
 mod notes;
 mod typed;
 
-use anyhow::Result;
+use std::path::Path;
+
+use anyhow::{Result, ensure};
 
 pub use self::typed::Stance;
-use super::arrangement::Furnishing;
+use super::arrangement::{Furnishing, name_in_layout};
 use super::command::{Edit, Subject};
+use super::editor::VIEW_ONLY;
 use super::history::StepNumber;
 use super::snapshot::Event;
 use super::{LOCAL, Walkthrough};
@@ -66,14 +69,18 @@ impl Walkthrough {
 
     /// Writes into the layout how an object is to stand.
     fn place(&mut self, step: StepNumber, object: ObjectId, furnishing: Furnishing) -> Result<()> {
+        let is_borrowed = self.meeting.as_ref().is_some_and(|meeting| meeting.borrowed.contains(object));
+        ensure!(!is_borrowed, "Someone else has that in hand");
         let operations = self.arrangement.place(self.editor.layout(), &self.sim.world, object, furnishing);
         self.editor.apply(step, operations)
     }
 
     /// Puts everything that is at rest where the layout has it.
     pub(super) fn arrange(&mut self) {
-        self.arrangement
-            .arrange(self.editor.layout(), &mut self.sim.world, |object| self.moving.contains(object));
+        let is_borrowed =
+            |object| self.meeting.as_ref().is_some_and(|meeting| meeting.borrowed.contains(object));
+        let is_moving = |object| self.moving.contains(object) || is_borrowed(object);
+        self.arrangement.arrange(self.editor.layout(), &mut self.sim.world, is_moving);
         // An addition that has been resized is a new element with the old id, and one that is removed is nowhere.
         let (world, selection) = (&self.sim.world, &mut self.sim.visitors[LOCAL].selection);
         selection.retain_mut(|element| {
@@ -102,14 +109,32 @@ impl Walkthrough {
 
     pub(super) fn undo(&mut self) {
         self.bring_to_rest();
-        let reply = if self.editor.undo() { "Undone." } else { "There is nothing to undo." };
-        self.conclude(Ok(reply.into()));
+        let outcome = self
+            .check_unlocked()
+            .map(|()| if self.editor.undo() { "Undone." } else { "There is nothing to undo." });
+        self.conclude(outcome.map(Into::into));
     }
 
     pub(super) fn redo(&mut self) {
         self.bring_to_rest();
-        let reply = if self.editor.redo() { "Redone." } else { "There is nothing to redo." };
-        self.conclude(Ok(reply.into()));
+        let outcome = self
+            .check_unlocked()
+            .map(|()| if self.editor.redo() { "Redone." } else { "There is nothing to redo." });
+        self.conclude(outcome.map(Into::into));
+    }
+
+    fn check_unlocked(&self) -> Result<()> {
+        ensure!(!self.editor.is_locked, VIEW_ONLY);
+        Ok(())
+    }
+
+    /// How the layout is to name a file of the user's.
+    fn name_for_file(&self, path: &Path) -> Result<String> {
+        ensure!(
+            !self.arrangement.is_received(),
+            "This is the host's model, and only the host can add files to it"
+        );
+        Ok(name_in_layout(path, &self.arrangement.folder))
     }
 
     pub(super) fn edit(&mut self, edit: &Edit) {

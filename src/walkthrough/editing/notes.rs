@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result};
 
-use crate::layout::{ListEdit, Note, NoteComment, Operation, numbered};
+use crate::layout::{ListEdit, Note, NoteComment, NoteField, Operation, numbered};
 use crate::math::looking;
 use crate::spatial_index::RayHit;
 use crate::walkthrough::command::NoteChange;
@@ -33,19 +33,24 @@ impl Walkthrough {
     }
 
     pub(super) fn change_note(&mut self, id: &str, change: &NoteChange) -> Result<String> {
-        let mut note = Note { modified: Some(Note::now()), ..self.note(id)? };
-        match change.clone() {
-            NoteChange::Title(title) => note.title = title,
-            NoteChange::Text(text) => note.text = text,
-            NoteChange::Status(status) => note.status = status,
-            NoteChange::Comment(text) => note.comments.push(NoteComment {
-                id: Note::new_guid(),
-                author: self.name.clone(),
-                date: Note::now(),
-                text,
-            }),
-        }
-        self.commit(vec![Operation::Note(ListEdit::put(note))]).map(|()| String::new())
+        let note = id.to_owned();
+        let set = |field, value| Operation::SetNoteField {
+            note: note.clone(),
+            field,
+            value,
+            modified: Some(Note::now()),
+        };
+        let operation = match change.clone() {
+            NoteChange::Title(title) => set(NoteField::Title, title),
+            NoteChange::Text(text) => set(NoteField::Text, text),
+            NoteChange::Status(status) => set(NoteField::Status, status),
+            NoteChange::Comment(text) => {
+                let comment =
+                    NoteComment { id: Note::new_guid(), author: self.name.clone(), date: Note::now(), text };
+                Operation::Comment { note, edit: ListEdit::put(comment) }
+            }
+        };
+        self.commit(vec![operation]).map(|()| String::new())
     }
 
     pub(super) fn remove_note(&mut self, id: &str) -> Result<String> {

@@ -58,7 +58,7 @@ fn a_face_is_finished_as_far_as_its_room_goes_and_is_replaced_undone_compared_an
 
     desk.command(Edit::CopyAlternative);
     paint(&mut desk, BrushLoad::Colour(RED), BrushScope::Face, vec3(-4.0, 1.0, 0.0));
-    let both = [("#e70000".into(), decimetres([-40, 0, -10], [-40, 26, 40])), ("Slate".into(), floor)];
+    let both = [("#e70000".into(), decimetres([-40, 0, -10], [-40, 28, 40])), ("Slate".into(), floor)];
     assert_eq!(finished(&desk), both);
     desk.command(ReviewCommand::NextAlternative);
     assert_eq!(finished(&desk), both[1..]);

@@ -11,7 +11,7 @@ from harness import COURSE, Picture, yaw_of
 SMALL = ("--render-scale", "0.25")
 
 
-class Meeting(DeskTest):
+class Designing(DeskTest):
     path = ""
 
     def environment(self):

@@ -1,0 +1,36 @@
+"""Our PDFs open in PDFium, which Chrome reads them with, and their words are text."""
+
+import pypdfium2
+from common import DATA, PICTURES, HandoutTest
+
+
+class Pdf(HandoutTest):
+    def pages(self, name, *words):
+        """Each page's size in millimetres, its words, and how many pictures it has."""
+        path = self.folder / f"{name}.pdf"
+        self.roomwalk(*words, "-o", path)
+        pages = []
+        for number, page in enumerate(self.enterContext(pypdfium2.PdfDocument(path)), 1):
+            page.render(scale=1.5).to_pil().save(PICTURES / f"pdf-{name}-{number}.png")
+            size = tuple(round(points / 72 * 25.4) for points in page.get_size())
+            pictures = [found for found in page.get_objects() if isinstance(found, pypdfium2.PdfImage)]
+            pages.append((size, " ".join(page.get_textpage().get_text_range().split()), len(pictures)))
+        return pages
+
+    def test_each_storey_has_a_sheet(self):
+        pages = self.pages("plan", "plan", DATA / "course.glb", "--paper", "a3")
+        self.assertEqual([size for size, _, _ in pages], [(420, 297)] * 2)
+        self.assertRegex(pages[1][1], r"Scale 1:(50|100) on A3.*Sheet 2 of 2")
+
+    def test_daylight_sheets_say_what_was_assumed(self):
+        pages = self.pages("daylight", "daylight", DATA / "troubles/plain.glb", "--transmittance", "0.7")
+        for (_, words, _), legend in zip(pages, ["Daylight factor", "Hours of direct sun"], strict=True):
+            for wanted in (legend, "passes 70%", "no certificate"):
+                self.assertIn(wanted, words)
+
+    def test_the_report_has_each_note_with_its_picture_and_lists_the_changes(self):
+        pages = self.pages("report", "notes", DATA / "course.glb", "--layout", self.layout_with_a_note())
+        words = " ".join(words for _, words, _ in pages)
+        for wanted in ("Tür & <b>Zarge</b>", "Дверь", "=1+1", "Agreed", "Level 1", "Moved", "Added", "Crate"):
+            self.assertIn(wanted, words)
+        self.assertEqual(sum(pictures for _, _, pictures in pages), 1)

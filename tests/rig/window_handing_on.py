@@ -1,0 +1,33 @@
+"""Notes, daylight and the Share page, by mouse."""
+
+import zipfile
+
+from desk import DeskTest
+from harness import PROJECT, Picture
+
+COTTAGE = PROJECT / "tests/data/troubles/plain.glb"
+
+
+class HandingOn(DeskTest):
+    def test_a_note_is_pinned_and_saved_as_bcf_and_daylight_is_mapped_and_read(self):
+        self.start(COTTAGE, "--at", "-2,0,-1.5", "--facing", "180", "--render-scale", "0.25")
+        self.choose("Toolbar: Notes", "Pin a note")
+        self.click_at(*self.pixel_of((-2.6, 0.6, 3)))
+        self.enter("Title", "Lower sill")
+        self.enter("Comment", "Agreed")
+        self.assertEqual(self.now["notes"], ["Lower sill"])
+        Picture("window-note")
+
+        self.choose("Toolbar: Daylight")
+        floor = self.pixel_of((-2.2, 0, 2.3))
+        self.move_to(*floor)
+        self.until(lambda: self.now["daylight_factor"])
+        self.assertTrue(1 < self.now["daylight_factor"] < 10, self.now["daylight_factor"])
+        box = (floor[0] - 60, floor[1] - 90, floor[0] + 60, floor[1] - 50)
+        self.assertGreater(Picture("window-daylight").share(box, lambda r, g, b: g > 1.2 * b), 0.5)
+
+        self.choose("Toolbar: Share", "The notes, as BCF", "Plans, as PDF")
+        self.until(lambda: (self.home / "plain-1.bcf").exists() and (self.home / "plain-1.pdf").exists())
+        with zipfile.ZipFile(self.home / "plain-1.bcf") as archive:
+            files = {name.split(".")[-1]: archive.read(name) for name in archive.namelist()}
+        self.assertTrue(b"Agreed" in files["bcf"] and files["png"].startswith(b"\x89PNG"))
