@@ -204,7 +204,10 @@ fn a_plan_has_each_storey_to_scale_with_its_furniture_measurements_and_reach() {
     assert!((188.0..196.0).contains(&area("--at 0,0,3 --body child")));
     assert!((46.0..48.5).contains(&area("--at 0,0,-4 --body wheelchair")));
     assert!(
-        (86.0..96.0).contains(&area(&format!("--at 0,0,3 --body wheelchair --layout {}", layout.display())))
+        (86.0..96.0).contains(&area(&format!(
+            "--at 0,0,3 --body wheelchair --paper a1 --layout {}",
+            layout.display()
+        )))
     );
 
     let text = fs::read_to_string(&svg).unwrap();

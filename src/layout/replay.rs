@@ -110,16 +110,7 @@ fn overwrote_other_work(ours: &Applied, inverse_in_file: &Operation) -> bool {
         Operation::Measurement { edit, .. } => edit.entry().map(|entry| serde_json::json!(entry)),
         Operation::Alternative(edit) => edit.entry().map(|entry| serde_json::json!(entry)),
         Operation::SetImport { import, .. } => Some(serde_json::json!(import)),
-        Operation::Rename { .. }
-        | Operation::Show { .. }
-        | Operation::Viewpoint(_)
-        | Operation::Note(_)
-        | Operation::Comment { .. }
-        | Operation::SetNoteField { .. }
-        | Operation::LinkedModel(_)
-        | Operation::SetSun(_)
-        | Operation::SetTransmittance(_)
-        | Operation::SetBuilding(_) => None,
+        _ => None,
     };
     let replaced = contents(inverse_in_file);
     replaced.is_some() && replaced != contents(&ours.inverse) && replaced != contents(&ours.operation)

@@ -97,7 +97,10 @@ impl WindowHud {
                 });
             }
             if shows_tools {
-                area("toolbar", Align2::CENTER_TOP, true, &mut |ui| toolbar::show(ui, state, output));
+                // In the middle it would hide the hockey score.
+                let corner =
+                    if state.snapshot.game.is_some() { Align2::LEFT_TOP } else { Align2::CENTER_TOP };
+                area("toolbar", corner, true, &mut |ui| toolbar::show(ui, state, output));
             }
             if page.is_some() {
                 area("menu", Align2::LEFT_TOP, true, &mut |ui| menu::show(ui, state, height, output));

@@ -18,6 +18,8 @@ const FURTHEST: f32 = 10_000.0;
 pub struct MeetingState {
     me: ParticipantId,
     hockey_rival: Option<ParticipantId>,
+    /// A guest has entered a building, and is yet to see where the host is.
+    is_looking_for_host: bool,
     pub followed: Option<ParticipantId>,
     pub borrowed: BorrowedObjects,
 }
@@ -74,6 +76,8 @@ impl Walkthrough {
         if let Some(Game::Rink(rink)) = &mut self.sim.game {
             rink.choose_next(me.into());
         }
+        let is_reviewing = self.is_reviewing();
+        self.meeting.iter_mut().for_each(|meeting| meeting.is_looking_for_host = is_reviewing);
         if self.hockey_role() != HockeyRole::Rival {
             let Vantage { feet, yaw, .. } = self.visitor().vantage();
             self.stand_by(feet, yaw);
@@ -92,6 +96,7 @@ impl Walkthrough {
                 self.meeting = Some(MeetingState {
                     me,
                     hockey_rival,
+                    is_looking_for_host: false,
                     followed: None,
                     borrowed: BorrowedObjects::default(),
                 });
@@ -122,6 +127,12 @@ impl Walkthrough {
             ));
         }
         self.share_game(role);
+        let sees_host = self.sim.others.iter().any(|other| other.id == HOST);
+        if sees_host
+            && self.meeting.as_mut().is_some_and(|meeting| std::mem::take(&mut meeting.is_looking_for_host))
+        {
+            self.follow_meeting(&MeetingCommand::GoTo(HOST));
+        }
         if self.is_hockey_rival() && !was_rival {
             let (start, pitch) = (self.sim.world.scene.building.start, self.visitor().camera.pitch);
             self.sim.actor(LOCAL).go_to(Vantage {
@@ -213,8 +224,7 @@ impl Walkthrough {
                 ..presence
             },
             Some(Game::Hockey(hockey)) => {
-                let presence =
-                    Presence { game: Some(GameState::Hockey(hockey.hockey_match.state())), ..presence };
+                let presence = Presence { game: hockey.state().map(GameState::Hockey), ..presence };
                 if hockey.role == HockeyRole::Rival { presence.turned_about() } else { presence }
             }
             None => presence,

@@ -17,6 +17,9 @@ GUID = "1hOSvn6df7F8_7GcBWlS8Z"
 
 
 class Bcf(HandoutTest):
+    def opened(self, path):
+        return self.enterContext(bcf.bcfxml.load(path))
+
     def assert_valid(self, path):
         schemas = {".bcf": "markup", ".bcfv": "visinfo", ".version": "version", ".bcfp": "project"}
         with zipfile.ZipFile(path) as archive:
@@ -30,7 +33,7 @@ class Bcf(HandoutTest):
         written = self.folder / "ours.bcf"
         self.roomwalk("notes", COURSE, "--layout", self.layout_with_a_note(), "-o", written)
         self.assert_valid(written)
-        (topic,) = bcf.bcfxml.load(written).topics.values()
+        (topic,) = self.opened(written).topics.values()
         self.assertEqual((topic.topic.title, topic.topic.description), (AWKWARD, "=1+1\nWiden it."))
         self.assertEqual([comment.comment for comment in topic.comments], ["Agreed"])
         (viewpoint,) = topic.viewpoints.values()
@@ -60,7 +63,7 @@ class Bcf(HandoutTest):
                 numpy.testing.assert_allclose(note["eye"], [eye.x, eye.z, -eye.y])
 
                 self.assert_valid(back)
-                (again,) = (handler.topic for handler in bcf.bcfxml.load(back).topics.values())
+                (again,) = (handler.topic for handler in self.opened(back).topics.values())
                 self.assertEqual(
                     (again.topic_type, again.priority, again.assigned_to),
                     ("Clash", "High", "engineer@example.com"),

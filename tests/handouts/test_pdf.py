@@ -20,7 +20,7 @@ class Pdf(HandoutTest):
     def test_each_storey_has_a_sheet(self):
         pages = self.pages("plan", "plan", DATA / "course.glb", "--paper", "a3")
         self.assertEqual([size for size, _, _ in pages], [(420, 297)] * 2)
-        self.assertRegex(pages[1][1], r"Scale 1:(50|100) on A3.*Sheet 2 of 2")
+        self.assertRegex(pages[1][1], "Sheet 2 of 2.*Scale 1:100 on A3")
 
     def test_daylight_sheets_say_what_was_assumed(self):
         pages = self.pages("daylight", "daylight", DATA / "troubles/plain.glb", "--transmittance", "0.7")

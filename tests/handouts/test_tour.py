@@ -76,6 +76,8 @@ class Tour(HandoutTest):
             return page.mouse.up()
         touch = page.context.new_cdp_session(page)
         for kind, places in (("touchStart", [start]), ("touchMove", [end]), ("touchEnd", [])):
+            # A finger that leaves at speed flings, and the next tap only stops that.
+            page.wait_for_timeout(200)
             points = [{"x": x, "y": y} for x, y in places]
             touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
         page.evaluate("new Promise(requestAnimationFrame)")

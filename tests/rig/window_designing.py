@@ -71,7 +71,8 @@ class Designing(DeskTest):
     def test_the_toolbar_works_by_keyboard_grows_with_the_screen_and_gives_way_to_walking(self):
         self.start(COURSE, "--at", "0,0,4.5", *SMALL)
         self.press("F6")
-        self.press("Tab", "Tab", "Tab")
+        for _ in range(3):
+            self.press("Tab")
         Picture("window-toolbar-keys")
         self.press("Return")
         self.button_place("Search the library")

@@ -17,8 +17,8 @@ def is_jumper(r, g, b):
 
 class Walking(DeskTest):
     def test_a_newcomer_reads_the_controls_walks_sees_themselves_and_turns_a_chair(self):
-        self.start()
-        help_card = (30, 30, 330, 300)
+        self.start("house")
+        help_card = (30, 70, 330, 340)
         self.frames()
         self.assertGreater(Picture("window-start").share(help_card, is_card), 0.7)
         self.assertGreaterEqual(len(self.objects), 40)
@@ -161,5 +161,5 @@ class Walking(DeskTest):
         self.press("F2")
         self.assertEqual(self.log.read_text().count("no OpenXR runtime is running"), 2)
         self.assertEqual(self.now["mode"], "desktop")
-        self.assertGreater(Picture("window-no-runtime").share((900, 30, 1250, 70), is_card), 0.6)
+        self.assertGreater(Picture("window-no-runtime").share((450, 66, 830, 106), is_card), 0.6)
         self.hold("w", lambda: self.now["feet"][2] < 2.5)

@@ -130,9 +130,15 @@ impl Frontend {
         let Some(meeting) = &mut self.attendance.meeting else { return };
         meeting.observe(snapshot, Instant::now());
         let [mut notices, replies] = meeting.take_news();
-        if meeting.gatherer().is_some() && self.interface.page() != Some(Page::Meeting) {
+        if let Some(gatherer) = meeting.gatherer().filter(|_| self.interface.page() != Some(Page::Meeting)) {
             match std::mem::replace(&mut self.has_asked_to_gather, true) {
-                false => self.interface.open_page(Page::Meeting),
+                false => {
+                    self.interface.reply(&format!(
+                        "{} asks you to come over. The menu on your hand has the answers.",
+                        gatherer.name
+                    ));
+                    self.interface.open_page(Page::Meeting);
+                }
                 // To close the question is to stay.
                 true => meeting.act(MeetingAction::AnswerGathering(false)),
             }

@@ -35,7 +35,9 @@ impl Frontend {
     }
 
     pub(super) fn use_window(&mut self) -> Result<()> {
-        self.interface.close_menu();
+        if self.headset().is_some() {
+            self.interface.close_menu();
+        }
         self.replace_graphics(None)
     }
 

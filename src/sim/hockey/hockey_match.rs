@@ -76,6 +76,11 @@ impl HockeyMatch {
         game
     }
 
+    pub fn restart(&mut self) {
+        self.score = [0; 2];
+        self.serve(NEAR);
+    }
+
     pub fn winner(&self) -> Option<usize> {
         self.score.iter().position(|&score| score >= WINNING_SCORE)
     }
@@ -116,8 +121,7 @@ impl HockeyMatch {
                 if *next_in_s > 0.0 {
                     self.rest_in_pocket(by);
                 } else if self.winner().is_some() {
-                    self.score = [0; 2];
-                    self.serve(NEAR);
+                    self.restart();
                 } else {
                     self.serve(1 - by);
                 }

@@ -48,6 +48,7 @@ pub struct Hockey {
     pub role: HockeyRole,
     /// Where each mallet was last seen, if someone elsewhere plays it.
     remote_mallets: [Option<Vec2>; 2],
+    has_heard_other_end: bool,
 }
 
 impl Hockey {
@@ -69,6 +70,7 @@ impl Hockey {
             far_mallet_velocity: Vec2::ZERO,
             role: HockeyRole::Alone,
             remote_mallets: [None; 2],
+            has_heard_other_end: false,
         })
     }
 

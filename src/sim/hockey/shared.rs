@@ -22,10 +22,18 @@ impl Hockey {
         if std::mem::replace(&mut self.role, role) != role {
             self.remote_mallets =
                 [None, Some(self.hockey_match.table.mallets[FAR]).filter(|_| role != HockeyRole::Alone)];
+            self.has_heard_other_end = false;
+            self.hockey_match.restart();
             self.hockey_match.counts_goal_by =
                 [role == HockeyRole::Alone, matches!(role, HockeyRole::Alone | HockeyRole::Host)];
             world.set_pickable(self.mallets[NEAR], role != HockeyRole::Spectator);
         }
+    }
+
+    /// A guest has nothing to say until it has heard how the game stands.
+    pub fn state(&self) -> Option<HockeyState> {
+        (self.has_heard_other_end || matches!(self.role, HockeyRole::Alone | HockeyRole::Host))
+            .then(|| self.hockey_match.state())
     }
 
     /// Takes in what the other end says, in this table's own coordinates. Returns the sound of a goal that is news.
@@ -39,9 +47,10 @@ impl Hockey {
             theirs.rally == game.rally && theirs.scorer.is_none() && game.phase == Phase::Playing;
         let is_theirs = match role {
             HockeyRole::Alone | HockeyRole::Host => is_same_rally && puck.y < 0.0,
-            HockeyRole::Rival => !is_same_rally || puck.y < 0.0,
+            HockeyRole::Rival => !is_same_rally || puck.y < 0.0 || !self.has_heard_other_end,
             HockeyRole::Spectator => true,
         };
+        self.has_heard_other_end = true;
         if is_theirs {
             (game.table.puck, game.table.velocity) =
                 (puck, theirs.table.velocity.clamp_length_max(MAX_PUCK_SPEED));

@@ -12,7 +12,7 @@ use crate::walkthrough::{Edit, SelectionCommand};
 
 /// The share of light that common kinds of glazing pass.
 const GLAZINGS: [(&str, Option<f32>); 4] =
-    [("As in the file", None), ("Single", Some(0.88)), ("Double", Some(0.76)), ("Triple", Some(0.66))];
+    [("The file's", None), ("Single", Some(0.88)), ("Double", Some(0.76)), ("Triple", Some(0.66))];
 
 pub fn show(rows: &mut Rows, state: &UiContext) {
     let (shown, transmittance) = (state.interface.daylight, state.snapshot.layout.glazing_transmittance);
@@ -28,7 +28,7 @@ pub fn show(rows: &mut Rows, state: &UiContext) {
     rows.caption("Glazing");
     rows.row(GLAZINGS.map(|(label, share)| {
         choice(label, Edit::SetTransmittance(share)).on(share == transmittance).share(if share.is_none() {
-            1.7
+            1.2
         } else {
             1.0
         })

@@ -13,7 +13,7 @@ use crate::ui::context::UiContext;
 use crate::ui::page::Page;
 use crate::ui::rows::{Rows, choice};
 use crate::ui::text::displayed;
-use crate::ui::theme::{MUTED_TEXT, TEXT};
+use crate::ui::theme::{BUTTON, MUTED_TEXT, TEXT};
 use crate::ui::widgets::texture;
 use crate::walkthrough::{Edit, NoteChange, ReviewCommand};
 
@@ -79,7 +79,14 @@ pub fn one(rows: &mut Rows, state: &UiContext, index: usize) {
 
 fn picture(rows: &mut Rows, state: &UiContext, note: &Note) {
     let file = note.picture.as_ref().map(|name| state.snapshot.attachments_folder().join(name));
-    let Some(file) = file.filter(|file| file.is_file() && !rows.is_in_hand) else { return };
+    let Some(file) = file.filter(|_| !rows.is_in_hand) else { return };
+    let size = vec2(1.0, PICTURE_SIZE[1] as f32 / PICTURE_SIZE[0] as f32) * rows.width();
+    if !file.is_file() {
+        // It is still being drawn, and the fields must not jump when it comes.
+        let place = rows.ui.allocate_space(size).1;
+        rows.ui.painter().rect_filled(place, 6, BUTTON);
+        return;
+    }
     let fitted = || {
         let pixels =
             import::read_picture(&file).map_or(image::RgbaImage::new(1, 1), |picture| picture.pixels());
@@ -90,7 +97,6 @@ fn picture(rows: &mut Rows, state: &UiContext, note: &Note) {
                 .into_rgba8(),
         )
     };
-    let size = vec2(1.0, PICTURE_SIZE[1] as f32 / PICTURE_SIZE[0] as f32) * rows.width();
     let picture = texture(rows.ui, Id::unique(&file), fitted);
     rows.ui.add(egui::Image::new((picture, size)).corner_radius(6));
 }

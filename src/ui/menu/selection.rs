@@ -42,7 +42,11 @@ pub fn show(rows: &mut Rows, state: &UiContext) {
             choice("Select none", SelectionCommand::Clear),
         ]);
         furniture.last().into_iter().for_each(|&object| stance(rows, state, object, furniture.len() == 1));
-        facts(rows, state, element, world.element_bounds(last).filter(|_| furniture.is_empty()));
+        // Furniture may have been carried to another storey, and its size has fields of its own.
+        let (bounds, is_furniture) = (world.element_bounds(last), !furniture.is_empty());
+        let carried_to =
+            bounds.filter(|_| is_furniture).map(|bounds| world.scene.building.storey_at(bounds.mins.y));
+        facts(rows, state, element, bounds.filter(|_| !is_furniture), carried_to.or(element.storey));
     } else if rows.is_in_hand {
         rows.note("Point at anything, and pull the trigger.");
     }
@@ -102,7 +106,7 @@ fn stance(rows: &mut Rows, state: &UiContext, object: ObjectId, is_alone: bool) 
     }
 }
 
-fn facts(rows: &mut Rows, state: &UiContext, element: &Element, bounds: Option<Aabb>) {
+fn facts(rows: &mut Rows, state: &UiContext, element: &Element, bounds: Option<Aabb>, storey: Option<usize>) {
     let building = &state.snapshot.world.scene.building;
     let size = bounds.map(|bounds| {
         let [x, y, z] = bounds.extents().to_array().map(|side| state.settings.units.length(side));
@@ -113,10 +117,7 @@ fn facts(rows: &mut Rows, state: &UiContext, element: &Element, bounds: Option<A
         ("Class", Some(element.class.to_string())),
         ("Type", element.type_name.as_deref().map(String::from)),
         ("Size", size),
-        (
-            "Storey",
-            element.storey.and_then(|storey| building.storeys.get(storey)).map(|storey| storey.name.clone()),
-        ),
+        ("Storey", storey.and_then(|storey| building.storeys.get(storey)).map(|storey| storey.name.clone())),
         ("Made of", Some(element.materials.join(", ")).filter(|all| !all.is_empty())),
         (
             "Id",
