@@ -22,6 +22,8 @@ pub struct Peer {
     pub is_admitted: bool,
     /// Nothing more will be reported of it.
     pub has_ended: bool,
+    /// Something has come for it, or been asked of it, since it was last advanced.
+    pub has_work: bool,
     is_connected: bool,
     has_spoken: bool,
     stream: Option<StreamId>,
@@ -60,6 +62,7 @@ impl Peer {
             connection,
             is_admitted: is_host,
             has_ended: false,
+            has_work: true,
             is_connected: false,
             has_spoken: false,
             stream: None,
@@ -97,6 +100,7 @@ impl Peer {
 
     pub fn close(&mut self, farewell: Farewell, now: Instant) {
         self.connection.close(now, (farewell as u8).into(), Bytes::new());
+        self.has_work = true;
         (self.has_ended, self.waiting, self.outgoing, self.incoming) = (true, VecDeque::new(), None, None);
     }
 

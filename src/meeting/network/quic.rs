@@ -62,6 +62,7 @@ impl Quic {
             Some(DatagramEvent::ConnectionEvent(handle, event)) => {
                 if let Some(peer) = self.peers.get_mut(&handle) {
                     peer.connection.handle_event(event);
+                    peer.has_work = true;
                 }
                 None
             }
@@ -98,7 +99,10 @@ impl Quic {
 
     pub fn request(&mut self, request: Request, now: Instant) {
         let mut with = |id: PeerId, act: &mut dyn FnMut(&mut Peer)| {
-            self.peers.values_mut().filter(|peer| peer.id == id && !peer.has_ended).for_each(act)
+            self.peers.values_mut().filter(|peer| peer.id == id && !peer.has_ended).for_each(|peer| {
+                act(peer);
+                peer.has_work = true;
+            })
         };
         match request {
             Request::Dial => self.dial(now),
@@ -145,7 +149,11 @@ impl Quic {
             .find(|peer| is_guest && peer.is_connected() && !peer.has_ended)
             .map(|peer| peer.id);
         for (&handle, peer) in &mut self.peers {
-            if peer.connection.poll_timeout().is_some_and(|due| due <= now) {
+            // A keep-alive falls due each second, so no peer is passed over for longer.
+            let is_due = peer.connection.poll_timeout().is_some_and(|due| due <= now);
+            if !std::mem::replace(&mut peer.has_work, !may_read) && !is_due && !is_guest {
+                continue;
+            } else if is_due {
                 peer.connection.handle_timeout(now);
             }
             if !peer.has_ended && chosen.is_some_and(|id| id != peer.id) {

@@ -82,11 +82,16 @@ impl Drawings<'_> {
         let draw = |yaw: f32| {
             let plans = (0..building.storeys.len())
                 .map(|storey| Plan::draw(self.world, storey, yaw, self.reach.map(|(reach, _)| reach)));
-            let plans = Vec::from_iter(plans);
+            let mut plans = Vec::from_iter(plans);
             // The storeys lie over each other from sheet to sheet. One with no walls, such as a roof, has no say.
             let has_walls = plans.iter().any(|plan| plan.wall_corners.is_some());
             let framed = plans.iter().filter(|plan| plan.wall_corners.is_some() || !has_walls);
-            (corners_round(framed.flat_map(|plan| plan.corners)).unwrap_or([Vec2::ZERO, Vec2::ONE]), plans)
+            let [corners, edge] =
+                [|plan: &Plan| plan.corners, |plan: &Plan| plan.edge].map(|of: fn(&Plan) -> [Vec2; 2]| {
+                    corners_round(framed.clone().flat_map(of)).unwrap_or([Vec2::ZERO, Vec2::ONE])
+                });
+            plans.iter_mut().for_each(|plan| plan.edge = edge);
+            (corners, plans)
         };
         let yaw = self.world.wall_yaw(&building.rooms_bounds);
         let (mut corners, mut plans) = draw(yaw);
@@ -353,6 +358,8 @@ impl Sheet<'_> {
         let mut furniture = Vec::from_iter(
             self.plan.furniture.iter().filter(|(name, _)| is_given_name(name) && self.daylight.is_none()),
         );
+        let [low, high] = self.plan.edge;
+        furniture.retain(|(_, bounds)| bounds.center().xz().clamp(low, high) == bounds.center().xz());
         furniture.sort_by(|a, b| b.1.volume().total_cmp(&a.1.volume()));
         for (name, bounds) in furniture {
             let size = bounds.extents().xz() * self.mm_per_metre;

@@ -74,21 +74,21 @@ fn what_is_out_of_view_is_not_submitted_and_one_material_is_one_batch() {
 #[test]
 fn a_section_box_that_holds_everything_cuts_nothing_from_patterned_ifc_surfaces() {
     let file = include_bytes!("../../../tests/data/ifc/solids.ifc");
-    let mut model = import::from_bytes(file, None, &ImportOptions::default()).unwrap().model;
-    model.materials.iter_mut().for_each(|material| material.pattern = Some(Pattern::Brick));
-    let (bounds, model, mut headless) = (model.building_bounds, Arc::new(model), headless());
-    let away = bounds.extents().length() * vec3(0.3, 0.4, 0.3);
-    let view = [View::symmetric(looking(bounds.center() + away, -away), View::FOV_Y, SIZE.into())];
-    let mut picture = |bounds: Option<Aabb>| {
-        let section_box = bounds.map(|bounds| SectionBox { bounds, plane: None });
-        headless.draw(&view, &RenderScene { section_box, ..as_authored(&model) }).unwrap();
-        headless.picture().unwrap().into_rgb8()
-    };
-    // A dollhouse is lit another way, so each is compared with a picture of nothing.
-    let sky = picture(Some(Aabb::new(Vec3::MIN, Vec3::MIN)));
-    let [whole, cut] = [None, Some(model.bounds.loosened(1.0))]
-        .map(|bounds| picture(bounds).pixels().zip(sky.pixels()).filter(|(a, b)| a != b).count());
-    assert!(whole > 500 && whole.abs_diff(cut) < whole / 50, "{whole} {cut}");
+    let mut headless = headless();
+    let [plain, patterned] = [None, Some(Pattern::Brick)].map(|pattern| {
+        let mut model = import::from_bytes(file, None, &ImportOptions::default()).unwrap().model;
+        model.materials.iter_mut().for_each(|material| material.pattern = pattern);
+        let (bounds, model) = (model.building_bounds, Arc::new(model));
+        let away = bounds.extents().length() * vec3(0.3, 0.4, 0.3);
+        let view = [View::symmetric(looking(bounds.center() + away, -away), View::FOV_Y, SIZE.into())];
+        let [nothing, all] = [Aabb::new(Vec3::MIN, Vec3::MIN), model.bounds.loosened(1.0)].map(|bounds| {
+            let section_box = Some(SectionBox { bounds, plane: None });
+            headless.draw(&view, &RenderScene { section_box, ..as_authored(&model) }).unwrap();
+            headless.picture().unwrap().into_rgb8()
+        });
+        all.pixels().zip(nothing.pixels()).filter(|(a, b)| a != b).count()
+    });
+    assert!(plain > 5000 && plain.abs_diff(patterned) < plain / 50, "{plain} {patterned}");
 }
 
 #[test]
