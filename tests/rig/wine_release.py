@@ -84,6 +84,19 @@ class Release(DeskTest):
         self.hold("s", lambda: self.now["feet"][2] > 3.5)
         self.assertGreater(Picture("wine-window").brightness((400, 200, 900, 600)), 60)
 
+    def test_one_window_joins_another(self):
+        invitation = self.home / "invitation.txt"
+        self.start(COURSE, "--render-scale", "0.25", "--host", "--name", "Host", "--invitation", invitation)
+        trace = self.home / "guest.trace"
+        joining = ["join", invitation.read_text().strip(), "--render-scale", "0.25", "--trace", trace]
+        with subprocess.Popen([*self.launcher, *joining], env=self.environment()) as process:
+            try:
+                self.until(lambda: self.now.get("visitors") and '"Host"' in trace.read_text())
+            finally:
+                process.kill()
+        self.until(lambda: self.now["visitors"] == {})
+        xdotool("windowfocus", "--sync", self.window)
+
     def test_a_double_click_opens_no_console_and_a_failure_shows_a_message_box(self):
         # `start` gives a program no standard handles, as Explorer gives none.
         subprocess.run(["wine", "start", "/unix", BINARY, "missing.glb"], check=True)
