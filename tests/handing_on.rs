@@ -236,7 +236,8 @@ fn a_plan_has_each_storey_to_scale_with_its_furniture_measurements_and_reach() {
         .find_map(|word| word.strip_prefix("Scale 1:")?.split(' ').next()?.parse::<f64>().ok());
     let line = sheet
         .descendants()
-        .find(|node| node.has_tag_name("path") && node.attribute("class") == Some("measurement"))
+        .find(|node| node.attribute("class") == Some("measurement"))
+        .and_then(|group| group.first_element_child())
         .unwrap();
     let ends: Vec<f64> =
         line.attribute("d").unwrap().split(['M', ' ']).filter_map(|number| number.parse().ok()).collect();
