@@ -54,6 +54,8 @@ pub enum CursorMode {
 
 /// The window, and the input that has come to it since the last frame.
 pub struct Desktop {
+    /// It is dropped first, since on Wayland its clipboard uses the display that `connection` keeps open.
+    egui: egui_winit::State,
     pub window: Arc<Window>,
     pub connection: WindowConnection,
     /// The window may be destroyed already, and winit panics if it is then asked its size.
@@ -72,7 +74,6 @@ pub struct Desktop {
     has_focus: bool,
     /// A file that has been dropped on it.
     pub dropped: Option<PathBuf>,
-    egui: egui_winit::State,
     pub keys: Keyboard,
     mouse: MouseQueue,
     cursor_mode: CursorMode,
