@@ -240,7 +240,7 @@ impl Guest {
             }
             let update =
                 PresenceUpdate { who, scene: self.replica.scene, serial: self.ticker.count, presence };
-            out.requests.push(Request::Presence(peer, update.encode()));
+            out.requests.push(Request::Presences(peer, vec![update.encode()]));
         }
     }
 

@@ -328,11 +328,8 @@ impl Host {
         let stamped = |(who, update)| (who, PresenceUpdate { serial: self.ticker.count, ..update }.encode());
         let all: Vec<(ParticipantId, Bytes)> = self.unsent.drain().map(stamped).collect();
         for (peer, id) in self.guests.iter().filter_map(|guest| Some((guest.peer?, guest.person.id))) {
-            out.requests.extend(
-                all.iter()
-                    .filter(|(who, _)| *who != id)
-                    .map(|(_, bytes)| Request::Presence(peer, bytes.clone())),
-            );
+            let of_others = all.iter().filter(|(who, _)| *who != id).map(|(_, bytes)| bytes.clone());
+            out.requests.push(Request::Presences(peer, of_others.collect()));
         }
     }
 

@@ -29,7 +29,7 @@ pub enum Request {
     /// Until then, nothing is read from a guest but its first message.
     Admit(PeerId),
     Message(PeerId, Bytes),
-    Presence(PeerId, Bytes),
+    Presences(PeerId, Vec<Bytes>),
     /// With no path, an empty file.
     SendFile(PeerId, Option<std::path::PathBuf>),
     /// Says where the next file is to go.

@@ -108,9 +108,9 @@ impl Quic {
             Request::Dial => self.dial(now),
             Request::Admit(id) => with(id, &mut |peer| peer.is_admitted = true),
             Request::Message(id, message) => with(id, &mut |peer| peer.send_message(message.clone())),
-            Request::Presence(id, presence) => {
-                with(id, &mut |peer| _ = peer.connection.datagrams().send(presence.clone(), true))
-            }
+            Request::Presences(id, mut presences) => with(id, &mut |peer| {
+                presences.drain(..).for_each(|presence| _ = peer.connection.datagrams().send(presence, true))
+            }),
             Request::SendFile(id, path) => with(id, &mut |peer| peer.send_file(path.as_deref())),
             Request::ReceiveFile(id, download) => with(id, &mut |peer| peer.receive_file(download.clone())),
             Request::Close(id, farewell) => with(id, &mut |peer| peer.close(farewell, now)),

@@ -20,6 +20,11 @@ const MOST_WAITING: usize = 4096;
 /// So that a flood cannot keep it from sending.
 const MOST_PACKETS_AT_ONCE: usize = 256;
 const LONGEST_SLEEP: Duration = Duration::from_secs(1);
+/// Waking costs more than a packet does, so packets are left to gather for this long, or until a frame has something to send.
+const PAUSE: Duration = Duration::from_millis(5);
+/// A file is not kept waiting. It fills its packets, and is taken to be over when none has been full for this long.
+const FULL_PACKET_BYTES: usize = 1200;
+const FILE_OVER_AFTER: Duration = Duration::from_millis(200);
 
 pub struct Socket {
     pub address: SocketAddr,
@@ -37,6 +42,7 @@ struct Pump {
     tunnel: Option<Tunnel>,
     requests: Receiver<Vec<Request>>,
     arrivals: Arc<Mutex<Vec<Arrival>>>,
+    last_full_packet: Instant,
 }
 
 impl Socket {
@@ -46,11 +52,24 @@ impl Socket {
         poll.registry().register(&mut socket, Token(0), Interest::READABLE)?;
         let (waker, (sender, requests), arrivals) =
             (Waker::new(poll.registry(), Token(1))?, mpsc::channel(), Arc::<Mutex<_>>::default());
-        let pump = Pump { socket, poll, quic, tunnel, requests, arrivals: arrivals.clone() };
+        let pump = Pump {
+            socket,
+            poll,
+            quic,
+            tunnel,
+            requests,
+            arrivals: arrivals.clone(),
+            last_full_packet: Instant::now(),
+        };
         let thread = std::thread::Builder::new()
             .name(format!("meeting {}", address.port()))
             .spawn(move || pump.run(address))?;
         Ok(Self { address, requests: Some(sender), arrivals, waker, thread: Some(thread) })
+    }
+
+    fn wake(&self) {
+        self.waker.wake().ok();
+        self.thread.iter().for_each(|thread| thread.thread().unpark());
     }
 
     /// Where to bind, to reach an address of this kind.
@@ -82,7 +101,7 @@ impl Network for Socket {
     fn send(&mut self, requests: Vec<Request>) {
         if let Some(sender) = self.requests.as_ref().filter(|_| !requests.is_empty()) {
             sender.send(requests).ok();
-            self.waker.wake().ok();
+            self.wake();
         }
     }
 
@@ -95,7 +114,7 @@ impl Drop for Socket {
     /// Says goodbye to everyone.
     fn drop(&mut self) {
         self.requests = None;
-        self.waker.wake().ok();
+        self.wake();
         self.thread.take().map(JoinHandle::join);
     }
 }
@@ -125,8 +144,12 @@ impl Pump {
             arrivals.append(&mut self.quic.arrivals);
             may_read = arrivals.len() < MOST_WAITING;
             drop(arrivals);
-            let sleep =
-                due.map_or(LONGEST_SLEEP, |due| due.saturating_duration_since(now).min(LONGEST_SLEEP));
+            if !has_more && self.last_full_packet.elapsed() > FILE_OVER_AFTER {
+                std::thread::park_timeout(PAUSE);
+            }
+            let sleep = due.map_or(LONGEST_SLEEP, |due| {
+                due.saturating_duration_since(Instant::now()).min(LONGEST_SLEEP)
+            });
             self.poll.poll(&mut events, Some(if has_more { Duration::ZERO } else { sleep })).ok();
         }
     }
@@ -145,7 +168,11 @@ impl Pump {
                 Some(tunnel) => tunnel.unwrap(from, &buffer[..size]),
                 None => Some((from, &buffer[..size])),
             };
-            packet.into_iter().for_each(|(from, packet)| self.quic.receive(from, packet, Instant::now()));
+            let now = Instant::now();
+            if size >= FULL_PACKET_BYTES {
+                self.last_full_packet = now;
+            }
+            packet.into_iter().for_each(|(from, packet)| self.quic.receive(from, packet, now));
         }
         true
     }
@@ -153,6 +180,9 @@ impl Pump {
     /// A packet that cannot be sent is lost like any other, and QUIC sends it again.
     fn send_packets(&mut self, now: Instant) {
         let mut packets = std::mem::take(&mut self.quic.packets);
+        if packets.iter().any(|(_, packet)| packet.len() >= FULL_PACKET_BYTES) {
+            self.last_full_packet = now;
+        }
         if let Some(tunnel) = &mut self.tunnel {
             packets = packets.into_iter().filter_map(|(to, packet)| tunnel.wrap(to, packet)).collect();
             packets.extend(tunnel.registration(now));

@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::Result;
 use quinn_proto::congestion::BbrConfig;
 use quinn_proto::crypto::rustls::QuicClientConfig;
-use quinn_proto::{ClientConfig, ServerConfig, TransportConfig, VarInt};
+use quinn_proto::{AckFrequencyConfig, ClientConfig, ServerConfig, TransportConfig, VarInt};
 use rustls::client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier};
 use rustls::crypto::{WebPkiSupportedAlgorithms, ring, verify_tls13_signature};
 use rustls::pki_types::{CertificateDer, PrivatePkcs8KeyDer, ServerName, UnixTime};
@@ -20,6 +20,10 @@ const KEEP_ALIVE: Duration = Duration::from_secs(1);
 /// In bytes: all that is on its way at once, and the presences that may wait. Older ones are dropped for newer.
 const WINDOW: u32 = 4 << 20;
 const PRESENCES_WAITING: usize = 6 << 10;
+/// By default nearly every presence is acknowledged, in a packet of its own.
+/// The congestion window can be as small as three packets, so the third must be acknowledged at once.
+const PACKETS_UNACKNOWLEDGED: u32 = 2;
+const LONGEST_ACK_DELAY: Duration = Duration::from_millis(100);
 
 /// With the hash of its certificate.
 pub fn for_host() -> Result<(ServerConfig, Hash)> {
@@ -46,8 +50,11 @@ pub fn for_guest(host_key: Hash) -> Result<ClientConfig> {
 
 /// The guest opens the one stream of messages, and the host a stream for each file.
 fn transport(is_host: bool) -> Arc<TransportConfig> {
+    let mut acks = AckFrequencyConfig::default();
+    acks.ack_eliciting_threshold(PACKETS_UNACKNOWLEDGED.into()).max_ack_delay(Some(LONGEST_ACK_DELAY));
     let mut config = TransportConfig::default();
     config
+        .ack_frequency_config(Some(acks))
         .max_concurrent_bidi_streams(u8::from(is_host).into())
         .max_concurrent_uni_streams(if is_host { 0u8 } else { 2 }.into())
         .max_idle_timeout(Some(VarInt::from(SILENCE_LIMIT_MS).into()))

@@ -277,7 +277,7 @@ fn damaged_messages_and_presences_are_refused_or_harmless() {
             let sound = PresenceUpdate { who: HOST, scene: 1, serial: serial.get(), presence }.encode();
             if let Ok(update) = PresenceUpdate::decode(&mutated(&sound, &edits)) {
                 let bytes = PresenceUpdate { serial: serial.get(), ..update }.encode();
-                room.people.iter_mut().for_each(|person| person.meeting().network.send(vec![Request::Presence(1, bytes.clone())]));
+                room.people.iter_mut().for_each(|person| person.meeting().network.send(vec![Request::Presences(1, vec![bytes.clone()])]));
             }
             let change = Message::Change { scene: 1, number, operations: operations.clone() };
             if let Ok(Message::Change { operations, .. }) = Message::decode(&mutated(&change.encode(), &edits)) {
