@@ -162,6 +162,8 @@ class AppTest(unittest.TestCase):
                 stderr=log,
                 env=self.environment(),
             )
+        # One that will not quit must not be left in the next test's way.
+        self.addCleanup(self.process.kill)
         self.addCleanup(self.stop, self.process, self.log)
         self.frames(2)
         if not IS_WAYLAND:

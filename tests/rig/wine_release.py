@@ -95,7 +95,9 @@ class Release(DeskTest):
             finally:
                 process.kill()
         self.until(lambda: self.now["visitors"] == {})
-        xdotool("windowfocus", "--sync", self.window)
+        # The guest took the keyboard with it, and Wine gives that back only for a click.
+        left, top = self.corner()
+        self.click_at(left + 600, top + TITLE_BAR)
 
     def test_a_double_click_opens_no_console_and_a_failure_shows_a_message_box(self):
         # `start` gives a program no standard handles, as Explorer gives none.
