@@ -29,6 +29,10 @@ const REST_DISTANCE: f32 = 0.002;
 const REST_ANGLE: f32 = 0.02;
 /// No piece is thinner than this, in metres.
 const MIN_THICKNESS: f32 = 0.003;
+/// A contact is deep past this many metres.
+const DEEP_CONTACT: f32 = 0.02;
+/// The house's furniture has up to 200 deep contacts, and a whole room that was made movable has thousands.
+const MAX_DEEP_CONTACTS: usize = 500;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Velocity {
@@ -122,6 +126,8 @@ impl Physics {
             sounds.extend((jolt > 0.6).then(|| Sound::new(SoundKind::Knock, body.translation(), jolt / 5.0)));
         }
 
+        self.stop_entangled();
+
         let (mut is_still, mut lost) = (true, Vec::new());
         for (&object, (body, rest_pose)) in &mut self.moving {
             let pose = *self.rapier.bodies[*body].position();
@@ -143,6 +149,22 @@ impl Physics {
         self.at_rest_s = if is_still { self.at_rest_s + STEP_S } else { 0.0 };
         if self.at_rest_s >= SETTLING_S {
             self.stop_all();
+        }
+    }
+
+    /// Leaves an object where it is if much else is inside it. It could not work free, and its steps would stall frames.
+    fn stop_entangled(&mut self) {
+        let deep_contacts = |body: RigidBodyHandle| {
+            let colliders = self.rapier.bodies[body].colliders().iter();
+            let pairs = colliders.flat_map(|&collider| self.rapier.contact_pairs_with(collider));
+            let manifolds = pairs.flat_map(|pair| pair.manifolds());
+            manifolds
+                .filter(|manifold| manifold.points.iter().any(|point| point.dist < -DEEP_CONTACT))
+                .count()
+        };
+        let entangled = self.moving.iter().filter(|(_, (body, _))| deep_contacts(*body) > MAX_DEEP_CONTACTS);
+        for object in Vec::from_iter(entangled.map(|(&object, _)| object)) {
+            self.stop(object);
         }
     }
 

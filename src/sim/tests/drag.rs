@@ -287,3 +287,21 @@ fn furniture_ground_against_the_house_for_a_long_time_never_works_its_way_into_i
         assert!(depth < 0.003, "{name} is {depth} m into the house");
     }
 }
+
+#[test]
+fn a_thing_with_much_else_inside_it_stays_where_it_is_let_go() {
+    let is_left_in_place = |fittings: usize| {
+        let mut building = Building::floor(5.0);
+        building.cube("Kitchen", [0.0, 2.0, 0.0], 2.0);
+        let corners = (0..fittings).map(|i| vec3((i % 10) as f32 / 10.0, 2.0, (i / 10) as f32 / 10.0) - 0.5);
+        let boxes = Vec::from_iter(corners.map(|min| [min, min + 0.05].map(Vec3::into)));
+        building.merged("Fittings", &boxes)["extras"]["movable"] = false.into();
+        let mut sim = standing(&building, Vec3::Z * 4.0);
+        let (kitchen, before) = (sim.object("Kitchen"), sim.pose_of("Kitchen"));
+        sim.physics.release(&sim.world, kitchen, Default::default());
+        sim.run(&idle(), 0.1);
+        sim.physics.moving_objects().count() == 0 && sim.pose_of("Kitchen") == before
+    };
+    assert!(is_left_in_place(100));
+    assert!(!is_left_in_place(5));
+}
