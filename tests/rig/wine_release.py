@@ -88,6 +88,7 @@ class Release(DeskTest):
         invitation = self.home / "invitation.txt"
         self.start(COURSE, "--render-scale", "0.25", "--host", "--name", "Host", "--invitation", invitation)
         trace = self.home / "guest.trace"
+        trace.touch()
         joining = ["join", invitation.read_text().strip(), "--render-scale", "0.25", "--trace", trace]
         with subprocess.Popen([*self.launcher, *joining], env=self.environment()) as process:
             try:
