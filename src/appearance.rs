@@ -10,16 +10,17 @@ use crate::shader_constants::LUMINANCE_WEIGHTS;
 
 pub const EXPOSURE_RANGE: RangeInclusive<f32> = -6.0..=6.0;
 pub const WHITE_BALANCE_RANGE: RangeInclusive<f32> = 2500.0..=10_000.0;
-/// In kelvins: the white of an sRGB screen.
+/// The colour temperature of an sRGB screen's white, in kelvins.
 pub const NEUTRAL_WHITE: f32 = 6500.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Appearance {
     pub look: Look,
-    /// In stops, on top of what the eye adapts to.
+    /// The exposure, in stops, on top of what the eye adapts to.
     pub exposure: f32,
-    /// In kelvins: the light that is shown as white. With `None`, the eye adapts to the light that there is.
+    /// The colour temperature that is shown as white, in kelvins. With `None`, the eye adapts to the light that there
+    /// is.
     pub white_balance: Option<f32>,
     /// Whether a material that an IFC file names is drawn with our pattern for it.
     #[serde(rename = "surfaces")]
@@ -49,7 +50,7 @@ impl Appearance {
             && self.white_balance.is_none_or(|kelvins| WHITE_BALANCE_RANGE.contains(&kelvins))
     }
 
-    /// Its exposure and white balance, as a gain for each channel.
+    /// Gives the exposure and white balance, as a gain for each channel.
     pub fn grade(&self) -> Vec3 {
         let gains = black_body(NEUTRAL_WHITE) / black_body(self.white_balance.unwrap_or(NEUTRAL_WHITE));
         gains * self.exposure.exp2() * Vec3::from(LUMINANCE_WEIGHTS).dot(gains.recip())

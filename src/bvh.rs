@@ -1,6 +1,6 @@
 //! A bounding volume hierarchy with several children to a node: four for culling, and eight for rays.
 //!
-//! It is built by the binned surface area heuristic (SAH): Wald 2007, "On fast Construction of SAH-based Bounding
+//! The tree is built by the binned surface area heuristic (SAH): Wald 2007, "On fast Construction of SAH-based Bounding
 //! Volume Hierarchies".
 
 use std::num::NonZeroU32;
@@ -36,7 +36,7 @@ pub struct BvhNode<const N: usize> {
     pub children: [Child; N],
 }
 
-/// One lane of one node: the place of a box in the tree. An `Option` of it is no larger.
+/// The place of a box in the tree, which is one lane of one node. An `Option` of it is no larger.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct BvhSlot(NonZeroU32);
 
@@ -82,7 +82,7 @@ impl<const N: usize> BvhNode<N> {
     const EMPTY: Self =
         Self { mins: [[f32::MAX; N]; 3], maxs: [[f32::MIN; N]; 3], children: [Child::NONE; N] };
 
-    /// Those that are in use.
+    /// Gives the lanes that are in use.
     pub fn lanes(&self) -> impl Iterator<Item = usize> {
         (0..N).take_while(|&lane| self.children[lane] != Child::NONE)
     }

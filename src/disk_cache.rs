@@ -18,7 +18,7 @@ const ABANDONED_AFTER: Duration = Duration::from_secs(60);
 /// The entries of one kind, which share a folder with the others.
 #[derive(Clone)]
 pub struct DiskCache {
-    /// With `None`, nothing is kept.
+    /// The folder that holds the entries. Nothing is kept if it is `None`.
     pub folder: Option<PathBuf>,
     pub extension: &'static str,
     pub max_bytes: u64,
@@ -35,7 +35,7 @@ pub fn entry_name(key: u128, extension: &str) -> String {
 }
 
 impl DiskCache {
-    /// In [`usual_folder`].
+    /// Makes a cache in [`usual_folder`].
     pub fn usual(extension: &'static str, max_bytes: u64) -> Self {
         Self { folder: usual_folder(), extension, max_bytes }
     }
@@ -44,7 +44,7 @@ impl DiskCache {
         let path = self.path_of(key)?;
         path.metadata().ok().filter(|file| file.is_file() && file.len() <= self.max_bytes)?;
         let contents = Self::contents_of(&fs::read(&path).ok()?, key)?.to_vec();
-        // So that `tidy` sees that it has been used.
+        // The file's time is renewed so that `tidy` sees that it has been used.
         File::options().write(true).open(&path).and_then(|file| file.set_modified(SystemTime::now())).ok();
         Some(contents)
     }

@@ -12,7 +12,7 @@ pub struct Piece {
     pub model: Arc<Model>,
 }
 
-/// They are read when they are first asked for.
+/// The pieces are read when they are first asked for.
 pub static PIECES: LazyLock<Vec<Piece>> = LazyLock::new(|| {
     let read =
         import::from_bytes(include_bytes!("../assets/library.glb"), None, &ImportOptions::fully_marked());

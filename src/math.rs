@@ -38,7 +38,7 @@ pub fn heading(rotation: Quat) -> f32 {
     yaw_of(ahead - up * ahead.y.powi(3))
 }
 
-/// The same angle in [-π, π).
+/// Gives the same angle in [-π, π).
 pub fn wrap_angle(angle: f32) -> f32 {
     (angle + PI).rem_euclid(TAU) - PI
 }
@@ -126,7 +126,7 @@ pub fn clip(polygon: &Polygon, inside: impl Fn(Vec3) -> f32) -> Polygon {
     clipped
 }
 
-/// Its edges count, and it may be wound either way.
+/// A triangle's edges count as inside it, and it may be wound either way.
 pub fn is_in_triangle(point: Vec2, [a, b, c]: [Vec2; 3]) -> bool {
     let turns = [(a, b), (b, c), (c, a)].map(|(from, to)| (to - from).perp_dot(point - from));
     turns.iter().all(|&turn| turn >= 0.0) || turns.iter().all(|&turn| turn <= 0.0)

@@ -83,7 +83,7 @@ impl RenderScene {
         }
     }
 
-    /// One model, as authored.
+    /// Makes a scene of one model, as authored.
     #[cfg(test)]
     pub fn of(model: &Arc<Model>, eye: Vec3, light: FrameLight) -> Self {
         Self::new(
@@ -130,18 +130,18 @@ impl SectionBox {
 /// One placement of a model. Any number may share a model, which is then uploaded once and drawn instanced.
 pub struct PosedModel {
     pub model: Arc<Model>,
-    /// One for each of the model's objects.
+    /// The state of each of the model's objects.
     pub objects: Vec<ObjectState>,
-    /// Those of its elements that glow, and those that are left out, as far as they belong to no object.
+    /// The model's elements that glow, and those that are left out, as far as they belong to no object.
     pub selected_elements: Vec<usize>,
     pub unseen_elements: Option<Arc<FxHashSet<usize>>>,
     /// Where its parts begin in the numbering of the [`Scene`] that is lit. `None` for what is no part of that scene,
     /// such as a person's figure: that has no lightmap, and the section box does not cut it.
     pub first_scene_part: Option<PartId>,
     pub casts_shadows: bool,
-    /// It shows in mirrors alone, as one's own figure does.
+    /// The model shows in mirrors alone, as one's own figure does.
     pub is_only_reflected: bool,
-    /// Of each object, about its own origin.
+    /// The scale of each object, about its own origin.
     pub scale: f32,
 }
 
@@ -188,7 +188,7 @@ pub struct ObjectState {
     pub pose: Pose,
     /// How strongly it glows, from 0 to 1.
     pub highlight: f32,
-    /// From 0, not drawn, to 1; or [`Self::UNSEEN`].
+    /// The opacity, from 0, not drawn, to 1; or [`Self::UNSEEN`].
     pub opacity: f32,
 }
 
@@ -204,9 +204,9 @@ impl ObjectState {
 /// What darkens a headset's view, each from 0 to 1.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct ComfortFade {
-    /// Of the whole view, to black.
+    /// The fade of the whole view, to black.
     pub fade: f32,
-    /// Of its edges.
+    /// The darkening of the view's edges.
     pub vignette: f32,
 }
 
@@ -263,7 +263,7 @@ pub struct Panel {
     pub pixels: [u32; 2],
     /// Laid out in its pixels.
     pub overlays: Vec<Overlay>,
-    /// Of its middle, in the play area. It faces +Z.
+    /// The pose of the panel's middle, in the play area. The panel faces +Z.
     pub pose: Pose,
     pub metres: Vec2,
 }
@@ -275,7 +275,7 @@ pub struct Overlay {
     pub indices: Vec<u32>,
     /// Premultiplied sRGB.
     pub texture: Option<Arc<Bitmap>>,
-    /// To the world; or, on a screen, to pixels from the top left.
+    /// The transform to the world; or, on a screen, to pixels from the top left.
     pub transform: Affine3A,
     /// Only this rectangle of the vertices' own x and y is drawn.
     pub clip_rect: [Vec2; 2],

@@ -16,9 +16,9 @@ use crate::model::{Element, ElementId, Lamp, Material, Mesh, Model, Object, Obje
 /// A clone shares every model, and costs a pointer for each addition.
 #[derive(Clone)]
 pub struct Scene {
-    /// As authored.
+    /// The building as authored.
     pub building: Arc<Model>,
-    /// The same with its finishes, as it is drawn and lit.
+    /// The building with its finishes, as it is drawn and lit.
     pub finished_building: Arc<Model>,
     /// Counts up whenever a part's finish changes.
     pub finish_revision: u64,
@@ -28,9 +28,9 @@ pub struct Scene {
 /// One piece of added furniture, with its object, parts and lamps as the scene numbers and places them.
 #[derive(Clone)]
 pub struct AddedObject {
-    /// It has one object, which owns all its parts. Copies of a piece share it.
+    /// The piece's model has one object, which owns all its parts. Copies of a piece share it.
     pub authored: Arc<Model>,
-    /// The same with its finishes.
+    /// The piece's model with its finishes.
     pub model: Arc<Model>,
     /// The number in the scene of its model's first part. The others follow it.
     pub first_part: PartId,
@@ -175,7 +175,7 @@ impl Scene {
         &self.model_of(part).meshes[self.part(part).mesh]
     }
 
-    /// It prepares the part's whole model if nothing has yet, which is slow.
+    /// This call prepares the part's whole model if nothing has yet, which is slow.
     pub fn prepared_mesh_of(&self, part: PartId) -> &Arc<PreparedMesh> {
         &self.model_of(part).prepared().meshes[self.part(part).mesh]
     }

@@ -7,7 +7,7 @@ use fastrand::Rng;
 use crate::math::Pose;
 use crate::sim::{Sound, SoundKind};
 
-/// In hertz.
+/// The sample rate, in hertz.
 pub const SAMPLE_RATE: u32 = 44_100;
 /// Nearer than this, in metres, a sound gets no louder.
 const REFERENCE_DISTANCE: f32 = 1.5;
@@ -113,7 +113,7 @@ fn mono(sound: &Sound, random: &mut Rng) -> Vec<f32> {
     let pitch = if is_tune { 1.0 } else { 0.92 + 0.16 * random.f32() };
     let mut samples = Vec::new();
     for Partial { hertz, is_noise, level, decay, delay_s } in partials_of(sound.kind) {
-        // It is inaudible after seven time constants.
+        // A partial is inaudible after seven time constants.
         let [start, length] = [delay_s, 7.0 / decay].map(|seconds| (seconds * SAMPLE_RATE as f32) as usize);
         samples.resize(samples.len().max(start + length), 0.0);
         let (phase_step, mut filtered) = (TAU * hertz * pitch / SAMPLE_RATE as f32, 0.0);

@@ -30,7 +30,8 @@ impl<'a> Archive<'a> {
         bytes.starts_with(b"PK\x03\x04")
     }
 
-    /// Its model is the file with one of these `extensions` that is nearest to the top, and then the first by name.
+    /// An archive's model is the file with one of these `extensions` that is nearest to the top, and then the first by
+    /// name.
     pub fn open(bytes: &'a [u8], extensions: &[&str]) -> Result<Self> {
         let mut zip = ZipArchive::new(Cursor::new(bytes)).context("the zip file is damaged or cut short")?;
         let mut names = Vec::new();

@@ -10,14 +10,14 @@ use super::limits;
 use crate::model::authored::{AuthoredModel, AuthoredNode, MeshInstance};
 use crate::model::{Mesh, TextureBinding, VertexAttributes};
 
-/// In the file's units. Vertices further out than this, as a survey's are, would lose millimetres in `f32`.
+/// Vertices further out than this in the file's units, as a survey's are, would lose millimetres in `f32`.
 const FAR_FROM_ORIGIN: f64 = 10_000.0;
 
 /// One corner of a triangle.
 pub struct Corner {
     pub position: DVec3,
     pub normal: Option<DVec3>,
-    /// From the picture's bottom left.
+    /// The texture coordinates, measured from the picture's bottom left.
     pub uv: Option<DVec2>,
     pub colour: Option<DVec4>,
 }
@@ -26,7 +26,7 @@ pub struct Corner {
 pub struct MeshBuilder {
     /// What is taken out of every position.
     origin: DVec3,
-    /// The same for texture coordinates, once there has been one.
+    /// What is taken out of every texture coordinate, once there has been one.
     uv_origin: Option<DVec2>,
     positions: Vec<glam::Vec3>,
     attributes: Vec<VertexAttributes>,

@@ -16,7 +16,7 @@ use crate::guard;
 use crate::model::{Bitmap, Material, TextureImage, TextureSlot};
 
 const KTX2_SIGNATURE: &[u8] = b"\xABKTX 20\xBB";
-/// So many images are decoded at once, however many cores there are, since each takes much memory meanwhile.
+/// This many images are decoded at once, however many cores there are, since each takes much memory meanwhile.
 const MAX_THREADS: usize = 4;
 /// Images with more pixels than this take turns.
 const HUGE_PIXELS: u64 = 8192 * 4096;
@@ -24,7 +24,7 @@ const HUGE_PIXELS: u64 = 8192 * 4096;
 /// An image's file, of which only the header has been read.
 pub struct EncodedImage {
     bytes: Arc<[u8]>,
-    /// `None` for KTX2.
+    /// The image's format, or `None` for KTX2.
     format: Option<ImageFormat>,
     size: [u32; 2],
 }
@@ -188,7 +188,7 @@ fn checked_ktx2_size(bytes: &[u8]) -> Option<(u32, u32)> {
     const LEVEL_INDEX: usize = 80;
     const LEVEL_ENTRY_BYTES: usize = 24;
     const UNPACKED_SIZE_OFFSET: usize = 16;
-    // Of a block of 4 × 4 pixels.
+    // The size of a block of 4 × 4 pixels.
     const BLOCK_BYTES: u64 = 16;
     let word = |at: usize| bytes.get(at..)?.first_chunk().map(|word| u32::from_le_bytes(*word));
     let (width, height, layers, faces, levels) = (word(20)?, word(24)?, word(32)?, word(36)?, word(40)?);

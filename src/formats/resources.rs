@@ -71,12 +71,13 @@ impl Resources<'_> {
     }
 }
 
-/// With forward slashes. Many exporters write names as they are, so a % may be an escape or itself.
+/// Gives a path's two spellings, with forward slashes. Many exporters write names as they are, so a % may be an escape
+/// or itself.
 fn spellings(path: &str) -> [String; 2] {
     [percent_decode_str(path).decode_utf8_lossy(), path.into()].map(|name| name.replace('\\', "/"))
 }
 
-/// Or else the first failure. It stops at a success.
+/// Gives the first success and stops there, or else gives the first failure.
 fn first_success(mut tries: impl Iterator<Item = Result<Vec<u8>>>) -> Option<Result<Vec<u8>>> {
     let first = tries.next()?;
     Some(first.or_else(|failure| tries.find_map(Result::ok).ok_or(failure)))

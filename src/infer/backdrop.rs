@@ -47,7 +47,7 @@ impl Surroundings {
         let bounds_of = |parts: &[PartId]| union(parts.iter().map(|&part| model.parts[part].bounds));
         let mut found =
             Self { building_bounds: bounds_of(&parts), sky: Vec::new(), ground: Vec::new(), strays };
-        // As many of the largest parts as dwarf all the rest, and are each a sky or a ground.
+        // The backdrop is as many of the largest parts as dwarf all the rest, and are each a sky or a ground.
         for count in 1..parts.len().min(MAX_BACKDROPS + 1) {
             let rest = bounds_of(&parts[count..]);
             let ratio = |part: PartId| size(part) / rest.extents().length();
@@ -120,7 +120,7 @@ fn as_unlit_picture(mut material: Material) -> Material {
 
 /// A see-through block that a person could stand in, or one that is named as a space or an opening.
 fn is_room_volume(model: &Model, part: &Part, named_class: Option<Class>) -> bool {
-    // In metres and cubic metres.
+    // These limits are in metres and cubic metres.
     const MIN_HEIGHT: f32 = 1.8;
     const MIN_WIDTH: f32 = 0.5;
     const MIN_VOLUME: f32 = 0.9;

@@ -8,7 +8,7 @@ use crate::model::{AlphaMode, Element, Model, PartId};
 
 /// All in metres. A wall or a column is at least this tall.
 const MIN_WALL_HEIGHT: f32 = 1.8;
-/// Of a wall, a window or a slab.
+/// The greatest thickness of a wall, a window or a slab.
 const MAX_THICKNESS: f32 = 0.6;
 const MAX_COLUMN_WIDTH: f32 = 0.7;
 const MIN_SLAB_WIDTH: f32 = 1.5;
@@ -39,7 +39,7 @@ pub enum Class {
     Furniture,
     Door,
     DoorFrame,
-    /// It stands or hangs, and only its place says which.
+    /// A lamp stands or hangs, and only its place says which.
     Lamp,
     /// A room's air, or the hole for a door, as BIM programs export them.
     Space,
@@ -49,7 +49,7 @@ pub enum Class {
 }
 
 impl Class {
-    /// As an [`Element`] gives it.
+    /// Gives the class's name as an [`Element`] gives it.
     pub fn name(self) -> Arc<str> {
         if self == Self::Furniture { Element::FURNITURE.into() } else { format!("{self:?}").into() }
     }

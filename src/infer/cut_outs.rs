@@ -53,7 +53,7 @@ pub fn trim(model: &mut Model) -> Vec<PartId> {
     cut_outs
 }
 
-/// `None` if the picture has no clear margins, or nothing else.
+/// Gives `None` if the picture has no clear margins, or nothing else.
 fn silhouette_of(image: &Bitmap) -> Option<Silhouette> {
     let (width, height) = (image.width() as usize, image.height() as usize);
     let merged = |a: Range<f32>, b: Range<f32>| a.start.min(b.start)..a.end.max(b.end);
@@ -77,7 +77,7 @@ fn silhouette_of(image: &Bitmap) -> Option<Silhouette> {
     (painted > 0.0 && painted < MAX_PAINTED_SHARE).then(|| (0..=BANDS).map(at_edge).collect())
 }
 
-/// `None` if the mesh repeats its picture, as a fence does.
+/// Gives `None` if the mesh repeats its picture, as a fence does.
 fn trimmed(mesh: &Mesh, texture: &TextureBinding, silhouette: &Silhouette) -> Option<Mesh> {
     const TOLERANCE: f32 = 0.01;
     let (mut positions, mut attributes, mut triangles) = (Vec::new(), Vec::new(), Vec::new());

@@ -24,15 +24,15 @@ const BY_SHAPE: LeafRules = LeafRules {
     max_thickness: 0.1,
     tolerances: Tolerances { max_gap: 0.12, min_passage: 0.62 },
 };
-/// For what has a handle on both faces.
+/// The rules for what has a handle on both faces.
 const BY_HANDLES: LeafRules = LeafRules { width: 0.4..=2.6, height: 1.6..=3.6, ..BY_SHAPE };
-/// For what is named as a door.
+/// The rules for what is named as a door.
 const BY_NAME: LeafRules = LeafRules {
     max_thickness: 0.16,
     tolerances: Tolerances { max_gap: 0.25, min_passage: 0.25 },
     ..BY_HANDLES
 };
-/// In radians. A leaf that stands wider open than this is out of the way already.
+/// A leaf that stands open by more than this many radians is out of the way already.
 const MAX_AJAR: f32 = 0.9;
 
 /// What a node says of the leaves that may be in it.
@@ -46,13 +46,13 @@ pub struct DoorClues {
 
 /// A slab, with what is fixed to it.
 struct FittedSlab {
-    /// In order. Its glass and handles are among them, and its frame is not.
+    /// The leaf's islands, in order. Its glass and handles are among them, and its frame is not.
     members: Vec<IslandId>,
-    /// Those of them that are the slab itself or boards in it, and not wide enough to be a leaf in a frame.
+    /// The members that are the slab itself or boards in it, and not wide enough to be a leaf in a frame.
     boards: Vec<IslandId>,
-    /// It is a frame, since another slab nearly fills it.
+    /// The slab is a frame, since another slab nearly fills it.
     holds_a_leaf: bool,
-    /// From the middle of the slab, along it.
+    /// The offset to the handle from the middle of the slab, along the slab.
     to_handle: Option<Vec3>,
     has_handles_on_both_faces: bool,
 }
@@ -127,7 +127,7 @@ fn joined_in_plane(islands: &PlacedIslands, first: IslandId) -> Option<Vec<Islan
     (joined.len() > 1).then_some(joined)
 }
 
-/// `None` if the `candidate` islands are no door leaf. With `needs_proof`, its shape alone does not make it one.
+/// Gives `None` if the `candidate` islands are no door leaf. With `needs_proof`, shape alone does not make them one.
 fn leaf_from(
     islands: &PlacedIslands,
     candidate: &[IslandId],
@@ -177,7 +177,7 @@ impl FittedSlab {
         const HANDLE_HEIGHT: Range<f32> = 0.8..1.3;
         // A light switch is flatter than this.
         const MIN_GRIP_DEPTH: f32 = 0.025;
-        // As shares of the leaf's own size.
+        // These limits are shares of the leaf's own size.
         const FULL_LENGTH: f32 = 0.9;
         const MAX_STOP_WIDTH: f32 = 0.1;
         const MAX_HANDLE_WIDTH: f32 = 0.3;

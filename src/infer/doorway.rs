@@ -26,9 +26,9 @@ pub struct Tolerances {
 /// How a leaf belongs to its doorway.
 pub enum Fit {
     Shut,
-    /// It hangs in front of the wall or of another leaf, and so can only slide.
+    /// The leaf hangs in front of the wall or of another leaf, and so can only slide.
     Overlapping,
-    /// It stands open by `angle` radians, about the edge whose foot is `hinge`.
+    /// The leaf stands open by `angle` radians, about the edge whose foot is `hinge`.
     Open {
         hinge: Vec3,
         angle: f32,
@@ -52,7 +52,7 @@ pub struct LeafPlace<'a> {
 struct Reveal {
     /// How much of it the leaf covers.
     overlap: f32,
-    /// It is in the leaf's own plane.
+    /// The reveal is in the leaf's own plane.
     is_flush: bool,
 }
 
@@ -74,7 +74,7 @@ impl<'a> LeafPlace<'a> {
         }
     }
 
-    /// `None` if it belongs to no doorway.
+    /// Gives `None` if the leaf belongs to no doorway.
     pub fn fit(self) -> Option<Fit> {
         self.fit_as_it_stands(false).or_else(|| self.fit_when_swung())
     }
@@ -155,7 +155,8 @@ impl<'a> LeafPlace<'a> {
         self.sides().into_iter().all(|side| self.ray(from, side, range).is_none())
     }
 
-    /// It has a floor beside it. In a model with no floors, it starts where its wall does, as no window does.
+    /// Says whether the leaf has a floor beside it. In a model with no floors, a door starts where its wall does, as no
+    /// window does.
     fn is_at_floor_level(self) -> bool {
         const PAST_FRAME: f32 = 0.2;
         const WALL_DEPTH: f32 = 0.6;

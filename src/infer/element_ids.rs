@@ -13,7 +13,7 @@ use crate::model::authored::AuthoredNode;
 
 /// Layouts give ids that begin so to the things that the user adds.
 const ADDITION_PREFIX: &str = "added-";
-/// In bytes. A longer name is cut short, since every instance of a node holds a copy.
+/// A name of more than this many bytes is cut short, since every instance of a node holds a copy.
 const MAX_NAME_LENGTH: usize = 160;
 
 /// The name that a node's ids are made of. `None` if it has only a number, which any export may change.

@@ -31,7 +31,7 @@ struct PartGroup<'a> {
     later_leaves: Vec<ObjectId>,
     parts: Vec<PartId>,
     bounds: Option<Aabb>,
-    /// One door leaf was found in its node, and no more.
+    /// Exactly one door leaf was found in the group's node.
     node_has_one_leaf: bool,
 }
 
@@ -96,7 +96,7 @@ fn stated_bounds(model: &Model, node: &AuthoredNode, stated: &AuthoredElement) -
     (!stated.extent.is_empty()).then(|| bounds_of(stated.extent.iter().map(in_model)))
 }
 
-/// In the order of their nodes. Of one node's groups, the stated or fixed one comes first.
+/// Gives the groups in the order of their nodes. Of one node's groups, the stated or fixed one comes first.
 fn group_parts<'a>(model: &Model, nodes: &'a [AuthoredNode], sources: &[ObjectSource]) -> Vec<PartGroup<'a>> {
     let mut groups = Vec::new();
     let add = |groups: &mut Vec<_>, node, stated, object| {
@@ -117,7 +117,7 @@ fn group_parts<'a>(model: &Model, nodes: &'a [AuthoredNode], sources: &[ObjectSo
         let own = node.element.as_deref().map(|stated| add(&mut groups, i, Some(stated), None));
         group_of_node.push(own.or(node.parent.and_then(|parent| group_of_node[parent])));
     }
-    // It takes in one object too, and a door takes in all its leaves.
+    // A stated element takes in one object too, and a door takes in all its leaves.
     let mut group_of_object = Vec::with_capacity(sources.len());
     for (object, source) in sources.iter().enumerate() {
         let is_leaf = model.objects[object].is_door();
@@ -189,7 +189,7 @@ fn ids_of(
     ids.into_iter().flatten().collect()
 }
 
-/// By how it moves, or else by its name, or else by its shape.
+/// Classes a group by how it moves, or else by its name, or else by its shape.
 fn class_of(model: &Model, group: &PartGroup, traits: NodeTraits, sources: &[ObjectSource]) -> Class {
     if let Some(object) = group.object {
         let named = traits.class.filter(|_| !sources[object].is_cut_out);

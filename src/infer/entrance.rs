@@ -36,7 +36,8 @@ pub fn level(fabric: Fabric, floors: &[f32]) -> Option<f32> {
         .or_else(|| quantile(floors.iter().copied(), FAIR_SHARE))
 }
 
-/// On one side of it there is open sky, within the depth of a porch. With sky on both it is a gate, or has no roof.
+/// Says whether there is open sky on one side of a leaf, within the depth of a porch. A leaf with sky on both sides is
+/// a gate, or has no roof.
 fn leads_outside(fabric: Fabric, leaf: &DoorLeaf) -> bool {
     const DISTANCES: [f32; 3] = [1.0, 2.5, 4.0];
     let middle = leaf.sill() + Vec3::Y * leaf.height / 2.0;

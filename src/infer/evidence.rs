@@ -12,7 +12,7 @@ use crate::math::{Aabb, quantile, transform_bounds};
 use crate::model::{Model, PartId};
 use crate::spatial_index::{RayHit, SpatialIndex};
 
-/// Of a large model, only this much round its middle is looked at.
+/// Only this many parts round the middle of a large model are looked at.
 const MAX_PARTS: usize = 3000;
 const MAX_FACES_PER_MESH: usize = 4000;
 const MAX_FACES: usize = 150_000;
@@ -25,19 +25,19 @@ pub struct Face {
     corners: [Vec3; 3],
     pub normal: Vec3,
     pub area: f32,
-    /// Of the island that it belongs to.
+    /// The bounds of the island that the face belongs to.
     island_bounds: Aabb,
 }
 
 /// A place on a floor, with walls round it.
 pub struct RoomSample {
     pub floor: RayHit,
-    /// To the ceiling, or else to the top of the walls.
+    /// The height to the ceiling, or else to the top of the walls.
     pub height: f32,
     pub is_roofed: bool,
-    /// From wall to wall, the shortest way.
+    /// The width from wall to wall, the shortest way.
     pub width: f32,
-    /// It sees only the backs of one island's faces, as from inside a block.
+    /// The sample sees only the backs of one island's faces, as from inside a block.
     pub is_buried: bool,
 }
 
@@ -130,13 +130,13 @@ impl<'a> Evidence<'a> {
         // Rays go out this many ways, and enough of them must meet a wall.
         const DIRECTIONS: usize = 8;
         const MIN_WALLS: usize = 5;
-        // In radians. It keeps the rays from running along walls.
+        // This turn, in radians, keeps the rays from running along walls.
         const SKEW: f32 = 0.1;
         let floor = self.ray(point, -up, f32::MAX).filter(|hit| hit.normal.dot(up) > MIN_FLOOR_COSINE)?;
         let ceiling = self.ray(point, up, f32::MAX);
         let level = floor.point.dot(up);
         let height = ceiling.map_or(self.building_bounds.maxs.dot(up), |hit| hit.point.dot(up)) - level;
-        // With no ceiling, that is the height of the whole building, and these walls may be much lower.
+        // With no ceiling, `height` is that of the whole building, and these walls may be much lower.
         let eye = floor.point + up * height * if ceiling.is_some() { 0.5 } else { 0.25 };
         let across = up.cross(Vec3::X);
         let around: [_; DIRECTIONS] = std::array::from_fn(|i| {
@@ -156,7 +156,7 @@ impl<'a> Evidence<'a> {
         let span = |i: usize| Some(around[i]?.distance + around[i + DIRECTIONS / 2]?.distance);
         Some(RoomSample {
             floor,
-            // Above the median, since some of what the rays meet is furniture.
+            // The quantile is above the median, since some of what the rays meet is furniture.
             height: if ceiling.is_some() { height } else { quantile(walls().map(wall_height), 0.7)? },
             is_roofed: ceiling.is_some(),
             width: (0..DIRECTIONS / 2).filter_map(span).reduce(f32::min)?,
@@ -167,11 +167,11 @@ impl<'a> Evidence<'a> {
     /// The heights of openings that are shaped like a doorway, and have the same floor on both sides. Each level face
     /// is tried as half of the underside of a lintel.
     pub fn doorway_heights(&self, up: Vec3, room_height: f32) -> Vec<f32> {
-        // As shares of the opening's width.
+        // These limits are shares of the opening's width.
         const HEIGHT: Range<f32> = 1.4..3.6;
         const MAX_DEPTH: f32 = 0.5;
         const MAX_TO_JAMB: f32 = 0.75;
-        // As shares of its height, from half way up.
+        // These limits are shares of the opening's height, from half way up.
         const TO_FLOOR: Range<f32> = 0.48..0.53;
         const MIN_PASSAGE: f32 = 0.3;
         // Rays start this share of the opening's size clear of it.
@@ -206,7 +206,7 @@ impl<'a> Evidence<'a> {
     pub fn stair_rise(&self, up: Vec3, room_height: f32) -> Option<f32> {
         const MIN_STEPS: usize = 7;
         const MAX_LEVELS: usize = 300;
-        // As shares of the room's height, and of its square.
+        // These limits are shares of the room's height, and of its square.
         const RISE: Range<f32> = 0.012..0.125;
         const TREAD_AREA: Range<f32> = 0.0004..0.06;
         let tolerance = room_height / 1000.0;
@@ -235,7 +235,7 @@ impl<'a> Evidence<'a> {
         // The gap that may lie under it: a share of its own height, or of the building's size if that is more.
         const GAP_BY_HEIGHT: f32 = 0.02;
         const GAP_BY_BUILDING: f32 = 2e-5;
-        // As shares of its diagonal. A flatter thing lies, and says nothing of gravity.
+        // These limits are shares of a thing's diagonal. A flatter thing lies, and says nothing of gravity.
         const MIN_HEIGHT: f32 = 0.3;
         const MARGIN: f32 = 0.1;
         const MIN_SUPPORTED_SIDES: usize = 3;

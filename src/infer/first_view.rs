@@ -33,7 +33,7 @@ pub fn best_view(model: &Model, spatial: &SpatialIndex, feet: Vec3) -> Option<(f
     const FURNITURE_SCORE: f32 = 2.5;
     const GLASS_SCORE: f32 = 0.7;
     const SCORE_PER_MATERIAL: f32 = 0.25;
-    // With no door, window or furniture in sight, nor any way out, it is sealed.
+    // A place is sealed if it has no door, window or furniture in sight, nor any way out.
     const SEALED_PENALTY: f32 = 6.0;
     const ENCLOSED_SCORE: f32 = 6.0;
     // A wall at one's shoulder would fill half the picture.

@@ -15,10 +15,10 @@ const DOOR_HEIGHT: f32 = 1.75;
 /// Islands that stand together on a floor.
 struct Shape<'a> {
     islands: &'a PlacedIslands<'a>,
-    /// In order.
+    /// The shape's islands, in order.
     members: &'a [IslandId],
     fitted: UprightBox,
-    /// Its longer side, its height and its shorter side.
+    /// The shape's longer side, its height and its shorter side.
     size: Vec3,
 }
 
@@ -29,7 +29,7 @@ pub fn is_fitting(islands: &PlacedIslands, members: &[IslandId]) -> bool {
 }
 
 impl Shape<'_> {
-    /// It sticks out from a wall, with a low seat that is round in front and, unlike a chair's, stands on a pedestal.
+    /// A WC sticks out from a wall, with a low seat that is round in front and, unlike a chair's, stands on a pedestal.
     fn is_wc(&self) -> bool {
         const SEAT: RangeInclusive<f32> = 0.15..=0.55;
         const ANKLE: f32 = 0.12;
@@ -45,7 +45,7 @@ impl Shape<'_> {
         self.has_size(0.48..=0.85, 0.35..=1.1, 0.33..=0.58) && (has_seat(across) || has_seat(-across))
     }
 
-    /// It is a trough, with a rim on all four sides.
+    /// A bath is a trough, with a rim on all four sides.
     fn is_bath(&self) -> bool {
         const MIN_DEPTH: f32 = 0.25;
         self.has_size(1.3..=2.0, 0.4..=0.8, 0.65..=1.0)
@@ -58,7 +58,7 @@ impl Shape<'_> {
             })
     }
 
-    /// It is a tray in a corner, or a cubicle that is too deep for a wardrobe and has room to stand in.
+    /// A shower is a tray in a corner, or a cubicle that is too deep for a wardrobe and has room to stand in.
     fn is_shower(&self) -> bool {
         const PLAN: RangeInclusive<f32> = 0.7..=1.8;
         const MAX_TRAY: f32 = 0.3;
@@ -78,7 +78,8 @@ impl Shape<'_> {
             || (self.has_size(PLAN, DOOR_HEIGHT..=f32::MAX, PLAN) && walls() >= 1 && has_standing_room())
     }
 
-    /// It has a slab of a door's size, and with its frame takes in floor that, unlike a wardrobe's, has nothing over it.
+    /// An open door has a slab of a door's size, and with its frame takes in floor that, unlike a wardrobe's, has
+    /// nothing over it.
     fn is_open_door(&self) -> bool {
         // A leaf is wider than twice this, and fills both of these heights.
         const FROM_MIDDLE: f32 = 0.22;

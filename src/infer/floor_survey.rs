@@ -13,7 +13,7 @@ pub const MIN_HEADROOM: f32 = 1.9;
 /// The indoor floors that one grid of plumb lines met. There is at least one.
 pub struct FloorSurvey {
     pub points: Vec<FloorPoint>,
-    /// From one line to the next.
+    /// The distance from one line to the next.
     pub spacing: Vec3,
 }
 
@@ -21,7 +21,7 @@ pub struct FloorSurvey {
 #[derive(Clone, Copy)]
 pub struct FloorPoint {
     pub point: Vec3,
-    /// `None` under the open sky.
+    /// The clear height over the point, or `None` under the open sky.
     pub headroom: Option<f32>,
     pub walls: Walls,
 }
@@ -36,7 +36,7 @@ struct PlumbGrid<'a> {
 }
 
 impl FloorSurvey {
-    /// `None` if the site has no indoor floor.
+    /// Gives `None` if the site has no indoor floor.
     pub fn of(fabric: Fabric, site: &Aabb) -> Option<Self> {
         [false, true].into_iter().find_map(|enters_blocks| {
             // A grid over the site finds where the rooms are, and a finer one over those measures them.

@@ -63,7 +63,7 @@ pub fn hangs_on_wall(islands: &PlacedIslands, members: &[IslandId]) -> bool {
 }
 
 impl<'a> FurnitureCandidate<'a> {
-    /// `None` for what is as slight as a railing, as plain as a piece of wall, or built in.
+    /// Gives `None` for what is as slight as a railing, as plain as a piece of wall, or built in.
     fn if_bulky_and_detailed(islands: &'a PlacedIslands<'a>, members: &'a [IslandId]) -> Option<Self> {
         const MIN_SIZE: f32 = 0.28;
         // A wall with a window in it has fewer.
@@ -80,7 +80,7 @@ impl<'a> FurnitureCandidate<'a> {
         (is_detailed && is_bulky && !candidate.is_built_in()).then_some(candidate)
     }
 
-    /// It has a floor under it and beside it.
+    /// Says whether the piece has a floor under it and beside it.
     fn stands_on_floor(&self) -> bool {
         const FLOOR_TOLERANCE: f32 = 0.05;
         const STANDING_ROOM: f32 = 0.3;
@@ -103,7 +103,7 @@ impl<'a> FurnitureCandidate<'a> {
         hit.is_some_and(|hit| counts(self.islands.bounds_at(&hit)))
     }
 
-    /// It, or what lies on it, is as high on every side. A flight of stairs is not.
+    /// Says whether the piece, or what lies on it, is as high on every side. A flight of stairs is not.
     fn has_level_top(&self) -> bool {
         const MAX_WORKTOP: f32 = 0.2;
         const MAX_DIP: f32 = 0.1;
@@ -115,7 +115,7 @@ impl<'a> FurnitureCandidate<'a> {
         })
     }
 
-    /// It is thin, as a partition is, or has hardly any top, as a railing round a corner has.
+    /// A screen is thin, as a partition is, or has hardly any top, as a railing round a corner has.
     fn is_screen(&self) -> bool {
         const MIN_DEPTH: f32 = 0.12;
         // What is longer than this needs more depth, and what is longer still needs a top.
@@ -132,7 +132,7 @@ impl<'a> FurnitureCandidate<'a> {
             || (length > VERY_LONG && top_area < MIN_TOP_SHARE * depth * length)
     }
 
-    /// It is wedged between two walls, or let into one, or is a plain box against one, as a pier is.
+    /// A built-in piece is wedged between two walls, or let into one, or is a plain box against one, as a pier is.
     fn is_built_in(&self) -> bool {
         const TOUCHES_WALL: f32 = 0.004;
         const MAX_OVERLAP: f32 = 0.06;
@@ -144,7 +144,7 @@ impl<'a> FurnitureCandidate<'a> {
         is_wedged || is_let_in || is_pier
     }
 
-    /// From each side to a wall that is no further off than `reach`. It is negative where the wall cuts into it.
+    /// Gives the gap from each side to a wall within `reach`. A gap is negative where the wall cuts into the piece.
     fn gaps_to_walls(&self, reach: f32) -> [Option<f32>; 4] {
         let Self { islands, .. } = *self;
         let middle = self.fitted.foot() + Vec3::Y * self.fitted.bounds.extents().y / 2.0;
@@ -159,7 +159,7 @@ impl<'a> FurnitureCandidate<'a> {
         })
     }
 
-    /// On one side it has a landing, at most one rise above its top.
+    /// A step has a landing on one side, at most one rise above its top.
     fn is_step(&self) -> bool {
         const MAX_RISE: f32 = 0.27;
         // Down to a little below its top.

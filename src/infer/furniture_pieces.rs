@@ -17,7 +17,7 @@ const HANGING_GAP: Range<f32> = 0.3..1.0;
 
 /// One piece of furniture.
 pub struct FurniturePiece {
-    /// In order.
+    /// The piece's islands, in order.
     pub members: Vec<IslandId>,
     pub hangs_on_wall: bool,
 }
@@ -42,7 +42,7 @@ pub fn find(
         divided
     };
     let divided: Vec<_> = clusters.par_iter().map(without_fittings).collect();
-    // For each island of a standing piece, the height of that piece's top.
+    // Each island of a standing piece is given the height of that piece's top.
     let mut tops = vec![None; islands.all.len()];
     for members in divided.iter().flat_map(|cluster| &cluster.standing) {
         let top = islands.bounds(members).maxs.y;

@@ -18,7 +18,7 @@ const SAMPLES: usize = 24;
 const MAX_TRIANGLES: usize = 4096;
 /// The top of a slab is a little under half of its surface.
 const MIN_FLOOR_SHARE: f32 = 0.3;
-/// In metres. There is more room than this over a floor or a table, and less over a suspended ceiling.
+/// There are more than this many metres of room over a floor or a table, and fewer over a suspended ceiling.
 const MIN_CLEARANCE: f32 = 1.5;
 /// The cosine of the steepest slope that counts as level.
 const MIN_LEVEL_COSINE: f32 = 0.7;

@@ -11,9 +11,9 @@ use crate::model::authored::AuthoredNode;
 pub struct NodeTraits {
     /// The node, itself or an ancestor, that is marked or named as a thing that moves.
     pub carrier: Option<usize>,
-    /// It is marked as not movable.
+    /// The node is marked as not movable.
     pub is_fixed: bool,
-    /// It is marked as no door.
+    /// The node is marked as no door.
     pub is_no_door: bool,
     pub class: Option<Class>,
     /// The highest node, itself or an ancestor, that is small enough to be one thing.

@@ -8,10 +8,10 @@ use rayon::prelude::*;
 use crate::math::{DisjointSets, bounds_of};
 use crate::model::{Island, Mesh, Model};
 
-/// In metres. A closed shape that is thicker than this on average may be a room.
+/// A closed shape that is more than this many metres thick on average may be a room.
 const MAX_SOLID_THICKNESS: f32 = 0.4;
 
-/// As a share of its size. A closed shape that is thinner is a two-sided sheet, with no inside to be on the outside.
+/// A closed shape thinner than this share of its size is a two-sided sheet, with no inside to be on the outside.
 const MIN_SOLID_THICKNESS: f32 = 1e-4;
 
 /// Fills in the mesh's islands, and sorts the triangles so that each island's are together.
@@ -63,7 +63,7 @@ fn unify_winding(triangles: &mut [[u32; 3]], welded: &[u32]) {
         (unpaired, unmatched) =
             (unpaired ^ hash, unmatched.wrapping_add(if is_upward { hash } else { hash.wrapping_neg() }));
     }
-    // It is open, or else wound alike already.
+    // The surface is open, or else wound alike already.
     if unpaired != 0 || unmatched == 0 {
         return;
     }

@@ -7,10 +7,10 @@ use super::names;
 use crate::model::authored::AuthoredNode;
 use crate::model::{Material, Model, Part};
 
-/// In metres: the glass of a mirror is at most this thick, and at least this wide.
+/// The glass of a mirror is at most this thick, and at least this wide, in metres.
 const MAX_THICKNESS: f32 = 0.08;
 const MIN_WIDTH: f32 = 0.2;
-/// Of the rectangle round it. A frame fills less.
+/// A mirror fills at least this share of the rectangle round it. A frame fills less.
 const MIN_FILLED_SHARE: f32 = 0.6;
 
 /// A material with such a name is silvered, and so is the glass of a node with one that has no mirror yet.
@@ -45,7 +45,7 @@ pub fn find(model: &mut Model, nodes: &[AuthoredNode]) {
     }
 }
 
-/// `None` unless it is a flat sheet with no texture.
+/// Gives `None` unless the part is a flat sheet with no texture.
 fn thickness_if_sheet(model: &Model, part: &Part) -> Option<f32> {
     let mesh = &model.meshes[part.mesh];
     let normals = (0..mesh.triangles.len())

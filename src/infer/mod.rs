@@ -1,7 +1,7 @@
 //! Works out what a file leaves unsaid: its unit and up axis, its backdrop, its doors and furniture, its storeys and
 //! elements, and where a visit starts. `docs/guessing.md` gives the rules.
 //!
-//! It knows no file format, and does not guess at what the file or the user has stated.
+//! Inference knows no file format, and does not guess at what the file or the user has stated.
 
 mod backdrop;
 mod black_colours;

@@ -70,7 +70,7 @@ static VOCABULARY: LazyLock<Vocabulary> = LazyLock::new(|| {
 
 /// What each node is: by the class that its file states, or else by its name, or else by its type's name.
 pub fn classes_of(nodes: &[AuthoredNode]) -> Vec<Option<Class>> {
-    // By address, since a million instances may share one long name.
+    // Names are looked up by address, since a million instances may share one long name.
     let mut known = FxHashMap::default();
     let classes = nodes.iter().map(|node| {
         let stated = node.element.as_ref().map(|element| &element.class);

@@ -24,7 +24,7 @@ const FURNITURE: ObjectKind = ObjectKind::Movable { floats: false };
 
 /// How the model's objects relate to the file's nodes.
 pub struct FoundObjects {
-    /// One for each of the model's objects.
+    /// The source of each of the model's objects.
     pub sources: Vec<ObjectSource>,
     /// The object that carries each node.
     pub object_of_node: Vec<Option<ObjectId>>,
@@ -35,7 +35,7 @@ pub struct FoundObjects {
 pub struct ObjectSource {
     /// The node that it is named after.
     pub node: usize,
-    /// It shares a mesh with other things, so its node's origin says nothing of it.
+    /// The object shares a mesh with other things, so its node's origin says nothing of it.
     pub is_cut_out: bool,
     /// Neither the file nor the user said that it moves.
     pub is_guessed: bool,

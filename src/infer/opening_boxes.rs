@@ -39,7 +39,7 @@ fn cuts_an_opening(model: &Model, spatial: &SpatialIndex, part: PartId, island: 
     let fitted = UprightBox::around(island.triangles.clone().map(|i| mesh.corners_at(i, &placed.transform)));
     let half = fitted.bounds.half_extents();
     let centre = fitted.foot() + Vec3::Y * half.y;
-    // It may be deeper than it is wide, so either of its axes may run through the wall.
+    // The box may be deeper than it is wide, so either of its axes may run through the wall.
     let ways = [(fitted.across, half), (fitted.through, Vec3::new(half.z, half.y, half.x))];
     ways.into_iter().any(|(across, half)| {
         2.0 * half.x >= MIN_SIDE
@@ -61,7 +61,8 @@ struct CandidateBox<'a> {
 }
 
 impl CandidateBox<'_> {
-    /// It fits a hole in a wall exactly. Unlike a piece of that wall, it sticks out of it, or has a door or a window in it.
+    /// Says whether the box fits a hole in a wall exactly. Unlike a piece of that wall, such a box sticks out of it, or
+    /// has a door or a window in it.
     fn fills_an_opening(&self) -> bool {
         const MIN_PROUD: f32 = 0.02;
         let (Self { centre, across, half, .. }, through) = (*self, self.across.cross(Vec3::Y));

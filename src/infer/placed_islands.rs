@@ -22,7 +22,7 @@ pub struct PlacedIsland {
     /// Which of its mesh's islands it is.
     pub index_in_mesh: usize,
     pub bounds: Aabb,
-    /// It belongs to an object already.
+    /// The island belongs to an object already.
     pub is_taken: bool,
 }
 
@@ -60,7 +60,7 @@ impl<'a> PlacedIslands<'a> {
         self.of_part[part].clone()
     }
 
-    /// `None` if the part is not included.
+    /// Gives `None` if the part is not included.
     pub fn of_triangle(&self, part: PartId, triangle: usize) -> Option<IslandId> {
         self.of_part(part).nth(self.model.meshes[self.model.parts[part].mesh].island_of(triangle))
     }
@@ -69,12 +69,12 @@ impl<'a> PlacedIslands<'a> {
         self.model.parts[self.all[island].part].node
     }
 
-    /// Of the island that a ray met, whether or not its part is included.
+    /// Gives the bounds of the island that a ray met, whether or not its part is included.
     pub fn bounds_at(&self, hit: &RayHit) -> Aabb {
         transform_bounds(&hit.island(self.model).bounds, &self.model.parts[hit.part].transform)
     }
 
-    /// Those that reach into a region, and are not taken.
+    /// Gives the islands that reach into a region, and are not taken.
     pub fn free_in<'b>(&'b self, region: &'b Aabb) -> impl Iterator<Item = IslandId> + 'b {
         self.tree
             .intersect_aabb(region)

@@ -12,17 +12,17 @@ use crate::model::{AuthoredCamera, Lamp, Mesh, Model, ObjectId, Part, Units};
 const FAR_FROM_ORIGIN: f32 = 100.0;
 /// A mesh must also lie this many times its own size away.
 const FAR_FOR_ITS_SIZE: f32 = 8.0;
-/// From one side of a model to the other, in metres.
+/// The greatest distance from one side of a model to the other, in metres.
 const MAX_EXTENT: f32 = 1e7;
 /// Until its unit is known, a model may be in millimetres.
 const MAX_EXTENT_IN_FILE_UNITS: f32 = MAX_EXTENT * 1000.0;
 
 /// A file's nodes, and the meshes that they draw.
 pub struct SceneGraph {
-    /// Their transforms are to the file's world until [`Self::convert_from`], and to scene coordinates after it.
+    /// The nodes' transforms are to the file's world until [`Self::convert_from`], and to scene coordinates after it.
     pub nodes: Vec<AuthoredNode>,
     pub instances: Vec<MeshInstance>,
-    /// For each mesh, what [`recentre`] took out of its vertices.
+    /// The offset that [`recentre`] took out of each mesh's vertices.
     pub mesh_offsets: Vec<Vec3>,
 }
 
@@ -120,7 +120,7 @@ impl SceneGraph {
         placed.filter(|lamp| lamp.position.is_finite()).collect()
     }
 
-    /// Those that are near enough to the model to be gone to.
+    /// Gives the cameras that are near enough to the model to be gone to.
     pub fn cameras(&self, model: &Model, cameras: Vec<CameraNode>) -> Vec<AuthoredCamera> {
         let placed = cameras.into_iter().filter_map(|CameraNode { node, name }| {
             let pose = rigid_part(&self.transform_in(model, node));

@@ -45,9 +45,9 @@ fn split_at_gaps(mut lines: Vec<&Segment>, axis: usize) -> Vec<Vec<&Segment>> {
 }
 
 fn enclosed_by_group(lines: &[&Segment], min_width: f32) -> Vec<PlanShape> {
-    // In radians. A sharper corner is cut off.
+    // A corner that is sharper than this many radians is cut off.
     const MIN_MITRE: f32 = 0.5;
-    // In square metres. A smaller hole is a column or a pipe, and counts as floor.
+    // A hole of less than this many square metres is a column or a pipe, and counts as floor.
     const MIN_HOLE_AREA: f32 = 0.3;
     let thickened = lines.iter().map(|&&Segment { from, to }| {
         let along = (to - from).normalize_or(Vec2::X) * LINE_MARGIN;

@@ -14,7 +14,7 @@ use super::wall_lines::{self, CUT_HEIGHT};
 use crate::math::{Aabb, is_in_triangle, on_ground, quantile};
 use crate::model::{Part, Room};
 
-/// In square metres. Anything smaller is a duct or a cupboard.
+/// A space of less than this many square metres is a duct or a cupboard.
 const MIN_AREA: f32 = 0.9;
 const MIN_WIDTH: f32 = 0.7;
 /// Twice the area over the perimeter, which is half the width of a square. It rules out the insides of walls quickly.
@@ -34,7 +34,7 @@ struct StoreySearch<'a> {
     elevation: f32,
     /// The heights of the floors that belong to it.
     floors: Range<f32>,
-    /// Its doors stand on nothing, so its rooms need no floor.
+    /// The storey's doors stand on nothing, so its rooms need no floor.
     is_floorless: bool,
 }
 
@@ -42,11 +42,11 @@ struct StoreySearch<'a> {
 struct Enclosure {
     shape: PlanShape,
     middle: Vec3,
-    /// `None` under the open sky.
+    /// The height to the ceiling, or `None` under the open sky.
     height: Option<f32>,
-    /// It is the inside of one closed block.
+    /// The enclosure is the inside of one closed block.
     is_buried: bool,
-    /// Its floor is the ground that the building stands on.
+    /// The enclosure's floor is the ground that the building stands on.
     is_on_terrain: bool,
 }
 
@@ -158,7 +158,7 @@ impl StoreySearch<'_> {
         }
     }
 
-    /// `None` if it is too small or too low, or has no upright walls, as a tree's crown has none.
+    /// Gives `None` if the shape is too small or too low, or has no upright walls, as a tree's crown has none.
     fn enclosure(&self, shape: PlanShape) -> Option<Enclosure> {
         const SAMPLES: usize = 4;
         const MIN_HEIGHT: f32 = 1.7;

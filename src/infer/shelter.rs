@@ -8,7 +8,7 @@ use crate::math::Aabb;
 use crate::model::{Model, PartId};
 use crate::spatial_index::{RayHit, SpatialIndex};
 
-/// In radians. It keeps rays from running along walls.
+/// This turn, in radians, keeps rays from running along walls.
 const SKEW: f32 = 0.3;
 
 /// The building itself, for rays that pass through its doors and furniture.
@@ -51,8 +51,8 @@ impl Fabric<'_> {
         is_under_top || inside_of(0).is_some_and(|first| (1..DIRECTIONS).all(|i| inside_of(i) == Some(first)))
     }
 
-    /// `None` for a place that is not enclosed. `headroom` is `None` under the open sky. With a roof over it, a place may
-    /// be open on one side, and its walls may be as far off as a hall's.
+    /// Gives `None` for a place that is not enclosed. `headroom` is `None` under the open sky. With a roof over it, a
+    /// place may be open on one side, and its walls may be as far off as a hall's.
     pub fn walls_round(self, floor: Vec3, headroom: Option<f32>) -> Option<Walls> {
         const DIRECTIONS: usize = 6;
         const MAX_YARD_WALL_DISTANCE: f32 = 14.0;

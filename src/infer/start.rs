@@ -27,7 +27,7 @@ const SAME_STOREY: f32 = 0.7;
 #[derive(Clone, Copy)]
 pub struct Place {
     feet: Vec3,
-    /// It is in a room that has no floor.
+    /// The place is in a room that has no floor.
     is_in_air: bool,
     /// A doorway's threshold is a floor too, but nobody would start on it.
     is_threshold: bool,
@@ -55,7 +55,7 @@ pub fn middle_of(places: &[Place]) -> Option<Vec3> {
     all().min_by(|a, b| a.distance(median).total_cmp(&b.distance(median)))
 }
 
-/// In a room if there is one, or else on open ground, or else in the air in front of the model.
+/// Chooses a start in a room if there is one, or else on open ground, or else in the air in front of the model.
 pub fn choose(fabric: Fabric, indoors: Vec<Place>) -> Standpoint {
     let model = fabric.model;
     let size = model.building_bounds.extents();
@@ -70,7 +70,7 @@ pub fn choose(fabric: Fabric, indoors: Vec<Place>) -> Standpoint {
 }
 
 impl Place {
-    /// `None` if the surface is not level, not the building's, or too low to stand on.
+    /// Gives `None` if the surface is not level, not the building's, or too low to stand on.
     fn on(Fabric { model, spatial }: Fabric, floor: RayHit) -> Option<Self> {
         const MIN_FLOOR_COSINE: f32 = 0.95;
         const MIN_FLOOR_WIDTH: f32 = 1.0;
@@ -166,7 +166,7 @@ fn in_front_of(model: &Model) -> Standpoint {
     Standpoint { feet: model.building_bounds.center() + Vec3::new(0.0, -EYE_HEIGHT, back), yaw: 0.0 }
 }
 
-/// `None` under the open sky.
+/// Gives `None` under the open sky.
 fn headroom(spatial: &SpatialIndex, feet: Vec3) -> Option<f32> {
     const OFF_FLOOR: f32 = 0.01;
     spatial.cast_ray(feet + Vec3::Y * OFF_FLOOR, Vec3::Y, f32::MAX, |_| true).map(|ceiling| ceiling.distance)
@@ -198,7 +198,7 @@ fn has_room_to_stand(spatial: &SpatialIndex, &Place { feet, is_in_air, .. }: &Pl
     const SHIN: f32 = 0.3;
     const HIP: f32 = 0.75;
     const SHOULDER: f32 = 1.5;
-    // From shin height down to a floor that is level with the feet.
+    // These drops are from shin height down to a floor that is level with the feet.
     const MIN_DROP: f32 = 0.24;
     const MAX_DROP: f32 = 0.36;
     let ray = |from, direction, range| spatial.cast_ray(from, direction, range, |_| true);

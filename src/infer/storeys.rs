@@ -8,7 +8,7 @@ use super::shelter::{Fabric, Walls};
 use crate::math::{Aabb, BoundingVolume, DisjointSets, bounds_of, union};
 use crate::model::{DoorLeaf, Model};
 
-/// Of a larger site, this much is looked at on each side of its middle, and above and below it.
+/// This much of a larger site is looked at on each side of its middle, and above and below it.
 const REACH: Vec3 = Vec3::new(40.0, 1000.0, 40.0);
 /// Floors that are nearer in height than this are one storey, with a step or two in it.
 const MIN_SPLIT: f32 = 0.75;
@@ -17,7 +17,7 @@ const MIN_SPLIT: f32 = 0.75;
 pub struct Levels {
     /// Lowest first. Empty for a model with no rooms.
     pub elevations: Vec<f32>,
-    /// Those where doors stand on nothing, since the file has left out its floors.
+    /// The levels where doors stand on nothing, since the file has left out its floors.
     pub floorless: Vec<f32>,
     /// The box round the rooms, with their walls and roof.
     pub rooms_bounds: Aabb,
@@ -27,7 +27,7 @@ pub struct Levels {
 struct Floor {
     height: f32,
     area: f32,
-    /// Of its largest connected piece.
+    /// The area of the floor's largest connected piece.
     largest_piece: f32,
 }
 
@@ -119,7 +119,7 @@ fn is_roof_void(model: &Model, floor: &[FloorPoint], survey: &FloorSurvey) -> bo
         return false;
     }
     let height = floor[0].point.y;
-    // Its points are those with headroom, and it reaches further than they do.
+    // The floor's points are those with headroom, and it reaches further than they do.
     let extent = bounds_of(floor.iter().map(|own| own.point)).loosened(MIN_HEADROOM);
     let is_within = |point: Vec3| extent.contains_local_point(point.with_y(height));
     let is_furnished = model.parts.iter().any(|part| {
@@ -138,7 +138,8 @@ fn is_roof_void(model: &Model, floor: &[FloorPoint], survey: &FloorSurvey) -> bo
 /// The largest floors claim storeys first. A storey lies at the lowest of its main floors.
 fn elevations_of(mut floors: Vec<Floor>) -> Vec<f32> {
     const FULL_STOREY: f32 = 1.7;
-    // In square metres. A smaller floor is a landing, and so is one of the second size that lies between storeys.
+    // A floor of less than this many square metres is a landing, and so is one of the second size that lies between
+    // storeys.
     const MIN_STOREY_AREA: f32 = 3.5;
     const MIN_SPLIT_LEVEL_AREA: f32 = 10.0;
     // A main floor has this share of the area of its storey's largest.
@@ -169,7 +170,7 @@ fn elevations_of(mut floors: Vec<Floor>) -> Vec<f32> {
 /// Widens the rooms to take in the whole of their walls and roof. Trees and terrain are left out, and so is
 /// everything, if there is so much of it as to be a garden.
 fn with_walls_and_roof(model: &Model, rooms: &Aabb, site: &Aabb, lowest_floor: f32) -> Aabb {
-    // Of the rooms' area: the most that all may cover, and that one part may.
+    // These multiples of the rooms' area are the most that all parts may cover, and the most that one part may.
     const MAX_GROWTH_IN_AREA: f32 = 2.5;
     const MAX_PART_AREA: f32 = 1.6;
     const MARGIN: f32 = 0.02;

@@ -10,7 +10,7 @@ use crate::math::{Aabb, BoundingVolume, DisjointSets, Pose, bounds_of, horizonta
 
 /// Islands this near to each other touch.
 const TOUCH_DISTANCE: f32 = 0.008;
-/// Of the triangles where two islands' boxes overlap, this many of each are compared.
+/// This many triangles of each of two islands are compared, from where their boxes overlap.
 const MAX_COMPARED: usize = 150;
 const MAX_NEIGHBOURS: usize = 200;
 /// How far one piece of a node may stand off another.
@@ -77,7 +77,7 @@ fn touch(islands: &PlacedIslands, a: IslandId, b: IslandId) -> bool {
     if is_detail(&bounds_a, &near_b) || is_detail(&bounds_b, &near_a) {
         return true;
     }
-    // So may a drawer's front, in a node that is one thing. A stool under a table stands on the floor.
+    // A drawer's front may hover too, in a node that is one thing. A stool under a table stands on the floor.
     let is_held = |inner: &Aabb, outer: &Aabb| {
         outer.loosened(MAX_HOVER).contains(inner) && inner.mins.y > outer.mins.y + MAX_HOVER
     };

@@ -56,7 +56,7 @@ struct BuildingSizes {
 /// Metres per unit.
 #[derive(Clone, Copy)]
 enum UnitScale {
-    /// It was stated, or is a named unit that gives plausible sizes.
+    /// The unit was stated, or is a named unit that gives plausible sizes.
     Exact(f64),
     Estimated(f64),
 }
@@ -112,7 +112,7 @@ pub fn guess(evidence: &Evidence, file_origin: DVec3, overrides: Overrides) -> U
     UnitsGuess { units, is_building: true, assumptions, warning }
 }
 
-/// `None` if there are too few for a building.
+/// Gives `None` if there are too few rooms for a building.
 fn rooms(evidence: &Evidence, up: Vec3) -> Option<Vec<RoomSample>> {
     // A narrower space is a shaft, and a flatter one a void between slabs.
     const MIN_WIDTH_BY_HEIGHT: f32 = 0.25;
@@ -155,7 +155,7 @@ fn uprightness(evidence: &Evidence, file_origin: DVec3, up: Vec3) -> f32 {
 
 impl BuildingSizes {
     fn measure(evidence: &Evidence, samples: &[RoomSample], up: Vec3) -> Option<Self> {
-        // Above the median, since some samples are under a table or in a cupboard.
+        // The quantile is above the median, since some samples are under a table or in a cupboard.
         const ROOM_QUANTILE: f32 = 0.6;
         const TALL_QUANTILE: f32 = 0.9;
         const MIN_FURNITURE_BY_ROOM: f32 = 0.02;
@@ -198,7 +198,7 @@ impl BuildingSizes {
         quantile(self.doorway_heights.iter().copied(), 0.5)
     }
 
-    /// `None` if it is no building after all, but perhaps a cupboard.
+    /// Gives `None` if the model is no building after all, but perhaps a cupboard.
     fn scale(&self) -> Option<UnitScale> {
         if self.is_plausible_in_metres() {
             return Some(UnitScale::Exact(1.0));

@@ -11,7 +11,7 @@ pub struct UprightBox {
     pub across: Vec3,
     /// The shorter.
     pub through: Vec3,
-    /// Along `across`, Y and `through`.
+    /// The box's bounds along `across`, Y and `through`.
     pub bounds: Aabb,
 }
 

@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::math::{edges, transform_bounds};
 use crate::model::{Model, Part};
 
-/// Above worktops and railings, and below wall cupboards.
+/// The cut is above worktops and railings, and below wall cupboards.
 pub const CUT_HEIGHT: f32 = 1.25;
 /// Where an opening's sill and lintel are looked for.
 const SILL_CUT: f32 = 0.4;
@@ -51,8 +51,8 @@ pub fn find(
     elevation: f32,
     clear_height: f32,
 ) -> Vec<Segment> {
-    // In radians. Faces are parallel within the first. The second keeps the usual directions from lying at both
-    // ends of the range.
+    // These angles are in radians. Faces are parallel within the first. The second keeps the usual directions from
+    // lying at both ends of the range.
     const PARALLEL: f32 = 0.004;
     const SKEW: f32 = 0.3;
     let lintels = LINTEL_CUTS.into_iter().filter(|&cut| cut < clear_height).map(|cut| (Level::Lintel, cut));
@@ -183,7 +183,7 @@ fn openings_along(lintel: &Run, walls: &[Run], max_width: f32) -> Vec<Segment> {
 /// Leaves out the shortest lines where they are crowded, as in a plant or a radiator. The work of finding the rooms
 /// grows with the number of crossings, which this bounds.
 fn thinned(mut lines: Vec<Segment>) -> Vec<Segment> {
-    // Of the lines shorter than this, one is enough in each square of this size.
+    // One of the lines shorter than this is enough in each square of this size.
     const SPECK: f32 = 0.02;
     const CELL: f32 = 0.5;
     const MAX_LINES_IN_CELL: usize = 100;

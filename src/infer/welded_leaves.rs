@@ -10,7 +10,7 @@ use super::upright_box::UprightBox;
 use crate::math::{Aabb, bounds_of, transform_bounds, union};
 use crate::model::{Island, Mesh, Model};
 
-/// Of a door with its frame.
+/// The width of a door with its frame.
 const WIDTH: RangeInclusive<f32> = 0.55..=2.7;
 const HEIGHT: RangeInclusive<f32> = 1.75..=2.8;
 const MAX_FRAME_DEPTH: f32 = 0.7;
@@ -56,7 +56,7 @@ fn separate_in(mesh: &mut Mesh, transform: &Affine3A) {
     }
 }
 
-/// One for each of the island's triangles. `None` if it is no door, or a leaf and nothing more.
+/// Gives a piece for each of the island's triangles, or `None` if the island is no door, or a leaf and nothing more.
 fn pieces_of(mesh: &Mesh, island: &Island, transform: &Affine3A) -> Option<Vec<DoorPiece>> {
     // A frame reaches this share of the whole height, and a handle does not.
     const MIN_JAMB_SHARE: f32 = 0.8;
@@ -93,7 +93,7 @@ fn pieces_of(mesh: &Mesh, island: &Island, transform: &Affine3A) -> Option<Vec<D
 /// The leaf is what lies between the two faces of the thing that fills the door. `None` if that is thick, or missing.
 /// `boxes` has the bounds of each triangle, along the door's own axes.
 fn leaf_and_frame(boxes: &[Aabb], whole: &Aabb) -> Option<Vec<DoorPiece>> {
-    // As a share of the width, each side of the middle. There it meets neither jambs nor handles.
+    // The probes are this share of the width to each side of the middle, where they meet neither jambs nor handles.
     const PROBE_OFFSET: f32 = 0.15;
     // A lower triangle may be part of a threshold.
     const MIN_FACE_HEIGHT: f32 = 0.03;

@@ -68,7 +68,7 @@ const MAX_COARSE_CELLS: f32 = 24.0;
 const MAX_COARSE_DENSITY: f32 = 0.5;
 /// A chart's front and back must fit side by side, with a few texels for rounding.
 const MAX_FINE_CELLS: f32 = (ATLAS_WIDTH / 2) as f32 - 2.0 * MAX_COARSE_CELLS - 4.0;
-/// In cells. Coordinates stop this far inside a grid's last cell, so that nothing reads the chart next door.
+/// Coordinates stop this many cells inside a grid's last cell, so that nothing reads the chart next door.
 const EDGE_MARGIN: f32 = 0.002;
 
 /// How finely, and how far out, a scene is lit. Lengths are in metres.
@@ -88,7 +88,7 @@ struct Resolution {
 pub struct AtlasLayout {
     /// The first is blank. Then each lit part has one for its uncharted vertices, and one for each of its charts.
     pub sheets: Vec<AtlasChart>,
-    /// For each part, the index of its first chart; 0 where it has no light of its own.
+    /// The index of each part's first chart, or 0 where the part has no light of its own.
     pub first_chart: Vec<u32>,
     /// The atlas's height, with its spare rows.
     pub rows: usize,
@@ -98,7 +98,7 @@ pub struct AtlasLayout {
     pub fine_region: Aabb,
     /// Goes up whenever the additions are laid out again, which moves their charts.
     pub additions_revision: u32,
-    /// For each part, whether it has been given its charts, or been found to need none.
+    /// Whether each part has been given its charts, or been found to need none.
     is_laid_out: Vec<bool>,
     /// What the cost may rise to before the additions are laid out again, and how much larger their cells are.
     additions_limit: usize,
@@ -113,7 +113,7 @@ pub struct AtlasLayout {
 #[repr(C)]
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 pub struct AtlasChart {
-    /// From uv to linear coordinates: see [`Self::linear`].
+    /// The scale from uv to linear coordinates: see [`Self::linear`].
     scale: Vec2,
     offset: Vec2,
     /// The corners of the fine part of the grid.
@@ -376,7 +376,7 @@ impl AtlasLayout {
             }
             let (transform, prepared) = (&scene.part(id).transform, scene.prepared_mesh_of(id));
             first_chart[id] = charts.len() as u32;
-            // For its uncharted vertices. `pack` fills it in.
+            // This chart is for the part's uncharted vertices. `pack` fills it in.
             charts.push(AtlasChart::default());
             *cost += (prepared.charts.uncharted.len() / VERTICES_PER_TEXEL).min(MAX_GEOMETRY_COST);
             *cost += (prepared.sides.len() / TRIANGLES_PER_TEXEL).min(MAX_GEOMETRY_COST);

@@ -22,7 +22,7 @@ const EXTENSION: &str = "light";
 const MAX_BYTES: u64 = 256 << 20;
 /// The sun's direction is rounded to this many steps a unit, since its last digits differ from system to system.
 const SUN_STEPS: f32 = 2000.0;
-/// From 0 to 10. Higher levels take much longer, and save little.
+/// The level may be from 0 to 10. Higher levels take much longer, and save little.
 const COMPRESSION_LEVEL: u8 = 3;
 /// Sizes in 32-bit words: of the probes' count and turn, and of one probe.
 const HEADER_WORDS: usize = 3;
@@ -140,8 +140,8 @@ impl LightCache {
 /// An entry is deflated 32-bit words: the probes' count and turn, the probes, the
 /// reflections, and the building's rows of the lightmap, of its metadata and of its specular layer.
 ///
-/// So that they deflate well, each word is stored as its difference from the last, and all the words' first bytes
-/// come before all their second ones, and so on.
+/// Encodes a solution so that it deflates well: each word is stored as its difference from the last, and all the words'
+/// first bytes come before all their second ones, and so on.
 fn encode(solution: &LightSolution) -> Vec<u8> {
     let LightSolution { light, metadata, specular, reflections, traced, .. } = solution;
     let texels = traced.atlas.building_rows * ATLAS_WIDTH;

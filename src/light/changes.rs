@@ -50,7 +50,7 @@ pub enum ChangedRegion {
 }
 
 impl ChangedRegion {
-    /// For an object that has gone from one of `poses` to the other.
+    /// Gives the region for an object that has gone from one of `poses` to the other.
     pub fn of(
         lit: &LitScene,
         object: &Object,
@@ -67,7 +67,7 @@ impl ChangedRegion {
         places.map(move |pose| Self::Near { bounds: object.bounds.transform_by(&pose), reach }).chain(doorway)
     }
 
-    /// For parts that have been given new finishes.
+    /// Gives the regions for parts that have been given new finishes.
     pub fn round_finishes(lit: &LitScene, parts: &[PartId]) -> Vec<Self> {
         let shown = parts.iter().map(|&part| lit.traced.scene.part(part));
         let mut boxes = Vec::from_iter(
@@ -88,7 +88,7 @@ impl ChangedRegion {
         match *self {
             Self::Near { bounds, reach } => distance_to_box(centre, &bounds) < reach,
             Self::BeyondDoorway { middle, to_darker_side, sill, area, contrast } => {
-                // As from a disc that faces it.
+                // The light falls off as from a disc that faces the group.
                 let let_in = contrast * area / (PI * centre.distance_squared(middle) + area);
                 (centre - middle).dot(to_darker_side) > 0.0
                     && centre.distance(middle) < DOORWAY_REACH

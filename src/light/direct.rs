@@ -15,28 +15,29 @@ use crate::math::{quantile, smoothstep};
 use crate::model::{Lamp, prepared::VisibleSides};
 use crate::model::{ObjectId, SpotCone};
 
-/// In metres. A lamp is as large as the glowing bulb or shade round it, within these limits. With none, it is a bare bulb.
+/// A lamp is as large as the glowing bulb or shade round it, within these limits in metres. A lamp with neither is a
+/// bare bulb.
 const MIN_LAMP_RADIUS: f32 = 0.03;
 const MAX_LAMP_RADIUS: f32 = 0.6;
 /// An emitter reaches at most this share of the way to the nearest wall.
 const WALL_CLEARANCE: f32 = 0.8;
-/// In metres. A shadow ray stops short of an emitter, which is often inside its own fitting: by the emitter's radius
-/// and a margin, up to this limit.
+/// A shadow ray stops short of an emitter, which is often inside its own fitting: by the emitter's radius and a margin,
+/// up to this many metres.
 const MAX_SHADOW_GAP: f32 = 0.05;
 const SHADOW_GAP_MARGIN: f32 = 0.01;
-/// In metres. Nearer than this, a lamp gets no brighter: the lightmap could not show it.
+/// A lamp gets no brighter within this many metres, since the lightmap could not show it.
 const MIN_LAMP_DISTANCE: f32 = 0.25;
-/// In metres. An emissive surface is one area light for each cell of this size, or larger if there would be too many.
+/// An emissive surface is one area light for each cell of this size in metres, or larger if there would be too many.
 const AREA_LIGHT_CELL: f32 = 0.5;
 const MAX_AREA_LIGHTS: usize = 4000;
 /// A triangle is not split further once this many would fit in a cell's face.
 const MAX_TRIANGLES_PER_CELL: f32 = 400.0;
-/// In metres: how far in front of its surface an area light lies.
+/// An area light lies this many metres in front of its surface.
 const AREA_LIGHT_BIAS: f32 = 0.003;
 /// A direction lies in an area light's plane if its cosine with the normal is less than this.
 const IN_PLANE_COSINE: f32 = 0.3;
-/// For each group of samples: how many of the brightest emitters are tested for being in sight, and how many of
-/// those then light it. The brightest few cast soft shadows, and the rest hard ones.
+/// These limit how many of the brightest emitters are tested for being in sight of each group of samples, and how many
+/// of those then light it. The brightest few cast soft shadows, and the rest hard ones.
 const MAX_EMITTERS_TESTED: usize = 96;
 const MAX_EMITTERS_USED: usize = 32;
 const SOFT_SHADOW_EMITTERS: usize = 4;
@@ -68,7 +69,7 @@ pub struct Emitter {
     direction: Vec3,
     /// The light that it gives to a surface that faces it a metre away.
     intensity: Vec3,
-    /// In metres: where its light has faded to nothing, and its size for soft shadows.
+    /// The distance at which the emitter's light has faded to nothing, and its size for soft shadows, in metres.
     range: f32,
     radius: f32,
 }
@@ -99,7 +100,7 @@ impl Emitter {
             EmitterKind::Spot(SpotCone { cos_outer, cos_inner }) => {
                 smoothstep((cosine - cos_outer) / (cos_inner - cos_outer).max(0.001)) / clamped_squared
             }
-            // As for a disc, which stays finite close up.
+            // The light falls off as a disc's does, which stays finite close up.
             EmitterKind::Area { area } => cosine.max(0.0) / (squared + area / PI),
         };
         let within_range = (1.0 - (distance / self.range).powi(4)).max(0.0);

@@ -19,7 +19,7 @@ const METER_DIRECTIONS: usize = 160;
 const METER_EDGE_COSINE: f32 = 0.25;
 /// What the meter's rays pass through.
 const SEEN_THROUGH: u8 = flags::DOORWAY | flags::GLASS | flags::CUT_OUT;
-/// In metres: how far off a surface a ray to the sun starts.
+/// A ray to the sun starts this many metres off a surface.
 const SHADOW_BIAS: f32 = 0.01;
 /// The share of the view out of doors that is taken to be sunlit.
 const SUNLIT_SHARE: f32 = 0.3;
@@ -37,7 +37,7 @@ const DISPLAY_POWER: f32 = 0.14;
 /// How much of the light's own colour an eye stops noticing, and the most that this raises a channel by.
 const COLOUR_ADAPTATION: f32 = 0.68;
 const MAX_CHANNEL_GAIN: f32 = 2.0;
-/// Per second. An eye adapts faster to light than to dark.
+/// These rates are per second. An eye adapts faster to light than to dark.
 const RATE_TO_LIGHT: f32 = 3.0;
 const RATE_TO_DARK: f32 = 1.6;
 /// A sky darker than this luminance is dimmed, by this power.

@@ -1,4 +1,4 @@
-//! From samples to texels: denoises the light, dilates it into what is covered, and writes the atlas.
+//! Turns samples into texels: denoises the light, dilates it into what is covered, and writes the atlas.
 
 use glam::{Affine3A, Vec3};
 use rayon::prelude::*;
@@ -10,7 +10,7 @@ use super::samples::{SampledSurface, TexelMapping, link};
 use super::vertex_samples::VertexLightSamples;
 use crate::shader_constants::{ATLAS_WIDTH, NO_PROBE};
 
-/// For each pass of denoising: how large a squared step is smoothed away, in variances of the noise.
+/// The largest squared step that each pass of denoising smooths away, in variances of the noise.
 const DENOISE_TOLERANCES: [f32; 8] = [8.0, 6.0, 4.0, 3.0, 2.0, 1.5, 1.0, 1.0];
 /// The share of the step to a neighbour that one pass closes. With four neighbours, over a quarter is unstable.
 const DENOISE_RATE: f32 = 0.19;
@@ -30,9 +30,9 @@ const FALLBACK_FLOOR: f32 = 0.02;
 /// What is known of one texel while it is being filtered.
 #[derive(Clone, Copy)]
 struct TexelLight {
-    /// It has light, from its own sample or from a neighbour's.
+    /// The texel has light, from its own sample or from a neighbour's.
     is_valid: bool,
-    /// It has a sample, which may be covered. So it is not within the building's fabric.
+    /// The texel has a sample, which may be covered. So it is not within the building's fabric.
     is_sampled: bool,
     gathered: Vec3,
     lamps: Vec3,
@@ -204,7 +204,7 @@ fn dilate_across_walls(lights: &mut [TexelLight], width: usize, fallback: Vec3) 
         let valid = link::around(i, width, height).map(|j| &lights[j]).filter(|light| light.is_valid);
         let darkest = valid.clone().min_by(|a, b| level(a).total_cmp(&level(b)))?;
         let gathered = if lights[i].is_sampled {
-            // It is in a crevice on the other side of the wall, as the inner edge of a front door is.
+            // The texel is in a crevice on the other side of the wall, as the inner edge of a front door is.
             darkest.without_sun().min(fallback)
         } else if valid.clone().all(|light| level(light) <= SAME_ROOM_CONTRAST * level(darkest)) {
             valid.clone().map(TexelLight::without_sun).sum::<Vec3>() / valid.count() as f32

@@ -21,11 +21,11 @@ const GROUND_BOUNCE: f32 = 0.3;
 #[derive(Clone)]
 pub struct FrameLight {
     pub daylight: Daylight,
-    /// `None` until the solver has a first guess.
+    /// The solved light, or `None` until the solver has a first guess.
     pub solution: Option<Arc<LightSolution>>,
-    /// From 0 to 1: how far the solution has faded in over the one before it.
+    /// How far the solution has faded in over the one before it, from 0 to 1.
     pub fade: f32,
-    /// From 0 to 1: how far solved light has faded in over the flat ambient light that the scene opens with.
+    /// How far solved light has faded in over the flat ambient light that the scene opens with, from 0 to 1.
     pub solved: f32,
     /// The light that the eye has adapted to.
     pub level: Vec3,

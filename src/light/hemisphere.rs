@@ -15,7 +15,8 @@ pub fn tangent_frame(normal: Vec3) -> Mat3 {
 
 /// Cosine-weighted directions: a Fibonacci spiral on the unit disc, raised to the hemisphere.
 ///
-/// They run outwards from the normal, so the first `k` of `n` fill a cone whose half-angle has the sine `√(k / n)`.
+/// The directions run outwards from the normal, so the first `k` of `n` fill a cone whose half-angle has the sine `√(k
+/// / n)`.
 pub struct FibonacciHemisphere {
     frame: Mat3,
     rotation: Vec2,

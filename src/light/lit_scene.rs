@@ -22,26 +22,26 @@ const FILL_DISTANCE: f32 = 1.2;
 const UNSOLVED_SHARE: f32 = 0.55;
 /// A ray ends at the last of this many panes of coloured glass.
 const MAX_TINTED_PANES: usize = 6;
-/// In metres: how far beyond a pane a ray goes on from.
+/// A ray goes on from this many metres beyond a pane.
 const PAST_PANE: f32 = 1e-3;
 
 /// A traced scene, the poses of its objects, and the lightmap that is being solved for them.
 pub struct LitScene {
     pub traced: Arc<TracedScene>,
     pub daylight: Daylight,
-    /// For each object; `None` where it is hidden. It lacks those added since the last [`Self::rearrange`].
+    /// Each object's pose, or `None` where it is hidden. Objects added since the last [`Self::rearrange`] are missing.
     pub poses: Vec<Option<Pose>>,
     /// The scene with the finishes that the last [`Self::rearrange`] found.
     pub finished: Scene,
     /// What is drawn, as RGB9E5: all light but the sun's own rays, which the shadow map gives.
     pub lightmap: AtlasLayer,
-    /// The same with the sun's rays, which is what a surface passes on in the next bounce.
+    /// The lightmap with the sun's rays added, which is what a surface passes on in the next bounce.
     pub lightmap_with_sun: AtlasLayer,
     /// See `metadata.rs`.
     pub metadata: AtlasLayer,
     /// See `specular.rs`.
     pub specular: AtlasLayer,
-    /// For each part, whether it is not as authored, so that rays must pass through it in the building's tracer.
+    /// Whether each part is not as authored, so that rays must pass through it in the building's tracer.
     is_displaced: Vec<bool>,
     /// The displaced parts and the additions, where they are now. Only this is built again after a move.
     displaced_tracer: Option<RayTracer>,
@@ -73,9 +73,10 @@ impl AtlasLayer {
 /// What a ray is cast for.
 #[derive(Clone, Copy, PartialEq)]
 pub enum RayPurpose {
-    /// It gathers light for a surface. So it counts the fill light, and not area lights, which are sampled directly.
+    /// The ray gathers light for a surface, so it counts the fill light, and not area lights, which are sampled
+    /// directly.
     Gather,
-    /// It sees what an eye would, for a reflection.
+    /// The ray sees what an eye would, for a reflection.
     View,
 }
 
@@ -84,7 +85,7 @@ pub struct RayEnd {
     pub distance: f32,
     /// The radiance that comes back whatever the lightmap holds: the sky's, or a surface's own.
     pub emitted: Vec3,
-    /// `None` where the ray meets no part of the lightmap.
+    /// The bounce is `None` where the ray meets no part of the lightmap.
     pub bounce: Option<Bounce>,
 }
 
@@ -172,7 +173,7 @@ impl LitScene {
         self.motion_if_shown(owner).unwrap_or_default()
     }
 
-    /// As [`Self::motion`], but `None` for a hidden object.
+    /// Gives what [`Self::motion`] does, but `None` for a hidden object.
     pub fn motion_if_shown(&self, owner: Option<ObjectId>) -> Option<Affine3A> {
         let Some(owner) = owner else { return Some(Affine3A::IDENTITY) };
         let (object, pose) = (self.traced.scene.object(owner), self.poses.get(owner)?.as_ref()?);

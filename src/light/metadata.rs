@@ -14,7 +14,7 @@ use crate::shader_constants::{
 
 /// How many texels after a cell's first corner each of its corners comes.
 pub const CORNER_OFFSETS: [usize; 4] = [0, 1, ATLAS_WIDTH, ATLAS_WIDTH + 1];
-/// The same corners, from the cell's middle.
+/// The positions of a cell's corners, measured from its middle.
 const CORNERS_X: Vec4 = vec4(-0.5, 0.5, -0.5, 0.5);
 const CORNERS_Y: Vec4 = vec4(-0.5, -0.5, 0.5, 0.5);
 
@@ -27,7 +27,7 @@ pub fn is_cut(metadata: u32) -> bool {
     metadata & CUT_LINES_MASK != 0
 }
 
-/// The same cut lines, with a new probe and sun bit.
+/// Gives metadata with the same cut lines, but a new probe and sun bit.
 pub fn with_visibility(metadata: u32, probe: u8, may_see_sun: bool) -> u32 {
     metadata & CUT_LINES_MASK | u32::from(probe) << PROBE_SHIFT | if may_see_sun { MAY_SEE_SUN } else { 0 }
 }
@@ -107,7 +107,7 @@ impl CutLine {
         self.corners_beyond().test(edge.start) != self.corners_beyond().test(edge.end())
     }
 
-    /// Its components' magnitudes add up to 1, and its x is never negative.
+    /// The magnitudes of the normal's components add up to 1, and its x is never negative.
     fn normal(self) -> Vec2 {
         let y = (self.0 & CUT_FIELD_MASK) as f32 / CUT_FIELD_ZERO - 1.0;
         vec2(1.0 - y.abs(), y)

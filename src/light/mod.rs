@@ -59,9 +59,9 @@ use crate::scene::Scene;
 
 /// How long a new solution takes to fade in.
 const FADE_SECONDS: f32 = 0.6;
-/// The same after a move, when the old shade is plainly wrong.
+/// The length of the fade after a move, when the old shade is plainly wrong.
 const FADE_AFTER_MOVE_SECONDS: f32 = 0.15;
-/// In metres. The solver is told where the eye is each time that it has gone this far.
+/// The solver is told where the eye is each time that the eye has gone this many metres.
 const EYE_STEP: f32 = 1.5;
 
 /// One scene's light, as the frames see it. It starts the solver's thread, and dropping it stops that.
@@ -80,7 +80,7 @@ pub struct Lighting {
     fade_seconds: f32,
     /// The serial number of the last request, once the solver has nothing more to do for it.
     completed: Option<u64>,
-    /// From 0 to 1, while the whole scene is being solved.
+    /// The solver's progress from 0 to 1, while the whole scene is being solved.
     pub progress: Option<f32>,
     /// What the cache keeps the building's light under, for this daylight, once that is finished.
     pub cache_key: Option<u128>,
@@ -192,7 +192,7 @@ impl Lighting {
         Ok(self.advance(eye, f32::MAX))
     }
 
-    /// The same, with one exposure for all of some cameras.
+    /// Waits for the final light, and gives it one exposure for all the `cameras`.
     pub fn final_for(&mut self, cameras: &[Pose]) -> Result<FrameLight> {
         let mut light = self.wait_until_final(&cameras[0])?;
         let levels = cameras.iter().map(|camera| self.advance(camera, f32::MAX).level.ln());
@@ -200,7 +200,8 @@ impl Lighting {
         Ok(light)
     }
 
-    /// The same, for a single picture. It frees the ray tracer, which is a quarter of a large scan's memory.
+    /// Gives the final light for a single picture. It frees the ray tracer, which is a quarter of a large scan's
+    /// memory.
     pub fn into_final(mut self, cameras: &[Pose]) -> Result<FrameLight> {
         let mut light = self.final_for(cameras)?;
         light.solution = light.solution.map(|solution| Arc::new(solution.without_tracer()));

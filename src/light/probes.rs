@@ -21,7 +21,8 @@ use crate::shader_constants::{MAX_PROBES, NO_PROBE};
 
 /// The index of the probe that is out of doors.
 pub const OUTDOOR_PROBE: u8 = 0;
-/// It is this far above the roof, or above a limit over the focus if that is lower. Its box is as good as infinite.
+/// The outdoor probe is this far above the roof, or above a limit over the focus if that is lower. Its box is as good
+/// as infinite.
 const OUTDOOR_CLEARANCE: f32 = 2.0;
 const MAX_ROOF_HEIGHT: f32 = 30.0;
 const OUTDOOR_BOX_REACH: f32 = 1e6;

@@ -33,12 +33,12 @@ const NO_GROUP: u32 = u32::MAX >> ALBEDO_BITS;
 
 /// What one group sees: its row of the radiosity equations.
 struct GroupLinks {
-    /// One for each ray that met another group.
+    /// The group's links, one for each ray that met another group.
     links: Vec<u32>,
     /// The radiance that needs no solving, summed over the rays.
     emitted: Vec3,
     rays: f32,
-    /// Its own mean light from the sun and lamps.
+    /// The group's own mean light from the sun and lamps.
     direct: Vec3,
 }
 
@@ -85,7 +85,7 @@ pub fn solve(lit: &LitScene, surfaces: &mut [SampledSurface]) {
     });
 }
 
-/// For each texel of the atlas, the index of the group that lights it, counted through all the surfaces.
+/// Gives the index of the group that lights each texel of the atlas, counted through all the surfaces.
 fn index_groups(lit: &LitScene, surfaces: &[SampledSurface]) -> Vec<u32> {
     let (mut indices, mut next) = (vec![NO_GROUP; lit.traced.atlas.rows * ATLAS_WIDTH], 0);
     for SampledSurface { texels, groups, .. } in surfaces {

@@ -8,7 +8,7 @@ use crate::math::linear_from_srgb;
 use crate::model::{AlphaMode, Material, Mesh, Model, TextureImage, TextureSlot};
 use crate::shader_constants::{MAX_PANE_ROUGHNESS, PANE_TINT};
 
-/// In texels.
+/// The side of a thumbnail, in texels.
 const THUMBNAIL_SIDE: u32 = 32;
 /// Each texel of a thumbnail averages this many of the image's samples, each way.
 const TAPS: u32 = TextureImage::SAMPLES_A_SIDE / THUMBNAIL_SIDE;
@@ -120,7 +120,7 @@ impl MaterialThumbnails {
         if material.alpha != AlphaMode::Blend {
             return DiffuseReflectance { albedo, emission, opacity: coverage, tint: None };
         }
-        // As in `shaders/glass.wgsl`.
+        // The hue is worked out as in `shaders/glass.wgsl`.
         let hue = Vec3::ONE.lerp(
             base_colour.xyz() / luminance(base_colour.xyz()).max(0.01),
             (PANE_TINT * coverage).min(1.0),

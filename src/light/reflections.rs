@@ -16,7 +16,7 @@ use crate::shader_constants::{
     REFLECTION_LEVELS, REFLECTION_TILE_HEIGHT, REFLECTION_TILE_WIDTH, RGB9E5_MANTISSA_BITS,
 };
 
-/// For each level after the first, the sine of the half-angle of the cone that it blurs the one before over.
+/// Each level after the first blurs the one before over a cone. These are the sines of the cones' half-angles.
 const BLUR_SINES: [f32; REFLECTION_LEVELS - 1] = [0.13, 0.33, 0.7];
 /// How many directions in that cone are read.
 const BLUR_TAPS: usize = 32;
@@ -28,7 +28,7 @@ const UNSEEN_BITS: u32 = 3 | 3 << RGB9E5_MANTISSA_BITS | 3 << (2 * RGB9E5_MANTIS
 /// The reflection probes, and an atlas that has a tile for each.
 pub struct Reflections {
     pub rooms: ProbeSet,
-    /// As RGB9E5.
+    /// The pixels, as RGB9E5.
     pub pixels: Tiled,
 }
 

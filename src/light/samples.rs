@@ -14,7 +14,7 @@ use crate::model::{ObjectId, PartId};
 use crate::scene::Scene;
 use crate::shader_constants::{ATLAS_WIDTH, NO_PROBE};
 
-/// In metres: how far off its surface a sample lies, so that its rays do not meet that surface.
+/// A sample lies this many metres off its surface, so that its rays do not meet that surface.
 const SURFACE_BIAS: f32 = 0.002;
 /// A sample is covered if nearly all that it sees is nearer than this, in metres, or is the inside of something.
 const COVER_DISTANCE: f32 = 0.035;
@@ -34,7 +34,7 @@ pub struct SampledSurface {
     pub is_textured: bool,
     pub texels: SurfaceTexels,
     pub groups: Vec<SampleGroup>,
-    /// Its samples have changed since its texels were written.
+    /// The surface's samples have changed since its texels were written.
     pub is_stale: bool,
 }
 
@@ -95,12 +95,12 @@ pub struct SampleGroup {
 
 /// A point just off a surface, and the light that has been found there. There may be a million, so it is kept small.
 pub struct SamplePoint {
-    /// As authored.
+    /// The sample's position as authored.
     pub position: Vec3,
     normal: [i8; 3],
-    /// Its place in the grid, or in its mesh's [`VertexLightSamples`].
+    /// The sample's place in the grid, or in its mesh's [`VertexLightSamples`].
     pub index: u32,
-    /// It is under or inside something. It takes its light from its neighbours, or it would darken them.
+    /// The sample is under or inside something. It takes its light from its neighbours, or it would darken them.
     pub is_covered: bool,
     pub sees_sun: bool,
     /// The fixed building does not keep the sun off it, or from very near it.
@@ -159,12 +159,12 @@ impl SamplePoint {
         }
     }
 
-    /// As authored.
+    /// Gives the sample's normal as authored.
     pub fn normal(&self) -> Vec3 {
         I8Vec3::from(self.normal).as_vec3().normalize_or(Vec3::Y)
     }
 
-    /// Its position and normal now. `motion` is its owner's, from [`LitScene::motion`].
+    /// Gives the sample's position and normal now. `motion` is its owner's, from [`LitScene::motion`].
     pub fn placed(&self, motion: &Affine3A) -> (Vec3, Vec3) {
         (motion.transform_point3(self.position), motion.transform_vector3(self.normal()))
     }
@@ -254,7 +254,7 @@ impl SurfaceTexels {
         self.at(sample.index as usize)
     }
 
-    /// The same, by a sample's index.
+    /// Gives a sample's texel in the atlas, from the sample's index.
     pub fn at(&self, index: usize) -> usize {
         match &self.mapping {
             TexelMapping::Grid { width, .. } => self.first + index / width * ATLAS_WIDTH + index % width,

@@ -19,7 +19,7 @@ pub const NITS_PER_UNIT: f32 = 100.0;
 
 /// The sun's irradiance above the air.
 const SUN_IRRADIANCE: f32 = 190.0;
-/// For each colour, the optical depth of the air straight overhead.
+/// The optical depth of the air straight overhead, for each colour.
 const OPTICAL_DEPTH: Vec3 = vec3(0.075, 0.125, 0.215);
 /// Added to the sun's height, so that the air at the horizon is about 22 times as thick, and not infinite.
 const HORIZON_AIR_OFFSET: f32 = 0.045;
@@ -42,7 +42,7 @@ pub struct Daylight {
     pub cloud: Vec3,
     /// The sky goes evenly from the horizon to the zenith, as the CIE overcast sky does. A clear one pales only low down.
     pub is_overcast: bool,
-    /// From 0 to 1.
+    /// The cloud cover, from 0 to 1.
     pub cloud_cover: f32,
     /// The radiance of the endless ground beyond the model.
     pub ground: Vec3,
@@ -50,7 +50,7 @@ pub struct Daylight {
     pub fill: f32,
     /// Whether the model's lamps count at all.
     pub has_lamps: bool,
-    /// It is dark enough for the lamps that wait for dusk.
+    /// The day is dark enough for the lamps that wait for dusk.
     pub is_dusk: bool,
 }
 

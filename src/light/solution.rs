@@ -41,7 +41,7 @@ impl LightSolution {
         self.traced.atlas.indoors(&self.traced.scene)
     }
 
-    /// It can still be drawn, but no longer metered.
+    /// Gives a copy that can still be drawn, but no longer metered.
     pub(super) fn without_tracer(&self) -> Self {
         let mut traced = TracedScene::clone(&self.traced);
         traced.tracer = Arc::default();

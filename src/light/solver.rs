@@ -32,7 +32,7 @@ const MIN_GROUPS_PER_TASK: usize = 16;
 /// A progressive lightmap solver.
 pub struct Solver {
     pub lit: LitScene,
-    /// Those of one part are together, and its charts come before its vertices.
+    /// The surfaces of one part are together, and its charts come before its vertices.
     surfaces: Vec<SampledSurface>,
     placer: SamplePlacer,
     emitters: Vec<Emitter>,
@@ -45,7 +45,7 @@ pub struct Solver {
 }
 
 impl Solver {
-    /// It has no light until [`Self::restart`] or [`Self::resume`].
+    /// A new solver has no light until [`Self::restart`] or [`Self::resume`].
     pub fn new(traced: Arc<TracedScene>, daylight: Daylight) -> Self {
         let (lit, mut placer) = (LitScene::new(traced, daylight), SamplePlacer::default());
         let mut surfaces = placer.sample_new_parts(&lit);
@@ -67,7 +67,7 @@ impl Solver {
     /// The next [`Self::rearrange`] lights them, as if they had been moved there.
     pub fn extend(&mut self, traced: Arc<TracedScene>) {
         if traced.atlas.additions_revision != self.lit.traced.atlas.additions_revision {
-            // Their texels have moved, so they are taken out, and all come back as new.
+            // The additions' texels have moved, so the additions are taken out, and all come back as new.
             let building = &traced.scene.building;
             let poses = (0..self.lit.poses.len())
                 .map(|id| self.lit.poses[id].filter(|_| id < building.objects.len()));
@@ -153,7 +153,7 @@ impl Solver {
                 specular::choose_probes(lit, probes, surface);
             }
         });
-        // It must look right where it is now, whatever else is waiting.
+        // What has moved must look right where it is now, whatever else is waiting.
         self.gather(|group| group.is_invalidated && group.next_pass == Some(PASS_AFTER_MOVE));
         self.passes_in_reflections = self.passes_in_reflections.min(Some(PASSES_BEFORE_RECAPTURE));
     }
@@ -178,7 +178,7 @@ impl Solver {
         self.passes_in_reflections == Some(PASS_COUNT)
     }
 
-    /// From 0 to 1, by the rays that may yet be sent.
+    /// Gives the progress from 0 to 1, judged by the rays that may yet be sent.
     pub fn progress(&self) -> f32 {
         let rays_from = |pass: usize| RAYS_PER_PASS[pass..].iter().sum::<usize>();
         let (due, all) = self.groups().fold((0, 1), |(due, all), group| {

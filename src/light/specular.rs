@@ -21,7 +21,7 @@ const HORIZONS_MASK: u32 = (1 << SECOND_PROBE_SHIFT) - 1;
 /// What a ray meets within this share of the way to its probe's box hides the room, if it is within so many metres.
 const NEAR_SHARE: f32 = 0.7;
 const MAX_NEAR: f32 = 3.0;
-/// In metres. A box may reach to the glass of a window, and the wall round that is no obstacle.
+/// This depth is in metres. A box may reach to the glass of a window, and the wall round that is no obstacle.
 const WALL_DEPTH: f32 = 0.35;
 /// Each ray of a sector is turned by this much more of the sector's width, so that a table's leg meets only one.
 const TURN_IN_SECTOR: f32 = 0.382;

@@ -33,7 +33,7 @@ pub struct PartialTimeAndPlace {
 }
 
 impl PartialTimeAndPlace {
-    /// With what it leaves out taken from `other`. An offset from UTC goes with the longitude that it was given for.
+    /// Fills in what this leaves out from `other`. An offset from UTC goes with the longitude that it was given for.
     pub fn or(self, other: Self) -> Self {
         Self {
             date: self.date.or(other.date),
@@ -117,7 +117,7 @@ impl TimeAndPlace {
         }
     }
 
-    /// One setting's value, as the user reads it.
+    /// Gives one setting's value, as the user reads it.
     pub fn label(&self, control: SunControl) -> String {
         match control {
             SunControl::Time => self.clock.strftime("%H:%M").to_string(),

@@ -14,7 +14,7 @@ const TILE_HEIGHT: usize = 16;
 #[derive(PartialEq, Clone, Default)]
 pub struct Tiled {
     texels: Arc<Vec<u32>>,
-    /// One for each tile, row by row.
+    /// The hash of each tile, row by row.
     pub hashes: Vec<u64>,
 }
 

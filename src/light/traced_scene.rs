@@ -15,13 +15,13 @@ use crate::model::{AlphaMode, DoorLeaf, Object, ObjectId, ObjectKind, Part, Part
 use crate::scene::Scene;
 use crate::shader_constants::ATLAS_WIDTH;
 
-/// In metres beyond the last lit part. Nothing further off casts shade on it.
+/// Nothing more than this many metres beyond the last lit part casts shade on it.
 const OCCLUDER_REACH: f32 = 30.0;
-/// In radians, as seen from the fine region: the smallest triangle, and the smallest part, that is traced if it has
-/// no light of its own.
+/// The smallest triangle, and the smallest part, that is traced if it has no light of its own. Both are in radians, as
+/// seen from the fine region.
 const MIN_TRIANGLE_ANGLE: f32 = 0.02;
 const MIN_PART_ANGLE: f32 = 4.0 * MIN_TRIANGLE_ANGLE;
-/// In metres: the largest emissive part that is taken for a light fitting.
+/// The size of the largest emissive part that is taken for a light fitting, in metres.
 const MAX_FITTING_SIZE: f32 = 1.2;
 /// Gathering rays would seldom find something brighter than this, so it is sampled directly, as a lamp is.
 const AREA_LIGHT_LUMINANCE: f32 = 2.0;
@@ -37,7 +37,8 @@ pub struct TracedScene {
     pub atlas: AtlasLayout,
     /// The building as authored, without any addition.
     pub tracer: Arc<RayTracer>,
-    /// By the address of a model, which the scene keeps alive. Copies of an addition share theirs.
+    /// The thumbnails, keyed by the address of a model, which the scene keeps alive. Copies of an addition share
+    /// theirs.
     thumbnails: FxHashMap<usize, Arc<TextureThumbnails>>,
 }
 
@@ -202,7 +203,7 @@ impl TracedScene {
 
 /// A rectangle through the middle of a closed door, which seals the gaps round the leaf.
 fn doorway(door: &Object, leaf: &DoorLeaf) -> [TracedTriangle; 2] {
-    /// In metres beyond each edge of the leaf.
+    /// The doorway reaches this many metres beyond each edge of the leaf.
     const OVERLAP: f32 = 0.03;
     let along = leaf.span.normalize_or(Vec3::X);
     let through = along.cross(Vec3::Y);

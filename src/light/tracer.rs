@@ -15,7 +15,7 @@ use crate::model::prepared::VisibleSides;
 const LANES: usize = 8;
 /// The most nodes that can be waiting in a depth-first walk.
 const STACK: usize = (LANES - 1) * MAX_DEPTH + 1;
-/// In metres, round each triangle's box, so that a flat one has some thickness.
+/// Each triangle's box is widened by this many metres, so that a flat one has some thickness.
 const BOX_MARGIN: f32 = 1e-4;
 /// A triangle reaches this far beyond its edges, in barycentric coordinates, so that no ray slips between two.
 const EDGE_OVERLAP: f32 = 1e-5;
@@ -26,9 +26,9 @@ const HASH_MULTIPLIER: u32 = 0x9e37_79b9;
 
 /// What kind of thing a triangle belongs to, as bits. A ray has a mask of those that it ignores.
 pub mod flags {
-    /// Its material is alpha blended.
+    /// The triangle's material is alpha blended.
     pub const GLASS: u8 = 1;
-    /// Its material is alpha tested, as foliage is.
+    /// The triangle's material is alpha tested, as foliage is.
     pub const CUT_OUT: u8 = 2;
     /// Furniture, a door or a canopy, as against the fixed building.
     pub const OBJECT: u8 = 4;
@@ -36,9 +36,9 @@ pub mod flags {
     pub const FITTING: u8 = 8;
     /// The plane of a closed door. It parts rooms, but is no surface.
     pub const DOORWAY: u8 = 16;
-    /// Its emission is sampled directly, so a gathering ray that meets it must not count that again.
+    /// The triangle's emission is sampled directly, so a gathering ray that meets it must not count that again.
     pub const AREA_LIGHT: u8 = 32;
-    /// Its material shows its own colour, whatever the light.
+    /// The triangle's material shows its own colour, whatever the light.
     pub const UNLIT: u8 = 64;
     /// Coloured glass. Its albedo is the share of each colour that it lets through.
     pub const TINTED: u8 = 128;
@@ -60,9 +60,9 @@ pub struct TriangleAttributes {
     /// An index into the atlas's charts.
     pub atlas_chart: u32,
     pub part: u32,
-    /// Its index in the part's mesh.
+    /// The triangle's index in the part's mesh.
     pub triangle: u32,
-    /// As RGB9E5.
+    /// The emission, as RGB9E5.
     pub emission: u32,
     pub albedo: [u8; 3],
     pub opacity: u8,
@@ -98,7 +98,7 @@ pub struct TriangleHit<'a> {
 /// An acceleration structure over a fixed set of triangles.
 pub struct RayTracer {
     bvh: Bvh<LANES>,
-    /// One for each leaf.
+    /// The packets of triangles, one for each leaf.
     packets: Vec<TrianglePacket>,
     attributes: Vec<TriangleAttributes>,
     instruction_set: Level,

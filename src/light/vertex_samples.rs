@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use crate::model::Mesh;
 use crate::model::prepared::PreparedMesh;
 
-/// In metres. It grows by [`CELL_GROWTH`] at a time in a mesh that would have more than [`MAX_SAMPLES`].
+/// A cell's least size in metres. It grows by [`CELL_GROWTH`] at a time while a mesh would exceed [`MAX_SAMPLES`].
 const MIN_CELL_SIZE: f32 = 0.1;
 const MAX_CELL_SIZE: f32 = 1e4;
 const CELL_GROWTH: f32 = 1.5;
@@ -18,7 +18,7 @@ const MAX_SAMPLES: usize = 60_000;
 /// each sampled. A vertex takes nothing from a sample that differs by the second, about 78°.
 const DISTINCT_NORMALS: f32 = 0.5;
 const UNRELATED_NORMALS: f32 = 1.6;
-/// In metres: how far in front of a vertex another must be, to be on a layer that covers it.
+/// A vertex must be this many metres in front of another to be on a layer that covers it.
 const MIN_LAYER_GAP: f32 = 0.004;
 /// Added to a squared distance in cells, so that a sample on the vertex itself does not outweigh all others.
 const SOFTENING: f32 = 0.15;
@@ -27,11 +27,11 @@ const BLENDED: usize = 4;
 
 /// The points at which a mesh too fine for a lightmap is lit. All copies of the mesh share them.
 pub struct VertexLightSamples {
-    /// In metres.
+    /// The size of a cell, in metres.
     pub cell_size: f32,
-    /// For each sample, the index of its vertex among the mesh's uncharted ones.
+    /// The index of each sample's vertex among the mesh's uncharted ones.
     pub vertices: Vec<u32>,
-    /// For each uncharted vertex, the samples that it blends, the heaviest first.
+    /// The samples that each uncharted vertex blends, the heaviest first.
     pub blends: Vec<[SampleWeight; BLENDED]>,
 }
 

@@ -15,9 +15,9 @@ use super::traced_scene::TracedScene;
 use crate::math::Pose;
 use crate::scene::Scene;
 
-/// In metres. The focus moves in steps, so that a place gets the same light, from the cache, each time.
+/// The focus moves in steps of this many metres, so that a place gets the same light, from the cache, each time.
 const FOCUS_STEP: f32 = 4.0;
-/// From 0 to 99.
+/// A low thread priority, on a scale from 0 to 99.
 const LOW_PRIORITY: u8 = 12;
 /// Left for the frame's thread and the driver, on a machine that has enough.
 const RESERVED_CORES: usize = 2;
@@ -46,7 +46,7 @@ pub struct SolveRequest {
     /// The scene of the last request, perhaps with more additions.
     pub scene: Scene,
     pub daylight: Daylight,
-    /// For each object; `None` where it is hidden.
+    /// Each object's pose, or `None` where it is hidden.
     pub poses: Vec<Option<Pose>>,
     pub eye: Vec3,
     /// Things may be moved later, so the solver should be made ready even if the light is in the cache.
@@ -56,11 +56,11 @@ pub struct SolveRequest {
 /// What the worker reports after each step.
 #[derive(Default)]
 pub struct SolveProgress {
-    /// `None` if there is nothing new to show.
+    /// The new solution, or `None` if there is nothing new to show.
     pub solution: Option<Arc<LightSolution>>,
     /// The solution is the first since a move, and should be shown quickly.
     pub follows_move: bool,
-    /// From 0 to 1, while the whole scene is being solved.
+    /// The solver's progress from 0 to 1, while the whole scene is being solved.
     pub progress: Option<f32>,
     /// The request's serial number, once there is nothing more to do for it.
     pub completed: Option<u64>,

@@ -27,7 +27,7 @@ pub struct AuthoredModel {
     pub meshes: Vec<Mesh>,
     pub instances: Vec<MeshInstance>,
     pub materials: Vec<Material>,
-    /// `None` where an image is unused or could not be read.
+    /// An entry is `None` where an image is unused or could not be read.
     pub images: Vec<Option<Arc<TextureImage>>>,
     pub lamps: Vec<AuthoredLamp>,
     pub cameras: Vec<CameraNode>,
@@ -37,7 +37,7 @@ pub struct AuthoredModel {
     pub site: Site,
     pub metres_per_unit: Option<f64>,
     pub z_up: Option<bool>,
-    /// Its materials are as glossy as they are meant to be, and need no mending.
+    /// The model's materials are as glossy as they are meant to be, and need no mending.
     pub has_true_gloss: bool,
     pub warnings: Vec<String>,
 }
@@ -52,9 +52,9 @@ pub struct AuthoredNode {
     /// The name of what it is a copy of, such as its mesh or its product type.
     pub type_name: Option<Arc<str>>,
     pub parent: Option<usize>,
-    /// It only wraps another node, which may therefore go by its name and properties.
+    /// The node only wraps another node, which may therefore go by its name and properties.
     pub has_one_child: bool,
-    /// To the file's world, and not to its parent.
+    /// The node's transform to the file's world, and not to its parent.
     pub transform: DAffine3,
     pub marks: Marks,
     pub properties: Properties,
@@ -73,7 +73,7 @@ pub struct AuthoredElement {
     pub materials: Vec<Arc<str>>,
     /// Set for a whole door, frame and all. Inference parts its leaves from it.
     pub door: Option<DoorOperation>,
-    /// It has glass, as a window has, even if none of its materials is see-through.
+    /// The element has glass, as a window has, even if none of its materials is see-through.
     pub is_glazed: bool,
     /// Points in its node's frame that give its bounds, where those are not the bounds of its own parts.
     pub extent: Vec<Vec3>,
@@ -93,7 +93,7 @@ pub struct DoorOperation {
 pub enum LeafSide {
     Left,
     Right,
-    /// It is a double door.
+    /// The door is a double door.
     Both,
 }
 
@@ -122,18 +122,18 @@ pub struct AuthoredRoom {
 #[derive(Clone, Copy, Default)]
 pub struct Marks {
     pub movable: Option<bool>,
-    /// It is movable, and stays where it is let go.
+    /// The node is movable, and stays where it is let go.
     pub floats: Option<bool>,
-    /// It is a door leaf, hinged at the node's origin.
+    /// The node is a door leaf, hinged at the node's origin.
     pub door: Option<bool>,
     /// How that leaf opens.
     pub leaf_motion: Option<LeafMotion>,
-    /// It is a canopy, which gives way to an eye above it.
+    /// The node is a canopy, which gives way to an eye above it.
     pub overhead: Option<bool>,
 }
 
 impl Marks {
-    /// From the properties that a user has given a node in their own tool.
+    /// Reads the marks from the properties that a user has given a node in their own tool.
     pub fn named_in(properties: &PropertySet) -> Self {
         // Blender writes a custom property that is switched on as 1.
         let flag = |key: &str| {

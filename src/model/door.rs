@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 pub struct DoorLeaf {
     /// The bottom of the edge that it swings about, or slides towards.
     pub hinge: Vec3,
-    /// From that edge to the free one.
+    /// The vector from the hinged edge to the free one.
     pub span: Vec3,
     pub height: f32,
     pub motion: LeafMotion,
@@ -22,12 +22,12 @@ impl DoorLeaf {
 
     /// A point on each side of it, in whatever it leads to.
     pub fn approaches(&self) -> [Vec3; 2] {
-        // In metres. A leaf may be at the far face of a thick wall.
+        // This distance is in metres. A leaf may be at the far face of a thick wall.
         const DISTANCE: f32 = 0.5;
         [DISTANCE, -DISTANCE].map(|out| self.sill() + self.normal() * out + Vec3::Y * self.height / 2.0)
     }
 
-    /// Of one of its faces.
+    /// Gives the normal of one of the leaf's faces.
     pub fn normal(&self) -> Vec3 {
         self.span.cross(Vec3::Y).normalize_or(Vec3::Z)
     }
@@ -37,13 +37,13 @@ impl DoorLeaf {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum LeafMotion {
-    /// Its file has it wide open, and so it stays.
+    /// The file has the leaf wide open, and so it stays.
     StandsOpen,
     /// Away from whoever comes. This is also for a leaf whose file does not say.
     SwingsEitherWay,
     SwingsClockwise,
     SwingsAnticlockwise,
-    /// In its own plane, by its own width.
+    /// The leaf slides in its own plane, by its own width.
     Slides,
     /// Straight up, by its own height, as a shutter does.
     Lifts,

@@ -9,11 +9,11 @@ use super::ObjectId;
 pub struct Lamp {
     pub position: Vec3,
     pub direction: Vec3,
-    /// In linear red, green and blue.
+    /// The lamp's intensity in linear red, green and blue.
     pub candela: Vec3,
-    /// In metres. It lights nothing further off.
+    /// The lamp lights nothing more than this many metres away.
     pub range: f32,
-    /// `None` for a point light.
+    /// A spot light's cone, or `None` for a point light.
     pub cone: Option<SpotCone>,
     /// The object that carries it; `None` for the building itself.
     pub owner: Option<ObjectId>,

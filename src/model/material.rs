@@ -24,7 +24,8 @@ pub struct Material {
     pub alpha: AlphaMode,
     pub double_sided: bool,
     pub unlit: bool,
-    /// Its alpha is all that a CAD file can say of glass. So it reflects in full, where glTF's alpha would scale that too.
+    /// The material's alpha is all that a CAD file can say of glass. So it reflects in full, where glTF's alpha would
+    /// scale that too.
     pub is_cad_glass: bool,
     /// Indexed by [`TextureSlot`].
     pub textures: [Option<TextureBinding>; TextureSlot::ALL.len()],
@@ -189,7 +190,7 @@ impl TextureBinding {
 /// A texture's sampler state.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Sampling {
-    /// Along each axis of the texture.
+    /// The wrapping along each axis of the texture.
     pub wrap: [Wrap; 2],
     /// Magnified texels stay square.
     pub nearest: bool,

@@ -8,7 +8,7 @@ use super::{Mesh, VertexAttributes};
 /// the plane of the next.
 const MIN_TRIANGLES_IN_SCAN: usize = 50_000;
 const MAX_COPLANAR_SHARE_IN_SCAN: f32 = 0.1;
-/// In radians.
+/// The greatest angle between faces that count as coplanar, in radians.
 const MAX_COPLANAR_ANGLE: f32 = 1e-3;
 /// How many of the latest vertices are searched for an equal one. The two halves of a quad follow one another.
 const VERTICES_SEARCHED: usize = 4;
@@ -27,7 +27,7 @@ impl Mesh {
         count > MIN_TRIANGLES_IN_SCAN && (coplanar.count() as f32) < MAX_COPLANAR_SHARE_IN_SCAN * count as f32
     }
 
-    /// Its length is twice the triangle's area.
+    /// The normal's length is twice the triangle's area.
     fn area_normal(&self, triangle: usize) -> Vec3 {
         let [a, b, c] = self.corners(triangle);
         (b - a).cross(c - a)

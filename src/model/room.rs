@@ -10,16 +10,16 @@ use crate::math::{Aabb, bounds_of, is_in_triangle};
 pub struct Room {
     pub id: ElementId,
     pub name: String,
-    /// As on the drawings, such as `A101`.
+    /// The room's number as on the drawings, such as `A101`.
     pub number: Option<String>,
     /// An index into [`super::Model::storeys`].
     pub storey: Option<usize>,
     /// Triangles that cover its floor. Seen from above, none overlaps another.
     pub floor: Vec<[Vec3; 3]>,
-    /// From the lowest point of its floor to the highest of its ceiling.
+    /// The height from the lowest point of the room's floor to the highest of its ceiling.
     pub height: f32,
     pub properties: Properties,
-    /// It was found from walls and doorways, because the file states no rooms.
+    /// The room was found from walls and doorways, because the file states no rooms.
     pub is_guessed: bool,
 }
 
@@ -39,7 +39,7 @@ impl Room {
         Aabb::new(floor.mins, floor.maxs.with_y(floor.mins.y + self.height))
     }
 
-    /// Its name, after its number if it has one.
+    /// Gives the room's name, after its number if it has one.
     pub fn title(&self) -> String {
         match self.number.as_deref().filter(|&number| number != self.name) {
             Some(number) => format!("{number} {}", self.name),
@@ -47,7 +47,7 @@ impl Room {
         }
     }
 
-    /// Of its floor as seen from above, in square metres.
+    /// Gives the area of the room's floor as seen from above, in square metres.
     pub fn area(&self) -> f32 {
         let twice = |[a, b, c]: &[Vec3; 3]| f64::from((b - a).xz().perp_dot((c - a).xz()).abs());
         (self.floor.iter().map(twice).sum::<f64>() / 2.0) as f32

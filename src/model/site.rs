@@ -1,10 +1,10 @@
 //! Where on Earth a building stands.
 
-/// Of the endless ground beyond a model, and of any that is laid round it. It is linear, and grey so that it
+/// The albedo of the endless ground beyond a model, and of any that is laid round it. It is linear, and grey so that it
 /// tints no ceiling.
 pub const GROUND_ALBEDO: glam::Vec3 = glam::Vec3::new(0.2, 0.197, 0.19);
 
-/// In degrees. Each is `None` where the file does not say.
+/// A site's angles, in degrees. Each is `None` where the file does not say.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Site {
     /// Negative in the south.
@@ -16,7 +16,7 @@ pub struct Site {
 }
 
 impl Site {
-    /// With what it leaves out taken from `other`.
+    /// Fills in what this site leaves out from `other`.
     pub fn or(self, other: Self) -> Self {
         Self {
             latitude: self.latitude.or(other.latitude),

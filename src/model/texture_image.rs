@@ -10,12 +10,12 @@ pub type Bitmap = image::RgbaImage;
 /// An image that has been checked and summed up. Decoded, a large model's images would not all fit in memory.
 pub struct TextureImage {
     pub size: [u32; 2],
-    /// Of its size and pixels.
+    /// A hash of the image's size and pixels.
     pub hash: u128,
     pub least_alpha: u8,
     /// Pixels from all over it, [`Self::SAMPLES_A_SIDE`] each way. An image that is no larger is here whole.
     pub samples: Bitmap,
-    /// Its own file, if that is a PNG or a JPEG, which an export can pass on as it is.
+    /// The image's own file, if that is a PNG or a JPEG, which an export can pass on as it is.
     pub file: Option<Arc<[u8]>>,
     decode: Box<dyn Fn() -> Bitmap + Send + Sync>,
 }

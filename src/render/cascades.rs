@@ -48,7 +48,7 @@ impl Cascade {
         {
             return;
         }
-        // It follows a walker half way, so that it comes to rest over a building that they walk to and fro in.
+        // A cascade follows a walker half way, so that it comes to rest over a building that they walk to and fro in.
         let has_walked = is_alike && offset.length() < JUMP * SLACK * radius;
         let centre =
             if has_walked { centre - offset * (0.5 * SLACK * radius / offset.length()) } else { centre };
@@ -94,7 +94,7 @@ impl Cascades {
         }
     }
 
-    /// Those that shaders read. The far one is not read while the near one holds everything.
+    /// Gives the cascades that shaders read. The far one is not read while the near one holds everything.
     pub fn in_use(&mut self) -> &mut [Cascade] {
         let last = if self.all[NEAR_CASCADE].radius < self.all[FAR_CASCADE].radius {
             FAR_CASCADE

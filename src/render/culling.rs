@@ -21,7 +21,8 @@ const MAX_ERROR_PIXELS: f32 = 1.0;
 const MIN_SIZE_PIXELS: f32 = 1.2;
 /// A building is drawn as its shell where a pixel is this many metres. That is 50 m away in a small window.
 const SHELL_PIXEL_METRES: f32 = 0.08;
-/// The same for a shadow map's texel. What is indoors adds nothing to a far building's shadow.
+/// A building casts its shadow as its shell where a shadow map's texel is this many metres. What is indoors adds
+/// nothing to a far building's shadow.
 const SHELL_TEXEL_METRES: f32 = 0.05;
 /// A shell is drawn as if pixels were this much larger, and without what is smaller than this.
 const SHELL_COARSENING: f32 = 2.0;
@@ -34,8 +35,8 @@ const MAX_OCCLUDER_QUADS: usize = 1400;
 
 /// One cluster instance of one placement, at one level of detail.
 ///
-/// It is a sort key. From the top, its fields are the model, the cluster instance, the level and the placement, so
-/// the copies of a cluster come together, and can be one instanced draw.
+/// The value is a sort key. From the top, its fields are the model, the cluster instance, the level and the placement,
+/// so the copies of a cluster come together, and can be one instanced draw.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct VisibleCluster(u64);
 
@@ -116,7 +117,7 @@ struct PendingBox {
     /// The bits of a float that is not negative are in the same order as its values.
     squared_distance_bits: u32,
     placement: u32,
-    /// `None` for the box round the whole placement.
+    /// The slot is `None` for the box round the whole placement.
     slot: Option<BvhSlot>,
 }
 
@@ -129,8 +130,8 @@ struct ViewCuller {
 
 /// Frustum and occlusion culling for the eyes.
 ///
-/// It walks the BVHs of all placements together, nearest box first. The large faces of each cluster that it finds
-/// are drawn into the occlusion buffers, and hide what comes later.
+/// The culler walks the BVHs of all placements together, nearest box first. The large faces of each cluster that it
+/// finds are drawn into the occlusion buffers, and hide what comes later.
 #[derive(Default)]
 pub struct Culler {
     /// Everything is drawn, though at the same levels of detail. It shows that culling changes no picture.

@@ -52,7 +52,7 @@ pub struct DrawList {
     transparent: Vec<Batch>,
     /// Transparent clusters that have yet to be sorted, each after its distance.
     by_distance: Vec<(f32, VisibleCluster)>,
-    /// `None` for the sun, which sees no layers.
+    /// The eye's position, or `None` for the sun, which sees no layers.
     eye: Option<Vec3>,
 }
 
@@ -175,7 +175,7 @@ impl DrawList {
 pub struct BatchInfo<'a> {
     pub material: &'a GpuMaterial,
     pub faces: FaceCulling,
-    /// It is part of the building or its furniture, which the section box cuts.
+    /// The batch is part of the building or its furniture, which the section box cuts.
     pub is_in_scene: bool,
 }
 
@@ -190,7 +190,7 @@ impl<'a> BatchInfo<'a> {
 #[derive(Clone, Copy)]
 pub struct DrawState<'a> {
     pub pipeline: PipelineKey,
-    /// `None` if the pipeline reads none.
+    /// The material, or `None` if the pipeline reads none.
     pub material: Option<&'a GpuMaterial>,
     pub faces: FaceCulling,
 }

@@ -5,7 +5,7 @@ use crate::gpu::Adapter;
 
 /// The scale falls when a frame takes more than this share of its time.
 const HIGH_LOAD: f32 = 0.85;
-/// It rises when a frame takes less than this.
+/// The scale rises when a frame takes less than this.
 const LOW_LOAD: f32 = 0.6;
 const MIN_SCALE: f32 = 0.6;
 /// With time to spare, a GPU draws more pixels than are shown, which keeps fine lines steady.
@@ -21,7 +21,7 @@ const FAST_FRAMES: u32 = 30;
 /// The render scale, and what it has seen of recent frames.
 #[derive(Clone, Copy)]
 pub struct DynamicResolution {
-    /// Of each side of the picture.
+    /// The scale of each side of the picture.
     pub scale: f32,
     /// The most that it will ever be.
     pub max_scale: f32,
@@ -37,7 +37,7 @@ pub fn scaled(size: [u32; 2], scale: f32) -> [u32; 2] {
 }
 
 impl DynamicResolution {
-    /// With a `fixed` scale, it never changes.
+    /// A `fixed` scale never changes.
     pub fn new(fixed: Option<f32>, adapter: &Adapter) -> Self {
         let supersamples = !adapter.is_software() && adapter.memory_bytes >= MIN_MEMORY_TO_SUPERSAMPLE;
         Self::up_to(fixed, if supersamples { MAX_SCALE } else { 1.0 })

@@ -17,12 +17,12 @@ const TWO_BY_TWO: u8 = 1 << 2 | 1;
 #[derive(Default)]
 pub struct Foveation {
     image: Option<Image>,
-    /// Of the picture that it was made for.
+    /// The size of the picture that the shading rates were made for.
     size: [u32; 2],
 }
 
 impl Foveation {
-    /// `None` for a target that is not foveated.
+    /// Gives `None` for a target that is not foveated.
     pub fn shading_rates(
         &mut self,
         commands: &mut Commands,

@@ -175,7 +175,7 @@ impl FrameUniforms {
         }
     }
 
-    /// The same frame as it is seen in a mirror.
+    /// Gives the same frame as it is seen in a mirror.
     pub fn reflected(&self, mirror: &Plane) -> Self {
         let reflection = mirror.reflection();
         Self {
@@ -221,7 +221,7 @@ impl FrameBindings {
         commands.write(&self.uniforms, viewpoint * UNIFORM_STRIDE, bytemuck::bytes_of(uniforms))
     }
 
-    /// One for each viewpoint. They are made again only when the lightmap has moved to new memory.
+    /// Gives a set for each viewpoint. They are made again only when the lightmap has moved to new memory.
     pub fn descriptor_sets(&mut self, shadow_map: &Image, lightmap: &Lightmap) -> Result<&[DescriptorSet]> {
         if self.descriptor_sets.is_empty() || self.lightmap_generation != lightmap.generation {
             let pool = DescriptorPool::new(&self.layout, VIEWPOINTS)?;
@@ -244,7 +244,7 @@ impl FrameBindings {
         Ok(&self.descriptor_sets)
     }
 
-    /// That of the last frame's direct view, if there has been one.
+    /// Gives the set of the last frame's direct view, if there has been one.
     pub fn last_descriptor_set(&self) -> Option<&DescriptorSet> {
         self.descriptor_sets.first()
     }

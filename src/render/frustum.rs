@@ -16,7 +16,7 @@ pub struct Frustum {
 }
 
 impl Frustum {
-    /// Of a region of clip space. The planes come from the matrix's rows: Gribb and Hartmann 2001,
+    /// Makes the frustum of a region of clip space. The planes come from the matrix's rows: Gribb and Hartmann 2001,
     /// "Fast Extraction of Viewing Frustum Planes from the World-View-Projection Matrix".
     pub fn new(clip_from_world: Mat4, Bounds2 { min, max }: Bounds2) -> Self {
         let [x, y, w] = [0, 1, 3].map(|row| clip_from_world.row(row));

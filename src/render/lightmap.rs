@@ -31,13 +31,13 @@ pub struct Lightmap {
     /// The layer of `atlas` that holds `solution`'s light. The other light layer holds the one before.
     pub newest_layer: u32,
     solution: Option<Arc<LightSolution>>,
-    /// Of the tiles that each layer of `atlas` holds, and that `reflections` does.
+    /// The hashes of the tiles that each layer of `atlas` holds, and that `reflections` does.
     atlas_hashes: [Vec<u64>; ATLAS_LAYERS as usize],
     reflection_hashes: Vec<u64>,
 }
 
 impl Lightmap {
-    /// It cannot be read before its first [`Self::update`].
+    /// A new lightmap cannot be read before its first [`Self::update`].
     pub fn new(gpu: &Rc<Gpu>) -> Result<Self> {
         Self::with_room(gpu, [1, 1], 1, 0)
     }

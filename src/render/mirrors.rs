@@ -12,21 +12,21 @@ use crate::render_scene::{Bounds2, View};
 pub const MAX_MIRRORS: usize = 3;
 /// A mirror that covers fewer pixels shows a probe too.
 const MIN_PIXELS: f32 = 100.0;
-/// In metres: how far in front of its face a mirror is drawn, so that it hides that face. Mirrors that are nearer
-/// than this to each other's plane, and within this cosine, share it.
+/// A mirror is drawn this many metres in front of its face, so that it hides that face. Mirrors that are nearer than
+/// this to each other's plane, and within this cosine, share it.
 const LIFT: f32 = 0.002;
 const SAME_NORMAL: f32 = 0.99999;
 
 /// The mirrors of one plane.
 pub struct VisibleMirror {
-    /// It faces the eye.
+    /// The mirror's plane, which faces the eye.
     pub plane: Plane,
-    /// In the world, three corners to a triangle.
+    /// The mirror's corners in the world, three to a triangle.
     pub corners: Vec<Vec3>,
     pub tint: Vec3,
     /// The part of the picture that it is in, for any view: from 0 to 1, from the bottom left.
     pub region: Bounds2,
-    /// From the eye.
+    /// The mirror's distance from the eye.
     distance: f32,
 }
 
@@ -83,7 +83,7 @@ pub fn find(
     mirrors
 }
 
-/// `None` if no view sees any of the triangles.
+/// Gives `None` if no view sees any of the triangles.
 fn region_of(corners: &[Vec3], views: &[View]) -> Option<Bounds2> {
     let in_view = |view: &View| {
         let (from_world, Bounds2 { min, max }) = (view.pose.inverse(), view.fov_tangents);

@@ -1,7 +1,8 @@
 //! A depth buffer of the nearest walls, drawn in software, that boxes are tested against.
 //!
-//! It follows Hasselgren, Andersson and Akenine-Möller 2016, "Masked Software Occlusion Culling". A tile keeps one bit
-//! for each pixel, and hides things only once every bit is set, so a crack one pixel wide is still seen through.
+//! The method follows Hasselgren, Andersson and Akenine-Möller 2016, "Masked Software Occlusion Culling". A tile keeps
+//! one bit for each pixel, and hides things only once every bit is set, so a crack one pixel wide is still seen
+//! through.
 
 use std::ops::Range;
 
@@ -13,7 +14,7 @@ use super::projection::NEAR;
 use crate::gpu::FaceCulling;
 use crate::math::Aabb;
 
-/// In pixels. A tile's coverage is one `i32x8`, with a lane for each scanline.
+/// A tile's size is in pixels. A tile's coverage is one `i32x8`, with a lane for each scanline.
 const TILE_WIDTH: usize = 32;
 const TILE_HEIGHT: usize = 8;
 /// A larger picture is sampled more coarsely.
@@ -30,11 +31,11 @@ const MAX_CORNERS: usize = 6;
 /// What is hidden from one view. Depths here are reciprocals of distance, so the nearer is the larger.
 #[derive(Default)]
 pub struct OcclusionBuffer {
-    /// To x and y in pixels, both times w; and w.
+    /// The transform from the world to x and y in pixels, both times w; and to w.
     pixels_from_world: Mat4,
     size: Vec2,
     columns: usize,
-    /// For each tile, the depth beyond which all is hidden.
+    /// The depth beyond which all is hidden, for each tile.
     tile_depths: Vec<f32>,
     working_layers: Vec<WorkingLayer>,
 }
@@ -46,7 +47,7 @@ struct WorkingLayer {
     depth: f32,
 }
 
-/// For each axis, the sides on which a box's eight corners lie.
+/// The sides on which a box's eight corners lie, for each axis.
 const CORNER_SIGNS: [f32x8; 3] = [
     f32x8::from_array([-1.0, 1.0, -1.0, 1.0, -1.0, 1.0, -1.0, 1.0]),
     f32x8::from_array([-1.0, -1.0, 1.0, 1.0, -1.0, -1.0, 1.0, 1.0]),
@@ -131,7 +132,7 @@ impl OcclusionBuffer {
                 polygon.push(project(from));
             }
             if (from.z >= NEAR) != (to.z >= NEAR) {
-                // From the same end for both neighbours, so that they agree exactly.
+                // The edge is cut from the same end for both neighbours, so that they agree exactly.
                 let (inside, outside) = if from.z >= NEAR { (from, to) } else { (to, from) };
                 polygon.push(project(
                     inside.lerp(outside, (inside.z - NEAR) / (inside.z - outside.z)).with_z(NEAR),
@@ -226,14 +227,14 @@ impl OcclusionBuffer {
     }
 }
 
-/// From the least to the greatest.
+/// Gives the range of the values, from the least to the greatest.
 #[inline(always)]
 fn span(values: f32x8) -> Range<f32> {
     let [a, b] = bytemuck::cast::<_, [Vec4; 2]>(values);
     a.min(b).min_element()..a.max(b).max_element()
 }
 
-/// For each scanline, the bits from that pixel on. They are those of -2ⁿ, which needs no shift by a vector.
+/// Gives each scanline's bits from its pixel on. They are those of -2ⁿ, which needs no shift by a vector.
 #[inline(always)]
 fn bits_from(pixels: f32x8) -> i32x8 {
     /// The sign and the exponent's bias of an `f32`, above its 23 bits of mantissa.

@@ -40,7 +40,7 @@ pub struct PipelineKey {
 }
 
 impl PipelineRecipe {
-    /// For a recipe with one variant.
+    /// Gives the key for a recipe with one variant.
     pub fn key(&'static self) -> PipelineKey {
         self.variant(0)
     }
@@ -79,7 +79,7 @@ impl Pipelines {
         let (uniforms, storage) =
             (&[DescriptorType::UNIFORM_BUFFER][..], &[DescriptorType::STORAGE_BUFFER][..]);
         let texture = &[DescriptorType::SAMPLED_IMAGE, DescriptorType::SAMPLER][..];
-        // In the order of `FrameBindings::descriptor_sets`.
+        // The bindings are in the order of `FrameBindings::descriptor_sets`.
         let frame_layout =
             DescriptorSetLayout::new(gpu, &[uniforms, texture, texture, texture, storage].concat())?;
         let material_layout =

@@ -47,9 +47,9 @@ pub struct DrawnModel {
     pub bvh: Bvh4,
     /// Round all of it.
     pub bounds: Aabb,
-    /// Of each object, about its own origin.
+    /// The scale of each object, about its own origin.
     pub scale: f32,
-    /// For each part.
+    /// The instance data for each part.
     instances: Vec<InstanceData>,
     /// Each object as `instances` has it.
     objects: Vec<ObjectState>,
@@ -81,7 +81,7 @@ impl DrawnModel {
             bvh,
             model,
         };
-        // It was never drawn as authored, so it leaves no shadow there.
+        // A new placement was never drawn as authored, so it leaves no shadow there.
         placement.update(posed, &mut |_| {});
         placement
     }

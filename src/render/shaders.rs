@@ -3,7 +3,7 @@
 /// The SPIR-V of one variant.
 pub struct Program {
     pub vertex: &'static [u32],
-    /// `None` where only depth is drawn.
+    /// The fragment shader, or `None` where only depth is drawn.
     pub fragment: Option<&'static [u32]>,
 }
 

@@ -14,7 +14,7 @@ pub struct MaterialClass {
     texture_tier: usize,
     has_pattern: bool,
     is_glossy: bool,
-    /// It is a picture of the sky or the like, which keeps its colours in a white model.
+    /// The material is a picture of the sky or the like, which keeps its colours in a white model.
     is_unlit: bool,
     pub is_alpha_tested: bool,
     pub is_transparent: bool,

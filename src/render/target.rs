@@ -16,11 +16,11 @@ pub const DEPTH_FORMAT: vk::Format = vk::Format::D32_SFLOAT;
 /// Where a frame is drawn.
 #[derive(Clone, Copy)]
 pub struct RenderTarget<'a> {
-    /// With a layer for each view.
+    /// The colour image, with a layer for each view.
     pub colour: &'a Image,
     /// Where the depth is wanted too. It is left untouched where the eyes are drawn in turn.
     pub depth: Option<&'a Image>,
-    /// Of the picture, which lies in the top left corner.
+    /// The size of the picture, which lies in the top left corner.
     pub size: [u32; 2],
     /// Triangles that no eye sees through its lens: x and y as tangents of angles, and the eye as z.
     pub hidden_area: Option<&'a [Vec3]>,
@@ -41,7 +41,7 @@ pub struct Attachments {
 }
 
 impl Attachments {
-    /// Those in `slot`, which are replaced first if they do not suit the target.
+    /// Gives the attachments in `slot`, which are replaced first if they do not suit the target.
     pub fn reuse<'a>(
         slot: &'a mut Option<Self>,
         gpu: &Rc<Gpu>,

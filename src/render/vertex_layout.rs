@@ -25,7 +25,7 @@ pub struct ShadingVertex {
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub struct InstanceData {
-    /// Of the transform from the mesh to the world.
+    /// The rows of the transform from the mesh to the world.
     rows: [[f32; 4]; 3],
     highlight: f32,
     pub opacity: f32,
@@ -80,7 +80,7 @@ pub const INSTANCES: VertexStream = VertexStream {
         attribute(Format::R32G32B32A32_SFLOAT, 0),
         attribute(Format::R32G32B32A32_SFLOAT, size_of::<Vec4>()),
         attribute(Format::R32G32B32A32_SFLOAT, 2 * size_of::<Vec4>()),
-        // And the opacity.
+        // This attribute holds the highlight and the opacity.
         attribute(Format::R32G32_SFLOAT, offset_of!(InstanceData, highlight)),
         attribute(Format::R32_UINT, offset_of!(InstanceData, first_chart)),
     ],

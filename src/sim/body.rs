@@ -73,14 +73,15 @@ impl Body {
     }
 }
 
-/// In metres. It is wide enough to cross a gap between slabs, and too narrow to reach a skirting board.
+/// A foot of this radius in metres is wide enough to cross a gap between slabs, and too narrow to reach a skirting
+/// board.
 const FOOT_RADIUS: f32 = 0.1;
-/// In metres. It keeps a rise of exactly one step climbable despite rounding.
+/// This margin, in metres, keeps a rise of exactly one step climbable despite rounding.
 pub const STEP_TOLERANCE: f32 = 0.002;
 
 impl Body {
-    /// As much of a level motion as the walls allow. It is exact at any length: each triangle is
-    /// convex, so a motion that stays behind its nearest point's tangent cannot cross it.
+    /// Gives as much of a level motion as the walls allow. It is exact at any length: each triangle is convex, so a
+    /// motion that stays behind its nearest point's tangent cannot cross it.
     pub fn slide(&self, world: &World, feet: Vec3, motion: Vec3) -> Vec3 {
         let Body { radius, ducked_height: ducked, .. } = *self;
         let (mut limits, mut overlapped) = (Vec::new(), Vec::new());

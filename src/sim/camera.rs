@@ -12,7 +12,7 @@ const FOLLOW_RANGE: RangeInclusive<f32> = 0.5..=10.0;
 const DEFAULT_FOLLOW_DISTANCE: f32 = 2.5;
 /// The factor by which one step of zoom changes that distance.
 const ZOOM_STEP: f32 = 1.15;
-/// In radians. It stops short of the poles, where yaw would lose its meaning.
+/// The pitch, in radians, stops short of the poles, where yaw would lose its meaning.
 const MAX_PITCH: f32 = 89f32.to_radians();
 /// How long the move between first and third person takes.
 const SWITCH_S: f32 = 0.5;
@@ -28,7 +28,7 @@ pub struct OrbitCamera {
     pub follow_distance: f32,
     pub follow_range: RangeInclusive<f32>,
     pub pitch_range: RangeInclusive<f32>,
-    /// From 0 in first person to 1 in third.
+    /// The blend, from 0 in first person to 1 in third.
     third_person_blend: f32,
     /// The distance as it eases towards `follow_distance`.
     eased_distance: f32,

@@ -45,7 +45,7 @@ pub struct BodyPosition {
     pub feet: Vec3,
     /// How far the body trails above the feet after a step up or down.
     step_lag: f32,
-    /// Of the eyes. It is less under a low ceiling.
+    /// The height of the eyes, which is less under a low ceiling.
     height: f32,
 }
 
@@ -176,7 +176,7 @@ impl CharacterController {
         horizontal(self.now.feet - before.feet)
     }
 
-    /// One short level move, up or down a step if there is one.
+    /// Makes one short level move, up or down a step if there is one.
     fn stride(&mut self, world: &World, motion: Vec3, needs_floor: bool) {
         let from = self.now.feet;
         let Stride { feet, is_on_floor } = match self.is_grounded && !self.is_flying {

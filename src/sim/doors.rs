@@ -8,7 +8,8 @@ use super::world::World;
 use crate::math::{Pose, horizontal, move_towards, smoothstep};
 use crate::model::{DoorLeaf, LeafMotion, ObjectId, ObjectKind};
 
-/// In metres from the middle of the doorway. A door closes further out than it opens, so that it never flaps.
+/// These distances are in metres from the middle of the doorway. A door closes further out than it opens, so that it
+/// never flaps.
 const OPENS_WITHIN: f32 = 1.7;
 const CLOSES_BEYOND: f32 = 2.3;
 const OPENING_S: f32 = 0.55;
@@ -16,14 +17,14 @@ const CLOSING_S: f32 = 1.1;
 const MAX_SWING_DEGREES: i32 = 90;
 /// A door that cannot open this far its own way, or away from the person, opens the other way if that is wider.
 const MIN_SWING: f32 = 60f32.to_radians();
-/// Of its own width or height. Its edge stays in sight, and out of the plane of the jamb.
+/// A leaf slides by this share of its width or height. Its edge stays in sight, and out of the plane of the jamb.
 const SLIDE_SHARE: f32 = 0.95;
 
 /// Someone for whom doors open.
 #[derive(Clone, Copy)]
 pub struct PasserBy {
     pub feet: Vec3,
-    /// Their camera's position. No door closes between it and them.
+    /// The position of the person's camera. No door closes between it and them.
     pub camera: Vec3,
 }
 
@@ -33,7 +34,7 @@ pub struct Doors(Vec<Door>);
 struct Door {
     object: ObjectId,
     leaf: DoorLeaf,
-    /// From 0, closed, to 1.
+    /// How far the door is open, from 0, closed, to 1.
     progress: f32,
     is_wanted_open: bool,
     /// If it swings, the angle that it opens to this time, in radians anticlockwise from above.
@@ -137,7 +138,7 @@ impl Door {
                 world.spatial.is_clear(hinge + span * 0.5, hinge + span, |part| world.stops_people(part))
             })
         };
-        // Its first few degrees are spent inside the frame.
+        // A leaf's first few degrees are spent inside the frame.
         let angles = (30..=MAX_SWING_DEGREES).step_by(5).map(|degrees| (degrees as f32).to_radians());
         angles.take_while(is_free).last().unwrap_or(0.0)
     }

@@ -145,7 +145,7 @@ impl Figure {
     /// Turns the head of a posed figure, and brings its hands as near as they will go to the left and right `hands`.
     pub fn look_and_reach(&self, poses: &mut [Pose], body: &Body, gaze: Quat, hands: [Option<Vec3>; 2]) {
         const MOST_HEAD_TURN: f32 = 1.1;
-        // In the model's own metres, from the elbow to the palm.
+        // This length is from the elbow to the palm, in the model's own metres.
         const FOREARM: f32 = 0.33;
         let (authored, chest) =
             (|part: ObjectId| self.model.objects[part].authored_pose, poses[self.chest].rotation);

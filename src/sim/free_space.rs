@@ -12,12 +12,12 @@ use crate::math::{Aabb, Pose, horizontal, yaw_of};
 use crate::model::Standpoint;
 use crate::spatial_index::RayHit;
 
-/// Between a copy and its original, in metres.
+/// The gap between a copy and its original, in metres.
 const GAP: f32 = 0.08;
 /// A piece that is put down this many metres from a wall turns its back to that, and goes up to it.
 const WALL_PULL: f32 = 0.3;
 const WALL_GAP: f32 = 0.005;
-/// In metres: how far round a piece the walls are looked at, and how far from where it was put it may land.
+/// How far round a piece the walls are looked at, and how far from where it was put it may land, in metres.
 const ROOM_RADIUS: f32 = 3.0;
 const MAX_NUDGE: f32 = 1.5;
 

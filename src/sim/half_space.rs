@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-/// In metres.
+/// The tolerance, in metres.
 const TOLERANCE: f32 = 1e-5;
 
 /// Allows each motion that goes at least `least` along `normal`.
@@ -22,7 +22,7 @@ impl HalfSpace {
     }
 }
 
-/// `None` if the limits allow nothing.
+/// Gives `None` if the limits allow nothing.
 ///
 /// Seidel's method: when the best motion so far breaks a limit, the new best lies on that limit's plane.
 pub fn nearest_allowed(wanted: Vec3, limits: &[HalfSpace]) -> Option<Vec3> {

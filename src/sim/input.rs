@@ -15,14 +15,14 @@ pub const RIGHT: usize = 1;
 pub struct Input {
     /// Real seconds since the last frame.
     pub dt: f32,
-    /// To the right and ahead, from -1 to 1.
+    /// The walking input to the right and ahead, from -1 to 1.
     pub walk: Vec2,
     /// Up or down while flying, from -1 to 1.
     pub rise: f32,
     pub jog: bool,
     /// Puts back whatever is held.
     pub cancel: bool,
-    /// `None` while the mouse is neither captured nor pointing into the scene.
+    /// The mouse, or `None` while it is neither captured nor pointing into the scene.
     pub mouse: Option<Mouse>,
     /// `Some` for as long as the person is in VR.
     pub headset: Option<Tracking>,
@@ -94,15 +94,15 @@ pub struct Tracking {
 pub struct Hand {
     pub aim: Pose,
     pub palm: Vec3,
-    /// In metres a second, if the runtime measures it.
+    /// The hand's velocity in metres a second, if the runtime measures it.
     pub velocity: Option<Vec3>,
     pub trigger: bool,
     pub grip: bool,
-    /// `None` on a controller without one.
+    /// The stick's position, or `None` on a controller without one.
     pub stick: Option<Vec2>,
     /// How far along the ray a menu is. The scene behind it is out of reach.
     pub menu_distance: Option<f32>,
-    /// `None` while it holds a controller.
+    /// The fingers, or `None` while the hand holds a controller.
     pub fingers: Option<Fingers>,
 }
 

@@ -16,7 +16,7 @@ pub enum Obstruction {
 }
 
 impl Obstruction {
-    /// For a body that cannot go on along `ahead`. `None` at a wall or a piece of furniture.
+    /// Finds what stops a body that cannot go on along `ahead`. Gives `None` at a wall or a piece of furniture.
     pub fn ahead_of(world: &World, body: Body, feet: Vec3, ahead: Vec3) -> Option<Self> {
         // How far beyond the body it is looked for.
         const PROBE_DEPTH: f32 = 0.03;

@@ -19,7 +19,7 @@ use super::{GRAVITY, STEP_S};
 use crate::math::{BoundingVolume, Pose, bounds_of};
 use crate::model::{ObjectId, ObjectKind, PartId};
 
-/// In metres a second.
+/// The top speed of a throw, in metres a second.
 const MAX_THROW_SPEED: f32 = 12.0;
 const FRICTION: f32 = 0.7;
 /// The simulation stops once everything has been at rest for this long.

@@ -11,12 +11,12 @@ use crate::math::{Pose, heading, smoothing_factor, wrap_angle};
 /// Nobody who is in a meeting shares it.
 pub type ParticipantId = u8;
 pub const HOST: ParticipantId = 0;
-/// Of what one person moves at once, this many things are seen to move. The rest jump when they come to rest.
+/// This many of the things that one person moves at once are seen to move. The rest jump when they come to rest.
 pub const MOST_CARRIED: usize = 16;
-/// For each second. Presences come thirty times a second, and at these rates their steps do not show.
+/// These rates are per second. Presences come thirty times a second, and at these rates their steps do not show.
 const FOLLOW_RATE: f32 = 22.0;
 const BODY_TURN_RATE: f32 = 7.0;
-/// In metres. Someone who has gone further than this at once has not walked there.
+/// Someone who has gone more than this many metres at once has not walked there.
 const JUMP: f32 = 2.0;
 
 /// Names an object in every copy of a scene: a hash of its element's id.
@@ -42,7 +42,7 @@ pub struct Presence {
     pub car: Option<usize>,
     /// What they hold, and what they have set falling.
     pub carried: Vec<(ObjectKey, Pose)>,
-    /// As much of the game as their computer decides.
+    /// The part of the game that the person's computer decides.
     pub game: Option<GameState>,
 }
 
@@ -60,7 +60,7 @@ pub struct Participant {
 }
 
 impl Presence {
-    /// As seen from the other end of the hockey table.
+    /// Gives the presence as seen from the other end of the hockey table.
     pub fn turned_about(mut self) -> Self {
         let turn = Pose::from_rotation(glam::Quat::from_rotation_y(std::f32::consts::PI));
         (self.feet, self.head) = (turn * self.feet, turn * self.head);

@@ -7,7 +7,7 @@ use super::input::{Input, Mouse};
 use super::visitor::Visitor;
 use crate::math::{horizontal, wrap_angle, yaw_of};
 
-/// In metres: how near to a point counts as being there.
+/// Being within this many metres of a point counts as being there.
 const WITHIN_ACROSS: f32 = 0.15;
 const WITHIN_HEIGHT: f32 = 0.3;
 /// Stuck means no nearer by `LEAST_PROGRESS` metres in this long.

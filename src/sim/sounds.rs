@@ -25,7 +25,7 @@ pub enum SoundKind {
 pub struct Sound {
     pub kind: SoundKind,
     pub position: Vec3,
-    /// From 0 to 1.
+    /// The sound's strength, from 0 to 1.
     pub strength: f32,
 }
 

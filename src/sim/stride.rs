@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::body::{Body, STEP_TOLERANCE};
 use super::world::World;
 
-/// In metres. A lower change of level is a threshold, and no step of a stair.
+/// A change of level of less than this many metres is a threshold, and no step of a stair.
 const MIN_RISE: f32 = 0.08;
 
 /// Where a stride ends.
@@ -32,7 +32,7 @@ impl Body {
         if climbing.is_on_floor && is_better { climbing } else { upright }
     }
 
-    /// The same for a body that falls or flies, which follows no floor down.
+    /// Makes a stride for a body that falls or flies, which follows no floor down.
     pub fn glide(&self, world: &World, from: Vec3, motion: Vec3) -> Stride {
         self.land(world, from, from + self.slide(world, from, motion), 0.0)
     }

@@ -13,7 +13,7 @@ use crate::guard;
 pub struct Geometry<'a> {
     /// Where the meshes' zero lies.
     pub origin: DVec3,
-    /// Each with the symbol that an instance binds a material to.
+    /// The geometry's meshes, each with the symbol that an instance binds a material to.
     pub meshes: Vec<(usize, &'a str)>,
 }
 

@@ -157,7 +157,7 @@ impl<'a> SceneReader<'a> {
     }
 }
 
-/// To the node's parent: its steps, in the order in which they are written.
+/// Gives the transform to the node's parent, made of the node's steps in the order in which they are written.
 fn own_transform(node: Element) -> Result<DAffine3> {
     let step = |step: Element| {
         Ok(match step.tag_name().name() {
@@ -181,7 +181,7 @@ fn own_transform(node: Element) -> Result<DAffine3> {
     node.children().try_fold(DAffine3::IDENTITY, |so_far, child| step(child).map(|step| so_far * step))
 }
 
-/// It is written row by row.
+/// Reads a matrix, which COLLADA writes row by row.
 fn matrix(element: Element) -> Result<DAffine3> {
     Ok(DAffine3::from_mat4(DMat4::from_cols_array(&exactly(element)?).transpose()))
 }

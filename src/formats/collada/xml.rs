@@ -1,6 +1,7 @@
 //! Finding things in a COLLADA document.
 //!
-//! It is read as plain XML, and not against its schema, which real exports often break in ways that do no harm.
+//! The document is read as plain XML, and not against its schema, which real exports often break in ways that do no
+//! harm.
 
 use std::str::FromStr;
 

@@ -54,7 +54,7 @@ fn colour(map: &MaterialMap) -> Option<DVec3> {
 }
 
 fn texture(map: &MaterialMap) -> Option<Texture<'_>> {
-    // Of a layered or procedural texture, the first picture stands for the whole.
+    // The first picture of a layered or procedural texture stands for the whole.
     let source: &ufbx::Texture = map.texture.as_ref()?.file_textures.first()?;
     let names = [&source.relative_filename, &source.absolute_filename].map(ToString::to_string);
     let names: Vec<_> = names.into_iter().filter(|name| !name.is_empty()).collect();

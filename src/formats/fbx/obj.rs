@@ -40,7 +40,7 @@ pub fn read(bytes: &[u8], resources: Resources, progress: &Progress) -> Result<A
     Ok(model)
 }
 
-/// Those that are not blank.
+/// Gives the lines that are not blank.
 fn lines(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
     without_byte_order_mark(bytes)
         .split(|&byte| byte == b'\n')

@@ -30,7 +30,7 @@ pub struct Document<'a> {
 /// The bytes of a buffer view.
 pub struct BufferView<'a> {
     pub bytes: &'a [u8],
-    /// From one element to the next. `None` if they are tightly packed.
+    /// The number of bytes from one element to the next, or `None` if they are tightly packed.
     pub stride: Option<usize>,
 }
 
@@ -57,7 +57,7 @@ impl<'a> Document<'a> {
         for (i, buffer) in root.buffers.iter().enumerate() {
             let meshopt = buffer.extensions.as_ref().and_then(|e| e.others.get(MESHOPT));
             buffers.push(match &buffer.uri {
-                // It is there for readers that cannot decompress the others.
+                // A fallback buffer is there for readers that cannot decompress the others.
                 _ if meshopt.is_some_and(|meshopt| meshopt["fallback"] == true) => Cow::default(),
                 Some(uri) => resources.fetch(uri).with_context(|| format!("buffer {i}"))?.into(),
                 None => binary.take().unwrap_or_default().into(),

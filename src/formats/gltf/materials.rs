@@ -91,7 +91,7 @@ fn material(root: &Root, source: &json::Material) -> Result<Material> {
     Ok(material)
 }
 
-/// `None` for a texture that has no image.
+/// Gives `None` for a texture that has no image.
 fn texture(
     root: &Root,
     index: Index<json::Texture>,

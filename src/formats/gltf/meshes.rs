@@ -13,7 +13,7 @@ use super::primitive::Primitive;
 use crate::formats::limits;
 use crate::model::{Mesh, VertexAttributes};
 
-/// In any unit. A larger coordinate is an exporter's way of writing infinity.
+/// A coordinate larger than this, in any unit, is an exporter's way of writing infinity.
 const MAX_COORDINATE: f32 = 1e18;
 
 /// Reads each glTF mesh once, when it is first asked for. Each of its primitives becomes one of our meshes.
@@ -72,7 +72,8 @@ impl MeshReader {
     }
 }
 
-/// `None` for points, lines and empty primitives. Triangles with a corner that is no number are added to `dropped`.
+/// Gives `None` for points, lines and empty primitives. Triangles with a corner that is no number are added to
+/// `dropped`.
 fn read_primitive(
     document: &Document,
     source: &mesh::Primitive,

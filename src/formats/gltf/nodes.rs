@@ -27,7 +27,7 @@ pub struct FlatScene {
     pub meshes: Vec<(usize, usize)>,
     /// Each node that has a light, with that light's index in the file.
     pub lights: Vec<(usize, usize)>,
-    /// For each skinned node, the matrix of each joint, which takes vertices to that node's frame.
+    /// The joint matrices of each skinned node, which take vertices to that node's frame.
     pub skins: HashMap<usize, Vec<Affine3A>>,
 }
 
@@ -60,9 +60,9 @@ impl ExactNode {
 
 /// A node that is yet to be visited.
 struct PendingNode {
-    /// In the file.
+    /// The node's index in the file.
     index: usize,
-    /// In the flattened scene.
+    /// The parent's index in the flattened scene.
     parent: Option<usize>,
     depth: usize,
 }

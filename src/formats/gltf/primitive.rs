@@ -42,7 +42,7 @@ impl<'a> Primitive<'a> {
         Ok(Self { document, source, draco: draco.transpose()? })
     }
 
-    /// `None` if the primitive does not have it. Components that the file lacks keep their value in `default`.
+    /// Gives `None` if the primitive lacks the attribute. Components that the file lacks keep their value in `default`.
     pub fn attribute<const N: usize>(
         &self,
         semantic: Semantic,
@@ -76,7 +76,7 @@ impl<'a> Primitive<'a> {
         Ok(Some(values.chunks_exact(components).map(vector).collect()))
     }
 
-    /// `None` if its vertices are used in order.
+    /// Gives `None` if the primitive's vertices are used in order.
     pub fn indices(&self) -> Result<Option<Vec<u32>>> {
         match &self.draco {
             Some((_, mesh)) => Ok(Some(mesh.faces().iter().flatten().map(|point| point.0).collect())),

@@ -42,7 +42,7 @@ pub struct Root {
     pub textures: Vec<json::Texture>,
 }
 
-/// Its bounds are left out, since exporters get them wrong and they are most of its size.
+/// An accessor's bounds are left out, since exporters get them wrong and they are most of its size.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Accessor {

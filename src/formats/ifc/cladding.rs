@@ -7,7 +7,7 @@ use glam::{Vec3, Vec4Swizzles};
 use super::step::Entity;
 use crate::model::{Material, Mesh, Pattern};
 
-/// In metres. A wall that is wider than this across its own axis is curved or bent, and its sides cannot be told apart.
+/// A wall wider than this many metres across its own axis is curved or bent, and its sides cannot be told apart.
 const MAX_THICKNESS: f32 = 1.0;
 /// A face is the wall's inner one if its cosine with that side is above this.
 const MIN_INNER_COSINE: f32 = 0.5;

@@ -19,7 +19,7 @@ use super::styles::{StyleId, Styles};
 use crate::formats::{limits, time_limit};
 use crate::model::{Mesh, VertexAttributes};
 
-/// In metres. A shape that lies further than this from its product's origin is given an origin of its own.
+/// A shape that lies more than this many metres from its product's origin is given an origin of its own.
 const MAX_ORIGIN_DISTANCE: f64 = 10.0;
 /// A vertex's normal that is further than this from its triangle's has been smoothed over a sharp edge.
 const MIN_NORMAL_COSINE: f32 = 0.7;
@@ -28,7 +28,7 @@ const MIN_NORMAL_COSINE: f32 = 0.7;
 pub struct Tessellator {
     file: Arc<StepFile>,
     styles: Arc<Styles>,
-    /// By the element that they cut.
+    /// The openings, keyed by the element that they cut.
     openings: FxHashMap<EntityId, Vec<EntityId>>,
     config: RouterConfig,
     item_cache: ItemDedupCache,
@@ -39,7 +39,8 @@ pub struct Tessellator {
 /// A product's triangles.
 #[derive(Default)]
 pub struct Shape {
-    /// From the items' frame to the file's world, both in metres. It is rigid, and has the axes of the product's placement.
+    /// The rigid transform from the items' frame to the file's world, both in metres. It has the product placement's
+    /// axes.
     pub transform: DAffine3,
     /// None is empty.
     pub items: Vec<(Mesh, Option<StyleId>)>,
@@ -47,7 +48,7 @@ pub struct Shape {
     pub flaw: Option<&'static str>,
 }
 
-/// From a product's own frame to the world, in the file's unit. `None` if it has no placement, or a broken one.
+/// Gives the transform from a product to the world, in the file's unit, or `None` for a missing or broken placement.
 pub fn placement_of(entities: &mut Entities, product: &Entity) -> Option<DAffine3> {
     let matrix = resolve_object_placement(&product.decoded, &mut entities.decoder).ok()??;
     Some(DAffine3::from_mat4(DMat4::from_cols_slice(matrix.as_slice()))).filter(DAffine3::is_finite)
@@ -185,7 +186,7 @@ fn flaw_of(router: &GeometryRouter) -> Option<&'static str> {
     }
 }
 
-/// `None` if it has no triangle with an area.
+/// Gives `None` if the mesh has no triangle with an area.
 fn convert(mut source: ifc_lite_geometry::Mesh, transform: &DAffine3) -> Result<Option<Mesh>> {
     let vectors = |flat: &[f32]| -> Vec<DVec3> {
         flat.as_chunks().0.iter().map(|&xyz| Vec3::from(xyz).into()).collect()

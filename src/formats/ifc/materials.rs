@@ -12,7 +12,7 @@ use super::{cladding, patterns};
 use crate::math::linear_from_srgb;
 use crate::model::{AlphaMode, Material, Mesh, Pattern};
 
-/// In sRGB, for what the file gives no colour. The first that fits is used.
+/// The sRGB colours for elements that the file gives no colour. The first that fits is used.
 const CLASS_COLOURS: &[(&[IfcType], u32)] = &[
     (&[IfcWall, IfcCovering, IfcColumn, IfcChimney], 0xe4e1da),
     (&[IfcRoof], 0x857d78),
@@ -130,7 +130,8 @@ impl<'a> MaterialTable<'a> {
         self.intern(Material { name, pattern, ..surface })
     }
 
-    /// As [`Self::for_item`], for a wall whose `layers` lie in order `towards_last`. If its two faces differ, it is clad.
+    /// Works as [`Self::for_item`] does, for a wall whose `layers` lie in order `towards_last`. A wall whose two faces
+    /// differ is clad.
     pub fn for_layered_wall(
         &mut self,
         wall: &mut Mesh,
@@ -171,7 +172,7 @@ impl<'a> MaterialTable<'a> {
     }
 }
 
-/// `None` for a style that nobody chose.
+/// Gives `None` for a style that nobody chose.
 fn chosen_style<'a>(styles: &'a Styles, style: Option<StyleId>, element: &Entity) -> Option<&'a Style> {
     let style = &styles.all[style?];
     let is_placeholder = |colour: &Vec4| style.colour.abs_diff_eq(*colour, 1.0 / 255.0);
@@ -187,7 +188,7 @@ fn visible_material<'a>(
     let with_style = |own| Some((style_of(own)?, own));
     let lightness = |(style, _): &(&Style, _)| style.colour.xyz().element_sum().to_bits();
     let faces = [made_of.first(), made_of.last()].into_iter().flatten().filter_map(with_style);
-    // Of layers, a visitor sees the inside of a wall or a ceiling, which is the paler face, and the outside of a roof.
+    // A visitor sees the inner layer of a wall or a ceiling, which is the paler face, and the outer layer of a roof.
     let face = if is_roof(element) {
         faces.min_by_key(lightness)
     } else if element.is_any(&[IfcWall, IfcCovering])
@@ -197,7 +198,7 @@ fn visible_material<'a>(
     } else {
         None
     };
-    // Of a window's timber and glass, the timber. Inference finds the panes.
+    // A window of timber and glass is given the timber. Inference finds the panes.
     face.or_else(|| {
         made_of.iter().filter_map(with_style).min_by_key(|(style, _)| style.colour.w <= MAX_GLASS_OPACITY)
     })

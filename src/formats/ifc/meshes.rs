@@ -8,7 +8,8 @@ use rustc_hash::{FxHashMap, FxHasher};
 use crate::formats::limits;
 use crate::model::Mesh;
 
-/// In metres. Copies differ by their rounding, since each has been placed in the world and taken back.
+/// Points within this many metres are the same. Copies differ by their rounding, since each has been placed in the
+/// world and taken back.
 const SAME_PLACE: f32 = 2e-5;
 const SAME_NORMAL: f32 = 1e-3;
 /// A mesh is compared with this many of the latest that are like it.
@@ -17,7 +18,7 @@ const MAX_CANDIDATES: usize = 16;
 #[derive(Default)]
 pub struct MeshTable {
     pub meshes: Vec<Mesh>,
-    /// By a hash of their triangles and their size.
+    /// The meshes' indices, keyed by a hash of their triangles and their size.
     alike: FxHashMap<u64, Vec<usize>>,
     vertices: usize,
 }

@@ -33,7 +33,7 @@ const WORDS: &[(Option<Pattern>, &str)] = &[
     ),
 ];
 
-/// For the material of one of an element's faces.
+/// Gives the pattern that a name suggests for the material of one of an element's faces.
 pub fn named(name: &str, element: &Entity, is_roof: bool) -> Option<Pattern> {
     let spaced: String =
         name.to_lowercase().chars().map(|c| if c.is_alphabetic() { c } else { '_' }).collect();

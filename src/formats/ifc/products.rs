@@ -24,9 +24,9 @@ const DIAGRAMS: &[&str] =
 pub struct Product {
     pub entity: Entity,
     pub usage: Usage,
-    /// Its `IfcShapeRepresentation`s that together make its body.
+    /// The product's `IfcShapeRepresentation`s that together make its body.
     pub body: Vec<EntityId>,
-    /// It refers to a shape that the file does not hold.
+    /// The product refers to a shape that the file does not hold.
     pub has_lost_shape: bool,
 }
 
@@ -34,7 +34,8 @@ pub struct Product {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Usage {
     Drawn,
-    /// It is an element with bounds, but is only a designer's aid: a zone, or a surface for structural analysis.
+    /// The product is an element with bounds, but is only a designer's aid: a zone, or a surface for structural
+    /// analysis.
     Undrawn,
     Room,
 }
@@ -43,13 +44,13 @@ pub enum Usage {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Fitness {
     Body,
-    /// For a plan or a section.
+    /// The representation is a body that is meant for a plan or a section.
     BodyInDrawing,
     Other,
     Reference,
 }
 
-/// `None` if a walkthrough has no use for it.
+/// Gives `None` if a walkthrough has no use for the entity.
 pub fn choose(entities: &Entities, entity: Entity) -> Option<Product> {
     if entity.is_any(LEFT_OUT) {
         return None;
@@ -78,7 +79,7 @@ pub fn choose(entities: &Entities, entity: Entity) -> Option<Product> {
     is_wanted.then_some(Product { has_lost_shape: is_lost && body.is_empty(), entity, usage, body })
 }
 
-/// `None` for a diagram.
+/// Gives `None` for a diagram.
 fn fitness(entities: &Entities, representation: &Entity) -> Option<Fitness> {
     let is_lines = representation.text("RepresentationType").is_some_and(|kind| {
         ["Curve", "Annotation", "Point", "Vertex", "Edge", "BoundingBox"]

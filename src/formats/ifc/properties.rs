@@ -13,7 +13,7 @@ use super::step::{Entities, Entity, EntityId};
 use crate::formats::limits;
 use crate::model::{Properties, PropertySet};
 
-/// Of complex properties within one another.
+/// The greatest depth of complex properties within one another.
 const MAX_DEPTH: usize = 8;
 
 type NamedSet = (Arc<str>, Arc<PropertySet>);
@@ -46,7 +46,7 @@ impl<'a> PropertyReader<'a> {
         Ok(reader)
     }
 
-    /// Those of an object's type, with its own laid over them.
+    /// Gives the properties of an object's type, with the object's own laid over them.
     pub fn of(&mut self, object: EntityId) -> Result<Properties> {
         let owners = self.relations.object_type.get(&object).into_iter().chain([&object]);
         let ids: Vec<_> = owners.filter_map(|owner| self.set_ids.get(owner)).flatten().copied().collect();

@@ -56,7 +56,7 @@ impl Relations {
         std::iter::successors(above(&object), above).take(MAX_DEPTH)
     }
 
-    /// Its own, or else its type's.
+    /// Gives an object's own material, or else its type's.
     pub fn material_of(&self, object: EntityId) -> Option<EntityId> {
         self.material.get(&object).or_else(|| self.material.get(self.object_type.get(&object)?)).copied()
     }

@@ -28,7 +28,8 @@ pub fn site(entities: &Entities) -> Site {
     }
 }
 
-/// From degrees, minutes, seconds and millionths of a second. Some exporters give only the first its minus sign.
+/// Reads an angle from degrees, minutes, seconds and millionths of a second. Some exporters give only the first its
+/// minus sign.
 fn degrees(site: &Entity, attribute: &str, most: f64) -> Option<f64> {
     let parts = site.numbers(attribute);
     let size: f64 =
@@ -37,7 +38,7 @@ fn degrees(site: &Entity, attribute: &str, most: f64) -> Option<f64> {
     (!parts.is_empty() && size <= most).then_some(sign * size)
 }
 
-/// In radians, anticlockwise from the file's Y axis. The standard has a map conversion outrank `TrueNorth`.
+/// Gives north in radians, anticlockwise from the file's Y axis. The standard has a map conversion outrank `TrueNorth`.
 fn north(entities: &Entities) -> Option<f64> {
     let by_map = entities.all(IfcType::IfcMapConversion).find_map(|conversion| {
         let x_from_east = conversion.number("XAxisOrdinate")?.atan2(conversion.number("XAxisAbscissa")?);
@@ -74,7 +75,7 @@ impl Storeys {
             (storey, (height + above_placement) as f32)
         });
         let mut sorted: Vec<_> = with_elevations.filter(|(_, elevation)| elevation.is_finite()).collect();
-        // Of two at one height, a visitor is taken to be in the later.
+        // A visitor is taken to be in the later of two storeys at one height.
         sorted.sort_by_key(|(storey, _)| occupants.get(&storey.id()));
         sorted.sort_by(|(_, a), (_, b)| (a + 0.0).total_cmp(&(b + 0.0)));
         let all = sorted.iter().zip(1..).map(|(&(storey, elevation), number)| {

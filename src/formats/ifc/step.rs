@@ -27,7 +27,8 @@ pub struct StepFile {
     text: String,
     index: Arc<EntityIndex>,
     grid_axes: Arc<GridAxisIndex>,
-    /// In the file's order. Geometry, which is most of a file and is reached only by reference, is left out.
+    /// Each class's entities, in the file's order. Geometry, which is most of a file and is reached only by reference,
+    /// is left out.
     by_class: FxHashMap<IfcType, Vec<EntityId>>,
     schema: SchemaVersion,
     pub metres_per_unit: f64,
@@ -140,13 +141,13 @@ impl StepFile {
         ids
     }
 
-    /// The same, each with where it starts and ends in the text.
+    /// Gives the entities of a class, each with where it starts and ends in the text.
     pub fn spans_of(&self, class: IfcType) -> Vec<(EntityId, usize, usize)> {
         let with_span = |id| self.index.get(&id).map(|&(start, end)| (id, start, end));
         self.ids_of(class).into_iter().filter_map(with_span).collect()
     }
 
-    /// It does not decode the entity, which may be a mesh of a million triangles.
+    /// Finds the class without decoding the entity, which may be a mesh of a million triangles.
     pub fn class_of(&self, id: EntityId) -> Option<IfcType> {
         let &(start, end) = self.index.get(&id)?;
         let (_, after_id) = self.text.get(start..end)?.split_once('=')?;
@@ -174,7 +175,7 @@ fn schema_of(text: &str) -> Result<SchemaVersion> {
 }
 
 impl<'a> Entities<'a> {
-    /// `None` if there is no such entity, or it cannot be read.
+    /// Gives `None` if there is no such entity, or it cannot be read.
     pub fn get(&self, id: EntityId) -> Option<Entity> {
         let &(start, end) = self.file.index.get(&id)?;
         let decoded = self.decoder.decode_at_uncached(start, end).ok()?;
@@ -207,7 +208,7 @@ impl Entity {
         self.decoded.id
     }
 
-    /// As the schema spells it, such as `IfcWallStandardCase`.
+    /// Gives the class's name as the schema spells it, such as `IfcWallStandardCase`.
     pub fn class_name(&self) -> &str {
         self.decoded.ifc_type.name()
     }
@@ -221,7 +222,7 @@ impl Entity {
         classes.iter().any(|class| self.is(class.clone()))
     }
 
-    /// Those that are set, with their names.
+    /// Gives the attributes that are set, with their names.
     pub fn attributes(&self) -> impl Iterator<Item = (&'static str, &AttributeValue)> {
         let all = self.attribute_names.iter().copied().zip(self.decoded.attributes.iter());
         all.filter(|(_, value)| !value.is_null())
@@ -231,7 +232,7 @@ impl Entity {
         self.attributes().find(|(name, _)| *name == attribute).map(|(_, value)| value)
     }
 
-    /// `None` if it is blank, too.
+    /// Gives `None` for blank text too.
     pub fn text(&self, attribute: &str) -> Option<&str> {
         self.value(attribute)?.as_string().filter(|text| !text.trim().is_empty())
     }
@@ -240,7 +241,7 @@ impl Entity {
         self.value(attribute)?.as_enum()
     }
 
-    /// It is finite.
+    /// Gives a number only if it is finite.
     pub fn number(&self, attribute: &str) -> Option<f64> {
         self.value(attribute)?.as_float().filter(|number| number.is_finite())
     }

@@ -103,9 +103,9 @@ impl Doorway {
         (frame, leaves.collect())
     }
 
-    /// For each piece, whether it crosses the doorway near the floor.
+    /// Says for each piece whether it crosses the doorway near the floor.
     fn bottom_rails(&self, pieces: &[Piece]) -> Vec<bool> {
-        // As shares of the door's width. They keep clear of its jambs, and of a mullion in its middle.
+        // These places are shares of the door's width. They keep clear of its jambs, and of a mullion in its middle.
         const ACROSS: [f32; 8] = [0.2, 0.27, 0.35, 0.43, 0.57, 0.65, 0.73, 0.8];
         let at_height = |height: f32| -> Vec<bool> {
             let points = ACROSS.map(|share| {
@@ -153,7 +153,7 @@ impl Doorway {
         let mut top =
             in_plane(rail).filter(is_between_stiles).map(|own| own.maxs.z).fold(panel.maxs.z, f32::max);
         if top < half_way_up {
-            // It is made of slats, as a shutter is, or has nothing that reaches from top to bottom.
+            // The leaf is made of slats, as a shutter is, or has nothing that reaches from top to bottom.
             top = self.whole.maxs.z;
         }
         Aabb::new(panel.mins, panel.maxs.with_z(top))
@@ -177,7 +177,7 @@ impl Doorway {
                 return (left.merged(&right), Some(left.maxs.x.midpoint(right.mins.x)));
             }
         }
-        // Of panels that are alike, the one at the hinges swings, and the other slides behind it.
+        // Where panels are alike, the one at the hinges swings, and the other slides behind it.
         let prefers_right = (side == Some(LeafSide::Right)) != (action == DoorAction::Slides);
         let widest = panels.iter().map(width).fold(0.0, f32::max);
         let mut widest = panels.iter().filter(|panel| width(panel) >= PAIR_LIKENESS * widest);

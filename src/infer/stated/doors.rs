@@ -16,12 +16,12 @@ use crate::model::authored::{
 /// Does the work once for all copies of a door.
 #[derive(Default)]
 pub struct DoorParter {
-    /// By what a door draws, how it opens, and which way is up for it.
+    /// The doors that are parted already, keyed by what a door draws, how it opens, and which way is up for it.
     done: FxHashMap<(Vec<Drawn>, DoorOperation, IVec3), PartedDoor>,
 }
 
 struct PartedDoor {
-    /// From door space to the door's node.
+    /// The transform from door space to the door's node.
     to_node: Affine3A,
     frame: Vec<Drawn>,
     leaves: Vec<PartedLeaf>,
@@ -30,7 +30,7 @@ struct PartedDoor {
 }
 
 struct PartedLeaf {
-    /// Its meshes have their origin here.
+    /// The leaf's meshes have their origin here.
     hinge: Vec3,
     motion: LeafMotion,
     drawn: Vec<Drawn>,

@@ -82,7 +82,7 @@ impl Level {
         surfaces(model, classes, &self.bounds.loosened(MAX_WALL_THICKNESS), self.height, any, walked)
     }
 
-    /// `None` if nothing is left of it.
+    /// Gives `None` if nothing is left of the floor.
     fn floor(&self, model: &Model, classes: &[Option<Class>]) -> Option<Mesh> {
         let joined =
             offset(&offset(&self.outline, MAX_WALL_THICKNESS / 2.0), BEARING - MAX_WALL_THICKNESS / 2.0);

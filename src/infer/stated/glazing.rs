@@ -10,7 +10,7 @@ use crate::model::{AlphaMode, Material};
 /// Both in metres. Triple glazing is this thick, and a stile or a rail is narrower.
 const MAX_PANE_THICKNESS: f32 = 0.06;
 const MIN_PANE_WIDTH: f32 = 0.15;
-/// Of the rectangle round it. A triangular pane fills half, and a sash less.
+/// A pane fills at least this share of the rectangle round it. A triangular pane fills half, and a sash less.
 const MIN_FILLED_SHARE: f32 = 0.45;
 
 /// Does the work once for all copies of a window.

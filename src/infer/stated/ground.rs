@@ -12,7 +12,7 @@ use crate::model::{GROUND_ALBEDO, Model};
 
 /// How far it reaches from the building.
 const MARGIN: f32 = 10.0;
-/// It lies this far under the floor, so that the two do not flicker, and a wheelchair can still get in.
+/// The ground lies this far under the floor, so that the two do not flicker, and a wheelchair can still get in.
 const SUNK_BY: f32 = 0.01;
 /// Outdoor steps lead at most this far down to it, and a floor further down than this is a basement's.
 const FEW_STEPS: f32 = 1.2;
@@ -39,7 +39,7 @@ pub fn add(model: &mut Model, graph: &mut SceneGraph, classes: &[Option<Class>])
     true
 }
 
-/// That of the entrance storey, or of the foot of any steps outside that lead up to it.
+/// Gives the level of the entrance storey, or of the foot of any steps outside that lead up to it.
 fn level(model: &Model, classes: &[Option<Class>]) -> f32 {
     let start = model.start.feet.y;
     let floor = model.storeys[model.storey_at(start)].elevation.clamp(start - FEW_STEPS, start);

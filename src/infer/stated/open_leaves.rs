@@ -5,7 +5,7 @@ use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles};
 use super::pieces::{self, Piece};
 use crate::math::{Aabb, BoundingVolume, union};
 
-/// In radians. A leaf that is turned less is shut.
+/// A leaf that is turned by less than this many radians is shut.
 const MIN_ANGLE: f32 = 0.03;
 /// All in metres.
 const MIN_LEAF_WIDTH: f32 = 0.3;
@@ -13,7 +13,7 @@ const MAX_LEAF_THICKNESS: f32 = 0.15;
 const MAX_STILE_WIDTH: f32 = 0.25;
 /// How far a leaf's fittings may stick out from its edges and faces.
 const FITTINGS: Vec3 = Vec3::new(0.015, 0.12, 0.01);
-/// As shares of the door's height: of a pane or a panel, and of a leaf that is all one piece.
+/// The least height of a pane or a panel, and of a leaf that is all one piece, as shares of the door's height.
 const MIN_PANEL_HEIGHT: f32 = 0.4;
 const FULL_HEIGHT: f32 = 0.85;
 /// Only this many of the largest pieces are tried as leaves.
@@ -39,7 +39,7 @@ pub fn shut(pieces: &mut [Piece]) -> bool {
 fn open_leaf(pieces: &[Piece], panel: &Piece, door_height: f32) -> Option<(Vec<usize>, Affine3A)> {
     let normal = pieces::dominant(panel.area_normals().map(|normal| normal.with_z(0.0)))?;
     (normal.x.abs() > MIN_ANGLE).then_some(())?;
-    // In the leaf's own axes it runs along X.
+    // The leaf runs along X in its own axes.
     let to_leaf = Affine3A::from_rotation_z(normal.xy().angle_to(Vec2::Y));
     let boxes: Vec<_> = pieces.iter().map(|piece| piece.bounds_in(&to_leaf)).collect();
     let mut slab = panel.bounds_in(&to_leaf);

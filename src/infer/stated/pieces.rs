@@ -62,7 +62,7 @@ impl Piece {
         self.mesh.bounds.extents()
     }
 
-    /// Its bounds once it is transformed.
+    /// Gives the piece's bounds once it is transformed.
     pub fn bounds_in(&self, transform: &Affine3A) -> Aabb {
         bounds_of(self.mesh.points(transform))
     }

@@ -18,7 +18,7 @@ use crate::model::PartId;
 #[derive(Default)]
 pub struct SamplePlacer {
     is_sampled: Vec<bool>,
-    /// By the address of a prepared mesh, which the scene keeps alive.
+    /// The vertex samples, keyed by the address of a prepared mesh, which the scene keeps alive.
     vertex_samples: FxHashMap<usize, OnceLock<Arc<VertexLightSamples>>>,
 }
 

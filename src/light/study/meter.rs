@@ -17,7 +17,7 @@ use crate::model::{AlphaMode, Material, ObjectId, PartId, TextureSlot};
 use crate::scene::Scene;
 
 const MAX_TRIANGLES: usize = 12_000_000;
-/// In metres: how far from a surface a ray sets out.
+/// A ray sets out this many metres from a surface.
 const STANDOFF: f32 = 3e-4;
 /// A path ends after so many surfaces. From the first number on, a dim one may end sooner.
 const BOUNCES_BEFORE_ROULETTE: usize = 2;
@@ -77,7 +77,7 @@ impl DaylightMeter {
         Ok(Self(RayTracer::new(triangles)))
     }
 
-    /// From so many paths. The same seed gives the same reading.
+    /// Takes a reading from this many `paths`. The same seed gives the same reading.
     pub fn read(&self, point: Vec3, normal: Vec3, paths: usize, seed: u64) -> Reading {
         let (mut random, sky) = (fastrand::Rng::with_seed(seed), Daylight::overcast());
         let (mut direct, mut reflected, mut buried) = (0.0, 0.0, 0);

@@ -17,9 +17,9 @@ use super::TimeAndPlace;
 use crate::math::{bounds_of, is_in_triangle, on_ground};
 use crate::model::{Model, Room};
 
-/// In metres above a room's floor.
+/// The height of the working plane, in metres above a room's floor.
 pub const WORKING_PLANE: f32 = 0.85;
-/// In metres. The cells are larger in a building that would have more of them than the limit.
+/// The side of a cell, in metres. The cells are larger in a building that would have more of them than the limit.
 const CELL_SIZE: f32 = 0.4;
 const MAX_CELLS: f32 = 24_000.0;
 /// The paths of the whole study are shared among its cells, within these limits for each.
@@ -31,26 +31,26 @@ const SMOOTHING_CELLS: f32 = 1.0;
 const SMOOTHING_REACH: i32 = 2;
 
 pub struct DaylightStudy {
-    /// One for each of the building's rooms.
+    /// The daylight in each of the building's rooms.
     pub rooms: Vec<RoomDaylight>,
     pub day: TimeAndPlace,
-    /// Of each pane, if the user has set it.
+    /// The transmittance of each pane, if the user has set it.
     pub transmittance: Option<f32>,
 }
 
 pub struct RoomDaylight {
     /// Leaving out those that are inside furniture.
     pub cells: Vec<DaylightCell>,
-    /// From a cell's middle to two of its sides.
+    /// The vectors from a cell's middle to two of its sides.
     pub half_sides: [Vec3; 2],
-    /// For how long the sun is on any of its cells.
+    /// The number of hours for which the sun is on any of the room's cells.
     pub sun_hours: f32,
 }
 
 #[derive(Clone, Copy)]
 pub struct DaylightCell {
     pub middle: Vec3,
-    /// In per cent.
+    /// The daylight factor, in per cent.
     pub factor: f32,
     pub sun_hours: f32,
 }

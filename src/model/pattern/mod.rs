@@ -17,7 +17,7 @@ use super::{Bitmap, TextureImage};
 use crate::math::srgb_from_linear;
 use crate::shader_constants::PATTERN_MEAN;
 
-/// In texels.
+/// The side of a pattern's image, in texels.
 const SIDE: u32 = 512;
 
 /// A repeating texture of ours.
@@ -40,7 +40,7 @@ const COUNT: usize = Pattern::Carpet as usize + 1;
 struct Recipe {
     /// The side of one repeat.
     metres: f32,
-    /// In sRGB, for a material that has no colour.
+    /// The sRGB colour for a material that has no colour.
     colour: u32,
     /// What the colour is multiplied by at a point of the unit square, roughly.
     factor: fn(Vec2) -> Vec3,
@@ -63,7 +63,7 @@ impl Pattern {
         !matches!(self, Self::Timber | Self::Carpet)
     }
 
-    /// It is computed the first time that it is asked for.
+    /// The image is computed the first time that it is asked for.
     pub fn image(self) -> &'static Arc<TextureImage> {
         static IMAGES: [OnceLock<Arc<TextureImage>>; COUNT] = [const { OnceLock::new() }; COUNT];
         // Outside the lock, since rayon may run another caller on this thread meanwhile.

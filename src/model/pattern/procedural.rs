@@ -38,7 +38,7 @@ pub fn fractal_noise(uv: Vec2, across: f32, down: f32, seed: u32) -> f32 {
 /// Where a point falls in courses of bricks, tiles or boards.
 pub struct TilePoint {
     pub cell: Vec2,
-    /// From 0 to 1 across the unit.
+    /// The point's position, from 0 to 1 across the unit.
     pub within: Vec2,
     /// The distance to the nearest joint, as a part of the texture's side.
     pub from_joint: f32,

@@ -23,7 +23,7 @@ pub struct Surface {
     /// The side of one repeat.
     pub metres: f32,
     pub roughness: f32,
-    /// As `0xRRGGBB` in sRGB.
+    /// The colour, as `0xRRGGBB` in sRGB.
     colour: u32,
     /// What the colour is multiplied by at a point of the unit square.
     factor: fn(Vec2) -> Vec3,
@@ -107,7 +107,7 @@ impl Surface {
 /// Blocks four times as long as they are wide, laid at 45°.
 fn herringbone(uv: Vec2) -> Vec3 {
     const LENGTH: f32 = 4.0;
-    // In widths of a block. One repeat is a whole number of steps along both of the bond's diagonals.
+    // This length is in widths of a block. One repeat is a whole number of steps along both of the bond's diagonals.
     const STEPS: f32 = 3.0 * LENGTH;
     let at = vec2(uv.x + uv.y, uv.y - uv.x) * STEPS;
     let phase = (at.x.floor() - at.y.floor()).rem_euclid(2.0 * LENGTH);
@@ -124,7 +124,7 @@ fn herringbone(uv: Vec2) -> Vec3 {
     timber(0.7 * grain + 1.4 * hash(block, 1) - 0.7) * (0.55 + 0.45 * smoothstep(from_joint / 0.04))
 }
 
-/// From 0 to 1.
+/// Gives the strength of the veins, from 0 to 1.
 fn veins(uv: Vec2) -> f32 {
     let vein = |slope: Vec2, seed: u32, sharpness: i32| {
         let phase = uv.dot(slope) + 0.55 * fractal_noise(uv, 3.0, 3.0, seed);

@@ -8,7 +8,7 @@ use crate::model::{Material, Mesh};
 
 /// A chart is at least this long. Lengths here are in metres.
 const MIN_CHART_LENGTH: f32 = 0.3;
-/// The same for a material with holes, which is mostly leaves.
+/// The least length of a chart in a material with holes, which is mostly leaves.
 const MIN_ALPHA_TESTED_CHART_LENGTH: f32 = 1.5;
 /// A curved chart is made of triangles at least this long, so that fine wrinkles keep their shading.
 const MIN_CURVED_TRIANGLE_LENGTH: f32 = 0.15;
@@ -17,7 +17,7 @@ const MARGIN_BEFORE: f32 = 0.00131;
 const MARGIN_AFTER: f32 = 0.00029;
 /// How far a flat chart's triangles may lie from its plane.
 const MAX_FLAT_OFFSET: f32 = 0.003;
-/// The same for a curved one. It keeps a spiral ramp from lying over itself.
+/// How far a curved chart's triangles may lie from its plane. The limit keeps a spiral ramp from lying over itself.
 const MAX_CURVED_OFFSET: f32 = 1.0;
 /// The cosines of how far a triangle may face from its chart.
 const MIN_FLAT_COSINE: f32 = 0.999;
@@ -42,7 +42,7 @@ pub struct Charts {
 /// A rectangle in the mesh's own space, and the triangles that are projected on to it.
 pub struct Chart {
     pub corner: Vec3,
-    /// Along u and v.
+    /// The chart's edges along u and v.
     pub edges: [Vec3; 2],
     /// The rows of the matrix that takes an offset from `corner` to u and v.
     uv_rows: [Vec3; 2],
@@ -59,7 +59,7 @@ pub struct UnchartedVertex {
 }
 
 impl Chart {
-    /// From 0 to 1 along each edge.
+    /// Gives a point's coordinates, from 0 to 1 along each edge.
     pub fn uv(&self, point: Vec3) -> Vec2 {
         let point = point - self.corner;
         vec2(self.uv_rows[0].dot(point), self.uv_rows[1].dot(point))
@@ -72,7 +72,7 @@ impl Charts {
         Some(self.chart_of_triangle[triangle] as usize).filter(|&chart| chart != NONE as usize)
     }
 
-    /// Its place in `uncharted`, for a vertex of an uncharted triangle.
+    /// Gives the place in `uncharted` of a vertex of an uncharted triangle.
     pub fn uncharted_index(&self, vertex: u32) -> u32 {
         self.uncharted_of_vertex[vertex as usize]
     }

@@ -16,7 +16,7 @@ use crate::model::{Material, Mesh};
 
 /// A cluster is halved while it has more triangles than this.
 const MAX_TRIANGLES: usize = 2048;
-/// One that is longer than `LONG_CLUSTER` metres is halved sooner, since more of it will be out of view.
+/// A cluster longer than `LONG_CLUSTER` metres is halved sooner, since more of it will be out of view.
 const MAX_TRIANGLES_IF_LONG: usize = 192;
 const LONG_CLUSTER: f32 = 3.0;
 
@@ -44,7 +44,7 @@ pub struct ClusterVertex {
 pub struct LightmapCoordinate {
     /// 0 for an uncharted vertex, and otherwise its chart counted from 1.
     chart: u32,
-    /// Its index among the uncharted ones, or else u and v in 16 bits each.
+    /// The vertex's index among the uncharted ones, or else u and v in 16 bits each.
     index_or_uv: u32,
 }
 

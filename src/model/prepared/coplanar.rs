@@ -11,7 +11,7 @@ use crate::bvh::Bvh4;
 use crate::math::{Aabb, BoundingVolume, bounds_of, edges};
 use crate::model::Model;
 
-/// In metres: how far two faces of one plane must overlap.
+/// Two faces of one plane must overlap by this many metres.
 const MIN_OVERLAP: f32 = 0.002;
 /// The cosine of the angle within which two faces are parallel.
 const PARALLEL: f32 = 0.9999;
@@ -19,7 +19,7 @@ const PARALLEL: f32 = 0.9999;
 const MAX_LAYER: u8 = 4;
 /// A cluster with more triangles than this is judged by its large faces alone.
 const MAX_SMALL_CLUSTER: usize = 16;
-/// These bound the work in a heap of things: the neighbours of each cluster that are tried, and the faces of each pair.
+/// These limits bound the work in a heap of things: the neighbours tried for each cluster, and the faces of each pair.
 const MAX_NEIGHBOURS: usize = 256;
 const MAX_FACES: usize = 64;
 
@@ -28,7 +28,7 @@ struct Facet {
     /// A triangle has its last corner twice.
     corners: [Vec3; 4],
     normal: Vec3,
-    /// Of the whole face.
+    /// The area of the whole face.
     area: f32,
 }
 
@@ -79,7 +79,7 @@ pub fn layers(
     layers.into_iter().map(Option::unwrap_or_default).collect()
 }
 
-/// Those of a cluster instance that touch a box.
+/// Gives the facets of a cluster instance that touch a box.
 fn facets_in(
     model: &Model,
     prepared: &PreparedMesh,
@@ -105,7 +105,7 @@ fn facets_in(
 }
 
 impl Facet {
-    /// By the separating axis test, within their plane.
+    /// Applies the separating axis test, within the two facets' plane.
     fn overlaps(&self, other: &Self, is_two_sided: bool) -> bool {
         let facing = self.normal.dot(other.normal);
         let (large, small) = if self.area > other.area { (self, other) } else { (other, self) };

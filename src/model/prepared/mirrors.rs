@@ -5,9 +5,9 @@ use glam::Vec3;
 use super::Charts;
 use crate::model::Mesh;
 
-/// In metres. What is narrower is a chrome frame or a tap, which a probe does well enough.
+/// Anything less than this many metres wide is a chrome frame or a tap, which a probe does well enough.
 const MIN_WIDTH: f32 = 0.12;
-/// Of the rectangle round it.
+/// A mirror fills at least this share of the rectangle round it.
 const MIN_FILLED_SHARE: f32 = 0.45;
 /// How far its corners may lie off its plane, in metres.
 const MAX_WARP: f32 = 0.001;
@@ -17,7 +17,7 @@ pub struct MirrorFace {
     pub triangles: Vec<[Vec3; 3]>,
 }
 
-/// Those whose first triangle is among the `members` of one cluster, which are sorted.
+/// Finds the mirrors whose first triangle is among the `members` of one cluster, which are sorted.
 pub fn find(mesh: &Mesh, scale: Vec3, charts: &Charts, members: &[usize]) -> Vec<MirrorFace> {
     let own = members.iter().filter_map(|&member| {
         Some(&charts.all[charts.of(member)?]).filter(|chart| chart.triangles[0] as usize == member)

@@ -23,12 +23,12 @@ use super::{Material, Mesh, Model, PartId};
 use crate::bvh::Bvh4;
 use crate::math::{Aabb, transform_bounds};
 
-/// In metres: how far apart two faces of one plane may be.
+/// Two faces of one plane may be this many metres apart.
 const SAME_PLANE: f32 = 3e-4;
 
 /// A model's meshes made ready to draw and light, and a BVH of where they are placed.
 pub struct PreparedModel {
-    /// One for each mesh.
+    /// The prepared form of each mesh.
     pub meshes: Vec<Arc<PreparedMesh>>,
     /// Sorted so that neighbours share as much of the GPU's state as they can.
     pub cluster_instances: Vec<ClusterInstance>,
@@ -42,7 +42,7 @@ pub struct PreparedModel {
 pub struct PreparedMesh {
     /// The largest scale at which it is placed, along each of its axes.
     pub scale: Vec3,
-    /// One for each of the mesh's triangles.
+    /// The visible sides of each of the mesh's triangles.
     pub sides: Vec<VisibleSides>,
     pub charts: Charts,
     pub clustered: ClusteredMesh,
@@ -56,7 +56,7 @@ pub struct ClusterInstance {
     pub cluster: usize,
     pub material: usize,
     pub culls_backs: bool,
-    /// Its mesh is closed and opaque, so its fronts alone cast its whole shadow.
+    /// The cluster's mesh is closed and opaque, so its fronts alone cast its whole shadow.
     pub is_closed: bool,
     /// The part's transform turns its triangles' winding round.
     pub is_mirrored: bool,

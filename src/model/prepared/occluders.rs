@@ -16,9 +16,9 @@ const MAX_WARP: f32 = 1e-5;
 
 /// The triangles of one chart, as quads. It has all of them or none, since one sliver left out would let everything through.
 pub struct Occluder {
-    /// In square metres.
+    /// The occluder's area, in square metres.
     pub area: f32,
-    /// In the mesh's own space. A triangle has its last corner twice.
+    /// The occluder's quads, in the mesh's own space. A triangle has its last corner twice.
     pub quads: Vec<[Vec3; 4]>,
 }
 

@@ -1,6 +1,7 @@
 //! Shells: what shows of a building from far away.
 //!
-//! Its clusters are drawn into voxels, air is let in from outside, and those that the air does not reach are left out.
+//! A building's clusters are drawn into voxels, air is let in from outside, and those that the air does not reach are
+//! left out.
 
 use std::sync::Arc;
 
@@ -18,7 +19,7 @@ const MAX_SHELL_LENGTH: f32 = 36.0;
 const VOXEL_METRES: f32 = 0.3;
 /// Voxels of air that lie all round a branch.
 const BORDER_VOXELS: i32 = 2;
-/// Between the points at which a triangle is sampled, so that they miss no voxel.
+/// The distance between the points at which a triangle is sampled, so that they miss no voxel.
 const SAMPLE_SPACING: f32 = 0.6 * VOXEL_METRES;
 /// A model with fewer cluster instances is drawn as it is from any distance, and so is a branch with fewer.
 const MIN_INSTANCES_IN_MODEL: usize = 3000;
@@ -33,7 +34,7 @@ pub type Shells = FxHashMap<usize, Vec<ShellMember>>;
 /// A cluster instance that shows from outside.
 pub struct ShellMember {
     pub cluster_instance: u32,
-    /// The same as that has. Looking them up there would miss the cache, thousands of times a frame.
+    /// The cluster instance's mesh and cluster. Looking them up there would miss the cache, thousands of times a frame.
     pub mesh: u32,
     pub cluster: u32,
     /// The diagonal of its box, in metres.
@@ -75,7 +76,7 @@ pub fn find(
     branches.into_par_iter().filter_map(shell).collect()
 }
 
-/// Those of a branch's `members` that a flood fill from outside its `bounds` touches.
+/// Finds those of a branch's `members` that a flood fill from outside its `bounds` touches.
 fn exposed(
     model: &Model,
     meshes: &[Arc<PreparedMesh>],
@@ -153,7 +154,7 @@ fn each_sample(
         let [a, b, c] = rotations.fold([a, b, c], |best, rotation| {
             if rotation[1].distance(rotation[2]) < best[1].distance(best[2]) { rotation } else { best }
         });
-        // In rows from one corner to the shortest edge.
+        // The samples lie in rows from one corner to the shortest edge.
         let count = |length: f32| (length / SAMPLE_SPACING) as usize + 1;
         let (rows, area) = (count(a.distance(b).max(a.distance(c))), (b - a).cross(c - a).length() / 2.0);
         for along in (0..rows).map(|row| (row as f32 + 0.5) / rows as f32) {

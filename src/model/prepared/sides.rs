@@ -13,7 +13,7 @@ use crate::model::Model;
 const SAME_PLACE: f32 = 1e-4;
 /// Triangles face opposite ways if the cosine between them is less than this.
 const OPPOSITE_COSINE: f32 = -0.99;
-/// In square metres. Only triangles this large, and only so many, are searched for a twin that is cut another way.
+/// Only triangles of this many square metres, and only so many, are searched for a twin that is cut another way.
 const MIN_SEARCHED_AREA: f32 = 0.005;
 const MAX_SEARCHED: usize = 50_000;
 /// How many triangles near a point are tried.
@@ -33,13 +33,13 @@ struct SheetTriangle {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum VisibleSides {
     Both,
-    /// Its back is inside a solid, or the file says that it has none.
+    /// The triangle's back is inside a solid, or the file says that it has none.
     Front,
     /// Another triangle is its back, as when SketchUp gives the two sides of a face their own materials.
     Twin,
 }
 
-/// For each triangle of each mesh. `materials` has the one that each mesh is drawn with.
+/// Finds the visible sides of each triangle of each mesh. `materials` has the one that each mesh is drawn with.
 pub fn find(model: &Model, materials: &[usize]) -> Vec<Vec<VisibleSides>> {
     let mut sides: Vec<Vec<VisibleSides>> = Vec::new();
     for (mesh, &material) in model.meshes.iter().zip(materials) {
@@ -98,7 +98,7 @@ pub fn find(model: &Model, materials: &[usize]) -> Vec<Vec<VisibleSides>> {
     sides
 }
 
-/// Those that have others, which face the other way, all over their backs.
+/// Gives the triangles that have others, which face the other way, all over their backs.
 fn backed(sheets: &[SheetTriangle]) -> Vec<&SheetTriangle> {
     let boxes: Vec<_> = sheets.iter().map(|sheet| bounds_of(sheet.corners).loosened(SAME_PLANE)).collect();
     let bvh = Bvh4::new(&boxes, 1, |leaf| leaf[0] as usize);

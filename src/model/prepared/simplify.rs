@@ -10,7 +10,7 @@ use crate::model::Mesh;
 
 /// The side of the grid's cells at each level, in metres.
 const CELL_SIZES: [f32; 5] = [0.008, 0.025, 0.08, 0.2, 0.5];
-/// With the mesh itself.
+/// The number of levels includes the mesh itself.
 pub const MAX_LEVELS_OF_DETAIL: usize = CELL_SIZES.len() + 1;
 /// A level must get rid of a third of the triangles, and of at least this many.
 const MIN_TRIANGLES_SAVED: usize = 8;
@@ -19,9 +19,9 @@ const MIN_TRIANGLES_SAVED: usize = 8;
 pub struct SimplifiedMesh {
     /// About how far a vertex has moved, in metres.
     pub error: f32,
-    /// For each vertex, the one whose position it takes.
+    /// The vertex whose position each vertex takes.
     pub moved_to: Vec<u32>,
-    /// For each triangle, whether it is still drawn.
+    /// Whether each triangle is still drawn.
     pub survives: Vec<bool>,
 }
 

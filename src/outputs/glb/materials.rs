@@ -113,7 +113,7 @@ impl MaterialWriter {
             let (u, v) = (binding.transform.matrix2.x_axis, binding.transform.matrix2.y_axis);
             let along = u.try_normalize().or((-v.perp()).try_normalize()).unwrap_or(Vec2::X);
             glb.declare_extension("KHR_texture_transform");
-            // Its rotation runs the other way, since v runs down.
+            // glTF's rotation runs the other way, since v runs down.
             info["extensions"]["KHR_texture_transform"] = json!({"offset": binding.transform.translation, "rotation": -along.to_angle(), "scale": [u.dot(along), v.dot(along.perp())]});
         }
         Ok(info)

@@ -1,6 +1,6 @@
 //! Writes a world as it stands, as one GLB in metres with Y up.
 //!
-//! It is made from the scene and not from the file, since furniture may have been cut out of a merged mesh.
+//! The export is made from the scene and not from the file, since furniture may have been cut out of a merged mesh.
 //! Every node is marked as fixed, movable or a door, so nothing is guessed differently when it is opened again.
 
 mod container;

@@ -14,7 +14,7 @@ const PADDING: f32 = 0.4;
 pub struct Label {
     pub lines: Vec<(String, f32)>,
     pub class: &'static str,
-    /// In radians, clockwise.
+    /// The label's turn, in radians, clockwise.
     pub turn: f32,
 }
 

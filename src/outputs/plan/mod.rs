@@ -25,10 +25,12 @@ const VIEW_DEPTH: f32 = 1.3;
 const MIN_SIZE: f32 = 0.08;
 /// Furniture and high windows show up to this many metres above the cut.
 const SHOWN_ABOVE_CUT: f32 = 1.2;
-/// In metres round the building. A shorter line of wall is a post, and no part of its outline.
+/// The margin round the building and the least length of a wall, in metres. A shorter line of wall is a post, and no
+/// part of its outline.
 const MARGIN: f32 = 0.3;
 const MIN_WALL_LENGTH: f32 = 0.5;
-/// In metres outside the walls. A sheet shows the sills and not the planting, and a door that is further off is a gate.
+/// These distances are in metres outside the walls. A sheet shows the sills and not the planting, and a door that is
+/// further off is a gate.
 const SILL_PROJECTION: f32 = 0.07;
 const MAX_SWING_OUTSIDE: f32 = 1.5;
 
@@ -38,11 +40,11 @@ pub struct Plan {
     pub yaw: f32,
     /// The least and greatest corner of what is drawn.
     pub corners: [Vec2; 2],
-    /// The same for all but the doors' swings, which may reach further.
+    /// The corners round everything but the doors' swings, which may reach further.
     pub edge: [Vec2; 2],
-    /// The same for the outsides of its walls, if it has any.
+    /// The corners round the outsides of the plan's walls, if it has any.
     pub wall_corners: Option<[Vec2; 2]>,
-    /// In the order of drawing, from the bottom up.
+    /// The shapes in the order of drawing, from the bottom up.
     pub shapes: Vec<PlanShape>,
     /// Each piece of furniture on the floor, and the box round it.
     pub furniture: Vec<(String, Aabb)>,
@@ -77,11 +79,11 @@ pub enum PlanLayer {
 
 /// How a layer is drawn. Colours are RGBA, and 0 is none.
 pub struct LayerStyle {
-    /// Its class in the SVG.
+    /// The layer's class in the SVG.
     pub class: &'static str,
     pub fill: u32,
     pub stroke: u32,
-    /// In millimetres on paper.
+    /// The width of a line, in millimetres on paper.
     pub stroke_width: f32,
 }
 
@@ -119,7 +121,7 @@ impl PlanLayer {
 }
 
 impl Plan {
-    /// With the yaw of the building's walls, it is square to them.
+    /// The plan is square to the building's walls if `yaw` is theirs.
     pub fn draw(world: &World, storey: usize, yaw: f32, reach: Option<&Reach>) -> Self {
         let (scene, building, to_plan) =
             (&world.scene, &world.scene.building, Affine3A::from_rotation_y(-yaw));

@@ -11,9 +11,10 @@ use crate::sim::World;
 const WELD_DISTANCE: f32 = 2e-4;
 /// A line may be straightened by this many metres.
 const SIMPLIFY_TOLERANCE: f32 = 0.001;
-/// In metres. A thinner closed section is a wall, and a thicker one is a room, unless its island is known to be solid.
+/// A closed section thinner than this many metres is a wall, and a thicker one is a room, unless its island is known to
+/// be solid.
 const MAX_WALL_THICKNESS: f32 = 0.7;
-/// In metres. A taller fixed part is a wall.
+/// A fixed part that is more than this many metres tall is a wall.
 const MAX_FITTING_HEIGHT: f32 = 2.15;
 
 /// Lines of x and z. A closed one ends with the point that it began with.

@@ -7,9 +7,9 @@ use crate::model::Bitmap;
 
 /// The picture's longer side, in pixels.
 const LONG_SIDE: f32 = 640.0;
-/// For each millimetre of a line's width on paper.
+/// A line is this many metres wide for each millimetre of its width on paper.
 const METRES_PER_MM: f32 = 0.11;
-/// As RGBA.
+/// The background colour, as RGBA.
 const BACKGROUND: u32 = 0xd9dcd6ff;
 
 pub fn draw(plan: &Plan) -> Option<Bitmap> {
@@ -37,7 +37,7 @@ pub fn draw(plan: &Plan) -> Option<Bitmap> {
         }
         if let Some(stroke) = colour(stroke) {
             paint.set_color(stroke);
-            // It is seen small, so its lines are bolder than the sheet's.
+            // The picture is seen small, so its lines are bolder than the sheet's.
             let stroke = Stroke {
                 width: (stroke_width * METRES_PER_MM).max(1.2 / scale),
                 line_join: LineJoin::Bevel,

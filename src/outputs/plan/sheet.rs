@@ -22,7 +22,7 @@ use crate::sim::reach::Reach;
 /// Round the drawing, for the building's overall dimensions.
 const DRAWING_MARGIN: f32 = 11.0;
 const METRIC_SCALES: [f32; 9] = [20.0, 50.0, 100.0, 200.0, 500.0, 1000.0, 2000.0, 5000.0, 20_000.0];
-/// From half an inch to the foot, down.
+/// The imperial scales, from half an inch to the foot, down.
 const IMPERIAL_SCALES: [f32; 9] = [24.0, 48.0, 96.0, 192.0, 384.0, 600.0, 1200.0, 4800.0, 24_000.0];
 /// How many places across a room its label is tried at, each way.
 const LABEL_PLACES: u8 = 13;
@@ -40,13 +40,13 @@ pub struct Drawings<'a> {
     pub world: &'a World,
     pub measurements: &'a [[Vec3; 2]],
     pub system: UnitSystem,
-    /// As for `--north`.
+    /// The direction of north, as `--north` gives it.
     pub north: f64,
-    /// With `None`, the smallest that shows the building well.
+    /// The paper to use. `None` picks the smallest that shows the building well.
     pub paper: Option<Paper>,
-    /// With where it was found from.
+    /// The reach to shade, with the place that it was found from.
     pub reach: Option<(&'a Reach, Vec3)>,
-    /// With it, each storey has a sheet for each measure.
+    /// With a daylight study, each storey has a sheet for each measure.
     pub daylight: Option<&'a DaylightStudy>,
 }
 
@@ -270,7 +270,8 @@ impl Sheet<'_> {
         }
     }
 
-    /// As much as fits of its name, area and size, as near its middle as can be, and clear of furniture if it can be.
+    /// Writes as much as fits of a room's name, area and size, as near its middle as can be, and clear of furniture if
+    /// it can be.
     fn write_room(&self, labels: &mut Labels, index: usize, room: &Room) {
         let floor =
             Vec::from_iter(room.floor.iter().map(|corners| corners.map(|corner| self.place_of(corner))));

@@ -17,7 +17,7 @@ const LEAF_THICKNESS: f32 = 0.04;
 const ARC_STEPS: u8 = 16;
 const TREAD_AREA: RangeInclusive<f32> = 0.1..=2.5;
 const RISE: RangeInclusive<f32> = 0.09..=0.26;
-/// From the middle of one tread to that of the next. The longest is onto a landing.
+/// The distance from the middle of one tread to that of the next. The longest is onto a landing.
 const GOING: RangeInclusive<f32> = 0.12..=1.1;
 const MIN_TREADS: usize = 3;
 const MAX_CANDIDATES: usize = 4000;

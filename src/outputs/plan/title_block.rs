@@ -26,7 +26,7 @@ pub struct TitleBlock<'a> {
     pub scale: f32,
     pub paper: &'a str,
     pub system: UnitSystem,
-    /// On the sheet.
+    /// The direction of north on the sheet.
     pub north: Vec2,
     pub legend: Option<DaylightMeasure>,
     pub notes: Vec<String>,

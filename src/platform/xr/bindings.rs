@@ -5,7 +5,7 @@ pub struct InteractionProfile {
     pub path: &'static str,
     pub trigger: &'static str,
     pub grip: Option<&'static str>,
-    /// In place of `grip`, where that senses a hand that only rests on it.
+    /// The input that is used in place of `grip`, where that senses a hand that only rests on it.
     pub grip_force: Option<&'static str>,
     pub stick: Option<&'static str>,
     /// A trackpad counts as a stick only while this is pressed.

@@ -15,15 +15,16 @@ use crate::gpu::{DISPLAY_FORMATS, Gpu, ImageSpec, Use};
 use crate::render::{DEPTH_FORMAT, NEAR, RenderTarget, scaled};
 use crate::shader_constants::MAX_VIEWS;
 
-/// In metres: how far the runtime is told that depth 0 is. It is infinitely far, but not every runtime's sums survive that.
+/// The runtime is told that depth 0 is this many metres away. It is infinitely far, but not every runtime's sums
+/// survive that.
 const FAR: f32 = 100_000.0;
 
 /// The images that the headset's pictures are drawn into.
 pub struct EyeSwapchains {
     colour: XrSwapchain,
-    /// With it, a runtime can correct a late frame for the head's movement as well as its turning.
+    /// With depth, a runtime can correct a late frame for the head's movement as well as its turning.
     depth: Option<XrSwapchain>,
-    /// Of each eye's picture at a render scale of 1, in pixels.
+    /// The size of each eye's picture at a render scale of 1, in pixels.
     full_size: [u32; 2],
     /// The size that the last frame was drawn at, in pixels.
     size: [u32; 2],
@@ -47,7 +48,7 @@ impl EyeSwapchains {
             .copied()
             .find(is_offered)
             .context("the headset offers no 8-bit sRGB format")?;
-        // Without multiview, the eyes are copied to it.
+        // Without multiview, the eyes are copied to the swapchain.
         let mut usage = Usage::COLOR_ATTACHMENT;
         if !gpu.adapter.has_multiview {
             usage |= Usage::TRANSFER_DST;

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::{Headset, Runtime, VIEWS};
 use crate::gpu::{Gpu, Instance};
 
-/// It makes a session as a visit would, and draws nothing.
+/// Gathering the facts makes a session as a visit would, and draws nothing.
 pub fn facts() -> Result<Value> {
     let runtime = Rc::new(Runtime::connect()?);
     let views = runtime.instance.enumerate_view_configuration_views(runtime.system, VIEWS)?;

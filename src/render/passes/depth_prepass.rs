@@ -17,7 +17,7 @@ pub static SOLID: PipelineRecipe = PipelineRecipe {
     colour: ColourMode::None,
 };
 
-/// It has a fragment shader, and reads the material, so it is slower.
+/// This recipe has a fragment shader, and reads the material, so it is slower.
 pub static DISCARDING: PipelineRecipe = PipelineRecipe {
     variants: shaders::DEPTH_DISCARD,
     streams: DEPTH_DISCARD_STREAMS,

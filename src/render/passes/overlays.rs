@@ -61,7 +61,7 @@ pub struct OverlayPass {
     layout: Rc<DescriptorSetLayout>,
     sampler: Sampler,
     textures: HandleMap<model::Bitmap, OverlayTexture>,
-    /// For an overlay with no texture.
+    /// The bitmap for an overlay with no texture.
     white: Arc<model::Bitmap>,
     uploaded: Vec<UploadedOverlay>,
 }

@@ -34,7 +34,7 @@ pub static SOLID: PipelineRecipe = PipelineRecipe {
     colour: ColourMode::None,
 };
 
-/// For alpha-tested materials, such as leaves.
+/// The recipe for alpha-tested materials, such as leaves.
 pub static DISCARDING: PipelineRecipe = PipelineRecipe {
     variants: shaders::SHADOW_DISCARD,
     streams: DEPTH_DISCARD_STREAMS,
@@ -45,7 +45,7 @@ pub static DISCARDING: PipelineRecipe = PipelineRecipe {
 
 /// The shadow map, and what it takes to draw it.
 pub struct ShadowPass {
-    /// With a layer for each cascade.
+    /// The shadow map, with a layer for each cascade.
     pub map: Image,
     culler: ShadowCuller,
     draw_list: DrawList,

@@ -36,7 +36,7 @@ pub struct GpuGeometry {
 }
 
 impl GpuGeometry {
-    /// It cannot be drawn until [`Self::upload_next`] has finished.
+    /// The geometry cannot be drawn until [`Self::upload_next`] has finished.
     pub fn new(gpu: &Rc<Gpu>, prepared: &Arc<PreparedModel>) -> Result<Self> {
         let (mut offsets, mut end) = (Vec::new(), MeshOffset::default());
         for mesh in &prepared.meshes {

@@ -93,7 +93,7 @@ pub struct MaterialFeatures {
     /// A bit for each variant of the surface shader.
     opaque_variants: u16,
     transparent_variants: u16,
-    /// Those that the opaque materials would need if they were to fade.
+    /// The variants that the opaque materials would need if they were to fade.
     fading_variants: u16,
     pub has_alpha_test: bool,
     pub has_mirror: bool,
@@ -119,7 +119,7 @@ impl MaterialFeatures {
         if has_overhead { features.fading() } else { features }
     }
 
-    /// For a model whose objects fade, when its opaque materials are drawn as transparent ones.
+    /// Gives the features for a model whose objects fade, when its opaque materials are drawn as transparent ones.
     pub fn fading(self) -> Self {
         Self { transparent_variants: self.transparent_variants | self.fading_variants, ..self }
     }
@@ -156,7 +156,7 @@ pub struct GpuMaterial {
     pub class: MaterialClass,
     pub base_colour: Vec4,
     pub descriptor_set: DescriptorSet,
-    /// One for each slot.
+    /// The material's textures, one for each slot.
     pub textures: Vec<Rc<GpuTexture>>,
     /// Shared with the materials that were uploaded with it.
     _uniforms: Rc<Buffer>,
@@ -219,7 +219,7 @@ impl MaterialCache {
         self.materials.prune();
     }
 
-    /// They share one buffer and one descriptor pool, since a model may have thousands.
+    /// The new materials share one buffer and one descriptor pool, since a model may have thousands.
     fn create(
         &mut self,
         commands: &mut Commands,

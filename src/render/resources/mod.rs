@@ -7,8 +7,8 @@
 //! | [`GpuMaterial`] | factors and textures |
 //! | A texture | `Arc<TextureImage>` |
 //!
-//! So a chair that is taken out of a building uploads only its triangles, and a clone of a model with one material
-//! changed uploads only that material.
+//! A chair that is taken out of a building therefore uploads only its triangles, and a clone of a model with one
+//! material changed uploads only that material.
 
 mod geometry;
 mod materials;
@@ -34,32 +34,33 @@ use crate::model::prepared::PreparedModel;
 /// How much one frame may upload. A model that is not whole by then is drawn in a later one.
 #[derive(Clone, Copy)]
 pub struct UploadAllowance {
-    /// It is passed by at most one texture, or one chunk of vertices.
+    /// This limit is passed by at most one texture, or one chunk of vertices.
     pub bytes: usize,
     /// How long to wait for a texture that is still being decoded.
     pub patience: Duration,
 }
 
 impl UploadAllowance {
-    /// For a frame that someone is watching, and that must be on time.
+    /// The allowance for a frame that someone is watching, and that must be on time.
     pub const STEADY: Self = Self { bytes: 4 << 20, patience: Duration::ZERO };
-    /// For a window that has nothing to show yet. What is staged stays in memory for two frames, so it has a limit too.
+    /// The allowance for a window that has nothing to show yet. What is staged stays in memory for two frames, so it
+    /// has a limit too.
     pub const EAGER: Self = Self { bytes: 16 << 20, patience: Duration::from_millis(300) };
 }
 
 /// All that the placements of one model share.
 pub struct GpuModel {
     pub geometry: Rc<GpuGeometry>,
-    /// One for each of the model's materials.
+    /// The GPU's copy of each of the model's materials.
     pub materials: Vec<Rc<GpuMaterial>>,
     pub features: MaterialFeatures,
-    /// For each part.
+    /// Whether each part is a backdrop.
     pub is_backdrop: Vec<bool>,
-    /// For each part. A finish changes this, and not the prepared model.
+    /// The material of each part. A finish changes this, and not the prepared model.
     pub part_materials: Vec<usize>,
     /// The slot that holds each node of the model's BVH. The root's means nothing.
     pub bvh_parents: Vec<BvhSlot>,
-    /// For each object, the leaves of the BVH that move with it.
+    /// The leaves of the BVH that move with each object.
     pub object_leaves: Vec<Vec<BvhLeaf>>,
 }
 
@@ -131,14 +132,14 @@ impl ModelCache {
         }
     }
 
-    /// `None` until all of it is uploaded.
+    /// Gives `None` until all of the model is uploaded.
     pub fn get(&self, model: &Arc<Model>) -> Option<&Rc<GpuModel>> {
         self.models.get(model)
     }
 
     /// Uploads more of a model, out of `allowance`. Returns whether it is whole.
     ///
-    /// Its new textures get what `neighbours`, the models that it will be drawn with, leave of the budget.
+    /// The model's new textures get what `neighbours`, the models that it will be drawn with, leave of the budget.
     pub fn upload(
         &mut self,
         commands: &mut Commands,

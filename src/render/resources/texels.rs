@@ -15,7 +15,7 @@ const CACHE_VERSION: u32 = 1;
 /// What a texture's texels mean.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum TexelKind {
-    /// In sRGB.
+    /// The texels are colours in sRGB.
     Colour,
     Normal,
     /// Linear numbers, such as roughness.
@@ -45,7 +45,7 @@ impl TextureQuality {
         let format = match (self.is_compressed, kind, image.least_alpha < u8::MAX) {
             (false, TexelKind::Colour, _) => Format::R8G8B8A8_SRGB,
             (false, ..) => Format::R8G8B8A8_UNORM,
-            // It holds x and y, and the shader works out z.
+            // This format holds x and y, and the shader works out z.
             (true, TexelKind::Normal, _) => Format::BC5_UNORM_BLOCK,
             (true, TexelKind::Colour, false) => Format::BC1_RGB_SRGB_BLOCK,
             (true, TexelKind::Colour, true) => Format::BC3_SRGB_BLOCK,

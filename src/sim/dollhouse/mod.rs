@@ -31,7 +31,7 @@ const ORBIT_SENSITIVITY: f32 = 2.2;
 const PLAN_PITCH: f32 = -0.95;
 const SECTION_YAW: f32 = 0.35;
 const SECTION_PITCH: f32 = -0.25;
-/// In radians a second, for a stick that is right over.
+/// The rate of turning, in radians a second, for a stick that is right over.
 const TURN_RATE: f32 = 1.5;
 
 /// A view of the whole building from outside, cut open.
@@ -156,7 +156,7 @@ impl Dollhouse {
             self.yaw -= ORBIT_SENSITIVITY * moved.x;
             self.pitch = (self.pitch + ORBIT_SENSITIVITY * moved.y).clamp(MIN_PITCH, MAX_PITCH);
         }
-        // Those turn what is held.
+        // While something is held, the twist and the wheel turn that instead.
         if !frame.is_holding {
             self.yaw += TURN_RATE * twist * dt;
             self.zoom(-wheel);

@@ -10,7 +10,7 @@ pub struct Arcball {
     radius: f32,
     /// -1 where the grab began on the side that faces the pointer, and 1 on the far side.
     side: f32,
-    /// From the centre to the ray's last hit.
+    /// The vector from the centre to the ray's last hit.
     last_hit: Vec3,
 }
 

@@ -18,9 +18,9 @@ pub struct CarriedGroup {
 /// One object of a [`CarriedGroup`].
 struct Member {
     object: ObjectId,
-    /// Its pose in the held object's frame.
+    /// The member's pose in the held object's frame.
     relative: Pose,
-    /// Its pose when it was picked up.
+    /// The member's pose when it was picked up.
     original_pose: Pose,
     was_moving: bool,
 }

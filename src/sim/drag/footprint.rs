@@ -21,7 +21,7 @@ pub struct Footprint {
     upright: Quat,
     /// The box's yaw while the object is as authored, in radians.
     box_yaw: f32,
-    /// In the box's own axes, from the object's origin.
+    /// The bounds in the box's own axes, from the object's origin.
     bounds: Aabb,
 }
 
@@ -29,7 +29,7 @@ pub struct Footprint {
 pub struct BoxSide {
     pub middle: Vec3,
     pub outward: Vec3,
-    /// From its middle to an upright edge.
+    /// The vector from the side's middle to an upright edge.
     pub along: Vec3,
 }
 

@@ -23,7 +23,7 @@ pub struct Hold {
     pub grip: Grip,
     /// The orientation that the person has asked for.
     rotation: Quat,
-    /// From the pointer to the grabbed point, in metres.
+    /// The distance from the pointer to the grabbed point, in metres.
     pub distance: f32,
     /// The pose that the object would have if nothing were in its way.
     pub wanted: Pose,

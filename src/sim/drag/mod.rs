@@ -46,7 +46,7 @@ pub struct Pointer {
     pub is_blocked: bool,
     /// A press adds to the selection, and begins no drag.
     pub extends_selection: bool,
-    /// In the dollhouse, how far along the ray the model begins and ends.
+    /// How far along the ray the model begins and ends, in the dollhouse.
     pub within: Option<[f32; 2]>,
 }
 
@@ -63,9 +63,9 @@ impl Pointer {
 /// What a pointer would pick.
 #[derive(Clone, Copy, Debug)]
 pub struct Pick {
-    /// In metres, to the first surface along the ray or to the grabbed point.
+    /// The distance in metres to the first surface along the ray, or to the grabbed point.
     pub distance: Option<f32>,
-    /// That surface, unless something is held.
+    /// The first surface along the ray, unless something is held.
     pub hit: Option<RayHit>,
     /// The movable object that the ray hits.
     pub object: Option<ObjectId>,
@@ -85,7 +85,7 @@ pub enum Haptic {
 /// What one pointer hovers over or holds.
 #[derive(Default)]
 pub struct Dragger {
-    /// `None` while it is not tracked.
+    /// The pointer, or `None` while it is not tracked.
     pub pointer: Option<Pointer>,
     pub pick: Option<Pick>,
     pub haptic: Option<Haptic>,
@@ -100,7 +100,7 @@ pub struct DragTarget {
     /// Where the piece's origin would be if nothing constrained it.
     pub origin: Vec3,
     pub is_in_hand: bool,
-    /// From the piece's origin to the grabbed point.
+    /// The offset from the piece's origin to the grabbed point.
     offset: Vec3,
 }
 
@@ -161,7 +161,7 @@ impl Dragger {
         matches!(self.hold, Some(Hold { grip: Grip::Hand(_), .. }))
     }
 
-    /// While it slides something: a line from each of that thing's sides to the nearest obstacle.
+    /// Gives a line from each side of the thing that is being slid, if any, to the nearest obstacle.
     pub fn clearances(&self) -> &[[Vec3; 2]] {
         match &self.hold {
             Some(Hold { grip: Grip::Floor(sliding), .. }) => &sliding.clearances,

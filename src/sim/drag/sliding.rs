@@ -24,7 +24,7 @@ const MAX_DROP: f32 = 1.3;
 const DRAG_THRESHOLD: f32 = 0.015;
 /// A held key or stick turns it again after this long.
 const REPEAT_S: f32 = 0.55;
-/// In radians a second: a gentler twist is a stick at rest.
+/// A twist of less than this many radians a second is a stick at rest.
 const MIN_TWIST_RATE: f32 = 0.8;
 /// With the rotate button down, furniture turns this many times as far as the pointer.
 const ROTATION_GAIN: f32 = 4.0;
@@ -32,14 +32,14 @@ const ROTATION_GAIN: f32 = 4.0;
 /// The state of a drag that keeps furniture upright on the floor.
 pub struct Sliding {
     pub clearances: Vec<[Vec3; 2]>,
-    /// From the pointer to the grabbed point, in metres.
+    /// The distance from the pointer to the grabbed point, in metres.
     pub distance: f32,
     max_distance: f32,
     footprint: Footprint,
     /// The ray is tilted down by this many radians, and drags a point over the level plane at `plane_height`.
     dip: f32,
     plane_height: f32,
-    /// From that point to the foot.
+    /// The offset from the grabbed point to the foot.
     offset: Vec3,
     /// Where the pointer would have the foot, before snapping and obstacles.
     foot: Vec3,

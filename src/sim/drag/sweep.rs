@@ -13,9 +13,9 @@ use crate::sim::half_space::{HalfSpace, nearest_allowed};
 use crate::sim::hulls::support_point;
 use crate::sim::world::World;
 
-/// In metres. Pieces are shrunk by this and kept this far off, so that one at rest still has a gap to put a plane in.
+/// Pieces are shrunk by this many metres and kept this far off, so that one at rest still has a gap to put a plane in.
 const SKIN: f32 = 0.002;
-/// In metres. Moves start short, which is cheap against a wall, and double while they get through.
+/// Moves start at this many metres, which is cheap against a wall, and double while they get through.
 const MIN_MOVE: f32 = 0.02;
 const MAX_MOVE: f32 = 0.64;
 const MAX_MOVES_PER_FRAME: usize = 96;
@@ -149,7 +149,7 @@ impl CompoundShape {
                 )
             };
             let mut near: Vec<_> = triangles.into_iter().filter_map(separate).collect();
-            // Once the face that it lies on is a limit, that face's neighbours have nothing to add.
+            // Once the face that a piece lies on is a limit, that face's neighbours have nothing to add.
             near.sort_by(|a, b| a.gap.total_cmp(&b.gap));
             let known = limits.len();
             for separation in near {

@@ -17,13 +17,13 @@ use super::world::World;
 use crate::math::{Pose, heading, horizontal, move_towards, smoothing_factor, wrap_angle, yaw_of};
 use crate::render_scene::ComfortFade;
 
-/// In radians a second.
+/// The rate of smooth turning, in radians a second.
 const SMOOTH_TURN_RATE: f32 = 100f32.to_radians();
 /// The share of a stick's travel that is ignored.
 const DEAD_ZONE: f32 = 0.15;
 /// A stick counts as pushed beyond this share of its travel.
 const STICK_PUSHED: f32 = 0.65;
-/// It counts as let go again within this.
+/// A stick counts as let go again within this.
 const STICK_RELEASED: f32 = 0.3;
 const FADE_OUT_S: f32 = 0.12;
 const FADE_IN_S: f32 = 0.22;
@@ -47,7 +47,7 @@ enum Anchor {
     Body(Vec3),
     /// Third person: it stands still. The head was at `viewpoint` when it was put there.
     Fixed { origin: Vec3, viewpoint: Vec3, follow: f32 },
-    /// In a car: the play area has this pose in the seat's frame.
+    /// The person is in a car, and the play area has this pose in the seat's frame.
     Seat(Pose),
 }
 
@@ -60,12 +60,12 @@ struct HeightOffset {
 
 /// A headset wearer's real room: where it lies in the scene, and the fades that hide its jumps.
 pub struct PlayArea {
-    /// `None` until the head is first tracked.
+    /// The anchor is `None` until the head is first tracked.
     anchor: Option<Anchor>,
     yaw: f32,
     /// The head's pose in the play area, as last tracked.
     pub head: Pose,
-    /// `None` while the play area is on the scene's floor.
+    /// The offset is `None` while the play area is on the scene's floor.
     height_offset: Option<HeightOffset>,
     is_turning: bool,
     pending: Option<PendingMove>,

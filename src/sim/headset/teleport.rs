@@ -16,7 +16,7 @@ const SEGMENTS: usize = 90;
 #[derive(Clone, Debug)]
 pub struct TeleportArc {
     pub points: Vec<Vec3>,
-    /// `None` unless it ends where a person can stand.
+    /// The landing place, or `None` unless the arc ends where a person can stand.
     pub landing: Option<Vec3>,
 }
 

@@ -46,7 +46,7 @@ pub struct HockeyState {
 }
 
 impl HockeyState {
-    /// As the other player sees it, to whom their own end is the near one.
+    /// Gives the state as the other player sees it, to whom their own end is the near one.
     pub fn turned_about(self) -> Self {
         let HockeyTable { puck, velocity, mallets: [near, far] } = self.table;
         Self {
@@ -90,7 +90,7 @@ impl HockeyMatch {
         HockeyState { table: self.table, score: self.score, scorer, rally: self.rally }
     }
 
-    /// With no `far_mallet`, the computer plays that. Returns who has just scored.
+    /// The computer plays the far mallet if `far_mallet` is `None`. Returns who has just scored.
     pub fn step(
         &mut self,
         near_mallet: Vec2,

@@ -21,14 +21,14 @@ use crate::model::ObjectId;
 
 /// The camera's pitch in radians, which takes in the whole table and the scoreboard.
 pub const CAMERA_PITCH: f32 = -0.6;
-/// In metres a second. A pointer that jumps further is caught up with.
+/// A mallet's top speed, in metres a second. A pointer that jumps further is caught up with.
 pub const MAX_MALLET_SPEED: f32 = 20.0;
 /// The speed at which a mallet goes back after a cancel, in metres a second.
 const RETURN_SPEED: f32 = 1.5;
 /// The closing speed of the loudest strike, in metres a second.
 const LOUDEST_STRIKE_SPEED: f32 = 5.0;
 
-/// For each second. Another person's mallet is eased to where it was last seen, or each jump would be a blow.
+/// Another person's mallet is eased to where it was last seen at this rate a second, or each jump would be a blow.
 const REMOTE_MALLET_RATE: f32 = 40.0;
 
 /// A [`HockeyMatch`], and the objects in the world that show it.

@@ -15,7 +15,7 @@ use crate::sim::STEP_S;
 #[derive(Clone, Copy)]
 pub struct Skill {
     pub reaction_s: f32,
-    /// In metres a second.
+    /// The mallet's speeds, in metres a second.
     pub guard_speed: f32,
     pub strike_speed: f32,
     /// How far a shot may miss its aim, in metres at the far goal.
@@ -32,7 +32,7 @@ impl Skill {
 
 /// How far from the centre line it waits, in metres.
 const GUARD_DISTANCE: f32 = 0.5;
-/// It attacks a puck that is slower than this, in metres a second.
+/// The opponent attacks a puck that is slower than this, in metres a second.
 const PLAYABLE_SPEED: f32 = 0.7;
 /// The distance between the mallet's centre and the puck's before a strike, in metres.
 const WIND_UP_DISTANCE: f32 = CONTACT_DISTANCE + 0.04;
@@ -80,7 +80,7 @@ impl Opponent {
         }
         let (seen_at, seen_moving) = self.puck_history.front().copied().unwrap_or_default();
         self.recovering_s -= STEP_S;
-        // It cannot get behind a puck at the end rail, and waits for that to be blown back into play.
+        // The mallet cannot get behind a puck at the end rail, and waits for that to be blown back into play.
         let is_playable = (-0.03..HALF_SIZE.y - 2.0 * PUCK_RADIUS - 0.02).contains(&puck.y)
             && seen_at.y > -0.03
             && seen_moving.length() < PLAYABLE_SPEED
@@ -147,7 +147,7 @@ fn avoid_puck(mallet: Vec2, goal: Vec2, puck: Vec2) -> Vec2 {
     if to_puck.y < 0.0 || nearest.distance(puck) > CONTACT_DISTANCE + 0.005 {
         return goal;
     }
-    // Along the tangent, on the goal's side unless a rail is in the way there.
+    // The mallet goes along the tangent, on the goal's side unless a rail is in the way there.
     let side = if puck.x.abs() > HALF_SIZE.x - 2.0 * CONTACT_DISTANCE { -puck.x } else { nearest.x - puck.x }
         .signum();
     let angle = ((CONTACT_DISTANCE + 0.02) / to_puck.length()).min(1.0).asin();

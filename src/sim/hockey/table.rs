@@ -2,7 +2,7 @@
 
 use glam::{Vec2, vec2};
 
-/// From the table's centre to its rails. The near end is +Z. All lengths here are in metres.
+/// The distance from the table's centre to its rails. The near end is +Z. All lengths here are in metres.
 pub const HALF_SIZE: Vec2 = vec2(0.5, 0.8);
 pub const GOAL_HALF_WIDTH: f32 = 0.16;
 pub const PUCK_RADIUS: f32 = 0.06;
@@ -17,7 +17,7 @@ pub const FAR: usize = 1;
 /// The share of its speed that the puck keeps in each sixtieth of a second.
 const SPEED_RETAINED: f32 = 0.99;
 const POCKET_DEPTH: f32 = 0.16;
-/// In metres a second: twice the fastest mallet's speed. Only repeated strikes could pass it.
+/// The puck's top speed, in metres a second, is twice the fastest mallet's. Only repeated strikes could pass it.
 pub const MAX_PUCK_SPEED: f32 = 40.0;
 /// More contacts than this in one step mean that the puck is wedged.
 const MAX_CONTACTS: usize = 24;
@@ -35,7 +35,7 @@ pub struct HockeyTable {
 /// A collision of the puck with a mallet or a rail.
 #[derive(Clone, Copy, Debug)]
 pub struct Contact {
-    /// `None` for a rail.
+    /// The mallet that was hit, or `None` for a rail.
     pub mallet: Option<usize>,
     pub at: Vec2,
     /// The closing speed.
@@ -99,7 +99,7 @@ impl HockeyTable {
     /// When a puck moving at `velocity` would first meet a rail or a pocket's wall, and the normal there.
     fn sweep_rails(&self, velocity: Vec2) -> Option<(f32, Vec2)> {
         let back = HALF_SIZE.y + POCKET_DEPTH;
-        // One quarter of the outline, mirrored into the other three.
+        // This quarter of the outline is mirrored into the other three.
         let outline = [
             vec2(HALF_SIZE.x, 0.0),
             HALF_SIZE,
@@ -129,7 +129,7 @@ fn sweep_disc(from: Vec2, velocity: Vec2, radius: f32) -> Option<(f32, Vec2)> {
     })
 }
 
-/// The same for the puck and a straight rail, which runs from the origin to `span`.
+/// Finds when the puck meets a straight rail, which runs from the origin to `span`, and the normal there.
 fn sweep_rail(from: Vec2, velocity: Vec2, span: Vec2) -> Option<(f32, Vec2)> {
     let across = span.perp().normalize();
     let normal = across * across.dot(from).signum();

@@ -9,7 +9,7 @@ use crate::sim::body::{Body, STEP_TOLERANCE};
 use crate::sim::obstruction::narrowest_gap;
 use crate::sim::world::World;
 
-/// In square metres. Less floor than this beyond a barrier is only a nook or a sill.
+/// Less than this many square metres of floor beyond a barrier is only a nook or a sill.
 const MIN_AREA_BEYOND: f32 = 0.2;
 /// Floor counts towards that area if it is this many cells from an edge.
 const EDGE_MARGIN_CELLS: i32 = 3;
@@ -166,7 +166,7 @@ impl BorderSpot {
         floors.chain([point.y]).map(|height| (height - height_before).abs()).fold(0.0, f32::max)
     }
 
-    /// One step is followed by another. However narrow they are, that is not what is wrong with them.
+    /// Says whether one step is followed by another. However narrow stairs are, that is not what is wrong with them.
     fn is_at_stairs(&self, world: &World) -> bool {
         const MIN_RISE: f32 = 0.06;
         const PAST_TREAD: f32 = 0.4;

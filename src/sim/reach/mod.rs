@@ -107,7 +107,7 @@ impl FloorGrid {
             moves.sort_by_key(|&(cell, from)| {
                 (cell.x, cell.y, (from.y / SAME_FLOOR_TOLERANCE).floor() as i32)
             });
-            // Of the moves into one cell, the first that gets there is enough.
+            // The first of the moves into one cell that gets there is enough.
             let into_cells =
                 moves.par_chunk_by(|a, b| a.0 == b.0 && (a.1.y - b.1.y).abs() < SAME_FLOOR_TOLERANCE);
             let arrivals = into_cells.filter_map(|moves| {
@@ -135,7 +135,7 @@ impl FloorSpot {
 
 /// Where a body gets to when it makes for a cell's centre. `None` if it falls.
 fn walk_towards(world: &World, body: Body, mut feet: Vec3, cell: IVec2) -> Option<FloorSpot> {
-    // It takes more than one to slide round a jamb.
+    // A body takes more than one stride to slide round a jamb.
     const MAX_STRIDES: usize = 3;
     let way_from = |feet: Vec3| horizontal(cell_centre(cell) - feet);
     for _ in 0..MAX_STRIDES {
@@ -162,7 +162,7 @@ impl Reach {
         Self { body, barriers: barriers::find(world, body, &floor, &region), floor }
     }
 
-    /// In square metres.
+    /// Gives the area of the floor that is reached, in square metres.
     pub fn area(&self) -> f32 {
         self.floor.all.len() as f32 * CELL_SIZE * CELL_SIZE
     }

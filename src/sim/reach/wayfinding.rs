@@ -18,7 +18,7 @@ const DIAGONAL_COST: u32 = 14;
 /// How many times more it costs at a wall or an edge, so that a way keeps to the middle of doorways and stairs.
 const EDGE_PENALTY: u32 = 16;
 
-/// In metres. Anything higher over a room's floor is something that stands on it, such as a bed.
+/// Anything more than this many metres over a room's floor is something that stands on it, such as a bed.
 const MAX_FINISH: f32 = 0.2;
 /// What it costs to go up or down a metre. It is as much as 20 m of open floor, so a way goes round furniture.
 const CLIMB_COST: f32 = 4000.0;
@@ -27,7 +27,7 @@ const CLIMB_COST: f32 = 4000.0;
 pub struct Wayfinder {
     body: Body,
     centres: FloorGrid,
-    /// For each spot, how many cells it is from a wall or an edge.
+    /// The number of cells from each spot to a wall or an edge.
     clearances: Vec<u32>,
 }
 

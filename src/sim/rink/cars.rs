@@ -8,7 +8,7 @@ use glam::{Vec2, vec2};
 use crate::math::{move_towards, smoothing_factor, wrap_angle};
 use crate::sim::STEP_S;
 
-/// From the middle of the floor to the barrier, in metres.
+/// The distance from the middle of the floor to the barrier, in metres.
 pub const HALF_FLOOR: Vec2 = vec2(7.0, 5.0);
 const CORNER_RADIUS: f32 = 0.5;
 pub const RESTITUTION: f32 = 0.8;
@@ -17,9 +17,9 @@ pub const CRUISE_SPEED: f32 = 2.0;
 /// The top speeds of a car that a person drives, in metres a second.
 const TOP_SPEED: f32 = 3.4;
 const TOP_REVERSE_SPEED: f32 = 1.6;
-/// In metres a second squared.
+/// A car's acceleration, in metres a second squared.
 const ACCELERATION: f32 = 1.6;
-/// In radians a second: how fast a car bends its path, turns its body, and is steered by a person.
+/// How fast a car bends its path, turns its body, and is steered by a person, in radians a second.
 const WANDER_RATE: f32 = 0.7;
 pub const SPIN_RATE: f32 = 4.0;
 pub const STEERING_RATE: f32 = 1.3;
@@ -47,9 +47,9 @@ pub enum Driver {
     Automatic,
     /// A person, whose stick is to the right and ahead, from -1 to 1.
     Driven(Vec2),
-    /// It has no power, but can be bumped.
+    /// The car has no power, but can be bumped.
     Coasting,
-    /// It is in the air, out of the others' way.
+    /// The car is in the air, out of the others' way.
     Lifted,
 }
 
@@ -64,7 +64,7 @@ enum Goal {
 #[derive(Clone, Copy, Debug)]
 pub struct Bump {
     pub car: usize,
-    /// `None` for the barrier.
+    /// The other car, or `None` for the barrier.
     pub other: Option<usize>,
     pub at: Vec2,
     /// The closing speed.
@@ -133,7 +133,7 @@ impl Car {
     pub fn collide_with_barrier(&mut self) -> Option<(Vec2, f32)> {
         let inside = self.clamp_to_floor(self.position);
         let out = std::mem::replace(&mut self.position, inside) - inside;
-        // In a square corner it meets two walls, not one slanting one.
+        // In a square corner a car meets two walls, not one slanting one.
         let normals =
             if self.radius >= CORNER_RADIUS { [out * Vec2::X, out * Vec2::Y] } else { [out, Vec2::ZERO] };
         let mut hit = None;

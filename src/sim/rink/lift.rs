@@ -17,7 +17,7 @@ const SIDESTEP_SPEED: f32 = 14.0;
 #[derive(Clone, Copy, Default)]
 pub struct Lift {
     pub height: f32,
-    /// From the place that is kept for it on the floor to where it still is.
+    /// The offset from the place that is kept for the car on the floor to where it still is.
     drift: Vec2,
     fall_speed: f32,
     /// Where it was picked up, while it is held.
@@ -33,7 +33,7 @@ impl Lift {
         on_ground(on_floor + self.drift).with_y(self.height)
     }
 
-    /// It goes straight up until it is clear, and only then follows the pointer.
+    /// The car goes straight up until it is clear, and only then follows the pointer.
     pub fn carry(&mut self, cars: &mut Cars, car: usize, wanted: Vec3, dt: f32) {
         let car = &mut cars.all[car];
         self.taken_from.get_or_insert(car.position);
@@ -50,7 +50,7 @@ impl Lift {
     pub fn release(&mut self, cars: &mut Cars, car: usize, is_cancelled: bool) {
         let hanging = cars.all[car].position;
         if cars.all[car].driver == Driver::Lifted {
-            // With no room anywhere it goes on hanging, and is tried again.
+            // With no room anywhere the car goes on hanging, and is tried again.
             let Some(place) = cars.room_for(car, self.taken_from.filter(|_| is_cancelled).unwrap_or(hanging))
             else {
                 return;
@@ -61,7 +61,7 @@ impl Lift {
         self.taken_from = None;
     }
 
-    /// As another computer has it.
+    /// Hangs the car at the height that another computer has it at.
     pub fn hang_at(&mut self, height: f32) {
         (self.height, self.fall_speed) = (height.clamp(0.0, MAX_HEIGHT), 0.0);
     }

@@ -46,10 +46,10 @@ pub struct Rink {
     pub chosen: usize,
     /// How strongly the chosen car is pointed out, from 0 to 1.
     pub highlight: f32,
-    /// In a meeting: the cars that others ride, and whether it is another computer that lifts cars and drives the rest.
+    /// The cars that others ride in a meeting, and whether it is another computer that lifts cars and drives the rest.
     pub taken: Vec<usize>,
     pub is_guest: bool,
-    /// One for each car.
+    /// The object of each car.
     car_objects: Vec<CarObject>,
     camera: RideCamera,
     is_riding: bool,
@@ -65,7 +65,7 @@ struct CarObject {
     object: ObjectId,
     eye_height: f32,
     lift: Lift,
-    /// While another computer has the say over it.
+    /// The correction that applies while another computer has the say over the car.
     correction: Option<Correction>,
 }
 
@@ -191,7 +191,7 @@ impl Rink {
                     let wanted = target.at_height(CARRY_HEIGHT).filter(|_| is_high).unwrap_or(target.origin);
                     lift.carry(&mut self.cars, car, wanted, dt);
                     self.chosen = car;
-                    // Until it is clear it is drawn between steps, as the cars that it touches are.
+                    // Until a car is clear it is drawn between steps, as the cars that it touches are.
                     if self.cars.all[car].driver == Driver::Lifted {
                         world.set_pose(object, self.pose(car));
                     }

@@ -1,6 +1,6 @@
 //! The desk's camera in the rink: eye and target follow their goals through a low-pass filter.
 //!
-//! It runs in the fixed steps, so it takes the same path at any frame rate.
+//! The camera runs in the fixed steps, so it takes the same path at any frame rate.
 
 use glam::{Vec3, vec3};
 
@@ -13,7 +13,7 @@ pub const FAST_RATE: f32 = 50.0;
 pub const CHANGE_S: f32 = 1.2;
 /// The rate then rises over this long. At once, it would jerk away the slow filter's lag.
 const HANDOVER_S: f32 = 0.6;
-/// In metres, for the hardest hit.
+/// The size of the shake in metres, for the hardest hit.
 const MAX_SHAKE: f32 = 0.045;
 const SHAKE_DECAY: f32 = 8.0;
 

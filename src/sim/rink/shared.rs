@@ -9,11 +9,11 @@ use super::lift::Lift;
 use crate::math::{smoothing_factor, wrap_angle};
 use crate::sim::STEP_S;
 
-/// For each second: how fast a car is brought to where it is said to be.
+/// The rate, per second, at which a car is brought to where it is said to be.
 const CORRECTION_RATE: f32 = 18.0;
-/// With no word of it for this long, a car drives itself again.
+/// A car drives itself again when there has been no word of it for this long.
 const LASTS_S: f32 = 1.0;
-/// In metres a second.
+/// The greatest speed that is accepted for a car, in metres a second.
 const FASTEST: f32 = 10.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -46,7 +46,7 @@ impl Correction {
 }
 
 impl Rink {
-    /// Those that this computer has the say over. The host passes on the guests' too.
+    /// Gives the states of the cars that this computer has the say over. The host passes on the guests' too.
     pub fn car_states(&self) -> Vec<CarState> {
         let own = (0..self.cars.all.len()).filter(|&car| !self.is_guest || self.is_steered_here(car));
         Vec::from_iter(own.map(|car| {

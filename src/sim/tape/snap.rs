@@ -1,6 +1,6 @@
 //! Finds the corner or edge that a ray nearly points at.
 //!
-//! They are where the planes of faces meet, and not the mesh's own vertices and edges. So the line where a
+//! Corners and edges are where the planes of faces meet, and not the mesh's own vertices and edges. So the line where a
 //! wall stands on a floor is one, and the diagonal across a flat face is not.
 
 use glam::{Mat3, Vec3};

@@ -15,14 +15,14 @@ use crate::model::{ObjectKind, prepared::Chart};
 use crate::model::{Part, PartId};
 use crate::shader_constants::ATLAS_WIDTH;
 
-/// In metres. A texel off the chart is sampled this far inside the nearest edge, where another surface begins.
+/// A texel off the chart is sampled this many metres inside the nearest edge, where another surface begins.
 const EDGE_INSET: f32 = 0.004;
 /// The most that this may move a sample: in metres, and in any one barycentric coordinate.
 const MAX_INSET_DISTANCE: f32 = 0.02;
 const MAX_INSET_WEIGHT: f32 = 0.3;
-/// In cells. A texel further than a cell's diagonal from every triangle is never read.
+/// This distance is in cells. A texel further than a cell's diagonal from every triangle is never read.
 const MAX_OFF_CHART: f32 = 1.45;
-/// In cells. A second choice for a texel's sample must be this far from the first.
+/// A second choice for a texel's sample must be this many cells from the first.
 const MIN_ALTERNATIVE_DISTANCE: f32 = 0.3;
 /// An interpolated normal is used if its cosine with the triangle's is above this.
 const MIN_NORMAL_AGREEMENT: f32 = 0.9;
@@ -40,7 +40,7 @@ struct ChartGrid<'a> {
     chart: &'a Chart,
     atlas_index: usize,
     atlas_chart: &'a AtlasChart,
-    /// In texels.
+    /// The grid's size, in texels.
     size: UVec2,
 }
 
@@ -50,7 +50,7 @@ struct SurfacePoint {
     position: Vec3,
     normal: Vec3,
     uv: Vec2,
-    /// In cells: how far the texel lies off the triangles, or 0 if it is on one.
+    /// How many cells the texel lies off the triangles, or 0 if it is on one.
     off_chart: f32,
 }
 
@@ -155,7 +155,7 @@ impl ChartGrid<'_> {
         choices.into_iter().map(choose).collect()
     }
 
-    /// One side's sample for each of the `points`.
+    /// Gives one side's sample for each of the `points`.
     fn samples(&self, points: &[Option<SurfacePoint>], is_back: bool) -> Vec<Option<GridSample>> {
         let normal_at = |point: &SurfacePoint| if is_back { -point.normal } else { point.normal };
         let sample_at = |index: usize, point: &SurfacePoint, position: Vec3| {
@@ -200,7 +200,7 @@ impl ChartGrid<'_> {
         });
         let mut links: Vec<_> =
             points.iter().map(|point| if point.is_some() { link::USED } else { 0 }).collect();
-        // For each texel, the wall on the way to the next along each axis.
+        // Each texel records the wall on the way to the next along each axis.
         let mut crossings = vec![[None; 2]; points.len()];
         let mut groups = DisjointSets::new(points.len());
         for i in 0..points.len() {

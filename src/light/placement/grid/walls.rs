@@ -7,11 +7,11 @@ use super::{ChartGrid, GridSample};
 use crate::light::metadata::{self, CellEdge, CutLine};
 use crate::light::tracer::{LightRay, flags};
 
-/// In metres. A cut lies at most this far into a wall, so that rounding never shows a sliver of the other side.
+/// A cut lies at most this many metres into a wall, so that rounding never shows a sliver of the other side.
 const CUT_DEPTH: f32 = 0.003;
-/// In metres. What stands lower than this off the surface, as a rug or a picture does, is no wall.
+/// What stands less than this many metres off the surface, as a rug or a picture does, is no wall.
 const MIN_WALL_HEIGHT: f32 = 0.09;
-/// In metres. What stops this short of the surface, as a blind does of its reveal, is a wall all the same.
+/// What stops this many metres short of the surface, as a blind does of its reveal, is a wall all the same.
 const MAX_GAP: f32 = 0.008;
 const MAX_WALL_THICKNESS: f32 = 0.6;
 /// What a ray that looks for walls passes through.
@@ -28,7 +28,7 @@ pub struct WallCrossing {
     /// Just inside its visible face if one sample is within the wall, and otherwise its middle.
     cut_uv: Vec2,
     normal: Vec3,
-    /// Not so between two buried samples, where it may be any face within the building's fabric.
+    /// A wall between two buried samples is not visible, and may be any face within the building's fabric.
     is_visible: bool,
 }
 
