@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use crate::import::{self, ImportOptions, Imported, fleet};
+use crate::import::{self, Import, ImportOptions, Imported, LinkedImport, fleet};
 use crate::layout::Layout;
 use crate::math::{Pose, yaw_of};
 use crate::model::{Model, Standpoint};
@@ -79,13 +79,15 @@ pub struct Source {
     pub options: ImportOptions,
     /// The layout file, if the user named one.
     pub layout: Option<PathBuf>,
+    /// The alternative that the user has named, to be shown in place of the layout's own choice.
+    pub alternative: Option<String>,
     /// The further models that the user has named. They join those that the layout has.
     pub with: Vec<PathBuf>,
-    /// Whether the window shows it as authored, whatever its layout holds.
+    /// The model is shown as authored, whatever its layout holds.
     pub is_fresh: bool,
     /// The model of the rink's cars.
     car: ModelLocation,
-    /// If it has come from a meeting's host.
+    /// What came with a scene from a meeting's host.
     pub received: Option<Received>,
 }
 
@@ -99,11 +101,13 @@ impl PartialEq for Source {
 /// What a guest has in place of a layout's file and its folder.
 #[derive(Clone, Debug)]
 pub struct Received {
-    pub layout: Arc<Layout>,
+    /// The host's count of the scenes that it has opened.
+    pub scene: u32,
+    pub layout: Layout,
     pub files: ReceivedFiles,
 }
 
-/// Where each file that the layout names is in the guest's cache. A name is never taken for a path. Clones share it.
+/// Where each file that the layout names is in the guest's cache. A name is never taken for a path. Clones share the table.
 #[derive(Clone, Debug, Default)]
 pub struct ReceivedFiles(Arc<RwLock<FxHashMap<String, PathBuf>>>);
 
@@ -112,7 +116,12 @@ impl ReceivedFiles {
         self.0.write().ok().map(|mut all| all.insert(name, path));
     }
 
-    /// `None` until it has come.
+    /// Whether the two are of one meeting.
+    pub fn is_shared_with(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
+    /// Gives `None` until the file has come.
     pub fn path_of(&self, name: &str) -> Option<PathBuf> {
         self.0.read().ok()?.get(name).cloned()
     }
@@ -168,20 +177,13 @@ impl Source {
         self
     }
 
-    /// The same, for another thread to read again with no bearing on the first reading.
-    pub fn for_rereading(&self) -> Self {
-        Self {
-            options: ImportOptions { progress: Default::default(), ..self.options.clone() },
-            ..self.clone()
-        }
-    }
-
     /// A built-in scene's name, or else a path.
     pub fn new(name: &Path, options: ImportOptions) -> Self {
         Self {
             location: ModelLocation::new(name, BUILT_IN.iter().map(|scene| scene.name)),
             options,
             layout: None,
+            alternative: None,
             with: Vec::new(),
             is_fresh: false,
             car: ModelLocation::BuiltIn(0),
@@ -211,7 +213,7 @@ impl Source {
         })
     }
 
-    /// Of the scene's model, and of the cars' if it has any.
+    /// Where the scene's model is, and the cars' if it has any.
     pub fn locations(&self) -> [ModelLocation; 2] {
         let has_cars = self.game() == Some(GameKind::Rink);
         [self.location.clone(), if has_cars { self.car.clone() } else { ModelLocation::BuiltIn(0) }]
@@ -242,6 +244,7 @@ impl Source {
             location,
             options,
             layout: None,
+            alternative: None,
             with: Vec::new(),
             is_fresh: false,
             car: self.car.clone(),
@@ -257,11 +260,16 @@ impl Source {
         }
     }
 
+    /// The scene's name, as part of a file's name.
+    pub fn file_stem(&self) -> String {
+        store::file_stem(&Path::new(&self.to_string()).with_extension("").to_string_lossy())
+    }
+
     pub fn path(&self) -> Option<&Path> {
         if let ModelLocation::File(path) = &self.location { Some(path) } else { None }
     }
 
-    /// The same scene with the next built-in shape of car.
+    /// Gives the rink its next built-in shape of car.
     pub fn with_other_car(&self) -> Self {
         let next = if let ModelLocation::BuiltIn(i) = self.car { (i + 1) % CARS.len() } else { 0 };
         Self { car: ModelLocation::BuiltIn(next), ..self.clone() }
@@ -282,15 +290,37 @@ impl Source {
         self.built_in()?.game
     }
 
+    pub fn read_model(&self) -> Result<Import> {
+        match &self.location {
+            ModelLocation::BuiltIn(i) => Import::of_bytes(BUILT_IN[*i].model, None, &self.options),
+            ModelLocation::File(path) => Import::of_file(path, &self.options),
+        }
+    }
+
+    pub fn read_car(&self) -> Result<Import> {
+        match &self.car {
+            ModelLocation::BuiltIn(i) => Import::of_bytes(CARS[*i].model, None, &self.options),
+            ModelLocation::File(path) => Import::of_file(path, &self.options),
+        }
+    }
+
+    #[cfg(test)]
     pub fn load(&self) -> Result<Imported> {
+        self.complete(self.read_model()?, Vec::new(), || self.read_car())
+    }
+
+    /// Makes the scene from its imports. `car` is called only for the rink.
+    pub fn complete(
+        &self,
+        model: Import,
+        linked: Vec<LinkedImport>,
+        car: impl FnOnce() -> Result<Import>,
+    ) -> Result<Imported> {
         let start = self.built_in().map(|scene| start_of(scene.game)).transpose()?;
         let options = ImportOptions { is_fully_marked: start.is_some(), start, ..self.options.clone() };
-        let mut imported = match &self.location {
-            ModelLocation::BuiltIn(i) => import::from_bytes(BUILT_IN[*i].model, None, &options)?,
-            ModelLocation::File(path) => import::from_file(path, &options)?,
-        };
+        let mut imported = model.complete(linked, &options)?;
         if self.game() == Some(GameKind::Rink) {
-            imported = self.add_cars(imported)?;
+            imported = car().and_then(|car| add_cars(imported, car)).context("the car cannot be used")?;
         }
         if start.is_some() && self.game().is_none() {
             imported.model.lamps_wait_for_dusk = true;
@@ -320,29 +350,21 @@ impl Source {
             _ => None,
         }
     }
+}
 
-    fn add_cars(&self, mut rink: Imported) -> Result<Imported> {
-        let options = ImportOptions {
-            allowed_folders: self.options.allowed_folders.clone(),
-            ..ImportOptions::fully_marked()
-        };
-        let model = match &self.car {
-            ModelLocation::BuiltIn(i) => import::from_bytes(CARS[*i].model, None, &options),
-            ModelLocation::File(path) => import::from_file(path, &options),
-        };
-        let cars = CAR_COLOURS.into_iter().enumerate().map(|(i, colour)| {
-            // Two rows, already going round.
-            let at = vec3(3.2 * (i % 4) as f32 - 4.8, 0.0, if i < 4 { 2.4 } else { -2.4 });
-            let pose = Pose::from_parts(at, Quat::from_rotation_y(yaw_of(-at) - 0.6 - 0.13 * i as f32));
-            fleet::Vehicle { name: format!("Car {}", i + 1), pose, colour }
-        });
-        model
-            .and_then(|mut car| {
-                rink.files.append(&mut car.files);
-                fleet::add_copies(rink, car.model, &CAR_SIZE, cars.collect())
-            })
-            .context("the car cannot be used")
-    }
+fn add_cars(rink: Imported, car: Import) -> Result<Imported> {
+    let cars = CAR_COLOURS.into_iter().enumerate().map(|(i, colour)| {
+        // Two rows, already going round.
+        let at = vec3(3.2 * (i % 4) as f32 - 4.8, 0.0, if i < 4 { 2.4 } else { -2.4 });
+        let pose = Pose::from_parts(at, Quat::from_rotation_y(yaw_of(-at) - 0.6 - 0.13 * i as f32));
+        fleet::Vehicle { name: format!("Car {}", i + 1), pose, colour }
+    });
+    fleet::add_copies(
+        rink,
+        car.complete(Vec::new(), &ImportOptions::fully_marked())?.model,
+        &CAR_SIZE,
+        cars.collect(),
+    )
 }
 
 impl fmt::Display for Source {

@@ -5,6 +5,7 @@
 
 mod app;
 mod appearance;
+mod arrange;
 #[cfg(feature = "sound")]
 mod audio;
 #[cfg(test)]
@@ -14,6 +15,7 @@ mod bvh;
 mod catalogue;
 mod cli;
 mod disk_cache;
+mod document;
 mod formats;
 mod gpu;
 mod guard;
@@ -22,6 +24,7 @@ mod guard;
 mod ifc_file;
 mod import;
 mod infer;
+mod job;
 mod layout;
 mod length;
 mod library;
@@ -39,7 +42,9 @@ mod settings;
 mod shader_constants;
 mod sim;
 mod spatial_index;
+mod stills;
 mod store;
+mod tools;
 mod ui;
 mod walkthrough;
 

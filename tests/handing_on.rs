@@ -268,3 +268,91 @@ fn a_turned_building_is_drawn_square_on_standard_paper_with_its_door_and_rooms_a
         assert_eq!(["wall", "door", "glass", "reach"].map(has), [true, true, true, false]);
     }
 }
+
+/// A project folder with the course in it, and a user whose own folder is `home` there.
+struct Project(tempfile::TempDir);
+
+impl Project {
+    fn new() -> Self {
+        let project = Self(tempfile::tempdir().unwrap());
+        for file in ["course.glb", "notes/answer-in-march.bcf", "notes/answer-on-an-older-copy.bcf"] {
+            fs::copy(data().join(file), project.0.path().join(file.trim_start_matches("notes/"))).unwrap();
+        }
+        project
+    }
+
+    fn run(&self, words: &str) -> support::Outcome {
+        let mut command = command(words);
+        run(command
+            .current_dir(&self.0)
+            .env("ROOMWALK_HOME", self.0.path().join("home"))
+            .env("VK_ICD_FILENAMES", "none"))
+    }
+
+    fn note_count(&self, flags: &str) -> usize {
+        self.run(&format!("notes course.glb {flags}")).done().json()["notes"].as_array().unwrap().len()
+    }
+}
+
+#[test]
+fn a_command_uses_the_windows_layout_and_names_it_unless_it_is_fresh() {
+    let project = Project::new();
+    fs::write(project.0.path().join("course.json"), r#"{"points": []}"#).unwrap();
+    assert!(!project.run("info course.glb").done().log.contains("layout"));
+    assert_eq!(project.note_count("--read answer-in-march.bcf"), 1);
+    let layout =
+        project.0.path().join("home/layouts").read_dir().unwrap().flatten().map(|entry| entry.path());
+    let layout =
+        layout.filter(|path| path.extension().is_some_and(|ending| ending == "json")).last().unwrap();
+    for words in ["info course.glb", "notes course.glb", "plan course.glb -o plan.svg"] {
+        assert!(project.run(words).done().log.contains(layout.to_str().unwrap()), "{words}");
+        assert!(!project.run(&format!("{words} --fresh")).done().log.contains("layout"), "{words}");
+    }
+    assert_eq!([project.note_count(""), project.note_count("--fresh")], [1, 0]);
+
+    let movable =
+        |flags: &str| roomwalk(&format!("info course.glb --json {flags}")).done().json()["movable"].clone();
+    let empty = run(command(&format!("info course.glb --json {SAMPLE} --alternative")).arg("Layout 1"));
+    assert!(empty.done().json()["movable"] == movable("--fresh") && movable(SAMPLE) != movable("--fresh"));
+    roomwalk(&format!("info course.glb {SAMPLE} --alternative other")).failed(1, "By the wall");
+}
+
+#[test]
+fn no_output_replaces_other_peoples_topics_or_a_notes_picture_and_each_is_checked_first() {
+    let project = Project::new();
+    let bytes = |name: &str| fs::read(project.0.path().join(name)).unwrap();
+    let theirs = bytes("answer-in-march.bcf");
+    project.run("notes course.glb -o answer-in-march.bcf").failed(1, "merge it first with --read");
+    project
+        .run("notes course.glb --read answer-on-an-older-copy.bcf -o answer-in-march.bcf")
+        .failed(1, "not written over");
+    assert_eq!((bytes("answer-in-march.bcf"), project.note_count("")), (theirs, 0));
+
+    (0..2).for_each(|_| {
+        _ = project.run("notes course.glb --layout ours.json --read answer-in-march.bcf -o ours.bcf").done()
+    });
+    let layout: Value = serde_json::from_slice(&bytes("ours.json")).unwrap();
+    let picture = format!("notes/{}", layout["notes"][0]["picture"].as_str().unwrap());
+    for flags in ["", "--fresh", "--layout ours.json"] {
+        project.run(&format!("shot course.glb {flags} -o {picture}")).failed(1, "a note's picture");
+    }
+    // There is no Vulkan and no such model, so any other error would mean that the work had begun.
+    for words in [
+        "shot none.glb -o course.glb/a.png",
+        "tour none.glb -o course.glb/a.html",
+        "walk course.glb --rooms --shots course.glb",
+    ] {
+        project.run(words).failed(1, "course.glb/");
+    }
+}
+
+#[test]
+fn doctor_names_the_log_of_the_last_run() {
+    let project = Project::new();
+    project.run("info missing.glb").failed(1, "missing.glb");
+    let log = project.0.path().join("home/last-run.log");
+    assert!(project.run("doctor").out.contains(log.to_str().unwrap()));
+    assert!(fs::read_to_string(log).unwrap().contains("missing.glb"));
+    // Where no log can be kept, the user is still told.
+    run(command("info missing.glb").env("ROOMWALK_HOME", data().join("route.json"))).failed(1, "missing.glb");
+}

@@ -10,9 +10,9 @@ use syn::visit::{self, Visit};
 /// Crates, and the only modules that may name them.
 const CONFINED: [(&str, &[&str]); 8] = [
     ("ash", &["app", "platform", "render", "gpu"]),
-    ("winit", &["platform", "ui", "settings"]),
+    ("winit", &["platform", "tools", "ui", "settings"]),
     ("openxr", &["platform"]),
-    ("egui", &["app", "platform", "ui"]),
+    ("egui", &["app", "platform", "tools", "ui"]),
     ("gltf", &["formats"]),
     ("ifc_lite_core", &["formats"]),
     ("ifc_lite_geometry", &["formats"]),
@@ -29,6 +29,22 @@ const STRANGERS: [(&str, &str); 6] = [
     ("sim", "import"),
 ];
 
+/// The most files that may have methods of one type, apart from those of traits.
+const MOST_FILES_FOR_A_TYPE: usize = 2;
+
+/// Vulkan records every kind of command on one buffer, and each file of `gpu/` wraps its own kind.
+const SPREAD_BY_DESIGN: &str = "Commands";
+
+/// The files that start threads. All other background work is a `Job`.
+const THREAD_STARTERS: [&str; 6] = [
+    "audio",
+    "job",
+    "light",
+    "meeting::network::socket",
+    "platform::desktop::event_loop",
+    "render::resources::textures",
+];
+
 /// From the crate's root: `["sim", "drag"]`.
 type ModulePath = Vec<String>;
 
@@ -38,6 +54,8 @@ struct Names {
     paths: Vec<Vec<String>>,
     /// The path behind each name that it imports.
     imports: BTreeMap<String, Vec<String>>,
+    /// The types that it gives methods of their own.
+    implemented: Vec<Vec<String>>,
 }
 
 /// Every file of the library but its tests.
@@ -90,6 +108,13 @@ impl Visit<'_> for Names {
         let steps: Vec<_> = path.segments.iter().map(|step| step.ident.to_string()).collect();
         self.paths.extend((steps.len() > 1).then_some(steps));
         visit::visit_path(self, path);
+    }
+
+    fn visit_item_impl(&mut self, item: &syn::ItemImpl) {
+        if let (None, syn::Type::Path(kind)) = (&item.trait_, &*item.self_ty) {
+            self.implemented.push(kind.path.segments.iter().map(|step| step.ident.to_string()).collect());
+        }
+        visit::visit_item_impl(self, item);
     }
 
     fn visit_macro(&mut self, call: &syn::Macro) {
@@ -216,4 +241,27 @@ fn no_files_import_each_other_in_a_circle_apart_from_a_module_and_its_children()
     let circles: Vec<_> =
         left.iter().map(|(from, to)| format!("{} imports {:?}", from.join("::"), among_them(to))).collect();
     assert!(circles.is_empty(), "{circles:#?}");
+}
+
+#[test]
+fn no_type_has_its_methods_spread_over_many_files() {
+    let (source, mut files) = (Source::read(), BTreeMap::<_, BTreeSet<_>>::new());
+    for (from, names) in &source.0 {
+        for kind in &names.implemented {
+            files.entry((source.resolve(from, kind), kind.last())).or_default().insert(from.join("::"));
+        }
+    }
+    assert!(files.values().any(|files| files.len() > 1), "the types were not followed from file to file");
+    files.retain(|(_, name), files| files.len() > MOST_FILES_FOR_A_TYPE && name.unwrap() != SPREAD_BY_DESIGN);
+    assert!(files.is_empty(), "{files:#?}");
+}
+
+#[test]
+fn only_jobs_and_the_lasting_workers_start_threads() {
+    let starts = |path: &Vec<String>| {
+        path.windows(2).any(|pair| pair[0] == "thread" && ["spawn", "Builder"].contains(&&*pair[1]))
+    };
+    let source = Source::read();
+    let starters = source.0.iter().filter(|(_, names)| names.paths.iter().any(starts));
+    assert_eq!(Vec::from_iter(starters.map(|(file, _)| file.join("::"))), THREAD_STARTERS);
 }

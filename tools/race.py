@@ -51,7 +51,9 @@ def main(roomwalk: str, peer: str, model: Path, path: Path, scratch: Path) -> No
     few.write_text(json.dumps({**views, "views": views["views"][2::6] or views["views"]}))
 
     def ours(scene: str | Path, *flags: str | Path) -> Figures:
-        return run(roomwalk, "bench", scene, *flags, *([] if "--msaa" in flags else ["--msaa", "1"]))
+        return run(
+            roomwalk, "bench", scene, "--fresh", *flags, *([] if "--msaa" in flags else ["--msaa", "1"])
+        )
 
     def both(scene: Path, views: Path, *flags: str) -> tuple[Figures, Figures]:
         peers = [] if "--msaa" in flags else ["--no-msaa", *flags]

@@ -17,7 +17,7 @@ def measure(roomwalk: str, command: str, model: Path) -> tuple[float, float]:
         output = ["-o", f"{scratch}/shot.png"] if command == "shot" else []
         environment = os.environ | {"ROOMWALK_CACHE": scratch}
         process = subprocess.Popen(
-            [roomwalk, command, model, *output], env=environment, stdout=subprocess.DEVNULL
+            [roomwalk, command, model, "--fresh", *output], env=environment, stdout=subprocess.DEVNULL
         )
         _, status, usage = os.wait4(process.pid, 0)
         process.returncode = os.waitstatus_to_exitcode(status)

@@ -45,7 +45,7 @@ class Survey:
     def run(self, *words: str | Path) -> Run:
         with tempfile.TemporaryFile("w+") as out, tempfile.TemporaryFile("w+") as log:
             began = time.monotonic()
-            process = subprocess.Popen([self.roomwalk, *words], stdout=out, stderr=log)
+            process = subprocess.Popen([self.roomwalk, *words, "--fresh"], stdout=out, stderr=log)
             _, status, usage = os.wait4(process.pid, 0)
             seconds, process.returncode = time.monotonic() - began, os.waitstatus_to_exitcode(status)
             out.seek(0)

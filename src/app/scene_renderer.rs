@@ -117,7 +117,7 @@ impl SceneRenderer {
         let (full, DynamicResolution { scale, max_scale, .. }) = (window.spec.size, self.resolution);
         let largest = UVec2::splat(commands.gpu.adapter.max_image_side);
         let size_at = |scale| <[u32; 2]>::from(largest.min(scaled(full, scale).into()));
-        // It has one of two sizes, so that it is not made again at each step of the scale.
+        // The image has one of two sizes, so that it is not made again at each step of the scale.
         let room = ImageSpec::new(size_at(if scale > 1.0 { max_scale } else { 1.0 }), window.spec.format);
         let (offscreen, size) = (offscreen_image(commands.gpu, self.offscreen.take(), room)?, size_at(scale));
         let target =

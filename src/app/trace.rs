@@ -11,19 +11,20 @@ use serde_json::{Map, Value, json};
 
 use crate::catalogue::Source;
 use crate::layout::Finish;
+use crate::light::Lighting;
 use crate::log::printable;
 use crate::math::Pose;
-use crate::model::{Object, ObjectId};
+use crate::model::{Model, Object, ObjectId};
 use crate::outputs::destination::Inputs;
 use crate::settings::Settings;
-use crate::sim::hockey::table::{FAR, NEAR};
-use crate::sim::{Dollhouse, Game, RemoteVisitor};
-use crate::walkthrough::{Event, Snapshot};
+use crate::sim::{Dollhouse, RemoteVisitor};
+use crate::ui::Workbench;
+use crate::walkthrough::Snapshot;
 
 /// The writer of a trace file.
 pub struct Trace {
     path: PathBuf,
-    /// It is made with the first line, once all the files that the scene is read from are known.
+    /// The file is made with the first line, once all the files that the scene is read from are known.
     file: Option<File>,
     /// Each object's pose as last written. It is empty before a scene's first line.
     written: Vec<Pose>,
@@ -32,27 +33,43 @@ pub struct Trace {
 impl Trace {
     /// Fails at once if the path is that of a model, a layout or the settings.
     pub fn new(path: &Path, source: &Source) -> Result<Self> {
-        Inputs::default()
-            .with(source.path())
-            .with(&source.layout)
-            .with(&source.with)
-            .with([Settings::path()])
-            .check_output(path)?;
+        Inputs::of_source(source).with([Settings::path()]).check_output(path)?;
         Ok(Self { path: path.to_owned(), file: None, written: Vec::new() })
     }
 
-    /// `more_keys` is an object that is added to the line. Nothing is written until a scene has loaded.
-    pub fn write(&mut self, snapshot: &Snapshot, more_keys: Value, is_left_handed: bool) -> Result<()> {
-        let Some(source) = snapshot.source() else { return Ok(()) };
-        let mut line = self.line(snapshot, source, is_left_handed);
-        more_keys.as_object().into_iter().flatten().for_each(|(key, value)| line[key] = value.clone());
+    /// `buttons` are those that the interface has drawn, and `more_keys` is an object that is added to the line.
+    /// Nothing is written until a scene has loaded.
+    pub fn write(
+        &mut self,
+        workbench: &Workbench,
+        buttons: &[(String, Vec3)],
+        more_keys: Value,
+    ) -> Result<()> {
+        let (workspace, snapshot) = (&workbench.workspace, &workbench.workspace.walkthrough.snapshot());
+        let Some(source) = snapshot.source else { return Ok(()) };
+        if workspace.has_new_building() {
+            self.written.clear();
+        }
+        let mut line = self.line(snapshot, source, workspace.settings.preferences().is_left_handed);
+        let more_keys = more_keys.as_object().cloned().into_iter().flatten();
+        more_keys.chain(workbench.trace_keys(snapshot)).for_each(|(key, value)| line[key] = value);
+        let place = |at: Vec3| match snapshot.visitor.in_vr() {
+            true => json!(snapshot.world.scene.building.to_scene(at)),
+            false => json!(at.truncate()),
+        };
+        line["menu"] = buttons.iter().map(|(label, at)| (label.clone(), place(*at))).collect();
+        if workspace.walkthrough.meeting.is_in_meeting() {
+            let building = &snapshot.world.scene.building;
+            let visitor = |other: &RemoteVisitor| json!({"feet": building.to_scene(other.shown.feet), "eye": pose_in(building, other.shown.head)});
+            line["visitors"] =
+                snapshot.others.iter().map(|other| (other.name.clone(), visitor(other))).collect();
+        }
         let failure = || format!("cannot write the trace to {}", self.path.display());
         let mut file = match self.file.take() {
             Some(file) => file,
             None => {
                 Inputs::default()
-                    .with(snapshot.files_read)
-                    .with_layout(snapshot.layout, snapshot.layout_path)
+                    .with_document(snapshot.document.imports(), snapshot.layout, snapshot.document.path())
                     .check_output(&self.path)?;
                 File::create(&self.path).with_context(failure)?
             }
@@ -64,13 +81,9 @@ impl Trace {
     }
 
     fn line(&mut self, snapshot: &Snapshot, source: &Source, is_left_handed: bool) -> Value {
-        if snapshot.events.iter().any(|event| matches!(event, Event::SceneOpened | Event::SceneReloaded)) {
-            self.written.clear();
-        }
         let (world, visitor, scene) = (snapshot.world, snapshot.visitor, &snapshot.world.scene);
         let (building, in_vr) = (&scene.building, visitor.in_vr());
-        let rounded = |value: f32| (f64::from(value) * 1e7).round() / 1e7;
-        let pose = |pose: Pose| json!({"position": building.to_scene(pose.translation), "rotation": pose.rotation.to_array().map(rounded)});
+        let pose = |pose| pose_in(building, pose);
         let name = |object: Option<ObjectId>| json!(object.map(|object| &scene.object(object).name));
 
         let mut pointers = Map::new();
@@ -105,7 +118,7 @@ impl Trace {
         });
         let clearances = visitor.draggers.iter().flat_map(|dragger| dragger.clearances());
         let shown = snapshot.layout.shown();
-        let mut line = json!({
+        let line = json!({
             "t": (snapshot.time * 1e6).round() / 1e6,
             "scene": printable(&source.to_string()),
             "mode": if in_vr { "vr" } else { "desktop" },
@@ -117,7 +130,6 @@ impl Trace {
             "objects": changed(Object::is_movable),
             "doors": changed(Object::is_door),
             "hidden": hidden.map(|object| name(Some(object))).collect::<Vec<_>>(),
-            "tool": visitor.tool,
             "body": visitor.body().name,
             "clearances": clearances.map(|[from, to]| rounded(from.distance(*to))).collect::<Vec<_>>(),
             "cut": visitor.dollhouse.as_ref().map(|dollhouse| building.to_scene(Vec3::Y * dollhouse.cuts.height).y),
@@ -129,27 +141,22 @@ impl Trace {
             "finishes": Vec::from_iter(shown.finishes.iter().map(Finish::title)),
             "scale": rounded(visitor.scale()),
             "fade": rounded(visitor.comfort_fade().fade),
-            "loading": snapshot.loading.map(|(_, fraction)| fraction),
-            "light": snapshot.light_progress,
-            "is_lit": snapshot.is_lit,
+            "loading": snapshot.loading.map(|job| job.progress.fraction()),
+            "light": snapshot.light_progress(),
+            "is_lit": snapshot.lighting.is_some_and(Lighting::has_light),
             "sun": snapshot.sun.to_sun(),
             "layout": shown.name,
             "measurements": shown.measurements.iter().map(|line| line.from.distance(line.to)).collect::<Vec<_>>(),
         });
-        if snapshot.presence.is_some() {
-            let visitor = |other: &RemoteVisitor| json!({"feet": building.to_scene(other.shown.feet), "eye": pose(other.shown.head)});
-            line["visitors"] =
-                snapshot.others.iter().map(|other| (other.name.clone(), visitor(other))).collect();
-        }
-        match snapshot.game {
-            Some(Game::Hockey(hockey)) => {
-                line["score"] =
-                    json!({"near": hockey.hockey_match.score[NEAR], "far": hockey.hockey_match.score[FAR]})
-            }
-            Some(Game::Rink(rink)) => line["car"] = name(Some(rink.chosen_object())),
-            None => {}
-        }
         self.written = now;
         line
     }
+}
+
+fn rounded(value: f32) -> f64 {
+    (f64::from(value) * 1e7).round() / 1e7
+}
+
+fn pose_in(building: &Model, pose: Pose) -> Value {
+    json!({"position": building.to_scene(pose.translation), "rotation": pose.rotation.to_array().map(rounded)})
 }

@@ -9,10 +9,9 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 use glam::DVec3;
 use jiff::civil::{Date, Time};
 
-use crate::app::stills::StillOptions;
 use crate::appearance::{Appearance, EXPOSURE_RANGE, Look, WHITE_BALANCE_RANGE};
 use crate::catalogue::Source;
-use crate::import::ImportOptions;
+use crate::import::{ImportOptions, model_extensions};
 use crate::length::UnitSystem;
 use crate::light::PartialTimeAndPlace;
 use crate::meeting::{RelayAddress, USUAL_RELAY_PORT};
@@ -21,9 +20,8 @@ use crate::outputs::plan::sheet::Paper;
 use crate::platform::GraphicsOptions;
 use crate::render::MAX_FIXED_SCALE;
 use crate::sim::Body;
+use crate::stills::StillOptions;
 
-const SCENE_HELP: &str =
-    "`house`, `rink`, `hockey`, or the path of an .ifc, .ifczip, .glb, .gltf, .fbx, .obj, .dae or .zip file";
 /// In pixels, along either side.
 const MAX_PICTURE_SIDE: u32 = 8192;
 /// In metres. No survey grid goes this far.
@@ -71,7 +69,7 @@ pub enum CliCommand {
 
 #[derive(Args)]
 pub struct WindowArguments {
-    #[arg(help = format!("{SCENE_HELP} [default: house]"))]
+    #[arg(help = format!("{} [default: house]", scene_help()))]
     pub scene: Option<PathBuf>,
     /// Where the feet start
     #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true)]
@@ -79,9 +77,6 @@ pub struct WindowArguments {
     /// Which way to face: 0 looks along -Z, and 90 along -X
     #[arg(long, value_name = "DEG", value_parser = number, allow_hyphen_values = true)]
     pub facing: Option<f64>,
-    /// Start with everything as authored. What the layout holds is kept, as another alternative
-    #[arg(long)]
-    pub fresh: bool,
     /// Host a meeting, and print its invitation
     #[arg(long)]
     pub host: bool,
@@ -297,7 +292,7 @@ pub struct NotesArguments {
     #[command(flatten)]
     pub scene: SceneArguments,
     /// First merge this BCF file into the layout, which is made if need be
-    #[arg(long, value_name = "FILE.bcf", requires = "layout")]
+    #[arg(long, value_name = "FILE.bcf", conflicts_with = "fresh")]
     pub read: Option<PathBuf>,
     /// Write them all as BCF 2.1, or as a report with the layout's changes
     #[arg(short, long, value_name = "FILE.bcf|FILE.pdf", value_parser = path_with_extension(&["bcf", "bcfzip", "pdf"]))]
@@ -324,7 +319,7 @@ pub struct TourArguments {
 
 #[derive(Args)]
 pub struct SceneArguments {
-    #[arg(help = SCENE_HELP)]
+    #[arg(help = scene_help())]
     scene: PathBuf,
     #[command(flatten)]
     import: ImportArguments,
@@ -347,9 +342,15 @@ pub struct ImportArguments {
     /// The file's up axis [default: worked out from its floors]
     #[arg(long, value_parser = ["y", "z"], ignore_case = true)]
     up: Option<String>,
-    /// The file that holds how it is arranged. The window makes one that is missing
+    /// The file that holds how it is arranged. The window makes one that is missing [default: the window's own]
     #[arg(long, value_name = "FILE")]
     layout: Option<PathBuf>,
+    /// Use the model as authored. In the window, what the layout holds is kept as another alternative
+    #[arg(long)]
+    fresh: bool,
+    /// Show the layout's alternative of this name [default: the one that was last shown]
+    #[arg(long, value_name = "NAME", conflicts_with = "fresh")]
+    alternative: Option<String>,
     /// Another model of the same building, such as another trade's, at its own coordinates. It may be repeated
     #[arg(long, value_name = "FILE")]
     with: Vec<PathBuf>,
@@ -365,6 +366,7 @@ impl ImportArguments {
     pub fn source(&self, scene: &Path) -> Source {
         let mut source = Source::new(scene, self.options()).with_car(&self.car);
         (source.layout, source.with) = (self.layout.clone(), self.with.clone());
+        (source.is_fresh, source.alternative) = (self.fresh, self.alternative.clone());
         source
     }
 
@@ -455,6 +457,10 @@ pub struct PictureArguments {
     /// The picture's size in pixels
     #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = size)]
     pub size: [u32; 2],
+}
+
+fn scene_help() -> String {
+    format!("`house`, `rink`, `hockey`, or the path of a model: .{}", model_extensions().join(", ."))
 }
 
 fn number(text: &str) -> Result<f64, String> {

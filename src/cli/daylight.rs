@@ -15,6 +15,7 @@ const MAX_POINTS: usize = 10_000;
 pub fn run(arguments: &DaylightArguments) -> Result<()> {
     let source = arguments.scene.source().without_ground();
     let points: Option<Route> = arguments.points.as_deref().map(read_json).transpose()?;
+    arguments.output.iter().try_for_each(|output| super::check_early(output, &source))?;
     let (model, inputs) = super::load(&source)?;
     let (building, inputs) = (&model.world.scene.building, inputs.with(&arguments.points));
     arguments.output.iter().try_for_each(|output| inputs.check_output(output))?;

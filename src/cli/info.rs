@@ -5,14 +5,14 @@ use glam::DVec3;
 use serde_json::json;
 
 use super::arguments::InfoArguments;
+use crate::arrange::ArrangedModel;
 use crate::log::printable;
 use crate::math::Aabb;
 use crate::model::Object;
-use crate::walkthrough::ArrangedModel;
 
 pub fn run(arguments: &InfoArguments) -> Result<()> {
     let ArrangedModel { world, messages, .. } =
-        ArrangedModel::open(&arguments.scene.source().without_ground())?;
+        super::open(&arguments.scene.source().without_ground(), &super::open_options())?.model;
     let scene = &world.scene;
     let warnings = [scene.building.warnings.clone(), messages].concat();
     let names = |is_wanted: fn(&Object) -> bool| -> Vec<&str> {

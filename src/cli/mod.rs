@@ -17,7 +17,7 @@ mod window;
 
 use std::fmt::Display;
 use std::io::{ErrorKind, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
@@ -26,12 +26,14 @@ use anyhow::{Context, Result, ensure};
 use clap::Parser;
 
 use self::arguments::{Arguments, CliCommand};
+use crate::arrange::ArrangedModel;
 use crate::catalogue::Source;
+use crate::document::{self, Document, OpenOptions, Opened};
 use crate::gpu::validation;
-use crate::import::Progress;
+use crate::job::Progress;
 use crate::outputs::destination::Inputs;
 use crate::sim::input::Input;
-use crate::walkthrough::{ArrangedModel, Event, Walkthrough, WalkthroughOptions};
+use crate::walkthrough::{Event, Walkthrough, WalkthroughOptions};
 use crate::{log, outputs, store};
 
 /// Runs roomwalk with this process's arguments.
@@ -40,7 +42,11 @@ use crate::{log, outputs, store};
 pub fn run() -> ExitCode {
     #[cfg(windows)]
     crate::platform::console::attach();
-    match dispatch(Arguments::parse()) {
+    let arguments = Arguments::parse();
+    // `doctor` names the last run's log, and so begins none of its own.
+    let keeps_log = !matches!(arguments.command, Some(CliCommand::Doctor(_)));
+    log::start(keeps_log.then(|| store::folder(dirs::data_dir)).as_deref());
+    match dispatch(arguments) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             log::say(format_args!("{error:#}"));
@@ -73,27 +79,74 @@ fn dispatch(arguments: Arguments) -> Result<()> {
     Ok(())
 }
 
-/// Loads a model as its layout has it, and passes on what was assumed of it and its warnings.
-fn load(source: &Source) -> Result<(ArrangedModel, Inputs)> {
-    let model = ArrangedModel::open(source)?;
+/// A command reads the layout that the window would show.
+fn open_options() -> OpenOptions {
+    OpenOptions { layouts_folder: Some(store::layouts_folder()), ..OpenOptions::default() }
+}
+
+/// Opens a scene, and says which layout it has found for it.
+fn open(source: &Source, options: &OpenOptions) -> Result<Opened> {
+    let mut opened = document::open(source, options, &Progress::default())?;
+    opened.model.messages.append(&mut opened.document.take_messages());
+    name_layout(&opened.document);
+    Ok(opened)
+}
+
+fn name_layout(document: &Document) {
+    if let Some(path) = document.path().filter(|_| document.imports().source().layout.is_none()) {
+        log::say(format_args!(
+            "using the layout {}. With --fresh, the model is used as authored",
+            path.display()
+        ));
+    }
+}
+
+/// Passes on what was assumed of a model, and its warnings.
+fn report_on(model: &ArrangedModel) {
     model.world.scene.building.messages().chain(model.messages.iter().cloned()).for_each(log::say);
-    let inputs =
-        Inputs::default().with(model.files_read()).with_layout(&model.layout, source.layout.as_deref());
-    Ok((model, inputs))
+}
+
+fn inputs_of(document: &Document) -> Inputs {
+    Inputs::default().with_document(document.imports(), document.layout(), document.path())
+}
+
+/// Loads a model as its layout has it.
+fn load(source: &Source) -> Result<(ArrangedModel, Inputs)> {
+    let Opened { document, model } = open(source, &open_options())?;
+    report_on(&model);
+    Ok((model, inputs_of(&document)))
 }
 
 /// Like [`load`], but starts a walkthrough, for a command that walks or draws the model.
-fn enter(source: &Source, options: WalkthroughOptions) -> Result<(Walkthrough, Inputs)> {
+fn enter(source: &Source, mut options: WalkthroughOptions) -> Result<(Walkthrough, Inputs)> {
+    options.opening.layouts_folder = open_options().layouts_folder;
     let mut walkthrough = Walkthrough::open(source, options)?;
-    let snapshot = walkthrough.step(Input::default(), &[]);
-    for event in &snapshot.events {
+    name_layout(walkthrough.visit.document());
+    walkthrough.step(&Input::default());
+    for event in walkthrough.take_events() {
         if let Event::Notices(messages) = event {
             messages.iter().for_each(log::say);
         }
     }
-    let inputs =
-        Inputs::default().with(snapshot.files_read).with_layout(snapshot.layout, source.layout.as_deref());
+    let inputs = inputs_of(walkthrough.visit.document());
     Ok((walkthrough, inputs))
+}
+
+/// Refuses a destination before the model is read, as far as that can be told without it.
+fn check_early(output: &Path, source: &Source) -> Result<()> {
+    Inputs::of_source(source).check_output(output)
+}
+
+/// The file of a numbered picture.
+fn picture_path(folder: &Path, number: usize) -> PathBuf {
+    folder.join(format!("{number:03}.png"))
+}
+
+/// Refuses a folder of numbered pictures before any of them is drawn.
+fn check_pictures(folder: Option<&Path>, count: usize, inputs: &Inputs) -> Result<()> {
+    folder.iter().try_for_each(|folder| {
+        (0..count).try_for_each(|number| inputs.check_output(&picture_path(folder, number)))
+    })
 }
 
 /// Saves a picture in the format that the path's extension names.
@@ -115,7 +168,7 @@ fn with_progress<T>(what: &str, work: impl FnOnce(&Progress) -> T) -> T {
                 }
             }
         });
-        // Dropping it ends that thread.
+        // The other thread ends when this sender is dropped.
         let _running = running;
         work(progress)
     })

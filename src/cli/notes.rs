@@ -1,54 +1,54 @@
 //! `roomwalk notes`.
 
-use anyhow::Result;
+use std::path::Path;
+
+use anyhow::{Context, Result};
 use serde_json::json;
 
 use super::arguments::NotesArguments;
-use crate::app::stills;
-use crate::catalogue::Source;
-use crate::layout::{ATTACHMENTS_FOLDER, Layout};
+use crate::arrange::ArrangedModel;
+use crate::document::{self, Access, Document, OpenOptions, Opened};
+use crate::job::Progress;
 use crate::outputs::{PageFormat, bcf};
-use crate::{log, store};
+use crate::{log, stills, store};
 
 pub fn run(arguments: &NotesArguments) -> Result<()> {
     let source = arguments.scene.source();
-    let incoming = arguments.read.as_deref().map(bcf::read).transpose()?;
-    let is_new = incoming.is_some() && source.layout.as_deref().is_some_and(|path| !path.exists());
-    let mut to_load = Source::clone(&source);
-    to_load.layout.take_if(|_| is_new);
-    let (mut model, inputs) = super::load(&to_load)?;
-    let inputs = inputs.with(&arguments.read).with(&source.layout);
+    arguments.output.iter().try_for_each(|output| super::check_early(output, &source))?;
+    let mut incoming =
+        arguments.read.as_deref().map(|path| bcf::read(path, &Progress::default())).transpose()?;
+    let access = if incoming.is_some() { Access::Change } else { Access::Read };
+    let Opened { document, mut model } =
+        super::open(&source, &OpenOptions { access, ..super::open_options() })?;
+    super::report_on(&model);
+    let inputs = super::inputs_of(&document).with(&arguments.read);
     arguments.output.iter().try_for_each(|output| inputs.check_output(output))?;
+    let bcf_output = arguments.output.as_deref().filter(|output| PageFormat::of(output) != PageFormat::Pdf);
 
-    let folder = source
-        .layout
-        .as_deref()
-        .map(|path| store::folder_of(path).join(ATTACHMENTS_FOLDER))
-        .unwrap_or_default();
-    if let Some((file, path)) = incoming.zip(source.layout.as_deref()) {
-        // The saved one lacks what only this command line has added, and may have changed while the model was read.
-        let mut saved: Layout = store::read(path)?.unwrap_or_default();
-        for operation in file.merge(&saved, &model.world, model.frame(), &folder)? {
-            saved.apply(operation)?;
-        }
-        store::write(path, &saved)?;
+    if let Some(output) = bcf_output {
+        let mut merged = model.layout.clone();
+        incoming.iter().for_each(|file| bcf::merge(file, &mut merged, &model.world, model.frame()));
+        bcf::check_replaceable(output, &merged)?;
+    }
+    if let Some(file) = &mut incoming {
+        let path =
+            document.path().with_context(|| format!("{source} has no layout. Name one with --layout"))?;
+        // The saved layout lacks what only this command line has added, and may have changed since it was read.
+        let saved = document::change_file(path, |layout| {
+            bcf::merge(file, layout, &model.world, model.frame());
+            layout.building = model.record.clone().or(layout.building.take());
+            file.keep_attachments(&document.imports().files().attachments_folder())
+        })?;
         model.layout.notes = saved.notes;
     }
-    let shift = model.frame().shift;
-    if let Some(output) = &arguments.output {
-        let (bytes, warning) = match PageFormat::of(output) == PageFormat::Pdf {
-            true => stills::report(
-                &model,
-                &source.to_string(),
-                arguments.units,
-                &arguments.drawing.stills(),
-                &folder,
-            )?,
-            false => (bcf::write(&model.layout.notes, shift, &source.to_string(), &folder)?, None),
-        };
+    if let Some(output) = bcf_output {
+        write_bcf(output, &model, &document)?;
+    } else if let Some(output) = &arguments.output {
+        let (bytes, warning) = stills::report(&model, arguments.units, &arguments.drawing.stills())?;
         warning.iter().for_each(log::say);
         store::replace(output, &bytes)?;
     }
+    let shift = model.frame().shift;
     let notes = model.layout.notes.iter().map(|note| {
         json!({
             "id": note.id,
@@ -61,7 +61,32 @@ pub fn run(arguments: &NotesArguments) -> Result<()> {
             "direction": note.view.as_ref().map(|view| shift.rotation() * view.direction),
             "elements": Vec::from_iter(note.elements.iter().map(|element| &element.id)),
             "comments": note.comments,
+            "type": note.kind,
+            "priority": note.priority,
+            "assignee": note.assignee,
+            "due": note.due,
         })
     });
     super::print(json!({"notes": Vec::from_iter(notes)}))
+}
+
+/// The layout remembers what went out, to merge the answer against.
+fn write_bcf(output: &Path, model: &ArrangedModel, document: &Document) -> Result<()> {
+    let (notes, imports) = (&model.layout.notes, document.imports());
+    store::replace_with(output, |file| {
+        let (shift, title) = (model.frame().shift, imports.source().to_string());
+        let warning = bcf::write(file, notes, shift, &title, imports.files(), &Progress::default())?;
+        warning.iter().for_each(log::say);
+        Ok(())
+    })?;
+    let is_news = notes.iter().any(|note| !note.has_exchanged(&note.as_exchange(false)));
+    let Some(path) = document.path().filter(|_| is_news) else { return Ok(()) };
+    let recorded = document::change_file(path, |layout| {
+        bcf::record_exchange(layout, notes);
+        Ok(())
+    });
+    if let Err(error) = recorded {
+        log::say(format_args!("warning: the layout does not record that these notes went out: {error:#}"));
+    }
+    Ok(())
 }

@@ -15,6 +15,7 @@ use crate::{log, outputs, store};
 
 pub fn run(arguments: &PlanArguments) -> Result<()> {
     let source = arguments.scene.source();
+    super::check_early(&arguments.output, &source)?;
     let (model, inputs) = super::load(&source)?;
     inputs.check_output(&arguments.output)?;
     let (world, scene) = (&model.world, &model.world.scene);

@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use super::arguments::RelayArguments;
 use crate::meeting::Relay;
 
-/// It runs until it is stopped.
+/// The relay runs until it is stopped.
 pub fn run(RelayArguments { listen }: &RelayArguments) -> Result<()> {
     let socket = UdpSocket::bind(listen).with_context(|| format!("cannot listen on {listen}"))?;
     super::print(format!("udp://{}", socket.local_addr()?))?;

@@ -12,8 +12,9 @@ use crate::outputs::panorama;
 use crate::platform::headless::{Headless, PixelValues};
 use crate::render_scene::View;
 use crate::sim::input::Input;
-use crate::ui::{Scoreboard, marks};
-use crate::walkthrough::{Command, StillCamera, WalkthroughOptions};
+use crate::tools::hockey::Scoreboard;
+use crate::ui::marks;
+use crate::walkthrough::{StillCamera, WalkthroughOptions};
 
 const PICTURE_SIZE: [u32; 2] = [1280, 720];
 const PANORAMA_SIZE: [u32; 2] = [4096, 2048];
@@ -26,6 +27,7 @@ pub fn run(arguments: &ShotArguments) -> Result<()> {
     };
     let mut source = arguments.scene.source();
     source.options.is_without_ground = !matches!(arguments.sky, Sky::Morning);
+    super::check_early(&arguments.output, &source)?;
     let (mut walkthrough, inputs) = super::enter(&source, options)?;
     inputs.check_output(&arguments.output)?;
     let pose = match arguments.eye.zip(arguments.target) {
@@ -46,21 +48,21 @@ pub fn run(arguments: &ShotArguments) -> Result<()> {
         false => (vec![pose], arguments.fov.to_radians()),
     };
 
-    let still = Command::SetStillCamera(Some(StillCamera { pose, light_focus: pose.translation }));
-    let mut snapshot = walkthrough.step(Input::default(), &[still]);
+    walkthrough.presentation.still_camera = Some(StillCamera { pose, light_focus: pose.translation });
+    let mut scene = walkthrough.render_scene(&Input::default());
+    let snapshot = walkthrough.snapshot();
     let daylight = match arguments.sky {
-        Sky::Morning => Daylight::at(snapshot.sun),
+        Sky::Morning => Daylight::at(&snapshot.sun),
         Sky::Uniform => Daylight::uniform(),
         Sky::Overcast => Daylight::overcast(),
     };
     // Nothing will move, so this is cheaper than the light that a walkthrough keeps up.
     let lighting = Lighting::start(&snapshot.world.scene, daylight, pose.translation);
-    snapshot.render_scene.light =
-        lighting.arranged(|object| snapshot.world.visible_pose(object)).into_final(&cameras)?;
-    snapshot.render_scene.overlays =
+    scene.light = lighting.arranged(|object| snapshot.world.visible_pose(object)).into_final(&cameras)?;
+    scene.overlays =
         [marks::contact_shadows(&snapshot)].into_iter().chain(Scoreboard::new().paint(&snapshot)).collect();
     let pictures = cameras.into_iter().map(|camera| {
-        headless.draw(&[View::symmetric(camera, fov_y, drawn_size)], &snapshot.render_scene)?;
+        headless.draw(&[View::symmetric(camera, fov_y, drawn_size)], &scene)?;
         headless.picture()
     });
     let mut pictures = pictures.collect::<Result<Vec<_>>>()?;

@@ -3,21 +3,19 @@
 use anyhow::Result;
 
 use super::arguments::TourArguments;
-use crate::app::stills;
-use crate::store;
+use crate::document::{OpenOptions, Opened};
+use crate::{stills, store};
 
 pub fn run(arguments: &TourArguments) -> Result<()> {
     let source = arguments.scene.source();
-    let (model, inputs) = super::load(&source)?;
-    inputs.check_output(&arguments.output)?;
+    super::check_early(&arguments.output, &source)?;
+    // Each alternative is a building of its own.
+    let Opened { document, model } =
+        super::open(&source, &OpenOptions { keeps_imports: true, ..super::open_options() })?;
+    super::report_on(&model);
+    super::inputs_of(&document).check_output(&arguments.output)?;
     let page = super::with_progress("panoramas", |progress| {
-        stills::tour(
-            &source,
-            (&model, source.layout.as_deref()),
-            &arguments.drawing.stills(),
-            arguments.face,
-            progress,
-        )
+        stills::tour(&model, &arguments.drawing.stills(), arguments.face, progress)
     })?;
     store::replace(&arguments.output, page.as_bytes())
 }

@@ -8,6 +8,8 @@ use serde_json::json;
 
 use super::arguments::WalkArguments;
 use crate::catalogue::{Route, read_json};
+use crate::document::OpenOptions;
+use crate::log;
 use crate::math::yaw_of;
 use crate::outputs::destination::Inputs;
 use crate::platform::headless::{Headless, PixelValues};
@@ -45,6 +47,7 @@ fn walk_route(arguments: &WalkArguments) -> Result<()> {
     ensure!(!route.points.is_empty(), "the route has no points");
     let mut walker = Walker::new(arguments, at_start_of(&route))?;
     let points = points_in_world(&route, &walker.walkthrough)?;
+    walker.check_pictures(points.len())?;
     let mut reached = 0;
     while points.get(reached).is_some_and(|&point| walker.walk_to(point)) {
         walker.save_picture(reached)?;
@@ -66,6 +69,7 @@ fn walk_to_rooms(arguments: &WalkArguments) -> Result<()> {
     let approaches: Vec<_> = building.door_leaves().flat_map(|leaf| leaf.approaches()).collect();
     let rooms: Vec<_> =
         building.rooms.iter().filter(|room| approaches.iter().any(|&point| room.contains(point))).collect();
+    walker.check_pictures(rooms.len())?;
     let wayfinder =
         Wayfinder::new(walker.walkthrough.world(), Body::STANDING, walker.walkthrough.visitor().feet());
     let in_reach = rooms.iter().filter_map(|&room| Some((room, wayfinder.middle_of(room)?)));
@@ -82,7 +86,7 @@ fn walk_to_rooms(arguments: &WalkArguments) -> Result<()> {
             walker.save_picture(reached.len())?;
             reached.push(&room.id);
         } else {
-            eprintln!("stuck at {:.2}, on the way to {:?}", walker.feet(), room.name);
+            log::say(format_args!("stuck at {:.2}, on the way to {:?}", walker.feet(), room.name));
         }
     }
 
@@ -116,21 +120,23 @@ impl<'a> Walker<'a> {
     fn new(arguments: &'a WalkArguments, start: WalkthroughOptions) -> Result<Self> {
         let (is_drawn, sun, appearance) =
             (arguments.shots.is_some(), arguments.drawing.sun.stated(), arguments.drawing.appearance());
-        let options = WalkthroughOptions { is_drawn, plays_games: false, sun, appearance, ..start };
+        let opening = OpenOptions { is_drawn, ..OpenOptions::default() };
+        let options = WalkthroughOptions { opening, is_without_games: true, sun, appearance, ..start };
         let (mut walkthrough, inputs) = super::enter(&arguments.scene.source(), options)?;
         let look = Vec2::Y * (CAMERA_PITCH - walkthrough.visitor().camera.pitch);
-        walkthrough.step(Input { mouse: Some(Mouse { look, ..Mouse::default() }), ..Input::default() }, &[]);
+        walkthrough.step(&Input { mouse: Some(Mouse { look, ..Mouse::default() }), ..Input::default() });
+        let inputs = inputs.with(&arguments.route);
+        super::check_pictures(arguments.shots.as_deref(), 1, &inputs)?;
         let headless = is_drawn
             .then(|| {
                 Headless::new(&arguments.drawing.options(), arguments.picture.size, 1, PixelValues::Display)
             })
             .transpose()?;
-        Ok(Self {
-            arguments,
-            walkthrough,
-            inputs: inputs.with(&arguments.route),
-            camera: headless.zip(arguments.shots.as_deref()),
-        })
+        Ok(Self { arguments, walkthrough, inputs, camera: headless.zip(arguments.shots.as_deref()) })
+    }
+
+    fn check_pictures(&self, count: usize) -> Result<()> {
+        super::check_pictures(self.arguments.shots.as_deref(), count, &self.inputs)
     }
 
     /// Returns whether the visitor got there.
@@ -138,7 +144,13 @@ impl<'a> Walker<'a> {
         let mut steering = Steering::to(point);
         loop {
             match steering.next(self.walkthrough.visitor(), FRAME_S) {
-                Steer::Walk(input) => _ = self.walkthrough.step(input, &[]),
+                Steer::Walk(input) => {
+                    self.walkthrough.step(&input);
+                    // The light follows the walk, and the eye adapts to it, as in the window.
+                    if self.camera.is_some() {
+                        self.walkthrough.render_scene(&input);
+                    }
+                }
                 Steer::Arrived => return true,
                 Steer::Stuck => return false,
             }
@@ -147,12 +159,13 @@ impl<'a> Walker<'a> {
 
     fn save_picture(&mut self, number: usize) -> Result<()> {
         let Some((headless, folder)) = &mut self.camera else { return Ok(()) };
+        self.walkthrough.render_scene(&Input::default());
         self.walkthrough.wait_for_light()?;
-        let mut snapshot = self.walkthrough.step(Input::default(), &[]);
-        snapshot.render_scene.remove_highlights();
-        let view = View::symmetric(snapshot.visitor.eye, View::FOV_Y, self.arguments.picture.size);
-        headless.draw(&[view], &snapshot.render_scene)?;
-        super::save_picture(&headless.picture()?, &folder.join(format!("{number:03}.png")), &self.inputs)
+        let mut scene = self.walkthrough.render_scene(&Input::default());
+        scene.remove_highlights();
+        let view = View::symmetric(self.walkthrough.visitor().eye, View::FOV_Y, self.arguments.picture.size);
+        headless.draw(&[view], &scene)?;
+        super::save_picture(&headless.picture()?, &super::picture_path(folder, number), &self.inputs)
     }
 
     /// In scene coordinates.

@@ -5,28 +5,24 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::arguments::{JoinArguments, PersonArguments, WindowArguments};
-use crate::app::{self, LaunchOptions, MeetingOptions};
+use crate::app::{self, LaunchOptions};
 use crate::catalogue::Source;
+use crate::document::{Access, OpenOptions};
 use crate::import::ImportOptions;
 use crate::meeting::HostOptions;
 use crate::outputs::destination::Inputs;
 use crate::platform::GraphicsOptions;
 use crate::settings::Settings;
 use crate::store;
+use crate::tools::meeting::MeetingOptions;
 use crate::walkthrough::WalkthroughOptions;
 
 const DEFAULT_SCENE: &str = "house";
 
 pub fn open(arguments: WindowArguments) -> Result<()> {
-    let WindowArguments { scene, at, facing, fresh, host, invitation, listen, relay, person, import } =
-        arguments;
-    let mut source = import.source(scene.as_deref().unwrap_or(Path::new(DEFAULT_SCENE)));
-    source.is_fresh = fresh;
-    let inputs = Inputs::default()
-        .with(source.path())
-        .with(&source.layout)
-        .with(&source.with)
-        .with([Settings::path()]);
+    let WindowArguments { scene, at, facing, host, invitation, listen, relay, person, import } = arguments;
+    let source = import.source(scene.as_deref().unwrap_or(Path::new(DEFAULT_SCENE)));
+    let inputs = Inputs::of_source(&source).with([Settings::path()]);
     invitation.iter().try_for_each(|file| inputs.check_output(file))?;
 
     let meeting = MeetingOptions {
@@ -53,8 +49,13 @@ fn launch_options(
     PersonArguments { vr, trace, render_scale, drawing, .. }: PersonArguments,
 ) -> LaunchOptions {
     let walkthrough = WalkthroughOptions {
-        layouts_folder: Some(store::folder(dirs::data_dir).join("layouts")),
-        is_drawn: true,
+        opening: OpenOptions {
+            access: Access::Autosave,
+            rescue_folder: Some(store::folder(dirs::document_dir)),
+            is_drawn: true,
+            keeps_imports: true,
+            ..super::open_options()
+        },
         sun: drawing.sun.stated(),
         appearance: drawing.appearance(),
         ..WalkthroughOptions::default()

@@ -1,4 +1,4 @@
-//! Reads a file's bytes into an [`AuthoredModel`]: what the file says, checked, and with nothing guessed.
+//! Reads a file's bytes into an [`AuthoredModel`]: what the file says, checked, and in our own terms.
 //!
 //! Each format has a folder. The files beside them serve every format.
 
@@ -12,7 +12,6 @@ mod ifc;
 mod images;
 pub mod limits;
 mod phong;
-mod progress;
 mod resources;
 mod time_limit;
 
@@ -24,24 +23,33 @@ use self::archive::Archive;
 pub use self::foreign::conversion_advice;
 pub use self::gltf::OUR_EXPORT;
 pub use self::images::read_picture;
-pub use self::progress::Progress;
 use self::resources::{FileSource, Resources};
 pub use self::resources::{ModelFolder, read_file};
+use crate::job::Progress;
 use crate::model::authored::AuthoredModel;
+
+/// The progress of an import whose file is read, and that has only inference left.
+pub const FILE_READ: f32 = 0.65;
 
 /// The file name extensions of the formats that are read, loose or in a zip file.
 const EXTENSIONS: &[&str] = &["ifc", "ifczip", "glb", "gltf", "fbx", "obj", "dae"];
 /// A zip file may hold one model in several formats, and these say the most of it.
 const PREFERRED_EXTENSIONS: &[&str] = &["ifc", "ifczip", "glb", "gltf"];
 
+/// The extensions of the files that can be opened. Every file dialog and help text lists these.
+pub fn model_extensions() -> Vec<&'static str> {
+    [EXTENSIONS, &["zip"]].concat()
+}
+
 /// Whether a file's extension is that of a model, or of a zip file that may hold one.
 pub fn is_model(path: &Path) -> bool {
-    let mut known = EXTENSIONS.iter().chain(&["zip"]);
-    path.extension().is_some_and(|extension| known.any(|known| extension.eq_ignore_ascii_case(known)))
+    let is_known =
+        |own: &std::ffi::OsStr| model_extensions().iter().any(|known| own.eq_ignore_ascii_case(known));
+    path.extension().is_some_and(is_known)
 }
 
 /// Reads a model, or a zip file with a model in it. The files that a loose model names are looked for in `folder`.
-/// Progress is taken as far as [`Progress::FILE_READ`].
+/// Progress is taken as far as [`FILE_READ`].
 pub fn read(bytes: &[u8], folder: Option<&ModelFolder>, progress: &Progress) -> Result<AuthoredModel> {
     if !Archive::recognises(bytes) {
         return read_loose(bytes, Resources(folder.map(|folder| folder as &dyn FileSource)), progress);

@@ -5,9 +5,9 @@ use std::borrow::Cow;
 use anyhow::Result;
 use glam::{Affine2, DVec3, FloatExt, Vec2, Vec3};
 
-use super::Progress;
 use super::images::{self, EncodedImage, EncodedTexture};
 use super::resources::Resources;
+use super::{FILE_READ, Progress};
 use crate::model::authored::AuthoredModel;
 use crate::model::{AlphaMode, Material, Sampling, TextureBinding, TextureSlot};
 
@@ -77,7 +77,7 @@ pub fn add_materials(
     let converted = materials.into_iter().map(|material| material.convert(has_linear_colours, &mut sources));
     model.materials = converted.chain([Material::default()]).collect();
     let file_of = |index: usize| sources[index].read(resources);
-    let advance = |share| progress.advance_to(MESHES_READ.lerp(Progress::FILE_READ, share));
+    let advance = |share| progress.advance_to(MESHES_READ.lerp(FILE_READ, share));
     let untextured: Vec<_> = model.materials.iter().map(|material| material.base_colour).collect();
     model.images =
         images::read_used(sources.len(), &file_of, &mut model.materials, &mut model.warnings, &advance)?;

@@ -33,7 +33,7 @@ pub fn add_copies(
     size: &RadiusLimits,
     copies: Vec<Vehicle>,
 ) -> Result<Imported> {
-    let Imported { mut model, mut spatial, files } = into;
+    let Imported { mut model, mut spatial } = into;
     let foot = vehicle.bounds.center().with_y(vehicle.bounds.mins.y);
     let points = vehicle.parts.iter().flat_map(|part| vehicle.meshes[part.mesh].points(&part.transform));
     let radius = points.map(|point| horizontal(point - foot).length()).fold(0.0, f32::max);
@@ -62,7 +62,7 @@ pub fn add_copies(
         model.add_movable(name, "Vehicle", pose, &fit, parts, Vec::new());
     }
     spatial.sync_with(&model);
-    Ok(Imported { model, spatial, files })
+    Ok(Imported { model, spatial })
 }
 
 /// The material that is called paint, or else the opaque one that covers the most.

@@ -1,24 +1,11 @@
 //! Joins further models of a building, such as other trades', to the first, each at its own coordinates.
 
-use std::path::PathBuf;
-
 use anyhow::{Result, ensure};
 use glam::{DAffine3, DVec3};
 
 use crate::formats::limits;
 use crate::model::Units;
 use crate::model::authored::AuthoredModel;
-
-/// A further model of the building that is being opened.
-#[derive(Clone, Debug, Default)]
-pub struct LinkedFile {
-    pub path: PathBuf,
-    /// Overrides the file, as `z_up` does.
-    pub metres_per_unit: Option<f64>,
-    pub z_up: Option<bool>,
-    /// If it cannot be read, nothing opens. Otherwise that is a warning.
-    pub is_required: bool,
-}
 
 /// Adds all of `other` to `model`. Its elements go to the model's storeys, and its rooms are kept only where the
 /// model has none, since each trade repeats the architect's.

@@ -1,87 +1,123 @@
 //! What has been done to a model: the only record of change. `docs/layouts.md` gives the file's format.
 //!
-//! [`Layout::apply`] is the only thing that changes a layout. Nothing here knows a loaded model.
+//! Lengths are in metres, angles in degrees, and points in the layout's own coordinates. Nothing here knows a loaded
+//! model. A clone of a layout shares its entries, and so costs almost nothing.
 
-mod entries;
+mod building_record;
+mod element_ref;
+mod exchange;
+mod finish;
+mod furniture;
+mod id;
+mod import_settings;
+mod list;
+mod measurement;
+mod merging;
 mod migration;
 mod note;
 mod operation;
-mod replay;
+mod sun;
 #[cfg(test)]
 pub mod tests;
+mod viewpoint;
 
 use anyhow::{Result, ensure};
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-pub use self::entries::{
-    Addition, AdditionSource, BuildingRecord, ElementRef, Finish, FinishSurface, FinishTarget,
-    ImportSettings, Landmark, LinkedModel, Measurement, Move, Placement, Shift, Sun, Viewpoint,
-};
-use self::entries::{Entry, is_default};
-pub use self::note::{ATTACHMENTS_FOLDER, ForeignTopic, Note, NoteComment, NoteField, NoteView};
-pub use self::operation::{Applied, ListEdit, Operation};
+pub use self::building_record::{BuildingRecord, Landmark, Shift};
+pub use self::element_ref::ElementRef;
+pub use self::exchange::{Exchange, fingerprint};
+pub use self::finish::{Finish, FinishId, FinishSurface, FinishTarget};
+pub use self::furniture::{Addition, AdditionSource, Move, Placement};
+use self::id::id_type;
+pub use self::id::{guid_of, new_guid, new_id};
+pub use self::import_settings::{ImportSettings, LinkedModel, LinkedModelId, MovableMark};
+pub use self::list::{Entry, List};
+pub use self::measurement::{Measurement, MeasurementId};
+pub use self::note::{ATTACHMENTS_FOLDER, ForeignTopic, Note, NoteComment, NoteField, NoteId, NoteView};
+use self::operation::tracked_struct;
+pub use self::operation::{Merger, Operation, Tracked};
+pub use self::sun::Sun;
+pub use self::viewpoint::{Viewpoint, ViewpointId};
 use crate::model::ElementId;
 use crate::store::Stored;
 
-/// In one alternative.
-pub const MOST_ADDITIONS: usize = 500;
-const MOST_FINISHES: usize = 1000;
-const MOST_LINKED_MODELS: usize = 32;
+id_type!(AlternativeId);
+
+impl Tracked for AlternativeId {}
+
+tracked_struct! {
+    #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+    #[serde(default, deny_unknown_fields)]
+    pub struct Layout {
+        /// The alternative that is shown.
+        pub current: AlternativeId,
+        /// A layout has at least one alternative, and no two share a name.
+        pub alternatives: List<Alternative>,
+        #[serde(skip_serializing_if = "List::is_empty")]
+        pub viewpoints: List<Viewpoint>,
+        #[serde(skip_serializing_if = "List::is_empty")]
+        pub notes: List<Note>,
+        #[serde(skip_serializing_if = "List::is_empty")]
+        pub linked_models: List<LinkedModel>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub sun: Option<Sun>,
+        /// The share of light that each pane of glass passes, for daylight figures.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub glazing_transmittance: Option<f32>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub building: Option<BuildingRecord>,
+        /// The folder that the layout was last saved in. A copy that lies elsewhere finds its notes' pictures by this.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub saved_in: Option<SavedFolder>,
+    }
+    fn check(self) {
+        ensure!(!self.alternatives.is_empty(), "the only layout stays");
+        let mut names = FxHashSet::default();
+        for alternative in &self.alternatives {
+            ensure!(names.insert(&alternative.name), "two alternatives are called {:?}", alternative.name);
+            alternative.import.check_scale()?;
+        }
+        ensure!(
+            self.glazing_transmittance.is_none_or(|share| (0.0..=1.0).contains(&share)),
+            "the glazing's transmittance must be 0 to 1"
+        );
+        Ok(())
+    }
+}
+
+tracked_struct! {
+    /// One way of arranging the building.
+    #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+    #[serde(deny_unknown_fields)]
+    pub struct Alternative {
+        pub id: AlternativeId,
+        pub name: String,
+        #[serde(default, skip_serializing_if = "is_default")]
+        pub import: ImportSettings,
+        #[serde(default, skip_serializing_if = "List::is_empty")]
+        pub moves: List<Move>,
+        #[serde(default, skip_serializing_if = "List::is_empty")]
+        pub additions: List<Addition>,
+        #[serde(default, skip_serializing_if = "List::is_empty")]
+        pub finishes: List<Finish>,
+        #[serde(default, skip_serializing_if = "List::is_empty")]
+        pub measurements: List<Measurement>,
+    }
+    fn check(self) {
+        Ok(())
+    }
+}
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Layout {
-    /// The id of the alternative that is shown.
-    pub current: String,
-    /// There is at least one, and no two share a name.
-    pub alternatives: Vec<Alternative>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub viewpoints: Vec<Viewpoint>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub notes: Vec<Note>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub linked_models: Vec<LinkedModel>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub sun: Option<Sun>,
-    /// The share of light that each pane of glass passes, for daylight figures.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub glazing_transmittance: Option<f32>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub building: Option<BuildingRecord>,
-}
+pub struct SavedFolder(pub String);
 
-/// One way of furnishing the building.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Alternative {
-    pub id: String,
-    pub name: String,
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub import: ImportSettings,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub moves: Vec<Move>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub additions: Vec<Addition>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub finishes: Vec<Finish>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub measurements: Vec<Measurement>,
-}
+impl Tracked for SavedFolder {}
 
-/// All that a layout says of how its model is read. When this changes, the model is read again.
-#[derive(Clone, Default, PartialEq)]
-pub struct ReadSettings {
-    pub import: ImportSettings,
-    /// Those that are not hidden.
-    pub linked_models: Vec<LinkedModel>,
-}
-
-/// An id that no other window or person will make.
-pub fn new_id() -> String {
-    let random = std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), ());
-    format!("{:012x}", random >> 16)
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }
 
 /// The first of "Stem 1", "Stem 2" and so on, from `first`, that is not taken.
@@ -100,51 +136,53 @@ pub fn unused_name(name: &str, is_taken: impl Fn(&str) -> bool) -> String {
 impl Default for Layout {
     fn default() -> Self {
         // Two windows that start on the same missing file must agree on this id.
-        let first = Alternative { id: "Layout 1".into(), name: "Layout 1".into(), ..Alternative::default() };
+        let (current, name) = (AlternativeId("Layout 1".into()), "Layout 1".into());
         Self {
-            current: first.id.clone(),
-            alternatives: vec![first],
-            viewpoints: Vec::new(),
-            notes: Vec::new(),
-            linked_models: Vec::new(),
+            alternatives: List::from_iter([Alternative { id: current.clone(), name, ..Default::default() }]),
+            current,
+            viewpoints: List::default(),
+            notes: List::default(),
+            linked_models: List::default(),
             sun: None,
             glazing_transmittance: None,
             building: None,
+            saved_in: None,
         }
     }
 }
 
 impl Layout {
     pub fn shown_index(&self) -> usize {
-        self.alternatives.iter().position(|known| known.id == self.current).unwrap_or(0)
+        self.alternatives.position(&self.current).unwrap_or(0)
     }
 
     pub fn shown(&self) -> &Alternative {
         &self.alternatives[self.shown_index()]
     }
 
-    pub fn alternative(&self, id: &str) -> Option<&Alternative> {
-        self.alternatives.iter().find(|known| known.id == id)
-    }
-
-    pub fn read_settings(&self) -> ReadSettings {
-        let linked_models = self.linked_models.iter().filter(|linked| !linked.hidden).cloned().collect();
-        ReadSettings { import: self.shown().import.clone(), linked_models }
+    pub fn shown_mut(&mut self) -> &mut Alternative {
+        let id = self.shown().id.clone();
+        self.alternatives.get_mut(&id).expect("the shown alternative is in the list")
     }
 
     pub fn has_name(&self, name: &str) -> bool {
         self.alternatives.iter().any(|known| known.name == name)
     }
 
-    /// The operations that add an alternative under a new id and name, and show it.
-    pub fn branch(&self, contents: Alternative) -> Vec<Operation> {
-        let (id, name) =
-            (new_id(), numbered("Layout", self.alternatives.len() + 1, |name| self.has_name(name)));
-        let added = Alternative { id: id.clone(), name, ..contents };
-        vec![Operation::Alternative(ListEdit::put(added)), Operation::Show { alternative: id }]
+    /// Adds an alternative under a new id and name, and shows it.
+    pub fn branch(&mut self, contents: Alternative) {
+        let name = numbered("Layout", self.alternatives.len() + 1, |name| self.has_name(name));
+        self.current = new_id();
+        self.alternatives.put(Alternative { id: self.current.clone(), name, ..contents });
     }
 
-    /// Every name of a model or a picture in it, in all its alternatives.
+    /// The names of the models and pictures that any alternative uses, and of the further models.
+    pub fn files(&self) -> impl Iterator<Item = &str> {
+        let used = self.alternatives.iter().flat_map(|known| known.added_files().chain(known.pictures()));
+        used.chain(self.linked_models.iter().map(|linked| linked.file.as_str()))
+    }
+
+    /// The same names as [`Self::files`] gives, to be changed.
     pub fn files_mut(&mut self) -> impl Iterator<Item = &mut String> {
         let in_alternatives =
             self.alternatives.iter_mut().flat_map(|Alternative { additions, finishes, .. }| {
@@ -160,18 +198,19 @@ impl Layout {
         in_alternatives.chain(self.linked_models.iter_mut().map(|linked| &mut linked.file))
     }
 
+    /// The names of the notes' files in [`ATTACHMENTS_FOLDER`].
     pub fn attachments(&self) -> impl Iterator<Item = &str> {
         self.notes.iter().flat_map(Note::attachments)
     }
 
-    /// From the layout's coordinates to those of the export that was last opened.
+    /// The shift from the layout's coordinates to those of the export that was last opened.
     pub fn shift(&self) -> Shift {
         self.building.as_ref().map(|building| building.shift).unwrap_or_default()
     }
 }
 
 impl Alternative {
-    /// Whether it leaves the model as authored.
+    /// Whether the alternative leaves the model as authored.
     pub fn is_empty(&self) -> bool {
         self.has_the_contents_of(&Self::default())
     }
@@ -180,7 +219,7 @@ impl Alternative {
         *self == Self { id: self.id.clone(), name: self.name.clone(), ..other.clone() }
     }
 
-    /// The building's elements that it moves or copies.
+    /// The building's elements that the alternative moves or copies.
     pub fn elements(&self) -> impl Iterator<Item = &ElementRef> + Clone {
         let originals = self.additions.iter().filter_map(|addition| match &addition.from {
             AdditionSource::CopyOf(element) => Some(element),
@@ -189,95 +228,61 @@ impl Alternative {
         self.moves.iter().map(|moved| &moved.element).chain(originals)
     }
 
-    /// The model files that it adds, as it names them.
+    /// The names of the model files that the alternative adds.
     pub fn added_files(&self) -> impl Iterator<Item = &str> {
         self.additions.iter().filter_map(Addition::file)
     }
 
     /// The finishes that are on one element alone.
     pub fn finishes_on<'a>(&'a self, id: &'a ElementId) -> impl Iterator<Item = &'a Finish> {
-        self.finishes.iter().filter(
-            move |finish| matches!(&finish.on, FinishTarget::Element { element, .. } if element.id == *id),
-        )
+        self.finishes.iter().filter(move |finish| finish.is_on(id))
     }
 
-    /// The pictures that its finishes use, as it names them.
+    /// The names of the pictures that the alternative's finishes use.
     pub fn pictures(&self) -> impl Iterator<Item = &str> {
         self.finishes.iter().filter_map(Finish::file)
     }
 }
 
 impl Entry for Alternative {
-    fn id(&self) -> &str {
+    type Id = AlternativeId;
+    const PLURAL: &str = "alternatives";
+
+    fn id(&self) -> &AlternativeId {
         &self.id
     }
-
-    fn check(&self) -> Result<()> {
-        ensure!(self.additions.len() <= MOST_ADDITIONS, "a layout adds at most {MOST_ADDITIONS} things");
-        ensure!(self.finishes.len() <= MOST_FINISHES, "a layout has at most {MOST_FINISHES} finishes");
-        self.import.check()?;
-        check_list(&self.moves)?;
-        check_list(&self.additions)?;
-        check_list(&self.finishes)?;
-        check_list(&self.measurements)
-    }
-}
-
-fn check_transmittance(share: Option<f32>) -> Result<()> {
-    ensure!(
-        share.is_none_or(|share| (0.0..=1.0).contains(&share)),
-        "the glazing's transmittance must be 0 to 1"
-    );
-    Ok(())
-}
-
-fn check_list(entries: &[impl Entry]) -> Result<()> {
-    let mut ids = FxHashSet::default();
-    entries.iter().try_for_each(|entry| {
-        ensure!(ids.insert(entry.id()), "the id {:?} is used twice", entry.id());
-        entry.check()
-    })
 }
 
 impl Stored for Layout {
     const KEY: &str = "roomwalk_layout";
-    const VERSION: u64 = 2;
+    const VERSION: u64 = 3;
     const WHAT: &str = "layout";
-    type Change = Applied;
+    type Change = Operation;
 
     fn migrate(json: &mut Value, version: u64) {
-        if version == 1 {
+        if version < 2 {
             migration::from_version_1(json);
         }
+        migration::from_version_2(json);
     }
 
-    fn check(&mut self) -> Result<()> {
+    fn validate(&mut self) -> Result<()> {
         if self.alternatives.is_empty() {
             self.alternatives = Self::default().alternatives;
         }
         self.current = self.shown().id.clone();
-        let mut names = FxHashSet::default();
-        for Alternative { name, .. } in &self.alternatives {
-            ensure!(names.insert(name), "two alternatives are called {name:?}");
-        }
-        self.building.iter().try_for_each(BuildingRecord::check)?;
-        self.sun.iter().try_for_each(Sun::check)?;
-        check_transmittance(self.glazing_transmittance)?;
-        check_list(&self.alternatives)?;
-        check_list(&self.viewpoints)?;
-        check_list(&self.notes)?;
-        ensure!(
-            self.linked_models.len() <= MOST_LINKED_MODELS,
-            "it has more than {MOST_LINKED_MODELS} further models"
-        );
-        check_list(&self.linked_models)
+        self.check()
     }
 
-    fn replay(&mut self, changes: &[Applied], ours: &Self) {
-        replay::replay(self, changes, ours);
+    fn replay(&self, changes: &[Operation], ours: &Self) -> Result<Self> {
+        merging::replay(self, changes, ours)
     }
 
-    fn all_changes(&self) -> Vec<Applied> {
-        replay::all_changes(self)
+    fn all_changes(&self) -> Vec<Operation> {
+        Self { alternatives: List::default(), ..Self::default() }.operations_to(self)
+    }
+
+    fn news_in(&self, saved: &Self, is_first_read: bool) -> Vec<Operation> {
+        merging::news(self, saved, is_first_read)
     }
 }

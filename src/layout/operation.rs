@@ -1,272 +1,254 @@
-//! The changes that can be made to a layout. Undo, saving and meetings are all made of them.
+//! Operations: what one value of a layout was, and what it became. Undo, saving and meetings are all made of them.
+//!
+//! Nobody writes an operation by hand. Code changes a copy of the layout, and the operations are the difference. An
+//! operation that finds its value changed by someone else is merged with their change: see [`Merger`].
 
-use anyhow::{Context, Result, ensure};
+use std::sync::Arc;
+
+use anyhow::{Result, ensure};
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
 
-use super::entries::{
-    Addition, BuildingRecord, Entry, Finish, ImportSettings, LinkedModel, Measurement, Move, Sun, Viewpoint,
-};
-use super::{
-    Alternative, Layout, MOST_ADDITIONS, MOST_FINISHES, MOST_LINKED_MODELS, Note, NoteComment, NoteField,
-    check_transmittance,
-};
-
-/// One change. It names what it changes by id, so it means the same in every copy of a layout.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Operation {
-    Move {
-        alternative: String,
-        edit: ListEdit<Move>,
-    },
-    Addition {
-        alternative: String,
-        edit: ListEdit<Addition>,
-    },
-    Finish {
-        alternative: String,
-        edit: ListEdit<Finish>,
-    },
-    Measurement {
-        alternative: String,
-        edit: ListEdit<Measurement>,
-    },
-    SetImport {
-        alternative: String,
-        import: ImportSettings,
-    },
-    Rename {
-        alternative: String,
-        name: String,
-    },
-    Show {
-        alternative: String,
-    },
-    Alternative(ListEdit<Alternative>),
-    Viewpoint(ListEdit<Viewpoint>),
-    Note(ListEdit<Note>),
-    /// These two leave the rest of a note alone, since someone else may be changing that.
-    Comment {
-        note: String,
-        edit: ListEdit<NoteComment>,
-    },
-    SetNoteField {
-        note: String,
-        field: NoteField,
-        value: String,
-        modified: Option<String>,
-    },
-    LinkedModel(ListEdit<LinkedModel>),
-    SetSun(Option<Sun>),
-    SetTransmittance(Option<f32>),
-    SetBuilding(Option<BuildingRecord>),
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Operation {
+    /// The keys and ids that lead to the value, such as `alternatives`, an id, `moves` and another id.
+    pub path: Vec<String>,
+    /// The value as JSON. `None` stands for an entry that is not in its list.
+    before: Option<Json>,
+    after: Option<Json>,
+    /// The entry's place in its list, where the operation adds or removes one that is not the last.
+    pub(super) index: Option<usize>,
 }
 
-/// A change to one of a layout's lists.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum ListEdit<T> {
-    /// Replaces the entry that has the same id. If there is none, it goes in at `index`, or else at the end.
-    Put { entry: Box<T>, index: Option<usize> },
-    /// Does nothing if there is no such entry.
-    Remove { id: String },
+/// The wrapper keeps a value of `null` apart from no value.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Json([Arc<RawValue>; 1]);
+
+/// Who prevails where an operation and someone else have changed the same thing.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Precedence {
+    /// The operation prevails, and any text that it overrides is kept. New work is applied so.
+    Operation,
+    /// The other person prevails. Undo is applied so.
+    Others,
 }
 
-/// An operation that has been applied, and the inverse that it gave.
-#[derive(Clone, Debug)]
-pub struct Applied {
-    pub operation: Operation,
-    pub inverse: Operation,
+/// Merges two changes of one value, field by field, and remembers whether they clashed.
+pub struct Merger {
+    pub precedence: Precedence,
+    /// A change was overridden.
+    pub has_conflict: bool,
+    /// An entry was not removed, since someone had changed it.
+    pub has_kept_entry: bool,
 }
 
-impl<T: Entry> ListEdit<T> {
-    pub fn put(entry: T) -> Self {
-        Self::Put { entry: Box::new(entry), index: None }
+/// A value in a layout. By default it is changed whole, and of two changes one wins whole.
+pub trait Tracked: Clone + PartialEq + Serialize + DeserializeOwned {
+    /// Refuses a value that cannot be used.
+    fn check(&self) -> Result<()> {
+        Ok(())
     }
 
-    pub fn remove(entry: &T) -> Self {
-        Self::Remove { id: entry.id().to_owned() }
+    /// Whether the two are equal but for bookkeeping, such as the time of the last change.
+    fn is_same_work(&self, other: &Self) -> bool {
+        self == other
     }
 
-    /// What it puts in.
-    pub(super) fn entry(&self) -> Option<&T> {
-        match self {
-            Self::Put { entry, .. } => Some(entry),
-            Self::Remove { .. } => None,
+    /// Joins two values that each differ from `base`.
+    fn merge(_base: Option<&Self>, winner: &Self, _loser: &Self, merger: &mut Merger) -> Self {
+        merger.has_conflict = true;
+        winner.clone()
+    }
+
+    /// Adds the operations that turn this value, which is at `path`, into `after`.
+    fn diff(&self, after: &Self, path: &mut Vec<String>, operations: &mut Vec<Operation>) {
+        operations.extend((self != after).then(|| Operation::new(path, Some(self), Some(after))));
+    }
+
+    /// `path` is what is left of the operation's. After an error nothing has changed.
+    fn apply(&mut self, path: &[String], operation: &Operation, merger: &mut Merger) -> Result<()> {
+        ensure!(path.is_empty(), "a layout has nothing at {}", operation.path.join("/"));
+        if let Some(merged) = merger.outcome(operation, Some(self))? {
+            *self = merged;
         }
-    }
-
-    fn id(&self) -> &str {
-        match self {
-            Self::Put { entry, .. } => entry.id(),
-            Self::Remove { id } => id,
-        }
-    }
-
-    fn fits_in(&self, list: &[T], most: usize) -> bool {
-        self.entry().is_none() || list.len() < most || list.iter().any(|known| known.id() == self.id())
-    }
-
-    fn apply(self, list: &mut Vec<T>) -> Result<Self> {
-        self.entry().map(T::check).transpose()?;
-        let found = list.iter().position(|known| known.id() == self.id());
-        Ok(match (self, found) {
-            (Self::Put { entry, .. }, Some(at)) => Self::put(std::mem::replace(&mut list[at], *entry)),
-            (Self::Put { entry, index }, None) => {
-                let inverse = Self::remove(&entry);
-                list.insert(index.unwrap_or(usize::MAX).min(list.len()), *entry);
-                inverse
-            }
-            (Self::Remove { .. }, Some(at)) => {
-                Self::Put { entry: Box::new(list.remove(at)), index: Some(at) }
-            }
-            (nothing @ Self::Remove { .. }, None) => nothing,
-        })
+        Ok(())
     }
 }
+
+/// Declares a struct whose fields are tracked one by one. A new field needs no other code to be undone, saved or
+/// shared. The block after the struct may refuse values.
+macro_rules! tracked_struct {
+    (
+        $(#[$outer:meta])*
+        pub struct $name:ident { $($(#[$inner:meta])* pub $field:ident: $kind:ty,)+ }
+        fn check($this:ident) $check:block
+    ) => {
+        $(#[$outer])*
+        pub struct $name { $($(#[$inner])* pub $field: $kind,)+ }
+
+        impl $name {
+            fn check_own_fields(&$this) -> anyhow::Result<()> $check
+        }
+
+        impl $crate::layout::Tracked for $name {
+            fn check(&self) -> anyhow::Result<()> {
+                $($crate::layout::Tracked::check(&self.$field)?;)+
+                self.check_own_fields()
+            }
+
+            fn diff(&self, after: &Self, path: &mut Vec<String>, operations: &mut Vec<$crate::layout::Operation>) {
+                $(
+                    path.push(stringify!($field).into());
+                    $crate::layout::Tracked::diff(&self.$field, &after.$field, path, operations);
+                    path.pop();
+                )+
+            }
+
+            fn apply(
+                &mut self,
+                path: &[String],
+                operation: &$crate::layout::Operation,
+                merger: &mut $crate::layout::Merger,
+            ) -> anyhow::Result<()> {
+                match path.split_first().map(|(key, rest)| (key.as_str(), rest)) {
+                    $(Some((stringify!($field), rest)) => {
+                        $crate::layout::Tracked::apply(&mut self.$field, rest, operation, merger)
+                    })+
+                    _ => anyhow::bail!("a layout has nothing at {}", operation.path.join("/")),
+                }
+            }
+        }
+    };
+}
+pub(super) use tracked_struct;
 
 impl Operation {
-    /// The models and pictures that it puts in a layout, as it names them.
-    pub fn files(&self) -> Vec<&str> {
-        match self {
-            Self::Addition { edit, .. } => Vec::from_iter(edit.entry().and_then(Addition::file)),
-            Self::Finish { edit, .. } => Vec::from_iter(edit.entry().and_then(Finish::file)),
-            Self::LinkedModel(edit) => Vec::from_iter(edit.entry().map(|linked| linked.file.as_str())),
-            Self::Alternative(edit) => edit
-                .entry()
-                .into_iter()
-                .flat_map(|added| added.added_files().chain(added.pictures()))
-                .collect(),
-            Self::Move { .. }
-            | Self::Measurement { .. }
-            | Self::SetImport { .. }
-            | Self::Rename { .. }
-            | Self::Show { .. }
-            | Self::Viewpoint(_)
-            | Self::Note(_)
-            | Self::Comment { .. }
-            | Self::SetNoteField { .. }
-            | Self::SetSun(_)
-            | Self::SetTransmittance(_)
-            | Self::SetBuilding(_) => Vec::new(),
+    pub fn new<T: Serialize>(path: &[String], before: Option<&T>, after: Option<&T>) -> Self {
+        let json = |value| Json([serde_json::value::to_raw_value(value).expect("every key is text").into()]);
+        Self { path: path.to_vec(), before: before.map(json), after: after.map(json), index: None }
+    }
+
+    pub(super) fn at(self, index: Option<usize>) -> Self {
+        Self { index, ..self }
+    }
+
+    pub fn inverse(&self) -> Self {
+        Self { before: self.after.clone(), after: self.before.clone(), ..self.clone() }
+    }
+
+    /// The value before and after.
+    pub fn values<T: DeserializeOwned>(&self) -> Result<[Option<T>; 2]> {
+        let parse = |json: &Option<Json>| json.as_ref().map(|Json([raw])| serde_json::from_str(raw.get()));
+        Ok([parse(&self.before).transpose()?, parse(&self.after).transpose()?])
+    }
+
+    pub fn is_removal(&self) -> bool {
+        self.after.is_none()
+    }
+
+    /// The bytes of JSON that the value has before and after.
+    pub fn sizes(&self) -> [usize; 2] {
+        [&self.before, &self.after].map(|json| json.as_ref().map_or(0, |Json([raw])| raw.get().len() + 1))
+    }
+
+    /// The id of the alternative that the operation adds, removes or changes.
+    pub fn alternative(&self) -> Option<&str> {
+        match &self.path[..] {
+            [list, id, ..] if list == "alternatives" => Some(id),
+            _ => None,
         }
     }
 
-    /// The note that it puts in.
-    pub fn note(&self) -> Option<&Note> {
-        if let Self::Note(edit) = self { edit.entry() } else { None }
-    }
-
-    pub fn attachments(&self) -> impl Iterator<Item = &str> {
-        self.note().into_iter().flat_map(Note::attachments)
-    }
-
-    /// The id of the element that it moves, adds or takes away.
+    /// The id of the element that the operation moves, adds or takes away.
     pub fn element_placed(&self) -> Option<&str> {
-        match self {
-            Self::Move { edit, .. } => Some(edit.id()),
-            Self::Addition { edit, .. } => Some(edit.id()),
+        match &self.path[..] {
+            [_, _, list, id] if list == "moves" || list == "additions" => Some(id),
             _ => None,
         }
     }
 }
 
-impl Layout {
-    /// Makes a change, and returns the operation that takes it back. If it is refused, nothing has changed.
-    pub fn apply(&mut self, operation: Operation) -> Result<Operation> {
-        use std::mem::replace;
-        Ok(match operation {
-            Operation::Move { alternative, edit } => Operation::Move {
-                edit: edit.apply(&mut self.alternative_mut(&alternative)?.moves)?,
-                alternative,
-            },
-            Operation::Addition { alternative, edit } => {
-                let additions = &mut self.alternative_mut(&alternative)?.additions;
-                ensure!(
-                    edit.fits_in(additions, MOST_ADDITIONS),
-                    "a layout adds at most {MOST_ADDITIONS} things"
-                );
-                Operation::Addition { edit: edit.apply(additions)?, alternative }
-            }
-            Operation::Finish { alternative, edit } => {
-                let finishes = &mut self.alternative_mut(&alternative)?.finishes;
-                ensure!(
-                    edit.fits_in(finishes, MOST_FINISHES),
-                    "a layout has at most {MOST_FINISHES} finishes"
-                );
-                Operation::Finish { edit: edit.apply(finishes)?, alternative }
-            }
-            Operation::Measurement { alternative, edit } => {
-                let edit = edit.apply(&mut self.alternative_mut(&alternative)?.measurements)?;
-                Operation::Measurement { edit, alternative }
-            }
-            Operation::SetImport { alternative, import } => {
-                import.check()?;
-                let import = replace(&mut self.alternative_mut(&alternative)?.import, import);
-                Operation::SetImport { import, alternative }
-            }
-            Operation::Rename { alternative, name } => {
-                self.check_name(&alternative, &name)?;
-                Operation::Rename {
-                    name: replace(&mut self.alternative_mut(&alternative)?.name, name),
-                    alternative,
-                }
-            }
-            Operation::Show { alternative } => {
-                self.alternative_mut(&alternative)?;
-                Operation::Show { alternative: replace(&mut self.current, alternative) }
-            }
-            Operation::Alternative(edit) => {
-                match edit.entry() {
-                    Some(added) => self.check_name(&added.id, &added.name)?,
-                    None => ensure!(edit.id() != self.current, "the layout that is shown cannot be removed"),
-                }
-                Operation::Alternative(edit.apply(&mut self.alternatives)?)
-            }
-            Operation::Viewpoint(edit) => Operation::Viewpoint(edit.apply(&mut self.viewpoints)?),
-            Operation::Note(edit) => Operation::Note(edit.apply(&mut self.notes)?),
-            Operation::Comment { note, edit } => {
-                Operation::Comment { edit: edit.apply(&mut self.note_mut(&note)?.comments)?, note }
-            }
-            Operation::SetNoteField { note, field, value, modified } => {
-                let found = self.note_mut(&note)?;
-                let (value, modified) =
-                    (replace(found.field_mut(field), value), replace(&mut found.modified, modified));
-                Operation::SetNoteField { note, field, value, modified }
-            }
-            Operation::LinkedModel(edit) => {
-                ensure!(
-                    edit.fits_in(&self.linked_models, MOST_LINKED_MODELS),
-                    "a layout has at most {MOST_LINKED_MODELS} further models"
-                );
-                Operation::LinkedModel(edit.apply(&mut self.linked_models)?)
-            }
-            Operation::SetSun(sun) => {
-                sun.iter().try_for_each(Sun::check)?;
-                Operation::SetSun(replace(&mut self.sun, sun))
-            }
-            Operation::SetTransmittance(share) => {
-                check_transmittance(share)?;
-                Operation::SetTransmittance(replace(&mut self.glazing_transmittance, share))
-            }
-            Operation::SetBuilding(building) => {
-                building.iter().try_for_each(BuildingRecord::check)?;
-                Operation::SetBuilding(replace(&mut self.building, building))
-            }
-        })
+impl PartialEq for Operation {
+    fn eq(&self, other: &Self) -> bool {
+        serde_json::to_string(self).ok() == serde_json::to_string(other).ok()
+    }
+}
+
+impl Merger {
+    pub fn new(precedence: Precedence) -> Self {
+        Self { precedence, has_conflict: false, has_kept_entry: false }
     }
 
-    fn alternative_mut(&mut self, id: &str) -> Result<&mut Alternative> {
-        self.alternatives.iter_mut().find(|known| known.id == id).context("that layout has been removed")
+    /// What an operation makes of the value that it finds. New work outlives a removal that did not see it, whichever
+    /// came first.
+    pub(super) fn outcome<T: Tracked>(
+        &mut self,
+        operation: &Operation,
+        found: Option<&T>,
+    ) -> Result<Option<T>> {
+        let [before, after] = operation.values::<T>()?;
+        let outcome = match (found, after) {
+            (found, after) if found == before.as_ref() || found == after.as_ref() => after,
+            (None, _) if self.precedence == Precedence::Others => None,
+            (None, after) => after,
+            (Some(found), None) => {
+                let is_kept = !before.is_some_and(|before| before.is_same_work(found));
+                self.has_kept_entry |= is_kept;
+                is_kept.then(|| found.clone())
+            }
+            (Some(found), Some(after)) => Some(match self.precedence {
+                Precedence::Operation => T::merge(before.as_ref(), &after, found, self),
+                Precedence::Others => T::merge(before.as_ref(), found, &after, self),
+            }),
+        };
+        outcome.iter().try_for_each(T::check)?;
+        Ok(outcome)
     }
 
-    fn note_mut(&mut self, id: &str) -> Result<&mut Note> {
-        self.notes.iter_mut().find(|known| known.id == id).context("that note has been removed")
+    /// Merges one field: whoever changed it has their way, and if both did, the winner.
+    pub(super) fn pick<T: Clone + PartialEq>(&mut self, base: &T, winner: &T, loser: &T) -> T {
+        self.has_conflict |= is_conflict(base, winner, loser);
+        if winner == base { loser } else { winner }.clone()
     }
 
-    fn check_name(&self, alternative: &str, name: &str) -> Result<()> {
-        let is_taken = self.alternatives.iter().any(|known| known.name == name && known.id != alternative);
-        ensure!(!is_taken, "another layout is called {name:?}");
-        Ok(())
+    /// Merges a name. Two new names are joined, so that neither is lost.
+    pub(super) fn pick_name(&mut self, base: &str, winner: &str, loser: &str) -> String {
+        match self.precedence == Precedence::Operation && is_conflict(base, winner, loser) {
+            true if winner.contains(loser) => winner.into(),
+            true if loser.contains(winner) => loser.into(),
+            true => format!("{winner} / {loser}"),
+            false => self.pick(&base, &winner, &loser).into(),
+        }
+    }
+}
+
+/// Whether both changed a value, and to different things.
+pub(super) fn is_conflict<T: PartialEq + ?Sized>(base: &T, winner: &T, loser: &T) -> bool {
+    winner != base && loser != base && winner != loser
+}
+
+impl Tracked for bool {}
+impl Tracked for f32 {}
+impl Tracked for f64 {}
+
+/// A text that is tracked by itself is a name.
+impl Tracked for String {
+    fn merge(base: Option<&Self>, winner: &Self, loser: &Self, merger: &mut Merger) -> Self {
+        merger.pick_name(base.map_or("", |base| base), winner, loser)
+    }
+}
+
+impl<T: Tracked> Tracked for Option<T> {
+    fn check(&self) -> Result<()> {
+        self.iter().try_for_each(T::check)
+    }
+
+    fn merge(base: Option<&Self>, winner: &Self, loser: &Self, merger: &mut Merger) -> Self {
+        let Some((winner, loser)) = winner.as_ref().zip(loser.as_ref()) else {
+            merger.has_conflict = true;
+            return winner.clone();
+        };
+        Some(T::merge(base.and_then(Option::as_ref), winner, loser, merger))
     }
 }

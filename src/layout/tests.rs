@@ -4,10 +4,10 @@ use glam::{DQuat, DVec3};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::entries::FinishTarget;
 use super::*;
 use crate::model::ElementId;
 use crate::store;
+use crate::ui::Action;
 
 /// The same cases on every run.
 pub fn seeded(cases: u32) -> ProptestConfig {
@@ -25,17 +25,14 @@ pub fn sample(version: u64) -> Layout {
     store::read(&path).unwrap().unwrap()
 }
 
-/// Any operation on a layout and these elements, short of reading the model again. Ids come from a few, so that
-/// operations meet each other's entries, and some are refused.
-pub fn arbitrary_operation(layout: &Layout, elements: &[ElementRef], seed: u64) -> Operation {
-    fn edit<T: Entry>(random: &mut fastrand::Rng, entry: T) -> ListEdit<T> {
-        match random.u8(..4) {
-            0 => ListEdit::remove(&entry),
-            _ => ListEdit::Put { entry: Box::new(entry), index: random.bool().then(|| random.usize(..3)) },
-        }
+/// Makes any change that does not make the building again. Ids come from a few, so that changes meet each other's
+/// entries, and some changes are refused.
+fn change_at_random(layout: &mut Layout, elements: &[ElementRef], seed: u64) {
+    fn put_or_remove<T: Entry>(random: &mut fastrand::Rng, list: &mut List<T>, entry: T) {
+        if random.u8(..4) == 0 { list.remove(entry.id()) } else { list.put(entry) }
     }
     let random = &mut fastrand::Rng::with_seed(seed);
-    let alternative = random.choice(&layout.alternatives).unwrap().id.clone();
+    let chosen = layout.alternatives[random.usize(..layout.alternatives.len())].id.clone();
     let (id, name) = (format!("id-{}", random.u8(..4)), format!("Name {}", random.u8(..6)));
     let element = random.choice(elements).unwrap().clone();
     let [point, other] =
@@ -46,101 +43,118 @@ pub fn arbitrary_operation(layout: &Layout, elements: &[ElementRef], seed: u64) 
         hidden: random.u8(..5) == 0,
         fixed: random.u8(..5) == 0,
     };
-    match random.u8(..16) {
-        0..4 => Operation::Move { alternative, edit: edit(random, Move { element, to }) },
+    let alternative = layout.alternatives.get_mut(&chosen).unwrap();
+    match random.u8(..15) {
+        0..4 => put_or_remove(random, &mut alternative.moves, Move { element, to }),
         4..7 => {
             let (name, id) =
                 (format!("{} {id}", element.name), ElementId(format!("{}{id}", Addition::ID_PREFIX)));
             let addition = Addition { id, name, from: AdditionSource::CopyOf(element), to, size: None };
-            Operation::Addition { alternative, edit: edit(random, addition) }
+            put_or_remove(random, &mut alternative.additions, addition)
         }
         7 => {
-            let finish = Finish {
-                id,
-                on: FinishTarget::Material(name),
-                colour: Some(point.abs().as_vec3()),
-                surface: None,
-            };
-            Operation::Finish { alternative, edit: edit(random, finish) }
+            let colour = Some((point.abs() / 3.0).as_vec3());
+            let finish = Finish { id: id.into(), on: FinishTarget::Material(name), colour, surface: None };
+            put_or_remove(random, &mut alternative.finishes, finish)
         }
-        8 => Operation::Measurement {
-            alternative,
-            edit: edit(random, Measurement { id, from: point, to: other }),
-        },
-        9 => Operation::Rename { alternative, name },
-        10 => Operation::Show { alternative },
-        11 => Operation::Alternative(edit(random, Alternative { id, name, ..layout.shown().clone() })),
+        8 => put_or_remove(
+            random,
+            &mut alternative.measurements,
+            Measurement { id: id.into(), from: point, to: other },
+        ),
+        9 => alternative.name = name,
+        10 => layout.current = chosen,
+        11 => {
+            let copy = Alternative { id: id.into(), name, ..alternative.clone() };
+            put_or_remove(random, &mut layout.alternatives, copy)
+        }
         12 => {
+            let (pitch, flying, sun, appearance) = Default::default();
             let viewpoint = Viewpoint {
-                id,
+                id: id.into(),
                 name,
                 feet: point,
                 facing: other.x,
-                pitch: 0.0,
-                flying: false,
-                sun: None,
-                appearance: None,
+                pitch,
+                flying,
+                sun,
+                appearance,
             };
-            Operation::Viewpoint(edit(random, viewpoint))
+            put_or_remove(random, &mut layout.viewpoints, viewpoint)
         }
-        13 => Operation::Note(edit(
+        13 => put_or_remove(
             random,
-            Note { id, title: name, elements: vec![element], ..Note::default() },
-        )),
-        14 => {
-            let linked = LinkedModel { id, file: name, hidden: to.hidden, import: ImportSettings::default() };
-            Operation::LinkedModel(edit(random, linked))
-        }
-        _ => Operation::SetSun(Some(Sun { latitude: Some(other.x * 40.0), ..Sun::default() })),
+            &mut layout.notes,
+            Note { id: id.into(), title: name, elements: vec![element], ..Note::default() },
+        ),
+        _ => layout.sun = Some(Sun { latitude: Some(other.x * 40.0), ..Sun::default() }),
     }
+}
+
+pub fn arbitrary_edit(elements: &[ElementRef], seed: u64) -> Action {
+    let elements = elements.to_vec();
+    Action::edit("anything", move |layout| {
+        change_at_random(layout, &elements, seed);
+        Ok(())
+    })
 }
 
 fn elements() -> Vec<ElementRef> {
     sample(2).shown().moves.iter().map(|moved| moved.element.clone()).collect()
 }
 
-fn applied(layout: &mut Layout, operation: Operation) -> Option<Applied> {
-    Some(Applied { inverse: layout.apply(operation.clone()).ok()?, operation })
+/// Makes a change, and returns its operations.
+fn edited(layout: &mut Layout, change: impl FnOnce(&mut Layout)) -> Result<Vec<Operation>> {
+    let mut changed = layout.clone();
+    change(&mut changed);
+    let changed = layout.with(&layout.operations_to(&changed))?;
+    Ok(std::mem::replace(layout, changed).operations_to(layout))
 }
 
 #[test]
 fn version_1_becomes_what_version_2_says_of_the_same_work() {
     let (old, new) = (sample(1), sample(2));
     let without_finishes =
-        |alternative: &Alternative| Alternative { finishes: Vec::new(), ..alternative.clone() };
-    assert_eq!(old.alternatives, new.alternatives.iter().map(without_finishes).collect::<Vec<_>>());
+        |alternative: &Alternative| Alternative { finishes: List::default(), ..alternative.clone() };
+    assert_eq!(old.alternatives, new.alternatives.iter().map(without_finishes).collect::<List<_>>());
     assert_eq!((&old.current, &old.viewpoints[0].feet), (&new.current, &new.viewpoints[0].feet));
     let shown = old.shown();
-    let counts = [
-        shown.moves.len(),
-        shown.additions.len(),
-        shown.measurements.len(),
-        shown.import.movable_points.len(),
-    ];
+    let counts =
+        [shown.moves.len(), shown.additions.len(), shown.measurements.len(), shown.import.movable.len()];
     assert_eq!((&*shown.name, counts), ("By the wall", [2, 2, 1, 1]));
 }
 
 #[test]
 fn two_windows_that_together_pass_the_limit_of_additions_each_keep_their_own() {
-    let addition = |number: usize| Operation::Addition {
-        alternative: Layout::default().current,
-        edit: ListEdit::put(Addition {
-            id: ElementId(format!("added-{number}")),
-            name: format!("Stool {number}"),
-            from: AdditionSource::File("stool.glb".into()),
-            to: Placement::default(),
-            size: None,
-        }),
+    let add = |layout: &mut Layout, number: usize| {
+        let (id, from) = (ElementId(format!("added-{number}")), AdditionSource::File("stool.glb".into()));
+        let stool =
+            Addition { id, name: format!("Stool {number}"), from, to: Placement::default(), size: None };
+        edited(layout, |layout| layout.shown_mut().additions.put(stool))
     };
     let mut saved = Layout::default();
-    (1..MOST_ADDITIONS).for_each(|number| drop(saved.apply(addition(number)).unwrap()));
+    (1..Addition::MOST).for_each(|number| drop(add(&mut saved, number).unwrap()));
     let mut ours = saved.clone();
-    saved.apply(addition(1000)).unwrap();
+    add(&mut saved, 1000).unwrap();
     let theirs = saved.shown().additions.clone();
-    assert!(saved.apply(addition(1001)).unwrap_err().to_string().contains("at most 500"));
-    let changes = [applied(&mut ours, addition(2000)).unwrap()];
-    saved.replay(&changes, &ours);
+    assert!(add(&mut saved, 1001).unwrap_err().to_string().contains("at most 500"));
+    let changes = add(&mut ours, 2000).unwrap();
+    let saved = saved.replay(&changes, &ours).unwrap();
     assert_eq!((saved.shown(), &saved.alternatives[1].additions), (ours.shown(), &theirs));
+}
+
+#[test]
+fn undoing_a_change_keeps_the_text_that_it_had_turned_into_a_comment() {
+    let retitled = |layout: &Layout, title: &str| {
+        let note = Note { title: title.into(), ..layout.notes[0].clone() };
+        layout.operations_to(&Layout { notes: List::from_iter([note]), ..layout.clone() })
+    };
+    let start = Layout { notes: List::from_iter([Note::default()]), ..Layout::default() };
+    let first = start.with(&retitled(&start, "First")).unwrap();
+    let second = first.with(&retitled(&start, "Second")).unwrap();
+    let third = second.with(&retitled(&second, "Third")).unwrap();
+    let (undone, _) = third.without(&Vec::from_iter(&first.operations_to(&second)));
+    assert!(undone.notes[0].title == "Third" && undone.notes[0].comments[0].text.ends_with("First"));
 }
 
 proptest! {
@@ -150,15 +164,16 @@ proptest! {
     fn an_operation_is_refused_whole_or_is_taken_back_by_its_inverse(seeds in prop::collection::vec(any::<u64>(), 40)) {
         let (mut layout, elements, mut stages) = (sample(2), elements(), Vec::new());
         for seed in seeds {
-            let (before, operation) = (layout.clone(), arbitrary_operation(&layout, &elements, seed));
-            match layout.apply(operation) {
-                Ok(inverse) => stages.push((before, serde_json::to_string(&inverse).unwrap())),
+            let before = layout.clone();
+            match edited(&mut layout, |layout| change_at_random(layout, &elements, seed)) {
+                Ok(operations) => stages.push((before, serde_json::to_string(&operations).unwrap())),
                 Err(_) => prop_assert_eq!(&layout, &before),
             }
-            prop_assert!(layout.clone().check().is_ok());
+            prop_assert!(layout.check().is_ok());
         }
-        for (before, inverse) in stages.into_iter().rev() {
-            layout.apply(serde_json::from_str(&inverse).unwrap()).unwrap();
+        for (before, operations) in stages.into_iter().rev() {
+            let operations: Vec<Operation> = serde_json::from_str(&operations).unwrap();
+            layout = layout.without(&Vec::from_iter(&operations)).0;
             prop_assert_eq!(&layout, &before);
         }
     }
@@ -169,24 +184,20 @@ proptest! {
         let mut windows = [saved.clone(), saved.clone()];
         for (i, (window, step)) in steps.into_iter().enumerate() {
             let ours = &mut windows[window];
-            let (alternative, place) = (ours.current.clone(), DVec3::X * i as f64);
-            let operations = match step {
-                0 => vec![Operation::Measurement { alternative, edit: ListEdit::put(Measurement { id: new_id(), from: DVec3::ZERO, to: place }) }],
-                1 => ours.branch(ours.shown().clone()),
-                2 => vec![Operation::Show { alternative: ours.alternatives[i % ours.alternatives.len()].id.clone() }],
-                _ => {
-                    let moved = Move { element: elements().remove(0), to: Placement { position: place, ..Placement::default() } };
-                    vec![Operation::Move { alternative, edit: ListEdit::put(moved) }]
-                }
-            };
-            let changes: Vec<_> = operations.into_iter().map(|operation| applied(ours, operation).unwrap()).collect();
-            saved.replay(&changes, ours);
-            prop_assert!(saved.clone().check().is_ok());
+            let place = DVec3::X * i as f64;
+            let changes = edited(ours, |layout| match step {
+                0 => layout.shown_mut().measurements.put(Measurement { id: new_id(), from: DVec3::ZERO, to: place }),
+                1 => layout.branch(layout.shown().clone()),
+                2 => layout.current = layout.alternatives[i % layout.alternatives.len()].id.clone(),
+                _ => layout.shown_mut().moves.put(Move { element: elements().remove(0), to: Placement { position: place, ..Placement::default() } }),
+            });
+            saved = saved.replay(&changes.unwrap(), ours).unwrap();
+            prop_assert!(saved.check().is_ok());
             prop_assert_eq!(&saved.current, &ours.current);
             for ours in windows.iter().flat_map(|window| &window.alternatives) {
                 let kept = || saved.alternatives.iter();
-                prop_assert!(ours.measurements.iter().all(|line| kept().any(|known| known.measurements.contains(line))));
-                prop_assert!(ours.moves.iter().filter(|moved| !moved.to.fixed).all(|moved| kept().any(|known| known.moves.contains(moved))));
+                prop_assert!(ours.measurements.iter().all(|line| kept().any(|known| known.measurements.get(&line.id) == Some(line))));
+                prop_assert!(ours.moves.iter().filter(|moved| !moved.to.fixed).all(|moved| kept().any(|known| known.moves.get(moved.id()) == Some(moved))));
             }
         }
     }

@@ -14,12 +14,13 @@ use walkdir::WalkDir;
 use super::network::Download;
 use super::protocol::{Hash, Manifest, SharedFile, SharedModel};
 use crate::catalogue::{ModelLocation, ReceivedFiles};
+use crate::job::Job;
 use crate::layout::{ATTACHMENTS_FOLDER, Note};
 use crate::light;
 
-/// Of one manifest, and of all that the cache keeps between meetings.
+/// The most that one manifest may list, and that the cache keeps between meetings.
 const MOST_BYTES: u64 = 4 << 30;
-const MOST_FILES: usize = 4096;
+const MOST_FILES: usize = 1 << 16;
 const FOLDER: &str = "meetings";
 
 pub struct Downloads {
@@ -29,10 +30,11 @@ pub struct Downloads {
     pub files: ReceivedFiles,
     queue: VecDeque<Wanted>,
     under_way: Option<(Wanted, Arc<AtomicU64>)>,
-    /// Of all that the queue began with.
+    /// The size of all that the queue began with.
     total_bytes: u64,
     /// All that this meeting has had written. It is held to twice a manifest's limit.
     bytes_fetched: u64,
+    _tidying: Job<()>,
 }
 
 #[derive(Clone, PartialEq)]
@@ -45,7 +47,7 @@ struct Wanted {
 #[derive(Clone, PartialEq)]
 enum Purpose {
     Scene,
-    /// With the layout's name for it.
+    /// The text is the layout's name for the file.
     Added(String),
     Attachment,
 }
@@ -54,8 +56,11 @@ impl Downloads {
     pub fn new(cache: &Path, host_key: &Hash) -> Self {
         let all = cache.join(FOLDER);
         let folder = all.join(hex(host_key));
-        std::thread::spawn(move || tidy(&all));
         Self {
+            _tidying: Job::start("Tidying the meetings' cache", move |_| {
+                tidy(&all);
+                Ok(())
+            }),
             cache: cache.to_owned(),
             folder,
             files: ReceivedFiles::default(),
@@ -123,7 +128,7 @@ impl Downloads {
         Ok(())
     }
 
-    /// Unless one is under way.
+    /// Gives the next download, unless one is under way.
     pub fn start_next(&mut self) -> Option<Download> {
         let wanted = self.under_way.is_none().then(|| self.queue.pop_front())??;
         let download = Download {
@@ -164,7 +169,7 @@ impl Downloads {
         self.remaining().all(|wanted| wanted.purpose == Purpose::Attachment)
     }
 
-    /// From 0 to 1, while there is more to come than notes' pictures.
+    /// The share that has come, while there is more to come than notes' pictures.
     pub fn progress(&self) -> Option<f32> {
         let come = self.under_way.as_ref().map_or(0, |(_, bytes)| bytes.load(Ordering::Relaxed));
         let left = self.remaining().map(|wanted| wanted.file.size).sum::<u64>().saturating_sub(come);
@@ -176,7 +181,7 @@ fn hex(hash: &Hash) -> String {
     hash.iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
-/// It leads to no other folder.
+/// Gives a name that leads to no other folder.
 fn safe_name(name: &str) -> &str {
     if Note::is_plain_name(name) { name } else { "unnamed" }
 }

@@ -1,7 +1,6 @@
 //! A guest's part: it reaches the host, fetches the scene, sends its own changes, and comes back when it is cut off.
 
 use std::path::Path;
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow, ensure};
@@ -10,14 +9,17 @@ use super::downloads::Downloads;
 use super::invitation::Invitation;
 use super::network::{Arrival, PeerId, Request};
 use super::presence::{LatestPresences, PresenceUpdate, Ticker};
-use super::protocol::{Farewell, MOST_PEOPLE, Manifest, Message, Person, Secret, SharedModel, new_secret};
+use super::protocol::{
+    DisconnectReason, MOST_PEOPLE, Manifest, Message, Person, Secret, SharedModel, new_secret,
+};
 use super::replica::Replica;
 use super::{Outbox, tidy_name};
 use crate::catalogue::{ModelLocation, Received, Source};
-use crate::layout::Layout;
+use crate::document::Origin;
+use crate::layout::Operation;
 use crate::sim::{HOST, ParticipantId};
 use crate::store::Stored;
-use crate::walkthrough::{Command, Company, MeetingCommand, Snapshot};
+use crate::walkthrough::{MeetingView, Roster, Walkthrough};
 
 /// How long a guest who is cut off goes on trying, and waits between tries.
 const REJOIN_PATIENCE: Duration = Duration::from_secs(600);
@@ -28,15 +30,20 @@ pub struct Guest {
     pub stage: Stage,
     peer: Option<PeerId>,
     redial_at: Option<Instant>,
-    /// `None` until the host has let them in.
+    /// The guest's number, once the host has let them in.
     pub me: Option<ParticipantId>,
     pub people: Vec<Person>,
     replica: Replica,
     manifest: Option<Manifest>,
     pub downloads: Downloads,
-    /// What the walkthrough was last asked to open. The layout's address tells that scene from any other.
-    asked_for: Option<([SharedModel; 2], Arc<Layout>)>,
-    is_in_scene: bool,
+    /// The models that the walkthrough was last asked to open.
+    asked_for: Option<[SharedModel; 2]>,
+    /// The walkthrough's count of scenes, while its scene is the host's.
+    entered: Option<u32>,
+    /// The host has refused work that would be missed, and no copy of it has been saved yet.
+    has_refused_work: bool,
+    was_cut_off: bool,
+    have_files_come: bool,
     presences: LatestPresences,
     ticker: Ticker,
 }
@@ -48,7 +55,7 @@ pub enum Stage {
     CutOff {
         since: Instant,
     },
-    /// With the reason.
+    /// The text gives the reason.
     Over(String),
 }
 
@@ -66,7 +73,10 @@ impl Guest {
             manifest: None,
             downloads: Downloads::new(cache, &invitation.host_key),
             asked_for: None,
-            is_in_scene: false,
+            entered: None,
+            has_refused_work: false,
+            was_cut_off: false,
+            have_files_come: false,
             presences: LatestPresences::default(),
             ticker: Ticker::default(),
         }
@@ -81,7 +91,7 @@ impl Guest {
             }
             Arrival::Message(peer, message) => {
                 if let Err(error) = self.take(peer, *message, out) {
-                    out.requests.push(Request::Close(peer, Farewell::Nonsense));
+                    out.requests.push(Request::Close(peer, DisconnectReason::Nonsense));
                     self.stage = Stage::Over(format!("{error:#}"));
                 }
             }
@@ -91,9 +101,9 @@ impl Guest {
             Arrival::Presence(..) => {}
             Arrival::File(outcome) => {
                 out.notices.extend(self.downloads.finish(outcome));
-                out.commands.push(MeetingCommand::FilesArrived.into());
+                self.have_files_come = true;
             }
-            Arrival::Closed(_, farewell) => self.lose_host(farewell, now, out),
+            Arrival::Closed(_, reason) => self.lose_host(reason, now, out),
             Arrival::Notice(text) => out.notices.push(text),
         }
     }
@@ -101,7 +111,7 @@ impl Guest {
     fn take(&mut self, peer: PeerId, message: Message, out: &mut Outbox) -> Result<()> {
         match message {
             Message::Welcome { you, last_change } => {
-                ensure!(you != HOST, Farewell::Nonsense);
+                ensure!(you != HOST, DisconnectReason::Nonsense);
                 out.notices.extend(self.me.replace(you).map(|_| "you are back in the meeting".into()));
                 self.stage = Stage::Present;
                 self.replica.forget_until(last_change);
@@ -109,9 +119,9 @@ impl Guest {
                     .extend(self.replica.unanswered_messages().map(|change| Request::Message(peer, change)));
             }
             Message::Scene { scene, mut layout } => {
-                layout.check().map_err(|error| anyhow!("the host's layout cannot be used: {error:#}"))?;
+                layout.validate().map_err(|error| anyhow!("the host's layout cannot be used: {error:#}"))?;
                 if scene != self.replica.scene {
-                    (self.manifest, self.asked_for, self.is_in_scene) = (None, None, false);
+                    (self.manifest, self.asked_for, self.entered) = (None, None, None);
                     self.presences = LatestPresences::default();
                 }
                 self.replica.reset(scene, *layout);
@@ -119,24 +129,29 @@ impl Guest {
             Message::Files { scene, manifest } if scene == self.replica.scene => {
                 self.downloads.plan(&manifest, self.asked_for.is_none())?;
                 self.manifest = Some(*manifest);
-                out.commands.push(MeetingCommand::FilesArrived.into());
+                self.have_files_come = true;
             }
             Message::Files { .. } => {}
             Message::People(people) => self.take_people(people, out)?,
-            Message::Changed { operations, answers } => {
-                let is_whole = self.replica.confirm(operations, answers);
-                out.replies.extend((!is_whole).then(|| "The host did not take that change.".into()));
+            Message::Changed { operations, answer } => {
+                let refused = self
+                    .replica
+                    .confirm(&operations, answer)
+                    .map_err(|_| anyhow!(DisconnectReason::Nonsense))?;
+                out.replies
+                    .extend((!refused.is_empty()).then(|| "The host did not take that change.".into()));
+                self.has_refused_work |= refused.iter().any(would_be_missed);
             }
             Message::Gathering { by } => out.gathering = Some(by),
             Message::Hello { .. } | Message::Change { .. } | Message::Fetch(_) | Message::Gather => {
-                return Err(anyhow!(Farewell::Nonsense));
+                return Err(anyhow!(DisconnectReason::Nonsense));
             }
         }
         Ok(())
     }
 
     fn take_people(&mut self, mut people: Vec<Person>, out: &mut Outbox) -> Result<()> {
-        ensure!(people.len() <= MOST_PEOPLE, Farewell::Nonsense);
+        ensure!(people.len() <= MOST_PEOPLE, DisconnectReason::Nonsense);
         people.iter_mut().for_each(|person| person.name = tidy_name(&person.name));
         let find = |list: &[Person], id| list.iter().find(|person| person.id == id).cloned();
         if !self.people.is_empty() {
@@ -153,27 +168,32 @@ impl Guest {
         Ok(())
     }
 
-    fn lose_host(&mut self, farewell: Farewell, now: Instant, out: &mut Outbox) {
+    fn lose_host(&mut self, reason: DisconnectReason, now: Instant, out: &mut Outbox) {
         self.peer = None;
         self.people.clear();
         self.downloads.give_up();
         self.stage = match self.stage {
-            Stage::Present if farewell.is_passing() => {
+            Stage::Present if reason.is_passing() => {
                 out.notices
                     .push("the host cannot be reached. You can carry on, and will rejoin when it can".into());
-                out.commands.push(Command::CancelDrag);
+                self.was_cut_off = true;
                 Stage::CutOff { since: now }
             }
-            Stage::CutOff { since } if farewell.is_passing() && now - since < REJOIN_PATIENCE => {
+            Stage::CutOff { since } if reason.is_passing() && now - since < REJOIN_PATIENCE => {
                 Stage::CutOff { since }
             }
-            _ => Stage::Over(farewell.to_string()),
+            _ => Stage::Over(reason.to_string()),
         };
         self.redial_at = matches!(self.stage, Stage::CutOff { .. }).then(|| now + REDIAL_PAUSE);
     }
 
-    /// Does what is due before a frame's step. `None` until they have been let in.
-    pub fn company(&mut self, now: Instant, out: &mut Outbox) -> Option<Company> {
+    /// Does what is due before a frame's step. A guest who has not been let in has no roster.
+    pub fn before_step(
+        &mut self,
+        walkthrough: &mut Walkthrough,
+        now: Instant,
+        out: &mut Outbox,
+    ) -> Option<Roster> {
         out.requests.extend(self.redial_at.take_if(|due| now >= *due).map(|_| Request::Dial));
         if let Some(peer) = self.peer.filter(|_| self.stage == Stage::Present) {
             if let Some(download) = self.downloads.start_next() {
@@ -181,23 +201,39 @@ impl Guest {
                 out.requests.push(Request::ReceiveFile(peer, download));
                 out.send(peer, &fetch);
             }
-            if let Err(error) = self.open_scene_when_it_has_come(out) {
+            if let Err(error) = self.open_scene_when_it_has_come(walkthrough) {
                 self.stage = Stage::Over(format!("{error:#}"));
             }
         }
-        if self.is_in_scene && std::mem::take(&mut self.replica.is_stale) {
-            out.commands.push(MeetingCommand::ReplaceLayout(self.replica.shown().into()).into());
+        let visit = &mut walkthrough.visit;
+        if std::mem::take(&mut self.was_cut_off) {
+            visit.sim.actor().cancel_drags();
         }
-        let mut company = self.presences.company(self.me?, &self.people, now);
-        company.others.retain(|_| self.is_in_scene);
-        Some(company)
+        if self.entered.is_some() {
+            let document = visit.document_mut();
+            let rescued = std::mem::take(&mut self.has_refused_work)
+                .then(|| document.rescue("the host did not take a change"));
+            let followed = std::mem::take(&mut self.replica.is_stale)
+                .then(|| document.follow_meeting(self.replica.shown()).map(drop));
+            out.notices.extend(
+                [rescued, followed].into_iter().filter_map(|outcome| Some(format!("{:#}", outcome?.err()?))),
+            );
+            if self.replica.is_settled() {
+                document.mark_work_as_kept();
+            }
+            if std::mem::take(&mut self.have_files_come) {
+                visit.arrange();
+            }
+        }
+        let mut roster = self.presences.roster(self.me?, &self.people, now);
+        roster.others.retain(|_| self.entered.is_some());
+        Some(roster)
     }
 
-    /// It is opened again if the host's model file changes.
-    fn open_scene_when_it_has_come(&mut self, out: &mut Outbox) -> Result<()> {
-        let is_new = |manifest: &&Manifest| {
-            self.asked_for.as_ref().is_none_or(|(models, _)| *models != manifest.models)
-        };
+    /// The scene is opened again if the host's model file changes.
+    fn open_scene_when_it_has_come(&mut self, walkthrough: &mut Walkthrough) -> Result<()> {
+        let is_new =
+            |manifest: &&Manifest| self.asked_for.as_ref().is_none_or(|models| *models != manifest.models);
         let Some(Manifest { models, .. }) =
             self.manifest.as_ref().filter(is_new).filter(|_| self.downloads.has_scene())
         else {
@@ -209,32 +245,39 @@ impl Guest {
             self.manifest = None;
             return Ok(());
         }
-        let layout = Arc::new(self.replica.shown());
-        let received = Received { layout: layout.clone(), files: self.downloads.files.clone() };
-        let source = Source::from_meeting(locations, received, &self.downloads.folder)?;
-        out.commands.push(MeetingCommand::Open(source.into()).into());
-        (self.asked_for, self.is_in_scene) = (Some((models.clone(), layout)), false);
+        let received = Received {
+            scene: self.replica.scene,
+            layout: self.replica.shown(),
+            files: self.downloads.files.clone(),
+        };
+        walkthrough.open_received(&Source::from_meeting(locations, received, &self.downloads.folder)?);
+        self.asked_for = Some(models.clone());
         Ok(())
     }
 
-    pub fn observe(&mut self, snapshot: &Snapshot, now: Instant, out: &mut Outbox) {
-        let shown =
-            snapshot.source().and_then(|source| source.received.as_ref()).zip(self.asked_for.as_ref());
-        let is_in_scene = shown.is_some_and(|(shown, (_, asked_for))| Arc::ptr_eq(&shown.layout, asked_for));
-        self.replica.is_stale |= is_in_scene && !self.is_in_scene;
-        self.is_in_scene = is_in_scene;
-        self.replica.unsent.extend(snapshot.operations.iter().filter(|_| is_in_scene).cloned());
-
-        let Some((peer, who)) =
-            self.peer.zip(self.me).filter(|_| is_in_scene && self.stage == Stage::Present)
-        else {
-            return;
+    /// Takes the guest's own changes from the log, if the scene that is open is the host's.
+    pub fn read_log(&mut self, walkthrough: &mut Walkthrough) {
+        let received = walkthrough.source().and_then(|source| source.received.as_ref());
+        let is_hosts = |received: &&Received| {
+            received.scene == self.replica.scene && received.files.is_shared_with(&self.downloads.files)
         };
-        if let Some(presence) = snapshot.presence.clone().filter(|_| self.ticker.is_due(now)) {
+        let entered = received.filter(is_hosts).map(|_| walkthrough.scene_number());
+        self.replica.is_stale |= std::mem::replace(&mut self.entered, entered) != entered;
+        let changes = walkthrough.visit.document_mut().changes_to_share();
+        let own = changes.iter().filter(|change| change.origin == Origin::User && entered.is_some());
+        self.replica.unsent.extend(own.flat_map(|change| &change.operations).cloned());
+    }
+
+    pub fn after_step(&mut self, walkthrough: &mut Walkthrough, now: Instant, out: &mut Outbox) {
+        let is_present = self.entered.is_some() && self.stage == Stage::Present;
+        let presence = MeetingView::presence(&mut walkthrough.visit);
+        let Some((peer, who)) = self.peer.zip(self.me).filter(|_| is_present) else { return };
+        if self.ticker.is_due(now) {
             match self.replica.next_message() {
                 Some(Ok(change)) => out.requests.push(Request::Message(peer, change)),
                 Some(Err(())) => {
-                    out.replies.push("That change is too large to send. The host can make it.".into())
+                    out.replies.push("That change is too large to send. The host can make it.".into());
+                    self.has_refused_work = true;
                 }
                 None => {}
             }
@@ -247,4 +290,9 @@ impl Guest {
     pub fn gather(&self, out: &mut Outbox) {
         self.peer.into_iter().for_each(|peer| out.send(peer, &Message::Gather));
     }
+}
+
+/// Losing a race for a chair, or for the sun, is no loss of work.
+fn would_be_missed(operation: &Operation) -> bool {
+    operation.element_placed().is_none() && operation.path != ["current"] && operation.path != ["sun"]
 }

@@ -1,49 +1,50 @@
 //! The host's part: it lets guests in, puts everyone's changes in one order, and passes on what each is doing.
 
-use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::time::Instant;
 
 use bytes::Bytes;
 use rustc_hash::FxHashMap;
 
+use super::gatekeeper::{Gatekeeper, layout_for_guests, operation_for_guests};
 use super::invitation::Invitation;
 use super::network::{Arrival, PeerId, Request};
-use super::offer::{Contents, Offer, OfferWorker};
+use super::offer::{Contents, Offer, Offerer};
 use super::presence::{LatestPresences, PresenceUpdate, Ticker};
 use super::protocol::{
-    Farewell, MOST_PEOPLE, Message, Person, SceneNumber, Secret, is_same_secret, new_secret,
+    Answer, DisconnectReason, MOST_PEOPLE, Message, Person, SceneNumber, Secret, is_same_secret, new_secret,
 };
-use super::shared_layout::SharedLayout;
 use super::{Outbox, tidy_name};
+use crate::document::Document;
 use crate::layout::{Operation, unused_name};
 use crate::light;
 use crate::sim::{HOST, ParticipantId};
-use crate::walkthrough::{Company, Event, FurnitureReader, MeetingCommand, Snapshot};
+use crate::walkthrough::{MeetingView, Roster, Walkthrough};
 
-/// Of those who have been here. The earliest to have gone is forgotten first.
+/// This many guests can come back. The earliest to have gone is forgotten first.
 const MOST_REMEMBERED: usize = 256;
 
+/// A change of more bytes than this is sent as the whole layout, which is then no larger.
+const MOST_CHANGE_BYTES: usize = 32 << 20;
+
 pub struct Host {
-    /// Its secret is replaced when it is withdrawn.
+    /// The secret is replaced when the invitation is withdrawn.
     invitation: Invitation,
-    /// `None` while it is withdrawn.
+    /// A withdrawn invitation has no text.
     pub invitation_text: Option<String>,
     /// The host comes first, and then those who are connected, in the order that they came.
     pub people: Vec<Person>,
     pub are_newcomers_view_only: bool,
     guests: Vec<Attendee>,
+    /// The walkthrough's count of scenes, which is 0 until one has loaded.
     scene: SceneNumber,
-    /// `None` until a scene has loaded.
-    shared: Option<SharedLayout>,
+    gatekeeper: Gatekeeper,
     presences: LatestPresences,
-    /// The newest from each guest, until they are passed on.
+    /// Each person's newest presence, until it is passed on.
     unsent: FxHashMap<ParticipantId, PresenceUpdate>,
     ticker: Ticker,
-    worker: OfferWorker,
+    offerer: Offerer,
     offer: Option<Offer>,
-    /// How many files had been named and read, and the light's key, when the worker was last told.
-    offered_for: Option<([usize; 3], Option<u128>)>,
     cache: PathBuf,
 }
 
@@ -64,37 +65,36 @@ impl Host {
             are_newcomers_view_only: false,
             guests: Vec::new(),
             scene: 0,
-            shared: None,
+            gatekeeper: Gatekeeper::default(),
             presences: LatestPresences::default(),
             unsent: FxHashMap::default(),
             ticker: Ticker::default(),
-            worker: OfferWorker::start(),
+            offerer: Offerer::default(),
             offer: None,
-            offered_for: None,
             cache,
         }
     }
 
-    pub fn receive(&mut self, arrival: Arrival, now: Instant, out: &mut Outbox) {
+    pub fn receive(&mut self, arrival: Arrival, document: &mut Document, now: Instant, out: &mut Outbox) {
         let guest_at = |peer| self.guests.iter().position(|guest| guest.peer == Some(peer));
         match arrival {
             Arrival::Message(peer, message) => {
                 let outcome = match (guest_at(peer), *message) {
                     (None, Message::Hello { secret, identity, name }) => {
-                        self.greet(peer, &secret, identity, &name, out)
+                        self.greet(peer, &secret, identity, &name, document, out)
                     }
-                    (None, _) => Err(Farewell::NotInvited),
-                    (Some(guest), message) => self.answer(guest, peer, message, out),
+                    (None, _) => Err(DisconnectReason::NotInvited),
+                    (Some(guest), message) => self.answer(guest, peer, message, document, out),
                 };
-                if let Err(farewell) = outcome {
-                    out.requests.push(Request::Close(peer, farewell));
-                    self.part_with(peer, farewell, out);
+                if let Err(reason) = outcome {
+                    out.requests.push(Request::Close(peer, reason));
+                    self.part_with(peer, reason, out);
                 }
             }
             Arrival::Presence(peer, update) => {
                 guest_at(peer).into_iter().for_each(|guest| self.see(guest, (*update).clone(), now))
             }
-            Arrival::Closed(Some(peer), farewell) => self.part_with(peer, farewell, out),
+            Arrival::Closed(Some(peer), reason) => self.part_with(peer, reason, out),
             Arrival::Notice(text) => out.notices.push(text),
             Arrival::Connected(_) | Arrival::File(_) | Arrival::Closed(None, _) => {}
         }
@@ -106,23 +106,26 @@ impl Host {
         secret: &Secret,
         identity: Secret,
         name: &str,
+        document: &Document,
         out: &mut Outbox,
-    ) -> Result<(), Farewell> {
+    ) -> Result<(), DisconnectReason> {
         let known = self.guests.iter().position(|guest| is_same_secret(&guest.identity, &identity));
         if known.is_none() && !is_same_secret(secret, &self.invitation.secret) {
-            return Err(Farewell::NotInvited);
+            return Err(DisconnectReason::NotInvited);
         }
-        // They may be back before their old connection is known to be dead.
+        // A guest may be back before their old connection is known to be dead.
         let old_peer = known.and_then(|known| self.guests[known].peer.take());
-        out.requests.extend(old_peer.map(|old| Request::Close(old, Farewell::Stalled)));
+        out.requests.extend(old_peer.map(|old| Request::Close(old, DisconnectReason::Stalled)));
         self.list_people();
         if self.people.len() >= MOST_PEOPLE {
-            return Err(Farewell::Full);
+            return Err(DisconnectReason::Full);
         }
         let earlier = known.map(|known| self.guests.remove(known));
         let ids = earlier.iter().map(|guest| guest.person.id).chain(HOST..);
         let person = Person {
-            id: { ids }.find(|id| self.people.iter().all(|person| person.id != *id)).ok_or(Farewell::Full)?,
+            id: { ids }
+                .find(|id| self.people.iter().all(|person| person.id != *id))
+                .ok_or(DisconnectReason::Full)?,
             name: unused_name(&tidy_name(name), |name| self.people.iter().any(|person| person.name == name)),
             is_view_only: earlier
                 .as_ref()
@@ -132,7 +135,7 @@ impl Host {
         self.presences.0.remove(&person.id);
         out.requests.push(Request::Admit(peer));
         out.send(peer, &Message::Welcome { you: person.id, last_change });
-        self.scene_messages().into_iter().for_each(|message| out.send(peer, &message));
+        self.scene_messages(document).into_iter().for_each(|message| out.send(peer, &message));
         out.notices.extend(old_peer.is_none().then(|| format!("{} has joined", person.name)));
 
         let forgotten = self
@@ -146,11 +149,11 @@ impl Host {
         Ok(())
     }
 
-    fn scene_messages(&self) -> Vec<Message> {
-        let layout = self
-            .shared
-            .as_ref()
-            .map(|shared| Message::Scene { scene: self.scene, layout: shared.for_guests().into() });
+    fn scene_messages(&self, document: &Document) -> Vec<Message> {
+        let layout = (self.scene > 0).then(|| Message::Scene {
+            scene: self.scene,
+            layout: layout_for_guests(document.layout()).into(),
+        });
         let files = self
             .offer
             .as_ref()
@@ -163,8 +166,9 @@ impl Host {
         guest: usize,
         peer: PeerId,
         message: Message,
+        document: &mut Document,
         out: &mut Outbox,
-    ) -> Result<(), Farewell> {
+    ) -> Result<(), DisconnectReason> {
         let Attendee { person: Person { id, is_view_only, .. }, last_change, .. } = &mut self.guests[guest];
         let (id, is_view_only) = (*id, *is_view_only);
         match message {
@@ -177,20 +181,10 @@ impl Host {
                         .and_then(|element| self.presences.holder_of(element.into()));
                     holder.is_none_or(|holder| holder == id)
                 };
-                let mut shared = self.shared.as_mut().filter(|_| scene == self.scene && !is_view_only);
-                operations.retain(|operation| {
-                    is_free(operation)
-                        && shared.as_mut().is_some_and(|shared| shared.take_from_guest(operation))
-                });
-                out.send(peer, &Message::Changed { operations: operations.clone(), answers: Some(number) });
-                if !operations.is_empty() {
-                    self.broadcast(
-                        &Message::Changed { operations: operations.clone(), answers: None },
-                        Some(peer),
-                        out,
-                    );
-                    out.commands.push(MeetingCommand::Apply(operations).into());
-                }
+                let count = operations.len();
+                operations.retain(|operation| scene == self.scene && !is_view_only && is_free(operation));
+                let is_whole = self.gatekeeper.admit(&operations, document) && operations.len() == count;
+                self.share_changes(document, Some((peer, Answer { number, is_whole })), out);
             }
             Message::Fetch(hash) => {
                 let path = self.offer.as_ref().and_then(|offer| offer.paths.get(&hash));
@@ -201,7 +195,7 @@ impl Host {
                 self.broadcast(&Message::Gathering { by: id }, Some(peer), out);
                 out.gathering = Some(id);
             }
-            _ => return Err(Farewell::Nonsense),
+            _ => return Err(DisconnectReason::Nonsense),
         }
         Ok(())
     }
@@ -222,13 +216,15 @@ impl Host {
         }
     }
 
-    fn part_with(&mut self, peer: PeerId, farewell: Farewell, out: &mut Outbox) {
+    fn part_with(&mut self, peer: PeerId, reason: DisconnectReason, out: &mut Outbox) {
         let Some(guest) = self.guests.iter_mut().find(|guest| guest.peer == Some(peer)) else { return };
         guest.peer = None;
-        let what = match farewell {
-            Farewell::Left => "has left",
-            Farewell::Removed => "is removed. The invitation has changed, so that the old one lets nobody in",
-            Farewell::Silence | Farewell::Stalled => "has been cut off",
+        let what = match reason {
+            DisconnectReason::Left => "has left",
+            DisconnectReason::Removed => {
+                "is removed. The invitation has changed, so that the old one lets nobody in"
+            }
+            DisconnectReason::Silence | DisconnectReason::Stalled => "has been cut off",
             _ => "was dropped, for messages that were too many, too large or made no sense",
         };
         out.notices.push(format!("{} {what}", guest.person.name));
@@ -255,44 +251,68 @@ impl Host {
         );
     }
 
-    pub fn company(&mut self, now: Instant) -> Company {
-        self.presences.company(HOST, &self.people, now)
+    pub fn roster(&mut self, now: Instant) -> Roster {
+        self.presences.roster(HOST, &self.people, now)
     }
 
-    pub fn observe(&mut self, snapshot: &Snapshot, now: Instant, out: &mut Outbox) {
-        let Some(source) = snapshot.source() else { return };
-        self.follow_layout(snapshot, out);
-        let Some(shared) = &self.shared else { return };
-
-        let counts = [shared.files.len(), shared.attachments.len(), snapshot.files_read.len()];
-        if self.offered_for.replace((counts, snapshot.light_key)) != self.offered_for {
-            self.worker.follow(Contents {
-                scene: self.scene,
-                source: source.clone(),
-                reader: FurnitureReader::new(source, snapshot.layout_folder),
-                files_read: snapshot.files_read.to_vec(),
-                added: BTreeSet::clone(&shared.files),
-                attachments: shared
-                    .attachments
-                    .iter()
-                    .map(|name| snapshot.attachments_folder().join(name))
-                    .collect(),
-                light: snapshot.light_key.map(|key| (key, light::cache_file(&self.cache, key))),
-            });
+    /// Tells the guests of a new scene, or of the changes to the layout that they have not had.
+    pub fn read_log(&mut self, walkthrough: &mut Walkthrough, out: &mut Outbox) {
+        let (scene, document) = (walkthrough.scene_number(), walkthrough.visit.document_mut());
+        if std::mem::replace(&mut self.scene, scene) == scene {
+            return self.share_changes(document, None, out);
         }
-        match self.worker.offers.try_recv() {
-            Ok(Ok(offer)) if offer.scene == self.scene => {
-                self.broadcast(
-                    &Message::Files { scene: offer.scene, manifest: offer.manifest.clone().into() },
-                    None,
-                    out,
-                );
+        (self.gatekeeper, self.offer, self.presences, self.unsent) = Default::default();
+        document.changes_to_share();
+        self.gatekeeper.follow(document.layout());
+        self.scene_messages(document).iter().for_each(|message| self.broadcast(message, None, out));
+    }
+
+    /// The guest whose change this is gets it with their answer.
+    fn share_changes(&mut self, document: &mut Document, answer: Option<(PeerId, Answer)>, out: &mut Outbox) {
+        let changes = document.changes_to_share();
+        let operations =
+            changes.iter().flat_map(|change| &change.operations).filter_map(operation_for_guests);
+        let operations = Vec::from_iter(operations);
+        if let Some((peer, answer)) = answer {
+            out.send(peer, &Message::Changed { operations: operations.clone(), answer: Some(answer) });
+        }
+        if operations.is_empty() {
+            return;
+        }
+        self.gatekeeper.follow(document.layout());
+        let messages = match operations.iter().flat_map(Operation::sizes).sum::<usize>() > MOST_CHANGE_BYTES {
+            true => self.scene_messages(document),
+            false => vec![Message::Changed { operations, answer: None }],
+        };
+        messages.iter().for_each(|message| self.broadcast(message, answer.map(|(peer, _)| peer), out));
+    }
+
+    pub fn after_step(&mut self, walkthrough: &mut Walkthrough, now: Instant, out: &mut Outbox) {
+        if walkthrough.source().is_none() {
+            return;
+        }
+        let light_key = walkthrough.presentation.lighting().and_then(|lighting| lighting.cache_key);
+        let contents = || Contents {
+            scene: self.scene,
+            imports: walkthrough.visit.document().imports().clone(),
+            added: self.gatekeeper.files.clone(),
+            attachments: self.gatekeeper.attachments.clone(),
+            light: light_key.map(|key| (key, light::cache_file(&self.cache, key))),
+        };
+        match self.offerer.poll(self.scene, contents) {
+            Some(Ok(offer)) if offer.scene == self.scene => {
+                if self.offer.as_ref().is_none_or(|last| last.manifest != offer.manifest) {
+                    let files =
+                        Message::Files { scene: offer.scene, manifest: offer.manifest.clone().into() };
+                    self.broadcast(&files, None, out);
+                }
                 self.offer = Some(offer);
             }
-            Ok(Err(failure)) => out.notices.push(failure),
-            _ => {}
+            Some(Err(error)) => out.notices.push(format!("guests cannot be sent the model: {error:#}")),
+            Some(Ok(_)) | None => {}
         }
-        if let Some(presence) = snapshot.presence.clone().filter(|_| self.ticker.is_due(now)) {
+        let presence = MeetingView::presence(&mut walkthrough.visit);
+        if self.ticker.is_due(now) {
             let own = PresenceUpdate { who: HOST, scene: self.scene, serial: self.ticker.count, presence };
             self.presences.put(own.clone(), now);
             self.unsent.insert(HOST, own);
@@ -300,30 +320,7 @@ impl Host {
         }
     }
 
-    /// The layout is sent whole for a new scene, or if it has changed by other means than operations.
-    fn follow_layout(&mut self, snapshot: &Snapshot, out: &mut Outbox) {
-        let has = |event| snapshot.events.contains(&event);
-        if has(Event::SceneOpened) || self.shared.is_none() {
-            (self.scene, self.shared, self.offer) = (self.scene + 1, None, None);
-            (self.presences, self.unsent) = Default::default();
-        } else if let Some(shared) = self.shared.as_mut().filter(|_| !snapshot.operations.is_empty()) {
-            let operations =
-                snapshot.operations.iter().map(|operation| shared.take_from_host(operation)).collect();
-            self.broadcast(&Message::Changed { operations, answers: None }, None, out);
-        }
-        self.offered_for.take_if(|_| has(Event::SceneReloaded));
-        if self
-            .shared
-            .as_ref()
-            .is_none_or(|shared| has(Event::SceneReloaded) && shared.layout != *snapshot.layout)
-        {
-            (self.shared, self.offered_for) =
-                (Some(SharedLayout::new(snapshot.layout.clone(), snapshot.attachments_folder())), None);
-            self.scene_messages().iter().for_each(|message| self.broadcast(message, None, out));
-        }
-    }
-
-    /// They go together, so that they share packets.
+    /// The presences go together, so that they share packets.
     fn pass_on_presences(&mut self, out: &mut Outbox) {
         let stamped = |(who, update)| (who, PresenceUpdate { serial: self.ticker.count, ..update }.encode());
         let all: Vec<(ParticipantId, Bytes)> = self.unsent.drain().map(stamped).collect();
@@ -337,7 +334,7 @@ impl Host {
         self.broadcast(&Message::Gathering { by: HOST }, None, out);
     }
 
-    /// With `None`, everyone, and whoever comes later.
+    /// With `None`, this holds for every guest, and for whoever comes later.
     pub fn set_view_only(&mut self, who: Option<ParticipantId>, is_view_only: bool, out: &mut Outbox) {
         let is_meant =
             |guest: &&mut Attendee| who.is_none_or(|id| guest.person.id == id && guest.peer.is_some());
@@ -347,15 +344,15 @@ impl Host {
         self.announce_people(out);
     }
 
-    /// They have the invitation, so that is replaced.
+    /// The guest has the invitation, so that is replaced.
     pub fn remove(&mut self, id: ParticipantId, out: &mut Outbox) {
         let Some(peer) = self.guests.iter().find_map(|guest| guest.peer.filter(|_| guest.person.id == id))
         else {
             return;
         };
-        out.requests.push(Request::Close(peer, Farewell::Removed));
+        out.requests.push(Request::Close(peer, DisconnectReason::Removed));
         let identity = self.guests.iter().find(|guest| guest.peer == Some(peer)).map(|guest| guest.identity);
-        self.part_with(peer, Farewell::Removed, out);
+        self.part_with(peer, DisconnectReason::Removed, out);
         self.guests.retain(|guest| Some(guest.identity) != identity);
         self.replace_invitation(self.invitation_text.is_some());
     }

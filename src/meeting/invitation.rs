@@ -10,7 +10,7 @@ use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use serde::{Deserialize, Serialize};
 
 use super::network::relay::{MeetingId, RelayAddress};
-use super::protocol::{Farewell, Hash, Secret, VERSION, hash_of};
+use super::protocol::{DisconnectReason, Hash, Secret, VERSION, hash_of};
 
 const PREFIX: &str = "roomwalk:";
 pub const MOST_ADDRESSES: usize = 6;
@@ -46,7 +46,7 @@ impl FromStr for Invitation {
         let bytes = URL_SAFE_NO_PAD.decode(code).ok().context(DAMAGED)?;
         let (contents, checksum) = bytes.split_last_chunk::<CHECKSUM_BYTES>().context(DAMAGED)?;
         ensure!(hash_of(contents).starts_with(checksum), DAMAGED);
-        let fields = contents.strip_prefix(&[VERSION]).context(Farewell::OtherVersion)?;
+        let fields = contents.strip_prefix(&[VERSION]).context(DisconnectReason::OtherVersion)?;
         let invitation: Self = postcard::from_bytes(fields).ok().context(DAMAGED)?;
         ensure!((1..=MOST_ADDRESSES).contains(&invitation.addresses.len()), DAMAGED);
         Ok(invitation)

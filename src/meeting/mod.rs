@@ -1,9 +1,10 @@
 //! Several people in one building. `docs/meetings.md` has the design and its limits.
 //!
-//! A [`Meeting`] stands beside a walkthrough: before each step it gives commands, and after it, reads the snapshot.
+//! A [`Meeting`] stands beside a walkthrough: before each step it brings in what others have done, and after it,
+//! sends on what the document's log has.
 
-mod copy;
 mod downloads;
+mod gatekeeper;
 mod guest;
 mod host;
 mod invitation;
@@ -12,7 +13,6 @@ mod offer;
 mod presence;
 mod protocol;
 mod replica;
-mod shared_layout;
 #[cfg(test)]
 mod tests;
 
@@ -22,7 +22,6 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
 
-pub use self::copy::save_copy;
 use self::guest::{Guest, Stage};
 use self::host::Host;
 use self::invitation::{Invitation, MOST_ADDRESSES};
@@ -35,9 +34,9 @@ pub use self::protocol::Person;
 use self::protocol::{Message, new_secret};
 use crate::log::printable;
 use crate::sim::{HOST, ParticipantId};
-use crate::walkthrough::{Command, MeetingCommand, Snapshot};
+use crate::walkthrough::Walkthrough;
 
-/// In characters.
+/// The most characters that a name has.
 const MAX_NAME_LENGTH: usize = 28;
 
 pub struct Meeting {
@@ -55,8 +54,9 @@ enum Role {
 #[derive(Default)]
 struct Outbox {
     requests: Vec<Request>,
-    commands: Vec<Command>,
-    /// For the user: to be read with care, and in passing.
+    /// Whom the local person has agreed to go to.
+    going_to: Option<ParticipantId>,
+    /// What to tell the user: things to be read with care, and things in passing.
     notices: Vec<String>,
     replies: Vec<String>,
     /// Who has asked everyone to come to them, until that is answered.
@@ -80,7 +80,8 @@ pub struct HostOptions {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum MeetingAction {
     Gather,
-    /// Whether to go.
+    GoTo(ParticipantId),
+    /// The answer is whether to go.
     AnswerGathering(bool),
     /// The rest are for the host. With `None`, this one is for every guest.
     SetViewOnly(Option<ParticipantId>, bool),
@@ -104,7 +105,7 @@ impl Meeting {
         Ok(Self::new(Role::Host(Host::new(invitation, name, cache).into()), socket))
     }
 
-    /// It fails at once only for an invitation that cannot be read.
+    /// Fails at once only for an invitation that cannot be read.
     pub fn join(invitation: &str, name: &str, cache: PathBuf) -> Result<Self> {
         let invitation: Invitation = invitation.parse()?;
         let tunnel = invitation.relay.clone().map(|(relay, meeting)| Tunnel::for_guest(relay, meeting));
@@ -120,9 +121,9 @@ impl Meeting {
     }
 
     /// Waits until the host has let this guest in, or will not.
-    pub fn wait_for_welcome(&mut self) -> Result<()> {
+    pub fn wait_for_welcome(&mut self, walkthrough: &mut Walkthrough) -> Result<()> {
         while self.me().is_none() {
-            self.exchange(Instant::now());
+            self.before_step(walkthrough, Instant::now());
             if let Some(reason) = self.ending() {
                 bail!("{}", [&self.out.notices[..], &[reason.to_owned()]].concat().join("; "));
             }
@@ -131,36 +132,42 @@ impl Meeting {
         Ok(())
     }
 
-    /// What the next step is to do first.
-    pub fn commands(&mut self, now: Instant) -> Vec<Command> {
-        self.exchange(now);
-        std::mem::take(&mut self.out.commands)
-    }
-
-    fn exchange(&mut self, now: Instant) {
+    /// Brings what has come from the others into the walkthrough.
+    pub fn before_step(&mut self, walkthrough: &mut Walkthrough, now: Instant) {
+        self.read_log(walkthrough);
         let Self { role, network, out } = self;
         for arrival in network.receive() {
             match role {
-                Role::Host(host) => host.receive(arrival, now, out),
+                Role::Host(host) => host.receive(arrival, walkthrough.visit.document_mut(), now, out),
                 Role::Guest(guest) => guest.receive(arrival, now, out),
             }
         }
-        let company = match role {
-            Role::Host(host) => Some(host.company(now)),
-            Role::Guest(guest) => guest.company(now, out),
+        let roster = match role {
+            Role::Host(host) => Some(host.roster(now)),
+            Role::Guest(guest) => guest.before_step(walkthrough, now, out),
         };
-        out.commands.extend(company.map(|company| MeetingCommand::SetCompany(Some(company)).into()));
+        roster.iter().for_each(|roster| walkthrough.set_roster(Some(roster)));
+        let joined = out.going_to.take().and_then(|id| walkthrough.meeting.go_to(id, &mut walkthrough.visit));
+        out.replies.extend(joined.map(|name| format!("You are with {name}.")));
         network.send(std::mem::take(&mut out.requests));
     }
 
-    /// Call it with the snapshot of each step.
-    pub fn observe(&mut self, snapshot: &Snapshot, now: Instant) {
+    fn read_log(&mut self, walkthrough: &mut Walkthrough) {
         match &mut self.role {
-            Role::Host(host) => host.observe(snapshot, now, &mut self.out),
-            Role::Guest(guest) => guest.observe(snapshot, now, &mut self.out),
+            Role::Host(host) => host.read_log(walkthrough, &mut self.out),
+            Role::Guest(guest) => guest.read_log(walkthrough),
+        }
+    }
+
+    /// Sends the others what the local person has done.
+    pub fn after_step(&mut self, walkthrough: &mut Walkthrough, now: Instant) {
+        self.read_log(walkthrough);
+        match &mut self.role {
+            Role::Host(host) => host.after_step(walkthrough, now, &mut self.out),
+            Role::Guest(guest) => guest.after_step(walkthrough, now, &mut self.out),
         }
         // Only a headset's wearer is asked first.
-        if !snapshot.visitor.in_vr() {
+        if !walkthrough.visitor().in_vr() {
             self.act(MeetingAction::AnswerGathering(true));
         }
         self.network.send(std::mem::take(&mut self.out.requests));
@@ -169,9 +176,10 @@ impl Meeting {
     pub fn act(&mut self, action: MeetingAction) {
         let out = &mut self.out;
         match (action, &mut self.role) {
-            (MeetingAction::AnswerGathering(goes), _) => out
-                .commands
-                .extend(out.gathering.take().filter(|_| goes).map(|by| MeetingCommand::GoTo(by).into())),
+            (MeetingAction::AnswerGathering(goes), _) => {
+                out.going_to = out.gathering.take().filter(|_| goes).or(out.going_to)
+            }
+            (MeetingAction::GoTo(id), _) => out.going_to = Some(id),
             (MeetingAction::Gather, Role::Host(host)) => host.gather(out),
             (MeetingAction::Gather, Role::Guest(guest)) => guest.gather(out),
             (MeetingAction::SetViewOnly(who, is_view_only), Role::Host(host)) => {
@@ -189,7 +197,7 @@ impl Meeting {
         [&mut self.out.notices, &mut self.out.replies].map(std::mem::take)
     }
 
-    /// `None` until a guest has been let in.
+    /// The local person's number. A guest has none until they have been let in.
     pub fn me(&self) -> Option<ParticipantId> {
         self.as_guest().map_or(Some(HOST), |guest| guest.me)
     }
@@ -202,7 +210,7 @@ impl Meeting {
         }
     }
 
-    /// A host's, unless it is withdrawn.
+    /// The host's invitation, unless it is withdrawn.
     pub fn invitation(&self) -> Option<&str> {
         self.as_host()?.invitation_text.as_deref()
     }
@@ -220,7 +228,7 @@ impl Meeting {
         self.as_guest().is_some_and(|guest| matches!(guest.stage, Stage::CutOff { .. }))
     }
 
-    /// Why it is over for this guest, if it is.
+    /// Why the meeting is over for this guest, if it is.
     pub fn ending(&self) -> Option<&str> {
         if let Stage::Over(reason) = &self.as_guest()?.stage { Some(reason) } else { None }
     }

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader};
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
-use std::time::{Duration, SystemTime};
+use std::sync::Arc;
+use std::time::{Duration, Instant, SystemTime};
 
 use anyhow::{Context, Result};
 use ring::digest::{self, SHA256};
@@ -15,22 +15,21 @@ use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
 use super::protocol::{Hash, Manifest, SceneNumber, SharedFile, SharedModel, finish_hash};
-use crate::catalogue::{ModelLocation, Source};
-use crate::walkthrough::FurnitureReader;
-use crate::{import, store};
+use crate::arrange::{Imports, Resource};
+use crate::catalogue::ModelLocation;
+use crate::job::Job;
+use crate::store;
 
 /// A note's picture and the finished light are written some time after they are first named.
-const LOOK_AGAIN: Duration = Duration::from_millis(500);
+const LOOK_AGAIN: Duration = Duration::from_millis(300);
 
 /// What a scene and its layout are made of.
 pub struct Contents {
     pub scene: SceneNumber,
-    pub source: Source,
-    pub reader: FurnitureReader,
-    pub files_read: Vec<PathBuf>,
-    /// As the layout names them.
-    pub added: BTreeSet<String>,
-    pub attachments: Vec<PathBuf>,
+    pub imports: Imports,
+    /// These two have the layout's names for its files.
+    pub added: Arc<BTreeSet<String>>,
+    pub attachments: Arc<BTreeSet<String>>,
     pub light: Option<(u128, PathBuf)>,
 }
 
@@ -40,39 +39,36 @@ pub struct Offer {
     pub paths: FxHashMap<Hash, PathBuf>,
 }
 
-pub struct OfferWorker {
-    contents: Sender<Contents>,
-    /// Each differs from the last.
-    pub offers: Receiver<Result<Offer, String>>,
+#[derive(Default)]
+pub struct Offerer {
+    /// The job has the packer while it runs.
+    packer: Packer,
+    job: Option<Job<(Packer, Result<Offer>)>>,
+    /// The scene that the last job was begun for, and when.
+    last_begun: Option<(SceneNumber, Instant)>,
+    last_failure: Option<String>,
 }
 
-impl OfferWorker {
-    pub fn start() -> Self {
-        let ((contents, wanted), (made, offers)) = (mpsc::channel::<Contents>(), mpsc::channel());
-        std::thread::spawn(move || {
-            let (mut contents, mut packer, mut last) = (wanted.recv().ok()?, Packer::default(), None);
-            loop {
-                let offer = packer
-                    .offer(&contents)
-                    .map_err(|error| format!("guests cannot be sent the model: {error:#}"));
-                let summary = Some(
-                    offer.as_ref().map(|offer| (offer.scene, offer.manifest.clone())).map_err(Clone::clone),
-                );
-                if std::mem::replace(&mut last, summary) != last {
-                    made.send(offer).ok()?;
-                }
-                match wanted.recv_timeout(LOOK_AGAIN) {
-                    Ok(newer) => contents = wanted.try_iter().last().unwrap_or(newer),
-                    Err(RecvTimeoutError::Timeout) => {}
-                    Err(RecvTimeoutError::Disconnected) => return None::<()>,
-                }
-            }
+impl Offerer {
+    /// Call this in each frame. It gives each new offer, and each failure that differs from the last.
+    pub fn poll(&mut self, scene: SceneNumber, contents: impl FnOnce() -> Contents) -> Option<Result<Offer>> {
+        let is_due =
+            self.last_begun.is_none_or(|(last, begun)| last != scene || begun.elapsed() > LOOK_AGAIN);
+        if self.job.is_none() && is_due {
+            let (mut packer, contents) = (std::mem::take(&mut self.packer), contents());
+            self.last_begun = Some((scene, Instant::now()));
+            self.job = Some(Job::start("Listing the meeting's files", move |_| {
+                let offer = packer.offer(&contents);
+                Ok((packer, offer))
+            }));
+        }
+        let offer = Job::take_result(&mut self.job)?.and_then(|(packer, offer)| {
+            self.packer = packer;
+            offer
         });
-        Self { contents, offers }
-    }
-
-    pub fn follow(&self, contents: Contents) {
-        self.contents.send(contents).ok();
+        let failure = offer.as_ref().err().map(|error| format!("{error:#}"));
+        (std::mem::replace(&mut self.last_failure, failure) != self.last_failure || offer.is_ok())
+            .then_some(offer)
     }
 }
 
@@ -81,31 +77,40 @@ type Stamp = Vec<(PathBuf, u64, SystemTime)>;
 
 #[derive(Default)]
 struct Packer {
-    /// By the path of the file or the model. A model that names other files travels with them as a zip.
+    /// What has been hashed, by the path of the file or the model. A model that names other files travels with them as a zip.
     packed: FxHashMap<PathBuf, (Stamp, SharedFile, Option<NamedTempFile>)>,
     paths: FxHashMap<Hash, PathBuf>,
 }
 
 impl Packer {
     fn offer(&mut self, contents: &Contents) -> Result<Offer> {
-        let Contents { scene, source, reader, files_read, added, attachments, light } = contents;
-        let [model, car] = source.locations().map(|location| match location {
-            ModelLocation::BuiltIn(index) => Ok(SharedModel::BuiltIn(index)),
-            ModelLocation::File(path) => {
-                self.pack(&path, companions(&path, files_read)).map(SharedModel::File)
-            }
-        });
+        let Contents { scene, imports, added, attachments, light } = contents;
+        let [model, car] = imports.source().locations();
+        let [model, car] =
+            [(model, Resource::Model), (car, Resource::Car)].map(|(location, resource)| match location {
+                ModelLocation::BuiltIn(index) => Ok(SharedModel::BuiltIn(index)),
+                ModelLocation::File(path) => self
+                    .pack(&path, &imports.companions(&resource).unwrap_or_default())
+                    .map(SharedModel::File),
+            });
         // A model waits until the host has read it, since only then are its own files known.
         let added = added.iter().filter_map(|name| {
-            let path = reader.locate(name);
-            let is_ready = files_read.contains(&path) || image::ImageFormat::from_path(&path).is_ok();
-            Some((name.clone(), is_ready.then(|| self.pack(&path, companions(&path, files_read)).ok())??))
+            let path = imports.files().locate(name);
+            let as_model = [Resource::Furniture, Resource::LinkedModel]
+                .into_iter()
+                .find_map(|kind| imports.companions(&kind(name.clone())));
+            let companions = as_model.or(image::ImageFormat::from_path(&path).ok().map(|_| Vec::new()))?;
+            Some((name.clone(), self.pack(&path, &companions).ok()?))
         });
+        let folder = imports.files().attachments_folder();
         let manifest = Manifest {
             added: BTreeMap::from_iter(added),
             models: [model?, car?],
             light: light.as_ref().and_then(|(key, path)| Some((*key, self.pack(path, &[]).ok()?))),
-            attachments: attachments.iter().filter_map(|path| self.pack(path, &[]).ok()).collect(),
+            attachments: attachments
+                .iter()
+                .filter_map(|name| self.pack(&folder.join(name), &[]).ok())
+                .collect(),
         };
         Ok(Offer { scene: *scene, manifest, paths: std::mem::take(&mut self.paths) })
     }
@@ -131,12 +136,6 @@ impl Packer {
         self.paths.insert(file.hash, zip.as_ref().map_or(path, NamedTempFile::path).to_owned());
         Ok(file.clone())
     }
-}
-
-/// The files that a model names. In a list of files read they come straight before it.
-fn companions<'a>(model: &Path, files_read: &'a [PathBuf]) -> &'a [PathBuf] {
-    let before = &files_read[..files_read.iter().rposition(|file| file == model).unwrap_or(0)];
-    before.rsplit(|file| import::is_model(file)).next().unwrap_or_default()
 }
 
 /// A file from outside the model's folder goes beside the model, where the importer also looks.

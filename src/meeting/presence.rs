@@ -7,14 +7,15 @@ use bytes::Bytes;
 use glam::{IVec2, IVec3, Quat, Vec2, Vec3, Vec4};
 use serde::{Deserialize, Serialize};
 
-use super::protocol::{Farewell, Person, SceneNumber};
+use super::protocol::{DisconnectReason, Person, SceneNumber};
 use crate::math::Pose;
 use crate::sim::hockey::table::HockeyTable;
+use crate::sim::shared_game::Player;
 use crate::sim::{
     Body, CarState, GameState, HandRay, HockeyState, MOST_CARRIED, ObjectKey, Participant, ParticipantId,
     Presence,
 };
-use crate::walkthrough::Company;
+use crate::walkthrough::Roster;
 
 const INTERVAL: Duration = Duration::from_micros(33_333);
 /// Someone who has sent nothing for this long holds nothing.
@@ -135,11 +136,11 @@ impl PresenceUpdate {
         postcard::to_stdvec(&packed).expect("it is all numbers").into()
     }
 
-    pub fn decode(bytes: &[u8]) -> Result<Self, Farewell> {
+    pub fn decode(bytes: &[u8]) -> Result<Self, DisconnectReason> {
         let packed =
             postcard::from_bytes::<Packed>(bytes).ok().filter(|packed| packed.carried.len() <= MOST_CARRIED);
         let Packed { who, scene, serial, feet, head, hands, body, in_vr, car, carried, game } =
-            packed.ok_or(Farewell::Nonsense)?;
+            packed.ok_or(DisconnectReason::Nonsense)?;
         let feet = feet.as_vec3() / STEPS_PER_METRE;
         let ray = |(pose, length)| HandRay {
             pose: unpack_pose(pose, feet),
@@ -149,7 +150,7 @@ impl PresenceUpdate {
             feet,
             head: unpack_pose(head, feet),
             hands: hands.map(|hand| hand.map(ray)),
-            body: *Body::ALL.get(usize::from(body)).ok_or(Farewell::Nonsense)?,
+            body: *Body::ALL.get(usize::from(body)).ok_or(DisconnectReason::Nonsense)?,
             in_vr,
             car: car.map(Into::into),
             carried: Vec::from_iter(
@@ -196,7 +197,7 @@ impl LatestPresences {
     }
 
     /// What a walkthrough is to show in this frame. A game's state is given only once, since the game carries on from it.
-    pub fn company(&mut self, me: ParticipantId, people: &[Person], now: Instant) -> Company {
+    pub fn roster(&mut self, me: ParticipantId, people: &[Person], now: Instant) -> Roster {
         self.0.retain(|id, _| people.iter().any(|person| person.id == *id));
         let others = people.iter().filter(|person| person.id != me).filter_map(|person| {
             let (PresenceUpdate { presence, .. }, came) = self.0.get_mut(&person.id)?;
@@ -204,11 +205,13 @@ impl LatestPresences {
             let presence = Presence { game: presence.game.take(), ..presence.clone() };
             Some(Participant { id: person.id, name: person.name.clone(), presence })
         });
-        Company {
-            me,
+        Roster {
             others: others.collect(),
             is_view_only: people.iter().any(|person| person.id == me && person.is_view_only),
-            hockey_rival: people.iter().skip(1).find(|person| !person.is_view_only).map(|person| person.id),
+            player: Player {
+                me,
+                rival: people.iter().skip(1).find(|person| !person.is_view_only).map(|person| person.id),
+            },
         }
     }
 }

@@ -9,9 +9,9 @@ use serde::{Deserialize, Serialize};
 use crate::layout::{Layout, Operation};
 use crate::sim::ParticipantId;
 
-/// Raise it with any change to a message, a presence, an operation or a built-in scene.
-pub const VERSION: u8 = 1;
-/// With the host.
+/// Raise this with any change to a message, a presence, an operation or a built-in scene.
+pub const VERSION: u8 = 2;
+/// The host counts as one of these.
 pub const MOST_PEOPLE: usize = 20;
 
 pub type Secret = [u8; 16];
@@ -24,7 +24,7 @@ pub type SceneNumber = u32;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Message {
-    /// A guest's first. Its `identity` lets it in again after it has been cut off.
+    /// A guest's first message. The `identity` lets them in again after they have been cut off.
     Hello {
         secret: Secret,
         identity: Secret,
@@ -39,7 +39,7 @@ pub enum Message {
     Fetch(Hash),
     Gather,
 
-    /// The host's first. The layout that follows has this guest's changes as far as `last_change`.
+    /// The host's first message. The layout that follows has this guest's changes as far as `last_change`.
     Welcome {
         you: ParticipantId,
         last_change: u64,
@@ -53,14 +53,21 @@ pub enum Message {
         manifest: Box<Manifest>,
     },
     People(Vec<Person>),
-    /// What the host has applied. For their author, `answers` is the change that they came from.
+    /// What the host has applied. For their author, `answer` names the change that they came from.
     Changed {
         operations: Vec<Operation>,
-        answers: Option<u64>,
+        answer: Option<Answer>,
     },
     Gathering {
         by: ParticipantId,
     },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Answer {
+    pub number: u64,
+    /// The host refused none of the change.
+    pub is_whole: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -73,11 +80,11 @@ pub struct Person {
 /// All the files that a guest may ask for.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Manifest {
-    /// The scene's, and the bumper cars'.
+    /// The scene's model, and the bumper cars'.
     pub models: [SharedModel; 2],
-    /// With its key in the light cache.
+    /// The solved light, with its key in the light cache.
     pub light: Option<(u128, SharedFile)>,
-    /// By the layout's name for each.
+    /// The added files, by the layout's name for each.
     pub added: BTreeMap<String, SharedFile>,
     /// The notes' pictures and other files.
     pub attachments: Vec<SharedFile>,
@@ -92,7 +99,7 @@ pub enum SharedModel {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SharedFile {
-    /// Without a folder.
+    /// The name has no folder.
     pub name: String,
     pub hash: Hash,
     pub size: u64,
@@ -112,14 +119,17 @@ impl Limits {
     pub const HELLO_BYTES: usize = 1 << 10;
     pub const OF_GUEST: Self =
         Self { message_bytes: 1 << 20, messages_per_second: 120.0, bytes_per_second: (1 << 20) as f64 };
-    /// Its largest message is a whole layout.
-    pub const OF_HOST: Self =
-        Self { message_bytes: 32 << 20, messages_per_second: 3000.0, bytes_per_second: (24 << 20) as f64 };
+    /// The host's largest message is a whole layout.
+    pub const OF_HOST: Self = Self {
+        message_bytes: crate::store::MOST_BYTES,
+        messages_per_second: 3000.0,
+        bytes_per_second: (24 << 20) as f64,
+    };
 }
 
 /// Why a connection ended. It travels as QUIC's closing code, so the order is fixed for every version.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Farewell {
+pub enum DisconnectReason {
     Left,
     OtherVersion,
     NotInvited,
@@ -133,11 +143,11 @@ pub enum Farewell {
     WrongHost,
 }
 
-impl Farewell {
+impl DisconnectReason {
     pub fn of_code(code: u64) -> Self {
-        use Farewell::*;
+        use DisconnectReason::*;
         let sent = [Left, OtherVersion, NotInvited, Full, Removed, Nonsense, TooMuch, Stalled];
-        sent.into_iter().find(|farewell| *farewell as u64 == code).unwrap_or(Nonsense)
+        sent.into_iter().find(|reason| *reason as u64 == code).unwrap_or(Nonsense)
     }
 
     /// Whether a guest should try again.
@@ -146,8 +156,8 @@ impl Farewell {
     }
 }
 
-/// As a guest is told it.
-impl fmt::Display for Farewell {
+/// The words are those that a guest is told.
+impl fmt::Display for DisconnectReason {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         out.write_str(match self {
             Self::Left => "the host has ended the meeting",
@@ -174,11 +184,11 @@ impl Message {
         bytes.into()
     }
 
-    pub fn decode(bytes: &[u8]) -> Result<Self, Farewell> {
+    pub fn decode(bytes: &[u8]) -> Result<Self, DisconnectReason> {
         match bytes.split_first() {
-            Some((&VERSION, json)) => serde_json::from_slice(json).map_err(|_| Farewell::Nonsense),
-            Some(_) => Err(Farewell::OtherVersion),
-            None => Err(Farewell::Nonsense),
+            Some((&VERSION, json)) => serde_json::from_slice(json).map_err(|_| DisconnectReason::Nonsense),
+            Some(_) => Err(DisconnectReason::OtherVersion),
+            None => Err(DisconnectReason::Nonsense),
         }
     }
 }

@@ -2,17 +2,18 @@
 
 use std::collections::VecDeque;
 
+use anyhow::Result;
 use bytes::Bytes;
 
-use super::protocol::{Limits, Message, SceneNumber};
+use super::protocol::{Answer, Limits, Message, SceneNumber};
 use crate::layout::{Layout, Operation};
 
 #[derive(Default)]
 pub struct Replica {
     pub scene: SceneNumber,
-    /// As the host has it.
+    /// The layout as the host has it.
     confirmed: Layout,
-    /// Sent, under these numbers, and not yet answered.
+    /// The changes that have been sent, under these numbers, and not yet answered.
     unanswered: VecDeque<(u64, Vec<Operation>)>,
     pub unsent: Vec<Operation>,
     last_number: u64,
@@ -26,7 +27,8 @@ impl Replica {
         if scene != self.scene {
             (self.unanswered, self.unsent) = Default::default();
         }
-        (self.scene, self.confirmed, self.is_stale) = (scene, layout, true);
+        self.scene = scene;
+        self.take(layout);
     }
 
     /// The host has dealt with the changes as far as this one.
@@ -34,29 +36,57 @@ impl Replica {
         self.unanswered.retain(|(other, _)| *other > number);
     }
 
-    /// Returns whether the host applied all that it was asked to.
-    pub fn confirm(&mut self, operations: Vec<Operation>, answers: Option<u64>) -> bool {
-        let asked = self.unanswered.iter().find(|(number, _)| Some(*number) == answers);
-        let is_whole = asked.is_none_or(|(_, asked)| asked.len() == operations.len());
-        self.is_stale |= answers.is_none() || !is_whole;
-        self.forget_until(answers.unwrap_or(0));
-        operations.into_iter().for_each(|operation| _ = self.confirmed.apply(operation));
-        is_whole
+    /// Takes in what the host has applied. Returns the guest's own operations, if the host refused any of them.
+    pub fn confirm(&mut self, operations: &[Operation], answer: Option<Answer>) -> Result<Vec<Operation>> {
+        let refused = answer.filter(|answer| !answer.is_whole).map(|answer| answer.number);
+        let asked = self.unanswered.iter().find(|(number, _)| Some(*number) == refused);
+        let asked = asked.map(|(_, asked)| asked.clone()).unwrap_or_default();
+        self.forget_until(answer.map_or(0, |answer| answer.number));
+        self.take(self.confirmed.with(operations)?);
+        Ok(asked)
+    }
+
+    /// An alternative that someone removed while this guest was working in it is put back.
+    fn take(&mut self, confirmed: Layout) {
+        let worked_in =
+            |id: &str| self.pending().any(|own| own.alternative() == Some(id) && own.path.len() > 2);
+        let removed = self
+            .confirmed
+            .alternatives
+            .iter()
+            .filter(|known| confirmed.alternatives.get(&known.id).is_none());
+        let removed = Vec::from_iter(removed.filter(|known| worked_in(known.id.as_ref())));
+        let mut restored = confirmed.clone();
+        if !removed.is_empty() {
+            let shown = self.shown();
+            removed
+                .iter()
+                .filter_map(|known| shown.alternatives.get(&known.id))
+                .for_each(|own| restored.alternatives.put(own.clone()));
+        }
+        self.unsent.append(&mut confirmed.operations_to(&restored));
+        (self.confirmed, self.is_stale) = (confirmed, true);
+    }
+
+    fn pending(&self) -> impl Iterator<Item = &Operation> {
+        self.unanswered.iter().flat_map(|(_, operations)| operations).chain(&self.unsent)
+    }
+
+    /// Whether the host has answered all that this guest has done.
+    pub fn is_settled(&self) -> bool {
+        self.pending().next().is_none()
     }
 
     pub fn shown(&self) -> Layout {
-        let mut layout = self.confirmed.clone();
-        let own = self.unanswered.iter().flat_map(|(_, operations)| operations).chain(&self.unsent);
-        own.for_each(|operation| _ = layout.apply(operation.clone()));
-        layout
+        self.confirmed.with_each(self.pending()).0
     }
 
-    /// For a host that may never have had them.
+    /// The messages to send again, to a host that may never have had them.
     pub fn unanswered_messages(&self) -> impl Iterator<Item = Bytes> {
         self.unanswered.iter().map(|(number, operations)| self.message(*number, operations))
     }
 
-    /// As much of what is unsent as one message holds. An operation that is too large alone is dropped, with an error.
+    /// Gives as much of what is unsent as one message holds. An operation that is too large alone is dropped, with an error.
     pub fn next_message(&mut self) -> Option<Result<Bytes, ()>> {
         let mut counts = std::iter::successors(Some(self.unsent.len()), |count| Some(count / 2))
             .take_while(|&count| count > 0);

@@ -119,6 +119,12 @@ impl fmt::Display for ElementId {
     }
 }
 
+impl AsRef<str> for ElementId {
+    fn as_ref(&self) -> &str {
+        &self.0
+    }
+}
+
 impl From<&str> for ElementId {
     fn from(id: &str) -> Self {
         Self(id.into())

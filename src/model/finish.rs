@@ -18,86 +18,83 @@ const VENEER_LAYER: u8 = 2;
 /// A colour or a picture, ready to be put on any part.
 #[derive(Clone)]
 pub struct FinishMaterial {
-    /// No other finish has the same.
+    /// No other finish has the same name.
     pub name: String,
-    /// Linear. It multiplies the picture.
+    /// The colour is linear, and multiplies the picture.
     pub colour: Vec3,
     pub roughness: f32,
-    /// With the width of one repeat, in metres.
+    /// The picture comes with the width of one repeat, in metres.
     pub picture: Option<(Arc<TextureImage>, f32)>,
 }
 
-impl Model {
-    /// A copy in which some parts have a finish, each by its index in `finishes`. It shares all its geometry.
-    pub fn with_finishes(&self, finishes: &[FinishMaterial], parts: &[(PartId, usize)]) -> Self {
-        let mut model = self.clone();
-        let mut materials = vec![None; finishes.len()];
-        for &(part, finish) in parts {
-            model.parts[part].material =
-                *materials[finish].get_or_insert_with(|| model.add_finish(&finishes[finish]));
-        }
-        model
+/// A copy of a model in which some parts have a finish, each by its index in `finishes`. It shares all its geometry.
+pub fn with_finishes(original: &Model, finishes: &[FinishMaterial], parts: &[(PartId, usize)]) -> Model {
+    let mut model = original.clone();
+    let mut materials = vec![None; finishes.len()];
+    for &(part, finish) in parts {
+        model.parts[part].material =
+            *materials[finish].get_or_insert_with(|| add_finish(&mut model, &finishes[finish]));
     }
+    model
+}
 
-    fn add_finish(&mut self, finish: &FinishMaterial) -> usize {
-        let mut material = Material {
-            name: finish.name.clone(),
-            base_colour: finish.colour.extend(1.0),
-            roughness: finish.roughness,
-            double_sided: true,
-            is_finish: true,
-            ..Material::default()
-        };
-        if let Some((image, width)) = &finish.picture {
-            let repeat = vec2(1.0, image.size[1] as f32 / image.size[0] as f32) * *width;
-            material.textures[TextureSlot::BaseColour as usize] = Some(TextureBinding {
-                image: self.images.len(),
-                sampling: Sampling::default(),
-                second_uv_set: false,
-                transform: Affine2::from_scale(repeat.recip()),
-            });
-            self.images.push(Some(image.clone()));
-        }
-        self.materials.push(material);
-        self.materials.len() - 1
+fn add_finish(model: &mut Model, finish: &FinishMaterial) -> usize {
+    let mut material = Material {
+        name: finish.name.clone(),
+        base_colour: finish.colour.extend(1.0),
+        roughness: finish.roughness,
+        double_sided: true,
+        is_finish: true,
+        ..Material::default()
+    };
+    if let Some((image, width)) = &finish.picture {
+        let repeat = vec2(1.0, image.size[1] as f32 / image.size[0] as f32) * *width;
+        material.textures[TextureSlot::BaseColour as usize] = Some(TextureBinding {
+            image: model.images.len(),
+            sampling: Sampling::default(),
+            second_uv_set: false,
+            transform: Affine2::from_scale(repeat.recip()),
+        });
+        model.images.push(Some(image.clone()));
     }
+    model.materials.push(material);
+    model.materials.len() - 1
+}
 
-    /// A veneer of these triangles, which all face `normal`. A pattern on it starts at `corner`, and on a floor it runs
-    /// along X as turned by `yaw`.
-    pub fn veneer(triangles: &[[Vec3; 3]], normal: Vec3, corner: Vec3, yaw: f32) -> Self {
-        let pose = Pose::from_parts(corner, Quat::from_rotation_y(yaw));
-        let positions =
-            Vec::from_iter(triangles.iter().flatten().map(|&at| pose.inverse_transform_point(at)));
-        let mut vertex = VertexAttributes::PLAIN;
-        vertex.set_normal(pose.rotation.inverse() * normal);
-        let corners = (0..triangles.len() as u32).map(|i| [3 * i, 3 * i + 1, 3 * i + 2]).collect();
-        let mut mesh = Mesh::new(positions, vec![vertex; 3 * triangles.len()], corners);
-        let (all, bounds) = (0..triangles.len(), mesh.bounds);
-        mesh.islands = vec![super::Island { triangles: all, bounds, thickness: None, is_solid: false }];
+/// A veneer of these triangles, which all face `normal`. A pattern on it starts at `corner`, and on a floor it runs
+/// along X as turned by `yaw`.
+pub fn veneer(triangles: &[[Vec3; 3]], normal: Vec3, corner: Vec3, yaw: f32) -> Model {
+    let pose = Pose::from_parts(corner, Quat::from_rotation_y(yaw));
+    let positions = Vec::from_iter(triangles.iter().flatten().map(|&at| pose.inverse_transform_point(at)));
+    let mut vertex = VertexAttributes::PLAIN;
+    vertex.set_normal(pose.rotation.inverse() * normal);
+    let corners = (0..triangles.len() as u32).map(|i| [3 * i, 3 * i + 1, 3 * i + 2]).collect();
+    let mut mesh = Mesh::new(positions, vec![vertex; 3 * triangles.len()], corners);
+    let (all, bounds) = (0..triangles.len(), mesh.bounds);
+    mesh.islands = vec![super::Island { triangles: all, bounds, thickness: None, is_solid: false }];
 
-        let mut model = Self {
-            meshes: vec![mesh.into()],
-            materials: vec![Material { name: "Veneer".into(), ..Material::default() }],
-            node_names: vec!["Finish".into()],
-            ..Self::empty()
-        };
-        let transform = Affine3A::IDENTITY;
-        let part = Part {
-            mesh: 0,
-            material: 0,
-            node: 0,
-            element: 0,
-            transform,
-            bounds,
-            owner: None,
-            is_backdrop: false,
-        };
-        model.add_movable("Finish".into(), "Covering", pose, &transform, vec![part], Vec::new());
-        (model.objects[0].kind, model.bounds) = (ObjectKind::Veneer, bounds.transform_by(&pose));
-        let mut prepared = PreparedModel::new(&model, &[]);
-        prepared.cluster_instances.iter_mut().for_each(|instance| instance.layer = VENEER_LAYER);
-        Self { prepared: Arc::new(prepared).into(), ..model }
-    }
+    let mut model = Model {
+        meshes: vec![mesh.into()],
+        materials: vec![Material { name: "Veneer".into(), ..Material::default() }],
+        node_names: vec!["Finish".into()],
+        ..Model::empty()
+    };
+    let transform = Affine3A::IDENTITY;
+    let part = Part {
+        mesh: 0,
+        material: 0,
+        node: 0,
+        element: 0,
+        transform,
+        bounds,
+        owner: None,
+        is_backdrop: false,
+    };
+    model.add_movable("Finish".into(), "Covering", pose, &transform, vec![part], Vec::new());
+    (model.objects[0].kind, model.bounds) = (ObjectKind::Veneer, bounds.transform_by(&pose));
+    let mut prepared = PreparedModel::new(&model, &[]);
+    prepared.cluster_instances.iter_mut().for_each(|instance| instance.layer = VENEER_LAYER);
+    Model { prepared: Arc::new(prepared).into(), ..model }
 }
 
 impl FinishMaterial {

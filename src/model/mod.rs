@@ -26,7 +26,7 @@ use glam::{Affine3A, DAffine3, DMat3, DVec3, Vec3};
 
 pub use self::door::{DoorLeaf, LeafMotion};
 pub use self::element::{Element, ElementId, Guessed, Properties, PropertySet, Role, Storey, is_given_name};
-pub use self::finish::FinishMaterial;
+pub use self::finish::{FinishMaterial, veneer, with_finishes};
 pub use self::lamp::{Lamp, SpotCone};
 pub use self::material::{AlphaMode, Material, Sampling, TextureBinding, TextureSlot, Wrap};
 pub use self::mesh::{Island, Mesh, VertexAttributes};

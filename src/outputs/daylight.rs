@@ -2,9 +2,9 @@
 
 use anyhow::Result;
 
+use crate::arrange::ArrangedModel;
 use crate::light::TimeAndPlace;
 use crate::light::study::{DaylightCell, DaylightMeter, DaylightStudy, RoomDaylight};
-use crate::walkthrough::ArrangedModel;
 
 /// From dark to bright, as sRGB. They stay in order in grey, and for those who cannot tell red from green.
 const COLOURS: [u32; 7] = [0x3b2a6b, 0x3b528b, 0x2c7f8e, 0x28ae80, 0x8ed645, 0xf5e626, 0xfff8c4];

@@ -8,10 +8,10 @@ use svg::node::element::{Group, Image};
 
 use super::jpeg_address;
 use super::paper::{Page, PageFormat, path, shortened, text, wrapped};
+use crate::arrange::ArrangedModel;
 use crate::layout::{Alternative, FinishTarget, Note, Placement};
 use crate::length::UnitSystem;
 use crate::math::{heading, horizontal, wrap_angle};
-use crate::walkthrough::ArrangedModel;
 
 // Lengths are millimetres on A4.
 

@@ -1,38 +1,36 @@
 //! Which key does what, on this keyboard and with the user's own choices.
 
+use std::sync::Arc;
+
 use winit::keyboard::KeyCode;
 
 use super::keyboard_layout::KeyboardLayout;
-use super::keys::{Control, Keymap};
+use super::keys::{Control, ControlId, Keymap};
 
-/// For controls whose own place is taken, before any other free key is tried.
+/// These go to controls whose own place is taken, before any other free key is tried.
 const SPARE_KEYS: [KeyCode; 5] =
     [KeyCode::Backslash, KeyCode::Minus, KeyCode::Slash, KeyCode::KeyM, KeyCode::Equal];
 
 /// Gives every control at least one key of its own.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Bindings {
+    pub controls: Arc<[Control]>,
     pub layout: KeyboardLayout,
     pub chosen: Keymap,
     /// A control's main key comes before its others.
     keys: Vec<(KeyCode, Control)>,
 }
 
-impl Default for Bindings {
-    fn default() -> Self {
-        Self::new(Keymap::default(), KeyboardLayout::default())
-    }
-}
-
 impl Bindings {
     /// The user's choices come first. Held controls, such as walking, keep their place whatever is printed there. One
     /// that is known by a letter, + or − goes to the key with that on it. The rest keep their place if it is still free.
-    pub fn new(chosen: Keymap, layout: KeyboardLayout) -> Self {
-        let mut keys: Vec<_> = chosen.0.iter().map(|(&control, &key)| (key, control)).collect();
-        let unchosen = || Control::ALL.iter().copied().filter(|control| !chosen.0.contains_key(control));
-        let own_place = |control: Control| vec![control.default_keys()[0]];
+    pub fn new(controls: Arc<[Control]>, chosen: Keymap, layout: KeyboardLayout) -> Self {
+        let mut keys: Vec<_> =
+            controls.iter().filter_map(|&control| Some((*chosen.0.get(control.id)?, control))).collect();
+        let unchosen = || controls.iter().copied().filter(|control| !chosen.0.contains_key(control.id));
+        let own_place = |control: Control| vec![control.default_keys[0]];
         let preferences: [&dyn Fn(Control) -> Vec<KeyCode>; 4] = [
-            &|control| if control.is_held() { own_place(control) } else { Vec::new() },
+            &|control| if control.is_held { own_place(control) } else { Vec::new() },
             &|control| mnemonics(control).into_iter().filter_map(|typed| layout.key_for(typed)).collect(),
             &own_place,
             &|_| SPARE_KEYS.into_iter().chain(KeyboardLayout::keys().rev()).collect(),
@@ -49,17 +47,15 @@ impl Bindings {
         }
         for control in unchosen() {
             let others: Vec<_> =
-                control.default_keys()[1..].iter().filter(|&&key| is_free(&keys, key)).collect();
+                control.default_keys[1..].iter().filter(|&&key| is_free(&keys, key)).collect();
             keys.extend(others.into_iter().map(|&key| (key, control)));
         }
-        Self { layout, chosen, keys }
+        Self { controls, layout, chosen, keys }
     }
 
-    pub fn key(&self, control: Control) -> KeyCode {
-        self.keys
-            .iter()
-            .find(|(_, served)| *served == control)
-            .map_or(control.default_keys()[0], |(key, _)| *key)
+    /// A control's main key, if there is such a control.
+    pub fn key(&self, id: &str) -> Option<KeyCode> {
+        self.keys.iter().find(|(_, served)| served.id == id).map(|(key, _)| *key)
     }
 
     /// The control that a key press means. With Ctrl down it goes by the letter, as shortcuts do everywhere, and so
@@ -67,12 +63,12 @@ impl Bindings {
     pub fn control(&self, typed: Option<char>, place: Option<KeyCode>, has_ctrl: bool) -> Option<Control> {
         let by_place = self.keys.iter().find(|(key, _)| Some(*key) == place).map(|(_, control)| *control);
         let is_typed = |&control: &Control| {
-            !self.chosen.0.contains_key(&control)
+            !self.chosen.0.contains_key(control.id)
                 && typed.is_some_and(|typed| mnemonics(control).contains(&typed.to_ascii_lowercase()))
         };
-        let by_mnemonic = Control::ALL.iter().copied().find(is_typed);
+        let by_mnemonic = self.controls.iter().copied().find(is_typed);
         let keeps_place = by_place
-            .is_some_and(|control| self.chosen.0.contains_key(&control) || (control.is_held() && !has_ctrl));
+            .is_some_and(|control| self.chosen.0.contains_key(control.id) || (control.is_held && !has_ctrl));
         let is_sign = matches!(typed, Some('+' | '=' | '-'));
         if !keeps_place && (has_ctrl || is_sign) {
             by_mnemonic.or(by_place)
@@ -82,12 +78,13 @@ impl Bindings {
     }
 
     /// The user's choices, once a control is given a key. Any control that had that key gets this one's old key.
-    pub fn rebound(&self, control: Control, key: KeyCode) -> Keymap {
-        let (mut chosen, usual) = (self.chosen.clone(), Self::new(Keymap::default(), self.layout.clone()));
-        let other = Control::ALL.iter().copied().find(|&other| self.key(other) == key);
-        chosen.0.extend(other.map(|other| (other, self.key(control))));
-        chosen.0.insert(control, key);
-        chosen.0.retain(|&control, key| usual.key(control) != *key);
+    pub fn rebound(&self, id: ControlId, key: KeyCode) -> Keymap {
+        let (mut chosen, usual) =
+            (self.chosen.clone(), Self::new(self.controls.clone(), Keymap::default(), self.layout.clone()));
+        let other = self.controls.iter().find(|other| self.key(other.id) == Some(key));
+        chosen.0.extend(other.map(|other| other.id.to_owned()).zip(self.key(id)));
+        chosen.0.insert(id.into(), key);
+        chosen.0.retain(|id, key| usual.key(id) != Some(*key));
         chosen
     }
 
@@ -95,23 +92,23 @@ impl Bindings {
     pub fn expand(&self, text: &str) -> String {
         let spelled = text.split(['<', '>']).enumerate().map(|(i, part)| match i % 2 {
             0 => part.to_owned(),
-            _ => serde_json::from_value(part.into()).map_or(part.to_owned(), |control| self.label(control)),
+            _ => self.label(part),
         });
         spelled.collect()
     }
 
-    pub fn label(&self, control: Control) -> String {
-        self.layout.label(self.key(control))
+    pub fn label(&self, id: &str) -> String {
+        self.key(id).map_or(id.into(), |key| self.layout.label(key))
     }
 }
 
 /// The characters that a control is known by, if it is not known by its place.
 fn mnemonics(control: Control) -> Vec<char> {
-    match control {
-        Control::Further => vec!['+', '='],
-        Control::Closer => vec!['-'],
-        _ if control.is_held() => Vec::new(),
-        _ => format!("{:?}", control.default_keys()[0])
+    match control.id {
+        "further" => vec!['+', '='],
+        "closer" => vec!['-'],
+        _ if control.is_held => Vec::new(),
+        _ => format!("{:?}", control.default_keys[0])
             .strip_prefix("Key")
             .unwrap_or_default()
             .to_lowercase()
@@ -129,6 +126,10 @@ mod tests {
     const DVORAK: &str = "`1234567890[]',.pyfgcrl/=\\aoeuidhtns-;qjkxbmwvz";
     const RUSSIAN: &str = "ё1234567890-=йцукенгшщзхъ\\фывапролджэячсмитьбю.";
 
+    fn controls() -> Arc<[Control]> {
+        crate::tools::all().controls()
+    }
+
     fn layout(typed: &str) -> KeyboardLayout {
         let mut layout = KeyboardLayout::default();
         KeyboardLayout::keys().zip(typed.chars()).for_each(|(key, typed)| layout.learn(key, typed));
@@ -138,7 +139,7 @@ mod tests {
     #[test]
     fn help_shows_what_is_printed_on_the_keys() {
         let help = |typed| {
-            Bindings::new(Keymap::default(), layout(typed))
+            Bindings::new(controls(), Keymap::default(), layout(typed))
                 .expand("<ahead><left> <undo> <menu> <further> <earlier><later> <house>")
         };
         assert_eq!(
@@ -150,12 +151,12 @@ mod tests {
     #[test]
     fn shortcuts_and_signs_go_by_what_is_typed() {
         let (french, german) = (
-            Bindings::new(Keymap::default(), layout(FRENCH)),
-            Bindings::new(Keymap::default(), layout(GERMAN)),
+            Bindings::new(controls(), Keymap::default(), layout(FRENCH)),
+            Bindings::new(controls(), Keymap::default(), layout(GERMAN)),
         );
-        assert_eq!(french.control(Some('z'), Some(KeyCode::KeyW), false), Some(Control::Ahead));
-        assert_eq!(french.control(Some('z'), Some(KeyCode::KeyW), true), Some(Control::Undo));
-        assert_eq!(german.control(Some('='), Some(KeyCode::Digit0), false), Some(Control::Further));
+        assert_eq!(french.control(Some('z'), Some(KeyCode::KeyW), false).unwrap().id, "ahead");
+        assert_eq!(french.control(Some('z'), Some(KeyCode::KeyW), true).unwrap().id, "undo");
+        assert_eq!(german.control(Some('='), Some(KeyCode::Digit0), false).unwrap().id, "further");
         assert_eq!(german.control(Some('^'), Some(KeyCode::Backquote), false), None);
     }
 
@@ -163,18 +164,18 @@ mod tests {
     fn every_control_keeps_a_key_of_its_own_on_any_keyboard_whatever_is_bound() {
         let mut random = fastrand::Rng::with_seed(1);
         for layout in ["", GERMAN, FRENCH, DVORAK, RUSSIAN].map(layout) {
-            let mut bindings = Bindings::new(Keymap::default(), layout.clone());
+            let mut bindings = Bindings::new(controls(), Keymap::default(), layout.clone());
             for _ in 0..60 {
-                for &control in Control::ALL {
-                    let key = bindings.key(control);
+                for &control in controls().iter() {
+                    let key = bindings.key(control.id).unwrap();
                     assert_eq!(bindings.control(None, Some(key), false), Some(control));
                     if bindings.chosen.0.is_empty() {
                         assert_eq!(bindings.control(layout.typed_by(key), Some(key), false), Some(control));
                     }
                 }
-                let [control, other] = [(); 2].map(|()| *random.choice(Control::ALL).unwrap());
-                let key = *random.choice(other.default_keys()).unwrap();
-                bindings = Bindings::new(bindings.rebound(control, key), layout.clone());
+                let [control, other] = [(); 2].map(|()| *random.choice(&*controls()).unwrap());
+                let key = *random.choice(other.default_keys).unwrap();
+                bindings = Bindings::new(controls(), bindings.rebound(control.id, key), layout.clone());
             }
         }
     }

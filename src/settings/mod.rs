@@ -1,6 +1,7 @@
 //! What the user prefers, whatever the scene. `docs/controls.md` lists it.
 
 mod bindings;
+mod file;
 mod keyboard_layout;
 mod keys;
 
@@ -12,15 +13,16 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 pub use self::bindings::Bindings;
+pub use self::file::SettingsFile;
 pub use self::keyboard_layout::KeyboardLayout;
-pub use self::keys::{Control, Keymap};
+pub use self::keys::{Control, ControlId, Keymap};
 use crate::length::UnitSystem;
 use crate::sim::input::{Preferences, Turning};
 use crate::store::{self, Stored};
 
 const MOST_RECENT_FILES: usize = 6;
-const MOUSE_SPEED_RANGE: RangeInclusive<f64> = 0.2..=4.0;
-const FIELD_OF_VIEW_RANGE: RangeInclusive<f64> = 35.0..=100.0;
+pub const MOUSE_SPEED_RANGE: RangeInclusive<f64> = 0.2..=4.0;
+pub const FIELD_OF_VIEW_RANGE: RangeInclusive<f64> = 35.0..=100.0;
 
 /// The contents of the settings file.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -28,7 +30,7 @@ const FIELD_OF_VIEW_RANGE: RangeInclusive<f64> = 35.0..=100.0;
 pub struct Settings {
     pub mouse_speed: f64,
     pub invert_mouse: bool,
-    /// Vertical, in degrees.
+    /// The window's vertical angle, in degrees.
     pub field_of_view: f64,
     pub turning: Turning,
     pub vignette: bool,
@@ -42,7 +44,7 @@ pub struct Settings {
     pub name: Option<String>,
     /// The URL of a relay, for meetings that the user hosts.
     pub relay: Option<String>,
-    /// Of models that join the furniture library.
+    /// The folder of models that join the furniture library.
     pub furniture_folder: Option<String>,
     /// The models that were opened, the latest first.
     pub recent_files: Vec<String>,
@@ -66,24 +68,6 @@ pub enum Quality {
     Auto,
     /// MSAA and full size, whatever they cost.
     Best,
-}
-
-/// One press in the menu.
-#[derive(Clone, Debug, PartialEq)]
-pub enum SettingChange {
-    Name(String),
-    Relay(String),
-    MouseSpeed(i8),
-    InvertMouse,
-    FieldOfView(i8),
-    Turning(Turning),
-    Vignette,
-    Seated,
-    MainHand(MainHand),
-    Units(UnitSystem),
-    Quality(Quality),
-    FloorPlan,
-    ResetKeys,
 }
 
 /// A key of the settings' file, and its new value.
@@ -138,32 +122,6 @@ impl Settings {
         self.recent_files.truncate(MOST_RECENT_FILES);
     }
 
-    pub fn change(&mut self, change: SettingChange) {
-        let stepped = |value: f64, by: f64, range: RangeInclusive<f64>| {
-            (((value + by) * 10.0).round() / 10.0).clamp(*range.start(), *range.end())
-        };
-        let unless_blank = |text: &str| Some(text.trim().to_owned()).filter(|text| !text.is_empty());
-        match change {
-            SettingChange::MouseSpeed(steps) => {
-                self.mouse_speed = stepped(self.mouse_speed, 0.2 * f64::from(steps), MOUSE_SPEED_RANGE)
-            }
-            SettingChange::Name(name) => self.name = unless_blank(&name),
-            SettingChange::Relay(url) => self.relay = unless_blank(&url),
-            SettingChange::InvertMouse => self.invert_mouse ^= true,
-            SettingChange::FieldOfView(steps) => {
-                self.field_of_view = stepped(self.field_of_view, 5.0 * f64::from(steps), FIELD_OF_VIEW_RANGE)
-            }
-            SettingChange::Turning(turning) => self.turning = turning,
-            SettingChange::Vignette => self.vignette ^= true,
-            SettingChange::Seated => self.seated ^= true,
-            SettingChange::MainHand(side) => self.main_hand = side,
-            SettingChange::Units(units) => self.units = units,
-            SettingChange::Quality(quality) => self.quality = quality,
-            SettingChange::FloorPlan => self.floor_plan ^= true,
-            SettingChange::ResetKeys => self.keys = Keymap::default(),
-        }
-    }
-
     pub fn changes_since(&self, before: &Self) -> Vec<ChangedSetting> {
         let (now, before) = (serde_json::json!(self), serde_json::json!(before));
         let changed = now.as_object().into_iter().flatten().filter(|(key, value)| before[key] != **value);
@@ -188,7 +146,7 @@ impl Stored for Settings {
     const WHAT: &str = "settings";
     type Change = ChangedSetting;
 
-    fn check(&mut self) -> Result<()> {
+    fn validate(&mut self) -> Result<()> {
         for (name, value, range) in [
             ("mouse_speed", self.mouse_speed, MOUSE_SPEED_RANGE),
             ("field_of_view", self.field_of_view, FIELD_OF_VIEW_RANGE),
@@ -203,13 +161,18 @@ impl Stored for Settings {
         Ok(())
     }
 
-    fn replay(&mut self, changes: &[ChangedSetting], _: &Self) {
+    fn replay(&self, changes: &[ChangedSetting], _: &Self) -> Result<Self> {
         let mut json = serde_json::json!(self);
         changes.iter().for_each(|change| json[&change.key] = change.value.clone());
-        *self = serde_json::from_value(json).expect("the values came from settings");
+        Ok(serde_json::from_value(json)?)
     }
 
     fn all_changes(&self) -> Vec<ChangedSetting> {
         self.changes_since(&Self::default())
+    }
+
+    /// Once a window has read the settings, they are its own.
+    fn news_in(&self, saved: &Self, is_first_read: bool) -> Vec<ChangedSetting> {
+        if is_first_read { saved.changes_since(self) } else { Vec::new() }
     }
 }

@@ -1,4 +1,4 @@
-//! The games that a scene can hold.
+//! The modes that a scene can be in: a review of a building, or one of the games.
 
 use anyhow::Result;
 
@@ -7,11 +7,19 @@ use super::hockey::Hockey;
 use super::hockey::hockey_match::HockeyState;
 use super::rink::{CarState, Rink};
 use super::world::World;
+use crate::model::ObjectId;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum GameKind {
     Rink,
     Hockey,
+}
+
+/// What the keys, the pointers and the camera are for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mode {
+    Review,
+    Game(GameKind),
 }
 
 pub enum Game {
@@ -33,6 +41,14 @@ impl Game {
             GameKind::Rink => Self::Rink(Rink::new(world, camera)),
             GameKind::Hockey => Self::Hockey(Hockey::new(world, camera)?),
         })
+    }
+
+    /// The piece that the player has chosen, and how brightly it is marked.
+    pub fn highlight(&self) -> Option<(ObjectId, f32)> {
+        match self {
+            Self::Rink(rink) => Some((rink.chosen_object(), rink.highlight)),
+            Self::Hockey(_) => None,
+        }
     }
 
     pub fn kind(&self) -> GameKind {

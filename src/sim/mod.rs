@@ -1,4 +1,4 @@
-//! A world, the visitors in it, and at most one game. No file, window, GPU or headset runtime is known here.
+//! A world, the visitor in it, and at most one game. No file, window, GPU or headset runtime is known here.
 //!
 //! Walking, doors and falling objects advance in fixed steps, and are drawn between the last two.
 //! A head and what it holds follow the current frame's input.
@@ -23,6 +23,7 @@ pub mod reach;
 mod remote;
 mod rink;
 mod route;
+pub mod shared_game;
 mod sounds;
 mod stride;
 pub mod tape;
@@ -39,7 +40,7 @@ pub use self::doors::usual_swing;
 use self::doors::{Doors, PasserBy};
 pub use self::drag::{Dragger, Haptic};
 pub use self::figure::Figure;
-pub use self::game::{Game, GameKind, GameState};
+pub use self::game::{Game, GameKind, GameState, Mode};
 pub use self::headset::TeleportArc;
 pub use self::hockey::hockey_match::HockeyState;
 use self::input::Input;
@@ -53,7 +54,7 @@ pub use self::route::{Steer, Steering};
 pub use self::sounds::Sound;
 #[cfg(any(test, feature = "sound"))]
 pub use self::sounds::SoundKind;
-pub use self::visitor::{Actor, MOUSE, Tool, Vantage, Visitor};
+pub use self::visitor::{Actor, MOUSE, PointerMode, Vantage, Visitor, opacity_of, presence_of};
 pub use self::world::World;
 use crate::model::{ObjectId, Standpoint};
 
@@ -65,23 +66,18 @@ const LONGEST_FRAME_S: f32 = 0.5;
 const LONGEST_FALL_S: f32 = 3.0;
 const GRAVITY: f32 = 9.81;
 
-/// An index into [`Sim::visitors`].
-pub type VisitorId = usize;
-
-/// The visitor who plays the game, if there is one. Any others look on.
-const PLAYER: VisitorId = 0;
-
 pub struct Sim {
     pub world: World,
-    pub visitors: Vec<Visitor>,
+    /// The local person.
+    pub visitor: Visitor,
     /// The other people in a meeting.
     pub others: Vec<RemoteVisitor>,
     pub game: Option<Game>,
     /// Simulated seconds.
     pub time: f64,
-    /// Made in the last frame.
+    /// The sounds of the last frame.
     pub sounds: Vec<Sound>,
-    /// Made since then, for the next frame.
+    /// The sounds that have been made since then, for the next frame.
     pub early_sounds: Vec<Sound>,
     doors: Doors,
     physics: Physics,
@@ -90,12 +86,12 @@ pub struct Sim {
 }
 
 impl Sim {
-    /// With one visitor, who stands at `start`.
+    /// The visitor stands at `start`.
     pub fn new(mut world: World, game: Option<GameKind>, start: Standpoint) -> Result<Self> {
-        let mut player = Visitor::new(&world, game, start);
+        let mut visitor = Visitor::new(&world, game, start);
         let mut sim = Self {
-            game: game.map(|kind| Game::new(kind, &mut world, &mut player.camera)).transpose()?,
-            visitors: Vec::new(),
+            game: game.map(|kind| Game::new(kind, &mut world, &mut visitor.camera)).transpose()?,
+            visitor,
             others: Vec::new(),
             time: 0.0,
             sounds: Vec::new(),
@@ -105,48 +101,40 @@ impl Sim {
             accumulator: 0.0,
             world,
         };
-        sim.add_visitor(player);
+        // An empty frame puts the eye where it belongs.
+        sim.actor().end_frame(&Input::default(), 0.0, 0);
         Ok(sim)
     }
 
-    pub fn add_visitor(&mut self, visitor: Visitor) -> VisitorId {
-        let id = self.visitors.len();
-        self.visitors.push(visitor);
-        // An empty frame puts their eye where it belongs.
-        self.actor(id).end_frame(&Input::default(), 0.0, 0);
-        id
+    pub fn mode(&self) -> Mode {
+        self.game.as_ref().map_or(Mode::Review, |game| Mode::Game(game.kind()))
     }
 
-    /// A visitor, with the means to act on the world.
-    pub fn actor(&mut self, id: VisitorId) -> Actor<'_> {
+    /// The visitor, with the means to act on the world.
+    pub fn actor(&mut self) -> Actor<'_> {
         Actor {
-            visitor: &mut self.visitors[id],
+            visitor: &mut self.visitor,
             world: &mut self.world,
             physics: &mut self.physics,
-            game: self.game.as_mut().filter(|_| id == PLAYER),
+            game: self.game.as_mut(),
             sounds: &mut self.sounds,
         }
     }
 
-    /// Runs a frame of `dt` seconds, with an input for each visitor.
-    pub fn advance(&mut self, dt: f32, inputs: &[Input]) {
-        assert_eq!(inputs.len(), self.visitors.len(), "each visitor needs an input");
-        let dt = dt.clamp(0.0, LONGEST_FRAME_S);
+    /// Runs one frame.
+    pub fn advance(&mut self, input: &Input) {
+        let dt = input.dt.clamp(0.0, LONGEST_FRAME_S);
         self.time += f64::from(dt);
         self.sounds = std::mem::take(&mut self.early_sounds);
-        for (id, input) in inputs.iter().enumerate() {
-            self.actor(id).begin_frame(input, dt);
-        }
+        self.actor().begin_frame(input, dt);
         let mut steps = 0;
         self.accumulator += dt;
         while self.accumulator >= STEP_S {
             (self.accumulator, steps) = (self.accumulator - STEP_S, steps + 1);
-            self.step(inputs);
+            self.step(input);
         }
         self.world.step_fraction = self.accumulator / STEP_S;
-        for (id, input) in inputs.iter().enumerate() {
-            self.actor(id).end_frame(input, dt, steps);
-        }
+        self.actor().end_frame(input, dt, steps);
         for other in &mut self.others {
             other.advance(dt);
             if let (Some(Game::Rink(rink)), Some(car)) = (&self.game, other.shown.car) {
@@ -155,34 +143,32 @@ impl Sim {
         }
     }
 
-    fn step(&mut self, inputs: &[Input]) {
+    fn step(&mut self, input: &Input) {
         self.world.begin_step();
-        for (visitor, input) in self.visitors.iter_mut().zip(inputs) {
-            visitor.step(&self.world, input);
-        }
+        self.visitor.step(&self.world, input);
         let others =
             self.others.iter().map(|other| PasserBy { feet: other.shown.feet, camera: other.shown.feet });
         self.doors.step(
             &mut self.world,
-            self.visitors.iter().map(Visitor::as_passer_by).chain(others),
+            [self.visitor.as_passer_by()].into_iter().chain(others),
             &mut self.sounds,
         );
         self.physics.step(&mut self.world, &mut self.sounds);
         if let Some(Game::Rink(rink)) = &mut self.game {
-            let player = &self.visitors[PLAYER];
-            rink.step(&mut self.world, &player.camera, player.walk(&inputs[PLAYER]), &mut self.sounds);
+            let player = &self.visitor;
+            rink.step(&mut self.world, &player.camera, player.walk(input), &mut self.sounds);
         }
     }
 
     /// What is being carried or is still falling. Until it comes to rest, its pose is the simulation's affair.
     pub fn moving_objects(&self) -> impl Iterator<Item = ObjectId> {
-        let draggers = self.visitors.iter().flat_map(|visitor| &visitor.draggers);
+        let draggers = self.visitor.draggers.iter();
         draggers.flat_map(Dragger::carried_objects).chain(self.physics.moving_objects())
     }
 
     /// Puts back whatever is held, and lets whatever is falling land at once, so that nothing is left in the air.
     pub fn bring_to_rest(&mut self) {
-        (0..self.visitors.len()).for_each(|id| self.actor(id).cancel_drags());
+        self.actor().cancel_drags();
         for _ in 0..(LONGEST_FALL_S / STEP_S) as usize {
             self.physics.step(&mut self.world, &mut Vec::new());
         }
@@ -191,7 +177,7 @@ impl Sim {
 
     /// Stops moving an object, since someone elsewhere has it.
     pub fn give_up(&mut self, object: ObjectId) {
-        let draggers = self.visitors.iter_mut().flat_map(|visitor| &mut visitor.draggers);
+        let draggers = self.visitor.draggers.iter_mut();
         for dragger in draggers.filter(|dragger| dragger.carried_objects().any(|held| held == object)) {
             dragger.cancel(&mut self.world, &mut self.physics);
         }

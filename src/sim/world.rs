@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::math::{Aabb, BoundingVolume, Pose, bounds_of, yaw_of};
 use crate::model::{ElementId, Model, Object, ObjectId, ObjectKind, PartId, Role};
@@ -111,6 +111,17 @@ impl World {
 
     pub fn is_in_view(&self, part: PartId) -> bool {
         self.out_of_view.is_empty() || !self.out_of_view.contains(&self.scene.part(part).element)
+    }
+
+    /// The elements that have these ids, in the same order. An added piece counts only while it is shown.
+    pub fn elements_with(&self, ids: &[ElementId]) -> Vec<usize> {
+        let (scene, wanted) = (&self.scene, FxHashSet::from_iter(ids));
+        let added = scene.added().filter(|&(object, _)| self.visible_pose(object).is_some());
+        let all = (0..scene.building.elements.len()).chain(added.map(|(object, _)| scene.element_of(object)));
+        let by_id =
+            all.map(|element| (&scene.element(element).id, element)).filter(|(id, _)| wanted.contains(id));
+        let by_id = FxHashMap::from_iter(by_id);
+        ids.iter().filter_map(|id| by_id.get(id).copied()).collect()
     }
 
     /// The box round an element where it is now. `None` if it has no geometry, or is furniture that was taken away.

@@ -15,16 +15,21 @@ const TIME_TO_LOCK: Duration = Duration::from_secs(10);
 
 /// The file's folder is made if it is missing.
 pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
+    replace_with(path, |file| Ok(file.write_all(bytes)?))
+}
+
+/// Replaces a file with what `fill` writes, which need not fit in memory.
+pub fn replace_with(path: &Path, fill: impl FnOnce(&mut File) -> Result<()>) -> Result<()> {
     let write = || -> Result<()> {
         let old = fs::metadata(path).ok();
         if old.as_ref().is_some_and(|old| !old.is_file()) {
-            // A pipe or a device, which must not be renamed over.
-            return Ok(fs::write(path, bytes)?);
+            // A pipe or a device must not be renamed over.
+            return fill(&mut File::create(path)?);
         }
         ensure!(!old.as_ref().is_some_and(|old| old.permissions().readonly()), "it is read-only");
         // A link stays a link.
         let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-        let draft = write_draft(path.parent().context("it has no folder")?, bytes)?;
+        let draft = write_draft(path.parent().context("it has no folder")?, fill)?;
         // Some file systems have no permissions to set.
         old.map(|old| draft.as_file().set_permissions(old.permissions()));
         draft.persist(&path).map_err(|failed| failed.error)?;
@@ -33,10 +38,35 @@ pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
     write().with_context(|| format!("cannot write {}", path.display()))
 }
 
+/// Fails now where [`replace`] would fail after the work is done. No folder is made.
+pub fn check_writable(path: &Path) -> Result<()> {
+    let check = || {
+        if let Ok(old) = fs::metadata(path) {
+            ensure!(!old.is_dir(), "it is a folder");
+            ensure!(!old.permissions().readonly(), "it is read-only");
+            if !old.is_file() {
+                return Ok(());
+            }
+        }
+        let whole = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+        let folder = whole.ancestors().skip(1).find(|folder| folder.exists()).context("it has no folder")?;
+        ensure!(folder.is_dir(), "{} is no folder", folder.display());
+        tempfile::tempfile_in(folder)
+            .map(drop)
+            .with_context(|| format!("{} takes no files", folder.display()))
+    };
+    check().with_context(|| format!("cannot write {}", path.display()))
+}
+
 /// Writes `STEM-1.ENDING`, or takes the next number that is free, so that nothing is written over.
-pub fn create_numbered(folder: &Path, stem: &str, ending: &str, bytes: &[u8]) -> Result<PathBuf> {
+pub fn create_numbered(
+    folder: &Path,
+    stem: &str,
+    ending: &str,
+    fill: impl FnOnce(&mut File) -> Result<()>,
+) -> Result<PathBuf> {
     let write = || {
-        let (mut draft, mut number) = (write_draft(folder, bytes)?, 1);
+        let (mut draft, mut number) = (write_draft(folder, fill)?, 1);
         loop {
             let path = folder.join(format!("{stem}-{number}.{ending}"));
             match draft.persist_noclobber(&path) {
@@ -44,14 +74,14 @@ pub fn create_numbered(folder: &Path, stem: &str, ending: &str, bytes: &[u8]) ->
                 Err(taken) if taken.error.kind() == ErrorKind::AlreadyExists => {
                     (draft, number) = (taken.file, number + 1)
                 }
-                Err(failed) => return Err(failed.error),
+                Err(failed) => return Err(anyhow::Error::from(failed.error)),
             }
         }
     };
     write().with_context(|| format!("cannot write in {}", folder.display()))
 }
 
-fn write_draft(folder: &Path, bytes: &[u8]) -> std::io::Result<NamedTempFile> {
+fn write_draft(folder: &Path, fill: impl FnOnce(&mut File) -> Result<()>) -> Result<NamedTempFile> {
     fs::create_dir_all(folder)?;
     remove_abandoned_drafts(folder);
     let mut draft = tempfile::Builder::new()
@@ -60,7 +90,7 @@ fn write_draft(folder: &Path, bytes: &[u8]) -> std::io::Result<NamedTempFile> {
         .make_in(folder, |path| File::create_new(path))?;
     // The lock ends with this process, and so tells others whether the draft is still being written.
     draft.as_file().lock().ok();
-    draft.write_all(bytes)?;
+    fill(draft.as_file_mut())?;
     draft.as_file().sync_all()?;
     Ok(draft)
 }

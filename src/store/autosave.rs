@@ -1,219 +1,160 @@
-//! Keeps a file up with a value that changes, from a thread of its own.
+//! Keeps a file up with a value that changes, and the value up with what other programs write to the file.
 //!
 //! A save replays our changes on whatever the file holds then. So two windows can keep one file, and neither undoes
 //! the other's work.
 
-use std::fs::{self, File};
-use std::path::{Path, PathBuf};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
-use std::thread::JoinHandle;
-use std::time::Duration;
+use std::path::Path;
+use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 
-use super::{Stored, atomic};
+use super::Stored;
+use super::shared_file::SharedFile;
+use crate::job::Job;
 
-/// Between saves, and between tries while they fail.
+/// The least time between two visits to the file.
 const SAVE_INTERVAL: Duration = Duration::from_millis(250);
-/// After this many tries for the lock, the window that holds it is taken to be stuck.
-const LOCK_TRIES: usize = 100;
-const LOCK_INTERVAL: Duration = Duration::from_millis(10);
-/// A rescue file can be damaged in its turn, and then has one of its own.
-const MOST_RESCUES: usize = 4;
 
 pub struct Autosave<T: Stored> {
-    /// The file that was opened.
-    pub path: PathBuf,
-    /// Recorded since the last save was asked for.
-    unsent: Vec<T::Change>,
-    /// While the file has not been read, every change so far.
-    made_while_unread: Option<Vec<T::Change>>,
-    requests: Option<Sender<SaveRequest<T>>>,
-    messages: Receiver<String>,
-    late_read: Receiver<T>,
-    thread: Option<JoinHandle<()>>,
+    file: SharedFile<T>,
+    /// The changes that the file lacks, the oldest first.
+    unsaved: Vec<T::Change>,
+    /// The file is to be written. Bookkeeping alone does not set this.
+    needs_saving: bool,
+    job: Option<Job<Synced<T>>>,
+    /// How many of `unsaved` the job is writing, if it writes.
+    being_saved: Option<usize>,
+    last_begun: Option<Instant>,
+    /// Why the file cannot be read or written, for as long as that lasts.
+    failure: Option<String>,
+    messages: Vec<String>,
 }
 
-/// Some changes, and the value that they led to.
-struct SaveRequest<T: Stored> {
-    changes: Vec<T::Change>,
-    value: T,
-}
-
-/// The thread's side of an [`Autosave`].
-struct Writer<T> {
-    path: PathBuf,
-    messages: Sender<String>,
-    /// `Some` until the file has been read.
-    late_read: Option<Sender<T>>,
-    /// `path` is a rescue file that lacks our earlier changes.
-    is_behind: bool,
-}
+/// The file's state after a visit, and the changes that others had made to it.
+type Synced<T> = (SharedFile<T>, Result<Vec<<T as Stored>::Change>>);
 
 impl<T: Stored> Autosave<T> {
-    /// Also gives what the file holds, if there is one and it can be read.
+    /// Also gives what the file holds, if there is a file and it can be read.
     ///
-    /// A damaged file is left as it is, and a rescue file beside it takes its place. One that is locked or forbidden is
-    /// not damaged, and is tried again: see [`Self::take_late_read`].
+    /// A damaged file is left as it is, and a rescue file beside it takes its place. A file that is locked or
+    /// forbidden is not damaged, and is tried again.
     pub fn open(path: &Path) -> (Self, Option<T>) {
-        let ((requests, requested), (told, messages), (read, late_read)) =
-            (mpsc::channel(), mpsc::channel(), mpsc::channel());
-        let mut writer = Writer { path: path.to_owned(), messages: told, late_read: None, is_behind: false };
-        atomic::remove_abandoned_drafts(super::folder_of(path));
-        let value = writer.read().unwrap_or_else(|error| {
-            writer.tell(format!("{error:#}. It is left as it is, and is shown as soon as it can be read"));
-            writer.late_read = Some(read);
-            None
-        });
-        if value.is_some() && rescue_path(&writer.path).exists() {
-            writer.tell(format!(
-                "work that could not be saved earlier is in {}",
-                rescue_path(&writer.path).display()
-            ));
-        }
-        writer.is_behind = false;
-        let autosave = Self {
-            path: writer.path.clone(),
-            unsent: Vec::new(),
-            made_while_unread: writer.late_read.as_ref().map(|_| Vec::new()),
-            requests: Some(requests),
-            messages,
-            late_read,
-            thread: Some(std::thread::spawn(move || writer.run(&requested))),
-        };
-        (autosave, value)
+        let (mut file, value) = SharedFile::open(path);
+        let failure = value.as_ref().err().map(|error| format!("{error:#}"));
+        let advice = "It is left as it is, and is shown as soon as it can be read";
+        let mut messages = Vec::from_iter(failure.iter().map(|failure| format!("{failure}. {advice}")));
+        messages.append(&mut file.messages);
+        let (unsaved, job, being_saved, last_begun) = Default::default();
+        let autosave =
+            Self { file, unsaved, needs_saving: false, job, being_saved, last_begun, failure, messages };
+        (autosave, value.ok().flatten())
     }
 
-    /// Notes a change for the next save.
-    pub fn record(&mut self, change: T::Change) {
-        self.made_while_unread.iter_mut().for_each(|all| all.push(change.clone()));
-        self.unsent.push(change);
-    }
-
-    /// Starts to save the changes that were recorded, which have led to `value`.
-    pub fn save(&mut self, value: &T) {
-        let request = SaveRequest { changes: std::mem::take(&mut self.unsent), value: value.clone() };
-        self.requests.as_ref().map(|requests| requests.send(request));
+    /// The file that changes go to.
+    pub fn path(&self) -> &Path {
+        self.file.path()
     }
 
     /// Whether the file could not be read when it was opened, and still has not been.
     pub fn is_unread(&self) -> bool {
-        self.made_while_unread.is_some()
+        self.file.is_unread()
     }
 
-    /// Once such a file can be read: what it holds, with our own changes made to it.
-    pub fn take_late_read(&mut self, ours: &T) -> Option<T> {
-        let mut saved = self.late_read.try_recv().ok()?;
-        let changes = self.made_while_unread.take()?;
-        if !changes.is_empty() {
-            saved.replay(&changes, ours);
+    /// Why saving fails, from the first failure until a save works.
+    pub fn failure(&self) -> Option<&str> {
+        self.failure.as_deref()
+    }
+
+    /// What the user should be told once.
+    pub fn take_messages(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.messages)
+    }
+
+    /// Notes some changes, which go into the file with the next save.
+    pub fn record(&mut self, changes: impl IntoIterator<Item = T::Change>) {
+        self.unsaved.extend(changes);
+    }
+
+    pub fn request_save(&mut self) {
+        self.needs_saving = true;
+    }
+
+    /// Call this in each frame, with the value that the recorded changes have led to. If it returns others' changes,
+    /// apply them to that value before the next call.
+    pub fn poll(&mut self, ours: &T) -> Vec<T::Change> {
+        if let Some(synced) = Job::take_result(&mut self.job) {
+            return self.conclude(synced);
         }
-        Some(saved)
-    }
-
-    /// What the user should be told.
-    pub fn messages(&self) -> impl Iterator<Item = String> {
-        self.messages.try_iter()
-    }
-}
-
-impl<T: Stored> Drop for Autosave<T> {
-    /// Waits for the last save.
-    fn drop(&mut self) {
-        self.requests = None;
-        self.thread.take().map(JoinHandle::join);
-        self.messages().for_each(crate::log::say);
-    }
-}
-
-impl<T: Stored> Writer<T> {
-    fn run(mut self, requests: &Receiver<SaveRequest<T>>) {
-        let (mut changes, mut unsaved, mut is_failing) = (Vec::new(), None, false);
-        loop {
-            let next = requests.recv_timeout(SAVE_INTERVAL);
-            let is_closing = matches!(next, Err(RecvTimeoutError::Disconnected));
-            for mut request in next.into_iter().chain(requests.try_iter()) {
-                changes.append(&mut request.changes);
-                unsaved = Some(request.value);
-            }
-            if self.late_read.is_some() {
-                self.read().ok();
-            }
-            match unsaved.as_ref().map(|ours| (self.save(&changes, ours), ours)) {
-                Some((Ok(()), _)) => {
-                    (changes, unsaved) = (Vec::new(), None);
-                    if std::mem::take(&mut is_failing) {
-                        self.tell(format!("saving the {} works again", T::WHAT));
-                    }
-                    std::thread::sleep(if is_closing { Duration::ZERO } else { SAVE_INTERVAL });
-                }
-                Some((Err(error), ours)) if is_closing => self.rescue(&error, ours),
-                Some((Err(error), _)) if !std::mem::replace(&mut is_failing, true) => {
-                    self.tell(format!("{error:#}. The file is as it was, and saving will be tried again"))
-                }
-                Some((Err(_), _)) | None => {}
-            }
-            if is_closing {
-                return;
-            }
+        if self.job.is_none() && self.last_begun.is_none_or(|begun| begun.elapsed() > SAVE_INTERVAL) {
+            self.begin(ours);
         }
+        Vec::new()
     }
 
-    fn save(&mut self, changes: &[T::Change], ours: &T) -> Result<()> {
-        let _lock = lock();
-        let merged = self.read()?.map(|mut saved| {
-            match self.is_behind {
-                true => saved.replay(&ours.all_changes(), ours),
-                false => saved.replay(changes, ours),
-            }
-            saved
+    /// Waits for the visit to the file that is under way, and returns others' changes as [`Self::poll`] does.
+    pub fn wait(&mut self) -> Vec<T::Change> {
+        self.job.take().map(|job| self.conclude(job.finish())).unwrap_or_default()
+    }
+
+    /// Starts a visit to the file, which saves if a save is wanted. None may be under way.
+    pub fn begin(&mut self, ours: &T) {
+        let (mut file, ours) = (self.file.clone(), ours.clone());
+        self.being_saved = std::mem::take(&mut self.needs_saving).then_some(self.unsaved.len());
+        let (changes, writes) = (self.unsaved.clone(), self.being_saved.is_some());
+        self.last_begun = Some(Instant::now());
+        self.job = Some(Job::start(format!("Saving the {}", T::WHAT), move |_| {
+            let news = if writes { file.save(&changes, &ours) } else { file.look(&changes, &ours) };
+            Ok((file, news))
+        }));
+    }
+
+    fn conclude(&mut self, synced: Result<Synced<T>>) -> Vec<T::Change> {
+        let was_unread = self.is_unread();
+        let news = synced.and_then(|(mut file, news)| {
+            self.messages.append(&mut file.messages);
+            self.file = file;
+            news
         });
-        super::write(&self.path, merged.as_ref().unwrap_or(ours))?;
-        self.is_behind = false;
+        match news {
+            Ok(news) => {
+                let saved = self.being_saved.take();
+                self.unsaved.drain(..saved.unwrap_or(0));
+                if self.failure.take().is_some() {
+                    self.messages.push(match was_unread {
+                        true => format!("the {} can be read now", T::WHAT),
+                        false => format!("saving the {} works again", T::WHAT),
+                    });
+                }
+                news
+            }
+            Err(error) => {
+                self.needs_saving |= self.being_saved.take().is_some();
+                if self.failure.replace(format!("{error:#}")).is_none() {
+                    let advice = "The file is as it was, and saving will be tried again";
+                    self.messages.push(format!("{error:#}. {advice}"));
+                }
+                Vec::new()
+            }
+        }
+    }
+
+    /// Whether the file lacks a change, once any visit has been waited for.
+    pub fn has_unsaved_work(&self) -> bool {
+        self.needs_saving
+    }
+
+    /// Saves for the last time. Changes that their own file will not take go to a rescue file beside it.
+    pub fn close(&mut self, ours: &T) -> Result<()> {
+        self.wait();
+        if self.needs_saving {
+            self.begin(ours);
+            self.wait();
+        }
+        let Some(failure) = self.failure.take().filter(|_| std::mem::take(&mut self.needs_saving)) else {
+            return Ok(());
+        };
+        let rescued = self.file.rescue(ours).map_err(|_| anyhow!(failure.clone()))?;
+        self.messages.push(format!("{failure}. The last changes are saved in {}", rescued.display()));
         Ok(())
     }
-
-    /// The last chance for changes that could not be saved in their own file.
-    fn rescue(&mut self, error: &anyhow::Error, ours: &T) {
-        (self.path, self.is_behind) = (rescue_path(&self.path), true);
-        let outcome = self.save(&[], ours);
-        self.tell(match outcome {
-            Ok(()) => format!("{error:#}. The last changes are saved in {}", self.path.display()),
-            Err(_) => format!("the last changes are not saved: {error:#}"),
-        });
-    }
-
-    /// Moves on to a rescue file if its own is damaged. Fails if the system will not give the file's bytes.
-    fn read(&mut self) -> Result<Option<T>> {
-        let mut found = super::read::<T>(&self.path);
-        for _ in 0..MOST_RESCUES {
-            let Some(damage) = found.as_ref().err().filter(|error| !error.is::<std::io::Error>()) else {
-                break;
-            };
-            (self.path, self.is_behind) = (rescue_path(&self.path), true);
-            self.tell(format!("{damage:#}. It is left as it is, and changes go to {}", self.path.display()));
-            found = super::read(&self.path);
-        }
-        let found = found?;
-        self.late_read.take().map(|late_read| late_read.send(found.clone().unwrap_or_default()));
-        Ok(found)
-    }
-
-    fn tell(&self, message: String) {
-        self.messages.send(message).ok();
-    }
-}
-
-fn rescue_path(path: &Path) -> PathBuf {
-    path.with_extension("rescue.json")
-}
-
-/// One lock for all of a user's windows. It lies in our own folder, so as not to litter theirs.
-fn lock() -> Option<File> {
-    let folder = if cfg!(test) { std::env::temp_dir() } else { super::folder(dirs::data_dir) };
-    fs::create_dir_all(&folder).ok()?;
-    let file =
-        File::options().create(true).append(true).read(true).open(folder.join("roomwalk.lock")).ok()?;
-    (0..LOCK_TRIES).find(|_| file.try_lock().inspect_err(|_| std::thread::sleep(LOCK_INTERVAL)).is_ok())?;
-    Some(file)
 }

@@ -3,11 +3,11 @@ use std::time::Duration;
 use glam::DVec3;
 
 use super::*;
-use crate::layout::{Applied, Layout, ListEdit, Measurement, Operation, new_id};
-use crate::settings::{SettingChange, Settings};
+use crate::layout::{Layout, Measurement, new_id};
+use crate::settings::{Settings, SettingsFile};
 
 const OLD_LAYOUT: &str = include_str!("../../tests/data/saved/layout-v1.json");
-const LAYOUT: &str = include_str!("../../tests/data/saved/layout-v2.json");
+const LAYOUT: &str = include_str!("../../tests/data/saved/layout-v3.json");
 const OLD_SETTINGS: &str = include_str!("../../tests/data/saved/settings-v1.json");
 const SETTINGS: &str = include_str!("../../tests/data/saved/settings-v2.json");
 
@@ -46,20 +46,28 @@ impl Window {
     }
 
     fn measure(&mut self) {
-        let edit = ListEdit::put(Measurement { id: new_id(), from: DVec3::ZERO, to: DVec3::X });
-        let operation = Operation::Measurement { alternative: self.layout.current.clone(), edit };
-        self.file.record(Applied { inverse: self.layout.apply(operation.clone()).unwrap(), operation });
-        self.file.save(&self.layout);
+        let before = self.layout.clone();
+        self.layout.shown_mut().measurements.put(Measurement {
+            id: new_id(),
+            from: DVec3::ZERO,
+            to: DVec3::X,
+        });
+        self.file.record(before.operations_to(&self.layout));
+        self.file.request_save();
     }
 
-    /// Waits for it. The limit only ends a test that has failed.
-    fn next_message(&self) -> String {
-        let next =
-            || self.file.messages().next().ok_or_else(|| std::thread::sleep(Duration::from_millis(10))).ok();
+    /// Runs frames until there is a message. The limit only ends a test that has failed.
+    fn next_message(&mut self) -> String {
+        let mut next = || {
+            std::thread::sleep(Duration::from_millis(10));
+            self.layout = self.layout.with(&self.file.poll(&self.layout)).unwrap();
+            self.file.take_messages().into_iter().next()
+        };
         (0..6000).find_map(|_| next()).unwrap()
     }
 
-    fn close(self) -> Layout {
+    fn close(mut self) -> Layout {
+        self.file.close(&self.layout).unwrap();
         self.layout
     }
 }
@@ -108,12 +116,12 @@ fn a_damaged_or_newer_layout_is_reported_and_left_and_the_work_goes_beside_it() 
             (sample[..300].to_owned(), "line"),
             (sample.replace("hidden", "hiden"), "hiden"),
             (sample.replace("0.258819, 0.0, 0.965926", "0, 0, 0"), "Crate"),
-            (sample.replace("Layout 1", "By the wall"), "two alternatives"),
+            (sample.replace("\"name\": \"Layout 1", "\"name\": \"By the wall"), "By the wall"),
         ]
     });
     for (text, cause) in damaged.chain([
         (String::new(), "empty"),
-        (LAYOUT.replace("\"roomwalk_layout\": 2", "\"roomwalk_layout\": 3"), "newer"),
+        (LAYOUT.replace("\"roomwalk_layout\": 3", "\"roomwalk_layout\": 4"), "newer"),
         (r#"{"asset": {"version": "2.0"}}"#.into(), "some other file"),
     ]) {
         let (_folder, path) = file_of(&text);
@@ -123,6 +131,7 @@ fn a_damaged_or_newer_layout_is_reported_and_left_and_the_work_goes_beside_it() 
             assert!(message.contains(cause) && message.contains("flat.rescue.json"), "{message}");
             assert_eq!(window.layout.shown().measurements.len(), earlier);
             window.measure();
+            window.close();
         }
         assert_eq!(fs::read_to_string(&path).unwrap(), text);
     }
@@ -197,14 +206,9 @@ fn the_draft_of_a_killed_save_is_cleared_away_and_one_that_is_being_written_is_n
 #[test]
 fn two_windows_keep_each_others_settings() {
     let (_folder, path) = file_of(SETTINGS);
-    let windows = [(); 2].map(|()| Autosave::<Settings>::open(&path));
-    for (change, (mut file, before)) in
-        [SettingChange::Vignette, SettingChange::Seated].into_iter().zip(windows)
-    {
-        let mut settings = before.clone().unwrap();
-        settings.change(change);
-        settings.changes_since(&before.unwrap()).into_iter().for_each(|changed| file.record(changed));
-        file.save(&settings);
-    }
+    let [mut first, mut second] = [(); 2].map(|()| SettingsFile::open(&path));
+    first.change(|settings| settings.vignette ^= true);
+    second.change(|settings| settings.seated ^= true);
+    drop((first, second));
     assert!(read::<Settings>(&path).unwrap().is_some_and(|settings| settings.vignette && !settings.seated));
 }

@@ -1,26 +1,35 @@
 //! Our own list of files, for a headset and for a system that has no file dialog.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
 
-use super::action::{Action, BrowsePurpose, BrowserStep};
+use anyhow::{Context, Result};
+
+use super::Action;
 use super::rows::{Rows, choice};
 use super::theme::ACCENT;
+use crate::job::Job;
 use crate::log::printable;
+use crate::platform::desktop::FileKind;
 
 const MAX_ENTRIES: usize = 20_000;
 
-/// The state of the file dialog: a folder, and its entries.
-pub struct FileBrowser {
-    pub purpose: BrowsePurpose,
-    /// `None` above the top of a drive, where the drives are listed.
-    folder: Option<PathBuf>,
-    /// Another thread fills it in, since a network drive may take long to answer.
-    listing: Arc<OnceLock<Listing>>,
+/// What a file is being chosen for. Each is a `static`.
+pub struct FileRequest {
+    pub title: &'static str,
+    /// With no kind of file, a folder is wanted.
+    pub kind: Option<FileKind>,
+    /// What is done with the choice.
+    pub then: fn(PathBuf) -> Action,
 }
 
-/// Files first, then folders; or why they cannot be listed.
-type Listing = Result<Vec<FolderEntry>, String>;
+/// A folder, and its entries.
+pub struct FileBrowser {
+    pub request: &'static FileRequest,
+    /// Above the top of a drive there is no folder, and the drives are listed.
+    folder: Option<PathBuf>,
+    /// A job lists the folder, since a network drive may take long to answer. Files come first, and then folders.
+    listing: Job<Vec<FolderEntry>>,
+}
 
 struct FolderEntry {
     is_folder: bool,
@@ -28,62 +37,86 @@ struct FolderEntry {
     path: PathBuf,
 }
 
-impl FileBrowser {
-    pub fn of(folder: Option<PathBuf>, purpose: BrowsePurpose) -> Self {
-        let listing = Arc::new(OnceLock::new());
-        let (result, listed) = (listing.clone(), folder.clone());
-        std::thread::spawn(move || result.set(list(listed.as_deref(), purpose)).ok());
-        Self { purpose, folder, listing }
+impl FileRequest {
+    pub const MODELS: Option<FileKind> =
+        Some(FileKind { name: "Models", extensions: crate::import::model_extensions });
+
+    pub fn takes(&self, file: &Path) -> bool {
+        let is_its =
+            |extension: &&str| file.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension));
+        self.kind.is_some_and(|kind| (kind.extensions)().iter().any(is_its))
     }
 
-    /// Carries out a press. Returns a path, once one is picked.
-    pub fn take(&mut self, step: BrowserStep) -> Option<PathBuf> {
-        match step {
-            BrowserStep::Up => {
-                *self = Self::of(self.folder.as_ref()?.parent().map(Path::to_owned), self.purpose)
-            }
-            BrowserStep::Home => *self = Self::of(std::env::home_dir(), self.purpose),
-            BrowserStep::PickFolder => return self.folder.clone(),
-            BrowserStep::Pick(index) => match self.listing.get()?.as_ref().ok()?.get(index)? {
-                FolderEntry { is_folder: true, path, .. } => {
-                    *self = Self::of(Some(path.clone()), self.purpose)
-                }
-                FolderEntry { path, .. } => return Some(path.clone()),
-            },
+    pub fn ask(&'static self) -> Action {
+        Action::sure(move |workspace| workspace.ask_for_file(self, None))
+    }
+}
+
+impl FileBrowser {
+    pub fn of(folder: Option<PathBuf>, request: &'static FileRequest) -> Self {
+        let listed = folder.clone();
+        Self {
+            request,
+            folder,
+            listing: Job::start("Listing a folder", move |_| list(listed.as_deref(), request)),
         }
-        None
+    }
+
+    pub fn update(&mut self) {
+        self.listing.has_ended();
     }
 
     pub fn show(&self, rows: &mut Rows) {
-        let step = |label: &str, step| choice(label, Action::InBrowser(step));
-        rows.caption(self.purpose.title());
+        let request = self.request;
+        let go_to = |label: &str, folder: Option<PathBuf>| {
+            choice(
+                label,
+                Action::sure(move |workspace| workspace.show_own_file_list(request, folder.clone())),
+            )
+        };
+        let pick = |label: &str, path: &Path| {
+            choice(
+                label,
+                Action::sure(|workspace| workspace.interface.browser = None)
+                    .then((request.then)(path.into())),
+            )
+        };
+        rows.caption(request.title);
         let name = self.folder.as_deref().map(|folder| folder.file_name().unwrap_or(folder.as_os_str()));
         rows.line(&name.unwrap_or("Drives".as_ref()).to_string_lossy());
         rows.row([
-            step("Up", BrowserStep::Up).only_if(self.folder.is_some()),
-            step("Home", BrowserStep::Home),
-            choice("Cancel", Action::ToggleMenu),
+            go_to("Up", self.folder.as_deref().and_then(Path::parent).map(Path::to_owned))
+                .only_if(self.folder.is_some()),
+            go_to("Home", std::env::home_dir()),
+            choice("Cancel", Action::close_menu()),
         ]);
-        if self.purpose.file_kind().is_none() {
-            rows.row([step("Use this folder", BrowserStep::PickFolder).only_if(self.folder.is_some())]);
+        if let Some(folder) = self.folder.as_deref().filter(|_| request.kind.is_none()) {
+            rows.row([pick("Use this folder", folder)]);
         }
-        let Some(listing) = self.listing.get() else { return rows.note("Looking…") };
+        let Some(listing) = self.listing.result() else { return rows.note("Looking…") };
         let entries = listing.as_deref().unwrap_or_default();
         rows.scrolled(&self.folder, entries.len(), rows.row_height(), 0.0, |rows, i| {
-            let button = match entries[i].is_folder {
-                true => step(&format!("{} /", entries[i].name), BrowserStep::Pick(i)),
-                false => step(&entries[i].name, BrowserStep::Pick(i)).colour(ACCENT),
+            let FolderEntry { is_folder, name, path } = &entries[i];
+            let button = if *is_folder {
+                go_to(&format!("{name} /"), Some(path.clone()))
+            } else {
+                pick(name, path).colour(ACCENT)
             };
             rows.row([button]);
         });
         if entries.is_empty() {
-            rows.note(listing.as_ref().err().map_or("Nothing here can be opened.", |why| why));
+            rows.note(
+                &listing
+                    .as_ref()
+                    .err()
+                    .map_or("Nothing here can be opened.".into(), |why| format!("{why:#}")),
+            );
         }
     }
 }
 
-/// With no folder, the drives.
-fn list(folder: Option<&Path>, purpose: BrowsePurpose) -> Listing {
+/// With no folder, the drives are listed.
+fn list(folder: Option<&Path>, request: &FileRequest) -> Result<Vec<FolderEntry>> {
     let paths = match folder {
         Some(folder) => {
             folder.read_dir().map(|all| all.flatten().take(MAX_ENTRIES).map(|e| e.path()).collect())
@@ -96,13 +129,13 @@ fn list(folder: Option<&Path>, purpose: BrowsePurpose) -> Listing {
     let entry = |path: PathBuf| {
         let name = printable(&path.file_name().unwrap_or(path.as_os_str()).to_string_lossy());
         let is_folder = path.is_dir();
-        (!name.starts_with('.') && (is_folder || purpose.takes(&path))).then_some(FolderEntry {
+        (!name.starts_with('.') && (is_folder || request.takes(&path))).then_some(FolderEntry {
             is_folder,
             name,
             path,
         })
     };
-    paths.map_err(|error| format!("This folder cannot be read: {error}")).map(|paths| {
+    paths.context("This folder cannot be read").map(|paths| {
         let mut entries: Vec<_> = paths.into_iter().filter_map(entry).collect();
         entries.sort_by_cached_key(|entry| (entry.is_folder, entry.name.to_lowercase()));
         entries

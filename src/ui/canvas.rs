@@ -12,7 +12,7 @@ use crate::math::Pose;
 use crate::model::Bitmap;
 use crate::render_scene::{Overlay, OverlayVertex, Panel};
 
-/// Of a canvas in the world.
+/// A canvas in the world is drawn at this density.
 const PIXELS_PER_POINT: f32 = 2.0;
 
 /// An egui context, and the textures that it has asked for.

@@ -10,7 +10,7 @@ use crate::render::{DrawStats, GpuTimings, PASSES};
 /// What a frame cost.
 #[derive(Clone, Copy, Default)]
 pub struct FrameStats {
-    /// From one frame to the next.
+    /// The time from one frame to the next.
     pub frame: Duration,
     pub simulation: Duration,
     /// The time spent culling and recording commands.

@@ -1,19 +1,18 @@
 //! What the interface has open, and what it is telling the user.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
+
+use winit::keyboard::KeyCode;
 
 use super::browser::FileBrowser;
 use super::frame_stats::FrameStats;
-use super::page::Page;
-use super::text;
-use crate::light::SunControl;
+use super::naming::Naming;
+use super::{Action, Page, text};
 use crate::log;
-use crate::outputs::daylight::DaylightMeasure;
-use crate::settings::{Bindings, Settings};
-use crate::sim::Tool;
-use crate::walkthrough::{Event, Snapshot};
+use crate::sim::reach::Reach;
 
-/// In characters.
+/// A notice shows this many characters of a message.
 const MAX_MESSAGE_LENGTH: usize = 400;
 /// How many messages are shown at once. Any more are only logged.
 const MAX_NOTICES: usize = 4;
@@ -30,12 +29,25 @@ const FRAME_STATS_INTERVAL: Duration = Duration::from_millis(400);
 #[derive(Default)]
 pub struct Interface {
     pub shows_help: bool,
-    pub shows_reach: bool,
-    pub daylight: Option<DaylightMeasure>,
-    /// The file dialog, which is shown in place of the page.
+    /// Our own list of files, which is shown in place of the page.
     pub browser: Option<FileBrowser>,
-    /// `None` while the menu is closed.
-    page: Option<Page>,
+    pub naming: Option<Naming>,
+    /// A warning that stays in view until it is taken away, and what its button does.
+    pub alarm: Option<(String, &'static str, Action)>,
+    /// The name of a field that is to get the keyboard.
+    pub wanted_field: Option<&'static str>,
+    /// The field that has text which has not been entered yet, and the action that enters it.
+    pub typing: Option<(egui::Id, Action)>,
+    /// The key that was pressed while a page was asking for one.
+    pub pressed_key: Option<KeyCode>,
+    /// A tool is halfway through something, and a headset's notices would be in its way.
+    pub is_busy: bool,
+    /// The reach that is shaded in the scene, which the floor plan shows too.
+    pub reach: Option<Arc<Reach>>,
+    /// Every message so far, a line each.
+    #[cfg(test)]
+    pub told: String,
+    page: Option<&'static Page>,
     /// Each of these has the time until which it is shown.
     frame_stats: Option<(FrameStats, Instant)>,
     notice: Option<(String, Instant)>,
@@ -43,15 +55,6 @@ pub struct Interface {
 }
 
 impl Interface {
-    /// Someone who has named no scene is offered some. Anyone else is shown the controls.
-    pub fn new(has_named_scene: bool) -> Self {
-        Self {
-            shows_help: has_named_scene,
-            page: (!has_named_scene).then_some(Page::Start),
-            ..Self::default()
-        }
-    }
-
     pub fn note_step(&mut self) {
         self.last_step = Some(Instant::now());
     }
@@ -63,27 +66,29 @@ impl Interface {
     /// Puts away what greets a newcomer.
     pub fn dismiss_help(&mut self) {
         self.shows_help = false;
-        self.page.take_if(|page| *page == Page::Start && self.browser.is_none());
+        self.page.take_if(|page| page.is_greeting && self.browser.is_none());
     }
 
-    pub fn page(&self) -> Option<Page> {
+    pub fn page(&self) -> Option<&'static Page> {
         self.page
     }
 
+    pub fn is_open(&self, page: &Page) -> bool {
+        self.page == Some(page)
+    }
+
     pub fn is_menu_open(&self) -> bool {
-        self.page.is_some()
+        self.page.is_some() || self.browser.is_some()
     }
 
-    /// Opens the menu if it is closed.
-    pub fn open_page(&mut self, page: Page) {
-        (self.page, self.browser, self.shows_help) = (Some(page), None, false);
-        if page == Page::Daylight {
-            self.daylight.get_or_insert(DaylightMeasure::Factor);
-        }
+    /// Whether the menu is open, and shows more than a greeting.
+    pub fn has_panel(&self) -> bool {
+        self.page.is_some_and(|page| !page.is_greeting) || self.browser.is_some()
     }
 
-    pub fn close_menu(&mut self) {
-        (self.page, self.browser) = (None, None);
+    pub(super) fn set_page(&mut self, page: Option<&'static Page>) {
+        (self.page, self.browser, self.wanted_field) = (page, None, None);
+        self.shows_help &= page.is_none();
     }
 
     pub fn notice(&self) -> Option<&str> {
@@ -92,6 +97,11 @@ impl Interface {
 
     /// Logs some messages, and shows the first few.
     pub fn notify(&mut self, messages: &[String]) {
+        if messages.is_empty() {
+            return;
+        }
+        #[cfg(test)]
+        self.told.push_str(&(messages.join("\n") + "\n"));
         messages.iter().for_each(log::say);
         let sentences: Vec<_> = messages.iter().take(MAX_NOTICES).map(|message| sentence(message)).collect();
         self.notice = Some((sentences.join("\n\n"), Instant::now() + NOTICE_TIME));
@@ -99,51 +109,10 @@ impl Interface {
 
     /// Shows a short answer. An empty one takes away what is shown.
     pub fn reply(&mut self, text: &str) {
+        #[cfg(test)]
+        self.told.push_str(&format!("{text}\n"));
         let until = Instant::now() + REPLY_TIME.max(LETTER_TIME * text.len().min(MAX_MESSAGE_LENGTH) as u32);
         self.notice = (!text.is_empty()).then(|| (sentence(text), until));
-    }
-
-    /// Says what has happened, where the menu does not show it already, and gets out of the way of a tool.
-    pub fn react(&mut self, event: &Event, snapshot: &Snapshot, settings: &Settings, keys: &Bindings) {
-        let (visitor, in_vr) = (snapshot.visitor, snapshot.visitor.in_vr());
-        let reply = match event {
-            Event::Notices(messages) => return self.notify(messages),
-            Event::Reply(text) => Some(text.clone()),
-            Event::SceneOpened | Event::SceneReloaded | Event::NoteArrived(_) => None,
-            // A headset shows the length on the line itself, and a card would hide it.
-            Event::Measured(metres) => (!in_vr).then(|| settings.units.length(*metres)),
-            Event::SunMoved => (self.page != Some(Page::Sun))
-                .then(|| SunControl::ALL.map(|control| snapshot.sun.label(control)).join("  ·  ")),
-            Event::BodyChanged => (!self.is_menu_open()).then(|| {
-                format!("{}. {}", visitor.body().title(), visitor.body().description(settings.units))
-            }),
-            Event::ToolTakenUp => in_vr.then(|| {
-                self.close_menu();
-                advice_in_vr(visitor.tool).into()
-            }),
-            Event::DollhouseToggled => {
-                if in_vr {
-                    self.close_menu();
-                }
-                self.shows_help = false;
-                let advice = "The trigger goes to a floor. A stick turns the model, or moves the cut.";
-                (in_vr && visitor.dollhouse.is_some()).then(|| advice.into())
-            }
-            Event::NoViewpoint => {
-                Some(keys.expand("There are no viewpoints yet. <keep_view> keeps this one."))
-            }
-            Event::NotePinned(id) => {
-                let index = snapshot.layout.notes.iter().position(|note| note.id == *id);
-                return index.into_iter().for_each(|index| self.open_page(Page::Note(index)));
-            }
-            Event::Renamed => {
-                if let Some(Page::Naming(viewpoint)) = self.page {
-                    self.open_page(Page::before_naming(viewpoint));
-                }
-                None
-            }
-        };
-        reply.iter().for_each(|text| self.reply(text));
     }
 
     pub fn toggle_frame_stats(&mut self) {
@@ -170,15 +139,4 @@ fn sentence(message: &str) -> String {
     let message = text::displayed(message);
     let mut letters = message.chars().take(MAX_MESSAGE_LENGTH);
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
-}
-
-fn advice_in_vr(tool: Tool) -> &'static str {
-    match tool {
-        Tool::Drag => "The trigger drags a thing freely.",
-        Tool::Note => "Pull the trigger on what the note is about.",
-        Tool::Paint => "The trigger puts the finish on a floor, a wall or a piece.",
-        Tool::Slide | Tool::Select => "The trigger slides furniture. That hand's stick turns it by 15°.",
-        Tool::Tape => "Pull the trigger at each end. The grip on a wall or floor measures the room.",
-        Tool::Span => "Pull the trigger on a wall for the room's width, or on the floor for its height.",
-    }
 }

@@ -8,7 +8,7 @@ use super::theme::{ACCENT, ALLOWED, IDLE, REFUSED};
 use crate::math::forward;
 use crate::render_scene::Overlay;
 use crate::sim::input::{Fingers, RIGHT, Tracking};
-use crate::sim::{Body, Game, TeleportArc};
+use crate::sim::{Body, PointerMode, TeleportArc, opacity_of};
 use crate::walkthrough::Snapshot;
 
 /// A ray that meets nothing fades out over this many metres.
@@ -43,7 +43,7 @@ pub fn in_headset(snapshot: &Snapshot, tracking: &Tracking) -> Overlay {
         };
         let is_a_tool = side == RIGHT
             && distance.is_some()
-            && (!snapshot.visitor.tool.handles_things() || snapshot.visitor.dollhouse.is_some());
+            && (!snapshot.visitor.pointer_mode.handles_things() || snapshot.visitor.dollhouse.is_some());
         let is_active =
             is_a_tool || hand.menu_distance.is_some() || dragger.held().or(dragger.hovered()).is_some();
         let colour = if is_active { ACCENT } else { IDLE };
@@ -53,8 +53,8 @@ pub fn in_headset(snapshot: &Snapshot, tracking: &Tracking) -> Overlay {
             reach.filter(|&reach| is_active || reach < RAY_LENGTH * scale).unwrap_or(RAY_LENGTH * scale);
         let far_colour = if is_active { colour } else { colour.gamma_multiply(0.1) };
         marks.line([from, from + direction * length], [colour, far_colour], 0.002 * scale);
-        let has_own_mark =
-            is_a_tool && (snapshot.visitor.tool.measures() || snapshot.visitor.dollhouse.is_some());
+        let has_own_mark = is_a_tool
+            && (snapshot.visitor.pointer_mode == PointerMode::Aim || snapshot.visitor.dollhouse.is_some());
         if let Some(distance) = reach.filter(|_| !has_own_mark || hand.menu_distance.is_some()) {
             marks.dot(from + direction * distance, [0.0, 0.014], colour);
         }
@@ -62,13 +62,13 @@ pub fn in_headset(snapshot: &Snapshot, tracking: &Tracking) -> Overlay {
     marks.overlay
 }
 
-/// One round the figure of each person who has that body.
+/// A wheelchair round the figure of each person who has that body.
 pub fn wheelchairs(snapshot: &Snapshot) -> Overlay {
     let (visitor, mut marks) = (snapshot.visitor, Strokes::seen_from(snapshot.visitor.eye.translation));
     let others = snapshot
         .others
         .iter()
-        .map(|other| (other.shown.body, other.shown.feet, other.gait.yaw, visitor.opacity_of(other)));
+        .map(|other| (other.shown.body, other.shown.feet, other.gait.yaw, opacity_of(visitor, other)));
     for (body, feet, yaw, opacity) in
         others.chain([(visitor.body(), visitor.feet(), visitor.gait.yaw, visitor.figure_opacity())])
     {
@@ -134,11 +134,11 @@ pub fn contact_shadows(snapshot: &Snapshot) -> Overlay {
             1.0 - height.abs() / (2.0 * radius),
         );
     }
-    if !matches!(snapshot.game, Some(Game::Rink(_))) && !snapshot.visitor.is_flying() {
+    if snapshot.visitor.has_figure() && !snapshot.visitor.is_flying() {
         shade(snapshot.visitor.feet() + Vec3::Y * 0.01, 0.24, 0.55 * snapshot.visitor.figure_opacity());
     }
     for other in snapshot.others.iter().filter(|other| other.shown.car.is_none()) {
-        shade(other.shown.feet + Vec3::Y * 0.01, 0.24, 0.55 * snapshot.visitor.opacity_of(other));
+        shade(other.shown.feet + Vec3::Y * 0.01, 0.24, 0.55 * opacity_of(snapshot.visitor, other));
     }
     marks.overlay
 }

@@ -4,10 +4,9 @@ use egui::{Align2, Area, Event, Id, PointerButton, Pos2, RawInput, Rect, pos2};
 use glam::{Affine3A, Vec3, vec3};
 
 use super::canvas::Canvas;
-use super::context::UiContext;
-use super::menu;
 use super::rows::{self, MenuOutput};
 use super::theme::{ACCENT, CARD};
+use super::{UiContext, menu};
 use crate::math::{Pose, affine, forward, looking};
 use crate::render_scene::{Overlay, Panel};
 use crate::sim::input::{LEFT, RIGHT, Tracking};
@@ -16,7 +15,7 @@ const METRES_PER_POINT: f32 = 0.001;
 /// The room that the menu is laid out in, in points. It stands on the middle of the bottom edge.
 const SIZE: egui::Vec2 = egui::vec2(rows::WIDTH + 60.0, 640.0);
 const SCROLL_BAR_WIDTH: f32 = 18.0;
-/// In metres.
+/// How far the menu floats above the hand, in metres.
 const ABOVE_HAND: f32 = 0.06;
 
 /// The menu as a panel that the left hand holds.
@@ -89,7 +88,7 @@ impl HandPanel {
         &self.canvas.context
     }
 
-    /// Of what [`Self::paint`] has returned.
+    /// Makes a panel of what [`Self::paint`] has returned.
     pub fn as_panel(painted: &[Overlay]) -> Option<Panel> {
         Canvas::as_panel("menu", SIZE, painted)
     }

@@ -7,7 +7,7 @@ use super::labels::Label;
 use super::strokes::Strokes;
 use super::text::displayed;
 use crate::math::forward;
-use crate::sim::{ParticipantId, RemoteVisitor};
+use crate::sim::{ParticipantId, RemoteVisitor, opacity_of};
 use crate::walkthrough::Snapshot;
 
 const COLOURS: [Color32; 8] = [
@@ -28,9 +28,9 @@ pub fn colour_of(id: ParticipantId) -> Color32 {
     COLOURS[usize::from(id) % COLOURS.len()]
 }
 
-/// Returns their name, which shows through walls, so that people can find each other.
+/// Marks a person. Returns their name, which shows through walls, so that people can find each other.
 pub fn mark(strokes: &mut Strokes, other: &RemoteVisitor, snapshot: &Snapshot) -> Option<Label> {
-    let (colour, opacity) = (colour_of(other.id), snapshot.visitor.opacity_of(other));
+    let (colour, opacity) = (colour_of(other.id), opacity_of(snapshot.visitor, other));
     if other.shown.car.is_none() && opacity > 0.0 {
         strokes.ring(
             other.shown.feet + Vec3::Y * 0.02,

@@ -3,13 +3,12 @@
 use std::fmt::Debug;
 use std::hash::Hash;
 
-use egui::{Button, Color32, Label, Pos2, RichText, ScrollArea, Ui, Vec2, vec2};
+use egui::{Button, Color32, Id, Label, Pos2, RichText, ScrollArea, Ui, Vec2, vec2};
 use glam::Vec3;
 
-use super::action::Action;
-use super::page::Page;
 use super::text::displayed;
 use super::theme::{self, MUTED_TEXT, TEXT};
+use super::{Action, Page, PointerTool};
 
 /// The menu's width inside its margin, in points, as the next ones are.
 pub const WIDTH: f32 = 300.0;
@@ -25,26 +24,34 @@ pub struct MenuOutput {
     pub actions: Vec<Action>,
     /// The middle of each button, by its label.
     pub buttons: Vec<(String, Vec3)>,
+    /// The text fields that were shown, and the one that has text which has not been entered yet.
+    pub(super) fields: Vec<Id>,
+    pub(super) typing: Option<(Id, Action)>,
 }
 
 /// A button that is yet to be laid out.
 pub struct MenuButton {
     label: String,
-    /// Without one, it is greyed out.
+    /// A button with no action is greyed out.
     action: Option<Action>,
     is_on: bool,
     colour: Color32,
-    /// Its width, relative to the others in its row.
+    /// The width, relative to the others in its row.
     share: f32,
 }
 
-pub fn choice(label: impl AsRef<str>, action: impl Into<Action>) -> MenuButton {
+pub fn choice(label: impl AsRef<str>, action: Action) -> MenuButton {
     let label = displayed(label.as_ref()).replace('\n', " ");
-    MenuButton { label, action: Some(action.into()), is_on: false, colour: TEXT, share: 1.0 }
+    MenuButton { label, action: Some(action), is_on: false, colour: TEXT, share: 1.0 }
 }
 
-pub fn link(label: &str, page: Page) -> MenuButton {
-    choice(label, Action::OpenPage(page))
+pub fn link(label: &str, page: &'static Page) -> MenuButton {
+    choice(label, Action::open(page))
+}
+
+/// A button that takes up a pointer tool, and is on while that is the one `in_hand`.
+pub fn pointer_choice(label: &str, pointer: &'static PointerTool, in_hand: &PointerTool) -> MenuButton {
+    choice(label, Action::take_up(pointer)).on(pointer == in_hand)
 }
 
 impl MenuButton {
@@ -70,11 +77,20 @@ pub struct Rows<'a> {
     pub ui: &'a mut Ui,
     pub output: &'a mut MenuOutput,
     pub is_in_hand: bool,
+    /// The name of a field that is to get the keyboard.
+    pub(super) wanted_field: Option<&'static str>,
     /// How far down the page may go before it must scroll.
     bottom: f32,
 }
 
 impl MenuOutput {
+    /// Says that a text field is shown. `enter` enters its text, if that has been changed, should the field go from
+    /// view or the program end.
+    pub(super) fn note_typing(&mut self, field: Id, enter: Option<Action>) {
+        self.fields.push(field);
+        self.typing = enter.map(|enter| (field, enter)).or(self.typing.take());
+    }
+
     /// Says where a button is, if it can be seen.
     pub fn note_place(&mut self, ui: &Ui, name: impl Into<String>, at: Pos2) {
         if ui.clip_rect().contains(at) && !ui.is_sizing_pass() {
@@ -88,13 +104,13 @@ impl Rows<'_> {
         if self.is_in_hand { HAND_ROW_HEIGHT } else { DESK_ROW_HEIGHT }
     }
 
-    /// Less than [`WIDTH`] beside a scroll bar.
+    /// The width is less than [`WIDTH`] beside a scroll bar.
     pub fn width(&self) -> f32 {
         self.ui.available_width().min(WIDTH)
     }
 
-    pub fn act(&mut self, action: impl Into<Action>) {
-        self.output.actions.push(action.into());
+    pub fn act(&mut self, action: Action) {
+        self.output.actions.push(action);
     }
 
     /// Lays out rows in another part of the page.
@@ -102,8 +118,9 @@ impl Rows<'_> {
         &mut self,
         show: impl FnOnce(&mut Ui, &mut dyn FnMut(&mut Ui, &mut dyn FnMut(&mut Rows))) -> R,
     ) -> R {
-        let (output, is_in_hand, bottom) = (&mut *self.output, self.is_in_hand, self.bottom);
-        show(self.ui, &mut |ui, fill| fill(&mut Rows { ui, output, is_in_hand, bottom }))
+        let (output, is_in_hand, wanted_field, bottom) =
+            (&mut *self.output, self.is_in_hand, self.wanted_field, self.bottom);
+        show(self.ui, &mut |ui, fill| fill(&mut Rows { ui, output, is_in_hand, wanted_field, bottom }))
     }
 
     /// A list that scrolls, and leaves room for so many more rows under it. Only what is seen of it is laid out.
@@ -149,63 +166,80 @@ impl Rows<'_> {
         self.spaced(GAP, choices.into_iter().collect());
     }
 
-    pub fn spaced(&mut self, gap: f32, choices: Vec<MenuButton>) {
-        let height = self.row_height();
+    /// Returns the place in the row of the button that was pressed.
+    pub fn spaced(&mut self, gap: f32, choices: Vec<MenuButton>) -> Option<usize> {
+        let (height, mut pressed) = (self.row_height(), None);
         let unit = (self.width() + gap) / choices.iter().map(|choice| choice.share).sum::<f32>();
         self.ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = gap;
-            for choice in choices {
+            for (i, choice) in choices.into_iter().enumerate() {
                 let name = choice.label.clone();
-                button(ui, self.output, vec2(unit * choice.share - gap, height), choice, name);
+                pressed = pressed.or(button(
+                    ui,
+                    self.output,
+                    vec2(unit * choice.share - gap, height),
+                    choice,
+                    name,
+                )
+                .then_some(i));
             }
         });
+        pressed
     }
 
-    /// A reading between − and +.
-    pub fn stepper<A: Into<Action>>(&mut self, name: &str, reading: String, action: impl Fn(i8) -> A) {
+    /// A reading between − and +. Returns the step that was pressed, or 0.
+    pub fn stepper(&mut self, name: &str, reading: String, action: impl Fn(i8) -> Action) -> i8 {
         let (side, width) = (vec2(1.4, 1.0) * self.row_height(), self.width());
-        self.ui.horizontal(|ui| {
-            button(ui, self.output, side, choice("−", action(-1)), format!("{name} -"));
+        let steps = self.ui.horizontal(|ui| {
+            let is_less = button(ui, self.output, side, choice("−", action(-1)), format!("{name} -"));
             ui.add_sized(
                 vec2(width - 2.0 * (side.x + GAP), side.y),
                 Label::new(displayed(&reading)).truncate(),
             );
-            button(ui, self.output, side, choice("+", action(1)), format!("{name} +"));
+            i8::from(button(ui, self.output, side, choice("+", action(1)), format!("{name} +")))
+                - i8::from(is_less)
         });
+        steps.inner
     }
 
-    /// One page of a list, and the way to the others if it has any.
-    pub fn list(
-        &mut self,
-        all: Vec<Vec<MenuButton>>,
-        page: usize,
-        rows: usize,
-        turn: impl Fn(usize) -> Action,
-    ) {
-        let pages = all.len().div_ceil(rows).max(1);
-        let page = page.min(pages - 1);
+    /// A list that shows so many rows at a time, and remembers under `id` where it was turned to.
+    pub fn list(&mut self, id: &str, all: Vec<Vec<MenuButton>>, rows: usize) {
+        let (id, pages) = (Id::unique(("list", id)), all.len().div_ceil(rows).max(1));
+        let page = self.ui.data(|data| data.get_temp(id)).unwrap_or(0).min(pages - 1);
         let shown = all.into_iter().skip(page * rows).take(rows).map(|row| self.row(row)).count();
         if pages > 1 {
             // The buttons stay under the pointer from page to page.
             self.ui.add_space((rows - shown) as f32 * (self.row_height() + GAP));
-            let step = |steps: i8| turn((page + pages).wrapping_add_signed(steps.into()) % pages);
-            self.stepper("Page", format!("{} of {pages}", page + 1), step);
+            let steps = self.stepper("Page", format!("{} of {pages}", page + 1), |_| Action::sure(|_| {}));
+            self.ui.data_mut(|data| {
+                data.insert_temp(id, (page + pages).wrapping_add_signed(steps.into()) % pages)
+            });
         }
     }
 
-    pub fn back(&mut self, to: Page) {
+    pub fn back(&mut self, to: &'static Page) {
+        self.back_by(Action::open(to));
+    }
+
+    pub fn back_to_main(&mut self) {
+        self.back_by(Action::open_main_page());
+    }
+
+    fn back_by(&mut self, action: Action) {
         self.ui.add_space(GAP / 2.0);
-        self.row([link("Back", to), choice("Close", Action::ToggleMenu)]);
+        self.row([choice("Back", action), choice("Close", Action::close_menu())]);
     }
 }
 
-fn button(ui: &mut Ui, output: &mut MenuOutput, size: Vec2, choice: MenuButton, name: String) {
+/// Returns whether the button was pressed.
+fn button(ui: &mut Ui, output: &mut MenuOutput, size: Vec2, choice: MenuButton, name: String) -> bool {
     let button =
         Button::new(RichText::new(choice.label).color(choice.colour)).selected(choice.is_on).truncate();
     let response = ui.add_enabled_ui(choice.action.is_some(), |ui| ui.add_sized(size, button)).inner;
     output.actions.extend(choice.action.filter(|_| response.clicked()));
     output.note_place(ui, name, response.rect.center());
     theme::follow_focus(ui, &response);
+    response.clicked()
 }
 
 /// A page that is at most `height` high. One that would be higher scrolls, and `id` keeps its place.
@@ -227,7 +261,7 @@ pub fn card(
             .auto_shrink([false, true])
             .show(ui, |ui| {
                 let bottom = ui.cursor().top() + inside;
-                fill(&mut Rows { ui, output, is_in_hand, bottom });
+                fill(&mut Rows { ui, output, is_in_hand, wanted_field: None, bottom });
             });
     });
 }

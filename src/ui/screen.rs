@@ -4,17 +4,15 @@ use egui::{Align2, Area, Color32, Context, Id, LayerId, RawInput, RichText, Stro
 use glam::{Affine3A, Vec3};
 
 use super::canvas::Canvas;
-use super::context::UiContext;
 use super::hints::hint;
-use super::page::Page;
 use super::rows::MenuOutput;
-use super::theme::{self, ACCENT, MUTED_TEXT, pill};
-use super::{frame_stats, help, menu, text, toolbar};
+use super::theme::{self, ACCENT, MUTED_TEXT, REFUSED, pill};
+use super::{Action, UiContext, frame_stats, help, menu, text, toolbar};
 use crate::math::forward;
 use crate::render_scene::Overlay;
-use crate::sim::MOUSE;
+use crate::sim::{MOUSE, Mode};
 
-/// In points, as the next ones are.
+/// These sizes are in points.
 const MARGIN: f32 = 10.0;
 /// Where the panels begin.
 const BELOW_TOOLBAR: f32 = toolbar::HEIGHT + 1.6 * MARGIN;
@@ -62,17 +60,23 @@ impl WindowHud {
             *input.screen_rect.insert(egui::Rect::from_min_size(egui::Pos2::ZERO, pixels / pixels_per_point));
         let to_pixels = Affine3A::from_scale(Vec3::splat(pixels_per_point));
         let (visitor, interface) = (state.snapshot.visitor, state.interface);
-        let shows_tools = !state.has_mouse && !visitor.in_vr() && !interface.is_walking();
-        let minimap = state.minimap.filter(|_| !state.snapshot.visitor.in_vr()).map(|minimap| {
-            let side = MINIMAP_SIZE.min(window.height() / 2.5);
-            let corner =
-                Vec3::new(window.width() - MARGIN, window.height() - MARGIN - MINIMAP_BOTTOM_GAP, 0.0)
-                    - minimap.size().extend(0.0) * side;
-            minimap.paint(
-                state.snapshot,
-                to_pixels * Affine3A::from_translation(corner) * Affine3A::from_scale(Vec3::splat(side)),
-            )
-        });
+        let shows_tools = !state.window.has_mouse && !visitor.in_vr() && !interface.is_walking();
+        let minimap = state
+            .tools
+            .iter()
+            .find_map(|tool| tool.minimap())
+            .filter(|_| visitor.dollhouse.is_none())
+            .filter(|_| !state.snapshot.visitor.in_vr())
+            .map(|minimap| {
+                let side = MINIMAP_SIZE.min(window.height() / 2.5);
+                let corner =
+                    Vec3::new(window.width() - MARGIN, window.height() - MARGIN - MINIMAP_BOTTOM_GAP, 0.0)
+                        - minimap.size().extend(0.0) * side;
+                minimap.paint(
+                    state.snapshot,
+                    to_pixels * Affine3A::from_translation(corner) * Affine3A::from_scale(Vec3::splat(side)),
+                )
+            });
         let cards = self.0.paint(input, to_pixels, |context| {
             let area = |name: &str, corner: Align2, is_solid: bool, add: &mut dyn FnMut(&mut Ui)| {
                 let below = if corner.y() == egui::Align::TOP && name != "toolbar" {
@@ -89,32 +93,36 @@ impl WindowHud {
             };
             let place =
                 |name: &str, corner: Align2, add: &mut dyn FnMut(&mut Ui)| area(name, corner, false, add);
-            let page = interface.page().filter(|_| shows_tools);
+            let has_menu = interface.is_menu_open() && shows_tools;
             let height = window.height() - BELOW_TOOLBAR - MARGIN;
             if interface.shows_help {
-                place("help", if page.is_some() { Align2::RIGHT_TOP } else { Align2::LEFT_TOP }, &mut |ui| {
+                place("help", if has_menu { Align2::RIGHT_TOP } else { Align2::LEFT_TOP }, &mut |ui| {
                     help::show(ui, state)
                 });
             }
             if shows_tools {
                 // In the middle it would hide the hockey score.
                 let corner =
-                    if state.snapshot.game.is_some() { Align2::LEFT_TOP } else { Align2::CENTER_TOP };
+                    if state.snapshot.mode != Mode::Review { Align2::LEFT_TOP } else { Align2::CENTER_TOP };
                 area("toolbar", corner, true, &mut |ui| toolbar::show(ui, state, output));
             }
-            if page.is_some() {
+            if has_menu {
                 area("menu", Align2::LEFT_TOP, true, &mut |ui| menu::show(ui, state, height, output));
             }
-            let has_selection =
-                !visitor.selection.is_empty() || !state.snapshot.world.out_of_view().is_empty();
-            if page.is_some_and(Page::shows_selection) && has_selection {
-                area("selection", Align2::RIGHT_TOP, true, &mut |ui| {
-                    menu::show_selection(ui, state, height, output)
+            if let Some(page) = state.tools.iter().find_map(|tool| tool.side_page(state)).filter(|_| has_menu)
+            {
+                area("side page", Align2::RIGHT_TOP, true, &mut |ui| {
+                    menu::show_beside(ui, page, state, height, output)
                 });
             }
-            if let Some((title, share)) = state.snapshot.loading.or(state.work) {
-                place("loading", Align2::CENTER_BOTTOM, &mut |ui| {
-                    theme::card().show(ui, |ui| theme::progress(ui, title, share));
+            if let Some(work) = &state.work {
+                area("work", Align2::CENTER_BOTTOM, work.stop.is_some(), &mut |ui| {
+                    theme::card().show(ui, |ui| {
+                        ui.horizontal(|ui| {
+                            theme::progress(ui, &work.title, work.fraction);
+                            work.stop.iter().for_each(|stop| plain_button(ui, "Stop", stop, output));
+                        })
+                    });
                 });
             } else if let Some((subject, hint)) = hint(state) {
                 place("hint", Align2::CENTER_BOTTOM, &mut |ui| {
@@ -128,26 +136,32 @@ impl WindowHud {
                     });
                 });
             }
-            if let Some(measure) = interface.daylight.filter(|_| page.is_none() && state.daylight.is_some()) {
-                place("legend", Align2::LEFT_BOTTOM, &mut |ui| {
-                    _ = theme::card().show(ui, |ui| menu::daylight_legend(ui, measure, 240.0))
-                });
+            if let Some(legend) = state.tools.iter().find_map(|tool| tool.legend()).filter(|_| !has_menu) {
+                place("legend", Align2::LEFT_BOTTOM, &mut |ui| _ = theme::card().show(ui, &legend));
             } else if let Some(shown) = &state.interface.frame_stats() {
                 place("figures", Align2::LEFT_BOTTOM, &mut |ui| frame_stats::show(ui, shown));
             }
-            if let Some(share) = state.snapshot.light_progress {
+            if let Some(share) = state.snapshot.light_progress() {
                 place("settling", Align2::RIGHT_BOTTOM, &mut |ui| theme::light_progress_ring(ui, share));
             }
-            if let Some(notice) = state.interface.notice() {
+            if interface.notice().is_some() || interface.alarm.is_some() {
                 let width = (window.width() - 6.0 * MARGIN).clamp(100.0, 420.0);
-                place("notice", Align2::CENTER_TOP, &mut |ui| {
+                area("notice", Align2::CENTER_TOP, interface.alarm.is_some(), &mut |ui| {
                     ui.set_max_width(width);
-                    theme::card().show(ui, |ui| ui.add(egui::Label::new(notice).wrap()));
+                    if let Some((warning, label, action)) = &interface.alarm {
+                        theme::card().stroke((2.0, REFUSED)).show(ui, |ui| {
+                            ui.add(egui::Label::new(text::displayed(warning)).wrap());
+                            plain_button(ui, label, action, output);
+                        });
+                    }
+                    if let Some(notice) = interface.notice() {
+                        theme::card().show(ui, |ui| ui.add(egui::Label::new(notice).wrap()));
+                    }
                 });
             }
-            if state.has_mouse && !state.snapshot.visitor.is_riding() {
+            if state.window.has_mouse && !state.snapshot.visitor.is_riding() {
                 crosshair(context, state);
-            } else if let Some(cursor) = context.pointer_hover_pos().filter(|_| state.uses_gamepad) {
+            } else if let Some(cursor) = context.pointer_hover_pos().filter(|_| state.window.uses_gamepad) {
                 // Not every system lets a program move the real cursor.
                 context.debug_painter().circle(cursor, 6.0, ACCENT, (2.0, theme::CARD));
             }
@@ -159,6 +173,12 @@ impl WindowHud {
             .for_each(|(_, at)| *at *= pixels_per_point);
         minimap.into_iter().flatten().chain(cards).collect()
     }
+}
+
+fn plain_button(ui: &mut Ui, label: &str, action: &Action, output: &mut MenuOutput) {
+    let response = ui.add(egui::Button::new(label).min_size(vec2(64.0, 28.0)));
+    output.actions.extend(response.clicked().then(|| action.clone()));
+    output.note_place(ui, label, response.rect.center());
 }
 
 /// Where the mouse's ray goes, which is the middle except while an object is being turned.

@@ -9,24 +9,35 @@ use egui::{
     TextEdit, TextureHandle, TextureId, TextureOptions, Ui, pos2, vec2,
 };
 
+use super::Action;
 use super::rows::{GAP, Rows};
 use super::text::displayed;
 use super::theme::{self, ACCENT, MUTED_TEXT, TEXT};
+use crate::length::{UnitSystem, typed};
 use crate::model::Bitmap;
 
-/// In characters, of what can be typed in a line.
+/// The most characters that can be typed in a line.
 const MAX_LINE_LENGTH: usize = 600;
-/// In points.
+/// These two are in points.
 const FIELD_LABEL_WIDTH: f32 = 74.0;
 pub const TILE_CAPTION_HEIGHT: f32 = 30.0;
+
+/// Text that has been typed over a field's value.
+#[derive(Clone)]
+pub struct Typed {
+    /// The value when typing began. Someone else may have changed it since.
+    pub over: String,
+    pub text: String,
+}
 
 impl Rows<'_> {
     /// A line to type in, which shows `hint` while it is empty.
     pub fn text_line(&mut self, name: &str, hint: &str, text: &mut String) -> Response {
-        let field = TextEdit::singleline(text)
-            .id(Id::unique(("field", name)))
-            .char_limit(MAX_LINE_LENGTH)
-            .hint_text(hint);
+        self.line_with_id(Id::unique(("field", name)), name, hint, text)
+    }
+
+    fn line_with_id(&mut self, id: Id, name: &str, hint: &str, text: &mut String) -> Response {
+        let field = TextEdit::singleline(text).id(id).char_limit(MAX_LINE_LENGTH).hint_text(hint);
         let size = vec2(self.width(), self.row_height());
         let response = self.ui.add_sized(size, field.align(Align2::LEFT_CENTER));
         self.output.note_place(self.ui, name, response.rect.center());
@@ -41,11 +52,89 @@ impl Rows<'_> {
         text.to_lowercase().split_whitespace().map(String::from).collect()
     }
 
-    /// A value after its name. Returns what was typed over it, once that is entered or the field is left.
+    /// A value after its name, which is of no use half typed. Returns what was typed over it, once that is entered
+    /// or the field is left. Escape cancels.
     pub fn field(&mut self, name: &str, value: &str) -> Option<String> {
-        let id = Id::unique(("field", name));
-        let (mut text, height, mut response) =
-            (self.draft(id).unwrap_or(value.into()), self.row_height(), None);
+        let (typed, response) = self.labelled_line(Id::unique(("field", name)), name, value)?;
+        let is_cancelled = self.ui.input(|input| input.key_pressed(Key::Escape));
+        (response.lost_focus() && !is_cancelled && typed.text != typed.over).then_some(typed.text)
+    }
+
+    /// A field for a length within a range. Returns the length that has been typed, in metres.
+    pub fn length_field(
+        &mut self,
+        name: &str,
+        metres: f64,
+        range: RangeInclusive<f64>,
+        system: UnitSystem,
+    ) -> Option<f64> {
+        let text = self.field(name, &system.signed_length(metres))?;
+        let length = typed::read(&text, system, &range)
+            .map_err(|refusal| self.act(Action::say(format!("{refusal}."))))
+            .ok()?;
+        if length.is_unit_assumed {
+            self.act(Action::say(format!(
+                "{text:?} was read as millimetres: {}.",
+                system.signed_length(length.metres)
+            )));
+        }
+        Some(length.metres)
+    }
+
+    /// A line of the user's own words, after its name. What is typed is never lost: `enter` runs when the field is
+    /// left, when it goes from view, and when the program ends. `owner` is the id of what the words belong to.
+    pub fn text_field(&mut self, owner: &str, name: &str, value: &str, enter: impl FnOnce(Typed) -> Action) {
+        if let Some((typed, response)) = self.labelled_line(Id::unique(("field", owner, name)), name, value) {
+            self.keep_typing(&response, typed, response.lost_focus(), enter);
+        }
+    }
+
+    /// Several lines of the user's own words, which are kept as those of [`Self::text_field`] are.
+    pub fn paragraph(
+        &mut self,
+        owner: &str,
+        name: &str,
+        hint: &str,
+        value: &str,
+        enter: impl FnOnce(Typed) -> Action,
+    ) {
+        let id = Id::unique(("field", owner, name));
+        let mut typed = self.draft(id, value);
+        let field = TextEdit::multiline(&mut typed.text)
+            .id(id)
+            .hint_text(hint)
+            .desired_rows(3)
+            .desired_width(self.width());
+        let new_line = egui::KeyboardShortcut::new(egui::Modifiers::SHIFT, Key::Enter);
+        let response = self.ui.add(field.return_key(new_line));
+        self.output.note_place(self.ui, name, response.rect.center());
+        let is_entered = response.has_focus()
+            && self.ui.input(|input| input.key_pressed(Key::Enter) && !input.modifiers.shift);
+        if is_entered {
+            response.surrender_focus();
+        }
+        self.remember(id, response.has_focus().then(|| typed.clone()));
+        self.keep_typing(&response, typed, is_entered || response.lost_focus(), enter);
+    }
+
+    fn keep_typing(
+        &mut self,
+        response: &Response,
+        typed: Typed,
+        is_left: bool,
+        enter: impl FnOnce(Typed) -> Action,
+    ) {
+        let mut enter = (typed.text != typed.over).then(|| enter(typed));
+        self.output.actions.extend(enter.take_if(|_| is_left));
+        self.output.note_typing(response.id, enter);
+    }
+
+    fn labelled_line(&mut self, id: Id, name: &str, value: &str) -> Option<(Typed, Response)> {
+        let is_wanted = self.wanted_field == Some(name);
+        if is_wanted {
+            self.take_keyboard(id, value);
+        }
+        let (mut typed, height, mut response) = (self.draft(id, value), self.row_height(), None);
         self.within(|ui, with_rows| {
             ui.horizontal(|ui| {
                 let (place, _) = ui.allocate_exact_size(vec2(FIELD_LABEL_WIDTH, height), Sense::hover());
@@ -56,47 +145,44 @@ impl Rows<'_> {
                     FontId::proportional(14.0),
                     MUTED_TEXT,
                 );
-                with_rows(ui, &mut |rows| response = Some(rows.text_line(name, "", &mut text)));
+                with_rows(ui, &mut |rows| response = Some(rows.line_with_id(id, name, "", &mut typed.text)));
             })
         });
         let response = response?;
-        if response.gained_focus() {
-            let mut state = TextEdit::load_state(self.ui.ctx(), id).unwrap_or_default();
-            state
-                .cursor
-                .set_char_range(Some(CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()))));
-            state.store(self.ui.ctx(), id);
+        if response.gained_focus() && !is_wanted {
+            self.select_all(id, &typed.text);
         }
-        self.remember(id, response.has_focus().then(|| text.clone()));
-        let is_cancelled = self.ui.input(|input| input.key_pressed(Key::Escape));
-        (response.lost_focus() && !is_cancelled && text != value).then_some(text)
+        self.remember(id, response.has_focus().then(|| typed.clone()));
+        Some((typed, response))
     }
 
-    /// Several lines of text. Returns what was typed, once the field is left.
-    pub fn paragraph(&mut self, name: &str, hint: &str, value: &str) -> Option<String> {
-        let id = Id::unique(("field", name));
-        let mut text = self.draft(id).unwrap_or(value.into());
-        let field =
-            TextEdit::multiline(&mut text).id(id).hint_text(hint).desired_rows(3).desired_width(self.width());
-        let new_line = egui::KeyboardShortcut::new(egui::Modifiers::SHIFT, Key::Enter);
-        let response = self.ui.add(field.return_key(new_line));
-        self.output.note_place(self.ui, name, response.rect.center());
-        let is_entered = response.has_focus()
-            && self.ui.input(|input| input.key_pressed(Key::Enter) && !input.modifiers.shift);
-        if is_entered {
-            response.surrender_focus();
+    /// The field asks until it has kept the focus for a frame. A new page's first pass takes the focus away again, and
+    /// so does the end of the click that opened it.
+    fn take_keyboard(&mut self, id: Id, value: &str) {
+        if !self.ui.memory(|memory| memory.has_focus(id)) {
+            self.ui.memory_mut(|memory| memory.request_focus(id));
+            self.select_all(id, value);
+        } else if !self.ui.input(|input| input.pointer.any_down() || input.pointer.any_released()) {
+            self.act(Action::sure(|workspace| workspace.interface.wanted_field = None));
         }
-        self.remember(id, response.has_focus().then(|| text.clone()));
-        ((is_entered || response.lost_focus()) && text != value).then_some(text)
     }
 
-    /// What has been typed in a field that has the keyboard, or has only just lost it.
-    fn draft(&self, id: Id) -> Option<String> {
-        self.recall::<Option<String>>(id)
-            .filter(|_| self.ui.memory(|memory| memory.had_focus_last_frame(id) || memory.has_focus(id)))
+    fn select_all(&self, id: Id, text: &str) {
+        let mut state = TextEdit::load_state(self.ui.ctx(), id).unwrap_or_default();
+        state
+            .cursor
+            .set_char_range(Some(CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()))));
+        state.store(self.ui.ctx(), id);
     }
 
-    /// Returns its new value, when that is changed. The arrow keys move it by `step`.
+    /// What has been typed in a field that has the keyboard, or has only just lost it; or else the field's value.
+    fn draft(&self, id: Id, value: &str) -> Typed {
+        let has_keyboard = self.ui.memory(|memory| memory.had_focus_last_frame(id) || memory.has_focus(id));
+        let draft = self.recall::<Option<Typed>>(id).filter(|_| has_keyboard);
+        draft.unwrap_or_else(|| Typed { over: value.into(), text: value.into() })
+    }
+
+    /// Returns the slider's new value, when that is changed. The arrow keys move it by `step`.
     pub fn slider(
         &mut self,
         name: &str,

@@ -2,13 +2,13 @@
 
 use rustc_hash::FxHashMap;
 
-use super::arrangement::Arrangement;
 use super::moving::MovingObjects;
+use crate::arrange::Arrangement;
 use crate::math::{BoundingVolume, Pose, smoothing_factor};
 use crate::model::ObjectId;
 use crate::sim::{MOST_CARRIED, ObjectKey, Sim, World};
 
-/// For each second.
+/// How quickly a thing closes on where its carrier has it, for each second.
 const FOLLOW_RATE: f32 = 40.0;
 /// Others go on being told of a thing for this long after it has stopped, so that they see where.
 const TOLD_FOR_S: f64 = 0.15;
@@ -16,16 +16,16 @@ const TOLD_FOR_S: f64 = 0.15;
 /// layout has the thing within this many metres of where it was seen.
 const WAITS_S: f64 = 1.5;
 const NEAR: f32 = 0.005;
-/// In metres round the model. Nothing is carried further.
+/// Nothing is carried more than this many metres from the model.
 const MARGIN: f32 = 100.0;
 
 #[derive(Default)]
 pub struct BorrowedObjects {
-    /// Where each was last seen, and when.
+    /// Where each object that someone else moves was last seen, and when.
     theirs: FxHashMap<ObjectId, (Pose, f64)>,
-    /// When each of our own last moved.
+    /// When each object that we move last moved.
     ours: Vec<(ObjectId, f64)>,
-    /// For a scene of this many objects. A piece that has been resized is two objects with one key.
+    /// The count of the scene's objects, and those objects by key. A piece that has been resized is two objects with one key.
     by_key: (usize, FxHashMap<ObjectKey, Vec<ObjectId>>),
 }
 
@@ -34,7 +34,7 @@ impl BorrowedObjects {
         self.theirs.contains_key(&object)
     }
 
-    /// Returns whether any has come back under the layout's say.
+    /// Returns whether any object has come back under the layout's say.
     pub fn update(
         &mut self,
         sim: &mut Sim,

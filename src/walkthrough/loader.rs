@@ -1,151 +1,166 @@
-//! Reads files on another thread, one job at a time, so that no frame waits for them.
+//! Opens scenes, makes the building again when its layout or its files call for that, and reads what a layout adds.
+//! The loader runs one job at a time.
 
-use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
-use std::time::{Duration, SystemTime};
+use std::time::{Duration, Instant};
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 
-use super::WalkthroughOptions;
-use super::arrangement::{ArrangedModel, FurnitureFile, FurnitureReader, LoadNeeds};
-use super::opening::{self, OpenedScene};
+use super::visit::Visit;
+use crate::arrange::{self, ArrangeOptions, ArrangedModel, ChangedFiles, Recipe};
 use crate::catalogue::Source;
-use crate::import::Progress;
-use crate::layout::Layout;
+use crate::document::{self, Access, OpenOptions, Opened};
+use crate::job::{Job, JobStatus};
 use crate::log::printable;
 use crate::model::Model;
 
-#[derive(Default)]
+/// How often the files are looked at. An export takes a while, so a file is read once it has stood still for this long.
+const WATCH_INTERVAL: Duration = Duration::from_millis(300);
+
 pub struct Loader {
-    job: Option<Job>,
+    options: OpenOptions,
+    job: Option<Job<Loaded>>,
+    /// The scene that the job opens, if it opens one.
+    opening: Option<Source>,
+    /// The recipe that a building was last begun for. If that failed, the same is not tried again.
+    tried_recipe: Option<Recipe>,
+    /// The building was made before the layout's file could be read.
+    awaits_layout: bool,
+    watch: FileWatch,
 }
 
-/// What a job gives.
 pub enum Loaded {
-    /// Another scene.
-    Scene(Box<OpenedScene>),
-    /// The open scene: because one of its files has changed, or else because its layout reads it another way.
-    Reread {
+    Scene(Box<Source>, Box<Opened>),
+    /// The open scene: because one of its files has changed, or else because its layout makes it another way.
+    Rebuilt {
         model: Box<ArrangedModel>,
         has_changed: bool,
     },
-    Furniture(FurnitureFile),
+    /// Models or pictures that the layout was waiting for.
+    Resources,
 }
 
-/// A job that has ended.
-pub struct Finished {
-    pub source: Source,
-    pub began: SystemTime,
-    pub result: Result<Loaded>,
-}
-
-struct Job {
-    source: Source,
-    /// What is being done, for the user.
-    description: String,
-    opens_scene: bool,
-    began: SystemTime,
-    channel: Receiver<Result<Loaded>>,
-    result: Option<Result<Loaded>>,
-}
-
-impl Drop for Job {
-    fn drop(&mut self) {
-        self.source.options.progress.cancel();
-    }
+/// Notices when the files that have been read change on disk.
+#[derive(Default)]
+struct FileWatch {
+    job: Option<Job<ChangedFiles>>,
+    last_begun: Option<Instant>,
+    /// What the last look found, and what was last reported.
+    seen: ChangedFiles,
+    reported: ChangedFiles,
 }
 
 impl Loader {
-    /// It takes the place of any job that is running.
-    pub fn open(&mut self, source: &Source, options: &WalkthroughOptions) {
-        let options = options.clone();
-        self.start(format!("Opening {source}"), source, true, move |source| {
-            Ok(Loaded::Scene(opening::open(source, &options)?.into()))
-        });
+    pub fn new(options: OpenOptions) -> Self {
+        let (job, opening, tried_recipe, awaits_layout, watch) = Default::default();
+        Self { options, job, opening, tried_recipe, awaits_layout, watch }
     }
 
-    pub fn reread(
-        &mut self,
-        source: &Source,
-        layout: Layout,
-        layout_path: Option<PathBuf>,
-        needs: LoadNeeds,
-        has_changed: bool,
-    ) {
-        self.start(format!("Reading {source} again"), source, false, move |source| {
-            let model = ArrangedModel::load_with(source, layout, layout_path.as_deref(), needs)?.into();
-            Ok(Loaded::Reread { model, has_changed })
-        });
+    /// Whether a scene that has a layout keeps it saved.
+    pub fn saves(&self) -> bool {
+        self.options.access == Access::Autosave
     }
 
-    pub fn read_furniture(&mut self, source: &Source, reader: FurnitureReader, file: String, is_drawn: bool) {
-        let description = format!("Adding {:.40}", file.rsplit('/').next().unwrap_or_default());
-        self.start(description, source, false, move |_| Ok(Loaded::Furniture(reader.read(&file, is_drawn))));
+    /// Starts to open a scene, in place of any job that is running.
+    pub fn open(&mut self, source: &Source) {
+        let (source, options) = (source.clone(), self.options.clone());
+        self.opening = Some(source.clone());
+        // A building that was being made again is begun afresh if the scene does not open.
+        (self.tried_recipe, self.watch) = Default::default();
+        self.job = Some(Job::start(printable(&format!("Opening {source}")), move |progress| {
+            let opened = document::open(&source, &options, progress)?;
+            Ok(Loaded::Scene(source.into(), opened.into()))
+        }));
     }
 
-    fn start(
-        &mut self,
-        description: String,
-        source: &Source,
-        opens_scene: bool,
-        work: impl FnOnce(&Source) -> Result<Loaded> + Send + 'static,
-    ) {
-        let mut source = source.clone();
-        source.options.progress = Progress::default();
-        let ((sender, channel), for_thread, began) = (mpsc::channel(), source.clone(), SystemTime::now());
-        std::thread::spawn(move || sender.send(work(&for_thread)).ok());
-        self.job = Some(Job {
-            source,
-            description: printable(&description),
-            opens_scene,
-            began,
-            channel,
-            result: None,
-        });
+    /// Starts whatever the visit needs, if no job is running.
+    pub fn follow(&mut self, visit: &Visit) {
+        if self.job.is_some() || !self.options.keeps_imports {
+            return;
+        }
+        let (document, is_drawn) = (visit.document(), self.options.is_drawn);
+        let (imports, layout) = (document.imports().clone(), document.layout().clone());
+        let changed =
+            (self.saves() && !document.is_received()).then(|| self.watch.settled_changes(visit)).flatten();
+        let recipe = Recipe::of(&layout, imports.files());
+        let is_made_otherwise =
+            recipe != *visit.arrangement().recipe() && self.tried_recipe.as_ref() != Some(&recipe);
+        let has_layout_come =
+            std::mem::replace(&mut self.awaits_layout, document.is_unread()) && !document.is_unread();
+        if changed.is_some() || is_made_otherwise || has_layout_come {
+            self.tried_recipe = Some(recipe);
+            let records_model = document.path().is_some() && !document.is_unread();
+            let options = ArrangeOptions { is_drawn, records_model, ..ArrangeOptions::default() };
+            let verb = if changed.is_some() { "Reloading" } else { "Rebuilding" };
+            self.job =
+                Some(Job::start(printable(&format!("{verb} {}", imports.source())), move |progress| {
+                    let imports = changed
+                        .as_ref()
+                        .map_or(Ok(imports.clone()), |changed| imports.reread(changed, progress))?;
+                    let model = arrange::arrange(&imports, &layout, options, progress)?.into();
+                    Ok(Loaded::Rebuilt { model, has_changed: changed.is_some() })
+                }));
+        } else if let missing @ [_, ..] = &*visit.arrangement().missing(layout.shown()) {
+            let missing = missing.to_vec();
+            self.job = Some(Job::start("Fetching furniture and finishes", move |progress| {
+                arrange::read_all(&imports, &missing, is_drawn, progress).map(|()| Loaded::Resources)
+            }));
+        }
     }
 
-    pub fn is_idle(&self) -> bool {
-        self.job.is_none()
+    /// Call this once a building has been entered.
+    pub fn start_afresh(&mut self, visit: &Visit) {
+        (self.tried_recipe, self.watch) = Default::default();
+        self.awaits_layout = visit.document().is_unread();
     }
 
-    pub fn is_opening(&self, source: &Source) -> bool {
-        self.job.as_ref().is_some_and(|job| job.opens_scene && job.source == *source)
+    pub fn opening(&self) -> Option<&Source> {
+        self.opening.as_ref()
     }
 
     pub fn cancel_opening(&mut self) {
-        self.job.take_if(|job| job.opens_scene);
+        if self.opening.take().is_some() {
+            self.job = None;
+        }
     }
 
-    /// What is being done, and how far it has got.
-    pub fn progress(&self) -> Option<(&str, f32)> {
-        self.job.as_ref().map(|job| (&*job.description, job.source.options.progress.fraction()))
+    pub fn status(&self) -> Option<&JobStatus> {
+        self.job.as_ref().map(Job::status)
     }
 
     /// Waits at most this long for the job to end.
     pub fn wait(&mut self, patience: Duration) {
-        let Some(job) = self.job.as_mut().filter(|job| job.result.is_none()) else { return };
-        job.result = match job.channel.recv_timeout(patience) {
-            Ok(result) => Some(result),
-            Err(RecvTimeoutError::Timeout) => None,
-            Err(RecvTimeoutError::Disconnected) => {
-                Some(Err(anyhow!("the importer failed on {}", job.source)))
-            }
-        };
+        self.job.iter_mut().for_each(|job| _ = job.wait(patience));
     }
 
-    /// The model of a job that has ended, which a renderer can upload before it is shown.
+    /// The building of a job that has ended, which a renderer can upload before it is shown.
     pub fn upcoming(&self) -> Option<&Arc<Model>> {
-        match self.job.as_ref()?.result.as_ref()?.as_ref().ok()? {
-            Loaded::Scene(opened) => Some(&opened.model.world.scene.building),
-            Loaded::Reread { model, .. } => Some(&model.world.scene.building),
-            Loaded::Furniture(file) => file.model.as_ref().ok(),
+        match self.job.as_ref()?.result()?.as_ref().ok()? {
+            Loaded::Scene(_, opened) => Some(&opened.model.world.scene.building),
+            Loaded::Rebuilt { model, .. } => Some(&model.world.scene.building),
+            Loaded::Resources => None,
         }
     }
 
-    /// The job, if it has ended.
-    pub fn take_finished(&mut self) -> Option<Finished> {
-        let mut job = self.job.take_if(|job| job.result.is_some())?;
-        Some(Finished { source: job.source.clone(), began: job.began, result: job.result.take()? })
+    /// The result of a job that [`Self::wait`] has seen end.
+    pub fn take_result(&mut self) -> Option<Result<Loaded>> {
+        let job = self.job.take_if(|job| job.result().is_some())?;
+        self.opening = None;
+        Some(job.finish())
+    }
+}
+
+impl FileWatch {
+    /// Reports each state of the files once, when two looks in a row have found it.
+    fn settled_changes(&mut self, visit: &Visit) -> Option<ChangedFiles> {
+        if self.job.is_none() && self.last_begun.is_none_or(|begun| begun.elapsed() > WATCH_INTERVAL) {
+            let imports = visit.document().imports().clone();
+            self.job = Some(Job::start("Looking at the files", move |_| Ok(imports.changed_files())));
+            self.last_begun = Some(Instant::now());
+        }
+        let changed = Job::take_result(&mut self.job)?.ok()?;
+        let is_settled = std::mem::replace(&mut self.seen, changed.clone()) == changed;
+        let is_news = is_settled && std::mem::replace(&mut self.reported, changed.clone()) != changed;
+        (is_news && !changed.is_empty()).then_some(changed)
     }
 }

@@ -1,73 +1,54 @@
-//! The program's loop, with no window in it: [`Walkthrough::step`] takes what the user did, and gives a [`Snapshot`].
+//! The program's loop, with no window in it. The window, the headset, the commands and the tests all drive it.
 //!
-//! The window, the headset, the commands and the tests all drive it. A change flows one way:
-//! a [`Command`] or a finished drag becomes operations, those change the layout, and the world follows the layout.
+//! A change flows one way: a tool or a finished drag changes the document, and the world follows its layout.
 
-mod arrangement;
 mod avatars;
 mod borrowed;
-mod command;
-mod company;
-mod dispatch;
-mod drawing;
-mod editing;
-mod editor;
-mod entering;
-mod file_watch;
-mod history;
-mod layout_search;
 mod loader;
+mod meeting_view;
 mod moving;
-mod opening;
+mod presentation;
 mod scene_list;
-mod selection;
 mod snapshot;
 mod sun;
-#[cfg(test)]
-mod tests;
+mod visit;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::Result;
-use glam::{DVec3, Vec3};
+use anyhow::{Result, ensure};
+use glam::DVec3;
 
-use self::arrangement::Arrangement;
-pub use self::arrangement::{ArrangedModel, FurnitureReader, LayoutFrame};
-use self::avatars::Avatars;
-pub use self::command::{
-    Brush, BrushLoad, BrushScope, Command, Company, Edit, MeetingCommand, NewPiece, NoteChange,
-    ReviewCommand, SelectionCommand, Spot, StillCamera, Subject,
-};
-use self::company::MeetingState;
-pub use self::editing::Stance;
-use self::editor::LayoutEditor;
-use self::file_watch::FileWatch;
-use self::loader::Loader;
-use self::moving::MovingObjects;
+use self::loader::{Loaded, Loader};
+pub use self::meeting_view::{MeetingView, Roster};
+use self::presentation::Presentation;
+pub use self::presentation::StillCamera;
 use self::scene_list::SceneList;
-pub use self::snapshot::{Event, Snapshot};
+pub use self::snapshot::Snapshot;
+use self::sun::StatedSun;
+pub use self::visit::Visit;
 use crate::appearance::Appearance;
+use crate::arrange::{ArrangedModel, Arrangement, Imports, LayoutFiles, Recipe};
 use crate::catalogue::Source;
-use crate::layout::{Layout, ReadSettings};
-use crate::light::{Lighting, PartialTimeAndPlace, TimeAndPlace};
+use crate::document::{Document, OpenOptions, Opened, Origin};
+use crate::layout::{BuildingRecord, Layout, Shift};
+use crate::light::{Daylight, PartialTimeAndPlace, TimeAndPlace};
 use crate::model::{Model, Standpoint};
+use crate::render_scene::RenderScene;
 use crate::sim::input::Input;
-use crate::sim::{Sim, Visitor, VisitorId, World};
-use crate::spatial_index::{RayHit, SpatialIndex};
+use crate::sim::{Mode, Sim, Visitor, World};
+use crate::spatial_index::SpatialIndex;
 
-/// The visitor whose input a walkthrough is given.
-const LOCAL: VisitorId = 0;
+/// A model that is read in another unit, and changes its size by more than this share, has no place that is the old one.
+const RESIZED: f32 = 0.3;
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct WalkthroughOptions {
-    /// Where layouts are kept unless the user names one. With `None`, a named layout is read and nothing is saved.
-    pub layouts_folder: Option<PathBuf>,
-    /// Its snapshots will be drawn, so the light is solved and the figure is loaded.
-    pub is_drawn: bool,
-    /// Otherwise a game's scene is walked as it stands.
-    pub plays_games: bool,
-    /// It outranks the layout and the model, until the user moves the sun.
+    pub opening: OpenOptions,
+    /// A game's scene is walked as it stands, and nothing in it is played.
+    pub is_without_games: bool,
+    /// What is stated here outranks the layout and the model, until the user moves the sun.
     pub sun: PartialTimeAndPlace,
     pub appearance: Appearance,
     /// Where the feet start in the first scene, in scene coordinates, and which way they face, in degrees.
@@ -75,172 +56,337 @@ pub struct WalkthroughOptions {
     pub facing: Option<f64>,
 }
 
-impl Default for WalkthroughOptions {
-    fn default() -> Self {
-        Self {
-            layouts_folder: None,
-            is_drawn: false,
-            plays_games: true,
-            sun: PartialTimeAndPlace::default(),
-            appearance: Appearance::default(),
-            at: None,
-            facing: None,
-        }
-    }
-}
-
 pub struct Walkthrough {
-    sim: Sim,
-    editor: LayoutEditor,
-    arrangement: Arrangement,
-    moving: MovingObjects,
-    meeting: Option<MeetingState>,
-
+    pub visit: Visit,
+    pub stated_sun: StatedSun,
+    pub presentation: Presentation,
+    pub meeting: MeetingView,
     scenes: SceneList,
-    /// The scene whose key has been pressed once, and when.
-    scene_to_confirm: Option<(usize, f64)>,
     loader: Loader,
-    watch: Option<FileWatch>,
-    /// Model files that the user has asked to add, and that have yet to be read. Each may have a surface to go on.
-    files_to_add: Vec<(String, Option<RayHit>)>,
-    brush: Brush,
-    name: String,
-    /// The last settings that the model was read again for. If that failed, it is not tried again.
-    tried_settings: Option<ReadSettings>,
-    /// The layout has been replaced, so the model must be read again whatever its settings.
-    needs_reread: bool,
-
+    /// How many scenes have been entered.
+    scene_count: u32,
     options: WalkthroughOptions,
-    /// As the options, the layout and the model had it at the last step.
-    sun: TimeAndPlace,
-    lighting: Option<Lighting>,
-    avatars: Option<Avatars>,
-    still_camera: Option<StillCamera>,
-    /// Where the visit began.
-    entrance: Vec3,
-    /// The viewpoint that [`ReviewCommand::NextViewpoint`] goes to.
-    next_viewpoint: usize,
-    /// For the next snapshot.
     events: Vec<Event>,
 }
 
-impl Walkthrough {
-    /// Starts to load a scene on another thread. Until it is entered, there is nothing but sky.
-    pub fn start(source: &Source, options: WalkthroughOptions) -> Result<Self> {
-        let mut walkthrough = Self::empty(source, options)?;
-        walkthrough.loader.open(source, &walkthrough.options);
-        Ok(walkthrough)
-    }
+/// Something that the interface may want to say, or to act on.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Event {
+    /// Messages to be read with care, the most pressing first.
+    Notices(Vec<String>),
+    /// A short answer to something that the user did.
+    Reply(String),
+    /// Another scene has been entered.
+    SceneOpened,
+    /// The same scene's building has been made again.
+    SceneRebuilt,
+}
 
-    /// With nothing but sky, until a command opens a scene. `source` is only offered.
+impl Walkthrough {
+    /// Shows nothing but sky until a scene is opened. `source` is only offered.
     pub fn empty(source: &Source, options: WalkthroughOptions) -> Result<Self> {
-        let world = World::new(Model::empty(), SpatialIndex::default());
+        let (world, imports) = (
+            World::new(Model::empty(), SpatialIndex::default()),
+            Imports::new(source.clone(), LayoutFiles::default()),
+        );
+        let arrangement =
+            Arrangement::new(&world, Shift::default(), imports.clone(), Recipe::default(), false);
         Ok(Self {
-            arrangement: Arrangement::of_nothing(&world),
-            sim: Sim::new(world, None, Standpoint::default())?,
-            editor: LayoutEditor::default(),
-            moving: MovingObjects::default(),
+            visit: Visit::new(
+                Sim::new(world, None, Standpoint::default())?,
+                Document::new(imports, Layout::default()),
+                arrangement,
+            ),
+            stated_sun: StatedSun(options.sun),
+            presentation: Presentation::new(options.appearance, options.opening.is_drawn)?,
+            meeting: MeetingView::default(),
             scenes: SceneList::new(source),
-            scene_to_confirm: None,
-            loader: Loader::default(),
-            meeting: None,
-            watch: None,
-            files_to_add: Vec::new(),
-            brush: Brush::default(),
-            name: String::new(),
-            tried_settings: None,
-            needs_reread: false,
-            sun: options.sun.completed(),
-            lighting: None,
-            avatars: options.is_drawn.then(Avatars::load).transpose()?,
+            loader: Loader::new(options.opening.clone()),
+            scene_count: 0,
             options,
-            still_camera: None,
-            entrance: Vec3::ZERO,
-            next_viewpoint: 0,
             events: Vec::new(),
         })
+    }
+
+    /// Starts to load a scene on another thread.
+    pub fn start(source: &Source, options: WalkthroughOptions) -> Result<Self> {
+        let mut walkthrough = Self::empty(source, options)?;
+        walkthrough.loader.open(source);
+        Ok(walkthrough)
     }
 
     /// Loads a scene and enters it.
     pub fn open(source: &Source, options: WalkthroughOptions) -> Result<Self> {
         let mut walkthrough = Self::start(source, options)?;
-        walkthrough.loader.wait(Duration::MAX);
-        walkthrough.enter_loaded()?;
-        Ok(walkthrough)
+        walkthrough.finish_loading().map(|()| walkthrough)
     }
 
-    /// Runs one frame: the commands in order, and then the input.
-    pub fn step(&mut self, mut input: Input, commands: &[Command]) -> Snapshot<'_> {
-        for command in commands {
-            self.run(command, &mut input);
+    /// Runs one frame.
+    pub fn step(&mut self, input: &Input) {
+        self.meeting.follow_leader(input, &mut self.visit);
+        if let Err(refusal) = self.visit.advance(input) {
+            self.events.push(Event::Reply(format!("{refusal:#}.")));
         }
-        self.follow_company(&input);
-        self.sim.advance(input.dt, std::slice::from_ref(&input));
-        self.record_what_was_done_by_hand();
-        if self.arrangement.has_new_pictures() {
-            self.arrange_with_notice();
+        self.visit.document_mut().sync_with_file();
+        self.visit.follow_layout();
+        let messages = self.visit.document_mut().take_messages();
+        self.notify(messages);
+        if self.source().is_some() {
+            self.loader.follow(&self.visit);
         }
-        self.keep_layout_saved();
-        self.start_needed_loading();
-        self.sun = self.current_sun();
-        let render_scene = self.render_scene(&input);
-        self.snapshot(render_scene)
     }
 
-    /// The local person, as the last step left them.
+    /// What has happened since the last call.
+    pub fn take_events(&mut self) -> Vec<Event> {
+        std::mem::take(&mut self.events)
+    }
+
+    /// All that the renderer needs to draw the last step. This also keeps the light up with the scene.
+    pub fn render_scene(&mut self, input: &Input) -> RenderScene {
+        self.presentation.render_scene(&self.visit.sim, Daylight::at(&self.sun()), input)
+    }
+
+    /// Waits until the light is final for the scene as it was last drawn.
+    pub fn wait_for_light(&mut self) -> Result<()> {
+        self.presentation.wait_for_light(&self.visit.sim)
+    }
+
+    pub fn snapshot(&self) -> Snapshot<'_> {
+        let (visit, sim) = (&self.visit, &self.visit.sim);
+        Snapshot {
+            time: sim.time,
+            world: &sim.world,
+            visitor: &sim.visitor,
+            others: &sim.others,
+            followed: self.meeting.followed,
+            mode: sim.mode(),
+            game: sim.game.as_ref(),
+            document: visit.document(),
+            layout: visit.layout(),
+            arrangement: visit.arrangement(),
+            frame: visit.frame(),
+            scenes: self.scenes.all(),
+            source: self.source(),
+            loading: self.loader.status(),
+            sun: self.sun(),
+            appearance: self.presentation.appearance,
+            lighting: self.presentation.lighting(),
+        }
+    }
+
     pub fn visitor(&self) -> &Visitor {
-        &self.sim.visitors[LOCAL]
+        &self.visit.sim.visitor
     }
 
     pub fn world(&self) -> &World {
-        &self.sim.world
+        self.visit.world()
     }
 
-    pub fn layout(&self) -> &Layout {
-        self.editor.layout()
+    pub fn sun(&self) -> TimeAndPlace {
+        self.stated_sun.in_visit(&self.visit)
     }
 
-    pub fn name(&self) -> &str {
-        &self.name
+    /// The scene that is open, once one is.
+    pub fn source(&self) -> Option<&Source> {
+        self.scenes.current()
     }
 
-    pub fn brush(&self) -> &Brush {
-        &self.brush
-    }
-
-    pub fn is_in_meeting(&self) -> bool {
-        self.meeting.is_some()
+    /// A number that changes each time that a scene is entered.
+    pub fn scene_number(&self) -> u32 {
+        self.scene_count
     }
 
     /// Whether a building is open, and not a game or nothing.
     pub fn is_reviewing(&self) -> bool {
-        self.scenes.current().is_some() && self.sim.game.is_none()
+        self.source().is_some() && self.visit.sim.mode() == Mode::Review
     }
 
-    /// The file of the scene that is open, if it has one.
-    pub fn model_file(&self) -> Option<&Path> {
-        self.scenes.current()?.path()
+    /// Starts to open a scene of the user's choice. To choose the one that is open is to stay in it.
+    pub fn choose_scene(&mut self, source: &Source) -> Result<()> {
+        if self.source() == Some(source) && !self.meeting.is_guest() {
+            self.loader.cancel_opening();
+        } else if self.loader.opening() != Some(source) {
+            return self.reopen(source);
+        }
+        Ok(())
     }
 
-    /// The model or added model that was read last.
-    pub fn newest_file(&self) -> Option<&Path> {
-        self.arrangement.files.last().map(PathBuf::as_path)
+    /// Starts to open a scene of the user's choice, even the one that is open.
+    pub fn reopen(&mut self, source: &Source) -> Result<()> {
+        ensure!(!self.meeting.is_guest(), "The host chooses the scene. To open your own, leave the meeting");
+        self.loader.open(&source.as_own());
+        Ok(())
+    }
+
+    pub fn open_file(&mut self, path: &Path) -> Result<()> {
+        self.reopen(&self.scenes.source_for(path))
+    }
+
+    /// Starts to open the scene that a meeting's host has sent.
+    pub fn open_received(&mut self, source: &Source) {
+        self.loader.open(source);
+    }
+
+    /// Shows the people in a meeting. With `None`, the walkthrough is on its own again.
+    pub fn set_roster(&mut self, roster: Option<&Roster>) {
+        let is_new = !self.meeting.is_in_meeting();
+        self.meeting.set_roster(roster, &mut self.visit);
+        if is_new && self.source().is_some() {
+            self.share_sun();
+        }
+    }
+
+    fn share_sun(&mut self) {
+        if self.meeting.is_in_meeting() {
+            let shared = self.stated_sun.share(self.meeting.is_guest(), &mut self.visit);
+            self.notify(shared.err().map(|error| format!("{error:#}")));
+        }
+    }
+
+    /// Whether the loader is at work on another scene.
+    pub fn is_opening(&self) -> bool {
+        self.loader.opening().is_some()
+    }
+
+    /// A building that has loaded, and waits for [`Self::enter_loaded`].
+    pub fn upcoming(&self) -> Option<&Arc<Model>> {
+        self.loader.upcoming()
+    }
+
+    /// Waits at most this long for loading to end, and takes in any outcome but a building.
+    pub fn poll_loader(&mut self, patience: Duration) -> Result<()> {
+        self.loader.wait(patience);
+        if self.loader.upcoming().is_none() { self.take_loaded() } else { Ok(()) }
+    }
+
+    /// Waits for whatever is loading, and enters it.
+    pub fn finish_loading(&mut self) -> Result<()> {
+        self.loader.wait(Duration::MAX);
+        self.take_loaded()
+    }
+
+    /// Carries on in whatever has finished loading. A window first gives its renderer time to upload
+    /// [`Self::upcoming`]. This fails only for the first scene, when there is none to stay in.
+    pub fn enter_loaded(&mut self) -> Result<()> {
+        self.loader.wait(Duration::ZERO);
+        self.take_loaded()
+    }
+
+    fn take_loaded(&mut self) -> Result<()> {
+        let Some(result) = self.loader.take_result() else { return Ok(()) };
+        let entered = result.and_then(|loaded| match loaded {
+            Loaded::Scene(source, opened) => self.enter_scene(*source, *opened),
+            Loaded::Rebuilt { model, has_changed } => self.enter_rebuilt(*model, has_changed),
+            Loaded::Resources => {
+                let before = self.visit.arrangement().unmatched().to_vec();
+                self.visit.arrange();
+                let news = self.visit.arrangement().unmatched().iter().filter(|what| !before.contains(what));
+                Ok(news.map(|what| format!("the layout keeps {what}, which cannot be shown")).collect())
+            }
+        });
+        match entered {
+            Ok(messages) => self.notify(messages),
+            Err(error) if self.source().is_none() => return Err(error),
+            Err(error) => self.notify([format!("{error:#}")]),
+        }
+        Ok(())
+    }
+
+    /// Returns what to tell the user, the most pressing first. Nobody leaves a scene whose work cannot be kept.
+    fn enter_scene(&mut self, mut source: Source, Opened { model, document }: Opened) -> Result<Vec<String>> {
+        let building = model.world.scene.building.clone();
+        let (at, facing) = (self.options.at.take(), self.options.facing.take());
+        let start = Standpoint {
+            feet: at.map_or(Ok(building.start.feet), |at| building.to_local(at))?,
+            yaw: facing
+                .or(at.map(|_| 0.0))
+                .map_or(building.start.yaw, |degrees| (degrees % 360.0).to_radians() as f32),
+        };
+        let mut sim = Sim::new(model.world, model.game.filter(|_| !self.options.is_without_games), start)?;
+        sim.time = self.visit.sim.time;
+        let mut messages = self.close()?;
+        self.visit = Visit::new(sim, document, model.arrangement);
+        self.begin_in_building(model.record, source.is_fresh)?;
+        if self.loader.saves() && self.visit.document().path().is_some() {
+            // The layout holds these now, and the menu may change them there.
+            (source.is_fresh, source.options.metres_per_unit, source.options.z_up) = (false, None, None);
+            (source.alternative, source.with) = (None, Vec::new());
+        }
+        self.scenes.set_current(source);
+        self.scene_count += 1;
+        self.meeting.take_place(&mut self.visit);
+        self.share_sun();
+        self.events.push(Event::SceneOpened);
+        messages.append(&mut self.visit.document_mut().take_messages());
+        Ok(messages.into_iter().chain(model.messages).chain(building.messages()).collect())
+    }
+
+    /// The visitor stays where they stand in the building, wherever that has gone.
+    fn enter_rebuilt(&mut self, model: ArrangedModel, has_changed: bool) -> Result<Vec<String>> {
+        self.visit.bring_to_rest()?;
+        let (old, new) = (self.world().scene.building.clone(), model.world.scene.building.clone());
+        let (old_frame, new_frame) = (self.visit.frame(), model.arrangement.frame());
+        let (old_size, new_size) = (old.building_bounds.extents(), new.building_bounds.extents());
+        let is_resized = old.units != new.units && old_size.distance(new_size) > RESIZED * old_size.length();
+        let carried_over = |point| {
+            new_frame
+                .to_world(old_frame.to_layout(point))
+                .ok()
+                .filter(|_| !is_resized)
+                .unwrap_or(new.start.feet)
+        };
+        let vantage = self.visitor().vantage();
+        let start = Standpoint { feet: carried_over(vantage.feet), yaw: vantage.yaw };
+        let (entrance, turn) = (
+            carried_over(self.visit.entrance),
+            (new_frame.shift.turn - old_frame.shift.turn).to_radians() as f32,
+        );
+        let has_moved = old.origin != new.origin || old_frame.shift != new_frame.shift;
+
+        let mut sim = Sim::new(model.world, model.game.filter(|_| !self.options.is_without_games), start)?;
+        sim.visitor.carry_on_from(&mut self.visit.sim.visitor, turn, has_moved);
+        (sim.time, self.visit.entrance) = (self.visit.sim.time, entrance);
+        self.visit.replace_building(sim, model.arrangement);
+        self.begin_in_building(model.record, false)?;
+        self.events.push(Event::SceneRebuilt);
+
+        let source = self.visit.document().imports().source();
+        let reloaded = has_changed.then(|| format!("the file {source} has changed, and is reloaded"));
+        let told: Vec<_> = old.messages().collect();
+        let news = new
+            .messages()
+            .filter(|message| has_changed || (message.starts_with("warning") && !told.contains(message)));
+        Ok(reloaded.into_iter().chain(model.messages).chain(news).collect())
+    }
+
+    /// Our own files get the model's record at once, so that the model can be found from them. A file that the user
+    /// has named, or that does not exist yet, is written only when they change something.
+    fn begin_in_building(&mut self, record: Option<BuildingRecord>, is_fresh: bool) -> Result<()> {
+        self.presentation.start_light(&self.visit.sim, Daylight::at(&self.sun()));
+        self.loader.start_afresh(&self.visit);
+        let (folder, document) = (self.options.opening.layouts_folder.as_deref(), self.visit.document_mut());
+        let is_ours = document.path().is_some_and(|path| path.parent() == folder && path.exists());
+        let origin = if is_ours && !is_fresh { Origin::User } else { Origin::Bookkeeping };
+        record.map_or(Ok(()), |record| document.change(origin, |layout| layout.building = Some(record)))
+    }
+
+    /// Lets what is still falling land, and saves for the last time. Returns what to tell the user, or fails if some
+    /// work could be saved nowhere.
+    pub fn close(&mut self) -> Result<Vec<String>> {
+        let refusal = self.visit.bring_to_rest().err().map(|error| format!("{error:#}"));
+        self.visit.document_mut().close()?;
+        Ok(self.visit.document_mut().take_messages().into_iter().chain(refusal).collect())
     }
 
     fn notify(&mut self, messages: impl IntoIterator<Item = String>) {
         let messages: Vec<_> = messages.into_iter().collect();
         self.events.extend((!messages.is_empty()).then_some(Event::Notices(messages)));
     }
-
-    fn reply(&mut self, text: impl Into<String>) {
-        self.events.push(Event::Reply(text.into()));
-    }
 }
 
 impl Drop for Walkthrough {
-    /// What is still falling lands, and is saved.
+    /// Work is saved however the program ends.
     fn drop(&mut self) {
-        self.bring_to_rest();
-        self.editor.save();
+        self.close().unwrap_or_else(|error| vec![format!("{error:#}")]).into_iter().for_each(crate::log::say);
     }
 }

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use super::history::StepNumber;
+use crate::document::StepNumber;
 use crate::model::ObjectId;
 use crate::sim::Sim;
 
 #[derive(Default)]
 pub struct MovingObjects {
-    /// Each with the step that its move belongs to.
+    /// Each moving object, with the undo step that its move belongs to.
     steps: BTreeMap<ObjectId, StepNumber>,
     /// Whatever is knocked over belongs to the newest grab.
     newest_grab: StepNumber,
@@ -27,7 +27,7 @@ impl MovingObjects {
         before.into_iter().collect()
     }
 
-    /// Its coming to rest will be no operation of ours.
+    /// Stops following an object, so that its coming to rest is no operation of ours.
     pub fn forget(&mut self, object: ObjectId) {
         self.steps.remove(&object);
     }

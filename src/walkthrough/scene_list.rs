@@ -6,7 +6,7 @@ use crate::catalogue::{BUILT_IN, Source};
 
 pub struct SceneList {
     sources: Vec<Source>,
-    /// `None` until the first has loaded.
+    /// The open scene's place in the list, once one has loaded.
     current: Option<usize>,
 }
 
@@ -17,10 +17,6 @@ impl SceneList {
 
     pub fn all(&self) -> &[Source] {
         &self.sources
-    }
-
-    pub fn current_index(&self) -> Option<usize> {
-        self.current
     }
 
     pub fn current(&self) -> Option<&Source> {

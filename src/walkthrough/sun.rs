@@ -1,63 +1,54 @@
 //! Where the sun is: as the command line says, or else the layout, or else the model. Moving it is no step to undo.
 
-use super::Walkthrough;
-use super::snapshot::Event;
-use crate::layout::{Operation, Sun};
-use crate::light::{PartialTimeAndPlace, SunControl, TimeAndPlace};
+use anyhow::Result;
 
-impl Walkthrough {
-    pub(super) fn current_sun(&self) -> TimeAndPlace {
-        self.arrangement.frame.time_and_place(self.options.sun, self.editor.layout())
+use super::visit::Visit;
+use crate::layout::Sun;
+use crate::light::{PartialTimeAndPlace, TimeAndPlace};
+
+/// What the command line says of the sun. Each part of that holds until the user changes it.
+pub struct StatedSun(pub(super) PartialTimeAndPlace);
+
+impl StatedSun {
+    pub fn in_visit(&self, visit: &Visit) -> TimeAndPlace {
+        visit.frame().time_and_place(self.0, visit.layout())
     }
 
-    pub(super) fn move_sun(&mut self, control: SunControl, steps: i8) {
-        let mut moved = self.current_sun();
-        moved.adjust(control, steps);
-        self.put_sun_at(moved);
-        self.events.push(Event::SunMoved);
-    }
-
-    pub(super) fn put_sun_at(&mut self, moved: TimeAndPlace) {
-        let now = self.current_sun();
-        let north = (moved.north - self.arrangement.frame.shift.turn).rem_euclid(360.0);
-        self.set_sun(&Sun {
+    /// Saves only the sun's fields that have changed.
+    pub fn move_to(&mut self, moved: TimeAndPlace, visit: &mut Visit) -> Result<()> {
+        let now = self.in_visit(visit);
+        let north = (moved.north - visit.frame().shift.turn).rem_euclid(360.0);
+        let change = Sun {
             latitude: (moved.latitude != now.latitude).then_some(moved.latitude),
             north: (moved.north != now.north).then_some(north),
             ..if moved.clock == now.clock { Sun::default() } else { Sun::at(moved.clock) }
-        });
-    }
-
-    /// Everyone in a meeting has the layout's sun. So a host's command line goes into the layout, and a guest's is dropped.
-    pub(super) fn share_stated_sun(&mut self) {
-        if self.meeting.is_none() || self.scenes.current().is_none() {
-            return;
-        }
-        let (now, PartialTimeAndPlace { date, time, site, utc_offset }) =
-            (self.current_sun(), std::mem::take(&mut self.options.sun));
-        let stated = Sun {
-            latitude: site.latitude,
-            longitude: site.longitude,
-            north: site.north.map(|north| (north - self.arrangement.frame.shift.turn).rem_euclid(360.0)),
-            utc_offset,
-            ..if date.is_some() || time.is_some() { Sun::at(now.clock) } else { Sun::default() }
         };
-        if stated != Sun::default() && !self.is_guest() {
-            self.set_sun(&stated);
-        }
+        self.set(&change, visit)
     }
 
     /// Puts what `change` states in the layout. The command line no longer has a say in that.
-    pub(super) fn set_sun(&mut self, change: &Sun) {
-        let PartialTimeAndPlace { date, time, site, utc_offset } = &mut self.options.sun;
+    pub fn set(&mut self, change: &Sun, visit: &mut Visit) -> Result<()> {
+        let PartialTimeAndPlace { date, time, site, utc_offset } = &mut self.0;
         date.take_if(|_| change.time.is_some());
         time.take_if(|_| change.time.is_some());
         site.latitude.take_if(|_| change.latitude.is_some());
         site.longitude.take_if(|_| change.longitude.is_some());
         site.north.take_if(|_| change.north.is_some());
         utc_offset.take_if(|_| change.utc_offset.is_some());
-        let sun = change.clone().or(self.editor.layout().sun.clone().unwrap_or_default());
-        if let Err(refusal) = self.editor.apply_without_undo(Operation::SetSun(Some(sun))) {
-            self.reply(format!("{refusal:#}"));
-        }
+        visit.change(|layout| layout.sun = Some(change.clone().or(layout.sun.take().unwrap_or_default())))
+    }
+
+    /// Everyone in a meeting has the layout's sun. So a host's command line goes into the layout, and a guest's is dropped.
+    pub(super) fn share(&mut self, is_guest: bool, visit: &mut Visit) -> Result<()> {
+        let (now, PartialTimeAndPlace { date, time, site, utc_offset }) =
+            (self.in_visit(visit), std::mem::take(&mut self.0));
+        let stated = Sun {
+            latitude: site.latitude,
+            longitude: site.longitude,
+            north: site.north.map(|north| (north - visit.frame().shift.turn).rem_euclid(360.0)),
+            utc_offset,
+            ..if date.is_some() || time.is_some() { Sun::at(now.clock) } else { Sun::default() }
+        };
+        if stated == Sun::default() || is_guest { Ok(()) } else { self.set(&stated, visit) }
     }
 }

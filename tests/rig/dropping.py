@@ -1,4 +1,4 @@
-"""Drops a file on a window as a file manager does, by the XDND protocol."""
+"""Plays the parts of a file manager, which drops a file by XDND, and of a window manager."""
 
 import ctypes as c
 import struct
@@ -8,14 +8,23 @@ SELECTION_REQUEST, SELECTION_NOTIFY, CLIENT_MESSAGE = 30, 31, 33
 EVENT_BYTES = 192
 
 
+def call(name, *arguments):
+    function = getattr(c.CDLL("libX11.so.6"), name)
+    function.restype = c.c_ulong
+    return function(*[c.c_ulong(a) if isinstance(a, int) else a for a in arguments])
+
+
+def press_close_button(window: int) -> None:
+    display = call("XOpenDisplay", None)
+    protocols, delete = (
+        call("XInternAtom", display, name, 0) for name in (b"WM_PROTOCOLS", b"WM_DELETE_WINDOW")
+    )
+    event = struct.pack("iLiPLLi2l", CLIENT_MESSAGE, 0, 1, display, window, protocols, 32, delete, 0)
+    call("XSendEvent", display, window, 0, 0, event.ljust(EVENT_BYTES, b"\0"))
+    call("XCloseDisplay", display)
+
+
 def drop(path: Path, window: int) -> None:
-    xlib = c.CDLL("libX11.so.6")
-
-    def call(name, *arguments):
-        function = getattr(xlib, name)
-        function.restype = c.c_ulong
-        return function(*[c.c_ulong(a) if isinstance(a, int) else a for a in arguments])
-
     display = call("XOpenDisplay", None)
     source = call("XCreateSimpleWindow", display, call("XDefaultRootWindow", display), 0, 0, 1, 1, 0, 0, 0)
 

@@ -3,7 +3,8 @@
 import zipfile
 
 from desk import DeskTest
-from harness import PROJECT, Picture
+from dropping import press_close_button
+from harness import PATIENCE_S, PROJECT, Picture, xdotool
 
 COTTAGE = PROJECT / "tests/data/troubles/plain.glb"
 
@@ -13,7 +14,13 @@ class HandingOn(DeskTest):
         self.start(COTTAGE, "--at", "-2,0,-1.5", "--facing", "180", "--render-scale", "0.25")
         self.choose("Toolbar: Notes", "Pin a note")
         self.click_at(*self.pixel_of((-2.6, 0.6, 3)))
-        self.enter("Title", "Lower sill")
+        self.until(lambda: "Title" in self.now["menu"])
+        self.frames()
+        # The title has the keyboard at once, so its letters are no controls.
+        feet = self.now["feet"]
+        xdotool("type", "Lower sill")
+        self.press("Return")
+        self.assert_near(self.now["feet"], feet, 0.001)
         self.enter("Comment", "Agreed")
         self.assertEqual(self.now["notes"], ["Lower sill"])
         Picture("window-note")
@@ -31,3 +38,27 @@ class HandingOn(DeskTest):
         with zipfile.ZipFile(self.home / "plain-1.bcf") as archive:
             files = {name.split(".")[-1]: archive.read(name) for name in archive.namelist()}
         self.assertTrue(b"Agreed" in files["bcf"] and files["png"].startswith(b"\x89PNG"))
+
+    def test_the_close_button_asks_while_saving_fails_and_keeps_what_is_being_typed(self):
+        layout = self.folder() / "cottage.json"
+        self.start(
+            COTTAGE, "--layout", layout, "--at", "-2,0,-1.5", "--facing", "180", "--render-scale", "0.25"
+        )
+        self.until(layout.exists)
+        layout.chmod(0o444)
+        self.choose("Toolbar: Notes", "Pin a note")
+        self.click_at(*self.pixel_of((-2.6, 0.6, 3)))
+        self.until(lambda: "Save a copy…" in self.now["menu"])
+        Picture("window-not-saved")
+        press_close_button(int(self.window))
+        self.until(lambda: "Stay" in self.now["menu"])
+        Picture("window-before-quitting")
+
+        self.choose("Stay")
+        layout.chmod(0o644)
+        self.until(lambda: "Save a copy…" not in self.now["menu"])
+        self.choose("Toolbar: Notes", "1. Note 1", "Text")
+        xdotool("type", "Half a thought")
+        press_close_button(int(self.window))
+        self.assertEqual(self.process.wait(PATIENCE_S), 0)
+        self.assertIn("Half a thought", layout.read_text())

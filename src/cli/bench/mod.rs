@@ -14,6 +14,7 @@ use super::arguments::BenchArguments;
 use super::shot::camera;
 use super::walk::{at_start_of, points_in_world};
 use crate::catalogue::{CameraPath, Route, read_json};
+use crate::document::OpenOptions;
 use crate::math::{Pose, pitch_of, wrap_angle, yaw_of};
 use crate::model::Model;
 use crate::outputs::destination::Inputs;
@@ -23,7 +24,7 @@ use crate::render_scene::View;
 use crate::sim::input::{Input, Mouse};
 use crate::sim::{Body, Steer, Steering};
 use crate::ui::marks;
-use crate::walkthrough::{Command, StillCamera, Walkthrough, WalkthroughOptions};
+use crate::walkthrough::{StillCamera, Walkthrough, WalkthroughOptions};
 
 const FRAMES_PER_VIEW: usize = 3;
 /// The interpupillary distance, in metres.
@@ -60,7 +61,7 @@ pub fn run(arguments: &BenchArguments) -> Result<()> {
     };
     ensure!(route.as_ref().is_none_or(|route| route.points.len() > 1), "the route needs two points or more");
     let options = WalkthroughOptions {
-        is_drawn: true,
+        opening: OpenOptions { is_drawn: true, ..OpenOptions::default() },
         sun: arguments.drawing.sun.stated(),
         appearance: arguments.drawing.appearance(),
         ..route.as_ref().map(at_start_of).unwrap_or_default()
@@ -71,6 +72,7 @@ pub fn run(arguments: &BenchArguments) -> Result<()> {
     let (poses, fov_degrees) = cameras(&walkthrough.world().scene.building, path)?;
     let lap = if points.is_some() { vec![walkthrough.visitor().eye] } else { poses };
 
+    super::check_pictures(arguments.shots.as_deref(), lap.len(), &inputs)?;
     let size = arguments.picture.size;
     let eye_offsets: &[f32] =
         if arguments.stereo { &[-EYE_SEPARATION / 2.0, EYE_SEPARATION / 2.0] } else { &[0.0] };
@@ -121,14 +123,17 @@ impl Benchmark {
 
     fn frame(&mut self, input: Input, camera: Option<StillCamera>) -> Result<FrameCost> {
         let began = Instant::now();
-        let mut snapshot = self.walkthrough.step(input, &[Command::SetStillCamera(camera)]);
-        snapshot.render_scene.overlays = vec![marks::contact_shadows(&snapshot)];
+        self.walkthrough.presentation.still_camera = camera;
+        self.walkthrough.step(&input);
+        let mut scene = self.walkthrough.render_scene(&input);
+        let snapshot = self.walkthrough.snapshot();
+        scene.overlays = vec![marks::contact_shadows(&snapshot)];
         let pose = camera.map_or(snapshot.visitor.eye, |camera| camera.pose);
         let view = |&offset: &f32| {
             View::symmetric(pose.prepend_translation(Vec3::X * offset), self.fov_y, self.size)
         };
         let (views, simulated) = (self.eye_offsets.iter().map(view).collect::<Vec<_>>(), began.elapsed());
-        let stats = self.headless.draw(&views, &snapshot.render_scene)?;
+        let stats = self.headless.draw(&views, &scene)?;
         Ok(FrameCost { total: began.elapsed(), cpu: simulated + self.headless.recording, stats })
     }
 
@@ -177,7 +182,7 @@ impl Benchmark {
             self.still_frame(camera)?;
             timings.extend(self.headless.renderer.timer.read(0));
             if let Some(folder) = &arguments.shots {
-                super::save_picture(&self.headless.picture()?, &folder.join(format!("{i:03}.png")), inputs)?;
+                super::save_picture(&self.headless.picture()?, &super::picture_path(folder, i), inputs)?;
             }
         }
         let passes: Vec<_> = timings.iter().filter_map(|timing| timing.pass_ms).collect();
@@ -213,7 +218,7 @@ fn pick_up(walkthrough: &mut Walkthrough) {
         Mouse { left: true, ..Mouse::default() },
         Mouse { left: true, look: -look * Vec2::X, ..Mouse::default() },
     ] {
-        walkthrough.step(Input { mouse: Some(mouse), ..Input::default() }, &[Command::SetStillCamera(None)]);
+        walkthrough.step(&Input { mouse: Some(mouse), ..Input::default() });
     }
 }
 

@@ -8,7 +8,7 @@ use crate::render::DrawStats;
 
 /// The times and the draw counts of one frame.
 pub struct FrameCost {
-    /// From the frame's start until the device was idle.
+    /// The time from the frame's start until the device was idle.
     pub total: Duration,
     /// The time spent in simulation, culling and recording.
     pub cpu: Duration,

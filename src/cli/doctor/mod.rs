@@ -8,7 +8,7 @@ use super::arguments::DoctorArguments;
 use crate::gpu::{Adapter, Gpu, Instance};
 use crate::outputs::destination::Inputs;
 use crate::platform::{desktop, xr};
-use crate::store;
+use crate::{log, store};
 
 /// Fails only where nothing can be drawn: a display and a headset are each optional.
 pub fn run(arguments: &DoctorArguments) -> Result<()> {
@@ -26,6 +26,12 @@ pub fn run(arguments: &DoctorArguments) -> Result<()> {
             detail.replace('\n', &format!("\n{:18}", ""))
         ))?;
     }
+    let log = log::path(&store::folder(dirs::data_dir));
+    super::print(format_args!(
+        "Log      {:<8} {}",
+        if log.is_file() { "kept" } else { "none yet" },
+        log.display()
+    ))?;
     if let Some(path) = &arguments.report {
         let report = report::make(arguments.gpu.as_deref(), has_display);
         store::replace(path, format!("{report:#}\n").as_bytes())?;

@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 
 use crate::catalogue::Source;
 use crate::cli::shot::camera;
+use crate::document::OpenOptions;
 use crate::gpu::{Adapter, Instance, validation};
 use crate::import::ImportOptions;
 use crate::math::{Pose, quantile};
@@ -17,7 +18,7 @@ use crate::platform::headless::{Headless, PixelValues};
 use crate::platform::{GraphicsOptions, xr};
 use crate::render_scene::{RenderScene, View};
 use crate::sim::input::Input;
-use crate::walkthrough::{Command, StillCamera, Walkthrough, WalkthroughOptions};
+use crate::walkthrough::{StillCamera, Walkthrough, WalkthroughOptions};
 use crate::{log, outputs};
 
 const VERSION: u32 = 1;
@@ -70,8 +71,13 @@ fn gpus() -> Result<Value> {
 /// The house with its light, and the views of its own benchmark.
 fn house() -> Result<(Walkthrough, Vec<Pose>)> {
     let source = Source::new(Path::new("house"), ImportOptions::default());
-    let mut walkthrough =
-        Walkthrough::open(&source, WalkthroughOptions { is_drawn: true, ..WalkthroughOptions::default() })?;
+    let mut walkthrough = Walkthrough::open(
+        &source,
+        WalkthroughOptions {
+            opening: OpenOptions { is_drawn: true, ..OpenOptions::default() },
+            ..WalkthroughOptions::default()
+        },
+    )?;
     let (building, views) =
         (&walkthrough.world().scene.building, source.views()?.context("the house has no views")?.views);
     let poses: Vec<_> =
@@ -83,7 +89,8 @@ fn house() -> Result<(Walkthrough, Vec<Pose>)> {
 
 fn scene_from(walkthrough: &mut Walkthrough, pose: Pose) -> RenderScene {
     let still = StillCamera { pose, light_focus: walkthrough.visitor().eye.translation };
-    walkthrough.step(Input::default(), &[Command::SetStillCamera(Some(still))]).render_scene
+    walkthrough.presentation.still_camera = Some(still);
+    walkthrough.render_scene(&Input::default())
 }
 
 /// One frame from each view, after a first to warm up.

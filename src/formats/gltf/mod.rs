@@ -19,7 +19,7 @@ use self::document::Document;
 use self::meshes::MeshReader;
 use self::nodes::FlatScene;
 use super::resources::Resources;
-use super::{Progress, limits};
+use super::{FILE_READ, Progress, limits};
 use crate::model::Mesh;
 use crate::model::authored::{AuthoredModel, MeshInstance};
 
@@ -47,7 +47,7 @@ pub fn read(bytes: &[u8], resources: Resources, progress: &Progress) -> Result<A
         &|index| images::file_of(&document, index),
         &mut materials,
         &mut warnings,
-        &|share| progress.advance_to(DECODING_IMAGES.lerp(Progress::FILE_READ, share)),
+        &|share| progress.advance_to(DECODING_IMAGES.lerp(FILE_READ, share)),
     )?;
     // glTF says metres and Y up, but too many files are neither for that to count as stated.
     let is_ours = document.root.asset.generator.as_deref() == Some(OUR_EXPORT);

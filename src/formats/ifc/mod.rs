@@ -30,7 +30,7 @@ use self::site::Storeys;
 use self::step::{Entities, StepFile};
 use self::styles::Styles;
 use super::time_limit::{self, Failure};
-use super::{Progress, limits};
+use super::{FILE_READ, Progress, limits};
 use crate::guard;
 use crate::model::authored::AuthoredModel;
 
@@ -88,7 +88,7 @@ fn read_unguarded(bytes: &[u8], progress: &Progress) -> Result<AuthoredModel> {
             } else {
                 assembly.add(product, shape)?;
             }
-            progress.advance_to(TESSELLATING.lerp(Progress::FILE_READ, i as f32 / products.len() as f32))
+            progress.advance_to(TESSELLATING.lerp(FILE_READ, i as f32 / products.len() as f32))
         },
     )?;
 

@@ -227,7 +227,7 @@ fn every_file_that_is_read_is_listed_once() {
     image::RgbaImage::new(2, 2).save(&texture).unwrap();
     std::fs::write(&buffer, [0; 4]).unwrap();
     std::fs::write(&model, building.bytes()).unwrap();
-    assert_eq!(from_file(&model, &ImportOptions::default()).unwrap().files, [texture, buffer, model]);
+    assert_eq!(Import::of_file(&model, &ImportOptions::default()).unwrap().companions, [texture, buffer]);
 }
 
 proptest! {

@@ -67,9 +67,9 @@ proptest! {
                 let mut sim = Sim::new(World::new(imported.model, imported.spatial), None, Standpoint::default()).unwrap();
                 for left in [false, true, true, false, false] {
                     let mouse = Some(Mouse { left, ..Mouse::default() });
-                    sim.advance(0.1, &[Input { walk: glam::Vec2::X, mouse, ..Input::default() }]);
+                    sim.advance(&Input { dt: 0.1, walk: glam::Vec2::X, mouse, ..Input::default() });
                 }
-                prop_assert!(sim.visitors[0].eye.is_finite());
+                prop_assert!(sim.visitor.eye.is_finite());
             }
         }
     }

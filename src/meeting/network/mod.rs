@@ -11,7 +11,7 @@ use bytes::Bytes;
 
 pub use self::transfer::Download;
 use super::presence::PresenceUpdate;
-use super::protocol::{Farewell, Message};
+use super::protocol::{DisconnectReason, Message};
 
 /// One connection. No number is used twice.
 pub type PeerId = u64;
@@ -19,7 +19,7 @@ pub type PeerId = u64;
 pub trait Network: Send {
     fn send(&mut self, requests: Vec<Request>);
 
-    /// It never waits.
+    /// The call never waits.
     fn receive(&mut self) -> Vec<Arrival>;
 }
 
@@ -34,7 +34,7 @@ pub enum Request {
     SendFile(PeerId, Option<std::path::PathBuf>),
     /// Says where the next file is to go.
     ReceiveFile(PeerId, Download),
-    Close(PeerId, Farewell),
+    Close(PeerId, DisconnectReason),
 }
 
 /// Whatever arrives has been decoded, so that no frame does that.
@@ -44,6 +44,6 @@ pub enum Arrival {
     Presence(PeerId, Box<PresenceUpdate>),
     File(anyhow::Result<()>),
     /// With `None`, a dial has failed.
-    Closed(Option<PeerId>, Farewell),
+    Closed(Option<PeerId>, DisconnectReason),
     Notice(String),
 }

@@ -9,7 +9,7 @@ use quinn_proto::{Connection, ConnectionError, Dir, Event, StreamId, WriteError}
 use super::transfer::{Download, IncomingFile, OutgoingFile};
 use super::{Arrival, PeerId};
 use crate::meeting::presence::PresenceUpdate;
-use crate::meeting::protocol::{Farewell, Limits, Message};
+use crate::meeting::protocol::{DisconnectReason, Limits, Message};
 
 /// A peer has stalled if it is not let in within this long, or takes nothing for this long, or falls this far behind.
 const PATIENCE: Duration = Duration::from_secs(30);
@@ -45,11 +45,11 @@ struct Allowance {
 }
 
 impl Allowance {
-    fn spend(&mut self, bytes: usize, now: Instant) -> Result<(), Farewell> {
+    fn spend(&mut self, bytes: usize, now: Instant) -> Result<(), DisconnectReason> {
         let earned = now.duration_since(std::mem::replace(&mut self.filled, now)).as_secs_f64();
         let costs = [1.0 / self.limits.messages_per_second, bytes as f64 / self.limits.bytes_per_second];
         self.seconds = [0, 1].map(|i| (self.seconds[i] + earned).min(Limits::BURST_SECONDS) - costs[i]);
-        self.seconds.iter().all(|&left| left >= 0.0).then_some(()).ok_or(Farewell::TooMuch)
+        self.seconds.iter().all(|&left| left >= 0.0).then_some(()).ok_or(DisconnectReason::TooMuch)
     }
 }
 
@@ -85,7 +85,7 @@ impl Peer {
         self.waiting.extend([Bytes::copy_from_slice(&(message.len() as u32).to_le_bytes()), message]);
     }
 
-    /// It takes the place of any that is on its way.
+    /// A new file takes the place of any that is on its way.
     pub fn send_file(&mut self, path: Option<&std::path::Path>) {
         if let Some(stream) =
             self.outgoing.replace(OutgoingFile::open(path)).and_then(|earlier| earlier.stream)
@@ -98,8 +98,8 @@ impl Peer {
         self.incoming = Some(IncomingFile::new(download));
     }
 
-    pub fn close(&mut self, farewell: Farewell, now: Instant) {
-        self.connection.close(now, (farewell as u8).into(), Bytes::new());
+    pub fn close(&mut self, reason: DisconnectReason, now: Instant) {
+        self.connection.close(now, (reason as u8).into(), Bytes::new());
         self.has_work = true;
         (self.has_ended, self.waiting, self.outgoing, self.incoming) = (true, VecDeque::new(), None, None);
     }
@@ -110,7 +110,7 @@ impl Peer {
         now: Instant,
         may_read: bool,
         arrivals: &mut Vec<Arrival>,
-    ) -> Result<(), Farewell> {
+    ) -> Result<(), DisconnectReason> {
         while let Some(event) = self.connection.poll() {
             match event {
                 Event::Connected => {
@@ -145,25 +145,27 @@ impl Peer {
             self.last_progress = now;
         }
         let has_stalled = now - self.last_progress > PATIENCE || self.waiting_bytes > MOST_WAITING_BYTES;
-        if has_stalled { Err(Farewell::Stalled) } else { Ok(()) }
+        if has_stalled { Err(DisconnectReason::Stalled) } else { Ok(()) }
     }
 
-    fn farewell_for(&self, reason: &ConnectionError) -> Farewell {
+    fn farewell_for(&self, reason: &ConnectionError) -> DisconnectReason {
         match reason {
-            ConnectionError::ApplicationClosed(closed) => Farewell::of_code(closed.error_code.into_inner()),
+            ConnectionError::ApplicationClosed(closed) => {
+                DisconnectReason::of_code(closed.error_code.into_inner())
+            }
             // TLS refused the certificate.
-            ConnectionError::TransportError(_) if !self.is_connected => Farewell::WrongHost,
-            ConnectionError::TransportError(_) => Farewell::Nonsense,
-            _ => Farewell::Silence,
+            ConnectionError::TransportError(_) if !self.is_connected => DisconnectReason::WrongHost,
+            ConnectionError::TransportError(_) => DisconnectReason::Nonsense,
+            _ => DisconnectReason::Silence,
         }
     }
 
-    fn write_messages(&mut self, stream: StreamId, now: Instant) -> Result<(), Farewell> {
+    fn write_messages(&mut self, stream: StreamId, now: Instant) -> Result<(), DisconnectReason> {
         while let Some(bytes) = self.waiting.front_mut() {
             let count = match self.connection.send_stream(stream).write(bytes) {
                 Ok(count) => count,
                 Err(WriteError::Blocked) => break,
-                Err(_) => return Err(Farewell::Nonsense),
+                Err(_) => return Err(DisconnectReason::Nonsense),
             };
             bytes.advance(count);
             self.waiting.pop_front_if(|bytes| bytes.is_empty());
@@ -177,13 +179,13 @@ impl Peer {
         stream: StreamId,
         now: Instant,
         arrivals: &mut Vec<Arrival>,
-    ) -> Result<(), Farewell> {
+    ) -> Result<(), DisconnectReason> {
         while self.is_admitted || !self.has_spoken {
             let length = self.unread.first_chunk().map(|&length| u32::from_le_bytes(length) as usize);
             let most =
                 if self.is_admitted { self.allowance.limits.message_bytes } else { Limits::HELLO_BYTES };
             if length > Some(most) {
-                return Err(Farewell::TooMuch);
+                return Err(DisconnectReason::TooMuch);
             }
             let lacking = LENGTH_BYTES + length.unwrap_or(0) - self.unread.len();
             if lacking == 0 {
@@ -194,13 +196,13 @@ impl Peer {
                 continue;
             }
             let mut stream = self.connection.recv_stream(stream);
-            let mut chunks = stream.read(true).map_err(|_| Farewell::Nonsense)?;
+            let mut chunks = stream.read(true).map_err(|_| DisconnectReason::Nonsense)?;
             let next = chunks.next(lacking);
             _ = chunks.finalize();
             match next {
                 Ok(Some(chunk)) => self.unread.extend_from_slice(&chunk.bytes),
                 Err(quinn_proto::ReadError::Blocked) => break,
-                _ => return Err(Farewell::Nonsense),
+                _ => return Err(DisconnectReason::Nonsense),
             }
         }
         Ok(())

@@ -11,9 +11,9 @@ use quinn_proto::{
 
 use super::peer::Peer;
 use super::{Arrival, PeerId, Request, tls};
-use crate::meeting::protocol::{Farewell, Hash};
+use crate::meeting::protocol::{DisconnectReason, Hash};
 
-/// Of those who have connected and not been let in. One more pushes out the oldest.
+/// The most peers that have connected and not been let in. One more pushes out the oldest.
 const MOST_STRANGERS: usize = 32;
 
 pub struct Quic {
@@ -23,7 +23,7 @@ pub struct Quic {
     peers: BTreeMap<ConnectionHandle, Peer>,
     last_id: PeerId,
     /// The most telling reason that any address of this dial has failed for.
-    dial_failure: Farewell,
+    dial_failure: DisconnectReason,
     buffer: Vec<u8>,
     /// What is to be sent, and what has come.
     pub packets: Vec<(SocketAddr, Vec<u8>)>,
@@ -49,7 +49,7 @@ impl Quic {
             host,
             peers: BTreeMap::new(),
             last_id: 0,
-            dial_failure: Farewell::Silence,
+            dial_failure: DisconnectReason::Silence,
             buffer: Vec::new(),
             packets: Vec::new(),
             arrivals: Vec::new(),
@@ -81,7 +81,7 @@ impl Quic {
         let strangers =
             Vec::from_iter(self.peers.values_mut().filter(|peer| !peer.is_admitted && !peer.has_ended));
         if strangers.len() >= MOST_STRANGERS {
-            strangers.into_iter().min_by_key(|peer| peer.id)?.close(Farewell::Stalled, now);
+            strangers.into_iter().min_by_key(|peer| peer.id)?.close(DisconnectReason::Stalled, now);
         }
         match self.endpoint.accept(incoming, now, &mut self.buffer, None) {
             Ok((handle, connection)) => {
@@ -113,13 +113,13 @@ impl Quic {
             }),
             Request::SendFile(id, path) => with(id, &mut |peer| peer.send_file(path.as_deref())),
             Request::ReceiveFile(id, download) => with(id, &mut |peer| peer.receive_file(download.clone())),
-            Request::Close(id, farewell) => with(id, &mut |peer| peer.close(farewell, now)),
+            Request::Close(id, reason) => with(id, &mut |peer| peer.close(reason, now)),
         }
     }
 
     fn dial(&mut self, now: Instant) {
         let Some((config, addresses)) = self.host.clone() else { return };
-        self.dial_failure = Farewell::Silence;
+        self.dial_failure = DisconnectReason::Silence;
         for address in addresses {
             if let Ok((handle, connection)) =
                 self.endpoint.connect(now, config.clone(), address, tls::SERVER_NAME)
@@ -137,7 +137,7 @@ impl Quic {
     }
 
     pub fn leave(&mut self, now: Instant) {
-        self.peers.values_mut().for_each(|peer| peer.close(Farewell::Left, now));
+        self.peers.values_mut().for_each(|peer| peer.close(DisconnectReason::Left, now));
     }
 
     /// Does all that is due, and returns when more will be. Unless it `may_read`, messages wait with their senders.
@@ -157,16 +157,16 @@ impl Quic {
                 peer.connection.handle_timeout(now);
             }
             if !peer.has_ended && chosen.is_some_and(|id| id != peer.id) {
-                peer.close(Farewell::Left, now);
+                peer.close(DisconnectReason::Left, now);
             }
             if !peer.has_ended
-                && let Err(farewell) = peer.advance(now, may_read, &mut self.arrivals)
+                && let Err(reason) = peer.advance(now, may_read, &mut self.arrivals)
             {
-                peer.close(farewell, now);
+                peer.close(reason, now);
                 match peer.is_connected() {
-                    true => self.arrivals.push(Arrival::Closed(Some(peer.id), farewell)),
-                    false if farewell == Farewell::WrongHost => {
-                        (self.dial_failure, has_failed_address) = (farewell, true)
+                    true => self.arrivals.push(Arrival::Closed(Some(peer.id), reason)),
+                    false if reason == DisconnectReason::WrongHost => {
+                        (self.dial_failure, has_failed_address) = (reason, true)
                     }
                     false => has_failed_address = true,
                 }

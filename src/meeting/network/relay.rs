@@ -102,7 +102,7 @@ impl Tunnel {
         SocketAddr::new(Ipv6Addr::new(UNROUTED_PREFIX, 0, 0, 0, 0, 0, 0, slot.into()).into(), USUAL_PORT)
     }
 
-    /// It may ask DNS, and wait.
+    /// The call may ask DNS, and wait.
     pub fn find_relay(&mut self, own: SocketAddr) -> Result<()> {
         let found = self
             .name
@@ -173,7 +173,7 @@ struct RelayedMeeting {
 }
 
 impl Relay {
-    /// It never returns.
+    /// The relay serves until the process ends.
     pub fn serve(socket: &UdpSocket) -> ! {
         let (mut relay, mut buffer, mut tidied) = (Self::default(), [0; MAX_PACKET_BYTES], Instant::now());
         loop {

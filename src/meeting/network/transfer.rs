@@ -53,7 +53,7 @@ impl OutgoingFile {
     }
 }
 
-/// It reaches its destination only once it is whole, and has the hash that it was asked for by.
+/// A file reaches its destination only once it is whole, and has the hash that was asked for.
 pub struct IncomingFile {
     pub stream: Option<StreamId>,
     download: Download,

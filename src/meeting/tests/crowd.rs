@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::*;
 use crate::layout::ElementRef;
-use crate::layout::tests::arbitrary_operation;
+use crate::layout::tests::arbitrary_edit;
 use crate::math::Pose;
 use crate::sim::input::{Hand, Tracking};
 
@@ -47,15 +47,11 @@ fn run_with_random_changes_and_kills(seconds: usize) -> usize {
             .enumerate()
             .for_each(|(who, person)| keep_moving(person, 0.2 * (tenth + 7 * who) as f32));
         let (who, victim) = (random.usize(0..=GUESTS), random.usize(1..=GUESTS));
-        let command = match random.u8(..8) {
-            0 => ReviewCommand::Undo.into(),
-            1 => ReviewCommand::Redo.into(),
-            _ => {
-                Edit::Apply(vec![arbitrary_operation(&room.people[who].layout(), &elements, random.u64(..))])
-                    .into()
-            }
-        };
-        room.people[who].commands.push(command);
+        room.people[who].workbench.queue(match random.u8(..8) {
+            0 => undo::undo(),
+            1 => undo::redo(),
+            _ => arbitrary_edit(&elements, random.u64(..)),
+        });
         match tenth % 100 {
             _ if tenth == 50 => {
                 traffic = room.link.nodes[1..].iter().map(|node| node.bytes_received).max().unwrap() / 5
@@ -76,7 +72,7 @@ fn run_with_random_changes_and_kills(seconds: usize) -> usize {
     room.run(5.0);
     assert!(
         room.people[0].layout().alternatives.len() > 1
-            && room.people.iter().all(|person| person.meeting.is_some())
+            && room.people.iter().all(|person| person.attended().is_some())
     );
     room.assert_all_agree();
     traffic
@@ -120,7 +116,7 @@ fn impaired_link(host: SocketAddr, delay: Duration, loss: f32) -> (SocketAddr, A
     (address, bytes)
 }
 
-/// Of the threads of this process that have a name. Linux alone says.
+/// The processor time of this process's threads of one name. Only Linux gives it.
 fn cpu_time_of(name: &str) -> Duration {
     let threads = fs::read_dir("/proc/self/task").unwrap().flatten().map(|thread| thread.path());
     let named = threads
@@ -141,6 +137,7 @@ fn benchmark_on_loopback() {
     let frame = |people: &mut [Attendee]| {
         let began = Instant::now();
         people[0].run_frame(began, FRAME);
+        people[0].walkthrough.render_scene(&Input::default());
         let taken = began.elapsed();
         people[1..].iter_mut().for_each(|person| person.run_frame(Instant::now(), FRAME));
         std::thread::sleep(FRAME.saturating_sub(began.elapsed()));
@@ -149,7 +146,8 @@ fn benchmark_on_loopback() {
     let alone = (0..300).map(|_| frame(&mut people)).sum::<Duration>() / 300;
 
     let options = HostOptions { listen: Some((Ipv4Addr::LOCALHOST, 0).into()), relay: None };
-    people[0].meeting = Some(Meeting::host(&options, "Host", people[0].cache()).unwrap());
+    let meeting = Meeting::host(&options, "Host", people[0].cache()).unwrap();
+    people[0].attend(meeting);
     let invitation: Invitation = people[0].meeting().invitation().unwrap().parse().unwrap();
     let counters = Vec::from_iter((0..GUESTS).map(|_| {
         let (mut guest, (address, bytes)) = (
@@ -157,7 +155,8 @@ fn benchmark_on_loopback() {
             impaired_link(invitation.addresses[0], Duration::from_millis(75), 0.05),
         );
         let invitation = Invitation { addresses: vec![address], ..invitation.clone() };
-        guest.meeting = Some(Meeting::join(&invitation.to_string(), "Guest", guest.cache()).unwrap());
+        let meeting = Meeting::join(&invitation.to_string(), "Guest", guest.cache()).unwrap();
+        guest.attend(meeting);
         people.push(guest);
         bytes
     }));
@@ -166,7 +165,7 @@ fn benchmark_on_loopback() {
     }
 
     // The first guest slides the chair from side to side, and the second watches.
-    people[1].commands.push(ReviewCommand::TakeUp(Tool::Slide).into());
+    people[1].workbench.queue(Action::take_up(&SLIDE));
     let on_chair = vec3(0.0, 0.5, -1.0);
     for left in [false, true] {
         people[1].point_at(on_chair, left);

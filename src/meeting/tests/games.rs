@@ -46,7 +46,7 @@ fn two_play_hockey_each_from_their_own_near_end_while_a_third_watches() {
 #[test]
 fn each_drives_a_car_of_their_own_and_all_see_the_same_rink() {
     let mut room = Room::with("rink", 2, 60);
-    (0..3).for_each(|who| room.command(who, Command::ToggleView));
+    (0..3).for_each(|who| room.act(who, walking::toggle_view()));
     room.people[1].input.walk = Vec2::NEG_Y;
     room.run(1.5);
     let cars = Vec::from_iter(room.people[0].others.iter().map(|(_, other)| other.car.unwrap()));

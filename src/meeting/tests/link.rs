@@ -26,7 +26,7 @@ pub struct Node {
     pub quic: Arc<Mutex<Quic>>,
     /// Nothing goes in or out.
     pub is_cut: bool,
-    /// It takes packets, and reads no message.
+    /// The node takes packets, and reads no message.
     pub is_stalled: bool,
     pub bytes_received: usize,
     pub bytes_sent: usize,

@@ -3,14 +3,15 @@
 mod crowd;
 mod games;
 mod guarding;
+mod keeping_text;
 mod link;
 mod sharing;
 
 use std::fs;
+use std::ops::{Deref, DerefMut};
 use std::path::Path;
 
-use glam::{DVec3, Vec2, Vec3, vec3};
-use tempfile::TempDir;
+use glam::{Vec2, Vec3, vec3};
 
 use self::link::SimulatedLink;
 use super::*;
@@ -19,26 +20,40 @@ use crate::catalogue::Source;
 use crate::import::ImportOptions;
 use crate::layout::Layout;
 use crate::render_scene::View;
+use crate::sim::Presence;
 use crate::sim::input::{Input, Mouse};
-use crate::sim::{Presence, Tool};
-use crate::walkthrough::{Edit, Event, NewPiece, ReviewCommand, Spot, Walkthrough, WalkthroughOptions};
+use crate::tools::furniture::SLIDE;
+use crate::tools::furniture::adding::{self, NewPiece, Spot};
+use crate::tools::meeting::Meetings;
+use crate::tools::tests::{Computer, Desk};
+use crate::tools::{layouts, notes, scenes, undo, views, walking};
+use crate::ui::Action;
 
 const FRAME: Duration = Duration::from_micros(16_667);
 
 /// Someone's computer.
 struct Attendee {
-    walkthrough: Walkthrough,
-    /// `None` once they have left, or have been killed.
-    meeting: Option<Meeting>,
-    home: TempDir,
-    /// What they do in each frame, and in the next alone.
+    desk: Desk,
+    home: Computer,
+    /// What they do in each frame.
     input: Input,
-    commands: Vec<Command>,
-    /// A line for each thing that they have been told.
-    told: String,
-    /// As their last snapshot had them.
+    /// These two are as their last frame had them.
     others: Vec<(String, Presence)>,
     score: Option<[u8; 2]>,
+}
+
+impl Deref for Attendee {
+    type Target = Desk;
+
+    fn deref(&self) -> &Desk {
+        &self.desk
+    }
+}
+
+impl DerefMut for Attendee {
+    fn deref_mut(&mut self) -> &mut Desk {
+        &mut self.desk
+    }
 }
 
 /// The host comes first.
@@ -60,78 +75,44 @@ fn flat() -> Building {
 impl Attendee {
     /// With a scene, a host's, which is a built-in one or the flat.
     fn new(scene: Option<&str>, is_drawn: bool) -> Self {
-        let home = tempfile::tempdir().unwrap();
-        let (model, is_flat) = (home.path().join("flat.gltf"), scene == Some("flat"));
-        let source = Source::new(
-            if is_flat { &model } else { Path::new(scene.unwrap_or("house")) },
-            ImportOptions::default(),
-        );
-        let options = WalkthroughOptions {
-            layouts_folder: Some(home.path().join("layouts")),
-            at: is_flat.then_some(DVec3::Z * 2.0),
-            is_drawn,
-            ..WalkthroughOptions::default()
-        };
-        is_flat.then(|| fs::write(&model, flat().bytes()).unwrap());
+        let (home, is_flat) = (Computer::with(&flat()), scene == Some("flat"));
+        let built_in = Source::new(Path::new(scene.unwrap_or("house")), ImportOptions::default());
+        let (source, mut options) =
+            (if is_flat { home.source(Computer::MODEL) } else { built_in }, home.options());
+        (options.at, options.opening.is_drawn) = (options.at.filter(|_| is_flat), is_drawn);
         let start = if scene.is_some() { Walkthrough::open } else { Walkthrough::empty };
-        let (input, commands, told, others) = Default::default();
-        Self {
-            walkthrough: start(&source, options).unwrap(),
-            meeting: None,
-            home,
-            input,
-            commands,
-            told,
-            others,
-            score: None,
-        }
+        let desk = Desk::with(start(&source, options).unwrap());
+        Self { desk, home, input: Input::default(), others: Vec::new(), score: None }
     }
 
     fn cache(&self) -> PathBuf {
-        self.home.path().join("cache")
+        self.home.path("cache")
     }
 
-    /// As the window's loop does it, but that whatever is loading is waited for.
     fn run_frame(&mut self, now: Instant, dt: Duration) {
-        self.walkthrough
-            .wait_for_refusal(Duration::MAX)
-            .and_then(|()| self.walkthrough.enter_loaded())
-            .unwrap();
-        let alone = || {
-            Vec::from_iter(self.walkthrough.is_in_meeting().then(|| MeetingCommand::SetCompany(None).into()))
-        };
-        let mut commands = self.meeting.as_mut().map_or_else(alone, |meeting| meeting.commands(now));
-        commands.append(&mut self.commands);
-        let snapshot = self.walkthrough.step(Input { dt: dt.as_secs_f32(), ..self.input.clone() }, &commands);
-        let mut lines = Vec::from_iter(snapshot.events.iter().flat_map(|event| match event {
-            Event::Notices(lines) => lines.clone(),
-            Event::Reply(line) => vec![line.clone()],
-            _ => Vec::new(),
-        }));
+        self.desk.step_at(&Input { dt: dt.as_secs_f32(), ..self.input.clone() }, &[], now);
+        let snapshot = self.desk.walkthrough.snapshot();
         self.others = snapshot.others.iter().map(|other| (other.name.clone(), other.shown.clone())).collect();
         if let Some(crate::sim::Game::Hockey(hockey)) = snapshot.game {
             self.score = Some(hockey.hockey_match.score);
         }
-        if let Some(meeting) = &mut self.meeting {
-            meeting.observe(&snapshot, now);
-            lines.extend(meeting.take_news().concat().into_iter().chain(meeting.ending().map(Into::into)));
-        }
-        self.meeting.take_if(|meeting| meeting.ending().is_some());
-        lines.iter().filter(|line| !line.is_empty()).for_each(|line| self.told += &format!("{line}\n"));
+    }
+
+    fn attend(&mut self, meeting: Meeting) {
+        self.workbench.tools.get_mut::<Meetings>().meeting = Some(meeting);
+    }
+
+    /// This is `None` once they have left, or have been sent away.
+    fn attended(&self) -> Option<&Meeting> {
+        self.workbench.tools.get::<Meetings>().meeting.as_ref()
     }
 
     /// Without the folder that the host keeps its model in, which a guest is not told.
     fn layout(&self) -> Layout {
-        let mut layout = self.walkthrough.layout().clone();
+        let mut layout = self.desk.layout().clone();
+        layout.saved_in = None;
         layout.building.iter_mut().for_each(|record| record.file.clear());
         layout
-    }
-
-    /// The middle of a thing that is shown.
-    fn at(&self, name: &str) -> Option<Vec3> {
-        let world = self.walkthrough.world();
-        let object = world.scene.object_named(name)?;
-        world.visible_pose(object).map(|_| world.bounds(object).center())
     }
 
     /// With a free cursor.
@@ -146,28 +127,31 @@ impl Attendee {
     }
 
     fn meeting(&mut self) -> &mut Meeting {
-        self.meeting.as_mut().unwrap()
+        self.workbench.tools.get_mut::<Meetings>().meeting.as_mut().unwrap()
     }
 }
 
 impl Room {
     /// Everyone has joined, and sees everyone else. `delay` is from one person to another, through the host.
     fn with(scene: &str, guests: usize, delay_ms: u64) -> Self {
-        let (mut link, mut host) =
-            (SimulatedLink::new(Duration::from_millis(delay_ms) / 2), Attendee::new(Some(scene), false));
-        let (quic, host_key) = Quic::for_host().unwrap();
-        let (network, address) = link.attach(quic);
-        let invitation = Invitation { host_key, secret: new_secret(), addresses: vec![address], relay: None };
-        host.meeting =
-            Some(Meeting::new(Role::Host(Host::new(invitation, "Host", host.cache()).into()), network));
-        let mut room = Self { people: vec![host], link, frame: FRAME };
+        let link = SimulatedLink::new(Duration::from_millis(delay_ms) / 2);
+        let mut room = Self { people: vec![Attendee::new(Some(scene), false)], link, frame: FRAME };
+        room.host();
         (0..guests).for_each(|_| _ = room.add_guest(&room.invitation()));
         room.until(|room| room.people.iter().all(|person| person.others.len() == guests));
         room
     }
 
+    fn host(&mut self) {
+        let ((quic, host_key), host) = (Quic::for_host().unwrap(), &mut self.people[0]);
+        let (network, address) = self.link.attach(quic);
+        let invitation = Invitation { host_key, secret: new_secret(), addresses: vec![address], relay: None };
+        let role = Role::Host(Host::new(invitation, "Host", host.cache()).into());
+        host.attend(Meeting::new(role, network));
+    }
+
     fn invitation(&self) -> Invitation {
-        self.people[0].meeting.as_ref().and_then(Meeting::invitation).unwrap().parse().unwrap()
+        self.people[0].attended().and_then(Meeting::invitation).unwrap().parse().unwrap()
     }
 
     fn add_guest(&mut self, invitation: &Invitation) -> usize {
@@ -181,7 +165,7 @@ impl Room {
             self.link.attach(Quic::for_guest(invitation.host_key, invitation.addresses.clone()).unwrap());
         let guest =
             Guest::new(invitation, &format!("Guest {who}"), &self.people[who].cache(), self.link.now());
-        self.people[who].meeting = Some(Meeting::new(Role::Guest(guest.into()), network));
+        self.people[who].attend(Meeting::new(Role::Guest(guest.into()), network));
     }
 
     fn run(&mut self, seconds: f32) {
@@ -201,11 +185,11 @@ impl Room {
             std::thread::sleep(Duration::from_millis(2));
             self.run(0.001);
         }
-        panic!("it never happened: {:#?}", Vec::from_iter(self.people.iter().map(|person| &person.told)));
+        panic!("it never happened: {:#?}", Vec::from_iter(self.people.iter().map(|person| person.told())));
     }
 
-    fn command(&mut self, who: usize, command: impl Into<Command>) {
-        self.people[who].commands.push(command.into());
+    fn act(&mut self, who: usize, action: Action) {
+        self.people[who].workbench.queue(action);
         self.run(0.001);
     }
 
@@ -238,7 +222,7 @@ impl Room {
                 .filter_map(|(i, object)| Some((object.id.0.clone(), world.visible_pose(i)?)));
             std::collections::BTreeMap::from_iter(shown)
         });
-        for (who, guest) in self.people.iter().enumerate().filter(|(_, person)| person.meeting.is_some()) {
+        for (who, guest) in self.people.iter().enumerate().filter(|(_, person)| person.attended().is_some()) {
             assert_eq!(guest.layout(), host.layout(), "guest {who}");
             let (theirs, hosts) = (places(guest), places(host));
             assert!(theirs.keys().eq(hosts.keys()), "guest {who}");

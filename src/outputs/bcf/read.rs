@@ -1,55 +1,70 @@
-//! Reads a BCF file, and merges its topics into a layout's notes.
+//! Reads a BCF file's topics as notes.
 
 use std::collections::BTreeMap;
-use std::io::{Cursor, Read};
+use std::fs::File;
+use std::io::{BufReader, Read};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use glam::DVec3;
-use xxhash_rust::xxh3::xxh3_128;
+use xxhash_rust::xxh3::Xxh3;
 use zip::ZipArchive;
 
+use super::markup::take_note;
 use super::xml::Xml;
-use super::{from_bcf, version_3};
-use crate::layout::{ElementRef, ForeignTopic, Layout, ListEdit, Note, NoteComment, NoteView, Operation};
-use crate::math::forward;
-use crate::sim::World;
-use crate::walkthrough::LayoutFrame;
-use crate::{import, store};
+use super::{MAX_TOTAL_XML_BYTES, MAX_XML_BYTES, from_bcf, version_3};
+use crate::job::Progress;
+use crate::layout::{ElementRef, Entry, ForeignTopic, Note, NoteView};
+use crate::store;
 
-const MAX_TOPICS: usize = 5000;
-/// Unpacked: of one XML file, of all the XML, which goes into the layout, and of everything.
-const MAX_XML_BYTES: u64 = 4 << 20;
-const MAX_TOTAL_XML_BYTES: u64 = 10 << 20;
-const MAX_TOTAL_BYTES: u64 = 512 << 20;
-/// In degrees, for a camera that has none.
+/// Pictures and documents may unpack to this much more than the package's own size.
+const MAX_GROWTH_BYTES: u64 = 512 << 20;
+/// The field of view, in degrees, of a camera that states none.
 const USUAL_FIELD_OF_VIEW: f64 = 60.0;
 /// The elements whose text may name another file in the zip.
 const FILE_REFERENCES: [&str; 3] = ["Snapshot", "Reference", "ReferencedDocument"];
 
 /// The topics of a file, as notes in scene coordinates.
 pub struct BcfFile {
-    notes: Vec<Note>,
-    /// The pictures and other files that they name, by the names that they are to be kept under.
-    attachments: BTreeMap<String, Vec<u8>>,
+    pub(super) notes: Vec<Note>,
+    package: Package,
 }
 
 /// The zip, with its entries by their names in lower case.
-struct Package<'a> {
-    zip: ZipArchive<Cursor<&'a [u8]>>,
+struct Package {
+    zip: ZipArchive<BufReader<File>>,
     entries: BTreeMap<String, usize>,
+    /// The entry of each picture and other file that a topic names, by the name that it is to be kept under.
+    attachments: BTreeMap<String, usize>,
     bytes_left: u64,
     xml_bytes_left: u64,
 }
 
-pub fn read(path: &Path) -> Result<BcfFile> {
-    import::read_file(path)
-        .and_then(|bytes| from_bytes(&bytes))
-        .with_context(|| format!("cannot read the notes in {}", path.display()))
+impl BcfFile {
+    pub fn count(&self) -> usize {
+        self.notes.len()
+    }
+
+    /// Unpacks the topics' pictures and other files into a folder.
+    pub fn keep_attachments(&mut self, folder: &Path) -> Result<()> {
+        let Package { zip, attachments, .. } = &mut self.package;
+        attachments.iter().filter(|(name, _)| !folder.join(name).exists()).try_for_each(|(name, &index)| {
+            store::replace_with(&folder.join(name), |file| {
+                Ok(std::io::copy(&mut zip.by_index(index)?, file).map(drop)?)
+            })
+        })
+    }
 }
 
-fn from_bytes(bytes: &[u8]) -> Result<BcfFile> {
-    let mut zip = ZipArchive::new(Cursor::new(bytes)).context("it is no BCF file, or is cut short")?;
+pub fn read(path: &Path, progress: &Progress) -> Result<BcfFile> {
+    read_package(path, progress).with_context(|| format!("cannot read the notes in {}", path.display()))
+}
+
+fn read_package(path: &Path, progress: &Progress) -> Result<BcfFile> {
+    let about = path.metadata()?;
+    ensure!(about.is_file(), "it is not a regular file");
+    let mut zip =
+        ZipArchive::new(BufReader::new(File::open(path)?)).context("it is no BCF file, or is cut short")?;
     let count = zip.len();
     let name_of = |i| {
         Ok((String::from_utf8_lossy(zip.by_index_raw(i)?.name_raw()).replace('\\', "/").to_lowercase(), i))
@@ -61,16 +76,24 @@ fn from_bytes(bytes: &[u8]) -> Result<BcfFile> {
             .filter(|path| !path.contains("__macosx"))
             .filter_map(move |path| path.strip_suffix(name))
     };
-    let (root, folders) = (
+    let (root, mut folders) = (
         ending_in("bcf.version").next().map(String::from),
         Vec::from_iter(ending_in("markup.bcf").map(String::from)),
     );
+    // Topics of one date keep the order that the file has them in.
+    folders.sort_by_cached_key(|folder| entries[&format!("{folder}markup.bcf")]);
     ensure!(root.is_some() || !folders.is_empty(), "it is a zip file with no BCF topics in it");
-    ensure!(folders.len() <= MAX_TOPICS, "it has more than {MAX_TOPICS} topics");
+    ensure!(folders.len() <= Note::MOST, "it has more than {} topics", Note::MOST);
 
     let (root, mut package) = (
         root.unwrap_or_default(),
-        Package { zip, entries, bytes_left: MAX_TOTAL_BYTES, xml_bytes_left: MAX_TOTAL_XML_BYTES },
+        Package {
+            zip,
+            entries,
+            attachments: BTreeMap::new(),
+            bytes_left: about.len() + MAX_GROWTH_BYTES,
+            xml_bytes_left: MAX_TOTAL_XML_BYTES,
+        },
     );
     let version = package.xml(&format!("{root}bcf.version"))?.unwrap_or_default();
     let version = version.attribute("VersionId");
@@ -81,58 +104,62 @@ fn from_bytes(bytes: &[u8]) -> Result<BcfFile> {
     let project = package
         .xml(&format!("{root}project.bcfp"))?
         .and_then(|file| file.find(&["Project"]).map(Xml::to_document));
-    let mut file = BcfFile { notes: Vec::new(), attachments: BTreeMap::new() };
-    for folder in folders {
+    let mut notes = Vec::new();
+    for folder in &folders {
+        progress.advance_to(notes.len() as f32 / folders.len() as f32)?;
         let foreign =
             ForeignTopic { project: project.clone().unwrap_or_default(), ..ForeignTopic::default() };
-        let note = package.topic(&folder, version.starts_with('3'), foreign, &mut file.attachments)?;
-        file.notes.push(note);
+        notes.push(package.topic(folder, version.starts_with('3'), foreign)?);
     }
-    file.notes.sort_by(|a, b| a.date.cmp(&b.date));
-    Ok(file)
+    notes.sort_by(|a, b| a.date.cmp(&b.date));
+    Ok(BcfFile { notes, package })
 }
 
-impl Package<'_> {
-    /// `None` if there is no such file.
-    fn bytes(&mut self, path: &str, most: u64) -> Result<Option<Vec<u8>>> {
+impl Package {
+    fn entry(&self, path: &str) -> Option<usize> {
         let mut steps = Vec::new();
         for step in path.split(['/', '\\']).filter(|step| !["", "."].contains(step)) {
             if step == ".." { _ = steps.pop() } else { steps.push(step) }
         }
-        let Some(&index) = self.entries.get(&steps.join("/").to_lowercase()) else { return Ok(None) };
-        let (mut bytes, most) = (Vec::new(), most.min(self.bytes_left));
-        self.zip
-            .by_index(index)?
-            .take(most + 1)
-            .read_to_end(&mut bytes)
-            .with_context(|| format!("its {path} is damaged"))?;
+        self.entries.get(&steps.join("/").to_lowercase()).copied()
+    }
+
+    /// Gives `None` if there is no such file.
+    fn xml(&mut self, path: &str) -> Result<Option<Xml>> {
+        let Some(index) = self.entry(path) else { return Ok(None) };
+        let (mut bytes, most) = (Vec::new(), MAX_XML_BYTES.min(self.xml_bytes_left));
+        let damaged = || format!("its {path} is damaged");
+        self.zip.by_index(index)?.take(most + 1).read_to_end(&mut bytes).with_context(damaged)?;
         ensure!(
             bytes.len() as u64 <= most,
-            "it unpacks to more than {} MiB, or {} MiB of XML, or {} MiB in one XML file",
-            MAX_TOTAL_BYTES >> 20,
+            "it unpacks to more than {} MiB of XML, or {} MiB in one XML file",
             MAX_TOTAL_XML_BYTES >> 20,
             MAX_XML_BYTES >> 20
         );
-        self.bytes_left -= bytes.len() as u64;
-        Ok(Some(bytes))
-    }
-
-    fn xml(&mut self, path: &str) -> Result<Option<Xml>> {
-        let Some(bytes) = self.bytes(path, MAX_XML_BYTES.min(self.xml_bytes_left))? else { return Ok(None) };
         self.xml_bytes_left -= bytes.len() as u64;
-        store::decode_text(&bytes)
-            .and_then(|text| Xml::parse(&text))
-            .map(Some)
-            .with_context(|| format!("its {path} is damaged"))
+        store::decode_text(&bytes).and_then(|text| Xml::parse(&text)).map(Some).with_context(damaged)
     }
 
-    fn topic(
-        &mut self,
-        folder: &str,
-        is_version_3: bool,
-        mut foreign: ForeignTopic,
-        attachments: &mut BTreeMap<String, Vec<u8>>,
-    ) -> Result<Note> {
+    /// The name that a picture or a document is to be kept under: the hash of its bytes, and its own extension.
+    fn attachment(&mut self, path: &str) -> Result<Option<String>> {
+        let Some(index) = self.entry(path) else { return Ok(None) };
+        let (mut hash, most) = (Xxh3::new(), self.bytes_left);
+        let size = std::io::copy(&mut self.zip.by_index(index)?.take(most + 1), &mut hash)
+            .with_context(|| format!("its {path} is damaged"))?;
+        ensure!(size <= most, "it unpacks to more than {} MiB beyond its own size", MAX_GROWTH_BYTES >> 20);
+        self.bytes_left -= size;
+        let extension =
+            Path::new(&plain_name(path)).extension().map(|own| store::file_stem(&own.to_string_lossy()));
+        let kept_as = format!(
+            "{:032x}.{}",
+            hash.digest128(),
+            extension.filter(|own| !own.is_empty()).unwrap_or("bin".into())
+        );
+        self.attachments.insert(kept_as.clone(), index);
+        Ok(Some(kept_as))
+    }
+
+    fn topic(&mut self, folder: &str, is_version_3: bool, mut foreign: ForeignTopic) -> Result<Note> {
         let mut markup = self.xml(&format!("{folder}markup.bcf"))?.unwrap_or_default();
         if is_version_3 {
             version_3::markup_as_2_1(&mut markup);
@@ -152,20 +179,11 @@ impl Package<'_> {
         for document in viewpoints.iter_mut().map(|(_, viewpoint)| viewpoint).chain([&mut markup]) {
             document.visit(&mut |element| match FILE_REFERENCES
                 .contains(&&*element.name)
-                .then(|| self.bytes(&format!("{folder}{}", element.text), u64::MAX))
+                .then(|| self.attachment(&format!("{folder}{}", element.text)))
             {
-                Some(Ok(Some(bytes))) => {
+                Some(Ok(Some(kept_as))) => {
                     element.text = plain_name(&element.text);
-                    let extension = Path::new(&element.text)
-                        .extension()
-                        .map(|own| store::file_stem(&own.to_string_lossy()));
-                    let kept_as = format!(
-                        "{:032x}.{}",
-                        xxh3_128(&bytes),
-                        extension.filter(|own| !own.is_empty()).unwrap_or("bin".into())
-                    );
-                    foreign.files.insert(element.text.clone(), kept_as.clone());
-                    attachments.insert(kept_as, bytes);
+                    foreign.files.insert(element.text.clone(), kept_as);
                 }
                 Some(Err(error)) => failure = Some(error),
                 Some(Ok(None)) | None => {}
@@ -173,8 +191,8 @@ impl Package<'_> {
         }
         failure.map_or(Ok(()), Err)?;
 
-        let (mut note, first) = (fields_of(&markup), viewpoints.first().map(|(_, viewpoint)| viewpoint));
-        ensure!(!note.id.is_empty(), "the topic in {folder} has no GUID");
+        let (mut note, first) = (take_note(&mut markup), viewpoints.first().map(|(_, viewpoint)| viewpoint));
+        ensure!(!note.id.0.is_empty(), "the topic in {folder} has no GUID");
         note.picture = markup
             .all("Viewpoints")
             .find_map(|listed| foreign.files.get(listed.text_of("Snapshot")))
@@ -199,28 +217,6 @@ fn plain_name(path: &str) -> String {
     if Note::is_plain_name(name) { name.into() } else { format!("file-{}", store::file_stem(name)) }
 }
 
-/// All of a note that is in its markup.
-fn fields_of(markup: &Xml) -> Note {
-    let topic = markup.find(&["Topic"]).cloned().unwrap_or_default();
-    let comments = markup.all("Comment").map(|comment| NoteComment {
-        id: comment.attribute("Guid").to_lowercase(),
-        author: comment.text_of("Author").into(),
-        date: comment.text_of("Date").into(),
-        text: comment.text_of("Comment").into(),
-    });
-    Note {
-        id: topic.attribute("Guid").trim().to_lowercase(),
-        title: topic.text_of("Title").into(),
-        text: topic.text_of("Description").into(),
-        author: topic.text_of("CreationAuthor").into(),
-        status: topic.attribute("TopicStatus").into(),
-        date: topic.text_of("CreationDate").into(),
-        modified: Some(topic.text_of("ModifiedDate").to_owned()).filter(|date| !date.is_empty()),
-        comments: comments.collect(),
-        ..Note::default()
-    }
-}
-
 fn view_of(viewpoint: &Xml) -> Option<NoteView> {
     let camera = viewpoint.find(&["PerspectiveCamera"]).or(viewpoint.find(&["OrthogonalCamera"]))?;
     let number = |parent: &Xml, name| {
@@ -236,85 +232,4 @@ fn view_of(viewpoint: &Xml) -> Option<NoteView> {
         up: vector("CameraUpVector").unwrap_or(DVec3::Y),
         field_of_view: number(camera, "FieldOfView").unwrap_or(USUAL_FIELD_OF_VIEW).clamp(1.0, 170.0),
     })
-}
-
-impl BcfFile {
-    pub fn count(&self) -> usize {
-        self.notes.len()
-    }
-
-    /// Keeps its pictures in `folder`, and gives the operations that bring a layout's notes up to date with it.
-    pub fn merge(
-        self,
-        layout: &Layout,
-        world: &World,
-        frame: &LayoutFrame,
-        folder: &Path,
-    ) -> Result<Vec<Operation>> {
-        for (name, bytes) in self.attachments.iter().filter(|(name, _)| !folder.join(name).exists()) {
-            store::replace(&folder.join(name), bytes)?;
-        }
-        let elements: BTreeMap<_, _> =
-            world.scene.building.elements.iter().map(|element| (&element.id, element)).collect();
-        let merged = self.notes.into_iter().map(|mut theirs| {
-            let turn = frame.shift.rotation().inverse();
-            if let Some(view) = &mut theirs.view {
-                (view.eye, view.direction, view.up) =
-                    (frame.shift.undo(view.eye), turn * view.direction, turn * view.up);
-            }
-            let on_element =
-                theirs.elements.iter().find_map(|named| Some(elements.get(&named.id)?.bounds?.center()));
-            let in_view = || {
-                let camera = frame.camera(theirs.view.as_ref()?).ok()?;
-                Some(world.spatial.cast_ray(camera.translation, forward(&camera), f32::MAX, |_| true)?.point)
-            };
-            theirs.point = on_element.or_else(in_view).map(|point| frame.to_layout(point));
-            for named in &mut theirs.elements {
-                named.name =
-                    elements.get(&named.id).map_or(String::new(), |element| element.name.to_string());
-            }
-            match layout.notes.iter().find(|ours| ours.id.eq_ignore_ascii_case(&theirs.id)) {
-                Some(ours) => merged(ours, theirs),
-                None => theirs,
-            }
-        });
-        Ok(merged.map(|note| Operation::Note(ListEdit::put(note))).collect())
-    }
-}
-
-/// Theirs, but that what we have changed stays unless they have changed it later. No comment is lost.
-fn merged(ours: &Note, theirs: Note) -> Note {
-    let last_read = Xml::parse(&ours.foreign.markup).ok().map(|markup| fields_of(&markup));
-    let changed = |note: &Note| time_of(note.modified.as_ref().unwrap_or(&note.date));
-    let is_ours_later = ours.modified.is_some() && changed(ours) > changed(&theirs);
-    let pick = |field: fn(&Note) -> &String| {
-        let has_changed = |note| last_read.as_ref().is_none_or(|before| field(before) != field(note));
-        field(if !has_changed(&theirs) || (has_changed(ours) && is_ours_later) { ours } else { &theirs })
-            .clone()
-    };
-    let mut comments = theirs.comments.clone();
-    comments.extend(
-        ours.comments.iter().filter(|own| !theirs.comments.iter().any(|other| other.id == own.id)).cloned(),
-    );
-    comments.sort_by_key(|comment| time_of(&comment.date));
-    let is_same_selection =
-        ours.elements.iter().map(|element| &element.id).eq(theirs.elements.iter().map(|element| &element.id));
-    Note {
-        id: ours.id.clone(),
-        title: pick(|note| &note.title),
-        text: pick(|note| &note.text),
-        status: pick(|note| &note.status),
-        modified: if is_ours_later { ours.modified.clone() } else { theirs.modified.clone() },
-        point: ours.point.filter(|_| is_same_selection).or(theirs.point),
-        elements: if is_same_selection { ours.elements.clone() } else { theirs.elements.clone() },
-        view: theirs.view.clone().or(ours.view.clone()),
-        picture: theirs.picture.clone().or(ours.picture.clone()),
-        comments,
-        ..theirs
-    }
-}
-
-/// A time with no zone is taken to be UTC.
-pub(super) fn time_of(date: &str) -> Option<jiff::Timestamp> {
-    date.trim().parse().or_else(|_| format!("{}Z", date.trim()).parse()).ok()
 }

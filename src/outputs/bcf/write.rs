@@ -1,137 +1,114 @@
 //! Writes notes as BCF 2.1. A note that came from BCF is written into the XML that it came with.
 
 use std::collections::BTreeMap;
-use std::io::{Cursor, Write};
-use std::path::Path;
+use std::fs::File;
+use std::io::{BufWriter, Seek, Write};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use glam::DVec3;
-use uuid::Uuid;
-use xxhash_rust::xxh3::xxh3_128;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
-use super::read::time_of;
+use super::markup::{kept_markup, put_note};
 use super::xml::Xml;
-use super::{OUR_NAME, to_bcf};
-use crate::layout::{Note, Shift};
+use super::{MAX_TOTAL_XML_BYTES, MAX_XML_BYTES, OUR_NAME, to_bcf};
+use crate::arrange::LayoutFiles;
+use crate::job::Progress;
+use crate::layout::{ForeignTopic, Layout, List, Note, Shift, guid_of};
 
-/// The order of each element's children in the schema.
-const MARKUP_ORDER: [&str; 4] = ["Header", "Topic", "Comment", "Viewpoints"];
-const TOPIC_ORDER: [&str; 16] = [
-    "ReferenceLink",
-    "Title",
-    "Priority",
-    "Index",
-    "Labels",
-    "CreationDate",
-    "CreationAuthor",
-    "ModifiedDate",
-    "ModifiedAuthor",
-    "DueDate",
-    "AssignedTo",
-    "Stage",
-    "Description",
-    "BimSnippet",
-    "DocumentReference",
-    "RelatedTopic",
-];
-const COMMENT_ORDER: [&str; 6] = ["Date", "Author", "Comment", "Viewpoint", "ModifiedDate", "ModifiedAuthor"];
 const VIEWPOINT_FILE: &str = "viewpoint.bcfv";
+const SNAPSHOT_FILE: &str = "snapshot.png";
 
-/// `folder` has the notes' pictures. A note whose picture is not there goes without.
-pub fn write(notes: &[Note], shift: Shift, title: &str, folder: &Path) -> Result<Vec<u8>> {
-    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-    let mut add = |name: &str, bytes: &[u8]| {
+/// Writes a package, and returns a warning if any note's picture is missing. Call [`record_exchange`] after it.
+pub fn write(
+    out: impl Write + Seek,
+    notes: &List<Note>,
+    shift: Shift,
+    title: &str,
+    files: &LayoutFiles,
+    progress: &Progress,
+) -> Result<Option<String>> {
+    let (mut zip, mut xml_bytes, mut missing) = (ZipWriter::new(BufWriter::new(out)), 0, 0);
+    let mut add_xml = |zip: &mut ZipWriter<_>, name: &str, xml: &str| {
+        xml_bytes += xml.len() as u64;
+        ensure!(
+            xml.len() as u64 <= MAX_XML_BYTES && xml_bytes <= MAX_TOTAL_XML_BYTES,
+            "{name} would take the XML past {} MiB in one file or {} MiB in all, and could not be read back",
+            MAX_XML_BYTES >> 20,
+            MAX_TOTAL_XML_BYTES >> 20
+        );
         zip.start_file(name, SimpleFileOptions::default().compression_method(CompressionMethod::Deflated))?;
-        anyhow::Ok(zip.write_all(bytes)?)
+        Ok(zip.write_all(xml.as_bytes())?)
     };
     let version = Xml::new("Version")
         .with_attribute("VersionId", "2.1")
         .with([Xml::new("DetailedVersion").with_text("2.1")]);
-    add("bcf.version", version.to_document().as_bytes())?;
+    add_xml(&mut zip, "bcf.version", &version.to_document())?;
     let own = || {
         Xml::new("Project")
-            .with_attribute("ProjectId", &guid(title))
+            .with_attribute("ProjectId", &guid_of(title))
             .with([Xml::new("Name").with_text(title)])
     };
     let project = notes.iter().find_map(|note| Xml::parse(&note.foreign.project).ok()).unwrap_or_else(own);
-    add(
-        "project.bcfp",
-        Xml::new("ProjectExtension").with([project, Xml::new("ExtensionSchema")]).to_document().as_bytes(),
-    )?;
+    let project = Xml::new("ProjectExtension").with([project, Xml::new("ExtensionSchema")]);
+    add_xml(&mut zip, "project.bcfp", &project.to_document())?;
 
-    for note in notes {
-        let read = |name: &String| std::fs::read(folder.join(name)).ok();
-        let attached =
-            note.foreign.files.iter().filter_map(|(name, kept_as)| Some((name.clone(), read(kept_as)?)));
-        let viewpoints =
-            note.foreign.viewpoints.iter().map(|(name, xml)| (name.clone(), xml.clone().into_bytes()));
-        let (mut files, mut markup): (BTreeMap<_, _>, _) =
-            (attached.chain(viewpoints).collect(), markup_of(note));
-        if markup.find(&["Viewpoints"]).is_none() && (note.view.is_some() || !note.elements.is_empty()) {
-            let id = guid(&format!("the view of {}", note.id));
-            let picture =
-                note.picture.as_ref().and_then(read).map(|bytes| ("snapshot.png".to_owned(), bytes));
-            let snapshot = picture.as_ref().map(|(name, _)| Xml::new("Snapshot").with_text(name));
-            let listed = Xml::new("Viewpoints")
-                .with_attribute("Guid", &id)
-                .with([Xml::new("Viewpoint").with_text(VIEWPOINT_FILE)]);
-            markup.children.push(listed.with(snapshot));
-            files.extend(
-                picture
-                    .into_iter()
-                    .chain([(VIEWPOINT_FILE.into(), viewpoint_of(note, shift, &id).to_document().into())]),
-            );
-        }
+    for (i, note) in notes.iter().enumerate() {
+        progress.advance_to(i as f32 / notes.len() as f32)?;
+        let (folder, (mut markup, foreign)) = (guid_of(&note.id.0), with_own_viewpoint(note, shift));
+        let found =
+            foreign.files.iter().filter_map(|(name, kept_as)| Some((name, files.find_attachment(kept_as)?)));
+        let found = BTreeMap::from_iter(found);
+        missing += foreign.files.len() - found.len();
         markup.visit(&mut |element| {
-            element.children.retain(|child| child.name != "Snapshot" || files.contains_key(&child.text))
+            element.children.retain(|child| child.name != "Snapshot" || found.contains_key(&child.text))
         });
-        files.insert("markup.bcf".into(), markup.to_document().into());
-        files.iter().try_for_each(|(name, bytes)| add(&format!("{}/{name}", guid(&note.id)), bytes))?;
+        put_note(note, &mut markup);
+        add_xml(&mut zip, &format!("{folder}/markup.bcf"), &markup.to_document())?;
+        for (name, xml) in &foreign.viewpoints {
+            add_xml(&mut zip, &format!("{folder}/{name}"), xml)?;
+        }
+        // Pictures are packed already. Stored as they are, they also never look like a zip bomb to the reader.
+        for (name, path) in found
+            .into_iter()
+            .filter(|(name, _)| *name != "markup.bcf" && !foreign.viewpoints.contains_key(*name))
+        {
+            let stored = SimpleFileOptions::default().compression_method(CompressionMethod::Stored);
+            zip.start_file(format!("{folder}/{name}"), stored)?;
+            std::io::copy(&mut File::open(path)?, &mut zip)?;
+        }
     }
-    Ok(zip.finish()?.into_inner())
+    zip.finish()?.flush()?;
+    Ok((missing > 0).then(|| {
+        format!("warning: {missing} of the notes' pictures and files were not found, and are left out")
+    }))
 }
 
-/// An id as it is, if it is a GUID, or else one that is made of it.
-fn guid(id: &str) -> String {
-    Uuid::try_parse(id)
-        .unwrap_or(uuid::Builder::from_random_bytes(xxh3_128(id.as_bytes()).to_le_bytes()).into_uuid())
-        .to_string()
+/// Has a layout remember that these notes went out as they are, so that the answer can be merged against them.
+pub fn record_exchange(layout: &mut Layout, written: &List<Note>) {
+    for note in written {
+        let exchange = note.as_exchange(false);
+        if layout.notes.get(&note.id).is_some_and(|known| !known.has_exchanged(&exchange)) {
+            layout.notes.get_mut(&note.id).into_iter().for_each(|known| known.record(exchange.clone()));
+        }
+    }
 }
 
-fn markup_of(note: &Note) -> Xml {
-    let date = |date: &str| if time_of(date).is_some() { date.to_owned() } else { Note::now() };
-    let mut markup = Xml::parse(&note.foreign.markup).unwrap_or(Xml::new("Markup"));
-    let topic = markup.child("Topic");
-    topic.set_attribute("Guid", &guid(&note.id));
-    topic.set_attribute("TopicStatus", &note.status);
-    // 2.1 has no place for it.
-    topic.set_attribute("ServerAssignedId", "");
-    if note.foreign.markup.is_empty() {
-        topic.set_attribute("TopicType", "Issue");
+/// A note's kept markup and files. If those have no viewpoint, one is made of the note's own view and picture.
+pub fn with_own_viewpoint(note: &Note, shift: Shift) -> (Xml, ForeignTopic) {
+    let (mut markup, mut foreign) = (kept_markup(note), note.foreign.clone());
+    if markup.find(&["Viewpoints"]).is_none() && (note.view.is_some() || !note.elements.is_empty()) {
+        let id = guid_of(&format!("the view of {}", note.id.0));
+        let listed = Xml::new("Viewpoints")
+            .with_attribute("Guid", &id)
+            .with([Xml::new("Viewpoint").with_text(VIEWPOINT_FILE)]);
+        markup
+            .children
+            .push(listed.with(note.picture.as_ref().map(|_| Xml::new("Snapshot").with_text(SNAPSHOT_FILE))));
+        foreign.viewpoints.insert(VIEWPOINT_FILE.into(), viewpoint_of(note, shift, &id).to_document());
+        foreign.files.extend(note.picture.clone().map(|picture| (SNAPSHOT_FILE.into(), picture)));
     }
-    (topic.child("Title").text, topic.child("CreationAuthor").text) =
-        (note.title.clone(), note.author.clone());
-    topic.child("CreationDate").text = date(&note.date);
-    note.modified.iter().for_each(|modified| topic.child("ModifiedDate").text = date(modified));
-    topic.take("Description");
-    topic.children.extend((!note.text.is_empty()).then(|| Xml::new("Description").with_text(&note.text)));
-    topic.sort(&TOPIC_ORDER);
-
-    let known = markup.take("Comment");
-    for comment in &note.comments {
-        let element = known.iter().find(|known| known.attribute("Guid").eq_ignore_ascii_case(&comment.id));
-        let mut element =
-            element.cloned().unwrap_or(Xml::new("Comment")).with_attribute("Guid", &guid(&comment.id));
-        element.child("Date").text = date(&comment.date);
-        (element.child("Author").text, element.child("Comment").text) =
-            (comment.author.clone(), comment.text.clone());
-        element.sort(&COMMENT_ORDER);
-        markup.children.push(element);
-    }
-    markup.sort(&MARKUP_ORDER);
-    markup
+    (markup, foreign)
 }
 
 fn viewpoint_of(note: &Note, shift: Shift, id: &str) -> Xml {

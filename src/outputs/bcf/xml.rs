@@ -71,12 +71,12 @@ impl Xml {
         path.iter().try_fold(self, |parent, name| parent.children.iter().find(|child| child.name == *name))
     }
 
-    /// Empty if there is no such child.
+    /// A missing child gives empty text.
     pub fn text_of(&self, child: &str) -> &str {
         self.find(&[child]).map_or("", |child| &child.text)
     }
 
-    /// Empty if there is no such attribute.
+    /// A missing attribute gives empty text.
     pub fn attribute(&self, name: &str) -> &str {
         self.attributes.iter().find(|(own, _)| own == name).map_or("", |(_, value)| value)
     }
@@ -107,7 +107,7 @@ impl Xml {
             .sort_by_key(|child| order.iter().position(|name| *name == child.name).unwrap_or(order.len()));
     }
 
-    /// Visits itself, and then all that is within it.
+    /// Visits this element, and then all that is within it.
     pub fn visit(&mut self, change: &mut impl FnMut(&mut Self)) {
         change(self);
         self.children.iter_mut().for_each(|child| child.visit(change));

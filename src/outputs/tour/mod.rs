@@ -16,8 +16,8 @@ use serde_json::{Value, json};
 pub use self::stops::Stop;
 use super::plan::{Plan, picture};
 use super::{encode_picture, jpeg_address, panorama, xml_safe};
+use crate::arrange::ArrangedModel;
 use crate::model::Bitmap;
-use crate::walkthrough::ArrangedModel;
 
 /// Of all the panoramas' text in the page. Mail servers refuse much more.
 const BUDGET_BYTES: usize = 13_000_000;

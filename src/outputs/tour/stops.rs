@@ -2,10 +2,10 @@
 
 use glam::{Vec3, Vec3Swizzles};
 
+use crate::arrange::ArrangedModel;
 use crate::layout::Viewpoint;
 use crate::math::{DisjointSets, horizontal};
 use crate::sim::{Body, Vantage, World};
-use crate::walkthrough::ArrangedModel;
 
 /// With more, the largest rooms are the stops.
 const MAX_ROOM_STOPS: usize = 60;

@@ -1,21 +1,22 @@
-//! The system's own file dialog. It runs on another thread, so that the frames go on.
+//! The system's own file dialog. It runs as a job, so that the frames go on.
 
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use winit::window::Window;
 
-use crate::ui::BrowsePurpose;
+use crate::job::Job;
 
 /// rfd gives the same answer for a dialog that was cancelled as for one that could not be shown. Nobody cancels this
 /// quickly.
 const QUICKEST_CANCEL: Duration = Duration::from_millis(500);
 
-pub struct FileDialog {
-    pub purpose: BrowsePurpose,
-    thread: JoinHandle<DialogOutcome>,
+/// What some files are called, and their extensions in lower case.
+#[derive(Clone, Copy)]
+pub struct FileKind {
+    pub name: &'static str,
+    pub extensions: fn() -> Vec<&'static str>,
 }
 
 pub enum DialogOutcome {
@@ -25,38 +26,33 @@ pub enum DialogOutcome {
     Unavailable,
 }
 
-impl FileDialog {
-    pub fn open(window: &Arc<Window>, purpose: BrowsePurpose, folder: Option<PathBuf>) -> Self {
-        let window = window.clone();
-        let thread = std::thread::spawn(move || {
-            let mut dialog = rfd::FileDialog::new().set_title(purpose.title()).set_parent(&*window);
-            if let Some(folder) = folder {
-                dialog = dialog.set_directory(folder);
+/// With no `kind`, a folder is asked for.
+pub fn open_file_dialog(
+    window: &Arc<Window>,
+    title: &'static str,
+    kind: Option<FileKind>,
+    folder: Option<PathBuf>,
+) -> Job<DialogOutcome> {
+    let window = window.clone();
+    Job::start(title, move |_| {
+        let mut dialog = rfd::FileDialog::new().set_title(title).set_parent(&*window);
+        if let Some(folder) = folder {
+            dialog = dialog.set_directory(folder);
+        }
+        let began = Instant::now();
+        let picked = match kind {
+            // Linux matches a file's extension by its case.
+            Some(FileKind { name, extensions }) => {
+                let both =
+                    extensions().into_iter().flat_map(|lower| [lower.to_owned(), lower.to_uppercase()]);
+                dialog.add_filter(name, &Vec::from_iter(both)).pick_file()
             }
-            let began = Instant::now();
-            let picked = match purpose.file_kind() {
-                // Linux matches a file's extension by its case.
-                Some((kind, lower)) => {
-                    let both =
-                        lower.iter().flat_map(|extension| [extension.to_string(), extension.to_uppercase()]);
-                    dialog.add_filter(kind, &Vec::from_iter(both)).pick_file()
-                }
-                None => dialog.pick_folder(),
-            };
-            match picked {
-                Some(path) => DialogOutcome::Picked(path),
-                None if began.elapsed() < QUICKEST_CANCEL => DialogOutcome::Unavailable,
-                None => DialogOutcome::Cancelled,
-            }
-        });
-        Self { purpose, thread }
-    }
-
-    pub fn is_finished(&self) -> bool {
-        self.thread.is_finished()
-    }
-
-    pub fn outcome(self) -> DialogOutcome {
-        self.thread.join().unwrap_or(DialogOutcome::Unavailable)
-    }
+            None => dialog.pick_folder(),
+        };
+        Ok(match picked {
+            Some(path) => DialogOutcome::Picked(path),
+            None if began.elapsed() < QUICKEST_CANCEL => DialogOutcome::Unavailable,
+            None => DialogOutcome::Cancelled,
+        })
+    })
 }

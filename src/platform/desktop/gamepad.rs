@@ -8,8 +8,8 @@ use winit::dpi::PhysicalPosition;
 use winit::event::{DeviceId, ElementState, MouseButton, MouseScrollDelta, TouchPhase, WindowEvent};
 
 use super::{CursorMode, Desktop};
-use crate::settings::Control;
-use crate::ui::Action;
+use crate::platform::Press;
+use crate::settings::ControlId;
 
 /// With the stick right over: in radians a second, and in the window's heights a second.
 const TURN_RATE: f32 = 2.6;
@@ -19,30 +19,30 @@ const MAX_FRAME_S: f32 = 0.1;
 
 /// What a button stands in for.
 #[derive(Clone, Copy)]
-enum Job {
-    Key(Control),
+enum Role {
+    Key(ControlId),
     Escape,
     Click(MouseButton),
     Wheel(f32),
 }
 
-const JOBS: [(Button, Job); 16] = [
-    (Button::South, Job::Click(MouseButton::Left)),
-    (Button::RightTrigger2, Job::Click(MouseButton::Left)),
-    (Button::LeftTrigger2, Job::Click(MouseButton::Right)),
-    (Button::East, Job::Escape),
-    (Button::West, Job::Key(Control::StepThrough)),
-    (Button::North, Job::Key(Control::View)),
-    (Button::Start, Job::Key(Control::Menu)),
-    (Button::Select, Job::Key(Control::Dollhouse)),
-    (Button::LeftTrigger, Job::Key(Control::TwistLeft)),
-    (Button::RightTrigger, Job::Key(Control::TwistRight)),
-    (Button::LeftThumb, Job::Key(Control::Jog)),
-    (Button::RightThumb, Job::Key(Control::Fly)),
-    (Button::DPadUp, Job::Key(Control::Up)),
-    (Button::DPadDown, Job::Key(Control::Down)),
-    (Button::DPadRight, Job::Wheel(1.0)),
-    (Button::DPadLeft, Job::Wheel(-1.0)),
+const ROLES: [(Button, Role); 16] = [
+    (Button::South, Role::Click(MouseButton::Left)),
+    (Button::RightTrigger2, Role::Click(MouseButton::Left)),
+    (Button::LeftTrigger2, Role::Click(MouseButton::Right)),
+    (Button::East, Role::Escape),
+    (Button::West, Role::Key("step_through")),
+    (Button::North, Role::Key("view")),
+    (Button::Start, Role::Key("menu")),
+    (Button::Select, Role::Key("dollhouse")),
+    (Button::LeftTrigger, Role::Key("twist_left")),
+    (Button::RightTrigger, Role::Key("twist_right")),
+    (Button::LeftThumb, Role::Key("jog")),
+    (Button::RightThumb, Role::Key("fly")),
+    (Button::DPadUp, Role::Key("up")),
+    (Button::DPadDown, Role::Key("down")),
+    (Button::DPadRight, Role::Wheel(1.0)),
+    (Button::DPadLeft, Role::Wheel(-1.0)),
 ];
 
 /// Every gamepad that is plugged in, as one.
@@ -67,8 +67,8 @@ struct GamepadState {
 #[derive(Default)]
 struct StandIn {
     events: Vec<WindowEvent>,
-    actions: Vec<Action>,
-    held: Vec<Control>,
+    presses: Vec<Press>,
+    held: Vec<ControlId>,
     look: Vec2,
 }
 
@@ -93,7 +93,7 @@ impl Gamepads {
             state.right_stick += vec2(pad.value(Axis::RightStickX), pad.value(Axis::RightStickY));
             state
                 .down
-                .extend(JOBS.iter().map(|(button, _)| *button).filter(|&button| pad.is_pressed(button)));
+                .extend(ROLES.iter().map(|(button, _)| *button).filter(|&button| pad.is_pressed(button)));
         }
         state
     }
@@ -118,17 +118,19 @@ impl GamepadState {
             }
             Some(_) => {}
         }
-        let job_of = |button: Button| JOBS.iter().find(|(known, _)| *known == button).map(|(_, job)| *job);
-        for (job, state) in self.changes.iter().filter_map(|&(button, state)| Some((job_of(button)?, state)))
+        let role_of =
+            |button: Button| ROLES.iter().find(|(known, _)| *known == button).map(|(_, role)| *role);
+        for (role, state) in
+            self.changes.iter().filter_map(|&(button, state)| Some((role_of(button)?, state)))
         {
-            match job {
-                Job::Click(button) => {
+            match role {
+                Role::Click(button) => {
                     stand_in.events.push(WindowEvent::MouseInput { device_id, state, button })
                 }
                 _ if !state.is_pressed() => {}
-                Job::Key(control) => stand_in.actions.extend(Action::of(control)),
-                Job::Escape => stand_in.actions.push(Action::Back),
-                Job::Wheel(notches) => {
+                Role::Key(control) => stand_in.presses.push(Press::Control(control)),
+                Role::Escape => stand_in.presses.push(Press::Back),
+                Role::Wheel(notches) => {
                     let delta = MouseScrollDelta::LineDelta(0.0, notches);
                     stand_in.events.push(WindowEvent::MouseWheel {
                         device_id,
@@ -139,7 +141,7 @@ impl GamepadState {
             }
         }
         for button in &self.down {
-            if let Some(Job::Key(control)) = job_of(*button) {
+            if let Some(Role::Key(control)) = role_of(*button) {
                 stand_in.held.push(control);
             }
         }
@@ -160,9 +162,9 @@ impl Desktop {
         }
         let size = glam::UVec2::from(self.size).as_vec2();
         let cursor = (!self.has_mouse()).then(|| self.cursor.unwrap_or(size / 2.0));
-        let StandIn { events, actions, held, look } = state.stand_in(dt.min(MAX_FRAME_S), cursor, size);
+        let StandIn { events, presses, held, look } = state.stand_in(dt.min(MAX_FRAME_S), cursor, size);
         events.iter().for_each(|event| self.on_window_event(event));
-        self.actions.extend(actions);
+        self.presses.extend(presses);
         held.into_iter().for_each(|control| self.keys.hold(control));
         self.mouse.add_look(look);
         self.uses_gamepad |= state.is_in_use();
@@ -173,7 +175,6 @@ impl Desktop {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::walkthrough::Command;
 
     const WINDOW: Vec2 = vec2(1280.0, 720.0);
 
@@ -205,8 +206,8 @@ mod tests {
         };
         assert_eq!(stand_in.events, [click(ElementState::Pressed), click(ElementState::Released)]);
         assert_eq!(
-            (stand_in.actions, stand_in.held),
-            (vec![Command::ToggleView.into(), Action::Back], vec![Control::Jog])
+            (stand_in.presses, stand_in.held),
+            (vec![Press::Control("view"), Press::Back], vec!["jog"])
         );
     }
 }

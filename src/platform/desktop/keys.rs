@@ -1,14 +1,15 @@
 //! The keyboard: which controls are held, and what a press asks for.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use glam::Vec2;
 use winit::event::KeyEvent;
 use winit::keyboard::{Key, KeyCode, ModifiersState, PhysicalKey};
 use winit::platform::modifier_supplement::KeyEventExtModifierSupplement;
 
-use crate::settings::{Bindings, Control, KeyboardLayout, Keymap};
-use crate::ui::Action;
+use crate::platform::Press;
+use crate::settings::{Bindings, Control, ControlId, KeyboardLayout, Keymap};
 
 /// What key presses are taken for at present.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -24,26 +25,28 @@ pub enum KeyboardMode {
 /// The state of the keyboard.
 #[derive(Default)]
 pub struct Keyboard {
-    pub bindings: Bindings,
+    pub bindings: Arc<Bindings>,
     pub purpose: KeyboardMode,
     pub modifiers: ModifiersState,
-    down: HashMap<KeyCode, Control>,
+    down: HashMap<KeyCode, ControlId>,
     /// The controls that were down at any time in this frame, so that a quick tap still counts.
-    pressed_this_frame: Vec<Control>,
+    pressed_this_frame: Vec<ControlId>,
 }
 
 impl Keyboard {
-    pub fn new(layout: KeyboardLayout) -> Self {
-        Self { bindings: Bindings::new(Keymap::default(), layout), ..Self::default() }
+    pub fn new(controls: Arc<[Control]>, layout: KeyboardLayout) -> Self {
+        Self { bindings: Bindings::new(controls, Keymap::default(), layout).into(), ..Self::default() }
     }
 
     pub fn set_chosen_keys(&mut self, chosen: &Keymap) {
         if self.bindings.chosen != *chosen {
-            self.bindings = Bindings::new(chosen.clone(), self.bindings.layout.clone());
+            self.bindings =
+                Bindings::new(self.bindings.controls.clone(), chosen.clone(), self.bindings.layout.clone())
+                    .into();
         }
     }
 
-    pub fn on_key(&mut self, event: &KeyEvent, actions: &mut Vec<Action>) {
+    pub fn on_key(&mut self, event: &KeyEvent, presses: &mut Vec<Press>) {
         let code = match event.physical_key {
             PhysicalKey::Code(code) => Some(code),
             PhysicalKey::Unidentified(_) => None,
@@ -55,29 +58,30 @@ impl Keyboard {
         {
             let mut layout = self.bindings.layout.clone();
             layout.learn(code, typed);
-            self.bindings = Bindings::new(self.bindings.chosen.clone(), layout);
+            self.bindings =
+                Bindings::new(self.bindings.controls.clone(), self.bindings.chosen.clone(), layout).into();
         }
         match (self.purpose, &event.logical_key) {
             _ if !event.state.is_pressed() => self.down.retain(|key, _| Some(*key) != code),
-            _ if code == Some(KeyCode::Escape) => actions.extend((!event.repeat).then_some(Action::Back)),
-            (KeyboardMode::Binding, _) => actions.extend(code.map(Action::Bind)),
+            _ if code == Some(KeyCode::Escape) => presses.extend((!event.repeat).then_some(Press::Back)),
+            (KeyboardMode::Binding, _) => presses.extend(code.map(Press::Key)),
             // egui has these keys.
             (KeyboardMode::Interface, _) => {}
             (KeyboardMode::Controls, key) => {
                 let has_ctrl = self.modifiers.control_key();
-                let control = match self.bindings.control(character_of(key), code, has_ctrl) {
-                    Some(Control::Undo) if has_ctrl && self.modifiers.shift_key() => Control::Redo,
+                match self.bindings.control(character_of(key), code, has_ctrl) {
                     // Alt+Tab belongs to the window manager.
-                    Some(Control::Dollhouse) if self.modifiers.alt_key() => return,
-                    Some(control) => control,
-                    None => return,
-                };
-                match Action::of(control) {
-                    Some(action) => actions.extend((!event.repeat || action.repeats()).then_some(action)),
-                    None => {
-                        self.down.extend(code.map(|code| (code, control)));
-                        self.pressed_this_frame.push(control);
+                    Some(_) if code == Some(KeyCode::Tab) && self.modifiers.alt_key() => {}
+                    Some(Control { id, is_held: true, .. }) => {
+                        self.down.extend(code.map(|code| (code, id)));
+                        self.pressed_this_frame.push(id);
                     }
+                    Some(Control { id, .. }) => {
+                        let id =
+                            if id == "undo" && has_ctrl && self.modifiers.shift_key() { "redo" } else { id };
+                        presses.push(if event.repeat { Press::Repeat(id) } else { Press::Control(id) });
+                    }
+                    None => {}
                 }
             }
         }
@@ -85,24 +89,24 @@ impl Keyboard {
 
     /// Counts a control as held for this frame.
     #[cfg(feature = "gamepad")]
-    pub fn hold(&mut self, control: Control) {
+    pub fn hold(&mut self, control: ControlId) {
         self.pressed_this_frame.push(control);
     }
 
     pub fn walk(&self) -> Vec2 {
-        Vec2::new(self.axis(Control::Right, Control::Left), self.axis(Control::Ahead, Control::Back))
+        Vec2::new(self.axis("right", "left"), self.axis("ahead", "back"))
     }
 
     pub fn rise(&self) -> f32 {
-        self.axis(Control::Up, Control::Down)
+        self.axis("up", "down")
     }
 
     pub fn twist(&self) -> f32 {
-        self.axis(Control::TwistLeft, Control::TwistRight)
+        self.axis("twist_left", "twist_right")
     }
 
     pub fn jog(&self) -> bool {
-        self.is_on(Control::Jog)
+        self.is_on("jog")
     }
 
     pub fn end_frame(&mut self) {
@@ -113,11 +117,11 @@ impl Keyboard {
         (self.down, self.pressed_this_frame, self.modifiers) = Default::default();
     }
 
-    fn is_on(&self, control: Control) -> bool {
+    fn is_on(&self, control: ControlId) -> bool {
         self.down.values().chain(&self.pressed_this_frame).any(|&other| other == control)
     }
 
-    fn axis(&self, positive: Control, negative: Control) -> f32 {
+    fn axis(&self, positive: ControlId, negative: ControlId) -> f32 {
         f32::from(self.is_on(positive)) - f32::from(self.is_on(negative))
     }
 }

@@ -21,14 +21,14 @@ use winit::window::{CursorGrabMode, Fullscreen, Window};
 
 use self::event_loop::DesktopEvent;
 pub use self::event_loop::{WindowConnection, connect, run};
-pub use self::file_dialog::{DialogOutcome, FileDialog};
+pub use self::file_dialog::{DialogOutcome, FileKind, open_file_dialog};
 use self::keys::Keyboard;
 pub use self::keys::KeyboardMode;
 use self::mouse::MouseQueue;
 use crate::import::is_model;
+use crate::platform::Press;
+use crate::settings::Control;
 use crate::sim::input::{Input, Mouse};
-use crate::ui::Action;
-use crate::walkthrough::Command;
 
 const PIXELS_PER_NOTCH: f64 = 50.0;
 /// A press that moves the mouse this many counts is a drag and not a click.
@@ -60,6 +60,7 @@ pub struct Desktop {
     pub connection: WindowConnection,
     /// The window may be destroyed already, and winit panics if it is then asked its size.
     pub is_closed: bool,
+    pub is_asked_to_close: bool,
     /// In pixels. It is kept from events, since asking X11 for it is a round trip.
     pub size: [u32; 2],
     /// Between the frames of the monitor that it is on, in seconds.
@@ -86,7 +87,7 @@ pub struct Desktop {
     is_x11: bool,
     /// On X11 a plain wheel is a button, and winit reports its release as a second notch.
     wheel_was_released: bool,
-    actions: Vec<Action>,
+    presses: Vec<Press>,
 }
 
 /// The state of a captured mouse, which is hidden and turns the view.
@@ -100,7 +101,7 @@ struct Capture {
 }
 
 impl Desktop {
-    pub fn new(connection: WindowConnection, egui: egui::Context) -> Self {
+    pub fn new(connection: WindowConnection, egui: egui::Context, controls: Arc<[Control]>) -> Self {
         let (window, display) = (connection.window.clone(), connection.handles.display);
         let scale = window.scale_factor() as f32;
         Self {
@@ -117,8 +118,9 @@ impl Desktop {
             window,
             connection,
             is_closed: false,
+            is_asked_to_close: false,
             dropped: None,
-            keys: Keyboard::new(system_layout::keyboard_layout()),
+            keys: Keyboard::new(controls, system_layout::keyboard_layout()),
             mouse: MouseQueue::default(),
             cursor_mode: CursorMode::Capture,
             cursor: None,
@@ -126,7 +128,7 @@ impl Desktop {
             finger: None,
             lost_focus: false,
             wheel_was_released: false,
-            actions: Vec::new(),
+            presses: Vec::new(),
         }
     }
 
@@ -199,7 +201,8 @@ impl Desktop {
             _ = self.egui.on_window_event(&self.window, event);
         }
         match event {
-            WindowEvent::CloseRequested | WindowEvent::Destroyed => self.is_closed = true,
+            WindowEvent::CloseRequested => self.is_asked_to_close = true,
+            WindowEvent::Destroyed => self.is_closed = true,
             WindowEvent::Resized(size) => {
                 (self.size, self.refresh_period) = ((*size).into(), refresh_period_of(&self.window))
             }
@@ -221,7 +224,7 @@ impl Desktop {
                 self.reset_mouse();
             }
             WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => {
-                self.keys.on_key(event, &mut self.actions)
+                self.keys.on_key(event, &mut self.presses)
             }
             WindowEvent::ModifiersChanged(modifiers) => self.keys.modifiers = modifiers.state(),
             WindowEvent::MouseInput { state, button, .. } => self.on_button(*button, state.is_pressed()),
@@ -236,7 +239,7 @@ impl Desktop {
                 if self.mouse_is_in_scene() {
                     self.mouse.on_wheel(notches);
                 } else if !self.is_over_interface() {
-                    self.actions.push(Command::Zoom(-notches).into());
+                    self.presses.push(Press::Wheel(notches));
                 }
             }
             _ => {}
@@ -258,7 +261,7 @@ impl Desktop {
     }
 
     /// What has happened since the last frame.
-    pub fn take_input(&mut self) -> (Input, Vec<Action>, egui::RawInput) {
+    pub fn take_input(&mut self) -> (Input, Vec<Press>, egui::RawInput) {
         let stick = self.follow_gamepads();
         if let Some(capture) = self.capture.as_mut().filter(|capture| !capture.is_grabbed) {
             // X11 cannot lock the cursor, and macOS cannot confine it.
@@ -280,8 +283,8 @@ impl Desktop {
             ..Input::default()
         };
         self.keys.end_frame();
-        self.actions.extend((input.walk != Vec2::ZERO).then_some(Action::DismissHelp));
-        (input, std::mem::take(&mut self.actions), self.egui.take_egui_input(&self.window))
+        self.presses.extend((input.walk != Vec2::ZERO).then_some(Press::Begin));
+        (input, std::mem::take(&mut self.presses), self.egui.take_egui_input(&self.window))
     }
 
     #[cfg(not(feature = "gamepad"))]
@@ -350,8 +353,7 @@ impl Desktop {
             None if is_down && captures => self.capture_mouse(Some(0.0)),
             None => self.mouse.on_button(button, is_down),
         }
-        self.actions
-            .extend((is_down && self.cursor_mode != CursorMode::Interface).then_some(Action::DismissHelp));
+        self.presses.extend((is_down && self.cursor_mode != CursorMode::Interface).then_some(Press::Begin));
     }
 
     fn on_cursor(&mut self, position: PhysicalPosition<f64>) {
@@ -375,7 +377,7 @@ impl Desktop {
             self.mouse.on_button(MouseButton::Left, is_down);
         }
         self.finger = self.finger.filter(|_| is_down);
-        self.actions.push(Action::DismissHelp);
+        self.presses.push(Press::Begin);
     }
 
     /// No button is down, and the cursor is where it was last seen.

@@ -11,9 +11,8 @@ use openxr::{self as xr, HandJoint};
 use super::hysteresis::Hysteresis;
 use super::{Session, locate};
 use crate::math::{Pose, heading, looking};
+use crate::platform::Press;
 use crate::sim::input::{Hand, LEFT};
-use crate::ui::Action;
-use crate::walkthrough::Command;
 
 /// Between the tips of the thumb and the index finger.
 const PINCH: Hysteresis = Hysteresis { press: 0.02, release: 0.035 };
@@ -48,7 +47,7 @@ impl BareHand {
         stage: &xr::Space,
         time: xr::Time,
         head: &Pose,
-        pressed: &mut Vec<Action>,
+        pressed: &mut Vec<Press>,
     ) -> Result<Option<Hand>> {
         let Some(joints) = locate::hand_joints(&self.tracker, stage, time)? else { return Ok(None) };
         let (palm, at) = (joints[HandJoint::PALM.into_raw() as usize], |joint: HandJoint| {
@@ -65,7 +64,7 @@ impl BareHand {
             // A joint's +Y comes out of the back of the hand.
             let to_head = (head.translation - palm.translation).normalize_or_zero();
             self.is_button = (palm.rotation * Vec3::NEG_Y).dot(to_head) > FACING_COSINE;
-            let button = if self.side == LEFT { Action::ToggleMenu } else { Command::ToggleView.into() };
+            let button = Press::Control(if self.side == LEFT { "menu" } else { "view" });
             pressed.extend(self.is_button.then_some(button));
         }
         // The fingers move as they pinch, so the ray goes from the shoulder through the knuckle, which does not.

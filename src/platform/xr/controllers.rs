@@ -8,10 +8,9 @@ use super::bindings::{InteractionProfile, PROFILES};
 use super::hysteresis::Hysteresis;
 use super::{Session, locate};
 use crate::log;
+use crate::platform::Press;
 use crate::sim::Haptic;
 use crate::sim::input::{Hand, LEFT, RIGHT};
-use crate::ui::Action;
-use crate::walkthrough::{Command, Edit};
 
 /// In shares of a trigger's or a grip's travel.
 const TRAVEL: Hysteresis = Hysteresis { press: 0.6, release: 0.4 };
@@ -104,17 +103,19 @@ impl Controllers {
         session: &Session,
         stage: &xr::Space,
         time: xr::Time,
-    ) -> Result<([Option<Hand>; 2], Vec<Action>)> {
+    ) -> Result<([Option<Hand>; 2], Vec<Press>)> {
         session.sync_actions(&[(&self.set).into()])?;
         let mut pressed = Vec::new();
-        for (button, action) in [
-            (&self.actions.menu, Action::ToggleMenu),
-            (&self.actions.view, Command::ToggleView.into()),
-            (&self.actions.mark, Edit::ToggleMovable.into()),
-            (&self.actions.step_through, Command::StepThrough.into()),
+        for (button, control) in [
+            (&self.actions.menu, "menu"),
+            (&self.actions.view, "view"),
+            (&self.actions.mark, "mark"),
+            (&self.actions.step_through, "step_through"),
         ] {
             let state = button.state(session, xr::Path::NULL)?;
-            pressed.extend((state.current_state && state.changed_since_last_sync).then_some(action));
+            pressed.extend(
+                (state.current_state && state.changed_since_last_sync).then_some(Press::Control(control)),
+            );
         }
         let [left, right] = self.sides.each_mut().map(|side| side.read(&self.actions, session, stage, time));
         Ok(([left?, right?], pressed))

@@ -28,11 +28,11 @@ use self::floor::FloorSpaces;
 use self::quads::QuadSwapchains;
 pub use self::runtime::Runtime;
 use crate::gpu::{Gpu, Image};
+use crate::platform::Press;
 use crate::render::RenderTarget;
 use crate::render_scene::{Panel, View};
 use crate::sim::Haptic;
 use crate::sim::input::{LEFT, RIGHT, Tracking};
-use crate::ui::Action;
 
 type Session = xr::Session<xr::Vulkan>;
 const VIEWS: xr::ViewConfigurationType = xr::ViewConfigurationType::PRIMARY_STEREO;
@@ -77,7 +77,7 @@ pub enum Status {
 /// A frame that has begun, and must be passed to [`Headset::finish`].
 pub struct Frame {
     pub tracking: Tracking,
-    pub actions: Vec<Action>,
+    pub presses: Vec<Press>,
     /// Seconds between this frame's display time and the last one's.
     pub dt: f32,
     /// Whether anything is to be drawn.
@@ -166,12 +166,12 @@ impl Headset {
     fn sample(&mut self, state: xr::FrameState) -> Result<Frame> {
         let time = state.predicted_display_time;
         let located = self.floor.find_eyes(&self.session, time)?;
-        let (mut hands, mut actions) = self.controllers.read(&self.session, self.floor.current(), time)?;
+        let (mut hands, mut presses) = self.controllers.read(&self.session, self.floor.current(), time)?;
         self.views = located.or(self.views);
         let head = located.map(|[(left, _), (right, _)]| left.pose.lerp(&right.pose, 0.5));
         for (hand, bare) in hands.iter_mut().zip(&mut self.bare_hands).filter(|(hand, _)| hand.is_none()) {
             if let Some((bare, head)) = bare.as_mut().zip(head).filter(|_| self.has_focus) {
-                *hand = bare.read(self.floor.current(), time, &head, &mut actions)?;
+                *hand = bare.read(self.floor.current(), time, &head, &mut presses)?;
             }
         }
         let recentred = self.recentre_at.take_if(|at| at.as_nanos() <= time.as_nanos()).is_some()
@@ -181,7 +181,7 @@ impl Headset {
         self.period = Some(period);
         Ok(Frame {
             tracking: Tracking { head, hands, recentred },
-            actions,
+            presses,
             dt: self
                 .last_time
                 .replace(time)

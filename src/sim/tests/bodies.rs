@@ -58,7 +58,7 @@ proptest! {
         let [start, beyond] = [1.5, -1.5].map(|z| (Vec3::Z * z).rotate_y(turn));
         prop_assert_eq!(reach(imported(&building), Body::WHEELCHAIR, start).contains(beyond), is_wider);
         let mut sim = standing(&building, start);
-        sim.visitors[0].set_body(Body::WHEELCHAIR);
+        sim.visitor.set_body(Body::WHEELCHAIR);
         prop_assert_eq!(sim.walk_to(beyond, FRAME), is_wider);
     }
 }
@@ -95,7 +95,7 @@ fn a_wheelchair_takes_a_ramp_of_one_in_twelve_but_no_steeper_one_and_no_threshol
             "{height}"
         );
         let mut sim = standing(&building, start);
-        sim.visitors[0].set_body(Body::WHEELCHAIR);
+        sim.visitor.set_body(Body::WHEELCHAIR);
         assert_eq!(sim.walk_to(goal, FRAME), gets_there, "{height}");
     }
 }
@@ -136,19 +136,19 @@ fn furniture_in_a_doorway_shuts_it_until_it_is_hidden() {
 fn each_body_has_its_own_eye_height_at_the_desk_and_in_the_headset() {
     for body in *Body::ALL {
         let mut sim = standing(&Building::room(3.0), Vec3::ZERO);
-        sim.visitors[0].set_body(body);
+        sim.visitor.set_body(body);
         sim.run(&idle(), 1.5);
-        assert_near(sim.visitors[0].eye.translation, Vec3::Y * body.eye_height, 0.001);
+        assert_near(sim.visitor.eye.translation, Vec3::Y * body.eye_height, 0.001);
         // Someone who stands is as tall as they are, unless they say that they sit.
         let mut wearer = HeadsetUser::new(sim);
         assert_near(
-            wearer.sim.visitors[0].eye.translation,
+            wearer.sim.visitor.eye.translation,
             Vec3::Y * if body == Body::STANDING { 1.6 } else { body.eye_height },
             0.001,
         );
         wearer.preferences = Preferences { is_seated: true, ..Preferences::default() };
         wearer.run(0.5);
-        assert_near(wearer.sim.visitors[0].eye.translation, Vec3::Y * body.eye_height, 0.001);
-        assert_eq!(wearer.sim.visitors[0].comfort_fade().fade, 0.0);
+        assert_near(wearer.sim.visitor.eye.translation, Vec3::Y * body.eye_height, 0.001);
+        assert_eq!(wearer.sim.visitor.comfort_fade().fade, 0.0);
     }
 }

@@ -9,8 +9,8 @@ fn any_look() -> impl Strategy<Value = Vec2> {
 
 fn third_person(building: &Building) -> Sim {
     let mut sim = standing(building, Vec3::ZERO);
-    sim.visitors[0].toggle_view();
-    sim.update(&idle());
+    sim.visitor.toggle_view();
+    sim.advance(&idle());
     sim.run(&idle(), 1.0);
     sim
 }
@@ -24,15 +24,15 @@ proptest! {
         feet in within(1.8).prop_map(horizontal),
     ) {
         let mut sim = standing(&Building::room(2.0), feet);
-        let feet = sim.visitors[0].feet();
+        let feet = sim.visitor.feet();
         for (look, zoom, toggle_view, dt) in moves {
-            sim.visitors[0].camera.zoom(zoom);
+            sim.visitor.camera.zoom(zoom);
             sim.toggle_view_if(toggle_view);
-            sim.update(&Input { dt, ..looking_by(look) });
-            let Pose { translation: eye, rotation, .. } = sim.visitors[0].eye;
-            prop_assert!(sim.visitors[0].camera.yaw.abs() <= PI && (0.5..=10.0).contains(&sim.visitors[0].camera.follow_distance));
+            sim.advance(&Input { dt, ..looking_by(look) });
+            let Pose { translation: eye, rotation, .. } = sim.visitor.eye;
+            prop_assert!(sim.visitor.camera.yaw.abs() <= PI && (0.5..=10.0).contains(&sim.visitor.camera.follow_distance));
             prop_assert!((rotation * Vec3::X).y.abs() < 1e-5 && (rotation * Vec3::Y).y > 0.01);
-            prop_assert_eq!(sim.visitors[0].feet(), feet);
+            prop_assert_eq!(sim.visitor.feet(), feet);
             prop_assert!(horizontal(eye).abs().max_element() < 1.9 && (0.1..2.5).contains(&eye.y), "{eye}");
         }
     }
@@ -40,35 +40,35 @@ proptest! {
     #[test]
     fn in_third_person_the_eye_is_on_the_sphere_and_looks_at_its_centre(yaw in -7.0f32..7.0, pitch in -2.0f32..0.0, presses in -20..20) {
         let mut sim = third_person(&Building::floor(30.0));
-        sim.visitors[0].camera.zoom(presses as f32);
-        sim.update(&looking_by(Vec2::new(yaw, pitch)));
+        sim.visitor.camera.zoom(presses as f32);
+        sim.advance(&looking_by(Vec2::new(yaw, pitch)));
         sim.run(&idle(), 1.5);
         let follow = (2.5 * 1.15f32.powi(presses)).clamp(0.5, 10.0);
-        assert_near(sim.visitors[0].eye.translation + forward(&sim.visitors[0].eye) * follow, vec3(0.0, 1.65, 0.0), 1e-4);
+        assert_near(sim.visitor.eye.translation + forward(&sim.visitor.eye) * follow, vec3(0.0, 1.65, 0.0), 1e-4);
     }
 
     #[test]
     fn switching_is_smooth_and_keeps_the_direction_of_view(look in any_look()) {
         let mut sim = standing(&Building::floor(30.0), Vec3::ZERO);
-        sim.update(&looking_by(look));
-        let first = sim.visitors[0].eye;
+        sim.advance(&looking_by(look));
+        let first = sim.visitor.eye;
         for frame in 0..120 {
-            let before = sim.visitors[0].eye.translation;
+            let before = sim.visitor.eye.translation;
             sim.toggle_view_if(frame % 60 == 0);
-            sim.update(&idle());
-            prop_assert_eq!(sim.visitors[0].eye.rotation, first.rotation);
-            prop_assert!(sim.visitors[0].eye.translation.distance(before) < 0.13);
+            sim.advance(&idle());
+            prop_assert_eq!(sim.visitor.eye.rotation, first.rotation);
+            prop_assert!(sim.visitor.eye.translation.distance(before) < 0.13);
         }
-        prop_assert_eq!(sim.visitors[0].eye, first);
+        prop_assert_eq!(sim.visitor.eye, first);
     }
 
     #[test]
     fn w_is_away_from_the_camera_in_both_views(look in any_look(), toggle_view: bool) {
         let mut sim = standing(&Building::floor(30.0), Vec3::ZERO);
         sim.toggle_view_if(toggle_view);
-        sim.update(&looking_by(look));
+        sim.advance(&looking_by(look));
         sim.run(&walking(Vec2::Y), 1.0);
-        assert_near(sim.visitors[0].feet().normalize(), horizontal(forward(&sim.visitors[0].eye)).normalize(), 1e-3);
+        assert_near(sim.visitor.feet().normalize(), horizontal(forward(&sim.visitor.eye)).normalize(), 1e-3);
     }
 }
 
@@ -77,10 +77,10 @@ fn a_wall_pulls_the_eye_in_at_once_and_lets_it_out_gently() {
     let mut building = Building::floor(10.0);
     building.block("Wall", [1.0, 0.0, -5.0], [1.02, 3.0, 5.0]);
     let mut sim = third_person(&building);
-    let length = |sim: &Sim| sim.visitors[0].eye.translation.distance(vec3(0.0, 1.65, 0.0));
-    sim.update(&looking_by(Vec2::X * PI / 2.0));
-    assert!((length(&sim) - 0.89).abs() < 0.01 && sim.visitors[0].camera.follow_distance == 2.5);
-    sim.update(&looking_by(Vec2::X * PI));
+    let length = |sim: &Sim| sim.visitor.eye.translation.distance(vec3(0.0, 1.65, 0.0));
+    sim.advance(&looking_by(Vec2::X * PI / 2.0));
+    assert!((length(&sim) - 0.89).abs() < 0.01 && sim.visitor.camera.follow_distance == 2.5);
+    sim.advance(&looking_by(Vec2::X * PI));
     assert!(length(&sim) < 1.1);
     sim.run(&idle(), 1.5);
     assert!((length(&sim) - 2.5).abs() < 1e-4);

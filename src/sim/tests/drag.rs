@@ -28,7 +28,7 @@ fn furnished() -> HeadsetUser {
 }
 
 fn grabbed_point(wearer: &HeadsetUser) -> (Vec3, f32) {
-    let dragger = &wearer.sim.visitors[0].draggers[RIGHT];
+    let dragger = &wearer.sim.visitor.draggers[RIGHT];
     let (pose, distance) = (dragger.pointer.unwrap().pose, dragger.pick.unwrap().distance.unwrap());
     (pose.translation + forward(&pose) * distance, distance)
 }
@@ -124,13 +124,13 @@ proptest! {
         for (to, turn) in moves {
             wearer.place(RIGHT, Pose::new(to + Vec3::Y, turn));
             prop_assert!(is_in_room(wearer.sim.bounds_of("Stool")), "{:?}", wearer.sim.bounds_of("Stool"));
-            prop_assert_eq!((wearer.sim.visitors[0].feet(), wearer.held(RIGHT)), (Vec3::ZERO, Some("Stool")));
+            prop_assert_eq!((wearer.sim.visitor.feet(), wearer.held(RIGHT)), (Vec3::ZERO, Some("Stool")));
         }
         wearer.with(RIGHT, |hand| hand.grip = false);
         wearer.run(8.0);
         let settled = wearer.sim.pose_of("Stool");
         wearer.run(0.5);
-        prop_assert_eq!((wearer.sim.pose_of("Stool"), wearer.sim.visitors[0].feet()), (settled, Vec3::ZERO));
+        prop_assert_eq!((wearer.sim.pose_of("Stool"), wearer.sim.visitor.feet()), (settled, Vec3::ZERO));
         prop_assert!(is_in_room(wearer.sim.bounds_of("Stool")), "{:?}", wearer.sim.bounds_of("Stool"));
     }
 }
@@ -155,7 +155,7 @@ fn walls_block_the_ray_and_the_hand() {
     let mut wearer = HeadsetUser::new(standing(&building, Vec3::ZERO));
     for z in [-0.2, -0.56, -0.7] {
         wearer.place(RIGHT, Pose::translation(0.0, 1.0, z));
-        assert_eq!(wearer.sim.visitors[0].draggers[RIGHT].hovered(), None);
+        assert_eq!(wearer.sim.visitor.draggers[RIGHT].hovered(), None);
         wearer.with(RIGHT, |hand| (hand.trigger, hand.grip) = (true, true));
         assert_eq!(wearer.held(RIGHT), None);
         wearer.with(RIGHT, |hand| (hand.trigger, hand.grip) = (false, false));
@@ -165,19 +165,19 @@ fn walls_block_the_ray_and_the_hand() {
 #[test]
 fn what_stands_on_a_table_goes_with_it_and_every_cancel_puts_both_back() {
     let cancels: [fn(&mut HeadsetUser); 4] = [
-        |wearer| wearer.sim.update(&Input { cancel: true, headset: Some(wearer.tracking), ..idle() }),
+        |wearer| wearer.sim.advance(&Input { cancel: true, headset: Some(wearer.tracking), ..idle() }),
         |wearer| wearer.tracking.hands[RIGHT] = None,
         |wearer| wearer.tracking.head = None,
-        |wearer| wearer.sim.update(&idle()),
+        |wearer| wearer.sim.advance(&idle()),
     ];
     for cancel in cancels {
         let mut wearer = furnished();
         let homes = ["Table", "Mug"].map(|name| wearer.sim.pose_of(name));
         let (from, at, shift) = (vec3(0.2, 1.3, 0.0), vec3(-0.2, 0.75, -1.4), vec3(-0.5, 0.4, 0.2));
         wearer.point(from, at);
-        assert_eq!(wearer.sim.visitors[0].draggers[RIGHT].haptic, Some(Haptic::Hover));
+        assert_eq!(wearer.sim.visitor.draggers[RIGHT].haptic, Some(Haptic::Hover));
         wearer.with(RIGHT, |hand| hand.trigger = true);
-        assert_eq!(wearer.sim.visitors[0].draggers[RIGHT].haptic, Some(Haptic::Grab));
+        assert_eq!(wearer.sim.visitor.draggers[RIGHT].haptic, Some(Haptic::Grab));
         wearer.point(from + shift, at + shift);
         assert_near(wearer.sim.pose_of("Mug").translation, homes[1].translation + shift, 1e-4);
         cancel(&mut wearer);
@@ -215,13 +215,13 @@ fn nobody_can_lift_themselves_on_what_they_hold() {
     let mut building = Building::floor(5.0);
     building.thing("Pallet", [0.0; 3], &[[[-0.6, 0.0, -0.6], [0.6, 0.15, 0.6]]]);
     let mut sim = standing(&building, Vec3::Y * 0.15);
-    sim.update(&looking_by(Vec2::NEG_Y * 1.4));
+    sim.advance(&looking_by(Vec2::NEG_Y * 1.4));
     for _ in 0..120 {
         let mouse = Mouse { left: true, wheel: -0.2, ..Mouse::default() };
-        sim.update(&Input { mouse: Some(mouse), ..idle() });
-        assert!(sim.visitors[0].feet().y < 0.151);
+        sim.advance(&Input { mouse: Some(mouse), ..idle() });
+        assert!(sim.visitor.feet().y < 0.151);
     }
-    assert!(sim.pose_of("Pallet").translation.y > 0.5 && sim.visitors[0].draggers[MOUSE].held().is_some());
+    assert!(sim.pose_of("Pallet").translation.y > 0.5 && sim.visitor.draggers[MOUSE].held().is_some());
 }
 
 #[test]

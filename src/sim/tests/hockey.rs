@@ -42,7 +42,7 @@ fn as_drawn(sim: &Sim) -> HockeyTable {
 
 /// The cursor, as it is when it holds the mallet by the top of its handle and puts it at a place.
 fn cursor_at(sim: &Sim, place: Vec2, left: bool) -> Input {
-    let seen = sim.visitors[0].eye.inverse_transform_point(on_ground(place).with_y(0.95));
+    let seen = sim.visitor.eye.inverse_transform_point(on_ground(place).with_y(0.95));
     let cursor = Some(seen.xy() / -seen.z / (crate::render_scene::View::FOV_Y / 2.0).tan());
     Input { mouse: Some(Mouse { cursor, left, ..Mouse::default() }), ..idle() }
 }
@@ -50,9 +50,9 @@ fn cursor_at(sim: &Sim, place: Vec2, left: bool) -> Input {
 fn holding_the_mallet() -> Sim {
     let mut sim = built_in("hockey");
     for left in [false, true] {
-        sim.update(&Input { dt: 0.002, ..cursor_at(&sim, vec2(0.0, 0.65), left) });
+        sim.advance(&Input { dt: 0.002, ..cursor_at(&sim, vec2(0.0, 0.65), left) });
     }
-    assert_eq!(sim.visitors[0].draggers[MOUSE].held(), Some(sim.object("Near mallet")));
+    assert_eq!(sim.visitor.draggers[MOUSE].held(), Some(sim.object("Near mallet")));
     sim
 }
 
@@ -186,7 +186,7 @@ fn the_cursor_drags_the_mallet_on_the_table_within_its_half_with_no_lag() {
         (vec2(3.0, 0.5), vec2(0.42, 0.5)),
         (vec2(0.3, -0.6), vec2(0.3, 0.08)),
     ] {
-        sim.update(&Input { dt: 0.027, ..cursor_at(&sim, to, true) });
+        sim.advance(&Input { dt: 0.027, ..cursor_at(&sim, to, true) });
         assert_near(sim.pose_of("Near mallet").translation, on_ground(expected).with_y(0.8), 0.005);
     }
 }
@@ -198,7 +198,7 @@ fn a_stroke_gives_the_same_rally_at_20_and_144_frames_a_second() {
         let (mut seen, mut strikes) = (Vec::new(), 0);
         for frame in 1..=(2.0 * rate) as usize {
             let along = (frame as f32 / rate / 0.25).min(1.0);
-            sim.update(&Input {
+            sim.advance(&Input {
                 dt: 1.0 / rate,
                 ..cursor_at(&sim, vec2(0.0, 0.65).lerp(vec2(0.04, 0.35), along), true)
             });
@@ -224,7 +224,7 @@ fn a_hand_holds_the_mallet_on_the_table_and_feels_the_strike() {
     wearer.with(RIGHT, |hand| hand.grip = true);
     let felt = (1..=10).map(|i| {
         wearer.place(RIGHT, Pose::translation(0.0, 0.96 + 0.01 * i as f32, 0.65 - 0.02 * i as f32));
-        wearer.sim.visitors[0].draggers[RIGHT].haptic
+        wearer.sim.visitor.draggers[RIGHT].haptic
     });
     assert_eq!(felt.flatten().collect::<Vec<_>>(), [Haptic::Bump]);
     assert_near(wearer.sim.pose_of("Near mallet").translation, vec3(0.0, 0.8, 0.45), 1e-4);

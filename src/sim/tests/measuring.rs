@@ -1,8 +1,8 @@
 use glam::DVec3;
 
 use super::*;
-use crate::sim::Tool;
-use crate::sim::tape::SnapKind;
+use crate::sim::PointerMode;
+use crate::sim::tape::{SnapKind, TapeMeasure};
 
 const FORMS: [&str; 10] = [
     "course",
@@ -21,6 +21,7 @@ const FORMS: [&str; 10] = [
 struct Surveyor {
     wearer: HeadsetUser,
     middle: Vec3,
+    tape: TapeMeasure,
 }
 
 impl Surveyor {
@@ -31,20 +32,26 @@ impl Surveyor {
         let middle = imported.model.to_local(shift).unwrap();
         let mut wearer =
             HeadsetUser::new(visiting(imported, Standpoint { feet: middle + Vec3::Z * 3.0, yaw: 0.0 }));
-        wearer.sim.actor(0).take_up(Tool::Tape);
-        Self { wearer, middle }
+        wearer.sim.actor().set_pointer_mode(PointerMode::Aim);
+        Self { wearer, middle, tape: TapeMeasure::default() }
     }
 
     fn aim(&mut self, at: Vec3) {
         self.wearer.point(self.middle + vec3(-3.0, 1.3, 2.9), self.middle + at);
+        self.follow();
+    }
+
+    fn follow(&mut self) {
+        self.tape.update(self.wearer.sim.visitor.aim, &self.wearer.sim.world, false);
     }
 
     /// The length that the click completes, if any.
     fn click(&mut self, at: Vec3, is_grip: bool) -> Option<f32> {
         self.aim(at);
         self.wearer.with(RIGHT, |hand| (hand.trigger, hand.grip) = (!is_grip, is_grip));
+        self.follow();
         assert_eq!(self.wearer.held(RIGHT), None, "the tape picks nothing up");
-        let length = self.wearer.sim.visitors[0].tape.finished.map(|[from, to]| from.distance(to));
+        let length = self.tape.finished.map(|[from, to]| from.distance(to));
         self.wearer.with(RIGHT, |hand| (hand.trigger, hand.grip) = (false, false));
         length
     }
@@ -81,7 +88,7 @@ fn it_snaps_to_where_a_wall_meets_the_floor_and_not_to_a_diagonal() {
     let mut surveyor = Surveyor::new("course");
     let mut snap = |at| {
         surveyor.aim(at);
-        surveyor.wearer.sim.visitors[0].tape.cursor.unwrap()
+        surveyor.tape.cursor.unwrap()
     };
     let edge = snap(vec3(-1.0, 0.03, -2.0));
     assert_eq!(edge.kind, SnapKind::Edge);
@@ -97,7 +104,9 @@ fn the_rim_of_a_sheet_with_no_thickness_has_corners() {
     let [a, b, c, d] = [[-1.0, 1.0], [1.0, 1.0], [1.0, 2.0], [-1.0, 2.0]].map(|[x, y]| vec3(x, y, -2.0));
     building.triangles("Sheet", &[[a, b, c], [a, c, d]], 0);
     let mut wearer = HeadsetUser::new(standing(&building, Vec3::ZERO));
-    wearer.sim.actor(0).take_up(Tool::Tape);
+    wearer.sim.actor().set_pointer_mode(PointerMode::Aim);
     wearer.point(Vec3::Y * 1.3, c + vec3(0.008, -0.012, 0.0));
-    assert_near(wearer.sim.visitors[0].tape.cursor.unwrap().point, c, 1e-4);
+    let mut tape = TapeMeasure::default();
+    tape.update(wearer.sim.visitor.aim, &wearer.sim.world, false);
+    assert_near(tape.cursor.unwrap().point, c, 1e-4);
 }

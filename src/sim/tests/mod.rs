@@ -12,7 +12,6 @@ mod rink;
 mod sliding;
 mod stairs;
 mod viewing;
-mod visitors;
 mod walking;
 
 use std::path::Path;
@@ -98,17 +97,12 @@ fn looking_by(look: Vec2) -> Input {
 }
 
 impl Sim {
-    /// A frame with one visitor.
-    fn update(&mut self, input: &Input) {
-        self.advance(input.dt, std::slice::from_ref(input));
-    }
-
     /// Returns whether the visitor got there.
     fn walk_to(&mut self, point: Vec3, dt: f32) -> bool {
         let mut steering = Steering::to(point);
         loop {
-            match steering.next(&self.visitors[0], dt) {
-                Steer::Walk(input) => self.update(&input),
+            match steering.next(&self.visitor, dt) {
+                Steer::Walk(input) => self.advance(&input),
                 Steer::Arrived => return true,
                 Steer::Stuck => return false,
             }
@@ -117,19 +111,19 @@ impl Sim {
 
     fn toggle_view_if(&mut self, is_pressed: bool) {
         if is_pressed {
-            self.visitors[0].toggle_view();
+            self.visitor.toggle_view();
         }
     }
 
     fn next_car_if(&mut self, is_pressed: bool) {
         if is_pressed {
-            self.actor(0).next_car();
+            self.actor().next_car();
         }
     }
 
     fn run(&mut self, input: &Input, seconds: f32) {
         for _ in 0..(seconds / input.dt).round() as usize {
-            self.update(input);
+            self.advance(input);
         }
     }
 
@@ -171,7 +165,7 @@ impl HeadsetUser {
     }
 
     fn frame(&mut self) {
-        self.sim.update(&Input {
+        self.sim.advance(&Input {
             dt: FRAME,
             headset: Some(self.tracking),
             preferences: self.preferences,
@@ -191,7 +185,7 @@ impl HeadsetUser {
 
     /// Puts a hand at a pose in the world.
     fn place(&mut self, side: usize, pose: Pose) {
-        let aim = self.sim.visitors[0].play_area_pose().unwrap().inv_mul(&pose);
+        let aim = self.sim.visitor.play_area_pose().unwrap().inv_mul(&pose);
         self.with(side, |hand| (hand.aim, hand.palm) = (aim, aim.translation));
     }
 
@@ -200,9 +194,7 @@ impl HeadsetUser {
     }
 
     fn held(&self, side: usize) -> Option<&str> {
-        self.sim.visitors[0].draggers[side]
-            .held()
-            .map(|object| self.sim.world.scene.object(object).name.as_str())
+        self.sim.visitor.draggers[side].held().map(|object| self.sim.world.scene.object(object).name.as_str())
     }
 }
 

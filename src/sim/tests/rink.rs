@@ -17,7 +17,7 @@ fn rink_with(car: &Path) -> Sim {
 }
 
 fn posed_models(sim: &Sim) -> Vec<crate::render_scene::PosedModel> {
-    let eye = sim.visitors[0].eye.translation;
+    let eye = sim.visitor.eye.translation;
     crate::render_scene::PosedModel::of_scene(&sim.world.scene, eye, |object| {
         Some(sim.world.drawn_pose(object))
     })
@@ -41,7 +41,7 @@ fn assert_inside_and_apart(cars: &[Pose], radius: f32) {
 
 /// A free cursor over a point in the scene.
 fn cursor_on(sim: &Sim, point: Vec3, left: bool) -> Input {
-    let seen = sim.visitors[0].eye.inverse_transform_point(point);
+    let seen = sim.visitor.eye.inverse_transform_point(point);
     let cursor = Some(seen.xy() / -seen.z / (View::FOV_Y / 2.0).tan());
     Input { mouse: Some(Mouse { cursor, left, ..Mouse::default() }), ..idle() }
 }
@@ -86,19 +86,19 @@ proptest! {
     ) {
         let mut sim = rink_with(Path::new("duck"));
         for (place, [is_driving, cancel, next_car], frames, dt) in moves {
-            if is_driving != sim.visitors[0].is_riding() {
-                sim.visitors[0].toggle_view();
+            if is_driving != sim.visitor.is_riding() {
+                sim.visitor.toggle_view();
                 sim.next_car_if(next_car);
-                sim.update(&idle());
+                sim.advance(&idle());
                 sim.run(&idle(), 1.5);
             }
             let car = cars(&sim)[frames as usize % 8].translation + Vec3::Y * 0.4;
-            sim.update(&cursor_on(&sim, car, true));
+            sim.advance(&cursor_on(&sim, car, true));
             for _ in 0..frames {
-                sim.update(&Input { dt, walk: place, ..cursor_on(&sim, crate::math::on_ground(place), true) });
+                sim.advance(&Input { dt, walk: place, ..cursor_on(&sim, crate::math::on_ground(place), true) });
                 assert_inside_and_apart(&cars(&sim), 0.9);
             }
-            sim.update(&Input { cancel, ..idle() });
+            sim.advance(&Input { cancel, ..idle() });
         }
     }
 }
@@ -112,7 +112,7 @@ fn an_hour_passes_with_no_car_escaping_overlapping_or_stalling() {
         let (start, mut strayed) = (cars(&sim), [0.0f32; 8]);
         for _ in 0..200 {
             let before = cars(&sim);
-            sim.update(&frame);
+            sim.advance(&frame);
             let now = cars(&sim);
             assert_inside_and_apart(&now, 0.75);
             bumps += sim.sounds.iter().filter(|sound| sound.kind == SoundKind::Bump).count();
@@ -141,7 +141,7 @@ fn cars_and_camera_do_the_same_at_20_and_144_frames_a_second() {
     let [mut slow, mut fast] = [(); 2].map(|()| built_in("rink"));
     // Between two steps, so that rounding cannot move an input from one to the other.
     for sim in [&mut slow, &mut fast] {
-        sim.update(&Input { dt: 0.004, ..idle() });
+        sim.advance(&Input { dt: 0.004, ..idle() });
     }
     for quarter in 0..240 {
         let walk = if (40..80).contains(&quarter) { vec2(0.4, 1.0) } else { Vec2::ZERO };
@@ -150,7 +150,7 @@ fn cars_and_camera_do_the_same_at_20_and_144_frames_a_second() {
             sim.next_car_if(quarter == 30);
             sim.run(&Input { dt: 1.0 / rate, ..walking(walk) }, 0.25);
         }
-        assert_near(slow.visitors[0].eye.translation, fast.visitors[0].eye.translation, 5e-3);
+        assert_near(slow.visitor.eye.translation, fast.visitor.eye.translation, 5e-3);
         cars(&slow)
             .iter()
             .zip(cars(&fast))
@@ -161,16 +161,15 @@ fn cars_and_camera_do_the_same_at_20_and_144_frames_a_second() {
 #[test]
 fn the_overview_orbits_and_zooms_about_the_centre_and_the_canopy_never_hides_it() {
     let mut sim = built_in("rink");
-    assert!(sim.visitors[0].eye.translation.y > 6.0 && sim.visitors[0].eye.translation.z > HALF_FLOOR.y);
+    assert!(sim.visitor.eye.translation.y > 6.0 && sim.visitor.eye.translation.z > HALF_FLOOR.y);
     for (look, zoom) in
         [(vec2(1.0, 3.0), -20.0), (vec2(2.0, -3.0), 2.0), (vec2(1.0, 0.9), 20.0), (vec2(0.0, 0.2), -4.0)]
     {
-        sim.visitors[0].camera.zoom(zoom);
-        sim.update(&looking_by(look));
+        sim.visitor.camera.zoom(zoom);
+        sim.advance(&looking_by(look));
         sim.run(&idle(), 0.5);
         assert_near(
-            sim.visitors[0].eye.translation
-                + forward(&sim.visitors[0].eye) * sim.visitors[0].camera.follow_distance,
+            sim.visitor.eye.translation + forward(&sim.visitor.eye) * sim.visitor.camera.follow_distance,
             Vec3::ZERO,
             1e-3,
         );
@@ -179,28 +178,27 @@ fn the_overview_orbits_and_zooms_about_the_centre_and_the_canopy_never_hides_it(
             !world.stops_rays(part)
                 && world.owner(part).is_some_and(|object| posed[0].objects[object].opacity > 0.0)
         };
-        assert!(world.spatial.is_clear(sim.visitors[0].eye.translation, Vec3::ZERO, hides));
+        assert!(world.spatial.is_clear(sim.visitor.eye.translation, Vec3::ZERO, hides));
     }
 }
 
 #[test]
 fn the_camera_reaches_the_seat_at_rate_4_keeps_to_it_at_rate_50_and_shakes_on_a_hit() {
     let mut sim = built_in("rink");
-    let off_seat = |sim: &Sim| {
-        sim.visitors[0].eye.translation.distance(cars(sim)[0].transform_point(vec3(0.0, 1.15, 0.15)))
-    };
+    let off_seat =
+        |sim: &Sim| sim.visitor.eye.translation.distance(cars(sim)[0].transform_point(vec3(0.0, 1.15, 0.15)));
     let at_first = off_seat(&sim);
-    sim.visitors[0].toggle_view();
-    sim.update(&Input { dt: 0.0, ..idle() });
+    sim.visitor.toggle_view();
+    sim.advance(&Input { dt: 0.0, ..idle() });
     sim.run(&idle(), 0.5);
     assert!((off_seat(&sim) - at_first * (-2.0f32).exp()).abs() < 0.6, "{}", off_seat(&sim));
     sim.run(&idle(), 1.5);
     let (mut largest_shake, mut calm) = (0.0f32, 0);
     for _ in 0..1200 {
-        sim.update(&idle());
+        sim.advance(&idle());
         // At 2 m/s, the filter lags by 4 cm.
-        assert!(off_seat(&sim) < 0.12 && forward(&sim.visitors[0].eye).dot(forward(&cars(&sim)[0])) > 0.98);
-        let shake = (sim.visitors[0].eye.translation.y - 1.15).abs();
+        assert!(off_seat(&sim) < 0.12 && forward(&sim.visitor.eye).dot(forward(&cars(&sim)[0])) > 0.98);
+        let shake = (sim.visitor.eye.translation.y - 1.15).abs();
         (largest_shake, calm) = (largest_shake.max(shake), calm + usize::from(shake < 1e-3));
     }
     assert!((0.01..0.05).contains(&largest_shake) && calm > 400, "{largest_shake} {calm}");
@@ -210,14 +208,14 @@ fn the_camera_reaches_the_seat_at_rate_4_keeps_to_it_at_rate_50_and_shakes_on_a_
 #[test]
 fn a_rider_takes_over_the_driving_and_gives_it_back() {
     let mut sim = built_in("rink");
-    sim.visitors[0].toggle_view();
-    sim.update(&idle());
+    sim.visitor.toggle_view();
+    sim.advance(&idle());
     let yaw = heading(cars(&sim)[0].rotation);
     sim.run(&walking(Vec2::NEG_X), 1.0);
     assert!((wrap_angle(heading(cars(&sim)[0].rotation) - yaw) - 1.2).abs() < 0.1);
     let fastest = (0..600).map(|_| {
         let before = cars(&sim)[0];
-        sim.update(&walking(vec2(0.8, 1.0)));
+        sim.advance(&walking(vec2(0.8, 1.0)));
         (cars(&sim)[0].translation - before.translation).dot(forward(&before)) / FRAME
     });
     assert!(fastest.fold(0.0, f32::max) > 2.8);
@@ -230,9 +228,9 @@ fn a_lifted_car_stays_under_the_cursor_and_drives_on_from_where_it_is_dropped() 
     let mut sim = built_in("rink");
     let grabbed = cars(&sim)[2].translation + Vec3::Y * 0.4;
     for left in [false, true] {
-        sim.update(&Input { dt: 0.0, ..cursor_on(&sim, grabbed, left) });
+        sim.advance(&Input { dt: 0.0, ..cursor_on(&sim, grabbed, left) });
     }
-    assert_eq!(sim.visitors[0].draggers[MOUSE].held(), Some(sim.object("Car 3")));
+    assert_eq!(sim.visitor.draggers[MOUSE].held(), Some(sim.object("Car 3")));
     sim.run(&cursor_on(&sim, vec3(-4.0, 1.5, -2.0), true), 0.5);
     assert_near(cars(&sim)[2].translation, vec3(-4.0, 1.1, -2.0), 0.45);
     sim.run(&idle(), 0.7);
@@ -255,7 +253,7 @@ fn any_model_can_be_the_car_and_gives_its_own_radius() {
         assert!(sim.bounds_of("Car 1").mins.y.abs() < 1e-4);
         let mut furthest = 0.0f32;
         for _ in 0..3600 {
-            sim.update(&idle());
+            sim.advance(&idle());
             assert_inside_and_apart(&cars(&sim), radius);
             furthest = cars(&sim).iter().map(|car| car.translation.z.abs()).fold(furthest, f32::max);
         }
@@ -281,10 +279,10 @@ fn the_cars_share_their_meshes_and_differ_in_paint() {
 #[test]
 fn in_a_headset_views_change_behind_a_fade_and_the_seat_is_level_slow_and_unshaken() {
     let mut wearer = HeadsetUser::new(built_in("rink"));
-    assert_near(wearer.sim.visitors[0].eye.translation, vec3(0.0, 1.6, 5.8), 1e-4);
+    assert_near(wearer.sim.visitor.eye.translation, vec3(0.0, 1.6, 5.8), 1e-4);
     wearer.with(RIGHT, |hand| (hand.aim.rotation, hand.stick) = (glam::Quat::IDENTITY, Some(Vec2::Y)));
     assert_eq!(
-        wearer.sim.visitors[0].teleport_arc().unwrap().landing,
+        wearer.sim.visitor.teleport_arc().unwrap().landing,
         None,
         "nobody teleports in among the cars"
     );
@@ -292,15 +290,15 @@ fn in_a_headset_views_change_behind_a_fade_and_the_seat_is_level_slow_and_unshak
 
     let mut bumps = 0;
     for frame in 0..1800 {
-        let before = wearer.sim.visitors[0].eye;
+        let before = wearer.sim.visitor.eye;
         wearer.tracking.hands[LEFT].as_mut().unwrap().stick =
             Some(if frame / 300 == 2 { Vec2::ONE } else { Vec2::ZERO });
         wearer.sim.toggle_view_if(frame % 1700 == 0);
         wearer.sim.next_car_if(frame == 400);
-        wearer.sim.update(&Input { headset: Some(wearer.tracking), ..idle() });
-        let (sim, eye) = (&wearer.sim, wearer.sim.visitors[0].eye);
+        wearer.sim.advance(&Input { headset: Some(wearer.tracking), ..idle() });
+        let (sim, eye) = (&wearer.sim, wearer.sim.visitor.eye);
         assert!((eye.rotation * Vec3::Y).y > 0.99999);
-        if sim.visitors[0].comfort_fade().fade < 1.0 {
+        if sim.visitor.comfort_fade().fade < 1.0 {
             assert!(
                 (eye.translation.y - before.translation.y).abs() < 1e-5
                     && eye.translation.distance(before.translation) < 0.1
@@ -312,11 +310,11 @@ fn in_a_headset_views_change_behind_a_fade_and_the_seat_is_level_slow_and_unshak
         }
         if (500..1700).contains(&frame) {
             assert_near(eye.translation, cars(sim)[1].translation + Vec3::Y * 1.15, 0.16);
-            assert!(sim.visitors[0].comfort_fade().vignette > 0.9);
+            assert!(sim.visitor.comfort_fade().vignette > 0.9);
         }
-        bumps += usize::from(sim.visitors[0].draggers[LEFT].haptic == Some(Haptic::Bump));
+        bumps += usize::from(sim.visitor.draggers[LEFT].haptic == Some(Haptic::Bump));
     }
     assert!(bumps > 3);
-    assert_near(wearer.sim.visitors[0].eye.translation, vec3(0.0, 1.6, 5.8), 1e-3);
-    assert_near(forward(&wearer.sim.visitors[0].eye), Vec3::NEG_Z, 1e-3);
+    assert_near(wearer.sim.visitor.eye.translation, vec3(0.0, 1.6, 5.8), 1e-3);
+    assert_near(forward(&wearer.sim.visitor.eye), Vec3::NEG_Z, 1e-3);
 }

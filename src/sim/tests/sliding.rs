@@ -2,7 +2,7 @@ use glam::Quat;
 
 use super::*;
 use crate::math::{heading, horizontal};
-use crate::sim::Tool;
+use crate::sim::PointerMode;
 
 const HAND: Vec3 = vec3(0.0, 1.3, 1.5);
 const TOP: Vec3 = vec3(0.0, 0.75, 0.0);
@@ -15,7 +15,7 @@ fn holding_table(room_turn: f32) -> HeadsetUser {
     building.table("Table", [0.0; 3], 0.4, 0.75);
     building.cube("Mug", [0.25, 0.8, -0.2], 0.1);
     let mut wearer = HeadsetUser::new(standing(&building, Vec3::Z * 1.8));
-    wearer.sim.actor(0).take_up(Tool::Slide);
+    wearer.sim.actor().set_pointer_mode(PointerMode::Slide);
     wearer.point(HAND, TOP);
     wearer.with(RIGHT, |hand| hand.trigger = true);
     assert_eq!(wearer.held(RIGHT), Some("Table"));
@@ -88,7 +88,7 @@ fn its_clearances_are_the_gaps_to_the_walls_and_a_click_alone_moves_nothing() {
     wearer.run(0.2);
     assert_eq!(wearer.sim.pose_of("Table"), Pose::IDENTITY);
     wearer.slide_to(vec3(1.0, 0.0, -0.5));
-    let mut gaps: Vec<_> = wearer.sim.visitors[0].draggers[RIGHT]
+    let mut gaps: Vec<_> = wearer.sim.visitor.draggers[RIGHT]
         .clearances()
         .iter()
         .map(|[a, b]| (a.distance(*b) * 1000.0).round())

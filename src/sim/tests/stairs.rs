@@ -37,7 +37,7 @@ fn unscaled(building: &Building) -> Imported {
 
 fn on(building: &Building, body: Body, feet: Vec3) -> Sim {
     let mut sim = visiting(unscaled(building), Standpoint { feet, yaw: 0.0 });
-    sim.visitors[0].set_body(body);
+    sim.visitor.set_body(body);
     sim
 }
 
@@ -53,7 +53,7 @@ fn steep_narrow_and_low_stairs_are_climbed_and_descended() {
             "{rise} by {going}"
         );
         for goal in [landing, FOOT_OF_STAIRS] {
-            assert!(sim.walk_to(goal, FRAME), "{rise} by {going}: stuck at {}", sim.visitors[0].feet());
+            assert!(sim.walk_to(goal, FRAME), "{rise} by {going}: stuck at {}", sim.visitor.feet());
         }
     }
 }
@@ -89,7 +89,7 @@ fn a_spiral_stair_is_climbed_between_its_post_and_its_balusters_and_under_its_ow
         let mut sim = on(&building, Body::STANDING, tread(0));
         assert!(Reach::find(&sim.world, Body::STANDING, tread(0)).contains(tread(18)), "{radius}");
         for i in (1..=18).chain((0..18).rev()) {
-            assert!(sim.walk_to(tread(i), FRAME), "{radius}: tread {i}, from {}", sim.visitors[0].feet());
+            assert!(sim.walk_to(tread(i), FRAME), "{radius}: tread {i}, from {}", sim.visitor.feet());
         }
     }
 }
@@ -107,7 +107,7 @@ proptest! {
         let [start, landing] = [FOOT_OF_STAIRS, landing].map(|point| point.rotate_y(turn));
         let mut sim = on(&building, body, start);
         let is_shaded = Reach::find(&sim.world, body, start).contains(landing);
-        prop_assert_eq!(is_shaded, sim.walk_to(landing, FRAME), "at {}", sim.visitors[0].feet());
+        prop_assert_eq!(is_shaded, sim.walk_to(landing, FRAME), "at {}", sim.visitor.feet());
     }
 }
 
@@ -120,9 +120,9 @@ fn whoever_is_stopped_is_told_by_what() {
         }
         let mut sim = on(&building, body, FOOT_OF_STAIRS);
         sim.run(&walking(Vec2::Y), 2.0);
-        let told = sim.visitors[0].obstruction;
-        sim.update(&idle());
-        assert_eq!(sim.visitors[0].obstruction, None);
+        let told = sim.visitor.obstruction;
+        sim.advance(&idle());
+        assert_eq!(sim.visitor.obstruction, None);
         told
     };
     let across = |low: f32, high: f32| [[[-4.0, low, -2.0], [4.0, high, 0.0]]];

@@ -37,9 +37,9 @@ fn the_storeys_are_the_floors_of_rooms_and_not_roofs_or_trees() {
 fn a_drag_orbits_the_dollhouse_and_a_click_goes_to_the_storey_that_is_cut_open() {
     for (storeys_up, goal) in [(0, vec3(-1.0, 0.0, -4.5)), (1, vec3(-1.0, 2.85, -4.5))] {
         let mut sim = in_the_hall();
-        sim.actor(0).toggle_dollhouse();
+        sim.actor().toggle_dollhouse();
         (0..storeys_up).for_each(|_| {
-            sim.visitors[0]
+            sim.visitor
                 .dollhouse
                 .as_mut()
                 .unwrap()
@@ -47,16 +47,16 @@ fn a_drag_orbits_the_dollhouse_and_a_click_goes_to_the_storey_that_is_cut_open()
                 .change_storey(&sim.world.scene.building.storeys, true)
         });
         // The camera glides up to the cut.
-        (0..60).for_each(|_| sim.update(&idle()));
+        (0..60).for_each(|_| sim.advance(&idle()));
         for (x, left) in [(0.0, false), (0.0, true), (0.3, true), (0.3, false)] {
-            sim.update(&with_cursor(Vec2::X * x, left));
+            sim.advance(&with_cursor(Vec2::X * x, left));
         }
-        assert!(heading(sim.visitors[0].eye.rotation) < -0.5 && sim.visitors[0].feet() == Vec3::Z * 3.0);
-        let seen = sim.visitors[0].eye.inverse_transform_point(goal);
+        assert!(heading(sim.visitor.eye.rotation) < -0.5 && sim.visitor.feet() == Vec3::Z * 3.0);
+        let seen = sim.visitor.eye.inverse_transform_point(goal);
         let cursor = seen.truncate() / -seen.z / (View::FOV_Y / 2.0).tan();
-        [false, true, false].into_iter().for_each(|left| sim.update(&with_cursor(cursor, left)));
-        assert!(sim.visitors[0].dollhouse.is_none());
-        assert_near(sim.visitors[0].feet(), goal, 0.05);
+        [false, true, false].into_iter().for_each(|left| sim.advance(&with_cursor(cursor, left)));
+        assert!(sim.visitor.dollhouse.is_none());
+        assert_near(sim.visitor.feet(), goal, 0.05);
     }
 }
 
@@ -64,12 +64,12 @@ fn a_drag_orbits_the_dollhouse_and_a_click_goes_to_the_storey_that_is_cut_open()
 fn a_click_in_the_dollhouse_never_lands_you_facing_a_wall() {
     for (goal, turns) in [(vec3(0.0, 0.0, -2.6), true), (vec3(2.5, 0.0, -2.5), true), (Vec3::ZERO, false)] {
         let mut sim = standing(&Building::room(3.0), Vec3::Z);
-        sim.actor(0).toggle_dollhouse();
-        sim.update(&idle());
-        let seen = sim.visitors[0].eye.inverse_transform_point(goal);
+        sim.actor().toggle_dollhouse();
+        sim.advance(&idle());
+        let seen = sim.visitor.eye.inverse_transform_point(goal);
         let cursor = seen.truncate() / -seen.z / (View::FOV_Y / 2.0).tan();
-        [false, true, false].into_iter().for_each(|left| sim.update(&with_cursor(cursor, left)));
-        let (feet, yaw) = (sim.visitors[0].feet(), sim.visitors[0].camera.yaw);
+        [false, true, false].into_iter().for_each(|left| sim.advance(&with_cursor(cursor, left)));
+        let (feet, yaw) = (sim.visitor.feet(), sim.visitor.camera.yaw);
         assert_near(feet, goal, 0.05);
         assert!((feet + Vec3::NEG_Z.rotate_y(yaw) * 2.4).abs().max_element() < 3.0, "{goal} {yaw}");
         assert_eq!(yaw.abs() > 0.01, turns, "{goal} {yaw}");
@@ -82,35 +82,32 @@ fn the_dollhouse_frames_the_building_and_not_its_terrain_or_trees() {
     building.block("Terrain", [-8.0, -3.0, -8.0], [8.0, -0.2, 8.0]);
     building.block("Crown", [5.2, 2.5, 5.2], [7.8, 5.0, 7.8]);
     let mut sim = standing(&building, Vec3::ZERO);
-    sim.actor(0).toggle_dollhouse();
-    let size = sim.visitors[0].dollhouse.as_ref().unwrap().section_box().bounds.extents();
+    sim.actor().toggle_dollhouse();
+    let size = sim.visitor.dollhouse.as_ref().unwrap().section_box().bounds.extents();
     assert!((10.0..12.2).contains(&size.x) && (10.0..12.2).contains(&size.z), "{size}");
 }
 
 #[test]
 fn in_a_headset_the_dollhouse_stands_still_on_a_table_and_the_trigger_goes_into_it() {
     let mut wearer = HeadsetUser::new(in_the_hall());
-    wearer.sim.actor(0).toggle_dollhouse();
+    wearer.sim.actor().toggle_dollhouse();
     wearer.run(0.5);
-    let (area, scale, goal) = (
-        wearer.sim.visitors[0].play_area_pose().unwrap(),
-        wearer.sim.visitors[0].scale(),
-        vec3(3.0, 0.0, -4.0),
-    );
+    let (area, scale, goal) =
+        (wearer.sim.visitor.play_area_pose().unwrap(), wearer.sim.visitor.scale(), vec3(3.0, 0.0, -4.0));
     let in_the_room = area.inverse_transform_point(goal) / scale;
     assert!((0.7..0.9).contains(&in_the_room.y) && (-1.5..-0.4).contains(&in_the_room.z), "{in_the_room}");
-    let before = wearer.sim.visitors[0].eye.translation;
+    let before = wearer.sim.visitor.eye.translation;
     wearer.tracking.head = Some(Pose::translation(0.1, 1.6, 0.0));
     wearer.frame();
-    assert_near(wearer.sim.visitors[0].eye.translation, before + Vec3::X * 0.1 * scale, 1e-3);
+    assert_near(wearer.sim.visitor.eye.translation, before + Vec3::X * 0.1 * scale, 1e-3);
 
     let hand = vec3(0.2, 1.4, -0.5);
     wearer.with(RIGHT, |right| right.aim = looking(hand, in_the_room - hand));
     wearer.with(RIGHT, |right| right.trigger = true);
-    assert!(wearer.sim.visitors[0].comfort_fade().fade > 0.9);
+    assert!(wearer.sim.visitor.comfort_fade().fade > 0.9);
     wearer.run(0.5);
-    assert_near(wearer.sim.visitors[0].eye.translation, goal.with_y(1.6), 0.05);
-    assert_eq!((wearer.sim.visitors[0].scale(), wearer.held(RIGHT)), (1.0, None));
+    assert_near(wearer.sim.visitor.eye.translation, goal.with_y(1.6), 0.05);
+    assert_eq!((wearer.sim.visitor.scale(), wearer.held(RIGHT)), (1.0, None));
 }
 
 #[test]
@@ -121,12 +118,12 @@ fn a_camera_in_the_file_gives_its_own_view_until_the_person_walks_on() {
     building.root(serde_json::json!({"name": "Low", "camera": 0, "translation": camera.translation, "rotation": camera.rotation}));
     let mut sim = standing(&building, Vec3::ZERO);
     let found = sim.world.scene.building.cameras[0].clone();
-    sim.actor(0).look_through(&found.pose);
+    sim.actor().look_through(&found.pose);
     sim.run(&idle(), 0.5);
-    assert_near(sim.visitors[0].eye.translation, camera.translation, 1e-3);
-    assert!(found.name == "Low" && sim.visitors[0].eye.rotation.angle_between(camera.rotation) < 2e-3);
+    assert_near(sim.visitor.eye.translation, camera.translation, 1e-3);
+    assert!(found.name == "Low" && sim.visitor.eye.rotation.angle_between(camera.rotation) < 2e-3);
     sim.run(&walking(Vec2::Y), 1.5);
-    assert!((sim.visitors[0].eye.translation.y - 1.65).abs() < 0.001);
+    assert!((sim.visitor.eye.translation.y - 1.65).abs() < 0.001);
 }
 
 #[test]
@@ -138,11 +135,9 @@ fn turning_and_the_vignette_follow_the_settings() {
         wearer.preferences = Preferences { turning, has_vignette, ..Preferences::default() };
         wearer.tracking.hands[RIGHT].as_mut().unwrap().stick = Some(Vec2::NEG_X);
         wearer.run(0.5);
-        assert!(
-            (wrap_angle(heading(wearer.sim.visitors[0].eye.rotation)).to_degrees() - degrees).abs() < 0.1
-        );
+        assert!((wrap_angle(heading(wearer.sim.visitor.eye.rotation)).to_degrees() - degrees).abs() < 0.1);
         assert_eq!(
-            wearer.sim.visitors[0].comfort_fade().vignette > 0.5,
+            wearer.sim.visitor.comfort_fade().vignette > 0.5,
             has_vignette && turning == Turning::Smooth
         );
     }

@@ -35,11 +35,11 @@ proptest! {
         for (movement, dt, [jog, toggle_flight]) in moves {
             let look = Some(Mouse { look: Vec2::X * movement.y * 0.3, ..Mouse::default() });
             if toggle_flight {
-                sim.visitors[0].toggle_flight();
+                sim.visitor.toggle_flight();
             }
-            sim.update(&Input { dt, walk: Vec2::new(movement.x, movement.z), rise: movement.y.signum(), jog, mouse: look, ..idle() });
-            prop_assert!(horizontal(sim.visitors[0].feet()).abs().max_element() <= 1.3002, "{}", sim.visitors[0].feet());
-            prop_assert!(sim.visitors[0].feet().y > -1e-4 && sim.visitors[0].eye.translation.y < 2.55, "{}", sim.visitors[0].feet());
+            sim.advance(&Input { dt, walk: Vec2::new(movement.x, movement.z), rise: movement.y.signum(), jog, mouse: look, ..idle() });
+            prop_assert!(horizontal(sim.visitor.feet()).abs().max_element() <= 1.3002, "{}", sim.visitor.feet());
+            prop_assert!(sim.visitor.feet().y > -1e-4 && sim.visitor.eye.translation.y < 2.55, "{}", sim.visitor.feet());
         }
     }
 
@@ -49,28 +49,28 @@ proptest! {
         let slope_speed = 1.4 * rise / going;
         for (way, end) in [(1.0, 12.0 * rise), (-1.0, 0.0)] {
             for _ in 0..(4.0 / dt) as usize {
-                let before = sim.visitors[0].eye.translation;
-                sim.update(&Input { dt, ..walking(Vec2::Y * way) });
-                let climb = way * (sim.visitors[0].eye.translation.y - before.y) / dt;
+                let before = sim.visitor.eye.translation;
+                sim.advance(&Input { dt, ..walking(Vec2::Y * way) });
+                let climb = way * (sim.visitor.eye.translation.y - before.y) / dt;
                 prop_assert!((-1e-2..1.3 * slope_speed).contains(&climb), "{climb} against {slope_speed}");
                 if (-9.0 * going..-5.0 * going).contains(&before.z) {
                     prop_assert!(climb > 0.6 * slope_speed, "{climb} against {slope_speed}");
                 }
             }
-            prop_assert!((sim.visitors[0].feet().y - end).abs() < 1e-4);
+            prop_assert!((sim.visitor.feet().y - end).abs() < 1e-4);
         }
     }
 
     #[test]
     fn a_door_opens_away_and_never_slows_or_shoves(dt in any_frame(), jog: bool, side in prop::sample::select(&[-1.0f32, 1.0][..])) {
         let mut sim = standing(&doorway(), vec3(0.0, 0.0, 4.0 * side));
-        let mut free = standing(&Building::floor(6.0), sim.visitors[0].feet());
+        let mut free = standing(&Building::floor(6.0), sim.visitor.feet());
         let closed = sim.pose_of("Leaf");
-        while sim.visitors[0].feet().z * side > -0.3 {
+        while sim.visitor.feet().z * side > -0.3 {
             let input = Input { dt, jog, ..walking(Vec2::Y * side) };
-            sim.update(&input);
-            free.update(&input);
-            prop_assert_eq!(sim.visitors[0].feet(), free.visitors[0].feet());
+            sim.advance(&input);
+            free.advance(&input);
+            prop_assert_eq!(sim.visitor.feet(), free.visitor.feet());
         }
         prop_assert!(sim.pose_of("Leaf").translation.z * side < -0.3);
         sim.run(&walking(Vec2::Y * side), 3.0);
@@ -86,9 +86,9 @@ fn speed_is_the_same_at_any_frame_rate_and_every_frame_moves_evenly() {
             let input = Input { dt: 1.0 / rate, jog, ..walking(Vec2::ONE) };
             sim.run(&input, 1.0);
             for _ in 0..10 {
-                let before = sim.visitors[0].eye.translation;
-                sim.update(&input);
-                assert!((sim.visitors[0].eye.translation.distance(before) * rate - speed).abs() < 0.01);
+                let before = sim.visitor.eye.translation;
+                sim.advance(&input);
+                assert!((sim.visitor.eye.translation.distance(before) * rate - speed).abs() < 0.01);
             }
         }
     }
@@ -103,7 +103,7 @@ fn a_wall_is_slid_along_and_its_skirting_is_not_climbed() {
     building.block("Skirting", [-10.0, 0.0, -0.2], [10.0, 0.12, -0.17]);
     let mut sim = standing(&building, Vec3::ZERO);
     sim.run(&walking(Vec2::ONE), 4.0);
-    assert_near(sim.visitors[0].feet(), vec3(4.0 * 1.4 * 0.5f32.sqrt() - 0.05, 0.0, 0.0), 0.05);
+    assert_near(sim.visitor.feet(), vec3(4.0 * 1.4 * 0.5f32.sqrt() - 0.05, 0.0, 0.0), 0.05);
 }
 
 #[test]
@@ -114,7 +114,7 @@ fn a_step_and_a_gap_are_crossed_but_a_ledge_and_a_steep_slope_are_not() {
         add(&mut building);
         let mut sim = standing(&building, vec3(0.0, 0.0, 1.0));
         sim.run(&walking(Vec2::Y), 2.0);
-        sim.visitors[0].feet().z < -1.0
+        sim.visitor.feet().z < -1.0
     };
     let slab = |gap: f32, top: f32| {
         move |b: &mut Building| _ = b.block("Slab", [-3.0, -0.2, -5.0], [3.0, top, -gap])
@@ -135,21 +135,21 @@ fn the_head_ducks_under_a_low_beam() {
     building.block("Beam", [-5.0, 1.6, -0.5], [5.0, 2.0, 0.0]);
     let mut sim = standing(&building, vec3(0.0, 0.0, 2.0));
     for _ in 0..240 {
-        sim.update(&walking(Vec2::Y));
-        let eye = sim.visitors[0].eye.translation;
+        sim.advance(&walking(Vec2::Y));
+        let eye = sim.visitor.eye.translation;
         assert!(!(-0.55..0.05).contains(&eye.z) || eye.y < 1.54, "{eye}");
     }
-    assert_near(sim.visitors[0].eye.translation, sim.visitors[0].feet() + Vec3::Y * 1.65, 0.01);
-    assert!(sim.visitors[0].feet().z < -3.0);
+    assert_near(sim.visitor.eye.translation, sim.visitor.feet() + Vec3::Y * 1.65, 0.01);
+    assert!(sim.visitor.feet().z < -3.0);
 }
 
 #[test]
 fn a_fall_off_the_world_ends_on_the_last_safe_floor() {
     let mut sim = standing(&Building::floor(3.0), vec3(1.0, 0.0, 2.0));
     sim.run(&walking(Vec2::Y), 4.0);
-    assert!(sim.visitors[0].feet().y < -0.1);
+    assert!(sim.visitor.feet().y < -0.1);
     sim.run(&idle(), 2.0);
-    assert_near(sim.visitors[0].feet(), vec3(1.0, 0.0, -2.6), 0.05);
+    assert_near(sim.visitor.feet(), vec3(1.0, 0.0, -2.6), 0.05);
 }
 
 #[test]
@@ -158,13 +158,13 @@ fn a_start_inside_furniture_or_over_nothing_is_no_trap() {
     building.cube("Crate", [0.0, 0.5, 0.0], 1.0);
     let mut sim = standing(&building, Vec3::ZERO);
     sim.run(&idle(), 1.0);
-    assert_eq!(sim.visitors[0].feet(), Vec3::ZERO);
+    assert_eq!(sim.visitor.feet(), Vec3::ZERO);
     sim.run(&walking(Vec2::Y), 1.5);
-    assert!(sim.visitors[0].feet().z < -1.5, "{}", sim.visitors[0].feet());
+    assert!(sim.visitor.feet().z < -1.5, "{}", sim.visitor.feet());
 
     let mut sim = standing(&building, vec3(20.0, 0.0, 0.0));
     sim.run(&idle(), 2.0);
-    assert_near(sim.visitors[0].feet(), sim.world.scene.building.start.feet, 1e-4);
+    assert_near(sim.visitor.feet(), sim.world.scene.building.start.feet, 1e-4);
 }
 
 #[test]
@@ -175,13 +175,13 @@ fn the_figure_faces_the_way_it_moves_and_keeps_a_foot_on_the_ground() {
     let ankle = figure.objects[left].authored_pose.translation.y;
     let figure = Figure::new(figure).unwrap();
     let mut sim = standing(&Building::floor(20.0), Vec3::ZERO);
-    sim.visitors[0].toggle_view();
-    sim.update(&idle());
+    sim.visitor.toggle_view();
+    sim.advance(&idle());
     sim.run(&walking(Vec2::X), 1.0);
     let mut strides = Vec::new();
     for _ in 0..70 {
-        sim.update(&walking(Vec2::X));
-        let poses = figure.poses(&sim.visitors[0].gait, &crate::sim::Body::STANDING);
+        sim.advance(&walking(Vec2::X));
+        let poses = figure.poses(&sim.visitor.gait, &crate::sim::Body::STANDING);
         assert!(wrap_angle(heading(poses[hips].rotation) - yaw_of(Vec3::X)).abs() < 0.1);
         assert!((poses[left].translation.y.min(poses[right].translation.y) - ankle).abs() < 1e-4);
         strides.push(poses[left].translation.x - poses[right].translation.x);
@@ -189,9 +189,9 @@ fn the_figure_faces_the_way_it_moves_and_keeps_a_foot_on_the_ground() {
     assert!(strides.iter().any(|&stride| stride > 0.5) && strides.iter().any(|&stride| stride < -0.5));
 
     sim.run(&idle(), 2.0);
-    let before = figure.poses(&sim.visitors[0].gait, &crate::sim::Body::STANDING);
+    let before = figure.poses(&sim.visitor.gait, &crate::sim::Body::STANDING);
     sim.run(&idle(), 1.0);
-    assert_ne!(figure.poses(&sim.visitors[0].gait, &crate::sim::Body::STANDING), before, "it breathes");
+    assert_ne!(figure.poses(&sim.visitor.gait, &crate::sim::Body::STANDING), before, "it breathes");
 }
 
 #[test]
@@ -203,7 +203,7 @@ fn the_house_tour_arrives_at_slow_and_fast_frame_rates_and_disturbs_nothing() {
             assert!(
                 sim.walk_to(point.as_vec3(), 1.0 / rate),
                 "stuck at {} before {point}",
-                sim.visitors[0].feet()
+                sim.visitor.feet()
             );
         }
         let mut objects = sim.world.scene.objects().enumerate();
@@ -219,11 +219,11 @@ fn steps_and_doors_are_heard_where_they_happen() {
     let mut sim = standing(&doorway(), vec3(0.0, 0.0, 4.0));
     let mut heard = Vec::new();
     for frame in 0..480 {
-        sim.update(&walking(if frame < 360 { Vec2::Y } else { Vec2::ZERO }));
+        sim.advance(&walking(if frame < 360 { Vec2::Y } else { Vec2::ZERO }));
         heard.extend(
             sim.sounds
                 .iter()
-                .map(|sound| (sound.kind, horizontal(sound.position - sim.visitors[0].feet()).length())),
+                .map(|sound| (sound.kind, horizontal(sound.position - sim.visitor.feet()).length())),
         );
     }
     let (steps, doors): (Vec<_>, Vec<_>) = heard.into_iter().partition(|(kind, _)| *kind == SoundKind::Step);
@@ -249,7 +249,7 @@ fn a_steep_spiral_stair_with_open_risers_is_climbed_and_descended() {
     }
     let mut sim = standing(&building, tread(0));
     for i in (1..=14).chain((0..14).rev()) {
-        assert!(sim.walk_to(tread(i), FRAME), "tread {i}, from {}", sim.visitors[0].feet());
+        assert!(sim.walk_to(tread(i), FRAME), "tread {i}, from {}", sim.visitor.feet());
     }
 }
 
@@ -262,7 +262,7 @@ fn a_narrow_doorway_with_a_threshold_is_passed_when_aimed_at_loosely() {
     for x in [-0.25, 0.0, 0.25] {
         let mut sim = standing(&building, vec3(x, 0.0, 1.0));
         sim.run(&walking(Vec2::Y), 2.5);
-        assert!(sim.visitors[0].feet().z < -1.0, "{}", sim.visitors[0].feet());
+        assert!(sim.visitor.feet().z < -1.0, "{}", sim.visitor.feet());
     }
 }
 
@@ -273,9 +273,9 @@ fn a_thin_thing_is_stepped_through_but_not_a_thick_one_or_one_with_no_floor_behi
         building.block("Wall", [-1.0, 0.0, -1.0 - thickness], [1.0, 2.6, -1.0]);
         let mut sim = standing(&building, Vec3::ZERO);
         sim.run(&walking(Vec2::Y), 1.5);
-        assert_eq!(sim.visitors[0].could_step_through, passes);
-        sim.actor(0).step_through();
-        sim.update(&idle());
-        assert_eq!(sim.visitors[0].feet().z < -1.2, passes, "{}", sim.visitors[0].feet());
+        assert_eq!(sim.visitor.could_step_through, passes);
+        sim.actor().step_through();
+        sim.advance(&idle());
+        assert_eq!(sim.visitor.feet().z < -1.2, passes, "{}", sim.visitor.feet());
     }
 }

@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3};
 
-use super::{Actor, MOUSE, Tool, Visitor};
+use super::{Actor, MOUSE, Visitor};
 use crate::math::{Pose, looking, smoothing_factor, yaw_pitch};
 use crate::sim::drag::{self, DragFrame, Dragger, Pointer};
 use crate::sim::game::Game;
@@ -90,11 +90,9 @@ impl Actor<'_> {
         {
             visitor.clicked = pressed.cast(self.world);
         }
-        if visitor.tool.measures() && !is_in_dollhouse {
-            visitor.tape.update(main, self.world, visitor.tool == Tool::Span);
-        }
+        visitor.aim = main.filter(|_| !is_in_dollhouse);
         for pointer in pointers.iter_mut().flatten() {
-            pointer.is_blocked |= !visitor.tool.handles_things() || visitor.is_view_only;
+            pointer.is_blocked |= !visitor.pointer_mode.handles_things() || visitor.is_view_only;
             pointer.extends_selection |= visitor.selects_several
                 && !pointer.rotate
                 && visitor.game.is_none()
@@ -106,7 +104,8 @@ impl Actor<'_> {
         group.retain(|&object| !self.world.is_fixed(object));
         // A rider holds nothing.
         let cancel = cancel || visitor.has_changed_mode || visitor.is_riding() || visitor.is_view_only;
-        let frame = DragFrame { dt, cancel, slides: visitor.tool.slides() || is_in_dollhouse, group: &group };
+        let frame =
+            DragFrame { dt, cancel, slides: visitor.pointer_mode.slides() || is_in_dollhouse, group: &group };
         drag::update(&mut visitor.draggers, pointers, self.world, self.physics, frame);
 
         let extends = pointers.iter().flatten().any(|pointer| pointer.extends_selection);
@@ -114,7 +113,7 @@ impl Actor<'_> {
         match visitor.draggers.iter().find_map(Dragger::held) {
             Some(held) if group.contains(&held) => {}
             Some(held) => visitor.select(scene.element_of(held), false),
-            None if !visitor.tool.handles_things() => {}
+            None if !visitor.pointer_mode.handles_things() => {}
             None => visitor
                 .clicked
                 .into_iter()
@@ -145,7 +144,8 @@ impl Actor<'_> {
         dt: f32,
     ) -> [Option<Pointer>; 2] {
         let (visitor, world) = (&mut *self.visitor, &*self.world);
-        if let Some(hand) = tracking.hands[RIGHT].as_mut().filter(|_| !visitor.tool.handles_things()) {
+        if let Some(hand) = tracking.hands[RIGHT].as_mut().filter(|_| !visitor.pointer_mode.handles_things())
+        {
             // With no stick its trigger would teleport, and the tool needs it.
             hand.stick.get_or_insert_default();
         }

@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use glam::Vec3;
 
 use super::viewing::open_direction;
-use super::{Actor, Vantage};
+use super::{Vantage, Visitor};
 use crate::math::{horizontal, pitch_of, yaw_of};
 use crate::model::Room;
 use crate::sim::{Body, World};
@@ -34,15 +34,13 @@ impl Vantage {
         let yaw = open_direction(world, feet + Vec3::Y * body.eye_height, yaw_of(middle - feet));
         Some(Self { feet, yaw, pitch: 0.0, is_flying: false })
     }
-}
 
-impl Actor<'_> {
-    /// Stands by someone, facing as they do. People who give different `places` stand apart, where there is room.
-    pub fn go_beside(&mut self, feet: Vec3, yaw: f32, place: usize) {
+    /// A place by someone, facing as they do. People who give different `places` stand apart, where there is room.
+    pub fn beside(world: &World, visitor: &Visitor, feet: Vec3, yaw: f32, place: usize) -> Self {
         // In degrees from the way that they face, and in metres.
         const ANGLES: [f32; 7] = [-125.0, 125.0, -90.0, 90.0, 180.0, -55.0, 55.0];
         const DISTANCES: [f32; 3] = [1.2, 1.9, 0.7];
-        let (world, body, chest) = (&*self.world, self.visitor.body(), Vec3::Y * 1.2);
+        let (body, chest) = (visitor.body(), Vec3::Y * 1.2);
         let spots = DISTANCES.into_iter().flat_map(|distance| {
             ANGLES.map(|angle| feet + Vec3::NEG_Z.rotate_y(yaw + angle.to_radians()) * distance)
         });
@@ -60,18 +58,13 @@ impl Actor<'_> {
         let is_flying = free.is_empty()
             && body.standing_near(world, feet + Vec3::Y * 0.3).is_none_or(|floor| floor.y < feet.y - 0.5);
         let feet = free.get(place % free.len().max(1)).copied().unwrap_or(feet);
-        self.go_to(Vantage {
-            feet,
-            yaw,
-            pitch: self.visitor.game.map_or(0.0, |_| self.visitor.camera.pitch),
-            is_flying,
-        });
+        Self { feet, yaw, pitch: visitor.game.map_or(0.0, |_| visitor.camera.pitch), is_flying }
     }
 
-    /// Stands where an element can be seen, or else hovers there. Returns whether it has any shape to see.
-    pub fn go_to_element(&mut self, element: usize) -> bool {
-        let (world, body, from) = (&*self.world, self.visitor.body(), self.visitor.feet());
-        let Some(bounds) = world.element_bounds(element) else { return false };
+    /// A place to stand, or else to hover, where an element can be seen. An element with no shape has none.
+    pub fn seeing(world: &World, visitor: &Visitor, element: usize) -> Option<Self> {
+        let (body, from) = (visitor.body(), visitor.feet());
+        let bounds = world.element_bounds(element)?;
         let target = bounds.center();
         let distance = (DISTANCE_IN_SIZES * bounds.extents().length()).clamp(MIN_DISTANCE, MAX_DISTANCE);
         let towards_visitor = horizontal(from - target).normalize_or(Vec3::Z);
@@ -96,7 +89,6 @@ impl Actor<'_> {
         };
         let feet = standing.unwrap_or_else(hovering);
         let gaze = target - feet - upright;
-        self.go_to(Vantage { feet, yaw: yaw_of(gaze), pitch: pitch_of(gaze), is_flying: standing.is_none() });
-        true
+        Some(Self { feet, yaw: yaw_of(gaze), pitch: pitch_of(gaze), is_flying: standing.is_none() })
     }
 }

@@ -1,4 +1,4 @@
-//! One person in the world: their body, camera, pointers, tool and selection.
+//! One person in the world: their body, camera, pointers and selection.
 
 mod frame;
 mod going_to;
@@ -7,24 +7,23 @@ mod viewing;
 
 use glam::{Vec2, Vec3};
 
+pub use self::presence::{opacity_of, presence_of};
 pub use self::viewing::Vantage;
 use super::body::Body;
 use super::camera::OrbitCamera;
 use super::controller::{BodyPosition, CharacterController, MoveIntent};
 use super::dollhouse::Dollhouse;
 use super::doors::PasserBy;
-use super::drag::{Dragger, Footprint};
+use super::drag::{Dragger, Pointer};
 use super::figure::Gait;
-use super::free_space;
 use super::game::{Game, GameKind};
 use super::headset::{PlayArea, TeleportArc};
 use super::input::{Input, RIGHT};
 use super::obstruction::Obstruction;
 use super::physics::Physics;
 use super::sounds::Sound;
-use super::tape::TapeMeasure;
 use super::world::World;
-use crate::math::{Pose, heading};
+use crate::math::Pose;
 use crate::model::{ObjectId, Standpoint};
 use crate::render_scene::ComfortFade;
 use crate::spatial_index::RayHit;
@@ -37,31 +36,22 @@ const FIGURE_FADE_DISTANCE: f32 = 0.2;
 /// While it would hide what the mouse holds.
 const SEE_THROUGH_OPACITY: f32 = 0.35;
 
-/// What a pointer's buttons do.
-#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Tool {
+/// What the simulation does with a pointer's buttons. The tool that is in hand chooses this.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum PointerMode {
     #[default]
     Drag,
-    /// Moves furniture upright over the floor.
+    /// A press moves furniture upright over the floor.
     Slide,
-    /// Measures from one point to another.
-    Tape,
-    /// Measures across a room.
-    Span,
-    /// Slides furniture too. In the dollhouse, a click selects and goes nowhere.
+    /// A press slides furniture too. In the dollhouse, a click selects and goes nowhere.
     Select,
-    /// Puts a finish on what is clicked.
-    Paint,
-    /// Pins a note to what is clicked.
-    Note,
+    /// A press is left to the tool, in [`Visitor::clicked`].
+    Click,
+    /// The whole pointer is left to the tool, in [`Visitor::aim`]. In the dollhouse, a click goes to that floor.
+    Aim,
 }
 
-impl Tool {
-    pub fn measures(self) -> bool {
-        matches!(self, Self::Tape | Self::Span)
-    }
-
+impl PointerMode {
     pub fn slides(self) -> bool {
         matches!(self, Self::Slide | Self::Select)
     }
@@ -70,19 +60,15 @@ impl Tool {
     pub fn handles_things(self) -> bool {
         self == Self::Drag || self.slides()
     }
-
-    /// Whether one key takes both up.
-    pub fn is_like(self, other: Self) -> bool {
-        self == other || (self.measures() && other.measures())
-    }
 }
 
 pub struct Visitor {
     pub camera: OrbitCamera,
     /// The left and right hands, or the mouse and nothing.
     pub draggers: [Dragger; 2],
-    pub tool: Tool,
-    pub tape: TapeMeasure,
+    pub pointer_mode: PointerMode,
+    /// The main pointer in this frame, outside the dollhouse.
+    pub aim: Option<Pointer>,
     /// The scene's elements that they have selected, the latest last.
     pub selection: Vec<usize>,
     /// Every click adds to the selection, as Shift makes it do at a desk.
@@ -99,8 +85,6 @@ pub struct Visitor {
     pub could_step_through: bool,
     /// What they are walking into, where that needs saying.
     pub obstruction: Option<Obstruction>,
-    /// The tools that were out before this one, the latest last.
-    earlier_tools: Vec<Tool>,
     controller: CharacterController,
     /// The game that they are playing.
     game: Option<GameKind>,
@@ -125,7 +109,6 @@ pub struct Actor<'a> {
     pub(super) visitor: &'a mut Visitor,
     pub(super) world: &'a mut World,
     pub(super) physics: &'a mut Physics,
-    /// `None` unless they are its player.
     pub(super) game: Option<&'a mut Game>,
     pub(super) sounds: &'a mut Vec<Sound>,
 }
@@ -139,8 +122,8 @@ impl Visitor {
         Self {
             camera,
             draggers: Default::default(),
-            tool: Tool::Drag,
-            tape: TapeMeasure::default(),
+            pointer_mode: PointerMode::Drag,
+            aim: None,
             selection: Vec::new(),
             selects_several: false,
             is_view_only: false,
@@ -150,7 +133,6 @@ impl Visitor {
             eye: Pose::IDENTITY,
             could_step_through: false,
             obstruction: None,
-            earlier_tools: Vec::new(),
             controller: CharacterController::new(world, start.feet),
             game,
             play_area: None,
@@ -164,14 +146,40 @@ impl Visitor {
         }
     }
 
-    /// Takes over what someone had chosen in a world that has since been read again. If the building `has_moved`, and
+    /// Takes over what someone had chosen in a world that has since been made again. If the building `has_moved`, and
     /// turned by `turn`, a headset's play area is placed afresh.
     pub fn carry_on_from(&mut self, earlier: &mut Self, turn: f32, has_moved: bool) {
         std::mem::swap(&mut self.camera, &mut earlier.camera);
         self.camera.turn(Vec2::X * turn);
-        (self.tool, self.earlier_tools) = (earlier.tool, std::mem::take(&mut earlier.earlier_tools));
+        self.pointer_mode = earlier.pointer_mode;
         (self.controller.body, self.controller.is_flying) = (earlier.body(), earlier.is_flying());
         self.play_area = earlier.play_area.take().filter(|_| !has_moved);
+    }
+
+    pub fn vantage(&self) -> Vantage {
+        let (feet, is_flying) = (self.controller.feet(), self.controller.is_flying);
+        Vantage { feet, yaw: self.camera.yaw, pitch: self.camera.pitch, is_flying }
+    }
+
+    /// Between first and third person. In the rink, that is into a car or out of it.
+    pub fn toggle_view(&mut self) {
+        match &mut self.play_area {
+            _ if self.dollhouse.is_some() => {}
+            Some(area) => area.switch_view(),
+            None => self.camera.is_third_person ^= true,
+        }
+    }
+
+    pub fn toggle_flight(&mut self) {
+        self.controller.is_flying ^= self.dollhouse.is_none() && !self.is_in_rink();
+    }
+
+    /// Moves the camera out by this many steps, or in.
+    pub fn zoom(&mut self, steps: f32) {
+        match &mut self.dollhouse {
+            Some(dollhouse) => dollhouse.zoom(steps),
+            None => self.camera.zoom(steps),
+        }
     }
 
     pub fn body(&self) -> Body {
@@ -193,6 +201,11 @@ impl Visitor {
 
     pub fn is_flying(&self) -> bool {
         self.controller.is_flying
+    }
+
+    /// Whether the visitor has a figure that stands on the floor. In the rink they ride, or look on from above.
+    pub fn has_figure(&self) -> bool {
+        !self.is_in_rink()
     }
 
     pub fn is_riding(&self) -> bool {
@@ -315,45 +328,5 @@ impl Visitor {
 
     fn standpoint(&self) -> Standpoint {
         Standpoint { feet: self.feet(), yaw: self.camera.yaw }
-    }
-}
-
-impl Actor<'_> {
-    pub fn take_up(&mut self, tool: Tool) {
-        let earlier = &mut self.visitor.earlier_tools;
-        earlier.push(self.visitor.tool);
-        earlier.retain(|other| !other.is_like(tool));
-        self.change_tool(tool);
-    }
-
-    /// Goes back to the one before.
-    pub fn put_tool_away(&mut self) {
-        let earlier = self.visitor.earlier_tools.pop();
-        self.change_tool(earlier.unwrap_or_default());
-    }
-
-    fn change_tool(&mut self, tool: Tool) {
-        self.cancel_drags();
-        (self.visitor.tool, self.visitor.tape) = (tool, TapeMeasure::default());
-    }
-
-    /// Puts back whatever they hold.
-    pub fn cancel_drags(&mut self) {
-        self.visitor.draggers.iter_mut().for_each(|dragger| dragger.cancel(self.world, self.physics));
-    }
-
-    /// Where a copy of an object fits: beside it if it can, or else in front of the visitor.
-    pub fn room_for_copy(&mut self, object: ObjectId) -> Pose {
-        let scene = &self.world.scene;
-        let footprint = Footprint::of(scene.object(object), &self.physics.hulls.of(scene, object));
-        free_space::beside(self.world, &footprint, &self.world.pose(object), self.visitor.standpoint())
-    }
-
-    /// Where a model of this size stands: on a surface that was pointed at, or else in front of the visitor.
-    pub fn room_for_model(&self, size: Vec3, surface: Option<&RayHit>) -> Pose {
-        match surface {
-            Some(surface) => free_space::at(self.world, size, surface, heading(self.visitor.eye.rotation)),
-            None => free_space::facing(self.world, size, self.visitor.standpoint()),
-        }
     }
 }

@@ -1,17 +1,21 @@
-//! Changes of view that a visitor asks for: third person, flight, a viewpoint, the dollhouse, another car.
+//! What a visitor asks for between frames: a viewpoint, the dollhouse, another car, or room for new furniture.
 
 use std::f32::consts::PI;
 
 use glam::Vec3;
 
-use super::{Actor, Tool, Visitor};
+use super::{Actor, PointerMode};
 use crate::math::{Pose, forward, heading, pitch_of};
+use crate::model::ObjectId;
 use crate::sim::dollhouse::{Dollhouse, DollhouseFrame};
+use crate::sim::drag::Footprint;
+use crate::sim::free_space;
 use crate::sim::game::Game;
 use crate::sim::headset::PlayArea;
 use crate::sim::input::Input;
 use crate::sim::obstruction::Obstruction;
 use crate::sim::world::World;
+use crate::spatial_index::RayHit;
 
 /// Where someone is, and which way they look. Angles are in radians.
 #[derive(Clone, Copy, Debug)]
@@ -22,35 +26,32 @@ pub struct Vantage {
     pub is_flying: bool,
 }
 
-impl Visitor {
-    pub fn vantage(&self) -> Vantage {
-        let (feet, is_flying) = (self.controller.feet(), self.controller.is_flying);
-        Vantage { feet, yaw: self.camera.yaw, pitch: self.camera.pitch, is_flying }
-    }
-
-    /// Between first and third person. In the rink, that is into a car or out of it.
-    pub fn toggle_view(&mut self) {
-        match &mut self.play_area {
-            _ if self.dollhouse.is_some() => {}
-            Some(area) => area.switch_view(),
-            None => self.camera.is_third_person ^= true,
-        }
-    }
-
-    pub fn toggle_flight(&mut self) {
-        self.controller.is_flying ^= self.dollhouse.is_none() && !self.is_in_rink();
-    }
-
-    /// Moves the camera out by this many steps, or in.
-    pub fn zoom(&mut self, steps: f32) {
-        match &mut self.dollhouse {
-            Some(dollhouse) => dollhouse.zoom(steps),
-            None => self.camera.zoom(steps),
-        }
-    }
-}
-
 impl Actor<'_> {
+    pub fn set_pointer_mode(&mut self, mode: PointerMode) {
+        self.cancel_drags();
+        self.visitor.pointer_mode = mode;
+    }
+
+    /// Puts back whatever the visitor holds.
+    pub fn cancel_drags(&mut self) {
+        self.visitor.draggers.iter_mut().for_each(|dragger| dragger.cancel(self.world, self.physics));
+    }
+
+    /// Where a copy of an object fits: beside it if it can, or else in front of the visitor.
+    pub fn room_for_copy(&mut self, object: ObjectId) -> Pose {
+        let scene = &self.world.scene;
+        let footprint = Footprint::of(scene.object(object), &self.physics.hulls.of(scene, object));
+        free_space::beside(self.world, &footprint, &self.world.pose(object), self.visitor.standpoint())
+    }
+
+    /// Where a model of this size stands: on a surface that was pointed at, or else in front of the visitor.
+    pub fn room_for_model(&self, size: Vec3, surface: Option<&RayHit>) -> Pose {
+        match surface {
+            Some(surface) => free_space::at(self.world, size, surface, heading(self.visitor.eye.rotation)),
+            None => free_space::facing(self.world, size, self.visitor.standpoint()),
+        }
+    }
+
     pub fn go_to(&mut self, vantage: Vantage) {
         self.cancel_drags();
         let visitor = &mut *self.visitor;
@@ -136,8 +137,11 @@ impl Actor<'_> {
             None => dollhouse.at_desk(frame, input),
         };
         visitor.eye = eye;
-        let goes_there =
-            matches!(visitor.tool, Tool::Drag | Tool::Slide) && !extends_selection || visitor.tool.measures();
+        let goes_there = match visitor.pointer_mode {
+            PointerMode::Drag | PointerMode::Slide => !extends_selection,
+            PointerMode::Aim => true,
+            PointerMode::Select | PointerMode::Click => false,
+        };
         let floor = dollhouse.pointed.filter(|_| goes_there && !is_on_furniture);
         dollhouse.landing =
             floor.and_then(|hit| body.standing_near(self.world, hit.point + hit.normal * 0.02));

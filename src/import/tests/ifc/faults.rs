@@ -94,7 +94,7 @@ fn a_damaged_record_and_a_repeated_id_cost_nothing_else() {
 fn an_import_can_be_cancelled() {
     let options = ImportOptions::default();
     from_bytes(cottage().text().as_bytes(), None, &options).unwrap();
-    assert!(options.progress.fraction() > Progress::FILE_READ);
+    assert!(options.progress.fraction() > crate::formats::FILE_READ);
     options.progress.cancel();
     assert!(from_bytes(cottage().text().as_bytes(), None, &options).is_err());
 }
@@ -123,8 +123,8 @@ proptest! {
                 prop_assert!(imported.model.rooms.iter().all(|room| room.area().is_finite()));
                 let start = imported.model.start;
                 let mut sim = Sim::new(World::new(imported.model, imported.spatial), None, start).unwrap();
-                sim.advance(0.1, &[Input { walk: glam::Vec2::X, ..Input::default() }]);
-                prop_assert!(sim.visitors[0].eye.is_finite());
+                sim.advance(&Input { dt: 0.1, walk: glam::Vec2::X, ..Input::default() });
+                prop_assert!(sim.visitor.eye.is_finite());
             }
         }
     }

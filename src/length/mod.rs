@@ -1,0 +1,75 @@
+//! Lengths as people read and type them.
+
+pub mod typed;
+
+use serde::{Deserialize, Serialize};
+
+const METRES_PER_INCH: f64 = 0.0254;
+
+/// The units that lengths and areas are shown in.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum UnitSystem {
+    Metric,
+    Imperial,
+}
+
+impl UnitSystem {
+    /// Formats a length to the millimetre, or to a sixteenth of an inch.
+    pub fn length(self, metres: f32) -> String {
+        let millimetres = (metres * 1000.0).round();
+        match self {
+            Self::Metric if millimetres < 1000.0 => format!("{millimetres} mm"),
+            Self::Metric => format!("{:.3} m", millimetres / 1000.0),
+            Self::Imperial => feet_and_inches(metres.into()),
+        }
+    }
+
+    /// Like [`Self::length`], for a coordinate.
+    pub fn signed_length(self, metres: f64) -> String {
+        match self {
+            Self::Metric => format!("{:.3} m", (metres * 1000.0).round() / 1000.0 + 0.0),
+            Self::Imperial => {
+                format!("{}{}", if metres < -0.0008 { "-" } else { "" }, feet_and_inches(metres.abs()))
+            }
+        }
+    }
+
+    pub fn area(self, square_metres: f32) -> String {
+        match self {
+            Self::Metric => format!("{square_metres:.1} m²"),
+            Self::Imperial => {
+                format!("{:.0} sq ft", f64::from(square_metres) / (12.0 * METRES_PER_INCH).powi(2))
+            }
+        }
+    }
+}
+
+fn feet_and_inches(metres: f64) -> String {
+    let sixteenths = (metres / METRES_PER_INCH * 16.0).round() as u64;
+    let (feet, inches, fraction) = (sixteenths / 192, sixteenths / 16 % 12, sixteenths % 16);
+    let divisor = 1 << fraction.trailing_zeros().min(4);
+    let inches = match (feet + inches, fraction) {
+        (_, 0) => format!("{inches}\""),
+        (0, _) => format!("{}/{}\"", fraction / divisor, 16 / divisor),
+        _ => format!("{inches} {}/{}\"", fraction / divisor, 16 / divisor),
+    };
+    if feet > 0 { format!("{feet}' {inches}") } else { inches }
+}
+
+#[test]
+fn lengths_round_and_carry() {
+    for (metres, metric, imperial) in [
+        (0.0, "0 mm", "0\""),
+        (0.0127, "13 mm", "1/2\""),
+        (0.7, "700 mm", "2' 3 9/16\""),
+        (0.9996, "1.000 m", "3' 3 3/8\""),
+        (0.3047, "305 mm", "1' 0\""),
+        (12.0, "12.000 m", "39' 4 7/16\""),
+    ] {
+        assert_eq!(
+            [UnitSystem::Metric, UnitSystem::Imperial].map(|system| system.length(metres)),
+            [metric, imperial]
+        );
+    }
+}

@@ -1,0 +1,142 @@
+//! Finished pictures of a model with no window: a tour's panoramas, and pictures for notes that lack one.
+
+use anyhow::Result;
+use image::DynamicImage;
+
+use crate::appearance::Appearance;
+use crate::arrange::{ArrangeOptions, ArrangedModel, arrange};
+use crate::import;
+use crate::job::Progress;
+use crate::layout::{Layout, Note};
+use crate::length::UnitSystem;
+use crate::light::{Daylight, Lighting, PartialTimeAndPlace};
+use crate::math::Pose;
+use crate::outputs::tour::Tour;
+use crate::outputs::{panorama, report};
+use crate::platform::GraphicsOptions;
+use crate::platform::headless::{Headless, PixelValues};
+use crate::render_scene::{PosedModel, RenderScene, View};
+
+/// The size of a note's picture, in pixels.
+pub const NOTE_PICTURE_SIZE: [u32; 2] = [960, 600];
+
+/// How stills are drawn.
+#[derive(Clone, Default)]
+pub struct StillOptions {
+    pub graphics: GraphicsOptions,
+    /// What is stated here outranks the layout's sun.
+    pub sun: PartialTimeAndPlace,
+    pub appearance: Appearance,
+}
+
+/// A renderer, and the light of the model that it last drew.
+struct Stills {
+    headless: Headless,
+    size: [u32; 2],
+    lighting: Option<Lighting>,
+}
+
+impl Stills {
+    fn new(graphics: &GraphicsOptions, size: [u32; 2]) -> Result<Self> {
+        // Nobody waits on a frame, so even a software driver smooths its edges.
+        let graphics = GraphicsOptions { samples: graphics.samples.or(Some(4)), ..graphics.clone() };
+        Ok(Self { headless: Headless::new(&graphics, size, 1, PixelValues::Display)?, size, lighting: None })
+    }
+
+    /// Draws a picture from each of some cameras at one place, all with one exposure.
+    fn draw(
+        &mut self,
+        model: &ArrangedModel,
+        options: &StillOptions,
+        cameras: &[Pose],
+        fov_y: f32,
+    ) -> Result<Vec<DynamicImage>> {
+        let (world, eye) = (&model.world, cameras[0].translation);
+        let daylight = Daylight::at(&model.frame().time_and_place(options.sun, &model.layout));
+        let lighting = self.lighting.get_or_insert_with(|| Lighting::start(&world.scene, daylight, eye));
+        lighting.request(&world.scene, daylight, eye, |object| world.visible_pose(object));
+        let models = PosedModel::of_scene(&world.scene, eye, |object| world.visible_pose(object));
+        let scene = RenderScene {
+            appearance: options.appearance,
+            ..RenderScene::new(models, lighting.final_for(cameras)?)
+        };
+        let pictures = cameras.iter().map(|&camera| {
+            self.headless.draw(&[View::symmetric(camera, fov_y, self.size)], &scene)?;
+            self.headless.picture()
+        });
+        pictures.collect()
+    }
+}
+
+/// `face_side` is in pixels, and with `None` suits the count of panoramas.
+pub fn tour(
+    model: &ArrangedModel,
+    options: &StillOptions,
+    face_side: Option<u32>,
+    progress: &Progress,
+) -> Result<String> {
+    let mut tour = Tour::through(model, &model.imports().source().to_string())?;
+    let mut stills = Stills::new(&options.graphics, [face_side.unwrap_or(tour.face_side()); 2])?;
+    let (alternatives, stop_count) = (&model.layout.alternatives, tour.stops.len());
+    for (index, alternative) in alternatives.iter().enumerate() {
+        let layout = Layout { current: alternative.id.clone(), ..model.layout.clone() };
+        let other = (layout != model.layout)
+            .then(|| arrange(model.imports(), &layout, ArrangeOptions::default(), &progress.silent()))
+            .transpose()?;
+        stills.lighting = None;
+        for number in 0..stop_count {
+            progress.advance_to(
+                (index * stop_count + number) as f32 / (alternatives.len() * stop_count) as f32,
+            )?;
+            let (stop, viewpoint) = (&tour.stops[number], tour.stops[number].viewpoint.as_ref());
+            let sun = viewpoint
+                .and_then(|viewpoint| Some(model.frame().sun(viewpoint.sun.as_ref()?)))
+                .unwrap_or_default();
+            let own_look = viewpoint
+                .and_then(|viewpoint| viewpoint.appearance)
+                .filter(|_| options.appearance == Appearance::default());
+            let options = StillOptions {
+                sun: options.sun.or(sun),
+                appearance: own_look.unwrap_or(options.appearance),
+                ..options.clone()
+            };
+            let cameras = panorama::face_rotations().map(|face| Pose::from_parts(stop.eye(), face));
+            let faces =
+                stills.draw(other.as_ref().unwrap_or(model), &options, &cameras, panorama::face_fov())?;
+            tour.add_panorama(&alternative.name, &faces)?;
+        }
+    }
+    Ok(tour.into_html())
+}
+
+/// The report's bytes, and a warning if some note's picture could not be drawn.
+pub fn report(
+    model: &ArrangedModel,
+    system: UnitSystem,
+    options: &StillOptions,
+) -> Result<(Vec<u8>, Option<String>)> {
+    let (mut stills, mut warning) = (None, None);
+    let bytes = report::write(model, &model.imports().source().to_string(), system, |note: &Note| {
+        let kept = note.picture.as_ref().and_then(|name| model.imports().files().find_attachment(name));
+        let kept = kept.and_then(|path| import::read_picture(&path).ok());
+        kept.map(|picture| picture.pixels().into()).or_else(|| {
+            let view = note.view.as_ref().filter(|_| warning.is_none())?;
+            let camera = model.frame().camera(view).ok()?;
+            let mut draw = || {
+                let stills = match &mut stills {
+                    Some(stills) => stills,
+                    none => none.insert(Stills::new(&options.graphics, NOTE_PICTURE_SIZE)?),
+                };
+                stills.draw(model, options, &[camera], view.field_of_view.to_radians() as f32)
+            };
+            draw()
+                .inspect_err(|error| {
+                    warning =
+                        Some(format!("warning: notes with no picture of their own go without: {error:#}"))
+                })
+                .ok()?
+                .pop()
+        })
+    })?;
+    Ok((bytes, warning))
+}

@@ -1,0 +1,61 @@
+//! Reads notes from a BCF file, and saves them as one.
+
+use std::path::PathBuf;
+
+use crate::outputs::bcf;
+use crate::platform::desktop::FileKind;
+use crate::store;
+use crate::ui::{Action, FileRequest, JobKind};
+
+pub static FILE: FileRequest = FileRequest {
+    title: "Read notes from a BCF file",
+    kind: Some(FileKind { name: "BCF", extensions: || vec!["bcf", "bcfzip"] }),
+    then: read,
+};
+
+pub fn read(path: PathBuf) -> Action {
+    Action::sure(move |workspace| {
+        let (visit, path) = (workspace.visit(), path.clone());
+        let (layout, world, frame) = (visit.layout().clone(), visit.world().clone(), visit.frame().clone());
+        let folder = visit.document().imports().files().attachments_folder();
+        workspace.start_job_for_scene("Reading the notes", move |progress| {
+            let (mut file, mut merged) = (bcf::read(&path, progress)?, layout.clone());
+            bcf::merge(&file, &mut merged, &world, &frame);
+            file.keep_attachments(&folder)?;
+            let operations = layout.operations_to(&merged);
+            let merge = Action::new(move |workspace| {
+                workspace.visit_mut().merge("reading notes from BCF", &operations)
+            });
+            Ok(merge.then(Action::notify(format!("read {} notes from {}", file.count(), path.display()))))
+        });
+    })
+}
+
+/// Saves the notes among the user's documents. The layout remembers what went out, to merge the answer against.
+pub fn save() -> Action {
+    Action::sure(|workspace| {
+        let (visit, folder, scene) =
+            (workspace.visit(), workspace.documents.clone(), workspace.walkthrough.scene_number());
+        let (notes, shift, imports) =
+            (visit.layout().notes.clone(), visit.frame().shift, visit.document().imports().clone());
+        workspace.jobs.start("Saving the notes", JobKind::Short, move |progress| {
+            let (source, mut warning) = (imports.source(), None);
+            let path = store::create_numbered(&folder, &source.file_stem(), "bcf", |file| {
+                bcf::write(file, &notes, shift, &source.to_string(), imports.files(), progress)
+                    .map(|found| warning = found)
+            })?;
+            Ok(Action::new(move |workspace| {
+                workspace.interface.notify(&Vec::from_iter(
+                    [format!("saved {}", path.display())].into_iter().chain(warning.clone()),
+                ));
+                let can_record = workspace.walkthrough.scene_number() == scene
+                    && !workspace.visit().document().is_view_only();
+                if can_record {
+                    workspace.visit_mut().change(|layout| bcf::record_exchange(layout, &notes))
+                } else {
+                    Ok(())
+                }
+            }))
+        });
+    })
+}
