@@ -12,10 +12,14 @@ mod guard;
 mod import;
 #[path = "../../src/infer/mod.rs"]
 mod infer;
+#[path = "../../src/job.rs"]
+mod job;
 #[path = "../../src/math.rs"]
 mod math;
 #[path = "../../src/model/mod.rs"]
 mod model;
+#[path = "../../src/shader_constants.rs"]
+mod shader_constants;
 #[path = "../../src/spatial_index/mod.rs"]
 mod spatial_index;
 
