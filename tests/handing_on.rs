@@ -353,6 +353,8 @@ fn doctor_names_the_log_of_the_last_run() {
     let log = project.0.path().join("home/last-run.log");
     assert!(project.run("doctor").out.contains(log.to_str().unwrap()));
     assert!(fs::read_to_string(log).unwrap().contains("missing.glb"));
-    // Where no log can be kept, the user is still told.
-    run(command("info missing.glb").env("ROOMWALK_HOME", data().join("route.json"))).failed(1, "missing.glb");
+    // A user who has no folder for logs and layouts is still told, and their commands still work.
+    let homeless = |words| run(command(words).env("ROOMWALK_HOME", data().join("route.json")));
+    homeless("info missing.glb").failed(1, "missing.glb");
+    homeless("info course.glb").done();
 }

@@ -50,7 +50,8 @@ pub fn open(source: &Source, options: &OpenOptions, progress: &Progress) -> Resu
     if source.is_fresh && options.access == Access::Read {
         return open_at(None, true);
     }
-    let is_missing = own_path.as_ref().is_some_and(|path| path.try_exists().is_ok_and(|exists| !exists));
+    let is_missing =
+        own_path.as_ref().is_some_and(|path| path.metadata().is_err_and(|error| store::is_absence(&error)));
     let Some(((folder, own_path), model_file)) =
         folder.zip(own_path.clone()).zip(source.path()).filter(|_| is_missing)
     else {

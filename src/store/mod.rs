@@ -109,9 +109,14 @@ pub fn read<T: Stored>(path: &Path) -> Result<Option<T>> {
     read_with::<T, _>(path, parse)
 }
 
+/// Whether an error proves that there is no such file, and not only that it cannot be reached.
+pub fn is_absence(error: &std::io::Error) -> bool {
+    matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory)
+}
+
 fn read_with<T: Stored, V>(path: &Path, parse: impl FnOnce(&[u8]) -> Result<V>) -> Result<Option<V>> {
     let read = || match fs::metadata(path) {
-        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+        Err(error) if is_absence(&error) => Ok(None),
         about => {
             let about = about?;
             ensure!(about.is_file(), "it is not a regular file");
