@@ -1,5 +1,6 @@
 //! Carries messages, presences and files over QUIC, on a thread of its own. It knows nothing of what they mean.
 
+mod congestion;
 mod peer;
 pub mod quic;
 pub mod relay;

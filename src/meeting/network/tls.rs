@@ -4,7 +4,6 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
-use quinn_proto::congestion::BbrConfig;
 use quinn_proto::crypto::rustls::QuicClientConfig;
 use quinn_proto::{AckFrequencyConfig, ClientConfig, ServerConfig, TransportConfig, VarInt};
 use rustls::client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier};
@@ -12,6 +11,7 @@ use rustls::crypto::{WebPkiSupportedAlgorithms, ring, verify_tls13_signature};
 use rustls::pki_types::{CertificateDer, PrivatePkcs8KeyDer, ServerName, UnixTime};
 use rustls::{CertificateError, DigitallySignedStruct, Error, PeerIncompatible, SignatureScheme};
 
+use super::congestion::CongestionControl;
 use crate::meeting::protocol::{Hash, hash_of};
 
 pub const SERVER_NAME: &str = "roomwalk";
@@ -62,8 +62,7 @@ fn transport(is_host: bool) -> Arc<TransportConfig> {
         .stream_receive_window(WINDOW.into())
         .send_window(WINDOW.into())
         .datagram_send_buffer_size(PRESENCES_WAITING)
-        // The default takes loss for congestion, and on poor Wi-Fi would slow to less than the presences need.
-        .congestion_controller_factory(Arc::new(BbrConfig::default()));
+        .congestion_controller_factory(Arc::new(CongestionControl));
     config.into()
 }
 
