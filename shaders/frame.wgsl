@@ -55,8 +55,8 @@ struct FrameUniforms {
     has_section_box: f32,
     section_box_min: vec4f,
     section_box_max: vec4f,
-    // What is behind it is cut away too. With no such plane, it is all zero.
-    section_plane: vec4f,
+    // What is behind any of these is cut away too. One that is not used is all zero.
+    section_planes: array<vec4f, MAX_SECTION_PLANES>,
     // Outside this box, what has no lightmap is lit by `open_sky` from above and by the ground from below.
     indoors_min: vec4f,
     indoors_max: vec4f,
@@ -76,6 +76,12 @@ struct FrameUniforms {
 @group(0) @binding(0) var<uniform> frame: FrameUniforms;
 
 fn is_in_section_box(world: vec3f) -> bool {
-    return all(world >= frame.section_box_min.xyz) && all(world <= frame.section_box_max.xyz)
-        && dot(frame.section_plane, vec4f(world, 1.0)) >= 0.0;
+    var is_in = true;
+    if frame.has_section_box > 0.0 {
+        is_in = all(world >= frame.section_box_min.xyz) && all(world <= frame.section_box_max.xyz);
+        for (var i = 0u; i < u32(MAX_SECTION_PLANES); i++) {
+            is_in &= dot(frame.section_planes[i], vec4f(world, 1.0)) >= 0.0;
+        }
+    }
+    return is_in;
 }

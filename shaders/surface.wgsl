@@ -252,7 +252,7 @@ fn edge_coverage(from_edges: vec3f) -> f32 {
     return max(covered.x, max(covered.y, covered.z));
 }
 
-// Draws edges and the hover glow over a displayed colour.
+// Draws edges, and the hover glow or a tint, over a displayed colour.
 fn with_marks(in: Varyings, displayed: vec3f) -> vec3f {
     var colour = displayed;
     if frame.edge_darkness > 0.0 {
@@ -262,6 +262,10 @@ fn with_marks(in: Varyings, displayed: vec3f) -> vec3f {
     if highlight > 0.0 {
         let rim = 1.0 - abs(dot(normalize(in.normal), normalize(in.to_eye)));
         colour = mix(colour, HIGHLIGHT_COLOUR, highlight * (0.2 + 0.6 * rim * rim));
+    } else if highlight < 0.0 {
+        // See `InstanceData`. The tint keeps the surface's shading, so that its shape can still be read.
+        let tint = pow(unpack4x8unorm(u32(-1.0 - highlight)).rgb, vec3f(2.2));
+        colour = tint * (0.3 + 0.7 * saturate(1.5 * luminance(colour)));
     }
     return colour;
 }

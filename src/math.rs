@@ -63,6 +63,11 @@ pub fn move_towards(from: f32, to: f32, max_change: f32) -> f32 {
     from + (to - from).clamp(-max_change, max_change)
 }
 
+/// Adding zero turns -0 into 0.
+pub fn rounded(value: impl Into<f64>, decimals: i32) -> f64 {
+    (value.into() * 10f64.powi(decimals)).round() / 10f64.powi(decimals) + 0.0
+}
+
 pub fn smoothstep(t: f32) -> f32 {
     let t = t.clamp(0.0, 1.0);
     t * t * (3.0 - 2.0 * t)

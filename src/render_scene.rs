@@ -5,19 +5,23 @@ use std::sync::Arc;
 use bytemuck::{Pod, Zeroable};
 use glam::{Affine3A, Vec2, Vec3};
 use rapier3d::parry::query::Ray;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::appearance::Appearance;
 use crate::light::FrameLight;
 use crate::math::{Aabb, BoundingVolume, Plane, Pose, smoothstep};
 use crate::model::{Bitmap, Model, ObjectId, ObjectKind, PartId};
 use crate::scene::Scene;
+use crate::shader_constants::MAX_SECTION_PLANES;
 
 /// How far the eye rises into something overhead before that has faded away, in metres.
 const OVERHEAD_FADE: f32 = 0.6;
 
 /// How strongly what is selected glows.
 pub const SELECTED_HIGHLIGHT: f32 = 0.7;
+
+/// An sRGB colour that some elements are shown in, in place of their own, by element.
+pub type Tints = Arc<FxHashMap<usize, [u8; 3]>>;
 
 /// Everything that one frame shows. It holds handles, so it is cheap to make afresh for each frame.
 pub struct RenderScene {
@@ -70,6 +74,13 @@ impl RenderScene {
         self.models[0].selected_elements = elements.to_vec();
     }
 
+    pub fn tint(&mut self, scene: &Scene, tints: &Tints) {
+        for object in 0..scene.object_count() {
+            self.object_mut(object).tint = tints.get(&scene.element_of(object)).copied();
+        }
+        self.models[0].tints = Some(tints.clone());
+    }
+
     /// Leaves some of the scene's elements out of the picture. They still cast shadows, as the light expects.
     pub fn put_out_of_view(&mut self, scene: &Scene, elements: &Arc<FxHashSet<usize>>) {
         if !elements.is_empty() {
@@ -97,29 +108,39 @@ impl RenderScene {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct SectionBox {
     pub bounds: Aabb,
-    /// What is behind this is cut away too.
-    pub plane: Option<Plane>,
+    /// What is behind any of these is cut away too.
+    planes: [Option<Plane>; MAX_SECTION_PLANES],
 }
 
 impl SectionBox {
+    /// Planes past [`MAX_SECTION_PLANES`] are not used.
+    pub fn new(bounds: Aabb, planes: impl IntoIterator<Item = Plane>) -> Self {
+        let mut planes = planes.into_iter().fuse();
+        Self { bounds, planes: std::array::from_fn(|_| planes.next()) }
+    }
+
+    pub fn planes(&self) -> impl Iterator<Item = Plane> {
+        self.planes.into_iter().map_while(|plane| plane)
+    }
+
     pub fn contains_point(&self, point: Vec3) -> bool {
-        self.bounds.contains_local_point(point)
-            && self.plane.is_none_or(|plane| plane.height_of(point) >= 0.0)
+        self.bounds.contains_local_point(point) && self.planes().all(|plane| plane.height_of(point) >= 0.0)
     }
 
     pub fn contains(&self, other: &Aabb) -> bool {
-        self.bounds.contains(other) && self.plane.is_none_or(|plane| plane.heights_of(other)[0] >= 0.0)
+        self.bounds.contains(other) && self.planes().all(|plane| plane.heights_of(other)[0] >= 0.0)
     }
 
     pub fn intersects(&self, other: &Aabb) -> bool {
-        self.bounds.intersects(other) && self.plane.is_none_or(|plane| plane.heights_of(other)[1] >= 0.0)
+        self.bounds.intersects(other) && self.planes().all(|plane| plane.heights_of(other)[1] >= 0.0)
     }
 
     /// How far along a ray it is entered and left.
     pub fn clip_ray(&self, origin: Vec3, direction: Vec3) -> Option<[f32; 2]> {
         let (mut near, mut far) = self.bounds.clip_ray_parameters(&Ray::new(origin, direction))?;
-        if let Some(plane) = self.plane {
-            let rate = plane.normal.dot(direction);
+        for plane in self.planes() {
+            // Adding zero turns -0 into 0, whose quotient has the sign that this needs.
+            let rate = plane.normal.dot(direction) + 0.0;
             let crossing = -plane.height_of(origin) / rate;
             if rate >= 0.0 { near = near.max(crossing) } else { far = far.min(crossing) }
         }
@@ -132,9 +153,10 @@ pub struct PosedModel {
     pub model: Arc<Model>,
     /// The state of each of the model's objects.
     pub objects: Vec<ObjectState>,
-    /// The model's elements that glow, and those that are left out, as far as they belong to no object.
+    /// The model's elements that glow, that are left out and that are tinted, as far as they belong to no object.
     pub selected_elements: Vec<usize>,
     pub unseen_elements: Option<Arc<FxHashSet<usize>>>,
+    pub tints: Option<Tints>,
     /// Where its parts begin in the numbering of the [`Scene`] that is lit. `None` for what is no part of that scene,
     /// such as a person's figure: that has no lightmap, and the section box does not cut it.
     pub first_scene_part: Option<PartId>,
@@ -165,6 +187,7 @@ impl PosedModel {
             objects: states.collect(),
             selected_elements: Vec::new(),
             unseen_elements: None,
+            tints: None,
             first_scene_part: Some(0),
             casts_shadows: true,
             is_only_reflected: false,
@@ -188,6 +211,8 @@ pub struct ObjectState {
     pub pose: Pose,
     /// How strongly it glows, from 0 to 1.
     pub highlight: f32,
+    /// An sRGB colour that takes the place of its own, and of any glow.
+    pub tint: Option<[u8; 3]>,
     /// The opacity, from 0, not drawn, to 1; or [`Self::UNSEEN`].
     pub opacity: f32,
 }
@@ -197,7 +222,7 @@ impl ObjectState {
     pub const UNSEEN: f32 = -1.0;
 
     pub fn at(pose: Pose) -> Self {
-        Self { pose, highlight: 0.0, opacity: 1.0 }
+        Self { pose, highlight: 0.0, tint: None, opacity: 1.0 }
     }
 }
 

@@ -80,6 +80,8 @@ shared_with_shaders! {
     /// The index of no probe. Such a surface reflects the light that falls on it.
     pub const NO_PROBE: u8 = PROBE_MASK as u8;
     pub const MAX_PROBES: usize = NO_PROBE as usize;
+    /// A section box of another program's is six planes, and an orthogonal camera adds one.
+    pub const MAX_SECTION_PLANES: usize = 8;
     /// Clear in a texel's metadata where the sun cannot reach, which saves reading the shadow map.
     pub const MAY_SEE_SUN: u32 = 1 << 30;
 

@@ -7,6 +7,7 @@ use crate::appearance::Appearance;
 use crate::arrange::{ArrangeOptions, ArrangedModel, arrange};
 use crate::import;
 use crate::job::Progress;
+use crate::layout::NoteView;
 use crate::layout::{Layout, Note};
 use crate::length::UnitSystem;
 use crate::light::{Daylight, Lighting, PartialTimeAndPlace};
@@ -18,7 +19,7 @@ use crate::platform::headless::{Headless, PixelValues};
 use crate::render_scene::{PosedModel, RenderScene, View};
 
 /// The size of a note's picture, in pixels.
-pub const NOTE_PICTURE_SIZE: [u32; 2] = [960, 600];
+pub const NOTE_PICTURE_SIZE: [u32; 2] = [(600.0 * NoteView::ASPECT_RATIO) as u32, 600];
 
 /// How stills are drawn.
 #[derive(Clone, Default)]
@@ -127,7 +128,8 @@ pub fn report(
                     Some(stills) => stills,
                     none => none.insert(Stills::new(&options.graphics, NOTE_PICTURE_SIZE)?),
                 };
-                stills.draw(model, options, &[camera], view.field_of_view.to_radians() as f32)
+                let (pose, fov_y) = camera.as_perspective();
+                stills.draw(model, options, &[pose], fov_y)
             };
             draw()
                 .inspect_err(|error| {

@@ -99,3 +99,25 @@ fn a_file_that_is_cut_short_is_refused() {
     std::fs::write(&path, &text[..text.len() / 2]).unwrap();
     run(command("info").arg(&path)).failed(1, "cut short");
 }
+
+#[test]
+fn a_sealed_room_fails_the_walk_to_every_room() {
+    let mut file = IfcFile::new();
+    file.furnish();
+    file.element("IFCSLAB", "Annexe floor", [7.0, -0.2, -0.2], [9.2, 3.2, 0.0]);
+    for (min, max) in [([7.0, -0.2], [9.2, 0.0]), ([7.0, 3.0], [9.2, 3.2]), ([9.0, 0.0], [9.2, 3.0])] {
+        file.element("IFCWALL", "Annexe wall", [min[0], min[1], 0.0], [max[0], max[1], 2.5]);
+    }
+    file.space("3", "Store", [7.0, 0.0, 0.0], [9.0, 3.0, 2.45]);
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("sealed.ifc");
+    std::fs::write(&path, file.text()).unwrap();
+    let answer = run(command("walk --rooms").arg(&path)).failed(1, "1 of the 3 rooms").json();
+    assert_eq!(
+        json!([answer["missed"][0]["name"], answer["missed"][0]["has_door"]]),
+        json!(["Store", false])
+    );
+    // The last room is one of the other two, whose middles are at these distances along the cottage.
+    let along = answer["feet"][0].as_f64().unwrap();
+    assert!([2.0, 5.53].iter().any(|middle| (along - middle).abs() < 0.4), "{answer}");
+}

@@ -150,7 +150,7 @@ impl Display {
             let size = Some(desktop.size)
                 .filter(|size| !visitor.in_vr() && !size.contains(&0))
                 .unwrap_or(HEADSET_PICTURE_SIZE);
-            (View::symmetric(visitor.eye, workspace.settings.preferences().fov_y, size), size)
+            (View::symmetric(visitor.eye, visitor.fov_y(workspace.settings.preferences().fov_y), size), size)
         });
         let readback =
             self.graphics.as_mut().context("there is nothing to draw with")?.screenshot(scene, view, size)?;

@@ -187,7 +187,7 @@ impl App {
         let contents = FrameContents {
             scene: &scene,
             eye: visitor.eye,
-            fov_y: input.preferences.fov_y,
+            fov_y: visitor.fov_y(input.preferences.fov_y),
             play_area: visitor.play_area_pose().unwrap_or_default(),
             scale: visitor.scale(),
             interface: &painted.on_window,

@@ -154,7 +154,7 @@ impl Trace {
 }
 
 fn rounded(value: f32) -> f64 {
-    (f64::from(value) * 1e7).round() / 1e7
+    crate::math::rounded(value, 7)
 }
 
 fn pose_in(building: &Model, pose: Pose) -> Value {

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::Recipe;
 use super::finishes::{Finishes, picture_of};
-use super::frame::{self, LayoutFrame};
+use super::frame::LayoutFrame;
 use super::furniture::FurnitureModels;
 use super::imports::{Imports, Resource};
 use super::matching::ElementMatcher;
@@ -18,7 +18,7 @@ use crate::layout::{
     Addition, AdditionSource, Alternative, ElementRef, FinishId, Layout, Move, Placement, Shift, unused_name,
 };
 use crate::library;
-use crate::math::Pose;
+use crate::math::{Pose, rounded};
 use crate::model::{ElementId, Model, ObjectId};
 use crate::sim::World;
 use crate::spatial_index::RayHit;
@@ -240,7 +240,7 @@ impl Arrangement {
         known.cloned().unwrap_or_else(|| {
             let (bounds, element) = (world.element_bounds(element), world.scene.element(element));
             let centre = bounds.map(|bounds| self.frame.to_layout(bounds.center())).unwrap_or_default();
-            let size = bounds.map(|bounds| bounds.extents().as_dvec3().map(|side| frame::rounded(side, 4)));
+            let size = bounds.map(|bounds| bounds.extents().as_dvec3().map(|side| rounded(side, 4)));
             ElementRef {
                 name: element.name.to_string(),
                 centre,

@@ -3,21 +3,23 @@
 use std::sync::Arc;
 
 use anyhow::Result;
-use glam::{DQuat, DVec3, Vec3};
+use glam::{DQuat, DVec3, Mat3, Quat, Vec3};
 use jiff::civil::DateTime;
 
-use crate::layout::{Layout, Measurement, NoteView, Placement, Shift, Sun, Viewpoint, new_id};
+use crate::layout::{Cut, Layout, Measurement, NoteView, Placement, Shift, Sun, Viewpoint, new_id};
 use crate::light::{PartialTimeAndPlace, TimeAndPlace};
-use crate::math::{Pose, looking};
+use crate::math::{Plane, Pose, forward, looking, rounded};
 use crate::model::{Model, Site};
-use crate::sim::Vantage;
+use crate::sim::{Camera, Projection, Vantage};
 
 /// A layout keeps positions to a hundredth of a millimetre.
 const POSITION_DECIMALS: i32 = 5;
 const ROTATION_DECIMALS: i32 = 6;
 const ANGLE_DECIMALS: i32 = 2;
 /// BCF 2.1 allows no more degrees than this.
-const NOTE_FIELD_OF_VIEW: f64 = 60.0;
+const NOTE_HORIZONTAL_FIELD_OF_VIEW: f64 = 60.0;
+/// A camera whose up direction is nearer than this to its line of sight has none.
+const MIN_UP_SINE: f32 = 1e-3;
 /// A viewpoint's pitch stops this many degrees from level, short of the poles.
 const STEEPEST_PITCH: f64 = 89.0;
 
@@ -27,14 +29,13 @@ pub struct LayoutFrame {
     pub shift: Shift,
 }
 
-/// Adding zero turns -0 into 0.
-pub fn rounded(value: f64, decimals: i32) -> f64 {
-    (value * 10f64.powi(decimals)).round() / 10f64.powi(decimals) + 0.0
-}
-
 impl LayoutFrame {
     pub fn new(building: Arc<Model>, shift: Shift) -> Self {
         Self { building, shift }
+    }
+
+    pub fn building(&self) -> &Model {
+        &self.building
     }
 
     pub fn to_layout(&self, point: Vec3) -> DVec3 {
@@ -79,22 +80,53 @@ impl LayoutFrame {
         })
     }
 
-    pub fn note_view(&self, camera: &Pose) -> NoteView {
-        let turned = |axis: Vec3| {
-            (self.shift.rotation().inverse() * (camera.rotation * axis).as_dvec3())
-                .map(|part| rounded(part, ROTATION_DECIMALS))
+    /// `cuts` have their normals towards what is left.
+    pub fn note_view(&self, camera: &Pose, cuts: &[Plane]) -> NoteView {
+        let turned = |way: Vec3| {
+            (self.shift.rotation().inverse() * way.as_dvec3()).map(|part| rounded(part, ROTATION_DECIMALS))
         };
-        let eye = self.to_layout(camera.translation);
+        let middle = self.building.rooms_bounds.center();
+        let cut = |plane: &Plane| Cut {
+            point: self.to_layout(middle - plane.normal * plane.height_of(middle)),
+            direction: turned(-plane.normal),
+        };
+        let half_width = (NOTE_HORIZONTAL_FIELD_OF_VIEW.to_radians() / 2.0).tan();
         NoteView {
-            eye,
-            direction: turned(Vec3::NEG_Z),
-            up: turned(Vec3::Y),
-            field_of_view: NOTE_FIELD_OF_VIEW,
+            eye: self.to_layout(camera.translation),
+            direction: turned(forward(camera)),
+            up: turned(camera.rotation * Vec3::Y),
+            field_of_view: rounded(
+                2.0 * (half_width / NoteView::ASPECT_RATIO).atan().to_degrees(),
+                ANGLE_DECIMALS,
+            ),
+            cuts: cuts.iter().map(cut).collect(),
+            ..NoteView::default()
         }
     }
 
-    pub fn camera(&self, view: &NoteView) -> Result<Pose> {
-        Ok(looking(self.to_world(view.eye)?, (self.shift.rotation() * view.direction.normalize()).as_vec3()))
+    pub fn camera(&self, view: &NoteView) -> Result<Camera> {
+        let [ahead, up] =
+            [view.direction, view.up].map(|way| (self.shift.rotation() * way.normalize_or_zero()).as_vec3());
+        let mut pose = looking(self.to_world(view.eye)?, ahead);
+        if let Some(right) =
+            Some(ahead.cross(up)).filter(|right| right.length() > MIN_UP_SINE).map(Vec3::normalize)
+        {
+            pose.rotation = Quat::from_mat3(&Mat3::from_cols(right, right.cross(ahead), -ahead)).normalize();
+        }
+        let projection = match view.orthogonal_height {
+            Some(height) => Projection::Orthogonal { height: height as f32 },
+            None => Projection::Perspective { fov_y: view.field_of_view.to_radians() as f32 },
+        };
+        Ok(Camera { pose, projection })
+    }
+
+    /// The plane's normal points to what is left. The cut's point may be anywhere in it, however far off.
+    pub fn plane(&self, cut: &Cut) -> Plane {
+        let normal = -(self.shift.rotation() * cut.direction.normalize());
+        Plane {
+            normal: normal.as_vec3(),
+            offset: normal.dot(self.shift.apply(cut.point) - self.building.origin) as f32,
+        }
     }
 
     /// What a layout says of the sun. Its north turns with the building, when a new export has turned that.

@@ -5,9 +5,9 @@ use std::ops::RangeInclusive;
 use glam::{Affine3A, DVec3};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::frame::{LayoutFrame, rounded};
+use super::frame::LayoutFrame;
 use crate::layout::{Addition, ElementRef, Placement};
-use crate::math::{Aabb, bounds_of, union};
+use crate::math::{Aabb, bounds_of, rounded, union};
 use crate::model::{ElementId, Model, Object, ObjectId, is_given_name};
 use crate::sim::World;
 

@@ -197,6 +197,7 @@ fn build(
     source.options = ImportOptions {
         metres_per_unit: recipe.import.metres_per_unit,
         z_up: recipe.import.z_up,
+        shows_demolished: recipe.import.shows_demolished,
         movable_elements: on_elements.into_iter().flat_map(|mark| mark.element.clone()).collect(),
         movable_points: at_points.into_iter().map(|mark| shift.apply(mark.point)).collect(),
         is_without_ground: options.is_without_ground,

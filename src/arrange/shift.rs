@@ -5,10 +5,10 @@ use std::cmp::Reverse;
 use glam::{DVec3, Vec3Swizzles};
 use rayon::prelude::*;
 
-use super::frame::{LayoutFrame, rounded};
+use super::frame::LayoutFrame;
 use super::matching::{ElementMatcher, SAME_PLACE};
 use crate::layout::{Alternative, BuildingRecord, Landmark, List, Shift};
-use crate::math::{BoundingVolume, transform_bounds};
+use crate::math::{BoundingVolume, rounded, transform_bounds};
 use crate::model::{Island, Model, Part};
 
 /// How many of the largest pieces are measured, to look for the landmarks among them.

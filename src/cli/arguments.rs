@@ -342,6 +342,9 @@ pub struct ImportArguments {
     /// The file's up axis [default: worked out from its floors]
     #[arg(long, value_parser = ["y", "z"], ignore_case = true)]
     up: Option<String>,
+    /// Show what an IFC file marks to be demolished
+    #[arg(long)]
+    demolished: bool,
     /// The file that holds how it is arranged. The window makes one that is missing [default: the window's own]
     #[arg(long, value_name = "FILE")]
     layout: Option<PathBuf>,
@@ -374,6 +377,7 @@ impl ImportArguments {
         let named = Units::NAMED.into_iter().find(|(name, _)| Some(*name) == self.unit.as_deref());
         ImportOptions {
             metres_per_unit: self.scale.or(named.map(|(_, metres)| metres)),
+            shows_demolished: self.demolished,
             z_up: self.up.as_ref().map(|axis| axis.eq_ignore_ascii_case("z")),
             allowed_folders: self.allow.clone(),
             ..ImportOptions::default()

@@ -4,8 +4,8 @@ use anyhow::{Result, ensure};
 use serde_json::json;
 
 use super::arguments::DaylightArguments;
-use super::rounded;
 use crate::catalogue::{Route, read_json};
+use crate::math::rounded;
 use crate::outputs::plan::sheet::Drawings;
 use crate::outputs::{self, PageFormat, daylight};
 use crate::{log, store};

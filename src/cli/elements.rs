@@ -24,7 +24,9 @@ pub fn run(source: &Source) -> Result<()> {
             (world.scene.object(object).id.clone(), world.scene.object(object).name.as_str().into());
         as_arranged(world, object, &Element { id, name, ..added.model.elements[0].clone() })
     });
-    let storeys = building.storeys.iter().map(
+    let listed =
+        if building.stated_storeys.is_empty() { &building.storeys } else { &building.stated_storeys };
+    let storeys = listed.iter().map(
         |storey| json!({"name": storey.name, "elevation": building.to_scene(Vec3::Y * storey.elevation).y}),
     );
     super::print(json!({
@@ -41,7 +43,7 @@ fn describe_room(building: &Model, room: &Room) -> Value {
         "id": room.id,
         "name": room.name,
         "number": room.number,
-        "storey": room.storey.map(|storey| &building.storeys[storey].name),
+        "storey": building.storey_name(room.stated_storey, room.storey),
         "area_m2": (f64::from(room.area()) * 1000.0).round() / 1000.0,
         "bounds": (!room.floor.is_empty()).then(|| corners(building, bounds)),
         "properties": room.properties,
@@ -60,6 +62,7 @@ fn as_arranged(world: &World, object: ObjectId, element: &Element) -> Option<Val
         let bounds =
             union(scene.parts_at(object, &pose).map(|(part, at)| bounds_of(scene.mesh_of(part).points(&at))));
         (element.bounds, element.storey) = (Some(bounds), Some(scene.building.storey_at(bounds.mins.y)));
+        element.stated_storey = None;
     }
     element.role = if world.is_fixed(object) { Role::Fixed } else { element.role };
     Some(describe(&scene.building, &element))
@@ -72,9 +75,10 @@ fn describe(building: &Model, element: &Element) -> Value {
         "class": &*element.class,
         "type": element.type_name.as_deref(),
         "materials": Value::from_iter(element.materials.iter().map(|name| &**name)),
-        "storey": element.storey.map(|storey| &building.storeys[storey].name),
+        "storey": building.storey_name(element.stated_storey, element.storey),
         "bounds": element.bounds.map(|bounds| corners(building, bounds)),
         "role": element.role,
+        "demolished": element.is_demolished,
         "properties": element.properties,
         "guessed": element.guessed,
     })

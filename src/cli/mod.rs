@@ -174,10 +174,6 @@ fn with_progress<T>(what: &str, work: impl FnOnce(&Progress) -> T) -> T {
     })
 }
 
-fn rounded(value: f32, decimals: i32) -> f64 {
-    (f64::from(value) * 10f64.powi(decimals)).round() / 10f64.powi(decimals)
-}
-
 /// Prints a result. A reader that has stopped listening, as `head` does, is no failure.
 fn print(result: impl Display) -> Result<()> {
     match writeln!(std::io::stdout(), "{result}") {

@@ -25,9 +25,10 @@ pub fn run(arguments: &NotesArguments) -> Result<()> {
     arguments.output.iter().try_for_each(|output| inputs.check_output(output))?;
     let bcf_output = arguments.output.as_deref().filter(|output| PageFormat::of(output) != PageFormat::Pdf);
 
-    if let Some(output) = bcf_output {
+    // The output is checked against a trial merge, so that a refusal leaves the layout as it was.
+    if let Some(output) = bcf_output.filter(|output| output.exists()) {
         let mut merged = model.layout.clone();
-        incoming.iter().for_each(|file| bcf::merge(file, &mut merged, &model.world, model.frame()));
+        incoming.iter().for_each(|file| _ = bcf::merge(file, &mut merged, &model.world, model.frame()));
         bcf::check_replaceable(output, &merged)?;
     }
     if let Some(file) = &mut incoming {
@@ -35,11 +36,11 @@ pub fn run(arguments: &NotesArguments) -> Result<()> {
             document.path().with_context(|| format!("{source} has no layout. Name one with --layout"))?;
         // The saved layout lacks what only this command line has added, and may have changed since it was read.
         let saved = document::change_file(path, |layout| {
-            bcf::merge(file, layout, &model.world, model.frame());
+            bcf::merge(file, layout, &model.world, model.frame()).iter().for_each(log::say);
             layout.building = model.record.clone().or(layout.building.take());
             file.keep_attachments(&document.imports().files().attachments_folder())
         })?;
-        model.layout.notes = saved.notes;
+        (model.layout.notes, model.layout.project) = (saved.notes, saved.project);
     }
     if let Some(output) = bcf_output {
         write_bcf(output, &model, &document)?;
@@ -74,8 +75,9 @@ pub fn run(arguments: &NotesArguments) -> Result<()> {
 fn write_bcf(output: &Path, model: &ArrangedModel, document: &Document) -> Result<()> {
     let (notes, imports) = (&model.layout.notes, document.imports());
     store::replace_with(output, |file| {
-        let (shift, title) = (model.frame().shift, imports.source().to_string());
-        let warning = bcf::write(file, notes, shift, &title, imports.files(), &Progress::default())?;
+        let title = imports.source().to_string();
+        let warning =
+            bcf::write(file, &model.layout, model.frame(), &title, imports.files(), &Progress::default())?;
         warning.iter().for_each(log::say);
         Ok(())
     })?;

@@ -4,8 +4,8 @@ use anyhow::Result;
 use serde_json::json;
 
 use super::arguments::PlanArguments;
-use super::rounded;
 use crate::light::PartialTimeAndPlace;
+use crate::math::rounded;
 use crate::model::Site;
 use crate::outputs::PageFormat;
 use crate::outputs::plan::sheet::Drawings;

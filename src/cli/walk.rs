@@ -67,12 +67,12 @@ fn walk_to_rooms(arguments: &WalkArguments) -> Result<()> {
     let mut walker = Walker::new(arguments, WalkthroughOptions::default())?;
     let building = walker.walkthrough.world().scene.building.clone();
     let approaches: Vec<_> = building.door_leaves().flat_map(|leaf| leaf.approaches()).collect();
-    let rooms: Vec<_> =
-        building.rooms.iter().filter(|room| approaches.iter().any(|&point| room.contains(point))).collect();
+    let rooms = &building.rooms;
     walker.check_pictures(rooms.len())?;
     let wayfinder =
         Wayfinder::new(walker.walkthrough.world(), Body::STANDING, walker.walkthrough.visitor().feet());
-    let in_reach = rooms.iter().filter_map(|&room| Some((room, wayfinder.middle_of(room)?)));
+    let in_reach =
+        rooms.iter().filter_map(|room| Some((room, wayfinder.middle_of(walker.walkthrough.world(), room)?)));
     let (mut untried, mut destinations): (Vec<_>, Vec<_>) = in_reach.unzip();
     let mut reached = Vec::new();
     while let Some((nearest, way)) = wayfinder.way_to_nearest(
@@ -91,17 +91,14 @@ fn walk_to_rooms(arguments: &WalkArguments) -> Result<()> {
     }
 
     let missed = rooms.iter().filter(|room| !reached.contains(&&room.id));
-    let missed: Vec<_> =
-        missed.map(|room| json!({"id": room.id, "name": room.name, "number": room.number})).collect();
+    let missed = Vec::from_iter(missed.map(|room| {
+        let has_door = approaches.iter().any(|&point| room.contains(point));
+        json!({"id": room.id, "name": room.name, "number": room.number, "has_door": has_door})
+    }));
     super::print(
         json!({"reached": reached.len(), "of": rooms.len(), "feet": walker.feet(), "missed": missed}),
     )?;
-    ensure!(
-        missed.is_empty(),
-        "{} of the {} rooms that have a door were not reached",
-        missed.len(),
-        rooms.len()
-    );
+    ensure!(missed.is_empty(), "{} of the {} rooms were not reached", missed.len(), rooms.len());
     Ok(())
 }
 
@@ -126,7 +123,6 @@ impl<'a> Walker<'a> {
         let look = Vec2::Y * (CAMERA_PITCH - walkthrough.visitor().camera.pitch);
         walkthrough.step(&Input { mouse: Some(Mouse { look, ..Mouse::default() }), ..Input::default() });
         let inputs = inputs.with(&arguments.route);
-        super::check_pictures(arguments.shots.as_deref(), 1, &inputs)?;
         let headless = is_drawn
             .then(|| {
                 Headless::new(&arguments.drawing.options(), arguments.picture.size, 1, PixelValues::Display)

@@ -178,6 +178,7 @@ fn follow_command_line(document: &mut Document, source: &Source, progress: &Prog
     {
         import.metres_per_unit = source.options.metres_per_unit.or(import.metres_per_unit);
         import.z_up = source.options.z_up.or(import.z_up);
+        import.shows_demolished |= source.options.shows_demolished;
     }
     for path in &source.with {
         let file = document.imports().files().name_of(path)?;

@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use glam::{DAffine3, DVec2, DVec3, DVec4};
 use rustc_hash::FxHashMap;
 
 use super::limits;
+use crate::guard;
 use crate::model::authored::{AuthoredModel, AuthoredNode, MeshInstance};
 use crate::model::{Mesh, TextureBinding, VertexAttributes};
 
@@ -47,6 +48,31 @@ pub struct ModelBuilder {
 /// The origin to build a mesh about, given any point of it.
 pub fn origin_near(point: DVec3) -> DVec3 {
     if point.is_finite() && point.length() > FAR_FROM_ORIGIN { point.round() } else { DVec3::ZERO }
+}
+
+/// Cuts a polygon into triangles that are wound as it is. `holes` are the places in `points` where each hole's ring
+/// begins.
+pub fn triangulate_polygon(points: &[DVec3], holes: &[usize]) -> Result<Vec<[usize; 3]>> {
+    ensure!(
+        points.len() <= limits::POLYGON_CORNERS,
+        "a polygon has more than {} corners",
+        limits::POLYGON_CORNERS
+    );
+    let outline = &points[..holes.first().copied().unwrap_or(points.len())];
+    let fan = outline.windows(2).map(|edge| (edge[0] - outline[0]).cross(edge[1] - outline[0]));
+    let Some(normal) = fan.sum::<DVec3>().try_normalize() else { return Ok(Vec::new()) };
+    let (across, up) = normal.any_orthonormal_pair();
+    let flat: Vec<_> =
+        points.iter().flat_map(|point| [across, up].map(|axis| (point - points[0]).dot(axis))).collect();
+    ensure!(flat.iter().all(|value| value.is_finite()), "a vertex position is not a finite number");
+    let triangles = guard::catch_panic(|| earcutr::earcut(&flat, holes, 2).ok())
+        .flatten()
+        .context("a polygon is damaged")?;
+    let wound = triangles.as_chunks().0.iter().map(|&[a, b, c]| {
+        let is_reversed = (points[b] - points[a]).cross(points[c] - points[a]).dot(normal) < 0.0;
+        if is_reversed { [a, c, b] } else { [a, b, c] }
+    });
+    Ok(wound.collect())
 }
 
 impl MeshBuilder {
@@ -90,6 +116,11 @@ impl MeshBuilder {
         self.indices.push(*index);
         Ok(())
     }
+
+    pub fn finish(self) -> Mesh {
+        let mesh = Mesh::new(self.positions, self.attributes, self.indices.as_chunks().0.to_vec());
+        if self.lacks_normals { mesh.with_computed_normals() } else { mesh }
+    }
 }
 
 impl ModelBuilder {
@@ -106,15 +137,14 @@ impl ModelBuilder {
 
     /// Returns the mesh's index, unless it has no triangles.
     pub fn add_mesh(&mut self, built: MeshBuilder) -> Result<Option<usize>> {
-        let MeshBuilder { positions, attributes, indices, lacks_normals, .. } = built;
+        let MeshBuilder { positions, indices, lacks_normals, .. } = &built;
         if indices.is_empty() {
             return Ok(None);
         }
         ensure!(positions.iter().all(|point| point.is_finite()), "a vertex position is not a finite number");
-        self.vertices += if lacks_normals { indices.len() } else { positions.len() };
+        self.vertices += if *lacks_normals { indices.len() } else { positions.len() };
         ensure!(self.vertices <= limits::VERTICES, "its meshes hold more than {} vertices", limits::VERTICES);
-        let mesh = Mesh::new(positions, attributes, indices.as_chunks().0.to_vec());
-        self.model.meshes.push(if lacks_normals { mesh.with_computed_normals() } else { mesh });
+        self.model.meshes.push(built.finish());
         Ok(Some(self.model.meshes.len() - 1))
     }
 

@@ -13,7 +13,8 @@ use rayon::prelude::*;
 
 use super::limits;
 use crate::guard;
-use crate::model::{Bitmap, Material, TextureImage, TextureSlot};
+use crate::model::authored::AuthoredModel;
+use crate::model::{AlphaMode, Bitmap, Material, TextureImage, TextureSlot};
 
 const KTX2_SIGNATURE: &[u8] = b"\xABKTX 20\xBB";
 /// This many images are decoded at once, however many cores there are, since each takes much memory meanwhile.
@@ -81,6 +82,22 @@ pub fn read_used(
         }
     }
     Ok(images)
+}
+
+/// For formats in which a picture takes the place of a material's colour, and its clear parts are holes.
+pub fn replace_colours_with_pictures(model: &mut AuthoredModel) {
+    const CUTOFF: f32 = 0.5;
+    for material in &mut model.materials {
+        let Some(image) = material.texture(TextureSlot::BaseColour).map(|texture| texture.image) else {
+            continue;
+        };
+        material.base_colour = Vec3::ONE.extend(material.base_colour.w);
+        let has_holes =
+            model.images[image].as_ref().is_some_and(|image| f32::from(image.least_alpha) < CUTOFF * 255.0);
+        if has_holes && material.is_opaque() {
+            (material.alpha, material.double_sided) = (AlphaMode::Mask { cutoff: CUTOFF }, true);
+        }
+    }
 }
 
 /// A picture in a file of its own.

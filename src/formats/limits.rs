@@ -38,9 +38,9 @@ pub const METRES_PER_UNIT: RangeInclusive<f64> = 1e-6..=1e4;
 /// The most metres from an element's origin to its furthest point, and from the rest of the model to that origin.
 pub const ELEMENT_REACH: f32 = 1e5;
 pub const ELEMENT_DISTANCE: f64 = 9e6;
-/// The time allowed for building one element's shape. A slower one is left out.
+/// The processor time allowed for building one element's shape. A slower one is drawn without its cuts.
 pub const ELEMENT_TIME: Duration = Duration::from_secs(20);
-/// How many may be left out for that. Each may keep a core busy for good.
+/// How often that may happen in one file. Each time may keep a core busy for good.
 pub const SLOW_ELEMENTS: usize = 16;
 
 /// Elements and runs of text in an XML file.

@@ -68,7 +68,7 @@ pub fn read(bytes: &[u8], folder: Option<&ModelFolder>, progress: &Progress) -> 
 /// The format is told by the bytes, whatever the file is called.
 fn read_loose(bytes: &[u8], resources: Resources, progress: &Progress) -> Result<AuthoredModel> {
     match bytes {
-        _ if ifc::recognises(bytes) => ifc::read(bytes, progress),
+        _ if ifc::recognises(bytes) => ifc::read(bytes, resources, progress),
         _ if fbx::recognises(bytes) => fbx::read(bytes, resources, progress),
         _ if fbx::recognises_obj(bytes) => fbx::read_obj(bytes, resources, progress),
         _ if collada::recognises(bytes) => collada::read(bytes, resources, progress),

@@ -13,8 +13,6 @@ use crate::model::{AlphaMode, Material, Sampling, TextureBinding, TextureSlot};
 
 /// The progress that has been made when the meshes are read, and only the images are left.
 pub const MESHES_READ: f32 = 0.4;
-/// A texture's alpha below this is a hole.
-const CUTOFF: f32 = 0.5;
 /// Glass that a file makes clearer than this would not be seen at all.
 const LEAST_OPACITY: f32 = 0.1;
 
@@ -78,19 +76,9 @@ pub fn add_materials(
     model.materials = converted.chain([Material::default()]).collect();
     let file_of = |index: usize| sources[index].read(resources);
     let advance = |share| progress.advance_to(MESHES_READ.lerp(FILE_READ, share));
-    let untextured: Vec<_> = model.materials.iter().map(|material| material.base_colour).collect();
     model.images =
         images::read_used(sources.len(), &file_of, &mut model.materials, &mut model.warnings, &advance)?;
-
-    for (material, colour) in model.materials.iter_mut().zip(untextured) {
-        let Some(&TextureBinding { image, .. }) = material.texture(TextureSlot::BaseColour) else { continue };
-        material.base_colour = Vec3::ONE.extend(colour.w);
-        let has_holes =
-            model.images[image].as_ref().is_some_and(|image| f32::from(image.least_alpha) < CUTOFF * 255.0);
-        if has_holes && material.is_opaque() {
-            (material.alpha, material.double_sided) = (AlphaMode::Mask { cutoff: CUTOFF }, true);
-        }
-    }
+    images::replace_colours_with_pictures(model);
     Ok(())
 }
 

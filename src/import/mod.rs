@@ -40,6 +40,8 @@ pub struct ImportOptions {
     pub start: Option<Standpoint>,
     /// No ground of ours is laid round a building that has none. Whatever reports the file or hands it on sets this.
     pub is_without_ground: bool,
+    /// What the file marks to be demolished is built with the rest.
+    pub shows_demolished: bool,
     pub progress: Progress,
 }
 
@@ -132,11 +134,25 @@ fn complete(
     options: &ImportOptions,
 ) -> Result<Imported> {
     let ImportOptions {
-        metres_per_unit, z_up, is_fully_marked, start, is_without_ground, ref progress, ..
+        metres_per_unit,
+        z_up,
+        is_fully_marked,
+        start,
+        is_without_ground,
+        shows_demolished,
+        ref progress,
+        ..
     } = *options;
     let movable_points = &options.movable_points;
-    let mut overrides =
-        Overrides { metres_per_unit, z_up, movable_points, is_fully_marked, start, is_without_ground };
+    let mut overrides = Overrides {
+        metres_per_unit,
+        z_up,
+        movable_points,
+        is_fully_marked,
+        start,
+        is_without_ground,
+        shows_demolished,
+    };
     let (mut assumptions, mut linked_files) = (Vec::new(), Vec::new());
     if !linked.is_empty() {
         let units;
@@ -183,8 +199,8 @@ fn link(model: &mut AuthoredModel, units: Units, linked: LinkedImport, name: &st
         ..Overrides::default()
     };
     let (other_units, assumptions) = units_alone(&other, overrides)?;
-    let warnings = std::mem::take(&mut other.warnings);
-    linking::join(model, units, other, other_units)?;
+    let mut warnings = std::mem::take(&mut other.warnings);
+    warnings.extend(linking::join(model, units, other, other_units)?);
     model
         .warnings
         .extend(assumptions.into_iter().chain(warnings).map(|warning| format!("{name}: {warning}")));

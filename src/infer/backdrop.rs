@@ -74,7 +74,14 @@ impl Surroundings {
 
     /// Finds the building's own bounds, which leave out `cut_outs` too, and takes out the parts that nobody should bump
     /// into. A sky that is a picture stays as a backdrop, and any other gives way to ours. The model must be in metres.
-    pub fn set_aside(self, model: &mut Model, named_classes: &[Option<Class>], cut_outs: &[PartId]) {
+    /// `is_stated` passes the nodes whose file says what they are.
+    pub fn set_aside(
+        self,
+        model: &mut Model,
+        named_classes: &[Option<Class>],
+        cut_outs: &[PartId],
+        is_stated: impl Fn(usize) -> bool,
+    ) {
         let in_building = (0..model.parts.len())
             .filter(|part| self.is_in_building(*part) && cut_outs.binary_search(part).is_err());
         let bounds = in_building.map(|part| model.parts[part].bounds).reduce(|all, one| all.merged(&one));
@@ -89,8 +96,11 @@ impl Surroundings {
                     .push(format!("what is far larger than the building is taken to be {what}: {names}"));
             }
         }
-        let mut stays: Vec<_> =
-            model.parts.iter().map(|part| !is_room_volume(model, part, named_classes[part.node])).collect();
+        let mut stays: Vec<_> = model
+            .parts
+            .iter()
+            .map(|part| is_stated(part.node) || !is_room_volume(model, part, named_classes[part.node]))
+            .collect();
         let volumes = stays.iter().filter(|&&stays| !stays).count();
         if volumes > 0 {
             model.assumptions.push(format!(

@@ -2,7 +2,7 @@
 
 use std::ops::{Range, RangeInclusive};
 
-use glam::Vec3;
+use glam::{Affine3A, Vec3};
 
 use super::doorway::{Fit, LeafPlace, Tolerances};
 use super::placed_islands::{IslandId, PlacedIslands};
@@ -32,6 +32,8 @@ const BY_NAME: LeafRules = LeafRules {
     tolerances: Tolerances { max_gap: 0.25, min_passage: 0.25 },
     ..BY_HANDLES
 };
+/// The rules for a plain slab with no lintel, which may be as low as a cubicle's door.
+const BETWEEN_JAMBS: LeafRules = LeafRules { height: 1.4..=2.7, ..BY_SHAPE };
 /// A leaf that stands open by more than this many radians is out of the way already.
 const MAX_AJAR: f32 = 0.9;
 
@@ -42,6 +44,14 @@ pub struct DoorClues {
     pub is_named_sliding: bool,
     /// A leaf with no handle is hinged on this side.
     pub origin: Vec3,
+}
+
+/// A leaf, with the islands that it is made of.
+pub struct FoundLeaf {
+    pub leaf: DoorLeaf,
+    pub members: Vec<IslandId>,
+    /// The turn that shuts the leaf, where the file has it ajar.
+    pub shutting: Option<Affine3A>,
 }
 
 /// A slab, with what is fixed to it.
@@ -64,14 +74,10 @@ pub fn marked_leaf(model: &Model, parts: &[PartId], origin: Vec3) -> DoorLeaf {
     DoorLeaf { hinge, span: leaf.hinge + leaf.span - hinge, ..leaf }
 }
 
-/// Takes the leaves in one part, each with the islands that it is made of. The frame stays behind.
-pub fn take_leaves(
-    islands: &mut PlacedIslands,
-    part: PartId,
-    clues: DoorClues,
-) -> Vec<(DoorLeaf, Vec<IslandId>)> {
+/// Takes the leaves in one part. The frame stays behind.
+pub fn take_leaves(islands: &mut PlacedIslands, part: PartId, clues: DoorClues) -> Vec<FoundLeaf> {
     let placed = &islands.model.parts[part];
-    if placed.bounds.extents().y < *BY_NAME.height.start() {
+    if placed.bounds.extents().y < *BETWEEN_JAMBS.height.start() {
         return Vec::new();
     }
     // A pane is a window unless something says otherwise.
@@ -79,7 +85,7 @@ pub fn take_leaves(
     let mut leaves = Vec::new();
     let mut take = |islands: &mut PlacedIslands, candidate: &[IslandId], needs_proof: bool| {
         let found = leaf_from(islands, candidate, clues, needs_proof);
-        leaves.extend(found.inspect(|(_, members)| islands.take(members)));
+        leaves.extend(found.inspect(|found| islands.take(&found.members)));
     };
     // A leaf of stiles, rails and panels is several islands, so the whole part is tried first.
     let all: Vec<_> = islands.of_part(part).collect();
@@ -133,32 +139,45 @@ fn leaf_from(
     candidate: &[IslandId],
     clues: DoorClues,
     needs_proof: bool,
-) -> Option<(DoorLeaf, Vec<IslandId>)> {
+) -> Option<FoundLeaf> {
     let loosest = if clues.is_named_door { &BY_NAME } else { &BY_HANDLES };
     let size = islands.bounds(candidate).extents();
     let is_free = candidate.iter().all(|&island| !islands.all[island].is_taken);
-    (is_free && loosest.height.contains(&size.y) && size.x.max(size.z) <= *loosest.width.end())
-        .then_some(())?;
-    let slab = Some(islands.upright_box(candidate)).filter(|slab| loosest.allow(slab))?;
+    let heights = *BETWEEN_JAMBS.height.start()..=*loosest.height.end();
+    (is_free && heights.contains(&size.y) && size.x.max(size.z) <= *loosest.width.end()).then_some(())?;
+    let slab = Some(islands.upright_box(candidate))
+        .filter(|slab| loosest.allow(slab) || BETWEEN_JAMBS.allow(slab))?;
     let FittedSlab { members, boards, holds_a_leaf, to_handle, has_handles_on_both_faces } =
         FittedSlab::gather(islands, &slab, candidate);
     let is_proved = clues.is_named_door || has_handles_on_both_faces;
-    (is_proved || (!needs_proof && BY_SHAPE.allow(&slab))).then_some(())?;
+    let may_be_leaf = |rules: &LeafRules| (is_proved || !needs_proof) && rules.allow(&slab);
+    let (may_fit, may_lack_lintel) =
+        (may_be_leaf(if is_proved { loosest } else { &BY_SHAPE }), may_be_leaf(&BETWEEN_JAMBS));
+    (may_fit || may_lack_lintel).then_some(())?;
     (!holds_a_leaf && has_bottom_rail(islands, &slab, &boards)).then_some(())?;
 
-    let place = LeafPlace::new(islands, &members, &slab, loosest.tolerances);
+    let place = LeafPlace::new(islands, &members, &slab, loosest.tolerances, is_proved);
     let to_free_edge = to_handle.or_else(|| way_to_other_leaf(islands, &slab, &members));
     let hinged = hinged_near(&slab, to_free_edge.map_or(clues.origin, |way| slab.foot() - way));
-    let leaf = match place.fit()? {
+    let without_lintel = || (may_lack_lintel && place.hangs_between_jambs()).then_some(Fit::Shut);
+    let mut shutting = None;
+    let leaf = match may_fit.then(|| place.fit()).flatten().or_else(without_lintel)? {
         Fit::Shut if clues.is_named_sliding => DoorLeaf { motion: LeafMotion::Slides, ..hinged },
         Fit::Shut => hinged,
         Fit::Overlapping => {
             DoorLeaf { motion: LeafMotion::Slides, ..hinged_near(&slab, slab.foot() + place.way_to_slide()) }
         }
-        Fit::Open { hinge, angle } if angle < MAX_AJAR => hinged_near(&slab, hinge),
+        Fit::Open { hinge, angle } if angle.abs() < MAX_AJAR => {
+            let (ajar, turn) = (hinged_near(&slab, hinge), Affine3A::from_rotation_y(angle));
+            shutting =
+                Some(Affine3A::from_translation(ajar.hinge) * turn * Affine3A::from_translation(-ajar.hinge));
+            let motion =
+                if angle > 0.0 { LeafMotion::SwingsClockwise } else { LeafMotion::SwingsAnticlockwise };
+            DoorLeaf { span: ajar.span.rotate_y(angle), motion, ..ajar }
+        }
         Fit::Open { hinge, .. } => DoorLeaf { motion: LeafMotion::StandsOpen, ..hinged_near(&slab, hinge) },
     };
-    Some((leaf, members))
+    Some(FoundLeaf { leaf, members, shutting })
 }
 
 impl LeafRules {
@@ -251,7 +270,7 @@ fn has_bottom_rail(islands: &PlacedIslands, slab: &UprightBox, members: &[Island
 }
 
 /// A slab as a leaf that is hinged on the edge nearer to `point`.
-fn hinged_near(slab: &UprightBox, point: Vec3) -> DoorLeaf {
+pub fn hinged_near(slab: &UprightBox, point: Vec3) -> DoorLeaf {
     let size = slab.bounds.extents();
     let span = slab.across * size.x.copysign((slab.foot() - point).dot(slab.across));
     DoorLeaf { hinge: slab.foot() - span / 2.0, span, height: size.y, motion: LeafMotion::SwingsEitherWay }

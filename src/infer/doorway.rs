@@ -13,6 +13,9 @@ use crate::spatial_index::RayHit;
 const MAX_OVERLAP: f32 = 0.25;
 /// A rebated leaf covers less than this, and a sliding one more.
 const MIN_SLIDING_OVERLAP: f32 = 0.025;
+const PARALLEL_COSINE: f32 = 0.99;
+/// A cubicle's door is no higher than this.
+const MAX_CUBICLE_HEIGHT: f32 = 2.1;
 
 /// How exactly a leaf must fit.
 #[derive(Clone, Copy)]
@@ -28,7 +31,7 @@ pub enum Fit {
     Shut,
     /// The leaf hangs in front of the wall or of another leaf, and so can only slide.
     Overlapping,
-    /// The leaf stands open by `angle` radians, about the edge whose foot is `hinge`.
+    /// The leaf stands open about the edge whose foot is `hinge`. A turn by `angle` radians about Y shuts it.
     Open {
         hinge: Vec3,
         angle: f32,
@@ -42,6 +45,8 @@ pub struct LeafPlace<'a> {
     /// The leaf's own islands, in order, which rays pass through.
     members: &'a [IslandId],
     tolerances: Tolerances,
+    /// Handles, a frame or a name show it to be a door, so it needs no lintel.
+    is_proved: bool,
     centre: Vec3,
     across: Vec3,
     /// Half its width, height and thickness.
@@ -62,12 +67,14 @@ impl<'a> LeafPlace<'a> {
         members: &'a [IslandId],
         slab: &UprightBox,
         tolerances: Tolerances,
+        is_proved: bool,
     ) -> Self {
         let half = slab.bounds.half_extents();
         Self {
             islands,
             members,
             tolerances,
+            is_proved,
             centre: slab.foot() + Vec3::Y * half.y,
             across: slab.across,
             half,
@@ -85,17 +92,59 @@ impl<'a> LeafPlace<'a> {
         if room(self.across) >= room(-self.across) { self.across } else { -self.across }
     }
 
-    fn fit_as_it_stands(self, is_swung: bool) -> Option<Fit> {
-        self.has_passage().then_some(())?;
-        let lintel = self.reveal(Vec3::Y, self.half.y)?;
+    /// Whether it is shut between two jambs, with no lintel, as a cubicle's door is. Each jamb is unlike the leaf, where
+    /// the panels of a screen are all alike.
+    pub fn hangs_between_jambs(self) -> bool {
+        const MAX_LEAF_THICKNESS: f32 = 0.06;
+        const MAX_LEAF_WIDTH: f32 = 1.25;
+        const MAX_GAP_BELOW: f32 = 0.35;
+        const PAST_EDGE: f32 = 0.025;
+        const REACH: f32 = 0.3;
+        const MIN_DIFFERENCE: f32 = 0.04;
+        // A mullion is narrower than this, and the panel between two mullions is no door.
+        const MIN_WALL_LENGTH: f32 = 0.3;
+        let Self { centre, half, .. } = self;
+        let is_jamb = |along: Vec3| {
+            let beside = centre + along * (half.x + PAST_EDGE);
+            let [front, back] = self.sides().map(|side| {
+                self.ray(beside + side * REACH, -side, 2.0 * REACH)
+                    .filter(|hit| hit.normal.dot(side) > PARALLEL_COSINE)
+            });
+            front.zip(back).is_some_and(|(front, back)| {
+                let (jamb, thickness) =
+                    (self.islands.bounds_at(&front), 2.0 * REACH - front.distance - back.distance);
+                let is_wall = horizontal(jamb.extents()).length() > MIN_WALL_LENGTH;
+                match thickness > 2.0 * half.z + MIN_DIFFERENCE {
+                    true => is_wall,
+                    false => {
+                        jamb.maxs.y > centre.y + half.y + MIN_DIFFERENCE && half.y < MAX_CUBICLE_HEIGHT / 2.0
+                    }
+                }
+            })
+        };
+        let raised = Self { tolerances: Tolerances { max_gap: MAX_GAP_BELOW, ..self.tolerances }, ..self };
+        2.0 * half.z <= MAX_LEAF_THICKNESS
+            && 2.0 * half.x <= MAX_LEAF_WIDTH
+            && self.has_passage(self.tolerances.min_passage)
+            && [self.across, -self.across].into_iter().all(is_jamb)
+            && raised.is_at_floor_level()
+    }
+
+    pub fn fit_as_it_stands(self, is_swung: bool) -> Option<Fit> {
+        // A wardrobe is shallower than this.
+        const ROOMY: f32 = 0.75;
+        self.has_passage(self.tolerances.min_passage).then_some(())?;
         let near = self.reveal(-self.across, self.half.x)?;
         // The other leaf of a pair stands open too.
         let far = self
             .reveal(self.across, self.half.x)
             .or_else(|| self.reveal(self.across, 3.0 * self.half.x).filter(|_| is_swung))?;
-        let is_in_opening = lintel.is_flush && near.is_flush && far.is_flush && !is_swung;
-        (self.is_at_floor_level() && self.stops_below_ceiling() && (is_in_opening || self.has_wall_above()))
-            .then_some(())?;
+        let is_between_jambs = near.is_flush && far.is_flush && !is_swung;
+        let has_lintel = self.reveal(Vec3::Y, self.half.y).is_some_and(|lintel| {
+            self.stops_below_ceiling() && ((is_between_jambs && lintel.is_flush) || self.has_wall_above())
+        });
+        let needs_none = || self.is_proved && is_between_jambs && self.has_passage(ROOMY);
+        ((has_lintel || needs_none()) && self.is_at_floor_level()).then_some(())?;
         let slides = [near, far].iter().any(|jamb| !jamb.is_flush && jamb.overlap > MIN_SLIDING_OVERLAP);
         Some(if slides { Fit::Overlapping } else { Fit::Shut })
     }
@@ -108,10 +157,10 @@ impl<'a> LeafPlace<'a> {
             let edge = self.centre - span * self.half.x;
             let turns = self.largest_face_near(edge).into_iter();
             let ways = turns.flat_map(|normal| (0..4).map(move |i| normal.rotate_y(FRAC_PI_2 * i as f32)));
-            ways.map(move |shut| (edge, shut, shut.angle_between(span)))
+            ways.map(move |shut| (edge, shut, shut.angle_between(span).copysign(span.cross(shut).y)))
         });
         tries.find_map(|(edge, shut, angle)| {
-            (MIN_ANGLE..MAX_ANGLE).contains(&angle).then_some(())?;
+            (MIN_ANGLE..MAX_ANGLE).contains(&angle.abs()).then_some(())?;
             Self { centre: edge + shut * self.half.x, across: shut, ..self }.fit_as_it_stands(true)?;
             Some(Fit::Open { hinge: edge - Vec3::Y * self.half.y, angle })
         })
@@ -144,14 +193,23 @@ impl<'a> LeafPlace<'a> {
             Some(Reveal { overlap: half - hit.distance, is_flush: depth == 0.0 })
         };
         let depths = std::iter::once(0.0).chain(DEPTHS.map(|depth| depth + self.half.z.copysign(depth)));
-        depths.filter_map(at).find(|reveal| reveal.overlap < MAX_OVERLAP)
+        // No ray meets the edge of a wall that has no thickness, so its face is looked for.
+        let of_sheet = || {
+            let reach = self.half.z + DEPTHS[2];
+            let beyond = self.centre + way * (half + self.tolerances.max_gap) + self.through() * reach;
+            let hit = self.ray(beyond, -self.through(), 2.0 * reach)?;
+            let is_sheet =
+                hit.island(self.islands.model).thickness.is_none_or(|own| own.abs() < f32::EPSILON.sqrt());
+            (is_sheet && hit.normal.dot(self.through()) > PARALLEL_COSINE)
+                .then_some(Reveal { overlap: 0.0, is_flush: true })
+        };
+        depths.filter_map(at).find(|reveal| reveal.overlap < MAX_OVERLAP).or_else(of_sheet)
     }
 
-    fn has_passage(self) -> bool {
+    fn has_passage(self, depth: f32) -> bool {
         // The way through is looked at this far above its middle, and so over low furniture.
         const OVER_FURNITURE: f32 = 0.3;
-        let (from, range) =
-            (self.centre + Vec3::Y * OVER_FURNITURE, self.half.z + self.tolerances.min_passage);
+        let (from, range) = (self.centre + Vec3::Y * OVER_FURNITURE, self.half.z + depth);
         self.sides().into_iter().all(|side| self.ray(from, side, range).is_none())
     }
 
@@ -161,17 +219,25 @@ impl<'a> LeafPlace<'a> {
         const PAST_FRAME: f32 = 0.2;
         const WALL_DEPTH: f32 = 0.6;
         const HIGHEST_SILL: f32 = 1.2;
+        const ROOM_DEPTH: f32 = 10.0;
+        const ROOM_HEIGHT: f32 = 2.2;
         let Self { islands, tolerances: Tolerances { max_gap, .. }, centre, half, .. } = self;
         let has_floor =
             |drop: f32| self.beside().any(|point| self.ray(point, Vec3::NEG_Y, half.y + drop).is_some());
-        let wall_starts_here = |(along, side): (Vec3, Vec3)| {
-            let before_wall = centre + along * (half.x + PAST_FRAME) + side * WALL_DEPTH;
-            self.ray(before_wall, -side, 2.0 * WALL_DEPTH)
-                .is_some_and(|wall| (islands.bounds_at(&wall).mins.y - (centre.y - half.y)).abs() < max_gap)
+        let starts_here =
+            |wall: RayHit| (islands.bounds_at(&wall).mins.y - (centre.y - half.y)).abs() < max_gap;
+        let own_wall = |(along, side): (Vec3, Vec3)| {
+            self.ray(centre + along * (half.x + PAST_FRAME) + side * WALL_DEPTH, -side, 2.0 * WALL_DEPTH)
         };
-        let mut walls =
+        let ways =
             [self.across, -self.across].into_iter().flat_map(|along| self.sides().map(|side| (along, side)));
-        has_floor(max_gap) || (!has_floor(HIGHEST_SILL) && walls.any(wall_starts_here))
+        // A cubicle's panels are raised off the floor, so the walls of its room are looked at too.
+        let walls_across_rooms = self.sides().into_iter().filter_map(|side| {
+            self.ray(centre, side, ROOM_DEPTH)
+                .filter(|wall| islands.bounds_at(wall).extents().y > ROOM_HEIGHT)
+        });
+        let mut walls = ways.filter_map(own_wall).chain(walls_across_rooms);
+        has_floor(max_gap) || (!has_floor(HIGHEST_SILL) && walls.any(starts_here))
     }
 
     /// A piece of wall reaches the ceiling, and a door stops at a lintel.

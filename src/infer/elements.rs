@@ -10,6 +10,7 @@ use super::classes::Class;
 use super::element_ids::{self, UniqueIds};
 use super::hierarchy::NodeTraits;
 use super::objects::ObjectSource;
+use super::stated::storeys::storey_of_level;
 use crate::math::{Aabb, bounds_of, union};
 use crate::model::authored::{AuthoredElement, AuthoredNode};
 use crate::model::{Element, ElementId, Guessed, Model, ObjectId, ObjectKind, PartId, Properties, Role};
@@ -81,8 +82,11 @@ pub fn find(
                 None => class_names.entry(class).or_insert_with(|| class.name()).clone(),
             },
             type_name: stated.and(nodes[node].type_name.clone()),
+            whole: stated.and_then(|stated| stated.whole.clone()),
             materials: stated.map(|stated| stated.materials.clone()).unwrap_or_default(),
-            storey: stated_storey.or(guessed_storey),
+            storey: stated_storey.map(|level| storey_of_level(model, level)).or(guessed_storey),
+            stated_storey,
+            is_demolished: stated.is_some_and(|stated| stated.is_demolished),
             role,
             bounds: stated.and_then(|stated| stated_bounds(model, &nodes[node], stated)).or(bounds),
             properties: properties[node].clone(),

@@ -1,4 +1,4 @@
-//! Chooses which way a person looks at first.
+//! Chooses which way a person looks on arriving: at the start, or in a room that they have asked to go to.
 //!
 //! Lengths are in metres, and angles in radians. Views are scored in points, where a point is worth one more metre of
 //! view.
@@ -7,8 +7,8 @@ use std::f32::consts::TAU;
 
 use glam::Vec3;
 
-use crate::math::yaw_pitch;
-use crate::model::{AlphaMode, Model, PartId, Standpoint};
+use crate::math::{wrap_angle, yaw_of, yaw_pitch};
+use crate::model::{AlphaMode, Material, Model, Object, Part, PartId, Standpoint};
 use crate::spatial_index::{RayHit, SpatialIndex};
 
 /// How many ways one looks from a place.
@@ -19,8 +19,46 @@ const LONG_VIEW: f32 = 7.0;
 /// A wall further off than this does not enclose a place.
 pub const MAX_WALL_DISTANCE: f32 = 15.0;
 
-/// The score of the best view from a place, and how to stand for it.
-pub fn best_view(model: &Model, spatial: &SpatialIndex, feet: Vec3) -> Option<(f32, Standpoint)> {
+/// What a part adds to a view.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Sight {
+    Fabric,
+    Door,
+    Glass,
+    Furniture,
+}
+
+/// The best view from a place.
+pub struct Outlook {
+    pub score: f32,
+    pub standpoint: Standpoint,
+    /// Glass or the open air can be seen from the place, whichever way one faces.
+    pub has_daylight: bool,
+}
+
+impl Sight {
+    pub fn of(owner: Option<&Object>, material: &Material) -> Self {
+        match owner {
+            Some(object) if object.is_movable() => Self::Furniture,
+            _ if material.alpha == AlphaMode::Blend => Self::Glass,
+            Some(_) => Self::Door,
+            None => Self::Fabric,
+        }
+    }
+
+    /// Gives what one of a model's parts is, and the index of its material.
+    pub fn in_model(model: &Model, part: PartId) -> (Self, usize) {
+        let Part { owner, material, .. } = model.parts[part];
+        (Self::of(owner.map(|object| &model.objects[object]), &model.materials[material]), material)
+    }
+}
+
+/// `sight_of` gives what a part is, and a number that tells its material from others.
+pub fn best_view(
+    spatial: &SpatialIndex,
+    feet: Vec3,
+    sight_of: impl Fn(PartId) -> (Sight, usize),
+) -> Option<Outlook> {
     // Each direction is a column of rays, of which the first is level.
     const PITCHES: [f32; 5] = [0.0, -0.2, -0.4, -0.6, 0.35];
     const RANGE: f32 = 60.0;
@@ -31,7 +69,11 @@ pub fn best_view(model: &Model, spatial: &SpatialIndex, feet: Vec3) -> Option<(f
     const TOO_NEAR: f32 = 1.5;
     const TOO_NEAR_SCORE: f32 = -2.0;
     const FURNITURE_SCORE: f32 = 2.5;
-    const GLASS_SCORE: f32 = 0.7;
+    const GLASS_SCORE: f32 = 1.5;
+    // To face a wall at a slant, nearer than this, is to look into a corner.
+    const CORNER_DISTANCE: f32 = 3.5;
+    const CORNER_PENALTY: f32 = 4.0;
+    const SQUARE_COSINE: f32 = 0.95;
     const SCORE_PER_MATERIAL: f32 = 0.25;
     // A place is sealed if it has no door, window or furniture in sight, nor any way out.
     const SEALED_PENALTY: f32 = 6.0;
@@ -39,21 +81,29 @@ pub fn best_view(model: &Model, spatial: &SpatialIndex, feet: Vec3) -> Option<(f
     // A wall at one's shoulder would fill half the picture.
     const AMPLE_CLEARANCE: f32 = 1.2;
     const SCORE_PER_CLEARANCE: f32 = 2.0;
+    let eye = feet + Vec3::Y * EYE_HEIGHT;
+    // The directions are square to the nearest wall, so that a building at an angle gets the same views.
+    let walls = (0..DIRECTIONS)
+        .filter_map(|i| spatial.cast_ray(eye, Vec3::NEG_Z.rotate_y(turn_of(i)), RANGE, |_| true));
+    let nearest = walls
+        .filter(|hit| sight_of(hit.part).0 == Sight::Fabric)
+        .min_by(|a, b| a.distance.total_cmp(&b.distance));
+    let first_yaw = nearest.map_or(0.0, |wall| wrap_angle(4.0 * yaw_of(wall.normal)) / 4.0);
+    let yaw_of_direction = |i| first_yaw + turn_of(i);
     let columns: [_; DIRECTIONS] = std::array::from_fn(|i| {
         let direction = |pitch| yaw_pitch(yaw_of_direction(i), pitch) * Vec3::NEG_Z;
-        PITCHES.map(|pitch| spatial.cast_ray(feet + Vec3::Y * EYE_HEIGHT, direction(pitch), RANGE, |_| true))
+        PITCHES.map(|pitch| spatial.cast_ray(eye, direction(pitch), RANGE, |_| true))
     });
-    let is_glass = |hit: &RayHit| model.materials[model.parts[hit.part].material].alpha == AlphaMode::Blend;
-    let interest = |hit: &RayHit| {
-        if hit.distance < TOO_NEAR {
-            TOO_NEAR_SCORE
-        } else if is_furniture(model, hit.part) {
-            FURNITURE_SCORE
-        } else if is_glass(hit) {
-            GLASS_SCORE
-        } else {
-            0.0
-        }
+    let interest = |hit: &RayHit| match sight_of(hit.part).0 {
+        _ if hit.distance < TOO_NEAR => TOO_NEAR_SCORE,
+        Sight::Furniture => FURNITURE_SCORE,
+        Sight::Glass => GLASS_SCORE,
+        Sight::Fabric | Sight::Door => 0.0,
+    };
+    let faces_corner = |i: usize| {
+        let ahead = Vec3::NEG_Z.rotate_y(yaw_of_direction(i));
+        columns[i][0]
+            .is_some_and(|hit| hit.distance < CORNER_DISTANCE && hit.normal.dot(ahead).abs() < SQUARE_COSINE)
     };
     let column_scores = columns.map(|column| {
         let depth = column[0].map_or(SKY_SCORE, |hit| hit.distance.min(LONG_VIEW));
@@ -62,11 +112,12 @@ pub fn best_view(model: &Model, spatial: &SpatialIndex, feet: Vec3) -> Option<(f
     let view_score = |i: usize| {
         let in_view = IN_VIEW.map(|turn| (i + DIRECTIONS).wrapping_add_signed(turn) % DIRECTIONS);
         let hits = in_view.iter().flat_map(|&i| columns[i]).flatten();
-        let mut materials: Vec<_> = hits.map(|hit| model.parts[hit.part].material).collect();
+        let mut materials: Vec<_> = hits.map(|hit| sight_of(hit.part).1).collect();
         materials.sort_unstable();
         materials.dedup();
         in_view.iter().map(|&i| column_scores[i]).sum::<f32>() / IN_VIEW.len() as f32
             + SCORE_PER_MATERIAL * materials.len() as f32
+            - CORNER_PENALTY * f32::from(faces_corner(i))
     };
     let views = (0..DIRECTIONS).map(|i| (view_score(i), yaw_of_direction(i)));
     let (score, yaw) = views.max_by(|a, b| a.0.total_cmp(&b.0))?;
@@ -74,11 +125,18 @@ pub fn best_view(model: &Model, spatial: &SpatialIndex, feet: Vec3) -> Option<(f
     let walls = level_distances().filter(|&distance| distance < MAX_WALL_DISTANCE).count();
     let clearance = level_distances().fold(AMPLE_CLEARANCE, f32::min);
     let score = score + ENCLOSED_SCORE * walls as f32 / DIRECTIONS as f32 + SCORE_PER_CLEARANCE * clearance;
-    let is_blank = |hit: &Option<RayHit>| {
-        hit.is_some_and(|hit| model.parts[hit.part].owner.is_none() && !is_glass(&hit))
+    let sights = || columns.iter().flatten().map(|hit| hit.map(|hit| sight_of(hit.part).0));
+    let score = score - SEALED_PENALTY * f32::from(sights().all(|sight| sight == Some(Sight::Fabric)));
+    // A window may be narrower than the gap between two columns.
+    let sees_out = |i: usize| {
+        let hit = spatial.cast_ray(eye, Vec3::X.rotate_y(turn_of(i) / 4.0), RANGE, |_| true);
+        hit.is_none_or(|hit| sight_of(hit.part).0 == Sight::Glass)
     };
-    let score = score - SEALED_PENALTY * f32::from(columns.iter().flatten().all(is_blank));
-    Some((score, Standpoint { feet, yaw }))
+    Some(Outlook {
+        score,
+        standpoint: Standpoint { feet, yaw },
+        has_daylight: (0..4 * DIRECTIONS).any(sees_out),
+    })
 }
 
 /// How far to look down from the start, so that low furniture is in view.
@@ -102,16 +160,12 @@ pub fn pitch(model: &Model, spatial: &SpatialIndex) -> f32 {
             LONG_VIEW,
             |_| true,
         );
-        hit.is_some_and(|hit| is_furniture(model, hit.part))
+        hit.is_some_and(|hit| Sight::in_model(model, hit.part).0 == Sight::Furniture)
     });
     let highest = on_furniture.map(|(_, pitch)| pitch).reduce(f32::max).filter(|_| model.is_building);
     highest.map_or(0.0, |pitch| SHARE_OF_THE_WAY * pitch)
 }
 
-fn is_furniture(model: &Model, part: PartId) -> bool {
-    model.parts[part].owner.is_some_and(|object| model.objects[object].is_movable())
-}
-
-fn yaw_of_direction(index: usize) -> f32 {
+fn turn_of(index: usize) -> f32 {
     TAU * index as f32 / DIRECTIONS as f32
 }

@@ -10,6 +10,7 @@ pub const MAX_LENGTH: f32 = 3.5;
 pub const MAX_HEIGHT: f32 = 2.25;
 /// Anything flatter is a mat, a threshold or a floor finish.
 const MIN_HEIGHT: f32 = 0.12;
+const FLOOR_TOLERANCE: f32 = 0.05;
 
 /// Islands that touch, which may be one piece of furniture.
 struct FurnitureCandidate<'a> {
@@ -30,19 +31,21 @@ pub fn stands_free(islands: &PlacedIslands, cluster: &[IslandId]) -> bool {
         return false;
     }
     let candidate = FurnitureCandidate { islands, members: cluster, fitted: islands.upright_box(cluster) };
-    candidate.stands_on_floor()
+    candidate.stands_on_floor(FLOOR_TOLERANCE)
         && !candidate.is_pierced(|_| true)
         && !candidate.is_screen()
         && !candidate.is_built_in()
-        && !candidate.is_step()
+        && (!candidate.is_step() || candidate.has_knee_room())
 }
 
 /// Whether one thing of the file's is furniture, though it touches others, as one unit in a kitchen does.
 pub fn stands_among_others(islands: &PlacedIslands, members: &[IslandId]) -> bool {
     FurnitureCandidate::if_bulky_and_detailed(islands, members).is_some_and(|candidate| {
-        candidate.stands_on_floor()
+        // A model may lack the finishes of its floors, or have no floors at all.
+        const MAX_FINISH: f32 = 0.16;
+        (candidate.stands_on_floor(MAX_FINISH) || candidate.stands_where_walls_do())
             && !candidate.is_pierced(|bounds| bounds.extents().y > MAX_HEIGHT)
-            && (!candidate.is_step() || candidate.has_level_top())
+            && (!candidate.is_step() || candidate.has_level_top() || candidate.has_knee_room())
     })
 }
 
@@ -75,24 +78,74 @@ impl<'a> FurnitureCandidate<'a> {
         let is_between_ends =
             |corner: Vec3| (corner.y - bounds.mins.y).min(bounds.maxs.y - corner.y) > SAME_LEVEL;
         let is_detailed = candidate.triangles().flatten().any(is_between_ends)
-            && (members.len() > 1 || candidate.triangles().count() >= MIN_TRIANGLES_OF_ONE_ISLAND);
+            && (members.len() > 1
+                || candidate.triangles().count() >= MIN_TRIANGLES_OF_ONE_ISLAND
+                || candidate.has_knee_room());
         let is_bulky = candidate.fitted.bounds.extents().min_element() >= MIN_SIZE && !candidate.is_screen();
         (is_detailed && is_bulky && !candidate.is_built_in()).then_some(candidate)
     }
 
-    /// Says whether the piece has a floor under it and beside it.
-    fn stands_on_floor(&self) -> bool {
-        const FLOOR_TOLERANCE: f32 = 0.05;
+    /// Says whether the piece has a floor under it and beside it, at most `gap` down.
+    fn stands_on_floor(&self, gap: f32) -> bool {
         const STANDING_ROOM: f32 = 0.3;
         let foot = self.fitted.foot();
         let has_floor =
-            |point: Vec3| self.meets(point + Vec3::Y * FLOOR_TOLERANCE, Vec3::NEG_Y, 2.0 * FLOOR_TOLERANCE);
+            |point: Vec3| self.meets(point + Vec3::Y * FLOOR_TOLERANCE, Vec3::NEG_Y, FLOOR_TOLERANCE + gap);
         has_floor(foot)
             && self
                 .fitted
                 .sides()
                 .into_iter()
                 .any(|(outwards, half)| has_floor(foot + outwards * (half + STANDING_ROOM)))
+    }
+
+    /// Says whether the piece has nothing under it, and begins at the height where a wall near it does.
+    fn stands_where_walls_do(&self) -> bool {
+        const MIN_DROP: f32 = 0.5;
+        const MAX_CHAIR_HEIGHT: f32 = 1.3;
+        const WALL_RANGE: f32 = 10.0;
+        let (&Self { islands, members, .. }, foot) = (self, self.fitted.foot());
+        let starts_here = |(outwards, _)| {
+            let wall = islands.cast_ray_past(members, foot + Vec3::Y * MAX_HEIGHT, outwards, WALL_RANGE);
+            wall.is_some_and(|wall| (islands.bounds_at(&wall).mins.y - foot.y).abs() < FLOOR_TOLERANCE)
+        };
+        // With no floor, nothing shows that a flight of stairs leads anywhere.
+        (self.fitted.bounds.extents().y < MAX_CHAIR_HEIGHT || self.has_level_top())
+            && !self.meets(foot + Vec3::Y * FLOOR_TOLERANCE, Vec3::NEG_Y, MIN_DROP)
+            && self.fitted.sides().into_iter().any(starts_here)
+    }
+
+    /// A desk or a table has a thin top at a sitter's height, with room for knees under much of it. No wall or step has.
+    fn has_knee_room(&self) -> bool {
+        const TOP: std::ops::Range<f32> = 0.6..1.15;
+        const MAX_TOP_THICKNESS: f32 = 0.2;
+        const MIN_DEPTH: f32 = 0.45;
+        const SHARES: [f32; 3] = [-0.6, 0.0, 0.6];
+        let (Self { islands, members, fitted }, half) = (self, self.fitted.bounds.half_extents());
+        let has_top = |offset: &Vec3| {
+            let underside = islands.cast_ray_at(
+                members,
+                fitted.foot() + *offset + Vec3::Y * FLOOR_TOLERANCE,
+                Vec3::Y,
+                TOP.end,
+            );
+            underside.is_some_and(|underside| {
+                let top = islands.cast_ray_at(
+                    members,
+                    underside.point + Vec3::Y * MAX_TOP_THICKNESS,
+                    Vec3::NEG_Y,
+                    MAX_TOP_THICKNESS,
+                );
+                !underside.is_back
+                    && top.is_some_and(|top| {
+                        top.normal.y > 0.99 && TOP.contains(&(top.point.y - fitted.foot().y))
+                    })
+            })
+        };
+        let points = SHARES
+            .into_iter()
+            .flat_map(|x| SHARES.map(|z| fitted.across * half.x * x + fitted.through * half.z * z));
+        2.0 * half.z >= MIN_DEPTH && points.filter(has_top).count() >= SHARES.len()
     }
 
     /// Something else runs up through it, with bounds that pass `counts`.

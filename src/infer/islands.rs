@@ -1,5 +1,6 @@
 //! Finds a mesh's islands, or connected components, and turns solids that were saved inside out.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use glam::{DVec3, Vec3};
@@ -29,26 +30,60 @@ pub fn find(mesh: &mut Mesh) {
     mesh.triangles.chunk_by_mut(is_one_island).for_each(|island| unify_winding(island, &welded));
 
     let mut start = 0;
-    let runs = mesh.triangles.chunk_by(is_one_island);
-    let islands = runs.map(|run| {
-        let corners = |triangle: &[u32; 3]| triangle.map(|vertex| mesh.positions[vertex as usize]);
-        let bounds = bounds_of(run.iter().flat_map(corners));
-        let (mut area, mut volume, mut unmatched) = (0.0, 0.0, 0u64);
-        for triangle in run {
-            let [a, b, c] = corners(triangle).map(|corner| DVec3::from(corner - bounds.mins));
-            area += (b - a).cross(c - a).length() / 2.0;
-            volume += a.dot(b.cross(c)) / 6.0;
-            // On a closed surface each edge is run both ways, and these cancel.
-            let [a, b, c] = triangle.map(|vertex| welded[vertex as usize]);
-            for (from, to) in [(a, b), (b, c), (c, a)] {
-                unmatched = unmatched.wrapping_add(edge_hash(from, to)).wrapping_sub(edge_hash(to, from));
-            }
-        }
+    let runs = mesh.triangles.chunk_by(is_one_island).map(|run| {
         start += run.len();
-        let thickness = (unmatched == 0 && area > 0.0).then(|| (2.0 * volume / area) as f32);
-        Island { triangles: start - run.len()..start, bounds, thickness, is_solid: false }
+        start - run.len()..start
     });
-    mesh.islands = islands.collect();
+    mesh.islands = runs.map(|run| island_of(mesh, run, &welded)).collect();
+}
+
+/// Parts each wanted island that is several closed solids, which touch only at corners or along edges.
+pub fn separate_solids(mesh: &mut Mesh, is_wanted: impl Fn(&Island) -> bool) {
+    let mut welded = None;
+    for island in std::mem::take(&mut mesh.islands) {
+        if island.thickness.is_none() || !is_wanted(&island) {
+            mesh.islands.push(island);
+            continue;
+        }
+        let (welded, first) = (&*welded.get_or_insert_with(|| mesh.welded()), island.triangles.start);
+        let triangles = mesh.triangles[island.triangles.clone()].to_vec();
+        let mut edges = Vec::from_iter(triangles.iter().enumerate().flat_map(|(i, triangle)| {
+            let [a, b, c] = triangle.map(|vertex| welded[vertex as usize]);
+            [(a, b), (b, c), (c, a)].map(|(from, to)| ((from.min(to), from.max(to)), i))
+        }));
+        edges.sort_unstable();
+        let mut solids = DisjointSets::new(triangles.len());
+        for edge in edges.chunk_by(|a, b| a.0 == b.0).filter(|edge| edge.len() == 2) {
+            solids.union(edge[0].1, edge[1].1);
+        }
+        let mut sorted = Vec::from_iter((0..triangles.len()).map(|i| (solids.root(i), triangles[i])));
+        sorted.sort_by_key(|&(solid, _)| solid);
+        (first..).zip(&sorted).for_each(|(i, &(_, triangle))| mesh.triangles[i] = triangle);
+        let mut start = first;
+        let parts = Vec::from_iter(sorted.chunk_by(|a, b| a.0 == b.0).map(|run| {
+            start += run.len();
+            Island { is_solid: island.is_solid, ..island_of(mesh, start - run.len()..start, welded) }
+        }));
+        let are_closed = parts.iter().all(|part| part.thickness.is_some());
+        mesh.islands.extend(if are_closed { parts } else { vec![island] });
+    }
+}
+
+fn island_of(mesh: &Mesh, triangles: Range<usize>, welded: &[u32]) -> Island {
+    let bounds = bounds_of(triangles.clone().flat_map(|i| mesh.corners(i)));
+    let (mut area, mut volume, mut unmatched) = (0.0, 0.0, 0u64);
+    for i in triangles.clone() {
+        let [a, b, c] = mesh.corners(i).map(|corner| DVec3::from(corner - bounds.mins));
+        area += (b - a).cross(c - a).length() / 2.0;
+        volume += a.dot(b.cross(c)) / 6.0;
+        // On a closed surface each edge is run both ways, and these cancel.
+        let [a, b, c] = mesh.triangles[i].map(|vertex| welded[vertex as usize]);
+        for (from, to) in [(a, b), (b, c), (c, a)] {
+            unmatched = unmatched.wrapping_add(edge_hash(from, to)).wrapping_sub(edge_hash(to, from));
+        }
+    }
+    let thickness = (unmatched == 0 && area > 0.0).then(|| (2.0 * volume / area) as f32);
+    Island { triangles, bounds, thickness, is_solid: false }
 }
 
 /// CAD exports wind some faces of a closed solid the other way. This turns them to agree with most of it.

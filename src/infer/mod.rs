@@ -3,17 +3,19 @@
 //!
 //! Inference knows no file format, and does not guess at what the file or the user has stated.
 
+mod analysis_surfaces;
 mod backdrop;
 mod black_colours;
 mod classes;
 mod cut_outs;
+mod door_nodes;
 mod doors;
 mod doorway;
 mod element_ids;
 mod elements;
 mod entrance;
 mod evidence;
-mod first_view;
+pub mod first_view;
 mod fittings;
 mod floor_survey;
 mod furniture;
@@ -74,6 +76,8 @@ pub struct Overrides<'a> {
     pub start: Option<Standpoint>,
     /// No ground is laid round a building that has none.
     pub is_without_ground: bool,
+    /// What the file marks to be demolished is built with the rest.
+    pub shows_demolished: bool,
 }
 
 /// Makes a whole model of what a file says. `progress` is told the share that is done, and can end it by failing.
@@ -86,7 +90,7 @@ pub fn complete(
         authored.instances.iter().map(|own| authored.meshes[own.mesh].triangles.len() as u64).sum();
     transparency::find_opaque(&mut authored);
     texture_origins::recentre(&mut authored);
-    stated::take_apart(&mut authored);
+    let assumptions = stated::take_apart(&mut authored, overrides.shows_demolished);
     let AuthoredModel { nodes, mut meshes, instances, materials, images, warnings, .. } = authored;
     let overrides = Overrides {
         metres_per_unit: overrides.metres_per_unit.or(authored.metres_per_unit),
@@ -101,6 +105,8 @@ pub fn complete(
         node_names: nodes.iter().map(|node| node.name.clone()).collect(),
         is_building: !authored.storeys.is_empty(),
         site: authored.site,
+        to_map: authored.to_map,
+        assumptions,
         materials,
         images,
         warnings,
@@ -109,16 +115,25 @@ pub fn complete(
     let mut named_classes = names::classes_of(&nodes);
     let mut graph = SceneGraph { nodes, instances, mesh_offsets };
     place_parts(&mut model, &mut graph, &named_classes, overrides)?;
-    model.rooms = stated::rooms::place(&model, &graph.nodes, authored.rooms);
+    let elevation = |stated: f32| (f64::from(stated) * model.units.metres_per_unit - model.origin.y) as f32;
+    model.stated_storeys = authored
+        .storeys
+        .into_iter()
+        .map(|storey| Storey { elevation: elevation(storey.elevation), ..storey })
+        .collect();
+    model.rooms = stated::rooms::place(&mut model, &graph.nodes, authored.rooms);
     stated::floors::add(&mut model, &mut graph, &mut named_classes);
     progress(0.5)?;
 
     let mut spatial = SpatialIndex::new(&model);
     let mut traits = hierarchy::traits_of(&model, &graph.nodes, &named_classes, overrides.is_fully_marked);
     if model.is_building && !overrides.is_fully_marked {
-        opening_boxes::leave_out(&mut model, &spatial, |node| {
+        let is_unstated = |node: usize| {
             graph.nodes[node].element.is_none() && traits[node].carrier.is_none() && !traits[node].is_fixed
-        });
+        };
+        analysis_surfaces::leave_out(&mut model, &spatial, is_unstated);
+        spatial.sync_with(&model);
+        opening_boxes::leave_out(&mut model, &spatial, is_unstated);
         spatial.sync_with(&model);
     }
     let objects = objects::find(&mut model, &spatial, &graph, &traits, overrides);
@@ -127,16 +142,10 @@ pub fn complete(
     model.cameras = graph.cameras(&model, authored.cameras);
     progress(0.8)?;
 
-    let elevation = |stated: f32| (f64::from(stated) * model.units.metres_per_unit - model.origin.y) as f32;
-    let stated_storeys: Vec<_> = authored
-        .storeys
-        .into_iter()
-        .map(|storey| Storey { elevation: elevation(storey.elevation), ..storey })
-        .collect();
     let is_visited = !overrides.is_fully_marked || overrides.start.is_some();
-    let may_lay_ground = is_visited && !stated_storeys.is_empty() && !overrides.is_without_ground;
+    let may_lay_ground = is_visited && !model.stated_storeys.is_empty() && !overrides.is_without_ground;
     if is_visited {
-        find_places(&mut model, &spatial, &traits, stated_storeys, overrides.start);
+        find_places(&mut model, &spatial, &traits, overrides.start);
     }
     let needs_ground = may_lay_ground
         && model.door_leaves().next().is_some()
@@ -165,7 +174,6 @@ fn find_places(
     model: &mut Model,
     spatial: &SpatialIndex,
     traits: &[NodeTraits],
-    stated_storeys: Vec<Storey>,
     stated_start: Option<Standpoint>,
 ) {
     let indoors =
@@ -173,12 +181,20 @@ fn find_places(
     let middle = stated_start.map(|start| start.feet).or(start::middle_of(&indoors));
     let levels = storeys::find(Fabric { model, spatial }, middle.unwrap_or(model.building_bounds.center()));
     let numbered =
-        (1..).zip(levels.elevations).map(|(number, elevation)| Storey::numbered(number, elevation));
-    model.storeys = if stated_storeys.is_empty() { numbered.collect() } else { stated_storeys };
+        (1..).zip(&levels.elevations).map(|(number, &elevation)| Storey::numbered(number, elevation));
+    model.storeys = match model.stated_storeys.is_empty() {
+        true => numbered.collect(),
+        false => stated::storeys::with_floors(Fabric { model, spatial }, traits, &levels.elevations),
+    };
     model.rooms_bounds = levels.rooms_bounds;
-    if model.rooms.is_empty() {
-        model.rooms = rooms::find(Fabric { model, spatial }, traits, &levels.floorless);
+    for (room, height) in stated::rooms::heights_of_footprints(Fabric { model, spatial }) {
+        model.rooms[room].height = height;
     }
+    for room in 0..model.rooms.len() {
+        model.rooms[room].storey = Some(model.storey_at(model.rooms[room].bounds().mins.y));
+    }
+    let guessed = rooms::find(Fabric { model, spatial }, traits, &levels.floorless);
+    model.rooms.extend(guessed);
     model.start = stated_start.unwrap_or_else(|| start::choose(Fabric { model, spatial }, indoors));
     if stated_start.is_none() {
         model.start_pitch = first_view::pitch(model, spatial);
@@ -216,7 +232,9 @@ fn place_parts(
     model.building_bounds = model.bounds;
     if let Some(surroundings) = surroundings.filter(|_| model.is_building) {
         let cut_outs = cut_outs::trim(model);
-        surroundings.set_aside(model, named_classes, &cut_outs);
+        let is_stated =
+            |node: usize| graph.nodes[node].marks.movable.is_some() || graph.nodes[node].marks.door.is_some();
+        surroundings.set_aside(model, named_classes, &cut_outs, is_stated);
         black_colours::mend(model);
         welded_leaves::separate(model);
     }

@@ -3,15 +3,15 @@
 
 use std::collections::{HashMap, HashSet};
 
-use glam::Vec3;
+use glam::{Affine3A, Vec3};
 
 use super::classes::Class;
-use super::doors::DoorClues;
+use super::doors::{DoorClues, FoundLeaf};
 use super::hierarchy::NodeTraits;
 use super::placed_islands::{IslandId, PlacedIslands};
 use super::placement::SceneGraph;
 use super::split::{self, Claim};
-use super::{Overrides, doors, furniture, furniture_pieces, names, touching};
+use super::{Overrides, door_nodes, doors, furniture, furniture_pieces, names, touching};
 use crate::math::{Pose, affine, bounds_of, rigid_part, union};
 use crate::model::{ElementId, Model, Object, ObjectId, ObjectKind, PartId};
 use crate::spatial_index::SpatialIndex;
@@ -47,6 +47,8 @@ struct PendingObject {
     kind: ObjectKind,
     /// Each part that it takes from, and which of that part's islands.
     islands: Vec<(PartId, Vec<usize>)>,
+    /// The turn that shuts a leaf that is ajar.
+    shutting: Option<Affine3A>,
 }
 
 /// Fills in the model's objects, but for their ids. Parts may be split, so `spatial` is out of date afterwards.
@@ -96,6 +98,7 @@ fn whole_nodes(model: &Model, graph: &SceneGraph, traits: &[NodeTraits]) -> Vec<
                 source: ObjectSource { node, is_cut_out: false, is_guessed: !marks.make_it_move() },
                 kind,
                 islands: parts.into_iter().map(|part| (part, all_islands(part))).collect(),
+                shutting: None,
             }
         });
     objects.collect()
@@ -124,14 +127,22 @@ fn among_islands(
     });
 
     let mut objects = Vec::new();
-    for part in (0..model.parts.len()).filter(|&part| is_guessed_at(part) && !traits_of(part).is_no_door) {
+    let mut may_be_doors = Vec::from_iter(
+        (0..model.parts.len()).filter(|&part| is_guessed_at(part) && !traits_of(part).is_no_door),
+    );
+    for &part in &may_be_doors {
         let (is_named_door, node) = (traits_of(part).class == Some(Class::Door), model.parts[part].node);
         let is_named_sliding = is_named_door && names::says_sliding(&graph.nodes, node);
         let clues = DoorClues { is_named_door, is_named_sliding, origin: origin_of(model, graph, node) };
-        for (leaf, members) in doors::take_leaves(&mut islands, part, clues) {
-            let mut door = PendingObject::guessed(&islands, &members, ObjectKind::Door(leaf));
-            door.source.node = node;
-            objects.push(door);
+        for found in doors::take_leaves(&mut islands, part, clues) {
+            objects.push(PendingObject::leaf(&islands, found, node));
+        }
+    }
+    may_be_doors.sort_by_key(|&part| model.parts[part].node);
+    for parts in may_be_doors.chunk_by(|&a, &b| model.parts[a].node == model.parts[b].node) {
+        let all = Vec::from_iter(parts.iter().flat_map(|&part| islands.of_part(part)));
+        for found in door_nodes::take_leaves(&mut islands, &all) {
+            objects.push(PendingObject::leaf(&islands, found, model.parts[parts[0]].node));
         }
     }
     if !model.is_building && chosen.is_empty() {
@@ -195,7 +206,12 @@ impl PendingObject {
             .collect();
         let is_cut_out = taken.iter().any(|(part, taken)| taken.len() < islands.of_part(*part).len());
         let source = ObjectSource { node: islands.model.parts[largest].node, is_cut_out, is_guessed: true };
-        Self { source, kind, islands: taken }
+        Self { source, kind, islands: taken, shutting: None }
+    }
+
+    fn leaf(islands: &PlacedIslands, FoundLeaf { leaf, members, shutting }: FoundLeaf, node: usize) -> Self {
+        let object = Self::guessed(islands, &members, ObjectKind::Door(leaf));
+        Self { source: ObjectSource { node, ..object.source }, shutting, ..object }
     }
 }
 
@@ -209,7 +225,14 @@ fn add_to_model(model: &mut Model, graph: &SceneGraph, mut pending: Vec<PendingO
     for (id, part) in model.parts.iter().enumerate() {
         part.owner.inspect(|&owner| parts_of[owner].push(id));
     }
-    for ((PendingObject { source, kind, .. }, name), parts) in pending.into_iter().zip(names).zip(parts_of) {
+    for ((PendingObject { source, kind, shutting, .. }, name), parts) in
+        pending.into_iter().zip(names).zip(parts_of)
+    {
+        for (&part, shutting) in parts.iter().zip(shutting.into_iter().cycle()) {
+            let part = &mut model.parts[part];
+            part.transform = shutting * part.transform;
+            part.bounds = bounds_of(model.meshes[part.mesh].points(&part.transform));
+        }
         let placed = || parts.iter().map(|&part| &model.parts[part]);
         let placed_bounds = union(placed().map(|part| part.bounds));
         let foot = placed_bounds.center().with_y(placed_bounds.mins.y);

@@ -61,10 +61,11 @@ struct CandidateBox<'a> {
 }
 
 impl CandidateBox<'_> {
-    /// Says whether the box fits a hole in a wall exactly. Unlike a piece of that wall, such a box sticks out of it, or
-    /// has a door or a window in it.
+    /// Says whether the box fits a hole in a wall exactly, and is no piece of wall itself. Such a box has a door or a
+    /// window that fills it, or else sticks out on both sides of a hole that is cut in one single wall.
     fn fills_an_opening(&self) -> bool {
         const MIN_PROUD: f32 = 0.02;
+        const MAX_DOORWAY_WIDTH: f32 = 3.2;
         let (Self { centre, across, half, .. }, through) = (*self, self.across.cross(Vec3::Y));
         let edges = [Vec3::Y * half.y, across * half.x, -across * half.x];
         let Some((front, back)) = self.wall_beyond(edges[0]) else { return false };
@@ -73,23 +74,46 @@ impl CandidateBox<'_> {
                 .is_some_and(|faces| (faces.0 - front).abs().max((faces.1 - back).abs()) < MIN_PROUD)
         };
         let in_wall = centre + through * front.midpoint(back);
-        let has_reveal = |edge: &Vec3| {
+        let [Some(lintel), Some(left), Some(right)] = edges.map(|edge| {
             let outwards = edge.normalize();
-            self.ray(in_wall + *edge - outwards * FLUSH, outwards, 2.0 * FLUSH).is_some()
+            self.ray(in_wall + edge - outwards * FLUSH, outwards, 2.0 * FLUSH)
+        }) else {
+            return false;
         };
         // A door in a corner has wall on one side only.
-        if !edges[1..].iter().any(is_same_wall) || !edges.iter().all(has_reveal) {
+        if !edges[1..].iter().any(is_same_wall) {
             return false;
         }
+        let is_one_wall = [left, right].iter().all(|jamb| jamb.part == lintel.part);
         let sticks_out = half.z - front > MIN_PROUD && back + half.z > MIN_PROUD;
         let is_as_deep = half.z - front > -FLUSH && back + half.z > -FLUSH;
-        let holds_something = || {
-            let from = centre + across * half.x / 2.0 - through * (half.z - FLUSH);
-            self.ray(from, through, 2.0 * (half.z - FLUSH)).is_some_and(|hit| {
-                self.model.parts[hit.part].node != self.model.parts[self.part].node && self.is_thin(&hit)
+        (sticks_out && is_one_wall && 2.0 * half.x <= MAX_DOORWAY_WIDTH) || (is_as_deep && self.is_filled())
+    }
+
+    /// Whether a leaf or a pane crosses the box, and ends where the box does. A wall's own lining runs on past it.
+    fn is_filled(&self) -> bool {
+        const MAX_ARCHITRAVE: f32 = 0.15;
+        const PROBES: [[f32; 2]; 4] = [[-0.5, 0.3], [0.5, 0.3], [-0.4, -0.3], [0.4, -0.3]];
+        let (Self { model, centre, across, half, .. }, through) = (*self, self.across.cross(Vec3::Y));
+        let is_within = |hit: &RayHit| {
+            let (part, mesh) = (&model.parts[hit.part], &model.meshes[model.parts[hit.part].mesh]);
+            let mut corners =
+                hit.island(model).triangles.clone().flat_map(|i| mesh.corners_at(i, &part.transform));
+            corners.all(|corner| {
+                let offset = corner - centre;
+                offset.dot(across).abs() < half.x + MAX_ARCHITRAVE && offset.y.abs() < half.y + MAX_ARCHITRAVE
             })
         };
-        sticks_out || (is_as_deep && holds_something())
+        let filled = PROBES.into_iter().filter(|&[along, up]| {
+            let from = centre + across * half.x * along + Vec3::Y * half.y * up - through * (half.z - FLUSH);
+            self.ray(from, through, 2.0 * (half.z - FLUSH)).is_some_and(|hit| {
+                model.parts[hit.part].node != model.parts[self.part].node
+                    && self.is_thin(&hit)
+                    && is_within(&hit)
+            })
+        });
+        // A probe may meet a mullion.
+        filled.count() >= PROBES.len() - 1
     }
 
     /// How far in front of the box's middle the two faces of a wall lie, a little beyond one of its edges.

@@ -50,7 +50,7 @@ struct Enclosure {
     is_on_terrain: bool,
 }
 
-/// The rooms of every storey, lowest first. `floorless_levels` are the heights of storeys that have no floor.
+/// The rooms of every storey that has none yet, lowest first. `floorless_levels` are the heights of storeys that have no floor.
 pub fn find(fabric: Fabric, traits: &[NodeTraits], floorless_levels: &[f32]) -> Vec<Room> {
     let model = fabric.model;
     let is_wall = |part: &Part| {
@@ -60,6 +60,9 @@ pub fn find(fabric: Fabric, traits: &[NodeTraits], floorless_levels: &[f32]) -> 
             && !matches!(traits[part.node].class, Some(Fitting | Furniture | Lamp | Railing | Site | Stair))
     };
     let of_storeys = model.storeys.par_iter().enumerate().map(|(storey, own)| {
+        if model.rooms.iter().any(|room| room.storey == Some(storey)) {
+            return Vec::new();
+        }
         let elevation = own.elevation;
         let next = model.storeys.get(storey + 1).map_or(f32::MAX, |next| next.elevation);
         let search = StoreySearch {
@@ -76,8 +79,11 @@ pub fn find(fabric: Fabric, traits: &[NodeTraits], floorless_levels: &[f32]) -> 
         search.enclosures(plan_shapes::enclosed_by(&lines, MIN_MEAN_WIDTH))
     });
     let mut found: Vec<_> = of_storeys.collect();
+    // A stated room may rise through two storeys.
+    let is_new = |enclosure: &Enclosure| model.room_at(enclosure.middle + Vec3::Y * CUT_HEIGHT).is_none();
+    found.iter_mut().for_each(|of_storey| of_storey.retain(is_new));
     // A block is a room only in a model that has no other.
-    if found.iter().flatten().any(|enclosure| !enclosure.is_buried) {
+    if !model.rooms.is_empty() || found.iter().flatten().any(|enclosure| !enclosure.is_buried) {
         found.iter_mut().for_each(|of_storey| of_storey.retain(|enclosure| !enclosure.is_buried));
     }
 

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use super::entrance;
 use super::evidence::Evidence;
-use super::first_view::{EYE_HEIGHT, MAX_WALL_DISTANCE, best_view};
+use super::first_view::{EYE_HEIGHT, MAX_WALL_DISTANCE, Outlook, Sight, best_view};
 use super::floor_survey::MIN_HEADROOM;
 use super::shelter::Fabric;
 use crate::math::{BoundingVolume, quantile};
@@ -106,7 +106,8 @@ fn best_of(fabric: Fabric, mut places: Vec<Place>) -> Option<Standpoint> {
     const STOREY_PENALTY: f32 = 1.2;
     const THRESHOLD_PENALTY: f32 = 3.0;
     const IN_AIR_PENALTY: f32 = 6.0;
-    const IN_ROOM_SCORE: f32 = 4.0;
+    const IN_ROOM_SCORE: f32 = 8.0;
+    const DAYLIGHT_SCORE: f32 = 6.0;
     let Fabric { model, spatial } = fabric;
     let is_surveyed = |point: Vec3| model.rooms_bounds.loosened(SAME_STOREY).contains_local_point(point);
     let corner = |room: &Room| room.floor.first().map(|corners| corners[0]);
@@ -126,9 +127,11 @@ fn best_of(fabric: Fabric, mut places: Vec<Place>) -> Option<Standpoint> {
     }
 
     let scored = places.par_iter().filter_map(|&Place { feet, is_in_air, is_threshold }| {
-        let (view_score, standpoint) = best_view(model, spatial, feet)?;
+        let Outlook { score, standpoint, has_daylight } =
+            best_view(spatial, feet, |part| Sight::in_model(model, part))?;
         let off_storey = ((feet.y - entrance).abs() - SAME_FLOOR).clamp(0.0, FAR_STOREY);
-        let score = view_score
+        let score = score
+            + DAYLIGHT_SCORE * f32::from(has_daylight)
             + shelter_score(spatial, feet)
             + IN_ROOM_SCORE * f32::from(rooms.iter().any(|room| room.contains(feet)))
             - STOREY_PENALTY * off_storey

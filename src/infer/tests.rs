@@ -73,7 +73,7 @@ fn stated_units_storeys_elements_and_doors_are_not_guessed_at() {
     let (model, _) = complete(authored, overrides, &|_| Ok(())).unwrap();
     assert!(model.is_building && model.assumptions.is_empty(), "{:?}", model.assumptions);
     let storeys: Vec<_> = model.storeys.iter().map(|storey| (&*storey.name, storey.elevation)).collect();
-    assert_eq!(storeys, [("Cellar", -2.5), ("Ground", 0.0)]);
+    assert_eq!(storeys, [("Ground", 0.0)], "the cellar has no floor");
     let elements: Vec<_> = model
         .elements
         .iter()
@@ -83,8 +83,8 @@ fn stated_units_storeys_elements_and_doors_are_not_guessed_at() {
         elements,
         [
             ("slab", "IfcSlab", Some(0), Role::Fixed),
-            ("door", "IfcDoor", Some(1), Role::Door),
-            ("desk", "IfcFurniture", Some(1), Role::Movable),
+            ("door", "IfcDoor", Some(0), Role::Door),
+            ("desk", "IfcFurniture", Some(0), Role::Movable),
             ("no shape", "IfcStair", None, Role::Fixed),
         ]
     );

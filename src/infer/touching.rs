@@ -61,8 +61,19 @@ fn is_mat(islands: &PlacedIslands, island: IslandId) -> bool {
     let is_cupboard = |under: Aabb| is_furniture_sized(&under) && under.extents().y > MAX_PLATFORM_HEIGHT;
     let below =
         || islands.cast_ray_past(&[island], foot + Vec3::Y * ABOVE_UNDERSIDE, Vec3::NEG_Y, MAX_HEIGHT);
+    // A desk's top may lie on a rail or a panel of its own node.
+    let is_on_legs = || {
+        let under = Aabb::new(bounds.mins - Vec3::Y * MAX_GAP_BELOW, bounds.maxs.with_y(bounds.mins.y));
+        islands.free_in(&under).any(|other| {
+            let leg = islands.all[other].bounds;
+            islands.node_of(other) == islands.node_of(island)
+                && leg.mins.y < foot.y - MAX_PLATFORM_HEIGHT
+                && is_furniture_sized(&leg)
+        })
+    };
     is_platform
         || (is_flat
+            && !is_on_legs()
             && below()
                 .is_none_or(|hit| hit.distance < MAX_GAP_BELOW && !is_cupboard(islands.bounds_at(&hit))))
 }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Vec3};
 
+use super::islands;
 use super::upright_box::UprightBox;
 use crate::math::{Aabb, bounds_of, transform_bounds, union};
 use crate::model::{Island, Mesh, Model};
@@ -37,6 +38,11 @@ pub fn separate(model: &mut Model) {
 }
 
 fn separate_in(mesh: &mut Mesh, transform: &Affine3A) {
+    // A leaf that stands open makes its door deep, and may share a corner with its frame.
+    islands::separate_solids(mesh, |island| {
+        let size = transform_bounds(&island.bounds, transform).extents();
+        HEIGHT.contains(&size.y) && WIDTH.contains(&size.x) && WIDTH.contains(&size.z)
+    });
     for island in std::mem::take(&mut mesh.islands) {
         let Some(pieces) = pieces_of(mesh, &island, transform) else {
             mesh.islands.push(island);

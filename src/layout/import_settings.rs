@@ -23,6 +23,9 @@ tracked_struct! {
         pub metres_per_unit: Option<f64>,
         #[serde(skip_serializing_if = "Option::is_none")]
         pub z_up: Option<bool>,
+        /// What the file marks to be demolished is built with the rest.
+        #[serde(skip_serializing_if = "is_default")]
+        pub shows_demolished: bool,
         #[serde(skip_serializing_if = "List::is_empty")]
         pub movable: List<MovableMark>,
     }

@@ -15,7 +15,9 @@ mod measurement;
 mod merging;
 mod migration;
 mod note;
+mod note_view;
 mod operation;
+mod project;
 mod sun;
 #[cfg(test)]
 pub mod tests;
@@ -36,9 +38,11 @@ pub use self::id::{guid_of, new_guid, new_id};
 pub use self::import_settings::{ImportSettings, LinkedModel, LinkedModelId, MovableMark};
 pub use self::list::{Entry, List};
 pub use self::measurement::{Measurement, MeasurementId};
-pub use self::note::{ATTACHMENTS_FOLDER, ForeignTopic, Note, NoteComment, NoteField, NoteId, NoteView};
+pub use self::note::{ATTACHMENTS_FOLDER, ForeignTopic, Note, NoteComment, NoteField, NoteId};
+pub use self::note_view::{Cut, Hidden, NoteView};
 use self::operation::tracked_struct;
 pub use self::operation::{Merger, Operation, Tracked};
+pub use self::project::{NoteList, NoteLists, Project};
 pub use self::sun::Sun;
 pub use self::viewpoint::{Viewpoint, ViewpointId};
 use crate::model::ElementId;
@@ -60,6 +64,8 @@ tracked_struct! {
         pub viewpoints: List<Viewpoint>,
         #[serde(skip_serializing_if = "List::is_empty")]
         pub notes: List<Note>,
+        #[serde(skip_serializing_if = "is_default")]
+        pub project: Project,
         #[serde(skip_serializing_if = "List::is_empty")]
         pub linked_models: List<LinkedModel>,
         #[serde(skip_serializing_if = "Option::is_none")]
@@ -142,6 +148,7 @@ impl Default for Layout {
             current,
             viewpoints: List::default(),
             notes: List::default(),
+            project: Project::default(),
             linked_models: List::default(),
             sun: None,
             glazing_transmittance: None,

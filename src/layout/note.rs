@@ -7,12 +7,14 @@ use glam::DVec3;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
+use super::building_record::Shift;
 use super::element_ref::{ElementRef, check_points};
 use super::exchange::{Exchange, fingerprint};
 use super::id::{guid_of, id_type};
-use super::is_default;
 use super::list::Entry;
+use super::note_view::NoteView;
 use super::operation::{Merger, Precedence, Tracked, is_conflict};
+use super::{is_default, unused_name};
 
 /// The folder beside a layout that holds its notes' pictures, and the other files that came with them.
 pub const ATTACHMENTS_FOLDER: &str = "notes";
@@ -58,16 +60,6 @@ pub struct Note {
     pub exchanges: Vec<Exchange>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct NoteView {
-    pub eye: DVec3,
-    pub direction: DVec3,
-    pub up: DVec3,
-    /// The vertical angle, in degrees.
-    pub field_of_view: f64,
-}
-
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct NoteComment {
@@ -85,6 +77,9 @@ pub struct ForeignTopic {
     pub markup: String,
     /// Each viewpoint's XML, by its file's name in the topic's folder.
     pub viewpoints: BTreeMap<String, String>,
+    /// The shift of the export that each viewpoint was made in, where the building had moved by then.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub shifts: BTreeMap<String, Shift>,
     /// Each other file's name in [`ATTACHMENTS_FOLDER`], by its name in the topic's folder.
     pub files: BTreeMap<String, String>,
 }
@@ -101,6 +96,17 @@ pub enum NoteField {
     Due,
 }
 
+impl ForeignTopic {
+    /// A name like this one that no file in the topic's folder has, on a system that ignores case too.
+    pub fn free_name(&self, name: &str) -> String {
+        let (stem, extension) = name.split_at(name.rfind('.').unwrap_or(name.len()));
+        let in_use = || self.files.keys().chain(self.viewpoints.keys());
+        unused_name(stem, |stem| {
+            in_use().any(|known| known.eq_ignore_ascii_case(&format!("{stem}{extension}")))
+        }) + extension
+    }
+}
+
 impl NoteField {
     pub const ALL: [Self; 7] =
         [Self::Title, Self::Text, Self::Status, Self::Kind, Self::Priority, Self::Assignee, Self::Due];
@@ -112,7 +118,10 @@ impl NoteField {
 }
 
 impl Note {
+    /// These are offered where a project has no lists of its own.
     pub const STATUSES: [&str; 3] = ["Open", "In Progress", "Closed"];
+    pub const KINDS: [&str; 3] = ["Issue", "Request", "Remark"];
+    pub const PRIORITIES: [&str; 3] = ["Low", "Normal", "High"];
 
     pub fn is_closed(&self) -> bool {
         self.status.eq_ignore_ascii_case("closed")
@@ -136,6 +145,11 @@ impl Note {
     /// The time now, as a note gives times.
     pub fn now() -> String {
         jiff::Timestamp::now().strftime("%Y-%m-%dT%H:%M:%SZ").to_string()
+    }
+
+    /// The day of one of a note's times.
+    pub fn day_of(time: &str) -> &str {
+        time.split('T').next().unwrap_or_default()
     }
 
     /// Whether a name is a file's, and leads to no other folder.
@@ -202,16 +216,8 @@ impl Entry for Note {
 
 impl Tracked for Note {
     fn check(&self) -> Result<()> {
-        let view = self.view.iter().flat_map(|view| [view.eye, view.direction, view.up]);
-        check_points(&self.title, &view.chain(self.point).collect::<Vec<_>>())?;
-        let is_a_view = |view: &NoteView| {
-            view.direction.try_normalize().is_some() && (1.0..=179.0).contains(&view.field_of_view)
-        };
-        ensure!(
-            self.view.iter().all(is_a_view),
-            "the view of {:?} has no direction or no field of view",
-            self.title
-        );
+        check_points(&self.title, self.point.as_slice())?;
+        self.view.iter().try_for_each(|view| view.check(&self.title))?;
         let ForeignTopic { viewpoints, files, .. } = &self.foreign;
         let mut names =
             self.picture.iter().chain(viewpoints.keys()).chain(files.keys()).chain(files.values());

@@ -35,6 +35,8 @@ pub struct AuthoredModel {
     pub storeys: Vec<Storey>,
     pub rooms: Vec<AuthoredRoom>,
     pub site: Site,
+    /// The transform from scene coordinates to the map's, which are in metres with Y up too.
+    pub to_map: Option<DAffine3>,
     pub metres_per_unit: Option<f64>,
     pub z_up: Option<bool>,
     /// The model's materials are as glossy as they are meant to be, and need no mending.
@@ -69,12 +71,15 @@ pub struct AuthoredElement {
     pub class: Arc<str>,
     /// An index into [`AuthoredModel::storeys`].
     pub storey: Option<usize>,
+    /// The element that this is a part of, as a pane is of a curtain wall.
+    pub whole: Option<ElementId>,
     /// The names of what it is made of.
     pub materials: Vec<Arc<str>>,
     /// Set for a whole door, frame and all. Inference parts its leaves from it.
     pub door: Option<DoorOperation>,
     /// The element has glass, as a window has, even if none of its materials is see-through.
     pub is_glazed: bool,
+    pub is_demolished: bool,
     /// Points in its node's frame that give its bounds, where those are not the bounds of its own parts.
     pub extent: Vec<Vec3>,
 }

@@ -31,10 +31,16 @@ pub struct Element {
     pub class: Arc<str>,
     /// The name of the product type that it is one of, where its file has such types.
     pub type_name: Option<Arc<str>>,
+    /// The element that this is a part of, as a pane is of a curtain wall.
+    pub whole: Option<ElementId>,
     /// The names of what its file says that it is made of.
     pub materials: Vec<Arc<str>>,
     /// An index into [`super::Model::storeys`].
     pub storey: Option<usize>,
+    /// An index into [`super::Model::stated_storeys`].
+    pub stated_storey: Option<usize>,
+    /// Its file marks it to be demolished. It has no parts, unless the user has asked to see those.
+    pub is_demolished: bool,
     pub role: Role,
     /// As authored. `None` if it has no geometry.
     pub bounds: Option<Aabb>,

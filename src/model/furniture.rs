@@ -60,7 +60,7 @@ impl Model {
             elements: elements
                 .pick(&self.elements)
                 .into_iter()
-                .map(|element| Element { storey: None, ..element })
+                .map(|element| Element { storey: None, stated_storey: None, ..element })
                 .collect(),
             objects: vec![Object { parts: (0..parts.len()).collect(), ..object.clone() }],
             lamps: lamps.map(|lamp| Lamp { owner: Some(0), ..*lamp }).collect(),
@@ -160,8 +160,11 @@ impl Model {
             name: name.as_str().into(),
             class: class.into(),
             type_name: None,
+            whole: None,
             materials: Vec::new(),
             storey: Some(self.storey_at(pose.translation.y)),
+            stated_storey: None,
+            is_demolished: false,
             role: kind.role(),
             bounds: self.parts[first_part..].iter().map(|part| part.bounds).reduce(|a, b| union([a, b])),
             properties: Properties::default(),

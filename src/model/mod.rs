@@ -80,10 +80,14 @@ pub struct Model {
     pub start_pitch: f32,
     pub units: Units,
     pub site: Site,
+    /// The transform from scene coordinates to the map's, which are in metres with Y up too.
+    pub to_map: Option<DAffine3>,
     /// In the order of the file's nodes.
     pub elements: Vec<Element>,
-    /// Lowest first. A model that can be visited has at least one.
+    /// The levels that have a floor to stand on, lowest first. A model that can be visited has at least one.
     pub storeys: Vec<Storey>,
+    /// All the levels that the file lists, lowest first. Some may serve only for drafting.
+    pub stated_storeys: Vec<Storey>,
     pub rooms: Vec<Room>,
     /// The box round the rooms, with their walls and roof.
     pub rooms_bounds: Aabb,
@@ -208,8 +212,10 @@ impl Model {
             start_pitch: 0.0,
             units: Units::METRES_Y_UP,
             site: Site::default(),
+            to_map: None,
             elements: Vec::new(),
             storeys: vec![Storey::numbered(1, 0.0)],
+            stated_storeys: Vec::new(),
             rooms: Vec::new(),
             rooms_bounds: bounds,
             assumptions: Vec::new(),
@@ -267,6 +273,12 @@ impl Model {
             height > pair[1].elevation - STOREY_MARGIN.min((pair[1].elevation - pair[0].elevation) / 2.0)
         };
         self.storeys.windows(2).take_while(|pair| is_reached(pair)).count()
+    }
+
+    /// The name of the storey that the file puts an element or a room in, or else of the one that it was found in.
+    pub fn storey_name(&self, stated: Option<usize>, found: Option<usize>) -> Option<&str> {
+        let storey = stated.map(|own| &self.stated_storeys[own]).or(found.map(|own| &self.storeys[own]));
+        storey.map(|storey| storey.name.as_str())
     }
 
     /// The room that a point is in. Where rooms lie within each other, the smallest.

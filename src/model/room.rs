@@ -14,12 +14,14 @@ pub struct Room {
     pub number: Option<String>,
     /// An index into [`super::Model::storeys`].
     pub storey: Option<usize>,
+    /// An index into [`super::Model::stated_storeys`].
+    pub stated_storey: Option<usize>,
     /// Triangles that cover its floor. Seen from above, none overlaps another.
     pub floor: Vec<[Vec3; 3]>,
     /// The height from the lowest point of the room's floor to the highest of its ceiling.
     pub height: f32,
     pub properties: Properties,
-    /// The room was found from walls and doorways, because the file states no rooms.
+    /// The room was found from walls and doorways, because the file states none on its storey.
     pub is_guessed: bool,
 }
 

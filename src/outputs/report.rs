@@ -45,7 +45,11 @@ pub fn write(
     flow.write(title, 7.0, "heading");
     let open = notes.iter().filter(|note| !note.is_closed()).count();
     flow.write(
-        &format!("Design review, {}. Notes: {}, of which {open} open.", day_of(&Note::now()), notes.len()),
+        &format!(
+            "Design review, {}. Notes: {}, of which {open} open.",
+            Note::day_of(&Note::now()),
+            notes.len()
+        ),
         BODY_SIZE,
         "muted",
     );
@@ -54,7 +58,7 @@ pub fn write(
         flow.rule(if picture.is_some() { PICTURE.y } else { 20.0 });
         picture.iter().try_for_each(|picture| flow.picture(picture))?;
         flow.write(&format!("{number}. {}", note.title), 4.4, "heading");
-        let facts = [&*note.status, &note.author, day_of(&note.date)];
+        let facts = [&*note.status, &note.author, Note::day_of(&note.date)];
         flow.write(
             &Vec::from_iter(facts.into_iter().filter(|fact| !fact.is_empty())).join("  ·  "),
             2.9,
@@ -65,7 +69,7 @@ pub fn write(
         flow.write(&note.text, BODY_SIZE, "");
         for comment in &note.comments {
             flow.top += 1.5;
-            flow.write(&format!("{}, {}", comment.author, day_of(&comment.date)), 2.9, "muted");
+            flow.write(&format!("{}, {}", comment.author, Note::day_of(&comment.date)), 2.9, "muted");
             flow.write(&comment.text, BODY_SIZE, "");
         }
     }
@@ -91,10 +95,6 @@ pub fn write(
         }
     });
     PageFormat::Pdf.write(title, STYLE, pages.collect())
-}
-
-fn day_of(date: &str) -> &str {
-    date.split('T').next().unwrap_or_default()
 }
 
 /// The storey and the room that a point of the world is in.

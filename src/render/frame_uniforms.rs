@@ -20,7 +20,9 @@ use crate::gpu::{
 use crate::light::{Daylight, Probe};
 use crate::math::{Aabb, Plane, forward};
 use crate::render_scene::{Bounds2, RenderScene, View};
-use crate::shader_constants::{LUMINANCE_WEIGHTS, MAX_PROBES, MAX_VIEWS, MAY_SEE_SUN, SHADOW_CASCADES};
+use crate::shader_constants::{
+    LUMINANCE_WEIGHTS, MAX_PROBES, MAX_SECTION_PLANES, MAX_VIEWS, MAY_SEE_SUN, SHADOW_CASCADES,
+};
 
 /// Stars come out when the sine of the sun's height is below this.
 const STARS_BELOW: f32 = -0.1;
@@ -72,7 +74,7 @@ pub struct FrameUniforms {
     has_section_box: f32,
     section_box_min: Vec4,
     section_box_max: Vec4,
-    section_plane: Vec4,
+    section_planes: [Vec4; MAX_SECTION_PLANES],
     indoors_min: Vec4,
     indoors_max: Vec4,
     open_sky: Vec3,
@@ -106,7 +108,7 @@ impl FrameUniforms {
         }
         let is_for_this_sun = light.solution.as_ref().is_some_and(|solution| solution.daylight == *daylight);
         let section_box = scene.section_box.map_or(Aabb::new(Vec3::MIN, Vec3::MAX), |section| section.bounds);
-        let section_plane = scene.section_box.and_then(|section| section.plane);
+        let mut section_planes = scene.section_box.iter().flat_map(|section| section.planes()).fuse();
         let texel = |image: &Image| UVec2::from(image.spec.size).as_vec2().recip();
         let padded = |v: Vec3| v.extend(0.0);
         let indoors =
@@ -161,7 +163,9 @@ impl FrameUniforms {
             has_section_box: scene.section_box.is_some().into(),
             section_box_min: padded(section_box.mins),
             section_box_max: padded(section_box.maxs),
-            section_plane: section_plane.map_or(Vec4::ZERO, |plane| plane.normal.extend(-plane.offset)),
+            section_planes: std::array::from_fn(|_| {
+                section_planes.next().map_or(Vec4::ZERO, |plane| plane.normal.extend(-plane.offset))
+            }),
             indoors_min: padded(indoors.mins),
             indoors_max: padded(indoors.maxs),
             open_sky: daylight.in_shade(),

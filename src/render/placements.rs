@@ -14,7 +14,7 @@ use crate::bvh::Bvh4;
 use crate::math::{Aabb, Pose, transform_bounds};
 use crate::model::prepared::{Cluster, ClusterInstance};
 use crate::model::{Model, PartId};
-use crate::render_scene::{ObjectState, PosedModel, SELECTED_HIGHLIGHT};
+use crate::render_scene::{ObjectState, PosedModel, SELECTED_HIGHLIGHT, Tints};
 
 /// Culling keeps a placement's index in this many bits.
 pub const PLACEMENT_BITS: u32 = 16;
@@ -56,6 +56,7 @@ pub struct DrawnModel {
     /// Each as `instances` has them.
     selected_elements: Vec<usize>,
     unseen_elements: Option<Arc<FxHashSet<usize>>>,
+    tints: Option<Tints>,
     features: MaterialFeatures,
     key: PlacementKey,
 }
@@ -77,6 +78,7 @@ impl DrawnModel {
             features: if posed.first_scene_part.is_none() { model.features.fading() } else { model.features },
             selected_elements: Vec::new(),
             unseen_elements: None,
+            tints: None,
             key: PlacementKey::of(posed, &model),
             bvh,
             model,
@@ -116,16 +118,18 @@ impl DrawnModel {
         }
     }
 
-    /// Follows which of the building's fixed elements are selected, and which are out of view.
+    /// Follows which of the building's fixed elements are selected, out of view or tinted.
     fn update_fixed_parts(&mut self, posed: &PosedModel) {
-        let PosedModel { selected_elements, unseen_elements, model, .. } = posed;
+        let PosedModel { selected_elements, unseen_elements, tints, model, .. } = posed;
         let address = |elements: &Option<Arc<_>>| elements.as_ref().map(Arc::as_ptr);
         if self.selected_elements == *selected_elements
             && address(&self.unseen_elements) == address(unseen_elements)
+            && self.tints.as_ref().map(Arc::as_ptr) == tints.as_ref().map(Arc::as_ptr)
         {
             return;
         }
         (self.selected_elements, self.unseen_elements) = (selected_elements.clone(), unseen_elements.clone());
+        self.tints.clone_from(tints);
         for (part, instance) in
             model.parts.iter().zip(&mut self.instances).filter(|(part, _)| part.owner.is_none())
         {
@@ -133,6 +137,7 @@ impl DrawnModel {
             let state = ObjectState {
                 pose: Pose::IDENTITY,
                 highlight: if selected_elements.contains(&part.element) { SELECTED_HIGHLIGHT } else { 0.0 },
+                tint: tints.as_ref().and_then(|tints| tints.get(&part.element).copied()),
                 opacity: if is_unseen { ObjectState::UNSEEN } else { 1.0 },
             };
             *instance = InstanceData::new(&part.transform, &state);

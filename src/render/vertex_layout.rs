@@ -27,6 +27,7 @@ pub struct ShadingVertex {
 pub struct InstanceData {
     /// The rows of the transform from the mesh to the world.
     rows: [[f32; 4]; 3],
+    /// The glow, or else the tint, as minus one less its 24 bits. A float holds those exactly.
     highlight: f32,
     pub opacity: f32,
     /// Where its charts begin among the lightmap's, or 0 if it has none.
@@ -38,7 +39,9 @@ impl InstanceData {
         let matrix = Mat4::from(*world_from_mesh);
         Self {
             rows: [0, 1, 2].map(|row| matrix.row(row).into()),
-            highlight: state.highlight,
+            highlight: state.tint.map_or(state.highlight, |[red, green, blue]| {
+                -1.0 - u32::from_le_bytes([red, green, blue, 0]) as f32
+            }),
             opacity: state.opacity,
             first_chart: 0,
         }

@@ -99,14 +99,18 @@ impl Default for Settings {
     }
 }
 
+/// The name of the user's account on this computer.
+pub fn account_name() -> Option<String> {
+    ["USER", "USERNAME"].into_iter().find_map(|key| std::env::var(key).ok())
+}
+
 impl Settings {
     pub fn path() -> PathBuf {
         store::folder(dirs::config_dir).join("settings.json")
     }
 
     pub fn name(&self) -> String {
-        let account = || ["USER", "USERNAME"].into_iter().find_map(|key| std::env::var(key).ok());
-        self.name.clone().or_else(account).unwrap_or("Visitor".into())
+        self.name.clone().or_else(account_name).unwrap_or("Visitor".into())
     }
 
     pub fn furniture_folder(&self) -> PathBuf {

@@ -17,6 +17,7 @@ mod headset;
 pub mod hockey;
 mod hulls;
 pub mod input;
+mod marked_view;
 mod obstruction;
 mod physics;
 pub mod reach;
@@ -44,6 +45,7 @@ pub use self::game::{Game, GameKind, GameState, Mode};
 pub use self::headset::TeleportArc;
 pub use self::hockey::hockey_match::HockeyState;
 use self::input::Input;
+pub use self::marked_view::{Camera, MarkedView, Projection};
 pub use self::obstruction::Obstruction;
 use self::physics::Physics;
 pub use self::remote::{

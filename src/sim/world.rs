@@ -124,6 +124,20 @@ impl World {
         ids.iter().filter_map(|id| by_id.get(id).copied()).collect()
     }
 
+    /// The elements that have these ids, and then all that they are made of, as a curtain wall is of its panes.
+    pub fn elements_and_parts(&self, ids: &[ElementId]) -> Vec<usize> {
+        let (elements, mut known) = (&self.scene.building.elements, FxHashSet::from_iter(ids));
+        if ids.is_empty() {
+            return Vec::new();
+        }
+        // A whole comes before its parts.
+        let is_new_part = |&own: &usize| {
+            elements[own].whole.as_ref().is_some_and(|whole| known.contains(whole))
+                && known.insert(&elements[own].id)
+        };
+        self.elements_with(ids).into_iter().chain((0..elements.len()).filter(is_new_part)).collect()
+    }
+
     /// The box round an element where it is now. `None` if it has no geometry, or is furniture that was taken away.
     pub fn element_bounds(&self, element: usize) -> Option<Aabb> {
         let scene = &self.scene;

@@ -82,8 +82,8 @@ impl SpatialIndex {
 
     /// Takes on a model's parts as authored. The meshes that it already has must not have changed.
     pub fn sync_with(&mut self, model: &Model) {
-        let known_meshes: Vec<_> = self.parts.iter().map(|part| part.mesh).collect();
-        if !known_meshes.is_empty() && model.parts.iter().map(|part| part.mesh).eq(known_meshes) {
+        let known = self.parts.iter().map(|part| (part.mesh, part.transform));
+        if !self.parts.is_empty() && model.parts.iter().map(|part| (part.mesh, part.transform)).eq(known) {
             return;
         }
         self.meshes = model.meshes.clone();

@@ -40,7 +40,8 @@ impl<'a> Annotator<'a> {
 
     pub(super) fn into_overlays(self, labels: &mut Labels) -> Vec<Overlay> {
         let visitor = self.snapshot.visitor;
-        let at_a_desk = 2.0 * (self.settings.preferences().fov_y / 2.0).tan() / REFERENCE_WINDOW_HEIGHT;
+        let at_a_desk =
+            2.0 * (visitor.fov_y(self.settings.preferences().fov_y) / 2.0).tan() / REFERENCE_WINDOW_HEIGHT;
         let radians_per_point = if visitor.in_vr() { VR_RADIANS_PER_POINT } else { at_a_desk };
         let labels = labels.paint(self.labels, &visitor.eye, radians_per_point, !visitor.in_vr());
         let strokes = vec![self.shading.overlay, self.strokes.overlay, marks::wheelchairs(self.snapshot)];
@@ -82,9 +83,19 @@ impl<'a> Annotator<'a> {
                         .elevation
                         - 0.2
             }
-            None => world
-                .spatial
-                .is_clear(eye, point.move_towards(eye, 0.1), |part| world.movable(part).is_none()),
+            None => {
+                let (section, ahead) =
+                    (self.snapshot.visitor.section_box(), (point - eye).normalize_or_zero());
+                let cut_away =
+                    section.and_then(|section| section.clip_ray(eye, ahead)).map_or(0.0, |[near, _]| near);
+                let hides = |part| world.movable(part).is_none() && world.is_in_view(part);
+                section.is_none_or(|section| section.contains_point(point))
+                    && world.spatial.is_clear(
+                        eye.move_towards(point, cut_away),
+                        point.move_towards(eye, 0.1),
+                        hides,
+                    )
+            }
         }
     }
 }

@@ -137,6 +137,8 @@ pub struct UiContext<'a> {
     pub snapshot: &'a Snapshot<'a>,
     pub interface: &'a Interface,
     pub settings: &'a Settings,
+    /// The user has given their name, in the settings or on the command line.
+    pub has_name: bool,
     pub keys: &'a Bindings,
     pub window: &'a WindowLink,
     pub tools: &'a Toolbox,

@@ -189,7 +189,7 @@ fn crosshair(context: &Context, state: &UiContext) {
         (state.snapshot.visitor.eye.rotation.inverse() * forward(&pointer.pose), context.content_rect());
     let centre = window.center()
         + vec2(ray.x, -ray.y) / -ray.z * window.height()
-            / (2.0 * (state.settings.preferences().fov_y / 2.0).tan());
+            / (2.0 * (state.snapshot.visitor.fov_y(state.settings.preferences().fov_y) / 2.0).tan());
     let painter = context.layer_painter(LayerId::background());
     let outline = Color32::from_black_alpha(190);
     painter.circle(centre, 2.2, Color32::WHITE, Stroke::new(1.0, outline));

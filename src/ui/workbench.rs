@@ -205,7 +205,18 @@ impl Workbench {
         let loading = snapshot.loading.map(|status| Work { stop, ..Work::of(status) });
         let work = loading.or_else(|| jobs.work()).or_else(|| self.tools.iter().find_map(|tool| tool.work()));
         let (tools, pointer) = (&self.tools, self.workspace.pointer());
-        draw(&UiContext { snapshot, interface, settings, keys: &window.keys, window, tools, pointer, work })
+        let has_name = self.workspace.stated_name.is_some() || settings.name.is_some();
+        draw(&UiContext {
+            snapshot,
+            interface,
+            settings,
+            has_name,
+            keys: &window.keys,
+            window,
+            tools,
+            pointer,
+            work,
+        })
     }
 
     /// Has every tool draw into the scene, and gives `finish` what they drew.

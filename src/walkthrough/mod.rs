@@ -310,7 +310,7 @@ impl Walkthrough {
         if self.loader.saves() && self.visit.document().path().is_some() {
             // The layout holds these now, and the menu may change them there.
             (source.is_fresh, source.options.metres_per_unit, source.options.z_up) = (false, None, None);
-            (source.alternative, source.with) = (None, Vec::new());
+            (source.alternative, source.with, source.options.shows_demolished) = (None, Vec::new(), false);
         }
         self.scenes.set_current(source);
         self.scene_count += 1;
@@ -324,6 +324,7 @@ impl Walkthrough {
     /// The visitor stays where they stand in the building, wherever that has gone.
     fn enter_rebuilt(&mut self, model: ArrangedModel, has_changed: bool) -> Result<Vec<String>> {
         self.visit.bring_to_rest()?;
+        self.visit.sim.actor().leave_marked_view();
         let (old, new) = (self.world().scene.building.clone(), model.world.scene.building.clone());
         let (old_frame, new_frame) = (self.visit.frame(), model.arrangement.frame());
         let (old_size, new_size) = (old.building_bounds.extents(), new.building_bounds.extents());

@@ -66,11 +66,15 @@ impl Presentation {
         scene.put_out_of_view(&world.scene, world.out_of_view());
         scene.appearance = self.appearance;
         scene.comfort_fade = visitor.comfort_fade();
-        scene.section_box = visitor.dollhouse.as_ref().map(|dollhouse| dollhouse.section_box());
+        scene.section_box = visitor.section_box();
+        if let Some(view) = visitor.marked_view() {
+            scene.tint(&world.scene, &view.tints);
+            scene.highlight(&world.scene, &visitor.selection);
+        }
         // A game is watched from all round, so its sharp shadows stay on its floor.
         scene.shadow_focus = scene
             .section_box
-            .map(|section| section.bounds.center())
+            .map(|section| if visitor.dollhouse.is_some() { section.bounds.center() } else { visitor.feet() })
             .or(sim.game.as_ref().map(|_| Vec3::ZERO));
 
         if let Some((chosen, highlight)) = sim.game.as_ref().and_then(Game::highlight) {

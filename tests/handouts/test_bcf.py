@@ -1,8 +1,11 @@
 """Notes go to and come from bcf-client, and what we write fits buildingSMART's schema."""
 
+import json
 import os
+import uuid
 import zipfile
 from pathlib import Path
+from xml.etree import ElementTree
 
 import bcf.bcfxml
 import bcf.v2.bcfxml
@@ -14,6 +17,12 @@ from common import AWKWARD, DATA, HandoutTest
 SCHEMAS = Path(os.environ["BCF_SCHEMAS"])
 COURSE = DATA / "course.glb"
 GUID = "1hOSvn6df7F8_7GcBWlS8Z"
+
+
+def camera_in(path):
+    with zipfile.ZipFile(path) as archive:
+        (name,) = (name for name in archive.namelist() if name.endswith(".bcfv"))
+        return ElementTree.fromstring(archive.read(name)).find("PerspectiveCamera")
 
 
 class Bcf(HandoutTest):
@@ -71,6 +80,54 @@ class Bcf(HandoutTest):
                 self.assertEqual(
                     len(self.roomwalk("notes", COURSE, "--layout", layout, "--read", back)["notes"]), 1
                 )
+
+    def test_version_2_0_comes_back_valid_with_its_folders_and_its_document(self):
+        theirs, back, topic = self.folder / "old.bcfzip", self.folder / "back.bcf", str(uuid.UUID(int=1))
+        with zipfile.ZipFile(theirs, "w") as archive:
+            archive.writestr("bcf.version", '<Version VersionId="2.0"/>')
+            archive.writestr("Fire plan.pdf", "A plan")
+            archive.writestr(
+                f"{topic}/markup.bcf",
+                f'<Markup><Topic Guid="{topic}"><Title>Old</Title><DocumentReferences isExternal="false">'
+                "<ReferencedDocument>../Fire plan.pdf</ReferencedDocument></DocumentReferences></Topic>"
+                f'<Comment Guid="{uuid.UUID(int=2)}"><VerbalStatus>Closed</VerbalStatus><Status>Error</Status>'
+                "<Date>2014-10-16T13:10:56Z</Date><Author>site@example.org</Author><Comment>Done</Comment>"
+                f'<Topic Guid="{topic}"/></Comment></Markup>',
+            )
+            archive.writestr(
+                f"{topic}/viewpoint.bcfv",
+                f'<VisualizationInfo><Components><Component IfcGuid="{GUID}" Visible="false"/></Components>'
+                "</VisualizationInfo>",
+            )
+        layout = self.folder / "layout.json"
+        (note,) = self.roomwalk("notes", COURSE, "--layout", layout, "--read", theirs, "-o", back)["notes"]
+        self.assertEqual((note["status"], note["type"]), ("Closed", "Error"))
+        self.assert_valid(back)
+        with zipfile.ZipFile(back) as archive:
+            self.assertIn(f"{topic}/", archive.namelist())
+            self.assertEqual(archive.read("Fire plan.pdf"), b"A plan")
+        (again,) = self.opened(back).topics.values()
+        (viewpoint,) = again.viewpoints.values()
+        (hidden,) = viewpoint.visualization_info.components.visibility.exceptions.component
+        self.assertEqual(hidden.ifc_guid, GUID)
+
+    def test_our_camera_goes_out_on_the_map_with_its_horizontal_field_of_view(self):
+        view = {"eye": [2, 1.6, -2.5], "direction": [1, 0, 0], "up": [0, 1, 0], "field_of_view": 35}
+        note = json.loads(self.layout_with_a_note().read_text())["notes"][0] | {"view": view}
+        layout, written = self.folder / "layout.json", self.folder / "ours.bcf"
+        alternatives = [{"id": "a", "name": "A"}]
+        layout.write_text(
+            json.dumps({"roomwalk_layout": 3, "current": "a", "alternatives": alternatives, "notes": [note]})
+        )
+        self.roomwalk("notes", DATA / "exports/map-notes.ifc", "--layout", layout, "-o", written)
+        ours, theirs = (camera_in(path) for path in (written, DATA / "exports/map-notes.bcf"))
+        for part in ("CameraViewPoint", "CameraDirection"):
+            numpy.testing.assert_allclose(
+                *([float(axis.text) for axis in camera.find(part)] for camera in (ours, theirs)),
+                atol=1e-3,
+                rtol=0,
+            )
+        self.assertAlmostEqual(float(ours.findtext("FieldOfView")), 53.5, delta=0.1)
 
     def test_a_file_that_is_no_bcf_is_refused_and_the_layout_is_left(self):
         layout = self.layout_with_a_note()

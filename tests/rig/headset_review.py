@@ -57,7 +57,7 @@ class Review(HeadsetTest):
         self.picture("headset-finishes")
 
     def test_a_note_is_pinned_and_the_daylight_is_shown(self):
-        self.enter(COURSE, "--at", "0,0,3.5")
+        self.enter(COURSE, "--at", "0,0,3.5", "--name", "Client")
         self.menu("Notes", "Pin a note")
         self.aim(self.right, (0, 0.4, 1))
         self.tap(self.right, trigger=1)

@@ -12,7 +12,11 @@ COTTAGE = PROJECT / "tests/data/troubles/plain.glb"
 class HandingOn(DeskTest):
     def test_a_note_is_pinned_and_saved_as_bcf_and_daylight_is_mapped_and_read(self):
         self.start(COTTAGE, "--at", "-2,0,-1.5", "--facing", "180", "--render-scale", "0.25")
-        self.choose("Toolbar: Notes", "Pin a note")
+        self.choose("Toolbar: Notes")
+        self.until(lambda: "Continue" in self.now["menu"])
+        Picture("window-name")
+        self.enter("Your name", "Architect")
+        self.choose("Pin a note")
         self.click_at(*self.pixel_of((-2.6, 0.6, 3)))
         self.until(lambda: "Title" in self.now["menu"])
         self.frames()
@@ -42,7 +46,17 @@ class HandingOn(DeskTest):
     def test_the_close_button_asks_while_saving_fails_and_keeps_what_is_being_typed(self):
         layout = self.folder() / "cottage.json"
         self.start(
-            COTTAGE, "--layout", layout, "--at", "-2,0,-1.5", "--facing", "180", "--render-scale", "0.25"
+            COTTAGE,
+            "--name",
+            "Architect",
+            "--layout",
+            layout,
+            "--at",
+            "-2,0,-1.5",
+            "--facing",
+            "180",
+            "--render-scale",
+            "0.25",
         )
         self.until(layout.exists)
         layout.chmod(0o444)

@@ -16,7 +16,7 @@ pub struct FrameCost {
 }
 
 pub fn rounded(value: f64) -> f64 {
-    (value * 1000.0).round() / 1000.0
+    crate::math::rounded(value, 3)
 }
 
 /// The figures for some frames, of which there must be at least one.

@@ -1,13 +1,11 @@
 //! COLLADA's triangles, strips, fans and polygons.
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use glam::{DVec2, DVec3};
 use rustc_hash::FxHashMap;
 
 use super::xml::{Element, Library, children, count, descend, numbers};
-use crate::formats::builder::{Corner, MeshBuilder, ModelBuilder, origin_near};
-use crate::formats::limits;
-use crate::guard;
+use crate::formats::builder::{Corner, MeshBuilder, ModelBuilder, origin_near, triangulate_polygon};
 
 /// A `<geometry>`, as a mesh for each of its primitives.
 pub struct Geometry<'a> {
@@ -160,26 +158,9 @@ impl Primitive<'_> {
         if let &[a, b, c] = corners {
             return self.add_triangle([a, b, c]);
         }
-        ensure!(
-            corners.len() <= limits::POLYGON_CORNERS,
-            "a polygon has more than {} corners",
-            limits::POLYGON_CORNERS
-        );
         let points = corners.iter().map(|corner| self.position(corner)).collect::<Result<Vec<_>>>()?;
-        let outline = &points[..holes.first().copied().unwrap_or(points.len())];
-        let fan = outline.windows(2).map(|edge| (edge[0] - outline[0]).cross(edge[1] - outline[0]));
-        let Some(normal) = fan.sum::<DVec3>().try_normalize() else { return Ok(()) };
-        let (across, up) = normal.any_orthonormal_pair();
-        let flat: Vec<_> =
-            points.iter().flat_map(|point| [across, up].map(|axis| (point - points[0]).dot(axis))).collect();
-        ensure!(flat.iter().all(|value| value.is_finite()), "a vertex position is not a finite number");
-        let triangles = guard::catch_panic(|| earcutr::earcut(&flat, holes, 2).ok())
-            .flatten()
-            .context("a polygon is damaged")?;
-        triangles.as_chunks().0.iter().try_for_each(|&[a, b, c]| {
-            let is_reversed = (points[b] - points[a]).cross(points[c] - points[a]).dot(normal) < 0.0;
-            self.add_triangle(if is_reversed { [a, c, b] } else { [a, b, c] }.map(|i| corners[i]))
-        })
+        let triangles = triangulate_polygon(&points, holes)?;
+        triangles.into_iter().try_for_each(|triangle| self.add_triangle(triangle.map(|i| corners[i])))
     }
 
     fn add_triangle(&mut self, corners: [&[i32]; 3]) -> Result<()> {

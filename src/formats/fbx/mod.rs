@@ -5,7 +5,7 @@ mod obj;
 
 use std::collections::hash_map::Entry;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, ensure};
 use glam::{DAffine3, DVec2, DVec3, DVec4, FloatExt};
 use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
@@ -23,6 +23,7 @@ const PARSED: f32 = 0.25;
 const HEAD_BYTES: usize = 4096;
 /// The name of the property set that holds a node's user properties.
 const USER_SET: &str = "User properties";
+const MISSING_VERTEX: &str = "a face uses a vertex that does not exist";
 
 /// One of the file's meshes, as one of ours for each of its materials.
 struct SplitMesh {
@@ -66,7 +67,8 @@ fn parse(bytes: &[u8], format: FileFormat, mtl: &[u8], progress: &Progress) -> R
         temp_allocator: within_limit(),
         result_allocator: within_limit(),
         node_depth_limit: limits::DEPTH as u32,
-        index_error_handling: ufbx::IndexErrorHandling::AbortLoading,
+        // In OBJ, some faces of a mesh may have texture coordinates or normals while others have none.
+        index_error_handling: ufbx::IndexErrorHandling::NoIndex,
         geometry_transform_handling: ufbx::GeometryTransformHandling::HelperNodes,
         target_camera_axes: ufbx::CoordinateAxes::right_handed_y_up(),
         ignore_animation: true,
@@ -80,9 +82,7 @@ fn parse(bytes: &[u8], format: FileFormat, mtl: &[u8], progress: &Progress) -> R
         ErrorType::TruncatedFile => anyhow!("the {name} file is cut short"),
         ErrorType::MemoryLimit => anyhow!("it unpacks to more than {} GiB", limits::BUFFER_BYTES >> 30),
         ErrorType::NodeDepthLimit => anyhow!("its nodes are nested more than {} deep", limits::DEPTH),
-        ErrorType::BadIndex => {
-            anyhow!("the {name} file is damaged: a face uses a vertex that does not exist")
-        }
+        ErrorType::BadIndex => anyhow!("the {name} file is damaged: {MISSING_VERTEX}"),
         _ => anyhow!("the {name} file is damaged or cut short: {} {}", error.description, error.info()),
     })
 }
@@ -95,11 +95,15 @@ fn convert(
 ) -> Result<AuthoredModel> {
     let mut builder = ModelBuilder::default();
     let mut meshes: FxHashMap<u32, SplitMesh> = FxHashMap::default();
-    let mut pending: Vec<(&ufbx::Node, _)> =
-        scene.root_node.children.iter().rev().map(|node| (&**node, None)).collect();
-    while let Some((source, parent)) = pending.pop() {
+    let mut pending: Vec<(&ufbx::Node, _, _)> =
+        scene.root_node.children.iter().rev().map(|node| (&**node, None, true)).collect();
+    while let Some((source, parent, is_parent_shown)) = pending.pop() {
         let node = builder.add_node(&source.element.name, parent, affine(&source.node_to_world))?;
-        pending.extend(source.children.iter().rev().map(|child| (&**child, Some(node))));
+        // A hidden group hides all that is in it, but for what says that it does not inherit that.
+        let inherits = ufbx::find_prop(&source.element.props, "Visibility Inheritance")
+            .is_none_or(|own| own.value_int != 0);
+        let is_shown = source.visible && (is_parent_shown || !inherits);
+        pending.extend(source.children.iter().rev().map(|child| (&**child, Some(node), is_shown)));
         let properties = user_properties(source);
         builder.model.nodes[node].marks = Marks::named_in(&properties);
         builder.model.nodes[node].properties =
@@ -107,7 +111,7 @@ fn convert(
         if source.camera.is_some() {
             builder.model.cameras.push(CameraNode { node, name: builder.model.nodes[node].name.to_string() });
         }
-        let Some(mesh) = source.mesh.as_deref().filter(|_| source.visible) else { continue };
+        let Some(mesh) = source.mesh.as_deref().filter(|_| is_shown) else { continue };
         let SplitMesh { origin, pieces } = &*match meshes.entry(mesh.element.typed_id) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(new) => new.insert(split(mesh, &mut builder)?),
@@ -132,6 +136,11 @@ fn convert(
 }
 
 fn split(mesh: &ufbx::Mesh, builder: &mut ModelBuilder) -> Result<SplitMesh> {
+    let mut indices = mesh.vertex_position.indices.iter();
+    ensure!(
+        indices.all(|&index| (index as usize) < mesh.vertex_position.values.len()),
+        "it is damaged: {MISSING_VERTEX}"
+    );
     let origin = origin_near(mesh.vertices.first().copied().map_or(DVec3::ZERO, vector));
     let (mut pieces, mut corners) = (Vec::new(), vec![0; 3 * mesh.max_face_triangles]);
     for (slot, part) in mesh.material_parts.iter().enumerate() {
@@ -153,16 +162,17 @@ fn split(mesh: &ufbx::Mesh, builder: &mut ModelBuilder) -> Result<SplitMesh> {
 }
 
 fn corner(mesh: &ufbx::Mesh, index: usize) -> Corner {
+    fn at<T: Copy>(values: &[T], indices: &[u32], index: usize) -> Option<T> {
+        values.get(*indices.get(index)? as usize).copied()
+    }
     let (normals, uvs, colours) = (&mesh.vertex_normal, &mesh.vertex_uv, &mesh.vertex_color);
     // In these formats a material is not multiplied by vertex colours, which then often hold other data.
-    let has_colours = colours.exists && mesh.materials.is_empty();
+    let colour = at(&colours.values, &colours.indices, index).filter(|_| mesh.materials.is_empty());
     Corner {
         position: vector(mesh.vertex_position[index]),
-        normal: normals.exists.then(|| vector(normals[index])),
-        uv: uvs.exists.then(|| DVec2::new(uvs[index].x, uvs[index].y)),
-        colour: has_colours
-            .then(|| colours[index])
-            .map(|colour| DVec4::new(colour.x, colour.y, colour.z, 1.0)),
+        normal: at(&normals.values, &normals.indices, index).map(vector),
+        uv: at(&uvs.values, &uvs.indices, index).map(|uv| DVec2::new(uv.x, uv.y)),
+        colour: colour.map(|colour| DVec4::new(colour.x, colour.y, colour.z, 1.0)),
     }
 }
 

@@ -6,18 +6,19 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 use glam::{DAffine3, DVec3};
 use ifc_lite_core::IfcType;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::geometry::Shape;
-use super::materials::MaterialTable;
+use super::glazing::Glazing;
+use super::materials::{MaterialTable, Subject};
 use super::meshes::MeshTable;
 use super::products::{Product, Usage};
 use super::properties::PropertyReader;
 use super::relations::Relations;
+use super::shape::Shape;
 use super::site::Storeys;
 use super::step::{Entities, Entity, EntityId};
 use super::styles::Styles;
-use super::{cladding, doors};
+use super::{cladding, doors, textures};
 use crate::formats::limits;
 use crate::model::authored::{
     AuthoredElement, AuthoredModel, AuthoredNode, AuthoredRoom, Marks, MeshInstance,
@@ -39,8 +40,14 @@ pub struct Assembly<'a> {
     triangles: u64,
     /// Each type that has been met.
     types: FxHashMap<EntityId, Option<NamedType>>,
-    /// The node of each piece of furniture, which carries its parts.
-    furniture: FxHashMap<EntityId, usize>,
+    /// The node of each piece of furniture, door and window, which carries its parts.
+    carriers: FxHashMap<EntityId, usize>,
+    /// The id of each element that has parts.
+    ids_of_wholes: FxHashMap<EntityId, ElementId>,
+    /// The product that each node stands for.
+    products: Vec<EntityId>,
+    /// The products whose own properties mark them to be demolished.
+    demolished: FxHashSet<EntityId>,
 }
 
 impl<'a> Assembly<'a> {
@@ -60,7 +67,10 @@ impl<'a> Assembly<'a> {
             model: AuthoredModel::default(),
             triangles: 0,
             types: FxHashMap::default(),
-            furniture: FxHashMap::default(),
+            carriers: FxHashMap::default(),
+            ids_of_wholes: FxHashMap::default(),
+            products: Vec::new(),
+            demolished: FxHashSet::default(),
         })
     }
 
@@ -85,6 +95,12 @@ impl<'a> Assembly<'a> {
         let id =
             ElementId(entity.text("GlobalId").map_or_else(|| format!("#{}", entity.id()), str::to_owned));
         let storey = self.storeys.of(entity.id(), self.relations);
+        let is_demolished = self.properties.is_demolished(entity.id());
+        self.demolished.extend(is_demolished.then_some(entity.id()));
+        if product.usage == Usage::Room && is_demolished {
+            return Ok(());
+        }
+        self.products.push(entity.id());
         if product.usage == Usage::Room {
             let triangles =
                 |(mesh, _): &(Mesh, _)| Vec::from_iter((0..mesh.triangles.len()).map(|i| mesh.corners(i)));
@@ -97,7 +113,7 @@ impl<'a> Assembly<'a> {
         }
 
         let whole = self.relations.whole.get(&entity.id());
-        own.parent = whole.and_then(|whole| self.furniture.get(whole)).copied();
+        own.parent = whole.and_then(|whole| self.carriers.get(whole)).copied();
         let made_of = self
             .relations
             .material_of(entity.id())
@@ -105,27 +121,43 @@ impl<'a> Assembly<'a> {
         let made_of = made_of.unwrap_or_default();
         let is_uncoloured =
             shape.items.iter().all(|(_, style)| style.is_none()) && !MaterialTable::has_colour(&made_of);
-        let is_in_curtain_wall =
-            whole.and_then(|&whole| self.entities.file.class_of(whole)) == Some(IfcType::IfcCurtainWall);
+        let whole_class = whole.and_then(|&whole| self.entities.file.class_of(whole));
+        let is_in_curtain_wall = whole_class == Some(IfcType::IfcCurtainWall);
+        let glazing = Glazing::of(
+            entity,
+            own.type_name.as_deref(),
+            made_of.iter().filter_map(|own| own.name.as_deref()),
+        );
+        let is_curtain_panel =
+            entity.is(IfcType::IfcCurtainWall) || (entity.is(IfcType::IfcPlate) && is_in_curtain_wall);
         let mut element = AuthoredElement {
             id,
             class: entity.class_name().into(),
             storey,
+            whole: whole.and_then(|whole| self.ids_of_wholes.get(whole)).cloned(),
             materials: made_of.iter().filter_map(|own| own.name.clone()).collect(),
             door: entity.is(IfcType::IfcDoor).then(|| doors::operation(entity, object_type.as_ref())),
             is_glazed: entity.is(IfcType::IfcWindow)
-                || (entity.is(IfcType::IfcPlate) && is_in_curtain_wall && is_uncoloured),
+                || (is_curtain_panel
+                    && (glazing.is_named_glass || (is_uncoloured && !glazing.has_opaque_layer))),
+            is_demolished: false,
             extent: Vec::new(),
         };
         if product.usage == Usage::Undrawn || own.parent.is_some() {
             element.extent = shape.items.iter().flat_map(|(mesh, _)| &mesh.positions).copied().collect();
             self.count_triangles(element.extent.len())?;
         }
+        if self.relations.groups.contains(&entity.id()) {
+            self.ids_of_wholes.insert(entity.id(), element.id.clone());
+        }
         if own.parent.is_none() {
             own.marks = marks_of(entity);
         }
-        if own.marks.make_it_move() || own.parent.is_some() {
-            self.furniture.insert(entity.id(), node);
+        if own.marks.make_it_move()
+            || own.parent.is_some()
+            || entity.is_any(&[IfcType::IfcDoor, IfcType::IfcWindow])
+        {
+            self.carriers.insert(entity.id(), node);
         }
         if product.usage == Usage::Drawn {
             // Items that share a material are drawn as one. A door's stay apart, for its leaves to be found among them.
@@ -133,12 +165,17 @@ impl<'a> Assembly<'a> {
             let usage = self.relations.material_of(entity.id()).filter(|_| entity.is(IfcType::IfcWall));
             let towards_last =
                 usage.and_then(|usage| cladding::towards_last_layer(&self.entities.get(usage)?));
+            let is_part_of_filling = matches!(whole_class, Some(IfcType::IfcDoor | IfcType::IfcWindow));
+            let subject = Subject { element: entity, made_of: &made_of, glazing: &glazing };
             for (i, (mut mesh, style)) in shape.items.into_iter().enumerate() {
                 let material = match towards_last {
-                    Some(way) => self.materials.for_layered_wall(&mut mesh, style, entity, &made_of, way),
-                    None => self.materials.for_item(style, entity, &made_of),
+                    Some(way) => self.materials.for_layered_wall(&mut mesh, style, &subject, way),
+                    None => self.materials.for_item(&mesh, style, &subject),
                 };
-                let is_kept_apart = element.door.is_some() || element.is_glazed;
+                if self.materials.materials[material].slots_used() > 0 {
+                    textures::project_if_unmapped(&mut mesh);
+                }
+                let is_kept_apart = element.door.is_some() || element.is_glazed || is_part_of_filling;
                 groups.entry((material, is_kept_apart.then_some(i))).or_default().push(mesh);
             }
             for ((material, _), meshes) in groups {
@@ -157,7 +194,16 @@ impl<'a> Assembly<'a> {
         Ok(())
     }
 
-    pub fn finish(self) -> AuthoredModel {
+    pub fn finish(mut self) -> AuthoredModel {
+        // What is built into a demolished wall goes with it.
+        for (node, &product) in
+            self.model.nodes.iter_mut().zip(&self.products).filter(|_| !self.demolished.is_empty())
+        {
+            if let Some(element) = &mut node.element {
+                element.is_demolished =
+                    self.relations.hosts(product).chain([product]).any(|own| self.demolished.contains(&own));
+            }
+        }
         AuthoredModel {
             meshes: self.meshes.meshes,
             materials: self.materials.materials,

@@ -2,21 +2,24 @@
 
 use std::sync::Arc;
 
-use anyhow::{Result, anyhow, ensure};
-use glam::{DAffine3, DMat4, DVec3, Vec3};
+use anyhow::{Context, Result, anyhow, ensure};
+use glam::{DAffine3, DVec3, Vec3};
 use ifc_lite_core::{AttributeValue, DecodedEntity, IfcType};
 use ifc_lite_geometry::kernel::budget;
-use ifc_lite_geometry::placement::resolve_object_placement;
 use ifc_lite_geometry::{
     BoolFailureReason, GeometryRouter, ItemDedupCache, RouterConfig, SharedBrepSignatureCache,
     SharedMappedItemCache, SubMesh, orient_mesh_outward, resolve_void_index,
 };
 use rustc_hash::FxHashMap;
 
-use super::products::Product;
-use super::step::{Entities, Entity, EntityId, StepFile};
-use super::styles::{StyleId, Styles};
+use super::footprints;
+use super::placement::{mapping_of, placement_of};
+use super::products::{Product, Usage};
+use super::shape::Shape;
+use super::step::{Entities, EntityId, StepFile};
+use super::styles::Styles;
 use crate::formats::{limits, time_limit};
+use crate::guard;
 use crate::model::{Mesh, VertexAttributes};
 
 /// A shape that lies more than this many metres from its product's origin is given an origin of its own.
@@ -36,22 +39,20 @@ pub struct Tessellator {
     mapped_item_cache: SharedMappedItemCache,
 }
 
-/// A product's triangles.
-#[derive(Default)]
-pub struct Shape {
-    /// The rigid transform from the items' frame to the file's world, both in metres. It has the product placement's
-    /// axes.
-    pub transform: DAffine3,
-    /// None is empty.
-    pub items: Vec<(Mesh, Option<StyleId>)>,
-    /// What is wrong with it, though it can be drawn.
-    pub flaw: Option<&'static str>,
-}
+/// Each is tried where the one before has failed, and has the flaw that it leaves.
+pub const ATTEMPTS: [(Attempt, Option<&str>); 3] = [
+    (Attempt::Whole, None),
+    (Attempt::WithoutOpenings, Some("its openings cannot be cut, so it is drawn without them")),
+    (Attempt::Uncut, Some("its cuts cannot be made, so it is drawn uncut")),
+];
 
-/// Gives the transform from a product to the world, in the file's unit, or `None` for a missing or broken placement.
-pub fn placement_of(entities: &mut Entities, product: &Entity) -> Option<DAffine3> {
-    let matrix = resolve_object_placement(&product.decoded, &mut entities.decoder).ok()??;
-    Some(DAffine3::from_mat4(DMat4::from_cols_slice(matrix.as_slice()))).filter(DAffine3::is_finite)
+/// How much of a product's shape is built.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Attempt {
+    Whole,
+    WithoutOpenings,
+    /// Its solids are not clipped either.
+    Uncut,
 }
 
 impl Tessellator {
@@ -84,13 +85,38 @@ impl Tessellator {
         }
     }
 
-    pub fn shape_of(&self, product: &Product) -> Result<Shape> {
+    /// `overruns` is how many earlier attempts have taken too long.
+    pub fn shape_of(&self, product: &Product, overruns: usize) -> Result<Shape> {
         ensure!(!product.has_lost_shape, "its shape is missing from the file");
+        let mut entities = self.file.entities();
         let Some(definition) =
             product.entity.reference("Representation").filter(|_| !product.body.is_empty())
         else {
-            return Ok(Shape::default());
+            return Ok(match product.usage {
+                Usage::Room => footprints::shape_of(&mut entities, &product.entity),
+                _ => {
+                    Shape { transform: self.placement_in_metres(&mut entities, product), ..Shape::default() }
+                }
+            });
         };
+        let mut first_error = None;
+        for &(attempt, flaw) in &ATTEMPTS[overruns..] {
+            let shape = guard::catch_panic(|| self.build(product, definition, attempt));
+            time_limit::stop_if_overdue();
+            match shape.context("its shape cannot be built").flatten() {
+                Ok(shape) => return Ok(Shape { flaw: flaw.or(shape.flaw), ..shape }),
+                Err(error) => first_error = first_error.or(Some(error)),
+            }
+        }
+        Err(first_error.unwrap_or(anyhow!("its shape cannot be built")))
+    }
+
+    fn placement_in_metres(&self, entities: &mut Entities, product: &Product) -> DAffine3 {
+        let placement = placement_of(entities, &product.entity).unwrap_or_default();
+        DAffine3 { translation: placement.translation * self.file.metres_per_unit, ..placement }
+    }
+
+    fn build(&self, product: &Product, definition: EntityId, attempt: Attempt) -> Result<Shape> {
         let mut entities = self.file.entities();
         // The library would draw every solid representation, a window's clearance among them, so it is shown only the body.
         let body =
@@ -100,23 +126,30 @@ impl Tessellator {
         entities.decoder.inject_shared_cache(&FxHashMap::from_iter([(definition, Arc::new(only_body))]));
 
         let mut router = GeometryRouter::from_config(self.config.clone());
-        router.enable_content_dedup_shared(self.item_cache.clone());
-        router.enable_shared_brep_signature_cache(self.brep_cache.clone());
-        router.enable_shared_mapped_item_cache(self.mapped_item_cache.clone());
+        if attempt == Attempt::Uncut {
+            undo_cuts(&mut entities, &product.body);
+        } else {
+            router.enable_content_dedup_shared(self.item_cache.clone());
+            router.enable_shared_brep_signature_cache(self.brep_cache.clone());
+            router.enable_shared_mapped_item_cache(self.mapped_item_cache.clone());
+        }
         let _budget = budget::enter_element();
-        let mut items = self.tessellate(&router, &mut entities, &product.entity.decoded)?;
+        let no_openings = FxHashMap::default();
+        let openings = if attempt == Attempt::Whole { &self.openings } else { &no_openings };
+        let mut items = tessellate(&router, &mut entities, &product.entity.decoded, openings)?;
         items.retain(|item| !item.mesh.is_empty());
-        let flaw = flaw_of(&router);
+        let mut flaw = flaw_of(&router);
         ensure!(
             !items.is_empty() || router.host_consumed_by_void(product.entity.id()),
             "its shape is empty, broken or of a kind that is not read"
         );
 
-        let styles = self.styles.of_items_in(&entities, &product.body);
+        let mut occurrences = self.styles.occurrences_in(&entities, &product.body);
         // Items that the library had to merge have lost their numbers.
-        let merged_style = styles.iter().min().map(|(_, &style)| style);
-        let mut transform = placement_of(&mut entities, &product.entity).unwrap_or_default();
-        transform.translation *= self.file.metres_per_unit;
+        let styled = occurrences.iter().filter_map(|(item, all)| Some((item, all[0].style?)));
+        let merged_style = styled.min().map(|(_, style)| style);
+        let placement = self.placement_in_metres(&mut entities, product);
+        let mut transform = placement;
         let world_offset =
             |item: &SubMesh| DVec3::from(self.config.rtc_offset) + DVec3::from(item.mesh.origin);
         if let Some(first) = items.first() {
@@ -128,42 +161,77 @@ impl Tessellator {
             transform.translation.distance(self.config.rtc_offset.into()) < limits::ELEMENT_DISTANCE,
             "it lies impossibly far away"
         );
-        let items = items.into_iter().filter_map(|item| {
-            let style = if item.geometry_id == definition {
-                merged_style
-            } else {
-                styles.get(&item.geometry_id).copied()
-            };
-            let to_own_frame = DAffine3::from_mat3(transform.matrix3.inverse())
-                * DAffine3::from_translation(world_offset(&item) - transform.translation);
-            convert(item.mesh, &to_own_frame).map(|mesh| Some((mesh?, style))).transpose()
-        });
-        Ok(Shape { transform, items: items.collect::<Result<_>>()?, flaw })
-    }
-
-    /// Item by item if that works, since each has its own colour, and otherwise whole.
-    fn tessellate(
-        &self,
-        router: &GeometryRouter,
-        entities: &mut Entities,
-        product: &DecodedEntity,
-    ) -> Result<Vec<SubMesh>> {
-        let decoder = &mut entities.decoder;
-        let by_item = if self.openings.contains_key(&product.id) {
-            router.process_element_with_submeshes_and_voids(product, decoder, &self.openings)
-        } else {
-            router.process_element_with_submeshes(product, decoder)
+        let from_world = |origin: DVec3| {
+            DAffine3::from_mat3(transform.matrix3.inverse())
+                * DAffine3::from_translation(origin - transform.translation)
         };
-        if let Some(items) = by_item.ok().filter(|items| !items.is_empty()) {
-            return Ok(items.sub_meshes);
+        let from_product = from_world(placement.translation)
+            * DAffine3::from_mat3(placement.matrix3 * self.file.metres_per_unit);
+        let mut built = Vec::new();
+        for item in items {
+            let (id, to_own_frame) = (item.geometry_id, from_world(world_offset(&item)));
+            let occurrence = occurrences
+                .get_mut(&id)
+                .and_then(|all| if all.len() > 1 { all.pop_front() } else { all.front().cloned() });
+            let Some(mut mesh) = convert(item.mesh, &to_own_frame)? else { continue };
+            if let Some((maps, occurrence)) = self.styles.face_maps.get(&id).zip(occurrence.as_ref()) {
+                let mappings = occurrence.mappings.iter().filter_map(|&item| mapping_of(&mut entities, item));
+                let to_mesh = mappings.fold(from_product, |outer, inner| outer * inner);
+                match maps.apply(&entities, id, &to_mesh, &mesh) {
+                    Ok(painted) => mesh = painted,
+                    Err(_) => flaw = flaw.or(Some("its faces' colours or texture coordinates are damaged")),
+                }
+            }
+            built.push((
+                mesh,
+                if id == definition { merged_style } else { occurrence.and_then(|own| own.style) },
+            ));
         }
-        router.take_csg_failures();
-        let whole = router.process_element_with_voids_parts(product, decoder, &self.openings);
-        let whole = whole
-            .map_err(|error| anyhow!("its shape cannot be built: {}", error.to_string().escape_debug()))?;
-        let definition = ifc_lite_geometry::representation::product_shape_id(product).unwrap_or_default();
-        Ok(whole.into_iter().map(|mesh| SubMesh::new(definition, mesh)).collect())
+        Ok(Shape { transform, items: built, flaw })
     }
+}
+
+/// Builds item by item if that works, since each has its own colour, and otherwise whole.
+fn tessellate(
+    router: &GeometryRouter,
+    entities: &mut Entities,
+    product: &DecodedEntity,
+    openings: &FxHashMap<EntityId, Vec<EntityId>>,
+) -> Result<Vec<SubMesh>> {
+    let decoder = &mut entities.decoder;
+    let by_item = if openings.contains_key(&product.id) {
+        router.process_element_with_submeshes_and_voids(product, decoder, openings)
+    } else {
+        router.process_element_with_submeshes(product, decoder)
+    };
+    if let Some(items) = by_item.ok().filter(|items| !items.is_empty()) {
+        return Ok(items.sub_meshes);
+    }
+    router.take_csg_failures();
+    let whole = router.process_element_with_voids_parts(product, decoder, openings);
+    let whole =
+        whole.map_err(|error| anyhow!("its shape cannot be built: {}", error.to_string().escape_debug()))?;
+    let definition = ifc_lite_geometry::representation::product_shape_id(product).unwrap_or_default();
+    Ok(whole.into_iter().map(|mesh| SubMesh::new(definition, mesh)).collect())
+}
+
+/// Has the library see, in place of each item that is cut from a solid, that solid.
+fn undo_cuts(entities: &mut Entities, body: &[EntityId]) {
+    const MAX_CUTS: usize = 10_000;
+    let mut replaced = FxHashMap::default();
+    for representation in body.iter().filter_map(|&id| entities.get(id)) {
+        let solids = entities.follow_all(&representation, "Items").filter_map(|item| {
+            let operands = std::iter::successors(Some(item), |own| entities.follow(own, "FirstOperand"));
+            Some(AttributeValue::EntityRef(operands.take(MAX_CUTS).last()?.id()))
+        });
+        let mut attributes = representation.decoded.attributes.to_vec();
+        // The items are a representation's last attribute.
+        attributes.pop();
+        attributes.push(AttributeValue::List(solids.collect()));
+        let uncut = DecodedEntity::new(representation.id(), IfcType::IfcShapeRepresentation, attributes);
+        replaced.insert(representation.id(), Arc::new(uncut));
+    }
+    entities.decoder.inject_shared_cache(&replaced);
 }
 
 fn flaw_of(router: &GeometryRouter) -> Option<&'static str> {

@@ -6,11 +6,12 @@ use glam::{Vec3, Vec4, Vec4Swizzles};
 use ifc_lite_core::IfcType::{self, *};
 use rustc_hash::FxHashMap;
 
+use super::glazing::{self, Glazing};
 use super::step::{Entities, Entity, EntityId};
 use super::styles::{Style, StyleId, Styles};
 use super::{cladding, patterns};
 use crate::math::linear_from_srgb;
-use crate::model::{AlphaMode, Material, Mesh, Pattern};
+use crate::model::{Material, Mesh, Pattern, TextureSlot};
 
 /// The sRGB colours for elements that the file gives no colour. The first that fits is used.
 const CLASS_COLOURS: &[(&[IfcType], u32)] = &[
@@ -38,8 +39,8 @@ const MAX_ALBEDO: f32 = 0.9;
 const MAX_GLASS_OPACITY: f32 = 0.95;
 /// Glass that a file makes wholly clear could not be told from an opening.
 const MIN_GLASS_OPACITY: f32 = 0.08;
-const PAINT_ROUGHNESS: f32 = 0.8;
-const METAL_ROUGHNESS: f32 = 0.35;
+/// A window that a file makes more opaque than this would shut the daylight out.
+const MAX_WINDOW_OPACITY: f32 = 0.5;
 
 /// An `IfcMaterial`.
 #[derive(Clone)]
@@ -48,8 +49,15 @@ pub struct Constituent {
     style: Option<StyleId>,
 }
 
-/// A material's name, the bits of its colour, and its pattern.
-type MaterialKey = (String, [u32; 4], Option<Pattern>);
+/// An element whose items are being given materials.
+pub struct Subject<'a> {
+    pub element: &'a Entity,
+    pub made_of: &'a [Constituent],
+    pub glazing: &'a Glazing,
+}
+
+/// A material's name, the bits of its colour and its gloss, its pattern, and its textures' images and transforms.
+type MaterialKey = (String, [u32; 4], [u32; 2], Option<Pattern>, Vec<Option<(usize, [u32; 6])>>);
 
 /// The model's materials, each made when it is first needed.
 pub struct MaterialTable<'a> {
@@ -101,8 +109,8 @@ impl<'a> MaterialTable<'a> {
 
     /// The material for one of an element's items: by the item's own style, or else by what the element is made of,
     /// or else by its class.
-    pub fn for_item(&mut self, style: Option<StyleId>, element: &Entity, made_of: &[Constituent]) -> usize {
-        let styles = self.styles;
+    pub fn for_item(&mut self, item: &Mesh, style: Option<StyleId>, subject: &Subject) -> usize {
+        let (styles, &Subject { element, made_of, glazing }) = (self.styles, subject);
         let styled = |style| chosen_style(styles, style, element);
         let main = visible_material(element, made_of, |own| styled(own.style));
         let first_name = || made_of.iter().find_map(|own| own.name.clone());
@@ -120,13 +128,20 @@ impl<'a> MaterialTable<'a> {
             (None, Some((main, own))) => Style { name: own.name.clone().or(main.name.clone()), ..*main },
             (None, None) => Style {
                 name: first_name(),
-                colour: from_hex(pattern.map_or_else(|| class_colour(element), Pattern::colour)),
-                is_metal: false,
-                is_mirror: false,
+                ..Style::paint(from_hex(pattern.map_or_else(|| class_colour(element), Pattern::colour)))
             },
         };
-        let (name, surface) = (style.name.as_deref().unwrap_or(element.class_name()).into(), surface(&style));
-        let pattern = pattern.filter(|_| surface.is_opaque() && surface.metallic == 0.0);
+        let is_see_through = style.colour.w <= MAX_GLASS_OPACITY;
+        let surface = match glazing.is_glass(item, style.name.as_deref(), is_see_through) {
+            true if is_see_through => {
+                glass(&style, if element.is(IfcWindow) { MAX_WINDOW_OPACITY } else { 1.0 })
+            }
+            true => Material::glass(),
+            false => opaque(&style),
+        };
+        let name = style.name.as_deref().unwrap_or(element.class_name()).into();
+        let pattern =
+            pattern.filter(|_| surface.is_opaque() && surface.metallic == 0.0 && surface.slots_used() == 0);
         self.intern(Material { name, pattern, ..surface })
     }
 
@@ -136,21 +151,23 @@ impl<'a> MaterialTable<'a> {
         &mut self,
         wall: &mut Mesh,
         style: Option<StyleId>,
-        element: &Entity,
-        layers: &[Constituent],
+        subject: &Subject,
         towards_last: Vec3,
     ) -> usize {
-        let whole = self.for_item(style, element, layers);
-        let [first, .., last] = layers else { return whole };
-        if chosen_style(self.styles, style, element).is_some() || !cladding::is_straight(wall) {
+        let whole = self.for_item(wall, style, subject);
+        let [first, .., last] = subject.made_of else { return whole };
+        if chosen_style(self.styles, style, subject.element).is_some() || !cladding::is_straight(wall) {
             return whole;
         }
-        let mut faces = [(first, -towards_last), (last, towards_last)]
-            .map(|(layer, side)| (self.for_item(None, element, std::slice::from_ref(layer)), side));
+        let mut faces = [(first, -towards_last), (last, towards_last)].map(|(layer, side)| {
+            (self.for_item(wall, None, &Subject { made_of: std::slice::from_ref(layer), ..*subject }), side)
+        });
         let lightness = |face: usize| self.materials[face].base_colour.xyz().element_sum();
         faces.sort_by(|a, b| lightness(a.0).total_cmp(&lightness(b.0)));
         let [(outer, _), (inner, inwards)] = faces;
-        if outer == inner || !(self.materials[outer].is_opaque() && self.materials[inner].is_opaque()) {
+        let is_plain =
+            |face: usize| self.materials[face].is_opaque() && self.materials[face].slots_used() == 0;
+        if outer == inner || !(is_plain(outer) && is_plain(inner)) {
             return whole;
         }
         cladding::apply(wall, inwards, &self.materials[inner], &self.materials[outer]);
@@ -158,8 +175,16 @@ impl<'a> MaterialTable<'a> {
     }
 
     fn intern(&mut self, material: Material) -> usize {
-        let key =
-            (material.name.clone(), material.base_colour.to_array().map(f32::to_bits), material.pattern);
+        let textures = material
+            .textures
+            .map(|own| own.map(|own| (own.image, bytemuck::cast(own.transform.to_cols_array()))));
+        let key = (
+            material.name.clone(),
+            material.base_colour.to_array().map(f32::to_bits),
+            [material.metallic, material.roughness].map(f32::to_bits),
+            material.pattern,
+            textures[..material.slots_used()].to_vec(),
+        );
         *self.index.entry(key).or_insert_with(|| {
             self.materials.push(material);
             self.materials.len() - 1
@@ -176,7 +201,11 @@ impl<'a> MaterialTable<'a> {
 fn chosen_style<'a>(styles: &'a Styles, style: Option<StyleId>, element: &Entity) -> Option<&'a Style> {
     let style = &styles.all[style?];
     let is_placeholder = |colour: &Vec4| style.colour.abs_diff_eq(*colour, 1.0 / 255.0);
-    (!(PLACEHOLDER_COLOURS.iter().any(is_placeholder) && element.is_any(FABRIC))).then_some(style)
+    let is_unchosen = || {
+        (PLACEHOLDER_COLOURS.iter().any(is_placeholder) && style.textures.iter().all(Option::is_none))
+            || (style.colour.w <= MAX_GLASS_OPACITY && style.name.as_deref().is_some_and(glazing::is_gas))
+    };
+    (!(element.is_any(FABRIC) && is_unchosen())).then_some(style)
 }
 
 /// The one of its materials that an element is drawn in, with its style.
@@ -220,19 +249,22 @@ fn from_hex(hex: u32) -> Vec4 {
     Vec4::from_array([red, green, blue, u8::MAX].map(f32::from)) / f32::from(u8::MAX)
 }
 
-fn surface(style: &Style) -> Material {
+fn opaque(style: &Style) -> Material {
     let linear = style.colour.xyz().map(linear_from_srgb);
     let albedo = linear.max(Vec3::splat(MIN_ALBEDO)) * (MAX_ALBEDO / linear.max_element()).min(1.0);
-    let matt =
-        Material { base_colour: albedo.extend(1.0), roughness: PAINT_ROUGHNESS, ..Material::default() };
-    if style.colour.w <= MAX_GLASS_OPACITY {
-        let base_colour = albedo.extend(style.colour.w.max(MIN_GLASS_OPACITY));
-        Material { base_colour, alpha: AlphaMode::Blend, ..Material::glass() }
-    } else if style.is_mirror {
-        Material { metallic: 1.0, roughness: 0.0, ..matt }
-    } else if style.is_metal {
-        Material { metallic: 1.0, roughness: METAL_ROUGHNESS, ..matt }
-    } else {
-        matt
+    let &Style { metallic, roughness, textures, .. } = style;
+    let emissive = Vec3::splat(textures[TextureSlot::Emissive as usize].is_some().into());
+    Material {
+        base_colour: albedo.extend(1.0),
+        metallic,
+        roughness,
+        textures,
+        emissive,
+        ..Material::default()
     }
+}
+
+fn glass(style: &Style, max_opacity: f32) -> Material {
+    let base_colour = opaque(style).base_colour.with_w(style.colour.w.clamp(MIN_GLASS_OPACITY, max_opacity));
+    Material { base_colour, textures: style.textures, ..Material::glass() }
 }

@@ -4,17 +4,28 @@
 
 mod assembly;
 mod cladding;
+mod demolition;
 mod doors;
+mod face_maps;
+mod footprints;
 mod geometry;
+mod glazing;
+mod map_conversion;
 mod materials;
+mod mending;
 mod meshes;
 mod patterns;
+mod placement;
 mod products;
 mod properties;
 mod relations;
+mod shape;
 mod site;
 mod step;
 mod styles;
+mod textures;
+mod units;
+mod words;
 
 use std::sync::Arc;
 
@@ -23,14 +34,16 @@ use glam::FloatExt;
 use ifc_lite_core::IfcType;
 
 use self::assembly::Assembly;
-use self::geometry::{Shape, Tessellator};
+use self::geometry::Tessellator;
 use self::products::{Product, Usage};
 use self::relations::Relations;
+use self::shape::Shape;
 use self::site::Storeys;
 use self::step::{Entities, StepFile};
 use self::styles::Styles;
-use super::time_limit::{self, Failure};
-use super::{FILE_READ, Progress, limits};
+use super::resources::Resources;
+use super::time_limit::{self, Failure, Limit};
+use super::{FILE_READ, Progress, images, limits};
 use crate::guard;
 use crate::model::authored::AuthoredModel;
 
@@ -47,15 +60,16 @@ pub fn recognises(bytes: &[u8]) -> bool {
     StepFile::recognises(bytes)
 }
 
-pub fn read(bytes: &[u8], progress: &Progress) -> Result<AuthoredModel> {
+pub fn read(bytes: &[u8], resources: Resources, progress: &Progress) -> Result<AuthoredModel> {
     // What the library would print is in our own warnings.
     ifc_lite_core::set_report_sink(|_| {});
-    guard::catch_panic(|| read_unguarded(bytes, progress)).context("it is too damaged to be read")?
+    guard::catch_panic(|| read_unguarded(bytes, resources, progress))
+        .context("it is too damaged to be read")?
 }
 
-fn read_unguarded(bytes: &[u8], progress: &Progress) -> Result<AuthoredModel> {
+fn read_unguarded(bytes: &[u8], resources: Resources, progress: &Progress) -> Result<AuthoredModel> {
     progress.advance_to(INDEXING)?;
-    let file = Arc::new(StepFile::parse(bytes, &|share| {
+    let file = Arc::new(mending::open(bytes, &|share| {
         progress.advance_to(INDEXING.lerp(READING_RELATIONS, share))
     })?);
     let mut entities = file.entities();
@@ -68,20 +82,18 @@ fn read_unguarded(bytes: &[u8], progress: &Progress) -> Result<AuthoredModel> {
 
     let mut assembly = Assembly::new(&entities, &relations, storeys, &styles)?;
     let (tessellator, shared) = (Tessellator::new(file.clone(), styles.clone(), &products), products.clone());
-    let (mut overdue, mut shapeless_spaces) = (0, 0);
+    let mut shapeless_spaces = 0;
     time_limit::run_all(
         products.len(),
-        limits::ELEMENT_TIME,
-        move |i| tessellator.shape_of(&shared[i]),
+        Limit {
+            time: limits::ELEMENT_TIME,
+            tries: geometry::ATTEMPTS.len(),
+            overruns: limits::SLOW_ELEMENTS,
+        },
+        move |i, overruns| tessellator.shape_of(&shared[i], overruns),
         || progress.advance_to(TESSELLATING),
         |i, result| {
             let product = &products[i];
-            overdue += usize::from(matches!(result, Err(Failure::Overdue)));
-            ensure!(
-                overdue <= limits::SLOW_ELEMENTS,
-                "more than {} of its elements are too slow to build",
-                limits::SLOW_ELEMENTS
-            );
             let shape = shape_or_warning(product, result, &mut warnings);
             if product.usage == Usage::Room && shape.items.is_empty() {
                 shapeless_spaces += 1;
@@ -92,22 +104,29 @@ fn read_unguarded(bytes: &[u8], progress: &Progress) -> Result<AuthoredModel> {
         },
     )?;
 
-    let model = assembly.finish();
+    let mut model = assembly.finish();
     if let Some(more) = warnings.len().checked_sub(MAX_ELEMENT_WARNINGS).filter(|&more| more > 0) {
         warnings.truncate(MAX_ELEMENT_WARNINGS);
         warnings.push(format!("{more} more elements have faults too"));
     }
     if shapeless_spaces > 0 {
-        warnings
-            .push(format!("{shapeless_spaces} of its spaces have no volume, and are left out of the rooms"));
+        warnings.push(format!(
+            "{shapeless_spaces} of its spaces have no volume or outline, and are left out of the rooms"
+        ));
     }
     if file.damaged_records > 0 {
         warnings.push(format!("{} of its records are damaged, and are passed over", file.damaged_records));
     }
+    let image = |index| styles.images.read(index, &file.entities(), resources);
+    let unchanged = |_| progress.advance_to(FILE_READ);
+    model.images =
+        images::read_used(styles.images.count(), &image, &mut model.materials, &mut warnings, &unchanged)?;
+    images::replace_colours_with_pictures(&mut model);
     if model.instances.is_empty() {
         warnings.push("it holds no triangles".into());
     }
-    Ok(AuthoredModel { site: site::site(&entities), warnings, ..model })
+    let to_map = map_conversion::read(&entities);
+    Ok(AuthoredModel { site: site::site(&entities, to_map), to_map, warnings, ..model })
 }
 
 /// Wholes come before their parts.
@@ -121,7 +140,7 @@ fn choose_products(
     let mut products = Vec::new();
     for id in ids {
         match entities.get(id) {
-            Some(entity) => products.extend(products::choose(entities, entity)),
+            Some(entity) => products.extend(products::choose(entities, relations, entity)),
             None => {
                 let class = entities.file.class_of(id).unwrap_or(IfcType::IfcProduct);
                 warnings.push(format!("{} #{id} is left out: its record is damaged", class.name()));
@@ -139,9 +158,10 @@ fn shape_or_warning(
     warnings: &mut Vec<String>,
 ) -> Shape {
     let result = result.unwrap_or_else(|failure| match failure {
-        Failure::Overdue => {
-            Err(anyhow!("its shape takes more than {} s to build", limits::ELEMENT_TIME.as_secs()))
-        }
+        Failure::Overdue => Err(anyhow!(
+            "its shape takes more than {} s to build, even uncut",
+            limits::ELEMENT_TIME.as_secs()
+        )),
         Failure::Panicked => Err(anyhow!("its shape cannot be built")),
     });
     let name = || products::describe(&product.entity);

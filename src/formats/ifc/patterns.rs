@@ -3,9 +3,10 @@
 use ifc_lite_core::IfcType::{IfcCovering, IfcRoof, IfcSlab, IfcWall};
 
 use super::step::Entity;
+use super::words::Words;
 use crate::model::Pattern;
 
-/// The first that fits is used. A word may be part of a compound, unless a space is shown on that side of it by `_`.
+/// The first that fits is used.
 const WORDS: &[(Option<Pattern>, &str)] = &[
     // What covers the material that follows it, or only holds it up.
     (
@@ -33,13 +34,15 @@ const WORDS: &[(Option<Pattern>, &str)] = &[
     ),
 ];
 
+/// Whether a name is that of a material that no light passes.
+pub fn is_solid_material(name: &Words) -> bool {
+    WORDS.iter().any(|(_, words)| name.has_any(words))
+}
+
 /// Gives the pattern that a name suggests for the material of one of an element's faces.
 pub fn named(name: &str, element: &Entity, is_roof: bool) -> Option<Pattern> {
-    let spaced: String =
-        name.to_lowercase().chars().map(|c| if c.is_alphabetic() { c } else { '_' }).collect();
-    let spaced = format!("_{spaced}_");
-    let &(pattern, _) =
-        WORDS.iter().find(|(_, words)| words.split_whitespace().any(|word| spaced.contains(word)))?;
+    let name = Words::of(name);
+    let &(pattern, _) = WORDS.iter().find(|(_, words)| name.has_any(words))?;
     Some(match pattern? {
         Pattern::Tiles | Pattern::Brick if is_roof => Pattern::RoofTiles,
         Pattern::Timber if element.is_any(&[IfcSlab, IfcCovering, IfcWall, IfcRoof]) => Pattern::Boards,

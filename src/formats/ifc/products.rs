@@ -2,6 +2,7 @@
 
 use ifc_lite_core::IfcType::{self, *};
 
+use super::relations::Relations;
 use super::step::{Entities, Entity, EntityId};
 
 /// Holes, lines and markers, which are neither built nor seen.
@@ -51,7 +52,7 @@ enum Fitness {
 }
 
 /// Gives `None` if a walkthrough has no use for the entity.
-pub fn choose(entities: &Entities, entity: Entity) -> Option<Product> {
+pub fn choose(entities: &Entities, relations: &Relations, entity: Entity) -> Option<Product> {
     if entity.is_any(LEFT_OUT) {
         return None;
     }
@@ -68,6 +69,9 @@ pub fn choose(entities: &Entities, entity: Entity) -> Option<Product> {
         entity.enumeration("PredefinedType").is_some_and(|kind| kind.starts_with("PROVISIONFOR"));
     let is_aid = entity.is_any(&[IfcStructuralItem, IfcSpatialZone, IfcExternalSpatialElement])
         || (best == Some(Fitness::Reference) && !entity.is(IfcElement));
+    if entity.is(IfcSpace) && !is_room(entities, relations, &entity) {
+        return None;
+    }
     let usage = if entity.is(IfcSpace) {
         Usage::Room
     } else if is_provision || is_aid {
@@ -77,6 +81,25 @@ pub fn choose(entities: &Entities, entity: Entity) -> Option<Product> {
     };
     let is_wanted = !body.is_empty() || entity.is_any(&[IfcElement, IfcSpace]);
     is_wanted.then_some(Product { has_lost_shape: is_lost && body.is_empty(), entity, usage, body })
+}
+
+/// A gross area is no room, and nor is a group of spaces, or one corner of a room.
+fn is_room(entities: &Entities, relations: &Relations, space: &Entity) -> bool {
+    let is_gross_area = |own: &Entity| own.enumeration("PredefinedType") == Some("GFA");
+    let space_type = relations.object_type.get(&space.id()).and_then(|&id| entities.get(id));
+    let whole =
+        relations.whole.get(&space.id()).and_then(|&id| entities.get(id)).filter(|own| own.is(IfcSpace));
+    let is_part_of_room = whole.is_some_and(|own| {
+        own.enumeration("CompositionType") == Some("ELEMENT")
+            && own.value("Representation").is_some()
+            && !is_gross_area(&own)
+    });
+    let is_other = match space.enumeration("CompositionType") {
+        Some("COMPLEX") => relations.groups.contains(&space.id()),
+        Some("PARTIAL") => is_part_of_room,
+        _ => false,
+    };
+    !(is_other || is_gross_area(space) || space_type.as_ref().is_some_and(is_gross_area))
 }
 
 /// Gives `None` for a diagram.

@@ -1,15 +1,17 @@
-//! Property sets and quantities. Values stay in the file's own units.
+//! Property sets and quantities. Values are in the project's units.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use ifc_lite_core::{AttributeValue, IfcType};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::Value;
 
+use super::demolition;
 use super::relations::Relations;
 use super::step::{Entities, Entity, EntityId};
+use super::units::ProjectUnits;
 use crate::formats::limits;
 use crate::model::{Properties, PropertySet};
 
@@ -25,14 +27,19 @@ pub struct PropertyReader<'a> {
     /// The sets of each object and each type.
     set_ids: FxHashMap<EntityId, Vec<EntityId>>,
     sets: FxHashMap<EntityId, Option<NamedSet>>,
+    /// The sets that have been read, and mark their objects to be demolished.
+    demolishing: FxHashSet<EntityId>,
+    units: ProjectUnits,
     /// Towards [`limits::PROPERTY_BYTES`].
     bytes: usize,
 }
 
 impl<'a> PropertyReader<'a> {
     pub fn new(entities: &'a Entities<'a>, relations: &'a Relations) -> Result<Self> {
+        let (set_ids, sets, units) =
+            (FxHashMap::default(), FxHashMap::default(), ProjectUnits::read(entities));
         let mut reader =
-            Self { entities, relations, set_ids: FxHashMap::default(), sets: FxHashMap::default(), bytes: 0 };
+            Self { entities, relations, set_ids, sets, demolishing: FxHashSet::default(), units, bytes: 0 };
         for object_type in entities.all(IfcType::IfcTypeObject) {
             reader.set_ids.insert(object_type.id(), object_type.references("HasPropertySets"));
         }
@@ -64,12 +71,18 @@ impl<'a> PropertyReader<'a> {
         Ok(sets.into_iter().collect())
     }
 
+    /// Whether an object whose properties have been read is marked to be demolished.
+    pub fn is_demolished(&self, object: EntityId) -> bool {
+        self.set_ids.get(&object).is_some_and(|sets| sets.iter().any(|set| self.demolishing.contains(set)))
+    }
+
     fn set(&mut self, id: EntityId) -> Result<Option<NamedSet>> {
         if let Some(known) = self.sets.get(&id) {
             return Ok(known.clone());
         }
         let set = self.entities.get(id).map(|set| self.read_set(&set)).transpose()?;
         let set = set.filter(|(_, values)| !values.is_empty());
+        self.demolishing.extend(set.iter().filter(|(_, values)| demolition::is_marked(values)).map(|_| id));
         self.sets.insert(id, set.clone());
         Ok(set)
     }
@@ -100,7 +113,9 @@ impl<'a> PropertyReader<'a> {
             let value = if is_complex && depth < MAX_DEPTH {
                 Value::from_iter(self.members(&member, depth + 1)?)
             } else {
-                value_of(&member)
+                let unit = self.entities.follow(&member, "Unit");
+                let factor = unit.and_then(|unit| self.units.factor_from(self.entities, &unit));
+                scaled(value_of(&member), factor.unwrap_or(1.0))
             };
             let name = member.text("Name").unwrap_or(member.class_name());
             self.reserve(size(name, &value))?;
@@ -129,6 +144,22 @@ fn value_of(member: &Entity) -> Value {
         Value::from_iter(values)
     } else {
         values.pop().map_or(Value::Null, |(_, value)| value)
+    }
+}
+
+/// Multiplies each number in a value.
+fn scaled(value: Value, factor: f64) -> Value {
+    match value {
+        _ if factor == 1.0 => value,
+        Value::Array(values) => values.into_iter().map(|value| scaled(value, factor)).collect(),
+        Value::Object(values) => {
+            values.into_iter().map(|(name, value)| (name, scaled(value, factor))).collect()
+        }
+        // Twelve digits drop the noise that the multiplication adds.
+        Value::Number(number) => {
+            number.as_f64().and_then(|own| format!("{:.11e}", own * factor).parse::<f64>().ok()).into()
+        }
+        _ => value,
     }
 }
 

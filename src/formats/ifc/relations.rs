@@ -1,7 +1,7 @@
 //! What each object belongs to. IFC keeps that in relationship entities, which are turned into look-ups here.
 
 use ifc_lite_core::IfcType;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::step::{Entities, EntityId};
 
@@ -13,11 +13,16 @@ const MAX_DEPTH: usize = 64;
 pub struct Relations {
     /// The whole that it is a part of: a flight's stair, or a space's storey.
     pub whole: FxHashMap<EntityId, EntityId>,
+    /// All that has parts.
+    pub groups: FxHashSet<EntityId>,
     /// The storey, space or site that it stands in.
     container: FxHashMap<EntityId, EntityId>,
     pub object_type: FxHashMap<EntityId, EntityId>,
     /// A material, or a set of them.
     material: FxHashMap<EntityId, EntityId>,
+    /// The opening that a door or a window fills, and the element that an opening cuts.
+    filled: FxHashMap<EntityId, EntityId>,
+    voided: FxHashMap<EntityId, EntityId>,
 }
 
 impl Relations {
@@ -33,6 +38,7 @@ impl Relations {
         let mut whole = look_up(IfcType::IfcRelNests, "RelatedObjects", "RelatingObject");
         whole.extend(look_up(IfcType::IfcRelAggregates, "RelatedObjects", "RelatingObject"));
         Self {
+            groups: whole.values().copied().collect(),
             whole,
             container: look_up(
                 IfcType::IfcRelContainedInSpatialStructure,
@@ -41,6 +47,8 @@ impl Relations {
             ),
             object_type: look_up(IfcType::IfcRelDefinesByType, "RelatedObjects", "RelatingType"),
             material: look_up(IfcType::IfcRelAssociatesMaterial, "RelatedObjects", "RelatingMaterial"),
+            filled: look_up(IfcType::IfcRelFillsElement, "RelatedBuildingElement", "RelatingOpeningElement"),
+            voided: look_up(IfcType::IfcRelVoidsElement, "RelatedOpeningElement", "RelatingBuildingElement"),
         }
     }
 
@@ -53,6 +61,13 @@ impl Relations {
     /// What an object is a part of, and what that is a part of, and so on.
     pub fn wholes(&self, object: EntityId) -> impl Iterator<Item = EntityId> {
         let above = |id: &EntityId| self.whole.get(id).copied();
+        std::iter::successors(above(&object), above).take(MAX_DEPTH)
+    }
+
+    /// What an object is built into: its whole, or else the wall whose opening it fills; and so on.
+    pub fn hosts(&self, object: EntityId) -> impl Iterator<Item = EntityId> {
+        let above =
+            |id: &EntityId| self.whole.get(id).or_else(|| self.voided.get(self.filled.get(id)?)).copied();
         std::iter::successors(above(&object), above).take(MAX_DEPTH)
     }
 

@@ -1,9 +1,10 @@
 //! Where the building stands, which way it faces, and its storeys.
 
+use glam::DAffine3;
 use ifc_lite_core::IfcType;
 use rustc_hash::FxHashMap;
 
-use super::geometry::placement_of;
+use super::placement::placement_of;
 use super::relations::Relations;
 use super::step::{Entities, Entity, EntityId};
 use crate::model::{Site, Storey};
@@ -14,7 +15,7 @@ pub struct Storeys {
     index: FxHashMap<EntityId, usize>,
 }
 
-pub fn site(entities: &Entities) -> Site {
+pub fn site(entities: &Entities, to_map: Option<DAffine3>) -> Site {
     let places = entities.all(IfcType::IfcSite).filter_map(|site| {
         Some((degrees(&site, "RefLatitude", 90.0)?, degrees(&site, "RefLongitude", 180.0)?))
     });
@@ -23,7 +24,7 @@ pub fn site(entities: &Entities) -> Site {
     Site {
         latitude: place.map(|(latitude, _)| latitude),
         longitude: place.map(|(_, longitude)| longitude),
-        north: north(entities)
+        north: north(entities, to_map)
             .map(|north| ((north.to_degrees() * 1e6).round() / 1e6).rem_euclid(360.0).abs()),
     }
 }
@@ -39,12 +40,10 @@ fn degrees(site: &Entity, attribute: &str, most: f64) -> Option<f64> {
 }
 
 /// Gives north in radians, anticlockwise from the file's Y axis. The standard has a map conversion outrank `TrueNorth`.
-fn north(entities: &Entities) -> Option<f64> {
-    let by_map = entities.all(IfcType::IfcMapConversion).find_map(|conversion| {
-        let x_from_east = conversion.number("XAxisOrdinate")?.atan2(conversion.number("XAxisAbscissa")?);
-        // Some exporters leave it unturned, and turn only `TrueNorth`.
-        (x_from_east.abs() > 1e-9).then_some(-x_from_east)
-    });
+fn north(entities: &Entities, to_map: Option<DAffine3>) -> Option<f64> {
+    let x_from_east = to_map.map(|to_map| (-to_map.x_axis.z).atan2(to_map.x_axis.x));
+    // Some exporters leave the conversion unturned, and turn only `TrueNorth`.
+    let by_map = x_from_east.filter(|angle| angle.abs() > 1e-9).map(|angle| -angle);
     by_map.or_else(|| {
         entities.all(IfcType::IfcGeometricRepresentationContext).find_map(|context| {
             match entities.follow(&context, "TrueNorth")?.numbers("DirectionRatios")[..] {

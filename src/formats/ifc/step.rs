@@ -32,7 +32,7 @@ pub struct StepFile {
     by_class: FxHashMap<IfcType, Vec<EntityId>>,
     schema: SchemaVersion,
     pub metres_per_unit: f64,
-    radians_per_unit: f64,
+    pub radians_per_unit: f64,
     /// How many records could not be told from their neighbours.
     pub damaged_records: usize,
 }
@@ -69,16 +69,14 @@ impl StepFile {
         );
         let schema = schema_of(&text)?;
         let (mut index, mut by_class) = (EntityIndex::default(), FxHashMap::<_, Vec<_>>::default());
-        let (mut listed_class, mut flat_curves) = (FxHashMap::default(), Vec::new());
+        let (mut listed_class, mut misspelt) = (FxHashMap::default(), Vec::new());
         let mut scanner = EntityScanner::new(&text);
         while let Some((id, keyword, start, end)) = scanner.next_entity() {
             if index.insert(id, (start, end)).is_some() {
                 continue;
             }
-            if keyword == FLAT_CURVE {
-                flat_curves.extend(
-                    text.get(start..end).and_then(|record| record.find(keyword)).map(|at| start + at),
-                );
+            if keyword == FLAT_CURVE || text.get(start..end).is_some_and(has_small_letters) {
+                misspelt.push(start..end);
             }
             let class = listed_class
                 .entry(keyword)
@@ -95,31 +93,39 @@ impl StepFile {
         }
         ensure!(!index.is_empty(), "it is an IFC file with nothing in it");
         let damaged_records = scanner.malformed_record_starts().len() + scanner.skipped_oversized_ids();
-        for at in flat_curves {
-            text.replace_range(at..at + FLAT_CURVE.len(), FLAT_CURVE_PARENT);
+        for span in misspelt {
+            let Some(record) = text.get(span.clone()).map(in_capitals) else { continue };
+            text.replace_range(span, &record.replacen(FLAT_CURVE, FLAT_CURVE_PARENT, 1));
         }
-        let index = Arc::new(index);
-        let project = by_class.get(&IfcType::IfcProject).and_then(|projects| projects.first());
-        let units = project.map(|&project| {
-            UnitScales::resolve_complete(&mut EntityDecoder::with_arc_index(&text, index.clone()), project)
-        });
-        let (metres_per_unit, radians_per_unit) =
-            units.map_or((1.0, 1.0), |units| (units.length_unit_scale, units.plane_angle_to_radians));
-        ensure!(
-            limits::METRES_PER_UNIT.contains(&metres_per_unit),
-            "its unit of length, of {metres_per_unit:e} m, is no real one"
-        );
-        let grid_axes = Arc::default();
-        Ok(Self {
+        let mut file = Self {
             text,
-            index,
-            grid_axes,
+            index: Arc::new(index),
+            grid_axes: Arc::default(),
             by_class,
             schema,
-            metres_per_unit,
-            radians_per_unit,
+            metres_per_unit: 1.0,
+            radians_per_unit: 1.0,
             damaged_records,
-        })
+        };
+        if let Some(&project) = file.ids_of(IfcType::IfcProject).first() {
+            let mut decoder = EntityDecoder::with_arc_index(&file.text, file.index.clone());
+            let units = UnitScales::resolve_complete(&mut decoder, project);
+            drop(decoder);
+            (file.metres_per_unit, file.radians_per_unit) =
+                (units.length_unit_scale, units.plane_angle_to_radians);
+        }
+        Ok(file)
+    }
+
+    pub fn last_id(&self) -> EntityId {
+        self.index.keys().copied().max().unwrap_or(0)
+    }
+
+    /// Adds a record, which takes the place of any other with its number.
+    pub fn put(&mut self, id: EntityId, record: &str) {
+        let start = self.text.len();
+        self.text += &format!("#{id}={record};");
+        Arc::make_mut(&mut self.index).insert(id, (start, self.text.len()));
     }
 
     pub fn bytes(&self) -> &[u8] {
@@ -155,8 +161,22 @@ impl StepFile {
     }
 }
 
+/// Whether a record has small letters outside its strings. The standard wants capitals there.
+fn has_small_letters(record: &str) -> bool {
+    let has_any = |text: &str| text.bytes().fold(false, |found, byte| found | byte.is_ascii_lowercase());
+    has_any(record) && record.split('\'').step_by(2).any(has_any)
+}
+
+/// The result is as long as the record.
+fn in_capitals(record: &str) -> String {
+    let runs = record.split_inclusive('\'').zip([true, false].into_iter().cycle());
+    runs.map(|(run, is_outside)| if is_outside { run.to_ascii_uppercase() } else { run.to_owned() }).collect()
+}
+
 fn is_listed(class: &IfcType) -> bool {
-    !class.is_subtype_of(IfcType::IfcRepresentationItem) || class.is_subtype_of(IfcType::IfcStyledItem)
+    !class.is_subtype_of(IfcType::IfcRepresentationItem)
+        || class.is_subtype_of(IfcType::IfcStyledItem)
+        || *class == IfcType::IfcTrimmedCurve
 }
 
 /// Drafts and forerunners are read as the nearest schema that was published.
@@ -187,6 +207,18 @@ impl<'a> Entities<'a> {
 
     pub fn all(&self, class: IfcType) -> impl Iterator<Item = Entity> {
         self.file.ids_of(class).into_iter().filter_map(|id| self.get(id))
+    }
+
+    /// Finds some of a class by a word in their records, without decoding the rest.
+    pub fn all_that_mention(&self, class: IfcType, word: &str) -> impl Iterator<Item = Entity> {
+        let mentions = move |start, end| {
+            self.file.text.get(start..end).is_some_and(|record: &str| record.contains(word))
+        };
+        self.file
+            .spans_of(class)
+            .into_iter()
+            .filter(move |&(_, start, end)| mentions(start, end))
+            .filter_map(|(id, ..)| self.get(id))
     }
 
     /// The entity that an attribute refers to.
@@ -249,6 +281,15 @@ impl Entity {
     pub fn numbers(&self, attribute: &str) -> Vec<f64> {
         let list = self.value(attribute).and_then(AttributeValue::as_list).unwrap_or_default();
         list.iter().filter_map(AttributeValue::as_float).filter(|number| number.is_finite()).collect()
+    }
+
+    /// Reads a list of lists of numbers, such as points or the corners of triangles.
+    pub fn rows(&self, attribute: &str) -> Vec<Vec<f64>> {
+        let rows = self.value(attribute).and_then(AttributeValue::as_list).unwrap_or_default();
+        let numbers = |row: &AttributeValue| {
+            row.as_list().unwrap_or_default().iter().filter_map(AttributeValue::as_float).collect()
+        };
+        rows.iter().map(numbers).collect()
     }
 
     pub fn reference(&self, attribute: &str) -> Option<EntityId> {

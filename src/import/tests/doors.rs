@@ -67,7 +67,11 @@ fn a_leaf_that_stands_open_is_hinged_where_it_hangs() {
         (leaf["translation"], leaf["rotation"]) =
             (json!(hinge), json!(Quat::from_rotation_y(degrees.to_radians())));
         let leaves: Vec<_> = model_of(&building).door_leaves().collect();
-        let motion = if degrees < 45.0 { LeafMotion::SwingsEitherWay } else { LeafMotion::StandsOpen };
+        let motion = match degrees {
+            ..0.0 => LeafMotion::SwingsClockwise,
+            ..45.0 => LeafMotion::SwingsAnticlockwise,
+            _ => LeafMotion::StandsOpen,
+        };
         assert!(
             matches!(leaves[..], [leaf] if leaf.hinge.distance(hinge) < 0.01 && leaf.motion == motion),
             "{leaves:?}"
@@ -96,4 +100,63 @@ fn where_the_floors_are_left_out_a_door_is_still_a_door_and_a_shutter_is_not() {
     building.merged("a", &[&walls[1..], &[[[-0.06, -0.9, -0.45], [0.06, 0.0, 0.45]]]].concat());
     building.merged("b", &[LEAF]);
     assert!(names(&model_of(&building), false).is_empty());
+}
+
+#[test]
+fn a_leaf_with_no_lintel_is_a_door_and_a_screen_of_like_panels_has_none() {
+    let mut building = Building::empty();
+    building.merged("a", &SHELL[..8]);
+    building.merged("b", &[LEAF]);
+    assert_eq!(names(&model_of(&building), false), ["b"]);
+
+    let mut building = Building::empty();
+    building.merged("a", &SHELL[..6]);
+    for z in [-1.35, -0.45, 0.45] {
+        building.merged("b", &[[[-0.02, 0.005, z + 0.005], [0.02, 2.045, z + 0.895]]]);
+    }
+    assert!(names(&model_of(&building), false).is_empty());
+}
+
+#[test]
+fn a_cubicle_has_a_door_though_its_panels_are_off_the_floor_and_the_floor_is_left_out() {
+    for shell in [&SHELL[..6], &SHELL[1..6]] {
+        let mut building = Building::empty();
+        building.merged("a", shell);
+        building.merged(
+            "a",
+            &[[[-0.012, 0.5, -4.0], [0.012, 1.8, -0.4]], [[-0.012, 0.5, 0.4], [0.012, 1.8, 4.0]]],
+        );
+        building.merged("b", &[[[-0.012, 0.0, -0.4], [0.012, 1.52, 0.4]]]);
+        assert_eq!(names(&model_of(&building), false), ["b"]);
+    }
+}
+
+#[test]
+fn a_door_is_found_in_a_wall_that_has_no_thickness() {
+    let mut building = Building::empty();
+    building.merged("a", &SHELL[..6]);
+    let panels = [[-4.0, -0.45, 0.0], [0.45, 4.0, 0.0], [-0.45, 0.45, 2.05]].map(|[from, to, foot]| {
+        let [a, b, c, d] =
+            [(foot, from), (foot, to), (2.7, to), (2.7, from)].map(|(y, z)| Vec3::new(0.0, y, z));
+        [[a, b, c], [a, c, d]]
+    });
+    building.triangles("a", panels.as_flattened(), 0);
+    building.merged("b", &[LEAF]);
+    assert_eq!(names(&model_of(&building), false), ["b"]);
+}
+
+#[test]
+fn a_glazed_pair_with_handles_opens_in_a_curtain_wall_whose_panes_stay() {
+    let mut building = with_doorway(5.4, &[]);
+    let glass =
+        json!({"alphaMode": "BLEND", "pbrMetallicRoughness": {"baseColorFactor": [0.8, 0.9, 1, 0.2]}});
+    for (from, to) in [(-2.7, -1.85), (-1.8, -0.95), (-0.9, -0.002), (0.002, 0.9), (0.95, 1.8), (1.85, 2.7)] {
+        building.block_of(glass.clone(), [-0.012, 0.005, from], [0.012, 2.045, to]);
+    }
+    building.merged("a", &[-1.85, -0.95, 0.9, 1.8].map(|z| [[-0.07, 0.0, z], [0.07, 2.05, z + 0.05]]));
+    building.merged("b", &[handles(-0.15), handles(0.05)].concat());
+    let model = model_of(&building);
+    let mut hinges = Vec::from_iter(model.door_leaves().map(|leaf| (leaf.hinge.z * 100.0).round()));
+    hinges.sort_by(f32::total_cmp);
+    assert_eq!(hinges, [-90.0, 90.0]);
 }

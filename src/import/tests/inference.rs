@@ -353,3 +353,28 @@ fn a_cad_export_has_matt_walls_while_floors_mirrors_and_glass_keep_their_gloss()
     vase.block("Vase", [0.0; 3], [0.2, 0.5, 0.2]);
     assert!(matt_nodes(&vase, ImportOptions::default()).is_empty());
 }
+
+#[test]
+fn desks_that_stand_together_in_a_group_each_move() {
+    let mut building = flat(&[]);
+    for (x, z) in [(-4.0, 1.0), (-2.6, 1.0), (-4.0, 1.8), (-2.6, 1.8)] {
+        let top = [[x, 0.7, z], [x + 1.4, 0.74, z + 0.8]];
+        let ends = [x, x + 1.37].map(|x| [[x, 0.0, z], [x + 0.03, 0.7, z + 0.8]]);
+        building.merged("d", &[top, ends[0], ends[1]]);
+    }
+    let found = sizes(&model_of(&building), true);
+    assert_eq!(found.iter().filter(|&&size| size == [140, 74, 80]).count(), 4, "{found:?}");
+}
+
+#[test]
+fn a_wall_that_stands_between_others_under_a_beam_is_no_box_for_an_opening() {
+    for (reach, thickness) in [(3.0, 0.2), (0.45, 0.06), (0.45, 0.2)] {
+        let mut building = Building::empty();
+        building.merged("a", &SHELL[..6]);
+        building.merged("a", &[[[-0.06, 0.0, -4.0], [0.06, 2.7, -reach]]]);
+        building.merged("a", &[[[-0.06, 0.0, reach], [0.06, 2.7, 4.0]]]);
+        building.merged("a", &[[[-0.06, 2.05, -reach], [0.06, 2.7, reach]]]);
+        building.merged("b", &[[[-thickness, 0.0, -reach], [thickness, 2.05, reach]]]);
+        assert_eq!(model_of(&building).parts.len(), 5, "{reach} {thickness}");
+    }
+}

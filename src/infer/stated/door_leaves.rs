@@ -29,9 +29,16 @@ pub struct Leaf {
     pub motion: LeafMotion,
 }
 
-/// The pieces of the frame, and the leaves. There is at least one leaf: a door that cannot be parted opens whole.
+/// The pieces of the frame, and the leaves. A door that cannot be parted opens whole, and a frame with nothing in it
+/// has no leaf.
 pub fn part(pieces: Vec<Piece>, operation: DoorOperation) -> (Vec<Piece>, Vec<Leaf>) {
     let whole = pieces::bounds_of_all(&pieces);
+    let across =
+        [0.3, 0.45, 0.7].map(|share| whole.mins.xz() + whole.extents().xz() * Vec2::new(share, 0.45));
+    let is_closed = across.into_iter().any(|point| pieces.iter().any(|piece| piece.covers(point)));
+    if !is_closed && !Doorway::new(whole, operation).bottom_rails(&pieces).contains(&true) {
+        return (pieces, Vec::new());
+    }
     let (frame, leaves) = Doorway::new(whole, operation).part(pieces);
     if !frame.is_empty() {
         return (frame, leaves);

@@ -7,7 +7,6 @@ use rustc_hash::FxHashMap;
 
 use super::pieces::{self, Drawn, Piece};
 use super::{door_leaves, open_leaves};
-use crate::math::union;
 use crate::model::LeafMotion;
 use crate::model::authored::{
     AuthoredModel, AuthoredNode, DoorAction, DoorOperation, LeafSide, Marks, MeshInstance,
@@ -92,7 +91,7 @@ fn part(
 ) -> PartedDoor {
     let mut pieces = pieces::pieces_of(authored, drawn);
     let points: Vec<_> = pieces.iter().flat_map(|piece| &piece.mesh.positions).copied().collect();
-    let fitted = fitted_axes(&pieces, up);
+    let fitted = fitted_axes(&pieces, up, metres);
     if fitted.is_some() {
         // The file's left and forward are by axes that are not the door's.
         operation.side = operation.side.filter(|&side| side == LeafSide::Both);
@@ -122,15 +121,18 @@ fn part(
 
 /// The turn to door space, for a door that does not stand along its node's X, as the standard has it. Exporters that
 /// write bare meshes leave them in the world's axes.
-fn fitted_axes(pieces: &[Piece], up: Vec3) -> Option<Mat3> {
+fn fitted_axes(pieces: &[Piece], up: Vec3, metres: f32) -> Option<Mat3> {
     const UPRIGHT_COSINE: f32 = 0.999;
-    // A leaf that is drawn open makes a door about as deep by either set of axes.
     const CLEARLY_THINNER: f32 = 0.6;
-    let level_normals =
-        pieces.iter().flat_map(Piece::area_normals).map(|normal| normal.reject_from_normalized(up));
-    let through = pieces::dominant(level_normals).unwrap_or(up.any_orthonormal_vector());
-    let fitted = Mat3::from_cols(through.cross(up), through, up).transpose();
-    let depth =
-        |axes| union(pieces.iter().map(|piece| piece.bounds_in(&Affine3A::from_mat3(axes)))).extents().y;
-    (up.z < UPRIGHT_COSINE || depth(fitted) < CLEARLY_THINNER * depth(Mat3::IDENTITY)).then_some(fitted)
+    // A door is thinnest by its own axes, once any leaf that is drawn open has been shut.
+    let depth = |axes: Mat3| {
+        let mut pieces = pieces.to_vec();
+        pieces.iter_mut().for_each(|piece| piece.transform(&Affine3A::from_mat3(axes * metres)));
+        open_leaves::shut(&mut pieces);
+        pieces::bounds_of_all(&pieces).extents().y
+    };
+    let facings = pieces::facings(pieces, Some(up)).into_iter().chain([up.any_orthonormal_vector()]);
+    let all = facings.map(|through| Mat3::from_cols(through.cross(up), through, up).transpose());
+    let (fitted, least) = all.map(|axes| (axes, depth(axes))).min_by(|a, b| a.1.total_cmp(&b.1))?;
+    (up.z < UPRIGHT_COSINE || least < CLEARLY_THINNER * depth(Mat3::IDENTITY)).then_some(fitted)
 }

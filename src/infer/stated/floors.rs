@@ -41,7 +41,7 @@ pub fn add(model: &mut Model, graph: &mut SceneGraph, classes: &mut Vec<Option<C
     let mut storeys = BTreeMap::<_, BTreeMap<_, Vec<&Room>>>::new();
     for room in &model.rooms {
         let centimetres = (bounds_of(room.floor.iter().flatten().copied()).mins.y * 100.0).round() as i64;
-        storeys.entry(room.storey).or_default().entry(centimetres).or_default().push(room);
+        storeys.entry(room.stated_storey).or_default().entry(centimetres).or_default().push(room);
     }
     let mut floors = Vec::new();
     for rooms_by_height in storeys.values() {

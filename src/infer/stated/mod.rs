@@ -1,26 +1,32 @@
 //! Works out what follows from a BIM file's statements: where a door's leaves are, which part of a window is glass,
 //! what floor a room's volume has, and the floors and the ground of a model that has none.
 
-mod door_leaves;
+mod demolished;
+pub mod door_leaves;
 mod doors;
+mod fillings;
 pub mod floors;
 mod glazing;
 pub mod ground;
 mod open_leaves;
-mod pieces;
+pub mod pieces;
 pub mod rooms;
 mod slabs;
+pub mod storeys;
 
-use crate::model::authored::{AuthoredModel, MeshInstance};
+use crate::model::authored::AuthoredModel;
 
-/// Makes each stated door a frame and marked leaves, and gives each glazed element its glass.
-pub fn take_apart(authored: &mut AuthoredModel) {
-    let is_taken_apart = |instance: &MeshInstance| {
-        authored.nodes[instance.node].element.as_ref().is_some_and(|own| own.door.is_some() || own.is_glazed)
-    };
-    let mut chosen: Vec<_> = authored.instances.extract_if(.., |instance| is_taken_apart(instance)).collect();
-    if chosen.is_empty() {
-        return;
+/// Makes each stated door a frame and marked leaves, and gives each glazed element its glass. Returns what was assumed.
+pub fn take_apart(authored: &mut AuthoredModel, shows_demolished: bool) -> Vec<String> {
+    let mut assumptions =
+        Vec::from_iter((!shows_demolished).then(|| demolished::leave_out(authored)).flatten());
+    fillings::gather(authored);
+    let mut chosen: Vec<_> = authored
+        .instances
+        .extract_if(.., |instance| fillings::is_filling(&authored.nodes[instance.node]))
+        .collect();
+    if chosen.is_empty() && assumptions.is_empty() {
+        return assumptions;
     }
     chosen.sort_by_key(|instance| instance.node);
     let (mut doors, mut glazing) = (doors::DoorParter::default(), glazing::Glazier::default());
@@ -31,6 +37,8 @@ pub fn take_apart(authored: &mut AuthoredModel) {
         }
     }
     drop_unused_meshes(authored);
+    assumptions.extend(glazing.assumption());
+    assumptions
 }
 
 fn drop_unused_meshes(authored: &mut AuthoredModel) {

@@ -29,6 +29,7 @@ pub fn pieces_of(authored: &AuthoredModel, drawn: &[Drawn]) -> Vec<Piece> {
     for &(mesh, material) in drawn {
         let mut mesh = authored.meshes[mesh].clone();
         islands::find(&mut mesh);
+        islands::separate_solids(&mut mesh, |_| true);
         pieces.extend((0..mesh.islands.len()).map(|i| Piece { mesh: split::extract(&mesh, &[i]), material }));
     }
     pieces
@@ -109,4 +110,21 @@ impl Piece {
 /// The longest of some vectors, at length one.
 pub fn dominant(vectors: impl Iterator<Item = Vec3>) -> Option<Vec3> {
     vectors.max_by(|a, b| a.length_squared().total_cmp(&b.length_squared()))?.try_normalize()
+}
+
+/// The directions that some pieces may face: that of their largest face, of their largest that faces another way, and
+/// those square to them and to `up`.
+pub fn facings(pieces: &[Piece], up: Option<Vec3>) -> Vec<Vec3> {
+    const PARALLEL_COSINE: f32 = 0.995;
+    let normals = || {
+        pieces
+            .iter()
+            .flat_map(Piece::area_normals)
+            .map(|own| up.map_or(own, |up| own.reject_from_normalized(up)))
+    };
+    let Some(first) = dominant(normals()) else { return Vec::new() };
+    let second = dominant(normals().filter(|own| own.normalize_or_zero().dot(first).abs() < PARALLEL_COSINE));
+    let square =
+        [up.map(|up| up.cross(first)), second.and_then(|own| own.cross(up.unwrap_or(first)).try_normalize())];
+    [Some(first), second].into_iter().chain(square).flatten().collect()
 }

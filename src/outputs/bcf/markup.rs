@@ -1,5 +1,6 @@
 //! A topic's markup and a note's fields, in both directions. What a note has no field for stays in its markup.
 
+use super::version_2_0;
 use super::xml::Xml;
 use crate::layout::{Note, NoteComment, guid_of};
 
@@ -94,6 +95,7 @@ fn remove_fields(markup: &mut Xml) {
 /// What a note's markup has besides its fields. A note that never came from BCF has none.
 pub fn kept_markup(note: &Note) -> Xml {
     let mut markup = Xml::parse(&note.foreign.markup).unwrap_or(Xml::new("Markup"));
+    version_2_0::markup_as_2_1(&mut markup);
     remove_fields(&mut markup);
     markup
 }
@@ -117,7 +119,7 @@ pub fn put_note(note: &Note, markup: &mut Xml) {
         ("Description", &note.text),
         ("Priority", &note.priority),
         ("AssignedTo", &note.assignee),
-        ("DueDate", &note.due),
+        ("DueDate", &if time_of(&note.due).is_some() { note.due.clone() } else { String::new() }),
         ("ModifiedDate", &modified),
         ("ModifiedAuthor", &note.modified_by),
     ];
@@ -139,5 +141,11 @@ pub fn put_note(note: &Note, markup: &mut Xml) {
         element.sort(&COMMENT_ORDER);
         markup.children.push(element);
     }
+    markup.children.retain(|child| child.name != "Header" || !child.children.is_empty());
+    markup.visit(&mut |element| {
+        if ["Viewpoints", "Viewpoint"].contains(&&*element.name) && !element.attribute("Guid").is_empty() {
+            element.set_attribute("Guid", &guid_of(element.attribute("Guid")));
+        }
+    });
     markup.sort(&MARKUP_ORDER);
 }

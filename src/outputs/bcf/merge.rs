@@ -10,49 +10,40 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::coordinates::Coordinates;
 use super::markup::{kept_markup, time_of};
+use super::placing::Placer;
 use super::read::{BcfFile, read};
 use super::write::with_own_viewpoint;
 use super::xml::Xml;
 use crate::arrange::LayoutFrame;
 use crate::job::Progress;
 use crate::layout::{
-    Exchange, ForeignTopic, Layout, Note, NoteComment, NoteField, Shift, fingerprint, guid_of, unused_name,
+    Exchange, ForeignTopic, Layout, Note, NoteComment, NoteField, Shift, fingerprint, guid_of,
 };
-use crate::math::forward;
 use crate::sim::World;
 
 /// The children of a topic that it may have several of.
 const REPEATED: [&str; 4] = ["ReferenceLink", "Labels", "DocumentReference", "RelatedTopic"];
 
-/// Brings a layout's notes up to date with a file. Nothing that either side has written is lost.
-pub fn merge(file: &BcfFile, layout: &mut Layout, world: &World, frame: &LayoutFrame) {
-    let elements =
-        FxHashMap::from_iter(world.scene.building.elements.iter().map(|element| (&element.id, element)));
+/// Brings a layout's notes up to date with a file. Nothing that either side has written is lost. Returns a warning if
+/// any of the file's notes lies far from the building.
+pub fn merge(file: &BcfFile, layout: &mut Layout, world: &World, frame: &LayoutFrame) -> Option<String> {
+    let (mut placer, coordinates) =
+        (Placer::new(world, frame), Coordinates::for_writing(&layout.notes, frame.building()));
     let ids = FxHashMap::from_iter(layout.notes.iter().map(|note| (guid_of(&note.id.0), note.id.clone())));
+    layout.project.note_lists.add_all(&file.lists);
     for mut theirs in file.notes.iter().cloned() {
-        let turn = frame.shift.rotation().inverse();
-        if let Some(view) = &mut theirs.view {
-            (view.eye, view.direction, view.up) =
-                (frame.shift.undo(view.eye), turn * view.direction, turn * view.up);
-        }
-        let on_element =
-            theirs.elements.iter().find_map(|named| Some(elements.get(&named.id)?.bounds?.center()));
-        let in_view = || {
-            let camera = frame.camera(theirs.view.as_ref()?).ok()?;
-            Some(world.spatial.cast_ray(camera.translation, forward(&camera), f32::MAX, |_| true)?.point)
-        };
-        theirs.point = on_element.or_else(in_view).map(|point| frame.to_layout(point));
-        for named in &mut theirs.elements {
-            named.name = elements.get(&named.id).map_or(String::new(), |element| element.name.to_string());
-        }
+        placer.place(&mut theirs);
         let ours = layout.notes.get(ids.get(&guid_of(&theirs.id.0)).unwrap_or(&theirs.id));
-        let mut note = ours.map_or_else(|| theirs.clone(), |ours| merged(ours, &theirs, frame.shift));
+        let mut note =
+            ours.map_or_else(|| theirs.clone(), |ours| merged(ours, &theirs, frame.shift, coordinates));
         note.record(theirs.as_exchange(true));
         if ours != Some(&note) {
             layout.notes.put(note);
         }
     }
+    placer.warning()
 }
 
 /// Fails if the file at `path` has anything that the layout's notes would not bring back when they are written over it.
@@ -65,7 +56,7 @@ pub fn check_replaceable(path: &Path, layout: &Layout) -> Result<()> {
     let is_known = |theirs: &&Note| {
         notes.get(&guid_of(&theirs.id.0)).is_some_and(|ours| {
             let (version, (markup, _)) =
-                (theirs.as_exchange(true), with_own_viewpoint(ours, Shift::default()));
+                (theirs.as_exchange(true), with_own_viewpoint(ours, Shift::default(), Coordinates::LOCAL));
             let has_version = ours.has_exchanged(&version) || ours.as_exchange(true) == version;
             has_version && viewpoint_ids(&kept_markup(theirs)).is_subset(&viewpoint_ids(&markup))
         })
@@ -80,7 +71,7 @@ pub fn check_replaceable(path: &Path, layout: &Layout) -> Result<()> {
     Ok(())
 }
 
-fn merged(ours: &Note, theirs: &Note, shift: Shift) -> Note {
+fn merged(ours: &Note, theirs: &Note, shift: Shift, coordinates: Coordinates) -> Note {
     let changed_at = |note: &Note| time_of(note.modified.as_ref().unwrap_or(&note.date));
     let is_theirs_later = changed_at(theirs) >= changed_at(ours);
     let (mut note, version) = (ours.clone(), theirs.as_exchange(true));
@@ -94,7 +85,8 @@ fn merged(ours: &Note, theirs: &Note, shift: Shift) -> Note {
             (theirs.view.clone(), theirs.elements.clone(), ours.point.or(theirs.point));
     }
     note.picture = note.picture.or(theirs.picture.clone());
-    note.foreign = merged_foreign(ours, theirs, shift, is_theirs_later);
+    note.foreign =
+        merged_foreign(ours, theirs, with_own_viewpoint(ours, shift, coordinates), is_theirs_later);
     note
 }
 
@@ -199,8 +191,12 @@ fn viewpoint_ids(markup: &Xml) -> FxHashSet<String> {
 }
 
 /// Both sides' viewpoints by GUID, with their pictures, and all else that either says of the topic.
-fn merged_foreign(ours: &Note, theirs: &Note, shift: Shift, is_theirs_later: bool) -> ForeignTopic {
-    let (mut markup, mut foreign) = with_own_viewpoint(ours, shift);
+fn merged_foreign(
+    ours: &Note,
+    theirs: &Note,
+    (mut markup, mut foreign): (Xml, ForeignTopic),
+    is_theirs_later: bool,
+) -> ForeignTopic {
     let (mut their_markup, known, before) = (kept_markup(theirs), viewpoint_ids(&markup), markup.clone());
     // BCF never changes a viewpoint: a new view gets a new GUID.
     their_markup
@@ -217,7 +213,7 @@ fn merged_foreign(ours: &Note, theirs: &Note, shift: Shift, is_theirs_later: boo
         let name = names.entry(element.text.clone()).or_insert_with(|| {
             let same =
                 foreign.files.iter().find(|(_, known)| *known == kept_as).map(|(name, _)| name.clone());
-            same.filter(|_| element.name != "Snapshot").unwrap_or_else(|| free_name(&element.text, foreign))
+            same.filter(|_| element.name != "Snapshot").unwrap_or_else(|| foreign.free_name(&element.text))
         });
         foreign.files.insert(name.clone(), kept_as.clone());
         element.text.clone_from(name);
@@ -230,8 +226,11 @@ fn merged_foreign(ours: &Note, theirs: &Note, shift: Shift, is_theirs_later: boo
             continue;
         };
         viewpoint.visit(&mut |element| adopt(element, &mut foreign));
-        let name = free_name(listed.text_of("Viewpoint"), &foreign);
+        let name = foreign.free_name(listed.text_of("Viewpoint"));
         foreign.viewpoints.insert(name.clone(), viewpoint.to_document());
+        foreign.shifts.extend(
+            theirs.foreign.shifts.get(listed.text_of("Viewpoint")).map(|&shift| (name.clone(), shift)),
+        );
         listed.child("Viewpoint").text = name;
     }
 
@@ -268,12 +267,4 @@ fn add_new(parent: &mut Xml, child: Xml) {
     if !parent.children.contains(&child) {
         parent.children.push(child);
     }
-}
-
-/// A name that no file in a topic's folder has, on a system that ignores case too.
-fn free_name(name: &str, foreign: &ForeignTopic) -> String {
-    let (stem, extension) = name.split_at(name.rfind('.').unwrap_or(name.len()));
-    let in_use = || foreign.files.keys().chain(foreign.viewpoints.keys());
-    unused_name(stem, |stem| in_use().any(|known| known.eq_ignore_ascii_case(&format!("{stem}{extension}"))))
-        + extension
 }

@@ -6,27 +6,25 @@ use std::io::{BufReader, Read};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use glam::DVec3;
 use xxhash_rust::xxh3::Xxh3;
 use zip::ZipArchive;
 
 use super::markup::take_note;
 use super::xml::Xml;
-use super::{MAX_TOTAL_XML_BYTES, MAX_XML_BYTES, from_bcf, version_3};
+use super::{MAX_TOTAL_XML_BYTES, MAX_XML_BYTES, extensions, version_2_0, version_3};
 use crate::job::Progress;
-use crate::layout::{ElementRef, Entry, ForeignTopic, Note, NoteView};
+use crate::layout::{Entry, ForeignTopic, Note, NoteLists};
 use crate::store;
 
 /// Pictures and documents may unpack to this much more than the package's own size.
 const MAX_GROWTH_BYTES: u64 = 512 << 20;
-/// The field of view, in degrees, of a camera that states none.
-const USUAL_FIELD_OF_VIEW: f64 = 60.0;
 /// The elements whose text may name another file in the zip.
 const FILE_REFERENCES: [&str; 3] = ["Snapshot", "Reference", "ReferencedDocument"];
 
-/// The topics of a file, as notes in scene coordinates.
+/// The topics of a file, as notes that have no place or view yet, and its project's lists.
 pub struct BcfFile {
     pub(super) notes: Vec<Note>,
+    pub(super) lists: NoteLists,
     package: Package,
 }
 
@@ -36,6 +34,10 @@ struct Package {
     entries: BTreeMap<String, usize>,
     /// The entry of each picture and other file that a topic names, by the name that it is to be kept under.
     attachments: BTreeMap<String, usize>,
+    /// The folder that `bcf.version` is in.
+    root: String,
+    /// The name of each document that BCF 3.0 packs under its GUID.
+    document_names: BTreeMap<String, String>,
     bytes_left: u64,
     xml_bytes_left: u64,
 }
@@ -86,11 +88,13 @@ fn read_package(path: &Path, progress: &Progress) -> Result<BcfFile> {
     ensure!(folders.len() <= Note::MOST, "it has more than {} topics", Note::MOST);
 
     let (root, mut package) = (
-        root.unwrap_or_default(),
+        root.clone().unwrap_or_default(),
         Package {
             zip,
             entries,
             attachments: BTreeMap::new(),
+            root: root.unwrap_or_default(),
+            document_names: BTreeMap::new(),
             bytes_left: about.len() + MAX_GROWTH_BYTES,
             xml_bytes_left: MAX_TOTAL_XML_BYTES,
         },
@@ -101,9 +105,14 @@ fn read_package(path: &Path, progress: &Progress) -> Result<BcfFile> {
         matches!(version.chars().next(), None | Some('2' | '3')),
         "it is BCF {version}, and only 2 and 3 are read"
     );
-    let project = package
-        .xml(&format!("{root}project.bcfp"))?
-        .and_then(|file| file.find(&["Project"]).map(Xml::to_document));
+    let project_file = package.xml(&format!("{root}project.bcfp"))?.unwrap_or_default();
+    let project = project_file.find(&["Project"]).map(Xml::to_document);
+    let mut lists = NoteLists::default();
+    for name in [project_file.text_of("ExtensionSchema").trim(), extensions::SCHEMA_FILE, "extensions.xml"] {
+        package.xml(&format!("{root}{name}"))?.iter().for_each(|file| lists.add_all(&extensions::read(file)));
+    }
+    package.document_names =
+        version_3::document_names(&package.xml(&format!("{root}documents.xml"))?.unwrap_or_default());
     let mut notes = Vec::new();
     for folder in &folders {
         progress.advance_to(notes.len() as f32 / folders.len() as f32)?;
@@ -112,7 +121,7 @@ fn read_package(path: &Path, progress: &Progress) -> Result<BcfFile> {
         notes.push(package.topic(folder, version.starts_with('3'), foreign)?);
     }
     notes.sort_by(|a, b| a.date.cmp(&b.date));
-    Ok(BcfFile { notes, package })
+    Ok(BcfFile { notes, lists, package })
 }
 
 impl Package {
@@ -140,23 +149,27 @@ impl Package {
         store::decode_text(&bytes).and_then(|text| Xml::parse(&text)).map(Some).with_context(damaged)
     }
 
-    /// The name that a picture or a document is to be kept under: the hash of its bytes, and its own extension.
-    fn attachment(&mut self, path: &str) -> Result<Option<String>> {
-        let Some(index) = self.entry(path) else { return Ok(None) };
+    /// Gives a picture's or a document's own name, and the name that it is to be kept under: the hash of its bytes, and
+    /// its own extension. `path` is from a topic's `folder`, or as some programs write it, from the top.
+    fn attachment(&mut self, folder: &str, path: &str) -> Result<Option<(String, String)>> {
+        let found =
+            [folder, &self.root].into_iter().find_map(|from| self.entry(&format!("{from}{}", path.trim())));
+        let Some(index) = found else { return Ok(None) };
+        let name = plain_name(path.trim());
+        let name = self.document_names.get(&name.to_lowercase()).map_or(name, |own| plain_name(own));
         let (mut hash, most) = (Xxh3::new(), self.bytes_left);
         let size = std::io::copy(&mut self.zip.by_index(index)?.take(most + 1), &mut hash)
             .with_context(|| format!("its {path} is damaged"))?;
         ensure!(size <= most, "it unpacks to more than {} MiB beyond its own size", MAX_GROWTH_BYTES >> 20);
         self.bytes_left -= size;
-        let extension =
-            Path::new(&plain_name(path)).extension().map(|own| store::file_stem(&own.to_string_lossy()));
+        let extension = Path::new(&name).extension().map(|own| store::file_stem(&own.to_string_lossy()));
         let kept_as = format!(
             "{:032x}.{}",
             hash.digest128(),
             extension.filter(|own| !own.is_empty()).unwrap_or("bin".into())
         );
         self.attachments.insert(kept_as.clone(), index);
-        Ok(Some(kept_as))
+        Ok(Some((name, kept_as)))
     }
 
     fn topic(&mut self, folder: &str, is_version_3: bool, mut foreign: ForeignTopic) -> Result<Note> {
@@ -164,6 +177,7 @@ impl Package {
         if is_version_3 {
             version_3::markup_as_2_1(&mut markup);
         }
+        version_2_0::markup_as_2_1(&mut markup);
         let mut viewpoints = Vec::new();
         for listed in markup.children.iter_mut().filter(|child| child.name == "Viewpoints") {
             if let Some(mut viewpoint) = self.xml(&format!("{folder}{}", listed.text_of("Viewpoint")))? {
@@ -179,10 +193,12 @@ impl Package {
         for document in viewpoints.iter_mut().map(|(_, viewpoint)| viewpoint).chain([&mut markup]) {
             document.visit(&mut |element| match FILE_REFERENCES
                 .contains(&&*element.name)
-                .then(|| self.attachment(&format!("{folder}{}", element.text)))
+                .then(|| self.attachment(folder, &element.text))
             {
-                Some(Ok(Some(kept_as))) => {
-                    element.text = plain_name(&element.text);
+                Some(Ok(Some((name, kept_as)))) => {
+                    // Two folders of the package may each have a file of this name.
+                    let is_taken = foreign.files.get(&name).is_some_and(|other| *other != kept_as);
+                    element.text = if is_taken { foreign.free_name(&name) } else { name };
                     foreign.files.insert(element.text.clone(), kept_as);
                 }
                 Some(Err(error)) => failure = Some(error),
@@ -191,21 +207,12 @@ impl Package {
         }
         failure.map_or(Ok(()), Err)?;
 
-        let (mut note, first) = (take_note(&mut markup), viewpoints.first().map(|(_, viewpoint)| viewpoint));
+        let mut note = take_note(&mut markup);
         ensure!(!note.id.0.is_empty(), "the topic in {folder} has no GUID");
         note.picture = markup
             .all("Viewpoints")
             .find_map(|listed| foreign.files.get(listed.text_of("Snapshot")))
             .cloned();
-        note.view = viewpoints.iter().find_map(|(_, viewpoint)| view_of(viewpoint));
-        let selected = first
-            .and_then(|viewpoint| viewpoint.find(&["Components", "Selection"]))
-            .into_iter()
-            .flat_map(|list| list.all("Component"));
-        let ids = selected.filter_map(|part| {
-            [part.attribute("IfcGuid"), part.text_of("AuthoringToolId")].into_iter().find(|id| !id.is_empty())
-        });
-        note.elements = ids.map(|id| ElementRef::of(id.into())).collect();
         foreign.viewpoints =
             viewpoints.iter().map(|(name, viewpoint)| (name.clone(), viewpoint.to_document())).collect();
         Ok(Note { foreign: ForeignTopic { markup: markup.to_document(), ..foreign }, ..note })
@@ -215,21 +222,4 @@ impl Package {
 fn plain_name(path: &str) -> String {
     let name = path.rsplit(['/', '\\']).next().unwrap_or_default();
     if Note::is_plain_name(name) { name.into() } else { format!("file-{}", store::file_stem(name)) }
-}
-
-fn view_of(viewpoint: &Xml) -> Option<NoteView> {
-    let camera = viewpoint.find(&["PerspectiveCamera"]).or(viewpoint.find(&["OrthogonalCamera"]))?;
-    let number = |parent: &Xml, name| {
-        parent.text_of(name).trim().parse::<f64>().ok().filter(|value| value.abs() < 1e9)
-    };
-    let vector = |name| {
-        let [x, y, z] = ["X", "Y", "Z"].map(|axis| number(camera.find(&[name])?, axis));
-        Some(from_bcf(DVec3::new(x?, y?, z?)))
-    };
-    Some(NoteView {
-        eye: vector("CameraViewPoint")?,
-        direction: vector("CameraDirection")?.try_normalize()?,
-        up: vector("CameraUpVector").unwrap_or(DVec3::Y),
-        field_of_view: number(camera, "FieldOfView").unwrap_or(USUAL_FIELD_OF_VIEW).clamp(1.0, 170.0),
-    })
 }

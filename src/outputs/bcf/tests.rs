@@ -4,6 +4,8 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use glam::DVec3;
+
 use super::xml::Xml;
 use super::*;
 use crate::job::Progress;
@@ -139,8 +141,13 @@ fn a_file_is_written_over_only_if_the_layout_has_all_that_is_in_it() {
 #[test]
 fn five_thousand_notes_are_written_read_again_and_saved() {
     let computers = [(); 2].map(|()| Computer::with(&flat()));
-    let view =
-        crate::layout::NoteView { eye: DVec3::Y, direction: DVec3::X, up: DVec3::Y, field_of_view: 60.0 };
+    let view = crate::layout::NoteView {
+        eye: DVec3::Y,
+        direction: DVec3::X,
+        up: DVec3::Y,
+        field_of_view: 60.0,
+        ..Default::default()
+    };
     let notes = (0..5000).map(|number| {
         let comment = NoteComment {
             id: new_guid(),

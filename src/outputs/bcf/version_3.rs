@@ -1,5 +1,7 @@
 //! Gives the XML of BCF 3.0 the form that 2.1 has. Most of the difference is that 3.0 wraps each list in an element.
 
+use std::collections::BTreeMap;
+
 use super::xml::Xml;
 
 pub fn markup_as_2_1(markup: &mut Xml) {
@@ -35,6 +37,7 @@ pub fn markup_as_2_1(markup: &mut Xml) {
     });
 }
 
+/// A camera keeps its `AspectRatio`, which says that its field of view is vertical.
 pub fn viewpoint_as_2_1(viewpoint: &mut Xml) {
     let bitmaps = unwrapped(viewpoint, "Bitmaps");
     viewpoint.children.extend(bitmaps);
@@ -45,19 +48,15 @@ pub fn viewpoint_as_2_1(viewpoint: &mut Xml) {
             element.sort(&["ViewSetupHints", "Selection", "Visibility", "Coloring"]);
         }
         "Color" => element.children = unwrapped(element, "Components"),
-        "PerspectiveCamera" | "OrthogonalCamera" => _ = element.take("AspectRatio"),
         "Format" => *element = Xml::new("Bitmap").with_text(element.text.to_uppercase()),
         _ => {}
     });
-    // 2.1 wants something in each of these, or none of it.
-    let is_empty_list = |child: &Xml| {
-        child.children.is_empty()
-            && ["Lines", "ClippingPlanes", "Selection", "Exceptions", "Coloring", "Color"]
-                .contains(&&*child.name)
-    };
-    for _ in 0..2 {
-        viewpoint.visit(&mut |element| element.children.retain(|child| !is_empty_list(child)));
-    }
+}
+
+/// The file name of each document that `documents.xml` lists, by its GUID in small letters.
+pub fn document_names(file: &Xml) -> BTreeMap<String, String> {
+    let documents = file.all("Documents").flat_map(|list| list.all("Document"));
+    documents.map(|own| (own.attribute("Guid").to_lowercase(), own.text_of("Filename").to_owned())).collect()
 }
 
 /// Takes a list out of its parent, and returns what was in it.

@@ -5,14 +5,14 @@ use std::fs::File;
 use std::io::{BufWriter, Seek, Write};
 
 use anyhow::{Result, ensure};
-use glam::DVec3;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
+use super::coordinates::Coordinates;
 use super::markup::{kept_markup, put_note};
 use super::xml::Xml;
-use super::{MAX_TOTAL_XML_BYTES, MAX_XML_BYTES, OUR_NAME, to_bcf};
-use crate::arrange::LayoutFiles;
+use super::{MAX_TOTAL_XML_BYTES, MAX_XML_BYTES, extensions, viewpoint};
+use crate::arrange::{LayoutFiles, LayoutFrame};
 use crate::job::Progress;
 use crate::layout::{ForeignTopic, Layout, List, Note, Shift, guid_of};
 
@@ -22,8 +22,8 @@ const SNAPSHOT_FILE: &str = "snapshot.png";
 /// Writes a package, and returns a warning if any note's picture is missing. Call [`record_exchange`] after it.
 pub fn write(
     out: impl Write + Seek,
-    notes: &List<Note>,
-    shift: Shift,
+    Layout { notes, project, .. }: &Layout,
+    frame: &LayoutFrame,
     title: &str,
     files: &LayoutFiles,
     progress: &Progress,
@@ -49,13 +49,20 @@ pub fn write(
             .with_attribute("ProjectId", &guid_of(title))
             .with([Xml::new("Name").with_text(title)])
     };
-    let project = notes.iter().find_map(|note| Xml::parse(&note.foreign.project).ok()).unwrap_or_else(own);
-    let project = Xml::new("ProjectExtension").with([project, Xml::new("ExtensionSchema")]);
-    add_xml(&mut zip, "project.bcfp", &project.to_document())?;
+    let mut schema = Xml::new("ExtensionSchema");
+    if !project.note_lists.is_empty() {
+        schema.text = extensions::SCHEMA_FILE.into();
+        add_xml(&mut zip, &schema.text, &extensions::schema_of(&project.note_lists, notes).to_document())?;
+    }
+    let named = notes.iter().find_map(|note| Xml::parse(&note.foreign.project).ok());
+    let named = named.filter(|named| !named.attribute("ProjectId").is_empty()).unwrap_or_else(own);
+    add_xml(&mut zip, "project.bcfp", &Xml::new("ProjectExtension").with([named, schema]).to_document())?;
 
+    let coordinates = Coordinates::for_writing(notes, frame.building());
     for (i, note) in notes.iter().enumerate() {
         progress.advance_to(i as f32 / notes.len() as f32)?;
-        let (folder, (mut markup, foreign)) = (guid_of(&note.id.0), with_own_viewpoint(note, shift));
+        let (folder, (mut markup, foreign)) =
+            (guid_of(&note.id.0), with_own_viewpoint(note, frame.shift, coordinates));
         let found =
             foreign.files.iter().filter_map(|(name, kept_as)| Some((name, files.find_attachment(kept_as)?)));
         let found = BTreeMap::from_iter(found);
@@ -64,9 +71,14 @@ pub fn write(
             element.children.retain(|child| child.name != "Snapshot" || found.contains_key(&child.text))
         });
         put_note(note, &mut markup);
+        // The standard asks for an entry for each folder, and some programs find no topic without one.
+        zip.add_directory(&*folder, SimpleFileOptions::default())?;
         add_xml(&mut zip, &format!("{folder}/markup.bcf"), &markup.to_document())?;
         for (name, xml) in &foreign.viewpoints {
-            add_xml(&mut zip, &format!("{folder}/{name}"), xml)?;
+            let listed = markup.all("Viewpoints").find(|listed| listed.text_of("Viewpoint") == name);
+            let valid =
+                viewpoint::as_valid(Xml::parse(xml)?, listed.map_or(name, |listed| listed.attribute("Guid")));
+            add_xml(&mut zip, &format!("{folder}/{name}"), &valid.to_document())?;
         }
         // Pictures are packed already. Stored as they are, they also never look like a zip bomb to the reader.
         for (name, path) in found
@@ -95,7 +107,7 @@ pub fn record_exchange(layout: &mut Layout, written: &List<Note>) {
 }
 
 /// A note's kept markup and files. If those have no viewpoint, one is made of the note's own view and picture.
-pub fn with_own_viewpoint(note: &Note, shift: Shift) -> (Xml, ForeignTopic) {
+pub fn with_own_viewpoint(note: &Note, shift: Shift, coordinates: Coordinates) -> (Xml, ForeignTopic) {
     let (mut markup, mut foreign) = (kept_markup(note), note.foreign.clone());
     if markup.find(&["Viewpoints"]).is_none() && (note.view.is_some() || !note.elements.is_empty()) {
         let id = guid_of(&format!("the view of {}", note.id.0));
@@ -105,45 +117,11 @@ pub fn with_own_viewpoint(note: &Note, shift: Shift) -> (Xml, ForeignTopic) {
         markup
             .children
             .push(listed.with(note.picture.as_ref().map(|_| Xml::new("Snapshot").with_text(SNAPSHOT_FILE))));
-        foreign.viewpoints.insert(VIEWPOINT_FILE.into(), viewpoint_of(note, shift, &id).to_document());
+        foreign
+            .viewpoints
+            .insert(VIEWPOINT_FILE.into(), viewpoint::of_note(note, shift, coordinates).to_document());
+        foreign.shifts.extend((shift != Shift::default()).then(|| (VIEWPOINT_FILE.into(), shift)));
         foreign.files.extend(note.picture.clone().map(|picture| (SNAPSHOT_FILE.into(), picture)));
     }
     (markup, foreign)
-}
-
-fn viewpoint_of(note: &Note, shift: Shift, id: &str) -> Xml {
-    let vector = |name: &str, scene: DVec3| {
-        Xml::new(name).with(
-            ["X", "Y", "Z"]
-                .into_iter()
-                .zip(to_bcf(scene).to_array())
-                .map(|(axis, value)| Xml::new(axis).with_text(value)),
-        )
-    };
-    let selected = note.elements.iter().map(|element| {
-        let id = &element.id.0;
-        match id.len() == 22
-            && id.starts_with(['0', '1', '2', '3'])
-            && id.chars().all(|c| c.is_ascii_alphanumeric() || "_$".contains(c))
-        {
-            true => Xml::new("Component").with_attribute("IfcGuid", id),
-            false => Xml::new("Component").with([
-                Xml::new("OriginatingSystem").with_text(OUR_NAME),
-                Xml::new("AuthoringToolId").with_text(id),
-            ]),
-        }
-    });
-    let selection = (!note.elements.is_empty()).then(|| Xml::new("Selection").with(selected));
-    let components = Xml::new("Components")
-        .with(selection)
-        .with([Xml::new("Visibility").with_attribute("DefaultVisibility", "true")]);
-    let camera = note.view.as_ref().map(|view| {
-        Xml::new("PerspectiveCamera").with([
-            vector("CameraViewPoint", shift.apply(view.eye)),
-            vector("CameraDirection", shift.rotation() * view.direction),
-            vector("CameraUpVector", shift.rotation() * view.up),
-            Xml::new("FieldOfView").with_text(view.field_of_view.clamp(45.0, 60.0)),
-        ])
-    });
-    Xml::new("VisualizationInfo").with_attribute("Guid", id).with([components]).with(camera)
 }

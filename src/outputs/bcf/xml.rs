@@ -81,6 +81,15 @@ impl Xml {
         self.attributes.iter().find(|(own, _)| own == name).map_or("", |(_, value)| value)
     }
 
+    /// Reads an attribute that is a boolean.
+    pub fn flag(&self, name: &str) -> Option<bool> {
+        match self.attribute(name).trim() {
+            "true" | "True" | "1" => Some(true),
+            "false" | "False" | "0" => Some(false),
+            _ => None,
+        }
+    }
+
     pub fn set_attribute(&mut self, name: &str, value: &str) {
         self.attributes.retain(|(own, _)| own != name);
         self.attributes.extend((!value.is_empty()).then(|| (name.into(), value.into())));
@@ -101,10 +110,10 @@ impl Xml {
         self.children.extract_if(.., |child| child.name == name).collect()
     }
 
-    /// Puts the children in the order that a schema wants.
+    /// Puts the children in the order that a schema wants, and drops those that it has no place for.
     pub fn sort(&mut self, order: &[&str]) {
-        self.children
-            .sort_by_key(|child| order.iter().position(|name| *name == child.name).unwrap_or(order.len()));
+        self.children.retain(|child| order.contains(&&*child.name));
+        self.children.sort_by_key(|child| order.iter().position(|name| *name == child.name));
     }
 
     /// Visits this element, and then all that is within it.

@@ -82,7 +82,7 @@ fn a_section_box_that_holds_everything_cuts_nothing_from_patterned_ifc_surfaces(
         let away = bounds.extents().length() * vec3(0.3, 0.4, 0.3);
         let view = [View::symmetric(looking(bounds.center() + away, -away), View::FOV_Y, SIZE.into())];
         let [nothing, all] = [Aabb::new(Vec3::MIN, Vec3::MIN), model.bounds.loosened(1.0)].map(|bounds| {
-            let section_box = Some(SectionBox { bounds, plane: None });
+            let section_box = Some(SectionBox::new(bounds, None));
             headless.draw(&view, &RenderScene { section_box, ..as_authored(&model) }).unwrap();
             headless.picture().unwrap().into_rgb8()
         });

@@ -185,15 +185,14 @@ fn the_section_box_cuts_copies_as_it_cuts_the_building() {
     let (view, mut renderer) = (view_from(vec3(0.5, 3.0, 3.0)), headless());
     let whole = draw(&mut renderer, &view, &furnished.unlit());
     // Through the middle of the first copy, and short of the second.
-    let section_box =
-        Some(SectionBox { bounds: Aabb::new(Vec3::splat(-9.0), vec3(1.0, 9.0, 9.0)), plane: None });
+    let section_box = Some(SectionBox::new(Aabb::new(Vec3::splat(-9.0), vec3(1.0, 9.0, 9.0)), None));
     let cut = draw(&mut renderer, &view, &RenderScene { section_box, ..furnished.unlit() });
     let authored =
         draw(&mut renderer, &view, &RenderScene { section_box, ..as_authored(&load(&crates_at(&places))) });
     assert!(cut.picture == authored.picture);
     assert_eq!(cut.stats.triangles, whole.stats.triangles - BOX_TRIANGLES);
     let plane = Some(Plane { normal: Vec3::NEG_X, offset: -1.0 });
-    let section_box = Some(SectionBox { bounds: Aabb::new(Vec3::splat(-9.0), Vec3::splat(9.0)), plane });
+    let section_box = Some(SectionBox::new(Aabb::new(Vec3::splat(-9.0), Vec3::splat(9.0)), plane));
     let by_plane = draw(&mut renderer, &view, &RenderScene { section_box, ..furnished.unlit() });
     assert!(by_plane.picture == cut.picture && by_plane.stats.triangles == cut.stats.triangles);
 }

@@ -59,7 +59,14 @@ impl Cuts {
             let (normal, across) = self.section_axis(section);
             Plane { normal, offset: normal.dot(self.extent.center()) + (section.depth - 0.5) * across }
         });
-        SectionBox { bounds: Aabb::new(self.extent.mins, self.extent.maxs.with_y(self.height)), plane }
+        SectionBox::new(Aabb::new(self.extent.mins, self.extent.maxs.with_y(self.height)), plane)
+    }
+
+    /// The planes that cut into the building, with their normals towards what is left.
+    pub fn planes(&self) -> Vec<Plane> {
+        let level =
+            (self.height < self.extent.maxs.y).then_some(Plane { normal: Vec3::NEG_Y, offset: -self.height });
+        level.into_iter().chain(self.section_box().planes()).collect()
     }
 
     /// The storey that the level cut passes through.

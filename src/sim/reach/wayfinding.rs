@@ -9,6 +9,7 @@ use pathfinding::directed::dijkstra::dijkstra;
 use super::{CELL_SIZE, FloorGrid, FloorSpot, NEIGHBOURS, OUTDOOR_MARGIN, walk_towards};
 use crate::math::{BoundingVolume, bounds_of};
 use crate::model::Room;
+use crate::sim::Vantage;
 use crate::sim::body::Body;
 use crate::sim::world::World;
 
@@ -53,14 +54,34 @@ impl Wayfinder {
         Self { body, centres, clearances }
     }
 
-    /// The most open spot in a room. `None` if no part of the room is in reach.
-    pub fn middle_of(&self, room: &Room) -> Option<Destination> {
+    /// The spot that is at a room's middle, or as near to that as its furniture lets a body stand. `None` if that is
+    /// out of reach, though a corner of the room may not be.
+    pub fn middle_of(&self, world: &World, room: &Room) -> Option<Destination> {
+        // A body may have to stand this many metres from the place that is found, as it does beside a table.
+        const NEAR: f32 = 1.0;
+        // The middle of a stairwell may be a ledge behind its railing.
+        const NEAR_IN_STAIRWELL: f32 = 3.0;
+        const CHEST: Vec3 = Vec3::new(0.0, 1.3, 0.0);
         let bounds = bounds_of(room.floor.iter().flatten().copied());
         let [low, high] = [bounds.mins, bounds.maxs].map(|corner| FloorSpot::at(corner).cell);
         let cells = (low.x..=high.x).flat_map(|x| (low.y..=high.y).map(move |z| IVec2::new(x, z)));
         let mut spots: Vec<_> = cells.flat_map(|cell| self.centres.in_cell(cell)).collect();
-        spots.sort_by_key(|&i| (self.feet_at(i).y > bounds.maxs.y + MAX_FINISH, Reverse(self.clearances[i])));
-        spots.into_iter().find(|&i| room.contains(self.feet_at(i))).map(Destination)
+        // A room that is all stair has no floor of its own to stand on, so its most open spot serves.
+        let Some(middle) = Vantage::in_room(world, room).map(|vantage| vantage.feet) else {
+            spots.sort_by_key(|&i| {
+                (self.feet_at(i).y > bounds.maxs.y + MAX_FINISH, Reverse(self.clearances[i]))
+            });
+            return spots.into_iter().find(|&i| room.contains(self.feet_at(i))).map(Destination);
+        };
+        let is_stair = |part| world.scene.element(world.scene.part(part).element).class.contains("Stair");
+        let has_stair = world.spatial.nearest_part(middle, NEAR, is_stair).is_some();
+        let near = if has_stair { NEAR_IN_STAIRWELL } else { NEAR };
+        spots.retain(|&i| self.feet_at(i).distance(middle) < near && room.contains(self.feet_at(i)));
+        spots.sort_by_key(|&i| (self.clearances[i] == 0, self.feet_at(i).distance(middle).to_bits()));
+        let is_in_sight = |&i: &usize| {
+            world.spatial.is_clear(self.feet_at(i) + CHEST, middle + CHEST, |part| world.is_building(part))
+        };
+        spots.into_iter().find(is_in_sight).map(Destination)
     }
 
     /// The nearest of `destinations`, by its index, and the points on the way there.

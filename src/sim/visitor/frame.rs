@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3};
 
 use super::{Actor, MOUSE, Visitor};
-use crate::math::{Pose, looking, smoothing_factor, yaw_pitch};
+use crate::math::{Pose, forward, looking, smoothing_factor, yaw_pitch};
 use crate::sim::drag::{self, DragFrame, Dragger, Pointer};
 use crate::sim::game::Game;
 use crate::sim::headset::{PlayArea, Wearer};
@@ -27,6 +27,14 @@ impl Actor<'_> {
             self.change_mode(input.headset.is_some());
         }
         self.visitor.clicked = None;
+        let looks_round = input.mouse.is_some_and(|mouse| mouse.look != Vec2::ZERO);
+        if looks_round
+            || self.visitor.walk(input) != Vec2::ZERO
+            || input.rise != 0.0
+            || self.visitor.camera.is_third_person
+        {
+            self.leave_fixed_camera();
+        }
         self.look_over_dollhouse(input, dt);
         if self.visitor.dollhouse.is_none() && !self.visitor.in_vr() {
             self.visitor.look(input.mouse.unwrap_or_default());
@@ -44,7 +52,7 @@ impl Actor<'_> {
         self.visitor.could_step_through = is_stopped && self.place_beyond_obstacle().is_some();
         self.visitor.obstruction = is_stopped.then(|| self.obstruction_ahead()).flatten();
 
-        let pointers = match (&self.visitor.dollhouse, input.headset) {
+        let mut pointers = match (&self.visitor.dollhouse, input.headset) {
             (Some(dollhouse), Some(tracking)) => dollhouse.hand_pointers(tracking, dt),
             (Some(dollhouse), None) => {
                 let pointer = self.visitor.mouse_pointer(input.mouse, input.preferences.fov_y, dt);
@@ -53,6 +61,13 @@ impl Actor<'_> {
             (None, Some(tracking)) => self.in_headset(tracking, input.preferences, dt),
             (None, None) => self.at_desk(input.mouse, input.preferences.fov_y, dt),
         };
+        if let Some(section) = self.visitor.section_box().filter(|_| self.visitor.dollhouse.is_none()) {
+            for pointer in pointers.iter_mut().flatten() {
+                pointer.within = Some(
+                    section.clip_ray(pointer.pose.translation, forward(&pointer.pose)).unwrap_or_default(),
+                );
+            }
+        }
         self.use_tool(pointers, input.cancel, dt);
 
         let visitor = &mut *self.visitor;
@@ -133,7 +148,8 @@ impl Actor<'_> {
             Some(Game::Rink(rink)) => rink.eye(self.world.step_fraction),
             Some(Game::Hockey(_)) | None => visitor.camera.update(self.world, centre, dt),
         };
-        [visitor.mouse_pointer(mouse, fov_y, dt), None]
+        visitor.eye = visitor.fixed_camera().map_or(visitor.eye, |camera| camera.as_perspective().0);
+        [visitor.mouse_pointer(mouse, visitor.fov_y(fov_y), dt), None]
     }
 
     /// Places the eye, and returns the hands' pointers.

@@ -4,8 +4,8 @@ use std::f32::consts::TAU;
 
 use glam::Vec3;
 
-use super::viewing::open_direction;
 use super::{Vantage, Visitor};
+use crate::infer::first_view::{Sight, best_view};
 use crate::math::{horizontal, pitch_of, yaw_of};
 use crate::model::Room;
 use crate::sim::{Body, World};
@@ -17,22 +17,46 @@ const MAX_DISTANCE: f32 = 30.0;
 const DIRECTIONS: u8 = 16;
 
 impl Vantage {
-    /// Standing near a room's middle, and facing the way that has the most space.
+    /// Standing near a room's middle, and facing its best view.
     pub fn in_room(world: &World, room: &Room) -> Option<Self> {
+        Self::views_in(world, room).next().map(|(_, vantage)| vantage)
+    }
+
+    /// Standing where the view in a room is best.
+    pub fn seeing_room(world: &World, room: &Room) -> Option<Self> {
+        Self::views_in(world, room).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, vantage)| vantage)
+    }
+
+    /// The best view from each of some places in a room, with its score. The place nearest to the middle comes first.
+    fn views_in(world: &World, room: &Room) -> impl Iterator<Item = (f32, Self)> {
+        const MAX_SPOTS: usize = 64;
         let (body, middle) = (Body::STANDING, room.bounds().center());
         let spots = room.floor.iter().flat_map(|&[a, b, c]| {
-            [(a + b + c) / 3.0, a.midpoint(b), b.midpoint(c), c.midpoint(a), (a + a + b + c) / 4.0]
+            [
+                (a + b + c) / 3.0,
+                a.midpoint(b),
+                b.midpoint(c),
+                c.midpoint(a),
+                (a + a + b + c) / 4.0,
+                (a + b + b + c) / 4.0,
+                (a + b + c + c) / 4.0,
+            ]
         });
         let mut spots = Vec::from_iter(spots.filter(|&spot| room.contains(spot)));
         spots.sort_by(|a, b| a.distance(middle).total_cmp(&b.distance(middle)));
         // The floor itself, and not a table or a bed that stands on it.
-        let on_floor = |spot: Vec3| {
+        let on_floor = move |spot: Vec3| {
             body.standing_near(world, spot + Vec3::Y * 0.1)
                 .filter(|&feet| room.contains(feet) && feet.y < spot.y + 0.2)
         };
-        let feet = spots.into_iter().take(64).find_map(on_floor)?;
-        let yaw = open_direction(world, feet + Vec3::Y * body.eye_height, yaw_of(middle - feet));
-        Some(Self { feet, yaw, pitch: 0.0, is_flying: false })
+        let sight_of = |part| {
+            let owner = world.owner(part).map(|object| world.scene.object(object));
+            (Sight::of(owner, world.scene.material_of(part)), world.scene.part(part).material)
+        };
+        spots.into_iter().take(MAX_SPOTS).filter_map(on_floor).filter_map(move |feet| {
+            let outlook = best_view(&world.spatial, feet, sight_of)?;
+            Some((outlook.score, Self { feet, yaw: outlook.standpoint.yaw, pitch: 0.0, is_flying: false }))
+        })
     }
 
     /// A place by someone, facing as they do. People who give different `places` stand apart, where there is room.

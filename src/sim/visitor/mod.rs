@@ -6,6 +6,7 @@ mod presence;
 mod viewing;
 
 use glam::{Vec2, Vec3};
+use rustc_hash::FxHashSet;
 
 pub use self::presence::{opacity_of, presence_of};
 pub use self::viewing::Vantage;
@@ -19,13 +20,14 @@ use super::figure::Gait;
 use super::game::{Game, GameKind};
 use super::headset::{PlayArea, TeleportArc};
 use super::input::{Input, RIGHT};
+use super::marked_view::{Camera, MarkedView};
 use super::obstruction::Obstruction;
 use super::physics::Physics;
 use super::sounds::Sound;
 use super::world::World;
-use crate::math::Pose;
+use crate::math::{Aabb, Plane, Pose};
 use crate::model::{ObjectId, Standpoint};
-use crate::render_scene::ComfortFade;
+use crate::render_scene::{ComfortFade, SectionBox};
 use crate::spatial_index::RayHit;
 
 /// Which of the two draggers the mouse uses.
@@ -78,6 +80,7 @@ pub struct Visitor {
     /// The surface that they clicked in this frame.
     pub clicked: Option<RayHit>,
     pub dollhouse: Option<Dollhouse>,
+    marked: Option<Marked>,
     pub gait: Gait,
     /// The camera, or midway between the eyes.
     pub eye: Pose,
@@ -102,6 +105,14 @@ pub struct Visitor {
     /// How many cars on to move, once a headset's fade hides it.
     pending_car_changes: usize,
     has_changed_mode: bool,
+}
+
+/// The marked view that a visitor is in.
+struct Marked {
+    view: MarkedView,
+    scene_bounds: Aabb,
+    /// What was out of view before, and will be again.
+    out_of_view: FxHashSet<usize>,
 }
 
 /// A visitor, together with what they act on.
@@ -129,6 +140,7 @@ impl Visitor {
             is_view_only: false,
             clicked: None,
             dollhouse: None,
+            marked: None,
             gait: Gait::default(),
             eye: Pose::IDENTITY,
             could_step_through: false,
@@ -182,6 +194,32 @@ impl Visitor {
         }
     }
 
+    pub fn marked_view(&self) -> Option<&MarkedView> {
+        self.marked.as_ref().map(|marked| &marked.view)
+    }
+
+    /// The camera of a marked view, while they look through that.
+    pub fn fixed_camera(&self) -> Option<Camera> {
+        self.marked_view()?.camera.filter(|_| !self.in_vr())
+    }
+
+    /// The window's vertical field of view.
+    pub fn fov_y(&self, preferred: f32) -> f32 {
+        self.fixed_camera().map_or(preferred, |camera| camera.as_perspective().1)
+    }
+
+    /// What the dollhouse or a marked view leaves of the scene.
+    pub fn section_box(&self) -> Option<SectionBox> {
+        let marked = || self.marked.as_ref().and_then(|marked| marked.view.section_box(&marked.scene_bounds));
+        self.dollhouse.as_ref().map(Dollhouse::section_box).or_else(marked)
+    }
+
+    /// The planes by which the dollhouse or a marked view cuts into the building.
+    pub fn cutting_planes(&self) -> Vec<Plane> {
+        let marked = || self.marked_view().map(|view| view.cuts.clone());
+        self.dollhouse.as_ref().map(|dollhouse| dollhouse.cuts.planes()).or_else(marked).unwrap_or_default()
+    }
+
     pub fn body(&self) -> Body {
         self.controller.body
     }
@@ -229,9 +267,9 @@ impl Visitor {
 
     /// Their own head, wherever they are being watched from. Light and sound are judged from there.
     pub fn head(&self) -> Pose {
-        match self.dollhouse {
-            Some(_) => Pose::from_parts(self.position().eye(), self.camera.rotation()),
-            None => self.eye,
+        match self.dollhouse.is_some() || self.fixed_camera().is_some_and(|camera| camera.is_orthogonal()) {
+            true => Pose::from_parts(self.position().eye(), self.camera.rotation()),
+            false => self.eye,
         }
     }
 
@@ -247,7 +285,10 @@ impl Visitor {
     pub fn figure_opacity(&self) -> f32 {
         if let Some(dollhouse) = &self.dollhouse {
             return dollhouse.section_box().contains_point(self.feet() + Vec3::Y * 0.01).into();
-        } else if self.is_in_rink() || (self.in_vr() && !self.camera.is_third_person) {
+        } else if self.is_in_rink()
+            || self.fixed_camera().is_some()
+            || (self.in_vr() && !self.camera.is_third_person)
+        {
             return 0.0;
         }
         let is_in_the_way = !self.in_vr() && (self.is_holding() || self.game == Some(GameKind::Hockey));

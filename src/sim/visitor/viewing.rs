@@ -3,8 +3,9 @@
 use std::f32::consts::PI;
 
 use glam::Vec3;
+use rustc_hash::FxHashSet;
 
-use super::{Actor, PointerMode};
+use super::{Actor, Marked, PointerMode};
 use crate::math::{Pose, forward, heading, pitch_of};
 use crate::model::ObjectId;
 use crate::sim::dollhouse::{Dollhouse, DollhouseFrame};
@@ -13,6 +14,7 @@ use crate::sim::free_space;
 use crate::sim::game::Game;
 use crate::sim::headset::PlayArea;
 use crate::sim::input::Input;
+use crate::sim::marked_view::MarkedView;
 use crate::sim::obstruction::Obstruction;
 use crate::sim::world::World;
 use crate::spatial_index::RayHit;
@@ -54,6 +56,7 @@ impl Actor<'_> {
 
     pub fn go_to(&mut self, vantage: Vantage) {
         self.cancel_drags();
+        self.leave_marked_view();
         let visitor = &mut *self.visitor;
         (visitor.dollhouse, visitor.eye_offset) = (None, Vec3::ZERO);
         visitor.controller.teleport(self.world, vantage.feet);
@@ -73,9 +76,52 @@ impl Actor<'_> {
         (self.visitor.camera.is_third_person, self.visitor.eye_offset) = (false, eye - feet - upright);
     }
 
+    /// Goes to a marked view's camera, if it has one, and shows the building as the view has it.
+    pub fn enter_marked_view(&mut self, mut view: MarkedView) {
+        self.leave_marked_view();
+        self.visitor.dollhouse = None;
+        if let Some(camera) = view.camera {
+            // An orthogonal camera may be anywhere along its line of sight, so the feet go to what it looks at.
+            let subject = view.subject(self.world).filter(|_| camera.is_orthogonal());
+            let body = self.visitor.body();
+            match subject.and_then(|hit| body.standing_near(self.world, hit.point + hit.normal * body.radius))
+            {
+                Some(feet) => self.go_to(Vantage {
+                    feet,
+                    yaw: heading(camera.pose.rotation),
+                    pitch: 0.0,
+                    is_flying: false,
+                }),
+                None => self.look_through(&camera.pose),
+            }
+        }
+        view.camera = view.camera.filter(|_| !self.visitor.in_vr());
+        let out_of_view = FxHashSet::clone(self.world.out_of_view());
+        self.world.set_out_of_view(view.out_of_view.clone());
+        self.visitor.marked =
+            Some(Marked { view, scene_bounds: self.world.scene.building.bounds, out_of_view });
+    }
+
+    pub fn leave_marked_view(&mut self) {
+        self.visitor
+            .marked
+            .take()
+            .into_iter()
+            .for_each(|marked| self.world.set_out_of_view(marked.out_of_view));
+    }
+
+    /// Gives the eye back to a visitor who walks or looks round. The view's cuts and colours stay.
+    pub(super) fn leave_fixed_camera(&mut self) {
+        match &mut self.visitor.marked {
+            Some(marked) if marked.view.changes_building() => marked.view.camera = None,
+            _ => self.leave_marked_view(),
+        }
+    }
+
     /// A game has no dollhouse.
     pub fn toggle_dollhouse(&mut self) {
         self.cancel_drags();
+        self.leave_marked_view();
         let visitor = &mut *self.visitor;
         let is_wanted = visitor.dollhouse.is_none() && visitor.game.is_none();
         visitor.dollhouse =
@@ -156,7 +202,7 @@ impl Actor<'_> {
 }
 
 /// The yaw with the most room before it, and among those that have enough, the nearest to `preferred`.
-pub(super) fn open_direction(world: &World, eye: Vec3, preferred: f32) -> f32 {
+fn open_direction(world: &World, eye: Vec3, preferred: f32) -> f32 {
     const TURNS: i8 = 8;
     // In metres, and in radians to each side.
     const ENOUGH_ROOM: f32 = 2.5;

@@ -31,7 +31,7 @@ const HANDLE_ANGLE: f32 = 0.02;
 /// Half the width of the cap on a wall that has no thickness, in metres.
 const THIN_WALL_HALF_WIDTH: f32 = 0.015;
 
-/// Draws the dollhouse's caps, base and table. The caps are kept until the world or the cut changes.
+/// Draws the caps on any cut, and the dollhouse's base and table. The caps are kept until the world or the cut changes.
 #[derive(Default)]
 pub struct Cutaway {
     /// The building, the world's revision and the cut that `caps` were made for.
@@ -46,6 +46,10 @@ impl Cutaway {
     pub fn paint(&mut self, snapshot: &Snapshot) -> [Overlay; 3] {
         let [mut under, mut over, mut handles] =
             [(); 3].map(|()| Strokes::seen_from(snapshot.visitor.eye.translation));
+        if let Some(cut) = snapshot.visitor.section_box() {
+            self.update_caps(snapshot, cut);
+            self.caps.iter().for_each(|(corners, colour)| over.face(corners, *colour));
+        }
         if let Some(dollhouse) = &snapshot.visitor.dollhouse {
             let (cut, section_box) = (dollhouse.section_box(), dollhouse.section_box().bounds);
             if let Some((table, area)) = dollhouse.table.zip(dollhouse.play_area()) {
@@ -74,11 +78,9 @@ impl Cutaway {
                 .elevation
                 .clamp(section_box.mins.y, section_box.maxs.y)
                 - 0.03;
-            if cut.plane.is_none() {
+            if dollhouse.cuts.section.is_none() {
                 draw_base(&mut under, &Aabb::new(section_box.mins, section_box.maxs.with_y(ground)));
             }
-            self.update_caps(snapshot, cut);
-            self.caps.iter().for_each(|(corners, colour)| over.face(corners, *colour));
             let mut ring = |at: Vec3, colour| over.ring(at + Vec3::Y * 0.04, Vec3::Y, [0.24, 0.36], colour);
             if cut.contains_point(snapshot.visitor.feet()) {
                 ring(snapshot.visitor.feet(), ACCENT);
@@ -112,16 +114,27 @@ impl Cutaway {
         {
             return;
         }
-        let level = Plane { normal: Vec3::NEG_Y, offset: -cut.bounds.maxs.y };
-        let mut caps = caps_on(world, &level, &cut.bounds);
-        if let Some(plane) = cut.plane {
-            caps.iter_mut().for_each(|(corners, _)| *corners = clip(corners, |at| plane.height_of(at)));
-            caps.extend(caps_on(world, &plane, &cut.bounds));
+        let (planes, mut caps) = (snapshot.visitor.cutting_planes(), Vec::new());
+        for plane in &planes {
+            for (corners, colour) in caps_on(world, plane, &cut.bounds) {
+                // Each cut may add a corner, so the pieces are made triangles again after it.
+                let others = planes.iter().filter(|&other| other != plane);
+                let pieces = others.fold(vec![corners], |pieces, other| {
+                    Vec::from_iter(
+                        pieces.iter().flat_map(fan).map(|triangle| clip(&triangle, |at| other.height_of(at))),
+                    )
+                });
+                caps.extend(pieces.into_iter().map(|corners| (corners, colour)));
+            }
         }
         caps.sort_by_key(|(_, colour)| *colour == WALL);
         let building = Arc::downgrade(&world.scene.building);
         *self = Self { building, revision: world.revision, section_box: Some(cut), caps };
     }
+}
+
+fn fan(corners: &Polygon) -> impl Iterator<Item = Polygon> {
+    (2..corners.len()).map(|i| Polygon::from_iter([corners[0], corners[i - 1], corners[i]]))
 }
 
 /// The faces that are left where a plane cuts away what is behind it, within a box.
@@ -135,6 +148,7 @@ fn caps_on(world: &World, plane: &Plane, bounds: &Aabb) -> Vec<(Polygon, Color32
         let part = world.scene.part(island.part);
         // A door may move, and glass has no thickness to show, so neither gets a cap.
         if part.owner.is_some_and(|owner| world.scene.object(owner).is_door())
+            || !world.is_in_view(island.part)
             || world.scene.material_of(island.part).alpha == AlphaMode::Blend
         {
             continue;

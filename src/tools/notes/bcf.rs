@@ -20,13 +20,16 @@ pub fn read(path: PathBuf) -> Action {
         let folder = visit.document().imports().files().attachments_folder();
         workspace.start_job_for_scene("Reading the notes", move |progress| {
             let (mut file, mut merged) = (bcf::read(&path, progress)?, layout.clone());
-            bcf::merge(&file, &mut merged, &world, &frame);
+            let warning = bcf::merge(&file, &mut merged, &world, &frame);
             file.keep_attachments(&folder)?;
             let operations = layout.operations_to(&merged);
             let merge = Action::new(move |workspace| {
                 workspace.visit_mut().merge("reading notes from BCF", &operations)
             });
-            Ok(merge.then(Action::notify(format!("read {} notes from {}", file.count(), path.display()))))
+            let told = Vec::from_iter(
+                [format!("read {} notes from {}", file.count(), path.display())].into_iter().chain(warning),
+            );
+            Ok(merge.then(Action::sure(move |workspace| workspace.interface.notify(&told))))
         });
     })
 }
@@ -36,12 +39,12 @@ pub fn save() -> Action {
     Action::sure(|workspace| {
         let (visit, folder, scene) =
             (workspace.visit(), workspace.documents.clone(), workspace.walkthrough.scene_number());
-        let (notes, shift, imports) =
-            (visit.layout().notes.clone(), visit.frame().shift, visit.document().imports().clone());
+        let (written, frame, imports) =
+            (visit.layout().clone(), visit.frame().clone(), visit.document().imports().clone());
         workspace.jobs.start("Saving the notes", JobKind::Short, move |progress| {
             let (source, mut warning) = (imports.source(), None);
             let path = store::create_numbered(&folder, &source.file_stem(), "bcf", |file| {
-                bcf::write(file, &notes, shift, &source.to_string(), imports.files(), progress)
+                bcf::write(file, &written, &frame, &source.to_string(), imports.files(), progress)
                     .map(|found| warning = found)
             })?;
             Ok(Action::new(move |workspace| {
@@ -51,7 +54,7 @@ pub fn save() -> Action {
                 let can_record = workspace.walkthrough.scene_number() == scene
                     && !workspace.visit().document().is_view_only();
                 if can_record {
-                    workspace.visit_mut().change(|layout| bcf::record_exchange(layout, &notes))
+                    workspace.visit_mut().change(|layout| bcf::record_exchange(layout, &written.notes))
                 } else {
                     Ok(())
                 }

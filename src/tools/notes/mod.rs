@@ -2,6 +2,7 @@
 
 pub mod bcf;
 pub mod edits;
+mod naming;
 mod panel;
 mod pictures;
 
@@ -13,8 +14,11 @@ use winit::keyboard::KeyCode;
 
 use self::pictures::Pictures;
 use crate::layout::NoteId;
-use crate::sim::{PointerMode, Vantage};
+use crate::outputs::bcf::{marked_view, viewpoints_of};
+use crate::shader_constants::MAX_SECTION_PLANES;
+use crate::sim::{MarkedView, PointerMode, Vantage};
 use crate::spatial_index::RayHit;
+use crate::tools::select;
 use crate::ui::labels::Label;
 use crate::ui::text::displayed;
 use crate::ui::theme::{REFUSED, TEXT};
@@ -34,6 +38,7 @@ static ACTIONS: &[ActionRow] = &[ActionRow::new("notes", "Notes", &[KeyCode::Dig
 
 pub static LIST: Page = Page::new(panel::show_list);
 static NOTE: Page = Page::new(panel::show_note);
+static DETAILS: Page = Page::new(panel::show_details);
 
 pub static PIN: PointerTool = PointerTool {
     click: Some(pin),
@@ -45,6 +50,9 @@ pub static PIN: PointerTool = PointerTool {
 pub struct Notes {
     /// The note that was opened last.
     open: NoteId,
+    /// Which of that note's viewpoints was gone to, and the picture of each.
+    viewpoint: usize,
+    viewpoint_pictures: Vec<Option<String>>,
     pictures: Pictures,
 }
 
@@ -54,11 +62,13 @@ impl Tool for Notes {
     }
 
     fn update(&mut self, workspace: &mut Workspace) -> Result<()> {
-        let open = workspace.interface.is_open(&NOTE).then_some(&self.open);
+        let open =
+            [&NOTE, &DETAILS].iter().any(|page| workspace.interface.is_open(page)).then_some(&self.open);
         if open.is_some_and(|id| workspace.layout().notes.get(id).is_none()) {
             workspace.open_page(&LIST);
         }
-        self.pictures.update(workspace, open)
+        let picture = self.viewpoint_pictures.get(self.viewpoint).and_then(Option::as_ref);
+        self.pictures.update(workspace, open, picture)
     }
 
     fn annotate(&mut self, annotator: &mut Annotator) {
@@ -87,7 +97,15 @@ impl Tool for Notes {
     }
 
     fn hint(&self, state: &UiContext) -> Option<Hint> {
-        (*state.pointer == PIN).then(|| ("A new note".into(), "click what it is about"))
+        let is_marked = state.snapshot.visitor.marked_view().is_some_and(MarkedView::changes_building);
+        (*state.pointer == PIN)
+            .then(|| ("A new note".into(), "click what it is about"))
+            .or(is_marked.then(|| ("A note's view".into(), "Esc shows the whole building")))
+    }
+
+    fn go_back(&mut self, workspace: &mut Workspace) -> bool {
+        let leaves = workspace.visitor().marked_view().is_some() && !workspace.interface.is_menu_open();
+        leaves.then(|| workspace.actor().leave_marked_view()).is_some()
     }
 
     fn on_drop(&self, path: &Path, workspace: &Workspace) -> Option<Action> {
@@ -100,6 +118,7 @@ fn pin(hit: RayHit) -> Action {
     Action::of(move |tool: &mut Notes, workspace| {
         let author = workspace.name();
         tool.open = edits::pin(workspace.visit_mut(), &hit, author)?;
+        (tool.viewpoint, tool.viewpoint_pictures) = (0, Vec::new());
         tool.pictures.draw(tool.open.clone());
         workspace.put_away();
         workspace.open_page(&NOTE);
@@ -108,26 +127,44 @@ fn pin(hit: RayHit) -> Action {
     })
 }
 
-/// Opens a note's page, and goes to its view, or with none to its first element. Its elements are selected.
+/// Opens a note's page, and goes to its first viewpoint.
 pub fn open(id: NoteId) -> Action {
+    go_to_viewpoint(id, 0)
+}
+
+/// Shows the building as one of a note's viewpoints has it. One with no camera goes to its first element.
+pub fn go_to_viewpoint(id: NoteId, index: usize) -> Action {
     Action::of(move |tool: &mut Notes, workspace| {
         tool.open = id.clone();
         workspace.open_page(&NOTE);
-        let visit = workspace.visit_mut();
-        let note = edits::find(visit.layout(), &id)?;
-        let elements = note
-            .elements
-            .iter()
-            .filter_map(|element| visit.arrangement().find_element(visit.world(), element));
-        let (elements, camera) =
-            (Vec::from_iter(elements), note.view.as_ref().and_then(|view| visit.frame().camera(view).ok()));
-        let seeing = || Vantage::seeing(visit.world(), &visit.sim.visitor, *elements.first()?);
-        match (camera, camera.is_none().then(seeing).flatten()) {
-            (Some(camera), _) => visit.sim.actor().look_through(&camera),
-            (None, Some(vantage)) => visit.sim.actor().go_to(vantage),
-            (None, None) => workspace.reply("That note has no place in this model."),
+        let visit = workspace.visit();
+        let (world, note) = (visit.world(), edits::find(visit.layout(), &id)?);
+        let viewpoints = viewpoints_of(note, &world.scene.building);
+        tool.viewpoint = index % viewpoints.len();
+        tool.viewpoint_pictures = viewpoints.iter().map(|viewpoint| viewpoint.picture.clone()).collect();
+        let viewpoint = &viewpoints[tool.viewpoint];
+        let mut selection = world.elements_and_parts(&viewpoint.selected);
+        if selection.is_empty() && tool.viewpoint == 0 {
+            // A new export may have changed their ids.
+            selection.extend(
+                note.elements.iter().filter_map(|element| visit.arrangement().find_element(world, element)),
+            );
         }
-        workspace.visitor_mut().selection = elements;
+        let view = marked_view(viewpoint, world, visit.frame());
+        let seeing =
+            || selection.iter().find_map(|&element| Vantage::seeing(world, &visit.sim.visitor, element));
+        match (view.camera, view.camera.is_none().then(seeing).flatten()) {
+            (None, Some(vantage)) => workspace.actor().go_to(vantage),
+            (None, None) => workspace.reply("That note has no place in this model."),
+            (Some(_), _) => {}
+        }
+        if view.cuts.len() >= MAX_SECTION_PLANES {
+            workspace
+                .reply(format!("That view has {} cuts, and not all of them are shown.", view.cuts.len()));
+        }
+        workspace.actor().enter_marked_view(view);
+        select::hide_veneers_with_their_faces(&mut workspace.visit_mut().sim.world);
+        workspace.visitor_mut().selection = selection;
         Ok(())
     })
 }

@@ -41,7 +41,13 @@ impl Pictures {
         self.shown.value().filter(|(file, _)| Some(file) == self.shown_file.as_ref())
     }
 
-    pub fn update(&mut self, workspace: &mut Workspace, open: Option<&NoteId>) -> Result<()> {
+    /// `chosen` is the picture of the open note's viewpoint that was gone to.
+    pub fn update(
+        &mut self,
+        workspace: &mut Workspace,
+        open: Option<&NoteId>,
+        chosen: Option<&String>,
+    ) -> Result<()> {
         let notes = workspace.layout().notes.clone();
         let before = std::mem::replace(&mut self.known, notes.clone());
         let is_newly_open = std::mem::replace(&mut self.was_open, open.cloned()).as_ref() != open;
@@ -59,8 +65,9 @@ impl Pictures {
             workspace.window.requests.extend(request.map(WindowRequest::Picture));
         }
 
-        let name =
-            open.and_then(|id| notes.get(id)?.picture.as_ref()).filter(|_| !workspace.visitor().in_vr());
+        let name = open
+            .and_then(|id| chosen.or(notes.get(id)?.picture.as_ref()))
+            .filter(|_| !workspace.visitor().in_vr());
         self.shown_file =
             name.and_then(|name| workspace.visit().document().imports().files().find_attachment(name));
         let Some(file) = self.shown_file.clone() else { return Ok(()) };
@@ -82,11 +89,8 @@ fn request_for(note: &Note, workspace: &Workspace) -> Option<PictureRequest> {
     let (files, name) = (workspace.visit().document().imports().files(), own_picture(&note.id));
     let view =
         note.view.as_ref().filter(|_| is_drawn_here(note) && files.find_attachment(&name).is_none())?;
-    let camera = View::symmetric(
-        workspace.visit().frame().camera(view).ok()?,
-        view.field_of_view.to_radians() as f32,
-        NOTE_PICTURE_SIZE,
-    );
+    let (pose, fov_y) = workspace.visit().frame().camera(view).ok()?.as_perspective();
+    let camera = View::symmetric(pose, fov_y, NOTE_PICTURE_SIZE);
     let path = files.attachments_folder().join(name);
     let save = move |png: Vec<u8>| store::replace(&path, &png).map(|()| Action::sure(|_| {}));
     Some(PictureRequest { view: Some((camera, NOTE_PICTURE_SIZE)), save: Box::new(save) })

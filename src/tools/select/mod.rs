@@ -96,7 +96,7 @@ pub fn go_to_room(id: ElementId) -> Action {
         let world = workspace.walkthrough.world();
         let room = world.scene.building.rooms.iter().find(|room| room.id == id);
         let vantage = room
-            .and_then(|room| Vantage::in_room(world, room))
+            .and_then(|room| Vantage::seeing_room(world, room))
             .context("That room has no floor to stand on")?;
         workspace.actor().go_to(vantage);
         Ok(())
@@ -140,7 +140,7 @@ fn change_view(change: fn(&World, &mut Vec<usize>, &mut FxHashSet<usize>)) -> Ac
 }
 
 /// A veneer is out of view just when what it lies on is.
-fn hide_veneers_with_their_faces(world: &mut World) {
+pub fn hide_veneers_with_their_faces(world: &mut World) {
     const DEPTH: f32 = 0.01;
     let mut out_of_view = FxHashSet::clone(world.out_of_view());
     for (object, added) in

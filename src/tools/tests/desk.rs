@@ -42,7 +42,8 @@ impl Desk {
     pub fn with(walkthrough: Walkthrough) -> Self {
         let home = tempfile::tempdir().unwrap();
         let settings = SettingsFile::open(&home.path().join("settings.json"));
-        let workspace = Workspace::new(walkthrough, settings, home.path().join("documents"));
+        let mut workspace = Workspace::new(walkthrough, settings, home.path().join("documents"));
+        workspace.stated_name = Some("Reviewer".into());
         Self { workbench: Workbench::new(crate::tools::all(), workspace), surfaces: None, home }
     }
 

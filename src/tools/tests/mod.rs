@@ -9,6 +9,7 @@ mod furnishing;
 mod keeping_work;
 mod linked_models;
 mod new_exports;
+mod note_views;
 mod operations;
 mod saving;
 mod selecting;

@@ -106,5 +106,5 @@ fn in_the_dollhouse_furniture_slides_and_each_cut_follows_its_handle() {
     let (near, far) = (vec3(0.0, 1.0, 1.0), vec3(0.0, 1.0, -1.0));
     assert!(!before.contains_point(near) && before.contains_point(far));
     desk.pull(handle.position, handle.position + Vec3::Z * 1.5);
-    assert!((dollhouse(&desk).0.plane.unwrap().height_of(near) - 0.5).abs() < 0.02);
+    assert!((dollhouse(&desk).0.planes().next().unwrap().height_of(near) - 0.5).abs() < 0.02);
 }

@@ -1,4 +1,5 @@
-//! Further models of the building, such as other trades'. Showing or hiding one makes the building again.
+//! Further models of the building, such as other trades', and what is to be demolished. Showing or hiding either makes
+//! the building again.
 
 use std::path::PathBuf;
 
@@ -63,6 +64,13 @@ pub fn unlink(id: LinkedModelId) -> Action {
     })
 }
 
+pub fn toggle_demolished() -> Action {
+    Action::edit("showing or hiding demolished work", |layout| {
+        layout.shown_mut().import.shows_demolished ^= true;
+        Ok(())
+    })
+}
+
 fn show(rows: &mut Rows, state: &UiContext) {
     rows.caption("Other trades");
     let all = state.snapshot.layout.linked_models.iter().map(|linked| {
@@ -74,5 +82,9 @@ fn show(rows: &mut Rows, state: &UiContext) {
     rows.list("trades", all.collect(), ROWS_PER_PAGE);
     rows.row([choice("Add a trade's model…", MODEL.ask())]);
     rows.note("Further models of this building, each at its own coordinates. Press one to hide or show it.");
+    if state.snapshot.world.scene.building.elements.iter().any(|element| element.is_demolished) {
+        let is_shown = state.snapshot.layout.shown().import.shows_demolished;
+        rows.row([choice("Show demolished work", toggle_demolished()).on(is_shown)]);
+    }
     rows.back_to_main();
 }

@@ -21,12 +21,13 @@ fn each_schema_in_each_unit_gives_the_same_building() {
         let beam = file.element("IFCBEAM", "Beam", [0.0; 3], [4.0, 0.1, 0.2]);
         let model = open(&file);
         assert_eq!((model.units.name(), model.units.z_up, &model.warnings[..]), (Some(unit), true, &[][..]));
-        let storeys = model.storeys.iter().map(|storey| (&*storey.name, (storey.elevation * 1000.0).round()));
+        let storeys =
+            model.stated_storeys.iter().map(|storey| (&*storey.name, (storey.elevation * 1000.0).round()));
         assert_eq!(Vec::from_iter(storeys), [("Ground", 0.0), ("Loft", 2700.0)]);
 
         let found = element(&model, "Beam");
         assert_eq!(
-            (&*found.id.0, &*found.class, found.storey),
+            (&*found.id.0, &*found.class, found.stated_storey),
             (&*IfcFile::global_id(&beam), "IfcBeam", Some(1))
         );
         assert_eq!(found.guessed, Default::default());
