@@ -12,7 +12,7 @@ use serde::de::DeserializeOwned;
 
 use crate::import::{self, Import, ImportOptions, Imported, LinkedImport, fleet};
 use crate::layout::Layout;
-use crate::math::{Pose, yaw_of};
+use crate::math::{Aabb, Pose, yaw_of};
 use crate::model::{Model, Standpoint};
 use crate::sim::GameKind;
 use crate::store;
@@ -24,21 +24,34 @@ const HOUSE_ROOMS: &[u8] = include_bytes!("../assets/house.rooms.json");
 const HOUSE_VIEWS: &[u8] = include_bytes!("../assets/house.path.json");
 
 /// The built-in scenes, in the order of their number keys.
-pub static BUILT_IN: [BuiltInScene; 3] = [
-    BuiltInScene { name: "house", title: "House", model: include_bytes!("../assets/house.glb"), game: None },
+pub static BUILT_IN: [BuiltInScene; 4] = [
+    BuiltInScene {
+        name: "house",
+        title: "House",
+        model: include_bytes!("../assets/house.glb"),
+        kind: Kind::House,
+    },
     BuiltInScene {
         name: "rink",
         title: "Rink",
         model: include_bytes!("../assets/rink.glb"),
-        game: Some(GameKind::Rink),
+        kind: Kind::Game(GameKind::Rink),
     },
     BuiltInScene {
         name: "hockey",
         title: "Hockey",
         model: include_bytes!("../assets/hockey.glb"),
-        game: Some(GameKind::Hockey),
+        kind: Kind::Game(GameKind::Hockey),
+    },
+    BuiltInScene {
+        name: "blank",
+        title: "Blank plot",
+        model: include_bytes!("../assets/blank.gltf"),
+        kind: Kind::Plot,
     },
 ];
+/// The part of the blank plot that is in view until something is built on it.
+const PLOT: Aabb = Aabb { mins: vec3(-8.0, 0.0, -6.0), maxs: vec3(8.0, 2.5, 6.0) };
 
 static CARS: &[BuiltInCar] = &[
     BuiltInCar { name: "classic", model: include_bytes!("../assets/car.glb") },
@@ -69,7 +82,14 @@ pub struct BuiltInScene {
     name: &'static str,
     title: &'static str,
     model: &'static [u8],
-    game: Option<GameKind>,
+    kind: Kind,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    House,
+    Game(GameKind),
+    Plot,
 }
 
 /// A scene to open: a built-in one or a file, with the options for reading it.
@@ -255,7 +275,9 @@ impl Source {
     /// The name of the built-in scene that this is, unless that is a game's.
     pub fn built_in_building(&self) -> Option<&'static str> {
         match self.location {
-            ModelLocation::BuiltIn(i) => BUILT_IN[i].game.is_none().then_some(BUILT_IN[i].name),
+            ModelLocation::BuiltIn(i) => {
+                (!matches!(BUILT_IN[i].kind, Kind::Game(_))).then_some(BUILT_IN[i].name)
+            }
             ModelLocation::File(_) => None,
         }
     }
@@ -287,7 +309,7 @@ impl Source {
     }
 
     pub fn game(&self) -> Option<GameKind> {
-        self.built_in()?.game
+        if let Kind::Game(game) = self.built_in()? { Some(game) } else { None }
     }
 
     pub fn read_model(&self) -> Result<Import> {
@@ -316,15 +338,18 @@ impl Source {
         linked: Vec<LinkedImport>,
         car: impl FnOnce() -> Result<Import>,
     ) -> Result<Imported> {
-        let start = self.built_in().map(|scene| start_of(scene.game)).transpose()?;
+        let start = self.built_in().map(start_of).transpose()?;
         let options = ImportOptions { is_fully_marked: start.is_some(), start, ..self.options.clone() };
         let mut imported = model.complete(linked, &options)?;
         if self.game() == Some(GameKind::Rink) {
             imported = car().and_then(|car| add_cars(imported, car)).context("the car cannot be used")?;
         }
-        if start.is_some() && self.game().is_none() {
-            imported.model.lamps_wait_for_dusk = true;
-            name_rooms_of_house(&mut imported.model)?;
+        let model = &mut imported.model;
+        if self.built_in() == Some(Kind::House) {
+            model.lamps_wait_for_dusk = true;
+            name_rooms_of_house(model)?;
+        } else if self.built_in() == Some(Kind::Plot) {
+            (model.is_building, model.building_bounds, model.rooms_bounds) = (true, PLOT, PLOT);
         }
         for object in imported.model.objects.iter_mut().filter(|object| object.is_movable()) {
             object.is_dynamic = self.game().is_some();
@@ -333,19 +358,19 @@ impl Source {
     }
 
     pub fn tour(&self) -> Result<Option<Route>> {
-        self.built_in().is_some_and(|scene| scene.game.is_none()).then(|| parse_json(HOUSE_TOUR)).transpose()
+        (self.built_in() == Some(Kind::House)).then(|| parse_json(HOUSE_TOUR)).transpose()
     }
 
     pub fn views(&self) -> Result<Option<CameraPath>> {
-        self.built_in().is_some_and(|scene| scene.game.is_none()).then(|| parse_json(HOUSE_VIEWS)).transpose()
+        (self.built_in() == Some(Kind::House)).then(|| parse_json(HOUSE_VIEWS)).transpose()
     }
 
     /// The built-in scene that this is. Scaled or turned, it no longer fits its tour or its game, and is a model like any other.
-    fn built_in(&self) -> Option<&'static BuiltInScene> {
+    fn built_in(&self) -> Option<Kind> {
         let ImportOptions { metres_per_unit, z_up, .. } = self.options;
         match self.location {
             ModelLocation::BuiltIn(i) if metres_per_unit.unwrap_or(1.0) == 1.0 && z_up != Some(true) => {
-                Some(&BUILT_IN[i])
+                Some(BUILT_IN[i].kind)
             }
             _ => None,
         }
@@ -386,10 +411,10 @@ fn name_rooms_of_house(house: &mut Model) -> Result<()> {
     Ok(())
 }
 
-fn start_of(game: Option<GameKind>) -> Result<Standpoint> {
-    Ok(match game {
+fn start_of(kind: Kind) -> Result<Standpoint> {
+    Ok(match kind {
         // The tour's first leg is where a visitor starts.
-        None => {
+        Kind::House => {
             let tour: Route = parse_json(HOUSE_TOUR)?;
             Standpoint {
                 feet: tour.points[0].as_vec3(),
@@ -397,8 +422,9 @@ fn start_of(game: Option<GameKind>) -> Result<Standpoint> {
             }
         }
         // At the barrier, and at the near end of the table.
-        Some(GameKind::Rink) => Standpoint { feet: Vec3::Z * 5.8, yaw: 0.0 },
-        Some(GameKind::Hockey) => Standpoint { feet: Vec3::Z * 1.3, yaw: 0.0 },
+        Kind::Game(GameKind::Rink) => Standpoint { feet: Vec3::Z * 5.8, yaw: 0.0 },
+        Kind::Game(GameKind::Hockey) => Standpoint { feet: Vec3::Z * 1.3, yaw: 0.0 },
+        Kind::Plot => Standpoint { feet: Vec3::Z * PLOT.maxs.z, yaw: 0.0 },
     })
 }
 

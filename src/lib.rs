@@ -35,6 +35,8 @@ mod meeting;
 mod model;
 mod outputs;
 mod platform;
+mod region;
+mod remodel;
 mod render;
 mod render_scene;
 mod scene;

@@ -8,19 +8,20 @@ use anyhow::{Context, Result, ensure};
 use glam::Vec3;
 use rustc_hash::FxHashMap;
 
-use super::Recipe;
 use super::finishes::{Finishes, picture_of};
 use super::frame::LayoutFrame;
 use super::furniture::FurnitureModels;
 use super::imports::{Imports, Resource};
 use super::matching::ElementMatcher;
+use super::{Groundwork, Recipe};
 use crate::layout::{
-    Addition, AdditionSource, Alternative, ElementRef, FinishId, Layout, Move, Placement, Shift, unused_name,
+    Addition, AdditionSource, Alternative, ElementRef, FinishId, Layout, Move, Placement, unused_name,
 };
 use crate::library;
 use crate::math::{Pose, rounded};
 use crate::model::{ElementId, Model, ObjectId};
-use crate::sim::World;
+use crate::remodel::{Failure, Outcome, Remodeller};
+use crate::sim::{GameKind, World};
 use crate::spatial_index::RayHit;
 
 /// A layout's numbers are rounded. A pose within this of the one wanted is left alone, or the light would be solved again.
@@ -34,10 +35,13 @@ pub struct Arrangement {
     imports: Imports,
     /// What the building was made by.
     recipe: Recipe,
+    /// The building as authored, and what the recipe's building work has made of it, if there is any.
+    remodeller: Arc<Remodeller>,
+    outcome: Option<Outcome>,
     /// What the shown alternative has and the model does not.
     unmatched: Vec<String>,
     /// A game moves its own pieces, and a layout has no say in it.
-    is_game: bool,
+    game: Option<GameKind>,
     matcher: ElementMatcher,
     furniture: FurnitureModels,
     finishes: Finishes,
@@ -91,15 +95,18 @@ impl Furnishing {
 }
 
 impl Arrangement {
-    pub fn new(world: &World, shift: Shift, imports: Imports, recipe: Recipe, is_game: bool) -> Self {
-        let frame = LayoutFrame::new(world.scene.building.clone(), shift);
+    pub fn new(world: &World, groundwork: Groundwork, outcome: Option<Outcome>) -> Self {
+        let Groundwork { remodeller, imports, recipe, game } = groundwork;
+        let frame = LayoutFrame::new(world.scene.building.clone(), remodeller.placing.shift);
         Self {
             matcher: ElementMatcher::new(&world.scene.building, &frame),
             frame,
             imports,
             recipe,
             unmatched: Vec::new(),
-            is_game,
+            remodeller,
+            outcome,
+            game,
             furniture: FurnitureModels::default(),
             finishes: Finishes::default(),
             move_ids: FxHashMap::default(),
@@ -120,6 +127,29 @@ impl Arrangement {
         &self.recipe
     }
 
+    /// Whether the building is the one that a layout calls for.
+    pub fn is_made_for(&self, layout: &Layout) -> bool {
+        self.recipe == Recipe::of(layout, self.imports.files())
+    }
+
+    pub fn remodeller(&self) -> &Arc<Remodeller> {
+        &self.remodeller
+    }
+
+    pub fn outcome(&self) -> Option<&Outcome> {
+        self.outcome.as_ref()
+    }
+
+    pub fn groundwork(&self) -> Groundwork {
+        let Self { remodeller, imports, recipe, game, .. } = self;
+        Groundwork {
+            remodeller: remodeller.clone(),
+            imports: imports.clone(),
+            recipe: recipe.clone(),
+            game: *game,
+        }
+    }
+
     pub fn unmatched(&self) -> &[String] {
         &self.unmatched
     }
@@ -131,17 +161,21 @@ impl Arrangement {
         let finishes = alternative.finishes.iter().filter(|finish| finish.file().iter().all(is_here));
         let pictures = finishes.flat_map(|finish| &finish.surface).map(picture_of);
         let needed = std::collections::BTreeSet::from_iter(models.chain(pictures));
-        needed.into_iter().filter(|resource| !self.is_game && !self.imports.has_read(resource)).collect()
+        needed
+            .into_iter()
+            .filter(|resource| self.game.is_none() && !self.imports.has_read(resource))
+            .collect()
     }
 
     /// Puts every movable object where the shown alternative has it, apart from those that are moving, and puts on
     /// its finishes.
     pub fn arrange(&mut self, layout: &Layout, world: &mut World, is_moving: impl Fn(ObjectId) -> bool) {
-        if self.is_game {
+        if self.game.is_some() {
             return;
         }
         self.furnishings.clear();
-        self.unmatched.clear();
+        let failures = self.outcome.iter().flat_map(|outcome| &outcome.failures);
+        self.unmatched = failures.map(|Failure { name, why, .. }| format!("{name:?} ({why})")).collect();
         self.match_moves(layout.shown());
         self.match_additions(layout.shown(), world);
         for object in 0..world.scene.object_count() {

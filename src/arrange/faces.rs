@@ -18,6 +18,7 @@ use crate::spatial_index::RayHit;
 /// How far a triangle may lie from a face's plane, and how far a new export may have moved the face.
 const SAME_PLANE: f32 = 0.002;
 const SEARCH_DISTANCE: f32 = 0.05;
+const BESIDE_HOLE: f32 = 0.3;
 /// A face has turned too far to be the same if the cosine of the angle is less.
 const SAME_FACING: f32 = 0.7;
 /// How far a veneer stands off its face.
@@ -51,7 +52,7 @@ pub fn is_flat_face(world: &World, hit: &RayHit) -> bool {
 /// middle has moved. A new export may have pushed the element, made it thicker or slid it along.
 pub fn find_face(world: &World, point: Vec3, normal: Vec3, element: Option<(usize, Vec3)>) -> Option<RayHit> {
     let is_fixed = |part| world.owner(part).is_none();
-    let near = |is_wanted: &dyn Fn(PartId) -> bool| {
+    let near = |point: Vec3, is_wanted: &dyn Fn(PartId) -> bool| {
         world.spatial.cast_ray(point + normal * SEARCH_DISTANCE, -normal, 2.0 * SEARCH_DISTANCE, is_wanted)
     };
     let on_element = || {
@@ -63,10 +64,15 @@ pub fn find_face(world: &World, point: Vec3, normal: Vec3, element: Option<(usiz
             hit.filter(|hit| hit.normal.dot(normal) > SAME_FACING)
         };
         // A wall that was pushed by its own thickness has its other face where this one was.
-        let in_place = near(&is_its_own).filter(|_| moved_by.dot(normal).abs() < SEARCH_DISTANCE);
-        in_place.or_else(|| from_outside(point)).or_else(|| from_outside(point + moved_by))
+        let in_place = near(point, &is_its_own)
+            .filter(|hit| !hit.is_back || moved_by.dot(normal).abs() < SEARCH_DISTANCE);
+        // A door or a window may have been cut just there.
+        let along = Vec3::Y.cross(normal).normalize_or(Vec3::X);
+        let steps = (1..10).flat_map(|step| [along, -along].map(|way| way * BESIDE_HOLE * step as f32));
+        let beside = || steps.filter_map(|step| near(point + step, &is_its_own)).find(|hit| !hit.is_back);
+        in_place.or_else(beside).or_else(|| from_outside(point)).or_else(|| from_outside(point + moved_by))
     };
-    on_element().or_else(|| near(&is_fixed))
+    on_element().or_else(|| near(point, &is_fixed))
 }
 
 /// A veneer over the face that a hit is on.

@@ -9,6 +9,7 @@ mod furniture;
 mod imports;
 mod layout_files;
 mod matching;
+mod remodelling;
 mod shift;
 
 use std::path::Path;
@@ -23,6 +24,7 @@ pub use self::frame::LayoutFrame;
 pub use self::furniture::read_furniture;
 pub use self::imports::{ChangedFiles, Imports, Resource};
 pub use self::layout_files::LayoutFiles;
+pub use self::remodelling::{edit_building, edited_building};
 use crate::import::{Import, ImportOptions, LinkedImport};
 use crate::job::Progress;
 use crate::layout::{
@@ -31,6 +33,7 @@ use crate::layout::{
 };
 use crate::math::wrap_angle;
 use crate::model::Model;
+use crate::remodel::{BuildingWork, Remodeller};
 use crate::sim::{GameKind, Vantage, World};
 
 /// How far from a surface a movable point may lie, in metres.
@@ -70,13 +73,60 @@ pub struct Recipe {
     import: ImportSettings,
     /// The further models that are shown, and that a guest has received.
     linked_models: Vec<LinkedModel>,
+    work: BuildingWork,
+}
+
+/// A building as authored, from which one with any building work is quickly made.
+#[derive(Clone)]
+pub struct Groundwork {
+    pub remodeller: Arc<Remodeller>,
+    pub imports: Imports,
+    pub recipe: Recipe,
+    pub game: Option<GameKind>,
 }
 
 impl Recipe {
     pub fn of(layout: &Layout, files: &LayoutFiles) -> Self {
         let shown =
             layout.linked_models.iter().filter(|linked| !linked.hidden && !files.awaits(&linked.file));
-        Self { import: layout.shown().import.clone(), linked_models: shown.cloned().collect() }
+        let (import, work) = (layout.shown().import.clone(), BuildingWork::of(layout.shown()));
+        Self { import, linked_models: shown.cloned().collect(), work }
+    }
+
+    /// Whether the two differ in nothing but their building work.
+    pub fn has_the_groundwork_of(&self, other: &Self) -> bool {
+        (&self.import, &self.linked_models) == (&other.import, &other.linked_models)
+    }
+}
+
+impl Groundwork {
+    /// Makes the building as a layout has it, whose recipe must have this groundwork. The new building shares all that it
+    /// can with `earlier`, which was made from the same.
+    pub fn arrange(
+        mut self,
+        earlier: &World,
+        layout: &Layout,
+        is_drawn: bool,
+        progress: &Progress,
+    ) -> Result<ArrangedModel> {
+        let (imports, game, authored) = (self.imports.clone(), self.game, self.remodeller.authored().clone());
+        self.recipe = Recipe::of(layout, imports.files());
+        if is_drawn {
+            authored.prepared();
+        }
+        let (building, outcome) = if self.recipe.work.is_empty() || game.is_some() {
+            (authored, None)
+        } else {
+            let (model, outcome) = self.remodeller.remodel(&self.recipe.work, Some(&earlier.scene.building));
+            (model.into(), Some(outcome))
+        };
+        let spatial = earlier.spatial.for_remodelled(&building);
+        let mut world = World::new(building, spatial);
+        let mut arrangement = Arrangement::new(&world, self, outcome);
+        read_all(&imports, &arrangement.missing(layout.shown()), is_drawn, progress)?;
+        arrangement.arrange(layout, &mut world, |_| false);
+        let messages = imports.take_messages().into_iter().chain(arrangement.unmatched_notice()).collect();
+        Ok(ArrangedModel { world, layout: layout.clone(), messages, game, arrangement, record: None })
     }
 }
 
@@ -112,18 +162,15 @@ pub fn arrange(
         .zip(pieces)
         .filter(|_| options.records_model)
         .map(|(file, pieces)| record_of(file, content_hash, &world.scene.building, &pieces, shift, layout));
-    if options.is_drawn {
-        world.scene.building.prepared();
-    }
-
-    let mut arrangement = Arrangement::new(&world, shift, imports.clone(), recipe, game.is_some());
-    messages.extend(marks.iter().filter(|mark| !has_found(mark, &world, arrangement.frame())).map(|mark| {
+    let frame = LayoutFrame::new(world.scene.building.clone(), shift);
+    messages.extend(marks.iter().filter(|mark| !has_found(mark, &world, &frame)).map(|mark| {
         format!("nothing is at {:.2} to make movable now. The layout keeps the mark", shift.apply(mark.point))
     }));
-    read_all(imports, &arrangement.missing(layout.shown()), options.is_drawn, progress)?;
-    arrangement.arrange(layout, &mut world, |_| false);
-    messages.extend(imports.take_messages().into_iter().chain(arrangement.unmatched_notice()));
-    Ok(ArrangedModel { world, layout: layout.clone(), messages, game, arrangement, record })
+    let remodeller = Remodeller::new(world.scene.building.clone(), shift).into();
+    let groundwork = Groundwork { remodeller, imports: imports.clone(), recipe, game };
+    let mut model = groundwork.arrange(&world, layout, options.is_drawn, progress)?;
+    model.messages.splice(..0, messages);
+    Ok(ArrangedModel { record, ..model })
 }
 
 /// Reads what an [`Arrangement`] is missing. With `is_drawn`, furniture is also made ready to draw.
@@ -154,6 +201,11 @@ impl ArrangedModel {
 
     pub fn imports(&self) -> &Imports {
         self.arrangement.imports()
+    }
+
+    /// The same scene as another layout has it, which may differ from this one's in anything but its groundwork.
+    pub fn rearranged(&self, layout: &Layout) -> Result<Self> {
+        self.arrangement.groundwork().arrange(&self.world, layout, false, &Progress::default())
     }
 
     /// The scene's element that the layout means, if it is there.

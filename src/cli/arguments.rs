@@ -53,7 +53,9 @@ pub enum CliCommand {
     Walk(WalkArguments),
     /// Time the renderer along a camera path
     Bench(BenchArguments),
-    /// Write the scene, as its layout has it, to a GLB file
+    /// Change the building: remove, push and add walls, doors and windows
+    Edit(EditArguments),
+    /// Write the scene, as its layout has it, to a GLB or an IFC file, or its changes as BCF
     Export(ExportArguments),
     /// Draw each storey to scale, and say how much floor a body can reach
     Plan(PlanArguments),
@@ -216,6 +218,9 @@ pub struct BenchArguments {
     /// Walk this route with something in hand, and time each frame of that. `tour` is the house's own
     #[arg(long, value_name = "FILE", conflicts_with = "path")]
     pub route: Option<PathBuf>,
+    /// Push, open up and remove the walls near the start, and time how the building and its light follow
+    #[arg(long, conflicts_with_all = ["path", "route"])]
+    pub building: bool,
     /// Draw everything, to compare pictures and times
     #[arg(long)]
     pub no_culling: bool,
@@ -235,8 +240,17 @@ pub struct BenchArguments {
 pub struct ExportArguments {
     #[command(flatten)]
     pub scene: SceneArguments,
-    #[arg(short, long, value_name = "FILE.glb", value_parser = path_with_extension(&["glb"]))]
+    #[arg(short, long, value_name = "FILE.glb|FILE.ifc|FILE.bcf", value_parser = path_with_extension(&["glb", "ifc", "bcf"]))]
     pub output: PathBuf,
+}
+
+#[derive(Args)]
+pub struct EditArguments {
+    #[command(flatten)]
+    pub scene: SceneArguments,
+    /// A JSON list of edits
+    #[arg(value_name = "EDITS.json")]
+    pub edits: PathBuf,
 }
 
 #[derive(Args)]
@@ -464,7 +478,7 @@ pub struct PictureArguments {
 }
 
 fn scene_help() -> String {
-    format!("`house`, `rink`, `hockey`, or the path of a model: .{}", model_extensions().join(", ."))
+    format!("`house`, `rink`, `hockey`, `blank`, or the path of a model: .{}", model_extensions().join(", ."))
 }
 
 fn number(text: &str) -> Result<f64, String> {

@@ -5,9 +5,11 @@ use glam::Vec3;
 use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
+use crate::arrange::edited_building;
 use crate::catalogue::Source;
-use crate::math::{Aabb, bounds_of, union};
+use crate::math::{Aabb, bounds_of, rounded, union};
 use crate::model::{Element, ElementId, Model, ObjectId, Role, Room};
+use crate::remodel::{Opening, Survey, Wall};
 use crate::sim::World;
 
 pub fn run(source: &Source) -> Result<()> {
@@ -29,11 +31,34 @@ pub fn run(source: &Source) -> Result<()> {
     let storeys = listed.iter().map(
         |storey| json!({"name": storey.name, "elevation": building.to_scene(Vec3::Y * storey.elevation).y}),
     );
+    let survey = edited_building(world, &model.arrangement).survey;
     super::print(json!({
         "storeys": Value::from_iter(storeys),
         "rooms": Value::from_iter(building.rooms.iter().map(|room| describe_room(building, room))),
         "elements": Value::from_iter(own.chain(added)),
+        "walls": Value::from_iter(survey.walls.iter().map(|wall| describe_wall(building, survey, wall))),
     }))
+}
+
+fn describe_wall(building: &Model, survey: &Survey, wall: &Wall) -> Value {
+    let length = |metres: f32| rounded(metres, 4);
+    let openings = survey.openings_in(&wall.id).map(|Opening { id, name, zone, .. }| {
+        let (at, size) = (building.to_scene(zone.foot()), zone.size());
+        json!({"id": id, "name": name, "at": at, "width": length(size.x), "height": length(size.y)})
+    });
+    let [from, to] = wall.zone.ends().map(|end| building.to_scene(end));
+    json!({
+        "id": wall.id,
+        "name": wall.name,
+        "from": from,
+        "to": to,
+        "thickness": length(wall.zone.size().z),
+        "height": length(wall.zone.size().y),
+        "load_bearing": wall.is_load_bearing,
+        "outside": wall.is_outside,
+        "fault": wall.fault,
+        "openings": Value::from_iter(openings),
+    })
 }
 
 fn describe_room(building: &Model, room: &Room) -> Value {

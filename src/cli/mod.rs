@@ -4,6 +4,7 @@ mod arguments;
 mod bench;
 mod daylight;
 mod doctor;
+mod edit;
 mod elements;
 mod export;
 mod info;
@@ -64,6 +65,7 @@ fn dispatch(arguments: Arguments) -> Result<()> {
         Some(CliCommand::Elements(arguments)) => elements::run(&arguments.source().without_ground()),
         Some(CliCommand::Bench(arguments)) => bench::run(&arguments),
         Some(CliCommand::Walk(arguments)) => walk::run(&arguments),
+        Some(CliCommand::Edit(arguments)) => edit::run(&arguments),
         Some(CliCommand::Export(arguments)) => export::run(&arguments),
         Some(CliCommand::Plan(arguments)) => plan::run(&arguments),
         Some(CliCommand::Daylight(arguments)) => daylight::run(&arguments),

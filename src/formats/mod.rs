@@ -13,6 +13,7 @@ mod images;
 pub mod limits;
 mod phong;
 mod resources;
+mod sheet;
 mod time_limit;
 
 use std::path::Path;
@@ -22,9 +23,11 @@ use anyhow::Result;
 use self::archive::Archive;
 pub use self::foreign::conversion_advice;
 pub use self::gltf::OUR_EXPORT;
+pub use self::ifc::revision;
 pub use self::images::read_picture;
 use self::resources::{FileSource, Resources};
 pub use self::resources::{ModelFolder, read_file};
+pub use self::sheet::{Sheet, read_sheet};
 use crate::job::Progress;
 use crate::model::authored::AuthoredModel;
 
@@ -54,15 +57,26 @@ pub fn read(bytes: &[u8], folder: Option<&ModelFolder>, progress: &Progress) -> 
     if !Archive::recognises(bytes) {
         return read_loose(bytes, Resources(folder.map(|folder| folder as &dyn FileSource)), progress);
     }
+    let (archive, model) = unpack(bytes)?;
+    let mut authored = read_loose(&model, Resources(Some(&archive)), progress)?;
+    authored.warnings.splice(..0, archive.warning());
+    Ok(authored)
+}
+
+/// A zip file, and the model in it.
+fn unpack(bytes: &[u8]) -> Result<(Archive<'_>, Vec<u8>)> {
     let archive = Archive::open(bytes, PREFERRED_EXTENSIONS).or_else(|_| Archive::open(bytes, EXTENSIONS))?;
     let mut model = archive.unpack_model()?;
     // An `.ifczip` is a zip file itself.
     if Archive::recognises(&model) {
         model = Archive::open(&model, &["ifc"])?.unpack_model()?;
     }
-    let mut authored = read_loose(&model, Resources(Some(&archive)), progress)?;
-    authored.warnings.splice(..0, archive.warning());
-    Ok(authored)
+    Ok((archive, model))
+}
+
+/// The text of an IFC file, which may be zipped.
+pub fn ifc_text(bytes: &[u8]) -> Result<std::borrow::Cow<'_, [u8]>> {
+    Ok(if Archive::recognises(bytes) { unpack(bytes)?.1.into() } else { bytes.into() })
 }
 
 /// The format is told by the bytes, whatever the file is called.

@@ -6,6 +6,7 @@ mod linking;
 mod tests;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use glam::{DVec3, FloatExt};
@@ -55,6 +56,8 @@ pub struct Import {
     pub companions: Vec<PathBuf>,
     /// Tells one model file from another, whatever they are called.
     pub content_hash: String,
+    /// The bytes of an IFC file, which an export revises.
+    pub ifc_file: Option<Arc<Vec<u8>>>,
 }
 
 /// A further model of the building, with what the user has said of its unit and up axis.
@@ -84,8 +87,11 @@ impl Import {
         let explained =
             |error| formats::conversion_advice(&path.to_string_lossy()).map_or(error, anyhow::Error::msg);
         read_file(path)
-            .and_then(|bytes| Self::of_bytes(&bytes, Some(folder), options).map_err(explained))
-            .map(|import| Self { path: Some(path.to_owned()), ..import })
+            .and_then(|bytes| {
+                let import = Self::of_bytes(&bytes, Some(folder), options).map_err(explained)?;
+                let ifc_file = import.authored.is_ifc.then(|| bytes.into());
+                Ok(Self { path: Some(path.to_owned()), ifc_file, ..import })
+            })
             .with_context(|| format!("cannot open {}", path.display()))
     }
 
@@ -95,6 +101,7 @@ impl Import {
         Ok(Self {
             authored: formats::read(bytes, folder.as_ref(), &options.progress)?,
             path: None,
+            ifc_file: None,
             companions: folder.map(ModelFolder::into_files_read).unwrap_or_default(),
             content_hash: format!("{:032x}", xxh3_128(bytes)),
         })
@@ -107,6 +114,7 @@ impl Import {
 
     /// Makes a whole model, in which inference has filled in what the files leave unsaid.
     pub fn complete(self, linked: Vec<LinkedImport>, options: &ImportOptions) -> Result<Imported> {
+        drop(self.ifc_file);
         complete(self.authored, linked, options).map_err(|error| with_path(error, &self.path))
     }
 }

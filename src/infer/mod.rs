@@ -58,6 +58,7 @@ use self::evidence::Evidence;
 use self::hierarchy::NodeTraits;
 use self::placement::SceneGraph;
 use self::shelter::Fabric;
+pub use self::upright_box::UprightBox;
 use crate::math::Aabb;
 use crate::model::authored::AuthoredModel;
 use crate::model::{AlphaMode, Model, Standpoint, Storey, Units};

@@ -4,6 +4,7 @@
 //! model. A clone of a layout shares its entries, and so costs almost nothing.
 
 mod building_record;
+mod building_work;
 mod element_ref;
 mod exchange;
 mod finish;
@@ -29,6 +30,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 pub use self::building_record::{BuildingRecord, Landmark, Shift};
+pub use self::building_work::{
+    BuildingChange, Built, Construction, Flips, Hole, OpeningKind, RoomName, StairTurn, Underlay,
+};
 pub use self::element_ref::ElementRef;
 pub use self::exchange::{Exchange, fingerprint};
 pub use self::finish::{Finish, FinishId, FinishSurface, FinishTarget};
@@ -68,6 +72,8 @@ tracked_struct! {
         pub project: Project,
         #[serde(skip_serializing_if = "List::is_empty")]
         pub linked_models: List<LinkedModel>,
+        #[serde(skip_serializing_if = "List::is_empty")]
+        pub underlays: List<Underlay>,
         #[serde(skip_serializing_if = "Option::is_none")]
         pub sun: Option<Sun>,
         /// The share of light that each pane of glass passes, for daylight figures.
@@ -103,6 +109,12 @@ tracked_struct! {
         pub name: String,
         #[serde(default, skip_serializing_if = "is_default")]
         pub import: ImportSettings,
+        #[serde(default, skip_serializing_if = "List::is_empty")]
+        pub building_changes: List<BuildingChange>,
+        #[serde(default, skip_serializing_if = "List::is_empty")]
+        pub built: List<Built>,
+        #[serde(default, skip_serializing_if = "List::is_empty")]
+        pub rooms: List<RoomName>,
         #[serde(default, skip_serializing_if = "List::is_empty")]
         pub moves: List<Move>,
         #[serde(default, skip_serializing_if = "List::is_empty")]
@@ -150,6 +162,7 @@ impl Default for Layout {
             notes: List::default(),
             project: Project::default(),
             linked_models: List::default(),
+            underlays: List::default(),
             sun: None,
             glazing_transmittance: None,
             building: None,
@@ -183,10 +196,11 @@ impl Layout {
         self.alternatives.put(Alternative { id: self.current.clone(), name, ..contents });
     }
 
-    /// The names of the models and pictures that any alternative uses, and of the further models.
+    /// The names of the models and pictures that any alternative uses, of the further models and of the plans to trace.
     pub fn files(&self) -> impl Iterator<Item = &str> {
         let used = self.alternatives.iter().flat_map(|known| known.added_files().chain(known.pictures()));
-        used.chain(self.linked_models.iter().map(|linked| linked.file.as_str()))
+        let underlays = self.underlays.iter().map(|underlay| underlay.file.as_str());
+        used.chain(self.linked_models.iter().map(|linked| linked.file.as_str())).chain(underlays)
     }
 
     /// The same names as [`Self::files`] gives, to be changed.
@@ -202,7 +216,8 @@ impl Layout {
                     FinishSurface::BuiltIn(_) => None,
                 }))
             });
-        in_alternatives.chain(self.linked_models.iter_mut().map(|linked| &mut linked.file))
+        let underlays = self.underlays.iter_mut().map(|underlay| &mut underlay.file);
+        in_alternatives.chain(self.linked_models.iter_mut().map(|linked| &mut linked.file)).chain(underlays)
     }
 
     /// The names of the notes' files in [`ATTACHMENTS_FOLDER`].

@@ -25,6 +25,16 @@ impl UnitSystem {
         }
     }
 
+    /// A room's two sides, to the centimetre or the inch.
+    pub fn sides(self, [one, other]: [f32; 2]) -> String {
+        let to_inch =
+            |metres: f32| feet_and_inches((f64::from(metres) / METRES_PER_INCH).round() * METRES_PER_INCH);
+        match self {
+            Self::Metric => format!("{one:.2} × {other:.2} m"),
+            Self::Imperial => format!("{} × {}", to_inch(one), to_inch(other)),
+        }
+    }
+
     /// Like [`Self::length`], for a coordinate.
     pub fn signed_length(self, metres: f64) -> String {
         match self {
@@ -33,6 +43,23 @@ impl UnitSystem {
                 format!("{}{}", if metres < -0.0008 { "-" } else { "" }, feet_and_inches(metres.abs()))
             }
         }
+    }
+
+    /// The round length, in metres, by which things are drawn and stepped.
+    pub fn step(self, is_fine: bool) -> f32 {
+        match (self, is_fine) {
+            (Self::Metric, false) => 0.05,
+            (Self::Metric, true) => 0.01,
+            (_, false) => 2.0 * METRES_PER_INCH as f32,
+            (_, true) => METRES_PER_INCH as f32 / 2.0,
+        }
+    }
+
+    /// The longest of 1, 2, 5, 10, 20 and so on, in metres or in feet, that is no longer than this.
+    pub fn round_length(self, metres: f32) -> f32 {
+        let unit = if self == Self::Metric { 1.0 } else { 12.0 * METRES_PER_INCH as f32 };
+        let power = unit * 10f32.powf((metres / unit).log10().floor());
+        power * [5.0, 2.0].into_iter().find(|times| power * times <= metres).unwrap_or(1.0)
     }
 
     pub fn area(self, square_metres: f32) -> String {

@@ -291,6 +291,29 @@ impl AtlasLayout {
         atlas
     }
 
+    /// The layout of a remodelled building, in which each part that is the same keeps its charts, and the others go
+    /// after everything. `same_parts` has the old part for each new one. Gives `None` if the atlas is too full.
+    pub fn succeeded(&self, scene: &Scene, same_parts: &[Option<PartId>]) -> Option<Self> {
+        let kept = |old: &Option<PartId>| old.filter(|&old| self.is_laid_out.get(old) == Some(&true));
+        let mut atlas = Self {
+            first_chart: same_parts
+                .iter()
+                .map(|old| kept(old).map_or(0, |old| self.first_chart[old]))
+                .collect(),
+            is_laid_out: same_parts.iter().map(|old| kept(old).is_some()).collect(),
+            cost: 0,
+            coarsening: 1.0,
+            ..self.clone()
+        };
+        let new = Vec::from_iter((0..scene.building.parts.len()).filter(|&part| !atlas.is_laid_out[part]));
+        atlas.chart_parts(scene, &new, MAX_COST);
+        atlas.pack(scene, &new, self.sheets.len());
+        (atlas.building_charts, atlas.building_rows) = (atlas.sheets.len(), atlas.packer.rows());
+        (atlas.cost, atlas.coarsening, atlas.packer) =
+            (0, self.coarsening, ShelfPacker::below(atlas.building_rows));
+        (atlas.rows < MAX_ROWS).then_some(atlas)
+    }
+
     /// Gives places to the additions that are shown, and have none. No chart moves until they outgrow their budget.
     /// Those that are hidden then lose their places, so copies that were undone do not keep their memory.
     pub fn extend(&mut self, scene: &Scene, is_shown: impl Fn(ObjectId) -> bool) {

@@ -201,6 +201,6 @@ fn decode(deflated: &[u8], traced: &Arc<TracedScene>, daylight: Daylight) -> Opt
         light,
         metadata,
         specular,
-        lit_parts,
+        first_charts: traced.atlas.first_chart[..lit_parts].into(),
     })
 }

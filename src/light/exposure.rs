@@ -75,6 +75,23 @@ pub fn meter(solution: &LightSolution, eye: &Pose) -> Vec3 {
     if total_weight > 0.0 { (log_sum / total_weight).exp() } else { open_air + MIN_LEVEL }
 }
 
+/// The luminance of the lightmap in each of some directions from a point. It is `None` where there is no lit surface.
+pub fn readings(
+    solution: &LightSolution,
+    from: Vec3,
+    directions: impl Iterator<Item = Vec3>,
+) -> Vec<Option<f32>> {
+    let reading = |direction| {
+        let hit = solution.traced.tracer.closest_hit(&LightRay::new(from, direction, SEEN_THROUGH), &[])?;
+        Some(
+            luminance(unpack(
+                solution.light[solution.traced.texel_at(&hit, |texel| solution.metadata[texel])?],
+            )) + MIN_LEVEL,
+        )
+    };
+    directions.map(reading).collect()
+}
+
 /// The light where a ray lands, with the sun's. `None` on a part that has no place in the lightmap.
 fn light_on(solution: &LightSolution, ray: &LightRay, hit: &TriangleHit) -> Option<Vec3> {
     let LightSolution { traced, daylight, light, metadata, .. } = solution;

@@ -37,6 +37,11 @@ impl FrameLight {
         Self { daylight, solution: None, fade: 1.0, solved: 0.0, level }
     }
 
+    /// An even light with no shadows, in which every room of a plan can be read.
+    pub fn even() -> Self {
+        Self { level: Vec3::ONE, ..Self::unsolved(Daylight::uniform()) }
+    }
+
     /// What radiance is multiplied by before tone mapping.
     pub fn exposure(&self) -> f32 {
         exposure::exposure(luminance(self.level))

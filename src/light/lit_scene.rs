@@ -115,6 +115,20 @@ impl LitScene {
         lit
     }
 
+    /// The light so far, in a building whose atlas [succeeds](super::atlas::AtlasLayout::succeeded) this one's.
+    pub fn succeeded(&self, traced: Arc<TracedScene>, poses: &[Option<Pose>]) -> Self {
+        let mut new = Self::new(traced, self.daylight);
+        let layers = |lit| -> [&AtlasLayer; 4] {
+            let Self { lightmap, lightmap_with_sun, metadata, specular, .. }: &Self = lit;
+            [lightmap, lightmap_with_sun, metadata, specular]
+        };
+        for (old, new) in layers(self).into_iter().zip(layers(&new)) {
+            (0..old.0.len()).for_each(|texel| new.set(texel, old.get(texel)));
+        }
+        new.rearrange(poses);
+        new
+    }
+
     /// Makes room for a scene's new additions. Rays meet them after the next [`Self::rearrange`].
     pub fn extend(&mut self, traced: Arc<TracedScene>) {
         for layer in [&mut self.lightmap, &mut self.lightmap_with_sun, &mut self.metadata, &mut self.specular]

@@ -27,6 +27,7 @@ mod solution;
 mod solver;
 mod specular;
 pub mod study;
+mod succession;
 mod sun;
 #[cfg(test)]
 mod tests;
@@ -45,6 +46,7 @@ use glam::Vec3;
 pub use self::atlas::AtlasChart;
 use self::cache::LightCache;
 pub use self::cache::cache_file;
+pub use self::exposure::readings;
 pub use self::frame_light::FrameLight;
 pub use self::probes::Probe;
 pub use self::reflections::Reflections;
@@ -74,6 +76,12 @@ pub struct Lighting {
     movable: Vec<ObjectId>,
     /// Each door, with its pose in the last frame. The lightmap follows it once it has stopped.
     doors: Vec<(ObjectId, Option<Pose>)>,
+    /// The building may be changed, so the solver should be ready even if nothing in it can move.
+    pub expects_building_work: bool,
+    /// The building has been changed, and no light has come for it yet.
+    pub is_behind: bool,
+    /// The request waits for the next frame, so that a changed building's first frame has the cores to itself.
+    is_held_back: bool,
     frame: FrameLight,
     /// A solution that waits for the one before it to finish fading in.
     next_solution: Option<Arc<LightSolution>>,
@@ -105,7 +113,10 @@ impl Lighting {
             reports,
             request,
             movable: movable_objects(scene, 0).collect(),
-            doors: scene.authored_poses().enumerate().filter(|&(id, _)| scene.object(id).is_door()).collect(),
+            doors: doors_of(scene),
+            expects_building_work: false,
+            is_behind: false,
+            is_held_back: false,
             frame: FrameLight::unsolved(daylight),
             next_solution: None,
             fade_seconds: FADE_SECONDS,
@@ -123,13 +134,18 @@ impl Lighting {
         self
     }
 
+    /// Whether the solver has nothing more to do for the last request.
+    pub fn is_final(&self) -> bool {
+        self.completed == Some(self.request.serial) && self.next_solution.is_none() && !self.is_held_back
+    }
+
     pub fn has_light(&self) -> bool {
         self.frame.solution.is_some()
     }
 
     /// Tells the solver of anything that has changed. Call it every frame.
     ///
-    /// `scene` is the one that it started with, and may have been added to or refinished. `pose_of` gives `None` for a hidden object.
+    /// `scene` is the one that it started with, and may have been added to, refinished or remodelled. `pose_of` gives `None` for a hidden object.
     pub fn request(
         &mut self,
         scene: &Scene,
@@ -137,8 +153,20 @@ impl Lighting {
         eye: Vec3,
         pose_of: impl Fn(ObjectId) -> Option<Pose>,
     ) {
-        let known_objects = self.request.scene.object_count();
-        let is_new_scene = scene.object_count() > known_objects
+        let is_remodelled = !Arc::ptr_eq(&scene.building, &self.request.scene.building);
+        if is_remodelled {
+            (self.movable, self.doors, self.request.poses) =
+                (Vec::new(), doors_of(scene), scene.authored_poses().collect());
+            // A door that stands open is not shut for the new building's first light.
+            self.doors.iter_mut().for_each(|(door, last_pose)| *last_pose = pose_of(*door));
+            self.is_behind = true;
+            for solution in [&mut self.frame.solution, &mut self.next_solution] {
+                *solution = solution.take().map(|own| own.carried_to(scene));
+            }
+        }
+        let known_objects = if is_remodelled { 0 } else { self.request.scene.object_count() };
+        let is_new_scene = is_remodelled
+            || scene.object_count() > known_objects
             || scene.finish_revision != self.request.scene.finish_revision;
         if is_new_scene {
             self.movable.extend(movable_objects(scene, known_objects));
@@ -146,15 +174,20 @@ impl Lighting {
             self.request.poses.resize(scene.object_count(), None);
         }
         let has_moved = self.update_poses(pose_of);
-        let (request, expects_moves) = (&mut self.request, !self.movable.is_empty());
+        let (request, expects_moves) =
+            (&mut self.request, self.expects_building_work || !self.movable.is_empty());
         if is_new_scene
+            || self.is_held_back
             || has_moved
             || request.daylight != daylight
             || request.eye.distance(eye) > EYE_STEP
             || request.expects_moves != expects_moves
         {
             (request.daylight, request.eye, request.expects_moves) = (daylight, eye, expects_moves);
-            self.send_request();
+            self.is_held_back = is_remodelled;
+            if !is_remodelled {
+                self.send_request();
+            }
         }
         self.frame.daylight = daylight;
     }
@@ -171,8 +204,8 @@ impl Lighting {
         if let Some(next) = self.next_solution.take_if(|_| frame.fade == 1.0) {
             // A part that the last solution had no light for would fade in from black.
             let last = frame.solution.as_ref();
-            let can_fade =
-                last.is_some_and(|last| last.has_the_layout_of(&next) && last.lit_parts == next.lit_parts);
+            let can_fade = last
+                .is_some_and(|last| last.has_the_layout_of(&next) && last.first_charts == next.first_charts);
             (frame.solution, frame.fade) = (Some(next), if can_fade { fade_step.min(1.0) } else { 1.0 });
         }
         if let Some(solution) = &frame.solution {
@@ -185,6 +218,9 @@ impl Lighting {
 
     /// Waits until the light is final, and gives it as an eye that has adapted would see it.
     pub fn wait_until_final(&mut self, eye: &Pose) -> Result<FrameLight> {
+        if std::mem::take(&mut self.is_held_back) {
+            self.send_request();
+        }
         while self.completed != Some(self.request.serial) {
             let report = self.reports.recv().context("the light could not be solved")?;
             self.receive(report);
@@ -231,7 +267,8 @@ impl Lighting {
 
     fn receive(&mut self, report: SolveProgress) {
         if let Some(solution) = report.solution {
-            self.next_solution = Some(solution);
+            self.is_behind &= !Arc::ptr_eq(&solution.traced.scene.building, &self.request.scene.building);
+            self.next_solution = Some(solution.carried_to(&self.request.scene));
             self.fade_seconds = if report.follows_move { FADE_AFTER_MOVE_SECONDS } else { FADE_SECONDS };
         }
         (self.progress, self.completed, self.cache_key) =
@@ -243,4 +280,8 @@ impl Lighting {
 fn movable_objects(scene: &Scene, first: ObjectId) -> impl Iterator<Item = ObjectId> {
     (first..scene.object_count())
         .filter(|&id| (scene.object(id).is_movable() || scene.is_added(id)) && !scene.object(id).is_dynamic)
+}
+
+fn doors_of(scene: &Scene) -> Vec<(ObjectId, Option<Pose>)> {
+    scene.authored_poses().enumerate().filter(|&(id, _)| scene.object(id).is_door()).collect()
 }

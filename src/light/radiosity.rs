@@ -30,6 +30,8 @@ const CHANNEL_BITS: u32 = 4;
 const CHANNEL_MAX: u32 = (1 << CHANNEL_BITS) - 1;
 const ALBEDO_BITS: u32 = 3 * CHANNEL_BITS;
 const NO_GROUP: u32 = u32::MAX >> ALBEDO_BITS;
+/// This marks a texel whose light is known.
+const SOLVED: u32 = u32::MAX;
 
 /// What one group sees: its row of the radiosity equations.
 struct GroupLinks {
@@ -42,13 +44,16 @@ struct GroupLinks {
     direct: Vec3,
 }
 
-/// Gives every sample its group's light, and every group a first guide.
-pub fn solve(lit: &LitScene, surfaces: &mut [SampledSurface]) {
-    let group_at_texel = index_groups(lit, surfaces);
+/// Gives each group that is due a first guide, and its samples its light. The others' light is taken as it is.
+pub fn solve(lit: &LitScene, surfaces: &mut [SampledSurface], is_due: impl Fn(&SampleGroup) -> bool) {
+    let group_at_texel = index_groups(lit, surfaces, &is_due);
     let mut groups = Vec::new();
     for surface in surfaces {
-        surface.is_stale = true;
-        groups.extend(surface.groups.iter_mut().map(|group| (surface.owner, group)));
+        let before = groups.len();
+        groups.extend(
+            surface.groups.iter_mut().filter(|group| is_due(group)).map(|group| (surface.owner, group)),
+        );
+        surface.is_stale |= groups.len() > before;
     }
     let link = |(seed, (owner, group)): (usize, &mut (_, &mut SampleGroup))| {
         find_links(lit, group, &lit.motion(*owner), seed as u64, &group_at_texel)
@@ -85,13 +90,18 @@ pub fn solve(lit: &LitScene, surfaces: &mut [SampledSurface]) {
     });
 }
 
-/// Gives the index of the group that lights each texel of the atlas, counted through all the surfaces.
-fn index_groups(lit: &LitScene, surfaces: &[SampledSurface]) -> Vec<u32> {
+/// Gives the index of the group that lights each texel of the atlas, counted through all that are due.
+fn index_groups(
+    lit: &LitScene,
+    surfaces: &[SampledSurface],
+    is_due: impl Fn(&SampleGroup) -> bool,
+) -> Vec<u32> {
     let (mut indices, mut next) = (vec![NO_GROUP; lit.traced.atlas.rows * ATLAS_WIDTH], 0);
     for SampledSurface { texels, groups, .. } in surfaces {
         for group in groups {
-            group.uncovered_samples().for_each(|sample| indices[texels.of(sample)] = next.min(NO_GROUP));
-            next += 1;
+            let index = if is_due(group) { next.min(NO_GROUP) } else { SOLVED };
+            group.uncovered_samples().for_each(|sample| indices[texels.of(sample)] = index);
+            next += u32::from(index != SOLVED);
         }
         if let TexelMapping::Vertices { samples, .. } = &texels.mapping {
             let of_vertex = &mut indices[texels.first..];
@@ -131,7 +141,10 @@ fn find_links(
             guiding::direction_in_bin(bin, Vec2::new(rng.f32(), rng.f32())).map(|local| frame * local);
         let Some(direction) = direction.filter(|direction| direction.dot(normal) > 0.0) else { continue };
         let ray = LightRay::new(position, direction, flags::DOORWAY).with_seed(rng.u32(..));
-        let end = lit.cast(&ray, RayPurpose::Gather);
+        let mut end = lit.cast(&ray, RayPurpose::Gather);
+        if end.bounce.is_some_and(|bounce| group_at_texel[bounce.texel] == SOLVED) {
+            (end.emitted, end.bounce) = (lit.radiance(&end), None);
+        }
         if let Some(Bounce { texel, albedo }) = end.bounce {
             // A texel with no sample of its own says nothing, so the ray is not counted.
             if group_at_texel[texel] == NO_GROUP {

@@ -5,9 +5,11 @@ use std::sync::Arc;
 use super::atlas::AtlasLayout;
 use super::reflections::Reflections;
 use super::sky::Daylight;
+use super::succession::same_parts;
 use super::tiled::Tiled;
 use super::traced_scene::TracedScene;
 use crate::math::Aabb;
+use crate::scene::Scene;
 
 /// The light on every surface, as far as the solver has got. It never changes: the solver makes a new one.
 #[derive(Clone)]
@@ -22,8 +24,7 @@ pub struct LightSolution {
     /// How each texel reads the reflection probes: see `specular.rs`.
     pub specular: Tiled,
     pub reflections: Arc<Reflections>,
-    /// Parts from this one on are additions that have no light yet.
-    pub(super) lit_parts: usize,
+    pub(super) first_charts: Arc<[u32]>,
 }
 
 impl LightSolution {
@@ -33,7 +34,21 @@ impl LightSolution {
 
     /// The index of each part's first chart, for as many parts as it has light for. 0 stands for none.
     pub fn first_charts(&self) -> &[u32] {
-        &self.traced.atlas.first_chart[..self.lit_parts]
+        &self.first_charts
+    }
+
+    /// The same light for a scene whose building may have been remodelled since. Only its unchanged parts have any.
+    pub(super) fn carried_to(self: Arc<Self>, scene: &Scene) -> Arc<Self> {
+        if Arc::ptr_eq(&self.traced.scene.building, &scene.building)
+            && *self.first_charts == self.traced.atlas.first_chart[..]
+        {
+            return self;
+        }
+        let chart_of = |old: Option<usize>| {
+            old.and_then(|old| self.traced.atlas.first_chart.get(old).copied()).unwrap_or(0)
+        };
+        let first_charts = same_parts(&self.traced.scene, scene).into_iter().map(chart_of).collect();
+        Self { first_charts, ..Self::clone(&self) }.into()
     }
 
     /// See [`AtlasLayout::indoors`].

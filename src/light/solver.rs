@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
 use super::changes::ChangedRegion;
 use super::colour::unpack;
@@ -17,15 +18,19 @@ use super::reflections::Reflections;
 use super::samples::{Estimate, SampleGroup, SampledSurface};
 use super::sky::Daylight;
 use super::solution::LightSolution;
+use super::succession::{self, ChangedCells};
 use super::tiled::Tiled;
 use super::traced_scene::TracedScene;
 use super::{filter, radiosity, specular};
 use crate::math::Pose;
+use crate::model::PartId;
 
 /// About a third of a second's work for two cores. A move waits for no more than one step.
 const RAYS_PER_STEP: usize = 1_500_000;
 /// Reflections are captured from the first guess, again after this many passes, and once more at the end.
 const PASSES_BEFORE_RECAPTURE: usize = 2;
+/// A change that bears on more samples starts from a first guess, which has every bounce and costs a tenth of a pass.
+const MOST_SAMPLES_TO_GATHER: usize = 120_000;
 /// Fewer groups than this are not worth handing to another thread.
 const MIN_GROUPS_PER_TASK: usize = 16;
 
@@ -80,10 +85,90 @@ impl Solver {
         self.surfaces.extend(self.placer.sample_new_parts(&self.lit));
     }
 
+    /// Carries on in a building that has been remodelled. `same_parts` has the old part for each of its own. What is near
+    /// a change starts again from a first guess, and the rest keeps its light.
+    pub fn succeed(
+        &mut self,
+        traced: Arc<TracedScene>,
+        same_parts: &[Option<PartId>],
+        poses: &[Option<Pose>],
+    ) {
+        let new = self.lit.succeeded(traced, poses);
+        let (old, lit) = (std::mem::replace(&mut self.lit, new), &self.lit);
+        let is_kept = |&(new, was): &(PartId, PartId)| {
+            let [before, now] = [&old, lit].map(|own| &own.traced.atlas);
+            let has_charts = new < lit.traced.scene.building.parts.len()
+                || before.additions_revision == now.additions_revision;
+            let motions = [(&old, was), (lit, new)]
+                .map(|(own, part)| own.motion_if_shown(own.traced.scene.part(part).owner));
+            let is_in_place =
+                motions[0].zip(motions[1]).is_some_and(|(before, now)| before.abs_diff_eq(now, 1e-4));
+            has_charts && is_in_place && before.is_lit(was) && before.first_chart[was] == now.first_chart[new]
+        };
+        let pairs = same_parts.iter().enumerate().filter_map(|(new, was)| Some((new, (*was)?)));
+        let new_parts = FxHashMap::from_iter(pairs.filter(is_kept).map(|(new, was)| (was, new)));
+        let (mut kept, gone): (Vec<_>, Vec<_>) =
+            self.surfaces.drain(..).partition(|own| new_parts.contains_key(&own.part));
+        for surface in &mut kept {
+            surface.part = new_parts[&surface.part];
+            surface.owner = lit.traced.scene.part(surface.part).owner;
+        }
+        let mut is_sampled = vec![false; same_parts.len()];
+        new_parts.values().for_each(|&part| is_sampled[part] = true);
+        self.placer = SamplePlacer::with_sampled(is_sampled);
+        self.emitters = direct::emitters(lit);
+        let (emitters, probes) = (&self.emitters, &self.probes);
+        let adopt = |surfaces: &mut [SampledSurface]| {
+            surfaces.par_iter_mut().for_each(|surface| {
+                let (part, motion, is_carried) =
+                    (surface.part, lit.motion(surface.owner), surface.owner.is_some());
+                surface.groups.par_iter_mut().with_min_len(MIN_GROUPS_PER_TASK).for_each(|group| {
+                    for sample in group.samples.iter_mut().filter(|_| is_carried) {
+                        sample.is_covered = sample.is_under_cover(lit, part, &motion, 0);
+                    }
+                    direct::light(lit, emitters, group, &motion);
+                });
+                specular::choose_probes(lit, probes, surface);
+            });
+            succession::inherit_light(&old, lit, surfaces)
+        };
+        let (mut added, mut changed) = (self.placer.sample_new_parts(lit), ChangedCells::default());
+        let points = [adopt(&mut added), succession::vacated(&old, lit, &gone)].concat();
+        let lookouts = succession::spread_out(&points);
+        changed.extend(points);
+        let (near, around) = (changed.with_neighbours(), changed.with_surroundings());
+        let is_near = |own: &SampledSurface| {
+            own.owner.is_none() && own.groups.iter().any(|group| near.holds(group.centre))
+        };
+        SamplePlacer::resample(lit, &mut kept, is_near, |surfaces| _ = adopt(surfaces));
+        self.surfaces = kept.into_iter().chain(added).collect();
+        filter::write_stale(lit, &mut self.surfaces);
+
+        self.surfaces.par_iter_mut().for_each(|surface| {
+            let motion = lit.motion(surface.owner);
+            surface.groups.par_iter_mut().with_min_len(MIN_GROUPS_PER_TASK).for_each(|group| {
+                let centre = motion.transform_point3(group.centre);
+                let sample = group.uncovered_samples().next().map(|sample| sample.placed(&motion));
+                let has_view = || sample.is_some_and(|own| succession::sees_any(lit, own, &lookouts));
+                if near.holds(centre) || (around.holds(centre) && has_view()) {
+                    direct::light(lit, emitters, group, &motion);
+                    (group.next_pass, group.has_stale_horizons) = (Some(0), true);
+                }
+            });
+        });
+        let is_due = |group: &SampleGroup| group.next_pass == Some(0);
+        radiosity::solve(lit, &mut self.surfaces, is_due);
+        filter::write_stale(lit, &mut self.surfaces);
+        self.passes_in_reflections = self.passes_in_reflections.min(Some(0));
+    }
+
     /// Starts again from a first guess.
-    pub fn restart(&mut self, daylight: Daylight) {
+    pub fn restart(&mut self, daylight: Daylight, poses: &[Option<Pose>]) {
+        if self.lit.poses != poses || !self.lit.refinished_parts().is_empty() {
+            self.invalidate(poses, false);
+        }
         self.light_directly(daylight);
-        radiosity::solve(&self.lit, &mut self.surfaces);
+        radiosity::solve(&self.lit, &mut self.surfaces, |_| true);
         filter::write_stale(&self.lit, &mut self.surfaces);
         self.capture_reflections(0);
     }
@@ -114,6 +199,22 @@ impl Solver {
 
     /// Solves again what has moved, is new or has a new finish, and what is near where it was or is.
     pub fn rearrange(&mut self, poses: &[Option<Pose>]) {
+        self.invalidate(poses, true);
+        let is_due = |group: &SampleGroup| group.is_invalidated && group.next_pass == Some(PASS_AFTER_MOVE);
+        let samples = self.groups().filter(|group| is_due(group)).map(|group| group.samples.len());
+        if samples.sum::<usize>() > MOST_SAMPLES_TO_GATHER {
+            radiosity::solve(&self.lit, &mut self.surfaces, is_due);
+            filter::write_stale(&self.lit, &mut self.surfaces);
+            self.passes_in_reflections = self.passes_in_reflections.min(Some(0));
+        } else {
+            // What has moved must look right where it is now, whatever else is waiting.
+            self.gather(is_due);
+            self.passes_in_reflections = self.passes_in_reflections.min(Some(PASSES_BEFORE_RECAPTURE));
+        }
+    }
+
+    /// Takes on new poses and finishes, and marks the groups that they bear on.
+    fn invalidate(&mut self, poses: &[Option<Pose>], needs_direct_light: bool) {
         let old_poses = self.lit.poses.clone();
         let has_moved: Vec<_> =
             poses.iter().enumerate().map(|(id, pose)| old_poses.get(id) != Some(pose)).collect();
@@ -141,7 +242,9 @@ impl Solver {
                     for sample in &mut group.samples {
                         sample.is_covered = sample.is_under_cover(lit, part, &motion, 0);
                     }
-                    direct::light(lit, emitters, group, &motion);
+                    if needs_direct_light {
+                        direct::light(lit, emitters, group, &motion);
+                    }
                     (group.next_pass, group.is_invalidated) = (Some(PASS_AFTER_MOVE), true);
                     (group.repeats_left, group.has_stale_horizons) = (MAX_REPEATS, true);
                 }
@@ -153,14 +256,11 @@ impl Solver {
                 specular::choose_probes(lit, probes, surface);
             }
         });
-        // What has moved must look right where it is now, whatever else is waiting.
-        self.gather(|group| group.is_invalidated && group.next_pass == Some(PASS_AFTER_MOVE));
-        self.passes_in_reflections = self.passes_in_reflections.min(Some(PASSES_BEFORE_RECAPTURE));
     }
 
     /// Gives a pass to some of the groups that have had the fewest, or captures reflections if they are due.
     pub fn step(&mut self) {
-        let pass = self.groups().filter_map(|group| group.next_pass).min().unwrap_or(PASS_COUNT);
+        let pass = self.passes_done();
         let capture_due =
             [PASS_COUNT, PASSES_BEFORE_RECAPTURE].into_iter().find(|&due| due <= pass).unwrap_or(0);
         if Some(capture_due) > self.passes_in_reflections {
@@ -172,6 +272,11 @@ impl Solver {
             rays += if is_due { RAYS_PER_PASS[pass] * group.uncovered_samples().count() } else { 0 };
             is_due
         });
+    }
+
+    /// How many passes every group has had, or has no need of.
+    pub fn passes_done(&self) -> usize {
+        self.groups().filter_map(|group| group.next_pass).min().unwrap_or(PASS_COUNT)
     }
 
     pub fn is_finished(&self) -> bool {
@@ -199,7 +304,7 @@ impl Solver {
         Some(LightSolution {
             traced: traced.clone(),
             daylight: *daylight,
-            lit_parts: traced.scene.part_count(),
+            first_charts: traced.atlas.first_chart[..traced.scene.part_count()].into(),
             light,
             metadata,
             specular,

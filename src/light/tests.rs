@@ -303,6 +303,49 @@ fn an_open_door_lets_light_into_a_dark_room_and_a_shut_one_takes_it_away() {
 }
 
 #[test]
+fn a_remodelled_building_keeps_its_light_at_once_and_its_first_new_light_is_near_the_last() {
+    use crate::layout::{BuildingChange, ElementRef, Shift};
+    use crate::remodel::{BuildingWork, Remodeller};
+    let mut building = Building::floor(3.0);
+    building.block("Roof", [-3.0, 2.5, -3.0], [3.0, 2.6, 0.0]);
+    building.block("Wall", [-3.0, 0.0, -0.1], [3.0, 2.5, 0.0]);
+    building.block("North wall", [-3.0, 0.0, -3.0], [3.0, 2.5, -2.9]);
+    let options = ImportOptions { metres_per_unit: Some(1.0), z_up: Some(false), ..ImportOptions::default() };
+    let before = Scene::new(import::from_bytes(&building.bytes(), None, &options).unwrap().model.into());
+    let (mut lighting, old) = settled(&before, LightCache::at(None, 0));
+    let change = BuildingChange {
+        element: ElementRef::of("Wall".into()),
+        removed: true,
+        pushed: Default::default(),
+        opening: None,
+    };
+    let work = BuildingWork { changes: [change].into_iter().collect(), ..BuildingWork::default() };
+    let after =
+        Scene::new(Remodeller::new(before.building.clone(), Shift::default()).remodel(&work, None).0.into());
+    assert_eq!(after.part_count(), before.part_count() - 1);
+
+    (0..2).for_each(|_| request_all(&mut lighting, &after));
+    let kept = lighting.frame.solution.clone().unwrap();
+    assert!(
+        kept.first_charts().len() == after.part_count() && kept.first_charts().iter().all(|&own| own > 0)
+    );
+    let first = lighting
+        .reports
+        .iter()
+        .filter_map(|report| report.solution)
+        .find(|own| Arc::ptr_eq(&own.traced.scene.building, &after.building));
+    let last = lighting.wait_until_final(&Pose::IDENTITY).unwrap().solution.unwrap();
+    let (first, afresh) = (first.unwrap(), settled(&after, LightCache::at(None, 0)).1);
+    for z in [-0.05, -0.8, -1.6] {
+        let [old, first, last, afresh] = [&old, &first, &last, &afresh].map(|own| on_floor(own, 0.3, z));
+        assert!(
+            last == afresh && (first / last).log2().abs() < 0.5 && (z > -0.1 || old < 0.6 * last),
+            "at {z}: {old} {first} {last} {afresh}"
+        );
+    }
+}
+
+#[test]
 fn moved_furniture_takes_the_light_of_its_new_place() {
     let mut building = Building::floor(4.0);
     building.block("Canopy", [0.0, 0.8, -3.0], [4.0, 0.9, 3.0]);

@@ -44,8 +44,12 @@ pub struct TracedScene {
 
 impl TracedScene {
     pub fn new(scene: &Scene, focus: Vec3) -> Self {
-        let building = Scene::new(scene.building.clone());
-        let (atlas, tracer) = (AtlasLayout::new(&building, focus), Arc::default());
+        Self::with_atlas(scene, focus, AtlasLayout::new(&Scene::new(scene.building.clone()), focus))
+    }
+
+    /// `atlas` has a place for each of the building's parts.
+    pub fn with_atlas(scene: &Scene, focus: Vec3, atlas: AtlasLayout) -> Self {
+        let (building, tracer) = (Scene::new(scene.building.clone()), Arc::default());
         let mut traced = Self { scene: building, focus, atlas, tracer, thumbnails: FxHashMap::default() };
         traced
             .thumbnails

@@ -11,12 +11,15 @@ use super::cache::{CacheKey, LightCache};
 use super::sky::Daylight;
 use super::solution::LightSolution;
 use super::solver::Solver;
+use super::succession::same_parts;
 use super::traced_scene::TracedScene;
 use crate::math::Pose;
 use crate::scene::Scene;
 
 /// The focus moves in steps of this many metres, so that a place gets the same light, from the cache, each time.
 const FOCUS_STEP: f32 = 4.0;
+/// Light that was carried over to a remodelled building is refined by this many passes, and then solved afresh.
+const INHERITED_PASSES: usize = 3;
 /// A low thread priority, on a scale from 0 to 99.
 const LOW_PRIORITY: u8 = 12;
 /// Left for the frame's thread and the driver, on a machine that has enough.
@@ -86,6 +89,10 @@ pub struct Worker {
     /// The cache holds a building as authored. So a rearranged one is put back, unseen, for as long as it takes to
     /// solve and save that. Meanwhile this has the requested poses; if they change, the attempt is given up.
     poses_set_aside: Option<Vec<Option<Pose>>>,
+    /// The light was carried over from before the building was remodelled, and is right only near the change. So the
+    /// whole is solved afresh, unseen, by this other worker, which then takes over.
+    is_inherited: bool,
+    successor: Option<Box<Worker>>,
 }
 
 /// The thread's body. It returns when the other end of either channel has gone.
@@ -135,11 +142,24 @@ impl Worker {
             is_unsaved: false,
             is_opening_daylight: true,
             poses_set_aside: None,
+            is_inherited: false,
+            successor: None,
         }
     }
 
     /// Does the next thing that there is to do.
     pub fn step(&mut self, request: &SolveRequest, cache: &LightCache) -> SolveProgress {
+        let is_remodelled = !Arc::ptr_eq(&request.scene.building, &self.traced.scene.building);
+        if is_remodelled && let Some(solution) = self.inherit(request) {
+            return SolveProgress {
+                solution: Some(solution.into()),
+                follows_move: true,
+                ..SolveProgress::default()
+            };
+        } else if is_remodelled || (self.is_inherited && self.daylight != Some(request.daylight)) {
+            (self.solver, self.successor) = (None, None);
+            *self = Self::new(&request.scene, self.traced.focus);
+        }
         self.follow_scene(request);
         let completed = SolveProgress { completed: Some(request.serial), ..SolveProgress::default() };
         let authored: Vec<_> = self.traced.scene.authored_poses().collect();
@@ -164,12 +184,14 @@ impl Worker {
             solver.resume(&loaded);
             return report;
         } else if is_new_daylight {
-            solver.restart(request.daylight);
+            solver.restart(request.daylight, poses);
         } else if solver.lit.poses != *poses
             || solver.lit.finished.finish_revision != request.scene.finish_revision
         {
             solver.rearrange(poses);
             report.follows_move = true;
+        } else if self.is_inherited && solver.passes_done() >= INHERITED_PASSES {
+            return self.work_towards_successor(request, cache);
         } else if !solver.is_finished() {
             solver.step();
         } else if self.is_unsaved
@@ -197,8 +219,43 @@ impl Worker {
         report
     }
 
+    /// Carries the light over to the request's building. Gives `None` if there is none, or no room in the atlas.
+    fn inherit(&mut self, request: &SolveRequest) -> Option<LightSolution> {
+        (self.daylight == Some(request.daylight)).then_some(())?;
+        let solver = self.solver.get_or_insert_with(|| Solver::new(self.traced.clone(), request.daylight));
+        self.loaded.take().into_iter().for_each(|loaded| solver.resume(&loaded));
+        let same_parts = same_parts(&self.traced.scene, &request.scene);
+        let atlas = self.traced.atlas.succeeded(&request.scene, &same_parts)?;
+        let traced = TracedScene::with_atlas(&request.scene, self.traced.focus, atlas);
+        self.traced = traced.extended(&request.scene, |object| request.poses[object].is_some()).into();
+        solver.succeed(self.traced.clone(), &same_parts, &request.poses);
+        (self.is_inherited, self.is_unsaved, self.successor, self.poses_set_aside) =
+            (true, false, None, None);
+        solver.solution()
+    }
+
+    fn work_towards_successor(&mut self, request: &SolveRequest, cache: &LightCache) -> SolveProgress {
+        let mut successor =
+            self.successor.take().unwrap_or_else(|| Self::new(&request.scene, self.traced.focus).into());
+        // The successor's light is wanted at once, so it does not go on to solve one for the cache.
+        let completed =
+            successor.step(&SolveRequest { expects_moves: false, ..request.clone() }, cache).completed;
+        if completed.is_none() {
+            self.successor = Some(successor);
+            return SolveProgress::default();
+        }
+        *self = *successor;
+        let solution = self.loaded.clone().or_else(|| Some(self.solver.as_mut()?.solution()?.into()));
+        SolveProgress { solution, completed, ..SolveProgress::default() }
+    }
+
+    /// Whether the work can give way to frames. The first light after a change to the building cannot.
     fn only_needs_updates(&self, request: &SolveRequest) -> bool {
-        self.solver.is_some() && !self.is_full_solve && self.daylight == Some(request.daylight)
+        let is_current = Arc::ptr_eq(&request.scene.building, &self.traced.scene.building);
+        self.solver.as_ref().is_some_and(|solver| {
+            is_current && (!self.is_inherited || solver.passes_done() >= INHERITED_PASSES)
+        }) && !self.is_full_solve
+            && self.daylight == Some(request.daylight)
     }
 
     /// Takes on any additions and finishes. Starts afresh if the eye has left the part of a large scene that is solved finely.

@@ -41,6 +41,8 @@ pub struct AuthoredModel {
     pub z_up: Option<bool>,
     /// The model's materials are as glossy as they are meant to be, and need no mending.
     pub has_true_gloss: bool,
+    /// The file is one that an export can revise.
+    pub is_ifc: bool,
     pub warnings: Vec<String>,
 }
 

@@ -74,6 +74,33 @@ pub struct Storey {
     pub elevation: f32,
 }
 
+impl ElementId {
+    const GLOBAL_DIGITS: &[u8; 64] = b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz_$";
+    const GLOBAL_LENGTH: usize = 22;
+
+    /// A new id in the form of an IFC GlobalId.
+    pub fn new_global() -> Self {
+        Self::of_guid(uuid::Uuid::new_v4())
+    }
+
+    /// An IFC GlobalId that depends on the text alone.
+    pub fn global_of(text: &str) -> Self {
+        let hash = xxhash_rust::xxh3::xxh3_128(text.as_bytes());
+        Self::of_guid(uuid::Builder::from_random_bytes(hash.to_le_bytes()).into_uuid())
+    }
+
+    fn of_guid(guid: uuid::Uuid) -> Self {
+        let digit = |place| char::from(Self::GLOBAL_DIGITS[(guid.as_u128() >> (6 * place)) as usize & 63]);
+        Self((0..Self::GLOBAL_LENGTH).rev().map(digit).collect())
+    }
+
+    pub fn is_global(&self) -> bool {
+        self.0.len() == Self::GLOBAL_LENGTH
+            && self.0.starts_with(['0', '1', '2', '3'])
+            && self.0.bytes().all(|digit| Self::GLOBAL_DIGITS.contains(&digit))
+    }
+}
+
 impl Element {
     /// The class of what can be moved, where no more is known of it.
     pub const FURNITURE: &str = "Furniture";

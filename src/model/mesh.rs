@@ -73,16 +73,55 @@ impl Mesh {
         Self { positions, attributes, triangles, islands: Vec::new(), bounds }
     }
 
-    /// One mesh of several. The islands are dropped.
+    /// One mesh of several, with the islands that they have.
     pub fn joined(meshes: impl IntoIterator<Item = Self>) -> Self {
-        let (mut positions, mut attributes, mut triangles) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut positions, mut attributes, mut triangles, mut islands) =
+            <(Vec<_>, Vec<_>, Vec<_>, Vec<_>)>::default();
         for mesh in meshes {
-            let first = positions.len() as u32;
+            let (first, before) = (positions.len() as u32, triangles.len());
+            let shifted = |own: Island| Island {
+                triangles: before + own.triangles.start..before + own.triangles.end,
+                ..own
+            };
+            islands.extend(mesh.islands.into_iter().map(shifted));
             triangles.extend(mesh.triangles.iter().map(|triangle| triangle.map(|vertex| first + vertex)));
             positions.extend(mesh.positions);
             attributes.extend(mesh.attributes);
         }
-        Self::new(positions, attributes, triangles)
+        Self { islands, ..Self::new(positions, attributes, triangles) }
+    }
+
+    /// One of the islands, as a mesh of its own.
+    pub fn island(&self, index: usize) -> Self {
+        let (island, mut numbers) = (&self.islands[index], FxHashMap::default());
+        let (mut positions, mut attributes) = (Vec::new(), Vec::new());
+        let mut renumbered = |vertex: u32| {
+            *numbers.entry(vertex).or_insert_with(|| {
+                positions.push(self.positions[vertex as usize]);
+                attributes.push(self.attributes[vertex as usize]);
+                positions.len() as u32 - 1
+            })
+        };
+        let triangles = Vec::from_iter(
+            self.triangles[island.triangles.clone()].iter().map(|own| own.map(&mut renumbered)),
+        );
+        let islands = vec![Island { triangles: 0..triangles.len(), ..island.clone() }];
+        Self { islands, ..Self::new(positions, attributes, triangles) }
+    }
+
+    /// The same mesh in another frame. A mirrored one still faces outwards.
+    pub fn transformed(mut self, transform: &Affine3A) -> Self {
+        let (determinant, for_normals) =
+            (transform.matrix3.determinant(), transform.matrix3.inverse().transpose());
+        self.positions.iter_mut().for_each(|point| *point = transform.transform_point3(*point));
+        self.attributes.iter_mut().for_each(|own| own.set_normal(for_normals * own.unit_normal()));
+        self.triangles.iter_mut().filter(|_| determinant < 0.0).for_each(|triangle| triangle.swap(1, 2));
+        for island in &mut self.islands {
+            let corners = self.triangles[island.triangles.clone()].as_flattened().iter();
+            island.bounds = bounds_of(corners.map(|&vertex| self.positions[vertex as usize]));
+            island.thickness = island.thickness.map(|own| own * determinant.abs().cbrt());
+        }
+        Self { bounds: bounds_of(self.positions.iter().copied()), ..self }
     }
 
     /// Keeps only the vertices that a triangle uses, in the order of their first use. The islands are dropped.

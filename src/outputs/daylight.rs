@@ -68,7 +68,7 @@ pub fn study(
 ) -> Result<DaylightStudy> {
     let building = &model.world.scene.building;
     DaylightStudy::of(
-        building,
+        &building.rooms,
         meter,
         (day, *transmittance),
         model.world.wall_yaw(&building.rooms_bounds),

@@ -6,6 +6,7 @@ use anyhow::{Result, bail};
 
 use crate::arrange::Imports;
 use crate::catalogue::Source;
+use crate::formats::revision;
 use crate::import::{OUR_EXPORT, is_model};
 use crate::layout::{ATTACHMENTS_FOLDER, Layout};
 use crate::store;
@@ -60,11 +61,11 @@ impl Inputs {
         bail!("{} is {what}, and is never written over. Give another name", output.display())
     }
 
-    /// Like [`Self::check_output`], but a GLB may replace an earlier export that is not being read.
+    /// Like [`Self::check_output`], but a model may replace an earlier export that is not being read.
     pub fn check_export(&self, output: &Path) -> Result<()> {
         let signature = format!("\"generator\":\"{OUR_EXPORT}\"");
-        let is_earlier_export =
-            String::from_utf8_lossy(&store::first_bytes(output, HEAD_BYTES)).contains(&signature);
+        let head = String::from_utf8_lossy(&store::first_bytes(output, HEAD_BYTES)).into_owned();
+        let is_earlier_export = head.contains(&signature) || head.contains(revision::SIGNATURE);
         let is_read = self.0.iter().any(|input| is_same_file(input, output));
         if is_earlier_export && !is_read { store::check_writable(output) } else { self.check_output(output) }
     }

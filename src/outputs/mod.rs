@@ -1,9 +1,10 @@
-//! Files that are handed on: a GLB, drawings, notes, a tour and pictures. None is ever written over a model or a layout.
+//! Files that are handed on: a GLB, IFC, drawings, notes, a tour and pictures. None is ever written over a model or a layout.
 
 pub mod bcf;
 pub mod daylight;
 pub mod destination;
 pub mod glb;
+pub mod ifc;
 pub mod panorama;
 mod paper;
 pub mod plan;

@@ -12,6 +12,8 @@ use crate::arrange::ArrangedModel;
 use crate::layout::{Alternative, FinishTarget, Note, Placement};
 use crate::length::UnitSystem;
 use crate::math::{heading, horizontal, wrap_angle};
+use crate::remodel::BuildingWork;
+use crate::remodel::describing::{Described, describe};
 
 // Lengths are millimetres on A4.
 
@@ -78,7 +80,7 @@ pub fn write(
         flow.write(&format!("Changes in {}", alternative.name), 5.0, "heading");
         let lists = changes(model, alternative, system);
         if lists.iter().all(|(_, lines)| lines.is_empty()) {
-            flow.write("Nothing was moved, added or refinished.", BODY_SIZE, "");
+            flow.write("Nothing was built, moved, added or refinished.", BODY_SIZE, "");
         }
         for (heading, lines) in lists.iter().filter(|(_, lines)| !lines.is_empty()) {
             flow.top += 2.0;
@@ -128,7 +130,7 @@ fn changes(
     model: &ArrangedModel,
     alternative: &Alternative,
     system: UnitSystem,
-) -> [(&'static str, Vec<String>); 4] {
+) -> [(&'static str, Vec<String>); 5] {
     let room = |point| {
         model
             .frame()
@@ -173,7 +175,9 @@ fn changes(
     let removed = removed
         .into_iter()
         .map(|moved| format!("{}: from {}", moved.element.name, room(moved.element.centre)));
+    let work = describe(model.arrangement.remodeller(), &BuildingWork::of(alternative), system);
     [
+        ("The building", work.iter().map(Described::text).collect()),
         ("Moved", moved.collect()),
         ("Added", added.collect()),
         ("Taken out", removed.collect()),

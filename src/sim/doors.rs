@@ -53,6 +53,18 @@ impl Doors {
         Self(doors.collect())
     }
 
+    /// The doors of a remodelled world. Each that is as it was in the old one stays as far open.
+    pub fn carried_to(&self, world: &mut World) -> Self {
+        let mut doors = Self::new(world);
+        for door in &mut doors.0 {
+            if let Some(old) = self.0.iter().find(|old| old.progress > 0.0 && old.leaf == door.leaf) {
+                *door = Door { object: door.object, ..*old };
+                world.set_pose(door.object, door.pose(world.scene.object(door.object).authored_pose));
+            }
+        }
+        doors
+    }
+
     pub fn step(
         &mut self,
         world: &mut World,

@@ -36,7 +36,7 @@ mod world;
 use anyhow::Result;
 
 pub use self::body::Body;
-pub use self::dollhouse::Dollhouse;
+pub use self::dollhouse::{Dollhouse, PlanView};
 pub use self::doors::usual_swing;
 use self::doors::{Doors, PasserBy};
 pub use self::drag::{Dragger, Haptic};
@@ -106,6 +106,14 @@ impl Sim {
         // An empty frame puts the eye where it belongs.
         sim.actor().end_frame(&Input::default(), 0.0, 0);
         Ok(sim)
+    }
+
+    /// Carries on in the same building with other building work. Nothing may be held or falling, and no marked view open.
+    pub fn remodel(&mut self, mut world: World) {
+        (world.revision, world.step_fraction) = (self.world.revision + 1, self.world.step_fraction);
+        (self.doors, self.physics) = (self.doors.carried_to(&mut world), Physics::new());
+        self.world = world;
+        self.visitor.fit_into(&self.world);
     }
 
     pub fn mode(&self) -> Mode {

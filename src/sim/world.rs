@@ -59,10 +59,11 @@ impl ObjectStatus {
 
 impl World {
     /// The building as authored. `spatial` is the index of its parts.
-    pub fn new(building: Model, spatial: SpatialIndex) -> Self {
+    pub fn new(building: impl Into<Arc<Model>>, spatial: SpatialIndex) -> Self {
+        let building = building.into();
         Self {
             states: building.objects.iter().map(ObjectStatus::as_authored).collect(),
-            scene: Scene::new(Arc::new(building)),
+            scene: Scene::new(building),
             spatial,
             out_of_view: Arc::default(),
             out_of_bounds: None,

@@ -12,6 +12,7 @@ use glam::{Affine3A, Vec3};
 use rapier3d::parry::partitioning::{Bvh, BvhBuildStrategy};
 use rapier3d::parry::query::{PointQuery, Ray, RayCast, ShapeCastOptions, cast_shapes};
 use rapier3d::parry::shape::{Ball, Triangle};
+use rustc_hash::FxHashMap;
 
 use self::triangle_tree::TriangleTree;
 use crate::math::{Aabb, BoundingVolume, Pose, transform_bounds, transformed_half_extents};
@@ -80,6 +81,15 @@ impl SpatialIndex {
         index
     }
 
+    /// An index of another model, which shares the trees of the meshes that this one has too.
+    pub fn for_remodelled(&self, model: &Model) -> Self {
+        let known = FxHashMap::from_iter(self.meshes.iter().map(Arc::as_ptr).zip(&self.mesh_trees));
+        let tree_of = |mesh| known.get(&Arc::as_ptr(mesh)).map_or_else(Arc::default, |&tree| tree.clone());
+        let mut index = Self { mesh_trees: model.meshes.iter().map(tree_of).collect(), ..Self::default() };
+        index.sync_with(model);
+        index
+    }
+
     /// Takes on a model's parts as authored. The meshes that it already has must not have changed.
     pub fn sync_with(&mut self, model: &Model) {
         let known = self.parts.iter().map(|part| (part.mesh, part.transform));
@@ -89,8 +99,13 @@ impl SpatialIndex {
         self.meshes = model.meshes.clone();
         self.mesh_trees.resize_with(model.meshes.len(), Arc::default);
         self.parts = model.parts.iter().map(|part| PartPlacement::new(part.mesh, part.transform)).collect();
-        let solid = model.parts.iter().enumerate().filter(|(_, part)| !part.is_backdrop);
-        self.part_tree = Bvh::from_iter(BvhBuildStrategy::Binned, solid.map(|(i, part)| (i, part.bounds)));
+        // parry panics on a tree of one or two leaves whose numbers have gaps, so backdrops are taken out afterwards.
+        self.part_tree =
+            Bvh::from_iter(BvhBuildStrategy::Binned, model.parts.iter().map(|part| part.bounds).enumerate());
+        (0..)
+            .zip(&model.parts)
+            .filter(|(_, part)| part.is_backdrop)
+            .for_each(|(i, _)| self.part_tree.remove(i));
     }
 
     /// Takes on another model's parts, after those that it has. They are nowhere until they are placed.

@@ -1,5 +1,6 @@
 //! The tools. Each is one folder, with its state, its keys and buttons, its pages and the edits that it makes.
 
+pub mod build;
 pub mod daylight;
 pub mod dollhouse;
 pub mod finishes;
@@ -35,6 +36,7 @@ pub fn all() -> Toolbox {
         new::<scenes::Scenes>(),
         new::<walking::Walking>(),
         new::<select::Select>(),
+        new::<build::Build>(),
         new::<furniture::Furniture>(),
         new::<finishes::Finishes>(),
         new::<measure::Measure>(),

@@ -3,7 +3,7 @@
 use egui::Color32;
 use glam::Vec3;
 
-use super::labels::{Label, Labels};
+use super::labels::{Label, LabelStyle, Labels};
 use super::marks;
 use super::strokes::Strokes;
 use crate::math::{Aabb, forward};
@@ -27,15 +27,29 @@ pub struct Annotator<'a> {
     pub shading: Strokes,
     pub strokes: Strokes,
     pub over: Vec<Overlay>,
+    /// Marks that nothing hides.
+    pub on_top: Strokes,
     pub labels: Vec<Label>,
+    pub lettering: Vec<Label>,
 }
 
 impl<'a> Annotator<'a> {
     pub(super) fn new(snapshot: &'a Snapshot<'a>, settings: &'a Settings) -> Self {
         let section_box = snapshot.visitor.dollhouse.as_ref().map(|dollhouse| dollhouse.section_box().bounds);
-        let [shading, strokes] = [(); 2].map(|()| Strokes::seen_from(snapshot.visitor.eye.translation));
+        let [shading, strokes, on_top] = [(); 3].map(|()| Strokes::seen_by(snapshot.visitor));
         let (under, over, labels) = (vec![marks::contact_shadows(snapshot)], Vec::new(), Vec::new());
-        Self { snapshot, settings, section_box, under, shading, strokes, over, labels }
+        Self {
+            snapshot,
+            settings,
+            section_box,
+            under,
+            shading,
+            strokes,
+            over,
+            on_top,
+            labels,
+            lettering: Vec::new(),
+        }
     }
 
     pub(super) fn into_overlays(self, labels: &mut Labels) -> Vec<Overlay> {
@@ -43,9 +57,12 @@ impl<'a> Annotator<'a> {
         let at_a_desk =
             2.0 * (visitor.fov_y(self.settings.preferences().fov_y) / 2.0).tan() / REFERENCE_WINDOW_HEIGHT;
         let radians_per_point = if visitor.in_vr() { VR_RADIANS_PER_POINT } else { at_a_desk };
-        let labels = labels.paint(self.labels, &visitor.eye, radians_per_point, !visitor.in_vr());
+        let styled = |all: Vec<Label>, style| all.into_iter().map(move |label| (label, style));
+        let all = styled(self.labels, LabelStyle::CARD).chain(styled(self.lettering, LabelStyle::LETTERING));
+        let labels = labels.paint(all.collect(), &visitor.eye, radians_per_point, !visitor.in_vr());
         let strokes = vec![self.shading.overlay, self.strokes.overlay, marks::wheelchairs(self.snapshot)];
-        [self.under, strokes, self.over, labels].into_iter().flatten().collect()
+        let on_top = vec![Overlay { is_depth_tested: false, ..self.on_top.overlay }];
+        [self.under, strokes, self.over, on_top, labels].into_iter().flatten().collect()
     }
 
     /// Draws a dimension line that is labelled with its own length.

@@ -15,7 +15,7 @@ use crate::walkthrough::Snapshot;
 const RAY_LENGTH: f32 = 3.0;
 
 pub fn in_headset(snapshot: &Snapshot, tracking: &Tracking) -> Overlay {
-    let mut marks = Strokes::seen_from(snapshot.visitor.eye.translation);
+    let mut marks = Strokes::seen_by(snapshot.visitor);
     let scale = snapshot.visitor.scale();
     for (dragger, hand) in snapshot.visitor.draggers.iter().zip(tracking.hands) {
         if let (Some(pointer), Some(hand)) = (dragger.pointer, hand)
@@ -64,7 +64,7 @@ pub fn in_headset(snapshot: &Snapshot, tracking: &Tracking) -> Overlay {
 
 /// A wheelchair round the figure of each person who has that body.
 pub fn wheelchairs(snapshot: &Snapshot) -> Overlay {
-    let (visitor, mut marks) = (snapshot.visitor, Strokes::seen_from(snapshot.visitor.eye.translation));
+    let (visitor, mut marks) = (snapshot.visitor, Strokes::seen_by(snapshot.visitor));
     let others = snapshot
         .others
         .iter()
@@ -114,7 +114,7 @@ fn wheelchair(marks: &mut Strokes, feet: Vec3, yaw: f32, opacity: f32) {
 /// Soft shadows under the figure and a game's pieces. The light's solver leaves those out, so they would seem to
 /// float.
 pub fn contact_shadows(snapshot: &Snapshot) -> Overlay {
-    let (mut marks, scene) = (Strokes::seen_from(snapshot.visitor.eye.translation), &snapshot.world.scene);
+    let (mut marks, scene) = (Strokes::seen_by(snapshot.visitor), &snapshot.world.scene);
     let mut shade = |floor: Vec3, radius: f32, strength: f32| {
         let centre = floor + Vec3::Y * (0.012 * radius + 0.001);
         // Each is a share of the radius, and the opacity there.

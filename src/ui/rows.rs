@@ -232,7 +232,13 @@ impl Rows<'_> {
 }
 
 /// Returns whether the button was pressed.
-fn button(ui: &mut Ui, output: &mut MenuOutput, size: Vec2, choice: MenuButton, name: String) -> bool {
+pub(super) fn button(
+    ui: &mut Ui,
+    output: &mut MenuOutput,
+    size: Vec2,
+    choice: MenuButton,
+    name: String,
+) -> bool {
     let button =
         Button::new(RichText::new(choice.label).color(choice.colour)).selected(choice.is_on).truncate();
     let response = ui.add_enabled_ui(choice.action.is_some(), |ui| ui.add_sized(size, button)).inner;

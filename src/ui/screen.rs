@@ -17,7 +17,7 @@ const MARGIN: f32 = 10.0;
 /// Where the panels begin.
 const BELOW_TOOLBAR: f32 = toolbar::HEIGHT + 1.6 * MARGIN;
 /// The interface shrinks to fit a window that is smaller than the first, and grows with one that is higher than the second.
-const SMALLEST_WINDOW: egui::Vec2 = vec2(1220.0, 640.0);
+const SMALLEST_WINDOW: egui::Vec2 = vec2(1270.0, 640.0);
 const GROWTH_HEIGHT: f32 = 900.0;
 const MIN_PIXELS_PER_POINT: f32 = 0.5;
 /// The floor plan's longer side, in points, and the room that is left under it.

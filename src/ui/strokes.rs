@@ -5,17 +5,27 @@ use std::f32::consts::TAU;
 use egui::Color32;
 use glam::{Vec2, Vec3};
 
-use crate::render_scene::{Overlay, OverlayVertex};
+use crate::render_scene::{Overlay, OverlayVertex, View};
+use crate::sim::Visitor;
 
 /// Builds an overlay out of simple shapes, for an eye at a known place.
 pub struct Strokes {
     pub overlay: Overlay,
     pub eye: Vec3,
+    /// The eye's field of view as a share of the usual one. Sizes that are given as angles shrink with it.
+    pub lens: f32,
 }
 
 impl Strokes {
     pub fn seen_from(eye: Vec3) -> Self {
-        Self { overlay: Overlay::default(), eye }
+        Self { overlay: Overlay::default(), eye, lens: 1.0 }
+    }
+
+    pub fn seen_by(visitor: &Visitor) -> Self {
+        Self {
+            lens: (visitor.fov_y(View::FOV_Y) / View::FOV_Y).min(1.0),
+            ..Self::seen_from(visitor.eye.translation)
+        }
     }
 
     /// A convex polygon.
@@ -31,11 +41,11 @@ impl Strokes {
     /// A ring that faces the eye. `angles` are its inner and outer diameters, in radians.
     pub fn dot(&mut self, at: Vec3, angles: [f32; 2], colour: Color32) {
         // Brought forward, so that the surface does not cut it.
-        let at = at.lerp(self.eye, 0.03);
+        let at = at.lerp(self.eye, 0.03 * self.lens);
         self.ring(
             at,
             (self.eye - at).normalize_or(Vec3::Y),
-            angles.map(|angle| angle / 2.0 * at.distance(self.eye)),
+            angles.map(|angle| self.lens * angle / 2.0 * at.distance(self.eye)),
             colour,
         );
     }
@@ -43,7 +53,7 @@ impl Strokes {
     /// A tube, so that each eye sees it whole. It widens with distance so as never to be thinner than a pixel.
     pub fn line(&mut self, ends: [Vec3; 2], colours: [Color32; 2], radius: f32) {
         let axis = (ends[1] - ends[0]).normalize_or(Vec3::Y);
-        let radii = ends.map(|end| radius.max(0.0015 * end.distance(self.eye)));
+        let radii = ends.map(|end| radius.max(0.0015 * self.lens * end.distance(self.eye)));
         self.band(ends, axis, radii, colours, 5);
     }
 

@@ -10,7 +10,7 @@ use egui::{
 };
 
 use super::Action;
-use super::rows::{GAP, Rows};
+use super::rows::{GAP, Rows, button, choice};
 use super::text::displayed;
 use super::theme::{self, ACCENT, MUTED_TEXT, TEXT};
 use crate::length::{UnitSystem, typed};
@@ -79,6 +79,36 @@ impl Rows<'_> {
             )));
         }
         Some(length.metres)
+    }
+
+    /// A field for a length, with buttons that change it by `step`. Returns the new length.
+    pub fn length_stepper(
+        &mut self,
+        name: &str,
+        metres: f32,
+        (range, step): (RangeInclusive<f64>, f32),
+        system: UnitSystem,
+    ) -> Option<f32> {
+        let (side, width, mut new) = (vec2(1.25, 1.0) * self.row_height(), self.width(), None);
+        self.within(|ui, with_rows| {
+            ui.horizontal(|ui| {
+                ui.allocate_ui(vec2(width - 2.0 * (side.x + GAP), side.y), |ui| {
+                    with_rows(ui, &mut |rows| {
+                        new = rows.length_field(name, metres.into(), range.clone(), system)
+                    })
+                });
+                with_rows(ui, &mut |rows| {
+                    for (label, sign, way) in [("−", '-', -1.0), ("+", '+', 1.0)] {
+                        let stepped = f64::from(metres + way * step).clamp(*range.start(), *range.end());
+                        let own = choice(label, Action::sure(|_| {}))
+                            .only_if((stepped - f64::from(metres)).abs() > 1e-4);
+                        new = new.or(button(rows.ui, rows.output, side, own, format!("{name} {sign}"))
+                            .then_some(stepped));
+                    }
+                });
+            })
+        });
+        new.map(|metres| metres as f32)
     }
 
     /// A line of the user's own words, after its name. What is typed is never lost: `enter` runs when the field is

@@ -153,7 +153,9 @@ impl Workspace {
 
     /// Takes up a pointer tool, and gets whatever is in its way out of it.
     pub fn take_up(&mut self, pointer: &'static PointerTool) {
-        if pointer.mode == PointerMode::Aim && self.visitor().dollhouse.is_some() {
+        if pointer.mode == PointerMode::Aim
+            && self.visitor().dollhouse.as_ref().is_some_and(|own| !own.leaves_pointer_to(pointer.mode))
+        {
             self.actor().toggle_dollhouse();
         }
         self.hold(pointer);

@@ -87,7 +87,15 @@ impl Loader {
             recipe != *visit.arrangement().recipe() && self.tried_recipe.as_ref() != Some(&recipe);
         let has_layout_come =
             std::mem::replace(&mut self.awaits_layout, document.is_unread()) && !document.is_unread();
-        if changed.is_some() || is_made_otherwise || has_layout_come {
+        let is_remodelled = is_made_otherwise && recipe.has_the_groundwork_of(visit.arrangement().recipe());
+        if is_remodelled && changed.is_none() && !has_layout_come {
+            self.tried_recipe = Some(recipe);
+            let (groundwork, earlier) = (visit.arrangement().groundwork(), visit.world().clone());
+            self.job = Some(Job::start("Building", move |progress| {
+                let model = groundwork.arrange(&earlier, &layout, is_drawn, progress)?.into();
+                Ok(Loaded::Rebuilt { model, has_changed: false })
+            }));
+        } else if changed.is_some() || is_made_otherwise || has_layout_come {
             self.tried_recipe = Some(recipe);
             let records_model = document.path().is_some() && !document.is_unread();
             let options = ArrangeOptions { is_drawn, records_model, ..ArrangeOptions::default() };

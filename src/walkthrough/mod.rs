@@ -29,12 +29,13 @@ pub use self::snapshot::Snapshot;
 use self::sun::StatedSun;
 pub use self::visit::Visit;
 use crate::appearance::Appearance;
-use crate::arrange::{ArrangedModel, Arrangement, Imports, LayoutFiles, Recipe};
+use crate::arrange::{ArrangedModel, Arrangement, Groundwork, Imports, LayoutFiles, Recipe};
 use crate::catalogue::Source;
 use crate::document::{Document, OpenOptions, Opened, Origin};
 use crate::layout::{BuildingRecord, Layout, Shift};
 use crate::light::{Daylight, PartialTimeAndPlace, TimeAndPlace};
 use crate::model::{Model, Standpoint};
+use crate::remodel::Remodeller;
 use crate::render_scene::RenderScene;
 use crate::sim::input::Input;
 use crate::sim::{Mode, Sim, Visitor, World};
@@ -89,8 +90,10 @@ impl Walkthrough {
             World::new(Model::empty(), SpatialIndex::default()),
             Imports::new(source.clone(), LayoutFiles::default()),
         );
-        let arrangement =
-            Arrangement::new(&world, Shift::default(), imports.clone(), Recipe::default(), false);
+        let remodeller = Remodeller::new(world.scene.building.clone(), Shift::default()).into();
+        let groundwork =
+            Groundwork { remodeller, imports: imports.clone(), recipe: Recipe::default(), game: None };
+        let arrangement = Arrangement::new(&world, groundwork, None);
         Ok(Self {
             visit: Visit::new(
                 Sim::new(world, None, Standpoint::default())?,
@@ -306,6 +309,7 @@ impl Walkthrough {
         sim.time = self.visit.sim.time;
         let mut messages = self.close()?;
         self.visit = Visit::new(sim, document, model.arrangement);
+        self.presentation.start_light(&self.visit.sim, Daylight::at(&self.sun()));
         self.begin_in_building(model.record, source.is_fresh)?;
         if self.loader.saves() && self.visit.document().path().is_some() {
             // The layout holds these now, and the menu may change them there.
@@ -325,6 +329,9 @@ impl Walkthrough {
     fn enter_rebuilt(&mut self, model: ArrangedModel, has_changed: bool) -> Result<Vec<String>> {
         self.visit.bring_to_rest()?;
         self.visit.sim.actor().leave_marked_view();
+        if Arc::ptr_eq(model.arrangement.remodeller(), self.visit.arrangement().remodeller()) {
+            return self.enter_remodelled(model);
+        }
         let (old, new) = (self.world().scene.building.clone(), model.world.scene.building.clone());
         let (old_frame, new_frame) = (self.visit.frame(), model.arrangement.frame());
         let (old_size, new_size) = (old.building_bounds.extents(), new.building_bounds.extents());
@@ -347,7 +354,8 @@ impl Walkthrough {
         let mut sim = Sim::new(model.world, model.game.filter(|_| !self.options.is_without_games), start)?;
         sim.visitor.carry_on_from(&mut self.visit.sim.visitor, turn, has_moved);
         (sim.time, self.visit.entrance) = (self.visit.sim.time, entrance);
-        self.visit.replace_building(sim, model.arrangement);
+        self.visit.replace_building(model.arrangement, |old| *old = sim);
+        self.presentation.start_light(&self.visit.sim, Daylight::at(&self.sun()));
         self.begin_in_building(model.record, false)?;
         self.events.push(Event::SceneRebuilt);
 
@@ -360,10 +368,19 @@ impl Walkthrough {
         Ok(reloaded.into_iter().chain(model.messages).chain(news).collect())
     }
 
+    /// The building has other building work and is otherwise the same, so everyone carries on with no break.
+    fn enter_remodelled(&mut self, model: ArrangedModel) -> Result<Vec<String>> {
+        let told = self.visit.arrangement().unmatched().to_vec();
+        self.visit.replace_building(model.arrangement, |sim| sim.remodel(model.world));
+        self.loader.start_afresh(&self.visit);
+        self.events.push(Event::SceneRebuilt);
+        let has_news = self.visit.arrangement().unmatched().iter().any(|what| !told.contains(what));
+        Ok(Vec::from_iter(self.visit.arrangement().unmatched_notice().filter(|_| has_news)))
+    }
+
     /// Our own files get the model's record at once, so that the model can be found from them. A file that the user
     /// has named, or that does not exist yet, is written only when they change something.
     fn begin_in_building(&mut self, record: Option<BuildingRecord>, is_fresh: bool) -> Result<()> {
-        self.presentation.start_light(&self.visit.sim, Daylight::at(&self.sun()));
         self.loader.start_afresh(&self.visit);
         let (folder, document) = (self.options.opening.layouts_folder.as_deref(), self.visit.document_mut());
         let is_ours = document.path().is_some_and(|path| path.parent() == folder && path.exists());

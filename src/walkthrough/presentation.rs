@@ -15,6 +15,9 @@ use crate::sim::{Game, Sim, World, opacity_of};
 /// A held object keeps a trace of its highlight.
 const HELD_HIGHLIGHT: f32 = 0.25;
 
+/// A plan is this many stops lighter than a room, so that ink shows on it.
+const PLAN_EXPOSURE: f32 = 0.5;
+
 pub struct Presentation {
     pub appearance: Appearance,
     pub still_camera: Option<StillCamera>,
@@ -51,6 +54,10 @@ impl Presentation {
         self.lighting = self.avatars.as_ref().map(start);
     }
 
+    pub fn expect_building_work(&mut self) {
+        self.lighting.iter_mut().for_each(|lighting| lighting.expects_building_work = true);
+    }
+
     pub(super) fn render_scene(&mut self, sim: &Sim, daylight: Daylight, input: &Input) -> RenderScene {
         let light = self.frame_light(sim, daylight, input.dt);
         let (world, visitor) = (&sim.world, &sim.visitor);
@@ -65,6 +72,9 @@ impl Presentation {
         let mut scene = RenderScene::new(models, light);
         scene.put_out_of_view(&world.scene, world.out_of_view());
         scene.appearance = self.appearance;
+        if visitor.plan_camera().is_some() {
+            (scene.light, scene.appearance.exposure) = (FrameLight::even(), PLAN_EXPOSURE);
+        }
         scene.comfort_fade = visitor.comfort_fade();
         scene.section_box = visitor.section_box();
         if let Some(view) = visitor.marked_view() {

@@ -32,13 +32,15 @@ impl Visit {
         Self { sim, entrance, document, arrangement, arranged_for, moving, borrowed }
     }
 
-    /// Carries on in a building that has been made again. What was selected or out of view still is.
-    pub(super) fn replace_building(&mut self, sim: Sim, arrangement: Arrangement) {
+    /// Carries on in a building that has been made again, which `enter` puts in the simulation. What was selected or out of view still is.
+    pub(super) fn replace_building(&mut self, arrangement: Arrangement, enter: impl FnOnce(&mut Sim)) {
         let id_of = |&element: &usize| self.sim.world.scene.element(element).id.clone();
         let selected = Vec::from_iter(self.sim.visitor.selection.iter().map(id_of));
         let out_of_view = Vec::from_iter(self.sim.world.out_of_view().iter().map(id_of));
         self.document.replace_imports(arrangement.imports().clone());
-        (self.sim, self.arrangement) = (sim, arrangement);
+        enter(&mut self.sim);
+        self.arrangement = arrangement;
+        self.sim.visitor.selection.clear();
         (self.moving, self.borrowed) = Default::default();
         // The layout may have changed while the building was being made.
         self.arrange();

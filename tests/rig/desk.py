@@ -57,7 +57,8 @@ class DeskTest(AppTest):
         eye = self.now["eye"]
         back = (*(-part for part in eye["rotation"][:3]), eye["rotation"][3])
         x, y, z = rotate(back, add(point, eye["position"], -1))
-        scale = height / 2 / math.tan(math.radians(30)) / -z
+        shown = self.now["plan_height"] or 2 * math.tan(math.radians(30)) * -z
+        scale = height / shown
         return round(width / 2 + x * scale), round(height / 2 - y * scale)
 
     def capture(self):

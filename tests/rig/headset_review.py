@@ -70,7 +70,7 @@ class Review(HeadsetTest):
 
     def test_the_dollhouse_stands_on_a_table_and_the_trigger_goes_into_it(self):
         self.enter(COURSE, "--at", "0,0,3")
-        self.menu("Views", "Floor plan", "Dollhouse")
+        self.menu("Views", "Corner map", "Dollhouse")
         self.assertAlmostEqual(self.now["scale"], 12.4, delta=0.1)
         self.set(self.headset, rotation=turned(0, -40))
         self.aim(self.right, (-3, 0, 1))

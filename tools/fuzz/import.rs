@@ -18,6 +18,8 @@ mod job;
 mod math;
 #[path = "../../src/model/mod.rs"]
 mod model;
+#[path = "../../src/region.rs"]
+mod region;
 #[path = "../../src/shader_constants.rs"]
 mod shader_constants;
 #[path = "../../src/spatial_index/mod.rs"]

@@ -1,5 +1,6 @@
 //! `roomwalk bench`. The method is in `docs/performance.md`.
 
+mod building;
 mod record;
 
 use std::f32::consts::TAU;
@@ -50,6 +51,9 @@ struct Benchmark {
 }
 
 pub fn run(arguments: &BenchArguments) -> Result<()> {
+    if arguments.building {
+        return building::run(arguments);
+    }
     let started = Instant::now();
     let source = arguments.scene.source();
     let path = arguments.path.as_deref().map_or_else(|| source.views(), |path| read_json(path).map(Some))?;

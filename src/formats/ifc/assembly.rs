@@ -211,6 +211,7 @@ impl<'a> Assembly<'a> {
             metres_per_unit: Some(self.entities.file.metres_per_unit),
             z_up: Some(true),
             has_true_gloss: true,
+            is_ifc: true,
             ..self.model
         }
     }

@@ -19,6 +19,7 @@ mod placement;
 mod products;
 mod properties;
 mod relations;
+pub mod revision;
 mod shape;
 mod site;
 mod step;

@@ -43,7 +43,7 @@ pub enum Usage {
 
 /// How well a representation serves as a body, from best to worst.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Fitness {
+pub enum Fitness {
     Body,
     /// The representation is a body that is meant for a plan or a section.
     BodyInDrawing,
@@ -56,14 +56,7 @@ pub fn choose(entities: &Entities, relations: &Relations, entity: Entity) -> Opt
     if entity.is_any(LEFT_OUT) {
         return None;
     }
-    let shape = entities.follow(&entity, "Representation");
-    let listed = shape.as_ref().map(|shape| shape.references("Representations")).unwrap_or_default();
-    let representations: Vec<_> = listed.iter().filter_map(|&id| entities.get(id)).collect();
-    let ranked = || representations.iter().filter_map(|own| Some((fitness(entities, own)?, own.id())));
-    let best = ranked().map(|(fitness, _)| fitness).min();
-    let body: Vec<_> = ranked().filter(|&(fitness, _)| Some(fitness) == best).map(|(_, id)| id).collect();
-    let is_lost = representations.len() < listed.len()
-        || (listed.is_empty() && entity.value("Representation").is_some());
+    let (body, best, is_lost) = body_of(entities, &entity);
 
     let is_provision =
         entity.enumeration("PredefinedType").is_some_and(|kind| kind.starts_with("PROVISIONFOR"));
@@ -81,6 +74,19 @@ pub fn choose(entities: &Entities, relations: &Relations, entity: Entity) -> Opt
     };
     let is_wanted = !body.is_empty() || entity.is_any(&[IfcElement, IfcSpace]);
     is_wanted.then_some(Product { has_lost_shape: is_lost && body.is_empty(), entity, usage, body })
+}
+
+/// The representations that make a product's body, how well they serve, and whether any that it names is missing.
+pub fn body_of(entities: &Entities, entity: &Entity) -> (Vec<EntityId>, Option<Fitness>, bool) {
+    let shape = entities.follow(entity, "Representation");
+    let listed = shape.as_ref().map(|shape| shape.references("Representations")).unwrap_or_default();
+    let representations: Vec<_> = listed.iter().filter_map(|&id| entities.get(id)).collect();
+    let ranked = || representations.iter().filter_map(|own| Some((fitness(entities, own)?, own.id())));
+    let best = ranked().map(|(fitness, _)| fitness).min();
+    let body: Vec<_> = ranked().filter(|&(fitness, _)| Some(fitness) == best).map(|(_, id)| id).collect();
+    let is_lost = representations.len() < listed.len()
+        || (listed.is_empty() && entity.value("Representation").is_some());
+    (body, best, is_lost)
 }
 
 /// A gross area is no room, and nor is a group of spaces, or one corner of a room.

@@ -86,6 +86,13 @@ impl Storeys {
         Self { all: all.collect(), index: sorted.iter().map(|(storey, _)| storey.id()).zip(0..).collect() }
     }
 
+    /// The storeys' entities, in the same order.
+    pub fn ids(&self) -> Vec<EntityId> {
+        let mut ids = Vec::from_iter(self.index.keys().copied());
+        ids.sort_by_key(|id| self.index[id]);
+        ids
+    }
+
     /// The storey that an object is in, however indirectly.
     pub fn of(&self, object: EntityId, relations: &Relations) -> Option<usize> {
         relations.ancestors(object).find_map(|ancestor| self.index.get(&ancestor).copied())

@@ -30,7 +30,7 @@ pub struct StepFile {
     /// Each class's entities, in the file's order. Geometry, which is most of a file and is reached only by reference,
     /// is left out.
     by_class: FxHashMap<IfcType, Vec<EntityId>>,
-    schema: SchemaVersion,
+    pub schema: SchemaVersion,
     pub metres_per_unit: f64,
     pub radians_per_unit: f64,
     /// How many records could not be told from their neighbours.

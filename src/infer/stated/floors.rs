@@ -6,11 +6,12 @@ use std::ops::Range;
 
 use glam::Vec4;
 
-use super::slabs::{self, Region, area, offset, seen_from_above, slab, surfaces, without};
+use super::slabs::{self, slab, surfaces};
 use crate::infer::classes::Class;
 use crate::infer::placement::SceneGraph;
 use crate::math::{Aabb, BoundingVolume, bounds_of};
 use crate::model::{Mesh, Model, Room};
+use crate::region::{Region, area, offset, seen_from_above, without};
 
 /// A storey gets floors if more than this share of its rooms' area has none. A stairwell alone rightly has none.
 const MIN_BARE_SHARE: f32 = 0.5;

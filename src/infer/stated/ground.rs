@@ -4,11 +4,12 @@
 use glam::{Vec3, Vec4};
 
 use super::floors::MAX_WALL_THICKNESS;
-use super::slabs::{self, offset, seen_from_above, slab, surfaces, without};
+use super::slabs::{self, slab, surfaces};
 use crate::infer::classes::Class;
 use crate::infer::placement::SceneGraph;
 use crate::math::BoundingVolume;
 use crate::model::{GROUND_ALBEDO, Model};
+use crate::region::{offset, seen_from_above, without};
 
 /// How far it reaches from the building.
 const MARGIN: f32 = 10.0;

@@ -3,11 +3,11 @@
 use glam::Vec3;
 use rapier3d::parry::partitioning::{Bvh, BvhBuildStrategy};
 
-use super::slabs::{area, seen_from_above, without};
 use crate::infer::shelter::Fabric;
 use crate::math::{Aabb, bounds_of, quantile};
 use crate::model::authored::{AuthoredNode, AuthoredRoom};
 use crate::model::{Model, Room};
+use crate::region::{area, seen_from_above, without};
 
 /// A face that leans more than this share of the way from upright is a floor or a ceiling.
 const MIN_LEAN: f32 = 0.01;

@@ -1,15 +1,9 @@
-//! Outlines as seen from above, and the slabs that a model is given with them. Every length is in metres.
+//! The slabs that a model is given where it lacks a floor or ground. Every length is in metres.
 
 use std::ops::Range;
 use std::sync::Arc;
 
-use glam::{Affine3A, DAffine3, Vec2, Vec3, Vec3Swizzles, Vec4};
-use i_overlay::core::fill_rule::FillRule;
-use i_overlay::core::overlay_rule::OverlayRule;
-use i_overlay::float::simplify::SimplifyShape;
-use i_overlay::float::single::SingleFloatOverlay;
-use i_overlay::mesh::outline::offset::OutlineOffset;
-use i_overlay::mesh::style::{LineJoin, OutlineStyle};
+use glam::{Affine3A, DAffine3, Vec3, Vec4};
 
 use crate::infer::classes::Class;
 use crate::infer::islands;
@@ -17,11 +11,9 @@ use crate::infer::placement::SceneGraph;
 use crate::math::{Aabb, BoundingVolume, bounds_of, edges};
 use crate::model::authored::{AuthoredNode, Marks};
 use crate::model::{Material, Mesh, Model, Part, VertexAttributes};
+use crate::region::{Region, seen_from_above};
 
 const THICKNESS: f32 = 0.1;
-
-/// Polygons as seen from above, each an outline and then its holes.
-pub type Region = Vec<Vec<Vec<[f32; 2]>>>;
 
 /// Returns its index.
 pub fn add_material(model: &mut Model, name: &str, base_colour: Vec4) -> usize {
@@ -82,33 +74,6 @@ pub fn surfaces(
         })
     });
     seen_from_above(triangles)
-}
-
-pub fn seen_from_above(triangles: impl Iterator<Item = [Vec3; 3]>) -> Region {
-    let contours = triangles.map(|corners| {
-        let [a, b, c] = corners.map(Vec3::xz);
-        let anticlockwise = if (b - a).perp_dot(c - a) > 0.0 { [a, b, c] } else { [a, c, b] };
-        anticlockwise.map(<[f32; 2]>::from).to_vec()
-    });
-    contours.collect::<Vec<_>>().simplify_shape(FillRule::NonZero)
-}
-
-pub fn without(region: &Region, holes: &Region) -> Region {
-    region.overlay(holes, OverlayRule::Difference, FillRule::NonZero)
-}
-
-/// Grown, or shrunk if `distance` is negative. Corners stay square.
-pub fn offset(region: &Region, distance: f32) -> Region {
-    const SHARPEST_CORNER_RADIANS: f32 = 1.0;
-    region.outline(&OutlineStyle::new(distance).line_join(LineJoin::Miter(SHARPEST_CORNER_RADIANS)))
-}
-
-pub fn area(region: &Region) -> f32 {
-    let twice = |contour: &Vec<[f32; 2]>| {
-        let from_first = |point| Vec2::from(point) - Vec2::from(contour[0]);
-        edges(contour).map(|(a, b)| from_first(a).perp_dot(from_first(b))).sum::<f32>()
-    };
-    region.iter().flatten().map(twice).sum::<f32>() / 2.0
 }
 
 /// A solid with this outline, and its top at this height.

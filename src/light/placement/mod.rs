@@ -3,6 +3,7 @@
 mod grid;
 mod vertices;
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, OnceLock};
 
 use arrayvec::ArrayVec;
@@ -10,7 +11,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::lit_scene::LitScene;
-use super::samples::SampledSurface;
+use super::samples::{SampledSurface, TexelMapping};
 use super::vertex_samples::VertexLightSamples;
 use crate::model::PartId;
 
@@ -23,6 +24,50 @@ pub struct SamplePlacer {
 }
 
 impl SamplePlacer {
+    /// A placer that takes some parts to have their samples already.
+    pub fn with_sampled(is_sampled: Vec<bool>) -> Self {
+        Self { is_sampled, ..Self::default() }
+    }
+
+    /// Places the samples of some grids afresh, and so their cut lines too. Each grid keeps its place in the list, and
+    /// `adopt` is given its new surfaces.
+    pub fn resample(
+        lit: &LitScene,
+        surfaces: &mut Vec<SampledSurface>,
+        is_stale: impl Fn(&SampledSurface) -> bool + Sync,
+        adopt: impl Fn(&mut [SampledSurface]) + Sync,
+    ) {
+        let charts = surfaces
+            .par_iter()
+            .filter(|own| matches!(own.texels.mapping, TexelMapping::Grid { .. }) && is_stale(own));
+        let chart_of = |surface: &SampledSurface| {
+            let has_it = |&chart: &usize| {
+                let own = lit.traced.atlas.chart(surface.part, Some(chart));
+                own.is_lit()
+                    && [false, true].map(|side| own.first_texel(side)).contains(&surface.texels.first)
+            };
+            Some((
+                surface.part,
+                (0..lit.traced.scene.prepared_mesh_of(surface.part).charts.all.len()).find(has_it)?,
+            ))
+        };
+        let fresh = BTreeSet::from_par_iter(charts.filter_map(chart_of)).into_par_iter().flat_map_iter(
+            |(part, chart)| {
+                let mut sides = grid::surfaces(lit, part, chart);
+                adopt(&mut sides);
+                sides
+            },
+        );
+        let mut fresh = BTreeMap::from_par_iter(fresh.map(|own| (own.texels.first, own)));
+        surfaces.iter_mut().for_each(|surface| {
+            fresh.remove(&surface.texels.first).into_iter().for_each(|own| *surface = own)
+        });
+        // A side that was wholly covered had no surface.
+        for own in fresh.into_values() {
+            surfaces.insert(surfaces.iter().position(|known| known.part == own.part).unwrap_or(0), own);
+        }
+    }
+
     /// The parts from `first` on will be sampled again.
     pub fn forget_from(&mut self, first: PartId) {
         self.is_sampled.truncate(first);

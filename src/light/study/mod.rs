@@ -15,7 +15,7 @@ pub use self::meter::DaylightMeter;
 use self::meter::{Reading, sun_path};
 use super::TimeAndPlace;
 use crate::math::{bounds_of, is_in_triangle, on_ground};
-use crate::model::{Model, Room};
+use crate::model::Room;
 
 /// The height of the working plane, in metres above a room's floor.
 pub const WORKING_PLANE: f32 = 0.85;
@@ -58,15 +58,15 @@ pub struct DaylightCell {
 impl DaylightStudy {
     /// The grids are square to `wall_yaw`. `progress` is told the share that is done, and may end the work.
     pub fn of(
-        building: &Model,
+        rooms: &[Room],
         meter: &DaylightMeter,
         (day, transmittance): (TimeAndPlace, Option<f32>),
         wall_yaw: f32,
         progress: &(dyn Fn(f32) -> Result<()> + Sync),
     ) -> Result<Self> {
-        let area: f32 = building.rooms.iter().map(Room::area).sum();
+        let area: f32 = rooms.iter().map(Room::area).sum();
         let cell_size = CELL_SIZE.max((area / MAX_CELLS).sqrt());
-        let grids = Vec::from_iter(building.rooms.iter().map(|room| Grid::over(room, wall_yaw, cell_size)));
+        let grids = Vec::from_iter(rooms.iter().map(|room| Grid::over(room, wall_yaw, cell_size)));
         let count: usize = grids.iter().map(|grid| grid.points.len()).sum();
         let (paths, done) = ((PATH_BUDGET / count.max(1)).clamp(MIN_PATHS, MAX_PATHS), AtomicUsize::new(0));
         let (sun, hours_per_step) = sun_path(&day);

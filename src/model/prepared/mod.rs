@@ -96,7 +96,8 @@ impl PreparedModel {
         }
         let mut meshes = known.to_vec();
         if known.len() < model.meshes.len() {
-            let unknown = sides::find(model, &materials).into_par_iter().enumerate().skip(known.len());
+            let unknown =
+                sides::find(model, &materials, known.len()).into_par_iter().enumerate().skip(known.len());
             meshes.par_extend(unknown.map(|(i, sides)| {
                 Arc::new(PreparedMesh::new(
                     &model.meshes[i],

@@ -40,7 +40,8 @@ pub enum VisibleSides {
 }
 
 /// Finds the visible sides of each triangle of each mesh. `materials` has the one that each mesh is drawn with.
-pub fn find(model: &Model, materials: &[usize]) -> Vec<Vec<VisibleSides>> {
+/// Twins are not looked for among the first `known` meshes.
+pub fn find(model: &Model, materials: &[usize], known: usize) -> Vec<Vec<VisibleSides>> {
     let mut sides: Vec<Vec<VisibleSides>> = Vec::new();
     for (mesh, &material) in model.meshes.iter().zip(materials) {
         let material = &model.materials[material];
@@ -59,7 +60,7 @@ pub fn find(model: &Model, materials: &[usize]) -> Vec<Vec<VisibleSides>> {
     // The key is the same for any order of the same corners. The value is the normal, the mesh and the triangle.
     let mut seen: FxHashMap<(IVec3, u32, u32), (Vec3, u32, u32)> = FxHashMap::default();
     let mut sheets = Vec::new();
-    for (i, (mesh, (count, transform))) in model.meshes.iter().zip(uses).enumerate() {
+    for (i, (mesh, (count, transform))) in model.meshes.iter().zip(uses).enumerate().skip(known) {
         let Some(transform) = transform.filter(|_| model.materials[materials[i]].is_opaque()) else {
             continue;
         };

@@ -1,5 +1,6 @@
 //! Notes as BCF, the BIM Collaboration Format: 2.0, 2.1 and 3.0 are read, and 2.1 is written.
 
+mod changes;
 mod coordinates;
 mod extensions;
 mod markup;
@@ -14,6 +15,7 @@ mod viewpoint;
 mod write;
 mod xml;
 
+pub use self::changes::changes_as_notes;
 pub use self::merge::{check_replaceable, merge};
 pub use self::placing::marked_view;
 pub use self::read::read;

@@ -23,7 +23,7 @@ pub struct Cuts {
     pub section: Option<VerticalSection>,
     /// The lowest that the level cut can go.
     pub lowest: f32,
-    wall_yaw: f32,
+    pub wall_yaw: f32,
 }
 
 #[derive(Clone, Copy)]

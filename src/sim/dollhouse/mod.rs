@@ -1,16 +1,21 @@
 //! The building cut open and seen whole: orbited at a desk, or standing on a table in a headset.
 
 mod cuts;
+mod plan;
 
 use std::f32::consts::FRAC_PI_2;
 
 use glam::{Quat, Vec2, Vec3};
 
 pub use self::cuts::{CutHandle, Cuts};
+pub use self::plan::PlanView;
+use super::PointerMode;
 use super::drag::Pointer;
 use super::input::{Input, Mouse, RIGHT, Tracking};
+use super::marked_view::Camera;
 use super::world::World;
 use crate::math::{Pose, forward, heading, horizontal, looking, on_ground, smoothing_factor, yaw_pitch};
+use crate::model::Model;
 use crate::render_scene::SectionBox;
 use crate::spatial_index::RayHit;
 
@@ -31,6 +36,8 @@ const ORBIT_SENSITIVITY: f32 = 2.2;
 const PLAN_PITCH: f32 = -0.95;
 const SECTION_YAW: f32 = 0.35;
 const SECTION_PITCH: f32 = -0.25;
+/// A plan shows this many metres of what is round the building, so that there is room to build.
+const PLAN_MARGIN: f32 = 40.0;
 /// The rate of turning, in radians a second, for a stick that is right over.
 const TURN_RATE: f32 = 1.5;
 
@@ -42,6 +49,8 @@ pub struct Dollhouse {
     pub landing: Option<Vec3>,
     /// The handle that is pointed at or held.
     pub active_handle: Option<CutHandle>,
+    /// `Some` at a desk, while the building is seen as a plan.
+    pub plan: Option<PlanView>,
     /// `Some` in a headset.
     pub table: Option<Tabletop>,
     /// How far along its axis from that handle it is held.
@@ -63,7 +72,7 @@ pub struct Dollhouse {
 pub struct DollhouseFrame<'a> {
     pub world: &'a World,
     pub dt: f32,
-    /// A press would take hold of furniture, so it is none of the dollhouse's.
+    /// A press would take hold of furniture or go to a tool, so it is none of the dollhouse's.
     pub is_on_furniture: bool,
     pub is_holding: bool,
 }
@@ -92,6 +101,7 @@ impl Dollhouse {
             landing: None,
             active_handle: None,
             table: None,
+            plan: None,
             grip: None,
             yaw,
             pitch: PLAN_PITCH,
@@ -105,11 +115,35 @@ impl Dollhouse {
     }
 
     pub fn section_box(&self) -> SectionBox {
-        self.cuts.section_box()
+        let mut section = self.cuts.section_box();
+        if self.plan.is_some() {
+            section.bounds = section.bounds.add_half_extents(Vec3::new(PLAN_MARGIN, 0.0, PLAN_MARGIN));
+        }
+        section
+    }
+
+    pub fn open_plan(&mut self, building: &Model) {
+        let storey = if self.cuts.section.is_some() { 0 } else { self.cuts.storey(&building.storeys) };
+        self.cuts = Cuts::through_storey(building, storey, self.cuts.wall_yaw);
+        self.plan = Some(PlanView::of(&self.cuts.extent, self.cuts.wall_yaw));
+    }
+
+    pub fn plan_camera(&self) -> Option<Camera> {
+        Some(self.plan?.camera(self.cuts.height))
+    }
+
+    /// Whether a tool with this mode gets the main pointer.
+    pub fn leaves_pointer_to(&self, mode: PointerMode) -> bool {
+        mode == PointerMode::Build || (mode == PointerMode::Aim && self.plan.is_some())
+    }
+
+    /// Follows a building that has been remodelled.
+    pub fn fit_to(&mut self, building: &Model) {
+        (self.cuts.extent, self.pointed) = (building.rooms_bounds, None);
     }
 
     pub fn handles(&self) -> impl Iterator<Item = CutHandle> {
-        self.cuts.handles(self.yaw)
+        self.cuts.handles(self.yaw).filter(|_| self.plan.is_none())
     }
 
     /// Opens a vertical section that faces the eye, or closes it and goes back to the storey of `feet`.
@@ -127,18 +161,22 @@ impl Dollhouse {
 
     fn face_section(&mut self, yaw: f32) {
         self.cuts.open_section(yaw);
+        self.plan = None;
         (self.yaw, self.pitch) =
             (self.cuts.section.map_or(yaw, |section| section.yaw) + SECTION_YAW, SECTION_PITCH);
     }
 
     pub fn zoom(&mut self, steps: f32) {
+        if let Some(plan) = &mut self.plan {
+            return plan.zoom(steps, self.mouse_cursor.unwrap_or_default());
+        }
         let size = self.cuts.extent.extents().length();
         self.distance = (self.distance * 1.15f32.powf(steps)).clamp(0.1 * size, 3.0 * size);
     }
 
     /// Returns the eye, and whether there was a click.
     pub fn at_desk(&mut self, frame: DollhouseFrame, input: &Input) -> (Pose, bool) {
-        let Mouse { cursor, left, look, wheel, twist, .. } = input.mouse.unwrap_or_default();
+        let Mouse { cursor, left, right, look, wheel, twist, .. } = input.mouse.unwrap_or_default();
         let (extent, dt) = (self.cuts.extent, frame.dt);
         let moved = std::mem::replace(&mut self.mouse_cursor, cursor)
             .zip(cursor)
@@ -152,7 +190,17 @@ impl Dollhouse {
                     (is_press && !frame.is_on_furniture && self.active_handle.is_none()).then_some(0.0)
             }
         }
-        if self.drag_distance.is_some_and(|dragged| dragged >= CLICK_TOLERANCE) {
+        let (is_dragged, bounds) =
+            (self.drag_distance.is_some_and(|dragged| dragged >= CLICK_TOLERANCE), self.section_box().bounds);
+        if let Some(plan) = &mut self.plan {
+            plan.pan(input.walk * dt - if is_dragged || right { moved } else { Vec2::ZERO });
+            plan.zoom(if frame.is_holding { 0.0 } else { -wheel }, cursor.unwrap_or_default());
+            plan.keep_within(&bounds);
+            let (eye, fov_y) = plan.camera(self.cuts.height).as_perspective();
+            let ray = cursor.map(|at| eye.rotation * (at * (fov_y / 2.0).tan()).extend(-1.0));
+            self.point(frame, ray.map(|ray| looking(eye.translation, ray)), is_press);
+            return (eye, is_click);
+        } else if is_dragged {
             self.yaw -= ORBIT_SENSITIVITY * moved.x;
             self.pitch = (self.pitch + ORBIT_SENSITIVITY * moved.y).clamp(MIN_PITCH, MAX_PITCH);
         }
@@ -181,6 +229,7 @@ impl Dollhouse {
 
     /// Returns whether there was a click.
     pub fn in_headset(&mut self, frame: DollhouseFrame, tracking: &Tracking, head: &Pose) -> bool {
+        self.plan = None;
         if self.table.is_none() || tracking.recentred {
             let facing = heading(head.rotation);
             let top = (head.translation + Vec3::NEG_Z.rotate_y(facing) * TABLE_DISTANCE)
@@ -220,7 +269,12 @@ impl Dollhouse {
     }
 
     /// Keeps a pointer from what is cut away, and from what is behind a handle.
-    pub fn confine(&self, pointer: Pointer) -> Pointer {
+    pub fn confine(&self, mut pointer: Pointer) -> Pointer {
+        if self.plan.is_some() {
+            // The plan's eye is further off than a pointer reaches, so the pointer starts just over the cut.
+            let (eye, ahead) = (pointer.pose.translation, forward(&pointer.pose));
+            pointer.pose.translation += ahead * (self.cuts.height + 1.0 - eye.y) / ahead.y;
+        }
         let within = self.section_box().clip_ray(pointer.pose.translation, forward(&pointer.pose));
         let is_blocked = pointer.is_blocked || self.active_handle.is_some();
         Pointer { within: Some(within.unwrap_or_default()), is_blocked, ..pointer }

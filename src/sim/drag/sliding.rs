@@ -1,6 +1,6 @@
 //! Furniture that slides upright over the floor, turns in steps, and snaps to a wall.
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
 use super::Pointer;
 use super::carried::CarriedGroup;
@@ -102,9 +102,11 @@ impl Sliding {
     /// Updates the foot and yaw that are asked for.
     fn read_pointer(&mut self, pointer: &Pointer, dt: f32) {
         let (from, direction) = (pointer.pose.translation, forward(&pointer.pose));
-        let slope = (self.dip - pitch_of(direction)).min(1.55).tan();
-        let away = if slope > 0.0 {
-            ((from.y - self.plane_height).max(0.1) / slope).min(self.max_distance)
+        // An angle would be too coarse for the plan, whose rays are all but upright.
+        let dipped =
+            Vec2::from_angle(self.dip).rotate(Vec2::new(horizontal(direction).length(), -direction.y));
+        let away = if dipped.y > 0.0 {
+            ((from.y - self.plane_height).max(0.1) * dipped.x / dipped.y).clamp(0.0, self.max_distance)
         } else {
             self.max_distance
         };

@@ -12,6 +12,8 @@ pub use self::wayfinding::Wayfinder;
 use super::body::{Body, STEP_TOLERANCE};
 use super::world::World;
 use crate::math::{Aabb, horizontal, on_ground};
+use crate::model::Room;
+use crate::region;
 
 /// The side of a grid cell, in metres.
 pub const CELL_SIZE: f32 = 0.05;
@@ -146,6 +148,31 @@ fn walk_towards(world: &World, body: Body, mut feet: Vec3, cell: IVec2) -> Optio
         }
     }
     Some(FloorSpot::at(feet))
+}
+
+/// Whether a body can get into a room from the floor round it, however it may have come there.
+pub fn can_enter(world: &World, body: Body, room: &Room) -> bool {
+    // In metres: how far round the room the body may start, and how far apart its starts are.
+    const MARGIN: f32 = 1.5;
+    const SPACING: f32 = 0.25;
+    let (region, outline) = (
+        room.bounds().add_half_extents(Vec3::new(MARGIN, 0.0, MARGIN)),
+        region::seen_from_above(room.floor.iter().copied()),
+    );
+    let counts = (region.extents().xz() / SPACING).as_ivec2();
+    let grid = (0..counts.x).flat_map(|x| {
+        (0..counts.y).map(move |z| region.mins + on_ground(IVec2::new(x, z).as_vec2() * SPACING))
+    });
+    let around =
+        grid.filter(|point| (body.radius..MARGIN).contains(&region::distance_to(&outline, point.xz())));
+    let starts = around.filter_map(|point| body.standing_at(world, point + Vec3::Y * body.step_height));
+    let mut centres = FloorGrid::default();
+    centres.flood(world, body, starts.map(FloorSpot::at).collect(), &region, &FloorGrid::default());
+    let inside = region::offset(&region::sealed(outline), -body.radius / 2.0);
+    centres.spots().any(|spot| {
+        (spot.feet.y - region.mins.y).abs() < SAME_FLOOR_TOLERANCE
+            && region::contains(&inside, spot.feet.xz())
+    })
 }
 
 impl Reach {

@@ -38,7 +38,8 @@ pub struct Destination(usize);
 
 impl Wayfinder {
     pub fn new(world: &World, body: Body, start: Vec3) -> Self {
-        let region = world.scene.building.building_bounds.loosened(OUTDOOR_MARGIN);
+        let region =
+            world.scene.building.building_bounds.merged(&bounds_of([start])).loosened(OUTDOOR_MARGIN);
         let centres = FloorGrid::flooded_from(world, body, start, &region);
         let mut clearances = vec![u32::MAX; centres.all.len()];
         let rim = (0..clearances.len()).filter(|&i| centres.is_on_rim(&centres.all[i].spot));

@@ -55,7 +55,8 @@ impl Actor<'_> {
         let mut pointers = match (&self.visitor.dollhouse, input.headset) {
             (Some(dollhouse), Some(tracking)) => dollhouse.hand_pointers(tracking, dt),
             (Some(dollhouse), None) => {
-                let pointer = self.visitor.mouse_pointer(input.mouse, input.preferences.fov_y, dt);
+                let pointer =
+                    self.visitor.mouse_pointer(input.mouse, self.visitor.fov_y(input.preferences.fov_y), dt);
                 [pointer.map(|pointer| dollhouse.confine(pointer)), None]
             }
             (None, Some(tracking)) => self.in_headset(tracking, input.preferences, dt),
@@ -105,7 +106,9 @@ impl Actor<'_> {
         {
             visitor.clicked = pressed.cast(self.world);
         }
-        visitor.aim = main.filter(|_| !is_in_dollhouse);
+        let is_the_tools =
+            visitor.dollhouse.as_ref().is_none_or(|own| own.leaves_pointer_to(visitor.pointer_mode));
+        visitor.aim = main.filter(|_| is_the_tools);
         for pointer in pointers.iter_mut().flatten() {
             pointer.is_blocked |= !visitor.pointer_mode.handles_things() || visitor.is_view_only;
             pointer.extends_selection |= visitor.selects_several

@@ -51,6 +51,8 @@ pub enum PointerMode {
     Click,
     /// The whole pointer is left to the tool, in [`Visitor::aim`]. In the dollhouse, a click goes to that floor.
     Aim,
+    /// The whole pointer is left to the tool, in the dollhouse too.
+    Build,
 }
 
 impl PointerMode {
@@ -69,7 +71,7 @@ pub struct Visitor {
     /// The left and right hands, or the mouse and nothing.
     pub draggers: [Dragger; 2],
     pub pointer_mode: PointerMode,
-    /// The main pointer in this frame, outside the dollhouse.
+    /// The main pointer in this frame, unless the dollhouse has it.
     pub aim: Option<Pointer>,
     /// The scene's elements that they have selected, the latest last.
     pub selection: Vec<usize>,
@@ -168,6 +170,31 @@ impl Visitor {
         self.play_area = earlier.play_area.take().filter(|_| !has_moved);
     }
 
+    /// Lets go of all that was of the world before, and steps out of any wall that now stands in their place.
+    pub(super) fn fit_into(&mut self, world: &World) {
+        self.clicked = None;
+        self.draggers.iter_mut().for_each(|dragger| dragger.pick = None);
+        self.dollhouse.iter_mut().for_each(|dollhouse| dollhouse.fit_to(&world.scene.building));
+        let (body, feet) = (self.body(), self.controller.feet());
+        if !self.is_flying() && body.standing_at(world, feet).is_none() {
+            // From inside a wall, nowhere is in sight.
+            let around = (0..32).map(|i| {
+                feet + (Vec3::X * 0.25 * (1 + i / 8) as f32).rotate_y(i as f32 * std::f32::consts::FRAC_PI_4)
+            });
+            [feet]
+                .into_iter()
+                .chain(around)
+                .find_map(|point| body.standing_near(world, point))
+                .into_iter()
+                .for_each(|feet| self.controller.teleport(world, feet));
+        }
+    }
+
+    /// The camera of the plan, while they look at that.
+    pub fn plan_camera(&self) -> Option<Camera> {
+        self.dollhouse.as_ref()?.plan_camera()
+    }
+
     pub fn vantage(&self) -> Vantage {
         let (feet, is_flying) = (self.controller.feet(), self.controller.is_flying);
         Vantage { feet, yaw: self.camera.yaw, pitch: self.camera.pitch, is_flying }
@@ -205,7 +232,7 @@ impl Visitor {
 
     /// The window's vertical field of view.
     pub fn fov_y(&self, preferred: f32) -> f32 {
-        self.fixed_camera().map_or(preferred, |camera| camera.as_perspective().1)
+        self.fixed_camera().or(self.plan_camera()).map_or(preferred, |camera| camera.as_perspective().1)
     }
 
     /// What the dollhouse or a marked view leaves of the scene.

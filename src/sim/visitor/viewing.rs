@@ -129,6 +129,18 @@ impl Actor<'_> {
         visitor.play_area.iter_mut().for_each(PlayArea::arrive);
     }
 
+    /// Looks straight down on the storey that is cut open, or else on the visitor's. A headset has the dollhouse.
+    pub fn show_plan(&mut self) {
+        if self.visitor.dollhouse.is_none() {
+            self.toggle_dollhouse();
+        }
+        self.cancel_drags();
+        self.visitor
+            .dollhouse
+            .iter_mut()
+            .for_each(|dollhouse| dollhouse.open_plan(&self.world.scene.building));
+    }
+
     /// Goes through a thin thing that is close ahead, such as a door that was not recognised.
     pub fn step_through(&mut self) {
         match (self.place_beyond_obstacle(), &mut self.visitor.play_area) {
@@ -170,7 +182,9 @@ impl Actor<'_> {
         let dragger = visitor.main_dragger();
         let extends_selection =
             visitor.selects_several || input.mouse.is_some_and(|mouse| mouse.extends_selection);
-        let is_on_furniture = dragger.hovered().is_some() && !extends_selection;
+        let is_the_tools =
+            visitor.dollhouse.as_ref().is_some_and(|own| own.leaves_pointer_to(visitor.pointer_mode));
+        let is_on_furniture = is_the_tools || (dragger.hovered().is_some() && !extends_selection);
         let is_holding = dragger.held().is_some();
         let Some(dollhouse) = &mut visitor.dollhouse else { return };
         let frame = DollhouseFrame { world: self.world, dt, is_on_furniture, is_holding };
@@ -186,7 +200,7 @@ impl Actor<'_> {
         let goes_there = match visitor.pointer_mode {
             PointerMode::Drag | PointerMode::Slide => !extends_selection,
             PointerMode::Aim => true,
-            PointerMode::Select | PointerMode::Click => false,
+            PointerMode::Select | PointerMode::Click | PointerMode::Build => false,
         };
         let floor = dollhouse.pointed.filter(|_| goes_there && !is_on_furniture);
         dollhouse.landing =

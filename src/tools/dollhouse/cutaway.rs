@@ -44,8 +44,7 @@ pub struct Cutaway {
 impl Cutaway {
     /// What goes under other marks, what goes over them, and the handles.
     pub fn paint(&mut self, snapshot: &Snapshot) -> [Overlay; 3] {
-        let [mut under, mut over, mut handles] =
-            [(); 3].map(|()| Strokes::seen_from(snapshot.visitor.eye.translation));
+        let [mut under, mut over, mut handles] = [(); 3].map(|()| Strokes::seen_by(snapshot.visitor));
         if let Some(cut) = snapshot.visitor.section_box() {
             self.update_caps(snapshot, cut);
             self.caps.iter().for_each(|(corners, colour)| over.face(corners, *colour));
@@ -78,7 +77,7 @@ impl Cutaway {
                 .elevation
                 .clamp(section_box.mins.y, section_box.maxs.y)
                 - 0.03;
-            if dollhouse.cuts.section.is_none() {
+            if dollhouse.cuts.section.is_none() && dollhouse.plan.is_none() {
                 draw_base(&mut under, &Aabb::new(section_box.mins, section_box.maxs.with_y(ground)));
             }
             let mut ring = |at: Vec3, colour| over.ring(at + Vec3::Y * 0.04, Vec3::Y, [0.24, 0.36], colour);
@@ -86,7 +85,7 @@ impl Cutaway {
                 ring(snapshot.visitor.feet(), ACCENT);
             }
             dollhouse.landing.into_iter().for_each(|feet| ring(feet, ALLOWED));
-            if let Some(pointed) = dollhouse.pointed {
+            if let Some(pointed) = dollhouse.pointed.filter(|_| snapshot.visitor.aim.is_none()) {
                 over.dot(
                     pointed.point,
                     [0.0, 0.012],

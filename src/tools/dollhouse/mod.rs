@@ -18,7 +18,7 @@ static ACTIONS: &[ActionRow] = &[
     ActionRow::new("dollhouse", "Dollhouse", &[], Effect::Run(toggle_with_page))
         .in_review()
         .in_toolbar(Group::See, Icon::Box, "Dollhouse", "See the building from above, cut open")
-        .on_when(|state| state.snapshot.visitor.dollhouse.is_some()),
+        .on_when(|state| state.snapshot.visitor.dollhouse.as_ref().is_some_and(|own| own.plan.is_none())),
     ActionRow::new("storey_up", "Storey above", &[KeyCode::PageUp], Effect::Run(|| change_storey(1)))
         .in_review(),
     ActionRow::new("storey_down", "Storey below", &[KeyCode::PageDown], Effect::Run(|| change_storey(-1)))
@@ -56,10 +56,18 @@ impl Tool for Dollhouse {
     fn hint(&self, state: &UiContext) -> Option<Hint> {
         let (visitor, storeys) = (state.snapshot.visitor, &state.snapshot.world.scene.building.storeys);
         let is_on_nothing = visitor.draggers[MOUSE].held().or(visitor.draggers[MOUSE].hovered()).is_none();
-        let dollhouse =
-            visitor.dollhouse.as_ref().filter(|_| is_on_nothing && state.pointer.click.is_none())?;
-        let advice =
-            "click to go there  ·  drag to orbit  ·  drag furniture to move it  ·  <dollhouse> leaves";
+        let dollhouse = visitor
+            .dollhouse
+            .as_ref()
+            .filter(|_| is_on_nothing && state.pointer.click.is_none() && visitor.aim.is_none())?;
+        let advice = match dollhouse.plan {
+            Some(_) => {
+                "click to go there  ·  drag to pan  ·  drag furniture to move it  ·  <plan_view> leaves"
+            }
+            None => {
+                "click to go there  ·  drag to orbit  ·  drag furniture to move it  ·  <dollhouse> leaves"
+            }
+        };
         Some((storeys[dollhouse.cuts.storey(storeys)].name.clone(), advice))
     }
 
@@ -76,6 +84,7 @@ pub fn toggle() -> Action {
 fn toggle_with_page() -> Action {
     Action::sure(|workspace| {
         workspace.toggle_page(&PAGE);
+        workspace.visitor_mut().dollhouse.iter_mut().for_each(|dollhouse| dollhouse.plan = None);
         if workspace.interface.is_open(&PAGE) != workspace.visitor().dollhouse.is_some() {
             show_or_leave(workspace);
         }
@@ -121,13 +130,21 @@ fn change(change: impl Fn(&mut sim::Dollhouse, &World, Vec3) + Send + Sync + 'st
     })
 }
 
+/// Shows nothing unless the building is cut open.
+pub fn storey_stepper(rows: &mut Rows, state: &UiContext) {
+    let storeys = &state.snapshot.world.scene.building.storeys;
+    if let Some(dollhouse) = &state.snapshot.visitor.dollhouse {
+        rows.stepper("Storey", storeys[dollhouse.cuts.storey(storeys)].name.clone(), change_storey);
+    }
+}
+
 fn show(rows: &mut Rows, state: &UiContext) {
     rows.caption("Dollhouse");
     let dollhouse = &state.snapshot.visitor.dollhouse;
     if let Some(cuts) = dollhouse.as_ref().map(|dollhouse| &dollhouse.cuts) {
         let storeys = &state.snapshot.world.scene.building.storeys;
         let storey = &storeys[cuts.storey(storeys)];
-        rows.stepper("Storey", storey.name.clone(), change_storey);
+        storey_stepper(rows, state);
         let reading =
             state.settings.units.length((cuts.height - storey.elevation).max(0.0)) + " above its floor";
         let range = cuts.lowest.into()..=cuts.extent.maxs.y.max(cuts.lowest).into();

@@ -101,5 +101,7 @@ impl Tool for Furniture {
 
 /// Hides what is pointed at, or with the tape out, removes a measurement.
 pub fn remove_pointed_at() -> Action {
-    Action::either(measure::has_tape_out, measure::remove_pointed_at(), edits::hide(Subject::PointedAt))
+    let other =
+        Action::either(measure::has_tape_out, measure::remove_pointed_at(), edits::hide(Subject::PointedAt));
+    Action::either(super::build::is_in_hand, super::build::remove_pointed_at(), other)
 }

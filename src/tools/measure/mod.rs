@@ -108,7 +108,7 @@ impl Tool for Measure {
         let visitor = state.snapshot.visitor;
         let advice = match () {
             () if visitor.draggers[MOUSE].pointer.is_none()
-                || visitor.dollhouse.is_some()
+                || (visitor.dollhouse.is_some() && visitor.aim.is_none())
                 || visitor.obstruction.is_some() =>
             {
                 return None;

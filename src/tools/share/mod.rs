@@ -1,6 +1,6 @@
 //! Saves things to hand on, each as a new numbered file among the user's documents.
 
-use std::io::Write;
+use std::io::{Cursor, Write};
 use std::path::Path;
 
 use anyhow::Result;
@@ -15,7 +15,7 @@ use crate::job::Progress;
 use crate::length::UnitSystem;
 use crate::light::TimeAndPlace;
 use crate::outputs::plan::sheet::Drawings;
-use crate::outputs::{self, PageFormat, daylight, glb};
+use crate::outputs::{self, PageFormat, bcf, daylight, glb, ifc};
 use crate::sim::Body;
 use crate::sim::reach::Reach;
 use crate::stills::{self, StillOptions};
@@ -47,6 +47,9 @@ pub enum Handout {
     Report,
     Tour,
     Model,
+    Ifc,
+    /// The building work, as BCF.
+    Changes,
 }
 
 /// What the user has set that bears on a handout.
@@ -56,6 +59,7 @@ struct HandoutOptions {
     /// Whose reach the plans shade, and from where.
     reach: Option<(Body, Vec3)>,
     stills: StillOptions,
+    author: String,
 }
 
 impl Tool for Share {
@@ -82,12 +86,15 @@ pub fn save(handout: Handout) -> Action {
         Handout::Plans(format) => (format.extension(), "Drawing the plans", JobKind::Short),
         Handout::Daylight(format) => (format.extension(), "Working out the daylight", JobKind::Long),
         Handout::Model => ("glb", "Saving the model", JobKind::Short),
+        Handout::Ifc => ("ifc", "Saving the model", JobKind::Short),
+        Handout::Changes => ("bcf", "Saving the changes", JobKind::Short),
         Handout::Report => ("pdf", "Writing the report", JobKind::Short),
         Handout::Tour => ("html", "Drawing the tour", JobKind::Long),
     };
     Action::of(move |person: &mut Person, workspace| {
         let options = HandoutOptions {
             system: workspace.settings.units,
+            author: workspace.name(),
             sun: workspace.walkthrough.sun(),
             reach: person.shows_reach().then(|| (workspace.visitor().body(), workspace.visit().entrance)),
             stills: StillOptions { graphics: workspace.window.graphics.clone(), ..StillOptions::default() },
@@ -95,16 +102,19 @@ pub fn save(handout: Handout) -> Action {
         let (document, folder) = (workspace.visit().document(), workspace.documents.clone());
         let (imports, layout) = (document.imports().clone(), document.layout().clone());
         workspace.jobs.start(title, kind, move |progress| {
-            write_numbered(&folder, &imports.source().file_stem(), extension, || {
-                let is_without_ground = matches!(handout, Handout::Model | Handout::Daylight(_));
+            let mut warning = None;
+            let saved = write_numbered(&folder, &imports.source().file_stem(), extension, || {
+                let is_without_ground =
+                    matches!(handout, Handout::Model | Handout::Ifc | Handout::Daylight(_));
                 let model = arrange(
                     &imports,
                     &layout,
                     ArrangeOptions { is_without_ground, ..Default::default() },
                     &progress.silent(),
                 )?;
-                make(handout, &model, &options, progress)
-            })
+                make(handout, &model, &options, &mut warning, progress)
+            })?;
+            Ok(warning.into_iter().map(Action::notify).fold(saved, Action::then))
         });
         Ok(())
     })
@@ -127,6 +137,7 @@ fn make(
     handout: Handout,
     model: &ArrangedModel,
     options: &HandoutOptions,
+    warning: &mut Option<String>,
     progress: &Progress,
 ) -> Result<Vec<u8>> {
     let (world, &HandoutOptions { system, sun, reach, .. }) = (&model.world, options);
@@ -154,8 +165,18 @@ fn make(
             Drawings { daylight: Some(&study), measurements: &[], ..drawings }.write(format)
         }
         Handout::Model => glb::to_glb(world, &model.viewpoints()),
-        Handout::Report => stills::report(model, system, &options.stills).map(|(bytes, warning)| {
-            warning.into_iter().for_each(crate::log::say);
+        Handout::Ifc => ifc::write(model, progress).map(|(bytes, own)| {
+            *warning = own;
+            bytes
+        }),
+        Handout::Changes => {
+            let (changes, mut file) =
+                (bcf::changes_as_notes(model, system, &options.author)?, Cursor::default());
+            bcf::write(&mut file, &changes, model.frame(), title, model.imports().files(), progress)?;
+            Ok(file.into_inner())
+        }
+        Handout::Report => stills::report(model, system, &options.stills).map(|(bytes, own)| {
+            *warning = own;
             bytes
         }),
         Handout::Tour => stills::tour(model, &options.stills, None, progress).map(String::into_bytes),
@@ -181,6 +202,12 @@ fn show(rows: &mut Rows, state: &UiContext) {
     rows.row([
         choice("The notes, as BCF", notes::bcf::save()).only_if(!state.snapshot.layout.notes.is_empty()),
         button("The model, as GLB", Handout::Model),
+    ]);
+    let shown = state.snapshot.layout.shown();
+    rows.row([
+        button("The changes, as BCF", Handout::Changes)
+            .only_if(!shown.built.is_empty() || !shown.building_changes.is_empty()),
+        button("The model, as IFC", Handout::Ifc),
     ]);
     if let Some(path) = state.snapshot.document.path() {
         rows.note(&format!("The layout saves itself in {}", path.display()));

@@ -213,7 +213,7 @@ impl Desk {
     /// With a free cursor, which may have a button down and Shift held.
     pub fn point_at(&mut self, point: Vec3, left: bool, extends_selection: bool) {
         let seen = self.walkthrough.visitor().eye.inverse_transform_point(point);
-        let cursor = Some(seen.truncate() / -seen.z / (View::FOV_Y / 2.0).tan());
+        let cursor = Some(seen.truncate() / -seen.z / (self.visitor().fov_y(View::FOV_Y) / 2.0).tan());
         self.frames(1, Mouse { cursor, left, extends_selection, ..Mouse::default() });
     }
 

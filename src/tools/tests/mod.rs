@@ -2,6 +2,7 @@
 
 mod actions;
 mod arranging;
+mod building;
 mod desk;
 mod finding_layouts;
 mod finishing;

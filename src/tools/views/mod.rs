@@ -145,7 +145,7 @@ fn show(rows: &mut Rows, state: &UiContext) {
             if is_in_dollhouse { Action::open(&dollhouse::PAGE) } else { dollhouse::toggle() },
         )
         .on(is_in_dollhouse),
-        choice("Floor plan", plan::toggle()).on(state.settings.floor_plan),
+        choice("Corner map", plan::toggle()).on(state.settings.floor_plan),
     ]);
     rows.caption("Viewpoints");
     let views = all_views(snapshot.layout, &snapshot.world.scene.building).map(|(name, view)| {
