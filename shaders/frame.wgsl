@@ -70,6 +70,8 @@ struct FrameUniforms {
     edge_width: f32,
     // 1 or 0.
     is_overcast: f32,
+    // 1, or 0 where the file's own colours are wanted.
+    has_our_surfaces: f32,
     probes: array<Probe, MAX_PROBES>,
 }
 

@@ -16,6 +16,8 @@ struct MaterialUniforms {
     // Where the base colour's texture is a pattern, its repeats to a metre. Otherwise 0.
     pattern_scale: f32,
     flags: u32,
+    // The square roots of the colour that stands in for a label, as bytes. The alpha is 0 if there is none.
+    stand_in: u32,
 }
 
 @group(1) @binding(0) var<uniform> material: MaterialUniforms;

@@ -96,6 +96,12 @@ fn vertex(
     out.to_eye = frame.eye[view].xyz - world.xyz;
     out.normal = normalize(normal.xyz * cofactors) * mirroring;
     out.colour = select(colour, vec4f(1.0), has_flag(FINISH_FLAG)) * material.base_colour;
+    if frame.has_our_surfaces > 0.0 {
+        let stand_in = unpack4x8unorm(material.stand_in);
+        out.colour = select(out.colour, stand_in * stand_in, stand_in.a > 0.0);
+        // See `VertexAttributes::is_plastered`.
+        out.colour = select(out.colour, vec4f(PLASTER_COLOUR[0], PLASTER_COLOUR[1], PLASTER_COLOUR[2], 1.0), has_flag(PLASTER_FLAG) && uv_sets.z > 0.0);
+    }
 
     // Chart 0 is blank, and stands for every chart of a part that has no lightmap.
     let chart = charts[select(first_chart + lightmap_coordinate.x, 0u, first_chart == 0u)];

@@ -22,7 +22,7 @@ pub struct Appearance {
     /// The colour temperature that is shown as white, in kelvins. With `None`, the eye adapts to the light that there
     /// is.
     pub white_balance: Option<f32>,
-    /// Whether a material that an IFC file names is drawn with our pattern for it.
+    /// Whether a material that an IFC file names is drawn with our pattern for it, and with our plaster, grass and colours.
     #[serde(rename = "surfaces")]
     pub has_patterns: bool,
 }
@@ -55,6 +55,12 @@ impl Appearance {
         let gains = black_body(NEUTRAL_WHITE) / black_body(self.white_balance.unwrap_or(NEUTRAL_WHITE));
         gains * self.exposure.exp2() * Vec3::from(LUMINANCE_WEIGHTS).dot(gains.recip())
     }
+}
+
+/// The linear colour, of luminance 1, of a light with this temperature in kelvins.
+pub fn colour_of_light(kelvins: f32) -> Vec3 {
+    let colour = black_body(kelvins) / black_body(NEUTRAL_WHITE);
+    colour / colour.dot(LUMINANCE_WEIGHTS.into())
 }
 
 /// Planck's law at a red, a green and a blue wavelength, less the factors that do not depend on the temperature.

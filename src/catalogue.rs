@@ -13,7 +13,7 @@ use serde::de::DeserializeOwned;
 use crate::import::{self, Import, ImportOptions, Imported, LinkedImport, fleet};
 use crate::layout::Layout;
 use crate::math::{Aabb, Pose, yaw_of};
-use crate::model::{Model, Standpoint};
+use crate::model::{Model, Plot, Standpoint};
 use crate::sim::GameKind;
 use crate::store;
 
@@ -346,10 +346,14 @@ impl Source {
         }
         let model = &mut imported.model;
         if self.built_in() == Some(Kind::House) {
-            model.lamps_wait_for_dusk = true;
+            model.lamps.iter_mut().for_each(|lamp| lamp.waits_for_dusk = true);
             name_rooms_of_house(model)?;
         } else if self.built_in() == Some(Kind::Plot) {
             (model.is_building, model.building_bounds, model.rooms_bounds) = (true, PLOT, PLOT);
+            if options.is_landscaped {
+                model.materials[0].make_grass();
+                model.plot = Some(Plot { ground: model.bounds, site: PLOT });
+            }
         }
         for object in imported.model.objects.iter_mut().filter(|object| object.is_movable()) {
             object.is_dynamic = self.game().is_some();

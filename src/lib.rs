@@ -40,14 +40,17 @@ mod remodel;
 mod render;
 mod render_scene;
 mod scene;
+mod scenery;
 mod settings;
 mod shader_constants;
 mod sim;
 mod spatial_index;
+mod staging;
 mod stills;
 mod store;
 mod tools;
 mod ui;
 mod walkthrough;
+mod words;
 
 pub use cli::run;

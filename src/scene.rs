@@ -9,7 +9,9 @@ use glam::Affine3A;
 
 use crate::math::{Pose, bounds_of};
 use crate::model::prepared::PreparedMesh;
-use crate::model::{Element, ElementId, Lamp, Material, Mesh, Model, Object, ObjectId, Part, PartId};
+use crate::model::{
+    Element, ElementId, Lamp, Material, Mesh, Model, Object, ObjectId, Part, PartId, lamps_of,
+};
 
 /// All that is drawn, lit and walked into. It only ever grows: an addition that is undone stays, with no pose.
 ///
@@ -79,6 +81,9 @@ impl Scene {
         let Some(object) = addition else { return self.finished_building = model };
         let added = Arc::make_mut(&mut self.added[object - self.building.objects.len()]);
         added.parts.iter_mut().zip(&model.parts).for_each(|(part, own)| part.material = own.material);
+        for (lamp, own) in added.lamps.iter_mut().zip(&model.lamps) {
+            (lamp.candela, lamp.waits_for_dusk) = (own.candela, own.waits_for_dusk);
+        }
         added.model = model;
     }
 
@@ -186,7 +191,15 @@ impl Scene {
 
     /// Every lamp, where it is when its owner is at its authored pose.
     pub fn lamps(&self) -> impl Iterator<Item = &Lamp> {
-        self.building.lamps.iter().chain(self.added.iter().flat_map(|added| &added.lamps))
+        self.finished_building.lamps.iter().chain(self.added.iter().flat_map(|added| &added.lamps))
+    }
+
+    /// Whether an element gives light.
+    pub fn is_lamp(&self, element: usize) -> bool {
+        match element.checked_sub(self.building.elements.len()) {
+            Some(addition) => !self.added[addition].lamps.is_empty(),
+            None => !lamps_of(&self.building, element).is_empty(),
+        }
     }
 
     /// The parts of an object, each with its transform when the object is at `pose`.

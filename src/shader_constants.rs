@@ -37,6 +37,9 @@ shared_with_shaders! {
     pub const COURSES_FLAG: u32 = 2;
     pub const CAD_GLASS_FLAG: u32 = 4;
     pub const FINISH_FLAG: u32 = 8;
+    pub const PLASTER_FLAG: u32 = 16;
+    /// The linear red, green and blue of plaster.
+    pub const PLASTER_COLOUR: [f32; 3] = [0.8, 0.785, 0.75];
     /// A pattern's texels hold this share of the factor that they scale a colour by.
     pub const PATTERN_MEAN: f32 = 0.5;
     /// A blended surface that is smoother than this is a pane. It tints what is behind it by this much for each unit of alpha.

@@ -53,10 +53,14 @@ impl Stills {
         fov_y: f32,
     ) -> Result<Vec<DynamicImage>> {
         let (world, eye) = (&model.world, cameras[0].translation);
-        let daylight = Daylight::at(&model.frame().time_and_place(options.sun, &model.layout));
+        let daylight = Daylight::under(
+            model.layout.surroundings.sky,
+            &model.frame().time_and_place(options.sun, &model.layout),
+        );
         let lighting = self.lighting.get_or_insert_with(|| Lighting::start(&world.scene, daylight, eye));
         lighting.request(&world.scene, daylight, eye, |object| world.visible_pose(object));
-        let models = PosedModel::of_scene(&world.scene, eye, |object| world.visible_pose(object));
+        let mut models = PosedModel::of_scene(&world.scene, eye, |object| world.visible_pose(object));
+        models.extend(model.arrangement.scenery().posed());
         let scene = RenderScene {
             appearance: options.appearance,
             ..RenderScene::new(models, lighting.final_for(cameras)?)
@@ -82,7 +86,14 @@ pub fn tour(
     for (index, alternative) in alternatives.iter().enumerate() {
         let layout = Layout { current: alternative.id.clone(), ..model.layout.clone() };
         let other = (layout != model.layout)
-            .then(|| arrange(model.imports(), &layout, ArrangeOptions::default(), &progress.silent()))
+            .then(|| {
+                arrange(
+                    model.imports(),
+                    &layout,
+                    ArrangeOptions { is_drawn: true, ..ArrangeOptions::default() },
+                    &progress.silent(),
+                )
+            })
             .transpose()?;
         stills.lighting = None;
         for number in 0..stop_count {

@@ -1,4 +1,4 @@
-//! `roomwalk edit`, and what the other commands then see. `tests/handouts` has IfcOpenShell's view of the exports.
+//! `roomwalk edit` and `stage`, and what the other commands then see. `tests/handouts` has IfcOpenShell's view of the exports.
 
 mod support;
 
@@ -101,6 +101,35 @@ impl Project {
 
 fn corners(of: &Value) -> [DVec3; 2] {
     ["min", "max"].map(|corner| serde_json::from_value(of["bounds"][corner].clone()).unwrap())
+}
+
+#[test]
+fn stage_names_each_room_s_use_and_pieces_repeats_itself_and_leaves_the_rooms_walkable() {
+    let project = Project::cottage(IfcFile::new(), 33.0);
+    let stage = |flags: &str| project.run_with(&format!("stage {flags}"), "");
+    let (first, listed) = (stage("--style loft --seed 4").done().json(), project.listed());
+    let rooms = first["rooms"].as_array().unwrap();
+    assert_eq!(
+        Vec::from_iter(rooms.iter().map(|room| room["use"].as_str().unwrap())),
+        ["living", "bathroom"]
+    );
+    for room in rooms {
+        let (pieces, elements) = (room["pieces"].as_array().unwrap(), listed["elements"].as_array().unwrap());
+        assert!(
+            pieces.len() > 3 && pieces.iter().all(|id| elements.iter().any(|own| own["id"] == *id)),
+            "{room}"
+        );
+    }
+    project.run_with("walk --rooms", "").done();
+    assert_ne!(stage("--style loft --seed 5").done().json(), first);
+    assert_eq!(stage("--style loft --seed 4").done().json(), first);
+
+    let one = stage(&format!("--room {}", rooms[1]["id"].as_str().unwrap())).done().json();
+    assert_eq!(one["rooms"].as_array().unwrap().len(), 1);
+    let saved = std::fs::read_to_string(project.path("layout.json")).unwrap();
+    assert!(saved.contains(rooms[0]["pieces"][0].as_str().unwrap()));
+    stage("--room nowhere").failed(1, "no room has the id");
+    assert_eq!(std::fs::read_to_string(project.path("layout.json")).unwrap(), saved);
 }
 
 #[test]

@@ -8,8 +8,19 @@ mod figure;
 mod hockey;
 mod house;
 mod kit;
-mod library;
 mod rink;
+
+#[path = "../../src/library"]
+#[allow(dead_code, unused_imports, reason = "the program's library has pieces that no built-in scene has")]
+mod library {
+    pub mod designs;
+    pub mod kit;
+}
+
+#[path = "../../src/model/pattern"]
+mod model {
+    pub mod procedural;
+}
 
 use std::path::PathBuf;
 use std::{env, fs};
@@ -28,7 +39,6 @@ fn main() -> Result<()> {
         ("hockey.glb", glb::encode(&hockey::scene())?),
         ("controller.glb", glb::encode(&controller::scene())?),
         ("figure.glb", glb::encode(&figure::scene())?),
-        ("library.glb", glb::encode(&library::scene())?),
         ("house.glb", glb::encode(&house::scene())?),
         ("house.route.json", house::tour::route().into_bytes()),
         ("house.rooms.json", house::tour::room_names().into_bytes()),

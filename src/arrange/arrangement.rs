@@ -21,6 +21,7 @@ use crate::library;
 use crate::math::{Pose, rounded};
 use crate::model::{ElementId, Model, ObjectId};
 use crate::remodel::{Failure, Outcome, Remodeller};
+use crate::scenery::Scenery;
 use crate::sim::{GameKind, World};
 use crate::spatial_index::RayHit;
 
@@ -38,6 +39,7 @@ pub struct Arrangement {
     /// The building as authored, and what the recipe's building work has made of it, if there is any.
     remodeller: Arc<Remodeller>,
     outcome: Option<Outcome>,
+    scenery: Arc<Scenery>,
     /// What the shown alternative has and the model does not.
     unmatched: Vec<String>,
     /// A game moves its own pieces, and a layout has no say in it.
@@ -96,7 +98,7 @@ impl Furnishing {
 
 impl Arrangement {
     pub fn new(world: &World, groundwork: Groundwork, outcome: Option<Outcome>) -> Self {
-        let Groundwork { remodeller, imports, recipe, game } = groundwork;
+        let Groundwork { remodeller, imports, recipe, game, scenery } = groundwork;
         let frame = LayoutFrame::new(world.scene.building.clone(), remodeller.placing.shift);
         Self {
             matcher: ElementMatcher::new(&world.scene.building, &frame),
@@ -105,6 +107,7 @@ impl Arrangement {
             recipe,
             unmatched: Vec::new(),
             remodeller,
+            scenery,
             outcome,
             game,
             furniture: FurnitureModels::default(),
@@ -136,6 +139,15 @@ impl Arrangement {
         &self.remodeller
     }
 
+    /// An arrangement of the same building that has placed nothing, for work on another thread.
+    pub fn afresh(&self, world: &World) -> Self {
+        Self::new(world, self.groundwork(), self.outcome.clone())
+    }
+
+    pub fn scenery(&self) -> &Scenery {
+        &self.scenery
+    }
+
     pub fn outcome(&self) -> Option<&Outcome> {
         self.outcome.as_ref()
     }
@@ -147,6 +159,7 @@ impl Arrangement {
             imports: imports.clone(),
             recipe: recipe.clone(),
             game: *game,
+            scenery: self.scenery.clone(),
         }
     }
 
@@ -240,11 +253,14 @@ impl Arrangement {
                 None => return Ok(()),
             },
             AdditionSource::Library(name) => (
-                library::piece(name).context("the library has no such piece")?.model.clone(),
+                library::piece(name)
+                    .context("the library has no such piece")?
+                    .model(addition.style, addition.size),
                 self.frame.pose(&addition.to),
             ),
         };
-        let model = addition.size.map_or(model.clone(), |size| self.furniture.resized(model, size));
+        let stretched_to = addition.size.filter(|_| !matches!(addition.from, AdditionSource::Library(_)));
+        let model = stretched_to.map_or(model.clone(), |size| self.furniture.resized(model, size));
         let pose = pose.ok().context("it is nowhere near the model")?;
         self.check_room_for(&model)?;
         self.triangles_added += model.triangles;
@@ -345,8 +361,9 @@ impl Arrangement {
             if hidden {
                 shown.additions.remove(id);
                 shown.finishes.retain(|finish| !finish.is_on(id));
+                shown.lamps.remove(id);
             } else if let Some(addition) = shown.additions.get_mut(id) {
-                (addition.to, addition.from) = (to, self.up_to_date(&addition.from));
+                (addition.to, addition.from, addition.staged) = (to, self.up_to_date(&addition.from), false);
             }
             return;
         };

@@ -1,22 +1,17 @@
 //! Finds the flat face that passes through a point, as far as that point's room goes.
 
 use glam::{Vec2, Vec3, Vec3Swizzles, vec2};
-use i_overlay::core::fill_rule::FillRule;
-use i_overlay::core::overlay_rule::OverlayRule;
-use i_overlay::float::simplify::SimplifyShape;
-use i_overlay::float::single::SingleFloatOverlay;
-use i_overlay::mesh::outline::offset::OutlineOffset;
-use i_overlay::mesh::style::{LineJoin, OutlineStyle};
 
-use crate::math::{BoundingVolume, Plane, bounds_of, edges, on_ground, triangulate};
-use crate::model::{self, Model, PartId, Room};
+use crate::math::{Aabb, BoundingVolume, Plane, bounds_of, edges, on_ground};
+use crate::model::{self, Model, PartId, Room, VeneerLayer};
+use crate::region::{self, Region};
 use crate::sim::World;
 use crate::spatial_index::RayHit;
 
 // Lengths are in metres.
 
 /// How far a triangle may lie from a face's plane, and how far a new export may have moved the face.
-const SAME_PLANE: f32 = 0.002;
+pub const SAME_PLANE: f32 = 0.002;
 const SEARCH_DISTANCE: f32 = 0.05;
 const BESIDE_HOLE: f32 = 0.3;
 /// A face has turned too far to be the same if the cosine of the angle is less.
@@ -24,21 +19,20 @@ const SAME_FACING: f32 = 0.7;
 /// How far a veneer stands off its face.
 const THICKNESS: f32 = 0.001;
 /// A room's outline may stop short of its walls, so a veneer goes this far beyond it. No wall is thinner.
-const OVERLAP: f32 = 0.045;
+pub const OVERLAP: f32 = 0.045;
 /// A face belongs to the room that is this far in front of it.
-const INTO_ROOM: f32 = 0.12;
+pub const INTO_ROOM: f32 = 0.12;
 /// A room's stated height may stop short of its ceiling by this much.
 const HEIGHT_ALLOWANCE: f32 = 0.25;
 /// A face of fewer square metres is a facet of some fitting, and no wall or floor.
 const MIN_AREA: f32 = 0.4;
 
-type Contour = Vec<[f32; 2]>;
-
 /// A plane with axes of its own.
-struct FaceFrame {
-    origin: Vec3,
-    normal: Vec3,
-    along: Vec3,
+#[derive(Clone, Copy)]
+pub struct FaceFrame {
+    pub origin: Vec3,
+    pub normal: Vec3,
+    pub along: Vec3,
     up: Vec3,
 }
 
@@ -77,20 +71,23 @@ pub fn find_face(world: &World, point: Vec3, normal: Vec3, element: Option<(usiz
 
 /// A veneer over the face that a hit is on.
 pub fn veneer_at(world: &World, hit: &RayHit) -> Option<Model> {
-    let triangles = Vec::from_iter(
-        face_through(world, hit).into_iter().map(|corners| corners.map(|at| at + hit.normal * THICKNESS)),
-    );
+    let lifted =
+        face_through(world, hit).into_iter().map(|corners| corners.map(|at| at + hit.normal * THICKNESS));
+    veneer_of(world, &Vec::from_iter(lifted), VeneerLayer::Face)
+}
+
+pub fn veneer_of(world: &World, triangles: &[[Vec3; 3]], layer: VeneerLayer) -> Option<Model> {
     let bounds = bounds_of(triangles.iter().flatten().copied());
     // Tiles start from a corner of a floor, and from the foot of a wall.
     let yaw = world.wall_yaw(&bounds.loosened(1.0));
     let lowest = |at: &Vec3| 1000.0 * at.y + at.rotate_y(-yaw).xz().element_sum();
     let corner = triangles.iter().flatten().copied().min_by(|a, b| lowest(a).total_cmp(&lowest(b)))?;
-    Some(model::veneer(&triangles, hit.normal, corner, yaw))
+    Some(model::veneer(triangles, layer, corner, yaw))
 }
 
 /// The triangles that share a hit's plane and material: within its room, or outside any room, within its element.
 fn face_through(world: &World, hit: &RayHit) -> Vec<[Vec3; 3]> {
-    let (scene, frame) = (&world.scene, FaceFrame::at(hit));
+    let (scene, frame) = (&world.scene, FaceFrame::through(hit.point, hit.normal));
     let (room, element) =
         (scene.building.room_at(hit.point + hit.normal * INTO_ROOM), scene.part(hit.part).element);
     let region = room.map(|room| room.bounds().loosened(HEIGHT_ALLOWANCE)).or(scene.element(element).bounds);
@@ -103,52 +100,67 @@ fn face_through(world: &World, hit: &RayHit) -> Vec<[Vec3; 3]> {
     let (plane, mut face) = (Plane { normal: hit.normal, offset: hit.normal.dot(hit.point) }, Vec::new());
     world.spatial.triangles_in(&region.unwrap_or(scene.part(hit.part).bounds), is_alike, |_, corners| {
         if corners.iter().all(|&corner| plane.height_of(corner).abs() < SAME_PLANE) {
-            face.push(anticlockwise(corners.map(|corner| frame.flatten(corner))));
+            face.push(corners.map(|corner| frame.flatten(corner)));
         }
     });
+    let face = region::covered_by(face);
     let shapes = match room {
-        Some(room) => face.overlay(&frame.extent_of(room), OverlayRule::Intersect, FillRule::NonZero),
-        None => face.simplify_shape(FillRule::NonZero),
+        Some(room) => {
+            let Aabb { mins, maxs } = room.bounds().loosened(HEIGHT_ALLOWANCE / 2.0);
+            let top = maxs.y.max(ceiling_of(world, room));
+            region::common(&face, &region::offset(&frame.extent_of(room, [mins.y, top]), OVERLAP))
+        }
+        None => face,
     };
-    let triangles = shapes.iter().flat_map(|shape| triangulate(shape));
-    triangles
-        .map(|[a, b, c]| {
-            if (b - a).perp_dot(c - a) > 0.0 { [a, b, c] } else { [a, c, b] }.map(|at| frame.lift(at))
-        })
-        .collect()
+    frame.triangles(&shapes)
 }
 
-fn anticlockwise([a, b, c]: [Vec2; 3]) -> Contour {
-    if (b - a).perp_dot(c - a) > 0.0 { [a, b, c] } else { [a, c, b] }.map(Into::into).to_vec()
+/// The height that a room's walls are seen to. A file may stop a room short of its ceiling.
+pub fn ceiling_of(world: &World, room: &Room) -> f32 {
+    const MOST_ABOVE_ROOM: f32 = 0.9;
+    let top = room.bounds().maxs.y;
+    let ceilings = room.floor.iter().take(12).filter_map(|[a, b, c]| {
+        let from = (a + b + c) / 3.0 + Vec3::Y * room.height / 2.0;
+        world
+            .spatial
+            .cast_ray(from, Vec3::Y, top + MOST_ABOVE_ROOM - from.y, |part| world.owner(part).is_none())
+    });
+    ceilings.map(|hit| hit.point.y).fold(top, f32::max)
 }
 
 impl FaceFrame {
-    fn at(hit: &RayHit) -> Self {
-        let along = Vec3::Y.cross(hit.normal).try_normalize().filter(|_| hit.normal.y.abs() < 0.999);
-        let along = along.unwrap_or(hit.normal.any_orthonormal_vector());
-        Self { origin: hit.point, normal: hit.normal, along, up: hit.normal.cross(along) }
+    /// On a wall, X runs to the right of someone who faces it, and Y upwards.
+    pub fn through(origin: Vec3, normal: Vec3) -> Self {
+        let along = Vec3::Y.cross(normal).try_normalize().filter(|_| normal.y.abs() < 0.999);
+        let along = along.unwrap_or(normal.any_orthonormal_vector());
+        Self { origin, normal, along, up: normal.cross(along) }
     }
 
-    fn flatten(&self, point: Vec3) -> Vec2 {
+    /// The triangles face along the normal.
+    pub fn triangles(&self, region: &Region) -> Vec<[Vec3; 3]> {
+        let wound = region::triangles(region)
+            .map(|[a, b, c]| if (b - a).perp_dot(c - a) > 0.0 { [a, b, c] } else { [a, c, b] });
+        wound.map(|corners| corners.map(|at| self.lift(at))).collect()
+    }
+
+    pub fn flatten(&self, point: Vec3) -> Vec2 {
         vec2((point - self.origin).dot(self.along), (point - self.origin).dot(self.up))
     }
 
-    fn lift(&self, point: Vec2) -> Vec3 {
+    pub fn lift(&self, point: Vec2) -> Vec3 {
         self.origin + self.along * point.x + self.up * point.y
     }
 
-    /// The part of the plane that bounds a room.
-    fn extent_of(&self, room: &Room) -> Vec<Contour> {
-        let outlines: Vec<Contour> = if self.normal.y.abs() > 0.3 {
+    /// The part of the plane that bounds a room, which on a wall is between two heights.
+    pub fn extent_of(&self, room: &Room, heights: [f32; 2]) -> Region {
+        if self.normal.y.abs() > 0.3 {
             let onto_plane =
                 |at: Vec3| self.flatten(at - Vec3::Y * (at - self.origin).dot(self.normal) / self.normal.y);
-            room.floor.iter().map(|corners| anticlockwise(corners.map(onto_plane))).collect()
+            region::covered_by(room.floor.iter().map(|corners| corners.map(onto_plane)))
         } else {
             // Each triangle of the floor that a line along the wall crosses has a strip of the wall.
-            let (inside, bounds) = (self.origin + self.normal * INTO_ROOM, room.bounds());
-            let [low, high] =
-                [bounds.mins.y - HEIGHT_ALLOWANCE / 2.0, bounds.maxs.y + HEIGHT_ALLOWANCE / 2.0]
-                    .map(|y| (y - self.origin.y) / self.up.y);
+            let inside = self.origin + self.normal * INTO_ROOM;
+            let [low, high] = heights.map(|y| (y - self.origin.y) / self.up.y);
             let off_line = |at: Vec3| on_ground((at - inside).xz()).dot(self.normal);
             let strip = |corners: &[Vec3; 3]| {
                 let crossings = edges(corners).filter(|&(a, b)| (off_line(a) < 0.0) != (off_line(b) < 0.0));
@@ -156,11 +168,9 @@ impl FaceFrame {
                     .map(|(a, b)| self.flatten(a.lerp(b, off_line(a) / (off_line(a) - off_line(b)))).x);
                 let (a, b) = (ends.next()?, ends.next()?);
                 let (left, right) = (a.min(b) - SAME_PLANE, a.max(b) + SAME_PLANE);
-                Some(vec![[left, low], [right, low], [right, high], [left, high]])
+                Some([[left, low], [right, low], [right, high], [left, high]].map(Vec2::from))
             };
-            room.floor.iter().filter_map(strip).collect()
-        };
-        let grown = OutlineStyle::new(OVERLAP).line_join(LineJoin::Miter(0.5));
-        outlines.simplify_shape(FillRule::NonZero).outline(&grown).concat()
+            region::covered_by(room.floor.iter().filter_map(strip))
+        }
     }
 }

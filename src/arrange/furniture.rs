@@ -4,10 +4,12 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use glam::Vec3;
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use crate::import::{Import, ImportOptions};
-use crate::layout::{Addition, unused_name};
+use crate::layout::{Addition, AdditionSource, Alternative, unused_name};
+use crate::library;
 use crate::math::Pose;
 use crate::model::{ElementId, Model, ObjectId};
 use crate::sim::World;
@@ -26,6 +28,9 @@ pub struct FurnitureModels {
     resized: FxHashMap<(usize, [u32; 3]), [Arc<Model>; 2]>,
     /// The world's object for each addition that has been shown, by its id, its name and its model's address.
     objects: FxHashMap<(ElementId, String, usize), ObjectId>,
+    /// The id of the object that has each name, among so many of the world's first objects.
+    names: FxHashMap<String, ElementId>,
+    named_objects: usize,
 }
 
 impl FurnitureModels {
@@ -51,9 +56,10 @@ impl FurnitureModels {
             .entry((addition.id.clone(), addition.name.clone(), Arc::as_ptr(model).addr()))
             .or_insert_with(|| {
                 // At another size it is another object, and the same thing to the user.
-                let is_taken = |name: &str| {
-                    world.scene.objects().any(|other| other.name == name && other.id != addition.id)
-                };
+                let new = (self.named_objects..world.scene.object_count()).map(|own| world.scene.object(own));
+                self.names.extend(new.map(|own| (own.name.clone(), own.id.clone())));
+                self.named_objects = world.scene.object_count();
+                let is_taken = |name: &str| self.names.get(name).is_some_and(|id| *id != addition.id);
                 let name = unused_name(&addition.name, is_taken);
                 world.add(model.clone(), addition.id.clone(), name, pose)
             })
@@ -77,4 +83,18 @@ pub fn read_furniture(import: Import, name: &str, messages: &mut Vec<String>) ->
     }
     messages.extend(model.warnings.iter().map(|warning| format!("warning: {path}: {warning}")));
     Ok(model.into_furniture(name))
+}
+
+/// The models of an alternative's pieces from the library, made on all cores. They are shared for as long as they are held.
+pub fn library_models(alternative: &Alternative, is_drawn: bool) -> Vec<Arc<Model>> {
+    let variants = alternative.additions.iter().filter_map(|own| match &own.from {
+        AdditionSource::Library(name) => {
+            Some(((name, own.style, own.size.map(|size| size.to_array().map(f32::to_bits))), own.size))
+        }
+        AdditionSource::CopyOf(_) | AdditionSource::File(_) => None,
+    });
+    let models = FxHashMap::from_iter(variants)
+        .into_par_iter()
+        .filter_map(|((name, style, _), size)| Some(library::piece(name)?.model(style, size)));
+    models.inspect(|model| _ = is_drawn.then(|| model.prepared())).collect()
 }

@@ -10,6 +10,7 @@ mod imports;
 mod layout_files;
 mod matching;
 mod remodelling;
+pub mod room_faces;
 mod shift;
 
 use std::path::Path;
@@ -21,7 +22,7 @@ use glam::Vec3;
 pub use self::arrangement::{Arrangement, Furnishing};
 pub use self::faces::is_flat_face;
 pub use self::frame::LayoutFrame;
-pub use self::furniture::read_furniture;
+pub use self::furniture::{library_models, read_furniture};
 pub use self::imports::{ChangedFiles, Imports, Resource};
 pub use self::layout_files::LayoutFiles;
 pub use self::remodelling::{edit_building, edited_building};
@@ -29,11 +30,12 @@ use crate::import::{Import, ImportOptions, LinkedImport};
 use crate::job::Progress;
 use crate::layout::{
     Alternative, BuildingRecord, ElementRef, ImportSettings, Landmark, Layout, LinkedModel, MovableMark,
-    Shift,
+    Setting, Shift,
 };
 use crate::math::wrap_angle;
 use crate::model::Model;
 use crate::remodel::{BuildingWork, Remodeller};
+use crate::scenery::Scenery;
 use crate::sim::{GameKind, Vantage, World};
 
 /// How far from a surface a movable point may lie, in metres.
@@ -56,7 +58,7 @@ pub struct ArrangedModel {
 
 #[derive(Clone, Copy, Default)]
 pub struct ArrangeOptions {
-    /// The meshes are made ready to draw.
+    /// The meshes are made ready to draw, and a building with no surroundings gets some.
     pub is_drawn: bool,
     /// No ground of ours is laid round the building.
     pub is_without_ground: bool,
@@ -74,6 +76,7 @@ pub struct Recipe {
     /// The further models that are shown, and that a guest has received.
     linked_models: Vec<LinkedModel>,
     work: BuildingWork,
+    setting: Setting,
 }
 
 /// A building as authored, from which one with any building work is quickly made.
@@ -83,6 +86,8 @@ pub struct Groundwork {
     pub imports: Imports,
     pub recipe: Recipe,
     pub game: Option<GameKind>,
+    /// The scenery of the building that was last made, which the next one keeps if it fits.
+    pub scenery: Arc<Scenery>,
 }
 
 impl Recipe {
@@ -90,12 +95,13 @@ impl Recipe {
         let shown =
             layout.linked_models.iter().filter(|linked| !linked.hidden && !files.awaits(&linked.file));
         let (import, work) = (layout.shown().import.clone(), BuildingWork::of(layout.shown()));
-        Self { import, linked_models: shown.cloned().collect(), work }
+        Self { import, linked_models: shown.cloned().collect(), work, setting: layout.surroundings.setting }
     }
 
-    /// Whether the two differ in nothing but their building work.
+    /// Whether the two differ in nothing but their building work and their scenery.
     pub fn has_the_groundwork_of(&self, other: &Self) -> bool {
         (&self.import, &self.linked_models) == (&other.import, &other.linked_models)
+            && (self.setting == Setting::Nothing) == (other.setting == Setting::Nothing)
     }
 }
 
@@ -122,6 +128,8 @@ impl Groundwork {
         };
         let spatial = earlier.spatial.for_remodelled(&building);
         let mut world = World::new(building, spatial);
+        self.scenery = self.scenery.for_building(&world, self.recipe.setting);
+        let _held = library_models(layout.shown(), is_drawn);
         let mut arrangement = Arrangement::new(&world, self, outcome);
         read_all(&imports, &arrangement.missing(layout.shown()), is_drawn, progress)?;
         arrangement.arrange(layout, &mut world, |_| false);
@@ -167,7 +175,8 @@ pub fn arrange(
         format!("nothing is at {:.2} to make movable now. The layout keeps the mark", shift.apply(mark.point))
     }));
     let remodeller = Remodeller::new(world.scene.building.clone(), shift).into();
-    let groundwork = Groundwork { remodeller, imports: imports.clone(), recipe, game };
+    let groundwork =
+        Groundwork { remodeller, imports: imports.clone(), recipe, game, scenery: Arc::default() };
     let mut model = groundwork.arrange(&world, layout, options.is_drawn, progress)?;
     model.messages.splice(..0, messages);
     Ok(ArrangedModel { record, ..model })
@@ -253,6 +262,9 @@ fn build(
         movable_elements: on_elements.into_iter().flat_map(|mark| mark.element.clone()).collect(),
         movable_points: at_points.into_iter().map(|mark| shift.apply(mark.point)).collect(),
         is_without_ground: options.is_without_ground,
+        is_landscaped: (options.is_drawn || source.options.is_landscaped)
+            && !options.is_without_ground
+            && recipe.setting != Setting::Nothing,
         progress: progress.clone(),
         ..source.options
     };

@@ -63,7 +63,7 @@ pub fn edit_building(
             (FinishTarget::Face { element, .. } | FinishTarget::Element { element, .. }, _) => {
                 element.id != id
             }
-            (FinishTarget::Material(_), _) => true,
+            (FinishTarget::Material(_) | FinishTarget::Room { .. }, _) => true,
         }),
         _ => {}
     }

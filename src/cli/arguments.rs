@@ -55,6 +55,8 @@ pub enum CliCommand {
     Bench(BenchArguments),
     /// Change the building: remove, push and add walls, doors and windows
     Edit(EditArguments),
+    /// Furnish, finish and light each room, in the layout
+    Stage(StageArguments),
     /// Write the scene, as its layout has it, to a GLB or an IFC file, or its changes as BCF
     Export(ExportArguments),
     /// Draw each storey to scale, and say how much floor a body can reach
@@ -251,6 +253,23 @@ pub struct EditArguments {
     /// A JSON list of edits
     #[arg(value_name = "EDITS.json")]
     pub edits: PathBuf,
+}
+
+#[derive(Args)]
+pub struct StageArguments {
+    #[command(flatten)]
+    pub scene: SceneArguments,
+    #[arg(long, value_enum, default_value_t, value_name = "NAME", ignore_case = true)]
+    pub style: crate::layout::Style,
+    /// Another seed gives another arrangement
+    #[arg(long, default_value_t = 0, value_name = "N")]
+    pub seed: u64,
+    /// Stage only the room with this id
+    #[arg(long, value_name = "ID")]
+    pub room: Option<String>,
+    /// Keep a wheelchair's clearances too
+    #[arg(long)]
+    pub wheelchair: bool,
 }
 
 #[derive(Args)]

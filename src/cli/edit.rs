@@ -1,5 +1,7 @@
 //! `roomwalk edit`.
 
+use std::path::Path;
+
 use anyhow::{Context, Result, bail, ensure};
 use glam::{DVec2, DVec3};
 use serde::Deserialize;
@@ -9,7 +11,7 @@ use super::arguments::EditArguments;
 use crate::arrange::{ArrangedModel, edit_building, edited_building};
 use crate::catalogue::read_json;
 use crate::document::{self, Access, OpenOptions, Opened};
-use crate::layout::{Flips, OpeningKind, StairTurn};
+use crate::layout::{BuildingRecord, Flips, Layout, OpeningKind, StairTurn};
 use crate::log;
 use crate::math::on_ground;
 use crate::model::{ElementId, Model};
@@ -101,9 +103,16 @@ pub fn run(arguments: &EditArguments) -> Result<()> {
         }));
         ids.push(id);
     }
+    save(path, &before, &model.layout, record)?;
+    flags.iter().for_each(log::say);
+    super::print(json!({"elements": ids}))
+}
+
+/// Saves what a command has changed of a layout, into whatever its file holds by now.
+pub fn save(path: &Path, before: &Layout, after: &Layout, record: Option<BuildingRecord>) -> Result<()> {
     // The saved layout lacks what only this command line has added, and may have changed since it was read.
     document::change_file(path, |saved| {
-        let (mut was, mut now) = (before.clone(), model.layout.clone());
+        let (mut was, mut now) = (before.clone(), after.clone());
         if saved.alternatives.get(&now.current).is_none() {
             was.alternatives.remove(&now.current);
             was.current = saved.current.clone();
@@ -118,9 +127,8 @@ pub fn run(arguments: &EditArguments) -> Result<()> {
         *saved = saved.with(&was.operations_to(&now))?;
         saved.building = record.or(saved.building.take());
         Ok(())
-    })?;
-    flags.iter().for_each(log::say);
-    super::print(json!({"elements": ids}))
+    })
+    .map(drop)
 }
 
 /// Returns the id of what the edit has made or changed, and what kind of wall it has changed if that calls for care.

@@ -12,6 +12,7 @@ mod notes;
 mod plan;
 mod relay;
 mod shot;
+mod stage;
 mod tour;
 mod walk;
 mod window;
@@ -66,6 +67,7 @@ fn dispatch(arguments: Arguments) -> Result<()> {
         Some(CliCommand::Bench(arguments)) => bench::run(&arguments),
         Some(CliCommand::Walk(arguments)) => walk::run(&arguments),
         Some(CliCommand::Edit(arguments)) => edit::run(&arguments),
+        Some(CliCommand::Stage(arguments)) => stage::run(&arguments),
         Some(CliCommand::Export(arguments)) => export::run(&arguments),
         Some(CliCommand::Plan(arguments)) => plan::run(&arguments),
         Some(CliCommand::Daylight(arguments)) => daylight::run(&arguments),

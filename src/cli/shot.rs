@@ -27,6 +27,7 @@ pub fn run(arguments: &ShotArguments) -> Result<()> {
     };
     let mut source = arguments.scene.source();
     source.options.is_without_ground = !matches!(arguments.sky, Sky::Morning);
+    source.options.is_landscaped = true;
     super::check_early(&arguments.output, &source)?;
     let (mut walkthrough, inputs) = super::enter(&source, options)?;
     inputs.check_output(&arguments.output)?;
@@ -52,7 +53,7 @@ pub fn run(arguments: &ShotArguments) -> Result<()> {
     let mut scene = walkthrough.render_scene(&Input::default());
     let snapshot = walkthrough.snapshot();
     let daylight = match arguments.sky {
-        Sky::Morning => Daylight::at(&snapshot.sun),
+        Sky::Morning => walkthrough.daylight(),
         Sky::Uniform => Daylight::uniform(),
         Sky::Overcast => Daylight::overcast(),
     };

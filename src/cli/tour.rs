@@ -11,7 +11,7 @@ pub fn run(arguments: &TourArguments) -> Result<()> {
     super::check_early(&arguments.output, &source)?;
     // Each alternative is a building of its own.
     let Opened { document, model } =
-        super::open(&source, &OpenOptions { keeps_imports: true, ..super::open_options() })?;
+        super::open(&source, &OpenOptions { keeps_imports: true, is_drawn: true, ..super::open_options() })?;
     super::report_on(&model);
     super::inputs_of(&document).check_output(&arguments.output)?;
     let page = super::with_progress("panoramas", |progress| {

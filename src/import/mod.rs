@@ -41,6 +41,8 @@ pub struct ImportOptions {
     pub start: Option<Standpoint>,
     /// No ground of ours is laid round a building that has none. Whatever reports the file or hands it on sets this.
     pub is_without_ground: bool,
+    /// A building with no surroundings gets a wide lawn, for scenery to stand on.
+    pub is_landscaped: bool,
     /// What the file marks to be demolished is built with the rest.
     pub shows_demolished: bool,
     pub progress: Progress,
@@ -147,6 +149,7 @@ fn complete(
         is_fully_marked,
         start,
         is_without_ground,
+        is_landscaped,
         shows_demolished,
         ref progress,
         ..
@@ -159,6 +162,7 @@ fn complete(
         is_fully_marked,
         start,
         is_without_ground,
+        is_landscaped,
         shows_demolished,
     };
     let (mut assumptions, mut linked_files) = (Vec::new(), Vec::new());

@@ -77,6 +77,8 @@ pub struct Overrides<'a> {
     pub start: Option<Standpoint>,
     /// No ground is laid round a building that has none.
     pub is_without_ground: bool,
+    /// A building with no surroundings gets a wide lawn.
+    pub is_landscaped: bool,
     /// What the file marks to be demolished is built with the rest.
     pub shows_demolished: bool,
 }
@@ -144,14 +146,25 @@ pub fn complete(
     progress(0.8)?;
 
     let is_visited = !overrides.is_fully_marked || overrides.start.is_some();
-    let may_lay_ground = is_visited && !model.stated_storeys.is_empty() && !overrides.is_without_ground;
     if is_visited {
         find_places(&mut model, &spatial, &traits, overrides.start);
     }
-    let needs_ground = may_lay_ground
-        && model.door_leaves().next().is_some()
-        && entrance::ground_level(Fabric { model: &model, spatial: &spatial }).is_none();
-    if needs_ground && stated::ground::add(&mut model, &mut graph, &named_classes) {
+    let is_bim = !model.stated_storeys.is_empty();
+    let may_lay_ground = is_visited && !overrides.is_without_ground && (is_bim || overrides.is_landscaped);
+    let own_ground =
+        may_lay_ground.then(|| entrance::ground_level(Fabric { model: &model, spatial: &spatial })).flatten();
+    let has_door = model.door_leaves().next().is_some();
+    let is_bare = !overrides.is_fully_marked && !model.parts.iter().any(|part| part.is_backdrop);
+    let is_lawn = overrides.is_landscaped && is_bare && !model.rooms.is_empty();
+    let has_ground = may_lay_ground
+        && match own_ground {
+            None => {
+                ((is_bim && has_door) || is_lawn)
+                    && stated::ground::add(&mut model, &mut graph, &named_classes, is_lawn)
+            }
+            Some(level) => is_bim && is_lawn && stated::apron::add(&mut model, &spatial, &mut graph, level),
+        };
+    if has_ground {
         traits.push(NodeTraits { is_fixed: true, class: Some(Class::Site), ..NodeTraits::default() });
         spatial.sync_with(&model);
     }
@@ -159,6 +172,11 @@ pub fn complete(
     // After the start is chosen, which counts the materials in view, and should not count these twice.
     if model.is_building && !authored.has_true_gloss && !overrides.is_fully_marked {
         gloss::make_walls_matt(&mut model, &spatial);
+    }
+    if authored.is_ifc {
+        stated::dressing::dress(&mut model, &spatial);
+        stated::lamps::add(&mut model, &spatial, &graph.nodes);
+        spatial = spatial.for_remodelled(&model);
     }
     if model.is_plain_building() {
         transparency::polish_glass(&mut model);

@@ -115,6 +115,7 @@ impl SceneGraph {
                 range: range.map_or(f32::MAX, |range| range * model.units.metres_per_unit as f32),
                 cone,
                 owner: object_of_node[node],
+                waits_for_dusk: false,
             }
         });
         placed.filter(|lamp| lamp.position.is_finite()).collect()

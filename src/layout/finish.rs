@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::element_ref::{ElementRef, check_points};
 use super::id::id_type;
+use super::is_default;
 use super::list::Entry;
 use super::operation::Tracked;
 use crate::math::hex_colour;
@@ -24,6 +25,9 @@ pub struct Finish {
     pub colour: Option<Vec3>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub surface: Option<FinishSurface>,
+    /// Staging put the finish on, so another try may replace it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub staged: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -35,6 +39,16 @@ pub enum FinishTarget {
     Face { element: ElementRef, point: DVec3, normal: DVec3 },
     /// What has one material, on one element. An added element is named by its own id.
     Element { element: ElementRef, material: String },
+    /// All of one kind of surface in the room that a point is in, but what the model gives a finish of its own.
+    Room { point: DVec3, surface: RoomSurface },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum RoomSurface {
+    Floor,
+    Walls,
+    Skirting,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -71,7 +85,7 @@ impl Finish {
 impl Entry for Finish {
     type Id = FinishId;
     const PLURAL: &str = "finishes";
-    const MOST: usize = 1000;
+    const MOST: usize = 10_000;
 
     fn id(&self) -> &FinishId {
         &self.id
@@ -91,6 +105,7 @@ impl Tracked for Finish {
                 element.check().and(check_points(&element.name, &[*point, *normal]))
             }
             FinishTarget::Element { element, .. } => element.check(),
+            FinishTarget::Room { point, .. } => check_points("a room's finish", &[*point]),
         }
     }
 }

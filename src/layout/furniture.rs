@@ -10,6 +10,7 @@ use super::element_ref::{ElementRef, check_pose};
 use super::is_default;
 use super::list::Entry;
 use super::operation::Tracked;
+use super::staging::Style;
 use crate::model::ElementId;
 
 /// Where an element's origin has been put, and what else was said of it.
@@ -62,6 +63,12 @@ pub struct Addition {
     /// The size that the piece is stretched to, along its own axes.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub size: Option<Vec3>,
+    /// The timbers and colours of a piece from the library.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub style: Option<Style>,
+    /// Staging put the piece here and nobody has moved it, so another try may replace it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub staged: bool,
 }
 
 impl Addition {
@@ -69,6 +76,11 @@ impl Addition {
     pub const ID_PREFIX: &str = "added-";
     /// The least and the most that a side may measure.
     pub const SIZE_RANGE: RangeInclusive<f32> = 0.001..=30.0;
+
+    /// An addition in its own size and colours.
+    pub fn new(id: ElementId, name: String, from: AdditionSource, to: Placement) -> Self {
+        Self { id, name, from, to, size: None, style: None, staged: false }
+    }
 
     pub fn file(&self) -> Option<&str> {
         if let AdditionSource::File(file) = &self.from { Some(file) } else { None }
@@ -88,7 +100,6 @@ pub enum AdditionSource {
 impl Entry for Addition {
     type Id = ElementId;
     const PLURAL: &str = "added things";
-    const MOST: usize = 500;
 
     fn id(&self) -> &ElementId {
         &self.id

@@ -19,6 +19,7 @@ mod note;
 mod note_view;
 mod operation;
 mod project;
+mod staging;
 mod sun;
 #[cfg(test)]
 pub mod tests;
@@ -35,7 +36,7 @@ pub use self::building_work::{
 };
 pub use self::element_ref::ElementRef;
 pub use self::exchange::{Exchange, fingerprint};
-pub use self::finish::{Finish, FinishId, FinishSurface, FinishTarget};
+pub use self::finish::{Finish, FinishId, FinishSurface, FinishTarget, RoomSurface};
 pub use self::furniture::{Addition, AdditionSource, Move, Placement};
 use self::id::id_type;
 pub use self::id::{guid_of, new_guid, new_id};
@@ -47,6 +48,7 @@ pub use self::note_view::{Cut, Hidden, NoteView};
 use self::operation::tracked_struct;
 pub use self::operation::{Merger, Operation, Tracked};
 pub use self::project::{NoteList, NoteLists, Project};
+pub use self::staging::{LampSetting, RoomUse, Setting, StatedUse, Style, Surroundings};
 pub use self::sun::Sun;
 pub use self::viewpoint::{Viewpoint, ViewpointId};
 use crate::model::ElementId;
@@ -76,6 +78,8 @@ tracked_struct! {
         pub underlays: List<Underlay>,
         #[serde(skip_serializing_if = "Option::is_none")]
         pub sun: Option<Sun>,
+        #[serde(skip_serializing_if = "is_default")]
+        pub surroundings: Surroundings,
         /// The share of light that each pane of glass passes, for daylight figures.
         #[serde(skip_serializing_if = "Option::is_none")]
         pub glazing_transmittance: Option<f32>,
@@ -116,11 +120,15 @@ tracked_struct! {
         #[serde(default, skip_serializing_if = "List::is_empty")]
         pub rooms: List<RoomName>,
         #[serde(default, skip_serializing_if = "List::is_empty")]
+        pub uses: List<StatedUse>,
+        #[serde(default, skip_serializing_if = "List::is_empty")]
         pub moves: List<Move>,
         #[serde(default, skip_serializing_if = "List::is_empty")]
         pub additions: List<Addition>,
         #[serde(default, skip_serializing_if = "List::is_empty")]
         pub finishes: List<Finish>,
+        #[serde(default, skip_serializing_if = "List::is_empty")]
+        pub lamps: List<LampSetting>,
         #[serde(default, skip_serializing_if = "List::is_empty")]
         pub measurements: List<Measurement>,
     }
@@ -164,6 +172,7 @@ impl Default for Layout {
             linked_models: List::default(),
             underlays: List::default(),
             sun: None,
+            surroundings: Surroundings::default(),
             glazing_transmittance: None,
             building: None,
             saved_in: None,

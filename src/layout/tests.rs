@@ -49,12 +49,18 @@ fn change_at_random(layout: &mut Layout, elements: &[ElementRef], seed: u64) {
         4..7 => {
             let (name, id) =
                 (format!("{} {id}", element.name), ElementId(format!("{}{id}", Addition::ID_PREFIX)));
-            let addition = Addition { id, name, from: AdditionSource::CopyOf(element), to, size: None };
+            let addition = Addition::new(id, name, AdditionSource::CopyOf(element), to);
             put_or_remove(random, &mut alternative.additions, addition)
         }
         7 => {
             let colour = Some((point.abs() / 3.0).as_vec3());
-            let finish = Finish { id: id.into(), on: FinishTarget::Material(name), colour, surface: None };
+            let finish = Finish {
+                id: id.into(),
+                on: FinishTarget::Material(name),
+                colour,
+                surface: None,
+                staged: false,
+            };
             put_or_remove(random, &mut alternative.finishes, finish)
         }
         8 => put_or_remove(
@@ -126,19 +132,20 @@ fn version_1_becomes_what_version_2_says_of_the_same_work() {
 
 #[test]
 fn two_windows_that_together_pass_the_limit_of_additions_each_keep_their_own() {
-    let add = |layout: &mut Layout, number: usize| {
+    let stool = |number: usize| {
         let (id, from) = (ElementId(format!("added-{number}")), AdditionSource::File("stool.glb".into()));
-        let stool =
-            Addition { id, name: format!("Stool {number}"), from, to: Placement::default(), size: None };
-        edited(layout, |layout| layout.shown_mut().additions.put(stool))
+        Addition::new(id, format!("Stool {number}"), from, Placement::default())
+    };
+    let add = |layout: &mut Layout, number| {
+        edited(layout, |layout| layout.shown_mut().additions.put(stool(number)))
     };
     let mut saved = Layout::default();
-    (1..Addition::MOST).for_each(|number| drop(add(&mut saved, number).unwrap()));
+    saved.shown_mut().additions = (1..Addition::MOST).map(stool).collect();
     let mut ours = saved.clone();
-    add(&mut saved, 1000).unwrap();
+    add(&mut saved, 30_000).unwrap();
     let theirs = saved.shown().additions.clone();
-    assert!(add(&mut saved, 1001).unwrap_err().to_string().contains("at most 500"));
-    let changes = add(&mut ours, 2000).unwrap();
+    assert!(add(&mut saved, 30_001).unwrap_err().to_string().contains("at most 20000"));
+    let changes = add(&mut ours, 40_000).unwrap();
     let saved = saved.replay(&changes, &ours).unwrap();
     assert_eq!((saved.shown(), &saved.alternatives[1].additions), (ours.shown(), &theirs));
 }

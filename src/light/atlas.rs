@@ -22,11 +22,20 @@ const SPARE_ROWS: usize = 64;
 const BUDGET: usize = 1_000_000;
 /// Parts of a building beyond this cost get no light.
 const MAX_COST: usize = 2 * BUDGET;
-/// When additions pass this cost, those that are shown are laid out again, with cells as many times larger as it takes.
-const ADDITIONS_BUDGET: usize = 300_000;
-const ADDITIONS_COARSENINGS: [f32; 4] = [1.0, 2.0, 4.0, 8.0];
+/// When additions pass this cost, those that are shown are laid out again, by the first of these ways that fits.
+const ADDITIONS_BUDGET: usize = 1_100_000;
+const ADDITIONS_RESOLUTIONS: [AdditionsResolution; 5] = [
+    AdditionsResolution { near_eye: None, coarsening: 1.0 },
+    AdditionsResolution { near_eye: Some(8.0), coarsening: 1.0 },
+    AdditionsResolution { near_eye: Some(5.0), coarsening: 1.0 },
+    AdditionsResolution { near_eye: Some(5.0), coarsening: 2.0 },
+    AdditionsResolution { near_eye: Some(4.0), coarsening: 4.0 },
+];
+/// Round the eye, additions are lit finely this many metres up and down, and coarsely so many metres further, across and up.
+const NEAR_EYE_HEIGHT: f32 = 2.0;
+const NEAR_EYE_REACH: Vec3 = Vec3::new(5.0, 1.5, 5.0);
 /// Additions beyond this cost get no light.
-const MAX_ADDITIONS_COST: usize = BUDGET;
+const MAX_ADDITIONS_COST: usize = 1_400_000;
 /// What a chart costs besides its texels.
 const CHART_COST: usize = 8;
 /// How many uncharted vertices, or traced triangles, cost as much as a texel; and the most that either counts
@@ -83,6 +92,14 @@ struct Resolution {
     budget: usize,
 }
 
+#[derive(Clone, Copy)]
+struct AdditionsResolution {
+    /// Half the width of the region round the eye in which they are lit finely, or `None` for the building's region.
+    near_eye: Option<f32>,
+    /// How many times larger than the building's their cells are.
+    coarsening: f32,
+}
+
 /// Every lit part's place in the atlas.
 #[derive(Clone)]
 pub struct AtlasLayout {
@@ -103,6 +120,8 @@ pub struct AtlasLayout {
     /// What the cost may rise to before the additions are laid out again, and how much larger their cells are.
     additions_limit: usize,
     coarsening: f32,
+    /// Where additions are lit finely, if there are too many to light them all.
+    additions_region: Option<Aabb>,
     resolution: Resolution,
     /// What the building has cost while it is being laid out, and after that what the additions have.
     cost: usize,
@@ -270,6 +289,7 @@ impl AtlasLayout {
             is_laid_out: Vec::new(),
             additions_limit: ADDITIONS_BUDGET,
             coarsening: 1.0,
+            additions_region: None,
             resolution,
             cost: 0,
             packer: ShelfPacker::below(0),
@@ -303,6 +323,7 @@ impl AtlasLayout {
             is_laid_out: same_parts.iter().map(|old| kept(old).is_some()).collect(),
             cost: 0,
             coarsening: 1.0,
+            additions_region: None,
             ..self.clone()
         };
         let new = Vec::from_iter((0..scene.building.parts.len()).filter(|&part| !atlas.is_laid_out[part]));
@@ -311,24 +332,27 @@ impl AtlasLayout {
         (atlas.building_charts, atlas.building_rows) = (atlas.sheets.len(), atlas.packer.rows());
         (atlas.cost, atlas.coarsening, atlas.packer) =
             (0, self.coarsening, ShelfPacker::below(atlas.building_rows));
+        atlas.additions_region = self.additions_region;
         (atlas.rows < MAX_ROWS).then_some(atlas)
     }
 
     /// Gives places to the additions that are shown, and have none. No chart moves until they outgrow their budget.
     /// Those that are hidden then lose their places, so copies that were undone do not keep their memory.
-    pub fn extend(&mut self, scene: &Scene, is_shown: impl Fn(ObjectId) -> bool) {
+    pub fn extend(&mut self, scene: &Scene, is_shown: impl Fn(ObjectId) -> bool, eye: Vec3) {
         let (mut parts, mut known_charts) =
             (Vec::from_iter(self.lacking_parts(scene, &is_shown)), self.sheets.len());
         self.chart_parts(scene, &parts, MAX_ADDITIONS_COST);
-        if self.cost > self.additions_limit && !parts.is_empty() {
-            for coarsening in ADDITIONS_COARSENINGS {
+        if (self.cost > self.additions_limit && !parts.is_empty()) || self.has_left_additions(eye) {
+            for AdditionsResolution { near_eye, coarsening } in ADDITIONS_RESOLUTIONS {
+                self.additions_region =
+                    near_eye.map(|half| Aabb::from_half_extents(eye, Vec3::new(half, NEAR_EYE_HEIGHT, half)));
                 self.sheets.truncate(self.building_charts);
                 self.first_chart.truncate(scene.building.parts.len());
                 self.is_laid_out.truncate(scene.building.parts.len());
                 (self.cost, self.coarsening, parts) =
                     (0, coarsening, self.lacking_parts(scene, &is_shown).collect());
                 self.chart_parts(scene, &parts, MAX_ADDITIONS_COST);
-                if self.cost <= ADDITIONS_BUDGET * 3 / 4 {
+                if self.cost <= ADDITIONS_BUDGET * 7 / 8 {
                     break;
                 }
             }
@@ -337,6 +361,16 @@ impl AtlasLayout {
             self.additions_revision += 1;
         }
         self.pack(scene, &parts, known_charts);
+    }
+
+    pub fn lights_only_near_additions(&self) -> bool {
+        self.additions_region.is_some()
+    }
+
+    /// Whether an eye has gone so far that other additions should be lit.
+    pub fn has_left_additions(&self, eye: Vec3) -> bool {
+        self.additions_region
+            .is_some_and(|own| (eye - own.center()).abs().cmpgt(own.half_extents() * 0.8).any())
     }
 
     /// The parts of the shown additions that [`Self::extend`] has yet to lay out.
@@ -357,7 +391,9 @@ impl AtlasLayout {
 
     /// The box outside which a part with no light of its own is taken to be out of doors.
     pub fn indoors(&self, scene: &Scene) -> Aabb {
-        self.fine_region.merged(&scene.building.rooms_bounds)
+        let building = &scene.building;
+        // Our scenery has no light of its own, and stands near.
+        building.plot.map_or(self.fine_region, |_| building.building_bounds).merged(&building.rooms_bounds)
     }
 
     /// Whether a part has light of its own.
@@ -383,13 +419,16 @@ impl AtlasLayout {
         self.is_laid_out.resize(scene.part_count(), false);
         parts.iter().for_each(|&part| self.is_laid_out[part] = true);
         let (rooms, cell_size) = (&scene.building.rooms_bounds, self.resolution.cell_size * self.coarsening);
-        let Self { sheets: charts, first_chart, cost, fine_region, resolution, .. } = self;
+        let Self { sheets: charts, first_chart, cost, fine_region, resolution, additions_region, .. } = self;
+        let fine_region = &additions_region.unwrap_or(*fine_region);
+        let lit_region = additions_region.map(|own| own.add_half_extents(NEAR_EYE_REACH));
         let mut nearest_first: Vec<_> = parts
             .iter()
             .copied()
             .filter(|&id| is_traced(scene, scene.part(id)) && !scene.material_of(id).unlit)
+            .filter(|&id| lit_region.is_none_or(|own| own.intersects(&scene.part(id).bounds)))
             .map(|id| (distance_between(&scene.part(id).bounds, fine_region), id))
-            .filter(|(distance, _)| *distance <= resolution.reach)
+            .filter(|(distance, _)| lit_region.is_some() || *distance <= resolution.reach)
             .collect();
         nearest_first.sort_by(|a, b| a.0.total_cmp(&b.0));
         first_chart.resize(scene.part_count(), 0);

@@ -75,6 +75,7 @@ impl CacheKey {
             };
             hash.update(bytes_of(&material.base_colour));
             hash.update(bytes_of(&material.emissive));
+            material.stand_in.iter().for_each(|colour| hash.update(bytes_of(colour)));
             hash.update(bytes_of(&[material.metallic, material.roughness, material.transmission, cutoff]));
             hash.update(&[material.double_sided.into(), material.unlit.into(), material.is_cad_glass.into()]);
             for texture in &material.textures {
@@ -91,7 +92,7 @@ impl CacheKey {
             hash.update(bytes_of(&[lamp.range, outer, inner]));
             hash.update(bytes_of(&number(lamp.owner)));
         }
-        hash.update(&[model.lamps_wait_for_dusk.into()]);
+        hash.update(&[model.lamps.iter().any(|lamp| lamp.waits_for_dusk).into()]);
         hash.update(cast_slice(&traced.atlas.sheets[..traced.atlas.building_charts]));
         Self(hash.digest128())
     }

@@ -18,7 +18,7 @@ use crate::model::{DoorLeaf, Object, ObjectKind, PartId};
 /// An object's shade is felt as far away as the object is long, within these limits.
 const MIN_SHADE_REACH: f32 = 0.4;
 const MAX_SHADE_REACH: f32 = 1.3;
-const LAMP_REACH: f32 = 5.0;
+const LAMP_REACH: f32 = 7.0;
 /// A finish colours the light as far away as it is long, up to this.
 const MAX_FINISH_REACH: f32 = 6.0;
 /// More parts than this with new finishes count as one.
@@ -65,6 +65,10 @@ impl ChangedRegion {
         };
         let places = poses.into_iter().flatten();
         places.map(move |pose| Self::Near { bounds: object.bounds.transform_by(&pose), reach }).chain(doorway)
+    }
+
+    pub fn round_lamp(position: Vec3) -> Self {
+        Self::Near { bounds: Aabb::new(position, position), reach: LAMP_REACH }
     }
 
     /// Gives the regions for parts that have been given new finishes.

@@ -1,6 +1,6 @@
 //! Direct light: shadow rays to the sun, to lamps, and to surfaces as bright as lamps.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::f32::consts::{PI, TAU};
 
 use glam::{Affine3A, Quat, Vec3, vec3};
@@ -116,6 +116,17 @@ impl Emitter {
         lit.is_clear(&ray.up_to(ray.max_distance - gap).with_seed(seed))
     }
 
+    /// The places of the lamps that only one of two lists has, at that brightness.
+    pub fn differences(old: &[Self], new: &[Self]) -> Vec<Vec3> {
+        let [old, new] = [old, new].map(|all| {
+            let lamps = all.iter().filter(|own| !own.is_flat());
+            BTreeSet::from_iter(
+                lamps.map(|own| [own.position, own.intensity].map(|own| own.to_array().map(f32::to_bits))),
+            )
+        });
+        old.symmetric_difference(&new).map(|[position, _]| position.map(f32::from_bits).into()).collect()
+    }
+
     fn is_flat(&self) -> bool {
         matches!(self.kind, EmitterKind::Area { .. })
     }
@@ -138,11 +149,11 @@ impl Emitter {
 pub fn emitters(lit: &LitScene) -> Vec<Emitter> {
     let (scene, daylight) = (&lit.traced.scene, &lit.daylight);
     let is_on = |lamp: &&Lamp| {
-        let model = lamp.owner.map_or(&scene.building, |owner| scene.model_of(scene.object(owner).parts[0]));
-        daylight.has_lamps && (daylight.is_dusk || !model.lamps_wait_for_dusk)
+        daylight.has_lamps && (daylight.is_dusk || !lamp.waits_for_dusk) && lamp.candela != Vec3::ZERO
     };
     let lamps = scene.lamps().filter(is_on).filter_map(|lamp| {
-        let motion = lit.motion_if_shown(lamp.owner)?;
+        let is_left_out = lamp.owner.is_some_and(|owner| lit.traced.leaves_out(owner));
+        let motion = lit.motion_if_shown(lamp.owner).filter(|_| !is_left_out)?;
         Some(Emitter {
             owner: lamp.owner,
             kind: lamp.cone.map_or(EmitterKind::Point, EmitterKind::Spot),

@@ -2,6 +2,7 @@
 
 use glam::{Affine3A, Vec3};
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
 use super::colour::{luminance, pack, unpack};
 use super::lit_scene::LitScene;
@@ -69,10 +70,17 @@ impl TexelLight {
 
 /// Writes the texels of each surface whose samples have changed. `surfaces` are in the order of their parts.
 pub fn write_stale(lit: &LitScene, surfaces: &mut [SampledSurface]) {
+    // Every sample of a thin part, such as a picture's mount, may be under the object's other parts.
+    let objects =
+        surfaces.chunk_by(|a, b| a.owner == b.owner).filter(|own| own.iter().any(|own| own.is_stale));
+    let of_objects =
+        FxHashMap::from_iter(objects.filter_map(|own| Some((own[0].owner?, fallback_light(own)?))));
     let parts = surfaces.chunk_by_mut(|a, b| a.part == b.part);
     let stale_parts: Vec<_> = parts.filter(|part| part.iter().any(|surface| surface.is_stale)).collect();
     stale_parts.into_par_iter().for_each(|surfaces| {
-        let (fallback, owner) = (fallback_light(surfaces), surfaces[0].owner);
+        let owner = surfaces[0].owner;
+        let fallback =
+            fallback_light(surfaces).or_else(|| of_objects.get(&owner?).copied()).unwrap_or_default();
         let write = |surface: &mut SampledSurface| {
             surface.is_stale = false;
             write(lit, surface, &lit.motion(owner), fallback);
@@ -88,12 +96,12 @@ pub fn write_stale(lit: &LitScene, surfaces: &mut [SampledSurface]) {
 
 /// The light for those of a part's texels that no sample reaches. It goes by the harmonic mean, which for a front
 /// door is near the light on its darker side.
-fn fallback_light(surfaces: &[SampledSurface]) -> Vec3 {
+fn fallback_light(surfaces: &[SampledSurface]) -> Option<Vec3> {
     let samples = surfaces.iter().flat_map(SampledSurface::uncovered_samples);
     let (reciprocals, count) = samples.fold((Vec3::ZERO, 1e-6), |(reciprocals, count), sample| {
         (reciprocals + (sample.light() + FALLBACK_FLOOR).recip(), count + 1.0)
     });
-    if count < 1.0 { Vec3::ZERO } else { FALLBACK_SHARE * (count / reciprocals - FALLBACK_FLOOR) }
+    (count >= 1.0).then(|| FALLBACK_SHARE * (count / reciprocals - FALLBACK_FLOOR))
 }
 
 fn write(lit: &LitScene, surface: &SampledSurface, motion: &Affine3A, fallback: Vec3) {

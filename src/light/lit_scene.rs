@@ -143,11 +143,14 @@ impl LitScene {
         (self.poses, self.finished) = (poses.to_vec(), scene.clone());
         self.is_displaced = vec![false; scene.part_count()];
         let states = scene.objects().zip(poses).zip(scene.authored_poses());
-        for ((object, pose), _) in states.filter(|((_, pose), authored)| *pose != authored) {
+        for (index, ((object, pose), _)) in
+            states.enumerate().filter(|(_, ((_, pose), authored))| *pose != authored)
+        {
+            let is_left_out = self.traced.leaves_out(index);
             for &id in &object.parts {
                 let part = scene.part(id);
                 self.is_displaced[id] = is_traced(scene, part);
-                if let Some(pose) = pose.filter(|_| self.is_displaced[id]) {
+                if let Some(pose) = pose.filter(|_| self.is_displaced[id] && !is_left_out) {
                     let transform = object.transform_at(&pose) * part.transform;
                     self.traced.append_triangles(id, &transform, |_| true, &mut triangles);
                 }
@@ -178,7 +181,7 @@ impl LitScene {
 
     /// Whether nothing is moved, hidden or refinished, and no addition is shown.
     pub fn is_as_authored(&self) -> bool {
-        !self.is_displaced.contains(&true)
+        !self.is_displaced.contains(&true) && !self.finished.is_refinished()
     }
 
     /// Takes a point of an object, or with `None` of the building, from where it was authored to where it is now.

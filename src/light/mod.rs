@@ -50,7 +50,7 @@ pub use self::exposure::readings;
 pub use self::frame_light::FrameLight;
 pub use self::probes::Probe;
 pub use self::reflections::Reflections;
-pub use self::sky::Daylight;
+pub use self::sky::{Daylight, Weather};
 pub use self::solution::LightSolution;
 pub use self::sun::{PartialTimeAndPlace, SunControl, TimeAndPlace};
 pub use self::tiled::Tiled;

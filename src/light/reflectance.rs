@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use super::colour::luminance;
 use crate::math::linear_from_srgb;
 use crate::model::{AlphaMode, Material, Mesh, Model, TextureImage, TextureSlot};
-use crate::shader_constants::{MAX_PANE_ROUGHNESS, PANE_TINT};
+use crate::shader_constants::{MAX_PANE_ROUGHNESS, PANE_TINT, PLASTER_COLOUR};
 
 /// The side of a thumbnail, in texels.
 const THUMBNAIL_SIDE: u32 = 32;
@@ -101,7 +101,9 @@ impl MaterialThumbnails {
             true => Vec4::ONE,
             false => vertex_colours.sum::<Vec4>() / (3.0 * f32::from(u16::MAX)),
         };
-        let base_colour = (base_colour * tint * material.base_colour).clamp(Vec4::ZERO, Vec4::ONE);
+        let plaster = (material.has_plaster && vertices[0].is_plastered()).then_some(PLASTER_COLOUR.into());
+        let own = (base_colour * tint * material.base_colour).clamp(Vec4::ZERO, Vec4::ONE);
+        let base_colour = plaster.or(material.stand_in).map_or(own, |ours| ours.extend(1.0));
         let coverage = if material.is_opaque() { 1.0 } else { base_colour.w };
         if material.unlit {
             return DiffuseReflectance {

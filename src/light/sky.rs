@@ -6,7 +6,9 @@
 use std::f32::consts::PI;
 
 use glam::{Vec3, vec3};
+use serde::{Deserialize, Serialize};
 
+use super::colour::luminance;
 use super::sun::TimeAndPlace;
 use crate::math::smoothstep;
 use crate::model::GROUND_ALBEDO;
@@ -29,6 +31,19 @@ const DUSK_HEIGHT: f32 = 0.14;
 const SUNSET_COLOUR_HEIGHT: f32 = 0.28;
 /// The share of the sky that cloud takes up, on average, at a `cloud_cover` of 1.
 const MEAN_CLOUD_SHARE: f32 = 0.33;
+
+/// The sun's height at dusk, when the sky has its colour and the lamps are on.
+const TWILIGHT_HEIGHT: f32 = -0.045;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Weather {
+    #[default]
+    Clear,
+    Cloudy,
+    /// The sun has just set, whatever the hour.
+    Dusk,
+}
 
 /// The sun, the sky and the ground at one moment.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -55,9 +70,37 @@ pub struct Daylight {
 }
 
 impl Daylight {
+    pub fn under(weather: Weather, moment: &TimeAndPlace) -> Self {
+        let clear = Self::at(moment);
+        match weather {
+            Weather::Clear => clear,
+            Weather::Dusk => Self::with_sun(
+                clear.to_sun.with_y(0.0).normalize_or(Vec3::NEG_X).with_y(TWILIGHT_HEIGHT).normalize(),
+            ),
+            Weather::Cloudy => {
+                // Cloud scatters about half of the sun's light down with the sky's.
+                let level = vec3(0.96, 1.0, 1.06) * luminance(clear.in_shade() + 0.5 * clear.sun_on(Vec3::Y));
+                let (zenith, horizon, cloud) = (1.15 * level, 0.85 * level, 0.62 * level);
+                Self {
+                    sun: Vec3::ZERO,
+                    zenith,
+                    horizon,
+                    cloud,
+                    ground: GROUND_ALBEDO * level,
+                    is_overcast: true,
+                    cloud_cover: 1.0,
+                    ..clear
+                }
+            }
+        }
+    }
+
     /// A fine day, with some cloud.
     pub fn at(moment: &TimeAndPlace) -> Self {
-        let to_sun = moment.to_sun();
+        Self::with_sun(moment.to_sun())
+    }
+
+    fn with_sun(to_sun: Vec3) -> Self {
         let height = to_sun.y;
         let transmittance = (-OPTICAL_DEPTH / (height.max(0.0) + HORIZON_AIR_OFFSET)).exp();
         let sun = SUN_IRRADIANCE * smoothstep(height / RISEN_HEIGHT) * transmittance;

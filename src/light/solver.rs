@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::changes::ChangedRegion;
 use super::colour::unpack;
@@ -79,7 +79,7 @@ impl Solver {
             let poses: Vec<_> = poses.collect();
             self.surfaces.retain(|surface| surface.part < building.parts.len());
             self.placer.forget_from(building.parts.len());
-            self.rearrange(&poses);
+            self.invalidate(&poses, true);
         }
         self.lit.extend(traced);
         self.surfaces.extend(self.placer.sample_new_parts(&self.lit));
@@ -224,12 +224,15 @@ impl Solver {
         let Self { lit, emitters, surfaces, probes, .. } = self;
 
         let mut regions = ChangedRegion::round_finishes(lit, &refinished);
+        regions
+            .extend(Emitter::differences(&old_emitters, emitters).into_iter().map(ChangedRegion::round_lamp));
+        let lamps =
+            FxHashSet::from_iter(old_emitters.iter().chain(&*emitters).filter_map(|emitter| emitter.owner));
         for (id, object) in lit.traced.scene.objects().enumerate().filter(|(id, _)| has_moved[*id]) {
-            let is_lamp = old_emitters.iter().chain(&*emitters).any(|emitter| emitter.owner == Some(id));
             regions.extend(ChangedRegion::of(
                 lit,
                 object,
-                is_lamp,
+                lamps.contains(&id),
                 [old_poses.get(id).copied().flatten(), poses[id]],
             ));
         }

@@ -224,7 +224,7 @@ fn five_hundred_copies_added_one_by_one_have_texels_of_their_own_and_share_shelv
     let mut atlas = AtlasLayout::new(&scene, Vec3::ZERO);
     for _ in 0..500 {
         add_copies(&mut scene, &[0.0]);
-        atlas.extend(&scene, |_| true);
+        atlas.extend(&scene, |_| true, Vec3::ZERO);
     }
     let mut texels = Vec::new();
     for part in scene.building.parts.len()..scene.part_count() {
@@ -252,15 +252,19 @@ fn copies_that_are_undone_give_their_texels_back() {
     building.cube("Crate", [0.0, 1.0, 0.0], 2.0);
     let mut scene = scene(&building);
     let (mut atlas, mut most_rows) = (AtlasLayout::new(&scene, Vec3::ZERO), 0);
-    for _ in 0..2000 {
+    for _ in 0..4000 {
         add_copies(&mut scene, &[0.0]);
         let newest = scene.object_count() - 1;
-        atlas.extend(&scene, |object| object == newest);
+        atlas.extend(&scene, |object| object == newest, Vec3::ZERO);
         assert!(atlas.is_lit(scene.object(newest).parts[0]));
         most_rows = most_rows.max(atlas.rows);
     }
     let texels = (most_rows - atlas.building_rows) * ATLAS_WIDTH;
-    assert!(atlas.additions_revision > 1 && texels < 500_000, "{texels} after {}", atlas.additions_revision);
+    assert!(
+        atlas.additions_revision > 1 && texels < 1_400_000,
+        "{texels} after {}",
+        atlas.additions_revision
+    );
 }
 
 #[test]

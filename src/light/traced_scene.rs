@@ -55,12 +55,12 @@ impl TracedScene {
             .thumbnails
             .insert(Arc::as_ptr(&scene.building).addr(), TextureThumbnails::new(&scene.building).into());
         traced.tracer = RayTracer::new(traced.building_triangles()).into();
-        traced.extended(scene, |_| false)
+        traced.extended(scene, |_| false, focus)
     }
 
     /// Takes on its scene's new additions and finishes, and keeps all that it has worked out for the rest.
-    pub fn extended(mut self, scene: &Scene, is_shown: impl Fn(ObjectId) -> bool) -> Self {
-        self.atlas.extend(scene, is_shown);
+    pub fn extended(mut self, scene: &Scene, is_shown: impl Fn(ObjectId) -> bool, eye: Vec3) -> Self {
+        self.atlas.extend(scene, is_shown, eye);
         let mut thumbnails = FxHashMap::default();
         for model in scene.added().map(|(_, added)| &added.model).chain([&scene.finished_building]) {
             let address = Arc::as_ptr(model).addr();
@@ -70,6 +70,13 @@ impl TracedScene {
                 .or_insert_with(|| known.unwrap_or_else(|| TextureThumbnails::new(model).into()));
         }
         Self { scene: scene.clone(), thumbnails, ..self }
+    }
+
+    /// Whether an object is an addition that is too far off to be lit. Rays then pass through it, and its lamps do not count.
+    pub fn leaves_out(&self, object: ObjectId) -> bool {
+        self.scene.is_added(object)
+            && self.atlas.lights_only_near_additions()
+            && !self.scene.object(object).parts.iter().any(|&part| self.atlas.is_lit(part))
     }
 
     /// Appends those of a part's triangles that are `wanted`, as `transform` places them.

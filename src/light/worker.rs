@@ -227,7 +227,8 @@ impl Worker {
         let same_parts = same_parts(&self.traced.scene, &request.scene);
         let atlas = self.traced.atlas.succeeded(&request.scene, &same_parts)?;
         let traced = TracedScene::with_atlas(&request.scene, self.traced.focus, atlas);
-        self.traced = traced.extended(&request.scene, |object| request.poses[object].is_some()).into();
+        self.traced =
+            traced.extended(&request.scene, |object| request.poses[object].is_some(), request.eye).into();
         solver.succeed(self.traced.clone(), &same_parts, &request.poses);
         (self.is_inherited, self.is_unsaved, self.successor, self.poses_set_aside) =
             (true, false, None, None);
@@ -269,9 +270,11 @@ impl Worker {
         let is_shown = |object: usize| request.poses[object].is_some();
         if request.scene.object_count() > self.traced.scene.object_count()
             || request.scene.finish_revision != self.traced.scene.finish_revision
+            || self.traced.atlas.has_left_additions(request.eye)
             || self.traced.atlas.lacking_parts(&request.scene, is_shown).next().is_some()
         {
-            self.traced = Arc::new(TracedScene::clone(&self.traced).extended(&request.scene, is_shown));
+            self.traced =
+                Arc::new(TracedScene::clone(&self.traced).extended(&request.scene, is_shown, request.eye));
             if let Some(solver) = &mut self.solver {
                 solver.extend(self.traced.clone());
             }

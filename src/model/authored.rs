@@ -81,6 +81,7 @@ pub struct AuthoredElement {
     pub door: Option<DoorOperation>,
     /// The element has glass, as a window has, even if none of its materials is see-through.
     pub is_glazed: bool,
+    pub is_light_fitting: bool,
     pub is_demolished: bool,
     /// Points in its node's frame that give its bounds, where those are not the bounds of its own parts.
     pub extent: Vec<Vec3>,

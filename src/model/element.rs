@@ -105,6 +105,11 @@ impl Element {
     /// The class of what can be moved, where no more is known of it.
     pub const FURNITURE: &str = "Furniture";
 
+    /// Its class without IFC's prefix, so that a wall's starts with `Wall` in any format.
+    pub fn plain_class(&self) -> &str {
+        self.class.trim_start_matches("Ifc")
+    }
+
     /// Its name, or its class if its file gave it none.
     pub fn title(&self) -> &str {
         if is_given_name(&self.name) { &self.name } else { &self.class }

@@ -13,7 +13,11 @@ use crate::math::{Pose, on_ground};
 use crate::shader_constants::LEVEL_NORMAL_Y;
 
 /// A veneer is drawn as a face that shares its plane with others, above the first two layers of those.
-const VENEER_LAYER: u8 = 2;
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum VeneerLayer {
+    Room = 2,
+    Face = 3,
+}
 
 /// A colour or a picture, ready to be put on any part.
 #[derive(Clone)]
@@ -61,15 +65,19 @@ fn add_finish(model: &mut Model, finish: &FinishMaterial) -> usize {
     model.materials.len() - 1
 }
 
-/// A veneer of these triangles, which all face `normal`. A pattern on it starts at `corner`, and on a floor it runs
+/// A veneer of these triangles. A pattern on it starts at `corner`, and on a floor it runs
 /// along X as turned by `yaw`.
-pub fn veneer(triangles: &[[Vec3; 3]], normal: Vec3, corner: Vec3, yaw: f32) -> Model {
+pub fn veneer(triangles: &[[Vec3; 3]], layer: VeneerLayer, corner: Vec3, yaw: f32) -> Model {
     let pose = Pose::from_parts(corner, Quat::from_rotation_y(yaw));
     let positions = Vec::from_iter(triangles.iter().flatten().map(|&at| pose.inverse_transform_point(at)));
-    let mut vertex = VertexAttributes::PLAIN;
-    vertex.set_normal(pose.rotation.inverse() * normal);
+    let attributes = positions.as_chunks().0.iter().flat_map(|[a, b, c]| {
+        let mut vertex = VertexAttributes::PLAIN;
+        vertex.set_normal((b - a).cross(c - a));
+        [vertex; 3]
+    });
+    let attributes = attributes.collect();
     let corners = (0..triangles.len() as u32).map(|i| [3 * i, 3 * i + 1, 3 * i + 2]).collect();
-    let mut mesh = Mesh::new(positions, vec![vertex; 3 * triangles.len()], corners);
+    let mut mesh = Mesh::new(positions, attributes, corners);
     let (all, bounds) = (0..triangles.len(), mesh.bounds);
     mesh.islands = vec![super::Island { triangles: all, bounds, thickness: None, is_solid: false }];
 
@@ -93,7 +101,7 @@ pub fn veneer(triangles: &[[Vec3; 3]], normal: Vec3, corner: Vec3, yaw: f32) -> 
     model.add_movable("Finish".into(), "Covering", pose, &transform, vec![part], Vec::new());
     (model.objects[0].kind, model.bounds) = (ObjectKind::Veneer, bounds.transform_by(&pose));
     let mut prepared = PreparedModel::new(&model, &[]);
-    prepared.cluster_instances.iter_mut().for_each(|instance| instance.layer = VENEER_LAYER);
+    prepared.cluster_instances.iter_mut().for_each(|instance| instance.layer = layer as u8);
     Model { prepared: Arc::new(prepared).into(), ..model }
 }
 

@@ -70,7 +70,6 @@ impl Model {
                 .map(|part| self.meshes[meshes.old[part.mesh]].triangles.len() as u64)
                 .sum(),
             parts,
-            lamps_wait_for_dusk: self.lamps_wait_for_dusk,
             ..Self::empty()
         };
         if let Some(prepared) = self.prepared.get() {

@@ -3,6 +3,7 @@
 use glam::{Affine2, DVec2, Vec3, Vec4};
 
 use super::Pattern;
+use super::site::GROUND_ALBEDO;
 use crate::shader_constants::MAX_PROBE_ROUGHNESS;
 
 /// A mirror is at least this metallic, and at most this rough.
@@ -31,6 +32,10 @@ pub struct Material {
     pub textures: [Option<TextureBinding>; TextureSlot::ALL.len()],
     /// Ours, for a material that has a name and no texture. It changes neither the light nor an export.
     pub pattern: Option<Pattern>,
+    /// Our colour for it, where the file's is only a label. Like a pattern, it is in no export or daylight figure.
+    pub stand_in: Option<Vec3>,
+    /// Its vertices that are [marked](super::VertexAttributes::is_plastered) are plaster, whatever its colour.
+    pub has_plaster: bool,
     /// The user has put it on. It ignores vertex colours, and its texture coordinates are metres along the surface.
     pub is_finish: bool,
 }
@@ -58,6 +63,11 @@ impl Material {
             double_sided: true,
             ..Self::default()
         }
+    }
+
+    /// The green is all in the pattern, so that a lawn tints no ceiling.
+    pub fn make_grass(&mut self) {
+        (self.pattern, self.stand_in, self.roughness) = (Some(Pattern::Grass), Some(GROUND_ALBEDO), 1.0);
     }
 
     /// What a layout knows it by: its name, or else its colour.
@@ -123,6 +133,8 @@ impl Default for Material {
             is_cad_glass: false,
             textures: Default::default(),
             pattern: None,
+            stand_in: None,
+            has_plaster: false,
             is_finish: false,
         }
     }

@@ -55,6 +55,11 @@ impl VertexAttributes {
         self.normal = scaled.round().to_array().map(|component| component as i16);
     }
 
+    /// The mark is kept in the second texture coordinates, and holds only where the material has plaster.
+    pub fn is_plastered(&self) -> bool {
+        self.uv[1].x > 0.0
+    }
+
     pub fn unit_normal(&self) -> Vec3 {
         Vec3::from_slice(&self.normal.map(f32::from)) / f32::from(i16::MAX)
     }

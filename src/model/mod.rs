@@ -26,14 +26,14 @@ use glam::{Affine3A, DAffine3, DMat3, DVec3, Vec3};
 
 pub use self::door::{DoorLeaf, LeafMotion};
 pub use self::element::{Element, ElementId, Guessed, Properties, PropertySet, Role, Storey, is_given_name};
-pub use self::finish::{FinishMaterial, veneer, with_finishes};
-pub use self::lamp::{Lamp, SpotCone};
+pub use self::finish::{FinishMaterial, VeneerLayer, veneer, with_finishes};
+pub use self::lamp::{Dimming, Lamp, SpotCone, dim, lamps_of};
 pub use self::material::{AlphaMode, Material, Sampling, TextureBinding, TextureSlot, Wrap};
 pub use self::mesh::{Island, Mesh, VertexAttributes};
-pub use self::pattern::{Pattern, SURFACES, Surface};
+pub use self::pattern::{Pattern, SURFACES, Surface, procedural};
 use self::prepared::PreparedModel;
 pub use self::room::Room;
-pub use self::site::{GROUND_ALBEDO, Site};
+pub use self::site::{GROUND_ALBEDO, Plot, Site};
 pub use self::texture_image::{Bitmap, TextureImage};
 use crate::math::{Aabb, BoundingVolume, Pose, affine, bounds_of, horizontal};
 
@@ -65,8 +65,8 @@ pub struct Model {
     pub objects: Vec<Object>,
     pub lamps: Vec<Lamp>,
     pub cameras: Vec<AuthoredCamera>,
-    /// The lamps are off in daylight. Otherwise they are always on.
-    pub lamps_wait_for_dusk: bool,
+    /// The ground that we have laid for surroundings of ours to stand on.
+    pub plot: Option<Plot>,
     pub bounds: Aabb,
     /// Round the building alone, without its sky or open ground.
     pub building_bounds: Aabb,
@@ -203,7 +203,7 @@ impl Model {
             cameras: Vec::new(),
             objects: Vec::new(),
             lamps: Vec::new(),
-            lamps_wait_for_dusk: false,
+            plot: None,
             bounds,
             building_bounds: bounds,
             is_building: false,

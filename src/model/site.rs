@@ -25,3 +25,12 @@ impl Site {
         }
     }
 }
+
+/// Level ground round a building.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Plot {
+    /// The ground's extent. Its top is the ground's level.
+    pub ground: crate::math::Aabb,
+    /// Round the file's own site, and the bank that leads from that to the level.
+    pub site: crate::math::Aabb,
+}

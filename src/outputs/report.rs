@@ -159,6 +159,7 @@ fn changes(
         let what = match &finish.on {
             FinishTarget::Material(material) => format!("All {material}"),
             FinishTarget::Element { element, material } => format!("{} ({material})", element.name),
+            FinishTarget::Room { point, surface } => format!("{surface:?} in {}", room(*point)),
             FinishTarget::Face { point, normal, .. } => {
                 let face = if normal.y > 0.7 {
                     "Floor"

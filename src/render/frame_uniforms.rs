@@ -83,7 +83,8 @@ pub struct FrameUniforms {
     edge_darkness: f32,
     edge_width: f32,
     is_overcast: f32,
-    padding: Vec2,
+    has_our_surfaces: f32,
+    padding: f32,
     probes: [Probe; MAX_PROBES],
 }
 
@@ -174,7 +175,8 @@ impl FrameUniforms {
             edge_darkness,
             edge_width: (target.size[1] as f32 * EDGE_WIDTH_SHARE).max(MIN_EDGE_WIDTH),
             is_overcast: daylight.is_overcast.into(),
-            padding: Vec2::ZERO,
+            has_our_surfaces: appearance.has_patterns.into(),
+            padding: 0.0,
             probes,
         }
     }

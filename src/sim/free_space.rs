@@ -9,17 +9,12 @@ use rapier3d::parry::shape::{Cuboid, Triangle};
 use super::drag::Footprint;
 use super::world::World;
 use crate::math::{Aabb, Pose, horizontal, yaw_of};
-use crate::model::Standpoint;
-use crate::spatial_index::RayHit;
+use crate::model::{PartId, Standpoint};
 
 /// The gap between a copy and its original, in metres.
 const GAP: f32 = 0.08;
-/// A piece that is put down this many metres from a wall turns its back to that, and goes up to it.
-const WALL_PULL: f32 = 0.3;
-const WALL_GAP: f32 = 0.005;
-/// How far round a piece the walls are looked at, and how far from where it was put it may land, in metres.
+/// How far round a piece the walls are looked at, in metres.
 const ROOM_RADIUS: f32 = 3.0;
-const MAX_NUDGE: f32 = 1.5;
 
 /// Where a copy of what stands at `pose` fits: beside it if it can, or else in front of the person.
 pub fn beside(world: &World, footprint: &Footprint, pose: &Pose, person: Standpoint) -> Pose {
@@ -38,33 +33,8 @@ pub fn facing(world: &World, size: Vec3, person: Standpoint) -> Pose {
     Pose::new(room_ahead(world, person, size, yaw), Vec3::Y * yaw)
 }
 
-/// Where a model of this size stands when it is put down on a surface by someone who looks along `view_yaw`.
-pub fn at(world: &World, size: Vec3, surface: &RayHit, view_yaw: f32) -> Pose {
-    let off_surface = surface.point + surface.normal * 0.05;
-    let below = world.spatial.cast_ray(off_surface, Vec3::NEG_Y, 10.0, |part| world.stops_objects(part));
-    let point = below.map_or(surface.point, |floor| floor.point);
-    let square = square_to_room(world, point, view_yaw);
-    let walls = (0..4u8).map(|quarter| square + FRAC_PI_2 * f32::from(quarter)).filter_map(|yaw| {
-        let (from, back) = (point + Vec3::Y * (size.y / 2.0).clamp(0.1, 0.6), Vec3::NEG_Z.rotate_y(yaw));
-        let wall =
-            world.spatial.cast_ray(from, back, size.z / 2.0 + WALL_PULL, |part| world.is_building(part))?;
-        Some((wall.distance, point + back * (wall.distance - size.z / 2.0 - WALL_GAP), yaw))
-    });
-    let (foot, yaw) =
-        walls.min_by(|a, b| a.0.total_cmp(&b.0)).map_or((point, square), |(_, foot, yaw)| (foot, yaw));
-    // Steps of 2 cm clear a skirting board, and longer ones other furniture.
-    let distances = std::iter::successors(Some(0.02), |metres| Some(metres * 1.4))
-        .take_while(|&metres| metres < MAX_NUDGE);
-    let nudges = distances.flat_map(|metres| {
-        [0.0, 2.0, -2.0, 1.0, -1.0, 3.0, -3.0, 4.0]
-            .map(|eighths| Vec3::Z.rotate_y(yaw + eighths * FRAC_PI_2 / 2.0) * metres)
-    });
-    let mut places = [foot].into_iter().chain(nudges.map(|nudge| foot + nudge));
-    Pose::new(places.find(|&at| has_room(world, point, at, size, yaw)).unwrap_or(foot), Vec3::Y * yaw)
-}
-
 /// The yaw nearest to `yaw` that is square to the walls round a point of the floor.
-fn square_to_room(world: &World, floor: Vec3, yaw: f32) -> f32 {
+pub fn square_to_room(world: &World, floor: Vec3, yaw: f32) -> f32 {
     let walls =
         world.wall_yaw(&Aabb::from_half_extents(floor + Vec3::Y, Vec3::splat(ROOM_RADIUS).with_y(0.5)));
     walls + ((yaw - walls) / FRAC_PI_2).round() * FRAC_PI_2
@@ -89,17 +59,23 @@ fn room_ahead(world: &World, person: Standpoint, size: Vec3, yaw: f32) -> Vec3 {
 }
 
 /// Whether a box has something to stand on, is empty, and is in one room with `from`.
-fn has_room(world: &World, from: Vec3, foot: Vec3, size: Vec3, yaw: f32) -> bool {
-    let off_floor = Vec3::Y * (size.y / 4.0).min(0.04);
-    let pose = Pose::new(foot + (Vec3::Y * size.y + off_floor) / 2.0, Vec3::Y * yaw);
-    let shape = Cuboid::new(((size - off_floor) / 2.0 - 0.002).max(Vec3::splat(0.001)));
-    let (is_solid, lift) = (|part| world.stops_objects(part), Vec3::Y * size.y.clamp(0.05, 1.2));
-    let mut is_empty = world.spatial.cast_ray(foot + Vec3::Y * 0.02, Vec3::NEG_Y, 0.04, is_solid).is_some()
-        && world.surrounding(pose.translation).is_none()
-        && world.spatial.is_clear(from + lift, foot + lift, |part| world.is_building(part));
-    world.spatial.triangles_in(&shape.aabb(&pose), is_solid, |_, corners| {
-        let triangle = Triangle::from(corners.map(|corner| pose.inverse_transform_point(corner)));
-        is_empty = is_empty && !intersection_test_cuboid_triangle(&Pose::IDENTITY, &shape, &triangle);
+pub fn has_room(world: &World, from: Vec3, foot: Vec3, size: Vec3, yaw: f32) -> bool {
+    let (off_floor, lift) = (Vec3::Y * (size.y / 4.0).min(0.04), Vec3::Y * size.y.clamp(0.05, 1.2));
+    world
+        .spatial
+        .cast_ray(foot + Vec3::Y * 0.02, Vec3::NEG_Y, 0.04, |part| world.stops_objects(part))
+        .is_some()
+        && world.spatial.is_clear(from + lift, foot + lift, |part| world.is_building(part))
+        && is_empty(world, foot + off_floor, size - off_floor, yaw, |part| world.stops_objects(part))
+}
+
+/// Whether a box meets none of the parts that count, and is inside no piece of furniture.
+pub fn is_empty(world: &World, foot: Vec3, size: Vec3, yaw: f32, counts: impl Fn(PartId) -> bool) -> bool {
+    let pose = Pose::new(foot + Vec3::Y * size.y / 2.0, Vec3::Y * yaw);
+    let (shape, mut is_empty) = (Cuboid::new((size / 2.0 - 0.002).max(Vec3::splat(0.001))), true);
+    world.spatial.triangles_in(&shape.aabb(&pose), counts, |_, corners| {
+        let triangle = || Triangle::from(corners.map(|corner| pose.inverse_transform_point(corner)));
+        is_empty = is_empty && !intersection_test_cuboid_triangle(&Pose::IDENTITY, &shape, &triangle());
     });
-    is_empty
+    is_empty && (size.y < 0.03 || world.surrounding(pose.translation).is_none())
 }

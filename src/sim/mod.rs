@@ -20,6 +20,7 @@ pub mod input;
 mod marked_view;
 mod obstruction;
 mod physics;
+mod placing;
 pub mod reach;
 mod remote;
 mod rink;
@@ -41,6 +42,7 @@ pub use self::doors::usual_swing;
 use self::doors::{Doors, PasserBy};
 pub use self::drag::{Dragger, Haptic};
 pub use self::figure::Figure;
+pub use self::free_space::is_empty;
 pub use self::game::{Game, GameKind, GameState, Mode};
 pub use self::headset::TeleportArc;
 pub use self::hockey::hockey_match::HockeyState;
@@ -48,6 +50,7 @@ use self::input::Input;
 pub use self::marked_view::{Camera, MarkedView, Projection};
 pub use self::obstruction::Obstruction;
 use self::physics::Physics;
+pub use self::placing::Mount;
 pub use self::remote::{
     HOST, HandRay, MOST_CARRIED, ObjectKey, Participant, ParticipantId, Presence, RemoteVisitor,
 };

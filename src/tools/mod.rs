@@ -6,6 +6,7 @@ pub mod dollhouse;
 pub mod finishes;
 pub mod furniture;
 pub mod hockey;
+pub mod lamps;
 pub mod layouts;
 pub mod look;
 pub mod measure;
@@ -20,6 +21,7 @@ pub mod scenes;
 pub mod select;
 pub mod settings;
 pub mod share;
+pub mod staging;
 pub mod sun;
 #[cfg(test)]
 pub mod tests;
@@ -37,6 +39,7 @@ pub fn all() -> Toolbox {
         new::<walking::Walking>(),
         new::<select::Select>(),
         new::<build::Build>(),
+        new::<staging::Staging>(),
         new::<furniture::Furniture>(),
         new::<finishes::Finishes>(),
         new::<measure::Measure>(),

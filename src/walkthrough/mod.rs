@@ -91,8 +91,13 @@ impl Walkthrough {
             Imports::new(source.clone(), LayoutFiles::default()),
         );
         let remodeller = Remodeller::new(world.scene.building.clone(), Shift::default()).into();
-        let groundwork =
-            Groundwork { remodeller, imports: imports.clone(), recipe: Recipe::default(), game: None };
+        let groundwork = Groundwork {
+            remodeller,
+            imports: imports.clone(),
+            recipe: Recipe::default(),
+            game: None,
+            scenery: Arc::default(),
+        };
         let arrangement = Arrangement::new(&world, groundwork, None);
         Ok(Self {
             visit: Visit::new(
@@ -146,7 +151,16 @@ impl Walkthrough {
 
     /// All that the renderer needs to draw the last step. This also keeps the light up with the scene.
     pub fn render_scene(&mut self, input: &Input) -> RenderScene {
-        self.presentation.render_scene(&self.visit.sim, Daylight::at(&self.sun()), input)
+        self.presentation.render_scene(
+            &self.visit.sim,
+            self.visit.arrangement().scenery(),
+            self.daylight(),
+            input,
+        )
+    }
+
+    pub fn daylight(&self) -> Daylight {
+        Daylight::under(self.visit.layout().surroundings.sky, &self.sun())
     }
 
     /// Waits until the light is final for the scene as it was last drawn.
@@ -309,7 +323,7 @@ impl Walkthrough {
         sim.time = self.visit.sim.time;
         let mut messages = self.close()?;
         self.visit = Visit::new(sim, document, model.arrangement);
-        self.presentation.start_light(&self.visit.sim, Daylight::at(&self.sun()));
+        self.presentation.start_light(&self.visit.sim, self.daylight());
         self.begin_in_building(model.record, source.is_fresh)?;
         if self.loader.saves() && self.visit.document().path().is_some() {
             // The layout holds these now, and the menu may change them there.
@@ -355,7 +369,7 @@ impl Walkthrough {
         sim.visitor.carry_on_from(&mut self.visit.sim.visitor, turn, has_moved);
         (sim.time, self.visit.entrance) = (self.visit.sim.time, entrance);
         self.visit.replace_building(model.arrangement, |old| *old = sim);
-        self.presentation.start_light(&self.visit.sim, Daylight::at(&self.sun()));
+        self.presentation.start_light(&self.visit.sim, self.daylight());
         self.begin_in_building(model.record, false)?;
         self.events.push(Event::SceneRebuilt);
 

@@ -9,6 +9,7 @@ use crate::light::{Daylight, FrameLight, Lighting};
 use crate::math::Pose;
 use crate::model::ObjectId;
 use crate::render_scene::{PosedModel, RenderScene};
+use crate::scenery::Scenery;
 use crate::sim::input::Input;
 use crate::sim::{Game, Sim, World, opacity_of};
 
@@ -58,7 +59,13 @@ impl Presentation {
         self.lighting.iter_mut().for_each(|lighting| lighting.expects_building_work = true);
     }
 
-    pub(super) fn render_scene(&mut self, sim: &Sim, daylight: Daylight, input: &Input) -> RenderScene {
+    pub(super) fn render_scene(
+        &mut self,
+        sim: &Sim,
+        scenery: &Scenery,
+        daylight: Daylight,
+        input: &Input,
+    ) -> RenderScene {
         let light = self.frame_light(sim, daylight, input.dt);
         let (world, visitor) = (&sim.world, &sim.visitor);
         let models = match self.still_camera {
@@ -97,6 +104,7 @@ impl Presentation {
         if self.still_camera.is_some() {
             scene.remove_highlights();
         }
+        scene.models.extend(scenery.posed().filter(|_| visitor.dollhouse.is_none()));
         if let Some(avatars) = &self.avatars {
             let is_reflected =
                 self.still_camera.is_none() && sim.game.is_none() && visitor.dollhouse.is_none();

@@ -1,5 +1,6 @@
 """Building from inside the headset."""
 
+from harness import PROJECT
 from wearer import HeadsetTest
 
 
@@ -38,3 +39,9 @@ class Building(HeadsetTest):
         self.picture("headset-build")
         self.choose("Remove")
         self.until(lambda: self.now["build"]["changes"] == 0)
+
+    def test_a_room_is_staged(self):
+        self.enter(PROJECT / "tests/data/exports/plain.ifc")
+        self.menu("Stage", "Stage this room")
+        self.until(lambda: len(self.objects) > 4)
+        self.picture("headset-staged")

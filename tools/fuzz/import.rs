@@ -24,6 +24,8 @@ mod region;
 mod shader_constants;
 #[path = "../../src/spatial_index/mod.rs"]
 mod spatial_index;
+#[path = "../../src/words.rs"]
+mod words;
 
 use std::collections::HashSet;
 

@@ -57,7 +57,7 @@ pub fn build(scene: &mut Scene) {
     joinery::fit(scene, &OPENINGS);
     // The door is scenery: it leads nowhere.
     scene.objects.iter_mut().for_each(|object| object.role = Role::Fixed);
-    scene.fixed("Joists", joists(4, 1.5, 2.0 * HALF_LENGTH), Vec3::Y * HEIGHT);
+    scene.fixed("Joists", joinery::joists(4, 1.5, 2.0 * HALF_LENGTH), Vec3::Y * HEIGHT);
     scene.fixed("Table lamps", table_lamps(), Vec3::Y * HEIGHT);
     scene.fixed("Table rug", rug(2.1, 3.1, BERBER, INK), [0.0, -0.006, -0.05]);
     for furnish in [far_end, west_side, window_sides, outdoors] {

@@ -82,12 +82,6 @@ fn boundary(scene: &mut Scene) {
     }
 }
 
-fn fence(length: f32, timber: Material) -> Model {
-    let bays = (length / 1.9).ceil();
-    let posts = slab(0.09, 1.62, 0.09).row(bays as usize + 1, length / bays).at(0.0, 0.0, 0.05);
-    Model::of(timber, posts.and(block(length, 0.115, 0.02).raised(0.11).stack(11, 0.133)))
-}
-
 fn beds(scene: &mut Scene) {
     let mut random = Random::new(5);
     // Each bed is a centre, a length and a heading. Those under windows have only low plants.
@@ -160,8 +154,4 @@ fn terrace_furniture(scene: &mut Scene) {
     for (x, z) in [(0.1, 8.5), (8.6, 6.6), (-1.5, -5.4)] {
         scene.fixed("Planter", planter(), [x, PAVING_LEVEL, z]);
     }
-}
-
-pub fn planter() -> Model {
-    plant_pot(0.27, 0.48, matt(0xb9704c)).and(shrub(0.3, GREENS[1], 2).raised(0.46))
 }

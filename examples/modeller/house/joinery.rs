@@ -145,3 +145,8 @@ fn blind(&Opening { width, height, .. }: &Opening, colour: u32) -> Model {
         |n: f32| rounded(width - 0.02, 0.17 + 0.04 * n, 0.02, 0.01).at(0.0, -0.17 - 0.04 * n, -0.014 * n);
     Model::of(fabric(colour), Mesh::all([0.0, 1.0, 2.0].map(fold)).at(0.0, height - 0.002, 0.11))
 }
+
+/// Exposed joists along Z, hanging from y = 0.
+pub fn joists(count: usize, pitch: f32, length: f32) -> Model {
+    Model::of(OAK, slab(0.1, 0.13, length).raised(-0.12).row(count, pitch))
+}

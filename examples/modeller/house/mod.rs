@@ -1,7 +1,6 @@
 //! The house and its garden.
 
-pub mod art;
-pub mod furniture;
+pub mod floors;
 pub mod garden;
 pub mod joinery;
 pub mod palette;
@@ -11,9 +10,9 @@ mod rooms;
 pub mod shell;
 mod stairs;
 pub mod tour;
-pub mod trees;
 
 use crate::kit::scene::Scene;
+pub use crate::library::designs::{self as furniture, art, trees};
 
 pub fn scene() -> Scene {
     let mut scene = Scene::default();

@@ -3,14 +3,15 @@
 use std::collections::HashMap;
 
 use anyhow::Result;
-use glam::{Quat, Vec2, Vec3};
+use glam::{Quat, Vec3};
 use serde_json::{Map, Value, json};
 
+use super::images::{EncodedImage, colour_image, normal_image};
 use super::material::{Material, Opacity, linear};
-use super::mesh::Mesh;
-use super::model::{Model, PointLight};
+use super::mesh::{IndexedMesh, Mesh};
+use super::model::{Model, PointLight, weld};
 use super::scene::{Object, Role, Scene};
-use super::texture::{EncodedImage, Texture};
+use super::texture::Texture;
 
 const UNSIGNED_SHORT: u32 = 5123;
 const UNSIGNED_INT: u32 = 5125;
@@ -20,7 +21,6 @@ const INDEX_BUFFER: u32 = 34963;
 const LINEAR: u32 = 9729;
 const LINEAR_MIPMAP_LINEAR: u32 = 9987;
 const LIGHTS: &str = "KHR_lights_punctual";
-const BULB_COLOUR: u32 = 0xffe2bd;
 
 pub fn encode(scene: &Scene) -> Result<Vec<u8>> {
     let mut writer = GlbWriter::default();
@@ -71,7 +71,7 @@ impl GlbWriter {
     }
 
     fn bulb(&mut self, bulb: &PointLight, name: &str) -> usize {
-        let colour = decimals(&linear(BULB_COLOUR).to_array());
+        let colour = decimals(&linear(PointLight::COLOUR).to_array());
         let light = self.add("lights", json!({"type": "point", "color": colour, "intensity": bulb.candela}));
         let position = decimals(&bulb.position.to_array());
         self.add(
@@ -81,10 +81,8 @@ impl GlbWriter {
     }
 
     fn mesh(&mut self, model: &Model) -> Result<usize> {
-        let mut parts: Vec<_> = model.parts.iter().filter(|(_, mesh)| !mesh.triangles.is_empty()).collect();
-        parts.sort_by_key(|(material, _)| material.name);
-        let groups = parts.chunk_by(|a, b| a.0.name == b.0.name);
-        let primitives = groups.map(|group| self.primitive(group)).collect::<Result<Vec<_>>>()?;
+        let primitives =
+            model.by_material().iter().map(|group| self.primitive(group)).collect::<Result<Vec<_>>>()?;
         Ok(self.add("meshes", json!({"primitives": primitives})))
     }
 
@@ -171,9 +169,9 @@ impl GlbWriter {
     /// The indices of the colour texture and of the normal map.
     fn texture(&mut self, texture: &Texture) -> Result<(usize, Option<usize>)> {
         if !self.textures.contains_key(texture.name) {
-            let colour = self.image(texture.name, &texture.colour_image()?);
+            let colour = self.image(texture.name, &colour_image(texture)?);
             let normal =
-                texture.normal_image()?.map(|map| self.image(&format!("{} normals", texture.name), &map));
+                normal_image(texture)?.map(|map| self.image(&format!("{} normals", texture.name), &map));
             self.textures.insert(texture.name, (colour, normal));
         }
         Ok(self.textures[texture.name])
@@ -209,41 +207,6 @@ impl GlbWriter {
         let binary_header = [word(self.binary.len())?, *b"BIN\0"];
         Ok([header.as_flattened(), &text, binary_header.as_flattened(), &self.binary].concat())
     }
-}
-
-/// The vertex and index arrays of one primitive, with equal vertices joined.
-#[derive(Default)]
-struct IndexedMesh {
-    positions: Vec<Vec3>,
-    normals: Vec<Vec3>,
-    uvs: Vec<Vec2>,
-    colours: Vec<[u16; 4]>,
-    indices: Vec<u32>,
-}
-
-fn weld(parts: &[&(Material, Mesh)]) -> IndexedMesh {
-    let mut welded = IndexedMesh::default();
-    let mut known = HashMap::new();
-    for (material, mesh) in parts {
-        let repeats = material.texture.map_or(0.0, |texture| texture.metres.recip());
-        let colour = material.vertex_colour.map_or(Vec3::ONE, linear).extend(1.0) * f32::from(u16::MAX);
-        let colour = colour.round().as_u16vec4().to_array();
-        for vertex in mesh.triangles.iter().flatten() {
-            // Rounding closes seams that differ in the last bits, so that each piece is connected.
-            let position = (vertex.position * 65536.0).round().as_ivec3();
-            let uv = vertex.uv * repeats;
-            let key =
-                (position, (vertex.normal * 200.0).round().as_ivec3(), (uv * 4096.0).as_ivec2(), colour);
-            welded.indices.push(*known.entry(key).or_insert_with(|| {
-                welded.positions.push(position.as_vec3() / 65536.0);
-                welded.normals.push(vertex.normal);
-                welded.uvs.push(uv);
-                welded.colours.push(colour);
-                welded.positions.len() as u32 - 1
-            }));
-        }
-    }
-    welded
 }
 
 /// A number to six places, without the noise that widening an `f32` adds.

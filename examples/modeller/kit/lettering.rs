@@ -5,7 +5,8 @@ use std::f32::consts::FRAC_PI_4;
 use glam::{Vec2, vec2};
 
 use super::mesh::{Mesh, Shape};
-use super::shapes::{facet, rod};
+use super::ornament::facet;
+use super::shapes::rod;
 
 /// Each letter from A to Z, as pen strokes through `xy` points of a grid 4 wide and 6 high.
 const ALPHABET: [&str; 26] = [

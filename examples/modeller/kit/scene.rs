@@ -2,7 +2,6 @@
 
 use glam::{Affine3A, Vec3};
 
-use super::mesh::heading;
 use super::model::Model;
 
 /// How the program treats an object. It is written to the node's `extras`.
@@ -94,4 +93,9 @@ impl Scene {
     fn place(&mut self, name: &str, role: Role, model: Model, position: Vec3) -> &mut Object {
         self.objects.push_mut(Object { name: name.to_owned(), role, model, position, turn: 0.0 })
     }
+}
+
+/// The turn about Y, in degrees, that takes +X to a level direction.
+pub fn heading(direction: Vec3) -> f32 {
+    (-direction.z).atan2(direction.x).to_degrees()
 }

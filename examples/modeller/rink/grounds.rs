@@ -12,11 +12,10 @@ use crate::house::palette::*;
 use crate::house::plan::GARDEN_LEVEL;
 use crate::house::trees::{GREENS, flowers, shrub, tree};
 use crate::kit::prelude::*;
-use crate::kit::surfaces;
 
 /// Just under the boardwalk, so that the two never flicker.
 const GRASS_LEVEL: f32 = -0.04;
-const GRAVEL: Material = Material::new("Gravel", 0xd6c39e, 1.0).textured(&surfaces::CARPET);
+const GRAVEL: Material = Material::new("Gravel", 0xd6c39e, 1.0).textured(&crate::house::floors::CARPET);
 const GRAVEL_WALK: RoundedRect = RoundedRect { half: vec2(14.0, 12.0), radius: 7.0, steps: 8 };
 
 pub fn build(scene: &mut Scene) {

@@ -55,7 +55,8 @@ pub fn run(arguments: &BenchArguments) -> Result<()> {
         return building::run(arguments);
     }
     let started = Instant::now();
-    let source = arguments.scene.source();
+    // Another engine that is given the same file has no surroundings of ours to draw.
+    let source = arguments.scene.source().without_ground();
     let path = arguments.path.as_deref().map_or_else(|| source.views(), |path| read_json(path).map(Some))?;
     let route: Option<Route> = match arguments.route.as_deref() {
         Some(name) if name.as_os_str() == "tour" => {

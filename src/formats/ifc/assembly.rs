@@ -140,6 +140,8 @@ impl<'a> Assembly<'a> {
             is_glazed: entity.is(IfcType::IfcWindow)
                 || (is_curtain_panel
                     && (glazing.is_named_glass || (is_uncoloured && !glazing.has_opaque_layer))),
+            is_light_fitting: entity.is(IfcType::IfcLightFixture)
+                || object_type.as_ref().is_some_and(|own| own.is(IfcType::IfcLightFixtureType)),
             is_demolished: false,
             extent: Vec::new(),
         };

@@ -2,8 +2,8 @@
 
 use serde_json::Value;
 
-use super::words::Words;
 use crate::model::PropertySet;
+use crate::words::Words;
 
 /// The names of properties that say what becomes of an element. The standard's is `Status`.
 const STATUS: &str = "status statut estado stato _état_ renovation rénovation renovatie umbau sanierung phase fase статус 状态";

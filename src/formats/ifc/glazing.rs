@@ -5,8 +5,8 @@ use ifc_lite_core::IfcType::{self, *};
 
 use super::patterns;
 use super::step::Entity;
-use super::words::Words;
 use crate::model::Mesh;
+use crate::words::Words;
 
 const GLASS: &str = "glass glaz _glas glas_ verglas beglaz verre vitr vidrio vidro vetro cristal szkło szkl _lasi_ стекл остекл \
                      玻璃 ガラス 유리 polycarbonat acryl plexi _etfe_ curtain_wall storefront skylight rooflight";

@@ -26,7 +26,6 @@ mod step;
 mod styles;
 mod textures;
 mod units;
-mod words;
 
 use std::sync::Arc;
 

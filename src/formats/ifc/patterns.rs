@@ -3,8 +3,8 @@
 use ifc_lite_core::IfcType::{IfcCovering, IfcRoof, IfcSlab, IfcWall};
 
 use super::step::Entity;
-use super::words::Words;
 use crate::model::Pattern;
+use crate::words::Words;
 
 /// The first that fits is used.
 const WORDS: &[(Option<Pattern>, &str)] = &[

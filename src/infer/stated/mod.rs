@@ -1,13 +1,17 @@
 //! Works out what follows from a BIM file's statements: where a door's leaves are, which part of a window is glass,
-//! what floor a room's volume has, and the floors and the ground of a model that has none.
+//! what floor a room's volume has, the floors and the ground of a model that has none, and what its
+//! colours and light fittings stand for.
 
+pub mod apron;
 mod demolished;
 pub mod door_leaves;
 mod doors;
+pub mod dressing;
 mod fillings;
 pub mod floors;
 mod glazing;
 pub mod ground;
+pub mod lamps;
 mod open_leaves;
 pub mod pieces;
 pub mod rooms;

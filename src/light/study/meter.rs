@@ -182,7 +182,8 @@ fn append(
         (scene.mesh_of(id), scene.material_of(id), thumbnails.of_material(scene.part(id).material));
     let is_glass = material.alpha == AlphaMode::Blend;
     // A metal has no sheen over its colour, so this is the plain colour.
-    let mut matt = Material { metallic: 1.0, transmission: 0.0, ..material.clone() };
+    let mut matt =
+        Material { metallic: 1.0, transmission: 0.0, stand_in: None, has_plaster: false, ..material.clone() };
     matt.textures[TextureSlot::MetallicRoughness as usize] = None;
     let winding = if transform.matrix3.determinant() < 0.0 { [0, 2, 1] } else { [0, 1, 2] };
     let to_byte = |share: f32| (share * 255.0).round() as u8;

@@ -81,6 +81,8 @@ fn adding(file: &Path) -> Operation {
         from,
         to: Placement::default(),
         size: None,
+        style: None,
+        staged: false,
     };
     operations_of(|layout| layout.shown_mut().additions.put(addition)).remove(0)
 }

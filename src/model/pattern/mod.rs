@@ -1,9 +1,9 @@
 //! The look of common building materials, for a file that names them and has no textures.
 //!
-//! A pattern scales its material's colour and leaves the mean as it is. The renderer lays it on at true size, so a
+//! A pattern scales its material's colour and leaves the mean as it is, but that grass turns it green. The renderer lays it on at true size, so a
 //! mesh needs no texture coordinates.
 
-mod procedural;
+pub mod procedural;
 mod surfaces;
 
 use std::sync::{Arc, OnceLock};
@@ -32,9 +32,10 @@ pub enum Pattern {
     Tiles,
     RoofTiles,
     Carpet,
+    Grass,
 }
 
-const COUNT: usize = Pattern::Carpet as usize + 1;
+const COUNT: usize = Pattern::Grass as usize + 1;
 
 /// All that is known of one pattern.
 struct Recipe {
@@ -60,7 +61,7 @@ impl Pattern {
     }
 
     pub fn has_courses(self) -> bool {
-        !matches!(self, Self::Timber | Self::Carpet)
+        !matches!(self, Self::Timber | Self::Carpet | Self::Grass)
     }
 
     /// The image is computed the first time that it is asked for.
@@ -78,7 +79,8 @@ impl Pattern {
         let middle = |i: u32| (vec2((i % SIDE) as f32, (i / SIDE) as f32) + 0.5) / SIDE as f32;
         let factors: Vec<_> =
             (0..SIDE * SIDE).into_par_iter().map(middle).map(self.recipe().factor).collect();
-        let scale = PATTERN_MEAN * factors.len() as f32 / factors.iter().sum::<Vec3>();
+        let hue = if self == Self::Grass { vec3(0.68, 1.12, 0.3) } else { Vec3::ONE };
+        let scale = PATTERN_MEAN * hue * factors.len() as f32 / factors.iter().sum::<Vec3>();
         Bitmap::from_fn(SIDE, SIDE, |x, y| {
             let encoded = (factors[(y * SIDE + x) as usize] * scale).map(srgb_from_linear).extend(1.0);
             encoded.to_array().map(|level| (level * 255.0).round() as u8).into()
@@ -96,6 +98,7 @@ impl Pattern {
             Self::Timber => (0.9, 0xb8946a, upright_grain),
             Self::Concrete => (3.0, 0xb0aea8, concrete),
             Self::Carpet => (0.6, 0x8f8c88, carpet),
+            Self::Grass => (4.0, 0x6d8a44, grass),
         };
         Recipe { metres, colour, factor }
     }
@@ -126,6 +129,11 @@ fn concrete(uv: Vec2) -> Vec3 {
 
 fn carpet(uv: Vec2) -> Vec3 {
     Vec3::splat(mottle(uv, 24.0, 9) + 0.2 * noise(uv, 150.0, 150.0, 8))
+}
+
+fn grass(uv: Vec2) -> Vec3 {
+    let blades = noise(uv, 250.0, 110.0, 1) + noise(uv, 110.0, 250.0, 2) + 0.6 * noise(uv, 60.0, 60.0, 3);
+    (1.0 + vec3(0.24, 0.13, 0.1) * fractal_noise(uv, 9.0, 9.0, 4)) * (1.0 + 0.2 * blades)
 }
 
 fn upright_grain(uv: Vec2) -> Vec3 {

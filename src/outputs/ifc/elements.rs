@@ -57,9 +57,12 @@ pub fn write(export: &mut Export, progress: &Progress) -> Result<()> {
             export.world.owner(parts[0].part).is_some_and(|own| scene.object(own).kind == ObjectKind::Veneer);
         match was.get(&scene.element(index).id) {
             Some((old, old_parts)) => revise(export, (*old, old_parts), index, parts),
-            None if is_veneer => add_covering(export, index, parts[0])
-                .into_iter()
-                .for_each(|(room, own)| export.coverings.entry(room).or_default().push(own)),
+            // Skirting is a veneer too, but no flat one.
+            None if is_veneer && is_flat(scene.mesh_of(parts[0].part)) => {
+                add_covering(export, index, parts[0])
+                    .into_iter()
+                    .for_each(|(room, own)| export.coverings.entry(room).or_default().push(own))
+            }
             None => add(export, index, parts),
         }
     }
@@ -243,7 +246,7 @@ fn add(export: &mut Export, index: usize, parts: &[Placed]) {
 }
 
 fn class_of(element: &Element) -> (&'static str, Option<&'static str>) {
-    match (element.role, element.class.trim_start_matches("Ifc")) {
+    match (element.role, element.plain_class()) {
         (Role::Movable, _) => ("IfcFurniture", None),
         (Role::Door, _) | (_, "Door") => ("IfcDoor", None),
         (_, "Wall") => ("IfcWall", None),
@@ -265,6 +268,10 @@ fn class_of(element: &Element) -> (&'static str, Option<&'static str>) {
 }
 
 /// Returns the room that it covers, and the covering.
+fn is_flat(mesh: &crate::model::Mesh) -> bool {
+    mesh.attributes.iter().all(|own| own.unit_normal().dot(mesh.attributes[0].unit_normal()) > 0.99)
+}
+
 fn add_covering(export: &mut Export, index: usize, placed: Placed) -> Option<(ElementId, ProductId)> {
     let (scene, bounds) = (&export.world.scene, bounds_now(export, &[placed]));
     let (sheet, paint) = (

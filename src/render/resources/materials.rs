@@ -21,7 +21,7 @@ use crate::render::shaders;
 use crate::render::surface_shader::MaterialClass;
 use crate::shader_constants::{
     BASE_COLOUR_SLOT, CAD_GLASS_FLAG, COURSES_FLAG, EMISSIVE_SLOT, FINISH_FLAG, METALLIC_ROUGHNESS_SLOT,
-    NORMAL_SLOT, OCCLUSION_SLOT, TEXTURE_SLOTS, TRANSMISSION_SLOT, UNLIT_FLAG,
+    NORMAL_SLOT, OCCLUSION_SLOT, PLASTER_FLAG, TEXTURE_SLOTS, TRANSMISSION_SLOT, UNLIT_FLAG,
 };
 
 /// The coarsest alignment that any device asks of a uniform's offset.
@@ -43,7 +43,7 @@ struct MaterialUniforms {
     transmission: f32,
     pattern_scale: f32,
     flags: u32,
-    padding: u32,
+    stand_in: [u8; 4],
 }
 
 const UNIFORM_BYTES: usize = size_of::<MaterialUniforms>();
@@ -81,8 +81,11 @@ impl MaterialUniforms {
             flags: (u32::from(material.unlit) * UNLIT_FLAG)
                 | (u32::from(material.pattern.is_some_and(Pattern::has_courses)) * COURSES_FLAG)
                 | (u32::from(material.is_cad_glass) * CAD_GLASS_FLAG)
-                | (u32::from(material.is_finish) * FINISH_FLAG),
-            padding: 0,
+                | (u32::from(material.is_finish) * FINISH_FLAG)
+                | (u32::from(material.has_plaster) * PLASTER_FLAG),
+            stand_in: material
+                .stand_in
+                .map_or([0; 4], |own| (own.map(f32::sqrt).extend(1.0) * 255.0).round().as_u8vec4().into()),
         }
     }
 }

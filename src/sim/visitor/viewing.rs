@@ -16,6 +16,7 @@ use crate::sim::headset::PlayArea;
 use crate::sim::input::Input;
 use crate::sim::marked_view::MarkedView;
 use crate::sim::obstruction::Obstruction;
+use crate::sim::placing::{self, Mount};
 use crate::sim::world::World;
 use crate::spatial_index::RayHit;
 
@@ -46,12 +47,30 @@ impl Actor<'_> {
         free_space::beside(self.world, &footprint, &self.world.pose(object), self.visitor.standpoint())
     }
 
-    /// Where a model of this size stands: on a surface that was pointed at, or else in front of the visitor.
-    pub fn room_for_model(&self, size: Vec3, surface: Option<&RayHit>) -> Pose {
-        match surface {
-            Some(surface) => free_space::at(self.world, size, surface, heading(self.visitor.eye.rotation)),
-            None => free_space::facing(self.world, size, self.visitor.standpoint()),
-        }
+    /// Where a model of this size goes: near a surface that was pointed at, or else in front of the visitor.
+    pub fn room_for_model(&self, size: Vec3, mount: Mount, surface: Option<&RayHit>) -> Option<Pose> {
+        let person = self.visitor.standpoint();
+        let ahead = || {
+            let pose = free_space::facing(self.world, size, person);
+            let floor =
+                self.world.spatial.cast_ray(pose.translation + Vec3::Y * 0.1, Vec3::NEG_Y, 3.0, |part| {
+                    self.world.is_building(part)
+                });
+            let placed = floor
+                .filter(|_| mount != Mount::Floor)
+                .and_then(|floor| placing::nearest(self.world, size, mount, &floor, person.yaw));
+            // Out of doors, a sofa has no wall to stand against.
+            placed.or((!mount.hangs()).then_some(pose))
+        };
+        let Some(surface) = surface else { return ahead() };
+        let near =
+            |mount| placing::nearest(self.world, size, mount, surface, heading(self.visitor.eye.rotation));
+        near(mount).or_else(|| near(Mount::Floor).filter(|_| !mount.hangs()))
+    }
+
+    /// Steps out of whatever has been put where the visitor stands.
+    pub fn step_clear(&mut self) {
+        self.visitor.fit_into(self.world);
     }
 
     pub fn go_to(&mut self, vantage: Vantage) {

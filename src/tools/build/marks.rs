@@ -90,7 +90,8 @@ fn draw_box(annotator: &mut Annotator, zone: &Zone, colour: Color32, opacity: f3
     let [low, high] =
         [bottom, top].map(|height| zone.outline().map(|corner| on_ground(corner).with_y(height)));
     // A ghost may be behind the very wall that it stands for.
-    let strokes = if cut.is_some() || colour == ALLOWED { &mut annotator.on_top } else { &mut annotator.strokes };
+    let strokes =
+        if cut.is_some() || colour == ALLOWED { &mut annotator.on_top } else { &mut annotator.strokes };
     strokes.face(&high, colour.gamma_multiply(if is_plan { (2.0 * opacity).min(0.8) } else { opacity }));
     for ((a, b), (c, d)) in edges(&low).zip(edges(&high)) {
         strokes.face(&[a, b, d, c], colour.gamma_multiply(opacity));

@@ -64,7 +64,9 @@ impl Readout {
             self.job = self.change.clone().map(|(_, before, place)| {
                 let (after, glazing) = (visit.world().clone(), visit.layout().glazing_transmittance);
                 Job::start("Working out what changed", move |progress| {
-                    compare(&before, &after, &place, (sun, glazing), progress)
+                    // On the common pool, the next change would have to wait for these figures.
+                    let pool = rayon::ThreadPoolBuilder::new().build()?;
+                    pool.install(|| compare(&before, &after, &place, (sun, glazing), progress))
                 })
             });
         }

@@ -32,10 +32,13 @@ pub static FILE: FileRequest = FileRequest {
     then: lay,
 };
 
+/// A picture, and how many pages its file has.
+type Sheet = (Arc<Bitmap>, u32);
+
 #[derive(Default)]
 pub struct Tracing {
-    /// The storey's picture, with how many pages its file has, for a file and a page.
-    sheet: Derived<Option<(String, u32)>, Option<(Arc<Bitmap>, u32)>>,
+    /// The storey's picture, for a file and a page.
+    sheet: Derived<Option<(String, u32)>, Option<Sheet>>,
     /// The ends of the length that the user knows.
     pub measured: Option<[Vec3; 2]>,
 }

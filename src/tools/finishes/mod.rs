@@ -166,7 +166,7 @@ fn paint(visit: &mut Visit, brush: &Brush, hit: &RayHit) -> Result<()> {
         // The new finish must show where it was put, so it replaces what would cover it there.
         let would_cover = |finish: &Finish| ids.contains(&finish.id) && layer_of(&finish.on) >= layer_of(&on);
         finishes.retain(|finish| !would_cover(finish) && finish.on != on);
-        finishes.put(Finish { id: new_id(), on, colour, surface });
+        finishes.put(Finish { id: new_id(), on, colour, surface, staged: false });
         Ok(())
     })
 }
@@ -176,6 +176,7 @@ fn layer_of(target: &FinishTarget) -> u8 {
     match target {
         FinishTarget::Material(_) => 0,
         FinishTarget::Element { .. } => 1,
-        FinishTarget::Face { .. } => 2,
+        FinishTarget::Room { .. } => 2,
+        FinishTarget::Face { .. } => 3,
     }
 }

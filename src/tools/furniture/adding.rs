@@ -8,11 +8,12 @@ use rustc_hash::FxHashSet;
 
 use super::edits::{Subject, subjects};
 use crate::arrange::{Resource, read_all};
-use crate::layout::{Addition, AdditionSource, ElementRef, Finish, FinishTarget, new_id, unused_name};
+use crate::layout::{Addition, AdditionSource, ElementRef, Finish, FinishTarget, Style, new_id, unused_name};
 use crate::library;
 use crate::log::printable;
 use crate::math::Pose;
 use crate::model::{ElementId, Model, ObjectId};
+use crate::sim::Mount;
 use crate::spatial_index::RayHit;
 use crate::ui::{Action, FileRequest, WindowRequest};
 use crate::walkthrough::Visit;
@@ -64,12 +65,22 @@ pub fn add(piece: NewPiece, spot: Spot) -> Action {
         let path = match &piece {
             NewPiece::File(path) => path,
             NewPiece::Library(name) => {
-                let model = &library::piece(name).context("The library has no such piece")?.model;
+                let piece = library::piece(name).context("The library has no such piece")?;
+                // A piece joins a staged building in its style.
+                let style = workspace
+                    .layout()
+                    .shown()
+                    .additions
+                    .iter()
+                    .filter(|own| own.staged)
+                    .find_map(|own| own.style);
+                let from = (AdditionSource::Library(name.clone()), style);
                 let added = add_model(
                     workspace.visit_mut(),
                     name,
-                    AdditionSource::Library(name.clone()),
-                    model,
+                    from,
+                    &piece.model(style, None),
+                    piece.mount,
                     surface,
                 );
                 return added.map(|answer| workspace.reply(answer));
@@ -89,7 +100,14 @@ pub fn add(piece: NewPiece, spot: Spot) -> Action {
             read_all(&imports, &[resource], is_drawn, progress)?;
             let model = imports.furniture(&file).context("it has not been read")??;
             Ok(Action::answering(move |visit| {
-                add_model(visit, &stem, AdditionSource::File(file.clone()), &model, surface)
+                add_model(
+                    visit,
+                    &stem,
+                    (AdditionSource::File(file.clone()), None),
+                    &model,
+                    Mount::Floor,
+                    surface,
+                )
             }))
         });
         Ok(())
@@ -123,7 +141,13 @@ pub(super) fn add_copy(
     size: Option<Vec3>,
 ) -> Result<String> {
     let (from, own_size, model) = visit.arrangement().source_of(visit.layout(), visit.world(), original)?;
-    let (id, answer) = add_at(visit, name, from, size.or(own_size), &model, pose)?;
+    let style = visit
+        .layout()
+        .shown()
+        .additions
+        .get(&visit.world().scene.object(original).id)
+        .and_then(|own| own.style);
+    let (id, answer) = add_at(visit, name, (from, style), size.or(own_size), &model, pose)?;
     let finishes = visit.layout().shown().finishes_on(&visit.world().scene.object(original).id);
     let copies = Vec::from_iter(finishes.filter_map(|finish| {
         let FinishTarget::Element { material, .. } = &finish.on else { return None };
@@ -144,11 +168,14 @@ pub(super) fn add_copy(
 fn add_model(
     visit: &mut Visit,
     name: &str,
-    from: AdditionSource,
+    from: (AdditionSource, Option<Style>),
     model: &Model,
+    mount: Mount,
     surface: Option<RayHit>,
 ) -> Result<String> {
-    let pose = visit.sim.actor().room_for_model(model.bounds.extents(), surface.as_ref());
+    let pose = visit.sim.actor().room_for_model(model.bounds.extents(), mount, surface.as_ref());
+    let pose =
+        pose.with_context(|| format!("There is no clear place for the {} near there", name.to_lowercase()))?;
     add_at(visit, name, from, None, model, &pose).map(|(_, answer)| answer)
 }
 
@@ -156,7 +183,7 @@ fn add_model(
 fn add_at(
     visit: &mut Visit,
     name: &str,
-    from: AdditionSource,
+    (from, style): (AdditionSource, Option<Style>),
     size: Option<Vec3>,
     model: &Model,
     pose: &Pose,
@@ -167,8 +194,11 @@ fn add_at(
     let taken = FxHashSet::from_iter(names.chain(additions.map(|added| &*added.name)));
     let name = unused_name(name, |name| taken.contains(name));
     let id = ElementId(format!("{}{}", Addition::ID_PREFIX, new_id::<String>()));
-    let addition =
-        Addition { id: id.clone(), name: name.clone(), from, to: visit.frame().placement(pose), size };
+    let addition = Addition {
+        size,
+        style,
+        ..Addition::new(id.clone(), name.clone(), from, visit.frame().placement(pose))
+    };
     visit.edit("adding furniture", |layout| {
         layout.shown_mut().additions.put(addition);
         Ok(())

@@ -81,6 +81,7 @@ pub fn reset_all() -> Action {
         visit.edit("resetting everything", |layout| {
             layout.shown_mut().moves.clear();
             layout.shown_mut().additions.clear();
+            layout.shown_mut().lamps.clear();
             Ok(())
         })?;
         Ok("Everything is where the model has it. Undo brings your layout back.".into())

@@ -5,6 +5,7 @@ use std::sync::{Arc, LazyLock};
 
 use anyhow::Result;
 use glam::{Vec3, Vec3Swizzles};
+use rayon::prelude::*;
 use walkdir::WalkDir;
 
 use super::adding::NewPiece;
@@ -21,10 +22,10 @@ const MAX_FILES: usize = 20_000;
 const MAX_MODELS: usize = 500;
 
 static BUILT_IN: LazyLock<Vec<LibraryEntry>> = LazyLock::new(|| {
-    let pieces = library::PIECES.iter();
-    pieces
-        .map(|piece| entry(&piece.name, &piece.category, NewPiece::Library(piece.name.clone()), &piece.model))
-        .collect()
+    let of_piece = |piece: &library::Piece| {
+        entry(piece.name, piece.category, NewPiece::Library(piece.name.into()), &piece.model(None, None))
+    };
+    library::PIECES.par_iter().map(of_piece).collect()
 });
 
 /// One piece in the furniture library.

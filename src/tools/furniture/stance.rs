@@ -76,7 +76,12 @@ pub fn resize(size: Vec3) -> Action {
         };
         let to = Placement { fixed: addition.to.fixed, ..visit.frame().placement(&pose) };
         visit.edit("resizing furniture", |layout| {
-            layout.shown_mut().additions.put(Addition { size: Some(own_size), to, ..addition });
+            layout.shown_mut().additions.put(Addition {
+                size: Some(own_size),
+                to,
+                staged: false,
+                ..addition
+            });
             Ok(())
         })
     })

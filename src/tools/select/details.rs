@@ -42,6 +42,7 @@ pub fn show(rows: &mut Rows, state: &UiContext) {
             choice("Select several", super::toggle_several()).on(visitor.selects_several),
             choice("Select none", super::clear()),
         ]);
+        crate::tools::lamps::rows(rows, state, last);
         furniture
             .last()
             .into_iter()

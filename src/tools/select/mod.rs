@@ -9,9 +9,13 @@ use lucide_icons::Icon;
 use rustc_hash::FxHashSet;
 use winit::keyboard::KeyCode;
 
+use crate::math::clip;
 use crate::model::{ElementId, ObjectKind};
 use crate::sim::{MOUSE, PointerMode, Vantage, World};
-use crate::ui::{Action, ActionRow, Effect, Group, Hint, Page, PointerTool, Tool, UiContext, Workspace};
+use crate::ui::theme::ACCENT;
+use crate::ui::{
+    Action, ActionRow, Annotator, Effect, Group, Hint, Page, PointerTool, Tool, UiContext, Workspace,
+};
 
 static ACTIONS: &[ActionRow] =
     &[ActionRow::new("select", "Select", &[KeyCode::Digit4], Effect::Toggle(&TREE))
@@ -38,6 +42,34 @@ pub struct Select;
 impl Tool for Select {
     fn actions(&self) -> &'static [ActionRow] {
         ACTIONS
+    }
+
+    /// A finish on a face hides the glow of what it lies on, so a selected part of the building gets a sheen over that.
+    fn annotate(&mut self, annotator: &mut Annotator) {
+        const STANDOFF: f32 = 0.004;
+        const MOST_TRIANGLES: usize = 4000;
+        let (world, selection) = (annotator.snapshot.world, &annotator.snapshot.visitor.selection);
+        let parts = selection
+            .iter()
+            .filter_map(|&own| Some((own, world.scene.building.elements.get(own)?.bounds?)))
+            .flat_map(|(own, bounds)| {
+                Vec::from_iter(world.spatial.parts_in(&bounds).filter(|&part| {
+                    world.scene.part(part).element == own
+                        && world.owner(part).is_none()
+                        && world.is_in_view(part)
+                }))
+            });
+        let triangles = parts.map(|part| world.spatial.placed_mesh(part)).flat_map(|(mesh, transform)| {
+            (0..mesh.triangles.len()).map(|index| mesh.corners_at(index, transform))
+        });
+        for corners @ [a, b, c] in triangles.take(MOST_TRIANGLES) {
+            let normal = (b - a).cross(c - a).normalize_or_zero();
+            let towards_eye = normal * normal.dot(annotator.shading.eye - a).signum();
+            let top = annotator.section_box.map_or(f32::MAX, |own| own.maxs.y);
+            let seen =
+                clip(&corners.map(|own| own + towards_eye * STANDOFF).into_iter().collect(), |at| top - at.y);
+            annotator.shading.face(&seen, ACCENT.gamma_multiply(0.3));
+        }
     }
 
     fn hint(&self, state: &UiContext) -> Option<Hint> {

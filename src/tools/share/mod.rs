@@ -109,7 +109,11 @@ pub fn save(handout: Handout) -> Action {
                 let model = arrange(
                     &imports,
                     &layout,
-                    ArrangeOptions { is_without_ground, ..Default::default() },
+                    ArrangeOptions {
+                        is_without_ground,
+                        is_drawn: handout == Handout::Tour,
+                        ..Default::default()
+                    },
                     &progress.silent(),
                 )?;
                 make(handout, &model, &options, &mut warning, progress)

@@ -19,21 +19,20 @@ fn stance(desk: &Desk) -> Stance {
 
 #[test]
 fn the_library_keeps_its_names_and_has_every_kind_of_room_at_true_size() {
-    let names = Vec::from_iter(PIECES.iter().map(|piece| &*piece.name));
+    let names = Vec::from_iter(PIECES.iter().map(|piece| piece.name));
     for released in include_str!("../../../tests/data/saved/library-names.txt").lines() {
         assert!(names.contains(&released), "saved layouts may use {released:?}");
     }
-    assert!(names.len() >= 40);
-    let categories = BTreeSet::from_iter(PIECES.iter().map(|piece| &*piece.category));
-    assert_eq!(
-        Vec::from_iter(categories),
-        ["Bathroom", "Bedroom", "Dining", "Kitchen", "Lamps", "Living", "Office"]
-    );
+    assert!(names.len() >= 150 && BTreeSet::from_iter(&names).len() == names.len());
     for piece in PIECES.iter() {
-        assert_eq!(piece.model.lamps.len(), usize::from(piece.category == "Lamps"), "{}", piece.name);
-        assert!((0.25..2.9).contains(&piece.model.bounds.extents().max_element()), "{}", piece.name);
+        let (model, name) = (piece.model(None, None), piece.name);
+        assert!(piece.category != "Lamps" || !model.lamps.is_empty(), "{name} gives no light");
+        assert!(model.lamps.iter().all(|lamp| lamp.waits_for_dusk), "{name}");
+        let most = if piece.category == "Outdoors" { 14.0 } else { 3.3 };
+        assert!((0.08..most).contains(&piece.size().max_element()), "{name}");
+        assert!(model.bounds.extents().abs_diff_eq(piece.size(), 0.002), "{name}");
     }
-    let table = crate::library::piece("Dining table for six").unwrap().model.bounds.extents();
+    let table = crate::library::piece("Dining table for six").unwrap().size();
     assert!(table.abs_diff_eq(vec3(1.8, 0.75, 0.9), 0.002), "{table}");
 }
 
@@ -55,7 +54,48 @@ fn a_piece_lands_square_to_a_skewed_room_and_with_its_back_to_a_wall_that_it_is_
     desk.step(Input::default());
     let Stance { foot, yaw, size } = stance(&desk);
     assert!((yaw.to_degrees() - 113.0).abs() < 0.01, "{}", yaw.to_degrees());
-    assert!((turn.inverse() * foot).distance(vec3(-3.5 + size.y / 2.0, 0.0, -2.0)) < 0.01, "{foot}");
+    assert!((turn.inverse() * foot).distance(vec3(-3.483 + size.y / 2.0, 0.0, -2.0)) < 0.01, "{foot}");
+}
+
+/// Drops a piece from the library on whatever is at a point.
+fn drop_at(desk: &mut Desk, name: &str, point: Vec3) -> Stance {
+    desk.look_at(point, false);
+    desk.point_at(point, false, false);
+    desk.workbench.queue(add(name, Spot::UnderPointer));
+    desk.step(Input::default());
+    assert!(desk.object(name).is_some(), "{name}: {}", desk.told());
+    stance(desk)
+}
+
+#[test]
+fn a_dropped_piece_goes_to_the_nearest_clear_place_of_its_own_kind() {
+    let computer = Computer::with(&flat());
+    let (mut desk, wall) = (computer.open(), -4.0);
+    let gap = |own: Stance| own.foot.x - own.size.y / 2.0 - wall;
+
+    let wardrobe = drop_at(&mut desk, "Wardrobe", vec3(wall, 1.0, -3.9));
+    assert!(wardrobe.foot.y.abs() < 0.005 && wardrobe.foot.z - wardrobe.size.y / 2.0 > wall, "{wardrobe:?}");
+    let basin = drop_at(&mut desk, "Pedestal basin", vec3(wall + 0.9, 0.0, 2.5));
+    assert!((0.0..0.03).contains(&gap(basin)), "{basin:?}");
+    let picture = drop_at(&mut desk, "Picture of hills", vec3(wall, 1.6, 1.2));
+    assert!(
+        gap(picture) < 0.005 && (picture.foot.y + picture.size.z / 2.0 - 1.6).abs() < 0.05,
+        "{picture:?}"
+    );
+
+    let first = drop_at(&mut desk, "Base cupboard", vec3(wall + 0.3, 0.0, -0.2));
+    let second = drop_at(&mut desk, "Drawer unit", vec3(wall + 0.3, 0.0, 0.65));
+    let apart = second.foot.z - first.foot.z - (first.size.x + second.size.x) / 2.0;
+    assert!(apart.abs() < 0.005 && (gap(first) - gap(second)).abs() < 0.02, "{first:?} {second:?}");
+
+    let lamp = drop_at(&mut desk, "Table lamp", vec3(-0.2, 0.75, -0.8));
+    assert!((lamp.foot.y - 0.75).abs() < 0.01, "{lamp:?}");
+    let pendant = drop_at(&mut desk, "Dome pendant", vec3(1.0, 0.0, 0.5));
+    assert!((pendant.foot.y + pendant.size.z - 2.6).abs() < 0.01, "{pendant:?}");
+
+    let bed = drop_at(&mut desk, "Double bed", vec3(1.5, 0.0, -3.0));
+    let table = drop_at(&mut desk, "Bedside table", bed.foot + vec3(0.3, 0.5, 0.0));
+    assert!(table.foot.y.abs() < 0.005, "{table:?} stands on the mattress");
 }
 
 #[test]

@@ -14,6 +14,7 @@ mod note_views;
 mod operations;
 mod saving;
 mod selecting;
+mod staging;
 mod typing;
 mod visiting;
 

@@ -27,6 +27,7 @@ mod prelude {
     pub const TO_EAST: f32 = 90.0;
     pub const TO_NORTH: f32 = 180.0;
     pub const TO_WEST: f32 = -90.0;
+    pub use crate::house::joinery::joists;
 }
 
 pub fn furnish(scene: &mut Scene) {

@@ -1,7 +1,7 @@
 //! The roof terrace outside the main bedroom.
 
 use super::prelude::*;
-use crate::house::garden::planter;
+use crate::house::furniture::planter;
 
 pub fn furnish(terrace: &mut Scene) {
     for (z, facing) in [(-0.2, 70.0), (-1.8, 80.0)] {

@@ -1,6 +1,7 @@
 //! IFC files, from their text to a finished model.
 
 mod doors;
+mod dressing;
 mod exports;
 mod faults;
 mod reading;

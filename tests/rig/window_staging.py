@@ -1,0 +1,19 @@
+"""Staging with the mouse."""
+
+from desk import DeskTest
+from harness import PROJECT, Picture
+
+PLAIN = PROJECT / "tests/data/exports/plain.ifc"
+
+
+class Staging(DeskTest):
+    def test_one_click_furnishes_a_bare_building_and_one_undoes_it(self):
+        self.start(PLAIN)
+        self.settle()
+        bare = Picture("stage-before")
+        self.choose("Toolbar: Stage", "Stage the whole building")
+        self.until(lambda: len(self.objects) > 8)
+        self.settle()
+        self.assertGreater(Picture("stage-after").difference(bare, (400, 150, 900, 600)), 5)
+        self.choose("Undo")
+        self.until(lambda: len(self.now["hidden"]) > 8)
