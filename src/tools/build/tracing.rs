@@ -33,12 +33,12 @@ pub static FILE: FileRequest = FileRequest {
 };
 
 /// A picture, and how many pages its file has.
-type Sheet = (Arc<Bitmap>, u32);
+type Page = (Arc<Bitmap>, u32);
 
 #[derive(Default)]
 pub struct Tracing {
     /// The storey's picture, for a file and a page.
-    sheet: Derived<Option<(String, u32)>, Option<Sheet>>,
+    sheet: Derived<Option<(String, u32)>, Option<Page>>,
     /// The ends of the length that the user knows.
     pub measured: Option<[Vec3; 2]>,
 }
