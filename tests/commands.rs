@@ -112,7 +112,7 @@ fn a_way_is_found_to_each_room_and_one_that_cannot_be_reached_is_named() {
     std::fs::write(folder.path().join("no-stairs.ifc"), file.text()).unwrap();
     let outcome = run(command("walk --rooms").arg(folder.path().join("no-stairs.ifc")));
     assert_eq!(outcome.json()["missed"][0]["name"], "Living room");
-    outcome.failed(1, "2 of the 4 rooms that have a door were not reached");
+    outcome.failed(1, "2 of the 4 rooms were not reached");
 }
 
 #[test]

@@ -96,7 +96,7 @@ fn what_a_cad_file_calls_a_mirror_is_one() {
         file.element("IFCSLAB", "Slab", [-3.0, -3.0, -0.2], [3.0, 3.0, 0.0]);
         file.element("IFCFURNISHINGELEMENT", name, [-0.5, 1.98, 0.8], [0.5, 2.0, 1.8]);
         let red = file.block([-3.0, -2.1, 0.0], [3.0, -2.0, 2.5]);
-        file.colour(&red, "Red", [0.9, 0.0, 0.0, 1.0]);
+        file.colour(&red, "Red paint", [0.9, 0.0, 0.0, 1.0]);
         file.made_of("IFCWALL", "Wall", &[red]);
         let flags = format!("{NORTH} --fov 20 --sky uniform");
         at(&shot_of_contents("model.ifc", file.text().as_bytes(), "hdr", &flags), 0.5, 0.5)

@@ -123,6 +123,7 @@ impl<'a> Walker<'a> {
         let look = Vec2::Y * (CAMERA_PITCH - walkthrough.visitor().camera.pitch);
         walkthrough.step(&Input { mouse: Some(Mouse { look, ..Mouse::default() }), ..Input::default() });
         let inputs = inputs.with(&arguments.route);
+        super::check_pictures(arguments.shots.as_deref(), 1, &inputs)?;
         let headless = is_drawn
             .then(|| {
                 Headless::new(&arguments.drawing.options(), arguments.picture.size, 1, PixelValues::Display)

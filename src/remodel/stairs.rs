@@ -75,14 +75,17 @@ pub fn build(shop: &mut Workshop, id: &ElementId, name: &str, stair: &Stair) -> 
         }
     }
     let (top, mut wells) = (stair.at.y + stair.rise, Vec::new());
-    for Section { zone, treads } in &sections {
+    for (index, Section { zone, treads }) in sections.iter().enumerate() {
         // The well begins where a head would meet the floor above.
         let low = top - 0.4 - HEADROOM - zone.bounds.mins.y;
         let start = if *treads > 0 { (low / zone.size().y).clamp(0.0, 1.0) * zone.size().x } else { 0.0 };
+        // A flight's well runs on into the landing's, or a sheet of the floor's edge would be left between them.
+        let [before, beyond] = [index == 2, index == 0 && sections.len() > 1]
+            .map(|is_by_landing| 0.02 * f32::from(is_by_landing));
         let well = zone
-            .spanning(0, [zone.bounds.mins.x + start, zone.bounds.maxs.x])
+            .spanning(0, [zone.bounds.mins.x + start - before, zone.bounds.maxs.x + beyond])
             .spanning(1, [top - 0.7, top + 0.1]);
-        wells.extend((well.size().x > 0.01).then_some(well));
+        wells.extend((well.size().x > 0.03).then_some(well));
     }
     for well in &wells {
         for piece in shop.near(well) {

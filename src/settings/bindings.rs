@@ -144,7 +144,7 @@ mod tests {
         };
         assert_eq!(
             [help(""), help(GERMAN), help(FRENCH), help(RUSSIAN)],
-            ["WA Z M + [] 1", "WA Z M + Ü# 1", "ZQ W M + ^$ 1", "ЦФ Я Ь + ХЪ 1"]
+            ["WA Z M + [] 1", "WA Z M + Ü´ 1", "ZQ W M + ^$ 1", "ЦФ Я Ь + ХЪ 1"]
         );
     }
 

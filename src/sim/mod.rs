@@ -21,6 +21,7 @@ mod marked_view;
 mod obstruction;
 mod physics;
 mod placing;
+mod pointer_mode;
 pub mod reach;
 mod remote;
 mod rink;
@@ -51,6 +52,7 @@ pub use self::marked_view::{Camera, MarkedView, Projection};
 pub use self::obstruction::Obstruction;
 use self::physics::Physics;
 pub use self::placing::Mount;
+pub use self::pointer_mode::PointerMode;
 pub use self::remote::{
     HOST, HandRay, MOST_CARRIED, ObjectKey, Participant, ParticipantId, Presence, RemoteVisitor,
 };
@@ -59,7 +61,7 @@ pub use self::route::{Steer, Steering};
 pub use self::sounds::Sound;
 #[cfg(any(test, feature = "sound"))]
 pub use self::sounds::SoundKind;
-pub use self::visitor::{Actor, MOUSE, PointerMode, Vantage, Visitor, opacity_of, presence_of};
+pub use self::visitor::{Actor, MOUSE, Vantage, Visitor, opacity_of, presence_of};
 pub use self::world::World;
 use crate::model::{ObjectId, Standpoint};
 

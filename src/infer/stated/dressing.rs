@@ -8,7 +8,7 @@ use rapier3d::parry::partitioning::{Bvh, BvhBuildStrategy};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use crate::math::{Aabb, BoundingVolume};
+use crate::math::{Aabb, BoundingVolume, linear_colour};
 use crate::model::{Material, Model, Part, Pattern};
 use crate::shader_constants::LUMINANCE_WEIGHTS;
 use crate::spatial_index::SpatialIndex;
@@ -120,6 +120,8 @@ fn dressed_as(mut material: Material, dress: Dress) -> Material {
 /// The colour that real brick or timber has, for a label that stands for one.
 fn natural(material: &Material) -> Option<Vec3> {
     let colour = material.base_colour.truncate();
+    // A material that has no colour has been given its pattern's.
+    material.pattern.is_none_or(|own| !linear_colour(own.colour()).abs_diff_eq(colour, 0.03)).then_some(())?;
     let is_orange = colour.x > 1.15 * colour.y && colour.y > 1.15 * colour.z && colour.y > 0.35 * colour.x;
     let is_timber = matches!(material.pattern, Some(Pattern::Boards | Pattern::Timber));
     if material.pattern == Some(Pattern::Brick) {

@@ -9,10 +9,10 @@ use glam::{Quat, Vec2, Vec3};
 
 pub use self::cuts::{CutHandle, Cuts};
 pub use self::plan::PlanView;
-use super::PointerMode;
 use super::drag::Pointer;
 use super::input::{Input, Mouse, RIGHT, Tracking};
 use super::marked_view::Camera;
+use super::pointer_mode::PointerMode;
 use super::world::World;
 use crate::math::{Pose, forward, heading, horizontal, looking, on_ground, smoothing_factor, yaw_pitch};
 use crate::model::Model;

@@ -23,6 +23,7 @@ use super::input::{Input, RIGHT};
 use super::marked_view::{Camera, MarkedView};
 use super::obstruction::Obstruction;
 use super::physics::Physics;
+use super::pointer_mode::PointerMode;
 use super::sounds::Sound;
 use super::world::World;
 use crate::math::{Aabb, Plane, Pose};
@@ -37,34 +38,6 @@ const FIGURE_HIDDEN_WITHIN: f32 = 0.25;
 const FIGURE_FADE_DISTANCE: f32 = 0.2;
 /// While it would hide what the mouse holds.
 const SEE_THROUGH_OPACITY: f32 = 0.35;
-
-/// What the simulation does with a pointer's buttons. The tool that is in hand chooses this.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum PointerMode {
-    #[default]
-    Drag,
-    /// A press moves furniture upright over the floor.
-    Slide,
-    /// A press slides furniture too. In the dollhouse, a click selects and goes nowhere.
-    Select,
-    /// A press is left to the tool, in [`Visitor::clicked`].
-    Click,
-    /// The whole pointer is left to the tool, in [`Visitor::aim`]. In the dollhouse, a click goes to that floor.
-    Aim,
-    /// The whole pointer is left to the tool, in the dollhouse too.
-    Build,
-}
-
-impl PointerMode {
-    pub fn slides(self) -> bool {
-        matches!(self, Self::Slide | Self::Select)
-    }
-
-    /// Whether a press takes hold of furniture, and selects.
-    pub fn handles_things(self) -> bool {
-        self == Self::Drag || self.slides()
-    }
-}
 
 pub struct Visitor {
     pub camera: OrbitCamera,

@@ -97,7 +97,7 @@ fn past_the_limit_nothing_is_added_and_all_that_is_shown_is_saved() {
         desk.run(adding::duplicate(Subject::Selected));
     }
     desk.run(add_file(computer.write("sofa.gltf", flat().bytes())));
-    assert_eq!(desk.told().matches("at most 500").count(), 2, "{}", desk.told());
+    assert_eq!(desk.told().matches("at most 20000").count(), 2, "{}", desk.told());
     let shown = desk.furniture();
     assert_eq!((shown.len(), desk.at("Table copy")), (4 + Addition::MOST, None));
     drop(desk);

@@ -27,7 +27,13 @@ fn a_cad_colour_is_a_label_and_the_file_s_own_is_kept_beside_ours() {
     coloured(&mut file, "IFCSLAB", "Plot", [[-9.0, -9.0, -0.5], [16.0, 12.0, -0.2]], "Colour 7", green);
     coloured(&mut file, "IFCCOLUMN", "Column", [[3.0, 0.5, 0.0], [3.3, 0.8, 2.45]], "Colour 8", red);
     coloured(&mut file, "IFCCOLUMN", "Painted", [[2.0, 0.5, 0.0], [2.3, 0.8, 2.45]], "Paint, pink", red);
-    let model = from_bytes(file.text().as_bytes(), None, &ImportOptions::default()).unwrap().model;
+    let model = from_bytes(
+        file.text().as_bytes(),
+        None,
+        &ImportOptions { is_landscaped: true, ..ImportOptions::default() },
+    )
+    .unwrap()
+    .model;
 
     let plot = material_of(&model, "Plot");
     let bounce = plot.stand_in.unwrap();
