@@ -4,8 +4,6 @@
 // normal incidence. n, v, l and h are the normal, and the directions to the eye, to the light and half way between.
 
 const PI = 3.14159265;
-// The f0 of a material whose refractive index is 1.5.
-const DIELECTRIC_F0 = 0.04;
 
 // The GGX normal distribution: Walter et al. 2007, "Microfacet Models for Refraction through Rough Surfaces".
 //     D = alpha² / (π ((n·h)² (alpha² - 1) + 1)²)

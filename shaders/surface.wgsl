@@ -10,13 +10,10 @@ const MIN_SUN_ROUGHNESS = 0.1;
 const MIN_DIELECTRIC_BLUR = 0.15;
 // The lightmap holds the larger shadows already, so an occlusion texture counts for only this much.
 const OCCLUSION_MAP_WEIGHT = 0.7;
-// A screen or a bulb still glows by day.
-const MIN_EMISSIVE_EXPOSURE = 0.8;
 // What `environment_brdf` gives a matt dielectric and a matt metal, at nearly any angle.
 const MATT_SPECULAR = 0.025;
 const MATT_METAL_SHARE = 0.55;
-// A white model's albedo, and how much of its light's colour is kept: that has bounced off the real materials.
-const WHITE_ALBEDO = 0.7;
+// A white model keeps this much of its light's colour, since that has bounced off the real materials.
 const WHITE_SATURATION = 0.12;
 
 @group(1) @binding(3) var normal_map: texture_2d<f32>;

@@ -34,6 +34,7 @@ mod math;
 mod meeting;
 mod model;
 mod outputs;
+mod photo;
 mod platform;
 mod region;
 mod remodel;

@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::appearance::Appearance;
 use crate::light::FrameLight;
-use crate::math::{Aabb, BoundingVolume, Plane, Pose, smoothstep};
+use crate::math::{Aabb, BoundingVolume, Plane, Pose, forward, heading, smoothstep};
 use crate::model::{Bitmap, Model, ObjectId, ObjectKind, PartId};
 use crate::scene::Scene;
 use crate::shader_constants::MAX_SECTION_PLANES;
@@ -79,19 +79,6 @@ impl RenderScene {
             self.object_mut(object).tint = tints.get(&scene.element_of(object)).copied();
         }
         self.models[0].tints = Some(tints.clone());
-    }
-
-    /// Leaves some of the scene's elements out of the picture. They still cast shadows, as the light expects.
-    pub fn put_out_of_view(&mut self, scene: &Scene, elements: &Arc<FxHashSet<usize>>) {
-        if !elements.is_empty() {
-            for object in
-                (0..scene.object_count()).filter(|&object| elements.contains(&scene.element_of(object)))
-            {
-                let opacity = &mut self.object_mut(object).opacity;
-                *opacity *= ObjectState::UNSEEN;
-            }
-            self.models[0].unseen_elements = Some(elements.clone());
-        }
     }
 
     /// Makes a scene of one model, as authored.
@@ -195,13 +182,19 @@ impl PosedModel {
         }
     }
 
-    /// The building, and then each addition. An object with no pose is not drawn.
+    /// The building, and then each addition. An object with no pose is not drawn, and nor is what is out of view.
     pub fn of_scene(scene: &Scene, eye: Vec3, pose_of: impl Fn(ObjectId) -> Option<Pose>) -> Vec<Self> {
+        let unseen_elements = Some(scene.out_of_view().clone()).filter(|own| !own.is_empty());
+        let pose_of =
+            |object| pose_of(object).filter(|_| !scene.out_of_view().contains(&scene.element_of(object)));
         let added = scene.added().map(|(object, added)| Self {
             first_scene_part: Some(added.first_part),
             ..Self::new(&added.model, eye, |_| pose_of(object))
         });
-        [Self::new(&scene.finished_building, eye, &pose_of)].into_iter().chain(added).collect()
+        [Self { unseen_elements, ..Self::new(&scene.finished_building, eye, pose_of) }]
+            .into_iter()
+            .chain(added)
+            .collect()
     }
 }
 
@@ -213,14 +206,11 @@ pub struct ObjectState {
     pub highlight: f32,
     /// An sRGB colour that takes the place of its own, and of any glow.
     pub tint: Option<[u8; 3]>,
-    /// The opacity, from 0, not drawn, to 1; or [`Self::UNSEEN`].
+    /// The opacity, from 0, not drawn, to 1.
     pub opacity: f32,
 }
 
 impl ObjectState {
-    /// The opacity of what is not drawn, and yet casts its shadow.
-    pub const UNSEEN: f32 = -1.0;
-
     pub fn at(pose: Pose) -> Self {
         Self { pose, highlight: 0.0, tint: None, opacity: 1.0 }
     }
@@ -278,6 +268,16 @@ impl View {
     pub fn symmetric(pose: Pose, fov_y: f32, [width, height]: [u32; 2]) -> Self {
         let half = (fov_y / 2.0).tan() * Vec2::new(width as f32 / height.max(1) as f32, 1.0);
         Self { pose, fov_tangents: Bounds2 { min: -half, max: half } }
+    }
+
+    /// A level camera whose lens is shifted to show the same middle, so that verticals stay vertical.
+    pub fn upright(self) -> Self {
+        const STEEPEST: f32 = 60f32.to_radians();
+        let rise = Vec2::Y * forward(&self.pose).y.clamp(-1.0, 1.0).asin().clamp(-STEEPEST, STEEPEST).tan();
+        Self {
+            pose: Pose::new(self.pose.translation, Vec3::Y * heading(self.pose.rotation)),
+            fov_tangents: Bounds2 { min: self.fov_tangents.min + rise, max: self.fov_tangents.max + rise },
+        }
     }
 }
 

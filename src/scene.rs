@@ -6,6 +6,7 @@
 use std::sync::Arc;
 
 use glam::Affine3A;
+use rustc_hash::FxHashSet;
 
 use crate::math::{Pose, bounds_of};
 use crate::model::prepared::PreparedMesh;
@@ -22,8 +23,10 @@ pub struct Scene {
     pub building: Arc<Model>,
     /// The building with its finishes, as it is drawn and lit.
     pub finished_building: Arc<Model>,
-    /// Counts up whenever a part's finish changes.
+    /// Counts up whenever a part's finish changes, or what is out of view.
     pub finish_revision: u64,
+    /// The elements that the user has hidden for now. They are neither drawn nor traced, and still bear people and furniture.
+    out_of_view: Arc<FxHashSet<usize>>,
     added: Vec<Arc<AddedObject>>,
 }
 
@@ -44,7 +47,13 @@ pub struct AddedObject {
 
 impl Scene {
     pub fn new(building: Arc<Model>) -> Self {
-        Self { finished_building: building.clone(), building, finish_revision: 0, added: Vec::new() }
+        Self {
+            finished_building: building.clone(),
+            building,
+            finish_revision: 0,
+            out_of_view: Arc::default(),
+            added: Vec::new(),
+        }
     }
 
     /// Adds a model of one object. `pose` becomes that object's authored pose in this scene.
@@ -87,9 +96,23 @@ impl Scene {
         added.model = model;
     }
 
-    /// Whether any of the building's own parts has a finish.
+    /// Whether any of the building's own parts has a finish, or anything is out of view.
     pub fn is_refinished(&self) -> bool {
-        !Arc::ptr_eq(&self.building, &self.finished_building)
+        !Arc::ptr_eq(&self.building, &self.finished_building) || !self.out_of_view.is_empty()
+    }
+
+    pub fn out_of_view(&self) -> &Arc<FxHashSet<usize>> {
+        &self.out_of_view
+    }
+
+    pub fn set_out_of_view(&mut self, elements: FxHashSet<usize>) {
+        if elements != *self.out_of_view {
+            (self.out_of_view, self.finish_revision) = (elements.into(), self.finish_revision + 1);
+        }
+    }
+
+    pub fn is_in_view(&self, part: PartId) -> bool {
+        self.out_of_view.is_empty() || !self.out_of_view.contains(&self.part(part).element)
     }
 
     /// What a part is made of under any finish.

@@ -46,6 +46,15 @@ shared_with_shaders! {
     pub const MAX_PANE_ROUGHNESS: f32 = 0.2;
     pub const PANE_TINT: f32 = 0.7;
 
+    /// The f0 of a material whose refractive index is 1.5.
+    pub const DIELECTRIC_F0: f32 = 0.04;
+    /// A white model's albedo.
+    pub const WHITE_ALBEDO: f32 = 0.7;
+    /// A screen or a bulb still glows by day.
+    pub const MIN_EMISSIVE_EXPOSURE: f32 = 0.8;
+    /// Each layer of coplanar faces is drawn nearer by this share of its distance, which is well over the depth's error.
+    pub const LAYER_SHARE: f32 = 1e-4;
+
     /// The lightmap atlas's width, in texels.
     pub const ATLAS_WIDTH: usize = 1024;
     /// On the GPU, the atlas's layers 0 and 1 take turns to hold the newest light. This one holds each texel's

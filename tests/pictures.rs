@@ -215,6 +215,9 @@ fn both_eyes_are_drawn_as_each_would_be_alone() {
     let file = |name: &str| folder.path().join(name);
     std::fs::write(file("path.json"), r#"{"views": [{"eye": [-1, 1.5, 2], "target": [-1, 1.5, 0]}]}"#)
         .unwrap();
+    // A benchmark draws no garden.
+    std::fs::write(file("bare.json"), r#"{"roomwalk_layout": 3, "surroundings": {"setting": "nothing"}}"#)
+        .unwrap();
     let mut bench = command("bench course.glb --stereo --msaa 4 --size 128x96 --path");
     let report = run(bench.arg(file("path.json")).arg("--shots").arg(folder.path())).done().json();
     // These are counted once every view has been drawn once.
@@ -224,11 +227,12 @@ fn both_eyes_are_drawn_as_each_would_be_alone() {
     let both = image::open(file("000.png")).unwrap();
     let differing = |left: u32, x: f32| {
         let words = format!("shot course.glb --msaa 4 --size 128x96 --eye {x},1.5,2 --target {x},1.5,0 -o");
-        run(command(&words).arg(file("eye.png"))).done();
+        run(command(&words).arg(file("eye.png")).arg("--layout").arg(file("bare.json"))).done();
         let (alone, half) = (image::open(file("eye.png")).unwrap(), both.crop_imm(left, 0, 128, 96));
         alone.as_bytes().iter().zip(half.as_bytes()).filter(|(a, b)| a.abs_diff(**b) > 8).count()
     };
-    assert!(differing(0, -1.032) < 20 && differing(128, -0.968) < 20 && differing(0, -0.968) > 300);
+    let [left, right, crossed] = [differing(0, -1.032), differing(128, -0.968), differing(0, -0.968)];
+    assert!(left < 20 && right < 20 && crossed > 300, "{left} {right} {crossed}");
 }
 
 #[test]

@@ -69,7 +69,7 @@ fn each_eye_sees_its_own_reflection() {
     let both = image::open(file("000.png")).unwrap();
     let seen = [0, 96].map(|left| both.crop_imm(left, 0, 96, 96).into_rgb32f());
     for (eye, x) in [-0.032, 0.032].into_iter().enumerate() {
-        let alone = shot(&building, "png", &format!("--eye {x},1.3,0 --target {x},1.3,-2 --fov 20"));
+        let alone = shot(&building, "png", &format!("--eye {x},1.3,0 --target {x},1.3,-2 --fov 20 --msaa 1"));
         let [own, other] = [eye, 1 - eye].map(|eye| share_differing(&seen[eye], &alone, 0.1));
         assert!(own < 0.005 && other > 0.05, "{own} {other}");
     }

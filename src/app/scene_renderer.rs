@@ -78,7 +78,10 @@ impl SceneRenderer {
         // In the window's own format, its pipelines are built already.
         let format = self.offscreen.as_ref().map_or(Format::R8G8B8A8_SRGB, |offscreen| offscreen.spec.format);
         let image = offscreen_image(commands.gpu, None, ImageSpec::new(size, format))?;
-        self.renderer.draw(commands, RenderTarget::whole(&image), &[view], scene)?;
+        let samples = std::mem::replace(&mut self.renderer.samples, Renderer::STILL_SAMPLES);
+        let drawn = self.renderer.draw(commands, RenderTarget::whole(&image), &[view], scene);
+        self.renderer.samples = samples;
+        drawn?;
         commands.read_back(&image)
     }
 

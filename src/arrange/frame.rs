@@ -68,6 +68,7 @@ impl LayoutFrame {
             flying: vantage.is_flying,
             sun: None,
             appearance: None,
+            camera: None,
         }
     }
 

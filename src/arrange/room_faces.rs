@@ -67,7 +67,8 @@ pub fn has_own_finish(world: &World, part: PartId) -> bool {
     let is_laid =
         matches!(material.pattern, Some(Pattern::Boards | Pattern::Tiles | Pattern::Carpet | Pattern::Stone));
     let is_painted = colour.max_element() - colour.min_element() > MIN_CHROMA && material.stand_in.is_none();
-    material.slots_used() > 0 || (!material.has_plaster && (is_laid || is_painted))
+    let is_label = material.pattern == Some(Pattern::Carpet) && material.stand_in.is_some();
+    material.slots_used() > 0 || (!material.has_plaster && !is_label && (is_laid || is_painted))
 }
 
 /// The room's floors and upright walls, on those of the parts that are `wanted`.

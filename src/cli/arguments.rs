@@ -146,9 +146,18 @@ pub struct ShotArguments {
     /// What the camera looks at
     #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true, requires = "eye")]
     pub target: Option<DVec3>,
-    /// The vertical field of view
-    #[arg(long, value_name = "DEG", default_value = "60", value_parser = field_of_view)]
-    pub fov: f32,
+    /// One of the layout's viewpoints, with its hour, its look and its lens
+    #[arg(long, value_name = "NAME", conflicts_with = "eye")]
+    pub viewpoint: Option<String>,
+    /// Path trace it. That needs no GPU
+    #[arg(long)]
+    pub photo: bool,
+    /// Keep verticals vertical
+    #[arg(long, conflicts_with = "panorama")]
+    pub upright: bool,
+    /// The vertical field of view [default: 60]
+    #[arg(long, value_name = "DEG", value_parser = field_of_view)]
+    pub fov: Option<f32>,
     /// The picture's size in pixels [default: 1280x720, or 4096x2048 for a panorama]
     #[arg(long, value_name = "WxH", value_parser = size)]
     pub size: Option<[u32; 2]>,
@@ -420,7 +429,7 @@ impl ImportArguments {
 
 #[derive(Args)]
 pub struct DrawingArguments {
-    /// Samples for each pixel [default: 4, or 1 on a software driver]
+    /// Samples for each pixel [default: 4, or 1 for frames on a software driver]
     #[arg(long, value_parser = PossibleValuesParser::new(["1", "4"]).try_map(|samples| samples.parse::<u32>()))]
     msaa: Option<u32>,
     /// Use the GPU with this in its name [default: a discrete one]

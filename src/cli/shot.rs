@@ -1,78 +1,157 @@
 //! `roomwalk shot`.
 
-use anyhow::{Result, ensure};
-use glam::{DVec3, Quat};
+use anyhow::{Context, Result, ensure};
+use glam::{DVec3, Vec3};
 use image::DynamicImage;
 
 use super::arguments::{ShotArguments, Sky};
+use crate::appearance::Appearance;
+use crate::layout::{Lens, PhotoShape};
 use crate::light::{Daylight, Lighting};
 use crate::math::{Pose, heading, looking};
 use crate::model::Model;
 use crate::outputs::panorama;
+use crate::photo::{self, Camera, Exposure, Request, Subject};
+use crate::platform::GraphicsOptions;
 use crate::platform::headless::{Headless, PixelValues};
-use crate::render_scene::View;
+use crate::render_scene::{RenderScene, View};
 use crate::sim::input::Input;
+use crate::stills::{StillOptions, photos};
 use crate::tools::hockey::Scoreboard;
 use crate::ui::marks;
-use crate::walkthrough::{StillCamera, WalkthroughOptions};
+use crate::walkthrough::{StillCamera, Walkthrough, WalkthroughOptions};
 
 const PICTURE_SIZE: [u32; 2] = [1280, 720];
 const PANORAMA_SIZE: [u32; 2] = [4096, 2048];
 
+/// What the flags and the viewpoint ask for.
+struct Shot {
+    camera: Camera,
+    size: [u32; 2],
+    daylight: Daylight,
+    appearance: Appearance,
+    is_radiance: bool,
+}
+
 pub fn run(arguments: &ShotArguments) -> Result<()> {
-    let options = WalkthroughOptions {
-        sun: arguments.drawing.sun.stated(),
-        appearance: arguments.drawing.appearance(),
-        ..WalkthroughOptions::default()
-    };
     let mut source = arguments.scene.source();
     source.options.is_without_ground = !matches!(arguments.sky, Sky::Morning);
     source.options.is_landscaped = true;
     super::check_early(&arguments.output, &source)?;
-    let (mut walkthrough, inputs) = super::enter(&source, options)?;
+    let (mut walkthrough, inputs) = super::enter(&source, WalkthroughOptions::default())?;
     inputs.check_output(&arguments.output)?;
-    let pose = match arguments.eye.zip(arguments.target) {
-        Some((eye, target)) => camera(&walkthrough.world().scene.building, eye, target)?,
-        None => walkthrough.visitor().eye,
-    };
-    let is_hdr = arguments.output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("hdr"));
-    let values = if is_hdr { PixelValues::Radiance } else { PixelValues::Display };
-    let size = arguments.size.unwrap_or(if arguments.panorama { PANORAMA_SIZE } else { PICTURE_SIZE });
-    let drawn_size = if arguments.panorama { [panorama::face_side(size); 2] } else { size };
-    let mut headless = Headless::new(&arguments.drawing.options(), drawn_size, 1, values)?;
-    let level = Pose::from_parts(pose.translation, Quat::from_rotation_y(heading(pose.rotation)));
-    let (cameras, fov_y) = match arguments.panorama {
-        true => (
-            panorama::face_rotations().map(|face| level * Pose::from_rotation(face)).into(),
-            panorama::face_fov(),
-        ),
-        false => (vec![pose], arguments.fov.to_radians()),
-    };
-
+    let shot = Shot::of(arguments, &walkthrough)?;
+    let pose = shot.camera.pose();
     walkthrough.presentation.still_camera = Some(StillCamera { pose, light_focus: pose.translation });
-    let mut scene = walkthrough.render_scene(&Input::default());
-    let snapshot = walkthrough.snapshot();
-    let daylight = match arguments.sky {
-        Sky::Morning => walkthrough.daylight(),
-        Sky::Uniform => Daylight::uniform(),
-        Sky::Overcast => Daylight::overcast(),
-    };
-    // Nothing will move, so this is cheaper than the light that a walkthrough keeps up.
-    let lighting = Lighting::start(&snapshot.world.scene, daylight, pose.translation);
-    scene.light = lighting.arranged(|object| snapshot.world.visible_pose(object)).into_final(&cameras)?;
-    scene.overlays =
-        [marks::contact_shadows(&snapshot)].into_iter().chain(Scoreboard::new().paint(&snapshot)).collect();
-    let pictures = cameras.into_iter().map(|camera| {
-        headless.draw(&[View::symmetric(camera, fov_y, drawn_size)], &scene)?;
-        headless.picture()
-    });
-    let mut pictures = pictures.collect::<Result<Vec<_>>>()?;
-    let picture = match (arguments.panorama, is_hdr) {
-        (false, _) => pictures.remove(0),
-        (true, true) => panorama::join(pictures, size).into(),
-        (true, false) => DynamicImage::from(panorama::join(pictures, size)).into_rgb8().into(),
+    let scene = RenderScene { appearance: shot.appearance, ..walkthrough.render_scene(&Input::default()) };
+    let picture = match arguments.photo {
+        true => shot.photograph(scene)?,
+        false => shot.draw(scene, &walkthrough, &arguments.drawing.options())?,
     };
     super::save_picture(&picture, &arguments.output, &inputs)
+}
+
+impl Shot {
+    fn of(arguments: &ShotArguments, walkthrough: &Walkthrough) -> Result<Self> {
+        let (world, layout, frame) =
+            (walkthrough.world(), walkthrough.visit.layout(), walkthrough.visit.frame());
+        let viewpoint = arguments.viewpoint.as_ref().map(|name| {
+            let names = Vec::from_iter(layout.viewpoints.iter().map(|own| &own.name));
+            let found = layout.viewpoints.iter().find(|own| own.name == *name);
+            found.with_context(|| format!("no viewpoint is called {name:?}. The layout has {names:?}"))
+        });
+        let viewpoint = viewpoint.transpose()?;
+        let eye = match (arguments.eye.zip(arguments.target), viewpoint) {
+            (Some((eye, target)), _) => camera(&world.scene.building, eye, target)?,
+            (None, Some(viewpoint)) => frame.vantage(viewpoint)?.eye(),
+            (None, None) => walkthrough.visitor().eye,
+        };
+        let stated = StillOptions {
+            sun: arguments.drawing.sun.stated(),
+            appearance: arguments.drawing.appearance(),
+            ..StillOptions::default()
+        };
+        let StillOptions { sun, appearance, .. } =
+            viewpoint.map_or(stated.clone(), |own| stated.at_viewpoint(frame, own));
+
+        let lens = viewpoint.and_then(|own| own.camera).filter(|_| !arguments.panorama);
+        let is_panorama = arguments.panorama || lens.is_some_and(|own| own.shape == PhotoShape::Panorama);
+        let size = arguments.size.or(lens.map(|own| own.size())).unwrap_or(if is_panorama {
+            PANORAMA_SIZE
+        } else {
+            PICTURE_SIZE
+        });
+        let fov_y = arguments.fov.map(f32::to_radians).or(lens.map(|own| own.fov_y())).unwrap_or(View::FOV_Y);
+        let lens = lens.unwrap_or(Lens { upright: false, ..Lens::default() });
+        let (view, lens) =
+            (View::symmetric(eye, fov_y, size), Lens { upright: lens.upright || arguments.upright, ..lens });
+        let camera = match photos::camera(world, eye, &lens) {
+            Camera::Lens { aperture, focus, .. } if !is_panorama => {
+                Camera::Lens { view: if lens.upright { view.upright() } else { view }, aperture, focus }
+            }
+            _ => Camera::Panorama(Pose::new(eye.translation, Vec3::Y * heading(eye.rotation))),
+        };
+        let daylight = match arguments.sky {
+            Sky::Morning => Daylight::under(layout.surroundings.sky, &frame.time_and_place(sun, layout)),
+            Sky::Uniform => Daylight::uniform(),
+            Sky::Overcast => Daylight::overcast(),
+        };
+        let is_radiance =
+            arguments.output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("hdr"));
+        Ok(Self { camera, size, daylight, appearance, is_radiance })
+    }
+
+    fn photograph(&self, RenderScene { models, appearance, .. }: RenderScene) -> Result<DynamicImage> {
+        let exposure = if self.is_radiance { Exposure::Radiance } else { Exposure::Metered };
+        let (subject, request) = (
+            Subject { models, daylight: self.daylight, appearance },
+            Request { camera: self.camera, size: self.size, exposure },
+        );
+        super::with_progress("the photo", |progress| {
+            photo::take(&subject, &request, &|share| progress.advance_to(share), None)
+        })
+    }
+
+    fn draw(
+        &self,
+        mut scene: RenderScene,
+        walkthrough: &Walkthrough,
+        graphics: &GraphicsOptions,
+    ) -> Result<DynamicImage> {
+        let face = [panorama::face_side(self.size); 2];
+        let (views, drawn_size) = match self.camera {
+            Camera::Lens { view, .. } => (vec![view], self.size),
+            Camera::Panorama(level) => (
+                panorama::face_rotations()
+                    .map(|own| View::symmetric(level * Pose::from_rotation(own), panorama::face_fov(), face))
+                    .into(),
+                face,
+            ),
+        };
+        let values = if self.is_radiance { PixelValues::Radiance } else { PixelValues::Display };
+        let (mut headless, snapshot) =
+            (Headless::new(&graphics.for_stills(), drawn_size, 1, values)?, walkthrough.snapshot());
+        // Nothing will move, so this is cheaper than the light that a walkthrough keeps up.
+        let lighting = Lighting::start(&snapshot.world.scene, self.daylight, self.camera.pose().translation);
+        let cameras = Vec::from_iter(views.iter().map(|view| view.pose));
+        scene.light = lighting.arranged(|object| snapshot.world.visible_pose(object)).into_final(&cameras)?;
+        scene.overlays = [marks::contact_shadows(&snapshot)]
+            .into_iter()
+            .chain(Scoreboard::new().paint(&snapshot))
+            .collect();
+        let pictures = views.into_iter().map(|view| {
+            headless.draw(&[view], &scene)?;
+            headless.picture()
+        });
+        let mut pictures = pictures.collect::<Result<Vec<_>>>()?;
+        Ok(match (self.camera, self.is_radiance) {
+            (Camera::Lens { .. }, _) => pictures.remove(0),
+            (Camera::Panorama(_), true) => panorama::join(pictures, self.size).into(),
+            (Camera::Panorama(_), false) => {
+                DynamicImage::from(panorama::join(pictures, self.size)).into_rgb8().into()
+            }
+        })
+    }
 }
 
 pub fn camera(building: &Model, eye: DVec3, target: DVec3) -> Result<Pose> {

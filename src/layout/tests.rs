@@ -77,6 +77,7 @@ fn change_at_random(layout: &mut Layout, elements: &[ElementRef], seed: u64) {
         12 => {
             let (pitch, flying, sun, appearance) = Default::default();
             let viewpoint = Viewpoint {
+                camera: None,
                 id: id.into(),
                 name,
                 feet: point,

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::id::id_type;
 use super::is_default;
+use super::lens::Lens;
 use super::list::Entry;
 use super::operation::{Merger, Tracked};
 use super::sun::Sun;
@@ -31,6 +32,9 @@ pub struct Viewpoint {
     pub sun: Option<Sun>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub appearance: Option<Appearance>,
+    /// How its photo is framed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub camera: Option<Lens>,
 }
 
 impl Entry for Viewpoint {
@@ -48,6 +52,7 @@ impl Tracked for Viewpoint {
         ensure!(is_sound, "{:?} has a place or an angle that is no number", self.name);
         let is_in_range = self.appearance.is_none_or(|appearance| appearance.is_in_range());
         ensure!(is_in_range, "{:?} has an exposure or a white balance that is out of range", self.name);
+        self.camera.iter().try_for_each(Lens::check)?;
         self.sun.iter().try_for_each(Sun::check)
     }
 

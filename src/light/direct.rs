@@ -1,32 +1,18 @@
 //! Direct light: shadow rays to the sun, to lamps, and to surfaces as bright as lamps.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::f32::consts::{PI, TAU};
+use std::collections::BTreeMap;
+use std::f32::consts::TAU;
 
 use glam::{Affine3A, Quat, Vec3, vec3};
 
 use super::colour::{luminance, pack, unpack};
+use super::emitter::{CASTS_NO_SHADOW, Emitter, SOFT_SHADOW_OFFSETS};
 use super::hemisphere::FibonacciHemisphere;
 use super::lit_scene::LitScene;
 use super::samples::{SampleGroup, SamplePoint};
-use super::sky::NITS_PER_UNIT;
 use super::tracer::{LightRay, TracedTriangle, flags};
-use crate::math::{quantile, smoothstep};
-use crate::model::{Lamp, prepared::VisibleSides};
-use crate::model::{ObjectId, SpotCone};
+use crate::model::prepared::VisibleSides;
 
-/// A lamp is as large as the glowing bulb or shade round it, within these limits in metres. A lamp with neither is a
-/// bare bulb.
-const MIN_LAMP_RADIUS: f32 = 0.03;
-const MAX_LAMP_RADIUS: f32 = 0.6;
-/// An emitter reaches at most this share of the way to the nearest wall.
-const WALL_CLEARANCE: f32 = 0.8;
-/// A shadow ray stops short of an emitter, which is often inside its own fitting: by the emitter's radius and a margin,
-/// up to this many metres.
-const MAX_SHADOW_GAP: f32 = 0.05;
-const SHADOW_GAP_MARGIN: f32 = 0.01;
-/// A lamp gets no brighter within this many metres, since the lightmap could not show it.
-const MIN_LAMP_DISTANCE: f32 = 0.25;
 /// An emissive surface is one area light for each cell of this size in metres, or larger if there would be too many.
 const AREA_LIGHT_CELL: f32 = 0.5;
 const MAX_AREA_LIGHTS: usize = 4000;
@@ -34,8 +20,6 @@ const MAX_AREA_LIGHTS: usize = 4000;
 const MAX_TRIANGLES_PER_CELL: f32 = 400.0;
 /// An area light lies this many metres in front of its surface.
 const AREA_LIGHT_BIAS: f32 = 0.003;
-/// A direction lies in an area light's plane if its cosine with the normal is less than this.
-const IN_PLANE_COSINE: f32 = 0.3;
 /// These limit how many of the brightest emitters are tested for being in sight of each group of samples, and how many
 /// of those then light it. The brightest few cast soft shadows, and the rest hard ones.
 const MAX_EMITTERS_TESTED: usize = 96;
@@ -43,10 +27,7 @@ const MAX_EMITTERS_USED: usize = 32;
 const SOFT_SHADOW_EMITTERS: usize = 4;
 /// An emitter that gives less light than this is left out.
 const MIN_LIGHT: f32 = 1e-5;
-/// The points of an emitter, as shares of its radius, that a soft shadow's rays go to: a tetrahedron's corners.
-const SOFT_SHADOW_OFFSETS: [Vec3; 4] =
-    [vec3(0.58, 0.58, 0.58), vec3(0.58, -0.58, -0.58), vec3(-0.58, 0.58, -0.58), vec3(-0.58, -0.58, 0.58)];
-/// A unit vector that is no axis of that tetrahedron.
+/// A unit vector that is no axis of the tetrahedron of soft shadows.
 const TURN_AXIS: Vec3 = vec3(0.0, 0.28, 0.96);
 /// A sample that is turned further from the sun than this cosine cannot be sunlit, whatever its normal map.
 const MIN_SUN_COSINE: f32 = -0.3;
@@ -57,28 +38,6 @@ const SUN_CONE_RAYS: usize = 4;
 const SUN_CONE_TURN: f32 = 0.618;
 /// An odd number with well mixed bits, which makes a seed of a sample's index.
 const SEED_MULTIPLIER: u32 = 0x85eb_ca6b;
-/// What a shadow ray passes through.
-const CASTS_NO_SHADOW: u8 = flags::DOORWAY | flags::GLASS;
-
-/// A light that is sampled with shadow rays: a lamp, or a piece of a bright surface.
-pub struct Emitter {
-    /// The object that carries it.
-    pub owner: Option<ObjectId>,
-    kind: EmitterKind,
-    position: Vec3,
-    direction: Vec3,
-    /// The light that it gives to a surface that faces it a metre away.
-    intensity: Vec3,
-    /// The distance at which the emitter's light has faded to nothing, and its size for soft shadows, in metres.
-    range: f32,
-    radius: f32,
-}
-
-enum EmitterKind {
-    Point,
-    Spot(SpotCone),
-    Area { area: f32 },
-}
 
 /// Sums over the emissive triangles that make one area light.
 #[derive(Default)]
@@ -89,94 +48,20 @@ struct AreaLightSums {
     area_times_emission: Vec3,
 }
 
-impl Emitter {
-    /// The light that it gives to a point, if nothing is in the way.
-    fn light_at(&self, position: Vec3, normal: Vec3) -> Vec3 {
-        let (to_emitter, distance) = (self.position - position).normalize_and_length();
-        let (cosine, squared) = (-to_emitter.dot(self.direction), distance * distance);
-        let clamped_squared = squared.max(MIN_LAMP_DISTANCE * MIN_LAMP_DISTANCE);
-        let falloff = match self.kind {
-            EmitterKind::Point => 1.0 / clamped_squared,
-            EmitterKind::Spot(SpotCone { cos_outer, cos_inner }) => {
-                smoothstep((cosine - cos_outer) / (cos_inner - cos_outer).max(0.001)) / clamped_squared
-            }
-            // The light falls off as a disc's does, which stays finite close up.
-            EmitterKind::Area { area } => cosine.max(0.0) / (squared + area / PI),
-        };
-        let within_range = (1.0 - (distance / self.range).powi(4)).max(0.0);
-        self.intensity * falloff * to_emitter.dot(normal).max(0.0) * within_range
-    }
-
-    /// Casts a shadow ray to the point that is `offset` radii from its centre.
-    fn is_visible(&self, lit: &LitScene, from: Vec3, offset: Vec3, seed: u32) -> bool {
-        let offset = if self.is_flat() { offset.reject_from_normalized(self.direction) } else { offset };
-        let ray =
-            LightRay::between(from, self.position + offset * self.radius, CASTS_NO_SHADOW | flags::FITTING);
-        let gap = MAX_SHADOW_GAP.min(self.radius + SHADOW_GAP_MARGIN);
-        lit.is_clear(&ray.up_to(ray.max_distance - gap).with_seed(seed))
-    }
-
-    /// The places of the lamps that only one of two lists has, at that brightness.
-    pub fn differences(old: &[Self], new: &[Self]) -> Vec<Vec3> {
-        let [old, new] = [old, new].map(|all| {
-            let lamps = all.iter().filter(|own| !own.is_flat());
-            BTreeSet::from_iter(
-                lamps.map(|own| [own.position, own.intensity].map(|own| own.to_array().map(f32::to_bits))),
-            )
-        });
-        old.symmetric_difference(&new).map(|[position, _]| position.map(f32::from_bits).into()).collect()
-    }
-
-    fn is_flat(&self) -> bool {
-        matches!(self.kind, EmitterKind::Area { .. })
-    }
-
-    /// Shrinks it so that no part of it reaches through the wall that it hangs on.
-    fn keep_clear_of_walls(&mut self, lit: &LitScene) {
-        let directions = Vec3::AXES.into_iter().chain(SOFT_SHADOW_OFFSETS.map(Vec3::normalize));
-        let walls = directions
-            .flat_map(|direction| [direction, -direction])
-            .filter(|direction| !self.is_flat() || direction.dot(self.direction).abs() < IN_PLANE_COSINE)
-            .filter_map(|direction| {
-                let ignores = CASTS_NO_SHADOW | flags::FITTING | flags::OBJECT;
-                lit.closest_hit(&LightRay::new(self.position, direction, ignores).up_to(self.radius))
-            });
-        self.radius = walls.map(|hit| WALL_CLEARANCE * hit.distance).fold(self.radius, f32::min);
-    }
-}
-
 /// Every emitter that is on, where it is now.
 pub fn emitters(lit: &LitScene) -> Vec<Emitter> {
     let (scene, daylight) = (&lit.traced.scene, &lit.daylight);
-    let is_on = |lamp: &&Lamp| {
-        daylight.has_lamps && (daylight.is_dusk || !lamp.waits_for_dusk) && lamp.candela != Vec3::ZERO
-    };
-    let lamps = scene.lamps().filter(is_on).filter_map(|lamp| {
+    let closest_hit = |ray: &LightRay| lit.closest_hit(ray);
+    let lamps = scene.lamps().filter_map(|lamp| {
         let is_left_out = lamp.owner.is_some_and(|owner| lit.traced.leaves_out(owner));
         let motion = lit.motion_if_shown(lamp.owner).filter(|_| !is_left_out)?;
-        Some(Emitter {
-            owner: lamp.owner,
-            kind: lamp.cone.map_or(EmitterKind::Point, EmitterKind::Spot),
-            position: motion.transform_point3(lamp.position),
-            direction: motion.transform_vector3(lamp.direction),
-            intensity: lamp.candela / (NITS_PER_UNIT * PI),
-            range: lamp.range,
-            radius: lamp_radius(lit, motion.transform_point3(lamp.position)),
-        })
+        Emitter::of_lamp(lamp, &motion, daylight, closest_hit)
     });
-    let mut emitters: Vec<_> = lamps.chain(area_lights(lit)).collect();
-    emitters.iter_mut().for_each(|emitter| emitter.keep_clear_of_walls(lit));
-    emitters
+    lamps.chain(area_lights(lit).into_iter().map(|own| own.clear_of_walls(closest_hit))).collect()
 }
 
-/// The median distance from a lamp to its fitting.
-fn lamp_radius(lit: &LitScene, position: Vec3) -> f32 {
-    let directions = Vec3::AXES.into_iter().chain(SOFT_SHADOW_OFFSETS.map(Vec3::normalize));
-    let hits = directions.flat_map(|direction| [direction, -direction]).filter_map(|direction| {
-        lit.closest_hit(&LightRay::new(position, direction, CASTS_NO_SHADOW).up_to(MAX_LAMP_RADIUS))
-    });
-    let to_fitting = hits.filter(|hit| hit.triangle.flags & flags::FITTING != 0).map(|hit| hit.distance);
-    quantile(to_fitting, 0.5).unwrap_or(0.0).max(MIN_LAMP_RADIUS)
+fn is_visible(emitter: &Emitter, lit: &LitScene, from: Vec3, offset: Vec3, seed: u32) -> bool {
+    lit.is_clear(&emitter.shadow_ray(from, offset).with_seed(seed))
 }
 
 /// Merges the bright triangles of each part that lie in one cell and face one way.
@@ -222,16 +107,14 @@ fn area_lights(lit: &LitScene) -> Vec<Emitter> {
     }
     let emitters = cells.into_iter().filter_map(|((_, part, ..), sums)| {
         let direction = sums.area_times_normal.try_normalize()?;
-        Some(Emitter {
-            owner: scene.part(part as usize).owner,
-            kind: EmitterKind::Area { area: sums.area },
-            position: sums.area_times_position / sums.area + direction * AREA_LIGHT_BIAS,
+        let position = sums.area_times_position / sums.area + direction * AREA_LIGHT_BIAS;
+        Some(Emitter::of_area(
+            scene.part(part as usize).owner,
+            position,
             direction,
-            intensity: sums.area_times_emission / PI,
-            range: f32::MAX,
-            // A little less than half the side of a square of its area.
-            radius: 0.4 * sums.area.sqrt(),
-        })
+            sums.area,
+            sums.area_times_emission,
+        ))
     });
     emitters.collect()
 }
@@ -250,7 +133,7 @@ pub fn light(lit: &LitScene, emitters: &[Emitter], group: &mut SampleGroup, moti
                     if rank < SOFT_SHADOW_EMITTERS { &SOFT_SHADOW_OFFSETS[..] } else { &[Vec3::ZERO] };
                 let rays = offsets.iter().map(|&offset| turn * offset).zip(0..);
                 let visible =
-                    rays.filter(|&(offset, i)| emitter.is_visible(lit, position, offset, seed ^ i << 28));
+                    rays.filter(|&(offset, i)| is_visible(emitter, lit, position, offset, seed ^ i << 28));
                 light * visible.count() as f32 / offsets.len() as f32
             },
         );
@@ -305,7 +188,7 @@ fn emitters_in_sight<'a>(
     let is_in_sight = |emitter: &&Emitter| {
         tested.iter().any(|&i| {
             let ((position, _), offset) = (placed[i], SOFT_SHADOW_OFFSETS[i % SOFT_SHADOW_OFFSETS.len()]);
-            emitter.is_visible(lit, position, offset, i as u32)
+            is_visible(emitter, lit, position, offset, i as u32)
         })
     };
     let brightest = ranked.into_iter().map(|(_, emitter)| emitter).take(MAX_EMITTERS_TESTED);

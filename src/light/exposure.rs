@@ -4,13 +4,15 @@
 //! white room stays white and a dark one dark, but not too dark to see.
 //! It uses the solution and not the picture, so both eyes agree.
 
+use arrayvec::ArrayVec;
 use glam::{Vec2, Vec3};
 
 use super::colour::{luminance, unpack};
 use super::hemisphere::GOLDEN_ROTATION;
+use super::sky::Daylight;
 use super::solution::LightSolution;
 use super::tracer::{LightRay, TriangleHit, flags};
-use crate::math::{Pose, forward, smoothing_factor};
+use crate::math::{Pose, forward, quantile, smoothing_factor};
 use crate::shader_constants::MAY_SEE_SUN;
 
 /// Spread over the sphere and fixed in the scene, so that turning the head changes only their weights.
@@ -25,6 +27,9 @@ const SHADOW_BIAS: f32 = 0.01;
 const SUNLIT_SHARE: f32 = 0.3;
 /// What is half as bright as the open air is taken for a window, and counts this much against the room.
 const WINDOW_WEIGHT: f32 = 0.35;
+/// After dusk, what has less than a share of the light at this quantile does not count.
+const LIT_QUANTILE: f32 = 0.75;
+const NIGHT_SHARE: f32 = 0.04;
 /// A surface of this albedo meters at the light that falls on it. None counts as darker than the least.
 const REFERENCE_ALBEDO: f32 = 0.5;
 const MIN_ALBEDO: f32 = 0.04;
@@ -44,11 +49,49 @@ const RATE_TO_DARK: f32 = 1.6;
 const DAY_SKY_LUMINANCE: f32 = 2.0;
 const NIGHT_DIMMING_POWER: f32 = 0.42;
 
-/// The centre-weighted geometric mean of the light on what an eye sees.
+/// What the meter finds in one direction.
+pub enum Reading {
+    /// The light on a surface, and its albedo.
+    Surface {
+        light: Vec3,
+        albedo: Vec3,
+    },
+    Unlit,
+    OpenAir,
+}
+
+/// The level of a solution's light on what an eye sees.
 pub fn meter(solution: &LightSolution, eye: &Pose) -> Vec3 {
-    let daylight = &solution.daylight;
-    let open_air = daylight.in_shade() + SUNLIT_SHARE * daylight.sun_on(Vec3::Y);
-    let (mut log_sum, mut total_weight, mut rotation) = (Vec3::ZERO, 0.0, Vec2::X);
+    meter_readings(&solution.daylight, eye, |ray| {
+        let Some(hit) = solution.traced.tracer.closest_hit(ray, &[]) else { return Some(Reading::OpenAir) };
+        Reading::of(&hit, &solution.daylight, || light_on(solution, ray, &hit))
+    })
+}
+
+impl Reading {
+    /// Gives `None` inside a solid. `light` gives `None` for a surface whose light is not known.
+    pub fn of(hit: &TriangleHit, daylight: &Daylight, light: impl FnOnce() -> Option<Vec3>) -> Option<Self> {
+        if hit.triangle.flags & flags::UNLIT != 0 {
+            return Some(Self::Unlit);
+        }
+        let albedo = Vec3::from(hit.triangle.albedo.map(f32::from)) / 255.0;
+        (!hit.is_inside_solid())
+            .then(|| Self::Surface { light: light().unwrap_or(open_air(daylight)), albedo })
+    }
+}
+
+fn open_air(daylight: &Daylight) -> Vec3 {
+    daylight.in_shade() + SUNLIT_SHARE * daylight.sun_on(Vec3::Y)
+}
+
+/// The centre-weighted geometric mean of what is read along rays from an eye.
+pub fn meter_readings(
+    daylight: &Daylight,
+    eye: &Pose,
+    mut read: impl FnMut(&LightRay) -> Option<Reading>,
+) -> Vec3 {
+    let open_air = open_air(daylight);
+    let (mut levels, mut rotation) = (ArrayVec::<_, METER_DIRECTIONS>::new(), Vec2::X);
     for i in 0..METER_DIRECTIONS {
         let up = (2 * i + 1) as f32 / METER_DIRECTIONS as f32 - 1.0;
         rotation = rotation.rotate(GOLDEN_ROTATION);
@@ -58,20 +101,25 @@ pub fn meter(solution: &LightSolution, eye: &Pose) -> Vec3 {
             continue;
         }
         let ray = LightRay::new(eye.translation, direction, SEEN_THROUGH);
-        let level = match solution.traced.tracer.closest_hit(&ray, &[]) {
-            Some(hit) if hit.triangle.flags & flags::UNLIT != 0 => Vec3::splat(REFERENCE_LEVEL),
-            Some(hit) if hit.is_inside_solid() => continue,
-            Some(hit) => {
-                let albedo = luminance(Vec3::from(hit.triangle.albedo.map(f32::from))) / 255.0;
-                light_on(solution, &ray, &hit).unwrap_or(open_air)
-                    * (albedo.max(MIN_ALBEDO) / REFERENCE_ALBEDO).sqrt()
+        let level = match read(&ray) {
+            Some(Reading::Unlit) => Vec3::splat(REFERENCE_LEVEL),
+            Some(Reading::Surface { light, albedo }) => {
+                light * (luminance(albedo).max(MIN_ALBEDO) / REFERENCE_ALBEDO).sqrt()
             }
-            None => open_air,
+            Some(Reading::OpenAir) => open_air,
+            None => continue,
         };
         let is_window = luminance(level) >= 0.5 * luminance(open_air);
         let weight = centrality * centrality * if is_window { WINDOW_WEIGHT } else { 1.0 };
-        (log_sum, total_weight) = (log_sum + weight * (level + MIN_LEVEL).ln(), total_weight + weight);
+        levels.push((level + MIN_LEVEL, weight));
     }
+    // An eye in a lit room does not adapt to the night beyond its windows.
+    let lit = quantile(levels.iter().map(|&(level, _)| luminance(level)), LIT_QUANTILE)
+        .filter(|_| daylight.is_dusk);
+    levels.retain(|(level, _)| lit.is_none_or(|lit| luminance(*level) > NIGHT_SHARE * lit));
+    let (log_sum, total_weight) = levels
+        .iter()
+        .fold((Vec3::ZERO, 0.0), |(sum, total), (level, weight)| (sum + weight * level.ln(), total + weight));
     if total_weight > 0.0 { (log_sum / total_weight).exp() } else { open_air + MIN_LEVEL }
 }
 

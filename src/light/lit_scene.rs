@@ -150,31 +150,35 @@ impl LitScene {
             for &id in &object.parts {
                 let part = scene.part(id);
                 self.is_displaced[id] = is_traced(scene, part);
-                if let Some(pose) = pose.filter(|_| self.is_displaced[id] && !is_left_out) {
+                if let Some(pose) =
+                    pose.filter(|_| self.is_displaced[id] && !is_left_out && scene.is_in_view(id))
+                {
                     let transform = object.transform_at(&pose) * part.transform;
                     self.traced.append_triangles(id, &transform, |_| true, &mut triangles);
                 }
             }
         }
-        // The building's tracer has their old colours.
+        // The building's tracer has their old colours, and has what is out of view.
         let refinished = scene.finished_building.parts.iter().enumerate().filter(|_| scene.is_refinished());
-        for (id, part) in
-            refinished.filter(|&(id, part)| scene.material_of(id).is_finish && is_traced(scene, part))
-        {
-            if !std::mem::replace(&mut self.is_displaced[id], true) {
+        for (id, part) in refinished.filter(|&(id, part)| {
+            (scene.material_of(id).is_finish || !scene.is_in_view(id)) && is_traced(scene, part)
+        }) {
+            if !std::mem::replace(&mut self.is_displaced[id], true) && scene.is_in_view(id) {
                 self.traced.append_triangles(id, &part.transform, |_| true, &mut triangles);
             }
         }
         self.displaced_tracer = (!triangles.is_empty()).then(|| RayTracer::new(triangles));
     }
 
-    /// The parts whose finishes have changed since the last [`Self::rearrange`].
+    /// The parts whose finishes have changed, or that have gone out of view or come back, since the last [`Self::rearrange`].
     pub fn refinished_parts(&self) -> Vec<PartId> {
         let (old, new) = (&self.finished, &self.traced.scene);
         let parts = (0..old.part_count()).filter(|_| old.finish_revision != new.finish_revision);
         let has_changed = |&part: &PartId| {
-            let [old, new] = [old, new].map(|scene| scene.material_of(part));
-            (old.is_finish, &old.name) != (new.is_finish, &new.name)
+            let [old, new] = [old, new].map(|scene| {
+                (scene.material_of(part).is_finish, &scene.material_of(part).name, scene.is_in_view(part))
+            });
+            old != new
         };
         parts.filter(has_changed).collect()
     }

@@ -5,8 +5,9 @@
 mod atlas;
 mod cache;
 mod changes;
-mod colour;
+pub mod colour;
 mod direct;
+mod emitter;
 mod exposure;
 mod filter;
 mod frame_light;
@@ -19,7 +20,7 @@ mod packer;
 mod placement;
 mod probes;
 mod radiosity;
-mod reflectance;
+pub mod reflectance;
 mod reflections;
 mod samples;
 mod sky;
@@ -33,7 +34,7 @@ mod sun;
 mod tests;
 mod tiled;
 mod traced_scene;
-mod tracer;
+pub mod tracer;
 mod vertex_samples;
 mod worker;
 
@@ -46,7 +47,8 @@ use glam::Vec3;
 pub use self::atlas::AtlasChart;
 use self::cache::LightCache;
 pub use self::cache::cache_file;
-pub use self::exposure::readings;
+pub use self::emitter::Emitter;
+pub use self::exposure::{Reading, meter_readings, readings};
 pub use self::frame_light::FrameLight;
 pub use self::probes::Probe;
 pub use self::reflections::Reflections;
@@ -137,6 +139,11 @@ impl Lighting {
     /// Whether the solver has nothing more to do for the last request.
     pub fn is_final(&self) -> bool {
         self.completed == Some(self.request.serial) && self.next_solution.is_none() && !self.is_held_back
+    }
+
+    /// The light that the eye has adapted to, once there is light to meter.
+    pub fn level(&self) -> Option<Vec3> {
+        self.has_light().then_some(self.frame.level)
     }
 
     pub fn has_light(&self) -> bool {

@@ -8,7 +8,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::changes::ChangedRegion;
 use super::colour::unpack;
-use super::direct::{self, Emitter};
+use super::direct;
+use super::emitter::Emitter;
 use super::gather::{self, MAX_REPEATS, PASS_AFTER_MOVE, PASS_COUNT, RAYS_PER_PASS};
 use super::guiding::GuidingHistogram;
 use super::lit_scene::LitScene;

@@ -92,6 +92,22 @@ fn moved_furniture_takes_its_shade_with_it_whether_the_light_was_solved_or_cache
 }
 
 #[test]
+fn what_is_out_of_view_casts_no_shade_until_it_is_back() {
+    let mut building = Building::floor(3.0);
+    building.block("Roof", [-2.0, 0.5, -2.0], [2.0, 0.6, 2.0])["extras"] =
+        serde_json::json!({"movable": false});
+    let mut scene = scene(&building);
+    let roof = (0..scene.element_count()).find(|&own| &*scene.element(own).name == "Roof").unwrap();
+    let (mut lighting, _) = settled(&scene, LightCache::at(None, 0));
+    let [hidden, shown] = [vec![roof], vec![]].map(|elements| {
+        scene.set_out_of_view(elements.into_iter().collect());
+        lighting.request(&scene, Daylight::uniform(), Vec3::ZERO, |_| None);
+        on_floor(&lighting.wait_until_final(&Pose::IDENTITY).unwrap().solution.unwrap(), 0.0, 0.0)
+    });
+    assert!(hidden > 0.95 && shown < 0.3, "{hidden} {shown}");
+}
+
+#[test]
 fn a_copy_casts_shade_a_hidden_thing_none_and_the_cache_serves_either() {
     let (scene, folder) = (yard(), tempfile::tempdir().unwrap());
     scene.building.prepared();

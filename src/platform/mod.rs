@@ -45,3 +45,9 @@ impl Press {
             .map_or(self, |(_, other)| Self::Control(other))
     }
 }
+
+impl GraphicsOptions {
+    pub fn for_stills(&self) -> Self {
+        Self { samples: self.samples.or(Some(crate::render::Renderer::STILL_SAMPLES)), ..self.clone() }
+    }
+}

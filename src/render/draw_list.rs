@@ -14,11 +14,10 @@ use super::vertex_layout::InstanceData;
 use crate::gpu::{BufferSlice, Commands, DrawIndexedIndirect, FaceCulling, RenderPass};
 use crate::light::FrameLight;
 use crate::render_scene::View;
+use crate::shader_constants::LAYER_SHARE;
 
 /// Transparent things are sorted back to front within this many metres. Further ones stay in a few batches.
 const SORT_DISTANCE: f32 = 40.0;
-/// Each layer of coplanar faces is drawn nearer by this share of its distance, which is well over the depth's error.
-const LAYER_SHARE: f32 = 1e-4;
 
 /// What the draws of a batch have in common.
 #[derive(Clone, Copy, PartialEq)]
@@ -71,7 +70,7 @@ impl DrawList {
         for &cluster in visible {
             let (placement, index) = (&placements[cluster.placement()], cluster.cluster_instance());
             let instance = placement.instance_data(index);
-            if instance.opacity <= 0.0 {
+            if instance.opacity == 0.0 {
                 continue;
             } else if placement.material(index).class.is_transparent || instance.opacity < 1.0 {
                 let centre =

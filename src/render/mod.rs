@@ -97,6 +97,9 @@ pub struct Renderer {
 }
 
 impl Renderer {
+    /// Nobody waits on a picture that is saved, so even a software driver smooths its edges.
+    pub const STILL_SAMPLES: u32 = 4;
+
     /// MSAA is on unless the driver is a software one.
     pub fn default_samples(gpu: &Gpu) -> u32 {
         if gpu.adapter.is_software() { 1 } else { 4 }

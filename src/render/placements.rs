@@ -119,7 +119,7 @@ impl DrawnModel {
     }
 
     /// Follows which of the building's fixed elements are selected, out of view or tinted.
-    fn update_fixed_parts(&mut self, posed: &PosedModel) {
+    fn update_fixed_parts(&mut self, posed: &PosedModel, shadow_changed: &mut impl FnMut(&Aabb)) {
         let PosedModel { selected_elements, unseen_elements, tints, model, .. } = posed;
         let address = |elements: &Option<Arc<_>>| elements.as_ref().map(Arc::as_ptr);
         if self.selected_elements == *selected_elements
@@ -138,14 +138,17 @@ impl DrawnModel {
                 pose: Pose::IDENTITY,
                 highlight: if selected_elements.contains(&part.element) { SELECTED_HIGHLIGHT } else { 0.0 },
                 tint: tints.as_ref().and_then(|tints| tints.get(&part.element).copied()),
-                opacity: if is_unseen { ObjectState::UNSEEN } else { 1.0 },
+                opacity: f32::from(!is_unseen),
             };
+            if instance.opacity != state.opacity {
+                shadow_changed(&part.bounds);
+            }
             *instance = InstanceData::new(&part.transform, &state);
         }
     }
 
     fn update(&mut self, posed: &PosedModel, shadow_changed: &mut impl FnMut(&Aabb)) {
-        self.update_fixed_parts(posed);
+        self.update_fixed_parts(posed, shadow_changed);
         self.is_only_reflected = posed.is_only_reflected;
         let is_resized = std::mem::replace(&mut self.scale, posed.scale) != posed.scale;
         for (object, (old, new)) in self.objects.iter_mut().zip(&posed.objects).enumerate() {

@@ -23,8 +23,6 @@ pub struct World {
     /// Counts up whenever furniture is moved, taken up, let go, hidden or fixed.
     pub revision: u64,
     states: Vec<ObjectStatus>,
-    /// The elements that the user has hidden for now, to see past them. They still bear people and furniture.
-    out_of_view: Arc<FxHashSet<usize>>,
 
     /// Objects that moved during the current step.
     moved_this_step: Vec<ObjectId>,
@@ -65,7 +63,6 @@ impl World {
             states: building.objects.iter().map(ObjectStatus::as_authored).collect(),
             scene: Scene::new(building),
             spatial,
-            out_of_view: Arc::default(),
             out_of_bounds: None,
             revision: 0,
             step_fraction: 0.0,
@@ -103,15 +100,16 @@ impl World {
     }
 
     pub fn out_of_view(&self) -> &Arc<FxHashSet<usize>> {
-        &self.out_of_view
+        self.scene.out_of_view()
     }
 
     pub fn set_out_of_view(&mut self, elements: FxHashSet<usize>) {
-        (self.out_of_view, self.revision) = (elements.into(), self.revision + 1);
+        self.scene.set_out_of_view(elements);
+        self.revision += 1;
     }
 
     pub fn is_in_view(&self, part: PartId) -> bool {
-        self.out_of_view.is_empty() || !self.out_of_view.contains(&self.scene.part(part).element)
+        self.scene.is_in_view(part)
     }
 
     /// The elements that have these ids, in the same order. An added piece counts only while it is shown.

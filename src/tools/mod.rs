@@ -14,6 +14,7 @@ pub mod meeting;
 pub mod menu;
 pub mod notes;
 pub mod person;
+pub mod photo;
 pub mod plan;
 pub mod rink;
 pub mod saving;
@@ -53,6 +54,7 @@ pub fn all() -> Toolbox {
         new::<layouts::Layouts>(),
         new::<meeting::Meetings>(),
         new::<share::Share>(),
+        new::<photo::Photo>(),
         new::<person::Person>(),
         new::<trades::Trades>(),
         new::<undo::Undo>(),

@@ -77,7 +77,6 @@ impl Presentation {
             }),
         };
         let mut scene = RenderScene::new(models, light);
-        scene.put_out_of_view(&world.scene, world.out_of_view());
         scene.appearance = self.appearance;
         if visitor.plan_camera().is_some() {
             (scene.light, scene.appearance.exposure) = (FrameLight::even(), PLAN_EXPOSURE);

@@ -1,4 +1,4 @@
-"""Staging with the mouse."""
+"""Staging and photographing with the mouse."""
 
 from desk import DeskTest
 from harness import PROJECT, Picture
@@ -17,3 +17,14 @@ class Staging(DeskTest):
         self.assertGreater(Picture("stage-after").difference(bare, (400, 150, 900, 600)), 5)
         self.choose("Undo")
         self.until(lambda: len(self.now["hidden"]) > 8)
+
+    def test_a_photo_is_framed_sharpens_in_a_corner_and_is_saved(self):
+        self.start(PLAIN)
+        self.choose("Toolbar: Share", "A photo…", "1:1", "Small")
+        self.frames(4)
+        Picture("photo-framing")
+        self.choose("Take the photo")
+        self.until(lambda: self.now["photo_previews"] >= 2)
+        self.frames(4)
+        Picture("photo-sharpening")
+        self.until(lambda: list(self.home.glob("**/*photo-1.png")))

@@ -3,13 +3,13 @@
 
 use std::sync::Arc;
 
-use glam::{IVec4, Vec2, Vec3};
+use glam::{IVec4, Vec2, Vec3, Vec3Swizzles, Vec4};
 use rapier3d::parry::partitioning::{Bvh, BvhBuildStrategy};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use crate::math::{Aabb, BoundingVolume, linear_colour};
-use crate::model::{Material, Model, Part, Pattern};
+use crate::model::{Material, Model, Pattern, Room};
 use crate::shader_constants::LUMINANCE_WEIGHTS;
 use crate::spatial_index::SpatialIndex;
 use crate::words::Words;
@@ -38,11 +38,11 @@ const BRICK: Vec3 = Vec3::new(0.3, 0.125, 0.08);
 enum Dress {
     Grass,
     Paving,
-    /// The part is of the building's structure, and may have faces indoors.
-    Structure {
+    Other {
         is_plastered: bool,
+        /// The bits of the colour that stands in for the file's.
+        stand_in: Option<[u32; 3]>,
     },
-    Joinery,
 }
 
 pub fn dress(model: &mut Model, spatial: &SpatialIndex) {
@@ -54,14 +54,22 @@ pub fn dress(model: &mut Model, spatial: &SpatialIndex) {
         let part = &model.parts[id];
         let material = Some(&model.materials[part.material])
             .filter(|own| own.takes_a_finish() && own.slots_used() == 0 && own.stand_in.is_none())?;
-        if let Some(ground) = as_ground(model, part, material).filter(|_| part.owner.is_none()) {
+        if let Some(ground) = as_ground(model, spatial, id).filter(|_| part.owner.is_none()) {
             return Some((id, ground, Vec::new()));
         }
         (!Words::of(&material.name).has_any(FINISHES)).then_some(())?;
         let class = model.elements[part.element].plain_class();
-        if part.owner.is_some() || !STRUCTURE.iter().any(|own| class.starts_with(own)) {
-            return natural(material).map(|_| (id, Dress::Joinery, Vec::new()));
-        }
+        // A wall of layers has its cladding's colour on the vertices of its outer faces.
+        let vertices = &model.meshes[part.mesh].attributes;
+        let is_clad = material.pattern.is_some() && vertices.iter().any(|own| own.uv[0] == Pattern::BARE_UV);
+        let tint = vertices
+            .iter()
+            .find(|own| is_clad && own.uv[0] != Pattern::BARE_UV)
+            .map(|own| Vec4::from(own.colour.map(f32::from)) / f32::from(u16::MAX));
+        let colour = (material.base_colour * tint.unwrap_or(Vec4::ONE)).truncate();
+        let is_structure = part.owner.is_none() && STRUCTURE.iter().any(|own| class.starts_with(own));
+        let stand_in = natural(colour, material.pattern)
+            .or(muted(colour).filter(|_| is_structure || class == "Covering"));
         // Timber is only what a wall is built of, unless it is named as a lining. A beam is meant to be seen.
         let is_bare_timber =
             ["Beam", "Column"].contains(&class) || Words::of(&material.name).has_any(LININGS);
@@ -69,13 +77,14 @@ pub fn dress(model: &mut Model, spatial: &SpatialIndex) {
             Some(Pattern::Boards | Pattern::Timber) => is_bare_timber,
             pattern => matches!(pattern, Some(Pattern::Tiles | Pattern::Carpet)),
         };
-        let indoors = if is_laid { Vec::new() } else { vertices_indoors(model, spatial, &rooms, id) };
-        let is_plastered = !indoors.is_empty();
-        (is_plastered || natural(material).or(muted(material)).is_some()).then_some((
-            id,
-            Dress::Structure { is_plastered },
-            indoors,
-        ))
+        let mut indoors =
+            if is_laid || !is_structure { Vec::new() } else { vertices_indoors(model, spatial, &rooms, id) };
+        indoors.extend((0..vertices.len() as u32).filter(|&own| {
+            is_clad && stand_in.is_some() && vertices[own as usize].uv[0] == Pattern::BARE_UV
+        }));
+        let (is_plastered, stand_in) =
+            (!indoors.is_empty(), stand_in.map(|own| own.to_array().map(f32::to_bits)));
+        (is_plastered || stand_in.is_some()).then_some((id, Dress::Other { is_plastered, stand_in }, indoors))
     });
     let (dressed, mut materials, mut meshes) =
         (dressed.collect::<Vec<_>>(), FxHashMap::default(), FxHashMap::default());
@@ -108,42 +117,40 @@ fn dressed_as(mut material: Material, dress: Dress) -> Material {
     match dress {
         Dress::Grass => material.make_grass(),
         Dress::Paving => (material.pattern, material.stand_in) = (Some(Pattern::Stone), Some(PAVING_COLOUR)),
-        Dress::Joinery => material.stand_in = natural(&material),
-        Dress::Structure { is_plastered } => {
+        Dress::Other { is_plastered, stand_in } => {
             (material.stand_in, material.has_plaster) =
-                (natural(&material).or(muted(&material)), is_plastered)
+                (stand_in.map(|own| own.map(f32::from_bits).into()), is_plastered)
         }
     }
     material
 }
 
 /// The colour that real brick or timber has, for a label that stands for one.
-fn natural(material: &Material) -> Option<Vec3> {
-    let colour = material.base_colour.truncate();
+fn natural(colour: Vec3, pattern: Option<Pattern>) -> Option<Vec3> {
     // A material that has no colour has been given its pattern's.
-    material.pattern.is_none_or(|own| !linear_colour(own.colour()).abs_diff_eq(colour, 0.03)).then_some(())?;
+    pattern.is_none_or(|own| !linear_colour(own.colour()).abs_diff_eq(colour, 0.03)).then_some(())?;
     let is_orange = colour.x > 1.15 * colour.y && colour.y > 1.15 * colour.z && colour.y > 0.35 * colour.x;
-    let is_timber = matches!(material.pattern, Some(Pattern::Boards | Pattern::Timber));
-    if material.pattern == Some(Pattern::Brick) {
+    let is_timber = matches!(pattern, Some(Pattern::Boards | Pattern::Timber));
+    if pattern == Some(Pattern::Brick) {
         (colour.x > 1.8 * colour.y).then(|| BRICK.lerp(colour, 0.15))
     } else {
         let is_garish = colour.min_element() < 0.45 * colour.max_element() && colour.x > 0.12;
-        (is_garish && (is_timber || (is_orange && material.pattern.is_none())))
+        (is_garish && (is_timber || (is_orange && pattern.is_none())))
             .then(|| (OAK * (colour.x / OAK.x).min(1.0)).lerp(colour, 0.1))
     }
 }
 
 /// A warm grey, for a loud colour. Earth colours, which go down from red through green to blue, are not loud.
-fn muted(material: &Material) -> Option<Vec3> {
-    let colour = material.base_colour.truncate();
+fn muted(colour: Vec3) -> Option<Vec3> {
     let is_earthy = colour.x >= colour.y && colour.y >= colour.z && colour.x < 0.7;
     let grey = colour.dot(LUMINANCE_WEIGHTS.into()).clamp(0.2, 0.65);
     (colour.min_element() < LOUD * colour.max_element() && colour.max_element() > 0.1 && !is_earthy)
         .then(|| (PAVING_COLOUR / PAVING_COLOUR.y * grey).lerp(colour, 0.08))
 }
 
-fn as_ground(model: &Model, part: &Part, material: &Material) -> Option<Dress> {
+fn as_ground(model: &Model, spatial: &SpatialIndex, id: usize) -> Option<Dress> {
     const MIN_WIDTH: f32 = 3.0;
+    let (part, material) = (&model.parts[id], &model.materials[model.parts[id].material]);
     let (element, size, colour) =
         (&model.elements[part.element], part.bounds.extents(), material.base_colour);
     let words = Words::of(&format!(
@@ -155,13 +162,34 @@ fn as_ground(model: &Model, part: &Part, material: &Material) -> Option<Dress> {
     let is_green = colour.y > 1.2 * colour.x.max(colour.z);
     let lies_round = !model.rooms_bounds.add_half_extents(Vec3::new(1.0, 1e3, 1.0)).contains(&part.bounds);
     let is_site = matches!(element.plain_class(), "Site" | "GeographicElement")
-        || (lies_round && (is_green || words.has_any(GROUND)));
+        || (lies_round && (is_green || words.has_any(GROUND) || is_open_plot(model, spatial, id)));
     let is_paved = words.has_any(PAVED) || material.pattern.is_some();
     (is_site && size.x.min(size.z) > MIN_WIDTH.max(1.5 * size.y)).then_some(if is_paved {
         Dress::Paving
     } else {
         Dress::Grass
     })
+}
+
+/// Whether a slab is much larger than the building, lies under the open sky well below its top, and is no room's floor.
+fn is_open_plot(model: &Model, spatial: &SpatialIndex, id: usize) -> bool {
+    let (own, rooms) = (model.parts[id].bounds, model.rooms_bounds);
+    let area = |bounds: Aabb| bounds.extents().xz().element_product();
+    let is_under_sky = |corner: Vec3| {
+        spatial
+            .cast_ray(corner.lerp(own.center(), 0.2).with_y(own.maxs.y + 0.1), Vec3::Y, f32::MAX, |_| true)
+            .is_none()
+    };
+    let is_floor_of = |room: &Room| {
+        spatial
+            .cast_ray(room.bounds().center(), Vec3::NEG_Y, room.height / 2.0 + 0.5, |part| part == id)
+            .is_some()
+    };
+    !model.rooms.is_empty()
+        && area(own) > 4.0 * area(rooms)
+        && own.maxs.y < rooms.maxs.y - 1.5
+        && own.vertices().into_iter().all(is_under_sky)
+        && !model.rooms.iter().any(is_floor_of)
 }
 
 /// The vertices of a part's walls and ceilings that face a room, and those of its reveals.

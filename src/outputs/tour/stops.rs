@@ -5,7 +5,7 @@ use glam::{Vec3, Vec3Swizzles};
 use crate::arrange::ArrangedModel;
 use crate::layout::Viewpoint;
 use crate::math::{DisjointSets, horizontal};
-use crate::sim::{Body, Vantage, World};
+use crate::sim::{Vantage, World};
 
 /// With more, the largest rooms are the stops.
 const MAX_ROOM_STOPS: usize = 60;
@@ -55,7 +55,7 @@ impl Stop {
     }
 
     pub fn eye(&self) -> Vec3 {
-        self.vantage.feet + Vec3::Y * Body::STANDING.eye_height
+        self.vantage.eye().translation
     }
 }
 

@@ -55,6 +55,8 @@ pub struct Visitor {
     /// The surface that they clicked in this frame.
     pub clicked: Option<RayHit>,
     pub dollhouse: Option<Dollhouse>,
+    /// The vertical field of view that shows all of a photo's frame, while they frame one.
+    pub framing_fov: Option<f32>,
     marked: Option<Marked>,
     pub gait: Gait,
     /// The camera, or midway between the eyes.
@@ -115,6 +117,7 @@ impl Visitor {
             is_view_only: false,
             clicked: None,
             dollhouse: None,
+            framing_fov: None,
             marked: None,
             gait: Gait::default(),
             eye: Pose::IDENTITY,
@@ -205,7 +208,9 @@ impl Visitor {
 
     /// The window's vertical field of view.
     pub fn fov_y(&self, preferred: f32) -> f32 {
-        self.fixed_camera().or(self.plan_camera()).map_or(preferred, |camera| camera.as_perspective().1)
+        self.fixed_camera()
+            .or(self.plan_camera())
+            .map_or(self.framing_fov.unwrap_or(preferred), |camera| camera.as_perspective().1)
     }
 
     /// What the dollhouse or a marked view leaves of the scene.

@@ -29,6 +29,16 @@ pub struct Vantage {
     pub is_flying: bool,
 }
 
+impl Vantage {
+    /// The eye of someone who stands there.
+    pub fn eye(&self) -> Pose {
+        Pose::from_parts(
+            self.feet + Vec3::Y * crate::sim::Body::STANDING.eye_height,
+            crate::math::yaw_pitch(self.yaw, self.pitch),
+        )
+    }
+}
+
 impl Actor<'_> {
     pub fn set_pointer_mode(&mut self, mode: PointerMode) {
         self.cancel_drags();

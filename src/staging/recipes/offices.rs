@@ -7,7 +7,7 @@ use crate::staging::group::{Group, size_of};
 
 /// An office has a desk for each so many square metres.
 const AREA_PER_DESK: f32 = 8.5;
-const MOST_DESKS: f32 = 60.0;
+const MOST_DESKS: f32 = 100.0;
 
 pub fn office(room: &mut Furnisher) {
     let (area, is_at_work) = (room.survey.area(), room.brief.is_at_work);

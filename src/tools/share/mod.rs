@@ -8,8 +8,8 @@ use glam::Vec3;
 use lucide_icons::Icon;
 use winit::keyboard::KeyCode;
 
-use super::notes;
 use super::person::Person;
+use super::{notes, photo};
 use crate::arrange::{ArrangeOptions, ArrangedModel, arrange};
 use crate::job::Progress;
 use crate::length::UnitSystem;
@@ -20,7 +20,7 @@ use crate::sim::Body;
 use crate::sim::reach::Reach;
 use crate::stills::{self, StillOptions};
 use crate::store;
-use crate::ui::rows::{Rows, choice};
+use crate::ui::rows::{Rows, choice, link};
 use crate::ui::{
     Action, ActionRow, Effect, Group, JobKind, Page, PictureRequest, Tool, UiContext, WindowRequest,
 };
@@ -190,7 +190,7 @@ fn make(
 fn show(rows: &mut Rows, state: &UiContext) {
     let button = |label: &str, handout| choice(label, save(handout));
     rows.caption("For the client");
-    rows.row([choice("A picture of this view", save_picture())]);
+    rows.row([link("A photo…", &photo::PAGE), choice("A screenshot", save_picture())]);
     rows.row([button("A tour for any browser", Handout::Tour).only_if(state.work.is_none())]);
     rows.row([button("A report of notes and changes", Handout::Report)]);
     rows.caption("Drawings");

@@ -12,6 +12,7 @@ mod linked_models;
 mod new_exports;
 mod note_views;
 mod operations;
+mod photographing;
 mod saving;
 mod selecting;
 mod staging;

@@ -5,7 +5,7 @@ use lucide_icons::Icon;
 use winit::keyboard::KeyCode;
 
 use super::{dollhouse, plan};
-use crate::layout::{Layout, Sun, Viewpoint, ViewpointId, numbered};
+use crate::layout::{Layout, Lens, Sun, Viewpoint, ViewpointId, numbered};
 use crate::math::Pose;
 use crate::model::Model;
 use crate::ui::rows::{Rows, choice};
@@ -52,7 +52,12 @@ fn all_views<'a>(layout: &'a Layout, building: &'a Model) -> impl Iterator<Item 
 }
 
 pub fn keep() -> Action {
-    Action::new(|workspace| {
+    keep_with(None)
+}
+
+/// Keeps this view, with the lens for its photo.
+pub fn keep_with(camera: Option<Lens>) -> Action {
+    Action::new(move |workspace| {
         let snapshot = workspace.walkthrough.snapshot();
         let is_taken = |name: &str| {
             all_views(snapshot.layout, &snapshot.world.scene.building).any(|(known, _)| known == name)
@@ -60,6 +65,7 @@ pub fn keep() -> Action {
         let viewpoint = Viewpoint {
             sun: Some(Sun::at(snapshot.sun.clock)),
             appearance: Some(snapshot.appearance),
+            camera,
             ..snapshot.frame.viewpoint(numbered("View", 1, is_taken), snapshot.visitor.vantage())
         };
         let answer = format!("{} is kept.", viewpoint.name);

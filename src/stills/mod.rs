@@ -1,14 +1,15 @@
-//! Finished pictures of a model with no window: a tour's panoramas, and pictures for notes that lack one.
+//! Finished pictures of a model with no window: photos, a tour's panoramas, and pictures for notes that lack one.
+
+pub mod photos;
 
 use anyhow::Result;
 use image::DynamicImage;
 
 use crate::appearance::Appearance;
-use crate::arrange::{ArrangeOptions, ArrangedModel, arrange};
+use crate::arrange::{ArrangeOptions, ArrangedModel, LayoutFrame, arrange};
 use crate::import;
 use crate::job::Progress;
-use crate::layout::NoteView;
-use crate::layout::{Layout, Note};
+use crate::layout::{Alternative, Layout, Note, NoteView, Viewpoint};
 use crate::length::UnitSystem;
 use crate::light::{Daylight, Lighting, PartialTimeAndPlace};
 use crate::math::Pose;
@@ -16,7 +17,7 @@ use crate::outputs::tour::Tour;
 use crate::outputs::{panorama, report};
 use crate::platform::GraphicsOptions;
 use crate::platform::headless::{Headless, PixelValues};
-use crate::render_scene::{PosedModel, RenderScene, View};
+use crate::render_scene::{RenderScene, View};
 
 /// The size of a note's picture, in pixels.
 pub const NOTE_PICTURE_SIZE: [u32; 2] = [(600.0 * NoteView::ASPECT_RATIO) as u32, 600];
@@ -30,6 +31,35 @@ pub struct StillOptions {
     pub appearance: Appearance,
 }
 
+impl StillOptions {
+    /// A viewpoint has its own hour and look, unless others are stated.
+    pub fn at_viewpoint(&self, frame: &LayoutFrame, viewpoint: &Viewpoint) -> Self {
+        let own_look = viewpoint.appearance.filter(|_| self.appearance == Appearance::default());
+        Self {
+            sun: self.sun.or(viewpoint.sun.as_ref().map(|sun| frame.sun(sun)).unwrap_or_default()),
+            appearance: own_look.unwrap_or(self.appearance),
+            ..self.clone()
+        }
+    }
+
+    fn daylight(&self, model: &ArrangedModel) -> Daylight {
+        Daylight::under(model.layout.surroundings.sky, &model.frame().time_and_place(self.sun, &model.layout))
+    }
+}
+
+/// The building in another alternative, or `None` if that is the one that `model` shows.
+fn other_alternative(
+    model: &ArrangedModel,
+    alternative: &Alternative,
+    progress: &Progress,
+) -> Result<Option<ArrangedModel>> {
+    let layout = Layout { current: alternative.id.clone(), ..model.layout.clone() };
+    let options = ArrangeOptions { is_drawn: true, ..ArrangeOptions::default() };
+    (layout != model.layout)
+        .then(|| arrange(model.imports(), &layout, options, &progress.silent()))
+        .transpose()
+}
+
 /// A renderer, and the light of the model that it last drew.
 struct Stills {
     headless: Headless,
@@ -39,9 +69,11 @@ struct Stills {
 
 impl Stills {
     fn new(graphics: &GraphicsOptions, size: [u32; 2]) -> Result<Self> {
-        // Nobody waits on a frame, so even a software driver smooths its edges.
-        let graphics = GraphicsOptions { samples: graphics.samples.or(Some(4)), ..graphics.clone() };
-        Ok(Self { headless: Headless::new(&graphics, size, 1, PixelValues::Display)?, size, lighting: None })
+        Ok(Self {
+            headless: Headless::new(&graphics.for_stills(), size, 1, PixelValues::Display)?,
+            size,
+            lighting: None,
+        })
     }
 
     /// Draws a picture from each of some cameras at one place, all with one exposure.
@@ -53,14 +85,10 @@ impl Stills {
         fov_y: f32,
     ) -> Result<Vec<DynamicImage>> {
         let (world, eye) = (&model.world, cameras[0].translation);
-        let daylight = Daylight::under(
-            model.layout.surroundings.sky,
-            &model.frame().time_and_place(options.sun, &model.layout),
-        );
+        let daylight = options.daylight(model);
         let lighting = self.lighting.get_or_insert_with(|| Lighting::start(&world.scene, daylight, eye));
         lighting.request(&world.scene, daylight, eye, |object| world.visible_pose(object));
-        let mut models = PosedModel::of_scene(&world.scene, eye, |object| world.visible_pose(object));
-        models.extend(model.arrangement.scenery().posed());
+        let models = photos::models_of(world, model.arrangement.scenery(), eye);
         let scene = RenderScene {
             appearance: options.appearance,
             ..RenderScene::new(models, lighting.final_for(cameras)?)
@@ -84,34 +112,14 @@ pub fn tour(
     let mut stills = Stills::new(&options.graphics, [face_side.unwrap_or(tour.face_side()); 2])?;
     let (alternatives, stop_count) = (&model.layout.alternatives, tour.stops.len());
     for (index, alternative) in alternatives.iter().enumerate() {
-        let layout = Layout { current: alternative.id.clone(), ..model.layout.clone() };
-        let other = (layout != model.layout)
-            .then(|| {
-                arrange(
-                    model.imports(),
-                    &layout,
-                    ArrangeOptions { is_drawn: true, ..ArrangeOptions::default() },
-                    &progress.silent(),
-                )
-            })
-            .transpose()?;
+        let other = other_alternative(model, alternative, progress)?;
         stills.lighting = None;
         for number in 0..stop_count {
             progress.advance_to(
                 (index * stop_count + number) as f32 / (alternatives.len() * stop_count) as f32,
             )?;
             let (stop, viewpoint) = (&tour.stops[number], tour.stops[number].viewpoint.as_ref());
-            let sun = viewpoint
-                .and_then(|viewpoint| Some(model.frame().sun(viewpoint.sun.as_ref()?)))
-                .unwrap_or_default();
-            let own_look = viewpoint
-                .and_then(|viewpoint| viewpoint.appearance)
-                .filter(|_| options.appearance == Appearance::default());
-            let options = StillOptions {
-                sun: options.sun.or(sun),
-                appearance: own_look.unwrap_or(options.appearance),
-                ..options.clone()
-            };
+            let options = viewpoint.map_or(options.clone(), |own| options.at_viewpoint(model.frame(), own));
             let cameras = panorama::face_rotations().map(|face| Pose::from_parts(stop.eye(), face));
             let faces =
                 stills.draw(other.as_ref().unwrap_or(model), &options, &cameras, panorama::face_fov())?;
