@@ -126,8 +126,8 @@ fn upright_verticals_and_smooth_edges_are_the_same_in_a_photo_and_a_shot() {
         };
         let (([top, bottom], is_smooth), (upright, _)) = (brights(""), brights("--upright"));
         assert!(bottom - top > 10.0 && is_smooth, "{kind} {top} {bottom}");
-        // The edge is at a tangent of 0.25, and the picture's side at 0.577.
-        assert!(upright.iter().all(|own| (own - 143.3).abs() < 1.0), "{kind} {upright:?}");
+        // The edge is at a tangent of 1 over 4.1, and the picture's side at 0.577.
+        assert!(upright.iter().all(|own| (own - 142.25).abs() < 1.0), "{kind} {upright:?}");
     }
 }
 

@@ -151,14 +151,14 @@ fn normal_and_roughness_maps_are_read_as_gltf_defines_them() {
 }
 
 #[test]
-fn msaa_softens_edges_and_is_off_by_default_on_a_software_driver() {
+fn a_shot_has_smooth_edges_on_a_software_driver_too() {
     let mut building = Building::empty();
     panel(&mut building, -1.0, unlit([0.0, 0.0, 0.0, 1.0], None))["rotation"] = json!([0, 0, 0.1, 0.995]);
     let greys = |flags| {
         let picture = shot(&building, "hdr", &format!("{FACING_PANEL} --sky uniform --gpu llvmpipe {flags}"));
         picture.pixels().filter(|pixel| (0.1..0.9).contains(&pixel[0])).count()
     };
-    assert!(greys("") == 0 && greys("--msaa 4") > 100);
+    assert!(greys("--msaa 1") == 0 && greys("") > 100);
 }
 
 #[test]

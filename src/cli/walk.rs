@@ -126,7 +126,12 @@ impl<'a> Walker<'a> {
         super::check_pictures(arguments.shots.as_deref(), 1, &inputs)?;
         let headless = is_drawn
             .then(|| {
-                Headless::new(&arguments.drawing.options(), arguments.picture.size, 1, PixelValues::Display)
+                Headless::new(
+                    &arguments.drawing.options().for_stills(),
+                    arguments.picture.size,
+                    1,
+                    PixelValues::Display,
+                )
             })
             .transpose()?;
         Ok(Self { arguments, walkthrough, inputs, camera: headless.zip(arguments.shots.as_deref()) })

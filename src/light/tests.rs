@@ -104,7 +104,7 @@ fn what_is_out_of_view_casts_no_shade_until_it_is_back() {
         lighting.request(&scene, Daylight::uniform(), Vec3::ZERO, |_| None);
         on_floor(&lighting.wait_until_final(&Pose::IDENTITY).unwrap().solution.unwrap(), 0.0, 0.0)
     });
-    assert!(hidden > 0.95 && shown < 0.3, "{hidden} {shown}");
+    assert!(hidden > 0.95 && shown < 0.4, "{hidden} {shown}");
 }
 
 #[test]

@@ -298,7 +298,7 @@ fn stretch_level(solid: &mut Solid, wall: &Zone, push: &Push) -> bool {
         return false;
     };
     *solid = match solid.is_closed {
-        true => Solid::slab(&outline, [bounds.mins.y, bounds.maxs.y]).shaded_like(&like.shading),
+        true => Solid::slab(&outline, [bounds.mins.y, bounds.maxs.y]).shaded_face_by_face(solid),
         false => {
             let faces =
                 Face::all_of(outline, |at| on_ground(at).with_y(bounds.mins.y), like.normal, like.shading);

@@ -105,7 +105,8 @@ class Bcf(HandoutTest):
         self.assert_valid(back)
         with zipfile.ZipFile(back) as archive:
             self.assertIn(f"{topic}/", archive.namelist())
-            self.assertEqual(archive.read("Fire plan.pdf"), b"A plan")
+            self.assertEqual(archive.read(f"{topic}/Fire plan.pdf"), b"A plan")
+            self.assertIn(b">Fire plan.pdf</ReferencedDocument>", archive.read(f"{topic}/markup.bcf"))
         (again,) = self.opened(back).topics.values()
         (viewpoint,) = again.viewpoints.values()
         (hidden,) = viewpoint.visualization_info.components.visibility.exceptions.component

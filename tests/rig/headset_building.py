@@ -41,7 +41,7 @@ class Building(HeadsetTest):
         self.until(lambda: self.now["build"]["changes"] == 0)
 
     def test_a_room_is_staged(self):
-        self.enter(PROJECT / "tests/data/exports/plain.ifc")
+        self.enter(PROJECT / "tests/data/exports/plain.ifc", "--at", "2,0,-1.5", "--facing", "0")
         self.menu("Stage", "Stage this room")
         self.until(lambda: len(self.objects) > 4)
         self.picture("headset-staged")

@@ -71,7 +71,7 @@ class Designing(DeskTest):
     def test_the_toolbar_works_by_keyboard_grows_with_the_screen_and_gives_way_to_walking(self):
         self.start(COURSE, "--at", "0,0,4.5", *SMALL)
         self.press("F6")
-        for _ in range(3):
+        for _ in range(5):
             self.press("Tab")
         Picture("window-toolbar-keys")
         self.press("Return")

@@ -6,7 +6,7 @@ from desk import DeskTest
 from harness import COURSE, Picture, edited_course, xdotool
 
 # X11's keycodes, by the US key in that place.
-W, SEMICOLON, RIGHT_BRACKET, BACKSLASH = 25, 47, 35, 51
+W, SEMICOLON, RIGHT_BRACKET, EQUAL = 25, 47, 35, 21
 
 
 class Languages(DeskTest):
@@ -33,7 +33,7 @@ class Languages(DeskTest):
         sun, follow = self.now["sun"], self.now["follow_m"]
         self.press(RIGHT_BRACKET)
         self.assertTrue(self.now["follow_m"] > follow and self.now["sun"] == sun)
-        self.press(BACKSLASH)
+        self.press(EQUAL)
         self.assertNotEqual(self.now["sun"], sun)
 
     def test_names_in_other_scripts_are_drawn_in_their_own_letters(self):

@@ -52,7 +52,7 @@ class Light(DeskTest):
         self.assertGreater(with_you.difference(Picture("window-mirror-aside"), middle), 15)
 
         def colourful(name):
-            return Picture(name).share((0, 0, 400, 720), lambda r, g, b: max(r, g, b) - min(r, g, b) > 25)
+            return Picture(name).share((0, 400, 400, 720), lambda r, g, b: max(r, g, b) - min(r, g, b) > 25)
 
         self.assertGreater(colourful("window-look-real"), 0.5)
         self.press("m")

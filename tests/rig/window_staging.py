@@ -18,13 +18,15 @@ class Staging(DeskTest):
         self.choose("Undo")
         self.until(lambda: len(self.now["hidden"]) > 8)
 
-    def test_a_photo_is_framed_sharpens_in_a_corner_and_is_saved(self):
+    def test_a_photo_is_framed_sharpens_in_a_corner_and_can_be_stopped(self):
         self.start(PLAIN)
-        self.choose("Toolbar: Share", "A photo…", "1:1", "Small")
+        self.choose("Toolbar: Share", "A photo…", "1:1", "4K")
         self.frames(4)
         Picture("photo-framing")
         self.choose("Take the photo")
         self.until(lambda: self.now["photo_previews"] >= 2)
         self.frames(4)
         Picture("photo-sharpening")
-        self.until(lambda: list(self.home.glob("**/*photo-1.png")))
+        self.choose("Stop")
+        self.until(lambda: "Stop" not in self.now["menu"])
+        self.assertEqual(list(self.home.glob("**/*.png")), [])

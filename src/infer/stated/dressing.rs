@@ -28,6 +28,7 @@ const INDOORS_SHARE: f32 = 0.25;
 const INTO_ROOM: f32 = 0.2;
 /// A room's stated height may stop this far short of its ceiling.
 const HEIGHT_ALLOWANCE: f32 = 1.0;
+const THICKEST_FLOORING: f32 = 0.06;
 const MAX_TRIANGLES: usize = 5000;
 
 /// Oak and red brick, in linear light. Timber is no lighter than this, and no more saturated.
@@ -70,9 +71,10 @@ pub fn dress(model: &mut Model, spatial: &SpatialIndex) {
         let is_structure = part.owner.is_none() && STRUCTURE.iter().any(|own| class.starts_with(own));
         let stand_in = natural(colour, material.pattern)
             .or(muted(colour).filter(|_| is_structure || class == "Covering"));
-        // Timber is only what a wall is built of, unless it is named as a lining. A beam is meant to be seen.
-        let is_bare_timber =
-            ["Beam", "Column"].contains(&class) || Words::of(&material.name).has_any(LININGS);
+        // Timber is only what a wall is built of, unless it is a lining or a thin floor. A beam is meant to be seen.
+        let is_bare_timber = ["Beam", "Column"].contains(&class)
+            || Words::of(&material.name).has_any(LININGS)
+            || part.bounds.extents().y < THICKEST_FLOORING;
         let is_laid = match material.pattern {
             Some(Pattern::Boards | Pattern::Timber) => is_bare_timber,
             pattern => matches!(pattern, Some(Pattern::Tiles | Pattern::Carpet)),

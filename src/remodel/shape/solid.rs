@@ -114,6 +114,18 @@ impl Solid {
         self
     }
 
+    /// Gives each face the look of the other solid's face that is turned most its way, as a floor's top keeps its boards.
+    pub fn shaded_face_by_face(mut self, other: &Self) -> Self {
+        for face in &mut self.faces {
+            let like = other
+                .faces
+                .iter()
+                .max_by(|a, b| a.normal.dot(face.normal).total_cmp(&b.normal.dot(face.normal)));
+            face.shading = like.map_or(face.shading, |own| own.shading.turned_to(face.normal));
+        }
+        self
+    }
+
     pub fn points(&self) -> impl Iterator<Item = Vec3> + Clone {
         self.faces.iter().flat_map(Face::points)
     }

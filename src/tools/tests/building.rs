@@ -310,6 +310,30 @@ fn assert_is_sound(desk: &Desk) {
     }
 }
 
+#[test]
+fn a_slab_that_is_stretched_has_plaster_only_where_it_had() {
+    let (computer, mut file) = (Computer::with(&flat()), IfcFile::new());
+    file.furnish();
+    file.element("IFCSLAB", "Loft", [0.0, 0.0, 2.3], [4.0, 3.0, 2.34]);
+    computer.write(COTTAGE, file.text());
+    let mut desk = Desk::open(
+        &computer.source(COTTAGE),
+        WalkthroughOptions { at: Some(DVec3::new(2.0, 0.0, -1.0)), ..computer.options() },
+    );
+    desk.take_up_build();
+    desk.run(build::edit(Edit::PushWall {
+        id: desk.wall("Partition").unwrap().id.clone(),
+        by: Vec3::X * 0.5,
+    }));
+    let scene = &desk.walkthrough.world().scene;
+    let loft = (0..scene.part_count())
+        .find(|&part| &*scene.element(scene.part(part).element).name == "Loft")
+        .unwrap();
+    assert!((scene.part(loft).bounds.maxs.x - 4.5).abs() < 0.01);
+    let level = scene.mesh_of(loft).attributes.iter().filter(|own| own.unit_normal().y.abs() > 0.9);
+    assert!(level.into_iter().all(|own| own.is_plastered() == (own.unit_normal().y < 0.0)));
+}
+
 proptest! {
     #![proptest_config(seeded(12))]
 

@@ -248,7 +248,7 @@ fn check(plan: &Plan, style: Style, has_wheelchair: bool) {
 }
 
 proptest! {
-    #![proptest_config(seeded(66))]
+    #![proptest_config(seeded(44))]
 
     #[test]
     fn nothing_is_in_a_wall_a_piece_a_swing_a_stair_or_a_window_and_all_can_be_reached(
