@@ -25,6 +25,8 @@ pub use self::write::{record_exchange, write};
 /// What a viewpoint calls us, beside an id that is not IFC's.
 const OUR_NAME: &str = "roomwalk";
 
+const VIEWPOINT_FILE: &str = "viewpoint.bcfv";
+const SNAPSHOT_FILE: &str = "snapshot.png";
 /// The most XML in one file of a package, and in all of them. The writer keeps to these too.
 const MAX_XML_BYTES: u64 = 16 << 20;
 const MAX_TOTAL_XML_BYTES: u64 = 256 << 20;

@@ -11,9 +11,11 @@ use zip::ZipArchive;
 
 use super::markup::take_note;
 use super::xml::Xml;
-use super::{MAX_TOTAL_XML_BYTES, MAX_XML_BYTES, extensions, version_2_0, version_3};
+use super::{
+    MAX_TOTAL_XML_BYTES, MAX_XML_BYTES, SNAPSHOT_FILE, VIEWPOINT_FILE, extensions, version_2_0, version_3,
+};
 use crate::job::Progress;
-use crate::layout::{Entry, ForeignTopic, Note, NoteLists};
+use crate::layout::{Entry, ForeignTopic, Note, NoteLists, guid_of};
 use crate::store;
 
 /// Pictures and documents may unpack to this much more than the package's own size.
@@ -178,6 +180,14 @@ impl Package {
             version_3::markup_as_2_1(&mut markup);
         }
         version_2_0::markup_as_2_1(&mut markup);
+        // Before 2.1, a topic need not list the viewpoint and the picture that have the usual names.
+        let unlisted = [("Viewpoint", VIEWPOINT_FILE), ("Snapshot", SNAPSHOT_FILE)].into_iter();
+        let unlisted = unlisted.filter(|(_, file)| self.entry(&format!("{folder}{file}")).is_some());
+        let unlisted = Vec::from_iter(unlisted.map(|(name, file)| Xml::new(name).with_text(file)));
+        if markup.find(&["Viewpoints"]).is_none() && !unlisted.is_empty() {
+            let id = guid_of(&format!("the view of {}", markup.child("Topic").attribute("Guid")));
+            markup.children.push(Xml::new("Viewpoints").with_attribute("Guid", &id).with(unlisted));
+        }
         let mut viewpoints = Vec::new();
         for listed in markup.children.iter_mut().filter(|child| child.name == "Viewpoints") {
             if let Some(mut viewpoint) = self.xml(&format!("{folder}{}", listed.text_of("Viewpoint")))? {

@@ -12,12 +12,10 @@ use super::coordinates::Coordinates;
 use super::markup::{kept_markup, put_note};
 use super::xml::Xml;
 use super::{MAX_TOTAL_XML_BYTES, MAX_XML_BYTES, extensions, viewpoint};
+use super::{SNAPSHOT_FILE, VIEWPOINT_FILE};
 use crate::arrange::{LayoutFiles, LayoutFrame};
 use crate::job::Progress;
 use crate::layout::{ForeignTopic, Layout, List, Note, Shift, guid_of};
-
-const VIEWPOINT_FILE: &str = "viewpoint.bcfv";
-const SNAPSHOT_FILE: &str = "snapshot.png";
 
 /// Writes a package, and returns a warning if any note's picture is missing. Call [`record_exchange`] after it.
 pub fn write(
