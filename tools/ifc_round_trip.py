@@ -56,7 +56,7 @@ def random_edit(rng: random.Random, listed: Json) -> Json:
     if kind == "remove_element" and len(solid) > 1:
         return {"remove": rng.choice(solid)["id"]}
     if kind in ("add_wall", "remove_element"):
-        low, high = box_of(rng.choice(rooms or solid)) if solid else np.array([[0, 0, 0], [5, 0, 5]])
+        low, high = box_of(rng.choice(rooms or solid)) if solid else np.array([[0.0, 0, 0], [5, 0, 5]])
         ends = [[rng.uniform(low[0], high[0]), low[1], rng.uniform(low[2], high[2])] for _ in range(2)]
         return {
             "add_wall": {"from": ends[0], "to": ends[1], "thickness": 0.1, "height": 2.2},

@@ -321,17 +321,20 @@ fn a_slab_that_is_stretched_has_plaster_only_where_it_had() {
         WalkthroughOptions { at: Some(DVec3::new(2.0, 0.0, -1.0)), ..computer.options() },
     );
     desk.take_up_build();
-    desk.run(build::edit(Edit::PushWall {
-        id: desk.wall("Partition").unwrap().id.clone(),
-        by: Vec3::X * 0.5,
-    }));
-    let scene = &desk.walkthrough.world().scene;
-    let loft = (0..scene.part_count())
-        .find(|&part| &*scene.element(scene.part(part).element).name == "Loft")
-        .unwrap();
-    assert!((scene.part(loft).bounds.maxs.x - 4.5).abs() < 0.01);
-    let level = scene.mesh_of(loft).attributes.iter().filter(|own| own.unit_normal().y.abs() > 0.9);
-    assert!(level.into_iter().all(|own| own.is_plastered() == (own.unit_normal().y < 0.0)));
+    let assert_plastered_under = |desk: &Desk, end: f32| {
+        let scene = &desk.walkthrough.world().scene;
+        let is_loft = |&part: &usize| &*scene.element(scene.part(part).element).name == "Loft";
+        let loft = (0..scene.part_count()).find(is_loft).unwrap();
+        assert!((scene.part(loft).bounds.maxs.x - end).abs() < 0.01);
+        for vertex in &scene.mesh_of(loft).attributes {
+            let normal = scene.part(loft).transform.transform_vector3(vertex.unit_normal());
+            assert!(normal.y.abs() < 0.9 || vertex.is_plastered() == (normal.y < 0.0), "{end} {normal}");
+        }
+    };
+    assert_plastered_under(&desk, 4.0);
+    let id = desk.wall("Partition").unwrap().id.clone();
+    desk.run(build::edit(Edit::PushWall { id, by: Vec3::X * 0.5 }));
+    assert_plastered_under(&desk, 4.5);
 }
 
 proptest! {
