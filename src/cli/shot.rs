@@ -66,11 +66,7 @@ impl Shot {
             (None, Some(viewpoint)) => frame.vantage(viewpoint)?.eye(),
             (None, None) => walkthrough.visitor().eye,
         };
-        let stated = StillOptions {
-            sun: arguments.drawing.sun.stated(),
-            appearance: arguments.drawing.appearance(),
-            ..StillOptions::default()
-        };
+        let stated = arguments.drawing.stills();
         let StillOptions { sun, appearance, .. } =
             viewpoint.map_or(stated.clone(), |own| stated.at_viewpoint(frame, own));
 

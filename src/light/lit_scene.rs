@@ -16,8 +16,6 @@ use crate::model::{ObjectId, PartId};
 use crate::scene::Scene;
 use crate::shader_constants::ATLAS_WIDTH;
 
-/// The fill light counts in full only from surfaces this many metres away, so that corners still have shading.
-const FILL_DISTANCE: f32 = 1.2;
 /// The share of the light in the open that is assumed to fall on a part with no place in the lightmap.
 const UNSOLVED_SHARE: f32 = 0.55;
 /// A ray ends at the last of this many panes of coloured glass.
@@ -252,8 +250,7 @@ impl LitScene {
             )
         };
         let texel = self.traced.texel_at(&hit, |texel| self.metadata.get(texel));
-        let fill =
-            if is_gathering { self.daylight.fill * (hit.distance / FILL_DISTANCE).min(1.0) } else { 0.0 };
+        let fill = if is_gathering { self.daylight.fill_from(hit.distance) } else { 0.0 };
         let mut emitted = emission + fill;
         if texel.is_none() {
             let in_the_open = self.daylight.in_shade() + self.daylight.sun_on(hit.facing_normal());

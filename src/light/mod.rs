@@ -56,6 +56,7 @@ pub use self::sky::{Daylight, Weather};
 pub use self::solution::LightSolution;
 pub use self::sun::{PartialTimeAndPlace, SunControl, TimeAndPlace};
 pub use self::tiled::Tiled;
+pub use self::traced_scene::MAX_FITTING_SIZE;
 use self::worker::{SolveProgress, SolveRequest};
 use crate::math::Pose;
 use crate::model::ObjectId;

@@ -32,6 +32,12 @@ const SUNSET_COLOUR_HEIGHT: f32 = 0.28;
 /// The share of the sky that cloud takes up, on average, at a `cloud_cover` of 1.
 const MEAN_CLOUD_SHARE: f32 = 0.33;
 
+/// Stars come out when the sun's height is below this.
+const STARS_BELOW: f32 = -0.1;
+const STAR_BRIGHTNESS: f32 = 0.4;
+/// The fill light counts in full only from surfaces this many metres away, so that corners still have shading.
+const FILL_DISTANCE: f32 = 1.2;
+
 /// The sun's height at dusk, when the sky has its colour and the lamps are on.
 const TWILIGHT_HEIGHT: f32 = -0.045;
 
@@ -157,6 +163,15 @@ impl Daylight {
             MEAN_CLOUD_SHARE * self.cloud_cover * (CLOUD_FADE_RATE * direction.y).clamp(0.0, 1.0),
         );
         cloudy.lerp(self.ground, f32::from(direction.y < 0.0))
+    }
+
+    pub fn star_brightness(&self) -> f32 {
+        if self.to_sun.y < STARS_BELOW { STAR_BRIGHTNESS } else { 0.0 }
+    }
+
+    /// The fill light that comes from a surface so many metres away.
+    pub fn fill_from(&self, distance: f32) -> f32 {
+        self.fill * (distance / FILL_DISTANCE).min(1.0)
     }
 
     /// The light that the sky alone gives to level ground.

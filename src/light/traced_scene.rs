@@ -22,7 +22,7 @@ const OCCLUDER_REACH: f32 = 30.0;
 const MIN_TRIANGLE_ANGLE: f32 = 0.02;
 const MIN_PART_ANGLE: f32 = 4.0 * MIN_TRIANGLE_ANGLE;
 /// The size of the largest emissive part that is taken for a light fitting, in metres.
-const MAX_FITTING_SIZE: f32 = 1.2;
+pub const MAX_FITTING_SIZE: f32 = 1.2;
 /// Gathering rays would seldom find something brighter than this, so it is sampled directly, as a lamp is.
 const AREA_LIGHT_LUMINANCE: f32 = 2.0;
 /// Instances of a mesh cost the file nothing, but each is traced as itself.

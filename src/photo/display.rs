@@ -8,9 +8,6 @@ use crate::light::{Daylight, FrameLight};
 use crate::math::smoothstep;
 use crate::shader_constants::{CLOUD_FADE_RATE, MIN_EMISSIVE_EXPOSURE};
 
-/// Stars come out when the sine of the sun's height is below this.
-const STARS_BELOW: f32 = -0.1;
-
 pub struct Display {
     daylight: Daylight,
     /// With `None`, radiance is kept as it is.
@@ -76,7 +73,7 @@ impl Display {
             return self
                 .tone_mapped(ground.lerp(daylight.horizon * exposure, 0.45 / (1.0 - 90.0 * direction.y)));
         }
-        let stars = if daylight.to_sun.y < STARS_BELOW { 0.4 * stars(direction) } else { 0.0 };
+        let stars = daylight.star_brightness() * stars(direction);
         let clear = Daylight { cloud_cover: 0.0, ..*daylight }.radiance(direction) + stars;
         let off_sun = direction.distance(daylight.to_sun);
         let sun = daylight.sun

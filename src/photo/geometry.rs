@@ -9,10 +9,10 @@ use rustc_hash::FxHashMap;
 use super::Subject;
 use super::texture::Texture;
 use crate::appearance::{Appearance, Look};
-use crate::light::Emitter;
 use crate::light::colour::{luminance, pack};
 use crate::light::reflectance::TextureThumbnails;
 use crate::light::tracer::{LightRay, RayTracer, TracedTriangle, TriangleAttributes, TriangleHit, flags};
+use crate::light::{Emitter, MAX_FITTING_SIZE};
 use crate::math::transform_bounds;
 use crate::model::prepared::VisibleSides;
 use crate::model::{AlphaMode, Material, Mesh, Model, ObjectId, PartId, TextureSlot};
@@ -23,8 +23,6 @@ use crate::shader_constants::{LAYER_SHARE, WHITE_ALBEDO};
 pub const BACKDROP: u8 = flags::DOORWAY;
 /// A part that looks smaller than this many radians is left out. It is under a pixel of the largest photo.
 const MIN_PART_ANGLE: f32 = 2e-4;
-/// The size of the largest glowing part that is taken for a light fitting, in metres.
-const MAX_FITTING_SIZE: f32 = 1.2;
 
 pub struct Geometry {
     tracer: RayTracer,

@@ -28,8 +28,6 @@ const CACHED_SHARE: f32 = 0.6;
 /// A path that carries less than this is ended by chance, and the rest count for more.
 const ROULETTE_BELOW: f32 = 0.25;
 const MAX_PANES: usize = 8;
-/// The fill light counts in full only from surfaces this many metres away, as in the solver.
-const FILL_DISTANCE: f32 = 1.2;
 
 pub struct Paths {
     pub geometry: Geometry,
@@ -203,7 +201,7 @@ impl Paths {
                 ..self.vertex_at(lifted(position, normal), normal)
             };
             return RayEnd {
-                emitted: weight * (emitted + self.daylight.fill * (distance / FILL_DISTANCE).min(1.0)),
+                emitted: weight * (emitted + self.daylight.fill_from(distance)),
                 vertex: Some(vertex),
             };
         }

@@ -24,9 +24,6 @@ use crate::shader_constants::{
     LUMINANCE_WEIGHTS, MAX_PROBES, MAX_SECTION_PLANES, MAX_VIEWS, MAY_SEE_SUN, SHADOW_CASCADES,
 };
 
-/// Stars come out when the sine of the sun's height is below this.
-const STARS_BELOW: f32 = -0.1;
-const STAR_BRIGHTNESS: f32 = 0.4;
 /// Faces of one colour in even light cannot be told apart, so a building with no textures has faint lines too.
 const LINE_DARKNESS: f32 = 0.88;
 const PLAIN_EDGE_DARKNESS: f32 = 0.3;
@@ -148,7 +145,7 @@ impl FrameUniforms {
             horizon: daylight.horizon,
             sky_exposure: if is_tone_mapped { light.sky_exposure() } else { 1.0 },
             ground,
-            star_brightness: if daylight.to_sun.y < STARS_BELOW { STAR_BRIGHTNESS } else { 0.0 },
+            star_brightness: daylight.star_brightness(),
             cloud: daylight.cloud,
             forced_metadata: if is_for_this_sun { 0 } else { MAY_SEE_SUN },
             forward: (forward(&views[0].pose) + forward(&views[1].pose)).normalize(),
