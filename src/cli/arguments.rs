@@ -232,6 +232,12 @@ pub struct BenchArguments {
     /// Push, open up and remove the walls near the start, and time how the building and its light follow
     #[arg(long, conflicts_with_all = ["path", "route"])]
     pub building: bool,
+    /// Measure the live picture against a photo of each view, by cause. The photos are kept in this folder, and used again
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["route", "building"])]
+    pub truth: Option<PathBuf>,
+    /// The sky for --truth
+    #[arg(long, value_enum, default_value = "morning", requires = "truth")]
+    pub sky: Sky,
     /// Draw everything, to compare pictures and times
     #[arg(long)]
     pub no_culling: bool,

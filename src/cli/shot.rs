@@ -4,10 +4,11 @@ use anyhow::{Context, Result, ensure};
 use glam::{DVec3, Vec3};
 use image::DynamicImage;
 
-use super::arguments::{ShotArguments, Sky};
+use super::arguments::{SceneArguments, ShotArguments, Sky};
 use crate::appearance::Appearance;
+use crate::catalogue::Source;
 use crate::layout::{Lens, PhotoShape};
-use crate::light::{Daylight, Lighting};
+use crate::light::{Daylight, Lighting, PartialTimeAndPlace};
 use crate::math::{Pose, heading, looking};
 use crate::model::Model;
 use crate::outputs::panorama;
@@ -34,9 +35,7 @@ struct Shot {
 }
 
 pub fn run(arguments: &ShotArguments) -> Result<()> {
-    let mut source = arguments.scene.source();
-    source.options.is_without_ground = !matches!(arguments.sky, Sky::Morning);
-    source.options.is_landscaped = true;
+    let source = source_under(arguments.sky, &arguments.scene);
     super::check_early(&arguments.output, &source)?;
     let (mut walkthrough, inputs) = super::enter(&source, WalkthroughOptions::default())?;
     inputs.check_output(&arguments.output)?;
@@ -87,11 +86,7 @@ impl Shot {
             }
             _ => Camera::Panorama(Pose::new(eye.translation, Vec3::Y * heading(eye.rotation))),
         };
-        let daylight = match arguments.sky {
-            Sky::Morning => Daylight::under(layout.surroundings.sky, &frame.time_and_place(sun, layout)),
-            Sky::Uniform => Daylight::uniform(),
-            Sky::Overcast => Daylight::overcast(),
-        };
+        let daylight = daylight(arguments.sky, sun, walkthrough);
         let is_radiance =
             arguments.output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("hdr"));
         Ok(Self { camera, size, daylight, appearance, is_radiance })
@@ -147,6 +142,22 @@ impl Shot {
                 DynamicImage::from(panorama::join(pictures, self.size)).into_rgb8().into()
             }
         })
+    }
+}
+
+/// The skies that are for measuring have a ground of their own.
+pub fn source_under(sky: Sky, scene: &SceneArguments) -> Source {
+    let mut source = scene.source();
+    (source.options.is_without_ground, source.options.is_landscaped) = (!matches!(sky, Sky::Morning), true);
+    source
+}
+
+pub fn daylight(sky: Sky, sun: PartialTimeAndPlace, walkthrough: &Walkthrough) -> Daylight {
+    let (layout, frame) = (walkthrough.visit.layout(), walkthrough.visit.frame());
+    match sky {
+        Sky::Morning => Daylight::under(layout.surroundings.sky, &frame.time_and_place(sun, layout)),
+        Sky::Uniform => Daylight::uniform(),
+        Sky::Overcast => Daylight::overcast(),
     }
 }
 

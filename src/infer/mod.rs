@@ -158,6 +158,7 @@ pub fn complete(
     let is_lawn = overrides.is_landscaped && is_bare && !model.rooms.is_empty();
     let has_ground = may_lay_ground
         && match own_ground {
+            _ if is_bim && is_lawn && stated::plot::turf(&mut model, &spatial, &mut graph) => true,
             None => {
                 ((is_bim && has_door) || is_lawn)
                     && stated::ground::add(&mut model, &mut graph, &named_classes, is_lawn)

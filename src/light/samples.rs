@@ -23,6 +23,8 @@ const BACK_FACE_DISTANCE: f32 = 0.35;
 /// How many rays test whether a sample is covered, and how many of them must agree to decide it.
 const COVER_RAYS: usize = 8;
 const COVER_QUORUM: usize = 3;
+/// A layer that stands less than this many metres off its own element, as a print does off its mount, shares its light.
+const MAX_LAYER_HEIGHT: f32 = 0.006;
 /// How many rays the first guess is worth.
 const GUESS_WEIGHT: f32 = 6.0;
 
@@ -177,6 +179,27 @@ impl SamplePoint {
     /// The light that comes to it straight from the sun.
     pub fn sunlight(&self, lit: &LitScene, motion: &Affine3A) -> Vec3 {
         lit.daylight.sun_on(motion.transform_vector3(self.normal())) * f32::from(self.sees_sun)
+    }
+
+    /// Finds whether it is covered now. If only a thin layer of its own element covers it, it moves on to that layer.
+    pub fn test_cover(&mut self, lit: &LitScene, part: PartId, motion: &Affine3A) {
+        self.is_covered = self.is_under_cover(lit, part, motion, 0);
+        let ((position, normal), scene) = (self.placed(motion), &lit.traced.scene);
+        let down = LightRay::new(position + normal * MAX_LAYER_HEIGHT, -normal, flags::DOORWAY)
+            .up_to(MAX_LAYER_HEIGHT + 0.9 * SURFACE_BIAS);
+        let element_of = |part: PartId| (scene.part(part).owner, scene.part(part).element);
+        if self.is_covered
+            && let Some(layer) = lit.closest_hit(&down).filter(|hit| !hit.is_back)
+            && element_of(layer.triangle.part as usize) == element_of(part)
+        {
+            let raised = Self {
+                position: self.position + self.normal() * (MAX_LAYER_HEIGHT - layer.distance + SURFACE_BIAS),
+                ..*self
+            };
+            if !raised.is_under_cover(lit, part, motion, 0) {
+                *self = Self { is_covered: false, ..raised };
+            }
+        }
     }
 
     /// Casts a few rays to find whether it is under or inside something. They pass through what `ignores` flags.

@@ -125,7 +125,7 @@ impl Solver {
                     (surface.part, lit.motion(surface.owner), surface.owner.is_some());
                 surface.groups.par_iter_mut().with_min_len(MIN_GROUPS_PER_TASK).for_each(|group| {
                     for sample in group.samples.iter_mut().filter(|_| is_carried) {
-                        sample.is_covered = sample.is_under_cover(lit, part, &motion, 0);
+                        sample.test_cover(lit, part, &motion);
                     }
                     direct::light(lit, emitters, group, &motion);
                 });
@@ -244,7 +244,7 @@ impl Solver {
                 let centre = motion.transform_point3(group.centre);
                 if is_moved || regions.iter().any(|region| region.holds(group, centre)) {
                     for sample in &mut group.samples {
-                        sample.is_covered = sample.is_under_cover(lit, part, &motion, 0);
+                        sample.test_cover(lit, part, &motion);
                     }
                     if needs_direct_light {
                         direct::light(lit, emitters, group, &motion);

@@ -299,12 +299,12 @@ impl Clues {
         match () {
             _ if area < 1.0 || breadth < 0.7 => Other,
             _ if !self.has_ceiling => Terrace,
-            _ if neighbours >= 3 && (area < 16.0 || !has_window) => Hall,
+            _ if neighbours >= 3 && (area < 16.0 || !(has_window || is_at_work && breadth > 3.5)) => Hall,
             _ if breadth < 1.7 && (area > 6.0 || neighbours > 1) => Hall,
             _ if is_at_work => {
                 if area < 5.0 {
                     Store
-                } else if area > 16.0 && !has_window {
+                } else if (16.0..45.0).contains(&area) && !has_window {
                     Meeting
                 } else {
                     Office

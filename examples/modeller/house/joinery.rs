@@ -129,11 +129,9 @@ fn curtains(&Opening { width, height, sill, wall, .. }: &Opening, colour: u32) -
             out + fold,
         )
     };
-    let front = sheet(COLUMNS, 1, cloth);
-    let back = sheet(COLUMNS, 1, |column, row| cloth(COLUMNS - column, row) - Vec3::Z * 0.003);
     let end = width / 2.0 + 0.37;
     let bracket = rod([end - 0.03, pole, out - 0.1], [end - 0.03, pole, out], 0.007);
-    Model::of(fabric(colour), front.and(back))
+    Model::of(fabric(colour), sheet(COLUMNS, 1, cloth).lined(0.003))
         .with(IRON, bracket.and(ball(0.02).at(end, pole, out)))
         .left_and_right()
         .with(IRON, rod([-end, pole, out], [end, pole, out], 0.011))

@@ -2,6 +2,7 @@
 
 mod building;
 mod record;
+mod truth;
 
 use std::f32::consts::TAU;
 use std::time::Instant;
@@ -53,6 +54,9 @@ struct Benchmark {
 pub fn run(arguments: &BenchArguments) -> Result<()> {
     if arguments.building {
         return building::run(arguments);
+    }
+    if let Some(folder) = &arguments.truth {
+        return truth::run(arguments, folder);
     }
     let started = Instant::now();
     // Another engine that is given the same file has no surroundings of ours to draw.

@@ -3,13 +3,14 @@
 
 use std::sync::Arc;
 
-use glam::{IVec4, Vec2, Vec3, Vec3Swizzles, Vec4};
+use glam::{IVec4, Vec2, Vec3, Vec4};
 use rapier3d::parry::partitioning::{Bvh, BvhBuildStrategy};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::plot;
 use crate::math::{Aabb, BoundingVolume, linear_colour};
-use crate::model::{Material, Model, Pattern, Room};
+use crate::model::{Material, Model, Pattern};
 use crate::shader_constants::LUMINANCE_WEIGHTS;
 use crate::spatial_index::SpatialIndex;
 use crate::words::Words;
@@ -163,35 +164,15 @@ fn as_ground(model: &Model, spatial: &SpatialIndex, id: usize) -> Option<Dress> 
     ));
     let is_green = colour.y > 1.2 * colour.x.max(colour.z);
     let lies_round = !model.rooms_bounds.add_half_extents(Vec3::new(1.0, 1e3, 1.0)).contains(&part.bounds);
+    let is_bare_plot = || plot::is_open(model, spatial, id) && !plot::is_a_floor(model, spatial, id);
     let is_site = matches!(element.plain_class(), "Site" | "GeographicElement")
-        || (lies_round && (is_green || words.has_any(GROUND) || is_open_plot(model, spatial, id)));
+        || (lies_round && (is_green || words.has_any(GROUND) || is_bare_plot()));
     let is_paved = words.has_any(PAVED) || material.pattern.is_some();
     (is_site && size.x.min(size.z) > MIN_WIDTH.max(1.5 * size.y)).then_some(if is_paved {
         Dress::Paving
     } else {
         Dress::Grass
     })
-}
-
-/// Whether a slab is much larger than the building, lies under the open sky well below its top, and is no room's floor.
-fn is_open_plot(model: &Model, spatial: &SpatialIndex, id: usize) -> bool {
-    let (own, rooms) = (model.parts[id].bounds, model.rooms_bounds);
-    let area = |bounds: Aabb| bounds.extents().xz().element_product();
-    let is_under_sky = |corner: Vec3| {
-        spatial
-            .cast_ray(corner.lerp(own.center(), 0.2).with_y(own.maxs.y + 0.1), Vec3::Y, f32::MAX, |_| true)
-            .is_none()
-    };
-    let is_floor_of = |room: &Room| {
-        spatial
-            .cast_ray(room.bounds().center(), Vec3::NEG_Y, room.height / 2.0 + 0.5, |part| part == id)
-            .is_some()
-    };
-    !model.rooms.is_empty()
-        && area(own) > 4.0 * area(rooms)
-        && own.maxs.y < rooms.maxs.y - 1.5
-        && own.vertices().into_iter().all(is_under_sky)
-        && !model.rooms.iter().any(is_floor_of)
 }
 
 /// The vertices of a part's walls and ceilings that face a room, and those of its reveals.

@@ -14,6 +14,7 @@ pub mod ground;
 pub mod lamps;
 mod open_leaves;
 pub mod pieces;
+pub mod plot;
 pub mod rooms;
 mod slabs;
 pub mod storeys;

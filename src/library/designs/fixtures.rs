@@ -15,9 +15,8 @@ pub fn curtains(width: f32, height: f32, colour: u32) -> Model {
         let fold = (across * 4.0 * TAU + loose * (across * 9.0).sin()).sin() * (0.026 + 0.012 * loose);
         vec3(end - 0.03 - (1.0 - across) * (0.3 + 0.04 * loose), [0.0, pole - 0.012][row], OUT + fold)
     };
-    let back = sheet(COLUMNS, 1, |column, row| cloth(COLUMNS - column, row) - Vec3::Z * 0.003);
     let bracket = rod([end - 0.03, pole, 0.0], [end - 0.03, pole, OUT], 0.007);
-    Model::of(fabric(colour), sheet(COLUMNS, 1, cloth).and(back))
+    Model::of(fabric(colour), sheet(COLUMNS, 1, cloth).lined(0.003))
         .with(IRON, bracket.and(ball(0.02).at(end, pole, OUT)))
         .left_and_right()
         .with(IRON, rod([-end, pole, OUT], [end, pole, OUT], 0.011))

@@ -25,23 +25,50 @@ pub fn car(length: f32, height: f32, [rear, front]: [f32; 2], colour: u32) -> Mo
         0.3,
         24,
     );
-    let pillars = beam([0.795, waist - 0.02, 0.0], [0.655, height - 0.04, 0.0], 0.08, 0.02).left_and_right();
+    let pillar = |share: f32| {
+        let side = |y: f32, half_width: f32, half_length: f32| [half_width, y, share * half_length];
+        let inset = if share == 0.0 { 0.0 } else { 0.062 };
+        beam(
+            side(waist - 0.03, 0.795 - inset, reach),
+            side(height - 0.04, 0.655 - 0.85 * inset, reach - 0.48),
+            0.07,
+            0.035,
+        )
+    };
+    let pillars = Mesh::all([-0.9, 0.0, 0.9].map(pillar)).left_and_right();
+    let mirrors = rounded(0.17, 0.11, 0.08, 0.035).at(0.87, waist, middle + reach - 0.42).left_and_right();
+    let arches = lathe_with_sides(&[(0.39, 0.0), (0.39, 0.2), (0.0, 0.2)], 20)
+        .rolled(-90.0)
+        .warped(|at| at.with_y(at.y.max(-0.14)))
+        .at(HALF_WIDTH - 0.215, 0.34, half - 0.85);
+    let trim =
+        rounded(1.3, 0.13, 0.2, 0.04).at(0.0, 0.2, half - 0.11).and(arches.left_and_right()).front_and_back();
+    let handles = rounded(0.03, 0.025, 0.16, 0.01).at(HALF_WIDTH - 0.02, waist - 0.14, 0.0);
+    let handles = Mesh::all([0.15, -0.8].map(|z| handles.clone().at(0.0, 0.0, middle + z))).left_and_right();
+    let spokes = block(0.045, 0.012, 0.2).at(0.0, 0.205, 0.1).ring(5);
     let wheel = Model::of(
         matt(0x1f2022),
         lathe_with_sides(&[(0.33, 0.0), (0.33, 0.19), (0.29, 0.22), (0.21, 0.21)], 20),
     )
-    .with(STEEL, lathe_with_sides(&[(0.21, 0.21), (0.18, 0.195), (0.0, 0.215)], 20))
+    .with(matt(0x1f2022), lathe_with_sides(&[(0.2, 0.203), (0.0, 0.203)], 20))
+    .with(STEEL, lathe_with_sides(&[(0.23, 0.218), (0.19, 0.205)], 20).and(spokes))
     .rolled(-90.0)
     .at(HALF_WIDTH - 0.2, 0.33, half - 0.85);
     let lights = |z: f32, y: f32| rounded(0.34, 0.11, 0.12, 0.04).at(0.52, y, z).left_and_right();
-    Model::of(glaze(colour), loft(&body, 0.3, 32).warped(bonnet).and(roof.and(pillars).at(0.0, 0.0, middle)))
-        .with(
-            BLACK_GLASS,
-            glass.at(0.0, 0.0, middle).and(rounded(0.7, 0.16, 0.08, 0.03).at(0.0, 0.36, half - 0.03)),
-        )
-        .with(glaze(0xe8ecee), lights(half - 0.08, waist - 0.36))
-        .with(glaze(0x9a1f1c), lights(0.07 - half, waist - 0.24))
-        .and(wheel.four_corners())
+    Model::of(
+        glaze(colour),
+        loft(&body, 0.3, 32).warped(bonnet).and(roof.and(pillars).at(0.0, 0.0, middle)).and(mirrors),
+    )
+    .with(matt(0x1f2022), trim)
+    .with(STEEL, handles)
+    .with(matt(CHALK), block(0.5, 0.11, 0.02).at(0.0, 0.34, half + 0.005).front_and_back())
+    .with(
+        BLACK_GLASS,
+        glass.at(0.0, 0.0, middle).and(rounded(0.66, 0.12, 0.08, 0.03).at(0.0, 0.46, half - 0.035)),
+    )
+    .with(glaze(0xe8ecee), lights(half - 0.08, waist - 0.36))
+    .with(glaze(0x9a1f1c), lights(0.07 - half, waist - 0.24))
+    .and(wheel.four_corners())
 }
 
 /// A gabled house that is only ever seen from outside, with its front to +Z.

@@ -146,6 +146,13 @@ impl Mesh {
         self
     }
 
+    /// Gives a sheet a back, this far behind it along Z. The two have the same triangles, and so never cross.
+    pub fn lined(self, gap: f32) -> Self {
+        let mut back = self.clone().at(0.0, 0.0, -gap).with_reversed_winding();
+        back.vertices_mut().for_each(|vertex| vertex.normal = -vertex.normal);
+        self.and(back)
+    }
+
     /// Moves every point, and shades the result smoothly.
     pub fn warped(mut self, warp: impl Fn(Vec3) -> Vec3) -> Self {
         self.vertices_mut().for_each(|vertex| vertex.position = warp(vertex.position));

@@ -23,7 +23,7 @@ pub fn dress(room: &mut Furnisher) {
     windows(room);
     super::tops::dress_fittings(room);
     let is_lived_in = matches!(room_use, Living | Dining | Bedroom | Office | Meeting | Hall);
-    for index in 0..(area / 11.0).min(4.0) as usize * usize::from(is_lived_in) {
+    for index in 0..(area / 11.0).min(4.0 + area / 50.0).min(14.0) as usize * usize::from(is_lived_in) {
         let plants = [["Fig tree", "Snake plant"], ["Snake plant"; 2]]
             [usize::from(index % 2 == 1 || room_use == Hall)]
         .map(|name| Group::new().backed(name, 0.0));
@@ -31,7 +31,9 @@ pub fn dress(room: &mut Furnisher) {
             off_corner(room, spot) + 0.4 * room.to_window(spot.at, 4.0) + 0.5 * near_door(room, spot)
         });
     }
-    for _ in 0..(area / 9.0).clamp(1.0, 6.0) as usize * usize::from(is_lived_in || room_use == Kitchen) {
+    for _ in 0..(area / 9.0).clamp(1.0, (6.0 + area / 40.0).min(16.0)) as usize
+        * usize::from(is_lived_in || room_use == Kitchen)
+    {
         let group = Group::new().hung(picture(room), 0.0, 1.2).required();
         room.against_wall([group], |room, spot| {
             let placed = room.placed.iter().filter(|own| !matches!(own.stance, Stance::Overhead(_)));

@@ -62,7 +62,7 @@ pub fn seating(room: &mut Furnisher) {
     }
 }
 
-fn group_round(room: &mut Furnisher, sofa: &str, has_table: bool) -> Group {
+pub fn group_round(room: &mut Furnisher, sofa: &str, has_table: bool) -> Group {
     let (size, side) = (size_of(sofa), any(room, &[-1.0, 1.0]));
     let table =
         styled(room, ["Coffee table", "Round coffee table", "Steel coffee table", "Round coffee table"]);

@@ -7,6 +7,7 @@ use crate::staging::group::{Group, size_of};
 
 /// An office has a desk for each so many square metres.
 const AREA_PER_DESK: f32 = 8.5;
+const AREA_PER_LOUNGE: f32 = 110.0;
 const MOST_DESKS: f32 = 100.0;
 
 pub fn office(room: &mut Furnisher) {
@@ -35,6 +36,11 @@ pub fn office(room: &mut Furnisher) {
         (item.foot, item.turn) = (item.foot * glam::vec3(-1.0, 1.0, -1.0), item.turn + 180.0)
     });
     let (cluster, middle) = (pair.and(facing), room.survey.zone.centre());
+    // A large office has places to talk in, which take their floor before the desks do.
+    for _ in 0..(area / AREA_PER_LOUNGE).min(4.0) as usize * usize::from(is_at_work) {
+        let lounge = super::living_rooms::group_round(room, "Large low sofa", true);
+        room.against_wall([lounge], |room, spot| off_corner(room, spot) + near_door(room, spot));
+    }
     while wanted >= 4
         && room
             .on_floor([cluster.clone()], |room, spot| {
@@ -47,7 +53,7 @@ pub fn office(room: &mut Furnisher) {
     {
         wanted -= 4;
     }
-    for index in 0..wanted.min(6) {
+    for index in 0..wanted.min(16) {
         let group = desk(room, name, 0.0).hung("Wall shelf", 0.0, 1.45);
         let placed = room.against_wall([group], |room, spot| {
             room.to_window(spot.at, 4.0) + 0.4 * off_corner(room, spot) + 0.4 * near_door(room, spot)
@@ -57,7 +63,7 @@ pub fn office(room: &mut Furnisher) {
             break;
         }
     }
-    for _ in 0..(area / 14.0).clamp(1.0, 4.0) as usize {
+    for _ in 0..(area / 14.0).clamp(1.0, 20.0) as usize {
         let shelves = Group::new()
             .backed("Low shelves", 0.0)
             .used_from_front(0.55)
@@ -65,7 +71,9 @@ pub fn office(room: &mut Furnisher) {
             .hung(picture(room), 0.0, 1.25);
         let tall = Group::new().backed("Bookcase", 0.0).used_from_front(0.55);
         let order = if room.random.bool() { [shelves, tall] } else { [tall, shelves] };
-        room.against_wall(order, off_corner);
+        if room.against_wall(order, if area > AREA_PER_LOUNGE { off_centre } else { off_corner }).is_none() {
+            break;
+        }
     }
     let extra = if is_at_work {
         Group::new().backed("Filing cabinet", 0.0)

@@ -1,13 +1,13 @@
 //! A STEP file's records, as text that can be changed. A record that is not changed is written back byte for byte.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use encoding_rs::mem::{decode_latin1, encode_latin1_lossy};
 use ifc_lite_core::IfcType::{self, *};
 use ifc_lite_core::step_encoding::step_string_literal_end;
 use ifc_lite_core::{EntityScanner, SchemaVersion};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::formats::ifc::step::EntityId;
 
@@ -42,7 +42,9 @@ pub struct Records {
     spans: FxHashMap<EntityId, Range<usize>>,
     /// Each reference in the file as it was read, as its target and then its source, in order.
     references: Vec<[EntityId; 2]>,
-    new_referrers: FxHashMap<EntityId, Vec<EntityId>>,
+    /// References that were made since, and those of the file's that no longer hold.
+    added_references: BTreeSet<[EntityId; 2]>,
+    dropped_references: FxHashSet<[EntityId; 2]>,
     /// `None` marks a record that is deleted.
     changed: BTreeMap<EntityId, Option<Record>>,
     pub last_id: EntityId,
@@ -58,10 +60,6 @@ pub struct Record {
 impl Record {
     pub fn is(&self, class: IfcType) -> bool {
         IfcType::from_str(&self.keyword).is_subtype_of(class)
-    }
-
-    fn is_any(&self, classes: &[IfcType]) -> bool {
-        classes.iter().any(|class| self.is(class.clone()))
     }
 
     /// The attribute's text, as the file has it.
@@ -90,7 +88,7 @@ impl Record {
         }
     }
 
-    fn targets(&self) -> Vec<EntityId> {
+    fn targets(&self) -> BTreeSet<EntityId> {
         self.arguments.iter().flat_map(|own| references_in(own)).collect()
     }
 }
@@ -118,17 +116,34 @@ impl Records {
             schema,
             spans,
             references,
-            new_referrers: FxHashMap::default(),
+            added_references: BTreeSet::new(),
+            dropped_references: FxHashSet::default(),
             changed: BTreeMap::new(),
             last_id,
         }
     }
 
+    /// The keyword of a record as it was read, and all that follows its opening bracket.
+    fn as_read(&self, id: EntityId) -> Option<(String, &str)> {
+        let (keyword, rest) =
+            self.text.get(self.spans.get(&id)?.clone())?.split_once('=')?.1.split_once('(')?;
+        Some((keyword.trim().to_ascii_uppercase(), rest))
+    }
+
+    /// The attributes are not read for this, since a layer's may list every shape in the file.
+    fn is_any(&self, id: EntityId, classes: &[IfcType]) -> bool {
+        let keyword = match self.changed.get(&id) {
+            Some(record) => record.as_ref().map(|record| record.keyword.clone()),
+            None => self.as_read(id).map(|(keyword, _)| keyword),
+        };
+        keyword.is_some_and(|own| {
+            classes.iter().any(|class| IfcType::from_str(&own).is_subtype_of(class.clone()))
+        })
+    }
+
     pub fn get(&self, id: EntityId) -> Option<Record> {
         self.changed.get(&id).cloned().unwrap_or_else(|| {
-            let (keyword, rest) =
-                self.text.get(self.spans.get(&id)?.clone())?.split_once('=')?.1.split_once('(')?;
-            let keyword = keyword.trim().to_ascii_uppercase();
+            let (keyword, rest) = self.as_read(id)?;
             let names = self.schema.attribute_names(&keyword).unwrap_or_default();
             Some(Record {
                 arguments: members_of(rest).into_iter().map(String::from).collect(),
@@ -143,23 +158,19 @@ impl Records {
         self.get(id).map(|record| record.references(attribute)).unwrap_or_default()
     }
 
-    fn all_referrers(&self, id: EntityId) -> impl Iterator<Item = (EntityId, Record)> {
+    fn all_referrers(&self, id: EntityId) -> impl Iterator<Item = EntityId> {
         let first = self.references.partition_point(|&[target, _]| target < id);
-        let old = self.references[first..]
-            .iter()
-            .take_while(move |&&[target, _]| target == id)
-            .map(|&[_, source]| source);
-        let all = old.chain(self.new_referrers.get(&id).into_iter().flatten().copied());
-        all.filter_map(move |source| {
-            Some((source, self.get(source).filter(|own| own.targets().contains(&id))?))
-        })
+        let read = self.references[first..].iter().take_while(move |&&[target, _]| target == id);
+        read.filter(|&own| !self.dropped_references.contains(own))
+            .chain(self.added_references.range([id, 0]..=[id, EntityId::MAX]))
+            .map(|&[_, source]| source)
     }
 
     /// The records of a class that refer to one, each of them once.
     pub fn referrers(&self, id: EntityId, class: IfcType) -> Vec<(EntityId, Record)> {
-        BTreeMap::from_iter(self.all_referrers(id).filter(|(_, own)| own.is(class.clone())))
-            .into_iter()
-            .collect()
+        let classes = [class];
+        let sources = BTreeSet::from_iter(self.all_referrers(id).filter(|&own| self.is_any(own, &classes)));
+        sources.into_iter().filter_map(|own| Some((own, self.get(own)?))).collect()
     }
 
     /// Goes along each relationship of a class, from one of its attributes to another.
@@ -190,25 +201,31 @@ impl Records {
 
     pub fn add_record(&mut self, record: Record) -> EntityId {
         self.last_id += 1;
-        self.put(self.last_id, record);
+        self.put(self.last_id, Some(record));
         self.last_id
     }
 
-    fn put(&mut self, id: EntityId, record: Record) {
-        record
-            .targets()
-            .into_iter()
-            .for_each(|target| self.new_referrers.entry(target).or_default().push(id));
-        self.changed.insert(id, Some(record));
+    /// Gives back what the record no longer refers to.
+    fn put(&mut self, id: EntityId, record: Option<Record>) -> Vec<EntityId> {
+        let [old, new] =
+            [self.get(id).as_ref(), record.as_ref()].map(|own| own.map(Record::targets).unwrap_or_default());
+        self.added_references.extend(new.difference(&old).map(|&target| [target, id]));
+        let dropped = Vec::from_iter(old.difference(&new).copied());
+        for &target in &dropped {
+            if !self.added_references.remove(&[target, id]) {
+                self.dropped_references.insert([target, id]);
+            }
+        }
+        self.changed.insert(id, record);
+        dropped
     }
 
     /// Whatever only the old value needed is deleted.
     pub fn set(&mut self, id: EntityId, attribute: &str, value: String) {
         let Some(mut record) = self.get(id).filter(|record| record.get(attribute) != value) else { return };
-        let old = record.references(attribute);
         record.set(attribute, value);
-        self.put(id, record);
-        self.delete_all(old.into_iter().map(|target| (target, false)).collect());
+        let dropped = self.put(id, Some(record));
+        self.delete_all(dropped.into_iter().map(|target| (target, false)).collect());
     }
 
     /// Takes a record out of one of another's lists. A relationship that then relates nothing is deleted.
@@ -226,31 +243,41 @@ impl Records {
 
     /// Each id comes with whether it must go. Otherwise it goes if nothing needs it.
     fn delete_all(&mut self, mut pending: Vec<(EntityId, bool)>) {
-        while let Some((id, must_go)) = pending.pop() {
-            let Some(record) = self.get(id) else { continue };
-            let is_needed =
-                || !record.is_any(OWNED) || self.all_referrers(id).any(|(_, own)| !own.is_any(REMARKS));
-            if !must_go && is_needed() {
-                continue;
-            }
-            self.changed.insert(id, None);
-            pending.extend(record.targets().into_iter().map(|target| (target, false)));
-            for (source, mut referrer) in Vec::from_iter(self.all_referrers(id)) {
-                let (is_dependent, mut must_go) =
-                    (referrer.is(IfcRelationship) || referrer.is_any(REMARKS), false);
-                let slots = Vec::from_iter(self.schema.attributes(&referrer.keyword).into_iter().flatten());
-                for (i, argument) in referrer.arguments.iter_mut().enumerate() {
-                    let (own, rest): (Vec<_>, Vec<_>) = references_in(argument).partition(|&own| own == id);
-                    if !own.is_empty() {
-                        must_go |= rest.is_empty()
-                            && (is_dependent || slots.get(i).is_none_or(|slot| !slot.optional));
-                        *argument = if rest.is_empty() { UNSET.into() } else { list(&rest) };
-                    }
+        // Mentions are struck out a round at a time, so a long list is not written again for each of its members.
+        while !pending.is_empty() {
+            let (mut deleted, mut referrers) = (FxHashSet::default(), BTreeSet::new());
+            while let Some((id, must_go)) = pending.pop() {
+                let is_needed = || {
+                    !self.is_any(id, OWNED) || self.all_referrers(id).any(|own| !self.is_any(own, REMARKS))
+                };
+                if (must_go || !is_needed()) && self.get(id).is_some() {
+                    pending.extend(self.put(id, None).into_iter().map(|target| (target, false)));
+                    deleted.insert(id);
+                    referrers.extend(self.all_referrers(id));
                 }
-                self.put(source, referrer);
-                pending.extend(must_go.then_some((source, true)));
+            }
+            for referrer in referrers {
+                pending.extend(self.strike_out(&deleted, referrer).then_some((referrer, true)));
             }
         }
+    }
+
+    /// Takes deleted records out of another's attributes, and says whether that one cannot be without them.
+    fn strike_out(&mut self, deleted: &FxHashSet<EntityId>, id: EntityId) -> bool {
+        let Some(mut record) = self.get(id) else { return false };
+        let (is_dependent, mut must_go) = (record.is(IfcRelationship) || self.is_any(id, REMARKS), false);
+        let slots = Vec::from_iter(self.schema.attributes(&record.keyword).into_iter().flatten());
+        for (i, argument) in record.arguments.iter_mut().enumerate() {
+            let (gone, rest): (Vec<_>, Vec<_>) =
+                references_in(argument).partition(|own| deleted.contains(own));
+            if !gone.is_empty() {
+                must_go |=
+                    rest.is_empty() && (is_dependent || slots.get(i).is_none_or(|slot| !slot.optional));
+                *argument = if rest.is_empty() { UNSET.into() } else { list(&rest) };
+            }
+        }
+        self.put(id, Some(record));
+        must_go
     }
 
     /// New records go at the end of the data, and `remark` at the start of the header unless it is there already.
@@ -361,4 +388,28 @@ pub fn string(text: &str) -> String {
 pub fn label(text: &str) -> String {
     const MOST_CHARACTERS: usize = 255;
     string(&String::from_iter(text.chars().take(MOST_CHARACTERS)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_shape_of_many_items_leaves_its_layer_and_the_others_stay() {
+        let items = Vec::from_iter(10..20_010);
+        let mut text =
+            String::from_iter(items.iter().map(|id| format!("#{id}=IFCCARTESIANPOINT((0.,0.));\n")));
+        text += &format!(
+            "#1=IFCSHAPEREPRESENTATION($,$,$,{});\n#2=IFCSHAPEREPRESENTATION($,$,$,(#10));\n\
+             #3=IFCPRESENTATIONLAYERASSIGNMENT('A',$,{},$);\n",
+            list(&items),
+            list(&items)
+        );
+        let mut records = Records::new(format!("DATA;\n{text}ENDSEC;"), SchemaVersion::Ifc4);
+        records.delete(1);
+        assert_eq!(records.follow(3, "AssignedItems"), [10]);
+        assert!(records.get(10).is_some() && records.get(11).is_none());
+        records.delete(2);
+        assert!(records.get(3).is_none() && records.get(10).is_none());
+    }
 }

@@ -26,9 +26,6 @@ const MAX_OFF_CHART: f32 = 1.45;
 const MIN_ALTERNATIVE_DISTANCE: f32 = 0.3;
 /// An interpolated normal is used if its cosine with the triangle's is above this.
 const MIN_NORMAL_AGREEMENT: f32 = 0.9;
-/// A small chart that is three-quarters covered, such as a picture's mount, is sampled this many metres off its face.
-const RAISED_HEIGHT: f32 = 0.03;
-const MAX_RAISED_TEXELS: usize = 120;
 /// A group is at most this many samples each way.
 const GROUP_SIDE: usize = 5;
 
@@ -157,37 +154,15 @@ impl ChartGrid<'_> {
 
     /// Gives one side's sample for each of the `points`.
     fn samples(&self, points: &[Option<SurfacePoint>], is_back: bool) -> Vec<Option<GridSample>> {
-        let normal_at = |point: &SurfacePoint| if is_back { -point.normal } else { point.normal };
-        let sample_at = |index: usize, point: &SurfacePoint, position: Vec3| {
-            let mut sample = SamplePoint::new(position, normal_at(point), index);
-            sample.is_covered = self.is_under_cover(&sample, 0);
+        let sample_at = |index: usize, point: SurfacePoint| {
+            let mut sample =
+                SamplePoint::new(point.position, if is_back { -point.normal } else { point.normal }, index);
+            sample.test_cover(self.lit, self.id, &Affine3A::IDENTITY);
             let is_buried =
                 sample.is_covered && self.part.owner.is_none() && self.is_under_cover(&sample, flags::OBJECT);
             GridSample { sample, uv: point.uv, is_buried }
         };
-        let mut samples: Vec<_> = points
-            .iter()
-            .enumerate()
-            .map(|(i, point)| point.map(|point| sample_at(i, &point, point.position)))
-            .collect();
-        let count = points.iter().flatten().count();
-        let uncovered = samples.iter().flatten().filter(|placed| !placed.sample.is_covered).count();
-        if points.len() <= MAX_RAISED_TEXELS && 4 * uncovered < count {
-            let middle = points.iter().flatten().map(|point| point.position).sum::<Vec3>() / count as f32;
-            for (placed, point) in samples.iter_mut().flatten().zip(points.iter().flatten()) {
-                if placed.sample.is_covered {
-                    let raised = point.position + normal_at(point) * RAISED_HEIGHT;
-                    let inwards = point.position.move_towards(middle, 2.0 * RAISED_HEIGHT);
-                    let index = placed.sample.index as usize;
-                    let mut others =
-                        [raised, inwards].into_iter().map(|position| sample_at(index, point, position));
-                    if let Some(uncovered) = others.find(|other| !other.sample.is_covered) {
-                        *placed = uncovered;
-                    }
-                }
-            }
-        }
-        samples
+        points.iter().enumerate().map(|(index, point)| point.map(|point| sample_at(index, point))).collect()
     }
 
     /// Samples one side, finds the walls between its samples, and groups those that no wall parts.
