@@ -1,11 +1,20 @@
 // What every pass knows about the frame. `render/frame_uniforms.rs` fills it in.
 
-// A reflection probe, and the box that its room is taken to be. All are in the frame of `to_wall_frame`.
+// An upright rectangle of glass. `light/windows.rs` says what each field is.
+struct Window {
+    middle: vec3f,
+    half_height: f32,
+    // Pairs of halves: the way to its right edge, and then each colour's radiance looking down and looking up.
+    packed: vec4u,
+}
+
+// A reflection probe, and the box that its room is taken to be. Both are in the frame of `to_wall_frame`.
 struct Probe {
     position: vec3f,
     mean_luminance: f32,
     box_min: vec3f,
     box_max: vec3f,
+    windows: array<Window, WINDOWS_PER_PROBE>,
 }
 
 struct FrameUniforms {

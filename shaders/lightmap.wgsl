@@ -28,10 +28,12 @@ struct LightmapSample {
     cell_uv: vec2f,
     weights: vec4f,
     corners: vec4u,
+    // Off a chart: how much it sees of each of its probe's windows.
+    vertex_windows: vec4f,
 }
 
 fn off_chart(light: vec3f, metadata: u32) -> LightmapSample {
-    return LightmapSample(light, metadata, vec2f(), vec4f(), vec4u());
+    return LightmapSample(light, metadata, vec2f(), vec4f(), vec4u(), vec4f());
 }
 
 // The weighted sum of four E5B9G9R9 colours. They are decoded here because the cuts rule out hardware filtering.
@@ -54,7 +56,11 @@ fn sample_vertex_light(index: u32) -> LightmapSample {
     let newest = textureLoad(atlas, texel, frame.newest_light_layer, 0).x;
     let previous = textureLoad(atlas, texel, 1 - frame.newest_light_layer, 0).x;
     let light = blend_rgb9e5(vec4u(newest, previous, 0, 0), vec4f(frame.lightmap_blend, 1.0 - frame.lightmap_blend, 0.0, 0.0));
-    return off_chart(light, textureLoad(atlas, texel, ATLAS_METADATA_LAYER, 0).x);
+    var solved = off_chart(light, textureLoad(atlas, texel, ATLAS_METADATA_LAYER, 0).x);
+    if IS_GLOSSY {
+        solved.vertex_windows = unpack4x8unorm(textureLoad(atlas, texel, ATLAS_SPECULAR_LAYER, 0).x);
+    }
+    return solved;
 }
 
 // A cell's corners from its middle, in the order that a gather gives them.
@@ -89,7 +95,7 @@ fn sample_chart_light(in_atlas: vec2f) -> LightmapSample {
     }
     // Metadata cannot be blended, so it is that of the corner that counts most.
     let pair = select(metadata.xy, metadata.zw, weights.zw > weights.xy);
-    return LightmapSample(light, select(pair.x, pair.y, max(weights.y, weights.w) > max(weights.x, weights.z)), uv, weights, metadata);
+    return LightmapSample(light, select(pair.x, pair.y, max(weights.y, weights.w) > max(weights.x, weights.z)), uv, weights, metadata, vec4f());
 }
 
 // For what has no lightmap, or none yet. It is brighter from above, so that shapes can be made out.

@@ -1,4 +1,4 @@
-// What a glossy surface reflects: its room, from a probe that `light/` has traced, or else a guess.
+// What a glossy surface reflects: its room, from a probe that `light/` has traced, and its windows, as area lights.
 
 @group(0) @binding(5) var reflections: texture_2d<f32>;
 @group(0) @binding(6) var reflection_sampler: sampler;
@@ -54,39 +54,66 @@ fn fallback_reflection(direction: vec3f, roughness: f32, light: vec3f) -> vec3f 
     return light * (1.0 + (above * (1.7 - direction.y) - 0.6) * saturate(0.8 - roughness / MAX_PROBE_ROUGHNESS));
 }
 
-// From 0 to 1: how far a direction is above a cell's horizons. `light/specular.rs` describes the bits.
-fn above_horizon(bits: vec4u, weights: vec4f, normal: vec3f, direction: vec3f) -> f32 {
-    let across = cross(select(vec3f(0.0, 1.0, 0.0), vec3f(0.0, 0.0, 1.0), abs(normal.y) > LEVEL_NORMAL_Y), normal);
-    let level = vec2f(dot(direction, across), dot(direction, cross(normal, across)));
-    // The way round a diamond is near enough to the angle, and far cheaper.
-    let quarters = level.y / (abs(level.x) + abs(level.y) + 1e-9);
-    let place = select(2.0 - quarters, 4.0 + quarters, level.x >= 0.0) * (HORIZON_SECTORS / 4.0);
-    let sector = u32(i32(place));
-    let before = vec4f(vec4i((bits >> vec4u(sector % HORIZON_SECTORS * HORIZON_BITS)) & vec4u(HORIZON_STEPS)));
-    let after = vec4f(vec4i((bits >> vec4u((sector + 1u) % HORIZON_SECTORS * HORIZON_BITS)) & vec4u(HORIZON_STEPS)));
-    let horizon = mix(dot(before, weights), dot(after, weights), fract(place));
-    return saturate(1.0 + 0.7 * (max(dot(direction, normal), 0.0) * HORIZON_STEPS - 1.2 * horizon));
+// The share of a glossy lobe that lies before an edge, less a half. The lobe's axis and the edge are directions in a
+// plane, of which the axis is a unit one. A microfacet's slope is the tangent of half the angle between them, and GGX's
+// slopes along one axis have the distribution 1/2 + x / (2 √(alpha² + x²)).
+fn share_before(axis: vec2f, edge: vec2f, alpha: f32) -> f32 {
+    let sine = axis.x * edge.y - axis.y * edge.x;
+    let width = alpha * (length(edge) + dot(axis, edge));
+    return 0.5 * sine * inverseSqrt(width * width + sine * sine + 1e-12);
+}
+
+// A window's radiance, and the share of a glossy lobe that it fills. `alphas` are the lobe's widths round and up.
+fn window_in_lobe(window: Window, world: vec3f, level: vec2f, elevation: vec2f, alphas: vec2f) -> vec4f {
+    let to_edge = unpack2x16float(window.packed.x);
+    let to_middle = window.middle - world;
+    let across = share_before(level, to_middle.xz + to_edge, alphas.x) - share_before(level, to_middle.xz - to_edge, alphas.x);
+    // The lobe's axis meets the window's wall here, or else comes nearest to the window here.
+    let turn = level.x * to_edge.y - level.y * to_edge.x;
+    let place = clamp((level.y * to_middle.x - level.x * to_middle.z) / max(turn, 1e-4), -1.0, 1.0);
+    let distance = length(to_middle.xz + to_edge * place);
+    let heights = to_middle.y + vec2f(-window.half_height, window.half_height);
+    let up = share_before(elevation, vec2f(distance, heights.y), alphas.y) - share_before(elevation, vec2f(distance, heights.x), alphas.y);
+    let sky = saturate(0.2 + 3.5 * clamp(elevation.y / elevation.x, heights.x / distance, heights.y / distance));
+    let shares = vec2f(1.0 - sky, sky);
+    let radiance = vec3f(
+        dot(unpack2x16float(window.packed.y), shares),
+        dot(unpack2x16float(window.packed.z), shares),
+        dot(unpack2x16float(window.packed.w), shares),
+    );
+    return vec4f(radiance, 1.0) * saturate(across) * saturate(up);
+}
+
+// How much a point sees of each of its probe's windows. A corner of its cell that has another probe does not count.
+fn window_shares(indirect: LightmapSample, probe: u32) -> vec4f {
+    let bits = textureGather(0, atlas, atlas_sampler, indirect.cell_uv, ATLAS_SPECULAR_LAYER);
+    let weights = select(vec4f(), indirect.weights, ((indirect.corners >> vec4u(PROBE_SHIFT)) & vec4u(PROBE_MASK)) == vec4u(probe));
+    let shares = mat4x4f(unpack4x8unorm(bits.x), unpack4x8unorm(bits.y), unpack4x8unorm(bits.z), unpack4x8unorm(bits.w));
+    return shares * weights / (dot(weights, vec4f(1.0)) + 1e-9) + indirect.vertex_windows;
 }
 
 // What a surface with this `normal` reflects from a direction.
 fn reflected_radiance(indirect: LightmapSample, world: vec3f, normal: vec3f, direction: vec3f, roughness: f32) -> vec3f {
-    // What hides the room is near, and so lit much as the surface is. This is its albedo.
-    const NEAR_ALBEDO = 0.6;
     let probe = (indirect.metadata >> PROBE_SHIFT) & PROBE_MASK;
     if probe == NO_PROBE || roughness >= MAX_PROBE_ROUGHNESS {
         return fallback_reflection(direction, roughness, indirect.light);
     }
-    var radiance = probe_reflection(probe, world, direction, roughness, indirect.light);
-    let bits = textureGather(0, atlas, atlas_sampler, indirect.cell_uv, ATLAS_SPECULAR_LAYER);
-    let blends = vec4f(vec4i(bits >> vec4u(PROBE_BLEND_SHIFT))) / (2 * PROBE_BLEND_STEPS + 1);
-    if dot(blends, indirect.weights) > 0.005 {
-        let firsts = (indirect.corners >> vec4u(PROBE_SHIFT)) & vec4u(PROBE_MASK);
-        let is_own = firsts == vec4u(probe);
-        let counts = blends * indirect.weights > vec4f(1e-4);
-        let others = select(vec4u(), select(firsts, (bits >> vec4u(SECOND_PROBE_SHIFT)) & vec4u(PROBE_MASK), is_own), counts);
-        let other = min(max(max(others.x, others.y), max(others.z, others.w)), MAX_PROBES - 1);
-        let share = dot(select(1.0 - blends, blends, is_own), select(vec4f(), indirect.weights, counts));
-        radiance = mix(radiance, probe_reflection(other, world, direction, roughness, indirect.light), share);
+    let room = probe_reflection(probe, world, direction, roughness, indirect.light);
+    // The sharpest level has the windows in it, with their frames and their view.
+    var shares = select(window_shares(indirect, probe), vec4f(), roughness < LEVEL_ROUGHNESS[0]);
+    let elevation = vec2f(length(direction.xz) + 1e-4, direction.y);
+    let alpha = roughness * roughness;
+    // At a grazing angle a lobe is narrower across its plane, which on a floor is round and on a wall is up.
+    let cosine = clamp(dot(normal, direction), 0.05, 1.0);
+    let alphas = alpha * mix(vec2f(1.0, cosine), vec2f(cosine, 1.0), normal.y * normal.y) / vec2f(elevation.x, 1.0);
+    var windows = vec4f();
+    for (var slot = 0u; dot(shares, vec4f(1.0)) > 0.02; slot++) {
+        if shares.x > 0.02 {
+            windows += shares.x * window_in_lobe(frame.probes[probe].windows[slot], world, direction.xz / elevation.x, elevation, alphas);
+        }
+        shares = vec4f(shares.yzw, 0.0);
     }
-    return mix(NEAR_ALBEDO * indirect.light, radiance, above_horizon(bits, indirect.weights, normal, direction));
+    // The part of a lobe that would pass under the surface is reflected with the rest.
+    windows /= 0.5 + share_before(vec2f(1.0, 0.0), vec2f(sqrt(1.0 - cosine * cosine), cosine), alpha);
+    return room * saturate(1.0 - windows.w) + windows.rgb / max(windows.w, 1.0);
 }

@@ -48,6 +48,7 @@ struct Varyings {
     @location(13) from_edges: vec3f,
     // A chart's `front.xy` at the pixel's centre, for its derivatives.
     @location(14) unclamped: vec2f,
+    @location(15) vertex_windows: vec4f,
 }
 
 // A surface's response to its light. The radiances are exposed, but not tone mapped.
@@ -124,6 +125,7 @@ fn vertex(
         }
         out.front = front.light;
         out.back = back.light;
+        out.vertex_windows = front.vertex_windows;
         out.metadata = vec2u(front.metadata, back.metadata);
     }
     if TEXTURE_TIER >= 1 {
@@ -175,6 +177,7 @@ fn indirect_light(in: Varyings, is_front: bool, normal: vec3f) -> LightmapSample
         linear = linear / in.front.z + towards_eye(in);
     }
     var solved = off_chart(max(select(in.back, in.front, is_front), vec3f(0.0)), select(in.metadata.y, in.metadata.x, is_front));
+    solved.vertex_windows = select(vec4f(), saturate(in.vertex_windows), is_front);
     if coarse_ratio > 0.0 {
         let in_fine_rect = clamp(linear, in.fine_rect.xy, in.fine_rect.zw);
         let in_atlas = clamp(mix(in_fine_rect, linear, coarse_ratio), in.rect.xy, in.rect.zw);

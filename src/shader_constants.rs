@@ -60,14 +60,9 @@ shared_with_shaders! {
     /// On the GPU, the atlas's layers 0 and 1 take turns to hold the newest light. This one holds each texel's
     /// metadata: two cut lines, a reflection probe's index, and [`MAY_SEE_SUN`].
     pub const ATLAS_METADATA_LAYER: u32 = 2;
-    /// This one holds a glossy texel's horizons, its second probe, and how much of that it blends in.
+    /// This one holds how much a glossy texel sees of each of its probe's windows, in a byte for each.
     pub const ATLAS_SPECULAR_LAYER: u32 = 3;
-    pub const HORIZON_SECTORS: u32 = 8;
-    pub const HORIZON_BITS: u32 = 3;
-    pub const HORIZON_STEPS: u32 = (1 << HORIZON_BITS) - 1;
-    pub const SECOND_PROBE_SHIFT: u32 = HORIZON_SECTORS * HORIZON_BITS;
-    pub const PROBE_BLEND_SHIFT: u32 = 30;
-    pub const PROBE_BLEND_STEPS: u32 = 3;
+    pub const WINDOWS_PER_PROBE: usize = 4;
     /// A surface is level if its normal's y is beyond this. Its directions are then reckoned from Z, and not from Y.
     pub const LEVEL_NORMAL_Y: f32 = 0.97;
 

@@ -17,7 +17,7 @@ use crate::model::AlphaMode;
 use crate::shader_constants::{ATLAS_WIDTH, MAX_PROBES};
 
 /// Raise it with any change to the file, or to the light that the solver finds.
-const VERSION: u32 = 4;
+const VERSION: u32 = 5;
 const EXTENSION: &str = "light";
 const MAX_BYTES: u64 = 256 << 20;
 /// The sun's direction is rounded to this many steps a unit, since its last digits differ from system to system.

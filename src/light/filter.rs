@@ -8,6 +8,7 @@ use super::colour::{luminance, pack, unpack};
 use super::lit_scene::LitScene;
 use super::metadata::{self, CORNER_OFFSETS};
 use super::samples::{SampledSurface, TexelMapping, link};
+use super::seams;
 use super::vertex_samples::VertexLightSamples;
 use crate::shader_constants::{ATLAS_WIDTH, NO_PROBE};
 
@@ -78,7 +79,7 @@ pub fn write_stale(lit: &LitScene, surfaces: &mut [SampledSurface]) {
     let parts = surfaces.chunk_by_mut(|a, b| a.part == b.part);
     let stale_parts: Vec<_> = parts.filter(|part| part.iter().any(|surface| surface.is_stale)).collect();
     stale_parts.into_par_iter().for_each(|surfaces| {
-        let owner = surfaces[0].owner;
+        let (owner, part) = (surfaces[0].owner, surfaces[0].part);
         let fallback =
             fallback_light(surfaces).or_else(|| of_objects.get(&owner?).copied()).unwrap_or_default();
         let write = |surface: &mut SampledSurface| {
@@ -90,6 +91,7 @@ pub fn write_stale(lit: &LitScene, surfaces: &mut [SampledSurface]) {
         let (grids, vertices) = surfaces.split_at_mut(surfaces.partition_point(is_grid));
         // An object's grids all use the fallback, which may have changed.
         grids.par_iter_mut().filter(|surface| surface.is_stale || owner.is_some()).for_each(write);
+        seams::stitch(lit, part);
         vertices.iter_mut().for_each(write);
     });
 }

@@ -23,6 +23,7 @@ mod radiosity;
 pub mod reflectance;
 mod reflections;
 mod samples;
+mod seams;
 mod sky;
 mod solution;
 mod solver;
@@ -36,6 +37,7 @@ mod tiled;
 mod traced_scene;
 pub mod tracer;
 mod vertex_samples;
+mod windows;
 mod worker;
 
 use std::sync::Arc;

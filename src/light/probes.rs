@@ -14,8 +14,9 @@ use super::lit_scene::LitScene;
 use super::metadata;
 use super::samples::{SampleGroup, SamplePoint, SampledSurface, TexelMapping};
 use super::tracer::{LightRay, flags};
+use super::windows::{self, Window};
 use crate::math::{bounds_of, quantile};
-use crate::shader_constants::{MAX_PROBES, NO_PROBE};
+use crate::shader_constants::{MAX_PROBES, NO_PROBE, WINDOWS_PER_PROBE};
 
 // Lengths are in metres.
 
@@ -47,8 +48,6 @@ const WALL_CONE_DIRECTIONS: usize = 60;
 const WALL_CONE_RAYS: usize = 11;
 const WALL_QUANTILE: f32 = 0.6;
 const MAX_WALL_DISTANCE: f32 = 40.0;
-/// A ray that runs along a wall is taken to be at least this far from it, so that it still goes somewhere.
-const MIN_GAP: f32 = 0.05;
 /// A point this far outside a box still counts as in it.
 const BOX_TOLERANCE: f32 = 0.02;
 /// Whether a surface is in a room is judged this far in front of it.
@@ -76,6 +75,8 @@ pub struct Probe {
     padding: f32,
     box_max: Vec3,
     more_padding: f32,
+    /// Gloss shows these as area lights, so the probe's blurred levels leave them out. They are in the scene's own space.
+    pub windows: [Window; WINDOWS_PER_PROBE],
 }
 
 /// A scene's reflection probes.
@@ -133,7 +134,25 @@ impl ProbeSet {
                 );
             }
         }
+        let windows = windows::find(lit);
+        let largest = set.probes[1..]
+            .par_iter()
+            .map(|probe| windows::largest_from(lit, &windows, &set.places_round(lit, probe)));
+        for (index, windows) in (1..).zip(largest.collect::<Vec<_>>()) {
+            set.probes[index].windows = windows;
+        }
         set
+    }
+
+    /// The probe's position, and some places near the floor that it may serve.
+    fn places_round(&self, lit: &LitScene, probe: &Probe) -> Vec<Vec3> {
+        let position = self.to_scene_space(probe.position);
+        let around = (0..8u8).map(|eighth| {
+            let direction = self.to_scene_space(Vec3::X.rotate_y(f32::from(eighth) * FRAC_PI_2 / 2.0));
+            position + direction * (0.8 * wall_distance(lit, position, direction)).min(MIN_SPACING)
+                - Vec3::Y * (PROBE_HEIGHT - STANDOFF)
+        });
+        around.chain([position]).collect()
     }
 
     pub fn to_scene_space(&self, point: Vec3) -> Vec3 {
@@ -166,15 +185,6 @@ impl ProbeSet {
                 room.is_some_and(|room| room.contains(self.to_wall_space(position + normal * STANDOFF)));
             sample.probe = if has_single_probe || is_in_room { winner } else { best_for(sample) };
         }
-    }
-
-    /// How far a ray goes before it is within `margin` of the walls of a probe's box.
-    pub fn distance_to_box(&self, probe: u8, ray: &LightRay, margin: f32) -> f32 {
-        let (Probe { box_min, box_max, .. }, margin) =
-            (self.probes[usize::from(probe)], Vec3::new(margin, 0.0, margin));
-        let (origin, direction) = (self.to_wall_space(ray.origin), self.to_wall_space(ray.direction));
-        let gaps = Vec3::select(direction.cmpgt(Vec3::ZERO), box_max - origin, origin - box_min) - margin;
-        (gaps.max(Vec3::splat(MIN_GAP)) / direction.abs()).min_element()
     }
 
     fn to_wall_space(&self, point: Vec3) -> Vec3 {

@@ -11,6 +11,7 @@ use super::lit_scene::{LitScene, RayPurpose};
 use super::probes::{OUTDOOR_PROBE, ProbeSet};
 use super::tiled::Tiled;
 use super::tracer::{LightRay, flags};
+use super::windows::Window;
 use crate::shader_constants::{
     ATLAS_WIDTH, REFLECTION_COLUMNS, REFLECTION_LEVEL_SIDE, REFLECTION_LEVEL_X, REFLECTION_LEVEL_Y,
     REFLECTION_LEVELS, REFLECTION_TILE_HEIGHT, REFLECTION_TILE_WIDTH, RGB9E5_MANTISSA_BITS,
@@ -18,6 +19,10 @@ use crate::shader_constants::{
 
 /// Each level after the first blurs the one before over a cone. These are the sines of the cones' half-angles.
 const BLUR_SINES: [f32; REFLECTION_LEVELS - 1] = [0.13, 0.33, 0.7];
+/// A window is left out of a probe with its bright reveal, which is so many metres wide. The wall round it is lit only by
+/// the room, and has this share of the room's mean radiance.
+const REVEAL: f32 = 0.1;
+const WINDOW_WALL_SHARE: f32 = 0.7;
 /// How many directions in that cone are read.
 const BLUR_TAPS: usize = 32;
 /// Where the final capture's rays cross a texel, from its middle.
@@ -38,6 +43,7 @@ struct ProbeView<'a> {
     origin: Vec3,
     axes: Mat3,
     is_outdoors: bool,
+    windows: &'a [Window],
 }
 
 /// The radiance from every direction, in a square whose middle is straight up and whose corners are straight down.
@@ -74,21 +80,22 @@ impl Reflections {
                 (REFLECTION_LEVEL_SIDE, BLUR_SINES);
             let (side, rays) = if is_final { (sharpest, &TEXEL_POINTS[..]) } else { (second, &[0.0][..]) };
             let sharp = OctahedralMap::traced(side, rays, |direction| view.radiance(direction));
-            let rough =
-                OctahedralMap::traced(second, &[0.0], |direction| view.radiance_for_floors(direction))
-                    .blurred(third, more);
+            let (walled, mean_luminance) = view.walled_up(&sharp);
+            let slightly_rough = walled.blurred(second, slightly);
+            let rough = slightly_rough.blurred(third, more);
             let roughest = rough.blurred(fourth, most);
             let enlarged =
                 || OctahedralMap::from_fn(sharpest, |texel| sharp.radiance(direction_at(texel, sharpest)));
             let first = if is_final { sharp.packed() } else { enlarged().packed() };
-            let levels = [first, sharp.blurred(second, slightly).packed(), rough.packed(), roughest.packed()];
-            (luminance(roughest.texels.iter().sum()) / roughest.texels.len() as f32, levels)
+            let levels = [first, slightly_rough.packed(), rough.packed(), roughest.packed()];
+            (mean_luminance, levels)
         });
         let tiles: Vec<_> = tiles.collect();
 
         let mut pixels = vec![0; Self::size_for(tiles.len()).iter().product()];
         for (i, (mean_luminance, levels)) in tiles.into_iter().enumerate() {
             probes.probes[i].mean_luminance = mean_luminance;
+            probes.probes[i].windows.iter_mut().for_each(|window| window.capture(lit));
             for (level, texels) in levels.iter().enumerate() {
                 let x = i % REFLECTION_COLUMNS * REFLECTION_TILE_WIDTH + REFLECTION_LEVEL_X[level];
                 let top = i / REFLECTION_COLUMNS * REFLECTION_TILE_HEIGHT + REFLECTION_LEVEL_Y[level];
@@ -102,10 +109,16 @@ impl Reflections {
 }
 
 impl<'a> ProbeView<'a> {
-    fn new(lit: &'a LitScene, probes: &ProbeSet, probe: u8) -> Self {
+    fn new(lit: &'a LitScene, probes: &'a ProbeSet, probe: u8) -> Self {
         let origin = probes.to_scene_space(probes.probes[usize::from(probe)].position);
         let axes = Mat3::from_cols(probes.to_scene_space(Vec3::X), Vec3::Y, probes.to_scene_space(Vec3::Z));
-        Self { lit, origin, axes, is_outdoors: probe == OUTDOOR_PROBE }
+        Self {
+            lit,
+            origin,
+            axes,
+            is_outdoors: probe == OUTDOOR_PROBE,
+            windows: &probes.probes[usize::from(probe)].windows,
+        }
     }
 
     fn radiance(&self, direction: Vec3) -> Vec3 {
@@ -119,17 +132,34 @@ impl<'a> ProbeView<'a> {
         self.radiance_from(building.center().with_y(self.origin.y) + outwards, direction)
     }
 
-    /// A probe looks down through a low window at the ground, but a floor looks up through it at the sky.
-    fn radiance_for_floors(&self, direction: Vec3) -> Vec3 {
-        let ray = LightRay::new(self.origin, self.axes * direction, flags::DOORWAY);
-        let below = (direction.y < 0.0 && !self.is_outdoors).then(|| self.lit.closest_hit(&ray)).flatten();
-        match below.filter(|hit| hit.triangle.flags & flags::GLASS != 0) {
-            Some(pane) => self.radiance_from(
-                ray.origin + ray.direction * pane.distance,
-                ray.direction.with_y(-direction.y),
-            ),
-            None => self.radiance(direction),
-        }
+    /// Gives a map in which the probe's windows are as bright as the rest of the room, and the mean luminance with them in.
+    fn walled_up(&self, sharp: &OctahedralMap) -> (OctahedralMap, f32) {
+        let is_window = |direction: Vec3| {
+            let ray = LightRay::new(
+                self.origin,
+                self.axes * direction,
+                flags::DOORWAY | flags::GLASS | flags::CUT_OUT,
+            );
+            let mut distances = self.windows.iter().filter_map(|own| own.distance_along(&ray, REVEAL));
+            distances.any(|distance| self.lit.is_clear(&ray.up_to(distance - 2.0 * REVEAL)))
+        };
+        let side = sharp.side;
+        let are_windows = Vec::from_iter(
+            (0..side * side)
+                .map(|i| is_window(direction_at(vec2((i % side) as f32, (i / side) as f32) + 0.5, side))),
+        );
+        let room =
+            sharp.texels.iter().zip(&are_windows).filter(|(_, is_window)| !**is_window).map(|(own, _)| *own);
+        let wall = WINDOW_WALL_SHARE * room.clone().sum::<Vec3>() / room.count().max(1) as f32;
+        let texels = sharp
+            .texels
+            .iter()
+            .zip(&are_windows)
+            .map(|(&own, &is_window)| if is_window { wall } else { own });
+        (
+            OctahedralMap { side, texels: texels.collect() },
+            luminance(sharp.texels.iter().sum()) / (side * side) as f32,
+        )
     }
 
     fn radiance_from(&self, origin: Vec3, direction: Vec3) -> Vec3 {

@@ -91,8 +91,8 @@ pub struct SampleGroup {
     pub is_invalidated: bool,
     /// How many more times it may repeat the pass after a move, while its light is still changing.
     pub repeats_left: u8,
-    /// What is near it has changed since its horizons were found.
-    pub has_stale_horizons: bool,
+    /// What is near it has changed since its shares of the windows were found.
+    pub has_stale_windows: bool,
 }
 
 /// A point just off a surface, and the light that has been found there. There may be a million, so it is kept small.
@@ -255,7 +255,7 @@ impl SampleGroup {
             next_pass: Some(0),
             is_invalidated: false,
             repeats_left: 0,
-            has_stale_horizons: true,
+            has_stale_windows: true,
         }
     }
 }

@@ -153,7 +153,7 @@ impl Solver {
                 let has_view = || sample.is_some_and(|own| succession::sees_any(lit, own, &lookouts));
                 if near.holds(centre) || (around.holds(centre) && has_view()) {
                     direct::light(lit, emitters, group, &motion);
-                    (group.next_pass, group.has_stale_horizons) = (Some(0), true);
+                    (group.next_pass, group.has_stale_windows) = (Some(0), true);
                 }
             });
         });
@@ -186,7 +186,7 @@ impl Solver {
                     // A solution has the lamps' light in it already.
                     (sample.gathered, sample.lamp_light) = (Estimate::exact(light), 0);
                 }
-                (group.next_pass, group.has_stale_horizons) = (None, false);
+                (group.next_pass, group.has_stale_windows) = (None, false);
             }
             *is_stale = true;
         }
@@ -250,7 +250,7 @@ impl Solver {
                         direct::light(lit, emitters, group, &motion);
                     }
                     (group.next_pass, group.is_invalidated) = (Some(PASS_AFTER_MOVE), true);
-                    (group.repeats_left, group.has_stale_horizons) = (MAX_REPEATS, true);
+                    (group.repeats_left, group.has_stale_windows) = (MAX_REPEATS, true);
                 }
                 if is_moved {
                     group.guide = GuidingHistogram::UNIFORM;
@@ -345,16 +345,11 @@ impl Solver {
 
     fn capture_reflections(&mut self, passes: usize) {
         let Self { lit, probes, surfaces, .. } = self;
-        // The first guess is shown without horizons, so that it comes sooner.
-        surfaces.par_iter_mut().filter(|_| passes > 0).for_each(
-            |SampledSurface { owner, texels, groups, .. }| {
-                groups.par_iter_mut().with_min_len(MIN_GROUPS_PER_TASK).for_each(|group| {
-                    if std::mem::take(&mut group.has_stale_horizons) {
-                        specular::find_horizons(lit, probes, texels, group, &lit.motion(*owner));
-                    }
-                });
-            },
-        );
+        // The first guess is shown with no windows in its gloss, so that it comes sooner.
+        surfaces
+            .par_iter_mut()
+            .filter(|_| passes > 0)
+            .for_each(|surface| specular::find_window_shares(lit, probes, surface));
         self.reflections =
             Some(Reflections::capture(&self.lit, self.probes.clone(), passes == PASS_COUNT).into());
         self.passes_in_reflections = Some(passes);

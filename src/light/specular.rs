@@ -1,108 +1,106 @@
-//! The 32 bits that say how a glossy texel reads the reflection probes. `shaders/reflection.wgsl` reads the same bits.
-//!
-//! A probe sees its room from the middle, so it would show the window in the floor behind a bath. Each texel therefore
-//! has a horizon in eight directions, below which something near hides the room: Max 1988, "Horizon mapping: shadows
-//! for bump-mapped surfaces". Near the edge of its probe's ground, it also names a second probe to blend in.
+//! The 32 bits that go with a glossy texel: a byte for each of its probe's windows, which says how much of that window
+//! it sees. So a floor does not show the window through a bath. `shaders/reflection.wgsl` reads the same bits.
 
-use std::f32::consts::TAU;
-
-use glam::{Affine3A, Mat3, Vec2, Vec3};
+use glam::{Affine3A, U8Vec4, Vec4};
+use rayon::prelude::*;
 
 use super::lit_scene::LitScene;
+use super::metadata;
 use super::probes::ProbeSet;
-use super::samples::{SampleGroup, SamplePoint, SampledSurface, SurfaceTexels, TexelMapping, link};
-use super::tracer::{LightRay, flags};
-use crate::shader_constants::{
-    HORIZON_BITS, HORIZON_SECTORS, HORIZON_STEPS, LEVEL_NORMAL_Y, NO_PROBE, PROBE_BLEND_SHIFT,
-    PROBE_BLEND_STEPS, SECOND_PROBE_SHIFT,
-};
+use super::samples::{SampleGroup, SampledSurface, TexelMapping, link};
+use crate::shader_constants::NO_PROBE;
 
-const HORIZONS_MASK: u32 = (1 << SECOND_PROBE_SHIFT) - 1;
-/// What a ray meets within this share of the way to its probe's box hides the room, if it is within so many metres.
-const NEAR_SHARE: f32 = 0.7;
-const MAX_NEAR: f32 = 3.0;
-/// This depth is in metres. A box may reach to the glass of a window, and the wall round that is no obstacle.
-const WALL_DEPTH: f32 = 0.35;
-/// Each ray of a sector is turned by this much more of the sector's width, so that a table's leg meets only one.
-const TURN_IN_SECTOR: f32 = 0.382;
+/// Each sample aims at other points of a window, and is then blended with its neighbours so many times.
+const BLUR_PASSES: usize = 2;
+const SHIFT_STEP: f32 = 0.618_034;
+/// No reflection shows a share's lowest bits, and without them the cache is far smaller.
+const UNSEEN_BITS: u32 = 0x0707_0707;
 
-/// Finds the horizons of a group's samples, if they are on a grid and have a probe.
-pub fn find_horizons(
-    lit: &LitScene,
-    probes: &ProbeSet,
-    texels: &SurfaceTexels,
-    group: &SampleGroup,
-    motion: &Affine3A,
-) {
-    let is_grid = matches!(texels.mapping, TexelMapping::Grid { .. });
-    for sample in group.samples.iter().filter(|sample| is_grid && sample.probe != NO_PROBE) {
-        let texel = texels.of(sample);
-        let horizons =
-            if sample.is_covered { HORIZONS_MASK } else { horizons_at(lit, probes, sample, motion) };
-        lit.specular.set(texel, lit.specular.get(texel) & !HORIZONS_MASK | horizons);
-    }
+fn pack(shares: Vec4) -> u32 {
+    u32::from_le_bytes((shares * 255.0 + 4.0).min(Vec4::splat(255.0)).as_u8vec4().to_array()) & !UNSEEN_BITS
 }
 
-/// Each sector's horizon is in steps of its sine.
-fn horizons_at(lit: &LitScene, probes: &ProbeSet, sample: &SamplePoint, motion: &Affine3A) -> u32 {
-    let (position, normal) = sample.placed(motion);
-    let reference = if normal.y.abs() > LEVEL_NORMAL_Y { Vec3::Z } else { Vec3::Y };
-    let across = reference.cross(normal).normalize();
-    let frame = Mat3::from_cols(across, normal.cross(across), normal);
-    let horizon = |sector: u32| {
-        // The horizon that agrees with the most rays: hidden below it, and open above.
-        let (mut best, mut best_score, mut score) = (0, 0, 0);
-        for step in 0..HORIZON_STEPS {
-            let sine = (step as f32 + 0.5) / HORIZON_STEPS as f32;
-            let turn = sector as f32 + (step as f32 * TURN_IN_SECTOR + 0.5).fract() - 0.5;
-            let level = Vec2::from_angle(turn * TAU / HORIZON_SECTORS as f32) * (1.0 - sine * sine).sqrt();
-            let ray = LightRay::new(
-                position,
-                frame * level.extend(sine),
-                flags::DOORWAY | flags::GLASS | flags::CUT_OUT,
-            );
-            let near = (NEAR_SHARE * probes.distance_to_box(sample.probe, &ray, WALL_DEPTH)).min(MAX_NEAR);
-            score += if lit.is_clear(&ray.up_to(near)) { -1 } else { 1 };
-            if score > best_score {
-                (best, best_score) = (step + 1, score);
-            } else if score + ((HORIZON_STEPS - 1 - step) as i32) <= best_score {
-                break;
-            }
-        }
-        best << (sector * HORIZON_BITS)
-    };
-    (0..HORIZON_SECTORS).map(horizon).sum()
+fn unpack(bits: u32) -> Vec4 {
+    U8Vec4::from(bits.to_le_bytes()).as_vec4() / 255.0
 }
 
 /// Gives a glossy surface's samples their probes.
 pub fn choose_probes(lit: &LitScene, probes: &ProbeSet, surface: &mut SampledSurface) {
     if lit.traced.scene.material_of(surface.part).is_glossy() {
         probes.assign(lit, surface);
-        blend_probes(lit, surface);
     }
 }
 
-/// Gives the texels near a change of probe the other probe too, and more of it the nearer they are.
-fn blend_probes(lit: &LitScene, surface: &SampledSurface) {
-    let TexelMapping::Grid { width, links } = &surface.texels.mapping else { return };
-    let mut own = vec![NO_PROBE; links.len()];
-    for sample in surface.groups.iter().flat_map(|group| &group.samples) {
-        own[sample.index as usize] = sample.probe;
+/// Finds how much of each window a surface sees, wherever that is out of date.
+pub fn find_window_shares(lit: &LitScene, probes: &ProbeSet, surface: &mut SampledSurface) {
+    let motion = lit.motion(surface.owner);
+    let stale = surface
+        .groups
+        .par_iter_mut()
+        .filter_map(|group| std::mem::take(&mut group.has_stale_windows).then_some(&*group));
+    let found: Vec<_> = stale.flat_map_iter(|group| shares_of(lit, probes, group, &motion)).collect();
+    if found.is_empty() {
+        return;
     }
-    // Each texel's blend, and its second probe.
-    let mut seconds = vec![(0, 0); links.len()];
-    let both_ways = || link::pairs(links, *width).flat_map(|(a, b)| [(a, b), (b, a)]);
-    for blend in (1..=PROBE_BLEND_STEPS).rev() {
-        for (to, from) in both_ways().filter(|&(to, from)| own[to] != NO_PROBE && own[from] != NO_PROBE) {
-            if own[to] != own[from] {
-                seconds[to] = (PROBE_BLEND_STEPS, own[from]);
-            } else if seconds[from].0 == blend + 1 && seconds[to].0 == 0 {
-                seconds[to] = (blend, seconds[from].1);
+    let texels = &surface.texels;
+    match &texels.mapping {
+        TexelMapping::Grid { width, links } => {
+            // The last component is the texel's weight, which is 0 where nothing is known.
+            let mut shares = vec![(Vec4::ZERO, 0.0); links.len()];
+            for sample in surface.uncovered_samples() {
+                shares[sample.index as usize] = (unpack(lit.specular.get(texels.of(sample))), 1.0);
+            }
+            let mut is_due = Vec::from_iter(shares.iter().map(|own| own.1 == 0.0));
+            found.iter().for_each(|&(index, own)| (shares[index].0, is_due[index]) = (own, true));
+            let probe_of = |index: usize| metadata::probe(lit.metadata.get(texels.at(index)));
+            let pairs =
+                Vec::from_iter(link::pairs(links, *width).filter(|&(a, b)| probe_of(a) == probe_of(b)));
+            for _ in 0..BLUR_PASSES {
+                let mut sums =
+                    Vec::from_iter(shares.iter().map(|&(own, weight)| (2.0 * own * weight, 2.0 * weight)));
+                for (to, from) in
+                    pairs.iter().flat_map(|&(a, b)| [(a, b), (b, a)]).filter(|&(to, _)| is_due[to])
+                {
+                    sums[to] = (sums[to].0 + shares[from].0 * shares[from].1, sums[to].1 + shares[from].1);
+                }
+                shares =
+                    sums.into_iter().map(|(sum, weight)| (sum / weight.max(1.0), weight.min(1.0))).collect();
+            }
+            for index in (0..links.len()).filter(|&index| is_due[index]) {
+                lit.specular.set(texels.at(index), pack(shares[index].0));
+            }
+        }
+        TexelMapping::Vertices { samples, .. } => {
+            let mut shares = Vec::from_iter(
+                (0..samples.vertices.len()).map(|index| unpack(lit.specular.get(texels.at(index)))),
+            );
+            found.iter().for_each(|&(index, own)| shares[index] = own);
+            for (vertex, blend) in samples.blends.iter().enumerate() {
+                let sum = blend
+                    .iter()
+                    .filter(|own| own.weight > 0.0)
+                    .map(|own| shares[own.sample as usize] * own.weight);
+                let weight = blend.iter().map(|own| own.weight).sum::<f32>();
+                lit.specular.set(texels.first + vertex, pack(sum.sum::<Vec4>() / weight.max(1e-9)));
             }
         }
     }
-    for (index, (blend, probe)) in seconds.into_iter().enumerate() {
-        let bits = blend << PROBE_BLEND_SHIFT | u32::from(probe) << SECOND_PROBE_SHIFT;
-        lit.specular.set(surface.texels.at(index), bits);
-    }
+}
+
+/// Gives the index of each sample that has a probe, and its shares of that probe's windows.
+fn shares_of(
+    lit: &LitScene,
+    probes: &ProbeSet,
+    group: &SampleGroup,
+    motion: &Affine3A,
+) -> Vec<(usize, Vec4)> {
+    let shares = group.uncovered_samples().filter(|sample| sample.probe != NO_PROBE).map(|sample| {
+        let ((position, normal), shift) = (sample.placed(motion), (sample.index as f32 * SHIFT_STEP).fract());
+        let windows = &probes.probes[usize::from(sample.probe)].windows;
+        (
+            sample.index as usize,
+            Vec4::from(windows.map(|own| own.share_seen(lit, position, normal, 0, shift))),
+        )
+    });
+    shares.collect()
 }

@@ -123,7 +123,7 @@ pub fn inherit_light(old: &LitScene, new: &LitScene, surfaces: &mut [SampledSurf
             sample.lamp_light = 0;
             lacking = lacking.or((texel.is_none() && (is_glass || !sample.is_covered)).then_some(placed.0));
         }
-        (group.next_pass, group.has_stale_horizons) = (None, true);
+        (group.next_pass, group.has_stale_windows) = (None, true);
         lacking
     });
     lacking.collect()

@@ -18,6 +18,8 @@ const CELLS_ACROSS_GROUP: f32 = 5.0;
 const MIN_NORMAL_AGREEMENT: f32 = 0.8;
 /// A vertex may touch something, so its sample lies this share of the way to the triangle's centroid.
 const INSET: f32 = 0.3;
+/// The corners of a spray of leaves are empty, and stick out into the light.
+const LEAF_INSET: f32 = 0.9;
 /// Tried in turn where that is covered, on a part that will never move out of its cover.
 const DEEPER_INSETS: &[f32] = &[1.0, 1.4];
 
@@ -44,7 +46,8 @@ pub fn surfaces(lit: &LitScene, id: PartId, chosen: &Arc<VertexLightSamples>) ->
                 sample.is_covered = sample.is_under_cover(lit, id, &Affine3A::IDENTITY, 0);
                 sample
             };
-            let mut sample = sample_at(INSET);
+            let mut sample =
+                sample_at(if scene.material_of(id).is_alpha_tested() { LEAF_INSET } else { INSET });
             if sample.is_covered && part.owner.is_none() {
                 sample = DEEPER_INSETS
                     .iter()

@@ -1,6 +1,8 @@
 //! Divides a mesh into lightmap charts, which are flat enough to carry a grid of light, and uncharted triangles,
 //! which are too small for one and carry light on their vertices.
 
+use std::sync::OnceLock;
+
 use glam::{Vec2, Vec3, vec2};
 
 use super::VisibleSides;
@@ -35,8 +37,16 @@ const NONE: u32 = u32::MAX;
 pub struct Charts {
     pub all: Vec<Chart>,
     pub uncharted: Vec<UnchartedVertex>,
+    /// The solver finds these when it first lights the mesh.
+    pub seams: OnceLock<Vec<Seam>>,
     chart_of_triangle: Vec<u32>,
     uncharted_of_vertex: Vec<u32>,
+}
+
+/// An edge between two vertices, along which two charts join smoothly.
+pub struct Seam {
+    pub charts: [u32; 2],
+    pub ends: [u32; 2],
 }
 
 /// A rectangle in the mesh's own space, and the triangles that are projected on to it.
@@ -161,7 +171,7 @@ pub fn find(mesh: &Mesh, material: &Material, scale: Vec3, welded: &[u32], sides
             }
         }
     }
-    Charts { all, uncharted, chart_of_triangle, uncharted_of_vertex }
+    Charts { all, uncharted, seams: OnceLock::new(), chart_of_triangle, uncharted_of_vertex }
 }
 
 /// The smallest rectangle that lies along an edge of the first few triangles, if it is large enough.

@@ -15,7 +15,7 @@ use std::sync::Arc;
 use glam::Vec3;
 use rayon::prelude::*;
 
-pub use self::charts::{Chart, Charts};
+pub use self::charts::{Chart, Charts, Seam};
 pub use self::clusters::{Cluster, ClusteredMesh, LightmapCoordinate};
 pub use self::sides::VisibleSides;
 pub use self::simplify::MAX_LEVELS_OF_DETAIL;
