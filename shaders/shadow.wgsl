@@ -23,9 +23,12 @@ fn sun_visibility(world: vec3f, normal: vec3f) -> f32 {
     let clip = select(shadow_clip(FAR_CASCADE, world, normal), near, is_near);
     let uv = clip.xy * 0.5 + 0.5;
     let cascade = select(i32(FAR_CASCADE), i32(NEAR_CASCADE), is_near);
-    // Percentage-closer filtering: three bilinear taps in a ring round off the texels' steps.
-    let lit = textureSampleCompareLevel(shadow_map, shadow_sampler, uv + vec2f(0.6, 0.16) * TEXEL, cascade, clip.z)
-        + textureSampleCompareLevel(shadow_map, shadow_sampler, uv + vec2f(-0.44, 0.44) * TEXEL, cascade, clip.z)
-        + textureSampleCompareLevel(shadow_map, shadow_sampler, uv + vec2f(-0.16, -0.6) * TEXEL, cascade, clip.z);
-    return select(1.0, lit / 3.0, is_in_cascade(clip));
+    // Percentage-closer filtering: four bilinear taps in a turned square round off the texels' steps.
+    var lit = 0.0;
+    var tap = vec2f(0.9, 0.35) * TEXEL;
+    for (var i = 0; i < 4; i++) {
+        lit += textureSampleCompareLevel(shadow_map, shadow_sampler, uv + tap, cascade, clip.z);
+        tap = vec2f(-tap.y, tap.x);
+    }
+    return select(1.0, lit / 4.0, is_in_cascade(clip));
 }

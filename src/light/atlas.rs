@@ -45,9 +45,9 @@ const TRIANGLES_PER_TEXEL: usize = 8;
 const MAX_GEOMETRY_COST: usize = 100_000;
 /// Tried in order until one fits its budget.
 const RESOLUTIONS: [Resolution; 8] = [
-    Resolution { half_width: 28.0, cell_size: 0.125, reach: 150.0, budget: BUDGET / 2 },
-    Resolution { half_width: 28.0, cell_size: 0.16, reach: 150.0, budget: BUDGET * 3 / 4 },
-    Resolution { half_width: 16.0, cell_size: 0.16, reach: 100.0, budget: BUDGET * 3 / 4 },
+    Resolution { half_width: 28.0, cell_size: 0.125, reach: 150.0, budget: BUDGET * 5 / 4 },
+    Resolution { half_width: 28.0, cell_size: 0.16, reach: 150.0, budget: BUDGET },
+    Resolution { half_width: 16.0, cell_size: 0.16, reach: 100.0, budget: BUDGET },
     Resolution { half_width: 12.0, cell_size: 0.16, reach: 24.0, budget: BUDGET },
     Resolution { half_width: 12.0, cell_size: 0.16, reach: 10.0, budget: BUDGET },
     Resolution { half_width: 10.0, cell_size: 0.2, reach: 6.0, budget: BUDGET },
@@ -88,7 +88,7 @@ struct Resolution {
     cell_size: f32,
     /// How far beyond the fine region parts are lit.
     reach: f32,
-    /// The finest grids are not worth the whole of [`BUDGET`].
+    /// A home that fits the finest grid whole is worth a little more than [`BUDGET`], since it is never solved again.
     budget: usize,
 }
 

@@ -21,7 +21,7 @@ const WALL_CLEARANCE: f32 = 0.8;
 const MAX_SHADOW_GAP: f32 = 0.05;
 const SHADOW_GAP_MARGIN: f32 = 0.01;
 /// A lamp gets no brighter within this many metres, since the lightmap could not show it.
-const MIN_LAMP_DISTANCE: f32 = 0.25;
+const MIN_LAMP_DISTANCE: f32 = 0.17;
 /// A direction lies in an area light's plane if its cosine with the normal is less than this.
 const IN_PLANE_COSINE: f32 = 0.3;
 /// The points of an emitter, as shares of its radius, that a soft shadow's rays go to: a tetrahedron's corners.

@@ -7,27 +7,26 @@ use rustc_hash::FxHashMap;
 use super::colour::{luminance, pack, unpack};
 use super::lit_scene::LitScene;
 use super::metadata::{self, CORNER_OFFSETS};
-use super::samples::{SampledSurface, TexelMapping, link};
+use super::samples::{SamplePoint, SampledSurface, TexelMapping, link};
 use super::seams;
 use super::vertex_samples::VertexLightSamples;
 use crate::shader_constants::{ATLAS_WIDTH, NO_PROBE};
 
 /// The largest squared step that each pass of denoising smooths away, in variances of the noise.
-const DENOISE_TOLERANCES: [f32; 8] = [8.0, 6.0, 4.0, 3.0, 2.0, 1.5, 1.0, 1.0];
+const DENOISE_TOLERANCES: [f32; 7] = [4.0, 3.0, 2.0, 1.5, 1.0, 0.7, 0.5];
 /// The share of the step to a neighbour that one pass closes. With four neighbours, over a quarter is unstable.
 const DENOISE_RATE: f32 = 0.19;
 const LAMP_BLUR_RATE: f32 = 0.17;
 /// How many texels light is dilated by, and the share of it that passes to each next one.
 const DILATION_STEPS: usize = 2;
-const DILATION_SHARE: f32 = 0.85;
+const DILATION_SHARE: f32 = 0.7;
 /// Under furniture it goes on for this many more, undimmed, so that there is no black blot when that is taken away.
 const STEPS_UNDER_COVER: usize = 32;
 /// The texels round one in a wall are taken to be in one room if the brightest is at most this many times the darkest.
 const SAME_ROOM_CONTRAST: f32 = 3.0;
-/// A texel that no sample reaches is given this share of its part's mean light.
-const FALLBACK_SHARE: f32 = 0.6;
-/// Keeps one black sample from deciding that mean.
-const FALLBACK_FLOOR: f32 = 0.02;
+/// A texel that no sample reaches is given this share of the light that so small a share of its part's samples are under.
+const FALLBACK_SHARE: f32 = 0.7;
+const FALLBACK_QUANTILE: f32 = 0.15;
 
 /// What is known of one texel while it is being filtered.
 #[derive(Clone, Copy)]
@@ -96,14 +95,16 @@ pub fn write_stale(lit: &LitScene, surfaces: &mut [SampledSurface]) {
     });
 }
 
-/// The light for those of a part's texels that no sample reaches. It goes by the harmonic mean, which for a front
-/// door is near the light on its darker side.
+/// The light for those of a part's texels that no sample reaches. They are in crevices, as at the foot of a bath, so it
+/// goes by the part's darker side.
 fn fallback_light(surfaces: &[SampledSurface]) -> Option<Vec3> {
-    let samples = surfaces.iter().flat_map(SampledSurface::uncovered_samples);
-    let (reciprocals, count) = samples.fold((Vec3::ZERO, 1e-6), |(reciprocals, count), sample| {
-        (reciprocals + (sample.light() + FALLBACK_FLOOR).recip(), count + 1.0)
-    });
-    (count >= 1.0).then(|| FALLBACK_SHARE * (count / reciprocals - FALLBACK_FLOOR))
+    let mut lights =
+        Vec::from_iter(surfaces.iter().flat_map(SampledSurface::uncovered_samples).map(SamplePoint::light));
+    let rank = (lights.len().checked_sub(1)? as f32 * FALLBACK_QUANTILE) as usize;
+    Some(
+        FALLBACK_SHARE
+            * *lights.select_nth_unstable_by(rank, |a, b| luminance(*a).total_cmp(&luminance(*b))).1,
+    )
 }
 
 fn write(lit: &LitScene, surface: &SampledSurface, motion: &Affine3A, fallback: Vec3) {

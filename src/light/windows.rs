@@ -164,11 +164,16 @@ impl Window {
 
     /// The share of the window that nothing hides from a surface, of what is in front of the surface.
     pub fn share_seen(&self, lit: &LitScene, from: Vec3, normal: Vec3, ignores: u8, shift: f32) -> f32 {
-        if self.solid_angle(from) < MIN_SOLID_ANGLE / 8.0 {
+        let depth = (from - self.middle).dot(self.inwards());
+        let is_in_frame = from.distance(self.middle) < self.to_edge().length() + self.half_height;
+        if depth <= 0.0 || (!is_in_frame && self.solid_angle(from) < MIN_SOLID_ANGLE / 8.0) {
             return 0.0;
         }
-        let rays = (0..SIGHT_RAYS)
-            .map(|index| LightRay::between(from, self.point(index, SIGHT_RAYS, shift), PAST_PANES | ignores));
+        // The side of a mullion is nearer to the glass than the points are.
+        let nearer = self.inwards() * (STANDOFF - 0.3 * depth).max(0.0);
+        let rays = (0..SIGHT_RAYS).map(|index| {
+            LightRay::between(from, self.point(index, SIGHT_RAYS, shift) - nearer, PAST_PANES | ignores)
+        });
         let (mut seen, mut all) = (0.0, 1e-9);
         for (seed, ray) in (0..).zip(rays).filter(|(_, ray)| ray.direction.dot(normal) > 0.0) {
             // The near end of a window fills more of the view.

@@ -38,7 +38,15 @@ pub fn surfaces(lit: &LitScene, id: PartId, chosen: &Arc<VertexLightSamples>) ->
             let [a, b, c] = mesh.corners(triangle);
             let flat = (normal_matrix * (b - a).cross(c - a)).normalize_or(Vec3::Y);
             let smooth = (normal_matrix * mesh.attributes[vertex].unit_normal()).normalize_or(flat);
-            let front = if smooth.dot(flat) > MIN_NORMAL_AGREEMENT { smooth } else { flat };
+            let is_leaf = scene.material_of(id).is_alpha_tested();
+            let front = match () {
+                // A spray's two faces may share their vertices. It is mostly seen from outside its crown, and from below.
+                _ if is_leaf && prepared.sides[triangle] != VisibleSides::Both => {
+                    flat * flat.dot(smooth - Vec3::Y * 0.7).signum()
+                }
+                _ if smooth.dot(flat) > MIN_NORMAL_AGREEMENT => smooth,
+                _ => flat,
+            };
             let normal = if is_back { -front } else { front };
             let sample_at = |inset: f32| {
                 let point = mesh.positions[vertex].lerp((a + b + c) / 3.0, inset);
@@ -46,8 +54,7 @@ pub fn surfaces(lit: &LitScene, id: PartId, chosen: &Arc<VertexLightSamples>) ->
                 sample.is_covered = sample.is_under_cover(lit, id, &Affine3A::IDENTITY, 0);
                 sample
             };
-            let mut sample =
-                sample_at(if scene.material_of(id).is_alpha_tested() { LEAF_INSET } else { INSET });
+            let mut sample = sample_at(if is_leaf { LEAF_INSET } else { INSET });
             if sample.is_covered && part.owner.is_none() {
                 sample = DEEPER_INSETS
                     .iter()
