@@ -131,6 +131,42 @@ fn a_polished_floor_reflects_the_textures_of_its_own_room_but_not_through_what_s
 }
 
 #[test]
+fn a_glossy_floor_shows_a_window_where_a_photo_does_and_not_through_what_stands_before_it() {
+    for has_screen in [false, true] {
+        let mut building = Building::floor(3.0);
+        building.block("Ceiling", [-3.0, 2.6, -3.0], [3.0, 2.8, 3.0]);
+        // The room is L-shaped, so that no box fits it.
+        let walls =
+            [[-3.0, -3.0, -2.8, 3.0], [2.8, -3.0, 3.0, 3.0], [-3.0, 2.8, 3.0, 3.0], [-2.8, -2.8, -0.9, -0.5]];
+        for [x, z, to_x, to_z] in walls.into_iter().chain([[-3.0, -3.0, 0.5, -2.8], [1.7, -3.0, 3.0, -2.8]]) {
+            building.block("Wall", [x, 0.0, z], [to_x, 2.6, to_z]);
+        }
+        for [low, high] in [[0.0, 0.9], [2.1, 2.6]] {
+            building.block("Wall", [0.5, low, -3.0], [1.7, high, -2.8]);
+        }
+        let glass = json!({"alphaMode": "BLEND", "pbrMetallicRoughness": {"baseColorFactor": [1, 1, 1, 0.1], "metallicFactor": 0, "roughnessFactor": 0}});
+        building.block_of(glass, [0.5, 0.9, -2.9], [1.7, 2.1, -2.89]);
+        let floor = json!({"pbrMetallicRoughness": {"baseColorFactor": [0.02, 0.02, 0.02, 1], "metallicFactor": 0, "roughnessFactor": 0.25}});
+        building.block_of(floor, [-2.8, 0.0, -2.8], [2.8, 0.01, 2.8]);
+        if has_screen {
+            building.block("Chest", [0.0, 0.01, -1.4], [2.4, 1.6, -1.0]);
+        }
+        let flags = "--eye 1.1,1.5,2.5 --target 1.1,0,-0.2 --fov 40 --sky uniform";
+        let [live, photo] = ["", "--photo"].map(|own| shot(&building, "hdr", &format!("{flags} {own}")));
+        let ([middle, truth], beside) =
+            ([&live, &photo].map(|own| at(own, 0.5, 0.5).y), at(&live, 0.15, 0.5).y);
+        if has_screen {
+            assert!(middle < 0.005 && truth < 0.005, "{middle} {truth}");
+        } else {
+            assert!(
+                (middle / truth).log2().abs() < 0.4 && middle > 5.0 * beside,
+                "{middle} {truth} {beside}"
+            );
+        }
+    }
+}
+
+#[test]
 fn transmission_tints_follows_its_texture_and_stops_at_metal() {
     let seen_through = |metallic: f32| {
         let mut building = Building::empty();

@@ -6,12 +6,12 @@ use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles};
 use rustc_hash::FxHashMap;
 
 use super::atlas::{AtlasLayout, distance_between, distance_to_box, is_traced};
-use super::colour::{luminance, pack};
+use super::colour::luminance;
 use super::metadata::{self, CORNER_OFFSETS};
 use super::reflectance::{DiffuseReflectance, TextureThumbnails};
 use super::tracer::{LightRay, RayTracer, TracedTriangle, TriangleAttributes, TriangleHit, flags};
 use crate::model::prepared::VisibleSides;
-use crate::model::{AlphaMode, DoorLeaf, Object, ObjectId, ObjectKind, Part, PartId};
+use crate::model::{DoorLeaf, Object, ObjectId, ObjectKind, Part, PartId};
 use crate::scene::Scene;
 use crate::shader_constants::ATLAS_WIDTH;
 
@@ -92,13 +92,7 @@ impl TracedScene {
         let (material, is_lit) = (&model.materials[part.material], self.atlas.is_lit(id));
         let thumbnails = self.thumbnails[&Arc::as_ptr(model).addr()].of_material(part.material);
         let is_small = part.bounds.extents().max_element() < MAX_FITTING_SIZE;
-        let flag = |flag: u8, is_set: bool| if is_set { flag } else { 0 };
-        let part_flags = flag(flags::GLASS, material.alpha == AlphaMode::Blend)
-            | flag(flags::CUT_OUT, material.is_alpha_tested())
-            | flag(flags::OBJECT, part.owner.is_some())
-            | flag(flags::UNLIT, material.unlit);
         let winding = if transform.matrix3.determinant() < 0.0 { [0, 2, 1] } else { [0, 1, 2] };
-        let to_byte = |share: f32| (share * 255.0).round() as u8;
         for (i, triangle) in mesh.triangles.iter().enumerate() {
             let vertices = winding.map(|corner| triangle[corner]);
             let corners = vertices.map(|vertex| transform.transform_point3(mesh.positions[vertex as usize]));
@@ -113,21 +107,18 @@ impl TracedScene {
                     .linear(prepared.charts.all[chart].uv(mesh.positions[vertex as usize])),
                 None => Vec2::X * prepared.charts.uncharted_index(vertex) as f32,
             };
-            let emitted = luminance(reflectance.emission);
+            let is_area_light = luminance(reflectance.emission) > AREA_LIGHT_LUMINANCE && is_lit;
+            let plain = TriangleAttributes::new(material, &reflectance, is_small, prepared.sides[i]);
             let attributes = TriangleAttributes {
                 lightmap_coordinates: vertices.map(lightmap_coordinate),
                 is_vertex_lit: chart.is_none(),
                 atlas_chart: atlas_chart as u32,
                 part: id as u32,
                 triangle: i as u32,
-                emission: pack(reflectance.emission),
-                albedo: reflectance.tint.unwrap_or(reflectance.albedo).to_array().map(to_byte),
-                opacity: if reflectance.tint.is_some() { u8::MAX } else { to_byte(reflectance.opacity) },
-                flags: part_flags
-                    | flag(flags::TINTED, reflectance.tint.is_some())
-                    | flag(flags::FITTING, emitted > 0.0 && is_small)
-                    | flag(flags::AREA_LIGHT, emitted > AREA_LIGHT_LUMINANCE && is_lit),
-                sides: prepared.sides[i],
+                flags: plain.flags
+                    | flags::when(part.owner.is_some(), flags::OBJECT)
+                    | flags::when(is_area_light, flags::AREA_LIGHT),
+                ..plain
             };
             triangles.push(TracedTriangle { corners, attributes });
         }

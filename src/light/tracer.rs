@@ -7,9 +7,12 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x8};
 use glam::{Vec2, Vec3};
 
+use super::colour::{luminance, pack};
+use super::reflectance::DiffuseReflectance;
 use crate::bvh::{Branch, Bvh, Child, MAX_DEPTH};
 use crate::math::{BoundingVolume, bounds_of};
 use crate::model::prepared::VisibleSides;
+use crate::model::{AlphaMode, Material};
 
 /// How many boxes or triangles are tested at once.
 const LANES: usize = 8;
@@ -42,6 +45,10 @@ pub mod flags {
     pub const UNLIT: u8 = 64;
     /// Coloured glass. Its albedo is the share of each colour that it lets through.
     pub const TINTED: u8 = 128;
+
+    pub fn when(is_set: bool, flag: u8) -> u8 {
+        if is_set { flag } else { 0 }
+    }
 }
 
 /// A triangle in the scene's space, as it is given to a [`RayTracer`].
@@ -347,6 +354,32 @@ impl RayTracer {
 }
 
 impl TriangleAttributes {
+    /// A triangle with no place in a lightmap. `is_small` says that its part could be a light fitting.
+    pub fn new(
+        material: &Material,
+        reflectance: &DiffuseReflectance,
+        is_small: bool,
+        sides: VisibleSides,
+    ) -> Self {
+        let to_byte = |share: f32| (share * 255.0).round() as u8;
+        Self {
+            lightmap_coordinates: [Vec2::ZERO; 3],
+            is_vertex_lit: false,
+            atlas_chart: 0,
+            part: 0,
+            triangle: 0,
+            emission: pack(reflectance.emission),
+            albedo: reflectance.tint.unwrap_or(reflectance.albedo).to_array().map(to_byte),
+            opacity: if reflectance.tint.is_some() { u8::MAX } else { to_byte(reflectance.opacity) },
+            flags: flags::when(material.alpha == AlphaMode::Blend, flags::GLASS)
+                | flags::when(material.is_alpha_tested(), flags::CUT_OUT)
+                | flags::when(material.unlit, flags::UNLIT)
+                | flags::when(reflectance.tint.is_some(), flags::TINTED)
+                | flags::when(is_small && luminance(reflectance.emission) > 0.0, flags::FITTING),
+            sides,
+        }
+    }
+
     /// Whether a ray that meets it ends there. `index` makes each translucent triangle a separate chance.
     #[inline(always)]
     fn stops(&self, ray: &LightRay, index: usize, is_back: bool) -> bool {

@@ -117,7 +117,7 @@ pub fn find(lit: &LitScene) -> Vec<Window> {
         own.rays_out(SLOPES[1], 2 * SIGHT_RAYS)
             .any(|ray| lit.is_clear(&LightRay { ignores: PAST_PANES | flags::CUT_OUT, ..ray }))
     };
-    sides.filter(sees_sky).collect()
+    sides.filter(sees_sky).map(|own| own.under_blind(lit)).collect()
 }
 
 /// The windows that fill most of the view from some places in one room.
@@ -153,6 +153,25 @@ impl Window {
             + self.to_edge() * share.x
             + Vec3::Y * self.half_height * share.y
             + self.inwards() * STANDOFF
+    }
+
+    /// Gives the part of the window that is not behind a blind or a lintel.
+    fn under_blind(self, lit: &LitScene) -> Self {
+        const ROWS: u8 = 12;
+        const BLIND_WITHIN: f32 = 0.3;
+        let step = Vec3::Y * 2.0 * self.half_height / f32::from(ROWS);
+        let is_hidden = |&row: &u8| {
+            let middle = self.middle + Vec3::Y * self.half_height - step * (f32::from(row) + 0.5)
+                + self.inwards() * STANDOFF;
+            [-0.6, 0.1, 0.6].into_iter().all(|share| {
+                !lit.is_clear(
+                    &LightRay::new(middle + self.to_edge() * share, self.inwards(), PAST_PANES)
+                        .up_to(BLIND_WITHIN),
+                )
+            })
+        };
+        let half_hidden = step * (0..ROWS - 1).take_while(is_hidden).count() as f32 / 2.0;
+        Self { middle: self.middle - half_hidden, half_height: self.half_height - half_hidden.y, ..self }
     }
 
     /// An estimate in steradians, which is 0 from behind.

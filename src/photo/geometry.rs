@@ -2,20 +2,19 @@
 
 use std::sync::Arc;
 
-use glam::{Affine3A, Mat3, Vec2, Vec3};
+use glam::{Affine3A, Mat3, Vec3};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::Subject;
 use super::texture::Texture;
 use crate::appearance::{Appearance, Look};
-use crate::light::colour::{luminance, pack};
 use crate::light::reflectance::TextureThumbnails;
 use crate::light::tracer::{LightRay, RayTracer, TracedTriangle, TriangleAttributes, TriangleHit, flags};
 use crate::light::{Emitter, MAX_FITTING_SIZE};
 use crate::math::transform_bounds;
 use crate::model::prepared::VisibleSides;
-use crate::model::{AlphaMode, Material, Mesh, Model, ObjectId, PartId, TextureSlot};
+use crate::model::{Material, Mesh, Model, ObjectId, PartId, TextureSlot};
 use crate::render_scene::PosedModel;
 use crate::shader_constants::{LAYER_SHARE, WHITE_ALBEDO};
 
@@ -164,34 +163,26 @@ impl SharedModel {
         let (part, material, mesh) = (&posed.model.parts[id], &placed.material.own, &placed.mesh);
         let (sides, thumbnails) =
             (&posed.model.prepared().meshes[part.mesh].sides, self.thumbnails.of_material(part.material));
-        let flag = |flag: u8, is_set: bool| if is_set { flag } else { 0 };
-        let part_flags = flag(flags::GLASS, material.alpha == AlphaMode::Blend)
-            | flag(flags::CUT_OUT, material.is_alpha_tested())
-            | flag(flags::UNLIT, material.unlit)
-            | flag(BACKDROP, part.is_backdrop || !posed.casts_shadows);
+        let backdrop = flags::when(part.is_backdrop || !posed.casts_shadows, BACKDROP);
         let is_small = part.bounds.extents().max_element() < MAX_FITTING_SIZE;
-        let to_byte = |share: f32| (share * 255.0).round() as u8;
         (0..sides.len()).map(move |triangle| {
             let ([a, b, c], reflectance) = (
                 mesh.corners_at(triangle, &placed.transform),
                 thumbnails.average_over(material, mesh, triangle, None),
             );
+            // A leaf has no inside, though its file may draw only its front.
+            let is_leaf = sides[triangle] == VisibleSides::Front && material.is_alpha_tested();
+            let plain = TriangleAttributes::new(
+                material,
+                &reflectance,
+                is_small,
+                if is_leaf { VisibleSides::Both } else { sides[triangle] },
+            );
             let attributes = TriangleAttributes {
-                lightmap_coordinates: [Vec2::ZERO; 3],
-                is_vertex_lit: false,
-                atlas_chart: 0,
                 part: index,
                 triangle: triangle as u32,
-                emission: pack(reflectance.emission),
-                albedo: reflectance.tint.unwrap_or(reflectance.albedo).to_array().map(to_byte),
-                opacity: if reflectance.tint.is_some() { u8::MAX } else { to_byte(reflectance.opacity) },
-                flags: part_flags
-                    | flag(flags::TINTED, reflectance.tint.is_some())
-                    | flag(flags::FITTING, is_small && luminance(reflectance.emission) > 0.0),
-                // A leaf has no inside, though its file may draw only its front.
-                sides: Some(sides[triangle])
-                    .filter(|&own| own != VisibleSides::Front || !material.is_alpha_tested())
-                    .unwrap_or(VisibleSides::Both),
+                flags: plain.flags | backdrop,
+                ..plain
             };
             TracedTriangle { corners: if placed.is_mirrored { [a, c, b] } else { [a, b, c] }, attributes }
         })
