@@ -4,11 +4,11 @@
 
 use std::cmp::Reverse;
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Seek, SeekFrom, Write};
 use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
 
-use xxhash_rust::xxh3::xxh3_64;
+use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 /// An entry is named `KEY.EXTENSION`. While it is being written it is a draft, `KEY.RANDOM.EXTENSION`.
 const KEY_DIGITS: usize = 32;
@@ -22,6 +22,19 @@ pub struct DiskCache {
     pub folder: Option<PathBuf>,
     pub extension: &'static str,
     pub max_bytes: u64,
+}
+
+/// A file, and the checksum of what has been written to it.
+pub struct Summed(File, Xxh3);
+
+impl Write for Summed {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.write(bytes).inspect(|&count| self.1.update(&bytes[..count]))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
 }
 
 /// `ROOMWALK_CACHE`, or else one in the system's folder for caches.
@@ -43,7 +56,8 @@ impl DiskCache {
     pub fn load(&self, key: u128) -> Option<Vec<u8>> {
         let path = self.path_of(key)?;
         path.metadata().ok().filter(|file| file.is_file() && file.len() <= self.max_bytes)?;
-        let contents = Self::contents_of(&fs::read(&path).ok()?, key)?.to_vec();
+        let mut contents = fs::read(&path).ok()?;
+        contents.drain(..contents.len() - Self::contents_of(&contents, key)?.len());
         // The file's time is renewed so that `tidy` sees that it has been used.
         File::options().write(true).open(&path).and_then(|file| file.set_modified(SystemTime::now())).ok();
         Some(contents)
@@ -55,16 +69,28 @@ impl DiskCache {
         (xxh3_64(contents) == u64::from_le_bytes(*checksum)).then_some(contents)
     }
 
-    /// Writes a draft and renames it, so that no program ever reads half a file.
     pub fn save(&self, key: u128, contents: &[u8]) {
+        self.save_with(key, |file| file.write_all(contents));
+    }
+
+    /// Writes a draft and renames it, so that no program ever reads half a file.
+    pub fn save_with(
+        &self,
+        key: u128,
+        write_contents: impl FnOnce(&mut BufWriter<Summed>) -> io::Result<()>,
+    ) {
         let Some((folder, path)) = self.folder.as_ref().zip(self.path_of(key)) else { return };
         let (prefix, suffix) = (format!("{key:0KEY_DIGITS$x}."), format!(".{}", self.extension));
         let write = || -> io::Result<File> {
             fs::create_dir_all(folder)?;
             let mut draft = tempfile::Builder::new().prefix(&prefix).suffix(&suffix).tempfile_in(folder)?;
-            for bytes in [&key.to_le_bytes()[..], &xxh3_64(contents).to_le_bytes(), contents] {
-                draft.write_all(bytes)?;
-            }
+            draft.write_all(&[&key.to_le_bytes()[..], &[0; 8]].concat())?;
+            let mut contents =
+                BufWriter::with_capacity(1 << 20, Summed(draft.as_file().try_clone()?, Xxh3::new()));
+            write_contents(&mut contents)?;
+            contents.flush()?;
+            draft.seek(SeekFrom::Start(size_of::<u128>() as u64))?;
+            draft.write_all(&contents.get_ref().1.digest().to_le_bytes())?;
             Ok(draft.persist(path)?)
         };
         write().ok();

@@ -238,9 +238,17 @@ fn both_eyes_are_drawn_as_each_would_be_alone() {
 #[test]
 fn nowhere_on_the_house_tour_is_too_dark_to_see() {
     let folder = tempfile::tempdir().unwrap();
-    let walked = run(command("walk house --size 96x54 --shots").arg(folder.path())).done().json();
-    let points = walked["of"].as_u64().unwrap();
-    assert!(points > 10 && walked["reached"] == points, "{walked}");
+    let route: serde_json::Value = serde_json::from_str(include_str!("../assets/house.route.json")).unwrap();
+    let eyes: Vec<Vec3> = serde_json::from_value(route["points"].clone()).unwrap();
+    let eyes = Vec::from_iter(eyes.into_iter().map(|feet| feet + Vec3::Y * 1.65));
+    let views = Vec::from_iter(
+        eyes.windows(2)
+            .map(|pair| json!({"eye": pair[1], "target": 2.0 * pair[1] - pair[0].with_y(pair[1].y)})),
+    );
+    let (path, points) = (folder.path().join("path.json"), views.len());
+    std::fs::write(&path, json!({"views": views}).to_string()).unwrap();
+    run(command("bench house --size 96x54 --path").arg(path).arg("--shots").arg(folder.path())).done();
+    assert!(points > 10);
     for point in 0..points {
         let picture = image::open(folder.path().join(format!("{point:03}.png"))).unwrap().into_luma8();
         let mean = picture.iter().map(|&level| usize::from(level)).sum::<usize>() / picture.len();

@@ -34,6 +34,28 @@ jobs:
         with:
           path: packed
 
+  macos:
+    runs-on: macos-14
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v4
+      - name: Install the Rust that Cargo.toml asks for
+        run: |
+          version=$(sed -n 's/^rust-version = "\(.*\)".*/\1/p' Cargo.toml)
+          rustup toolchain install "$version" --profile minimal
+          rustup default "$version"
+      - name: Build for macOS, and run what needs no GPU
+        run: |
+          cargo build --release --locked --features sound,gamepad
+          target/release/roomwalk walk house
+          mkdir roomwalk-macos-arm64
+          cp -r target/release/roomwalk README.md LICENSE docs roomwalk-macos-arm64
+          tar -czf roomwalk-macos-arm64.tar.gz roomwalk-macos-arm64
+      - uses: actions/upload-artifact@v4
+        with:
+          name: macos
+          path: roomwalk-macos-arm64.tar.gz
+
   windows:
     needs: build
     runs-on: windows-2022
@@ -48,7 +70,7 @@ jobs:
 
   publish:
     if: github.ref_type == 'tag'
-    needs: windows
+    needs: [windows, macos]
     runs-on: ubuntu-24.04
     permissions:
       contents: write

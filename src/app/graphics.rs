@@ -31,7 +31,8 @@ impl Graphics {
     pub fn new(desktop: &Desktop, options: &GraphicsOptions, runtime: Option<xr::Runtime>) -> Result<Self> {
         let (runtime, handles) = (runtime.map(Rc::new), &desktop.connection.handles);
         let instance = Instance::new(Some(handles.display), runtime.clone().map(|runtime| runtime as _))?;
-        let surface = Surface::new(&instance, handles).context("cannot draw in the window")?;
+        let surface = Surface::new(&instance, handles, |work| desktop.connection.run_on_window_thread(work))
+            .context("cannot draw in the window")?;
         let gpu = Gpu::new(instance, Some(&surface), options.gpu.as_deref())?;
         let pacing = match runtime {
             Some(_) => Pacing::Headset,

@@ -320,6 +320,12 @@ pub struct SheetArguments {
 pub struct DaylightArguments {
     #[command(flatten)]
     pub scene: SceneArguments,
+    /// Study only the rooms of the storey that has this name
+    #[arg(long, value_name = "NAME", conflicts_with = "room")]
+    pub storey: Option<String>,
+    /// Study only the room that has this id
+    #[arg(long, value_name = "ID")]
+    pub room: Option<String>,
     /// Also give the factor at each of {"points": [[x, y, z], ...]}, which face up
     #[arg(long, value_name = "FILE")]
     pub points: Option<PathBuf>,

@@ -5,7 +5,9 @@ use serde_json::json;
 
 use super::arguments::DaylightArguments;
 use crate::catalogue::{Route, read_json};
+use crate::light::study::{DaylightStudy, WORKING_PLANE};
 use crate::math::rounded;
+use crate::model::Model;
 use crate::outputs::plan::sheet::Drawings;
 use crate::outputs::{self, PageFormat, daylight};
 use crate::{log, store};
@@ -31,11 +33,14 @@ pub fn run(arguments: &DaylightArguments) -> Result<()> {
     }
 
     let day = model.frame().time_and_place(arguments.sun.stated(), &model.layout);
-    let meter = daylight::meter(&model, arguments.transmittance.map(|share| share as f32))?;
-    let study = super::with_progress("rooms", |progress| {
-        daylight::study(&model, &meter, day, &|share| progress.advance_to(share))
+    let transmittance =
+        arguments.transmittance.map(|share| share as f32).or(model.layout.glazing_transmittance);
+    let (mut study, rooms) = (DaylightStudy::new(day, transmittance), chosen_rooms(building, arguments)?);
+    super::with_progress("rooms", |progress| {
+        daylight::study_rooms(&mut study, &model.world, rooms, &|share| progress.advance_to(share))
     })?;
-    let rooms = building.rooms.iter().zip(&study.rooms).map(|(room, figures)| {
+    let rooms = study.rooms.iter().map(|(&room, figures)| {
+        let room = &building.rooms[room];
         json!({
             "id": room.id,
             "name": room.name,
@@ -48,12 +53,19 @@ pub fn run(arguments: &DaylightArguments) -> Result<()> {
     let mut result = json!({"rooms": Vec::from_iter(rooms), "assumptions": study.assumptions()});
     if let Some(points) = points {
         result["daylight_factor"] = super::with_progress("points", |progress| {
-            let factors = points.iter().enumerate().map(|(i, &point)| {
-                progress
-                    .advance_to(i as f32 / points.len() as f32)
-                    .map(|()| rounded(meter.0.factor_at(point), 3))
-            });
-            factors.collect::<Result<_>>()
+            let mut order = Vec::from_iter(
+                points.iter().enumerate().map(|(i, point)| (building.storey_at(point.y - WORKING_PLANE), i)),
+            );
+            order.sort_unstable();
+            let (mut factors, mut done) = (vec![0.0; points.len()], 0.0);
+            for storey in order.chunk_by(|a, b| a.0 == b.0) {
+                let meter = daylight::meter(&model.world, storey[0].0, transmittance)?;
+                for &(_, i) in storey {
+                    progress.advance_to(done / points.len() as f32)?;
+                    (factors[i], done) = (rounded(meter.factor_at(points[i]), 3), done + 1.0);
+                }
+            }
+            anyhow::Ok(factors.into())
         })?;
     }
     if let Some(output) = &arguments.output {
@@ -70,4 +82,26 @@ pub fn run(arguments: &DaylightArguments) -> Result<()> {
         store::replace(output, &drawings.write(PageFormat::of(output))?)?;
     }
     super::print(result)
+}
+
+/// The indices of the rooms that the flags name, or else of all.
+fn chosen_rooms(
+    building: &Model,
+    DaylightArguments { storey, room, .. }: &DaylightArguments,
+) -> Result<Vec<usize>> {
+    let is_chosen = |&index: &usize| {
+        let own = &building.rooms[index];
+        room.as_ref().is_none_or(|id| own.id.0 == *id)
+            && storey
+                .as_deref()
+                .is_none_or(|name| building.storey_name(own.stated_storey, own.storey) == Some(name))
+    };
+    let rooms = Vec::from_iter((0..building.rooms.len()).filter(is_chosen));
+    for (kind, name) in [("has the id", room), ("is on a storey called", storey)] {
+        name.iter().try_for_each(|name| {
+            ensure!(!rooms.is_empty(), "no room {kind} {name:?}. `roomwalk elements` lists them");
+            Ok(())
+        })?;
+    }
+    Ok(rooms)
 }

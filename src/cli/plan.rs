@@ -20,7 +20,8 @@ pub fn run(arguments: &PlanArguments) -> Result<()> {
     inputs.check_output(&arguments.output)?;
     let (world, scene) = (&model.world, &model.world.scene);
     let start = arguments.at.map_or(Ok(scene.building.start.feet), |at| scene.building.to_local(at))?;
-    let reach = Reach::find(world, arguments.body.unwrap_or(Body::STANDING), start);
+    let body = arguments.body.unwrap_or(Body::STANDING);
+    let reach = super::with_progress("the reach", |progress| Reach::search(world, body, start, progress))?;
     if reach.area() == 0.0 {
         log::say(format_args!(
             "warning: there is no floor with room for this body near {:.2}",

@@ -70,7 +70,7 @@ fn walk_to_rooms(arguments: &WalkArguments) -> Result<()> {
     let rooms = &building.rooms;
     walker.check_pictures(rooms.len())?;
     let wayfinder =
-        Wayfinder::new(walker.walkthrough.world(), Body::STANDING, walker.walkthrough.visitor().feet());
+        Wayfinder::new(walker.walkthrough.world(), Body::STANDING, walker.walkthrough.visitor().feet())?;
     let in_reach =
         rooms.iter().filter_map(|room| Some((room, wayfinder.middle_of(walker.walkthrough.world(), room)?)));
     let (mut untried, mut destinations): (Vec<_>, Vec<_>) = in_reach.unzip();

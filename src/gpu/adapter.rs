@@ -1,5 +1,7 @@
 //! The GPUs that the system offers, what each can do, and the choice among them.
 
+use std::ffi::CStr;
+
 use anyhow::{Context, Result, ensure};
 use ash::{khr, vk};
 
@@ -155,15 +157,36 @@ fn driver_of(instance: &Instance, raw: vk::PhysicalDevice) -> (vk::DriverId, Str
     (driver.driver_id, driver.driver_info_as_c_str().unwrap_or_default().to_string_lossy().into_owned())
 }
 
+fn has_extension(instance: &Instance, raw: vk::PhysicalDevice, name: &CStr) -> bool {
+    // SAFETY: a query on a physical device of this instance.
+    let extensions = unsafe { instance.raw.enumerate_device_extension_properties(raw) }.unwrap_or_default();
+    extensions.iter().any(|found| found.extension_name_as_c_str() == Ok(name))
+}
+
+/// What a driver that is not wholly Vulkan can do, or `None` for one that is.
+pub(super) fn portability_features(
+    instance: &Instance,
+    raw: vk::PhysicalDevice,
+) -> Option<vk::PhysicalDevicePortabilitySubsetFeaturesKHR<'static>> {
+    has_extension(instance, raw, khr::portability_subset::NAME).then(|| {
+        let mut features = vk::PhysicalDevicePortabilitySubsetFeaturesKHR::default();
+        // SAFETY: a query on a physical device of this instance, which has the extension.
+        unsafe {
+            instance.raw.get_physical_device_features2(
+                raw,
+                &mut vk::PhysicalDeviceFeatures2::default().push_next(&mut features),
+            )
+        };
+        features
+    })
+}
+
 fn shading_rate_tile(instance: &Instance, raw: vk::PhysicalDevice) -> Option<u32> {
     let mut features = vk::PhysicalDeviceFragmentShadingRateFeaturesKHR::default();
     let mut limits = vk::PhysicalDeviceFragmentShadingRatePropertiesKHR::default();
+    has_extension(instance, raw, khr::fragment_shading_rate::NAME).then_some(())?;
     // SAFETY: queries on a physical device of this instance. The extension's structs are asked for only if it is there.
     unsafe {
-        let extensions = instance.raw.enumerate_device_extension_properties(raw).ok()?;
-        extensions
-            .iter()
-            .find(|found| found.extension_name_as_c_str() == Ok(khr::fragment_shading_rate::NAME))?;
         instance.raw.get_physical_device_features2(
             raw,
             &mut vk::PhysicalDeviceFeatures2::default().push_next(&mut features),

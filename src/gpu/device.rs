@@ -9,7 +9,7 @@ use ash::{khr, vk};
 use gpu_allocator::AllocationSizes;
 use gpu_allocator::vulkan::{Allocator, AllocatorCreateDesc};
 
-use super::adapter::Adapter;
+use super::adapter::{Adapter, portability_features};
 use super::instance::Instance;
 use super::pipeline_cache::PipelineCache;
 use super::surface::Surface;
@@ -155,8 +155,12 @@ fn create_device(instance: &Instance, adapter: &Adapter) -> Result<ash::Device> 
         .queue_family_index(adapter.queue_family)
         .queue_priorities(&[1.0])];
     let has_shading_rates = adapter.shading_rate_tile.is_some();
-    let wanted =
-        [(adapter.can_present, khr::swapchain::NAME), (has_shading_rates, khr::fragment_shading_rate::NAME)];
+    let mut portability = portability_features(instance, adapter.raw);
+    let wanted = [
+        (adapter.can_present, khr::swapchain::NAME),
+        (has_shading_rates, khr::fragment_shading_rate::NAME),
+        (portability.is_some(), khr::portability_subset::NAME),
+    ];
     let extensions: Vec<_> =
         wanted.iter().filter(|(is_wanted, _)| *is_wanted).map(|(_, name)| name.as_ptr()).collect();
     let features = vk::PhysicalDeviceFeatures::default()
@@ -184,6 +188,9 @@ fn create_device(instance: &Instance, adapter: &Adapter) -> Result<ash::Device> 
         .push_next(&mut newer);
     if has_shading_rates {
         info = info.push_next(&mut shading_rates);
+    }
+    if let Some(features) = &mut portability {
+        info = info.push_next(features);
     }
     let _loader = super::instance::lock_loader();
     // SAFETY: `Adapter::describe` found these features, and a runtime returns a live device of this instance.

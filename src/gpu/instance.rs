@@ -5,13 +5,14 @@ use std::rc::Rc;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context, Result, ensure};
-use ash::{ext, vk};
+use ash::{ext, khr, vk};
 use raw_window_handle::RawDisplayHandle;
 
 use super::validation;
 
 pub(super) const NO_DRIVER: &str = "no Vulkan 1.3 driver was found. Install or update your graphics card's driver; \
-    on Debian and Ubuntu, `sudo apt install libvulkan1 mesa-vulkan-drivers` covers AMD, Intel and software drawing";
+    on Debian and Ubuntu, `sudo apt install libvulkan1 mesa-vulkan-drivers` covers AMD, Intel and software drawing. \
+    On macOS, install the Vulkan SDK, which has MoltenVK";
 const VALIDATION_LAYER: &CStr = c"VK_LAYER_KHRONOS_validation";
 
 /// Keeps other threads out of the Vulkan loader. When version 1.4.309 lists one instance's devices, it frees the drivers
@@ -54,6 +55,13 @@ impl Instance {
         let application =
             vk::ApplicationInfo::default().application_name(c"roomwalk").api_version(vk::API_VERSION_1_3);
         let mut info = vk::InstanceCreateInfo::default().application_info(&application);
+        // The loader hides a driver such as MoltenVK, which is not wholly Vulkan, from a program that does not ask for it.
+        // SAFETY: a query with no arguments.
+        let offered = unsafe { entry.enumerate_instance_extension_properties(None) }.context(NO_DRIVER)?;
+        if offered.iter().any(|own| own.extension_name_as_c_str() == Ok(khr::portability_enumeration::NAME)) {
+            extensions.push(khr::portability_enumeration::NAME.as_ptr());
+            info = info.flags(vk::InstanceCreateFlags::ENUMERATE_PORTABILITY_KHR);
+        }
 
         let validate = validation::is_wanted();
         let layers = [VALIDATION_LAYER.as_ptr()];

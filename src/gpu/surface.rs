@@ -1,9 +1,9 @@
 //! A window as Vulkan knows it.
 
 use std::rc::Rc;
-use std::sync::Arc;
+use std::sync::{Arc, mpsc};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use ash::{khr, vk};
 use raw_window_handle::{HasDisplayHandle, HasWindowHandle, RawDisplayHandle, RawWindowHandle};
 
@@ -17,7 +17,7 @@ pub struct WindowHandles {
     _owner: Arc<dyn Send + Sync>,
 }
 
-// SAFETY: they are only given to Vulkan, which makes a surface on any thread. winit has called `XInitThreads`.
+// SAFETY: they are only given to Vulkan, and used for a surface only on the window's own thread. winit has called `XInitThreads`.
 unsafe impl Send for WindowHandles {}
 
 impl WindowHandles {
@@ -42,11 +42,23 @@ pub struct Surface {
 }
 
 impl Surface {
-    pub fn new(instance: &Rc<Instance>, handles: &WindowHandles) -> Result<Self> {
-        let WindowHandles { display, window, .. } = *handles;
-        // SAFETY: the surface keeps both the window and the instance alive.
-        let raw =
-            unsafe { ash_window::create_surface(&instance.entry, &instance.raw, display, window, None) }?;
+    /// macOS lets only a window's own thread touch it, so `on_window_thread` is given that part of the work.
+    pub fn new(
+        instance: &Rc<Instance>,
+        handles: &WindowHandles,
+        on_window_thread: impl FnOnce(Box<dyn FnOnce() + Send>),
+    ) -> Result<Self> {
+        let (entry, raw_instance, own, (sender, made)) =
+            (instance.entry.clone(), instance.raw.clone(), handles.clone(), mpsc::channel());
+        on_window_thread(Box::new(move || {
+            let handles = own;
+            // SAFETY: the caller waits, and so keeps the instance alive. The surface then keeps it and the window alive.
+            let surface = unsafe {
+                ash_window::create_surface(&entry, &raw_instance, handles.display, handles.window, None)
+            };
+            sender.send(surface).ok();
+        }));
+        let raw = made.recv().context("the window has closed")??;
         let api = khr::surface::Instance::new(&instance.entry, &instance.raw);
         Ok(Self { raw, api, _instance: instance.clone(), _window: handles.clone() })
     }

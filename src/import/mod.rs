@@ -1,5 +1,6 @@
 //! Opens a model: `formats` reads what its file says, and `infer` fills in the rest. Built-in models come this way too.
 
+mod cache;
 pub mod fleet;
 mod linking;
 #[cfg(test)]
@@ -10,6 +11,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use glam::{DVec3, FloatExt};
+use rustc_hash::FxHashSet;
 use xxhash_rust::xxh3::xxh3_128;
 
 use crate::formats::{self, FILE_READ, ModelFolder};
@@ -51,7 +53,9 @@ pub struct ImportOptions {
 /// One file, as it was when it was read. Any number of models can be made from it, with no need of the file.
 #[derive(Clone)]
 pub struct Import {
-    authored: AuthoredModel,
+    content: Content,
+    /// Models that are made from it are kept in the cache.
+    is_cached: bool,
     /// A built-in model has no path.
     pub path: Option<PathBuf>,
     /// The other files that the model names, such as its textures.
@@ -60,6 +64,14 @@ pub struct Import {
     pub content_hash: String,
     /// The bytes of an IFC file, which an export revises.
     pub ifc_file: Option<Arc<Vec<u8>>>,
+}
+
+#[derive(Clone)]
+enum Content {
+    Read(Box<AuthoredModel>),
+    /// An IFC file that has been read before, and is read again only if the cache lacks the model that is wanted. These
+    /// are the ids that it states.
+    Known(Arc<FxHashSet<ElementId>>),
 }
 
 /// A further model of the building, with what the user has said of its unit and up axis.
@@ -89,36 +101,123 @@ impl Import {
         let explained =
             |error| formats::conversion_advice(&path.to_string_lossy()).map_or(error, anyhow::Error::msg);
         read_file(path)
-            .and_then(|bytes| {
-                let import = Self::of_bytes(&bytes, Some(folder), options).map_err(explained)?;
-                let ifc_file = import.authored.is_ifc.then(|| bytes.into());
-                Ok(Self { path: Some(path.to_owned()), ifc_file, ..import })
-            })
+            .and_then(|bytes| Self::of_file_bytes(bytes, folder, options).map_err(explained))
+            .map(|import| Self { path: Some(path.to_owned()), ..import })
             .with_context(|| format!("cannot open {}", path.display()))
+    }
+
+    fn of_file_bytes(bytes: Vec<u8>, folder: &Path, options: &ImportOptions) -> Result<Self> {
+        let (is_large, content_hash) = (bytes.len() >= cache::MIN_FILE_BYTES, hash_of(&bytes));
+        if let Some(ids) = is_large.then(|| cache::stated_ids(&content_hash)).flatten() {
+            let (content, ifc_file) = (Content::Known(ids.into()), Some(bytes.into()));
+            return Ok(Self {
+                content,
+                is_cached: true,
+                path: None,
+                companions: Vec::new(),
+                content_hash,
+                ifc_file,
+            });
+        }
+        let mut import = Self::of_bytes(&bytes, Some(folder), options)?;
+        if let Content::Read(authored) = &import.content
+            && authored.is_ifc
+        {
+            // A picture is a file of its own, which may change or turn up later.
+            (import.is_cached, import.ifc_file) =
+                (is_large && authored.images.is_empty(), Some(bytes.into()));
+            if import.is_cached {
+                cache::keep_stated_ids(&content_hash, authored);
+            }
+        }
+        Ok(import)
     }
 
     /// The files that the model names are looked for in `folder`.
     pub fn of_bytes(bytes: &[u8], folder: Option<&Path>, options: &ImportOptions) -> Result<Self> {
         let folder = folder.map(|folder| ModelFolder::new(folder, &options.allowed_folders));
         Ok(Self {
-            authored: formats::read(bytes, folder.as_ref(), &options.progress)?,
+            content: Content::Read(formats::read(bytes, folder.as_ref(), &options.progress)?.into()),
+            is_cached: false,
             path: None,
             ifc_file: None,
             companions: folder.map(ModelFolder::into_files_read).unwrap_or_default(),
-            content_hash: format!("{:032x}", xxh3_128(bytes)),
+            content_hash: hash_of(bytes),
         })
     }
 
     /// Whether the file itself gives one of its elements this id.
     pub fn states_element(&self, id: &ElementId) -> bool {
-        self.authored.nodes.iter().any(|node| node.element.as_ref().is_some_and(|element| element.id == *id))
+        match &self.content {
+            Content::Read(own) => {
+                own.nodes.iter().any(|node| node.element.as_ref().is_some_and(|element| element.id == *id))
+            }
+            Content::Known(ids) => ids.contains(id),
+        }
+    }
+
+    fn into_authored(self, progress: &Progress) -> Result<AuthoredModel> {
+        match self.content {
+            Content::Read(authored) => Ok(*authored),
+            Content::Known(_) => formats::read(&self.ifc_file.unwrap_or_default(), None, progress),
+        }
     }
 
     /// Makes a whole model, in which inference has filled in what the files leave unsaid.
     pub fn complete(self, linked: Vec<LinkedImport>, options: &ImportOptions) -> Result<Imported> {
-        drop(self.ifc_file);
-        complete(self.authored, linked, options).map_err(|error| with_path(error, &self.path))
+        let stands_alone = |own: &LinkedImport| own.import.companions.is_empty();
+        let recipe =
+            (self.is_cached && linked.iter().all(stands_alone)).then(|| recipe_of(&self, &linked, options));
+        if let Some(model) = recipe.as_deref().and_then(cache::model) {
+            return Ok(Imported { spatial: SpatialIndex::new(&model), model });
+        }
+        let path = self.path.clone();
+        let imported =
+            self.into_authored(&options.progress).and_then(|authored| complete(authored, linked, options));
+        let imported = imported.map_err(|error| with_path(error, &path))?;
+        if let Some(recipe) = recipe.filter(|_| imported.model.images.is_empty()) {
+            cache::keep_model(&recipe, &imported.model);
+        }
+        Ok(imported)
     }
+}
+
+fn hash_of(bytes: &[u8]) -> String {
+    format!("{:032x}", xxh3_128(bytes))
+}
+
+/// All that a finished model depends on, as text.
+fn recipe_of(import: &Import, linked: &[LinkedImport], options: &ImportOptions) -> String {
+    let ImportOptions {
+        allowed_folders: _,
+        progress: _,
+        metres_per_unit,
+        z_up,
+        movable_points,
+        movable_elements,
+        is_fully_marked,
+        start,
+        is_without_ground,
+        is_landscaped,
+        shows_demolished,
+    } = options;
+    let linked = Vec::from_iter(
+        linked.iter().map(|own| (&own.import.content_hash, &own.import.path, own.metres_per_unit, own.z_up)),
+    );
+    let switches = [is_fully_marked, is_without_ground, is_landscaped, shows_demolished];
+    format!(
+        "{:?}",
+        (
+            &import.content_hash,
+            linked,
+            metres_per_unit,
+            z_up,
+            movable_points,
+            movable_elements,
+            start,
+            switches
+        )
+    )
 }
 
 /// Reads and completes a model that is needed only once.
@@ -202,7 +301,7 @@ fn units_alone(authored: &AuthoredModel, overrides: Overrides) -> Result<(Units,
 
 /// Joins a further model to one that is in these units.
 fn link(model: &mut AuthoredModel, units: Units, linked: LinkedImport, name: &str) -> Result<()> {
-    let mut other = linked.import.authored;
+    let mut other = linked.import.into_authored(&Progress::default())?;
     // Pipes say nothing of their size. Two files that state no unit most likely come from one tool.
     let is_alike = model.metres_per_unit.is_none() && other.metres_per_unit.is_none();
     let overrides = Overrides {

@@ -177,12 +177,16 @@ impl TracedScene {
     /// Every lit part, whatever else is large and near enough to shade one, and a plane across each doorway.
     fn building_triangles(&self) -> Vec<TracedTriangle> {
         let (building, atlas, mut triangles) = (&self.scene.building, &self.atlas, Vec::new());
-        for (id, part) in building.parts.iter().enumerate().filter(|(_, part)| is_traced(&self.scene, part)) {
+        let traced = building.parts.iter().enumerate().filter(|(_, part)| is_traced(&self.scene, part));
+        let mut nearest_first = Vec::from_iter(
+            traced.map(|(id, part)| (distance_between(&part.bounds, &atlas.fine_region), id, part)),
+        );
+        nearest_first.sort_by(|a, b| a.0.total_cmp(&b.0));
+        for (distance, id, part) in nearest_first {
             if triangles.len() > MAX_TRIANGLES {
                 break;
             }
-            let (distance, size) =
-                (distance_between(&part.bounds, &atlas.fine_region), part.bounds.extents().length());
+            let size = part.bounds.extents().length();
             if atlas.is_lit(id) {
                 self.append_triangles(id, &part.transform, |_| true, &mut triangles);
             } else if distance < atlas.reach() + OCCLUDER_REACH && size > MIN_PART_ANGLE * distance {

@@ -11,10 +11,11 @@ use glam::{DAffine3, Vec3};
 use serde::Deserialize;
 
 use super::door::LeafMotion;
-use super::element::{ElementId, Properties, PropertySet, Storey};
+use super::element::{ElementId, Storey};
 use super::lamp::SpotCone;
 use super::material::Material;
 use super::mesh::Mesh;
+use super::properties::{Properties, PropertySet};
 use super::site::Site;
 use super::texture_image::TextureImage;
 

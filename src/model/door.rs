@@ -4,7 +4,7 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 /// One closed leaf. A double door has two, each of them an object.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct DoorLeaf {
     /// The bottom of the edge that it swings about, or slides towards.
     pub hinge: Vec3,

@@ -1,29 +1,19 @@
 //! Elements, as a building's designers count them: a wall, a door, a sofa.
 
-use std::collections::BTreeMap;
 use std::fmt;
-use std::ops::Deref;
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize, Serializer};
+use serde::{Deserialize, Serialize};
 
+use super::{Properties, encoding};
 use crate::math::Aabb;
 
 /// Names one element of a model, and is the same each time that the file is read.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct ElementId(pub String);
 
-/// Values by name.
-pub type PropertySet = BTreeMap<String, serde_json::Value>;
-
-/// An element's property sets, by name. They are shared, since one node or one type may have a million elements.
-#[derive(Clone, Debug, Default)]
-pub struct Properties(Option<Arc<PropertySets>>);
-
-type PropertySets = BTreeMap<Arc<str>, Arc<PropertySet>>;
-
 /// One thing in a model, fixed or not. Every part belongs to exactly one.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Element {
     pub id: ElementId,
     pub name: Arc<str>,
@@ -43,13 +33,16 @@ pub struct Element {
     pub is_demolished: bool,
     pub role: Role,
     /// As authored. `None` if it has no geometry.
+    #[serde(with = "encoding::optional_bounds")]
     pub bounds: Option<Aabb>,
+    /// Elements share these, so a cache keeps them apart.
+    #[serde(skip)]
     pub properties: Properties,
     pub guessed: Guessed,
 }
 
 /// Which facts about an element were worked out, because neither its file nor the user stated them.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Guessed {
     pub id: bool,
     pub class: bool,
@@ -58,7 +51,7 @@ pub struct Guessed {
 }
 
 /// How an element behaves in a walkthrough.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Role {
     Fixed,
@@ -67,7 +60,7 @@ pub enum Role {
 }
 
 /// One level of a building.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Storey {
     pub name: String,
     /// The height of its floor.
@@ -126,28 +119,6 @@ impl Storey {
     /// For a storey that its file does not name. The lowest is number 1.
     pub fn numbered(number: usize, elevation: f32) -> Self {
         Self { name: format!("Level {number}"), elevation }
-    }
-}
-
-impl Deref for Properties {
-    type Target = PropertySets;
-
-    fn deref(&self) -> &Self::Target {
-        static NONE: PropertySets = BTreeMap::new();
-        self.0.as_deref().unwrap_or(&NONE)
-    }
-}
-
-impl FromIterator<(Arc<str>, Arc<PropertySet>)> for Properties {
-    fn from_iter<I: IntoIterator<Item = (Arc<str>, Arc<PropertySet>)>>(sets: I) -> Self {
-        let sets = BTreeMap::from_iter(sets);
-        Self((!sets.is_empty()).then(|| Arc::new(sets)))
-    }
-}
-
-impl Serialize for Properties {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.iter().map(|(name, set)| (&**name, &**set)))
     }
 }
 

@@ -1,13 +1,14 @@
 //! Point and spot lights.
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use super::{Material, Model, ObjectId};
 use crate::math::BoundingVolume;
 use crate::shader_constants::LUMINANCE_WEIGHTS;
 
 /// A point or spot light, as authored.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Lamp {
     pub position: Vec3,
     pub direction: Vec3,
@@ -29,7 +30,7 @@ impl Lamp {
 }
 
 /// A spot light's beam, by the cosines of angles from its axis.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct SpotCone {
     /// Outside this it is dark.
     pub cos_outer: f32,

@@ -1,6 +1,7 @@
 //! Metallic-roughness materials and their textures.
 
 use glam::{Affine2, DVec2, Vec3, Vec4};
+use serde::{Deserialize, Serialize};
 
 use super::Pattern;
 use super::site::GROUND_ALBEDO;
@@ -11,7 +12,7 @@ const MIRROR_METALLIC: f32 = 0.9;
 const MIRROR_ROUGHNESS: f32 = 0.1;
 
 /// A surface in the metallic-roughness model. Colours are linear, and each factor multiplies its texture.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Material {
     pub name: String,
     pub base_colour: Vec4,
@@ -141,7 +142,7 @@ impl Default for Material {
 }
 
 /// What the base colour's alpha does.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum AlphaMode {
     Opaque,
     /// The surface has holes where alpha is below `cutoff`, as leaves and lattices do.
@@ -179,7 +180,7 @@ impl TextureSlot {
 }
 
 /// An image, and how a material lays it on a mesh.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct TextureBinding {
     /// An index into the model's images.
     pub image: usize,
@@ -200,7 +201,7 @@ impl TextureBinding {
 }
 
 /// A texture's sampler state.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Sampling {
     /// The wrapping along each axis of the texture.
     pub wrap: [Wrap; 2],
@@ -209,7 +210,7 @@ pub struct Sampling {
 }
 
 /// What a texture shows beyond its edges.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Wrap {
     #[default]
     Repeat,

@@ -5,6 +5,7 @@ use std::ops::Range;
 use bytemuck::{Pod, Zeroable};
 use glam::{Affine3A, IVec3, Vec2, Vec3};
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 use crate::math::{Aabb, bounds_of};
 
@@ -12,20 +13,25 @@ use crate::math::{Aabb, bounds_of};
 const WELD_TOLERANCE: f32 = 2e-6;
 
 /// An indexed triangle list, in its own frame. Parts place it, and give it a material.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Mesh {
+    #[serde(with = "super::encoding::bytes")]
     pub positions: Vec<Vec3>,
+    #[serde(with = "super::encoding::bytes")]
     pub attributes: Vec<VertexAttributes>,
+    #[serde(with = "super::encoding::bytes")]
     pub triangles: Vec<[u32; 3]>,
     /// In the order of their triangles.
     pub islands: Vec<Island>,
+    #[serde(with = "super::encoding::Bounds")]
     pub bounds: Aabb,
 }
 
 /// A connected component of a mesh: a run of its triangles that are joined at their corners.
-#[derive(Clone, PartialEq)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Island {
     pub triangles: Range<usize>,
+    #[serde(with = "super::encoding::Bounds")]
     pub bounds: Aabb,
     /// If it is closed: twice its volume over its area, which is negative if it faces inwards.
     pub thickness: Option<f32>,

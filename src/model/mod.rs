@@ -6,6 +6,7 @@
 pub mod authored;
 mod door;
 mod element;
+mod encoding;
 mod finish;
 mod furniture;
 mod lamp;
@@ -14,6 +15,7 @@ mod mesh;
 mod normals;
 mod pattern;
 pub mod prepared;
+mod properties;
 mod room;
 mod site;
 mod texture_image;
@@ -23,15 +25,17 @@ use std::sync::{Arc, OnceLock};
 
 use anyhow::{Result, ensure};
 use glam::{Affine3A, DAffine3, DMat3, DVec3, Vec3};
+use serde::{Deserialize, Serialize};
 
 pub use self::door::{DoorLeaf, LeafMotion};
-pub use self::element::{Element, ElementId, Guessed, Properties, PropertySet, Role, Storey, is_given_name};
+pub use self::element::{Element, ElementId, Guessed, Role, Storey, is_given_name};
 pub use self::finish::{FinishMaterial, VeneerLayer, veneer, with_finishes};
 pub use self::lamp::{Dimming, Lamp, SpotCone, dim, lamps_of};
 pub use self::material::{AlphaMode, Material, Sampling, TextureBinding, TextureSlot, Wrap};
 pub use self::mesh::{Island, Mesh, VertexAttributes};
 pub use self::pattern::{Pattern, SURFACES, Surface, procedural};
 use self::prepared::PreparedModel;
+pub use self::properties::{PackedSet, Properties, PropertySet};
 pub use self::room::Room;
 pub use self::site::{GROUND_ALBEDO, Plot, Site};
 pub use self::texture_image::{Bitmap, TextureImage};
@@ -49,13 +53,14 @@ pub type PartId = usize;
 pub type ObjectId = usize;
 
 /// A building or a piece of furniture: what its file says, with the gaps filled in.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Model {
     /// Where our zero lies in scene coordinates, the ones that users see.
     pub origin: DVec3,
     pub meshes: Vec<Arc<Mesh>>,
     pub materials: Vec<Material>,
     /// `None` where an image is unused or could not be read.
+    #[serde(skip)]
     pub images: Vec<Option<Arc<TextureImage>>>,
     pub parts: Vec<Part>,
     /// The names of the file's nodes, indexed by [`Part::node`].
@@ -67,8 +72,10 @@ pub struct Model {
     pub cameras: Vec<AuthoredCamera>,
     /// The ground that we have laid for surroundings of ours to stand on.
     pub plot: Option<Plot>,
+    #[serde(with = "encoding::Bounds")]
     pub bounds: Aabb,
     /// Round the building alone, without its sky or open ground.
+    #[serde(with = "encoding::Bounds")]
     pub building_bounds: Aabb,
     /// It was found to have rooms. A fully marked model is not examined, so this is false for it.
     pub is_building: bool,
@@ -90,16 +97,18 @@ pub struct Model {
     pub stated_storeys: Vec<Storey>,
     pub rooms: Vec<Room>,
     /// The box round the rooms, with their walls and roof.
+    #[serde(with = "encoding::Bounds")]
     pub rooms_bounds: Aabb,
     /// What was assumed, and why.
     pub assumptions: Vec<String>,
     pub warnings: Vec<String>,
     /// What drawing and lighting derive from the meshes. Empty until it is asked for. Meshes and parts must not change after that.
+    #[serde(skip)]
     pub prepared: OnceLock<Arc<PreparedModel>>,
 }
 
 /// One placed copy of a mesh.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Part {
     pub mesh: usize,
     pub material: usize,
@@ -109,6 +118,7 @@ pub struct Part {
     pub element: usize,
     /// As authored.
     pub transform: Affine3A,
+    #[serde(with = "encoding::Bounds")]
     pub bounds: Aabb,
     /// The object that carries it; `None` for the building itself.
     pub owner: Option<ObjectId>,
@@ -117,14 +127,15 @@ pub struct Part {
 }
 
 /// A camera in the file.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct AuthoredCamera {
     pub name: String,
+    #[serde(with = "encoding::pose")]
     pub pose: Pose,
 }
 
 /// Parts that move together.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Object {
     /// The id of the element that it is. A door's later leaves have the door's id and a number.
     pub id: ElementId,
@@ -134,14 +145,16 @@ pub struct Object {
     /// It is always on the move, so the lightmap leaves it out.
     pub is_dynamic: bool,
     /// The pose of its node as authored.
+    #[serde(with = "encoding::pose")]
     pub authored_pose: Pose,
     pub parts: Vec<PartId>,
     /// In the object's own frame.
+    #[serde(with = "encoding::Bounds")]
     pub bounds: Aabb,
 }
 
 /// How an object moves.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum ObjectKind {
     /// It can be picked up.
     Movable {
@@ -156,14 +169,14 @@ pub enum ObjectKind {
 }
 
 /// Where a person stands, and the way they face.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Standpoint {
     pub feet: Vec3,
     pub yaw: f32,
 }
 
 /// How the file's own coordinates were read.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Units {
     pub metres_per_unit: f64,
     pub z_up: bool,

@@ -1,12 +1,13 @@
 //! Rooms: the spaces that a building's floors are divided into.
 
 use glam::{Vec3, Vec3Swizzles};
+use serde::{Deserialize, Serialize};
 
-use super::element::{ElementId, Properties};
+use super::{ElementId, Properties};
 use crate::math::{Aabb, bounds_of, is_in_triangle};
 
 /// A room, a corridor, a terrace or another space that has a floor. It is never drawn, and stops no one.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Room {
     pub id: ElementId,
     pub name: String,
@@ -20,6 +21,7 @@ pub struct Room {
     pub floor: Vec<[Vec3; 3]>,
     /// The height from the lowest point of the room's floor to the highest of its ceiling.
     pub height: f32,
+    #[serde(skip)]
     pub properties: Properties,
     /// The room was found from walls and doorways, because the file states none on its storey.
     pub is_guessed: bool,

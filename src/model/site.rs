@@ -1,11 +1,15 @@
 //! Where on Earth a building stands.
 
+use serde::{Deserialize, Serialize};
+
+use crate::math::Aabb;
+
 /// The albedo of the endless ground beyond a model, and of any that is laid round it. It is linear, and grey so that it
 /// tints no ceiling.
 pub const GROUND_ALBEDO: glam::Vec3 = glam::Vec3::new(0.2, 0.197, 0.19);
 
 /// A site's angles, in degrees. Each is `None` where the file does not say.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Site {
     /// Negative in the south.
     pub latitude: Option<f64>,
@@ -27,10 +31,12 @@ impl Site {
 }
 
 /// Level ground round a building.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Plot {
     /// The ground's extent. Its top is the ground's level.
-    pub ground: crate::math::Aabb,
+    #[serde(with = "super::encoding::Bounds")]
+    pub ground: Aabb,
     /// Round the file's own site, and the bank that leads from that to the level.
-    pub site: crate::math::Aabb,
+    #[serde(with = "super::encoding::Bounds")]
+    pub site: Aabb,
 }

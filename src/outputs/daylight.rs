@@ -2,9 +2,9 @@
 
 use anyhow::Result;
 
-use crate::arrange::ArrangedModel;
-use crate::light::TimeAndPlace;
 use crate::light::study::{DaylightCell, DaylightMeter, DaylightStudy, RoomDaylight};
+use crate::math::{Aabb, BoundingVolume};
+use crate::sim::World;
 
 /// From dark to bright, as sRGB. They stay in order in grey, and for those who cannot tell red from green.
 const COLOURS: [u32; 7] = [0x3b2a6b, 0x3b528b, 0x2c7f8e, 0x28ae80, 0x8ed645, 0xf5e626, 0xfff8c4];
@@ -51,27 +51,39 @@ impl DaylightMeasure {
     }
 }
 
-/// `transmittance` outranks the layout's.
-pub fn meter(model: &ArrangedModel, transmittance: Option<f32>) -> Result<(DaylightMeter, Option<f32>)> {
-    let transmittance = transmittance.or(model.layout.glazing_transmittance);
-    Ok((
-        DaylightMeter::new(&model.world.scene, |object| model.world.visible_pose(object), transmittance)?,
-        transmittance,
-    ))
+/// A meter for the points of one storey. `transmittance` is that of every pane, if it is set.
+pub fn meter(world: &World, storey: usize, transmittance: Option<f32>) -> Result<DaylightMeter> {
+    let building = &world.scene.building;
+    let height = |storey: usize| building.storeys.get(storey).map(|own| own.elevation);
+    let Aabb { mins, maxs } = building.building_bounds.merged(&building.rooms_bounds);
+    let region = Aabb::new(
+        mins.with_y(height(storey).filter(|_| storey > 0).unwrap_or(mins.y)),
+        maxs.with_y(height(storey + 1).unwrap_or(maxs.y)),
+    );
+    DaylightMeter::new(&world.scene, &region, |object| world.visible_pose(object), transmittance)
 }
 
-pub fn study(
-    model: &ArrangedModel,
-    (meter, transmittance): &(DaylightMeter, Option<f32>),
-    day: TimeAndPlace,
+/// Adds some rooms to a study, a storey at a time.
+pub fn study_rooms(
+    study: &mut DaylightStudy,
+    world: &World,
+    rooms: impl IntoIterator<Item = usize>,
     progress: &(dyn Fn(f32) -> Result<()> + Sync),
-) -> Result<DaylightStudy> {
-    let building = &model.world.scene.building;
-    DaylightStudy::of(
-        &building.rooms,
-        meter,
-        (day, *transmittance),
-        model.world.wall_yaw(&building.rooms_bounds),
-        progress,
-    )
+) -> Result<()> {
+    let building = &world.scene.building;
+    let mut rooms =
+        Vec::from_iter(rooms.into_iter().map(|room| (building.rooms[room].storey.unwrap_or(0), room)));
+    rooms.sort_unstable();
+    let (yaw, mut done) = (world.wall_yaw(&building.rooms_bounds), 0.0);
+    for storey in rooms.chunk_by(|a, b| a.0 == b.0) {
+        let meter = meter(world, storey[0].0, study.transmittance)?;
+        for &(_, room) in storey {
+            let progress = |share| progress((done + share) / rooms.len() as f32);
+            study
+                .rooms
+                .insert(room, RoomDaylight::of(&building.rooms[room], &meter, &study.day, yaw, &progress)?);
+            done += 1.0;
+        }
+    }
+    Ok(())
 }

@@ -27,6 +27,14 @@ class Drivers(QuirkyTest, DeskTest):
         )
         self.assertGreater(int(self.noted("pipeline-cache")[-1]), 0)
 
+    def test_a_driver_such_as_macos_has_is_asked_for_and_kept_within_what_it_offers(self):
+        self.turn_on("portability")
+        self.start(*VIEW, "--msaa", "4")
+        self.hold("w", lambda: self.now["feet"][2] < 2.5)
+        self.assertEqual(
+            (set(self.noted("enumerates-portability")), self.noted("surface-on-main-thread")), ({"1"}, ["1"])
+        )
+
     def test_a_lost_device_is_made_again_until_it_is_lost_too_often(self):
         self.start(*VIEW)
         before = self.settled_picture("window-before-loss")

@@ -107,7 +107,7 @@ fn convert(
         let properties = user_properties(source);
         builder.model.nodes[node].marks = Marks::named_in(&properties);
         builder.model.nodes[node].properties =
-            (!properties.is_empty()).then(|| (USER_SET.into(), properties.into())).into_iter().collect();
+            (!properties.is_empty()).then(|| (USER_SET.into(), properties)).into_iter().collect();
         if source.camera.is_some() {
             builder.model.cameras.push(CameraNode { node, name: builder.model.nodes[node].name.to_string() });
         }

@@ -110,10 +110,7 @@ pub fn flatten(document: &Document) -> Result<FlatScene> {
             has_one_child: children.len() == 1,
             transform,
             marks: Marks::named_in(&extras),
-            properties: (!extras.is_empty())
-                .then(|| (EXTRAS_SET.into(), extras.into()))
-                .into_iter()
-                .collect(),
+            properties: (!extras.is_empty()).then(|| (EXTRAS_SET.into(), extras)).into_iter().collect(),
             element: None,
         });
         let light = source.extensions.as_ref().and_then(|e| e.others.get(LIGHTS)?["light"].as_u64());

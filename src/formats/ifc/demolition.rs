@@ -1,5 +1,6 @@
 //! Whether an element's properties mark it to be demolished, in the standard's words or an exporter's.
 
+use rustc_hash::FxHashMap;
 use serde_json::Value;
 
 use crate::model::PropertySet;
@@ -15,8 +16,20 @@ const CREATED: &str = "created erstellt création creación creazione";
 const NEGATIONS: &str =
     "_no_ _not_ _non_ _none_ _false_ _nicht_ _kein _aucun _ningun _nessun _geen_ _niet_ _n_a_ _нет_ 无 なし";
 
-pub fn is_marked(set: &PropertySet) -> bool {
-    set.iter().any(|(name, value)| says_demolished(name, value))
+/// Remembers, by its name, whether each property can say so. Few can, and a file repeats each name many times.
+#[derive(Default)]
+pub struct Markings(FxHashMap<String, bool>);
+
+impl Markings {
+    pub fn is_marked(&mut self, set: &PropertySet) -> bool {
+        set.iter().any(|(name, value)| {
+            let can_say = self.0.get(name).copied().unwrap_or_else(|| {
+                let words = Words::of(name);
+                *self.0.entry(name.clone()).or_insert(words.has_any(STATUS) || words.has_any(DEMOLISHED))
+            });
+            can_say && says_demolished(name, value)
+        })
+    }
 }
 
 fn says_demolished(name: &str, value: &Value) -> bool {

@@ -12,18 +12,21 @@ use ifc_lite_geometry::{
 };
 use rustc_hash::FxHashMap;
 
-use super::footprints;
 use super::placement::{mapping_of, placement_of};
 use super::products::{Product, Usage};
+use super::repeats::{self, Repeats};
 use super::shape::Shape;
 use super::step::{Entities, EntityId, StepFile};
-use super::styles::Styles;
+use super::styles::{StyleId, Styles};
+use super::{bars, footprints};
 use crate::formats::{limits, time_limit};
 use crate::guard;
 use crate::model::{Mesh, VertexAttributes};
 
 /// A shape that lies more than this many metres from its product's origin is given an origin of its own.
 const MAX_ORIGIN_DISTANCE: f64 = 10.0;
+/// Within this many metres of its product's origin, a bar's corners are exact enough as they are.
+const MAX_BAR_DISTANCE: f64 = 200.0;
 /// A vertex's normal that is further than this from its triangle's has been smoothed over a sharp edge.
 const MIN_NORMAL_COSINE: f32 = 0.7;
 
@@ -37,6 +40,7 @@ pub struct Tessellator {
     item_cache: ItemDedupCache,
     brep_cache: SharedBrepSignatureCache,
     mapped_item_cache: SharedMappedItemCache,
+    repeats: Repeats,
 }
 
 /// Each is tried where the one before has failed, and has the flaw that it leaves.
@@ -82,6 +86,7 @@ impl Tessellator {
             item_cache: GeometryRouter::new_dedup_cache(),
             brep_cache: GeometryRouter::new_brep_signature_cache(),
             mapped_item_cache: GeometryRouter::new_mapped_item_cache(),
+            repeats: Repeats::default(),
         }
     }
 
@@ -99,6 +104,56 @@ impl Tessellator {
                 }
             });
         };
+        let placement = self.placement_in_metres(&mut entities, product);
+        let is_placed = placement.translation.distance(self.config.rtc_offset.into())
+            < limits::ELEMENT_DISTANCE
+            && placement_of(&mut entities, &product.entity).is_some();
+        if let Some(items) = is_placed.then(|| self.as_bars(&mut entities, product)).flatten() {
+            return Ok(Shape { transform: placement, items, flaw: None });
+        }
+        let signature = is_placed.then(|| self.signature_of(&mut entities, product)).flatten();
+        if let Some(known) = signature.and_then(|own| self.repeats.get(own)) {
+            return Ok(Shape { transform: placement, ..Shape::clone(&known) });
+        }
+        let shape = self.first_that_builds(product, definition, overruns)?;
+        if let Some(signature) = signature.filter(|_| shape.transform == placement && shape.flaw.is_none()) {
+            self.repeats.note(signature, &shape);
+        }
+        Ok(shape)
+    }
+
+    /// Gives `None` unless all of the product is round bars that nothing cuts, near its own origin.
+    fn as_bars(&self, entities: &mut Entities, product: &Product) -> Option<Vec<(Mesh, Option<StyleId>)>> {
+        (!self.openings.contains_key(&product.entity.id())).then_some(())?;
+        let items = Vec::from_iter(
+            product.body.iter().filter_map(|&id| entities.get(id)).flat_map(|own| own.references("Items")),
+        );
+        let mut occurrences = None;
+        let bars = items.into_iter().map(|item| {
+            let mesh = bars::mesh_of(entities, item)
+                .filter(|own| f64::from(own.positions[0].length()) < MAX_BAR_DISTANCE)?;
+            let occurrences =
+                occurrences.get_or_insert_with(|| self.styles.occurrences_in(entities, &product.body));
+            Some((mesh, occurrences.get(&item).and_then(|own| own[0].style)))
+        });
+        bars.collect::<Option<Vec<_>>>().filter(|own| !own.is_empty())
+    }
+
+    /// What the product's shape depends on in its own frame: its body, and its openings with their places.
+    fn signature_of(&self, entities: &mut Entities, product: &Product) -> Option<u128> {
+        let mut bodies = Vec::from_iter(product.body.iter().map(|&own| (own, DAffine3::IDENTITY)));
+        for &opening in self.openings.get(&product.entity.id()).into_iter().flatten() {
+            let opening = entities.get(opening)?;
+            let place =
+                placement_of(entities, &product.entity)?.inverse() * placement_of(entities, &opening)?;
+            bodies.push((opening.reference("Representation")?, place));
+        }
+        // The library cuts some classes in ways of their own.
+        let class = xxhash_rust::xxh3::xxh3_128(product.entity.class_name().as_bytes());
+        Some(repeats::signature(entities, &self.styles, &bodies)? ^ class ^ product.body.len() as u128)
+    }
+
+    fn first_that_builds(&self, product: &Product, definition: EntityId, overruns: usize) -> Result<Shape> {
         let mut first_error = None;
         for &(attempt, flaw) in &ATTEMPTS[overruns..] {
             let shape = guard::catch_panic(|| self.build(product, definition, attempt));

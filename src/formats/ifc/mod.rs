@@ -3,6 +3,7 @@
 //! ifc-lite parses the text and builds the solids. Its types stay within this folder.
 
 mod assembly;
+mod bars;
 mod cladding;
 mod demolition;
 mod doors;
@@ -19,6 +20,7 @@ mod placement;
 mod products;
 mod properties;
 mod relations;
+mod repeats;
 pub mod revision;
 mod shape;
 mod site;

@@ -1,6 +1,5 @@
 //! Property sets and quantities. Values are in the project's units.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
@@ -8,17 +7,15 @@ use ifc_lite_core::{AttributeValue, IfcType};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::Value;
 
-use super::demolition;
+use super::demolition::Markings;
 use super::relations::Relations;
 use super::step::{Entities, Entity, EntityId};
 use super::units::ProjectUnits;
 use crate::formats::limits;
-use crate::model::{Properties, PropertySet};
+use crate::model::{PackedSet, Properties, PropertySet};
 
 /// The greatest depth of complex properties within one another.
 const MAX_DEPTH: usize = 8;
-
-type NamedSet = (Arc<str>, Arc<PropertySet>);
 
 /// Reads each set once, however many objects share it.
 pub struct PropertyReader<'a> {
@@ -26,9 +23,10 @@ pub struct PropertyReader<'a> {
     relations: &'a Relations,
     /// The sets of each object and each type.
     set_ids: FxHashMap<EntityId, Vec<EntityId>>,
-    sets: FxHashMap<EntityId, Option<NamedSet>>,
+    sets: FxHashMap<EntityId, Option<PackedSet>>,
     /// The sets that have been read, and mark their objects to be demolished.
     demolishing: FxHashSet<EntityId>,
+    markings: Markings,
     units: ProjectUnits,
     /// Towards [`limits::PROPERTY_BYTES`].
     bytes: usize,
@@ -38,8 +36,16 @@ impl<'a> PropertyReader<'a> {
     pub fn new(entities: &'a Entities<'a>, relations: &'a Relations) -> Result<Self> {
         let (set_ids, sets, units) =
             (FxHashMap::default(), FxHashMap::default(), ProjectUnits::read(entities));
-        let mut reader =
-            Self { entities, relations, set_ids, sets, demolishing: FxHashSet::default(), units, bytes: 0 };
+        let mut reader = Self {
+            entities,
+            relations,
+            set_ids,
+            sets,
+            demolishing: FxHashSet::default(),
+            markings: Markings::default(),
+            units,
+            bytes: 0,
+        };
         for object_type in entities.all(IfcType::IfcTypeObject) {
             reader.set_ids.insert(object_type.id(), object_type.references("HasPropertySets"));
         }
@@ -57,18 +63,9 @@ impl<'a> PropertyReader<'a> {
     pub fn of(&mut self, object: EntityId) -> Result<Properties> {
         let owners = self.relations.object_type.get(&object).into_iter().chain([&object]);
         let ids: Vec<_> = owners.filter_map(|owner| self.set_ids.get(owner)).flatten().copied().collect();
-        self.reserve(ids.len() * size_of::<NamedSet>())?;
-        let mut sets = BTreeMap::<_, Arc<PropertySet>>::new();
-        for id in ids {
-            let Some((name, set)) = self.set(id)? else { continue };
-            if let Some(namesake) = sets.get_mut(&name) {
-                self.reserve(namesake.iter().chain(&*set).map(|(name, value)| size(name, value)).sum())?;
-                Arc::make_mut(namesake).extend(set.as_ref().clone());
-            } else {
-                sets.insert(name, set);
-            }
-        }
-        Ok(sets.into_iter().collect())
+        self.reserve(ids.len() * size_of::<PackedSet>())?;
+        let sets = ids.into_iter().filter_map(|id| self.set(id).transpose());
+        sets.collect::<Result<_>>().map(Properties::of_packed)
     }
 
     /// Whether an object whose properties have been read is marked to be demolished.
@@ -76,18 +73,19 @@ impl<'a> PropertyReader<'a> {
         self.set_ids.get(&object).is_some_and(|sets| sets.iter().any(|set| self.demolishing.contains(set)))
     }
 
-    fn set(&mut self, id: EntityId) -> Result<Option<NamedSet>> {
+    fn set(&mut self, id: EntityId) -> Result<Option<PackedSet>> {
         if let Some(known) = self.sets.get(&id) {
             return Ok(known.clone());
         }
         let set = self.entities.get(id).map(|set| self.read_set(&set)).transpose()?;
         let set = set.filter(|(_, values)| !values.is_empty());
-        self.demolishing.extend(set.iter().filter(|(_, values)| demolition::is_marked(values)).map(|_| id));
+        self.demolishing.extend(set.iter().filter(|(_, values)| self.markings.is_marked(values)).map(|_| id));
+        let set = set.map(|(name, values)| Properties::pack(name, &values));
         self.sets.insert(id, set.clone());
         Ok(set)
     }
 
-    fn read_set(&mut self, set: &Entity) -> Result<NamedSet> {
+    fn read_set(&mut self, set: &Entity) -> Result<(Arc<str>, PropertySet)> {
         const ROOT_ATTRIBUTES: [&str; 4] = ["GlobalId", "OwnerHistory", "Name", "Description"];
         let values = if set.is_any(&[IfcType::IfcPropertySet, IfcType::IfcElementQuantity]) {
             self.members(set, 0)?
@@ -97,7 +95,7 @@ impl<'a> PropertyReader<'a> {
             let values = own.map(|(name, value)| (name.to_owned(), json_of(value)));
             values.filter(|(_, value)| !value.is_null()).collect()
         };
-        Ok((set.text("Name").unwrap_or(set.class_name()).into(), Arc::new(values)))
+        Ok((set.text("Name").unwrap_or(set.class_name()).into(), values))
     }
 
     /// The members of a set, of a complex property or of a complex quantity.

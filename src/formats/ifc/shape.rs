@@ -6,7 +6,7 @@ use super::styles::StyleId;
 use crate::model::Mesh;
 
 /// A product's triangles.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Shape {
     /// The rigid transform from the items' frame to the file's world, both in metres. It has the product placement's
     /// axes.

@@ -155,9 +155,13 @@ impl StepFile {
 
     /// Finds the class without decoding the entity, which may be a mesh of a million triangles.
     pub fn class_of(&self, id: EntityId) -> Option<IfcType> {
+        Some(IfcType::from_str(self.record(id)?.split_once('(')?.0.trim()))
+    }
+
+    /// A record's text, from its keyword on.
+    pub fn record(&self, id: EntityId) -> Option<&str> {
         let &(start, end) = self.index.get(&id)?;
-        let (_, after_id) = self.text.get(start..end)?.split_once('=')?;
-        Some(IfcType::from_str(after_id.split_once('(')?.0.trim()))
+        Some(self.text.get(start..end)?.split_once('=')?.1.trim_start())
     }
 }
 

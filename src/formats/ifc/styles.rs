@@ -40,7 +40,7 @@ pub struct Occurrence {
 #[derive(Default)]
 pub struct Styles {
     pub all: Vec<Style>,
-    of_item: FxHashMap<EntityId, StyleId>,
+    pub of_item: FxHashMap<EntityId, StyleId>,
     pub of_material: FxHashMap<EntityId, StyleId>,
     /// The face sets whose faces differ in colour, or have texture coordinates.
     pub face_maps: FxHashMap<EntityId, FaceMaps>,

@@ -164,7 +164,7 @@ fn as_ground(model: &Model, spatial: &SpatialIndex, id: usize) -> Option<Dress> 
     ));
     let is_green = colour.y > 1.2 * colour.x.max(colour.z);
     let lies_round = !model.rooms_bounds.add_half_extents(Vec3::new(1.0, 1e3, 1.0)).contains(&part.bounds);
-    let is_bare_plot = || plot::is_open(model, spatial, id) && !plot::is_a_floor(model, spatial, id);
+    let is_bare_plot = || plot::is_open(model, spatial, id) && !plot::is_in_building(model, spatial, id);
     let is_site = matches!(element.plain_class(), "Site" | "GeographicElement")
         || (lies_round && (is_green || words.has_any(GROUND) || is_bare_plot()));
     let is_paved = words.has_any(PAVED) || material.pattern.is_some();

@@ -6,17 +6,21 @@ use jiff::ToSpan;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use crate::light::atlas::distance_between;
 use crate::light::colour::luminance;
 use crate::light::hemisphere::{FibonacciHemisphere, tangent_frame};
 use crate::light::reflectance::TextureThumbnails;
 use crate::light::tracer::{LightRay, RayTracer, TracedTriangle, TriangleAttributes, TriangleHit, flags};
 use crate::light::{Daylight, TimeAndPlace};
-use crate::math::Pose;
+use crate::math::{Aabb, Pose, transform_bounds};
 use crate::model::prepared::VisibleSides;
 use crate::model::{AlphaMode, Material, ObjectId, PartId, TextureSlot};
 use crate::scene::Scene;
 
 const MAX_TRIANGLES: usize = 12_000_000;
+/// Beyond so many metres from a meter's region, a part counts if it is wider than this many radians.
+const ALL_WITHIN: f32 = 1.0;
+const MIN_ANGLE: f32 = 0.02;
 /// A ray sets out this many metres from a surface.
 const STANDOFF: f32 = 3e-4;
 /// A path ends after so many surfaces. From the first number on, a dim one may end sooner.
@@ -52,8 +56,10 @@ impl Reading {
 
 impl DaylightMeter {
     /// `transmittance` is that of every pane. With `None`, each see-through face passes what its alpha leaves.
+    /// It is exact for points in `region`, and leaves out the slender things that are far from there.
     pub fn new(
         scene: &Scene,
+        region: &Aabb,
         pose_of: impl Fn(ObjectId) -> Option<Pose>,
         transmittance: Option<f32>,
     ) -> Result<Self> {
@@ -64,14 +70,19 @@ impl DaylightMeter {
                 Some((object, Some(pose))) if object.is_movable() => object.transform_at(&pose),
                 Some(_) | None => Affine3A::IDENTITY,
             };
-            let model = scene.model_of(id);
+            let (model, bounds) = (scene.model_of(id), transform_bounds(&part.bounds, &motion));
+            let size = bounds.extents();
+            let width = size.element_sum() - size.max_element() - size.min_element();
+            if width < MIN_ANGLE * (distance_between(&bounds, region) - ALL_WITHIN) {
+                continue;
+            }
             let thumbnails = thumbnails
                 .entry(std::sync::Arc::as_ptr(model))
                 .or_insert_with(|| TextureThumbnails::new(model));
             append(scene, id, &(motion * part.transform), thumbnails, transmittance, &mut triangles);
             ensure!(
                 triangles.len() <= MAX_TRIANGLES,
-                "daylight is worked out for at most {MAX_TRIANGLES} triangles"
+                "daylight is worked out for at most {MAX_TRIANGLES} triangles in and round one storey"
             );
         }
         Ok(Self(RayTracer::new(triangles)))

@@ -19,20 +19,20 @@ use crate::model::Room;
 
 /// The height of the working plane, in metres above a room's floor.
 pub const WORKING_PLANE: f32 = 0.85;
-/// The side of a cell, in metres. The cells are larger in a building that would have more of them than the limit.
+/// The side of a cell, in metres. The cells are larger only in a room that would have more of them than the limit.
 const CELL_SIZE: f32 = 0.4;
 const MAX_CELLS: f32 = 24_000.0;
-/// The paths of the whole study are shared among its cells, within these limits for each.
-const PATH_BUDGET: usize = 7_000_000;
-const MIN_PATHS: usize = 512;
+/// A room's paths are shared among its cells, within these limits for each. So its figures owe nothing to other rooms.
+const PATHS_PER_ROOM: usize = 600_000;
+const MIN_PATHS: usize = 1024;
 const MAX_PATHS: usize = 4096;
 /// Reflected light changes slowly, and its noise is averaged away over about this many cells.
 const SMOOTHING_CELLS: f32 = 1.0;
 const SMOOTHING_REACH: i32 = 2;
 
 pub struct DaylightStudy {
-    /// The daylight in each of the building's rooms.
-    pub rooms: Vec<RoomDaylight>,
+    /// The daylight in the rooms that have been studied, by their indices.
+    pub rooms: BTreeMap<usize, RoomDaylight>,
     pub day: TimeAndPlace,
     /// The transmittance of each pane, if the user has set it.
     pub transmittance: Option<f32>,
@@ -56,49 +56,8 @@ pub struct DaylightCell {
 }
 
 impl DaylightStudy {
-    /// The grids are square to `wall_yaw`. `progress` is told the share that is done, and may end the work.
-    pub fn of(
-        rooms: &[Room],
-        meter: &DaylightMeter,
-        (day, transmittance): (TimeAndPlace, Option<f32>),
-        wall_yaw: f32,
-        progress: &(dyn Fn(f32) -> Result<()> + Sync),
-    ) -> Result<Self> {
-        let area: f32 = rooms.iter().map(Room::area).sum();
-        let cell_size = CELL_SIZE.max((area / MAX_CELLS).sqrt());
-        let grids = Vec::from_iter(rooms.iter().map(|room| Grid::over(room, wall_yaw, cell_size)));
-        let count: usize = grids.iter().map(|grid| grid.points.len()).sum();
-        let (paths, done) = ((PATH_BUDGET / count.max(1)).clamp(MIN_PATHS, MAX_PATHS), AtomicUsize::new(0));
-        let (sun, hours_per_step) = sun_path(&day);
-        let rooms = grids.into_iter().map(|Grid { points, half_sides }| {
-            let readings = points.par_iter().enumerate().map(|(seed, &(place, point))| {
-                progress(done.fetch_add(1, Relaxed) as f32 / count as f32)?;
-                Ok((place, (point, meter.read(point, Vec3::Y, paths, seed as u64))))
-            });
-            let mut readings: BTreeMap<_, (Vec3, Reading)> = readings.collect::<Result<_>>()?;
-            readings.retain(|_, (_, reading)| !reading.is_buried && reading.factor().is_finite());
-            let sunlit: Vec<Vec<bool>> = readings
-                .par_iter()
-                .map(|(_, &(point, _))| sun.iter().map(|&to_sun| meter.sees_sun(point, to_sun)).collect())
-                .collect();
-            let cells = readings.iter().zip(&sunlit).map(|((&[x, z], &(middle, reading)), sunlit)| {
-                let steps = || -SMOOTHING_REACH..=SMOOTHING_REACH;
-                let near = steps().flat_map(|dx| steps().map(move |dz| (dx, dz))).filter_map(|(dx, dz)| {
-                    let weight = (-0.5 * (dx * dx + dz * dz) as f32 / SMOOTHING_CELLS.powi(2)).exp();
-                    Some(vec2(readings.get(&[x + dx, z + dz])?.1.reflected, 1.0) * weight)
-                });
-                let reflected: Vec2 = near.sum();
-                let sun_hours = hours_per_step * sunlit.iter().filter(|&&is_lit| is_lit).count() as f32;
-                DaylightCell { middle, factor: reading.direct + reflected.x / reflected.y, sun_hours }
-            });
-            let steps_in_sun = (0..sun.len()).filter(|&step| sunlit.iter().any(|cell| cell[step])).count();
-            Ok(RoomDaylight {
-                cells: cells.collect(),
-                half_sides,
-                sun_hours: hours_per_step * steps_in_sun as f32,
-            })
-        });
-        Ok(Self { rooms: rooms.collect::<Result<_>>()?, day, transmittance })
+    pub fn new(day: TimeAndPlace, transmittance: Option<f32>) -> Self {
+        Self { rooms: BTreeMap::new(), day, transmittance }
     }
 
     /// What was assumed, a sentence to each.
@@ -127,6 +86,43 @@ impl DaylightStudy {
 }
 
 impl RoomDaylight {
+    /// The grid is square to `wall_yaw`. `progress` is told the share that is done, and may end the work.
+    pub fn of(
+        room: &Room,
+        meter: &DaylightMeter,
+        day: &TimeAndPlace,
+        wall_yaw: f32,
+        progress: &(dyn Fn(f32) -> Result<()> + Sync),
+    ) -> Result<Self> {
+        let Grid { points, half_sides } =
+            Grid::over(room, wall_yaw, CELL_SIZE.max((room.area() / MAX_CELLS).sqrt()));
+        let (paths, done) =
+            ((PATHS_PER_ROOM / points.len().max(1)).clamp(MIN_PATHS, MAX_PATHS), AtomicUsize::new(0));
+        let (sun, hours_per_step) = sun_path(day);
+        let readings = points.par_iter().enumerate().map(|(seed, &(place, point))| {
+            progress(done.fetch_add(1, Relaxed) as f32 / points.len() as f32)?;
+            Ok((place, (point, meter.read(point, Vec3::Y, paths, seed as u64))))
+        });
+        let mut readings: BTreeMap<_, (Vec3, Reading)> = readings.collect::<Result<_>>()?;
+        readings.retain(|_, (_, reading)| !reading.is_buried && reading.factor().is_finite());
+        let sunlit: Vec<Vec<bool>> = readings
+            .par_iter()
+            .map(|(_, &(point, _))| sun.iter().map(|&to_sun| meter.sees_sun(point, to_sun)).collect())
+            .collect();
+        let cells = readings.iter().zip(&sunlit).map(|((&[x, z], &(middle, reading)), sunlit)| {
+            let steps = || -SMOOTHING_REACH..=SMOOTHING_REACH;
+            let near = steps().flat_map(|dx| steps().map(move |dz| (dx, dz))).filter_map(|(dx, dz)| {
+                let weight = (-0.5 * (dx * dx + dz * dz) as f32 / SMOOTHING_CELLS.powi(2)).exp();
+                Some(vec2(readings.get(&[x + dx, z + dz])?.1.reflected, 1.0) * weight)
+            });
+            let reflected: Vec2 = near.sum();
+            let sun_hours = hours_per_step * sunlit.iter().filter(|&&is_lit| is_lit).count() as f32;
+            DaylightCell { middle, factor: reading.direct + reflected.x / reflected.y, sun_hours }
+        });
+        let steps_in_sun = (0..sun.len()).filter(|&step| sunlit.iter().any(|cell| cell[step])).count();
+        Ok(Self { cells: cells.collect(), half_sides, sun_hours: hours_per_step * steps_in_sun as f32 })
+    }
+
     pub fn mean_of(&self, value: impl Fn(&DaylightCell) -> f32) -> f32 {
         self.cells.iter().map(value).sum::<f32>() / self.cells.len().max(1) as f32
     }

@@ -10,6 +10,7 @@ use std::sync::{Arc, OnceLock};
 
 use glam::{Vec2, Vec2Swizzles, Vec3, vec2, vec3};
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use self::procedural::{TilePoint, fractal_noise, noise, wood_grain};
 pub use self::surfaces::{SURFACES, Surface};
@@ -21,7 +22,7 @@ use crate::shader_constants::PATTERN_MEAN;
 const SIDE: u32 = 512;
 
 /// A repeating texture of ours.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Pattern {
     Brick,
     Blockwork,

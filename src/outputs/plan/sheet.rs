@@ -108,10 +108,12 @@ impl Drawings<'_> {
         let measures = self
             .daylight
             .map_or(vec![None], |study| DaylightMeasure::ALL.map(|measure| Some((study, measure))).to_vec());
-        let has_rooms = |plan: &&Plan| building.rooms.iter().any(|room| room.storey == Some(plan.storey));
-        let shown = plans
-            .iter()
-            .filter(|plan| self.daylight.is_none() || building.rooms.is_empty() || has_rooms(plan));
+        let has_rooms = |plan: &&Plan| {
+            self.daylight.is_none_or(|study| {
+                study.rooms.keys().any(|&room| building.rooms[room].storey == Some(plan.storey))
+            })
+        };
+        let shown = plans.iter().filter(|plan| building.rooms.is_empty() || has_rooms(plan));
         let sheets = shown.flat_map(|plan| {
             measures.iter().map(move |&daylight| Sheet {
                 drawings: self,
@@ -211,7 +213,7 @@ impl Sheet<'_> {
         let mut group = Group::new().set("opacity", 0.82);
         for (study, measure) in self.daylight.into_iter() {
             for (_, colour) in measure.legend() {
-                let rooms = self.rooms().map(|(index, _)| &study.rooms[index]);
+                let rooms = self.rooms().filter_map(|(index, _)| study.rooms.get(&index));
                 let cells = rooms.flat_map(|room| {
                     room.cells
                         .iter()
@@ -285,7 +287,7 @@ impl Sheet<'_> {
             }
         };
         let figures = match self.daylight {
-            Some((study, measure)) => vec![measure.summary(&study.rooms[index])],
+            Some((study, measure)) => Vec::from_iter(study.rooms.get(&index).map(|own| measure.summary(own))),
             None => vec![system.area(room.area()), format!("{} × {}", brief(metres.x), brief(metres.y))],
         };
         let name = if is_given_name(&room.name) {

@@ -1,4 +1,4 @@
-//! The system's event loop, on the main thread. It only opens the window and passes events on.
+//! The system's event loop, on the main thread. It only opens the window, makes its surface and passes events on.
 //!
 //! Frames have a thread of their own, since Windows holds this one for as long as a window is being dragged.
 
@@ -35,10 +35,16 @@ pub(super) enum DesktopEvent {
 /// What the frames' thread asks of the event loop.
 pub enum LoopRequest {
     Poll,
+    Run(Box<dyn FnOnce() + Send>),
     Exit,
 }
 
 impl WindowConnection {
+    /// The work is dropped if the loop has ended.
+    pub fn run_on_window_thread(&self, work: Box<dyn FnOnce() + Send>) {
+        self.proxy.send_event(LoopRequest::Run(work)).ok();
+    }
+
     /// On X11, another thread that reads from the server may queue an event without waking the loop.
     pub(super) fn wake_event_loop(&self) {
         self.proxy.send_event(LoopRequest::Poll).ok();
@@ -157,6 +163,7 @@ impl ApplicationHandler<LoopRequest> for Forwarder {
     fn user_event(&mut self, event_loop: &ActiveEventLoop, request: LoopRequest) {
         match request {
             LoopRequest::Poll => {}
+            LoopRequest::Run(work) => work(),
             LoopRequest::Exit => event_loop.exit(),
         }
     }

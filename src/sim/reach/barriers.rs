@@ -1,9 +1,11 @@
 //! Finds the gaps and steps that stop a body, by seeing where a slimmer one that climbs steps gets further.
 
+use anyhow::Result;
 use glam::{IVec2, Vec3};
 use rustc_hash::FxHashMap;
 
 use super::{CELL_SIZE, FloorGrid, FloorSpot, NEIGHBOURS};
+use crate::job::Progress;
 use crate::math::{Aabb, DisjointSets, horizontal, on_ground, quantile};
 use crate::sim::body::{Body, STEP_TOLERANCE};
 use crate::sim::obstruction::narrowest_gap;
@@ -43,7 +45,13 @@ struct BorderSpot {
     leads_on: bool,
 }
 
-pub fn find(world: &World, body: Body, floor: &FloorGrid, region: &Aabb) -> Vec<Barrier> {
+pub fn find(
+    world: &World,
+    body: Body,
+    floor: &FloorGrid,
+    region: &Aabb,
+    progress: &Progress,
+) -> Result<Vec<Barrier>> {
     let slim = Body {
         radius: SLIM_RADIUS,
         height: body.height,
@@ -60,7 +68,7 @@ pub fn find(world: &World, body: Body, floor: &FloorGrid, region: &Aabb) -> Vec<
     let rim: Vec<_> = floor.spots().filter(|spot| floor.is_on_rim(spot)).collect();
     let rim = rim.into_iter().filter(|spot| fits(spot.feet));
     let mut beyond = FloorGrid::default();
-    beyond.flood(world, slim, rim.collect(), region, floor);
+    beyond.flood(world, slim, rim.collect(), region, floor, progress)?;
 
     let spots: Vec<_> = beyond.spots().collect();
     let beside = |cells: &FloorGrid, spot: &FloorSpot, direction: IVec2| {
@@ -118,7 +126,7 @@ pub fn find(world: &World, body: Body, floor: &FloorGrid, region: &Aabb) -> Vec<
             distinct.push(barrier);
         }
     }
-    distinct
+    Ok(distinct)
 }
 
 /// Works out which narrow gaps and which step an opening is made of, and measures them.

@@ -3,6 +3,7 @@
 mod barriers;
 mod wayfinding;
 
+use anyhow::{Result, ensure};
 use glam::{IVec2, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -11,6 +12,7 @@ pub use self::barriers::{Barrier, Obstacle};
 pub use self::wayfinding::Wayfinder;
 use super::body::{Body, STEP_TOLERANCE};
 use super::world::World;
+use crate::job::Progress;
 use crate::math::{Aabb, horizontal, on_ground};
 use crate::model::Room;
 use crate::region;
@@ -21,12 +23,13 @@ pub const CELL_SIZE: f32 = 0.05;
 const ARRIVED: f32 = 0.001;
 /// How far outside the building the flood goes, in metres.
 pub const OUTDOOR_MARGIN: f32 = 2.0;
-/// How far from the start it goes, in metres.
-const MAX_DISTANCE: f32 = 30.0;
 /// Floors that differ in height by fewer metres than this are the same one.
 const SAME_FLOOR_TOLERANCE: f32 = 0.5;
-/// The flood stops at this many cells, which is 5,000 square metres.
-const MAX_CELLS: usize = 2_000_000;
+/// A flood of more cells is refused. They are 100,000 square metres.
+const MAX_CELLS: usize = 40_000_000;
+/// Cells are looked up by bands of height, each so many metres deep, which begin at no round number.
+const BAND: f32 = 4.0;
+const FIRST_BAND: f32 = 1.7;
 const NEIGHBOURS: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
 
 /// The floor that one kind of body can get to from a starting point, and the barriers that stop it.
@@ -40,15 +43,15 @@ pub struct Reach {
 /// A grid over the plan. A cell holds a spot for each floor that has been reached there.
 #[derive(Default)]
 struct FloorGrid {
-    /// The index in `all` of the first spot in each cell.
-    first: FxHashMap<IVec2, usize>,
+    /// The index in `all` of the first spot in each cell, in each band of height.
+    first: FxHashMap<(IVec2, i32), u32>,
     all: Vec<LinkedSpot>,
 }
 
 struct LinkedSpot {
     spot: FloorSpot,
     /// The index of the next spot in the same cell.
-    next: Option<usize>,
+    next: Option<u32>,
 }
 
 /// Where the feet stand in a cell.
@@ -58,32 +61,46 @@ struct FloorSpot {
     feet: Vec3,
 }
 
+fn band_of(height: f32) -> i32 {
+    ((height - FIRST_BAND) / BAND).floor() as i32
+}
+
 fn cell_centre(cell: IVec2) -> Vec3 {
     on_ground((cell.as_vec2() + 0.5) * CELL_SIZE)
 }
 
 impl FloorGrid {
     /// Where a body's middle can get to, from the nearest place to `start` where it fits.
-    fn flooded_from(world: &World, body: Body, start: Vec3, region: &Aabb) -> Self {
+    fn flooded_from(
+        world: &World,
+        body: Body,
+        start: Vec3,
+        region: &Aabb,
+        progress: &Progress,
+    ) -> Result<Self> {
         let seeds = body.standing_near(world, start).map(FloorSpot::at);
         let mut centres = Self::default();
-        centres.flood(world, body, Vec::from_iter(seeds), region, &Self::default());
-        centres
+        centres.flood(world, body, Vec::from_iter(seeds), region, &Self::default(), progress)?;
+        Ok(centres)
     }
 
-    fn in_cell(&self, cell: IVec2) -> impl Iterator<Item = usize> {
-        std::iter::successors(self.first.get(&cell).copied(), |&i| self.all[i].next)
+    /// The spots of a cell that are within `range` of a height.
+    fn in_cell(&self, cell: IVec2, height: f32, range: f32) -> impl Iterator<Item = usize> {
+        let firsts = (band_of(height - range)..=band_of(height + range))
+            .map(move |band| self.first.get(&(cell, band)).copied());
+        let spots = firsts.flat_map(|first| std::iter::successors(first, |&i| self.all[i as usize].next));
+        spots.map(|i| i as usize).filter(move |&i| (self.all[i].spot.feet.y - height).abs() < range)
     }
 
     fn find(&self, cell: IVec2, height: f32) -> Option<usize> {
-        self.in_cell(cell).find(|&i| (self.all[i].spot.feet.y - height).abs() < SAME_FLOOR_TOLERANCE)
+        self.in_cell(cell, height, SAME_FLOOR_TOLERANCE).next()
     }
 
     /// Returns whether it is new.
     fn add(&mut self, spot: FloorSpot) -> bool {
         let is_new = self.find(spot.cell, spot.feet.y).is_none();
         if is_new {
-            let next = self.first.insert(spot.cell, self.all.len());
+            let next = self.first.insert((spot.cell, band_of(spot.feet.y)), self.all.len() as u32);
             self.all.push(LinkedSpot { spot, next });
         }
         is_new
@@ -98,8 +115,24 @@ impl FloorGrid {
     }
 
     /// Adds all that a body can get to from some spots, within a region and outside `taken`.
-    fn flood(&mut self, world: &World, body: Body, mut front: Vec<FloorSpot>, region: &Aabb, taken: &Self) {
-        while !front.is_empty() && self.all.len() < MAX_CELLS {
+    fn flood(
+        &mut self,
+        world: &World,
+        body: Body,
+        mut front: Vec<FloorSpot>,
+        region: &Aabb,
+        taken: &Self,
+        progress: &Progress,
+    ) -> Result<()> {
+        let all_floors =
+            world.scene.building.rooms.iter().map(Room::area).sum::<f32>() / (CELL_SIZE * CELL_SIZE);
+        while !front.is_empty() {
+            progress
+                .advance_to(((self.all.len() + taken.all.len()) as f32 / all_floors.max(1.0)).min(0.99))?;
+            ensure!(
+                self.all.len() < MAX_CELLS,
+                "more than 100,000 m² of floor can be reached, which is too much to survey"
+            );
             let is_open = |cell: IVec2, height: f32| {
                 region.contains_local_point(cell_centre(cell).with_y(region.center().y))
                     && self.find(cell, height).or(taken.find(cell, height)).is_none()
@@ -119,6 +152,7 @@ impl FloorGrid {
             front = arrivals.collect();
             front.retain(|&spot| self.add(spot));
         }
+        Ok(())
     }
 }
 
@@ -167,7 +201,17 @@ pub fn can_enter(world: &World, body: Body, room: &Room) -> bool {
         grid.filter(|point| (body.radius..MARGIN).contains(&region::distance_to(&outline, point.xz())));
     let starts = around.filter_map(|point| body.standing_at(world, point + Vec3::Y * body.step_height));
     let mut centres = FloorGrid::default();
-    centres.flood(world, body, starts.map(FloorSpot::at).collect(), &region, &FloorGrid::default());
+    // A room that is too large to flood whole has been entered by then.
+    centres
+        .flood(
+            world,
+            body,
+            starts.map(FloorSpot::at).collect(),
+            &region,
+            &FloorGrid::default(),
+            &Progress::default(),
+        )
+        .ok();
     let inside = region::offset(&region::sealed(outline), -body.radius / 2.0);
     centres.spots().any(|spot| {
         (spot.feet.y - region.mins.y).abs() < SAME_FLOOR_TOLERANCE
@@ -177,16 +221,17 @@ pub fn can_enter(world: &World, body: Body, room: &Room) -> bool {
 
 impl Reach {
     /// Floods the floor from the nearest place to `start` where the body fits.
-    pub fn find(world: &World, body: Body, start: Vec3) -> Self {
+    pub fn search(world: &World, body: Body, start: Vec3, progress: &Progress) -> Result<Self> {
         let building = world.scene.building.rooms_bounds.add_half_extents(Vec3::splat(OUTDOOR_MARGIN));
-        let near = Aabb::from_half_extents(start, Vec3::splat(MAX_DISTANCE));
-        let region = Aabb::new(
-            building.mins.min(start - 1.5).max(near.mins),
-            building.maxs.max(start + 1.5).min(near.maxs),
-        );
-        let centres = FloorGrid::flooded_from(world, body, start, &region);
-        let floor = covered(world, body, &centres, &region);
-        Self { body, barriers: barriers::find(world, body, &floor, &region), floor }
+        let region = Aabb::new(building.mins.min(start - 1.5), building.maxs.max(start + 1.5));
+        let floor =
+            covered(world, body, FloorGrid::flooded_from(world, body, start, &region, progress)?, &region);
+        Ok(Self { body, barriers: barriers::find(world, body, &floor, &region, progress)?, floor })
+    }
+
+    #[cfg(test)]
+    pub fn find(world: &World, body: Body, start: Vec3) -> Self {
+        Self::search(world, body, start, &Progress::default()).unwrap()
     }
 
     /// Gives the area of the floor that is reached, in square metres.
@@ -225,12 +270,11 @@ impl Reach {
     }
 }
 
-/// The cells that a body covers while its middle is in `centres`.
-fn covered(world: &World, body: Body, centres: &FloorGrid, region: &Aabb) -> FloorGrid {
-    let mut floor = FloorGrid::default();
-    centres.spots().for_each(|spot| _ = floor.add(spot));
+/// Adds, to the cells that a body's middle can be in, those that the rest of it covers.
+fn covered(world: &World, body: Body, mut floor: FloorGrid, region: &Aabb) -> FloorGrid {
+    let rim: Vec<_> = floor.all.par_iter().map(|own| own.spot).filter(|spot| floor.is_on_rim(spot)).collect();
     let (cells, mut tried) = ((body.radius / CELL_SIZE).ceil() as i32 + 1, FxHashSet::default());
-    for spot in centres.spots().filter(|spot| centres.is_on_rim(spot)) {
+    for spot in rim {
         for cell in (-cells..=cells).flat_map(|x| (-cells..=cells).map(move |z| spot.cell + IVec2::new(x, z)))
         {
             let point = cell_centre(cell).with_y(spot.feet.y);

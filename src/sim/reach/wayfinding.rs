@@ -3,10 +3,12 @@
 use std::cmp::Reverse;
 use std::collections::VecDeque;
 
+use anyhow::Result;
 use glam::{IVec2, Vec3};
 use pathfinding::directed::dijkstra::dijkstra;
 
 use super::{CELL_SIZE, FloorGrid, FloorSpot, NEIGHBOURS, OUTDOOR_MARGIN, walk_towards};
+use crate::job::Progress;
 use crate::math::{BoundingVolume, bounds_of};
 use crate::model::Room;
 use crate::sim::Vantage;
@@ -37,10 +39,10 @@ pub struct Wayfinder {
 pub struct Destination(usize);
 
 impl Wayfinder {
-    pub fn new(world: &World, body: Body, start: Vec3) -> Self {
+    pub fn new(world: &World, body: Body, start: Vec3) -> Result<Self> {
         let region =
             world.scene.building.building_bounds.merged(&bounds_of([start])).loosened(OUTDOOR_MARGIN);
-        let centres = FloorGrid::flooded_from(world, body, start, &region);
+        let centres = FloorGrid::flooded_from(world, body, start, &region, &Progress::default())?;
         let mut clearances = vec![u32::MAX; centres.all.len()];
         let rim = (0..clearances.len()).filter(|&i| centres.is_on_rim(&centres.all[i].spot));
         let mut queue: VecDeque<_> = rim.map(|i| (i, 0)).collect();
@@ -52,7 +54,7 @@ impl Wayfinder {
                 queue.extend(beside.map(|next| (next, clearance + 1)));
             }
         }
-        Self { body, centres, clearances }
+        Ok(Self { body, centres, clearances })
     }
 
     /// The spot that is at a room's middle, or as near to that as its furniture lets a body stand. `None` if that is
@@ -62,11 +64,15 @@ impl Wayfinder {
         const NEAR: f32 = 1.0;
         // The middle of a stairwell may be a ledge behind its railing.
         const NEAR_IN_STAIRWELL: f32 = 3.0;
+        // A room's spots lie within this many metres of its floor's height.
+        const STOREY: f32 = 4.0;
         const CHEST: Vec3 = Vec3::new(0.0, 1.3, 0.0);
         let bounds = bounds_of(room.floor.iter().flatten().copied());
         let [low, high] = [bounds.mins, bounds.maxs].map(|corner| FloorSpot::at(corner).cell);
         let cells = (low.x..=high.x).flat_map(|x| (low.y..=high.y).map(move |z| IVec2::new(x, z)));
-        let mut spots: Vec<_> = cells.flat_map(|cell| self.centres.in_cell(cell)).collect();
+        let mut spots: Vec<_> = cells
+            .flat_map(|cell| self.centres.in_cell(cell, bounds.center().y, bounds.half_extents().y + STOREY))
+            .collect();
         // A room that is all stair has no floor of its own to stand on, so its most open spot serves.
         let Some(middle) = Vantage::in_room(world, room).map(|vantage| vantage.feet) else {
             spots.sort_by_key(|&i| {

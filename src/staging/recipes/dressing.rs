@@ -28,7 +28,12 @@ pub fn dress(room: &mut Furnisher) {
             [usize::from(index % 2 == 1 || room_use == Hall)]
         .map(|name| Group::new().backed(name, 0.0));
         room.against_wall(plants, |room, spot| {
-            off_corner(room, spot) + 0.4 * room.to_window(spot.at, 4.0) + 0.5 * near_door(room, spot)
+            let plants = room.placed.iter().filter(|own| ["Fig tree", "Snake plant"].contains(&own.name));
+            let crowding = plants.map(|own| (2.5 - own.zone.foot().distance(spot.at)).max(0.0)).sum::<f32>();
+            off_corner(room, spot)
+                + 0.4 * room.to_window(spot.at, 4.0)
+                + 0.5 * near_door(room, spot)
+                + 2.0 * crowding
         });
     }
     for _ in 0..(area / 9.0).clamp(1.0, (6.0 + area / 40.0).min(16.0)) as usize

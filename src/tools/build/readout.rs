@@ -6,8 +6,9 @@ use glam::Vec3;
 use crate::job::{Job, Progress};
 use crate::length::UnitSystem;
 use crate::light::TimeAndPlace;
-use crate::light::study::{DaylightMeter, DaylightStudy};
+use crate::light::study::DaylightStudy;
 use crate::model::{ElementId, Room};
+use crate::outputs::daylight;
 use crate::remodel::shape::Zone;
 use crate::sim::reach::can_enter;
 use crate::sim::{Body, World};
@@ -152,16 +153,16 @@ fn figures(
     day: (TimeAndPlace, Option<f32>),
     progress: &Progress,
 ) -> Result<Vec<Figures>> {
-    if rooms.is_empty() {
-        return Ok(Vec::new());
-    }
-    let meter = DaylightMeter::new(&world.scene, |object| world.visible_pose(object), day.1)?;
-    let yaw = world.wall_yaw(&world.scene.building.rooms_bounds);
-    let study = DaylightStudy::of(rooms, &meter, day, yaw, &|_| progress.advance_to(0.0))?;
+    let building = &world.scene.building;
+    let indices = Vec::from_iter(
+        rooms.iter().filter_map(|room| building.rooms.iter().position(|own| own.id == room.id)),
+    );
+    let mut study = DaylightStudy::new(day.0, day.1);
+    daylight::study_rooms(&mut study, world, indices.clone(), &|_| progress.advance_to(0.0))?;
     let of_room = |(room, daylight): (&Room, &crate::light::study::RoomDaylight)| Figures {
         area: room.area(),
         daylight_factor: daylight.mean_of(|cell| cell.factor),
         takes_wheelchair: can_enter(world, Body::WHEELCHAIR, room),
     };
-    Ok(rooms.iter().zip(&study.rooms).map(of_room).collect())
+    Ok(rooms.iter().zip(indices.iter().map(|own| &study.rooms[own])).map(of_room).collect())
 }

@@ -50,7 +50,10 @@ pub fn show(rows: &mut Rows, state: &UiContext) {
         }
     }
     if let Some((study, measure)) = tool.study().zip(shown) {
-        let rooms = Vec::from_iter(state.snapshot.world.scene.building.rooms.iter().zip(&study.rooms));
+        let rooms =
+            Vec::from_iter(study.rooms.iter().filter_map(|(&room, own)| {
+                Some((state.snapshot.world.scene.building.rooms.get(room)?, own))
+            }));
         rows.scrolled("daylight", rooms.len(), rows.row_height(), 5.4, |rows, i| {
             let (room, daylight) = rooms[i];
             let go = select::go_to_room(room.id.clone());

@@ -65,8 +65,8 @@ impl Tool for Person {
         let outcome = (is_wanted && !workspace.visitor().is_holding()).then(|| {
             self.shading.update((visit.world().revision, body), || {
                 let (world, start) = (visit.world().clone(), visit.entrance);
-                Job::start("Working out the reach", move |_| {
-                    let reach = Arc::new(Reach::find(&world, body, start));
+                Job::start("Working out the reach", move |progress| {
+                    let reach = Arc::new(Reach::search(&world, body, start, progress)?);
                     Ok(ReachShading { rectangles: reach.rectangles(), reach })
                 })
             })

@@ -14,6 +14,7 @@ use crate::arrange::{ArrangeOptions, ArrangedModel, arrange};
 use crate::job::Progress;
 use crate::length::UnitSystem;
 use crate::light::TimeAndPlace;
+use crate::light::study::DaylightStudy;
 use crate::outputs::plan::sheet::Drawings;
 use crate::outputs::{self, PageFormat, bcf, daylight, glb, ifc};
 use crate::sim::Body;
@@ -159,11 +160,14 @@ fn make(
     };
     match handout {
         Handout::Plans(format) => {
-            let reach = reach.map(|(body, start)| (Reach::find(world, body, start), start));
+            let reach = reach
+                .map(|(body, start)| Reach::search(world, body, start, progress).map(|own| (own, start)))
+                .transpose()?;
             Drawings { reach: reach.as_ref().map(|(reach, start)| (reach, *start)), ..drawings }.write(format)
         }
         Handout::Daylight(format) => {
-            let study = daylight::study(model, &daylight::meter(model, None)?, sun, &|share| {
+            let mut study = DaylightStudy::new(sun, model.layout.glazing_transmittance);
+            daylight::study_rooms(&mut study, world, 0..world.scene.building.rooms.len(), &|share| {
                 progress.advance_to(share)
             })?;
             Drawings { daylight: Some(&study), measurements: &[], ..drawings }.write(format)

@@ -6,6 +6,9 @@
 //   lose-device    the device is lost at the next submission, once
 //   small-bar      memory is as on a discrete GPU, of which the CPU sees only 256 MiB
 //   shading-rate   it has shading-rate images, though it ignores them
+//   portability    it is a driver such as MoltenVK, which lacks some of Vulkan
+#define VK_ENABLE_BETA_EXTENSIONS
+#include <sys/syscall.h>
 #include <vulkan/vk_layer.h>
 
 #include "quirks.h"
@@ -26,6 +29,7 @@ static VkResult CreateInstance(const VkInstanceCreateInfo *info, const VkAllocat
     next_instance_proc = link->u.pLayerInfo->pfnNextGetInstanceProcAddr;
     link->u.pLayerInfo = link->u.pLayerInfo->pNext;
     instance = NULL;
+    note("enumerates-portability %d", info->flags & VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR);
     VkResult result = INSTANCE(CreateInstance)(info, host, made);
     instance = *made;
     return result;
@@ -43,7 +47,8 @@ static VkResult CreateDevice(VkPhysicalDevice gpu, const VkDeviceCreateInfo *inf
     real.ppEnabledExtensionNames = names;
     real.enabledExtensionCount = 0;
     for (uint32_t i = 0; i < info->enabledExtensionCount; i++)
-        if (strcmp(info->ppEnabledExtensionNames[i], VK_KHR_FRAGMENT_SHADING_RATE_EXTENSION_NAME))
+        if (strcmp(info->ppEnabledExtensionNames[i], VK_KHR_FRAGMENT_SHADING_RATE_EXTENSION_NAME) &&
+            strcmp(info->ppEnabledExtensionNames[i], VK_KHR_PORTABILITY_SUBSET_EXTENSION_NAME))
             names[real.enabledExtensionCount++] = info->ppEnabledExtensionNames[i];
     VkPhysicalDeviceFragmentShadingRateFeaturesKHR *rates = find_in_chain(info, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FRAGMENT_SHADING_RATE_FEATURES_KHR), asked = {0};
     if (rates) {
@@ -117,9 +122,10 @@ static VkResult AllocateMemory(VkDevice _, const VkMemoryAllocateInfo *info, con
 static VkResult EnumerateDeviceExtensionProperties(VkPhysicalDevice gpu, const char *layer, uint32_t *count, VkExtensionProperties *found) {
     uint32_t room = found ? *count : UINT32_MAX;
     VkResult result = INSTANCE(EnumerateDeviceExtensionProperties)(gpu, layer, count, found);
-    if (layer || !has_quirk("shading-rate")) return result;
+    if (layer || !(has_quirk("shading-rate") || has_quirk("portability"))) return result;
     if (*count == room) return VK_INCOMPLETE;
-    if (found) found[*count] = (VkExtensionProperties){VK_KHR_FRAGMENT_SHADING_RATE_EXTENSION_NAME, 2};
+    VkExtensionProperties rates = {VK_KHR_FRAGMENT_SHADING_RATE_EXTENSION_NAME, 2}, subset = {VK_KHR_PORTABILITY_SUBSET_EXTENSION_NAME, 1};
+    if (found) found[*count] = has_quirk("portability") ? subset : rates;
     ++*count;
     return result;
 }
@@ -128,6 +134,13 @@ static void GetPhysicalDeviceFeatures2(VkPhysicalDevice gpu, VkPhysicalDeviceFea
     INSTANCE(GetPhysicalDeviceFeatures2)(gpu, features);
     VkPhysicalDeviceFragmentShadingRateFeaturesKHR *rates = find_in_chain(features, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FRAGMENT_SHADING_RATE_FEATURES_KHR);
     if (rates) rates->pipelineFragmentShadingRate = rates->attachmentFragmentShadingRate = has_quirk("shading-rate");
+    VkPhysicalDevicePortabilitySubsetFeaturesKHR *subset = find_in_chain(features, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PORTABILITY_SUBSET_FEATURES_KHR);
+    if (subset) *subset = (VkPhysicalDevicePortabilitySubsetFeaturesKHR){subset->sType, subset->pNext, .mutableComparisonSamplers = VK_TRUE, .multisampleArrayImage = VK_TRUE};
+}
+
+static VkResult CreateXlibSurfaceKHR(VkInstance own, const void *info, const VkAllocationCallbacks *host, VkSurfaceKHR *made) {
+    note("surface-on-main-thread %d", syscall(SYS_gettid) == getpid());
+    return ((typeof(CreateXlibSurfaceKHR) *)next_instance_proc(own, "vkCreateXlibSurfaceKHR"))(own, info, host, made);
 }
 
 // The least that a GPU with these images may offer.
@@ -184,6 +197,7 @@ static PFN_vkVoidFunction GetInstanceProcAddr(VkInstance instance, const char *n
     OURS(GetInstanceProcAddr);
     OURS(CreateInstance);
     OURS(CreateDevice);
+    OURS(CreateXlibSurfaceKHR);
     OURS(GetPhysicalDeviceSurfaceFormatsKHR);
     OURS(GetPhysicalDeviceSurfaceSupportKHR);
     OURS(GetPhysicalDeviceMemoryProperties);
