@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Affine3A, Vec2, Vec3};
+use glam::{Affine3A, Mat3, Vec2, Vec3};
 use rapier3d::parry::query::Ray;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -19,6 +19,9 @@ const OVERHEAD_FADE: f32 = 0.6;
 
 /// How strongly what is selected glows.
 pub const SELECTED_HIGHLIGHT: f32 = 0.7;
+
+/// The opacity of what is seen through.
+pub const FAINT: f32 = 0.14;
 
 /// An sRGB colour that some elements are shown in, in place of their own, by element.
 pub type Tints = Arc<FxHashMap<usize, [u8; 3]>>;
@@ -81,6 +84,15 @@ impl RenderScene {
         self.models[0].tints = Some(tints.clone());
     }
 
+    /// Draws some elements faintly, so that what is behind them shows.
+    pub fn see_through(&mut self, scene: &Scene, elements: &Arc<FxHashSet<usize>>) {
+        for object in (0..scene.object_count()).filter(|&object| elements.contains(&scene.element_of(object)))
+        {
+            self.object_mut(object).opacity *= FAINT;
+        }
+        self.models[0].faint_elements = Some(elements.clone());
+    }
+
     /// Makes a scene of one model, as authored.
     #[cfg(test)]
     pub fn of(model: &Arc<Model>, eye: Vec3, light: FrameLight) -> Self {
@@ -140,9 +152,10 @@ pub struct PosedModel {
     pub model: Arc<Model>,
     /// The state of each of the model's objects.
     pub objects: Vec<ObjectState>,
-    /// The model's elements that glow, that are left out and that are tinted, as far as they belong to no object.
+    /// The model's elements that glow, that are left out, faint or tinted, as far as they belong to no object.
     pub selected_elements: Vec<usize>,
     pub unseen_elements: Option<Arc<FxHashSet<usize>>>,
+    pub faint_elements: Option<Arc<FxHashSet<usize>>>,
     pub tints: Option<Tints>,
     /// Where its parts begin in the numbering of the [`Scene`] that is lit. `None` for what is no part of that scene,
     /// such as a person's figure: that has no lightmap, and the section box does not cut it.
@@ -174,12 +187,30 @@ impl PosedModel {
             objects: states.collect(),
             selected_elements: Vec::new(),
             unseen_elements: None,
+            faint_elements: None,
             tints: None,
             first_scene_part: Some(0),
             casts_shadows: true,
             is_only_reflected: false,
             scale: 1.0,
         }
+    }
+
+    /// Where a part is, or `None` if it is not drawn.
+    pub fn transform_of(&self, part: PartId) -> Option<Affine3A> {
+        let part = &self.model.parts[part];
+        let Some(owner) = part.owner else {
+            let is_unseen = self.unseen_elements.as_ref().is_some_and(|own| own.contains(&part.element));
+            return (!is_unseen).then_some(part.transform);
+        };
+        let ObjectState { pose, opacity, .. } = &self.objects[owner];
+        (*opacity > 0.0)
+            .then(|| self.resizing(pose) * self.model.objects[owner].transform_at(pose) * part.transform)
+    }
+
+    /// The transform that scales an object about its own origin.
+    pub fn resizing(&self, pose: &Pose) -> Affine3A {
+        Affine3A::from_mat3_translation(Mat3::IDENTITY * self.scale, pose.translation * (1.0 - self.scale))
     }
 
     /// The building, and then each addition. An object with no pose is not drawn, and nor is what is out of view.

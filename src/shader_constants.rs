@@ -8,7 +8,6 @@ macro_rules! shared_with_shaders {
         $($(#[$doc])* pub const $name: $type = $value;)*
 
         /// Each constant's name and value.
-        #[allow(dead_code, reason = "only build.rs reads it")]
         pub const ALL: &[(&str, &dyn std::fmt::Debug)] = &[$((stringify!($name), &$name)),*];
     };
 }

@@ -12,6 +12,6 @@ impl Words {
 
     /// A word of the list may be part of a compound, unless a space is shown on that side of it by `_`.
     pub fn has_any(&self, list: &str) -> bool {
-        list.split_whitespace().any(|word| self.0.contains(word))
+        list.split_ascii_whitespace().any(|word| word.len() <= self.0.len() && self.0.contains(word))
     }
 }

@@ -121,3 +121,44 @@ fn a_sealed_room_fails_the_walk_to_every_room() {
     let along = answer["feet"][0].as_f64().unwrap();
     assert!([2.0, 5.53].iter().any(|middle| (along - middle).abs() < 0.4), "{answer}");
 }
+
+#[test]
+fn no_figure_depends_on_how_long_or_tall_the_building_is() {
+    let folder = tempfile::tempdir().unwrap();
+    let figures = |storeys: u8, length: f64, words: &str| {
+        let path = folder.path().join("block.ifc");
+        std::fs::write(&path, IfcFile::block_of_storeys(storeys, length, 0.9).text()).unwrap();
+        run(command(words).arg(&path).current_dir(folder.path())).done().json()
+    };
+    let [low, tall] =
+        [2, 30].map(|storeys| figures(storeys, 4.0, "daylight --storey Ground")["rooms"].clone());
+    assert_eq!((tall.as_array().unwrap().len(), &low[0]["sun_hours"]), (1, &tall[0]["sun_hours"]));
+    for key in ["daylight_factor_mean", "daylight_factor_min"] {
+        let [low, tall] = [&low, &tall].map(|rooms| rooms[0][key].as_f64().unwrap());
+        assert!(low > 0.1 && (tall / low - 1.0).abs() < 0.05, "{key}: {low} and {tall}");
+    }
+    // The lift takes a wheelchair to each room, which is 300 m².
+    let reached = figures(2, 100.0, "plan --body wheelchair --at 2,0,-1.5 -o plan.svg")["reachable_m2"]
+        .as_f64()
+        .unwrap();
+    assert!((590.0..610.0).contains(&reached), "{reached}");
+}
+
+#[test]
+fn a_large_file_comes_from_the_cache_just_as_it_was_read_and_a_changed_or_damaged_one_does_not() {
+    let (folder, mut file) = (tempfile::tempdir().unwrap(), IfcFile::new());
+    let (path, cache) = (folder.path().join("cottage.ifc"), folder.path().join("cache"));
+    file.furnish();
+    (0..30_000).for_each(|_| _ = file.point(&[0.0; 3]));
+    let elements = |text: &str| {
+        std::fs::write(&path, text).unwrap();
+        run(command("elements").arg(&path).env("ROOMWALK_CACHE", &cache)).done().out
+    };
+    let entries = || Vec::from_iter(std::fs::read_dir(&cache).unwrap().map(|entry| entry.unwrap().path()));
+    let first = elements(&file.text());
+    assert!(first.contains("Pset_Sofa") && entries().len() == 2);
+    assert_eq!(elements(&file.text()), first);
+    entries().iter().for_each(|entry| std::fs::write(entry, "damaged").unwrap());
+    assert_eq!(elements(&file.text()), first);
+    assert_eq!(elements(&file.text().replace("'Sofa'", "'Sofb'")), first.replace("\"Sofa\"", "\"Sofb\""));
+}

@@ -141,6 +141,7 @@ impl Trace {
             "finishes": Vec::from_iter(shown.finishes.iter().map(Finish::title)),
             "scale": rounded(visitor.scale()),
             "fade": rounded(visitor.comfort_fade().fade),
+            "partial": snapshot.world.scene.building.is_partial,
             "loading": snapshot.loading.map(|job| job.progress.fraction()),
             "light": snapshot.light_progress(),
             "is_lit": snapshot.lighting.is_some_and(Lighting::has_light),

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, anyhow, bail};
 use super::furniture::read_furniture;
 use super::layout_files::LayoutFiles;
 use crate::catalogue::{ModelLocation, Source};
-use crate::import::{self, Import, ImportOptions};
+use crate::import::{self, Import, ImportOptions, Scope};
 use crate::job::Progress;
 use crate::model::{Model, Surface, TextureImage};
 use crate::store::FileStamp;
@@ -202,7 +202,8 @@ impl Imports {
         let own = self.path_of(resource).map(stamped);
         let path = own.as_ref().map(|(path, _)| path.clone()).unwrap_or_default();
         let mut source = self.source.clone();
-        source.options = ImportOptions { progress: progress.clone(), ..source.options };
+        let scope = if *resource == Resource::Model { source.options.scope } else { Scope::Whole };
+        source.options = ImportOptions { progress: progress.clone(), scope, ..source.options };
         let (mut companions, mut messages) = (Vec::new(), Vec::new());
         let mut kept =
             |import: Result<Import>| import.inspect(|import| companions.clone_from(&import.companions));

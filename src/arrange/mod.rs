@@ -26,7 +26,7 @@ pub use self::furniture::{library_models, read_furniture};
 pub use self::imports::{ChangedFiles, Imports, Resource};
 pub use self::layout_files::LayoutFiles;
 pub use self::remodelling::{edit_building, edited_building};
-use crate::import::{Import, ImportOptions, LinkedImport};
+use crate::import::{Import, ImportOptions, LinkedImport, Scope};
 use crate::job::Progress;
 use crate::layout::{
     Alternative, BuildingRecord, ElementRef, ImportSettings, Landmark, Layout, LinkedModel, MovableMark,
@@ -66,6 +66,7 @@ pub struct ArrangeOptions {
     pub records_model: bool,
     /// No other building will be made from these imports, so their memory is used for this one.
     pub is_last_use: bool,
+    pub scope: Scope,
 }
 
 /// All that a layout says of how the building is made from its imports. Any other change to the layout is made to the
@@ -133,7 +134,8 @@ impl Groundwork {
         let mut arrangement = Arrangement::new(&world, self, outcome);
         read_all(&imports, &arrangement.missing(layout.shown()), is_drawn, progress)?;
         arrangement.arrange(layout, &mut world, |_| false);
-        let messages = imports.take_messages().into_iter().chain(arrangement.unmatched_notice()).collect();
+        let unmatched = arrangement.unmatched_notice().filter(|_| !world.scene.building.is_partial);
+        let messages = imports.take_messages().into_iter().chain(unmatched).collect();
         Ok(ArrangedModel { world, layout: layout.clone(), messages, game, arrangement, record: None })
     }
 }
@@ -148,6 +150,10 @@ pub fn arrange(
 ) -> Result<ArrangedModel> {
     let (recipe, marks) = (Recipe::of(layout, imports.files()), &layout.shown().import.movable);
     let content_hash = imports.import(&Resource::Model, progress)?.content_hash.clone();
+    // A new export may have moved, and only the whole building tells how far.
+    let is_known =
+        layout.building.as_ref().is_none_or(|own| own.content_hashes.first() == Some(&content_hash));
+    let options = ArrangeOptions { scope: if is_known { options.scope } else { Scope::Whole }, ..options };
     // The building is made a second time if it has moved under some marks.
     let first = ArrangeOptions { is_last_use: options.is_last_use && marks.is_empty(), ..options };
     let (mut world, game) = build(imports, &recipe, layout.shift(), first, progress)?;
@@ -155,7 +161,8 @@ pub fn arrange(
     let has_work = !layout.viewpoints.is_empty()
         || !layout.notes.is_empty()
         || !layout.alternatives.iter().all(Alternative::is_empty);
-    let model_file = imports.source().path().filter(|_| has_work || options.records_model);
+    let is_whole = !world.scene.building.is_partial;
+    let model_file = imports.source().path().filter(|_| is_whole && (has_work || options.records_model));
     let pieces = model_file.map(|_| shift::pieces(&world.scene.building));
     let shift =
         pieces.as_ref().and_then(|pieces| find_shift(layout, &world, pieces)).unwrap_or(layout.shift());
@@ -171,7 +178,7 @@ pub fn arrange(
         .filter(|_| options.records_model)
         .map(|(file, pieces)| record_of(file, content_hash, &world.scene.building, &pieces, shift, layout));
     let frame = LayoutFrame::new(world.scene.building.clone(), shift);
-    messages.extend(marks.iter().filter(|mark| !has_found(mark, &world, &frame)).map(|mark| {
+    messages.extend(marks.iter().filter(|mark| is_whole && !has_found(mark, &world, &frame)).map(|mark| {
         format!("nothing is at {:.2} to make movable now. The layout keeps the mark", shift.apply(mark.point))
     }));
     let remodeller = Remodeller::new(world.scene.building.clone(), shift).into();
@@ -265,6 +272,7 @@ fn build(
         is_landscaped: (options.is_drawn || source.options.is_landscaped)
             && !options.is_without_ground
             && recipe.setting != Setting::Nothing,
+        scope: options.scope,
         progress: progress.clone(),
         ..source.options
     };

@@ -65,7 +65,7 @@ pub enum CliCommand {
     Daylight(DaylightArguments),
     /// List a layout's notes, read them from BCF, or write them as BCF or as a report
     Notes(NotesArguments),
-    /// Write one web page of linked panoramas, which needs no network
+    /// Write one web page in which the building is walked, with no network
     Tour(TourArguments),
     /// Check Vulkan, the display and OpenXR
     Doctor(DoctorArguments),
@@ -364,9 +364,36 @@ pub struct TourArguments {
     pub scene: SceneArguments,
     #[arg(short, long, value_name = "FILE.html", value_parser = path_with_extension(&["html", "htm"]))]
     pub output: PathBuf,
-    /// The side of each of a panorama's six faces [default: 768 to 1280, by how many there are]
+    /// The page's title [default: the layout's, or the project's name in the model]
+    #[arg(long)]
+    pub title: Option<String>,
+    /// A picture for the page's corner [default: the layout's]
+    #[arg(long, value_name = "FILE")]
+    pub logo: Option<PathBuf>,
+    /// Put in every note [default: those that the layout has chosen, which at first is none]
+    #[arg(long)]
+    pub notes: bool,
+    /// Leave out the alternative of this name. It may be repeated
+    #[arg(long, value_name = "NAME")]
+    pub leave_out: Vec<String>,
+    /// Take in only the storey of this name. With two, the storeys between them go in too
+    #[arg(long, value_name = "NAME")]
+    pub storey: Vec<String>,
+    /// Add an evening light
+    #[arg(long, conflicts_with_all = ["panoramas", "face", "photo"])]
+    pub evening: bool,
+    /// Give linked panoramas, one in each room and at each viewpoint
+    #[arg(long)]
+    pub panoramas: bool,
+    /// Give panoramas, from six faces of this side [default: 512 to 1280, by how many there are]
     #[arg(long, value_name = "PIXELS", value_parser = clap::value_parser!(u32).range(16..=4096))]
     pub face: Option<u32>,
+    /// Give panoramas, and path trace them
+    #[arg(long)]
+    pub photo: bool,
+    /// How the tape's lengths are written
+    #[arg(long, value_enum, default_value = "metric")]
+    pub units: UnitSystem,
     #[command(flatten)]
     pub drawing: DrawingArguments,
 }

@@ -9,6 +9,7 @@ use crate::app::{self, LaunchOptions};
 use crate::catalogue::Source;
 use crate::document::{Access, OpenOptions};
 use crate::import::ImportOptions;
+use crate::import::Scope;
 use crate::meeting::HostOptions;
 use crate::outputs::destination::Inputs;
 use crate::platform::GraphicsOptions;
@@ -54,6 +55,7 @@ fn launch_options(
             rescue_folder: Some(store::folder(dirs::document_dir)),
             is_drawn: true,
             keeps_imports: true,
+            scope: Scope::WallsFirst,
             ..super::open_options()
         },
         sun: drawing.sun.stated(),

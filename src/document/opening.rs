@@ -9,6 +9,7 @@ use super::log::Reader;
 use super::{Document, Origin, saved_folder};
 use crate::arrange::{ArrangeOptions, ArrangedModel, Imports, LayoutFiles, Resource, arrange};
 use crate::catalogue::Source;
+use crate::import::Scope;
 use crate::job::Progress;
 use crate::layout::{Alternative, ImportSettings, Layout, LinkedModel};
 use crate::store::{self, Autosave};
@@ -35,6 +36,8 @@ pub struct OpenOptions {
     pub is_drawn: bool,
     /// More than one building will be made from the imports.
     pub keeps_imports: bool,
+    /// Whoever asks for the walls first must then make the building again.
+    pub scope: Scope,
 }
 
 pub struct Opened {
@@ -43,7 +46,9 @@ pub struct Opened {
 }
 
 pub fn open(source: &Source, options: &OpenOptions, progress: &Progress) -> Result<Opened> {
-    let imports = Imports::new(source.clone(), LayoutFiles::default());
+    let mut scoped = source.clone();
+    scoped.options.scope = options.scope;
+    let imports = Imports::new(scoped, LayoutFiles::default());
     let open_at = |path: Option<&Path>, is_last| open_with(&imports, path, options, is_last, progress);
     let folder = options.layouts_folder.as_deref().filter(|_| source.layout.is_none());
     let own_path = folder.and_then(|folder| layout_search::own_path(source, folder));
@@ -104,6 +109,7 @@ fn open_with(
         is_without_ground: source.options.is_without_ground,
         records_model: !is_last || (is_saved && !document.is_unread()),
         is_last_use: is_last && !options.keeps_imports,
+        scope: if is_last { options.scope } else { Scope::Whole },
     };
     let mut model = arrange(document.imports(), document.layout(), arrange_options, progress)?;
     if let Some(path) = document.path().filter(|_| is_saved) {

@@ -39,6 +39,15 @@ const EXTENSIONS: &[&str] = &["ifc", "ifczip", "glb", "gltf", "fbx", "obj", "dae
 /// A zip file may hold one model in several formats, and these say the most of it.
 const PREFERRED_EXTENSIONS: &[&str] = &["ifc", "ifczip", "glb", "gltf"];
 
+/// How much of a model is wanted.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Scope {
+    #[default]
+    Whole,
+    /// Thousands of pipes, ducts and bars may be left out, so that the building can be walked while they are read.
+    WallsFirst,
+}
+
 /// The extensions of the files that can be opened. Every file dialog and help text lists these.
 pub fn model_extensions() -> Vec<&'static str> {
     [EXTENSIONS, &["zip"]].concat()
@@ -53,12 +62,17 @@ pub fn is_model(path: &Path) -> bool {
 
 /// Reads a model, or a zip file with a model in it. The files that a loose model names are looked for in `folder`.
 /// Progress is taken as far as [`FILE_READ`].
-pub fn read(bytes: &[u8], folder: Option<&ModelFolder>, progress: &Progress) -> Result<AuthoredModel> {
+pub fn read(
+    bytes: &[u8],
+    folder: Option<&ModelFolder>,
+    scope: Scope,
+    progress: &Progress,
+) -> Result<AuthoredModel> {
     if !Archive::recognises(bytes) {
-        return read_loose(bytes, Resources(folder.map(|folder| folder as &dyn FileSource)), progress);
+        return read_loose(bytes, Resources(folder.map(|folder| folder as &dyn FileSource)), scope, progress);
     }
     let (archive, model) = unpack(bytes)?;
-    let mut authored = read_loose(&model, Resources(Some(&archive)), progress)?;
+    let mut authored = read_loose(&model, Resources(Some(&archive)), scope, progress)?;
     authored.warnings.splice(..0, archive.warning());
     Ok(authored)
 }
@@ -80,9 +94,14 @@ pub fn ifc_text(bytes: &[u8]) -> Result<std::borrow::Cow<'_, [u8]>> {
 }
 
 /// The format is told by the bytes, whatever the file is called.
-fn read_loose(bytes: &[u8], resources: Resources, progress: &Progress) -> Result<AuthoredModel> {
+fn read_loose(
+    bytes: &[u8],
+    resources: Resources,
+    scope: Scope,
+    progress: &Progress,
+) -> Result<AuthoredModel> {
     match bytes {
-        _ if ifc::recognises(bytes) => ifc::read(bytes, resources, progress),
+        _ if ifc::recognises(bytes) => ifc::read(bytes, resources, scope, progress),
         _ if fbx::recognises(bytes) => fbx::read(bytes, resources, progress),
         _ if fbx::recognises_obj(bytes) => fbx::read_obj(bytes, resources, progress),
         _ if collada::recognises(bytes) => collada::read(bytes, resources, progress),

@@ -38,7 +38,7 @@ pub fn stated_ids(content_hash: &str) -> Option<FxHashSet<ElementId>> {
 }
 
 pub fn keep_stated_ids(content_hash: &str, authored: &AuthoredModel) {
-    let ids = Vec::from_iter(authored.nodes.iter().filter_map(|node| Some(&node.element.as_ref()?.id)));
+    let ids = Vec::from_iter(authored.stated_ids());
     key(content_hash)
         .zip(postcard::to_stdvec(&ids).ok())
         .into_iter()

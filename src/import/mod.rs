@@ -15,7 +15,7 @@ use rustc_hash::FxHashSet;
 use xxhash_rust::xxh3::xxh3_128;
 
 use crate::formats::{self, FILE_READ, ModelFolder};
-pub use crate::formats::{OUR_EXPORT, is_model, model_extensions, read_file, read_picture};
+pub use crate::formats::{OUR_EXPORT, Scope, is_model, model_extensions, read_file, read_picture};
 use crate::infer::{self, Overrides};
 use crate::job::Progress;
 use crate::model::authored::AuthoredModel;
@@ -47,6 +47,7 @@ pub struct ImportOptions {
     pub is_landscaped: bool,
     /// What the file marks to be demolished is built with the rest.
     pub shows_demolished: bool,
+    pub scope: Scope,
     pub progress: Progress,
 }
 
@@ -94,7 +95,7 @@ impl ImportOptions {
 }
 
 impl Import {
-    /// Of the options, only the allowed folders and the progress bear on reading.
+    /// Of the options, only the allowed folders, the scope and the progress bear on reading.
     pub fn of_file(path: &Path, options: &ImportOptions) -> Result<Self> {
         let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
         // A name is no proof of a format, so it explains only a file that does not open.
@@ -119,7 +120,7 @@ impl Import {
                 ifc_file,
             });
         }
-        let mut import = Self::of_bytes(&bytes, Some(folder), options)?;
+        let mut import = Self::read(&bytes, Some(folder), options, content_hash.clone())?;
         if let Content::Read(authored) = &import.content
             && authored.is_ifc
         {
@@ -135,31 +136,40 @@ impl Import {
 
     /// The files that the model names are looked for in `folder`.
     pub fn of_bytes(bytes: &[u8], folder: Option<&Path>, options: &ImportOptions) -> Result<Self> {
+        Self::read(bytes, folder, options, hash_of(bytes))
+    }
+
+    fn read(
+        bytes: &[u8],
+        folder: Option<&Path>,
+        options: &ImportOptions,
+        content_hash: String,
+    ) -> Result<Self> {
         let folder = folder.map(|folder| ModelFolder::new(folder, &options.allowed_folders));
         Ok(Self {
-            content: Content::Read(formats::read(bytes, folder.as_ref(), &options.progress)?.into()),
+            content: Content::Read(
+                formats::read(bytes, folder.as_ref(), options.scope, &options.progress)?.into(),
+            ),
             is_cached: false,
             path: None,
             ifc_file: None,
             companions: folder.map(ModelFolder::into_files_read).unwrap_or_default(),
-            content_hash: hash_of(bytes),
+            content_hash,
         })
     }
 
     /// Whether the file itself gives one of its elements this id.
     pub fn states_element(&self, id: &ElementId) -> bool {
         match &self.content {
-            Content::Read(own) => {
-                own.nodes.iter().any(|node| node.element.as_ref().is_some_and(|element| element.id == *id))
-            }
+            Content::Read(own) => own.stated_ids().any(|own| own == id),
             Content::Known(ids) => ids.contains(id),
         }
     }
 
-    fn into_authored(self, progress: &Progress) -> Result<AuthoredModel> {
+    fn into_authored(self, scope: Scope, progress: &Progress) -> Result<AuthoredModel> {
         match self.content {
-            Content::Read(authored) => Ok(*authored),
-            Content::Known(_) => formats::read(&self.ifc_file.unwrap_or_default(), None, progress),
+            Content::Read(own) if own.still_to_come.is_empty() || scope == Scope::WallsFirst => Ok(*own),
+            _ => formats::read(&self.ifc_file.unwrap_or_default(), None, scope, progress),
         }
     }
 
@@ -172,8 +182,9 @@ impl Import {
             return Ok(Imported { spatial: SpatialIndex::new(&model), model });
         }
         let path = self.path.clone();
-        let imported =
-            self.into_authored(&options.progress).and_then(|authored| complete(authored, linked, options));
+        let imported = self
+            .into_authored(options.scope, &options.progress)
+            .and_then(|authored| complete(authored, linked, options));
         let imported = imported.map_err(|error| with_path(error, &path))?;
         if let Some(recipe) = recipe.filter(|_| imported.model.images.is_empty()) {
             cache::keep_model(&recipe, &imported.model);
@@ -191,6 +202,7 @@ fn recipe_of(import: &Import, linked: &[LinkedImport], options: &ImportOptions) 
     let ImportOptions {
         allowed_folders: _,
         progress: _,
+        scope,
         metres_per_unit,
         z_up,
         movable_points,
@@ -215,6 +227,7 @@ fn recipe_of(import: &Import, linked: &[LinkedImport], options: &ImportOptions) 
             movable_points,
             movable_elements,
             start,
+            scope,
             switches
         )
     )
@@ -301,7 +314,7 @@ fn units_alone(authored: &AuthoredModel, overrides: Overrides) -> Result<(Units,
 
 /// Joins a further model to one that is in these units.
 fn link(model: &mut AuthoredModel, units: Units, linked: LinkedImport, name: &str) -> Result<()> {
-    let mut other = linked.import.into_authored(&Progress::default())?;
+    let mut other = linked.import.into_authored(Scope::Whole, &Progress::default())?;
     // Pipes say nothing of their size. Two files that state no unit most likely come from one tool.
     let is_alike = model.metres_per_unit.is_none() && other.metres_per_unit.is_none();
     let overrides = Overrides {

@@ -6,8 +6,10 @@ use rayon::prelude::*;
 use super::shelter::{Fabric, Walls};
 use crate::math::{Aabb, bounds_of};
 
-/// Plumb lines each way.
+/// Plumb lines each way. A file that states more than so many rooms has said most of what they would find, and gets fewer.
 const LINES: usize = 56;
+const MANY_ROOMS: usize = 500;
+const FEWER_LINES: usize = 24;
 pub const MIN_HEADROOM: f32 = 1.9;
 
 /// The indoor floors that one grid of plumb lines met. There is at least one.
@@ -31,6 +33,7 @@ pub struct FloorPoint {
 struct PlumbGrid<'a> {
     fabric: Fabric<'a>,
     region: Aabb,
+    lines: usize,
     /// The inside of a closed block counts as a room.
     enters_blocks: bool,
 }
@@ -40,7 +43,8 @@ impl FloorSurvey {
     pub fn of(fabric: Fabric, site: &Aabb) -> Option<Self> {
         [false, true].into_iter().find_map(|enters_blocks| {
             // A grid over the site finds where the rooms are, and a finer one over those measures them.
-            let coarse = PlumbGrid { fabric, region: *site, enters_blocks };
+            let lines = if fabric.model.rooms.len() > MANY_ROOMS { FEWER_LINES } else { LINES };
+            let coarse = PlumbGrid { fabric, region: *site, lines, enters_blocks };
             let region = coarse.outermost_floors()?.rooms_within(site);
             PlumbGrid { region, ..coarse }.all_floors().or_else(|| coarse.all_floors())
         })
@@ -60,16 +64,17 @@ impl FloorSurvey {
 
 impl PlumbGrid<'_> {
     fn all_floors(self) -> Option<FloorSurvey> {
-        let points =
-            (0..LINES * LINES).into_par_iter().flat_map_iter(|i| self.floors_at(i % LINES, i / LINES));
+        let points = (0..self.lines.pow(2))
+            .into_par_iter()
+            .flat_map_iter(|i| self.floors_at(i % self.lines, i / self.lines));
         self.survey(points.collect())
     }
 
     /// The first and last floor along each row. They spread as far as all the floors do, and the lines between them,
     /// which cost the most, need not be cast.
     fn outermost_floors(self) -> Option<FloorSurvey> {
-        let points = (0..LINES).into_par_iter().flat_map_iter(|row| {
-            let mut floors = (0..LINES).filter_map(move |column| self.floors_at(column, row).next());
+        let points = (0..self.lines).into_par_iter().flat_map_iter(|row| {
+            let mut floors = (0..self.lines).filter_map(move |column| self.floors_at(column, row).next());
             floors.next().into_iter().chain(floors.next_back())
         });
         self.survey(points.collect())
@@ -80,7 +85,7 @@ impl PlumbGrid<'_> {
     }
 
     fn spacing(self) -> Vec3 {
-        self.region.extents().with_y(0.0) / LINES as f32
+        self.region.extents().with_y(0.0) / self.lines as f32
     }
 
     /// The points on one line that are on a floor, with headroom, and with walls round them.
@@ -89,7 +94,7 @@ impl PlumbGrid<'_> {
         const MAX_LAYERS: usize = 240;
         const OFF_SURFACE: f32 = 0.002;
         const MIN_LEVEL_COSINE: f32 = 0.98;
-        let Self { fabric, region, enters_blocks } = self;
+        let Self { fabric, region, enters_blocks, .. } = self;
         let line = region.mins + self.spacing() * (Vec3::new(column as f32, 0.0, row as f32) + 0.5);
         let below = move |from: Vec3| fabric.ray(from - Vec3::Y * OFF_SURFACE, Vec3::NEG_Y, f32::MAX);
         let top = below(line.with_y(region.maxs.y + 1.0));

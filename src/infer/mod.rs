@@ -59,10 +59,13 @@ use self::hierarchy::NodeTraits;
 use self::placement::SceneGraph;
 use self::shelter::Fabric;
 pub use self::upright_box::UprightBox;
-use crate::math::Aabb;
+use crate::math::{Aabb, BoundingVolume, union};
 use crate::model::authored::AuthoredModel;
 use crate::model::{AlphaMode, Model, Standpoint, Storey, Units};
 use crate::spatial_index::SpatialIndex;
+
+/// In metres.
+const THICKEST_WALL: f32 = 0.5;
 
 /// What the user or the program knows of a model. It outranks the file.
 #[derive(Clone, Copy, Default)]
@@ -107,6 +110,8 @@ pub fn complete(
         meshes: meshes.into_iter().map(Arc::new).collect(),
         node_names: nodes.iter().map(|node| node.name.clone()).collect(),
         is_building: !authored.storeys.is_empty(),
+        is_partial: !authored.still_to_come.is_empty(),
+        title: authored.title,
         site: authored.site,
         to_map: authored.to_map,
         assumptions,
@@ -206,7 +211,10 @@ fn find_places(
         true => numbered.collect(),
         false => stated::storeys::with_floors(Fabric { model, spatial }, traits, &levels.elevations),
     };
-    model.rooms_bounds = levels.rooms_bounds;
+    // The survey covers only so much of a long building, and a stated room beyond that counts too.
+    let beyond = model.rooms.iter().map(|room| room.bounds()).filter(|own| !levels.surveyed.contains(own));
+    let walled = beyond.filter_map(|own| own.loosened(THICKEST_WALL).intersection(&model.building_bounds));
+    model.rooms_bounds = union(walled.chain([levels.rooms_bounds]));
     for (room, height) in stated::rooms::heights_of_footprints(Fabric { model, spatial }) {
         model.rooms[room].height = height;
     }

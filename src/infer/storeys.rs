@@ -21,6 +21,8 @@ pub struct Levels {
     pub floorless: Vec<f32>,
     /// The box round the rooms, with their walls and roof.
     pub rooms_bounds: Aabb,
+    /// The box that was looked in.
+    pub surveyed: Aabb,
 }
 
 /// All the floor at one height. Areas are in square metres.
@@ -52,7 +54,7 @@ pub fn find(fabric: Fabric, middle: Vec3) -> Levels {
         }
         None => site,
     };
-    Levels { elevations, floorless, rooms_bounds }
+    Levels { elevations, floorless, rooms_bounds, surveyed: Aabb::from_half_extents(middle, REACH) }
 }
 
 /// The heights at which doors stand, lowest first, each with whether they have a floor.

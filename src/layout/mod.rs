@@ -49,7 +49,7 @@ pub use self::note::{ATTACHMENTS_FOLDER, ForeignTopic, Note, NoteComment, NoteFi
 pub use self::note_view::{Cut, Hidden, NoteView};
 use self::operation::tracked_struct;
 pub use self::operation::{Merger, Operation, Tracked};
-pub use self::project::{NoteList, NoteLists, Project};
+pub use self::project::{NoteList, NoteLists, Project, TourChoices};
 pub use self::staging::{LampSetting, RoomUse, Setting, StatedUse, Style, Surroundings};
 pub use self::sun::Sun;
 pub use self::viewpoint::{Viewpoint, ViewpointId};
@@ -207,11 +207,13 @@ impl Layout {
         self.alternatives.put(Alternative { id: self.current.clone(), name, ..contents });
     }
 
-    /// The names of the models and pictures that any alternative uses, of the further models and of the plans to trace.
+    /// The names of the models and pictures that any alternative uses, of the further models, of the plans to trace and of the logo.
     pub fn files(&self) -> impl Iterator<Item = &str> {
         let used = self.alternatives.iter().flat_map(|known| known.added_files().chain(known.pictures()));
         let underlays = self.underlays.iter().map(|underlay| underlay.file.as_str());
-        used.chain(self.linked_models.iter().map(|linked| linked.file.as_str())).chain(underlays)
+        used.chain(self.linked_models.iter().map(|linked| linked.file.as_str()))
+            .chain(underlays)
+            .chain(self.project.logo.as_deref())
     }
 
     /// The same names as [`Self::files`] gives, to be changed.
@@ -228,7 +230,10 @@ impl Layout {
                 }))
             });
         let underlays = self.underlays.iter_mut().map(|underlay| &mut underlay.file);
-        in_alternatives.chain(self.linked_models.iter_mut().map(|linked| &mut linked.file)).chain(underlays)
+        in_alternatives
+            .chain(self.linked_models.iter_mut().map(|linked| &mut linked.file))
+            .chain(underlays)
+            .chain(&mut self.project.logo)
     }
 
     /// The names of the notes' files in [`ATTACHMENTS_FOLDER`].

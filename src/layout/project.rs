@@ -5,13 +5,20 @@ use std::collections::BTreeMap;
 use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
 
-use super::is_default;
 use super::operation::{Merger, Tracked, tracked_struct};
+use super::{AlternativeId, NoteId, is_default};
 
 tracked_struct! {
     #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
     #[serde(default, deny_unknown_fields)]
     pub struct Project {
+        /// What is handed on goes by this title, and bears this picture.
+        #[serde(skip_serializing_if = "is_default")]
+        pub title: String,
+        #[serde(skip_serializing_if = "is_default")]
+        pub logo: Option<String>,
+        #[serde(skip_serializing_if = "is_default")]
+        pub tour: TourChoices,
         #[serde(skip_serializing_if = "is_default")]
         pub note_lists: NoteLists,
     }
@@ -19,6 +26,25 @@ tracked_struct! {
         Ok(())
     }
 }
+
+/// What goes in the client's page.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct TourChoices {
+    /// Every other alternative goes in.
+    #[serde(skip_serializing_if = "is_default")]
+    pub left_out: Vec<AlternativeId>,
+    /// No other note goes in.
+    #[serde(skip_serializing_if = "is_default")]
+    pub notes: Vec<NoteId>,
+    /// The storeys, by name. With none, all go in.
+    #[serde(skip_serializing_if = "is_default")]
+    pub storeys: Vec<String>,
+    #[serde(rename = "evening", skip_serializing_if = "is_default")]
+    pub has_evening: bool,
+}
+
+impl Tracked for TourChoices {}
 
 /// The values that a project allows in its notes, as its BCF files list them.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

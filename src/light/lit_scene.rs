@@ -11,6 +11,7 @@ use super::sky::Daylight;
 use super::tiled::Tiled;
 use super::traced_scene::TracedScene;
 use super::tracer::{LightRay, RayTracer, TriangleHit, flags};
+use crate::job::Progress;
 use crate::math::Pose;
 use crate::model::{ObjectId, PartId};
 use crate::scene::Scene;
@@ -27,6 +28,8 @@ const PAST_PANE: f32 = 1e-3;
 pub struct LitScene {
     pub traced: Arc<TracedScene>,
     pub daylight: Daylight,
+    /// Once this is cancelled, no ray meets anything. So a step that nobody waits for ends at once, and frees its memory.
+    pub work: Progress,
     /// Each object's pose, or `None` where it is hidden. Objects added since the last [`Self::rearrange`] are missing.
     pub poses: Vec<Option<Pose>>,
     /// The scene with the finishes that the last [`Self::rearrange`] found.
@@ -96,8 +99,9 @@ pub struct Bounce {
 
 impl LitScene {
     /// The building as authored, in the dark.
-    pub fn new(traced: Arc<TracedScene>, daylight: Daylight) -> Self {
+    pub fn new(traced: Arc<TracedScene>, daylight: Daylight, work: Progress) -> Self {
         let mut lit = Self {
+            work,
             poses: traced.scene.authored_poses().collect(),
             finished: Scene::new(traced.scene.building.clone()),
             traced: traced.clone(),
@@ -115,7 +119,7 @@ impl LitScene {
 
     /// The light so far, in a building whose atlas [succeeds](super::atlas::AtlasLayout::succeeded) this one's.
     pub fn succeeded(&self, traced: Arc<TracedScene>, poses: &[Option<Pose>]) -> Self {
-        let mut new = Self::new(traced, self.daylight);
+        let mut new = Self::new(traced, self.daylight, self.work.clone());
         let layers = |lit| -> [&AtlasLayer; 4] {
             let Self { lightmap, lightmap_with_sun, metadata, specular, .. }: &Self = lit;
             [lightmap, lightmap_with_sun, metadata, specular]
@@ -200,6 +204,7 @@ impl LitScene {
     }
 
     pub fn closest_hit(&self, ray: &LightRay) -> Option<TriangleHit<'_>> {
+        (!self.work.is_cancelled()).then_some(())?;
         let in_place = self.traced.tracer.closest_hit(ray, &self.is_displaced);
         let Some(displaced) = &self.displaced_tracer else { return in_place };
         displaced
@@ -209,8 +214,9 @@ impl LitScene {
 
     /// Whether a shadow ray gets through.
     pub fn is_clear(&self, ray: &LightRay) -> bool {
-        !self.traced.tracer.is_blocked(ray, &self.is_displaced)
-            && self.displaced_tracer.as_ref().is_none_or(|displaced| !displaced.is_blocked(ray, &[]))
+        self.work.is_cancelled()
+            || (!self.traced.tracer.is_blocked(ray, &self.is_displaced)
+                && self.displaced_tracer.as_ref().is_none_or(|displaced| !displaced.is_blocked(ray, &[])))
     }
 
     /// Follows a ray through any coloured glass to its end.

@@ -60,6 +60,7 @@ pub use self::sun::{PartialTimeAndPlace, SunControl, TimeAndPlace};
 pub use self::tiled::Tiled;
 pub use self::traced_scene::MAX_FITTING_SIZE;
 use self::worker::{SolveProgress, SolveRequest};
+use crate::job::Progress;
 use crate::math::Pose;
 use crate::model::ObjectId;
 use crate::scene::Scene;
@@ -109,8 +110,15 @@ impl Lighting {
         let (requests, worker_requests) = mpsc::channel();
         let (worker_reports, reports) = mpsc::channel();
         let poses = scene.authored_poses().collect();
-        let request =
-            SolveRequest { serial: 0, scene: scene.clone(), daylight, poses, eye, expects_moves: false };
+        let request = SolveRequest {
+            serial: 0,
+            scene: scene.clone(),
+            daylight,
+            poses,
+            eye,
+            expects_moves: false,
+            work: Progress::default(),
+        };
         requests.send(request.clone()).ok();
         std::thread::spawn(move || worker::run(&cache, &worker_requests, &worker_reports));
         Self {
@@ -283,6 +291,12 @@ impl Lighting {
         }
         (self.progress, self.completed, self.cache_key) =
             (report.progress, report.completed, report.cache_key);
+    }
+}
+
+impl Drop for Lighting {
+    fn drop(&mut self) {
+        self.request.work.cancel();
     }
 }
 

@@ -23,6 +23,7 @@ use super::succession::{self, ChangedCells};
 use super::tiled::Tiled;
 use super::traced_scene::TracedScene;
 use super::{filter, radiosity, specular};
+use crate::job::Progress;
 use crate::math::Pose;
 use crate::model::PartId;
 
@@ -52,8 +53,8 @@ pub struct Solver {
 
 impl Solver {
     /// A new solver has no light until [`Self::restart`] or [`Self::resume`].
-    pub fn new(traced: Arc<TracedScene>, daylight: Daylight) -> Self {
-        let (lit, mut placer) = (LitScene::new(traced, daylight), SamplePlacer::default());
+    pub fn new(traced: Arc<TracedScene>, daylight: Daylight, work: Progress) -> Self {
+        let (lit, mut placer) = (LitScene::new(traced, daylight, work), SamplePlacer::default());
         let mut surfaces = placer.sample_new_parts(&lit);
         let probes = ProbeSet::place(&lit, &surfaces);
         surfaces.par_iter_mut().for_each(|surface| specular::choose_probes(&lit, &probes, surface));

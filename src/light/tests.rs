@@ -215,7 +215,15 @@ fn an_addition_joins_a_first_solve_that_is_under_way_and_stays_out_of_the_cache(
         let poses = scene.objects().map(|object| Some(object.authored_pose)).collect();
         let (scene, daylight) = (scene.clone(), Daylight::uniform());
         worker.step(
-            &SolveRequest { serial: 0, scene, daylight, poses, eye: Vec3::ZERO, expects_moves: true },
+            &SolveRequest {
+                serial: 0,
+                scene,
+                daylight,
+                poses,
+                eye: Vec3::ZERO,
+                expects_moves: true,
+                work: Progress::default(),
+            },
             &cache,
         )
     };

@@ -13,6 +13,7 @@ use super::solution::LightSolution;
 use super::solver::Solver;
 use super::succession::same_parts;
 use super::traced_scene::TracedScene;
+use crate::job::Progress;
 use crate::math::Pose;
 use crate::scene::Scene;
 
@@ -54,6 +55,8 @@ pub struct SolveRequest {
     pub eye: Vec3,
     /// Things may be moved later, so the solver should be made ready even if the light is in the cache.
     pub expects_moves: bool,
+    /// This is cancelled when the scene is left.
+    pub work: Progress,
 }
 
 /// What the worker reports after each step.
@@ -178,7 +181,9 @@ impl Worker {
         self.poses_set_aside.take_if(|poses| *poses != request.poses || request.scene.is_refinished());
         let is_unseen = self.poses_set_aside.is_some();
         let poses = if is_unseen { &authored } else { &request.poses };
-        let solver = self.solver.get_or_insert_with(|| Solver::new(self.traced.clone(), request.daylight));
+        let solver = self
+            .solver
+            .get_or_insert_with(|| Solver::new(self.traced.clone(), request.daylight, request.work.clone()));
         let mut report = SolveProgress::default();
         if let Some(loaded) = self.loaded.take() {
             solver.resume(&loaded);
@@ -210,6 +215,8 @@ impl Worker {
         }
         self.is_full_solve &= !solver.is_finished();
         report.progress = self.is_full_solve.then(|| solver.progress());
+        // A step that was cut short has the wrong light.
+        self.is_unsaved &= !request.work.is_cancelled();
         if solver.is_finished() && solver.lit.is_as_authored() && std::mem::take(&mut self.is_unsaved) {
             if let Some(solution) = report.solution.clone().or_else(|| solver.solution().map(Arc::new)) {
                 cache.save(self.key.under(&request.daylight), &solution);
@@ -222,7 +229,9 @@ impl Worker {
     /// Carries the light over to the request's building. Gives `None` if there is none, or no room in the atlas.
     fn inherit(&mut self, request: &SolveRequest) -> Option<LightSolution> {
         (self.daylight == Some(request.daylight)).then_some(())?;
-        let solver = self.solver.get_or_insert_with(|| Solver::new(self.traced.clone(), request.daylight));
+        let solver = self
+            .solver
+            .get_or_insert_with(|| Solver::new(self.traced.clone(), request.daylight, request.work.clone()));
         self.loaded.take().into_iter().for_each(|loaded| solver.resume(&loaded));
         let same_parts = same_parts(&self.traced.scene, &request.scene);
         let atlas = self.traced.atlas.succeeded(&request.scene, &same_parts)?;

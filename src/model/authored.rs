@@ -35,6 +35,8 @@ pub struct AuthoredModel {
     /// Lowest first. A model that states storeys is a building.
     pub storeys: Vec<Storey>,
     pub rooms: Vec<AuthoredRoom>,
+    /// What the file calls the project.
+    pub title: Option<String>,
     pub site: Site,
     /// The transform from scene coordinates to the map's, which are in metres with Y up too.
     pub to_map: Option<DAffine3>,
@@ -44,7 +46,16 @@ pub struct AuthoredModel {
     pub has_true_gloss: bool,
     /// The file is one that an export can revise.
     pub is_ifc: bool,
+    /// The elements that were left for a second reading, so that the walls could be shown first.
+    pub still_to_come: Vec<ElementId>,
     pub warnings: Vec<String>,
+}
+
+impl AuthoredModel {
+    /// The ids that the file itself gives to its elements.
+    pub fn stated_ids(&self) -> impl Iterator<Item = &ElementId> {
+        self.nodes.iter().filter_map(|node| Some(&node.element.as_ref()?.id)).chain(&self.still_to_come)
+    }
 }
 
 /// A node of the file's scene graph.

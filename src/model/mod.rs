@@ -79,6 +79,8 @@ pub struct Model {
     pub building_bounds: Aabb,
     /// It was found to have rooms. A fully marked model is not examined, so this is false for it.
     pub is_building: bool,
+    /// Some of the file's elements are still to come. Only a window shows such a model, and only until it has the whole.
+    pub is_partial: bool,
     /// As authored, with every instance counted.
     pub triangles: u64,
     /// Where a visit begins.
@@ -86,6 +88,8 @@ pub struct Model {
     /// How far the first view at a desk looks up, in radians.
     pub start_pitch: f32,
     pub units: Units,
+    /// What the file calls the project.
+    pub title: Option<String>,
     pub site: Site,
     /// The transform from scene coordinates to the map's, which are in metres with Y up too.
     pub to_map: Option<DAffine3>,
@@ -220,10 +224,12 @@ impl Model {
             bounds,
             building_bounds: bounds,
             is_building: false,
+            is_partial: false,
             triangles: 0,
             start: Standpoint::default(),
             start_pitch: 0.0,
             units: Units::METRES_Y_UP,
+            title: None,
             site: Site::default(),
             to_map: None,
             elements: Vec::new(),
@@ -297,6 +303,16 @@ impl Model {
     /// The room that a point is in. Where rooms lie within each other, the smallest.
     pub fn room_at(&self, point: Vec3) -> Option<&Room> {
         self.rooms.iter().filter(|room| room.contains(point)).min_by(|a, b| a.area().total_cmp(&b.area()))
+    }
+
+    /// The file that each element came from: 0 for the first, and then each further model. An element with no parts has none.
+    pub fn file_of_elements(&self) -> Vec<Option<usize>> {
+        let mut files = vec![None; self.elements.len()];
+        for part in &self.parts {
+            let linked = self.linked_files.iter().position(|(_, nodes)| nodes.contains(&part.node));
+            files[part.element].get_or_insert(linked.map_or(0, |linked| linked + 1));
+        }
+        files
     }
 
     /// What the user should be told on opening it.

@@ -21,6 +21,7 @@ use image::codecs::jpeg::JpegEncoder;
 use image::{DynamicImage, ImageFormat};
 
 pub use self::paper::PageFormat;
+use crate::arrange::ArrangedModel;
 use crate::catalogue::Source;
 use crate::layout::Layout;
 
@@ -30,11 +31,16 @@ pub fn encode_picture(picture: &DynamicImage, format: ImageFormat) -> Result<Vec
     Ok(encoded.into_inner())
 }
 
-/// A picture as a JPEG in a `data:` address. `quality` runs to 100.
-fn jpeg_address(picture: &DynamicImage, quality: u8) -> Result<String> {
+/// `quality` runs to 100.
+fn jpeg(picture: &DynamicImage, quality: u8) -> Result<Vec<u8>> {
     let mut encoded = Vec::new();
     picture.to_rgb8().write_with_encoder(JpegEncoder::new_with_quality(&mut encoded, quality))?;
-    Ok(format!("data:image/jpeg;base64,{}", STANDARD.encode(encoded)))
+    Ok(encoded)
+}
+
+/// A picture as a JPEG in a `data:` address.
+fn jpeg_address(picture: &DynamicImage, quality: u8) -> Result<String> {
+    Ok(format!("data:image/jpeg;base64,{}", STANDARD.encode(jpeg(picture, quality)?)))
 }
 
 /// Replaces the characters that XML cannot hold, even escaped.
@@ -52,4 +58,14 @@ pub fn title(source: &Source, layout: &Layout) -> String {
     } else {
         source.to_string()
     }
+}
+
+/// What the user calls the project, or else what its file does. A file's own name is no title.
+pub fn project_title(model: &ArrangedModel) -> Option<String> {
+    let (typed, source) = (model.layout.project.title.trim(), model.imports().source());
+    let built_in = || source.path().is_none().then(|| source.to_string());
+    Some(typed.to_owned())
+        .filter(|own| !own.is_empty())
+        .or(model.world.scene.building.title.clone())
+        .or_else(built_in)
 }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
-use glam::{Affine3A, Mat3};
+use glam::Affine3A;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::resources::{BvhLeaf, GpuMaterial, GpuModel, MaterialFeatures, ModelCache};
@@ -14,7 +14,7 @@ use crate::bvh::Bvh4;
 use crate::math::{Aabb, Pose, transform_bounds};
 use crate::model::prepared::{Cluster, ClusterInstance};
 use crate::model::{Model, PartId};
-use crate::render_scene::{ObjectState, PosedModel, SELECTED_HIGHLIGHT, Tints};
+use crate::render_scene::{FAINT, ObjectState, PosedModel, SELECTED_HIGHLIGHT, Tints};
 
 /// Culling keeps a placement's index in this many bits.
 pub const PLACEMENT_BITS: u32 = 16;
@@ -56,6 +56,7 @@ pub struct DrawnModel {
     /// Each as `instances` has them.
     selected_elements: Vec<usize>,
     unseen_elements: Option<Arc<FxHashSet<usize>>>,
+    faint_elements: Option<Arc<FxHashSet<usize>>>,
     tints: Option<Tints>,
     features: MaterialFeatures,
     key: PlacementKey,
@@ -78,6 +79,7 @@ impl DrawnModel {
             features: if posed.first_scene_part.is_none() { model.features.fading() } else { model.features },
             selected_elements: Vec::new(),
             unseen_elements: None,
+            faint_elements: None,
             tints: None,
             key: PlacementKey::of(posed, &model),
             bvh,
@@ -118,27 +120,33 @@ impl DrawnModel {
         }
     }
 
-    /// Follows which of the building's fixed elements are selected, out of view or tinted.
+    /// Follows which of the building's fixed elements are selected, out of view, faint or tinted.
     fn update_fixed_parts(&mut self, posed: &PosedModel, shadow_changed: &mut impl FnMut(&Aabb)) {
-        let PosedModel { selected_elements, unseen_elements, tints, model, .. } = posed;
+        let PosedModel { selected_elements, unseen_elements, faint_elements, tints, model, .. } = posed;
         let address = |elements: &Option<Arc<_>>| elements.as_ref().map(Arc::as_ptr);
         if self.selected_elements == *selected_elements
             && address(&self.unseen_elements) == address(unseen_elements)
+            && address(&self.faint_elements) == address(faint_elements)
             && self.tints.as_ref().map(Arc::as_ptr) == tints.as_ref().map(Arc::as_ptr)
         {
             return;
         }
         (self.selected_elements, self.unseen_elements) = (selected_elements.clone(), unseen_elements.clone());
         self.tints.clone_from(tints);
+        self.faint_elements.clone_from(faint_elements);
+        if faint_elements.is_some() {
+            self.features = self.features.fading();
+        }
         for (part, instance) in
             model.parts.iter().zip(&mut self.instances).filter(|(part, _)| part.owner.is_none())
         {
             let is_unseen = unseen_elements.as_ref().is_some_and(|unseen| unseen.contains(&part.element));
+            let is_faint = faint_elements.as_ref().is_some_and(|faint| faint.contains(&part.element));
             let state = ObjectState {
                 pose: Pose::IDENTITY,
                 highlight: if selected_elements.contains(&part.element) { SELECTED_HIGHLIGHT } else { 0.0 },
                 tint: tints.as_ref().and_then(|tints| tints.get(&part.element).copied()),
-                opacity: f32::from(!is_unseen),
+                opacity: f32::from(!is_unseen) * if is_faint { FAINT } else { 1.0 },
             };
             if instance.opacity != state.opacity {
                 shadow_changed(&part.bounds);
@@ -160,10 +168,7 @@ impl DrawnModel {
             if new.opacity > 0.0 && new.opacity < 1.0 {
                 self.features = self.features.fading();
             }
-            let resize = Affine3A::from_mat3_translation(
-                Mat3::IDENTITY * posed.scale,
-                new.pose.translation * (1.0 - posed.scale),
-            );
+            let resize = posed.resizing(&new.pose);
             for (part, transform) in posed.model.parts_at(object, &new.pose) {
                 self.instances[part] = InstanceData::new(&(resize * transform), new);
             }

@@ -17,6 +17,8 @@ pub struct World {
     pub spatial: SpatialIndex,
     /// Where nobody may teleport to.
     pub out_of_bounds: Option<Aabb>,
+    /// The elements that are drawn faintly, and that pointers pass through.
+    pub see_through: Option<Arc<FxHashSet<usize>>>,
     /// How far through the current fixed step the frame is, from 0 to 1.
     pub step_fraction: f32,
 
@@ -64,6 +66,7 @@ impl World {
             scene: Scene::new(building),
             spatial,
             out_of_bounds: None,
+            see_through: None,
             revision: 0,
             step_fraction: 0.0,
             moved_this_step: Vec::new(),
@@ -238,6 +241,7 @@ impl World {
     pub fn stops_rays(&self, part: PartId) -> bool {
         self.owner(part).is_none_or(|object| self.scene.object(object).kind != ObjectKind::Overhead)
             && self.is_in_view(part)
+            && self.see_through.as_ref().is_none_or(|own| !own.contains(&self.scene.part(part).element))
     }
 
     pub fn owner(&self, part: PartId) -> Option<ObjectId> {

@@ -1,6 +1,7 @@
-//! Finished pictures of a model with no window: photos, a tour's panoramas, and pictures for notes that lack one.
+//! Finished pictures of a model with no window: photos, a tour's light and panoramas, and pictures for notes that lack one.
 
 pub mod photos;
+pub mod tour;
 
 use anyhow::Result;
 use image::DynamicImage;
@@ -13,8 +14,7 @@ use crate::layout::{Alternative, Layout, Note, NoteView, Viewpoint};
 use crate::length::UnitSystem;
 use crate::light::{Daylight, Lighting, PartialTimeAndPlace};
 use crate::math::Pose;
-use crate::outputs::tour::Tour;
-use crate::outputs::{panorama, report};
+use crate::outputs::report;
 use crate::platform::GraphicsOptions;
 use crate::platform::headless::{Headless, PixelValues};
 use crate::render_scene::{RenderScene, View};
@@ -93,40 +93,13 @@ impl Stills {
             appearance: options.appearance,
             ..RenderScene::new(models, lighting.final_for(cameras)?)
         };
-        let pictures = cameras.iter().map(|&camera| {
-            self.headless.draw(&[View::symmetric(camera, fov_y, self.size)], &scene)?;
-            self.headless.picture()
-        });
-        pictures.collect()
+        cameras.iter().map(|&camera| self.picture(&scene, camera, fov_y)).collect()
     }
-}
 
-/// `face_side` is in pixels, and with `None` suits the count of panoramas.
-pub fn tour(
-    model: &ArrangedModel,
-    options: &StillOptions,
-    face_side: Option<u32>,
-    progress: &Progress,
-) -> Result<String> {
-    let mut tour = Tour::through(model, &model.imports().source().to_string())?;
-    let mut stills = Stills::new(&options.graphics, [face_side.unwrap_or(tour.face_side()); 2])?;
-    let (alternatives, stop_count) = (&model.layout.alternatives, tour.stops.len());
-    for (index, alternative) in alternatives.iter().enumerate() {
-        let other = other_alternative(model, alternative, progress)?;
-        stills.lighting = None;
-        for number in 0..stop_count {
-            progress.advance_to(
-                (index * stop_count + number) as f32 / (alternatives.len() * stop_count) as f32,
-            )?;
-            let (stop, viewpoint) = (&tour.stops[number], tour.stops[number].viewpoint.as_ref());
-            let options = viewpoint.map_or(options.clone(), |own| options.at_viewpoint(model.frame(), own));
-            let cameras = panorama::face_rotations().map(|face| Pose::from_parts(stop.eye(), face));
-            let faces =
-                stills.draw(other.as_ref().unwrap_or(model), &options, &cameras, panorama::face_fov())?;
-            tour.add_panorama(&alternative.name, &faces)?;
-        }
+    fn picture(&mut self, scene: &RenderScene, camera: Pose, fov_y: f32) -> Result<DynamicImage> {
+        self.headless.draw(&[View::symmetric(camera, fov_y, self.size)], scene)?;
+        self.headless.picture()
     }
-    Ok(tour.into_html())
 }
 
 /// The report's bytes, and a warning if some note's picture could not be drawn.

@@ -8,6 +8,7 @@ pub mod furniture;
 pub mod hockey;
 pub mod lamps;
 pub mod layouts;
+pub mod lifts;
 pub mod look;
 pub mod measure;
 pub mod meeting;
@@ -57,6 +58,7 @@ pub fn all() -> Toolbox {
         new::<photo::Photo>(),
         new::<person::Person>(),
         new::<trades::Trades>(),
+        new::<lifts::Lifts>(),
         new::<undo::Undo>(),
         new::<menu::Menu>(),
         new::<settings::SettingsTool>(),

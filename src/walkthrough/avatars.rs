@@ -96,6 +96,7 @@ fn apart_from_scene(model: &Arc<Model>, objects: Vec<ObjectState>, scale: f32) -
         objects,
         selected_elements: Vec::new(),
         unseen_elements: None,
+        faint_elements: None,
         tints: None,
         first_scene_part: None,
         casts_shadows: false,

@@ -83,12 +83,13 @@ impl Loader {
         let changed =
             (self.saves() && !document.is_received()).then(|| self.watch.settled_changes(visit)).flatten();
         let recipe = Recipe::of(&layout, imports.files());
-        let is_made_otherwise =
-            recipe != *visit.arrangement().recipe() && self.tried_recipe.as_ref() != Some(&recipe);
+        let is_partial = visit.world().scene.building.is_partial;
+        let is_made_otherwise = (is_partial || recipe != *visit.arrangement().recipe())
+            && self.tried_recipe.as_ref() != Some(&recipe);
         let has_layout_come =
             std::mem::replace(&mut self.awaits_layout, document.is_unread()) && !document.is_unread();
         let is_remodelled = is_made_otherwise && recipe.has_the_groundwork_of(visit.arrangement().recipe());
-        if is_remodelled && changed.is_none() && !has_layout_come {
+        if is_remodelled && changed.is_none() && !has_layout_come && !is_partial {
             self.tried_recipe = Some(recipe);
             let (groundwork, earlier) = (visit.arrangement().groundwork(), visit.world().clone());
             self.job = Some(Job::start("Building", move |progress| {
@@ -99,7 +100,11 @@ impl Loader {
             self.tried_recipe = Some(recipe);
             let records_model = document.path().is_some() && !document.is_unread();
             let options = ArrangeOptions { is_drawn, records_model, ..ArrangeOptions::default() };
-            let verb = if changed.is_some() { "Reloading" } else { "Rebuilding" };
+            let verb = match changed {
+                Some(_) => "Reloading",
+                None if is_partial => "Reading the rest of",
+                None => "Rebuilding",
+            };
             self.job =
                 Some(Job::start(printable(&format!("{verb} {}", imports.source())), move |progress| {
                     let imports = changed

@@ -8,7 +8,7 @@ use crate::appearance::Appearance;
 use crate::light::{Daylight, FrameLight, Lighting};
 use crate::math::Pose;
 use crate::model::ObjectId;
-use crate::render_scene::{PosedModel, RenderScene};
+use crate::render_scene::{PosedModel, RenderScene, Tints};
 use crate::scenery::Scenery;
 use crate::sim::input::Input;
 use crate::sim::{Game, Sim, World, opacity_of};
@@ -22,6 +22,8 @@ const PLAN_EXPOSURE: f32 = 0.5;
 pub struct Presentation {
     pub appearance: Appearance,
     pub still_camera: Option<StillCamera>,
+    /// The colours that elements are shown in. A marked view's own outrank them.
+    pub tints: Option<Tints>,
     /// A walkthrough that is not drawn has neither of these.
     lighting: Option<Lighting>,
     avatars: Option<Avatars>,
@@ -40,6 +42,7 @@ impl Presentation {
         Ok(Self {
             appearance,
             still_camera: None,
+            tints: None,
             lighting: None,
             avatars: is_drawn.then(Avatars::load).transpose()?,
         })
@@ -81,6 +84,12 @@ impl Presentation {
         if visitor.plan_camera().is_some() {
             (scene.light, scene.appearance.exposure) = (FrameLight::even(), PLAN_EXPOSURE);
         }
+        if let Some(elements) = &world.see_through {
+            // What is inside a wall has no light of its own.
+            scene.light = FrameLight::even();
+            scene.see_through(&world.scene, elements);
+        }
+        self.tints.iter().for_each(|tints| scene.tint(&world.scene, tints));
         scene.comfort_fade = visitor.comfort_fade();
         scene.section_box = visitor.section_box();
         if let Some(view) = visitor.marked_view() {

@@ -155,6 +155,40 @@ impl IfcFile {
         self.prism(&[[0.0, 0.0], [x, 0.0], [x, y], [0.0, y]], min, 0.0, z)
     }
 
+    /// A round pipe that stands upright on a point.
+    pub fn pipe(&mut self, name: &str, at: [f64; 3], radius: f64, length: f64) -> String {
+        let (axes, up) = (self.axes(at, 0.0), self.add("IFCDIRECTION((0.,0.,1.))"));
+        let profile = self.add(format!("IFCCIRCLEPROFILEDEF(.AREA.,$,$,{})", self.lengths(&[radius])));
+        let solid =
+            self.add(format!("IFCEXTRUDEDAREASOLID({profile},{axes},{up},{})", self.lengths(&[length])));
+        self.made_of("IFCPIPESEGMENT", name, &[solid])
+    }
+
+    /// So many storeys, 3 m apart, of one room that is `length` along X and 3 m along Y. Each has a window in its south
+    /// wall, 1 to 3 m from its west end. A lift's shaft stands against that end, with an opening `lift_door` wide.
+    pub fn block_of_storeys(storeys: u8, length: f64, lift_door: f64) -> Self {
+        let mut file = Self::with("IFC4", 0.001, [0.0; 3]);
+        for storey in 0..storeys {
+            if storey > 0 {
+                file.add_storey(&format!("Floor {storey}"), 3.0 * f64::from(storey));
+            }
+            file.element("IFCSLAB", "Floor", [-0.2, -0.2, -0.2], [length + 0.2, 3.2, 0.0]);
+            let south = file.element("IFCWALL", "South", [-2.4, -0.2, 0.0], [length + 0.2, 0.0, 2.8]);
+            file.opening(&south, [1.0, -0.3, 0.9], [3.0, 0.1, 2.2]);
+            file.element("IFCWALL", "North", [-2.4, 3.0, 0.0], [length + 0.2, 3.2, 2.8]);
+            file.element("IFCWALL", "East", [length, 0.0, 0.0], [length + 0.2, 3.0, 2.8]);
+            file.element("IFCWALL", "Shaft", [-2.4, 0.0, 0.0], [-2.2, 3.0, 2.8]);
+            let west = file.element("IFCWALL", "West", [-0.2, 0.0, 0.0], [0.0, 3.0, 2.8]);
+            file.opening(&west, [-0.3, 1.5 - lift_door / 2.0, 0.0], [0.1, 1.5 + lift_door / 2.0, 2.1]);
+            file.space(&storey.to_string(), "Room", [0.0; 3], [length, 3.0, 2.8]);
+            if storey == 0 {
+                file.element("IFCTRANSPORTELEMENT", "Car", [-2.0, 0.6, 0.0], [-0.3, 2.4, 2.3]);
+            }
+        }
+        file.element("IFCROOF", "Roof", [-2.4, -0.2, 2.8], [length + 0.2, 3.2, 3.0]);
+        file
+    }
+
     pub fn representation(&mut self, identifier: &str, kind: &str, items: &[String]) -> String {
         self.add(format!(
             "IFCSHAPEREPRESENTATION({},'{identifier}','{kind}',({}))",

@@ -56,12 +56,13 @@ impl<'a> Assembly<'a> {
         relations: &'a Relations,
         storeys: Storeys,
         styles: &'a Styles,
+        products: &[Product],
     ) -> Result<Self> {
         Ok(Self {
             entities,
             relations,
             storeys,
-            properties: PropertyReader::new(entities, relations)?,
+            properties: PropertyReader::new(entities, relations, products.iter().map(|own| own.entity.id()))?,
             materials: MaterialTable::new(styles),
             meshes: MeshTable::default(),
             model: AuthoredModel::default(),
@@ -89,7 +90,7 @@ impl<'a> Assembly<'a> {
             is_named: name.is_some(),
             type_name: type_name.flatten().or_else(|| entity.text("ObjectType").map(Arc::from)),
             transform: to_file_unit * shape.transform,
-            properties: self.properties.of(entity.id())?,
+            properties: self.properties.of(entity.id()),
             ..AuthoredNode::default()
         };
         let id =

@@ -15,8 +15,16 @@ use crate::model::{Mesh, VertexAttributes};
 const MAX_SAGITTA: f64 = 0.0012;
 const SIDES: [usize; 2] = [8, 96];
 
-/// Gives an item's mesh in metres, in its product's frame, if the item is a circle or a ring that is drawn out straight.
-pub fn mesh_of(entities: &mut Entities, item: EntityId) -> Option<Mesh> {
+/// A circle or a ring that is drawn out straight. Lengths are in metres.
+pub struct Bar {
+    radius: f64,
+    bore: Option<f64>,
+    /// Takes a metre of the bar, which runs along Z, to the whole of it in its product's frame.
+    pub from_unit: DAffine3,
+}
+
+/// Gives `None` if the item is any other shape.
+pub fn read(entities: &mut Entities, item: EntityId) -> Option<Bar> {
     (entities.file.class_of(item)? == IfcType::IfcExtrudedAreaSolid).then_some(())?;
     let (solid, metres) = (entities.get(item)?, entities.file.metres_per_unit);
     let profile = solid.reference("SweptArea").filter(|&id| {
@@ -36,18 +44,30 @@ pub fn mesh_of(entities: &mut Entities, item: EntityId) -> Option<Mesh> {
         Some(axes) => axes_of(entities, axes),
         None => Some(DAffine3::IDENTITY),
     });
-    let (in_profile, to_product) = (in_profile?, DAffine3::from_scale(DVec3::splat(metres)) * position?);
-    let needed = PI / (1.0 - MAX_SAGITTA / (radius * metres)).max(0.0).acos();
-    let sides = (needed.min(SIDES[1] as f64).ceil() as usize).next_multiple_of(4).max(SIDES[0]);
-    let from_unit = to_product
-        * DAffine3::from_cols(
-            in_profile.matrix3.x_axis,
-            in_profile.matrix3.y_axis,
-            along,
-            in_profile.translation,
-        );
-    let mesh = tube(radius, bore, sides, &from_unit);
-    mesh.positions.iter().all(|point| point.length() < limits::ELEMENT_REACH).then_some(mesh)
+    let (DAffine3 { matrix3: axes, translation }, position) = (in_profile?, position?);
+    let in_solid = DAffine3::from_cols(axes.x_axis, axes.y_axis, along * metres, translation * metres);
+    let from_unit = DAffine3 { translation: position.translation * metres, ..position } * in_solid;
+    let reach = from_unit.translation.length() + (along.length() + radius) * metres;
+    (reach < limits::ELEMENT_REACH.into()).then(|| Bar {
+        radius: radius * metres,
+        bore: bore.map(|own| own * metres),
+        from_unit,
+    })
+}
+
+impl Bar {
+    /// Whether its ends are square to it, so that it is a metre of bar that is only turned and stretched.
+    pub fn is_square_cut(&self) -> bool {
+        let axes = self.from_unit.matrix3;
+        axes.x_axis.cross(axes.y_axis).dot(axes.z_axis.normalize()) > 1.0 - 1e-9
+    }
+
+    /// Gives a metre of the bar, transformed.
+    pub fn mesh(&self, transform: &DAffine3) -> Mesh {
+        let needed = PI / (1.0 - MAX_SAGITTA / self.radius).max(0.0).acos();
+        let sides = (needed.min(SIDES[1] as f64).ceil() as usize).next_multiple_of(4).max(SIDES[0]);
+        tube(self.radius, self.bore, sides, transform)
+    }
 }
 
 /// `transform` takes a tube that runs along Z from 0 to 1 to where it is.

@@ -17,7 +17,7 @@ use super::products::{Product, Usage};
 use super::repeats::{self, Repeats};
 use super::shape::Shape;
 use super::step::{Entities, EntityId, StepFile};
-use super::styles::{StyleId, Styles};
+use super::styles::Styles;
 use super::{bars, footprints};
 use crate::formats::{limits, time_limit};
 use crate::guard;
@@ -108,8 +108,8 @@ impl Tessellator {
         let is_placed = placement.translation.distance(self.config.rtc_offset.into())
             < limits::ELEMENT_DISTANCE
             && placement_of(&mut entities, &product.entity).is_some();
-        if let Some(items) = is_placed.then(|| self.as_bars(&mut entities, product)).flatten() {
-            return Ok(Shape { transform: placement, items, flaw: None });
+        if let Some(shape) = is_placed.then(|| self.as_bars(&mut entities, product, placement)).flatten() {
+            return Ok(shape);
         }
         let signature = is_placed.then(|| self.signature_of(&mut entities, product)).flatten();
         if let Some(known) = signature.and_then(|own| self.repeats.get(own)) {
@@ -123,20 +123,29 @@ impl Tessellator {
     }
 
     /// Gives `None` unless all of the product is round bars that nothing cuts, near its own origin.
-    fn as_bars(&self, entities: &mut Entities, product: &Product) -> Option<Vec<(Mesh, Option<StyleId>)>> {
+    fn as_bars(&self, entities: &mut Entities, product: &Product, placement: DAffine3) -> Option<Shape> {
         (!self.openings.contains_key(&product.entity.id())).then_some(())?;
         let items = Vec::from_iter(
             product.body.iter().filter_map(|&id| entities.get(id)).flat_map(|own| own.references("Items")),
         );
         let mut occurrences = None;
         let bars = items.into_iter().map(|item| {
-            let mesh = bars::mesh_of(entities, item)
-                .filter(|own| f64::from(own.positions[0].length()) < MAX_BAR_DISTANCE)?;
+            let bar = bars::read(entities, item)
+                .filter(|own| own.from_unit.translation.length() < MAX_BAR_DISTANCE)?;
             let occurrences =
                 occurrences.get_or_insert_with(|| self.styles.occurrences_in(entities, &product.body));
-            Some((mesh, occurrences.get(&item).and_then(|own| own[0].style)))
+            Some((bar, occurrences.get(&item).and_then(|own| own[0].style)))
         });
-        bars.collect::<Option<Vec<_>>>().filter(|own| !own.is_empty())
+        let bars = bars.collect::<Option<Vec<_>>>().filter(|own| !own.is_empty())?;
+        let is_run = product.entity.is_any(&[IfcType::IfcFlowSegment, IfcType::IfcReinforcingBar]);
+        let (transform, items) = match &bars[..] {
+            // Runs of every length then share one mesh.
+            [(bar, style)] if is_run && bar.is_square_cut() => {
+                (placement * bar.from_unit, vec![(bar.mesh(&DAffine3::IDENTITY), *style)])
+            }
+            _ => (placement, bars.iter().map(|(bar, style)| (bar.mesh(&bar.from_unit), *style)).collect()),
+        };
+        Some(Shape { transform, items, flaw: None })
     }
 
     /// What the product's shape depends on in its own frame: its body, and its openings with their places.

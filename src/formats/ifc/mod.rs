@@ -5,6 +5,7 @@
 mod assembly;
 mod bars;
 mod cladding;
+mod classes;
 mod demolition;
 mod doors;
 mod face_maps;
@@ -34,6 +35,8 @@ use std::sync::Arc;
 use anyhow::{Context, Result, anyhow, ensure};
 use glam::FloatExt;
 use ifc_lite_core::IfcType;
+use rayon::iter::Either;
+use rayon::prelude::*;
 
 use self::assembly::Assembly;
 use self::geometry::Tessellator;
@@ -41,11 +44,11 @@ use self::products::{Product, Usage};
 use self::relations::Relations;
 use self::shape::Shape;
 use self::site::Storeys;
-use self::step::{Entities, StepFile};
+use self::step::{Entities, EntityId, StepFile};
 use self::styles::Styles;
 use super::resources::Resources;
 use super::time_limit::{self, Failure, Limit};
-use super::{FILE_READ, Progress, images, limits};
+use super::{FILE_READ, Progress, Scope, images, limits};
 use crate::guard;
 use crate::model::authored::AuthoredModel;
 
@@ -62,27 +65,35 @@ pub fn recognises(bytes: &[u8]) -> bool {
     StepFile::recognises(bytes)
 }
 
-pub fn read(bytes: &[u8], resources: Resources, progress: &Progress) -> Result<AuthoredModel> {
+pub fn read(bytes: &[u8], resources: Resources, scope: Scope, progress: &Progress) -> Result<AuthoredModel> {
     // What the library would print is in our own warnings.
     ifc_lite_core::set_report_sink(|_| {});
-    guard::catch_panic(|| read_unguarded(bytes, resources, progress))
+    guard::catch_panic(|| read_unguarded(bytes, resources, scope, progress))
         .context("it is too damaged to be read")?
 }
 
-fn read_unguarded(bytes: &[u8], resources: Resources, progress: &Progress) -> Result<AuthoredModel> {
+fn read_unguarded(
+    bytes: &[u8],
+    resources: Resources,
+    scope: Scope,
+    progress: &Progress,
+) -> Result<AuthoredModel> {
     progress.advance_to(INDEXING)?;
     let file = Arc::new(mending::open(bytes, &|share| {
         progress.advance_to(INDEXING.lerp(READING_RELATIONS, share))
     })?);
     let mut entities = file.entities();
-    let relations = Relations::read(&entities);
+    let (relations, styles) =
+        rayon::join(|| Relations::read(&file.entities()), || Arc::new(Styles::read(&file.entities())));
     let storeys = Storeys::read(&mut entities, &relations);
-    let styles = Arc::new(Styles::read(&entities));
     let mut warnings = Vec::new();
-    let products: Arc<[Product]> = choose_products(&entities, &relations, &mut warnings)?.into();
+    // A model with pictures is read only once, since their files may have gone by the second time.
+    let may_wait = scope == Scope::WallsFirst && styles.images.count() == 0;
+    let waiting = if may_wait { products::that_can_wait(&file) } else { Vec::new() };
+    let products: Arc<[Product]> = choose_products(&entities, &relations, &waiting, &mut warnings)?.into();
     progress.advance_to(TESSELLATING)?;
 
-    let mut assembly = Assembly::new(&entities, &relations, storeys, &styles)?;
+    let mut assembly = Assembly::new(&entities, &relations, storeys, &styles, &products)?;
     let (tessellator, shared) = (Tessellator::new(file.clone(), styles.clone(), &products), products.clone());
     let mut shapeless_spaces = 0;
     time_limit::run_all(
@@ -128,27 +139,39 @@ fn read_unguarded(bytes: &[u8], resources: Resources, progress: &Progress) -> Re
         warnings.push("it holds no triangles".into());
     }
     let to_map = map_conversion::read(&entities);
-    Ok(AuthoredModel { site: site::site(&entities, to_map), to_map, warnings, ..model })
+    let global_id = |&id: &EntityId| Some(file.record(id)?.split('\'').nth(1)?.into());
+    model.still_to_come = waiting.iter().filter_map(global_id).collect();
+    Ok(AuthoredModel {
+        title: site::title(&entities),
+        site: site::site(&entities, to_map),
+        to_map,
+        warnings,
+        ..model
+    })
 }
 
-/// Wholes come before their parts.
+/// Wholes come before their parts. `waiting` is sorted.
 fn choose_products(
     entities: &Entities,
     relations: &Relations,
+    waiting: &[EntityId],
     warnings: &mut Vec<String>,
 ) -> Result<Vec<Product>> {
     let ids = entities.file.ids_of(IfcType::IfcProduct);
     ensure!(ids.len() <= limits::NODES, "it has more than {} products", limits::NODES);
-    let mut products = Vec::new();
-    for id in ids {
-        match entities.get(id) {
-            Some(entity) => products.extend(products::choose(entities, relations, entity)),
-            None => {
-                let class = entities.file.class_of(id).unwrap_or(IfcType::IfcProduct);
-                warnings.push(format!("{} #{id} is left out: its record is damaged", class.name()));
-            }
-        }
-    }
+    let wanted = ids.into_par_iter().filter(|id| waiting.binary_search(id).is_err());
+    let file = entities.file;
+    let (products, damaged): (Vec<_>, Vec<_>) = wanted
+        .map_init(
+            || file.entities(),
+            |entities, id| entities.get(id).map(|own| products::choose(entities, relations, own)).ok_or(id),
+        )
+        .partition_map(|chosen| chosen.map_or_else(Either::Right, Either::Left));
+    warnings.extend(damaged.into_iter().map(|id| {
+        let class = file.class_of(id).unwrap_or(IfcType::IfcProduct);
+        format!("{} #{id} is left out: its record is damaged", class.name())
+    }));
+    let mut products = Vec::from_iter(products.into_iter().flatten());
     products.sort_by_cached_key(|product| relations.wholes(product.entity.id()).count());
     Ok(products)
 }

@@ -3,7 +3,7 @@
 use ifc_lite_core::IfcType::{self, *};
 
 use super::relations::Relations;
-use super::step::{Entities, Entity, EntityId};
+use super::step::{Entities, Entity, EntityId, StepFile};
 
 /// Holes, lines and markers, which are neither built nor seen.
 const LEFT_OUT: &[IfcType] = &[
@@ -16,6 +16,10 @@ const LEFT_OUT: &[IfcType] = &[
     IfcLinearElement,
     IfcStructuralActivity,
 ];
+
+/// Nobody needs these to walk, and where there are so many they are most of the wait.
+const CAN_WAIT: [IfcType; 2] = [IfcDistributionElement, IfcElementComponent];
+const MANY: usize = 5000;
 
 /// Shapes that describe a product, and are not it.
 const DIAGRAMS: &[&str] =
@@ -49,6 +53,13 @@ pub enum Fitness {
     BodyInDrawing,
     Other,
     Reference,
+}
+
+/// The products that a first look at a building does without, in order. A model with no walls has nothing else to show.
+pub fn that_can_wait(file: &StepFile) -> Vec<EntityId> {
+    let mut ids = CAN_WAIT.map(|class| file.ids_of(class)).concat();
+    ids.sort_unstable();
+    if ids.len() < MANY || file.ids_of(IfcWall).is_empty() { Vec::new() } else { ids }
 }
 
 /// Gives `None` if a walkthrough has no use for the entity.

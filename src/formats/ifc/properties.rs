@@ -1,9 +1,11 @@
 //! Property sets and quantities. Values are in the project's units.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use anyhow::{Result, ensure};
 use ifc_lite_core::{AttributeValue, IfcType};
+use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::Value;
 
@@ -17,72 +19,89 @@ use crate::model::{PackedSet, Properties, PropertySet};
 /// The greatest depth of complex properties within one another.
 const MAX_DEPTH: usize = 8;
 
-/// Reads each set once, however many objects share it.
+/// The sets of some objects. Each is read once, however many objects share it.
 pub struct PropertyReader<'a> {
-    entities: &'a Entities<'a>,
     relations: &'a Relations,
     /// The sets of each object and each type.
     set_ids: FxHashMap<EntityId, Vec<EntityId>>,
-    sets: FxHashMap<EntityId, Option<PackedSet>>,
-    /// The sets that have been read, and mark their objects to be demolished.
-    demolishing: FxHashSet<EntityId>,
+    /// Each set that has values, and whether it marks its objects to be demolished.
+    sets: FxHashMap<EntityId, (PackedSet, bool)>,
+}
+
+/// Reads sets on one thread.
+struct SetReader<'a> {
+    entities: Entities<'a>,
+    units: &'a ProjectUnits,
     markings: Markings,
-    units: ProjectUnits,
-    /// Towards [`limits::PROPERTY_BYTES`].
-    bytes: usize,
+    bytes: &'a AtomicUsize,
+}
+
+/// Counts towards [`limits::PROPERTY_BYTES`].
+fn reserve(used: &AtomicUsize, bytes: usize) -> Result<()> {
+    let is_within = used.fetch_add(bytes, Relaxed) + bytes <= limits::PROPERTY_BYTES;
+    ensure!(is_within, "its properties come to more than {} GiB", limits::PROPERTY_BYTES >> 30);
+    Ok(())
 }
 
 impl<'a> PropertyReader<'a> {
-    pub fn new(entities: &'a Entities<'a>, relations: &'a Relations) -> Result<Self> {
-        let (set_ids, sets, units) =
-            (FxHashMap::default(), FxHashMap::default(), ProjectUnits::read(entities));
-        let mut reader = Self {
-            entities,
-            relations,
-            set_ids,
-            sets,
-            demolishing: FxHashSet::default(),
-            markings: Markings::default(),
-            units,
-            bytes: 0,
-        };
+    pub fn new(
+        entities: &Entities,
+        relations: &'a Relations,
+        objects: impl Iterator<Item = EntityId>,
+    ) -> Result<Self> {
+        let (mut reader, bytes) = (
+            Self { relations, set_ids: FxHashMap::default(), sets: FxHashMap::default() },
+            &AtomicUsize::new(0),
+        );
         for object_type in entities.all(IfcType::IfcTypeObject) {
             reader.set_ids.insert(object_type.id(), object_type.references("HasPropertySets"));
         }
         for relation in entities.all(IfcType::IfcRelDefinesByProperties) {
             let sets = relation.references("RelatingPropertyDefinition");
             for object in relation.references("RelatedObjects") {
-                reader.reserve(size_of_val(&sets[..]))?;
+                reserve(bytes, size_of_val(&sets[..]))?;
                 reader.set_ids.entry(object).or_default().extend(&sets);
             }
         }
+        let mut wanted = FxHashSet::default();
+        for set in objects.flat_map(|object| reader.ids_of(object)) {
+            reserve(bytes, size_of::<PackedSet>())?;
+            wanted.insert(set);
+        }
+        let (file, units, mut wanted) =
+            (entities.file, &ProjectUnits::read(entities), Vec::from_iter(wanted));
+        wanted.sort_unstable();
+        let on_thread =
+            || SetReader { entities: file.entities(), units, markings: Markings::default(), bytes };
+        let sets =
+            wanted.into_par_iter().map_init(on_thread, |own, id| Ok(own.read(id)?.map(|set| (id, set))));
+        reader.sets = sets.filter_map(Result::transpose).collect::<Result<_>>()?;
         Ok(reader)
     }
 
+    /// The sets of an object's type, and then its own.
+    fn ids_of(&self, object: EntityId) -> impl Iterator<Item = EntityId> {
+        let owners = self.relations.object_type.get(&object).copied().into_iter().chain([object]);
+        owners.filter_map(|owner| self.set_ids.get(&owner)).flatten().copied()
+    }
+
     /// Gives the properties of an object's type, with the object's own laid over them.
-    pub fn of(&mut self, object: EntityId) -> Result<Properties> {
-        let owners = self.relations.object_type.get(&object).into_iter().chain([&object]);
-        let ids: Vec<_> = owners.filter_map(|owner| self.set_ids.get(owner)).flatten().copied().collect();
-        self.reserve(ids.len() * size_of::<PackedSet>())?;
-        let sets = ids.into_iter().filter_map(|id| self.set(id).transpose());
-        sets.collect::<Result<_>>().map(Properties::of_packed)
+    pub fn of(&self, object: EntityId) -> Properties {
+        Properties::of_packed(
+            self.ids_of(object).filter_map(|id| Some(self.sets.get(&id)?.0.clone())).collect(),
+        )
     }
 
-    /// Whether an object whose properties have been read is marked to be demolished.
     pub fn is_demolished(&self, object: EntityId) -> bool {
-        self.set_ids.get(&object).is_some_and(|sets| sets.iter().any(|set| self.demolishing.contains(set)))
+        self.set_ids.get(&object).into_iter().flatten().any(|set| self.sets.get(set).is_some_and(|own| own.1))
     }
+}
 
-    fn set(&mut self, id: EntityId) -> Result<Option<PackedSet>> {
-        if let Some(known) = self.sets.get(&id) {
-            return Ok(known.clone());
-        }
+impl SetReader<'_> {
+    fn read(&mut self, id: EntityId) -> Result<Option<(PackedSet, bool)>> {
         let set = self.entities.get(id).map(|set| self.read_set(&set)).transpose()?;
         let set = set.filter(|(_, values)| !values.is_empty());
-        self.demolishing.extend(set.iter().filter(|(_, values)| self.markings.is_marked(values)).map(|_| id));
-        let set = set.map(|(name, values)| Properties::pack(name, &values));
-        self.sets.insert(id, set.clone());
-        Ok(set)
+        Ok(set.map(|(name, values)| (Properties::pack(name, &values), self.markings.is_marked(&values))))
     }
 
     fn read_set(&mut self, set: &Entity) -> Result<(Arc<str>, PropertySet)> {
@@ -104,7 +123,7 @@ impl<'a> PropertyReader<'a> {
         for id in
             ["HasProperties", "Quantities", "HasQuantities"].into_iter().flat_map(|list| set.references(list))
         {
-            self.reserve(size_of::<EntityId>())?;
+            reserve(self.bytes, size_of::<EntityId>())?;
             let Some(member) = self.entities.get(id) else { continue };
             let is_complex =
                 member.is_any(&[IfcType::IfcComplexProperty, IfcType::IfcPhysicalComplexQuantity]);
@@ -112,24 +131,14 @@ impl<'a> PropertyReader<'a> {
                 Value::from_iter(self.members(&member, depth + 1)?)
             } else {
                 let unit = self.entities.follow(&member, "Unit");
-                let factor = unit.and_then(|unit| self.units.factor_from(self.entities, &unit));
+                let factor = unit.and_then(|unit| self.units.factor_from(&self.entities, &unit));
                 scaled(value_of(&member), factor.unwrap_or(1.0))
             };
             let name = member.text("Name").unwrap_or(member.class_name());
-            self.reserve(size(name, &value))?;
+            reserve(self.bytes, size(name, &value))?;
             values.insert(name.to_owned(), value);
         }
         Ok(values)
-    }
-
-    fn reserve(&mut self, bytes: usize) -> Result<()> {
-        self.bytes += bytes;
-        ensure!(
-            self.bytes <= limits::PROPERTY_BYTES,
-            "its properties come to more than {} GiB",
-            limits::PROPERTY_BYTES >> 30
-        );
-        Ok(())
     }
 }
 

@@ -8,8 +8,8 @@ use crate::model::Mesh;
 /// A product's triangles.
 #[derive(Clone, Default)]
 pub struct Shape {
-    /// The rigid transform from the items' frame to the file's world, both in metres. It has the product placement's
-    /// axes.
+    /// The transform from the items' frame to the file's world, both in metres. It is rigid, and has the product
+    /// placement's axes, unless it stretches a metre of pipe to its length.
     pub transform: DAffine3,
     /// None is empty.
     pub items: Vec<(Mesh, Option<StyleId>)>,

@@ -11,6 +11,7 @@ use ifc_lite_core::{
 };
 use rustc_hash::FxHashMap;
 
+use super::classes::Class;
 use crate::formats::limits;
 
 /// The number by which a file's entities refer to one of them: the 12 of `#12`.
@@ -47,7 +48,7 @@ pub struct Entities<'a> {
 #[derive(Clone)]
 pub struct Entity {
     pub decoded: DecodedEntity,
-    attribute_names: &'static [&'static str],
+    class: Arc<Class>,
 }
 
 impl StepFile {
@@ -61,6 +62,7 @@ impl StepFile {
 
     /// `progress` is told the share that has been read, and can end it by failing.
     pub fn parse(bytes: &[u8], progress: &dyn Fn(f32) -> Result<()>) -> Result<Self> {
+        const USUAL_RECORD_BYTES: usize = 64;
         const RECORDS_PER_REPORT: usize = 100_000;
         let mut text = UTF_8.decode(bytes).0.into_owned();
         ensure!(
@@ -69,6 +71,7 @@ impl StepFile {
         );
         let schema = schema_of(&text)?;
         let (mut index, mut by_class) = (EntityIndex::default(), FxHashMap::<_, Vec<_>>::default());
+        index.reserve((text.len() / USUAL_RECORD_BYTES).min(limits::IFC_ENTITIES));
         let (mut listed_class, mut misspelt) = (FxHashMap::default(), Vec::new());
         let mut scanner = EntityScanner::new(&text);
         while let Some((id, keyword, start, end)) = scanner.next_entity() {
@@ -203,10 +206,7 @@ impl<'a> Entities<'a> {
     pub fn get(&self, id: EntityId) -> Option<Entity> {
         let &(start, end) = self.file.index.get(&id)?;
         let decoded = self.decoder.decode_at_uncached(start, end).ok()?;
-        // Exporters mix in classes from other schemas than the one that they name.
-        let schemas = [self.file.schema, SchemaVersion::Ifc4x3, SchemaVersion::Ifc4, SchemaVersion::Ifc2x3];
-        let names = schemas.iter().find_map(|schema| schema.attribute_names(decoded.ifc_type.as_str()));
-        Some(Entity { decoded, attribute_names: names.unwrap_or_default() })
+        Some(Entity { class: Class::of(&decoded.ifc_type, self.file.schema), decoded })
     }
 
     pub fn all(&self, class: IfcType) -> impl Iterator<Item = Entity> {
@@ -251,16 +251,16 @@ impl Entity {
 
     /// Whether it is of this class, or of a subclass.
     pub fn is(&self, class: IfcType) -> bool {
-        self.decoded.ifc_type.is_subtype_of(class)
+        self.class.is(&class)
     }
 
     pub fn is_any(&self, classes: &[IfcType]) -> bool {
-        classes.iter().any(|class| self.is(class.clone()))
+        classes.iter().any(|class| self.class.is(class))
     }
 
     /// Gives the attributes that are set, with their names.
     pub fn attributes(&self) -> impl Iterator<Item = (&'static str, &AttributeValue)> {
-        let all = self.attribute_names.iter().copied().zip(self.decoded.attributes.iter());
+        let all = self.class.attribute_names.iter().copied().zip(self.decoded.attributes.iter());
         all.filter(|(_, value)| !value.is_null())
     }
 

@@ -31,6 +31,8 @@ const INTO_ROOM: f32 = 0.2;
 const HEIGHT_ALLOWANCE: f32 = 1.0;
 const THICKEST_FLOORING: f32 = 0.06;
 const MAX_TRIANGLES: usize = 5000;
+/// This is twice a triangle's area, in square metres.
+const SMALL_FACE: f32 = 12.0;
 
 /// Oak and red brick, in linear light. Timber is no lighter than this, and no more saturated.
 const OAK: Vec3 = Vec3::new(0.5, 0.34, 0.19);
@@ -52,6 +54,9 @@ pub fn dress(model: &mut Model, spatial: &SpatialIndex) {
         BvhBuildStrategy::Binned,
         model.rooms.iter().map(|room| room.bounds().loosened(HEIGHT_ALLOWANCE)).enumerate(),
     );
+    let named =
+        model.materials.iter().map(|own| [FINISHES, LININGS].map(|list| Words::of(&own.name).has_any(list)));
+    let named = Vec::from_iter(named);
     let dressed = (0..model.parts.len()).into_par_iter().filter_map(|id| {
         let part = &model.parts[id];
         let material = Some(&model.materials[part.material])
@@ -59,7 +64,8 @@ pub fn dress(model: &mut Model, spatial: &SpatialIndex) {
         if let Some(ground) = as_ground(model, spatial, id).filter(|_| part.owner.is_none()) {
             return Some((id, ground, Vec::new()));
         }
-        (!Words::of(&material.name).has_any(FINISHES)).then_some(())?;
+        let [is_finish, is_lining] = named[part.material];
+        (!is_finish).then_some(())?;
         let class = model.elements[part.element].plain_class();
         // A wall of layers has its cladding's colour on the vertices of its outer faces.
         let vertices = &model.meshes[part.mesh].attributes;
@@ -73,9 +79,8 @@ pub fn dress(model: &mut Model, spatial: &SpatialIndex) {
         let stand_in = natural(colour, material.pattern)
             .or(muted(colour).filter(|_| is_structure || class == "Covering"));
         // Timber is only what a wall is built of, unless it is a lining or a thin floor. A beam is meant to be seen.
-        let is_bare_timber = ["Beam", "Column"].contains(&class)
-            || Words::of(&material.name).has_any(LININGS)
-            || part.bounds.extents().y < THICKEST_FLOORING;
+        let is_bare_timber =
+            ["Beam", "Column"].contains(&class) || is_lining || part.bounds.extents().y < THICKEST_FLOORING;
         let is_laid = match material.pattern {
             Some(Pattern::Boards | Pattern::Timber) => is_bare_timber,
             pattern => matches!(pattern, Some(Pattern::Tiles | Pattern::Carpet)),
@@ -156,6 +161,7 @@ fn as_ground(model: &Model, spatial: &SpatialIndex, id: usize) -> Option<Dress> 
     let (part, material) = (&model.parts[id], &model.materials[model.parts[id].material]);
     let (element, size, colour) =
         (&model.elements[part.element], part.bounds.extents(), material.base_colour);
+    (size.x.min(size.z) > MIN_WIDTH.max(1.5 * size.y)).then_some(())?;
     let words = Words::of(&format!(
         "{} {} {}",
         material.name,
@@ -168,11 +174,7 @@ fn as_ground(model: &Model, spatial: &SpatialIndex, id: usize) -> Option<Dress> 
     let is_site = matches!(element.plain_class(), "Site" | "GeographicElement")
         || (lies_round && (is_green || words.has_any(GROUND) || is_bare_plot()));
     let is_paved = words.has_any(PAVED) || material.pattern.is_some();
-    (is_site && size.x.min(size.z) > MIN_WIDTH.max(1.5 * size.y)).then_some(if is_paved {
-        Dress::Paving
-    } else {
-        Dress::Grass
-    })
+    is_site.then_some(if is_paved { Dress::Paving } else { Dress::Grass })
 }
 
 /// The vertices of a part's walls and ceilings that face a room, and those of its reveals.
@@ -187,14 +189,15 @@ fn vertices_indoors(model: &Model, spatial: &SpatialIndex, rooms: &Bvh, id: usiz
         [5.0, 1.0, 5.0],
     ];
     let (part, mesh) = (&model.parts[id], &model.meshes[model.parts[id].mesh]);
-    let is_indoors = |at: Vec3| {
+    let is_in_room = |&at: &Vec3| {
         let near = Aabb::new(at, at);
         rooms.intersect_aabb(&near).any(|room| {
             [0.0, 0.5, 1.0]
                 .iter()
                 .any(|down| model.rooms[room as usize].contains(at - Vec3::Y * down * HEIGHT_ALLOWANCE))
-        }) && spatial.cast_ray(at, Vec3::Y, f32::MAX, |_| true).is_some()
+        })
     };
+    let is_covered = |at: Vec3| spatial.cast_ray(at, Vec3::Y, f32::MAX, |_| true).is_some();
     // The triangles of a plane go together: its area indoors, its whole area, and its vertices.
     let mut planes = FxHashMap::<IVec4, (f32, f32, Vec<u32>)>::default();
     for (index, triangle) in
@@ -211,8 +214,11 @@ fn vertices_indoors(model: &Model, spatial: &SpatialIndex, rooms: &Bvh, id: usiz
         let share = match normal.y > 0.3 {
             true => 0.0,
             false => {
-                points.iter().filter(|&&at| is_indoors(at + normal * INTO_ROOM)).count() as f32
-                    / POINTS.len() as f32
+                let mut inside =
+                    points.into_iter().map(|at| at + normal * INTO_ROOM).filter(is_in_room).peekable();
+                // A terrace is a room too. Most faces are small enough for one ray to speak for all their points.
+                let is_all_covered = inside.peek().is_some_and(|&at| area < SMALL_FACE && is_covered(at));
+                inside.filter(|&at| is_all_covered || is_covered(at)).count() as f32 / POINTS.len() as f32
             }
         };
         let plane = planes

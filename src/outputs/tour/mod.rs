@@ -1,140 +1,208 @@
-//! A tour for any browser: one HTML file of linked panoramas, which needs no network.
+//! A tour for any browser: one HTML file that needs no network, in which the building is walked, or seen in panoramas.
 //!
-//! A panorama is the six faces of a cube, which `viewer.js` places with CSS, so it needs no WebGL either.
+//! `page/` is the page's own code, and `page/facts.js` says what it is told.
 
+mod columns;
+mod detail;
+mod extent;
+mod light;
+mod materials;
+mod page;
+mod pieces;
 mod stops;
+mod walk;
 
-use anyhow::Result;
+use anyhow::{Context, Result, ensure};
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use glam::{Vec2, Vec3};
 use image::{DynamicImage, ImageFormat};
-use quick_xml::escape::escape;
-use rayon::prelude::*;
 use serde_json::{Value, json};
+use xxhash_rust::xxh3::xxh3_64;
 
+pub use self::columns::Blocks;
+pub use self::extent::Extent;
 pub use self::stops::Stop;
+pub use self::walk::Walk;
 use super::plan::{Plan, picture};
-use super::{encode_picture, jpeg_address, panorama, xml_safe};
+use super::{encode_picture, jpeg, jpeg_address};
 use crate::arrange::ArrangedModel;
+use crate::job::Progress;
+use crate::layout::Note;
+use crate::length::UnitSystem;
+use crate::math::on_ground;
 use crate::model::Bitmap;
+use crate::sim::reach::Floor;
+use crate::sim::{Vantage, World};
+use crate::{import, region};
 
-/// Of all the panoramas' text in the page. Mail servers refuse much more.
-const BUDGET_BYTES: usize = 13_000_000;
+/// The panoramas' pictures together take this many bytes, if they can. Mail servers refuse much more.
+const BUDGET_BYTES: usize = 10_000_000;
 /// JPEG qualities, of which the first that keeps a panorama within its share is used.
 const QUALITIES: [u8; 5] = [86, 78, 68, 55, 40];
-/// In pixels: the side of a face in a tour of up to so many panoramas.
-const FACE_SIDES: [(usize, u32); 3] = [(16, 1280), (36, 1024), (usize::MAX, 768)];
-/// In metres: how far from a stop a note's pin shows.
-const MAX_PIN_DISTANCE: f32 = 12.0;
+/// In pixels: the side of a cube's face in a tour of up to so many panoramas. A tour of more is refused.
+const FACE_SIDES: [(usize, u32); 4] = [(16, 1280), (36, 1024), (100, 768), (400, 512)];
+/// A phone's browser cannot be trusted to open a page of more bytes.
+const MAX_BYTES: usize = 100_000_000;
+const LOGO_SIZE: [u32; 2] = [480, 120];
+const PICTURE_QUALITY: u8 = 72;
 
+/// A page, as it is being filled.
 pub struct Tour {
+    pub extent: Extent,
     pub stops: Vec<Stop>,
-    panorama_count: usize,
-    /// For each alternative, its name, and the faces at each stop.
-    alternatives: Vec<(String, Vec<Vec<String>>)>,
-    /// All that the viewer is told, apart from those.
-    facts: Value,
+    pub blocks: Blocks,
+    pictures: Vec<(String, String)>,
+    alternatives: Vec<Value>,
 }
 
 impl Tour {
-    /// It has no pictures yet.
-    pub fn through(model: &ArrangedModel, title: &str) -> Result<Self> {
-        let (world, building, stops) = (&model.world, &model.world.scene.building, Stop::all(model));
-        let yaw = world.wall_yaw(&building.rooms_bounds);
-        let mut storeys = Vec::from_iter(stops.iter().map(|stop| building.storey_at(stop.vantage.feet.y)));
-        storeys.sort_unstable();
-        storeys.dedup();
-        let plans = Vec::from_iter(storeys.iter().map(|&storey| Plan::draw(world, storey, yaw, None)));
-        let pins = model.layout.notes.iter().map(|note| model.frame().to_world(note.point?).ok());
-        let pins = Vec::from_iter(pins);
-        let sees = |stop: &Stop, pin: Vec3| {
-            pin.distance(stop.eye()) < MAX_PIN_DISTANCE
-                && world
-                    .spatial
-                    .is_clear(stop.eye(), pin.move_towards(stop.eye(), 0.3), |part| world.is_building(part))
-        };
+    pub fn through(model: &ArrangedModel, extent: Extent) -> Self {
+        let (blocks, pictures, alternatives) = Default::default();
+        Self { stops: Stop::all(model, &extent), extent, blocks, pictures, alternatives }
+    }
 
-        let stop_facts = stops.iter().zip(stops::links(world, &stops)).map(|(stop, links)| {
-            let plan = storeys.partition_point(|&storey| storey < building.storey_at(stop.vantage.feet.y));
-            let [low, high] = plans[plan].corners;
-            let seen = pins.iter().enumerate().filter_map(|(note, pin)| Some((note, pin.filter(|&pin| sees(stop, pin))? - stop.eye())));
-            json!({
-                "name": stop.name,
-                "yaw": stop.vantage.yaw,
-                "plan": plan,
-                "place": ((plans[plan].place_of(stop.vantage.feet) - low) / (high - low)).clamp(Vec2::ZERO, Vec2::ONE),
-                "links": Vec::from_iter(links.into_iter().map(|(to, spot)| json!({"to": to, "at": spot - stop.eye()}))),
-                "pins": Vec::from_iter(seen.map(|(note, at)| json!({"note": note, "at": at}))),
-            })
-        });
-        let notes = model.layout.notes.iter().zip(&pins).map(|(note, pin)| {
-            let cost = |stop: &Stop| pin.map(|pin| (!sees(stop, pin), (pin.distance(stop.eye()) * 100.0) as u32));
-            let stop = (0..stops.len()).min_by_key(|&stop| cost(&stops[stop])).filter(|_| pin.is_some());
-            let comments = Vec::from_iter(note.comments.iter().map(|comment| json!({"author": comment.author, "text": comment.text})));
-            let at = stop.zip(*pin).map(|(stop, pin)| pin - stops[stop].eye());
-            json!({"title": note.title, "text": note.text, "author": note.author, "status": note.status, "comments": comments, "stop": stop, "at": at})
-        });
-        let plan_facts = plans.iter().map(|plan| {
-            let png = encode_picture(&picture::draw(plan).unwrap_or(Bitmap::new(1, 1)).into(), ImageFormat::Png)?;
-            Ok(json!({"name": building.storeys[plan.storey].name, "picture": format!("data:image/png;base64,{}", STANDARD.encode(png))}))
-        });
-        let facts = json!({
-            "title": title,
-            "tangent": panorama::FACE_TANGENT,
-            "planYaw": yaw,
-            "shown": model.layout.shown_index(),
-            "stops": Vec::from_iter(stop_facts),
-            "notes": Vec::from_iter(notes),
-            "plans": plan_facts.collect::<Result<Vec<_>>>()?,
-        });
-        Ok(Self {
-            panorama_count: stops.len() * model.layout.alternatives.len(),
-            stops,
-            alternatives: Vec::new(),
-            facts,
+    /// The side of a cube's face, in pixels, that suits so many panoramas.
+    pub fn face_side(count: usize) -> Result<u32> {
+        let side = FACE_SIDES.into_iter().find(|&(most, _)| count <= most).map(|(_, side)| side);
+        let most = FACE_SIDES[FACE_SIDES.len() - 1].0;
+        side.with_context(|| {
+            format!("a page holds {most} panoramas, and this needs {count}. Choose some storeys (--storey)")
         })
     }
 
-    /// In pixels.
-    pub fn face_side(&self) -> u32 {
-        FACE_SIDES.into_iter().find(|&(most, _)| self.panorama_count <= most).map_or(0, |(_, side)| side)
+    /// All the floor that a visitor can get to, from the start or from any stop.
+    pub fn floor(&self, world: &World, progress: &Progress) -> Result<Floor> {
+        let starts = self.stops.iter().map(|own| own.vantage.feet).chain([world.scene.building.start.feet]);
+        Floor::around(
+            world,
+            starts,
+            &self.extent.walked(),
+            |height| self.extent.has_height(height + 0.05),
+            progress,
+        )
     }
 
-    /// The next stop's faces, in the order of [`panorama::face_rotations`] and square to the world.
-    pub fn add_panorama(&mut self, alternative: &str, faces: &[DynamicImage]) -> Result<()> {
-        let mut encoded = Vec::new();
+    /// Adds one of so many equirectangular panoramas, whose middle looks along -Z. Gives its block.
+    pub fn add_panorama(&mut self, panorama: &DynamicImage, count: usize) -> Result<usize> {
+        let mut file = Vec::new();
         for quality in QUALITIES {
-            encoded = faces.par_iter().map(|face| jpeg_address(face, quality)).collect::<Result<_>>()?;
-            if encoded.iter().map(String::len).sum::<usize>() <= BUDGET_BYTES / self.panorama_count {
+            file = jpeg(panorama, quality)?;
+            if file.len() <= BUDGET_BYTES / count {
                 break;
             }
         }
-        match self.alternatives.last_mut().filter(|(name, _)| name == alternative) {
-            Some((_, panoramas)) => panoramas.push(encoded),
-            None => self.alternatives.push((alternative.into(), vec![encoded])),
-        }
+        Ok(self.blocks.add_file(&file))
+    }
+
+    /// Adds a picture for a reader that has no WebGL or no scripts.
+    pub fn add_picture(&mut self, caption: &str, picture: &DynamicImage) -> Result<()> {
+        self.pictures.push((caption.into(), jpeg_address(picture, PICTURE_QUALITY)?));
         Ok(())
     }
 
-    pub fn into_html(mut self) -> String {
-        let title = escape(xml_safe(self.facts["title"].as_str().unwrap_or_default())).into_owned();
-        // A mail program's preview may run no script, and then shows this.
-        let first = self.alternatives.first().map_or("", |(_, panoramas)| &panoramas[0][0]).to_owned();
-        self.facts["alternatives"] = self
-            .alternatives
-            .iter()
-            .map(|(name, panoramas)| json!({"name": name, "panoramas": panoramas}))
-            .collect();
-        // Without a "<", no text can end the script that holds it.
-        let facts = self.facts.to_string().replace('<', "\\u003c");
-        format!(
-            include_str!("page.html"),
-            title = title,
-            first = first,
-            facts = facts,
-            style = include_str!("viewer.css"),
-            script = include_str!("viewer.js")
-        )
+    /// The ways from each stop to its neighbours.
+    pub fn links(&self, world: &World, floor: &Floor) -> Value {
+        stops::links(world, floor, &self.stops).into()
     }
+
+    /// `facts` is what shows the alternative: its building, or its panoramas.
+    pub fn add_alternative(&mut self, model: &ArrangedModel, mut facts: Value) -> Result<()> {
+        let plans = self.extent.storeys.clone().filter(|&own| own < model.world.scene.building.storeys.len());
+        facts["plans"] = plans.map(|storey| plan_facts(&model.world, storey)).collect::<Result<_>>()?;
+        facts["name"] = model.layout.shown().name.as_str().into();
+        self.alternatives.push(facts);
+        Ok(())
+    }
+
+    /// `walk` is what the alternatives' buildings share, and is null in a tour of panoramas.
+    pub fn into_html(self, model: &ArrangedModel, system: UnitSystem, walk: Value) -> Result<String> {
+        let bytes = self.blocks.bytes();
+        ensure!(
+            bytes <= MAX_BYTES,
+            "the page would take {} MB, and a phone opens {}. Leave out some alternatives or storeys",
+            bytes / 1_000_000,
+            MAX_BYTES / 1_000_000
+        );
+        let (layout, building) = (&model.layout, &model.world.scene.building);
+        let title = super::project_title(model).unwrap_or("A walk through the building".into());
+        let place = |name: &str, Vantage { feet, yaw, pitch, .. }: Vantage, is_viewpoint: bool| json!({"name": name, "feet": feet, "yaw": yaw, "pitch": pitch, "isViewpoint": is_viewpoint});
+        let stops = Vec::from_iter(
+            self.stops.iter().map(|own| place(&own.name, own.vantage, own.viewpoint.is_some())),
+        );
+        let entrance = Vantage {
+            feet: building.start.feet,
+            yaw: building.start.yaw,
+            pitch: building.start_pitch,
+            is_flying: false,
+        };
+        let starts_at_stop = walk.is_null()
+            || self.stops[0].viewpoint.is_some()
+            || !self.extent.has_height(entrance.feet.y + 1.0);
+        let notes = layout.notes.iter().filter(|note| layout.project.tour.notes.contains(&note.id));
+        let shown = self.alternatives.iter().position(|own| own["name"] == layout.shown().name.as_str());
+        // The browser keeps comments under this, so a revised page of the same building still has them.
+        let id = xxh3_64(format!("{title} {} {}", model.imports().source(), building.origin).as_bytes());
+        let facts = json!({
+            "id": format!("{id:016x}"),
+            "title": title,
+            "logo": logo(model)?,
+            "origin": building.origin,
+            "isMetric": system == UnitSystem::Metric,
+            "rooms": [self.extent.rooms.mins, self.extent.rooms.maxs],
+            "shown": shown.unwrap_or(0),
+            "start": if starts_at_stop { stops[0].clone() } else { place("Start", entrance, false) },
+            "stops": stops,
+            "notes": Vec::from_iter(notes.map(|note| note_facts(model, note))),
+            "alternatives": self.alternatives,
+            "walk": walk,
+        });
+        Ok(page::html(&facts, &self.blocks, &self.pictures))
+    }
+}
+
+fn png_address(picture: &DynamicImage) -> Result<String> {
+    Ok(format!("data:image/png;base64,{}", STANDARD.encode(encode_picture(picture, ImageFormat::Png)?)))
+}
+
+/// The logo is drawn again, so that nothing else in its file goes with it.
+fn logo(model: &ArrangedModel) -> Result<Option<String>> {
+    let Some(name) = &model.layout.project.logo else { return Ok(None) };
+    let picture =
+        import::read_picture(&model.imports().files().locate(name)).context("the logo cannot be read")?;
+    let [width, height] = [0, 1].map(|axis| LOGO_SIZE[axis].min(picture.size[axis]));
+    png_address(&DynamicImage::from(picture.pixels()).thumbnail(width, height)).map(Some)
+}
+
+fn note_facts(model: &ArrangedModel, note: &Note) -> Value {
+    let camera = note.view.as_ref().and_then(|view| model.frame().camera(view).ok());
+    json!({
+        "title": note.title,
+        "text": note.text,
+        "author": note.author,
+        "status": note.status,
+        "comments": Vec::from_iter(note.comments.iter().map(|own| json!({"author": own.author, "text": own.text}))),
+        "point": note.point.and_then(|point| model.frame().to_world(point).ok()),
+        "eye": camera.filter(|own| !own.is_orthogonal()).map(|own| own.pose.translation),
+    })
+}
+
+fn plan_facts(world: &World, storey: usize) -> Result<Value> {
+    let building = &world.scene.building;
+    let plan = Plan::draw(world, storey, world.wall_yaw(&building.rooms_bounds), None);
+    let rooms = building.rooms.iter().filter(|room| room.storey == Some(storey)).map(|room| {
+        let middle = on_ground(region::middle(&region::seen_from_above(room.floor.iter().copied())));
+        let middle: Vec3 = middle.with_y(room.bounds().mins.y);
+        let (feet, yaw) = Vantage::seeing_room(world, room).map_or((middle, 0.0), |own| (own.feet, own.yaw));
+        json!({"name": room.title(), "area": room.area(), "middle": middle, "feet": feet, "yaw": yaw})
+    });
+    let corners: [Vec2; 2] = plan.corners;
+    Ok(json!({
+        "name": building.storeys[storey].name,
+        "elevation": building.storeys[storey].elevation,
+        "yaw": plan.yaw,
+        "corners": corners,
+        "picture": png_address(&picture::draw(&plan).unwrap_or(Bitmap::new(1, 1)).into())?,
+        "rooms": Vec::from_iter(rooms),
+    }))
 }

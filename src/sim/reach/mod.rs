@@ -1,6 +1,7 @@
 //! The floor that a body can get to with no fall, found by flooding a grid with the very strides that it walks by.
 
 mod barriers;
+mod floor;
 mod wayfinding;
 
 use anyhow::{Result, ensure};
@@ -9,8 +10,10 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use self::barriers::{Barrier, Obstacle};
+pub use self::floor::Floor;
 pub use self::wayfinding::Wayfinder;
 use super::body::{Body, STEP_TOLERANCE};
+use super::lifts::Lift;
 use super::world::World;
 use crate::job::Progress;
 use crate::math::{Aabb, horizontal, on_ground};
@@ -69,6 +72,11 @@ fn cell_centre(cell: IVec2) -> Vec3 {
     on_ground((cell.as_vec2() + 0.5) * CELL_SIZE)
 }
 
+/// Whether a cell is in a region, as seen from above.
+fn is_over(region: &Aabb, cell: IVec2) -> bool {
+    region.contains_local_point(cell_centre(cell).with_y(region.center().y))
+}
+
 impl FloorGrid {
     /// Where a body's middle can get to, from the nearest place to `start` where it fits.
     fn flooded_from(
@@ -96,6 +104,14 @@ impl FloorGrid {
         self.in_cell(cell, height, SAME_FLOOR_TOLERANCE).next()
     }
 
+    /// Whether a spot's cell, or one beside it, has been reached.
+    fn is_near(&self, spot: &FloorSpot) -> bool {
+        NEIGHBOURS
+            .into_iter()
+            .chain([IVec2::ZERO])
+            .any(|way| self.find(spot.cell + way, spot.feet.y).is_some())
+    }
+
     /// Returns whether it is new.
     fn add(&mut self, spot: FloorSpot) -> bool {
         let is_new = self.find(spot.cell, spot.feet.y).is_none();
@@ -119,24 +135,36 @@ impl FloorGrid {
         &mut self,
         world: &World,
         body: Body,
-        mut front: Vec<FloorSpot>,
+        front: Vec<FloorSpot>,
         region: &Aabb,
         taken: &Self,
         progress: &Progress,
     ) -> Result<()> {
         let all_floors =
             world.scene.building.rooms.iter().map(Room::area).sum::<f32>() / (CELL_SIZE * CELL_SIZE);
+        let is_open = |cell, height| is_over(region, cell) && taken.find(cell, height).is_none();
+        let report = |cells: usize| {
+            progress.advance_to(((cells + taken.all.len()) as f32 / all_floors.max(1.0)).min(0.99))
+        };
+        self.flood_where(world, body, front, is_open, &report)
+    }
+
+    /// `is_allowed` is given a cell and a height, and `report` the count of spots so far.
+    fn flood_where(
+        &mut self,
+        world: &World,
+        body: Body,
+        mut front: Vec<FloorSpot>,
+        is_allowed: impl Fn(IVec2, f32) -> bool + Sync,
+        report: &dyn Fn(usize) -> Result<()>,
+    ) -> Result<()> {
         while !front.is_empty() {
-            progress
-                .advance_to(((self.all.len() + taken.all.len()) as f32 / all_floors.max(1.0)).min(0.99))?;
+            report(self.all.len())?;
             ensure!(
                 self.all.len() < MAX_CELLS,
                 "more than 100,000 m² of floor can be reached, which is too much to survey"
             );
-            let is_open = |cell: IVec2, height: f32| {
-                region.contains_local_point(cell_centre(cell).with_y(region.center().y))
-                    && self.find(cell, height).or(taken.find(cell, height)).is_none()
-            };
+            let is_open = |cell, height| is_allowed(cell, height) && self.find(cell, height).is_none();
             let moves = front.iter().flat_map(|spot| spot.next_cells().map(|cell| (cell, spot.feet)));
             let mut moves: Vec<_> = moves.filter(|&(cell, from)| is_open(cell, from.y)).collect();
             moves.sort_by_key(|&(cell, from)| {
@@ -220,12 +248,19 @@ pub fn can_enter(world: &World, body: Body, room: &Room) -> bool {
 }
 
 impl Reach {
-    /// Floods the floor from the nearest place to `start` where the body fits.
+    /// Floods the floor from the nearest place to `start` where the body fits. Lifts take it to their other landings.
     pub fn search(world: &World, body: Body, start: Vec3, progress: &Progress) -> Result<Self> {
         let building = world.scene.building.rooms_bounds.add_half_extents(Vec3::splat(OUTDOOR_MARGIN));
         let region = Aabb::new(building.mins.min(start - 1.5), building.maxs.max(start + 1.5));
-        let floor =
-            covered(world, body, FloorGrid::flooded_from(world, body, start, &region, progress)?, &region);
+        let mut centres = FloorGrid::flooded_from(world, body, start, &region, progress)?;
+        let stops_of = |lift: &Lift| {
+            Vec::from_iter(lift.landings(world, body).iter().map(|own| FloorSpot::at(own.place.feet)))
+        };
+        let mut lifts = Vec::from_iter(Lift::all(world).iter().map(stops_of));
+        while let Some(lift) = lifts.iter().position(|stops| stops.iter().any(|own| centres.is_near(own))) {
+            centres.flood(world, body, lifts.swap_remove(lift), &region, &FloorGrid::default(), progress)?;
+        }
+        let floor = covered(world, body, centres, &region);
         Ok(Self { body, barriers: barriers::find(world, body, &floor, &region, progress)?, floor })
     }
 

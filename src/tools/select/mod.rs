@@ -156,12 +156,27 @@ pub fn hide_class() -> Action {
     })
 }
 
+/// Puts a whole file's elements out of view, or brings them back. The first file is 0.
+pub fn show_model(file: usize, is_shown: bool) -> Action {
+    change_view(move |world, _, out_of_view| {
+        for (element, own) in world.scene.building.file_of_elements().into_iter().enumerate() {
+            match own == Some(file) {
+                true if is_shown => _ = out_of_view.remove(&element),
+                true => _ = out_of_view.insert(element),
+                false => {}
+            }
+        }
+    })
+}
+
 pub fn show_all() -> Action {
     change_view(|_, _, out_of_view| out_of_view.clear())
 }
 
 /// `change` is given the selection, and the elements that are out of view.
-fn change_view(change: fn(&World, &mut Vec<usize>, &mut FxHashSet<usize>)) -> Action {
+fn change_view(
+    change: impl Fn(&World, &mut Vec<usize>, &mut FxHashSet<usize>) + Send + Sync + 'static,
+) -> Action {
     Action::sure(move |workspace| {
         let sim = &mut workspace.visit_mut().sim;
         let mut out_of_view = FxHashSet::clone(sim.world.out_of_view());

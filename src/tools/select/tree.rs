@@ -40,6 +40,8 @@ struct Line {
     is_open: Option<bool>,
     /// The line's element is out of view.
     is_unseen: bool,
+    /// The line is this file's, and has an eye that shows or hides all of it.
+    file: Option<usize>,
 }
 
 /// The tree as it was last laid out. A large building's takes too long to make in every frame.
@@ -145,6 +147,17 @@ fn line(rows: &mut Rows, state: &UiContext, line: &Line, number: usize, height: 
         colour,
     );
     theme::follow_focus(rows.ui, &response);
+    if let Some(file) = line.file {
+        let eye = Rect::from_min_max(place.right_top() - vec2(1.5 * height, 0.0), place.right_bottom());
+        let (icon, verb) = if line.is_unseen { (Icon::EyeOff, "Show") } else { (Icon::Eye, "Hide") };
+        let name = format!("{verb} {}", line.label);
+        let button =
+            egui::Button::new(egui::RichText::new(char::from(icon)).font(theme::icon_font(14.0))).small();
+        if rows.ui.place(eye, button).on_hover_text(&name).clicked() {
+            rows.act(super::show_model(file, line.is_unseen));
+        }
+        rows.output.note_place(rows.ui, name, eye.center());
+    }
     rows.output.note_place(rows.ui, &line.label, place.center());
     let is_on_arrow = response.interact_pointer_pos().is_some_and(|at| at.x < arrow.right());
     (response.clicked(), is_on_arrow, response.double_clicked())
@@ -157,6 +170,7 @@ fn leaf(world: &World, element: usize, depth: u8) -> Line {
         depth,
         label: world.scene.element(element).title().into(),
         is_open: None,
+        file: None,
     }
 }
 
@@ -174,6 +188,7 @@ fn matches(world: &World, words: &[String]) -> Vec<Line> {
         depth: 0,
         label: format!("Go to {}", room.title()),
         is_open: None,
+        file: None,
     });
     let own = (0..building.elements.len()).filter(|&element| building.elements[element].bounds.is_some());
     let elements = own.chain(added_elements(world)).filter(|&element| {
@@ -190,13 +205,17 @@ fn branches(world: &World, title: &str, toggled: &FxHashSet<Node>) -> Vec<Line> 
     let (building, mut lines) = (&world.scene.building, Vec::new());
     let branch = |lines: &mut Vec<Line>, node: Node, depth: u8, label: String| {
         let is_open = toggled.contains(&node) != (node == Node::Model(title.into()));
-        lines.push(Line { node, depth, label, is_open: Some(is_open), is_unseen: false });
+        lines.push(Line { node, depth, label, is_open: Some(is_open), is_unseen: false, file: None });
         is_open
     };
     let names = [title].into_iter().chain(building.linked_files.iter().map(|(name, _)| &**name));
     for ((model, name), storeys) in names.enumerate().zip(grouped(building)) {
         let file = Arc::<str>::from(name);
-        if !branch(&mut lines, Node::Model(file.clone()), 0, name.into()) {
+        let (first, is_open) = (lines.len(), branch(&mut lines, Node::Model(file.clone()), 0, name.into()));
+        let mut elements = storeys.values().flat_map(ByClass::values).flatten();
+        lines[first].is_unseen = elements.all(|element| world.out_of_view().contains(element));
+        lines[first].file = Some(model);
+        if !is_open {
             continue;
         }
         for (storey, classes) in storeys {
@@ -243,11 +262,7 @@ type ByClass = BTreeMap<Arc<str>, Vec<usize>>;
 
 /// The elements that have any geometry: for each model, by storey and then by class.
 fn grouped(building: &Model) -> Vec<BTreeMap<Option<usize>, ByClass>> {
-    let mut models = vec![None; building.elements.len()];
-    for part in &building.parts {
-        let linked = building.linked_files.iter().position(|(_, nodes)| nodes.contains(&part.node));
-        models[part.element].get_or_insert(linked.map_or(0, |linked| linked + 1));
-    }
+    let models = building.file_of_elements();
     let mut groups = vec![BTreeMap::<_, ByClass>::new(); building.linked_files.len() + 1];
     for (i, (element, model)) in building.elements.iter().zip(models).enumerate() {
         if let Some(model) = model {

@@ -1,5 +1,7 @@
 //! Saves things to hand on, each as a new numbered file among the user's documents.
 
+mod tour;
+
 use std::io::{Cursor, Write};
 use std::path::Path;
 
@@ -19,6 +21,7 @@ use crate::outputs::plan::sheet::Drawings;
 use crate::outputs::{self, PageFormat, bcf, daylight, glb, ifc};
 use crate::sim::Body;
 use crate::sim::reach::Reach;
+use crate::stills::tour::TourKind;
 use crate::stills::{self, StillOptions};
 use crate::store;
 use crate::ui::rows::{Rows, choice, link};
@@ -46,7 +49,7 @@ pub enum Handout {
     Plans(PageFormat),
     Daylight(PageFormat),
     Report,
-    Tour,
+    Tour(TourKind),
     Model,
     Ifc,
     /// The building work, as BCF.
@@ -90,7 +93,7 @@ pub fn save(handout: Handout) -> Action {
         Handout::Ifc => ("ifc", "Saving the model", JobKind::Short),
         Handout::Changes => ("bcf", "Saving the changes", JobKind::Short),
         Handout::Report => ("pdf", "Writing the report", JobKind::Short),
-        Handout::Tour => ("html", "Drawing the tour", JobKind::Long),
+        Handout::Tour(_) => ("html", "Making the tour", JobKind::Long),
     };
     Action::of(move |person: &mut Person, workspace| {
         let options = HandoutOptions {
@@ -112,7 +115,7 @@ pub fn save(handout: Handout) -> Action {
                     &layout,
                     ArrangeOptions {
                         is_without_ground,
-                        is_drawn: handout == Handout::Tour,
+                        is_drawn: matches!(handout, Handout::Tour(_)),
                         ..Default::default()
                     },
                     &progress.silent(),
@@ -187,7 +190,9 @@ fn make(
             *warning = own;
             bytes
         }),
-        Handout::Tour => stills::tour(model, &options.stills, None, progress).map(String::into_bytes),
+        Handout::Tour(kind) => {
+            stills::tour::page(model, kind, &options.stills, system, progress).map(String::into_bytes)
+        }
     }
 }
 
@@ -195,7 +200,12 @@ fn show(rows: &mut Rows, state: &UiContext) {
     let button = |label: &str, handout| choice(label, save(handout));
     rows.caption("For the client");
     rows.row([link("A photo…", &photo::PAGE), choice("A screenshot", save_picture())]);
-    rows.row([button("A tour for any browser", Handout::Tour).only_if(state.work.is_none())]);
+    rows.row([
+        button("A tour for any browser", Handout::Tour(TourKind::Walk))
+            .only_if(state.work.is_none())
+            .share(2.2),
+        link("Choices…", &tour::PAGE),
+    ]);
     rows.row([button("A report of notes and changes", Handout::Report)]);
     rows.caption("Drawings");
     rows.row([

@@ -8,6 +8,7 @@ mod finding_layouts;
 mod finishing;
 mod furnishing;
 mod keeping_work;
+mod large_buildings;
 mod linked_models;
 mod new_exports;
 mod note_views;
@@ -95,6 +96,7 @@ impl Computer {
                 rescue_folder: Some(self.path("documents")),
                 is_drawn: false,
                 keeps_imports: true,
+                scope: crate::import::Scope::WallsFirst,
             },
             at: Some(DVec3::Z * 2.0),
             ..WalkthroughOptions::default()

@@ -5,6 +5,7 @@ mod dressing;
 mod exports;
 mod faults;
 mod reading;
+mod repeats;
 mod rooms;
 
 use glam::Vec3;
