@@ -182,7 +182,7 @@ impl Source {
 
 /// The modules in each row of the architecture page's table, from the top.
 fn documented_layers() -> Vec<Vec<String>> {
-    let page = include_str!("../docs/architecture.md");
+    let page = include_str!("../docs/programmers/architecture.md");
     let rows = page.lines().skip_while(|line| !line.starts_with("| Under `src/`")).skip(2);
     let modules = |row: &str| {
         let names = row.split('|').nth(1).unwrap().split('`').skip(1).step_by(2);
