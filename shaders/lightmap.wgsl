@@ -1,4 +1,4 @@
-// Reads the lightmap atlas that `light/` solves. `docs/lighting.md` gives the method.
+// Reads the lightmap atlas that `light/` solves. `docs/programmers/lighting.md` gives the method.
 //
 // A chart is a flat part of a mesh, with a grid of texels. A vertex that is on no chart has one texel.
 

@@ -1,7 +1,7 @@
 //! roomwalk opens a building and lets you walk it at true scale, at a desk or in a VR headset.
 //!
 //! The program is the product, so the library's one public item is [`run`].
-//! `docs/architecture.md` is the guide to the source.
+//! `docs/programmers/architecture.md` is the guide to the source.
 
 mod app;
 mod appearance;

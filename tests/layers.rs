@@ -1,4 +1,4 @@
-//! Holds the shape that `docs/architecture.md` describes, by reading the source. Test code may import what it likes.
+//! Holds the shape that `docs/programmers/architecture.md` describes, by reading the source. Test code may import what it likes.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;

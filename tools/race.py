@@ -1,4 +1,4 @@
-"""Runs `roomwalk bench` and the Bevy peer in turn, and prints the tables of docs/performance.md.
+"""Runs `roomwalk bench` and the Bevy peer in turn, and prints the tables of docs/programmers/performance.md.
 
 usage: race.py ROOMWALK PEER MODEL PATH.json
 MODEL is the building that is raced, and that the estate is a hundred of. `scripts/race` builds both programs.

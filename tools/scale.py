@@ -1,4 +1,4 @@
-"""Measures the memory and the CPU time of large models, and prints the table of docs/performance.md.
+"""Measures large models' memory and CPU time, and prints the table of docs/programmers/performance.md.
 
 usage: scale.py ROOMWALK FOLDER
 FOLDER holds pairs of models, KIND-COUNT.glb, of which one has ten times the count of the other.

@@ -1,4 +1,4 @@
-"""Opens every model under a folder, and prints the tables of docs/models.md. Exits 1 if a check fails.
+"""Opens every model under a folder, and prints tables of what it finds. Exits 1 if a check fails.
 
 usage: survey.py ROOMWALK FOLDER
 FOLDER holds course/ (with route.json and broken/), models/ and conformance/, the last two with an

@@ -1,4 +1,4 @@
-"""Opens two generated towers, beside web-ifc, and prints the table of docs/performance.md.
+"""Opens two generated towers, beside web-ifc, and prints the figures of docs/programmers/performance.md.
 
 usage: scripts/rig desktop python3 tools/towers.py ROOMWALK SMALL.ifc LARGE.ifc [PEER...]
 PEER is a command that builds all of a file's triangles, such as `node web-ifc.cjs`.

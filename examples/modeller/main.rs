@@ -1,4 +1,4 @@
-//! Makes the files in `assets/`; see `docs/assets.md`.
+//! Makes the files in `assets/`; see `docs/programmers/assets.md`.
 //!
 //! `cargo run --release --example modeller [FOLDER]`
 

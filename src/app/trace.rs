@@ -1,4 +1,4 @@
-//! `--trace`: one JSON line for each frame. The format is in `docs/commands.md`.
+//! `--trace`: one JSON line for each frame. The format is in `docs/programmers/formats.md`.
 
 use std::fs::File;
 use std::io::Write;

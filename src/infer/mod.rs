@@ -1,5 +1,5 @@
 //! Works out what a file leaves unsaid: its unit and up axis, its backdrop, its doors and furniture, its storeys and
-//! elements, and where a visit starts. `docs/guessing.md` gives the rules.
+//! elements, and where a visit starts. `docs/programmers/importing.md` gives the rules.
 //!
 //! Inference knows no file format, and does not guess at what the file or the user has stated.
 

@@ -1,4 +1,4 @@
-//! Works out a file's up axis and unit from its geometry. `docs/guessing.md` gives the rules.
+//! Works out a file's up axis and unit from its geometry. `docs/programmers/importing.md` gives the rules.
 
 use std::ops::{Range, RangeInclusive};
 

@@ -1,4 +1,4 @@
-//! What has been done to a model: the only record of change. `docs/layouts.md` gives the file's format.
+//! What has been done to a model: the only record of change. `docs/programmers/formats.md` gives the file's format.
 //!
 //! Lengths are in metres, angles in degrees, and points in the layout's own coordinates. Nothing here knows a loaded
 //! model. A clone of a layout shares its entries, and so costs almost nothing.

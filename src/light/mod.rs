@@ -1,6 +1,6 @@
 //! The light that a scene is seen by: a lightmap and reflection probes, path traced on the CPU in the background.
 //!
-//! [`Lighting`] is the frame's handle on that work. `docs/lighting.md` gives the method, and the file for each step.
+//! [`Lighting`] is the frame's handle on that work. `docs/programmers/lighting.md` gives the method.
 
 mod atlas;
 mod cache;

@@ -1,4 +1,4 @@
-//! Several people in one building. `docs/meetings.md` has the design and its limits.
+//! Several people in one building. `docs/programmers/architecture.md` has the design.
 //!
 //! A [`Meeting`] stands beside a walkthrough: before each step it brings in what others have done, and after it,
 //! sends on what the document's log has.

@@ -1,4 +1,4 @@
-//! Photographs: path-traced pictures of what the window draws. `docs/photos.md` gives the method.
+//! Photographs: path-traced pictures of what the window draws. `docs/programmers/lighting.md` gives the method.
 //!
 //! A first set of long paths learns the light round the camera. The picture is then developed a tile at a time, and its
 //! rays end in what was learnt. It needs no GPU and no lightmap, and the same request always gives the same picture.

@@ -1,4 +1,4 @@
-//! What the user prefers, whatever the scene. `docs/controls.md` lists it.
+//! What the user prefers, whatever the scene. `docs/programmers/formats.md` lists it.
 
 mod bindings;
 mod file;

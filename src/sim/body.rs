@@ -12,7 +12,7 @@ use crate::length::UnitSystem;
 use crate::math::{Aabb, Polygon, clip, edges, horizontal};
 use crate::model::PartId;
 
-/// The size and abilities of a kind of person. Sizes are in metres, and `docs/review.md` gives their sources.
+/// The size and abilities of a kind of person. Sizes are in metres, and `docs/programmers/accuracy.md` gives their sources.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Body {
     pub name: &'static str,

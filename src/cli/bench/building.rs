@@ -1,4 +1,4 @@
-//! `roomwalk bench --building`. The method is in `docs/building.md`.
+//! `roomwalk bench --building`. The method is in `docs/programmers/performance.md`.
 
 use std::time::{Duration, Instant};
 

@@ -1,4 +1,4 @@
-//! `roomwalk bench`. The method is in `docs/performance.md`.
+//! `roomwalk bench`. The method is in `docs/programmers/performance.md`.
 
 mod building;
 mod record;

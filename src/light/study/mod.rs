@@ -1,6 +1,6 @@
 //! Daylight in figures: the daylight factor and the hours of direct sun, on a grid in each room.
 //!
-//! `docs/daylight.md` gives the method, and how it compares with Radiance.
+//! `docs/programmers/lighting.md` gives the method, and `accuracy.md` there how it compares with Radiance.
 
 mod meter;
 

@@ -1,4 +1,4 @@
-//! Sixteen people on a poor network. `docs/meetings.md` has the figures that these give.
+//! Sixteen people on a poor network. `docs/programmers/performance.md` has the figures that these give.
 
 use std::collections::VecDeque;
 use std::net::UdpSocket;

@@ -1,4 +1,4 @@
-//! The building as its layout has it, as IFC. `docs/building.md` says what is written.
+//! The building as its layout has it, as IFC. `docs/sharing.md` says what is written.
 //!
 //! A model that came from IFC is revised in its own file, by what differs from it. Any other starts from an empty one.
 
