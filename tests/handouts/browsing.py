@@ -6,10 +6,14 @@ from urllib.parse import parse_qs, urlparse
 
 from common import PICTURES
 from PIL import Image
+from playwright.sync_api import expect
 
-DESK = {"viewport": {"width": 960, "height": 540}}
-PHONE = {"viewport": {"width": 390, "height": 844}, "is_mobile": True, "has_touch": True}
+# With no GPU, a test's time goes by its pixels, so these screens have half as many each way as they lay out.
+DESK = {"viewport": {"width": 960, "height": 540}, "device_scale_factor": 0.5}
+PHONE = DESK | {"viewport": {"width": 390, "height": 844}, "is_mobile": True, "has_touch": True}
 SIDEWAYS = PHONE | {"viewport": {"width": 844, "height": 390}}
+PATIENCE_MS = 30_000
+expect.set_options(timeout=PATIENCE_MS)
 SOFTWARE_WEBGL = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"]
 # Counts the calls and the triangles of the last view that was drawn.
 COUNTER = """
@@ -37,11 +41,15 @@ class Client:
         surprises = []
         self.page.on("pageerror", lambda error: surprises.append(error))
         self.page.on("dialog", lambda dialog: surprises.append(dialog))
-        self.page.on("console", lambda said: surprises.extend([said.text] if "GL_INVALID" in said.text else []))
+        self.page.on(
+            "console", lambda said: surprises.extend([said.text] if "GL_INVALID" in said.text else [])
+        )
         own = ("data:", "blob:", file.as_uri())
-        self.page.on("request", lambda asked: surprises.extend([] if asked.url.startswith(own) else [asked.url]))
+        self.page.on(
+            "request", lambda asked: surprises.extend([] if asked.url.startswith(own) else [asked.url])
+        )
         test.addCleanup(lambda: test.assertEqual(surprises, []))
-        self.page.set_default_timeout(90_000)
+        self.page.set_default_timeout(PATIENCE_MS)
         self.page.add_init_script(script)
         self.page.goto(file.as_uri() + address)
 
@@ -72,6 +80,7 @@ class Client:
         feet = "const [x, y, z] = location.hash.slice(4).split(/[,&]/).map(Number);"
         self.page.wait_for_function(f"() => {{ {feet} return {condition}; }}", polling=100)
         self.page.keyboard.up(key)
+        self.rest()
 
     def press(self, name):
         found = self.page.get_by_role("button", name=name, exact=True)

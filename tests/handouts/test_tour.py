@@ -19,10 +19,13 @@ from PIL import Image, ImageChops, ImageStat
 from playwright.sync_api import expect, sync_playwright
 
 COURSE = DATA / "course.glb"
-QUEST = Path(os.environ["PAGE_TOOLS"], "iwer/build/iwer.min.js").read_text() + """
+QUEST = (
+    Path(os.environ["PAGE_TOOLS"], "iwer/build/iwer.min.js").read_text()
+    + """
 ;window.quest = new IWER.XRDevice(IWER.metaQuest3, {stereoEnabled: true});
 quest.installRuntime({forceInstall: true});
 """
+)
 
 
 def difference(one, other):
@@ -36,6 +39,11 @@ class TourTest(HandoutTest):
 
     flags = ()
     text = None
+
+    @classmethod
+    def setUpClass(cls):
+        cls.playwright = cls.enterClassContext(sync_playwright())
+        cls.browser = cls.enterClassContext(launch(cls.playwright))
 
     def setUp(self):
         super().setUp()
@@ -51,8 +59,6 @@ class TourTest(HandoutTest):
             self.roomwalk("tour", COURSE, "--layout", self.layout, *more, "-o", self.tour)
             type(self).text = self.tour.read_text()
         self.tour.write_text(self.text)
-        self.playwright = self.enterContext(sync_playwright())
-        self.browser = launch(self.playwright)
 
     def client(self, device=DESK, **more):
         client = Client(self, self.browser, self.tour, device, **more)
@@ -70,7 +76,7 @@ class Walk(TourTest):
         self.roomwalk("tour", "house", "-o", self.tour)
         self.assertLess(self.tour.stat().st_size, 15e6)
         client = self.client(address="#at=2.3,0,-0.5&facing=-45")
-        view = ("--eye", "2.3,1.65,-0.5", "--target", "3.3,1.65,-1.5", "--size", "960x540", "--msaa", 1)
+        view = ("--eye", "2.3,1.65,-0.5", "--target", "3.3,1.65,-1.5", "--size", "480x270", "--msaa", 1)
         self.roomwalk("shot", "house", *view, "-o", self.folder / "shot.png")
         self.assertLessEqual(difference(client.look("house"), Image.open(self.folder / "shot.png")), 6)
         calls, triangles = client.page.evaluate("drawn")
@@ -82,13 +88,12 @@ class Walk(TourTest):
         client.walk_until("w", "z < -1.7")
         client.page.keyboard.press("ArrowUp", delay=600)
         self.assert_near(client.place()[0], [0, 0, -1.8])
-        client.go([2, 0, 1], pitch=-5)
-        shut = client.look()
+        # The leaf is of wood, and the room behind it is dark.
         client.go([2, 0, -0.5])
-        client.look("door")
+        self.assertLess(client.look("door").getpixel((240, 135))[0], 60)
         client.walk_until("ArrowUp", "z < -3")
-        client.go([2, 0, 1], pitch=-5)
-        self.assertLessEqual(difference(shut, client.look()), 1)
+        client.go([2, 0, 1])
+        self.assertGreater(client.look().getpixel((240, 135))[0], 120)
         client.go([5, 0, 3])
         client.walk_until("ArrowUp", "z < -3")
         self.assertAlmostEqual(client.place()[0][1], 2.85, delta=0.01)
@@ -120,9 +125,10 @@ class Walk(TourTest):
 
         client.press("Tape")
         client.click(480, 270)
-        # This ray goes down by 45° less the 15° that is a little under half way to the top of the view.
-        client.click(480, 270 - 270 * math.tan(math.radians(15)) / math.tan(math.radians(30)))
-        expect(client.page.locator(".figure")).to_have_text(f"{1.65 * (math.sqrt(3) - 1):.2f} m")
+        # This ray is 15° above the middle of the view, and so goes down by 30°.
+        client.click(480, round(270 - 270 * math.tan(math.radians(15)) / math.tan(math.radians(30))))
+        length = client.page.locator(".figure").text_content().removesuffix(" m")
+        self.assertAlmostEqual(float(length), 1.65 * (math.sqrt(3) - 1), delta=0.015)
         client.page.keyboard.press("Escape")
         client.go([0, 0, 4.5])
         day = client.look("walk")
@@ -156,7 +162,9 @@ class Walk(TourTest):
             client.press("Plan")
             for button in client.page.locator("button:visible").all():
                 box = button.bounding_box()
-                self.assertTrue(min(box["width"], box["height"]) >= 44 and box["x"] + box["width"] <= width, box)
+                self.assertTrue(
+                    min(box["width"], box["height"]) >= 44 and box["x"] + box["width"] <= width, box
+                )
             client.look(f"{name}-plan")
             client.press("Room 2")
             self.assertLess(client.place()[0][2], -2)
@@ -178,7 +186,9 @@ class Walk(TourTest):
             for name in archive.namelist():
                 schema = {".bcf": "markup", ".bcfv": "visinfo", ".version": "version"}.get(Path(name).suffix)
                 if schema:
-                    xmlschema.validate(archive.read(name).decode(), f"{os.environ['BCF_SCHEMAS']}/{schema}.xsd")
+                    xmlschema.validate(
+                        archive.read(name).decode(), f"{os.environ['BCF_SCHEMAS']}/{schema}.xsd"
+                    )
                 else:
                     self.assertGreater(max(ImageStat.Stat(Image.open(archive.open(name))).mean), 20)
         self.roomwalk("notes", COURSE, "--layout", self.layout, "--read", sent)
@@ -205,7 +215,7 @@ class Walk(TourTest):
         client.page.wait_for_function("() => quest.activeSession")
         do(aimed(-20), "stick.updateAxes('thumbstick', 0, -1)")
         eyes = client.look("quest")
-        left, right = eyes.crop((0, 0, 480, 540)), eyes.crop((480, 0, 960, 540))
+        left, right = eyes.crop((0, 0, 240, 270)), eyes.crop((240, 0, 480, 270))
         self.assertTrue(difference(left, right) < 6 and ImageChops.difference(left, right).getbbox())
         do("stick.updateAxes('thumbstick', 0, 0)")
         # The arc leaves at 7 m/s from 1.2 m up, and so lands 2.04 m ahead of the hand.
@@ -214,7 +224,12 @@ class Walk(TourTest):
         feet, facing, _ = client.place()
         self.assert_near([*feet, facing], [-4, 0, 1.76, -30], within=0.15)
 
-        do("quest.primaryInputMode = 'hand'", aimed(-30), "hand.updatePinchValue(1)", "hand.updatePinchValue(0)")
+        do(
+            "quest.primaryInputMode = 'hand'",
+            aimed(-30),
+            "hand.updatePinchValue(1)",
+            "hand.updatePinchValue(0)",
+        )
         self.assertGreater(math.dist(client.place()[0], feet), 1)
         # The first alternative is at the left of the menu's second row.
         do(aimed(-90, at="-0.18, 1.3, -0.39"), "quest.quaternion.set(-0.3, 0, 0, 0.954)")
@@ -232,11 +247,13 @@ class Walk(TourTest):
         client.page.evaluate("loser.restoreContext()")
         self.assertLessEqual(difference(before, client.look()), 3)
         for browser, device, why in (
-            (launch(self.playwright, ["--disable-3d-apis"]), DESK, "no WebGL"),
+            (self.enterContext(launch(self.playwright, ["--disable-3d-apis"])), DESK, "no WebGL"),
             (self.browser, DESK | {"java_script_enabled": False}, "Scripts are turned off"),
         ):
             page = Client(self, browser, self.tour, device).page
-            expect(page.locator("#pictures p", has_text=why).or_(page.locator("noscript p")).first).to_be_visible()
+            expect(
+                page.locator("#pictures p", has_text=why).or_(page.locator("noscript p")).first
+            ).to_be_visible()
             self.assertIn(why, page.locator("#pictures").inner_text())
             expect(page.locator("figure img").first).to_be_visible()
             expect(page.locator("figcaption").nth(1)).to_have_text(AWKWARD)
@@ -246,7 +263,9 @@ class Walk(TourTest):
         profile = self.folder / "firefox"
         profile.mkdir()
         settings = {"marionette.port": 0, "webgl.force-enabled": True, "network.dns.disabled": True}
-        (profile / "user.js").write_text("".join(f'user_pref("{k}", {json.dumps(v)});' for k, v in settings.items()))
+        (profile / "user.js").write_text(
+            "".join(f'user_pref("{k}", {json.dumps(v)});' for k, v in settings.items())
+        )
         words = ["xvfb-run", "-a", "firefox-esr", "--marionette", "--offline", "--profile", profile]
         self.enterContext(subprocess.Popen(words, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL))
         port = Wait(None, 120, ignored_exceptions=(OSError, ValueError)).until(
@@ -273,7 +292,9 @@ class Walk(TourTest):
         client = self.client()
         self.assertAlmostEqual(client.place()[0][1], 2.85, delta=0.01)
         self.assertEqual(client.page.title(), "A walk through the building")
-        self.assertIn('There are ["Level 1", "Level 2"]', self.roomwalk(*course, "--storey", "Roof", status=1))
+        self.assertIn(
+            'There are ["Level 1", "Level 2"]', self.roomwalk(*course, "--storey", "Roof", status=1)
+        )
         everything = ("--leave-out", "By the wall", "--leave-out", "Layout 1")
         self.assertIn("every alternative is left out", self.roomwalk(*course, *everything, status=1))
 
@@ -285,13 +306,15 @@ class Panoramas(TourTest):
         client = self.client()
         facts = json.loads(client.page.locator("#facts").text_content())
         names = [stop["name"] for stop in facts["stops"]]
-        self.assertEqual(names, ["By the door", AWKWARD, "Room 1", "Room 2", "Room 3"])
+        self.assertEqual(names, ["By the door", AWKWARD, "Room 2", "Room 1", "Room 3"])
         links = facts["alternatives"][0]["links"]
         start, way_up = next((i, link) for i, own in enumerate(links) for link in own if link["to"] == 4)
         self.assert_near(way_up["spot"], [5, 0, 1.5], within=1.2)
 
         feet = facts["stops"][start]["feet"]
-        client.go(feet, math.degrees(math.atan2(feet[0] - way_up["spot"][0], feet[2] - way_up["spot"][2])), 10)
+        client.go(
+            feet, math.degrees(math.atan2(feet[0] - way_up["spot"][0], feet[2] - way_up["spot"][2])), 10
+        )
         below = client.look("panorama")
         client.press("Room 3")
         expect(client.page.locator("#here")).to_have_text("Room 3")

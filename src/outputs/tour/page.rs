@@ -19,7 +19,7 @@ const MODULES: &[(&str, &str)] = &files!(
     "walk/building.js" "walk/light.js" "walk/rays.js" "walk/exposure.js" "walk/floor.js" "walk/doors.js"
     "walk/renderer.js" "walk/walk.js" "panoramas.js" "tools/panels.js" "tools/places.js" "tools/plan.js"
     "tools/dollhouse.js" "tools/tape.js" "tools/zip.js" "tools/bcf.js" "tools/comments.js" "tools/notes.js"
-    "headset/hand_menu.js" "headset/headset.js" "controls.js" "main.js"
+    "headset/hand_menu.js" "headset/headset.js" "controls.js" "frames.js" "main.js"
 );
 const SHADERS: &[(&str, &str)] = &files!(
     "shaders/tone_mapping.glsl" "shaders/tables.glsl" "shaders/surface.vert" "shaders/reflection.glsl"

@@ -56,6 +56,7 @@ export function keepAddress() {
     cancelWriting();
     const address = readAddress();
     standAt(address);
-    choose(address.alternative, address.isEvening);
+    if (address.alternative !== visit.alternative || address.isEvening !== visit.isEvening)
+      choose(address.alternative, address.isEvening);
   });
 }

@@ -3,10 +3,22 @@
 import { byId } from "./dom.js";
 import { textOf } from "./facts.js";
 
+/** A context's own choices cannot be changed, so another is asked. */
+function drawsInSoftware() {
+  const probe = document.createElement("canvas").getContext("webgl2", { failIfMajorPerformanceCaveat: true });
+  if (!probe) return true;
+  const names = probe.getExtension("WEBGL_debug_renderer_info");
+  const renderer = probe.getParameter(names?.UNMASKED_RENDERER_WEBGL ?? probe.RENDERER);
+  probe.getExtension("WEBGL_lose_context")?.loseContext();
+  return /swiftshader|llvmpipe|software|basic render/i.test(renderer);
+}
+
+/** With no GPU, multisampling and anisotropic filtering make a frame several times as slow. */
+export const isSoftware = drawsInSoftware();
 export const canvas = /** @type {HTMLCanvasElement} */ (byId("view"));
 /** The context is null in a browser that has no WebGL 2, and nothing is then drawn. */
 export const gl = /** @type {WebGL2RenderingContext} */ (
-  canvas.getContext("webgl2", { alpha: false, antialias: true })
+  canvas.getContext("webgl2", { alpha: false, antialias: !isSoftware })
 );
 /** A table on the GPU is a texture as wide as the lightmap. */
 export const TABLE_WIDTH = 1024;

@@ -1,13 +1,12 @@
-// Starts the page, and draws a frame whenever something has changed.
+// Starts the page, or says why it cannot.
 
 import { keepAddress, readAddress } from "./address.js";
-import { headCamera, windowCamera } from "./camera.js";
-import { followKeys, setUpControls } from "./controls.js";
+import { setUpControls } from "./controls.js";
 import { append, byId, hint, isTouched } from "./dom.js";
 import { tour } from "./facts.js";
+import { requestFrame, startFrames } from "./frames.js";
 import { canvas, gl } from "./gl.js";
-import { isInHeadset, leaveHeadset, setUpHeadset } from "./headset/headset.js";
-import { placeLabels } from "./labels.js";
+import { leaveHeadset, setUpHeadset } from "./headset/headset.js";
 import { Panoramas } from "./panoramas.js";
 import { setUpComments } from "./tools/comments.js";
 import { setUpDollhouse } from "./tools/dollhouse.js";
@@ -16,12 +15,9 @@ import { addPanelTool, openPanel, setUpPanels } from "./tools/panels.js";
 import { setUpPlaces } from "./tools/places.js";
 import { setUpPlan } from "./tools/plan.js";
 import { setUpTape } from "./tools/tape.js";
-import { listen, tell, visit } from "./visit.js";
+import { tell, visit } from "./visit.js";
 import { Walk } from "./walk/walk.js";
 
-/** More pixels than this cost a phone more than they show. */
-const MAX_PIXELS = 2_100_000;
-const MAX_FRAME_SECONDS = 1;
 const GOAL = tour.walk ? "the floor" : "a spot";
 const FIRST_HINT = isTouched
   ? `Drag to look round, and tap ${GOAL} to go there.`
@@ -44,37 +40,6 @@ const HELP = [
     "Hold the trigger or a pinch, point at the floor, and let go. A stick turns you. Look down for the buttons.",
   ],
 ];
-
-/** When the last frame began, or when the first one after a rest was asked for. */
-let lastFrameTime = 0;
-let isFrameDue = false;
-
-function requestFrame() {
-  if (!isFrameDue) {
-    [isFrameDue, lastFrameTime] = [true, performance.now()];
-    requestAnimationFrame(drawFrame);
-  }
-}
-
-function drawFrame() {
-  if (isInHeadset() || gl.isContextLost()) return void (isFrameDue = false);
-  const seconds = Math.min((performance.now() - lastFrameTime) / 1000, MAX_FRAME_SECONDS);
-  lastFrameTime = performance.now();
-  const hasKeys = followKeys();
-  isFrameDue = visit.place.update(seconds, headCamera()) || hasKeys;
-  if (isFrameDue) requestAnimationFrame(drawFrame);
-  const scale = Math.min(devicePixelRatio, Math.sqrt(MAX_PIXELS / (innerWidth * innerHeight)));
-  const [width, height] = [innerWidth, innerHeight].map((side) => Math.round(side * scale));
-  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-  const camera = windowCamera();
-  gl.bindFramebuffer(gl.FRAMEBUFFER, null);
-  gl.viewport(0, 0, width, height);
-  gl.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT);
-  visit.place.draw(camera);
-  placeLabels(camera, tour.walk !== null);
-  byId("tour").ariaBusy = String(isFrameDue);
-  tell("drawn");
-}
 
 function showHelp() {
   const contents = openPanel("Help");
@@ -121,12 +86,9 @@ async function startTour() {
   addPanelTool("Help", showHelp);
   setUpControls();
   keepAddress();
-  listen("changed", requestFrame);
-  addEventListener("resize", requestFrame);
   tell("chosen");
   showPictures("");
-  lastFrameTime = performance.now();
-  drawFrame();
+  startFrames();
   canvas.focus();
   hint(FIRST_HINT, 8);
   await setUpHeadset();

@@ -63,6 +63,10 @@ export class Panoramas {
     picture.close();
   }
 
+  isLoading() {
+    return this.held !== this.wanted;
+  }
+
   async restore() {
     Object.assign(this, new Panoramas());
     await this.load();
@@ -74,7 +78,7 @@ export class Panoramas {
     this.program.use({
       panorama: this.panorama,
       rayFromClip: camera.rayFromClip().flat(),
-      brightness: Number(this.held === this.wanted),
+      brightness: Number(!this.isLoading()),
     });
     coverView();
   }

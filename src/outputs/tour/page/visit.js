@@ -10,6 +10,7 @@ import { raised } from "./maths.js";
  *
  * @typedef {object} Place
  * @property {() => Promise<void>} load Makes ready the visit's alternative and its light.
+ * @property {() => boolean} isLoading
  * @property {() => Promise<void>} restore Makes again all that a lost WebGL context held.
  * @property {(camera: Camera) => void} draw
  * @property {(seconds: number, head: Camera) => boolean} update Returns whether anything is still changing.
@@ -81,7 +82,8 @@ export function jumpTo({ feet, yaw, pitch }) {
 /** @param {number} alternative @param {boolean} isEvening */
 export async function choose(alternative, isEvening) {
   Object.assign(visit, { alternative, isEvening });
+  const loading = visit.place.load();
   tell("chosen");
-  await visit.place.load();
+  await loading;
   tell("changed");
 }

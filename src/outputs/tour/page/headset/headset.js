@@ -37,7 +37,7 @@ const [CAN_LAND, CANNOT_LAND, RAY_COLOUR] = [
   [1, 1, 1, 0.6],
 ];
 
-/** @typedef {{isPressed: boolean, stick: "" | "aims" | "turned", pressedOnMenu: boolean, button?: HandButton, landing: Standpoint | null}} Hand */
+/** @typedef {{isPressed: boolean, isMeant: boolean, stick: "" | "aims" | "turned", pressedOnMenu: boolean, button?: HandButton, landing: Standpoint | null}} Hand */
 
 /** @type {XRSession | null} */
 let xrSession = null;
@@ -80,13 +80,17 @@ class Wearer {
       hand.button?.use();
     });
     // A pinch that loses its tracking ends with no "select", and so goes nowhere.
-    session.addEventListener("select", ({ inputSource }) => this.land(this.handOf(inputSource)));
-    session.addEventListener("selectend", ({ inputSource }) => (this.handOf(inputSource).isPressed = false));
+    session.addEventListener("select", ({ inputSource }) => (this.handOf(inputSource).isMeant = true));
+    session.addEventListener("selectend", ({ inputSource }) => {
+      const hand = this.handOf(inputSource);
+      if (hand.isMeant) this.land(hand);
+      Object.assign(hand, { isPressed: false, isMeant: false });
+    });
   }
 
   /** @param {XRInputSource} source */
   handOf(source) {
-    const hand = this.hands.get(source) ?? { isPressed: false, stick: "", pressedOnMenu: false, landing: null };
+    const hand = this.hands.get(source) ?? { isPressed: false, isMeant: false, stick: "", pressedOnMenu: false, landing: null };
     this.hands.set(source, hand);
     return hand;
   }

@@ -1,6 +1,6 @@
 // The bar of tools, the one panel that they share, and the prompt of a tool that has the pointer.
 
-import { append, button, byId, setPressed } from "../dom.js";
+import { append, button, byId, hint, setPressed } from "../dom.js";
 import { tour } from "../facts.js";
 import { choose, hasEvening, listen, tell, visit } from "../visit.js";
 
@@ -28,6 +28,7 @@ export function addTool(name, use, isOn) {
 /** Gives the element to fill. @param {string} heading */
 export function openPanel(heading, className = "") {
   if (byId("panel").hidden) panelOpener = document.activeElement;
+  hint("");
   byId("heading").textContent = heading;
   byId("contents").replaceChildren();
   Object.assign(byId("panel"), { hidden: false, className: `card ${className}` }).focus();
@@ -53,6 +54,7 @@ export function addPanelTool(heading, show) {
 /** Shows a line with a Done button, in place of any other. Gives the element to fill. @param {() => void} end */
 export function openPrompt(end) {
   closePrompt();
+  hint("");
   endPrompt = end;
   const prompt = Object.assign(byId("prompt"), { hidden: false });
   prompt.replaceChildren();

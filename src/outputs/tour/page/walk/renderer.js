@@ -2,7 +2,7 @@
 
 import { pictureIn } from "../columns.js";
 import { tour } from "../facts.js";
-import { coverView, gl, newTexture, Program, tableTexture } from "../gl.js";
+import { coverView, gl, isSoftware, newTexture, Program, tableTexture } from "../gl.js";
 import { distance, inverseOfPose, pitchOf, plus, poseOf, product, scaled, yawOf } from "../maths.js";
 import {
   BLENDED,
@@ -65,7 +65,7 @@ async function textureArray({ textures, side }) {
   gl.texParameteri(texture.target, gl.TEXTURE_MIN_FILTER, gl.LINEAR_MIPMAP_LINEAR);
   for (const key of [gl.TEXTURE_WRAP_S, gl.TEXTURE_WRAP_T]) gl.texParameteri(texture.target, key, gl.REPEAT);
   const anisotropy = gl.getExtension("EXT_texture_filter_anisotropic");
-  if (anisotropy) gl.texParameterf(texture.target, anisotropy.TEXTURE_MAX_ANISOTROPY_EXT, 4);
+  if (anisotropy && !isSoftware) gl.texParameterf(texture.target, anisotropy.TEXTURE_MAX_ANISOTROPY_EXT, 4);
   return texture;
 }
 

@@ -32,7 +32,9 @@ export class Walk {
   route = [];
   /** The yaw to end that way with. With none, the view does not turn. @type {number | undefined} */
   finalYaw = undefined;
+  /** The numbers of the last load to begin, and of the last to be shown. */
   loads = 0;
+  loaded = 0;
 
   /** @param {WalkFacts} facts */
   constructor(facts) {
@@ -53,6 +55,7 @@ export class Walk {
       this.renderer.ready,
     ]);
     if (load !== this.loads) return;
+    this.loaded = load;
     this.shown = {
       alternative,
       building,
@@ -64,6 +67,10 @@ export class Walk {
     this.renderer.setDoors(this.shown.doors.table);
     this.renderer.setLight(light);
     if (!kept) this.route = [];
+  }
+
+  isLoading() {
+    return this.loaded !== this.loads;
   }
 
   async restore() {
