@@ -1,5 +1,13 @@
-//! Layouts on the command line, `export` and `plan`.
+//! Layouts on the command line, and the commands that hand something on.
 
+#[path = "handing_on/comparing.rs"]
+mod comparing;
+#[path = "handing_on/drawings.rs"]
+mod drawings;
+#[path = "handing_on/project.rs"]
+mod project;
+#[path = "handing_on/quantities.rs"]
+mod quantities;
 mod support;
 
 use std::collections::BTreeSet;

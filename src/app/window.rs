@@ -159,8 +159,9 @@ impl Window {
             WindowRequest::FileDialog(..) if self.dialog.is_some() => {
                 workbench.queue(Action::say("A file dialog is open already.".into()))
             }
-            WindowRequest::FileDialog(request, folder) => {
-                let job = open_file_dialog(&desktop.window, request.title, request.kind, folder.clone());
+            WindowRequest::FileDialog(request, folder, new_name) => {
+                let job =
+                    open_file_dialog(&desktop.window, request.title, request.kind, folder.clone(), new_name);
                 self.dialog = Some(OpenDialog { job, request, folder });
             }
             WindowRequest::Type(event) => surfaces.panel.events.push(event),

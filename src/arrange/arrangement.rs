@@ -19,7 +19,7 @@ use crate::layout::{
 };
 use crate::library;
 use crate::math::{Pose, rounded};
-use crate::model::{ElementId, Model, ObjectId};
+use crate::model::{ElementId, Model, ObjectId, PartId};
 use crate::remodel::{Failure, Outcome, Remodeller};
 use crate::scenery::Scenery;
 use crate::sim::{GameKind, World};
@@ -304,6 +304,11 @@ impl Arrangement {
     /// The scene's element that a layout means, if it is there.
     pub fn find_element(&self, world: &World, wanted: &ElementRef) -> Option<usize> {
         self.matcher.find_element(world, wanted)
+    }
+
+    /// The id of the finish that one of the scene's parts shows.
+    pub fn finish_on(&self, part: PartId) -> Option<&FinishId> {
+        self.finishes.on(part)
     }
 
     /// The ids of the finishes at a point of a surface, the uppermost first.

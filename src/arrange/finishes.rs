@@ -51,6 +51,10 @@ pub fn picture_of(surface: &FinishSurface) -> Resource {
 }
 
 impl Finishes {
+    pub fn on(&self, part: PartId) -> Option<&FinishId> {
+        self.shown.get(&part)
+    }
+
     /// The ids of the finishes at a point of a surface, the uppermost first.
     pub fn at(&self, world: &World, hit: &RayHit) -> Vec<FinishId> {
         let is_over = |&object: &ObjectId| {

@@ -10,6 +10,7 @@ use crate::layout::{Cut, Layout, Measurement, NoteView, Placement, Shift, Sun, V
 use crate::light::{PartialTimeAndPlace, TimeAndPlace};
 use crate::math::{Plane, Pose, forward, looking, rounded};
 use crate::model::{Model, Site};
+use crate::sim::tape::sides_of;
 use crate::sim::{Camera, Projection, Vantage};
 
 /// A layout keeps positions to a hundredth of a millimetre.
@@ -150,9 +151,14 @@ impl LayoutFrame {
             .completed()
     }
 
-    /// The ends of the shown alternative's measurements.
+    /// The ends of the shown alternative's measurements, and of the sides of its areas.
     pub fn measurements(&self, layout: &Layout) -> Vec<[Vec3; 2]> {
-        let ends = |line: &Measurement| Some([self.to_world(line.from).ok()?, self.to_world(line.to).ok()?]);
-        layout.shown().measurements.iter().filter_map(ends).collect()
+        let all = layout.shown().measurements.iter().filter_map(|own| self.corners(own));
+        all.flat_map(|corners| sides_of(&corners)).collect()
+    }
+
+    /// Gives `None` if the measurement is nowhere near the building.
+    pub fn corners(&self, measurement: &Measurement) -> Option<Vec<Vec3>> {
+        measurement.corners().map(|corner| self.to_world(corner).ok()).collect()
     }
 }

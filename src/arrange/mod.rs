@@ -26,6 +26,7 @@ pub use self::furniture::{library_models, read_furniture};
 pub use self::imports::{ChangedFiles, Imports, Resource};
 pub use self::layout_files::LayoutFiles;
 pub use self::remodelling::{edit_building, edited_building};
+pub use self::shift::shift_between;
 use crate::import::{Import, ImportOptions, LinkedImport, Scope};
 use crate::job::Progress;
 use crate::layout::{
@@ -222,6 +223,29 @@ impl ArrangedModel {
     /// The same scene as another layout has it, which may differ from this one's in anything but its groundwork.
     pub fn rearranged(&self, layout: &Layout) -> Result<Self> {
         self.arrangement.groundwork().arrange(&self.world, layout, false, &Progress::default())
+    }
+
+    /// The building in another alternative, or `None` if that is the one that is shown.
+    pub fn other_alternative(
+        &self,
+        alternative: &Alternative,
+        is_drawn: bool,
+        progress: &Progress,
+    ) -> Result<Option<Self>> {
+        let (layout, progress) =
+            (Layout { current: alternative.id.clone(), ..self.layout.clone() }, &progress.silent());
+        if layout.current == self.layout.current {
+            return Ok(None);
+        }
+        let shares_groundwork =
+            Recipe::of(&layout, self.imports().files()).has_the_groundwork_of(self.arrangement.recipe());
+        match shares_groundwork && !is_drawn {
+            true => self.arrangement.groundwork().arrange(&self.world, &layout, is_drawn, progress),
+            false => {
+                arrange(self.imports(), &layout, ArrangeOptions { is_drawn, ..Default::default() }, progress)
+            }
+        }
+        .map(Some)
     }
 
     /// The scene's element that the layout means, if it is there.

@@ -2,7 +2,8 @@
 
 use glam::{Vec2, Vec3, vec2};
 
-use super::faces::{FaceFrame, INTO_ROOM, OVERLAP, SAME_PLANE, ceiling_of, veneer_of};
+pub use super::faces::{FaceFrame, INTO_ROOM, ceiling_of};
+use super::faces::{OVERLAP, SAME_PLANE, veneer_of};
 use crate::layout::RoomSurface;
 use crate::math::{Aabb, BoundingVolume};
 use crate::model::{Model, PartId, Pattern, Room, VeneerLayer};
@@ -10,7 +11,7 @@ use crate::region::{self, Patch, Region};
 use crate::sim::World;
 
 /// A room's faces lie no further than this outside its outline, or from the level of its floor.
-const NEAR: f32 = 0.25;
+pub const NEAR: f32 = 0.25;
 /// A floor's finish runs this far into a doorway.
 const INTO_DOORWAY: f32 = 0.2;
 /// A room's veneer lies under that of any one face.

@@ -69,6 +69,19 @@ pub fn landmarks(pieces: &[Landmark], shift: Shift) -> Vec<Landmark> {
     varied.take(BuildingRecord::MOST_LANDMARKS).map(in_layout).collect()
 }
 
+/// What takes one export's scene coordinates to another's. Two buildings that have little in common have none.
+pub fn shift_between(old: &Model, new: &Model) -> Shift {
+    let record = BuildingRecord {
+        file: String::new(),
+        content_hashes: Vec::new(),
+        metres_per_unit: old.units.metres_per_unit,
+        z_up: old.units.z_up,
+        shift: Shift::default(),
+        landmarks: landmarks(&pieces(old), Shift::default()),
+    };
+    by_landmarks(&record, &pieces(new)).unwrap_or_default()
+}
+
 fn is_same_size(a: &Landmark, b: &Landmark) -> bool {
     (a.area - b.area).abs() <= SAME_AREA * a.area
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
-use glam::DVec3;
+use glam::{DVec2, DVec3};
 use jiff::civil::{Date, Time};
 
 use crate::appearance::{Appearance, EXPOSURE_RANGE, Look, WHITE_BALANCE_RANGE};
@@ -16,7 +16,7 @@ use crate::length::UnitSystem;
 use crate::light::PartialTimeAndPlace;
 use crate::meeting::{RelayAddress, USUAL_RELAY_PORT};
 use crate::model::{Site, Units};
-use crate::outputs::plan::sheet::Paper;
+use crate::outputs::drawings::Paper;
 use crate::platform::GraphicsOptions;
 use crate::render::MAX_FIXED_SCALE;
 use crate::sim::Body;
@@ -61,6 +61,12 @@ pub enum CliCommand {
     Export(ExportArguments),
     /// Draw each storey to scale, and say how much floor a body can reach
     Plan(PlanArguments),
+    /// Measure the rooms and their finishes, and count the furniture, doors, windows and building work
+    Quantities(QuantitiesArguments),
+    /// List what differs between two revisions of a model, and what that does to its rooms
+    Compare(CompareArguments),
+    /// Draw two sections and four elevations to scale, or one section where you say
+    Section(SectionArguments),
     /// Work out each room's daylight factor and hours of sun
     Daylight(DaylightArguments),
     /// List a layout's notes, read them from BCF, or write them as BCF or as a report
@@ -291,7 +297,7 @@ pub struct StageArguments {
 pub struct PlanArguments {
     #[command(flatten)]
     pub scene: SceneArguments,
-    #[arg(short, long, value_name = "FILE.svg|FILE.pdf", value_parser = path_with_extension(&["svg", "pdf"]))]
+    #[arg(short, long, value_name = "FILE.svg|FILE.pdf|FILE.dxf", value_parser = path_with_extension(&["svg", "pdf", "dxf"]))]
     pub output: PathBuf,
     /// Shade the floor that this body can reach [default: none is shaded, and the figure is for standing]
     #[arg(long, value_parser = PossibleValuesParser::new(Body::ALL.map(|body| body.name)).map(body))]
@@ -300,6 +306,25 @@ pub struct PlanArguments {
     #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true)]
     pub at: Option<DVec3>,
     /// Which way north lies: 0 along -Z, and 90 along -X [default: the layout's, or the model's, or 0]
+    #[arg(long, value_name = "DEG", value_parser = number, allow_hyphen_values = true)]
+    pub north: Option<f64>,
+    #[command(flatten)]
+    pub sheets: SheetArguments,
+}
+
+#[derive(Args)]
+pub struct SectionArguments {
+    #[command(flatten)]
+    pub scene: SceneArguments,
+    #[arg(short, long, value_name = "FILE.svg|FILE.pdf|FILE.dxf", value_parser = path_with_extension(&["svg", "pdf", "dxf"]))]
+    pub output: PathBuf,
+    /// A point that the cut goes through. It looks to the left of the way from here to --to
+    #[arg(long, value_name = "X,Z", value_parser = place, allow_hyphen_values = true, requires = "to")]
+    pub from: Option<DVec2>,
+    /// A second point that the cut goes through
+    #[arg(long, value_name = "X,Z", value_parser = place, allow_hyphen_values = true, requires = "from")]
+    pub to: Option<DVec2>,
+    /// Which way north lies, which names the elevations [default: the layout's, or the model's, or 0]
     #[arg(long, value_name = "DEG", value_parser = number, allow_hyphen_values = true)]
     pub north: Option<f64>,
     #[command(flatten)]
@@ -339,6 +364,35 @@ pub struct DaylightArguments {
     pub sheets: SheetArguments,
     #[command(flatten)]
     pub sun: SunArguments,
+}
+
+#[derive(Args)]
+pub struct QuantitiesArguments {
+    #[command(flatten)]
+    pub scene: SceneArguments,
+    /// Also write them for a spreadsheet
+    #[arg(short, long, value_name = "FILE.csv", value_parser = path_with_extension(&["csv"]))]
+    pub output: Option<PathBuf>,
+    /// The spreadsheet's units. What is printed is in metres
+    #[arg(long, value_enum, default_value = "metric")]
+    pub units: UnitSystem,
+}
+
+#[derive(Args)]
+pub struct CompareArguments {
+    /// The earlier revision
+    pub old: PathBuf,
+    /// The later one
+    pub new: PathBuf,
+    /// Also compare each room's daylight factor
+    #[arg(long)]
+    pub daylight: bool,
+    /// Also write the changes as a report, or as one BCF topic for each
+    #[arg(short, long, value_name = "FILE.pdf|FILE.bcf", value_parser = path_with_extension(&["pdf", "bcf", "bcfzip"]))]
+    pub output: Option<PathBuf>,
+    /// How lengths are written in the details
+    #[arg(long, value_enum, default_value = "metric")]
+    pub units: UnitSystem,
 }
 
 #[derive(Args)]
@@ -586,6 +640,11 @@ fn date(text: &str) -> Result<Date, String> {
 fn point(text: &str) -> Result<DVec3, String> {
     let numbers = text.split(',').map(number).collect::<Result<Vec<_>, _>>()?;
     <[f64; 3]>::try_from(numbers).map(DVec3::from).map_err(|_| "give three numbers, such as -4,0,1.5".into())
+}
+
+fn place(text: &str) -> Result<DVec2, String> {
+    let numbers = text.split(',').map(number).collect::<Result<Vec<_>, _>>()?;
+    <[f64; 2]>::try_from(numbers).map(DVec2::from).map_err(|_| "give two numbers, such as -4,1.5".into())
 }
 
 fn scale(text: &str) -> Result<f64, String> {

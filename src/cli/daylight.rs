@@ -8,8 +8,8 @@ use crate::catalogue::{Route, read_json};
 use crate::light::study::{DaylightStudy, WORKING_PLANE};
 use crate::math::rounded;
 use crate::model::Model;
-use crate::outputs::plan::sheet::Drawings;
-use crate::outputs::{self, PageFormat, daylight};
+use crate::outputs::daylight;
+use crate::outputs::drawings::{self, PlanOverlays};
 use crate::{log, store};
 
 const MAX_POINTS: usize = 10_000;
@@ -69,17 +69,12 @@ pub fn run(arguments: &DaylightArguments) -> Result<()> {
         })?;
     }
     if let Some(output) = &arguments.output {
-        let drawings = Drawings {
-            title: &outputs::title(&source, &model.layout),
-            world: &model.world,
-            measurements: &[],
-            system: arguments.sheets.units,
-            north: day.north,
-            paper: arguments.sheets.paper,
-            reach: None,
-            daylight: Some(&study),
-        };
-        store::replace(output, &drawings.write(PageFormat::of(output))?)?;
+        let options = super::plan::sheet_options(&model, &arguments.sheets, Some(day.north), output);
+        let overlays = PlanOverlays { daylight: Some(&study), reach: None };
+        let plans = super::with_progress("the plans", |progress| {
+            drawings::plans(&model, &options, &overlays, progress)
+        })?;
+        store::replace(output, &plans.bytes)?;
     }
     super::print(result)
 }

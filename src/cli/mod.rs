@@ -2,6 +2,7 @@
 
 mod arguments;
 mod bench;
+mod compare;
 mod daylight;
 mod doctor;
 mod edit;
@@ -10,7 +11,9 @@ mod export;
 mod info;
 mod notes;
 mod plan;
+mod quantities;
 mod relay;
+mod section;
 mod shot;
 mod stage;
 mod tour;
@@ -70,7 +73,10 @@ fn dispatch(arguments: Arguments) -> Result<()> {
         Some(CliCommand::Stage(arguments)) => stage::run(&arguments),
         Some(CliCommand::Export(arguments)) => export::run(&arguments),
         Some(CliCommand::Plan(arguments)) => plan::run(&arguments),
+        Some(CliCommand::Section(arguments)) => section::run(&arguments),
         Some(CliCommand::Daylight(arguments)) => daylight::run(&arguments),
+        Some(CliCommand::Quantities(arguments)) => quantities::run(&arguments),
+        Some(CliCommand::Compare(arguments)) => compare::run(&arguments),
         Some(CliCommand::Notes(arguments)) => notes::run(&arguments),
         Some(CliCommand::Tour(arguments)) => tour::run(&arguments),
         Some(CliCommand::Doctor(arguments)) => doctor::run(&arguments),

@@ -18,8 +18,10 @@ pub fn run(arguments: &NotesArguments) -> Result<()> {
     let mut incoming =
         arguments.read.as_deref().map(|path| bcf::read(path, &Progress::default())).transpose()?;
     let access = if incoming.is_some() { Access::Change } else { Access::Read };
+    // A report shows every alternative, and each is a building of its own.
+    let keeps_imports = arguments.output.as_deref().is_some_and(|own| PageFormat::of(own) == PageFormat::Pdf);
     let Opened { document, mut model } =
-        super::open(&source, &OpenOptions { access, ..super::open_options() })?;
+        super::open(&source, &OpenOptions { access, keeps_imports, ..super::open_options() })?;
     super::report_on(&model);
     let inputs = super::inputs_of(&document).with(&arguments.read);
     arguments.output.iter().try_for_each(|output| inputs.check_output(output))?;
@@ -45,7 +47,9 @@ pub fn run(arguments: &NotesArguments) -> Result<()> {
     if let Some(output) = bcf_output {
         write_bcf(output, &model, &document)?;
     } else if let Some(output) = &arguments.output {
-        let (bytes, warning) = stills::report(&model, arguments.units, &arguments.drawing.stills())?;
+        let (bytes, warning) = super::with_progress("the report", |progress| {
+            stills::report::write(&model, arguments.units, &arguments.drawing.stills(), progress)
+        })?;
         warning.iter().for_each(log::say);
         store::replace(output, &bytes)?;
     }

@@ -1,17 +1,19 @@
 //! `roomwalk plan`.
 
+use std::path::Path;
+
 use anyhow::Result;
 use serde_json::json;
 
-use super::arguments::PlanArguments;
+use super::arguments::{PlanArguments, SheetArguments};
+use crate::arrange::ArrangedModel;
 use crate::light::PartialTimeAndPlace;
 use crate::math::rounded;
 use crate::model::Site;
-use crate::outputs::PageFormat;
-use crate::outputs::plan::sheet::Drawings;
+use crate::outputs::drawings::{self, DrawingFormat, PlanOverlays, SheetOptions};
 use crate::sim::Body;
 use crate::sim::reach::{Obstacle, Reach};
-use crate::{log, outputs, store};
+use crate::{log, store};
 
 pub fn run(arguments: &PlanArguments) -> Result<()> {
     let source = arguments.scene.source();
@@ -28,21 +30,16 @@ pub fn run(arguments: &PlanArguments) -> Result<()> {
             scene.building.to_scene(start)
         ));
     }
-    let stated = PartialTimeAndPlace {
-        site: Site { north: arguments.north, ..Site::default() },
-        ..Default::default()
-    };
-    let drawings = Drawings {
-        title: &outputs::title(&source, &model.layout),
-        world,
-        measurements: &model.measurements(),
-        system: arguments.sheets.units,
-        north: model.frame().time_and_place(stated, &model.layout).north,
-        paper: arguments.sheets.paper,
-        reach: arguments.body.map(|_| (&reach, start)),
-        daylight: None,
-    };
-    store::replace(&arguments.output, &drawings.write(PageFormat::of(&arguments.output))?)?;
+    let options = sheet_options(&model, &arguments.sheets, arguments.north, &arguments.output);
+    let overlays = PlanOverlays { reach: arguments.body.map(|_| (&reach, start)), daylight: None };
+    let plans =
+        super::with_progress("the plans", |progress| drawings::plans(&model, &options, &overlays, progress))?;
+    store::replace(&arguments.output, &plans.bytes)?;
+    let turning_circles = plans.turning_spaces.iter().map(|space| {
+        let room = &scene.building.rooms[space.room];
+        let (at, diameter) = (scene.building.to_scene(space.middle), rounded(space.diameter, 2));
+        json!({"room": room.id, "name": room.name, "fits": space.fits(), "at": at, "diameter": diameter})
+    });
     let barriers = reach.barriers.iter().map(|barrier| {
         let at = scene.building.to_scene(barrier.ends[0].midpoint(barrier.ends[1]));
         match barrier.obstacle {
@@ -54,5 +51,22 @@ pub fn run(arguments: &PlanArguments) -> Result<()> {
         "reachable_m2": rounded(reach.area(), 2),
         "storeys": scene.building.storeys.iter().map(|storey| scene.building.to_scene(glam::Vec3::Y * storey.elevation).y).collect::<Vec<_>>(),
         "barriers": barriers.collect::<Vec<_>>(),
+        "turning_circles": turning_circles.collect::<Vec<_>>(),
     }))
+}
+
+/// The sheets that a command's flags ask for. `north` overrules the layout's and the model's.
+pub fn sheet_options(
+    model: &ArrangedModel,
+    sheets: &SheetArguments,
+    north: Option<f64>,
+    output: &Path,
+) -> SheetOptions {
+    let stated = PartialTimeAndPlace { site: Site { north, ..Site::default() }, ..Default::default() };
+    SheetOptions {
+        format: DrawingFormat::of(output),
+        system: sheets.units,
+        north: model.frame().time_and_place(stated, &model.layout).north,
+        paper: sheets.paper,
+    }
 }

@@ -21,8 +21,8 @@ static PROGRAM: LazyLock<Option<String>> = LazyLock::new(|| {
     Some(format!("{} {:?}", file.len(), file.modified().ok()?))
 });
 
-/// The texts of all property sets, and for each element and then each room the numbers of its sets' names and values.
-type PropertyTable = (Vec<Arc<str>>, Vec<Vec<[u32; 2]>>);
+/// The texts of all property sets, and for each element and then each room the numbers of its sets' texts.
+type PropertyTable = (Vec<Arc<str>>, Vec<Vec<[u32; 3]>>);
 
 fn cache() -> DiskCache {
     DiskCache::usual("import", MAX_BYTES)

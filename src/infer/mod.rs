@@ -112,6 +112,7 @@ pub fn complete(
         is_building: !authored.storeys.is_empty(),
         is_partial: !authored.still_to_come.is_empty(),
         title: authored.title,
+        credits: authored.credits,
         site: authored.site,
         to_map: authored.to_map,
         assumptions,

@@ -16,6 +16,19 @@ pub struct Measurement {
     pub id: MeasurementId,
     pub from: DVec3,
     pub to: DVec3,
+    /// An area has further corners, which lead from `to` back round to `from`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub back_by: Vec<DVec3>,
+}
+
+impl Measurement {
+    pub fn line(id: MeasurementId, from: DVec3, to: DVec3) -> Self {
+        Self { id, from, to, back_by: Vec::new() }
+    }
+
+    pub fn corners(&self) -> impl Iterator<Item = DVec3> {
+        [self.from, self.to].into_iter().chain(self.back_by.iter().copied())
+    }
 }
 
 impl Entry for Measurement {
@@ -31,7 +44,7 @@ impl Entry for Measurement {
 impl Tracked for Measurement {
     /// A measurement that is nowhere near the building is kept, and not drawn.
     fn check(&self) -> Result<()> {
-        ensure!(self.from.is_finite() && self.to.is_finite(), "a measurement has an end that is no point");
+        ensure!(self.corners().all(DVec3::is_finite), "a measurement has an end that is no point");
         Ok(())
     }
 }

@@ -19,6 +19,7 @@ mod migration;
 mod note;
 mod note_view;
 mod operation;
+mod price;
 mod project;
 mod staging;
 mod sun;
@@ -49,6 +50,7 @@ pub use self::note::{ATTACHMENTS_FOLDER, ForeignTopic, Note, NoteComment, NoteFi
 pub use self::note_view::{Cut, Hidden, NoteView};
 use self::operation::tracked_struct;
 pub use self::operation::{Merger, Operation, Tracked};
+pub use self::price::{Price, PriceId};
 pub use self::project::{NoteList, NoteLists, Project, TourChoices};
 pub use self::staging::{LampSetting, RoomUse, Setting, StatedUse, Style, Surroundings};
 pub use self::sun::Sun;
@@ -74,6 +76,8 @@ tracked_struct! {
         pub notes: List<Note>,
         #[serde(skip_serializing_if = "is_default")]
         pub project: Project,
+        #[serde(skip_serializing_if = "List::is_empty")]
+        pub prices: List<Price>,
         #[serde(skip_serializing_if = "List::is_empty")]
         pub linked_models: List<LinkedModel>,
         #[serde(skip_serializing_if = "List::is_empty")]
@@ -171,6 +175,7 @@ impl Default for Layout {
             viewpoints: List::default(),
             notes: List::default(),
             project: Project::default(),
+            prices: List::default(),
             linked_models: List::default(),
             underlays: List::default(),
             sun: None,

@@ -17,6 +17,13 @@ tracked_struct! {
         pub title: String,
         #[serde(skip_serializing_if = "is_default")]
         pub logo: Option<String>,
+        /// A drawing's title block has these three. Where one is empty, it has what the model's file says.
+        #[serde(skip_serializing_if = "is_default")]
+        pub client: String,
+        #[serde(skip_serializing_if = "is_default")]
+        pub practice: String,
+        #[serde(skip_serializing_if = "is_default")]
+        pub revision: String,
         #[serde(skip_serializing_if = "is_default")]
         pub tour: TourChoices,
         #[serde(skip_serializing_if = "is_default")]

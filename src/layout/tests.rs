@@ -63,11 +63,7 @@ fn change_at_random(layout: &mut Layout, elements: &[ElementRef], seed: u64) {
             };
             put_or_remove(random, &mut alternative.finishes, finish)
         }
-        8 => put_or_remove(
-            random,
-            &mut alternative.measurements,
-            Measurement { id: id.into(), from: point, to: other },
-        ),
+        8 => put_or_remove(random, &mut alternative.measurements, Measurement::line(id.into(), point, other)),
         9 => alternative.name = name,
         10 => layout.current = chosen,
         11 => {
@@ -194,7 +190,7 @@ proptest! {
             let ours = &mut windows[window];
             let place = DVec3::X * i as f64;
             let changes = edited(ours, |layout| match step {
-                0 => layout.shown_mut().measurements.put(Measurement { id: new_id(), from: DVec3::ZERO, to: place }),
+                0 => layout.shown_mut().measurements.put(Measurement::line(new_id(), DVec3::ZERO, place)),
                 1 => layout.branch(layout.shown().clone()),
                 2 => layout.current = layout.alternatives[i % layout.alternatives.len()].id.clone(),
                 _ => layout.shown_mut().moves.put(Move { element: elements().remove(0), to: Placement { position: place, ..Placement::default() } }),

@@ -1,5 +1,6 @@
-//! Lengths as people read and type them.
+//! Lengths, areas and prices as people read and type them.
 
+pub mod money;
 pub mod typed;
 
 use serde::{Deserialize, Serialize};
@@ -14,7 +15,48 @@ pub enum UnitSystem {
     Imperial,
 }
 
+/// What a quantity is counted in.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Measure {
+    Count,
+    Length,
+    Area,
+}
+
+impl Measure {
+    /// Quantities are ordered to two decimals.
+    pub fn rounded(quantity: f32) -> f64 {
+        (f64::from(quantity) * 100.0).round() / 100.0
+    }
+}
+
 impl UnitSystem {
+    /// The unit's name, and its size in metres or square metres.
+    pub fn unit_of(self, measure: Measure) -> (&'static str, f64) {
+        match (measure, self) {
+            (Measure::Count, _) => ("each", 1.0),
+            (Measure::Length, Self::Metric) => ("m", 1.0),
+            (Measure::Area, Self::Metric) => ("m²", 1.0),
+            (Measure::Length, Self::Imperial) => ("ft", 12.0 * METRES_PER_INCH),
+            (Measure::Area, Self::Imperial) => ("sq ft", (12.0 * METRES_PER_INCH).powi(2)),
+        }
+    }
+
+    pub fn quantity(self, measure: Measure, quantity: f64) -> String {
+        let (unit, size) = self.unit_of(measure);
+        if measure == Measure::Count {
+            format!("{quantity}")
+        } else {
+            format!("{:.2} {unit}", quantity / size)
+        }
+    }
+
+    /// A thing's width, depth and height.
+    pub fn size(self, sides: [f32; 3]) -> String {
+        let [width, depth, height] = sides.map(|side| self.length(side));
+        format!("{width} × {depth}, {height} high")
+    }
+
     /// Formats a length to the millimetre, or to a sixteenth of an inch.
     pub fn length(self, metres: f32) -> String {
         let millimetres = (metres * 1000.0).round();

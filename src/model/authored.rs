@@ -16,7 +16,7 @@ use super::lamp::SpotCone;
 use super::material::Material;
 use super::mesh::Mesh;
 use super::properties::{Properties, PropertySet};
-use super::site::Site;
+use super::site::{Credits, Site};
 use super::texture_image::TextureImage;
 
 /// All that one file says.
@@ -37,6 +37,7 @@ pub struct AuthoredModel {
     pub rooms: Vec<AuthoredRoom>,
     /// What the file calls the project.
     pub title: Option<String>,
+    pub credits: Credits,
     pub site: Site,
     /// The transform from scene coordinates to the map's, which are in metres with Y up too.
     pub to_map: Option<DAffine3>,

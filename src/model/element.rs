@@ -115,6 +115,12 @@ pub fn is_given_name(name: &str) -> bool {
     !name.trim().is_empty() && number.is_none_or(|number| number.parse::<u32>().is_err())
 }
 
+/// A name without the number in brackets that tells it from others of the same name.
+pub fn without_copy_number(name: &str) -> &str {
+    let parts = name.strip_suffix(')').and_then(|rest| rest.rsplit_once(" ("));
+    parts.filter(|(_, number)| number.parse::<u32>().is_ok()).map_or(name, |(stem, _)| stem)
+}
+
 impl Storey {
     /// For a storey that its file does not name. The lowest is number 1.
     pub fn numbered(number: usize, elevation: f32) -> Self {

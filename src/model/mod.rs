@@ -28,7 +28,7 @@ use glam::{Affine3A, DAffine3, DMat3, DVec3, Vec3};
 use serde::{Deserialize, Serialize};
 
 pub use self::door::{DoorLeaf, LeafMotion};
-pub use self::element::{Element, ElementId, Guessed, Role, Storey, is_given_name};
+pub use self::element::{Element, ElementId, Guessed, Role, Storey, is_given_name, without_copy_number};
 pub use self::finish::{FinishMaterial, VeneerLayer, veneer, with_finishes};
 pub use self::lamp::{Dimming, Lamp, SpotCone, dim, lamps_of};
 pub use self::material::{AlphaMode, Material, Sampling, TextureBinding, TextureSlot, Wrap};
@@ -37,7 +37,7 @@ pub use self::pattern::{Pattern, SURFACES, Surface, procedural};
 use self::prepared::PreparedModel;
 pub use self::properties::{PackedSet, Properties, PropertySet};
 pub use self::room::Room;
-pub use self::site::{GROUND_ALBEDO, Plot, Site};
+pub use self::site::{Credits, GROUND_ALBEDO, Plot, Site};
 pub use self::texture_image::{Bitmap, TextureImage};
 use crate::math::{Aabb, BoundingVolume, Pose, affine, bounds_of, horizontal};
 
@@ -90,6 +90,7 @@ pub struct Model {
     pub units: Units,
     /// What the file calls the project.
     pub title: Option<String>,
+    pub credits: Credits,
     pub site: Site,
     /// The transform from scene coordinates to the map's, which are in metres with Y up too.
     pub to_map: Option<DAffine3>,
@@ -230,6 +231,7 @@ impl Model {
             start_pitch: 0.0,
             units: Units::METRES_Y_UP,
             title: None,
+            credits: Credits::default(),
             site: Site::default(),
             to_map: None,
             elements: Vec::new(),

@@ -10,8 +10,9 @@ use serde::{Serialize, Serializer};
 /// Values by name.
 pub type PropertySet = BTreeMap<String, serde_json::Value>;
 type PropertySets = BTreeMap<Arc<str>, PropertySet>;
-/// A set's name, and its values as a JSON object. All the elements of one type share both.
-pub type PackedSet = [Arc<str>; 2];
+/// A set's name, its values as a JSON object, and the symbols of their units as another. All the elements of one type
+/// share these.
+pub type PackedSet = [Arc<str>; 3];
 
 #[derive(Clone, Debug, Default)]
 pub struct Properties(Option<Arc<Stored>>);
@@ -28,8 +29,16 @@ impl Properties {
         Self((!sets.is_empty()).then(|| Arc::new(Stored { packed: sets.into(), unpacked: OnceLock::new() })))
     }
 
-    pub fn pack(name: Arc<str>, set: &PropertySet) -> PackedSet {
-        [name, serde_json::to_string(set).unwrap_or_default().into()]
+    pub fn pack(name: Arc<str>, set: &PropertySet, units: &BTreeMap<String, &str>) -> PackedSet {
+        let units = serde_json::to_string(units).ok().filter(|_| !units.is_empty()).map(Arc::from);
+        [name, serde_json::to_string(set).unwrap_or_default().into(), units.unwrap_or_default()]
+    }
+
+    /// The symbol of the unit of each value in a set that has one.
+    pub fn units_in(&self, set: &str) -> BTreeMap<String, String> {
+        let own = self.packed().iter().filter(|[name, ..]| **name == *set);
+        own.flat_map(|[.., units]| serde_json::from_str::<BTreeMap<_, _>>(units).unwrap_or_default())
+            .collect()
     }
 
     pub fn packed(&self) -> &[PackedSet] {
@@ -43,7 +52,7 @@ impl Properties {
     /// Reads the sets without keeping them, for a caller that goes through every element.
     pub fn unpacked(&self) -> PropertySets {
         let mut sets = PropertySets::new();
-        for [name, values] in self.packed() {
+        for [name, values, _] in self.packed() {
             sets.entry(name.clone())
                 .or_default()
                 .append(&mut serde_json::from_str(values).unwrap_or_default());
@@ -63,7 +72,9 @@ impl Deref for Properties {
 
 impl FromIterator<(Arc<str>, PropertySet)> for Properties {
     fn from_iter<I: IntoIterator<Item = (Arc<str>, PropertySet)>>(sets: I) -> Self {
-        Self::of_packed(sets.into_iter().map(|(name, set)| Self::pack(name, &set)).collect())
+        Self::of_packed(
+            sets.into_iter().map(|(name, set)| Self::pack(name, &set, &BTreeMap::new())).collect(),
+        )
     }
 }
 

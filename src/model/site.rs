@@ -1,4 +1,4 @@
-//! Where on Earth a building stands.
+//! Where on Earth a building stands, and whose project it is.
 
 use serde::{Deserialize, Serialize};
 
@@ -28,6 +28,14 @@ impl Site {
             north: self.north.or(other.north),
         }
     }
+}
+
+/// What a file says of its project for a title block. Each is `None` where the file does not say.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Credits {
+    pub client: Option<String>,
+    pub practice: Option<String>,
+    pub revision: Option<String>,
 }
 
 /// Level ground round a building.

@@ -1,8 +1,8 @@
-//! Building work in words, for the report and for BCF.
+//! Building work in words, for the report, the quantities and BCF.
 
 use glam::{DVec3, Vec3};
 
-use super::{BuildingWork, Remodeller};
+use super::{BuildingWork, Filling, Outcome, Remodeller, Survey, Wall};
 use crate::layout::{BuildingChange, Built, Construction, Hole, StairTurn};
 use crate::length::UnitSystem;
 use crate::model::ElementId;
@@ -14,6 +14,10 @@ pub struct Described {
     /// What is done, such as "Remove Partition".
     pub title: String,
     pub details: String,
+    /// The kind of work, as a builder prices it, such as "Wall taken out".
+    pub kind: String,
+    /// The square metres of a wall, less its openings. Other work is counted by the piece.
+    pub area: Option<f32>,
     /// What kind of wall it changes, if that calls for care.
     pub flag: Option<&'static str>,
     /// The model's own elements that it changes.
@@ -28,8 +32,8 @@ pub fn describe(remodeller: &Remodeller, work: &BuildingWork, units: UnitSystem)
     if work.is_empty() {
         return Vec::new();
     }
-    let (placing, survey, failures) =
-        (&remodeller.placing, remodeller.survey(), remodeller.outcome_of(work).failures);
+    let (placing, survey) = (&remodeller.placing, remodeller.survey());
+    let Outcome { survey: finished, failures } = remodeller.outcome_of(work);
     let length = |metres: f64| units.length(metres as f32);
     let size = |hole: &Hole| format!("{} wide and {} high", length(hole.width), length(hole.height));
     let changes = work.changes.iter().map(|BuildingChange { element, removed, pushed, opening }| {
@@ -56,17 +60,26 @@ pub fn describe(remodeller: &Remodeller, work: &BuildingWork, units: UnitSystem)
             details.extend(hole.flipped.hinge.then(|| "hinged on the other side".into()));
             details.extend(hole.flipped.swing.then(|| "opening the other way".into()));
         }
-        let verb = if *removed {
-            "Remove"
+        let (verb, done) = if *removed {
+            ("Remove", "taken out")
         } else if opening.is_some() {
-            "Change"
+            ("Change", "changed")
         } else {
-            "Move"
+            ("Move", "moved")
+        };
+        let thing = match was.map(|was| was.filling) {
+            Some(Filling::Door) => "Door",
+            Some(Filling::Window) => "Window",
+            Some(Filling::Nothing) => "Opening",
+            None if wall.is_some() => "Wall",
+            None => "Other part",
         };
         Described {
             id: element.id.clone(),
             title: format!("{verb} {}", element.name),
             details: details.join(", "),
+            kind: format!("{thing} {done}"),
+            area: survey.wall(&id).filter(|_| was.is_none()).map(|wall| solid_area(survey, wall)),
             flag: wall.and_then(|wall| wall.flag()),
             facing: wall.map_or(Vec3::Z, |wall| wall.zone.normal()),
             elements: vec![id],
@@ -100,7 +113,20 @@ pub fn describe(remodeller: &Remodeller, work: &BuildingWork, units: UnitSystem)
                 (at + DVec3::Y, if pitch == 0.0 { "flat".into() } else { format!("pitched at {pitch}°") })
             }
         };
+        let kind = match is {
+            Construction::Wall { .. } => "wall".into(),
+            Construction::Opening { kind, .. } => kind.title().to_lowercase(),
+            Construction::Storey { .. } => "storey".into(),
+            Construction::Stair { .. } => "stair".into(),
+            Construction::Roof { .. } => "roof".into(),
+        };
+        let as_drawn = match *is {
+            Construction::Wall { from, to, height, .. } => Some((from.distance(to) * height) as f32),
+            _ => None,
+        };
         Described {
+            kind: format!("New {kind}"),
+            area: as_drawn.map(|area| finished.wall(id).map_or(area, |wall| solid_area(&finished, wall))),
             id: id.clone(),
             title: format!("Build {name}"),
             flag: host.and_then(|wall| wall.flag()),
@@ -111,6 +137,11 @@ pub fn describe(remodeller: &Remodeller, work: &BuildingWork, units: UnitSystem)
         }
     });
     changes.chain(built).filter(|own| failures.iter().all(|failure| failure.id != own.id)).collect()
+}
+
+fn solid_area(survey: &Survey, wall: &Wall) -> f32 {
+    let holes = survey.openings_in(&wall.id).map(|hole| hole.zone.size().x * hole.zone.size().y);
+    (wall.zone.size().x * wall.zone.size().y - holes.sum::<f32>()).max(0.0)
 }
 
 impl Described {

@@ -1,20 +1,17 @@
-//! Finished pictures of a model with no window: photos, a tour's light and panoramas, and pictures for notes that lack one.
+//! Finished pictures of a model with no window: photos, a tour's light and panoramas, and a report's views.
 
 pub mod photos;
+pub mod report;
 pub mod tour;
 
 use anyhow::Result;
 use image::DynamicImage;
 
 use crate::appearance::Appearance;
-use crate::arrange::{ArrangeOptions, ArrangedModel, LayoutFrame, arrange};
-use crate::import;
-use crate::job::Progress;
-use crate::layout::{Alternative, Layout, Note, NoteView, Viewpoint};
-use crate::length::UnitSystem;
+use crate::arrange::{ArrangedModel, LayoutFrame};
+use crate::layout::{NoteView, Viewpoint};
 use crate::light::{Daylight, Lighting, PartialTimeAndPlace};
 use crate::math::Pose;
-use crate::outputs::report;
 use crate::platform::GraphicsOptions;
 use crate::platform::headless::{Headless, PixelValues};
 use crate::render_scene::{RenderScene, View};
@@ -45,19 +42,6 @@ impl StillOptions {
     fn daylight(&self, model: &ArrangedModel) -> Daylight {
         Daylight::under(model.layout.surroundings.sky, &model.frame().time_and_place(self.sun, &model.layout))
     }
-}
-
-/// The building in another alternative, or `None` if that is the one that `model` shows.
-fn other_alternative(
-    model: &ArrangedModel,
-    alternative: &Alternative,
-    progress: &Progress,
-) -> Result<Option<ArrangedModel>> {
-    let layout = Layout { current: alternative.id.clone(), ..model.layout.clone() };
-    let options = ArrangeOptions { is_drawn: true, ..ArrangeOptions::default() };
-    (layout != model.layout)
-        .then(|| arrange(model.imports(), &layout, options, &progress.silent()))
-        .transpose()
 }
 
 /// A renderer, and the light of the model that it last drew.
@@ -100,37 +84,4 @@ impl Stills {
         self.headless.draw(&[View::symmetric(camera, fov_y, self.size)], scene)?;
         self.headless.picture()
     }
-}
-
-/// The report's bytes, and a warning if some note's picture could not be drawn.
-pub fn report(
-    model: &ArrangedModel,
-    system: UnitSystem,
-    options: &StillOptions,
-) -> Result<(Vec<u8>, Option<String>)> {
-    let (mut stills, mut warning) = (None, None);
-    let bytes = report::write(model, &model.imports().source().to_string(), system, |note: &Note| {
-        let kept = note.picture.as_ref().and_then(|name| model.imports().files().find_attachment(name));
-        let kept = kept.and_then(|path| import::read_picture(&path).ok());
-        kept.map(|picture| picture.pixels().into()).or_else(|| {
-            let view = note.view.as_ref().filter(|_| warning.is_none())?;
-            let camera = model.frame().camera(view).ok()?;
-            let mut draw = || {
-                let stills = match &mut stills {
-                    Some(stills) => stills,
-                    none => none.insert(Stills::new(&options.graphics, NOTE_PICTURE_SIZE)?),
-                };
-                let (pose, fov_y) = camera.as_perspective();
-                stills.draw(model, options, &[pose], fov_y)
-            };
-            draw()
-                .inspect_err(|error| {
-                    warning =
-                        Some(format!("warning: notes with no picture of their own go without: {error:#}"))
-                })
-                .ok()?
-                .pop()
-        })
-    })?;
-    Ok((bytes, warning))
 }

@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 use glam::Vec3;
 use image::DynamicImage;
 
-use super::{StillOptions, other_alternative};
+use super::StillOptions;
 use crate::arrange::ArrangedModel;
 use crate::job::Progress;
 use crate::layout::{Lens, PhotoShape};
@@ -55,7 +55,7 @@ pub fn take_all(
     let (alternatives, viewpoints) = (&model.layout.alternatives, &model.layout.viewpoints);
     ensure!(!viewpoints.is_empty(), "No viewpoint has been kept yet");
     for (index, alternative) in alternatives.iter().enumerate() {
-        let other = other_alternative(model, alternative, progress)?;
+        let other = model.other_alternative(alternative, true, progress)?;
         let model = other.as_ref().unwrap_or(model);
         for (number, viewpoint) in viewpoints.iter().enumerate() {
             let (eye, lens) = (model.frame().vantage(viewpoint)?.eye(), viewpoint.camera.unwrap_or(lens));

@@ -7,7 +7,7 @@ use glam::Vec3;
 use image::DynamicImage;
 use serde_json::{Value, json};
 
-use super::{StillOptions, Stills, other_alternative, photos};
+use super::{StillOptions, Stills, photos};
 use crate::arrange::ArrangedModel;
 use crate::job::Progress;
 use crate::length::UnitSystem;
@@ -49,7 +49,7 @@ pub fn page(
     let mut tour = Tour::through(model, Extent::of(&model.world.scene.building, &choices.storeys)?);
     let (mut walk, count) = (Walk::new(options.appearance), alternatives.len());
     for (index, alternative) in alternatives.into_iter().enumerate() {
-        let other = other_alternative(model, alternative, progress)?;
+        let other = model.other_alternative(alternative, true, progress)?;
         let report = |share: f32| progress.advance_to((index as f32 + share) / count as f32);
         let (model, has_pictures) = (other.as_ref().unwrap_or(model), index == 0);
         let mut work = Work { tour: &mut tour, model, options, has_pictures, progress, report: &report };

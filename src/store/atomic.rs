@@ -58,7 +58,7 @@ pub fn check_writable(path: &Path) -> Result<()> {
     check().with_context(|| format!("cannot write {}", path.display()))
 }
 
-/// Writes `STEM-1.ENDING`, or takes the next number that is free, so that nothing is written over.
+/// Writes `STEM.ENDING`, or else `STEM (2).ENDING` and so on, so that nothing is written over.
 pub fn create_numbered(
     folder: &Path,
     stem: &str,
@@ -68,7 +68,8 @@ pub fn create_numbered(
     let write = || {
         let (mut draft, mut number) = (write_draft(folder, fill)?, 1);
         loop {
-            let path = folder.join(format!("{stem}-{number}.{ending}"));
+            let copy = if number == 1 { String::new() } else { format!(" ({number})") };
+            let path = folder.join(format!("{stem}{copy}.{ending}"));
             match draft.persist_noclobber(&path) {
                 Ok(_) => return Ok(path),
                 Err(taken) if taken.error.kind() == ErrorKind::AlreadyExists => {

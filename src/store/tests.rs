@@ -48,6 +48,7 @@ impl Window {
     fn measure(&mut self) {
         let before = self.layout.clone();
         self.layout.shown_mut().measurements.put(Measurement {
+            back_by: Vec::new(),
             id: new_id(),
             from: DVec3::ZERO,
             to: DVec3::X,

@@ -1,6 +1,7 @@
 //! The tools. Each is one folder, with its state, its keys and buttons, its pages and the edits that it makes.
 
 pub mod build;
+pub mod compare;
 pub mod daylight;
 pub mod dollhouse;
 pub mod finishes;
@@ -17,6 +18,7 @@ pub mod notes;
 pub mod person;
 pub mod photo;
 pub mod plan;
+pub mod quantities;
 pub mod rink;
 pub mod saving;
 pub mod scenes;
@@ -44,19 +46,21 @@ pub fn all() -> Toolbox {
         new::<staging::Staging>(),
         new::<furniture::Furniture>(),
         new::<finishes::Finishes>(),
-        new::<measure::Measure>(),
         new::<dollhouse::Dollhouse>(),
         new::<plan::Plan>(),
-        new::<sun::Sun>(),
-        new::<daylight::Daylight>(),
-        new::<look::Look>(),
         new::<views::Views>(),
+        new::<sun::Sun>(),
+        new::<look::Look>(),
+        new::<measure::Measure>(),
+        new::<daylight::Daylight>(),
         new::<notes::Notes>(),
         new::<layouts::Layouts>(),
         new::<meeting::Meetings>(),
-        new::<share::Share>(),
         new::<photo::Photo>(),
+        new::<share::Share>(),
         new::<person::Person>(),
+        new::<quantities::QuantitiesTool>(),
+        new::<compare::Compare>(),
         new::<trades::Trades>(),
         new::<lifts::Lifts>(),
         new::<undo::Undo>(),

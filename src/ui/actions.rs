@@ -45,14 +45,45 @@ pub struct ToolbarButton {
     pub tip: &'static str,
 }
 
-/// The toolbar's groups, from the left.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+/// The toolbar's groups, from the left. The four that are named for what people do open a row of tools.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Group {
     Start,
+    Look,
     Change,
-    See,
+    Check,
     HandOn,
+    Shortcut,
     General,
+}
+
+impl Group {
+    /// Each group that has a row of its own, with its name, its icon and what it is for.
+    pub const TASKS: [ToolbarButton; 4] = [
+        ToolbarButton {
+            group: Self::Look,
+            icon: Icon::Eye,
+            name: "Look",
+            tip: "See the building in other ways",
+        },
+        ToolbarButton { group: Self::Change, icon: Icon::Hammer, name: "Change", tip: "Try what if" },
+        ToolbarButton {
+            group: Self::Check,
+            icon: Icon::ClipboardCheck,
+            name: "Check",
+            tip: "Get figures for it",
+        },
+        ToolbarButton {
+            group: Self::HandOn,
+            icon: Icon::Send,
+            name: "Hand on",
+            tip: "Bring other people in",
+        },
+    ];
+
+    pub fn is_task(self) -> bool {
+        Self::TASKS.iter().any(|task| task.group == self)
+    }
 }
 
 impl ActionRow {

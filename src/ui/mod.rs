@@ -7,6 +7,7 @@ mod actions;
 mod annotations;
 mod browser;
 pub mod canvas;
+pub mod destination;
 mod frame_stats;
 mod help;
 mod hints;
@@ -139,6 +140,7 @@ pub struct UiContext<'a> {
     pub settings: &'a Settings,
     /// The user has given their name, in the settings or on the command line.
     pub has_name: bool,
+    pub asks_where_to_save: bool,
     pub keys: &'a Bindings,
     pub window: &'a WindowLink,
     pub tools: &'a Toolbox,
@@ -277,6 +279,11 @@ impl Action {
         Self(Arc::new(move |tools, workspace| {
             (if condition(workspace) { &first } else { &second }.0)(tools, workspace)
         }))
+    }
+
+    /// Runs whichever action `make` gives at the time.
+    pub fn made_by(make: impl Fn(&mut Workspace) -> Self + Send + Sync + 'static) -> Self {
+        Self(Arc::new(move |tools, workspace| (make(workspace).0)(tools, workspace)))
     }
 
     /// Runs `next` too, unless this action is refused.

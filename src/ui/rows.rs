@@ -3,7 +3,8 @@
 use std::fmt::Debug;
 use std::hash::Hash;
 
-use egui::{Button, Color32, Id, Label, Pos2, RichText, ScrollArea, Ui, Vec2, vec2};
+use egui::text::{LayoutJob, TextWrapping};
+use egui::{Button, Color32, FontId, Id, Label, Pos2, RichText, ScrollArea, Sense, Ui, Vec2, vec2};
 use glam::Vec3;
 
 use super::text::displayed;
@@ -32,6 +33,8 @@ pub struct MenuOutput {
 /// A button that is yet to be laid out.
 pub struct MenuButton {
     label: String,
+    /// What the trace calls the button, where its label needs the caption above it.
+    name: Option<String>,
     /// A button with no action is greyed out.
     action: Option<Action>,
     is_on: bool,
@@ -42,7 +45,7 @@ pub struct MenuButton {
 
 pub fn choice(label: impl AsRef<str>, action: Action) -> MenuButton {
     let label = displayed(label.as_ref()).replace('\n', " ");
-    MenuButton { label, action: Some(action), is_on: false, colour: TEXT, share: 1.0 }
+    MenuButton { label, name: None, action: Some(action), is_on: false, colour: TEXT, share: 1.0 }
 }
 
 pub fn link(label: &str, page: &'static Page) -> MenuButton {
@@ -61,6 +64,10 @@ impl MenuButton {
 
     pub fn only_if(self, is_possible: bool) -> Self {
         Self { action: self.action.filter(|_| is_possible), ..self }
+    }
+
+    pub fn known_as(self, name: String) -> Self {
+        Self { name: Some(name), ..self }
     }
 
     pub fn share(self, share: f32) -> Self {
@@ -154,6 +161,63 @@ impl Rows<'_> {
         self.ui.add(Label::new(RichText::new(displayed(text)).size(13.5).color(MUTED_TEXT)).wrap());
     }
 
+    pub fn title(&mut self, text: &str) {
+        self.ui.add(Label::new(RichText::new(displayed(text)).size(17.0)).wrap());
+    }
+
+    /// A name and its value: on one line if they fit, and otherwise one over the other, so that no word is broken.
+    pub fn fact(&mut self, name: &str, value: &str) {
+        let width = self.width();
+        let [name, value] = [(name, MUTED_TEXT), (value, TEXT)].map(|(text, colour)| {
+            self.ui.painter().layout(displayed(text), FontId::proportional(13.5), colour, width)
+        });
+        let below = if name.size().x + 2.0 * GAP + value.size().x > width { name.size().y } else { 0.0 };
+        let (place, _) = self.ui.allocate_exact_size(vec2(width, below + value.size().y), Sense::hover());
+        self.ui.painter().galley(place.right_top() + vec2(-value.size().x, below), value, TEXT);
+        self.ui.painter().galley(place.min, name, MUTED_TEXT);
+    }
+
+    pub fn entry_height(&self) -> f32 {
+        self.row_height().max(40.0)
+    }
+
+    /// A button in a list, with a name, a figure after that and a detail below. It may have a stripe of sRGB.
+    pub fn entry(
+        &mut self,
+        [name, figure, detail]: [&str; 3],
+        stripe: Option<[u8; 3]>,
+        is_on: bool,
+        action: Action,
+    ) {
+        let response =
+            self.ui.add_sized(vec2(self.width(), self.entry_height()), Button::new("").selected(is_on));
+        let (place, painter) = (response.rect.shrink2(vec2(10.0, 3.0)), self.ui.painter());
+        let line = |text: &str, size, colour, width| {
+            let mut job = LayoutJob::simple_singleline(
+                displayed(text).replace('\n', " "),
+                FontId::proportional(size),
+                colour,
+            );
+            job.wrap = TextWrapping::truncate_at_width(width);
+            painter.layout_job(job)
+        };
+        let figure = line(figure, 14.0, TEXT, place.width());
+        painter.galley(place.min, line(name, 14.0, TEXT, place.width() - figure.size().x - GAP), TEXT);
+        painter.galley(place.right_top() - vec2(figure.size().x, 0.0), figure, TEXT);
+        let detail = line(detail, 12.0, if is_on { TEXT } else { MUTED_TEXT }, place.width());
+        painter.galley(place.left_bottom() - vec2(0.0, detail.size().y), detail, TEXT);
+        if let Some([red, green, blue]) = stripe {
+            painter.rect_filled(
+                response.rect.with_max_x(response.rect.min.x + 5.0),
+                2,
+                Color32::from_rgb(red, green, blue),
+            );
+        }
+        self.output.actions.extend(response.clicked().then_some(action));
+        self.output.note_place(self.ui, name, response.rect.center());
+        theme::follow_focus(self.ui, &response);
+    }
+
     /// One line of text, as large as a button's.
     pub fn line(&mut self, text: &str) {
         self.ui.add_sized(
@@ -173,7 +237,7 @@ impl Rows<'_> {
         self.ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = gap;
             for (i, choice) in choices.into_iter().enumerate() {
-                let name = choice.label.clone();
+                let name = choice.name.as_ref().unwrap_or(&choice.label).clone();
                 pressed = pressed.or(button(
                     ui,
                     self.output,

@@ -17,7 +17,7 @@ const MARGIN: f32 = 10.0;
 /// Where the panels begin.
 const BELOW_TOOLBAR: f32 = toolbar::HEIGHT + 1.6 * MARGIN;
 /// The interface shrinks to fit a window that is smaller than the first, and grows with one that is higher than the second.
-const SMALLEST_WINDOW: egui::Vec2 = vec2(1270.0, 640.0);
+const SMALLEST_WINDOW: egui::Vec2 = vec2(1140.0, 640.0);
 const GROWTH_HEIGHT: f32 = 900.0;
 const MIN_PIXELS_PER_POINT: f32 = 0.5;
 /// The floor plan's longer side, in points, and the room that is left under it.
@@ -79,10 +79,12 @@ impl WindowHud {
             });
         let cards = self.0.paint(input, to_pixels, |context| {
             let area = |name: &str, corner: Align2, is_solid: bool, add: &mut dyn FnMut(&mut Ui)| {
-                let below = if corner.y() == egui::Align::TOP && name != "toolbar" {
-                    BELOW_TOOLBAR - MARGIN
-                } else {
-                    0.0
+                let below = match name {
+                    "toolbar" => 0.0,
+                    "tools" => toolbar::full_height(state) - toolbar::HEIGHT,
+                    "notice" if shows_tools => toolbar::full_height(state) + 0.6 * MARGIN,
+                    _ if corner.y() == egui::Align::TOP => BELOW_TOOLBAR - MARGIN,
+                    _ => 0.0,
                 };
                 let area =
                     Area::new(Id::unique(name)).anchor(corner, -corner.to_sign() * MARGIN + vec2(0.0, below));
@@ -105,6 +107,7 @@ impl WindowHud {
                 let corner =
                     if state.snapshot.mode != Mode::Review { Align2::LEFT_TOP } else { Align2::CENTER_TOP };
                 area("toolbar", corner, true, &mut |ui| toolbar::show(ui, state, output));
+                area("tools", corner, true, &mut |ui| toolbar::show_tools(ui, state, output));
             }
             if has_menu {
                 area("menu", Align2::LEFT_TOP, true, &mut |ui| menu::show(ui, state, height, output));

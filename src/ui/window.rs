@@ -36,8 +36,8 @@ pub enum WindowRequest {
     Copy(String),
     /// Asks for the clipboard's text.
     Paste(fn(Option<String>) -> Action),
-    /// Shows the system's file dialog, which starts in this folder.
-    FileDialog(&'static FileRequest, Option<PathBuf>),
+    /// Shows the system's file dialog, which starts in this folder. With a name, it is for saving a file.
+    FileDialog(&'static FileRequest, Option<PathBuf>, Option<String>),
     /// A key of the headset's on-screen keyboard was pressed.
     Type(egui::Event),
     Picture(PictureRequest),

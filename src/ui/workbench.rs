@@ -126,7 +126,7 @@ impl Workbench {
                     workspace.close_menu();
                     workspace.put_away_all();
                 }
-                Event::SceneOpened | Event::SceneRebuilt => {}
+                Event::SceneOpened | Event::SceneRebuilt | Event::Reloaded => {}
             }
         }
         if std::mem::replace(&mut self.was_in_vr, workspace.visitor().in_vr()) {
@@ -211,6 +211,7 @@ impl Workbench {
             interface,
             settings,
             has_name,
+            asks_where_to_save: self.workspace.asks_where_to_save,
             keys: &window.keys,
             window,
             tools,

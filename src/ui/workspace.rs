@@ -30,6 +30,10 @@ pub struct Workspace {
     pub stated_name: Option<String>,
     /// The folder that takes what is saved for handing on.
     pub documents: PathBuf,
+    /// The user names each such file themselves.
+    pub asks_where_to_save: bool,
+    /// What is saved once they have.
+    pub(super) pending_save: Option<Box<dyn FnOnce(PathBuf) -> Action + Send>>,
     /// The pointer tools that have been taken up and not put away. The last is in hand.
     pointers: Vec<&'static PointerTool>,
 }
@@ -47,6 +51,8 @@ impl Workspace {
             now: Instant::now(),
             stated_name,
             documents,
+            asks_where_to_save: false,
+            pending_save: None,
             pointers,
         }
     }
@@ -204,12 +210,29 @@ impl Workspace {
         let model = self.walkthrough.source().and_then(|source| source.path());
         let near = near.or(model).or(self.settings.recent_files.first().map(Path::new));
         let folder = near.and_then(|file| Some(std::path::absolute(file).ok()?.parent()?.to_owned()));
-        let folder = folder.or(std::env::current_dir().ok());
+        self.show_file_dialog(request, folder.or(std::env::current_dir().ok()), None);
+    }
+
+    pub(super) fn ask_where_to_save(&mut self, request: &'static FileRequest, suggestion: &Path) {
+        let folder = suggestion.ancestors().find(|own| own.is_dir()).map(Path::to_owned);
+        self.show_file_dialog(
+            request,
+            folder,
+            suggestion.file_name().map(|own| own.to_string_lossy().into()),
+        );
+    }
+
+    fn show_file_dialog(
+        &mut self,
+        request: &'static FileRequest,
+        folder: Option<PathBuf>,
+        new_name: Option<String>,
+    ) {
         self.window.requests.push(WindowRequest::FreeMouse);
         // A headset cannot show the system's dialog, and a gamepad cannot work it.
         match self.visitor().in_vr() || self.window.uses_gamepad {
             true => self.show_own_file_list(request, folder),
-            false => self.window.requests.push(WindowRequest::FileDialog(request, folder)),
+            false => self.window.requests.push(WindowRequest::FileDialog(request, folder, new_name)),
         }
     }
 

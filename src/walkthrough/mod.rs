@@ -23,7 +23,7 @@ use glam::DVec3;
 use self::loader::{Loaded, Loader};
 pub use self::meeting_view::{MeetingView, Roster};
 use self::presentation::Presentation;
-pub use self::presentation::StillCamera;
+pub use self::presentation::{Redline, StillCamera};
 use self::scene_list::SceneList;
 pub use self::snapshot::Snapshot;
 use self::sun::StatedSun;
@@ -81,6 +81,8 @@ pub enum Event {
     SceneOpened,
     /// The same scene's building has been made again.
     SceneRebuilt,
+    /// The building has been made again because one of its files has changed.
+    Reloaded,
 }
 
 impl Walkthrough {
@@ -372,9 +374,14 @@ impl Walkthrough {
         self.presentation.start_light(&self.visit.sim, self.daylight());
         self.begin_in_building(model.record, false)?;
         self.events.push(Event::SceneRebuilt);
+        self.events.extend(has_changed.then_some(Event::Reloaded));
 
         let source = self.visit.document().imports().source();
-        let reloaded = has_changed.then(|| format!("the file {source} has changed, and is reloaded"));
+        let reloaded = has_changed.then(|| {
+            format!(
+                "the file {source} has changed, and is reloaded. Compare, under Check, shows what differs"
+            )
+        });
         let told: Vec<_> = old.messages().collect();
         let news = new
             .messages()

@@ -1,13 +1,16 @@
 //! Says what the renderer is to draw, and keeps the light up with it.
 
+use std::sync::Arc;
+
 use anyhow::Result;
 use glam::Vec3;
+use rustc_hash::FxHashSet;
 
 use super::avatars::Avatars;
 use crate::appearance::Appearance;
 use crate::light::{Daylight, FrameLight, Lighting};
 use crate::math::Pose;
-use crate::model::ObjectId;
+use crate::model::{Model, ObjectId};
 use crate::render_scene::{PosedModel, RenderScene, Tints};
 use crate::scenery::Scenery;
 use crate::sim::input::Input;
@@ -24,9 +27,20 @@ pub struct Presentation {
     pub still_camera: Option<StillCamera>,
     /// The colours that elements are shown in. A marked view's own outrank them.
     pub tints: Option<Tints>,
+    pub redline: Option<Redline>,
     /// A walkthrough that is not drawn has neither of these.
     lighting: Option<Lighting>,
     avatars: Option<Avatars>,
+}
+
+/// What differs from another revision, laid over the scene.
+pub struct Redline {
+    pub tints: Tints,
+    /// The elements that are left out, because the earlier revision is shown in their place.
+    pub hidden: Arc<FxHashSet<usize>>,
+    /// What the earlier revision had, with each of its objects' opacity.
+    pub earlier: Arc<Model>,
+    pub opacities: Vec<f32>,
 }
 
 /// A camera for pictures. It sees the scene at rest, with its doors shut, as an eye that has adapted to the light would.
@@ -43,6 +57,7 @@ impl Presentation {
             appearance,
             still_camera: None,
             tints: None,
+            redline: None,
             lighting: None,
             avatars: is_drawn.then(Avatars::load).transpose()?,
         })
@@ -92,6 +107,7 @@ impl Presentation {
         self.tints.iter().for_each(|tints| scene.tint(&world.scene, tints));
         scene.comfort_fade = visitor.comfort_fade();
         scene.section_box = visitor.section_box();
+        self.redline.iter().for_each(|redline| redline.mark(&mut scene, world));
         if let Some(view) = visitor.marked_view() {
             scene.tint(&world.scene, &view.tints);
             scene.highlight(&world.scene, &visitor.selection);
@@ -140,6 +156,35 @@ impl Presentation {
 
     fn light_meter_pose(&self, sim: &Sim) -> Pose {
         self.still_camera.map_or(sim.visitor.head(), |camera| camera.pose)
+    }
+}
+
+impl Redline {
+    fn mark(&self, scene: &mut RenderScene, world: &World) {
+        // The solved light is the later revision's, and would be wrong for the earlier one.
+        scene.light = FrameLight::even();
+        scene.tint(&world.scene, &self.tints);
+        for object in
+            (0..world.scene.object_count()).filter(|&own| self.hidden.contains(&world.scene.element_of(own)))
+        {
+            scene.object_mut(object).opacity = 0.0;
+        }
+        if !self.hidden.is_empty() {
+            scene.models[0].unseen_elements = Some(Arc::new(&*self.hidden | &**world.out_of_view()));
+        }
+        let objects = &self.earlier.objects;
+        let mut earlier = PosedModel::new(&self.earlier, Vec3::ZERO, |own| Some(objects[own].authored_pose));
+        for ((state, object), opacity) in earlier.objects.iter_mut().zip(objects).zip(&self.opacities) {
+            // A section cuts only the scene's own models.
+            let foot = object.bounds.center().with_y(object.bounds.mins.y);
+            state.opacity =
+                if scene.section_box.is_none_or(|own| own.contains_point(foot)) { *opacity } else { 0.0 };
+        }
+        scene.models.extend((!objects.is_empty()).then_some(PosedModel {
+            first_scene_part: None,
+            casts_shadows: false,
+            ..earlier
+        }));
     }
 }
 

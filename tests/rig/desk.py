@@ -5,6 +5,13 @@ import math
 from harness import AppTest, add, angles_to, forward, rotate, xdotool, yaw_of
 
 DEGREES_A_COUNT = math.degrees(0.002)
+# The tools that the toolbar shows once their task is chosen.
+TASKS = {
+    "Look": ("Dollhouse", "Plan", "Views", "Sun", "Appearance"),
+    "Change": ("Select", "Arrange", "Furniture", "Finishes", "Build", "Stage", "Layouts"),
+    "Check": ("Measure", "Person", "Daylight", "Trades", "Quantities", "Compare"),
+    "Hand on": ("Notes", "Photo", "Share", "Meeting"),
+}
 
 
 class DeskTest(AppTest):
@@ -36,6 +43,9 @@ class DeskTest(AppTest):
 
     def choose(self, *labels):
         for label in labels:
+            for task, tools in TASKS.items():
+                if label.removeprefix("Toolbar: ") in set(tools) - {label} and label not in self.now["menu"]:
+                    self.choose(f"Toolbar: {task}")
             self.click_at(*map(round, self.button_place(label)))
 
     def drag(self, start, end):

@@ -210,7 +210,7 @@ class Walking(HeadsetTest):
         self.choose("Follow +")
         self.picture("headset-menu")
         self.assertAlmostEqual(self.now["follow_m"], 2.5 * 1.15, places=4)
-        self.choose("House")
+        self.choose("Open…", "House")
         self.until(lambda: "Sofa" in self.objects)
         self.assertEqual(self.now["mode"], "vr")
 

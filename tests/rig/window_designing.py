@@ -71,7 +71,11 @@ class Designing(DeskTest):
     def test_the_toolbar_works_by_keyboard_grows_with_the_screen_and_gives_way_to_walking(self):
         self.start(COURSE, "--at", "0,0,4.5", *SMALL)
         self.press("F6")
-        for _ in range(5):
+        self.press("Tab", "Tab", "Tab", "Return")
+        self.button_place("Toolbar: Furniture")
+        # The tools of the task come after the last of the bar's eleven buttons.
+        buttons = sorted((y, x, label) for label, (x, y, *_) in self.now["menu"].items())
+        for _ in range([label for *_, label in buttons].index("Toolbar: Furniture") - 3):
             self.press("Tab")
         Picture("window-toolbar-keys")
         self.press("Return")

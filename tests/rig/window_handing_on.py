@@ -38,8 +38,9 @@ class HandingOn(DeskTest):
         self.assertGreater(Picture("window-daylight").share(box, lambda r, g, b: g > 1.2 * b), 0.5)
 
         self.choose("Toolbar: Share", "The notes, as BCF", "Plans, as PDF")
-        self.until(lambda: (self.home / "plain-1.bcf").exists() and (self.home / "plain-1.pdf").exists())
-        with zipfile.ZipFile(self.home / "plain-1.bcf") as archive:
+        notes, plans = self.home / "plain - Notes.bcf", self.home / "plain - Plans.pdf"
+        self.until(lambda: notes.exists() and plans.exists())
+        with zipfile.ZipFile(notes) as archive:
             files = {name.split(".")[-1]: archive.read(name) for name in archive.namelist()}
         self.assertTrue(b"Agreed" in files["bcf"] and files["png"].startswith(b"\x89PNG"))
 

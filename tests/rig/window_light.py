@@ -56,7 +56,7 @@ class Light(DeskTest):
 
         self.assertGreater(colourful("window-look-real"), 0.5)
         self.press("m")
-        self.choose("Look", "Lines")
+        self.choose("Appearance", "Lines")
         self.frames()
         self.assertLess(colourful("window-look-lines"), 0.01)
 

@@ -82,12 +82,15 @@ class Review(DeskTest):
         self.press("Return")
         self.assertEqual(self.now["layout"], "Wide & low")
         Picture("window-layouts")
-        self.choose("Back", "Share", "Plans, as SVG", "The model, as GLB")
+        self.choose("Back", "Share", "The model, as GLB", "More drawings…", "Plans, as SVG")
         self.until(lambda: self.log.read_text().count("saved") == 3)
-        starts = {path.name: path.read_bytes()[:4] for path in self.home.glob("course-1.*")}
-        self.assertEqual(
-            starts, {"course-1.png": b"\x89PNG", "course-1.svg": b"<svg", "course-1.glb": b"glTF"}
-        )
+        starts = {path.name: path.read_bytes()[:4] for path in self.home.glob("course - *")}
+        wanted = {
+            "course - Screenshot.png": b"\x89PNG",
+            "course - Wide & low - Plans.svg": b"<svg",
+            "course - Wide & low - Model.glb": b"glTF",
+        }
+        self.assertEqual(starts, wanted)
 
     def test_settings_take_effect_and_persist(self):
         self.start(COURSE, "--at", "0,0,3", *SMALL)

@@ -6,6 +6,7 @@ mod assembly;
 mod bars;
 mod cladding;
 mod classes;
+mod credits;
 mod demolition;
 mod doors;
 mod face_maps;
@@ -143,6 +144,7 @@ fn read_unguarded(
     model.still_to_come = waiting.iter().filter_map(global_id).collect();
     Ok(AuthoredModel {
         title: site::title(&entities),
+        credits: credits::read(&entities),
         site: site::site(&entities, to_map),
         to_map,
         warnings,

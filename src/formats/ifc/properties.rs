@@ -1,5 +1,6 @@
 //! Property sets and quantities. Values are in the project's units.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
@@ -34,6 +35,8 @@ struct SetReader<'a> {
     units: &'a ProjectUnits,
     markings: Markings,
     bytes: &'a AtomicUsize,
+    /// The symbols of the units in the set that is being read.
+    symbols: BTreeMap<String, &'static str>,
 }
 
 /// Counts towards [`limits::PROPERTY_BYTES`].
@@ -71,8 +74,13 @@ impl<'a> PropertyReader<'a> {
         let (file, units, mut wanted) =
             (entities.file, &ProjectUnits::read(entities), Vec::from_iter(wanted));
         wanted.sort_unstable();
-        let on_thread =
-            || SetReader { entities: file.entities(), units, markings: Markings::default(), bytes };
+        let on_thread = || SetReader {
+            entities: file.entities(),
+            units,
+            markings: Markings::default(),
+            bytes,
+            symbols: BTreeMap::new(),
+        };
         let sets =
             wanted.into_par_iter().map_init(on_thread, |own, id| Ok(own.read(id)?.map(|set| (id, set))));
         reader.sets = sets.filter_map(Result::transpose).collect::<Result<_>>()?;
@@ -99,9 +107,12 @@ impl<'a> PropertyReader<'a> {
 
 impl SetReader<'_> {
     fn read(&mut self, id: EntityId) -> Result<Option<(PackedSet, bool)>> {
+        self.symbols.clear();
         let set = self.entities.get(id).map(|set| self.read_set(&set)).transpose()?;
         let set = set.filter(|(_, values)| !values.is_empty());
-        Ok(set.map(|(name, values)| (Properties::pack(name, &values), self.markings.is_marked(&values))))
+        Ok(set.map(|(name, values)| {
+            (Properties::pack(name, &values, &self.symbols), self.markings.is_marked(&values))
+        }))
     }
 
     fn read_set(&mut self, set: &Entity) -> Result<(Arc<str>, PropertySet)> {
@@ -112,7 +123,12 @@ impl SetReader<'_> {
             // A door's lining, for one, has its values as attributes.
             let own = set.attributes().filter(|(name, _)| !ROOT_ATTRIBUTES.contains(name));
             let values = own.map(|(name, value)| (name.to_owned(), json_of(value)));
-            values.filter(|(_, value)| !value.is_null()).collect()
+            let values = PropertySet::from_iter(values.filter(|(_, value)| !value.is_null()));
+            let lengths =
+                values.keys().filter(|name| ["Depth", "Thickness"].iter().any(|end| name.ends_with(end)));
+            self.symbols
+                .extend(lengths.filter_map(|name| Some((name.clone(), self.units.symbol_of("Length")?))));
+            values
         };
         Ok((set.text("Name").unwrap_or(set.class_name()).into(), values))
     }
@@ -136,6 +152,8 @@ impl SetReader<'_> {
             };
             let name = member.text("Name").unwrap_or(member.class_name());
             reserve(self.bytes, size(name, &value))?;
+            let symbol = measure_of(&member).filter(|_| depth == 0).and_then(|own| self.units.symbol_of(own));
+            self.symbols.extend(symbol.map(|symbol| (name.to_owned(), symbol)));
             values.insert(name.to_owned(), value);
         }
         Ok(values)
@@ -152,6 +170,12 @@ fn value_of(member: &Entity) -> Value {
     } else {
         values.pop().map_or(Value::Null, |(_, value)| value)
     }
+}
+
+/// What a property or a quantity measures, as the name of its value's type or of its attribute has it.
+fn measure_of(member: &Entity) -> Option<&str> {
+    let (name, value) = member.attributes().filter(|(name, _)| name.ends_with("Value")).last()?;
+    Some(value.as_typed().map_or(name, |(measure, _)| measure))
 }
 
 /// Multiplies each number in a value.

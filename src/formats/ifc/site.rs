@@ -15,13 +15,17 @@ pub struct Storeys {
     index: FxHashMap<EntityId, usize>,
 }
 
-/// The project's name, or else the building's. Exporters put a number there, or the words of their own template.
+/// Exporters put a number where a name is missing, or the words of their own template.
+pub fn is_placeholder(name: &str) -> bool {
+    const PLACEHOLDERS: &str = "project projekt projet proyecto building gebäude bâtiment name number nummer default my \
+                                undefined unnamed unknown not defined owner client organization organisation \
+                                organizationname company architect";
+    let mut words = name.split(|own: char| !own.is_alphabetic()).filter(|word| word.chars().count() > 1);
+    words.all(|word| PLACEHOLDERS.split(' ').any(|own| own == word.to_lowercase()))
+}
+
+/// The project's name, or else the building's.
 pub fn title(entities: &Entities) -> Option<String> {
-    const PLACEHOLDERS: &str = "project projekt projet proyecto building gebäude bâtiment name number nummer default my undefined unnamed";
-    let is_placeholder = |name: &str| {
-        let mut words = name.split(|own: char| !own.is_alphabetic()).filter(|word| word.chars().count() > 1);
-        words.all(|word| PLACEHOLDERS.split(' ').any(|own| own == word.to_lowercase()))
-    };
     let wholes = entities.all(IfcType::IfcProject).chain(entities.all(IfcType::IfcBuilding));
     let mut names = wholes
         .flat_map(|own| ["LongName", "Name"].map(|key| own.text(key).map(|name| name.trim().to_owned())));

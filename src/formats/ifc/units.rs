@@ -14,6 +14,34 @@ const PREFIXES: [(&str, i32); 16] = [
     ("DECI", -1), ("CENTI", -2), ("MILLI", -3), ("MICRO", -6), ("NANO", -9), ("PICO", -12), ("FEMTO", -15), ("ATTO", -18),
 ];
 
+/// A unit's size in SI units, and its symbol.
+type Symbol = (f64, &'static str);
+
+/// A word in the name of a measure, its type of unit, and the symbols of the sizes that such a unit comes in. The first
+/// word that is found counts.
+#[rustfmt::skip]
+const SYMBOLS: &[(&str, &str, &[Symbol])] = &[
+    ("LENGTH", "LENGTHUNIT", &[(1.0, "m"), (0.1, "dm"), (0.01, "cm"), (0.001, "mm"), (0.0254, "in"), (0.3048, "ft")]),
+    ("AREADENSITY", "AREADENSITYUNIT", &[(1.0, "kg/m²")]),
+    ("AREA", "AREAUNIT", &[(1.0, "m²"), (1e-4, "cm²"), (1e-6, "mm²"), (0.092903, "sq ft"), (6.4516e-4, "sq in")]),
+    ("VOLUMETRICFLOW", "VOLUMETRICFLOWRATEUNIT", &[(1.0, "m³/s"), (1e-3, "l/s"), (1.0 / 3600.0, "m³/h")]),
+    ("VOLUME", "VOLUMEUNIT", &[(1.0, "m³"), (1e-3, "l"), (1e-6, "cm³"), (1e-9, "mm³"), (0.0283168, "cu ft")]),
+    ("PLANEANGLE", "PLANEANGLEUNIT", &[(1.0, "rad"), (0.0174533, "°")]),
+    ("MASSDENSITY", "MASSDENSITYUNIT", &[(1.0, "kg/m³")]),
+    ("MASSMEASURE", "MASSUNIT", MASSES),
+    ("WEIGHTVALUE", "MASSUNIT", MASSES),
+    ("THERMALTRANSMITTANCE", "THERMALTRANSMITTANCEUNIT", &[(1.0, "W/(m²·K)")]),
+    ("IFCPOWER", "POWERUNIT", &[(1.0, "W"), (1e3, "kW")]),
+    ("ELECTRICVOLTAGE", "ELECTRICVOLTAGEUNIT", &[(1.0, "V"), (1e3, "kV")]),
+    ("ELECTRICCURRENT", "ELECTRICCURRENTUNIT", &[(1.0, "A")]),
+    ("IFCFREQUENCY", "FREQUENCYUNIT", &[(1.0, "Hz")]),
+    ("ILLUMINANCE", "ILLUMINANCEUNIT", &[(1.0, "lx")]),
+    ("LUMINOUSFLUX", "LUMINOUSFLUXUNIT", &[(1.0, "lm")]),
+    ("IFCPRESSURE", "PRESSUREUNIT", &[(1.0, "Pa"), (1e3, "kPa"), (1e6, "MPa")]),
+    ("IFCFORCE", "FORCEUNIT", &[(1.0, "N"), (1e3, "kN")]),
+];
+const MASSES: &[(f64, &str)] = &[(1.0, "kg"), (1e-3, "g"), (1e3, "t"), (0.453592, "lb")];
+
 /// The size in SI units of each unit that the project assigns, by its type, such as `AREAUNIT`.
 pub struct ProjectUnits(FxHashMap<String, f64>);
 
@@ -25,6 +53,16 @@ impl ProjectUnits {
         let mut sizes = FxHashMap::from_iter(sized);
         sizes.insert("LENGTHUNIT".into(), entities.file.metres_per_unit);
         Self(sizes)
+    }
+
+    /// The symbol of the project's unit for a measure, such as `IFCAREAMEASURE` or `AreaValue`.
+    pub fn symbol_of(&self, measure: &str) -> Option<&'static str> {
+        let has = |word: &str| {
+            measure.as_bytes().windows(word.len()).any(|own| own.eq_ignore_ascii_case(word.as_bytes()))
+        };
+        let (_, unit_type, symbols) = SYMBOLS.iter().find(|own| has(own.0)).filter(|_| !has("PERLENGTH"))?;
+        let size = self.0.get(*unit_type).unwrap_or(&1.0);
+        symbols.iter().find(|own| (own.0 / size - 1.0).abs() < 1e-3).map(|own| own.1)
     }
 
     /// What takes a value from a unit to the project's unit of that type.

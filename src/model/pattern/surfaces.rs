@@ -87,6 +87,11 @@ pub static SURFACES: [Surface; 28] = [
 ];
 
 impl Surface {
+    /// The linear colour that its pattern varies.
+    pub fn colour(&self) -> Vec3 {
+        linear_colour(self.colour)
+    }
+
     pub fn named(name: &str) -> Option<&'static Self> {
         SURFACES.iter().find(|surface| surface.name == name)
     }

@@ -15,7 +15,7 @@ mod viewpoint;
 mod write;
 mod xml;
 
-pub use self::changes::changes_as_notes;
+pub use self::changes::{changes_as_notes, comparison_as_notes, to_bytes};
 pub use self::merge::{check_replaceable, merge};
 pub use self::placing::marked_view;
 pub use self::read::read;

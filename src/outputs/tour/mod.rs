@@ -13,10 +13,8 @@ mod stops;
 mod walk;
 
 use anyhow::{Context, Result, ensure};
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD;
 use glam::{Vec2, Vec3};
-use image::{DynamicImage, ImageFormat};
+use image::DynamicImage;
 use serde_json::{Value, json};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -24,17 +22,17 @@ pub use self::columns::Blocks;
 pub use self::extent::Extent;
 pub use self::stops::Stop;
 pub use self::walk::Walk;
-use super::plan::{Plan, picture};
-use super::{encode_picture, jpeg, jpeg_address};
+use super::drawings::plan::{Plan, picture};
+use super::{jpeg, jpeg_address, logo_address, png_address};
 use crate::arrange::ArrangedModel;
 use crate::job::Progress;
 use crate::layout::Note;
 use crate::length::UnitSystem;
 use crate::math::on_ground;
 use crate::model::Bitmap;
+use crate::region;
 use crate::sim::reach::Floor;
 use crate::sim::{Vantage, World};
-use crate::{import, region};
 
 /// The panoramas' pictures together take this many bytes, if they can. Mail servers refuse much more.
 const BUDGET_BYTES: usize = 10_000_000;
@@ -44,7 +42,6 @@ const QUALITIES: [u8; 5] = [86, 78, 68, 55, 40];
 const FACE_SIDES: [(usize, u32); 4] = [(16, 1280), (36, 1024), (100, 768), (400, 512)];
 /// A phone's browser cannot be trusted to open a page of more bytes.
 const MAX_BYTES: usize = 100_000_000;
-const LOGO_SIZE: [u32; 2] = [480, 120];
 const PICTURE_QUALITY: u8 = 72;
 
 /// A page, as it is being filled.
@@ -146,7 +143,7 @@ impl Tour {
         let facts = json!({
             "id": format!("{id:016x}"),
             "title": title,
-            "logo": logo(model)?,
+            "logo": logo_address(model)?,
             "origin": building.origin,
             "isMetric": system == UnitSystem::Metric,
             "rooms": [self.extent.rooms.mins, self.extent.rooms.maxs],
@@ -159,19 +156,6 @@ impl Tour {
         });
         Ok(page::html(&facts, &self.blocks, &self.pictures))
     }
-}
-
-fn png_address(picture: &DynamicImage) -> Result<String> {
-    Ok(format!("data:image/png;base64,{}", STANDARD.encode(encode_picture(picture, ImageFormat::Png)?)))
-}
-
-/// The logo is drawn again, so that nothing else in its file goes with it.
-fn logo(model: &ArrangedModel) -> Result<Option<String>> {
-    let Some(name) = &model.layout.project.logo else { return Ok(None) };
-    let picture =
-        import::read_picture(&model.imports().files().locate(name)).context("the logo cannot be read")?;
-    let [width, height] = [0, 1].map(|axis| LOGO_SIZE[axis].min(picture.size[axis]));
-    png_address(&DynamicImage::from(picture.pixels()).thumbnail(width, height)).map(Some)
 }
 
 fn note_facts(model: &ArrangedModel, note: &Note) -> Value {

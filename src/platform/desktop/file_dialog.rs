@@ -26,12 +26,13 @@ pub enum DialogOutcome {
     Unavailable,
 }
 
-/// With no `kind`, a folder is asked for.
+/// With no `kind`, a folder is asked for, or a file to save if there is a `new_name` to suggest.
 pub fn open_file_dialog(
     window: &Arc<Window>,
     title: &'static str,
     kind: Option<FileKind>,
     folder: Option<PathBuf>,
+    new_name: Option<String>,
 ) -> Job<DialogOutcome> {
     let window = window.clone();
     Job::start(title, move |_| {
@@ -47,7 +48,10 @@ pub fn open_file_dialog(
                     extensions().into_iter().flat_map(|lower| [lower.to_owned(), lower.to_uppercase()]);
                 dialog.add_filter(name, &Vec::from_iter(both)).pick_file()
             }
-            None => dialog.pick_folder(),
+            None => match new_name {
+                Some(name) => dialog.set_file_name(name).save_file(),
+                None => dialog.pick_folder(),
+            },
         };
         Ok(match picked {
             Some(path) => DialogOutcome::Picked(path),

@@ -55,11 +55,18 @@ impl Cuts {
     }
 
     pub fn section_box(&self) -> SectionBox {
-        let plane = self.section.map(|section| {
+        SectionBox::new(
+            Aabb::new(self.extent.mins, self.extent.maxs.with_y(self.height)),
+            self.section_plane(),
+        )
+    }
+
+    /// The vertical section's plane, whose normal is the way that one looks at it.
+    pub fn section_plane(&self) -> Option<Plane> {
+        self.section.map(|section| {
             let (normal, across) = self.section_axis(section);
             Plane { normal, offset: normal.dot(self.extent.center()) + (section.depth - 0.5) * across }
-        });
-        SectionBox::new(Aabb::new(self.extent.mins, self.extent.maxs.with_y(self.height)), plane)
+        })
     }
 
     /// The planes that cut into the building, with their normals towards what is left.

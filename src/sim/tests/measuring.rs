@@ -2,7 +2,7 @@ use glam::DVec3;
 
 use super::*;
 use crate::sim::PointerMode;
-use crate::sim::tape::{SnapKind, TapeMeasure};
+use crate::sim::tape::{SnapKind, TapeMeasure, TapeMode, area_within};
 
 const FORMS: [&str; 10] = [
     "course",
@@ -22,6 +22,7 @@ struct Surveyor {
     wearer: HeadsetUser,
     middle: Vec3,
     tape: TapeMeasure,
+    mode: TapeMode,
 }
 
 impl Surveyor {
@@ -33,7 +34,7 @@ impl Surveyor {
         let mut wearer =
             HeadsetUser::new(visiting(imported, Standpoint { feet: middle + Vec3::Z * 3.0, yaw: 0.0 }));
         wearer.sim.actor().set_pointer_mode(PointerMode::Aim);
-        Self { wearer, middle, tape: TapeMeasure::default() }
+        Self { wearer, middle, tape: TapeMeasure::default(), mode: TapeMode::Line }
     }
 
     fn aim(&mut self, at: Vec3) {
@@ -42,16 +43,19 @@ impl Surveyor {
     }
 
     fn follow(&mut self) {
-        self.tape.update(self.wearer.sim.visitor.aim, &self.wearer.sim.world, false);
+        self.tape.update(self.wearer.sim.visitor.aim, &self.wearer.sim.world, self.mode);
     }
 
-    /// The length that the click completes, if any.
+    /// The length or the area that the click completes, if any.
     fn click(&mut self, at: Vec3, is_grip: bool) -> Option<f32> {
         self.aim(at);
         self.wearer.with(RIGHT, |hand| (hand.trigger, hand.grip) = (!is_grip, is_grip));
         self.follow();
         assert_eq!(self.wearer.held(RIGHT), None, "the tape picks nothing up");
-        let length = self.tape.finished.map(|[from, to]| from.distance(to));
+        let length = self.tape.finished.as_deref().map(|corners| match corners {
+            [from, to] => from.distance(*to),
+            _ => area_within(corners).0,
+        });
         self.wearer.with(RIGHT, |hand| (hand.trigger, hand.grip) = (false, false));
         length
     }
@@ -107,6 +111,18 @@ fn the_rim_of_a_sheet_with_no_thickness_has_corners() {
     wearer.sim.actor().set_pointer_mode(PointerMode::Aim);
     wearer.point(Vec3::Y * 1.3, c + vec3(0.008, -0.012, 0.0));
     let mut tape = TapeMeasure::default();
-    tape.update(wearer.sim.visitor.aim, &wearer.sim.world, false);
+    tape.update(wearer.sim.visitor.aim, &wearer.sim.world, TapeMode::Line);
     assert_near(tape.cursor.unwrap().point, c, 1e-4);
+}
+
+#[test]
+fn the_tape_measures_an_l_shaped_area_that_is_closed_at_its_first_corner_or_by_the_grip() {
+    let mut surveyor = Surveyor { mode: TapeMode::Area, ..Surveyor::new("course") };
+    let corners = [[-5.0, 2.0], [-3.5, 2.0], [-3.5, 3.5], [-2.0, 3.5], [-2.0, 4.5], [-5.0, 4.5]];
+    let corners = corners.map(|[x, z]| vec3(x, 0.0, z));
+    for is_grip in [false, true] {
+        assert_eq!(corners.map(|corner| surveyor.click(corner, false)), [None; 6]);
+        let area = surveyor.click(corners[0], is_grip).unwrap();
+        assert!((area - (1.5 * 1.5 + 3.0)).abs() < 0.005, "{area}");
+    }
 }

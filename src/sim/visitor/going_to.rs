@@ -6,9 +6,10 @@ use glam::Vec3;
 
 use super::{Vantage, Visitor};
 use crate::infer::first_view::{Sight, best_view};
-use crate::math::{horizontal, pitch_of, yaw_of};
+use crate::math::{Aabb, BoundingVolume, horizontal, pitch_of, yaw_of};
 use crate::model::Room;
 use crate::sim::{Body, World};
+use crate::spatial_index::RayHit;
 
 /// An element is looked at from this many times its size, within these limits in metres, or as near to that as can be.
 const DISTANCE_IN_SIZES: f32 = 1.1;
@@ -87,8 +88,24 @@ impl Vantage {
 
     /// A place to stand, or else to hover, where an element can be seen. An element with no shape has none.
     pub fn seeing(world: &World, visitor: &Visitor, element: usize) -> Option<Self> {
+        let is_its = |hit: &RayHit| world.scene.part(hit.part).element == element;
+        Some(Self::seeing_within(world, visitor, world.element_bounds(element)?, is_its))
+    }
+
+    /// Like [`Self::seeing`], for whatever is in a box, or once was.
+    pub fn seeing_box(world: &World, visitor: &Visitor, bounds: Aabb) -> Self {
+        Self::seeing_within(world, visitor, bounds, |hit| {
+            bounds.loosened(0.01).contains_local_point(hit.point)
+        })
+    }
+
+    fn seeing_within(
+        world: &World,
+        visitor: &Visitor,
+        bounds: Aabb,
+        is_its: impl Fn(&RayHit) -> bool,
+    ) -> Self {
         let (body, from) = (visitor.body(), visitor.feet());
-        let bounds = world.element_bounds(element)?;
         let target = bounds.center();
         let distance = (DISTANCE_IN_SIZES * bounds.extents().length()).clamp(MIN_DISTANCE, MAX_DISTANCE);
         let towards_visitor = horizontal(from - target).normalize_or(Vec3::Z);
@@ -100,7 +117,7 @@ impl Vantage {
         let sees_it = |eye: Vec3| {
             let (direction, length) = (target - eye).normalize_and_length();
             let hit = world.spatial.cast_ray(eye, direction, length, |part| world.stops_rays(part));
-            hit.is_none_or(|hit| world.scene.part(hit.part).element == element)
+            hit.is_none_or(|hit| is_its(&hit))
         };
         let upright = Vec3::Y * body.eye_height;
         let floors = places.clone().filter_map(|place| {
@@ -113,6 +130,6 @@ impl Vantage {
         };
         let feet = standing.unwrap_or_else(hovering);
         let gaze = target - feet - upright;
-        Some(Self { feet, yaw: yaw_of(gaze), pitch: pitch_of(gaze), is_flying: standing.is_none() })
+        Self { feet, yaw: yaw_of(gaze), pitch: pitch_of(gaze), is_flying: standing.is_none() }
     }
 }

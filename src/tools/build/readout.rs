@@ -1,17 +1,14 @@
 //! What the last change did to the rooms beside it: their area, their daylight, and whether a wheelchair gets in.
 
 use anyhow::Result;
-use glam::Vec3;
+use glam::{Affine3A, Vec3};
 
 use crate::job::{Job, Progress};
 use crate::length::UnitSystem;
-use crate::light::TimeAndPlace;
-use crate::light::study::DaylightStudy;
 use crate::model::{ElementId, Room};
-use crate::outputs::daylight;
+use crate::outputs::comparison::rooms::{Figures, Pair, RoomChange, Sky};
 use crate::remodel::shape::Zone;
-use crate::sim::reach::can_enter;
-use crate::sim::{Body, World};
+use crate::sim::World;
 use crate::ui::Workspace;
 
 const MOST_ROOMS: usize = 3;
@@ -26,20 +23,6 @@ pub struct Readout {
     is_due: bool,
     job: Option<Job<Vec<RoomChange>>>,
     rooms: Vec<RoomChange>,
-}
-
-struct RoomChange {
-    name: String,
-    /// A new room has nothing before.
-    before: Option<Figures>,
-    after: Figures,
-}
-
-#[derive(Clone, Copy)]
-struct Figures {
-    area: f32,
-    daylight_factor: f32,
-    takes_wheelchair: bool,
 }
 
 impl Readout {
@@ -90,7 +73,8 @@ impl Readout {
 
     /// Each room's name and its three figures.
     pub fn lines(&self, units: UnitSystem) -> Vec<[String; 4]> {
-        let lines = |RoomChange { name, before, after }: &RoomChange| {
+        let lines = |RoomChange { title, before, after, .. }: &RoomChange| {
+            let after = after.as_ref()?;
             let line = |what: &str, text: &dyn Fn(&Figures) -> String| match before
                 .as_ref()
                 .map(text)
@@ -99,20 +83,21 @@ impl Readout {
                 Some(was) => format!("{what}: {}, from {was}", text(after)),
                 None => format!("{what}: {}", text(after)),
             };
-            let access = match (before.map(|own| own.takes_wheelchair), after.takes_wheelchair) {
+            let access = match (before.as_ref().and_then(|own| own.takes_wheelchair), after.takes_wheelchair?)
+            {
                 (Some(false), true) => "A wheelchair now gets in",
                 (Some(true), false) => "A wheelchair no longer gets in",
                 (_, true) => "A wheelchair gets in",
                 (_, false) => "A wheelchair does not get in",
             };
-            [
-                name.clone(),
+            Some([
+                title.clone(),
                 line("Area", &|own| units.area(own.area)),
-                line("Daylight factor", &|own| format!("{:.1}%", own.daylight_factor)),
+                line("Daylight factor", &|own| format!("{:.1}%", own.daylight_factor.unwrap_or_default())),
                 access.into(),
-            ]
+            ])
         };
-        self.rooms.iter().map(lines).collect()
+        self.rooms.iter().filter_map(lines).collect()
     }
 }
 
@@ -120,7 +105,7 @@ fn compare(
     before: &World,
     after: &World,
     place: &Zone,
-    day: (TimeAndPlace, Option<f32>),
+    sky: Sky,
     progress: &Progress,
 ) -> Result<Vec<RoomChange>> {
     const INTO_ROOM: f32 = 0.45;
@@ -135,34 +120,10 @@ fn compare(
             after.scene.building.room_at(point).filter(|room| rooms.iter().all(|known| known.id != room.id));
         rooms.extend(room.filter(|_| rooms.len() < MOST_ROOMS).cloned());
     }
-    let old = Vec::from_iter(
-        before.scene.building.rooms.iter().filter(|own| rooms.iter().any(|room| room.id == own.id)).cloned(),
-    );
-    let (was, is) = (figures(before, &old, day, progress)?, figures(after, &rooms, day, progress)?);
-    let change = |(room, after): (&Room, _)| RoomChange {
-        name: room.title(),
-        before: old.iter().position(|own| own.id == room.id).map(|own| was[own]),
-        after,
-    };
-    Ok(rooms.iter().zip(is).map(change).collect())
-}
-
-fn figures(
-    world: &World,
-    rooms: &[Room],
-    day: (TimeAndPlace, Option<f32>),
-    progress: &Progress,
-) -> Result<Vec<Figures>> {
-    let building = &world.scene.building;
-    let indices = Vec::from_iter(
-        rooms.iter().filter_map(|room| building.rooms.iter().position(|own| own.id == room.id)),
-    );
-    let mut study = DaylightStudy::new(day.0, day.1);
-    daylight::study_rooms(&mut study, world, indices.clone(), &|_| progress.advance_to(0.0))?;
-    let of_room = |(room, daylight): (&Room, &crate::light::study::RoomDaylight)| Figures {
-        area: room.area(),
-        daylight_factor: daylight.mean_of(|cell| cell.factor),
-        takes_wheelchair: can_enter(world, Body::WHEELCHAIR, room),
-    };
-    Ok(rooms.iter().zip(indices.iter().map(|own| &study.rooms[own])).map(of_room).collect())
+    let pair = Pair { worlds: [before, after], to_later: Affine3A::IDENTITY };
+    let all = pair.rooms();
+    let of_room = |room: &Room| all.iter().find(|own| own.id == room.id && own.after.is_some()).cloned();
+    let mut changes = Vec::from_iter(rooms.iter().filter_map(of_room));
+    pair.try_wheelchair(&mut changes, &Vec::from_iter(rooms.iter().map(Room::bounds)), progress)?;
+    pair.study_daylight(&mut changes, sky, progress).map(|()| changes)
 }

@@ -35,7 +35,7 @@ const OVERCAST_LUX: f32 = 10_000.0;
 static ACTIONS: &[ActionRow] =
     &[ActionRow::new("daylight", "Daylight", &[KeyCode::F5], Effect::Toggle(&PAGE))
         .in_review()
-        .in_toolbar(Group::See, Icon::Gauge, "Daylight", "Daylight factors and hours of sun, room by room")
+        .in_toolbar(Group::Check, Icon::Gauge, "Daylight", "Daylight factors and hours of sun, room by room")
         .in_menu("Daylight")];
 
 pub static PAGE: Page = Page::new(panel::show);

@@ -7,7 +7,7 @@ use glam::{Affine3A, Quat, Vec2, Vec3, Vec3Swizzles, vec3};
 
 use crate::math::{Aabb, BoundingVolume, Plane, Polygon, affine, clip, transform_bounds};
 use crate::model::AlphaMode;
-use crate::outputs::plan::outline::{Section, fill, is_wall, islands_seen_in};
+use crate::outputs::drawings::outline::{Section, fill, is_wall, islands_seen_in};
 use crate::render_scene::{Overlay, SectionBox};
 use crate::sim::World;
 use crate::ui::strokes::Strokes;
@@ -143,7 +143,7 @@ fn caps_on(world: &World, plane: &Plane, bounds: &Aabb) -> Vec<(Polygon, Color32
     let (region, height) = (transform_bounds(bounds, &to_frame), -plane.offset);
     let slice = Aabb::new(region.mins.with_y(height), region.maxs.with_y(height));
     let (mut faces, mut quads) = (Vec::new(), Vec::new());
-    for island in islands_seen_in(world, to_frame, slice, MIN_CAP_SIZE) {
+    for island in islands_seen_in(world, to_frame, slice, MIN_CAP_SIZE, |_| true) {
         let part = world.scene.part(island.part);
         // A door may move, and glass has no thickness to show, so neither gets a cap.
         if part.owner.is_some_and(|owner| world.scene.object(owner).is_door())

@@ -17,7 +17,7 @@ static ACTIONS: &[ActionRow] = &[
     ActionRow::new("dollhouse", "Dollhouse", &[KeyCode::Tab], Effect::Run(toggle)).in_review(),
     ActionRow::new("dollhouse", "Dollhouse", &[], Effect::Run(toggle_with_page))
         .in_review()
-        .in_toolbar(Group::See, Icon::Box, "Dollhouse", "See the building from above, cut open")
+        .in_toolbar(Group::Look, Icon::Box, "Dollhouse", "See the building from above, cut open")
         .on_when(|state| state.snapshot.visitor.dollhouse.as_ref().is_some_and(|own| own.plan.is_none())),
     ActionRow::new("storey_up", "Storey above", &[KeyCode::PageUp], Effect::Run(|| change_storey(1)))
         .in_review(),
@@ -166,6 +166,7 @@ fn show(rows: &mut Rows, state: &UiContext) {
         {
             rows.act(set_section_depth(depth as f32));
         }
+        super::share::drawings::shown_section(rows, state);
         rows.note(
             "Drag an amber handle to move a cut, and furniture to arrange it. Click a floor to go there.",
         );

@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use egui::color_picker::{Alpha, color_picker_hsva_2d};
-use egui::ecolor::Hsva;
+use egui::ecolor::{Hsva, HsvaGamma};
 use egui::{Color32, Id, Rect, Sense, StrokeKind, vec2};
 use glam::Vec3;
 
@@ -120,12 +119,12 @@ fn any_colour(rows: &mut Rows, colour: Vec3) -> Option<Vec3> {
     // Grey has no hue, so the one that was last set is kept.
     let kept =
         rows.recall::<Option<Hsva>>("hue").filter(|kept| Vec3::from(kept.to_rgb()).abs_diff_eq(colour, 1e-4));
-    let (mut mixed, side) = (kept.unwrap_or(Hsva::from_rgb(colour.into())), 0.62 * rows.width());
-    let picker = |ui: &mut egui::Ui| {
-        ui.spacing_mut().slider_width = side;
-        color_picker_hsva_2d(ui, &mut mixed, Alpha::Opaque)
-    };
-    let is_changed = rows.ui.scope(picker).inner;
+    let was = HsvaGamma::from(kept.unwrap_or(Hsva::from_rgb(colour.into())));
+    let shade = |at: egui::Vec2| HsvaGamma { s: at.x, v: 1.0 - at.y, ..was };
+    let hue = |at: egui::Vec2| HsvaGamma { h: at.x, s: 1.0, v: 1.0, a: 1.0 };
+    let shaded = spectrum(rows, "Shade", 130.0, vec2(was.s, 1.0 - was.v), shade).map(shade);
+    let turned = spectrum(rows, "Hue", 24.0, vec2(was.h, 0.5), hue).map(|at| HsvaGamma { h: at.x, ..was });
+    let (is_changed, mixed) = (shaded.or(turned).is_some(), Hsva::from(shaded.or(turned).unwrap_or(was)));
     rows.remember("hue", Some(mixed));
     let typed = rows.field("Code", &hex_colour(colour)).and_then(|code| {
         let digits = code.trim().trim_start_matches('#');
@@ -136,4 +135,32 @@ fn any_colour(rows: &mut Rows, colour: Vec3) -> Option<Vec3> {
         })
     });
     typed.or(is_changed.then(|| Vec3::from(mixed.to_rgb()).clamp(Vec3::ZERO, Vec3::ONE)))
+}
+
+/// A box of graded colours, with a ring at the one that is chosen. Returns where it is pressed. Places run from 0 to 1.
+fn spectrum(
+    rows: &mut Rows,
+    name: &str,
+    height: f32,
+    chosen: egui::Vec2,
+    colour_at: impl Fn(egui::Vec2) -> HsvaGamma,
+) -> Option<egui::Vec2> {
+    const CELLS: u32 = 12;
+    let (place, response) = rows.ui.allocate_exact_size(vec2(rows.width(), height), Sense::click_and_drag());
+    let mut mesh = egui::Mesh::default();
+    for (row, column) in (0..=CELLS).flat_map(|row| (0..=CELLS).map(move |column| (row, column))) {
+        let (at, corner) = (vec2(column as f32, row as f32) / CELLS as f32, row * (CELLS + 1) + column);
+        mesh.colored_vertex(place.lerp_inside(at), colour_at(at).into());
+        if row < CELLS && column < CELLS {
+            mesh.add_triangle(corner, corner + 1, corner + CELLS + 1);
+            mesh.add_triangle(corner + 1, corner + CELLS + 1, corner + CELLS + 2);
+        }
+    }
+    rows.ui.painter().add(mesh);
+    for (radius, colour) in [(7.5, Color32::BLACK), (6.0, Color32::WHITE)] {
+        rows.ui.painter().circle_stroke(place.lerp_inside(chosen), radius, (1.5, colour));
+    }
+    rows.output.note_place(rows.ui, name, place.center());
+    let pressed = response.interact_pointer_pos()?;
+    Some(((pressed - place.min) / place.size()).clamp(egui::Vec2::ZERO, egui::Vec2::splat(1.0)))
 }

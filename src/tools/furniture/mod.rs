@@ -25,7 +25,10 @@ static ACTIONS: &[ActionRow] = &[
         .in_review()
         .in_toolbar(Group::Change, Icon::Sofa, "Furniture", "Add furniture from the library")
         .in_menu("Furniture"),
-    ActionRow::new("arrange", "Arrange", &[], Effect::Toggle(&ARRANGE)).in_review().in_menu("Arrange"),
+    ActionRow::new("arrange", "Arrange", &[], Effect::Toggle(&ARRANGE))
+        .in_review()
+        .in_toolbar(Group::Change, Icon::Move, "Arrange", "Slide, copy, hide and put back furniture")
+        .in_menu("Arrange"),
     ActionRow::new("mark", "Movable or fixed", &[KeyCode::KeyX], Effect::Run(edits::toggle_movable))
         .in_review(),
     ActionRow::new(

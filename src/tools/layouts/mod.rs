@@ -15,7 +15,7 @@ const ROWS_PER_PAGE: usize = 4;
 static ACTIONS: &[ActionRow] = &[
     ActionRow::new("layouts", "Layouts", &[KeyCode::F9], Effect::Toggle(&PAGE))
         .in_review()
-        .in_toolbar(Group::HandOn, Icon::Layers, "Layouts", "Compare alternatives")
+        .in_toolbar(Group::Change, Icon::Layers, "Layouts", "Keep alternatives, and switch between them")
         .in_menu("Layouts"),
     ActionRow::new("next_layout", "Next layout", &[KeyCode::KeyL], Effect::Run(show_next)).in_review(),
 ];
@@ -39,7 +39,7 @@ pub fn show(id: AlternativeId) -> Action {
 pub fn show_next() -> Action {
     Action::answering(|visit| {
         let (all, shown) = (&visit.layout().alternatives, visit.layout().shown_index());
-        ensure!(all.len() > 1, "There is only this layout. The menu's Layouts page makes a copy of it");
+        ensure!(all.len() > 1, "There is only this layout. The Layouts page makes a copy of it");
         switch_to(visit, all[(shown + 1) % all.len()].id.clone())
     })
 }

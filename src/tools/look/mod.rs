@@ -14,14 +14,15 @@ use crate::ui::{Action, ActionRow, Effect, Group, Page, Tool, UiContext};
 const EXPOSURE_STEP: f32 = 0.5;
 const WHITE_BALANCE_STEP: f32 = 500.0;
 
-static ACTIONS: &[ActionRow] = &[ActionRow::new("look", "Look", &[KeyCode::F10], Effect::Toggle(&PAGE))
-    .in_toolbar(
-        Group::See,
-        Icon::Aperture,
-        "Look",
-        "A real or a white model, its surroundings, and the exposure",
-    )
-    .in_menu("Look")];
+static ACTIONS: &[ActionRow] =
+    &[ActionRow::new("look", "Appearance", &[KeyCode::F10], Effect::Toggle(&PAGE))
+        .in_toolbar(
+            Group::Look,
+            Icon::Aperture,
+            "Appearance",
+            "A real or a white model, its surroundings, and the exposure",
+        )
+        .in_menu("Appearance")];
 
 static PAGE: Page = Page::new(show);
 
@@ -45,7 +46,7 @@ pub fn surround(surroundings: Surroundings) -> Action {
 
 fn show(rows: &mut Rows, UiContext { snapshot, .. }: &UiContext) {
     let now = snapshot.appearance;
-    rows.caption("Look");
+    rows.caption("Appearance");
     rows.row(
         [
             ("Real", appearance::Look::Real),

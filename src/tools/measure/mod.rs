@@ -1,4 +1,4 @@
-//! The tape, which measures between points or across a room.
+//! The tape, which measures between points, across a room or round an area.
 
 use anyhow::{Context, Result};
 use egui::Color32;
@@ -8,9 +8,11 @@ use winit::keyboard::KeyCode;
 
 use super::{settings, undo};
 use crate::layout::{Measurement, MeasurementId, new_id};
+use crate::length;
 use crate::math::forward;
-use crate::sim::tape::{SnapKind, TapeMeasure};
+use crate::sim::tape::{SnapKind, TapeMeasure, TapeMode, area_within, sides_of};
 use crate::sim::{MOUSE, PointerMode};
+use crate::ui::labels::Label;
 use crate::ui::rows::{Rows, choice, pointer_choice};
 use crate::ui::theme::{ACCENT, ALLOWED, CARD, TEXT};
 use crate::ui::{
@@ -30,7 +32,7 @@ static ACTIONS: &[ActionRow] = &[
         .in_review(),
     ActionRow::new("measure", "Measure", &[], Effect::Toggle(&PAGE))
         .in_review()
-        .in_toolbar(Group::Change, Icon::Ruler, "Measure", "Measure between points, or across a room")
+        .in_toolbar(Group::Check, Icon::Ruler, "Measure", "Measure a length, a room or an area")
         .in_menu("Measure"),
 ];
 
@@ -45,6 +47,15 @@ static SPAN: PointerTool = PointerTool {
         "span",
         PointerMode::Aim,
         "Pull the trigger on a wall for the room's width, or on the floor for its height.",
+    )
+};
+
+pub static AREA: PointerTool = PointerTool {
+    family: "tape",
+    ..PointerTool::new(
+        "area",
+        PointerMode::Aim,
+        "Pull the trigger at each corner, and at the first one again.",
     )
 };
 
@@ -70,18 +81,25 @@ impl Tool for Measure {
             self.tape = TapeMeasure::default();
         }
         if has_tape_out(workspace) {
-            self.tape.update(workspace.visitor().aim, workspace.walkthrough.world(), *pointer == SPAN);
+            let modes = [(&SPAN, TapeMode::Span), (&AREA, TapeMode::Area)];
+            let mode = modes.into_iter().find(|own| own.0 == pointer).map_or(TapeMode::Line, |own| own.1);
+            self.tape.update(workspace.visitor().aim, workspace.walkthrough.world(), mode);
         }
-        workspace.interface.is_busy = self.tape.from.is_some();
-        let Some([from, to]) = self.tape.finished else { return Ok(()) };
-        let [start, end] = [from, to].map(|end| workspace.visit().frame().to_layout(end));
+        workspace.interface.is_busy = !self.tape.points.is_empty();
+        let Some(corners) = self.tape.finished.take() else { return Ok(()) };
+        let saved = Vec::from_iter(corners.iter().map(|&corner| workspace.visit().frame().to_layout(corner)));
         workspace.visit_mut().edit("measuring", |layout| {
-            layout.shown_mut().measurements.put(Measurement { id: new_id(), from: start, to: end });
+            let line = Measurement::line(new_id(), saved[0], saved[1]);
+            layout.shown_mut().measurements.put(Measurement { back_by: saved[2..].to_vec(), ..line });
             Ok(())
         })?;
-        // A headset shows the length on the line itself, and a card would hide it.
+        // A headset shows the figure on the measurement itself, and a card would hide it.
         if !workspace.visitor().in_vr() {
-            workspace.reply(workspace.settings.units.length(from.distance(to)));
+            let units = workspace.settings.units;
+            workspace.reply(match corners[..] {
+                [from, to] => units.length(from.distance(to)),
+                _ => units.quantity(length::Measure::Area, area_within(&corners).0.into()),
+            });
         }
         Ok(())
     }
@@ -91,7 +109,15 @@ impl Tool for Measure {
             annotator.length(ends, [MEASUREMENT_COLOUR, TEXT], 0.004);
         }
         self.tape.preview.into_iter().for_each(|ends| annotator.length(ends, [ACCENT; 2], 0.003));
-        self.tape.from.into_iter().for_each(|from| annotator.strokes.dot(from, [0.0, 0.014], ACCENT));
+        self.tape.points.iter().for_each(|&point| annotator.strokes.dot(point, [0.0, 0.014], ACCENT));
+        self.tape.points.windows(2).for_each(|ends| annotator.length([ends[0], ends[1]], [ACCENT; 2], 0.003));
+        let areas =
+            annotator.snapshot.layout.shown().measurements.iter().filter(|own| !own.back_by.is_empty());
+        for corners in Vec::from_iter(areas.filter_map(|own| annotator.snapshot.frame.corners(own))) {
+            let (area, at) = area_within(&corners);
+            let text = annotator.settings.units.quantity(length::Measure::Area, area.into());
+            annotator.labels.extend(annotator.is_in_sight(at).then_some(Label { at, text, colour: ALLOWED }));
+        }
         if let Some(cursor) = self.tape.cursor {
             // A corner gets the boldest mark, and a face the faintest.
             let (size, colour) = match cursor.kind {
@@ -113,7 +139,8 @@ impl Tool for Measure {
             {
                 return None;
             }
-            () if self.tape.from.is_some() => "click the other end  ·  Esc drops it",
+            () if *state.pointer == AREA => "click each corner, and then the first again  ·  Esc drops it",
+            () if !self.tape.points.is_empty() => "click the other end  ·  Esc drops it",
             () if *state.pointer == TAPE => {
                 "click a point  ·  right-click a wall or floor for the room  ·  <hide> removes  ·  <measure> ends"
             }
@@ -126,7 +153,7 @@ impl Tool for Measure {
     }
 
     fn go_back(&mut self, _: &mut Workspace) -> bool {
-        self.tape.from.take().is_some()
+        !std::mem::take(&mut self.tape.points).is_empty()
     }
 }
 
@@ -163,9 +190,10 @@ fn remove(visit: &mut Visit, id: Option<MeasurementId>) -> Result<String> {
 fn pointed_at(visit: &Visit) -> Option<MeasurementId> {
     let (ray, frame) = (visit.sim.visitor.pointing(), visit.frame());
     let off_ray = |line: &Measurement| {
-        let (from, to) = (frame.to_world(line.from).ok()?, frame.to_world(line.to).ok()?);
         let angle = |point: Vec3| (point - ray.translation).angle_between(forward(&ray));
-        let along = (0..=POINTING_SAMPLES).map(|i| from.lerp(to, f32::from(i) / f32::from(POINTING_SAMPLES)));
+        let along = sides_of(&frame.corners(line)?).into_iter().flat_map(|[from, to]| {
+            (0..=POINTING_SAMPLES).map(move |i| from.lerp(to, f32::from(i) / f32::from(POINTING_SAMPLES)))
+        });
         along.map(angle).reduce(f32::min).filter(|&angle| angle < POINTING_TOLERANCE)
     };
     let near = visit.layout().shown().measurements.iter().filter_map(|line| Some((off_ray(line)?, line)));
@@ -179,6 +207,7 @@ fn show(rows: &mut Rows, state: &UiContext) {
         pointer_choice("Point to point", &TAPE, state.pointer),
         pointer_choice("Across a room", &SPAN, state.pointer),
     ]);
+    rows.row([pointer_choice("Round an area", &AREA, state.pointer)]);
     rows.note(
         "Points snap to corners and edges. Across a room, a wall gives the width and a floor the height.",
     );

@@ -3,7 +3,7 @@
 use lucide_icons::Icon;
 use winit::keyboard::KeyCode;
 
-use super::{dollhouse, scenes, select};
+use super::{dollhouse, select};
 use crate::sim::Mode;
 use crate::ui::rows::{Rows, choice, link};
 use crate::ui::{Action, ActionRow, Effect, Group, Page, Tool, UiContext, WindowRequest};
@@ -16,7 +16,7 @@ static ACTIONS: &[ActionRow] = &[
         Group::General,
         Icon::Menu,
         "Menu",
-        "Scenes, settings, VR and all the rest",
+        "Settings, VR and every tool in one list",
     ),
     ActionRow::new(
         "help",
@@ -78,15 +78,15 @@ pub fn toggle() -> Action {
 }
 
 fn show(rows: &mut Rows, state: &UiContext) {
-    rows.caption("Scene");
-    scenes::scene_rows(rows, state);
-    buttons(rows, state, None);
-    if state.snapshot.mode == Mode::Review {
-        rows.caption("Review");
-        buttons(rows, state, Some(Mode::Review));
+    let is_review = state.snapshot.mode == Mode::Review;
+    buttons(rows, state, |group| !is_review || !group.is_some_and(Group::is_task));
+    for task in Group::TASKS.into_iter().filter(|task| is_review || task.group == Group::Look) {
+        rows.caption(task.name);
+        buttons(rows, state, |group| is_review && group == Some(task.group));
+        if task.group == Group::Look {
+            (state.tools.interface_of(state.snapshot.mode).camera_rows)(rows, state);
+        }
     }
-    rows.caption("Camera");
-    (state.tools.interface_of(state.snapshot.mode).camera_rows)(rows, state);
     rows.ui.add_space(4.0);
     rows.row([
         choice(if state.snapshot.visitor.in_vr() { "Leave VR" } else { "Enter VR" }, toggle_vr()),
@@ -94,10 +94,11 @@ fn show(rows: &mut Rows, state: &UiContext) {
     ]);
 }
 
-/// The menu's buttons from the table of actions: those for one mode, or those for every mode.
-fn buttons(rows: &mut Rows, state: &UiContext, mode: Option<Mode>) {
-    let all =
-        state.tools.rows().filter(|row| row.mode == mode).filter_map(|row| Some((row.menu_label?, row)));
+/// The menu's buttons from the table of actions, for some of the toolbar's groups.
+fn buttons(rows: &mut Rows, state: &UiContext, is_wanted: impl Fn(Option<Group>) -> bool) {
+    let offered = state.tools.rows().filter(|row| row.is_offered_in(state.snapshot.mode));
+    let wanted = offered.filter(|row| is_wanted(row.button.map(|own| own.group)));
+    let all = wanted.filter_map(|row| Some((row.menu_label?, row)));
     for row in Vec::from_iter(all).chunks(BUTTONS_PER_ROW) {
         rows.row(row.iter().map(|&(label, row)| match row.effect {
             Effect::Toggle(page) => link(label, page),

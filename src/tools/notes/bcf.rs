@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use crate::outputs::bcf;
 use crate::platform::desktop::FileKind;
-use crate::store;
+use crate::ui::destination::{self, Destination};
 use crate::ui::{Action, FileRequest, JobKind};
 
 pub static FILE: FileRequest = FileRequest {
@@ -34,16 +34,21 @@ pub fn read(path: PathBuf) -> Action {
     })
 }
 
-/// Saves the notes among the user's documents. The layout remembers what went out, to merge the answer against.
+/// Saves the notes. The layout remembers what went out, to merge the answer against.
 pub fn save() -> Action {
-    Action::sure(|workspace| {
-        let (visit, folder, scene) =
-            (workspace.visit(), workspace.documents.clone(), workspace.walkthrough.scene_number());
+    destination::save("Notes", "bcf", false, save_to)
+}
+
+fn save_to(destination: Destination) -> Action {
+    Action::sure(move |workspace| {
+        let (visit, destination, scene) =
+            (workspace.visit(), destination.clone(), workspace.walkthrough.scene_number());
         let (written, frame, imports) =
             (visit.layout().clone(), visit.frame().clone(), visit.document().imports().clone());
         workspace.jobs.start("Saving the notes", JobKind::Short, move |progress| {
             let (source, mut warning) = (imports.source(), None);
-            let path = store::create_numbered(&folder, &source.file_stem(), "bcf", |file| {
+            destination.replaced().map_or(Ok(()), |path| bcf::check_replaceable(path, &written))?;
+            let path = destination.write_with(|file| {
                 bcf::write(file, &written, &frame, &source.to_string(), imports.files(), progress)
                     .map(|found| warning = found)
             })?;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use egui::Color32;
 use glam::{Vec3, vec3};
+use lucide_icons::Icon;
 use serde_json::{Map, Value};
 use winit::keyboard::KeyCode;
 
@@ -14,13 +15,30 @@ use crate::sim::reach::Reach;
 use crate::sim::{Body, Visitor};
 use crate::ui::rows::{Rows, choice};
 use crate::ui::theme::{REFUSED, TEXT};
-use crate::ui::{Action, ActionRow, Annotator, Effect, Page, Tool, UiContext, Workspace};
+use crate::ui::{Action, ActionRow, Annotator, Effect, Group, Page, Tool, UiContext, Workspace};
 use crate::walkthrough::Snapshot;
 
 const REACH_COLOUR: Color32 = Color32::from_rgba_premultiplied(14, 96, 78, 110);
 
 static ACTIONS: &[ActionRow] = &[
-    ActionRow::new("person", "Person", &[], Effect::Toggle(&PAGE)).in_review().in_menu("Person"),
+    ActionRow::new("person", "Person", &[], Effect::Toggle(&PAGE))
+        .in_review()
+        .in_toolbar(
+            Group::Check,
+            Icon::PersonStanding,
+            "Person",
+            "Try it as someone else, and see what they reach",
+        )
+        .in_menu("Person"),
+    ActionRow::new("wheelchair", "Wheelchair", &[], Effect::Run(toggle_wheelchair))
+        .in_review()
+        .in_toolbar(
+            Group::Shortcut,
+            Icon::Accessibility,
+            "Wheelchair",
+            "Sit in a wheelchair, and see where it can go",
+        )
+        .on_when(|state| state.snapshot.visitor.body() == Body::WHEELCHAIR),
     ActionRow::new("next_body", "Next person", &[KeyCode::KeyB], Effect::Run(next_body)).in_review(),
     ActionRow::new("reach", "Shade the reach", &[KeyCode::KeyU], Effect::Run(toggle_reach)).in_review(),
 ];
@@ -110,6 +128,14 @@ fn shade(annotator: &mut Annotator, corners: [Vec3; 2]) {
 
 fn toggle_reach() -> Action {
     Action::set(|tool: &mut Person| tool.shows_reach ^= true)
+}
+
+fn toggle_wheelchair() -> Action {
+    Action::of(|tool: &mut Person, workspace| {
+        tool.shows_reach = workspace.visitor().body() != Body::WHEELCHAIR;
+        change_body(workspace, if tool.shows_reach { Body::WHEELCHAIR } else { Body::STANDING });
+        Ok(())
+    })
 }
 
 pub fn next_body() -> Action {

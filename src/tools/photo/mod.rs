@@ -3,23 +3,24 @@
 mod preview;
 mod viewfinder;
 
-use std::io::Write;
-use std::path::{Path, PathBuf};
-
 use anyhow::{Result, ensure};
 use image::{DynamicImage, ImageFormat};
+use lucide_icons::Icon;
 use serde_json::{Map, Value};
 
 use self::preview::Preview;
 use super::views;
 use crate::arrange::{ArrangeOptions, arrange};
 use crate::layout::{Lens, PhotoShape};
+use crate::outputs;
 use crate::photo::{self, Exposure, Request, Subject};
 use crate::stills::photos;
+use crate::ui::destination::{self, Destination};
 use crate::ui::rows::{Rows, choice};
-use crate::ui::{Action, ActionRow, Annotator, JobKind, Legend, Page, Tool, UiContext, Workspace};
+use crate::ui::{
+    Action, ActionRow, Annotator, Effect, Group, JobKind, Legend, Page, Tool, UiContext, Workspace,
+};
 use crate::walkthrough::Snapshot;
-use crate::{outputs, store};
 
 const SHAPES: [(&str, PhotoShape); 5] = [
     ("16:9", PhotoShape::Wide),
@@ -34,6 +35,10 @@ const F_NUMBERS: [(&str, Option<f32>); 4] =
     [("All sharp", None), ("f/2.8", Some(2.8)), ("f/1.4", Some(1.4)), ("f/0.7", Some(0.7))];
 const FOCUS_STEP: f32 = 1.2;
 
+static ACTIONS: &[ActionRow] = &[ActionRow::new("photo", "Photo", &[], Effect::Toggle(&PAGE))
+    .in_review()
+    .in_toolbar(Group::HandOn, Icon::Camera, "Photo", "Take a path-traced picture")];
+
 pub static PAGE: Page = Page::new(show);
 
 #[derive(Default)]
@@ -46,7 +51,7 @@ pub struct Photo {
 
 impl Tool for Photo {
     fn actions(&self) -> &'static [ActionRow] {
-        &[]
+        ACTIONS
     }
 
     fn update(&mut self, workspace: &mut Workspace) -> Result<()> {
@@ -87,7 +92,11 @@ pub fn set(change: impl Fn(&mut Lens) + Send + Sync + 'static) -> Action {
 
 /// Photographs what the user sees, at the window's own exposure.
 pub fn take() -> Action {
-    Action::of(|tool: &mut Photo, workspace| {
+    destination::save("Photo", "png", true, take_for)
+}
+
+fn take_for(destination: Destination) -> Action {
+    Action::of(move |tool: &mut Photo, workspace| {
         ensure!(
             workspace.visitor().dollhouse.is_none(),
             "A photo is taken where you stand. Leave the dollhouse first"
@@ -105,7 +114,7 @@ pub fn take() -> Action {
             .filter(|own| own.is_final() && lens.shape != PhotoShape::Panorama);
         let exposure = lighting.and_then(|own| own.level()).map_or(Exposure::Metered, Exposure::Level);
         let request = Request { camera: photos::camera(world, eye, &lens), size: lens.size(), exposure };
-        let (folder, stem, preview) = tool.begin(workspace)?;
+        let (preview, destination) = (tool.begin(workspace, &destination)?, destination.clone());
         workspace.jobs.start("Taking the photo", JobKind::Long, move |progress| {
             let picture = on_own_threads(|| {
                 photo::take(
@@ -115,7 +124,7 @@ pub fn take() -> Action {
                     Some(&|own| preview.set(own)),
                 )
             })?;
-            Ok(Action::notify(format!("saved {}", save(&folder, &[&stem, "photo"], &picture)?.display())))
+            destination.write(&png(&picture)?)
         });
         Ok(())
     })
@@ -126,7 +135,9 @@ pub fn take_all() -> Action {
     Action::of(|tool: &mut Photo, workspace| {
         let (lens, document) = (tool.lens, workspace.visit().document());
         let (imports, layout) = (document.imports().clone(), document.layout().clone());
-        let (folder, stem, preview) = tool.begin(workspace)?;
+        let (destination, folder) =
+            (Destination::among_documents(workspace, "Photo", "png", false), workspace.documents.clone());
+        let preview = tool.begin(workspace, &destination)?;
         workspace.jobs.start("Taking the photos", JobKind::Long, move |progress| {
             let model = arrange(
                 &imports,
@@ -135,7 +146,7 @@ pub fn take_all() -> Action {
                 &progress.silent(),
             )?;
             let save = |alternative: &str, viewpoint: &str, picture| {
-                save(&folder, &[&stem, alternative, viewpoint], &picture).map(drop)
+                destination.beside(&[alternative, viewpoint]).write(&png(&picture)?).map(drop)
             };
             on_own_threads(|| photos::take_all(&model, lens, progress, Some(&|own| preview.set(own)), save))?;
             let count = layout.alternatives.len() * layout.viewpoints.len();
@@ -146,17 +157,15 @@ pub fn take_all() -> Action {
 }
 
 impl Photo {
-    /// Gives the folder and the first part of the files' names. The folder is checked first, so that a bad one costs no wait.
-    fn begin(&mut self, workspace: &mut Workspace) -> Result<(PathBuf, String, Preview)> {
-        let (folder, stem) =
-            (workspace.documents.clone(), workspace.visit().document().imports().source().file_stem());
-        store::check_writable(&folder.join(format!("{stem}.png.new")))?;
+    /// The destination is checked first, so that a bad one costs no wait.
+    fn begin(&mut self, workspace: &mut Workspace, destination: &Destination) -> Result<Preview> {
+        destination.check()?;
         self.is_framing = false;
         // A headset's wearer watches it in the page.
         if !workspace.visitor().in_vr() {
             workspace.close_menu();
         }
-        Ok((folder, stem, self.preview.insert(Preview::default()).clone()))
+        Ok(self.preview.insert(Preview::default()).clone())
     }
 }
 
@@ -165,18 +174,8 @@ fn on_own_threads<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result<T>
     rayon::ThreadPoolBuilder::new().thread_name(|_| "photo".into()).build()?.install(work)
 }
 
-fn save(folder: &Path, names: &[&str], picture: &DynamicImage) -> Result<PathBuf> {
-    // A name is the user's own text, and must make neither a folder nor too long a path.
-    let plain = |name: &&str| {
-        String::from_iter(
-            name.chars().take(20).map(|c| if c.is_alphanumeric() || " -_".contains(c) { c } else { '_' }),
-        )
-    };
-    let (stem, png) = (
-        Vec::from_iter(names.iter().map(plain)).join(", "),
-        outputs::encode_picture(picture, ImageFormat::Png)?,
-    );
-    store::create_numbered(folder, &stem, "png", |file| Ok(file.write_all(&png)?))
+fn png(picture: &DynamicImage) -> Result<Vec<u8>> {
+    outputs::encode_picture(picture, ImageFormat::Png)
 }
 
 fn show(rows: &mut Rows, state: &UiContext) {

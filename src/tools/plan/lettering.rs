@@ -4,7 +4,8 @@ use egui::Color32;
 use glam::{Vec2, Vec3, Vec3Swizzles, vec2};
 
 use crate::math::{bounds_of, on_ground};
-use crate::outputs::plan::{Plan, PlanLayer};
+use crate::outputs::drawings::layers::Layer;
+use crate::outputs::drawings::plan::Plan;
 use crate::region::{self, Region};
 use crate::remodel::outline_of_room;
 use crate::sim::{PlanView, World};
@@ -44,8 +45,8 @@ impl Lettering {
         });
         let symbols = Plan::draw(world, storey, yaw, None).shapes.into_iter().flat_map(|shape| {
             let colour = match shape.layer {
-                PlanLayer::Door | PlanLayer::Stair => Some(INK),
-                PlanLayer::Glass => Some(GLASS),
+                Layer::Door | Layer::Stair => Some(INK),
+                Layer::Glass => Some(GLASS),
                 _ => None,
             };
             shape.lines.into_iter().filter_map(move |line| Some((line, colour?)))

@@ -12,7 +12,7 @@ use winit::keyboard::KeyCode;
 use self::lettering::Lettering;
 use super::dollhouse;
 use crate::job::{Derived, Job};
-use crate::outputs::plan::{self, picture};
+use crate::outputs::drawings::plan::{self, picture};
 use crate::ui::rows::{Rows, choice};
 use crate::ui::{Action, ActionRow, Annotator, Effect, Group, Minimap, Page, Tool, UiContext, Workspace};
 use crate::walkthrough::Snapshot;
@@ -23,7 +23,7 @@ static ACTIONS: &[ActionRow] = &[
         .in_review(),
     ActionRow::new("plan_view", "Plan", &[], Effect::Run(toggle_with_page))
         .in_review()
-        .in_toolbar(Group::See, Icon::Map, "Plan", "See a storey from straight above, to scale")
+        .in_toolbar(Group::Look, Icon::Map, "Plan", "See a storey from straight above, to scale")
         .on_when(|state| state.snapshot.visitor.plan_camera().is_some()),
 ];
 

@@ -6,7 +6,7 @@ use anyhow::Result;
 use lucide_icons::Icon;
 use winit::keyboard::KeyCode;
 
-use crate::catalogue::{BUILT_IN, Source};
+use crate::catalogue::Source;
 use crate::ui::rows::{Rows, choice, link};
 use crate::ui::{Action, ActionRow, Effect, FileRequest, Group, Page, Tool, UiContext, Workspace};
 use crate::walkthrough::Event;
@@ -15,8 +15,9 @@ use crate::walkthrough::Event;
 const CONFIRM_SECONDS: f64 = 5.0;
 
 static ACTIONS: &[ActionRow] = &[
-    ActionRow::new("open", "Open a file", &[KeyCode::KeyO], Effect::Run(|| MODEL.ask()))
-        .in_toolbar(Group::Start, Icon::FolderOpen, "Open", "Open a building's file")
+    ActionRow::new("open", "Open a file", &[KeyCode::KeyO], Effect::Run(|| MODEL.ask())),
+    ActionRow::new("open", "Open", &[], Effect::Toggle(&PAGE))
+        .in_toolbar(Group::Start, Icon::FolderOpen, "Open", "Open a file, a blank plot, the house or a game")
         .in_menu("Open…"),
     ActionRow::new("house", "House", &[KeyCode::Digit1, KeyCode::Numpad1], Effect::Run(|| by_key("house"))),
     ActionRow::new("rink", "Rink", &[KeyCode::Digit2, KeyCode::Numpad2], Effect::Run(|| by_key("rink"))),
@@ -30,6 +31,8 @@ static ACTIONS: &[ActionRow] = &[
 
 /// The page for someone who has named no scene.
 pub static START: Page = Page { is_greeting: true, ..Page::new(show_start) };
+
+static PAGE: Page = Page::new(show);
 
 static MODEL: FileRequest = FileRequest { title: "Open a model", kind: FileRequest::MODELS, then: open_file };
 
@@ -92,13 +95,6 @@ fn show_start(rows: &mut Rows, state: &UiContext) {
     rows.ui.heading("roomwalk");
     rows.note("Walk a building at true scale, and rearrange what is in it.");
     rows.row([choice("Open…", MODEL.ask()).on(true), link("Join a meeting", &super::meeting::PAGE)]);
-    if !state.settings.recent_files.is_empty() {
-        rows.caption("Recent");
-    }
-    for path in state.settings.recent_files.iter().map(Path::new) {
-        rows.row([choice(path.file_name().unwrap_or_default().to_string_lossy(), open_file(path.into()))]);
-    }
-    rows.caption("Built in");
     scene_rows(rows, state);
     rows.caption("To begin");
     rows.note(&state.keys.expand(
@@ -107,11 +103,41 @@ fn show_start(rows: &mut Rows, state: &UiContext) {
     ));
 }
 
-/// The built-in scenes share a row, and a file has the next to itself.
-pub fn scene_rows(rows: &mut Rows, state: &UiContext) {
-    for row in state.snapshot.scenes.chunks(BUILT_IN.len()) {
-        rows.row(row.iter().map(|source| {
-            choice(source.to_string(), open(source.clone())).on(Some(source) == state.snapshot.source)
-        }));
+fn show(rows: &mut Rows, state: &UiContext) {
+    rows.caption("Open");
+    rows.row([choice("A file…", MODEL.ask()).on(true)]);
+    scene_rows(rows, state);
+    rows.back_to_main();
+}
+
+fn scene_rows(rows: &mut Rows, state: &UiContext) {
+    let button = |source: &Source| {
+        let close = Action::either(
+            |workspace| workspace.interface.is_open(&PAGE),
+            Action::close_menu(),
+            Action::sure(|_| {}),
+        );
+        choice(source.to_string(), open(source.clone()).then(close)).on(Some(source) == state.snapshot.source)
+    };
+    // A file that is still on the list of scenes opens as it was asked for, with its layout and its unit.
+    let (files, built_in): (Vec<_>, Vec<_>) =
+        state.snapshot.scenes.iter().partition(|own| own.path().is_some());
+    let is_listed = |path: &Path| {
+        files
+            .iter()
+            .flat_map(|own| own.path())
+            .any(|own| std::path::absolute(own).is_ok_and(|own| own == path))
+    };
+    let recent = state.settings.recent_files.iter().map(Path::new).filter(|path| !is_listed(path));
+    let recent = recent
+        .map(|path| choice(path.file_name().unwrap_or_default().to_string_lossy(), open_file(path.into())));
+    let recent = Vec::from_iter(files.iter().copied().map(button).chain(recent));
+    if !recent.is_empty() {
+        rows.caption("Recent");
+    }
+    recent.into_iter().for_each(|own| rows.row([own]));
+    for (caption, are_games) in [("Built in", false), ("Games", true)] {
+        rows.caption(caption);
+        rows.row(built_in.iter().copied().filter(|own| own.game().is_some() == are_games).map(button));
     }
 }

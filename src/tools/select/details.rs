@@ -1,20 +1,13 @@
-//! What is selected: its class, size and properties, and where it stands.
-
-use egui::{Label, RichText};
-use serde_json::Value;
+//! What is selected: what can be done with it, and where it stands.
 
 use crate::layout::Addition;
-use crate::math::{Aabb, BoundingVolume};
-use crate::model::{Element, ObjectId};
+use crate::math::BoundingVolume;
+use crate::model::ObjectId;
 use crate::tools::furniture::selected_buttons;
 use crate::tools::furniture::stance::{self, Stance};
 use crate::ui::rows::{Rows, choice};
-use crate::ui::text::displayed;
-use crate::ui::theme::MUTED_TEXT;
 use crate::ui::{Action, UiContext};
 
-/// This many characters of a property's value are shown.
-const MAX_VALUE_LENGTH: usize = 300;
 /// Furniture can be sent this many metres from the building.
 const SITE_MARGIN: f32 = 50.0;
 /// A side can be given this many metres, or twice what it has.
@@ -29,7 +22,7 @@ pub fn show(rows: &mut Rows, state: &UiContext) {
         let (element, furniture) = (world.scene.element(last), visitor.selected_furniture(world));
         let others = visitor.selection.len() - 1;
         rows.caption(&if others > 0 { format!("Selected, with {others} more") } else { "Selected".into() });
-        rows.ui.add(Label::new(RichText::new(displayed(element.title())).size(17.0)).wrap());
+        rows.title(element.title());
         let is_all_furniture = furniture.len() == visitor.selection.len();
         let hide = (!is_all_furniture).then(|| choice("Hide", super::hide()));
         let others =
@@ -51,7 +44,13 @@ pub fn show(rows: &mut Rows, state: &UiContext) {
         let (bounds, is_furniture) = (world.element_bounds(last), !furniture.is_empty());
         let carried_to =
             bounds.filter(|_| is_furniture).map(|bounds| world.scene.building.storey_at(bounds.mins.y));
-        facts(rows, state, element, bounds.filter(|_| !is_furniture), carried_to.or(element.storey));
+        super::properties::show(
+            rows,
+            state,
+            element,
+            bounds.filter(|_| !is_furniture),
+            carried_to.or(element.storey),
+        );
     } else if rows.is_in_hand {
         rows.note("Point at anything, and pull the trigger.");
     }
@@ -92,58 +91,4 @@ fn stance_fields(rows: &mut Rows, state: &UiContext, object: ObjectId, is_alone:
             }
         }
     }
-}
-
-fn facts(rows: &mut Rows, state: &UiContext, element: &Element, bounds: Option<Aabb>, storey: Option<usize>) {
-    let building = &state.snapshot.world.scene.building;
-    let size = bounds.map(|bounds| {
-        let [x, y, z] = bounds.extents().to_array().map(|side| state.settings.units.length(side));
-        format!("{x} × {z}, {y} high")
-    });
-    rows.caption("About it");
-    for (name, value) in [
-        ("Class", Some(element.class.to_string())),
-        ("Type", element.type_name.as_deref().map(String::from)),
-        ("Size", size),
-        ("Storey", storey.and_then(|storey| building.storeys.get(storey)).map(|storey| storey.name.clone())),
-        ("Made of", Some(element.materials.join(", ")).filter(|all| !all.is_empty())),
-        (
-            "Id",
-            (!element.guessed.id
-                && element.id.0 != *element.name
-                && !element.id.0.starts_with(Addition::ID_PREFIX))
-            .then(|| element.id.0.clone()),
-        ),
-    ] {
-        value.into_iter().for_each(|value| fact(rows, name, &value));
-    }
-    for (set, values) in element.properties.iter() {
-        rows.caption(set);
-        for (name, value) in values.iter() {
-            match value {
-                Value::String(text) => fact(rows, name, text),
-                Value::Bool(is_so) => fact(rows, name, if *is_so { "Yes" } else { "No" }),
-                Value::Number(number) => fact(
-                    rows,
-                    name,
-                    &number.as_f64().map_or(number.to_string(), |exact| (exact as f32).to_string()),
-                ),
-                other => fact(rows, name, &other.to_string()),
-            }
-        }
-    }
-}
-
-fn fact(rows: &mut Rows, name: &str, value: &str) {
-    let widths = [0.36, 0.62].map(|share| share * rows.width());
-    let value: String = value.chars().take(MAX_VALUE_LENGTH).collect();
-    let texts = [RichText::new(displayed(name)).color(MUTED_TEXT), RichText::new(displayed(&value))];
-    rows.ui.horizontal_top(|ui| {
-        for (text, width) in texts.into_iter().zip(widths) {
-            ui.vertical(|ui| {
-                ui.set_width(width);
-                ui.add(Label::new(text.size(13.5)).wrap());
-            });
-        }
-    });
 }

@@ -1,6 +1,7 @@
 //! Selects elements, goes to them, and puts them out of view. None of that changes the layout.
 
 mod details;
+mod properties;
 mod tree;
 
 use anyhow::Context;

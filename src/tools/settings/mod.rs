@@ -12,7 +12,7 @@ use crate::settings::{
 use crate::sim::input::Turning;
 use crate::ui::rows::{MenuButton, Rows, choice, link};
 use crate::ui::theme::ACCENT;
-use crate::ui::{Action, ActionRow, Effect, Page, Tool, UiContext, Workspace};
+use crate::ui::{Action, ActionRow, Effect, Page, Tool, UiContext, WindowRequest, Workspace};
 
 const KEYS_PER_PAGE: usize = 6;
 
@@ -98,6 +98,13 @@ fn show_general(rows: &mut Rows, UiContext { settings, .. }: &UiContext) {
     rows.row([
         choice("Invert mouse", change(|settings| settings.invert_mouse ^= true)).on(settings.invert_mouse),
         link("Keys", &KEYS),
+    ]);
+    rows.row([
+        choice(
+            "Full screen",
+            Action::sure(|workspace| workspace.window.requests.push(WindowRequest::ToggleFullScreen)),
+        ),
+        choice("Frame times", Action::sure(|workspace| workspace.interface.toggle_frame_stats())),
     ]);
     rows.caption("Units and quality");
     rows.row(units(settings));

@@ -10,7 +10,7 @@ use crate::ui::{Action, ActionRow, Effect, Group, Page, Tool};
 
 static ACTIONS: &[ActionRow] = &[
     ActionRow::new("sun", "Sun", &[KeyCode::Digit7], Effect::Toggle(&PAGE))
-        .in_toolbar(Group::See, Icon::Sun, "Sun", "Set the hour, the date and north")
+        .in_toolbar(Group::Look, Icon::Sun, "Sun", "Set the hour, the date and north")
         .in_menu("Sun"),
     ActionRow::new(
         "earlier",

@@ -216,7 +216,7 @@ fn a_flat_is_traced_from_a_picture_with_snapping_and_typed_lengths() {
 #[test]
 fn a_page_of_a_pdf_is_a_plan_to_trace() {
     let (_computer, mut desk) = cottage(0.0);
-    desk.run(share::save(share::Handout::Plans(crate::outputs::PageFormat::Pdf)));
+    desk.run(share::save(share::Handout::Plans(crate::outputs::drawings::DrawingFormat::Pdf)));
     let sheet = crate::formats::read_sheet(&desk.saved_documents()[0], 1).unwrap();
     let ink = sheet.picture.pixels().filter(|pixel| pixel[0] < 80).count() as f32
         / sheet.picture.pixels().len() as f32;

@@ -106,6 +106,25 @@ impl Desk {
         self.step(Input::default());
     }
 
+    /// Every label of a button or a field that is shown.
+    pub fn labels(&mut self) -> Vec<String> {
+        (0..2).for_each(|_| self.use_interface(Vec::new()));
+        self.paint(Vec::new()).into_iter().map(|(label, _)| label).collect()
+    }
+
+    /// Clicks each in turn, once other threads have made it appear.
+    #[track_caller]
+    pub fn choose(&mut self, labels: &[&str]) {
+        for label in labels {
+            let has_come = (0..3000).any(|_| {
+                std::thread::sleep(Duration::from_millis(10));
+                self.labels().iter().any(|own| own == label)
+            });
+            assert!(has_come, "no {label:?} in {:?}", self.labels());
+            self.click_on(label);
+        }
+    }
+
     #[track_caller]
     pub fn click_on(&mut self, label: &str) {
         (0..2).for_each(|_| self.use_interface(Vec::new()));

@@ -4,7 +4,7 @@ use glam::vec3;
 
 use super::*;
 use crate::layout::{Note, NoteField};
-use crate::outputs::PageFormat;
+use crate::outputs::drawings::DrawingFormat;
 use crate::tools::daylight::Daylight;
 use crate::tools::share::{self, Handout};
 use crate::ui::widgets::Typed;
@@ -48,7 +48,7 @@ fn everything_works_on_what_is_on_screen_once_the_model_is_deleted_or_half_writt
         desk.frames(2, Mouse::default());
         assert!(desk.visitor().main_dragger().hovered().is_some(), "{}", desk.told());
         assert!(has_duct(&desk));
-        for handout in [Handout::Model, Handout::Plans(PageFormat::Svg), Handout::Report] {
+        for handout in [Handout::Model, Handout::Plans(DrawingFormat::Svg), Handout::Report] {
             desk.run(share::save(handout));
         }
         let saved = desk.saved_documents();
@@ -102,7 +102,7 @@ fn a_save_that_keeps_failing_is_shown_until_it_is_mended_and_quitting_offers_ano
     desk.workbench.ask_to_quit();
     assert!(!desk.has_quit());
     desk.click_on("Save them in another folder…");
-    let Some(crate::ui::WindowRequest::FileDialog(request, _)) = desk.window.requests.pop() else {
+    let Some(crate::ui::WindowRequest::FileDialog(request, ..)) = desk.window.requests.pop() else {
         panic!("no dialog")
     };
     desk.run((request.then)(computer.path("stick")));

@@ -7,6 +7,7 @@ mod desk;
 mod finding_layouts;
 mod finishing;
 mod furnishing;
+mod handing_on;
 mod keeping_work;
 mod large_buildings;
 mod linked_models;

@@ -72,7 +72,7 @@ fn one_click_takes_every_viewpoint_in_every_alternative_with_its_own_lens() {
     let mut saved = Vec::from_iter(saved);
     saved.sort();
     let expected = ["Layout 1", "Layout 2"].into_iter().flat_map(|own| {
-        [(format!("flat, {own}, View 1-1.png"), (48, 32)), (format!("flat, {own}, ___Hall-1.png"), (64, 32))]
+        [(format!("flat - {own} - Hall.png"), (64, 32)), (format!("flat - {own} - View 1.png"), (48, 32))]
     });
     assert_eq!(saved, Vec::from_iter(expected));
 }

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
-use egui::{Color32, RichText, Sense, Ui, vec2};
+use lucide_icons::Icon;
 use rustc_hash::FxHashSet;
 
 pub use self::colouring::ColourBy;
@@ -19,16 +19,24 @@ use crate::layout::LinkedModelId;
 use crate::model::ObjectKind;
 use crate::scene::Scene;
 use crate::ui::rows::{Rows, choice};
-use crate::ui::text::displayed;
-use crate::ui::widgets::is_found;
-use crate::ui::{Action, ActionRow, Effect, FileRequest, Legend, Page, Tool, UiContext, Work, Workspace};
+use crate::ui::widgets::{is_found, legend};
+use crate::ui::{
+    Action, ActionRow, Effect, FileRequest, Group, Legend, Page, Tool, UiContext, Work, Workspace,
+};
 
 const ROWS_PER_PAGE: usize = 4;
 /// The beginnings of the classes that services are hidden behind.
 const LININGS: [&str; 5] = ["Wall", "CurtainWall", "Covering", "Ceiling", "Roof"];
 
-static ACTIONS: &[ActionRow] =
-    &[ActionRow::new("trades", "Other trades", &[], Effect::Toggle(&PAGE)).in_review().in_menu("Trades")];
+static ACTIONS: &[ActionRow] = &[ActionRow::new("trades", "Other trades", &[], Effect::Toggle(&PAGE))
+    .in_review()
+    .in_toolbar(
+        Group::Check,
+        Icon::Cable,
+        "Trades",
+        "Add other trades' models, colour them and see through walls",
+    )
+    .in_menu("Trades")];
 
 static PAGE: Page = Page::new(show);
 static PROPERTIES: Page = Page::new(show_properties);
@@ -192,18 +200,4 @@ fn show_properties(rows: &mut Rows, state: &UiContext) {
         rows.note("The model has no such property.");
     }
     rows.back(&PAGE);
-}
-
-fn legend(ui: &mut Ui, entries: &[([u8; 3], String, usize)]) {
-    for &([red, green, blue], ref label, count) in entries {
-        ui.horizontal(|ui| {
-            let (swatch, _) = ui.allocate_exact_size(vec2(14.0, 14.0), Sense::hover());
-            ui.painter().rect_filled(swatch, 3, Color32::from_rgb(red, green, blue));
-            ui.set_max_width(260.0);
-            ui.add(
-                egui::Label::new(RichText::new(displayed(&format!("{label} ({count})"))).size(13.5))
-                    .truncate(),
-            );
-        });
-    }
 }

@@ -16,7 +16,7 @@ const ROWS_PER_PAGE: usize = 4;
 static ACTIONS: &[ActionRow] = &[
     ActionRow::new("views", "Views", &[KeyCode::F8], Effect::Toggle(&PAGE))
         .in_review()
-        .in_toolbar(Group::See, Icon::Bookmark, "Views", "Keep viewpoints, and go to them")
+        .in_toolbar(Group::Look, Icon::Bookmark, "Views", "Keep viewpoints, and go to them")
         .in_menu("Views"),
     ActionRow::new("keep_view", "Keep this view", &[KeyCode::KeyK], Effect::Run(keep)).in_review(),
     ActionRow::new("next_view", "Next view", &[KeyCode::KeyJ], Effect::Run(go_to_next)).in_review(),

@@ -119,8 +119,12 @@ fn cursor(visitor: &Visitor, has_panel: bool) -> CursorMode {
 }
 
 pub fn camera_rows(rows: &mut Rows, state: &UiContext) {
-    view_row(rows, state, ["First person", "Third person"]);
-    rows.stepper("Follow", format!("Follow at {:.1} m", state.snapshot.visitor.camera.follow_distance), zoom);
+    let visitor = state.snapshot.visitor;
+    rows.row([
+        choice("Third person", toggle_view()).on(visitor.camera.is_third_person),
+        choice("Fly", toggle_flight()).on(visitor.is_flying()),
+    ]);
+    rows.stepper("Follow", format!("Follow at {:.1} m", visitor.camera.follow_distance), zoom);
 }
 
 /// The labels are those of the first person and of the third.

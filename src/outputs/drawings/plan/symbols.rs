@@ -6,9 +6,10 @@ use std::ops::RangeInclusive;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::outline::{Polylines, WorldIsland};
 use crate::math::Aabb;
 use crate::model::{DoorLeaf, LeafMotion, ObjectId};
+use crate::outputs::drawings::outline::WorldIsland;
+use crate::outputs::drawings::polylines::Polylines;
 use crate::sim::{World, usual_swing};
 
 // Lengths are in metres.
@@ -20,6 +21,7 @@ const RISE: RangeInclusive<f32> = 0.09..=0.26;
 /// The distance from the middle of one tread to that of the next. The longest is onto a landing.
 const GOING: RangeInclusive<f32> = 0.12..=1.1;
 const MIN_TREADS: usize = 3;
+const MAX_FLIGHT_WIDTH: f32 = 1.5;
 const MAX_CANDIDATES: usize = 4000;
 const ARROW_HEAD: f32 = 0.16;
 
@@ -48,6 +50,34 @@ pub fn door(world: &World, object: ObjectId, leaf: DoorLeaf) -> Vec<Vec<Vec3>> {
     }
 }
 
+/// The same leaf, turned about its middle to lie along a direction. A leaf's own box may be a little askew, as that
+/// round two sliding panels on their two tracks is.
+pub fn turned_to(leaf: DoorLeaf, along: Vec3) -> DoorLeaf {
+    let span = along * leaf.span.length();
+    DoorLeaf { hinge: leaf.sill() - span / 2.0, span, ..leaf }
+}
+
+/// The part of a flight of stairs that a plan shows.
+pub struct Flight {
+    /// The middles of its treads, from the storey's floor onwards. There are at least [`MIN_TREADS`].
+    pub treads: Vec<Vec2>,
+    pub width: f32,
+    pub is_up: bool,
+}
+
+impl Flight {
+    /// An arrow along the flight, and the line where the plan cuts one that goes up.
+    pub fn symbol(&self) -> Polylines {
+        let [first, second, ..] = self.treads[..] else { return Polylines::new() };
+        let [.., before, head] = self.treads[..] else { return Polylines::new() };
+        let ahead = (head - before).normalize();
+        let barb = |turn: f32| head - Vec2::from_angle(turn).rotate(ahead) * ARROW_HEAD;
+        let shaft = [vec![first - (second - first) / 2.0], self.treads.clone()].concat();
+        let cut = self.is_up.then(|| break_line(head + ahead * 0.12, ahead, self.width));
+        [shaft, vec![barb(0.4), head, barb(-0.4)]].into_iter().chain(cut).collect()
+    }
+}
+
 /// Finds flights of stairs by their shape: level faces, each a step above the last and a step further on.
 #[derive(Default)]
 pub struct Stairs {
@@ -73,16 +103,16 @@ impl Stairs {
         );
     }
 
-    /// An arrow along each flight that leaves a floor, and where each begins, with whether it goes up.
-    pub fn symbols(mut self, floor: f32, is_seen: impl Fn(Vec3) -> bool) -> (Polylines, Vec<(Vec2, bool)>) {
+    /// The flights that leave a floor.
+    pub fn flights(mut self, floor: f32, is_seen: impl Fn(Vec3) -> bool) -> Vec<Flight> {
         self.treads.retain(|&(middle, _)| is_seen(middle));
-        let (mut lines, mut feet) = (Polylines::new(), Vec::<(Vec2, bool)>::new());
+        let mut flights = Vec::<Flight>::new();
         for (way, &(first, area)) in
             [1.0, -1.0].into_iter().flat_map(|way| self.treads.iter().map(move |tread| (way, tread)))
         {
-            let is_taken = feet
+            let is_taken = flights
                 .iter()
-                .any(|&(foot, is_up)| is_up == (way > 0.0) && foot.distance(first.xz()) < *GOING.end());
+                .any(|own| own.is_up == (way > 0.0) && own.treads[0].distance(first.xz()) < *GOING.end());
             if is_taken || !RISE.contains(&(way * (first.y - floor))) {
                 continue;
             }
@@ -97,27 +127,19 @@ impl Stairs {
                     .filter(|tread| GOING.contains(&going(tread)))
                     .min_by(|a, b| going(a).total_cmp(&going(b)))
             };
-            let flight = Vec::from_iter(std::iter::successors(Some(first), next).map(Vec3::xz));
-            if let [.., before, head] = flight[..]
-                && flight.len() >= MIN_TREADS
-            {
-                let (ahead, first_going) = ((head - before).normalize(), flight[1] - flight[0]);
-                let barb = |turn: f32| head - Vec2::from_angle(turn).rotate(ahead) * ARROW_HEAD;
-                lines.push(vec![barb(0.4), head, barb(-0.4)]);
-                if way > 0.0 {
-                    lines.push(break_line(head + ahead * 0.12, ahead, area / first_going.length()));
-                }
-                feet.push((flight[0] - first_going, way > 0.0));
-                lines.push([vec![flight[0] - first_going / 2.0], flight].concat());
+            let treads = Vec::from_iter(std::iter::successors(Some(first), next).map(Vec3::xz));
+            if treads.len() >= MIN_TREADS {
+                let width = (area / treads[0].distance(treads[1])).min(MAX_FLIGHT_WIDTH);
+                flights.push(Flight { treads, width, is_up: way > 0.0 });
             }
         }
-        (lines, feet)
+        flights
     }
 }
 
 /// The slanting line, with a kink in it, where the plan cuts a flight of this width.
 fn break_line(middle: Vec2, ahead: Vec2, width: f32) -> Vec<Vec2> {
-    let across = (ahead.perp() + ahead * 0.3) * width.min(1.5) / 2.0;
+    let across = (ahead.perp() + ahead * 0.3) * width / 2.0;
     let kink = |share: f32| middle + across * 0.06 * share + ahead * 0.09 * share;
     vec![
         middle - across,

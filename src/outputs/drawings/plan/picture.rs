@@ -2,8 +2,9 @@
 
 use tiny_skia::{Color, FillRule, LineJoin, Paint, PathBuilder, Pixmap, Stroke, Transform};
 
-use super::{LayerStyle, Plan};
+use super::Plan;
 use crate::model::Bitmap;
+use crate::outputs::drawings::layers::LayerStyle;
 
 /// The picture's longer side, in pixels.
 const LONG_SIDE: f32 = 640.0;

@@ -3,6 +3,7 @@
 use glam::{Affine3A, IVec3, Vec2, Vec3, Vec3Swizzles, vec2};
 use rustc_hash::FxHashMap;
 
+use super::polylines::Polylines;
 use crate::math::{Aabb, BoundingVolume, bounds_of, edges, on_ground, transform_bounds};
 use crate::model::PartId;
 use crate::sim::World;
@@ -17,15 +18,12 @@ const MAX_WALL_THICKNESS: f32 = 0.7;
 /// A fixed part that is more than this many metres tall is a wall.
 const MAX_FITTING_HEIGHT: f32 = 2.15;
 
-/// Lines of x and z. A closed one ends with the point that it began with.
-pub type Polylines = Vec<Vec<Vec2>>;
-
 /// One connected piece of a part's mesh, as triangles where it stands in the world now.
 pub struct WorldIsland {
     pub part: PartId,
     pub bounds: Aabb,
     pub triangles: Vec<[Vec3; 3]>,
-    is_solid: bool,
+    pub is_solid: bool,
 }
 
 /// Whether a part is tall enough for a wall, and no cupboard or the like.
@@ -40,10 +38,11 @@ pub fn islands_seen_in(
     to_frame: Affine3A,
     region: Aabb,
     min_size: f32,
+    is_wanted: impl Fn(PartId) -> bool,
 ) -> impl Iterator<Item = WorldIsland> {
     let in_world = transform_bounds(&region, &to_frame.inverse());
     let mut parts: Vec<_> =
-        world.spatial.parts_in(&in_world).filter(|&part| world.is_in_view(part)).collect();
+        world.spatial.parts_in(&in_world).filter(|&part| world.is_in_view(part) && is_wanted(part)).collect();
     parts.sort_unstable();
     parts.into_iter().flat_map(move |part| {
         let (mesh, transform) = world.spatial.placed_mesh(part);
