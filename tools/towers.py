@@ -65,7 +65,9 @@ def main(roomwalk: str, small: str, large: str, peer: list[str], scratch: Path) 
     empty_the_cache()
     for name in ("the first time", "after that"):
         walked, whole = until_walked(roomwalk, large, scratch / "trace")
-        print(f"| The window, {name} | Walked after {walked:.1f} s, and whole after {whole:.1f} s |", flush=True)
+        print(
+            f"| The window, {name} | Walked after {walked:.1f} s, and whole after {whole:.1f} s |", flush=True
+        )
     empty_the_cache()
     seconds, memory = measured(roomwalk, "shot", large, "-o", str(scratch / "tower.png"))
     print(f"| `shot` | {seconds:.0f} s and {memory:,.0f} MiB |")

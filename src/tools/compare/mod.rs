@@ -92,6 +92,13 @@ impl Tool for Compare {
             *self = Self::default();
         } else if workspace.events.contains(&Event::Reloaded) {
             self.last_export = self.imports.take();
+            // Someone who is walking, or at work on another page, is only told.
+            if !(workspace.interface.is_menu_open()
+                || workspace.window.has_mouse
+                || workspace.visitor().in_vr())
+            {
+                workspace.open_page(&PAGE);
+            }
         }
         if workspace.has_new_building() || self.imports.is_none() {
             self.imports = Some(workspace.visit().document().imports().clone());

@@ -90,7 +90,7 @@ fn a_new_export_is_compared_with_the_last_and_flipped_in_place() {
     export.element("IFCCOLUMN", "Post", [1.0, 1.0, 0.0], [1.2, 1.2, 2.45]);
     computer.write(MODEL, export.text());
     desk.until(|desk| desk.told().contains("Compare"));
-    desk.choose(&["Toolbar: Check", "Toolbar: Compare", "The export before", "Post"]);
+    desk.choose(&["The export before", "Post"]);
     let to_post = Vec3::new(1.1, 0.0, -1.1) - desk.visitor().feet();
     assert!(crate::math::wrap_angle(crate::math::yaw_of(to_post) - desk.visitor().camera.yaw).abs() < 0.3);
     assert!(desk.walkthrough.presentation.redline.is_some());

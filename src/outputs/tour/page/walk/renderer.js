@@ -171,38 +171,10 @@ export class Renderer {
     this.setTexture("windowShares", tableTexture("bytes", windowShares));
     this.setTexture("reflections", tableTexture("radiance", reflections));
     this.setTexture("probes", tableTexture("fourWords", probes));
-    const {
-      toSun,
-      sun,
-      zenith,
-      horizon,
-      cloud,
-      cloudCover,
-      isOvercast,
-      stars,
-      inShade,
-      ground,
-      groundLight,
-      wallDirection,
-      indoors,
-    } = facts;
-    Object.assign(this.uniforms, {
-      toSun,
-      sun,
-      zenith,
-      horizon,
-      cloud,
-      cloudCover,
-      isOvercast,
-      stars,
-      inShade,
-      ground,
-      groundLight,
-      wallDirection,
-    });
-    Object.assign(this.uniforms, {
-      indoorsMin: indoors[0],
-      indoorsMax: indoors[1],
+    // The shaders take the light's facts by their names.
+    Object.assign(this.uniforms, facts, {
+      indoorsMin: facts.indoors[0],
+      indoorsMax: facts.indoors[1],
       grade: this.facts.grade,
       isWhite: this.facts.look !== "real",
     });
