@@ -16,11 +16,6 @@ use self::values::{field_of_view, number, path_with_extension, point, scene_help
 use crate::meeting::{RelayAddress, USUAL_RELAY_PORT};
 use crate::render::MAX_FIXED_SCALE;
 
-/// In pixels, along either side.
-const MAX_PICTURE_SIDE: u32 = 8192;
-/// In metres. No survey grid goes this far.
-const MAX_COORDINATE: f64 = 1e9;
-
 /// Walk a building at true scale, at a desk or in a VR headset, and pick up what is in it.
 #[derive(Parser)]
 #[command(name = "roomwalk", version, args_conflicts_with_subcommands = true)]

@@ -9,6 +9,11 @@ use jiff::civil::{Date, Time};
 use crate::import::model_extensions;
 use crate::sim::Body;
 
+/// A picture has at most this many pixels along either side.
+const MAX_PICTURE_SIDE: u32 = 8192;
+/// No survey grid goes this many metres.
+const MAX_COORDINATE: f64 = 1e9;
+
 pub fn scene_help() -> String {
     format!("`house`, `rink`, `hockey`, `blank`, or the path of a model: .{}", model_extensions().join(", ."))
 }

@@ -90,7 +90,13 @@ class Wearer {
 
   /** @param {XRInputSource} source */
   handOf(source) {
-    const hand = this.hands.get(source) ?? { isPressed: false, isMeant: false, stick: "", pressedOnMenu: false, landing: null };
+    const hand = this.hands.get(source) ?? {
+      isPressed: false,
+      isMeant: false,
+      stick: "",
+      pressedOnMenu: false,
+      landing: null,
+    };
     this.hands.set(source, hand);
     return hand;
   }

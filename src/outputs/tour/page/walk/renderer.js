@@ -178,7 +178,7 @@ export class Renderer {
       grade: this.facts.grade,
       isWhite: this.facts.look !== "real",
     });
-    this.drawShadows(toSun, sun.some(Boolean));
+    this.drawShadows(facts.toSun, facts.sun.some(Boolean));
   }
 
   /** @param {number[]} toSun @param {boolean} isUp */
