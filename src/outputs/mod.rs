@@ -16,6 +16,7 @@ pub mod thumbnail;
 pub mod tour;
 
 use std::io::Cursor;
+use std::path::Path;
 
 use anyhow::{Context, Result};
 use base64::Engine;
@@ -84,7 +85,14 @@ pub fn project_title(model: &ArrangedModel) -> Option<String> {
     title_of_project(&model.layout, &model.world.scene.building, model.imports().source())
 }
 
-pub fn title_of_project(layout: &Layout, building: &Model, source: &Source) -> Option<String> {
+/// The project's title, or else its file's name.
+pub fn project_name(layout: &Layout, building: &Model, source: &Source) -> String {
+    let of_file =
+        || source.path().and_then(Path::file_stem).unwrap_or_default().to_string_lossy().into_owned();
+    title_of_project(layout, building, source).unwrap_or_else(of_file)
+}
+
+fn title_of_project(layout: &Layout, building: &Model, source: &Source) -> Option<String> {
     let built_in = || source.path().is_none().then(|| source.to_string());
     let typed = Some(layout.project.title.trim().to_owned()).filter(|own| !own.is_empty());
     typed.or(building.title.clone()).or_else(built_in)

@@ -13,6 +13,8 @@ use crate::sim::World;
 const SILL_BELOW_FLOOR: f32 = 0.3;
 /// Openings are numbered along rows of the plan that are this many metres deep.
 const ROW_DEPTH: f32 = 0.5;
+/// An upright window is no deeper than this many metres.
+const MAX_UPRIGHT_DEPTH: f32 = 0.7;
 
 /// One door or window. Lengths are in metres.
 #[derive(Clone, Debug)]
@@ -82,11 +84,17 @@ pub fn surveyed_openings(world: &World, survey: &Survey) -> Vec<ScheduledOpening
         is_door,
         storey: storey_of(&zone),
         width: zone.size().x,
-        height: zone.size().y,
+        height: height_of(&zone, is_door),
         sill: zone.foot().y - building.storeys[storey_of(&zone)].elevation,
         zone,
     });
     scheduled.collect()
+}
+
+/// A roof window is measured along its slope.
+fn height_of(zone: &Zone, is_door: bool) -> f32 {
+    let Vec3 { y, z, .. } = zone.size();
+    if !is_door && z > MAX_UPRIGHT_DEPTH.max(y / 2.0) { y.hypot(z) } else { y }
 }
 
 fn is_door(element: &Element) -> bool {

@@ -10,7 +10,7 @@ use anyhow::Result;
 use super::browser::FileRequest;
 use super::{Action, Workspace};
 use crate::outputs::destination::Inputs;
-use crate::outputs::title_of_project;
+use crate::outputs::project_name;
 use crate::store;
 
 /// Each part of a name has at most this many bytes, so that four fit in any file system's limit.
@@ -37,11 +37,7 @@ impl Destination {
         is_of_one_alternative: bool,
     ) -> Self {
         let (layout, source) = (workspace.layout(), workspace.visit().document().imports().source());
-        let of_file = || {
-            source.path().and_then(|own| own.file_stem()).unwrap_or_default().to_string_lossy().into_owned()
-        };
-        let project = title_of_project(layout, &workspace.visit().world().scene.building, source)
-            .unwrap_or_else(of_file);
+        let project = project_name(layout, &workspace.visit().world().scene.building, source);
         let alternative =
             Some(&*layout.shown().name).filter(|_| is_of_one_alternative && layout.alternatives.len() > 1);
         let stem = joined([&*project].into_iter().chain(alternative).chain([what]));

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use crate::project::{Project, assert_near, cottage};
 use crate::support::building::Building;
+use crate::support::{command, run};
 
 /// One sheet's lines, in metres, and its words. Each is given with its layer's class.
 struct Sheet {
@@ -227,4 +228,20 @@ fn a_tall_cupboard_is_no_wall_and_the_garden_is_left_off() {
     assert_near(sheets[0].area_of("wall"), 4.0 * 4.0 * 0.02);
     let [low, high] = sheets[0].corners_of("fitting");
     assert!((high - low).distance(dvec2(0.9, 0.6)) < 0.01, "{low} to {high}");
+}
+
+#[test]
+fn the_house_is_drawn_without_its_shrubs_and_with_neither_its_loft_nor_its_stair_filled_in() {
+    let folder = tempfile::tempdir().unwrap();
+    let sheets = |verb: &str| {
+        run(command(&format!("{verb} house --fresh -o out.svg")).current_dir(&folder)).done();
+        Sheet::all_in(&fs::read_to_string(folder.path().join("out.svg")).unwrap())
+    };
+    let plan = &sheets("plan")[0];
+    plan.assert_says("dimension", &["13.800 m", "9.600 m"]);
+    assert!(plan.corners_of("fitting")[1].y < plan.corners_of("wall")[1].y + 0.1);
+    // The walls, floors and roof that each section cuts come to about 15 m².
+    for section in &sheets("section")[..2] {
+        assert!((10.0..20.0).contains(&section.area_of("wall")), "{}", section.area_of("wall"));
+    }
 }

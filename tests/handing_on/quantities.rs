@@ -103,3 +103,15 @@ fn the_csv_suits_the_users_language_and_no_name_is_a_formula() {
         assert_eq!([&pieces[1], &pieces[3]], ["'=1+1;'@Tür \"A\"", "2"]);
     }
 }
+
+#[test]
+fn the_houses_floorboards_run_under_its_rug_and_its_widest_window_is_measured_without_its_curtains() {
+    let all = run(&mut command("quantities house --fresh")).done().json();
+    let boards = named(&all["finishes"], "Floorboards");
+    assert_eq!(boards["room"], "Living room");
+    assert!(
+        (figure(boards, "area_m2") - figure(named(&all["rooms"], "Living room"), "floor_m2")).abs() < 0.3,
+        "{boards}"
+    );
+    assert_near(figure(named(&all["openings"], "Main bedroom window 1"), "width"), 3.1);
+}

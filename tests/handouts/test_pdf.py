@@ -1,5 +1,7 @@
 """Our PDFs open in PDFium, which Chrome reads them with, and their words are text."""
 
+import json
+
 import pypdfium2
 from common import DATA, PICTURES, HandoutTest
 
@@ -34,3 +36,23 @@ class Pdf(HandoutTest):
         for wanted in ("Tür & <b>Zarge</b>", "Дверь", "=1+1", "Agreed", "Level 1", "Moved", "Added", "Crate"):
             self.assertIn(wanted, words)
         self.assertEqual(sum(pictures for _, _, pictures in pages), 1)
+
+    def test_the_report_shows_alternatives_side_by_side_and_says_once_what_they_share(self):
+        to = {"position": [0, 0, 3], "rotation": [0, 0, 0, 1]}
+        table = {"id": "added-1", "name": "Table", "from": {"library": "Dining table for six"}, "to": to}
+        table["size"] = [2, 0.7, 0.9]
+        paint = {"id": "f", "on": {"material": "Plaster"}, "colour": [0.4621, 0.1274, 0.0595]}
+        alternatives = [
+            {"id": "a", "name": "Plain", "additions": [table]},
+            {"id": "b", "name": "Warm", "additions": [table], "finishes": [paint]},
+        ]
+        prices = [{"id": "furniture: Table", "price": 1250}]
+        layout = self.folder / "two.json"
+        layout.write_text(json.dumps({"roomwalk_layout": 3, "alternatives": alternatives, "prices": prices}))
+        pages = self.pages("alternatives", "notes", DATA / "course.glb", "--layout", layout)
+        words = " ".join(words for _, words, _ in pages)
+        self.assertEqual(words.count("Table (2.000 m × 900 mm, 700 mm high)"), 1, words)
+        self.assertRegex(words, "Plain 1,250.00 Warm 1,250.00.*Changes in Warm.*paint #b56445")
+        self.assertEqual(pages[0][2], 2)
+        first = self.enterContext(pypdfium2.PdfDocument(self.folder / "alternatives.pdf"))[0]
+        self.assertIn((0xB5, 0x64, 0x45), [colour for _, colour in first.render().to_pil().getcolors(1 << 20)])

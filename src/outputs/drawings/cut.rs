@@ -13,6 +13,10 @@ use crate::region::{self, Region};
 const MIN_SIZE: f32 = 0.04;
 /// A line within this many metres of the fabric is on it.
 const ON_FABRIC: f32 = 0.002;
+/// In a section, a space between faces that is twice this many metres across is hollow, as one under a stair is. It is
+/// drawn with a lining.
+const HOLLOW: f32 = 0.5;
+const LINING: f32 = 0.2;
 
 pub struct Cut {
     /// The solid walls, columns and floors.
@@ -60,7 +64,11 @@ impl Cut {
                 }
             }
         }
-        let between_faces = region::tidied(area_within(&Section::between(&faces, region).solid));
+        let mut between_faces = region::tidied(area_within(&Section::between(&faces, region).solid));
+        if !is_plan {
+            let hollows = region::offset(&region::offset(&between_faces, -HOLLOW), HOLLOW - LINING);
+            between_faces = region::without(&between_faces, &hollows);
+        }
         let (mut open, mut details): (Vec<_>, Vec<_>) =
             details.into_iter().partition(|shape| matches!(shape.layer, Layer::Line | Layer::Joinery));
         let filled = region::offset(&between_faces, ON_FABRIC);

@@ -4,7 +4,7 @@ use glam::{Affine3A, IVec3, Vec2, Vec3, Vec3Swizzles, vec2};
 use rustc_hash::FxHashMap;
 
 use super::polylines::Polylines;
-use crate::math::{Aabb, BoundingVolume, bounds_of, edges, on_ground, transform_bounds};
+use crate::math::{Aabb, BoundingVolume, Polygon, bounds_of, clip, edges, on_ground, transform_bounds};
 use crate::model::PartId;
 use crate::sim::World;
 
@@ -73,14 +73,10 @@ pub struct Section {
 }
 
 impl Section {
-    fn of(edges: impl Iterator<Item = [Vec3; 2]>, is_solid: bool) -> Self {
+    fn of(lines: Polylines, is_solid: bool) -> Self {
         let (closed, open): (Polylines, Polylines) =
-            join_edges(edges).into_iter().partition(|line| line.first() == line.last());
-        let sides =
-            closed.iter().flat_map(|line| line.windows(2).map(|pair| (pair[0] - line[0], pair[1] - line[0])));
-        let (twice_area, length) =
-            sides.fold((0.0, 0.0), |(area, length), (a, b)| (area + a.perp_dot(b), length + a.distance(b)));
-        match is_solid || twice_area.abs() < MAX_WALL_THICKNESS * length {
+            lines.into_iter().partition(|line| line.first() == line.last());
+        match is_solid || is_thin(&closed) {
             true => Self { solid: closed, rest: open },
             false => Self { solid: Polylines::new(), rest: [closed, open].concat() },
         }
@@ -93,8 +89,30 @@ impl Section {
             line.iter().all(|&point| region.contains_local_point(on_ground(point).with_y(region.mins.y)))
         };
         let sides = faces.iter().filter(is_within).flat_map(|line| line.windows(2));
-        Self::of(sides.map(|pair| [on_ground(pair[0]), on_ground(pair[1])]), false)
+        let mut lines = join_edges(sides.map(|pair| [on_ground(pair[0]), on_ground(pair[1])]));
+        // A wide ring with no other in it or round it is a void, such as a loft, and says nothing of the walls.
+        let boxes = Vec::from_iter(lines.iter().map(|line| bounds_of(line.iter().copied().map(on_ground))));
+        let is_nested =
+            |own: &Aabb, other: &Aabb| own != other && (own.contains(other) || other.contains(own));
+        let mut own_boxes = boxes.iter();
+        let voids = Vec::from_iter(lines.extract_if(.., |line| {
+            let own = own_boxes.next().expect("each line has a box");
+            let mut walls =
+                boxes.iter().filter(|other| other.extents().xz().min_element() > MAX_WALL_THICKNESS);
+            !is_thin(std::slice::from_ref(line)) && !walls.any(|other| is_nested(own, other))
+        }));
+        let Self { solid, rest } = Self::of(lines, false);
+        Self { solid, rest: [rest, voids].concat() }
     }
+}
+
+/// Whether what closed lines enclose is, on the whole, no thicker than a wall.
+fn is_thin(closed: &[Vec<Vec2>]) -> bool {
+    let sides =
+        closed.iter().flat_map(|line| line.windows(2).map(|pair| (pair[0] - line[0], pair[1] - line[0])));
+    let (twice_area, length) =
+        sides.fold((0.0, 0.0), |(area, length), (a, b)| (area + a.perp_dot(b), length + a.distance(b)));
+    twice_area.abs() < MAX_WALL_THICKNESS * length
 }
 
 impl WorldIsland {
@@ -109,19 +127,26 @@ impl WorldIsland {
                 edges(triangle).find_map(|(a, b)| through(b, a))?,
             ])
         };
-        Section::of(self.triangles.iter().filter_map(crossing), self.is_solid)
+        Section::of(join_edges(self.triangles.iter().filter_map(crossing)), self.is_solid)
     }
 
     /// The height of its highest upward face within a region, and the outline of all such faces.
     pub fn top(&self, region: &Aabb) -> (f32, Polylines) {
         let facing = |up: f32| {
-            let faces = self.triangles.iter().filter(move |&&[a, b, c]| {
+            let faces = self.triangles.iter().filter(|&&[a, b, c]| {
                 (b - a).cross(c - a).normalize_or_zero().y * up > 0.02
-                    && (region.mins.y..region.maxs.y).contains(&((a.y + b.y + c.y) / 3.0))
                     && bounds_of([a, b, c]).intersects(region)
             });
-            let height = faces.clone().flatten().map(|corner| corner.y).fold(f32::MIN, f32::max);
-            (height, join_edges(faces.flat_map(|corners| edges(corners).map(<[_; 2]>::from))))
+            // A sloping face is drawn as far as it lies below the cut.
+            let within = |corners: &[Vec3; 3]| {
+                clip(&clip(&Polygon::from_iter(*corners), |at| region.maxs.y - at.y), |at| {
+                    at.y - region.mins.y
+                })
+            };
+            let faces =
+                Vec::from_iter(faces.map(within).filter(|own| own.iter().any(|at| at.y < region.maxs.y)));
+            let height = faces.iter().flatten().map(|corner| corner.y).fold(f32::MIN, f32::max);
+            (height, join_edges(faces.iter().flat_map(|corners| edges(corners).map(<[_; 2]>::from))))
         };
         // A sheet may be wound either way.
         Some(facing(1.0))

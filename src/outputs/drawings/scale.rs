@@ -7,8 +7,9 @@ use crate::length::UnitSystem;
 pub const BORDER: f32 = 10.0;
 pub const TITLE_BLOCK_HEIGHT: f32 = 30.0;
 /// The scales of a metric scale rule, and the imperial ones from an inch to the foot, down.
-const METRIC_SCALES: &[f32] =
-    &[10.0, 20.0, 25.0, 50.0, 100.0, 125.0, 200.0, 250.0, 500.0, 1000.0, 1250.0, 2000.0, 2500.0, 5000.0];
+const METRIC_SCALES: &[f32] = &[
+    10.0, 20.0, 25.0, 50.0, 75.0, 100.0, 125.0, 200.0, 250.0, 500.0, 1000.0, 1250.0, 2000.0, 2500.0, 5000.0,
+];
 const IMPERIAL_SCALES: &[f32] =
     &[12.0, 16.0, 24.0, 32.0, 48.0, 64.0, 96.0, 128.0, 192.0, 240.0, 384.0, 600.0, 1200.0, 2400.0, 4800.0];
 /// A drawing that takes up less than this share of its sheet's width and height looks lost on it.

@@ -14,8 +14,12 @@ use crate::sim::World;
 const MAX_PROJECTION: f32 = 3.0;
 /// What is this near to the walls is fixed to them.
 const TOUCHING: f32 = 0.03;
+/// A large thing that reaches less far over the walls, as a tree's crown may, only stands beside them.
+const MIN_OVERLAP: f32 = 1.0;
 /// A shorter wall is a post, and no part of the building's outline.
 pub const MIN_WALL_LENGTH: f32 = 0.5;
+/// A downpipe or a pier is shorter than this, and does not make the building larger.
+const MIN_OUTSIDE_WALL_LENGTH: f32 = 1.2;
 /// A part that is this wide each way is a floor or a roof.
 const MIN_SLAB_WIDTH: f32 = 1.8;
 const STATED_FABRIC: &[&str] = &[
@@ -96,7 +100,7 @@ impl<'a> Subject<'a> {
                 && !leafy.contains(&element)
                 && !is_any(scene.element(element), GUESSED_FABRIC)
                 && boxes[part].extents().y > 1.0
-                && boxes[part].extents().xz().max_element() > MIN_WALL_LENGTH
+                && boxes[part].extents().xz().max_element() > MIN_OUTSIDE_WALL_LENGTH
                 && covers([indoors.mins.xz() - 0.1, indoors.maxs.xz() + 0.1], &boxes[part])
         };
         let walls = (0..boxes.len()).filter(is_outline).flat_map(|part| [boxes[part].mins, boxes[part].maxs]);
@@ -175,8 +179,9 @@ impl Standing<'_> {
         let is_near = |bounds: &Aabb| covers([low - MAX_PROJECTION, high + MAX_PROJECTION], bounds);
         let bounds = if is_near(whole) { whole } else { own };
         let (size, middle) = (bounds.extents(), bounds.center().xz());
-        let touches =
-            bounds.mins.xz().cmplt(high + TOUCHING).all() && bounds.maxs.xz().cmpgt(low - TOUCHING).all();
+        let [touches, overlaps] = [TOUCHING, -MIN_OVERLAP].map(|margin| {
+            bounds.mins.xz().cmplt(high + margin).all() && bounds.maxs.xz().cmpgt(low - margin).all()
+        });
         let is_flat = size.xz().min_element() > MIN_SLAB_WIDTH.max(3.0 * size.y);
         let is_site = is_any(element, SITE) && size.xz().min_element() > MIN_SLAB_WIDTH;
         let is_built =
@@ -193,7 +198,7 @@ impl Standing<'_> {
             || (!element.guessed.class && is_any(element, &["Stair", "Ramp"]));
         let is_building = match is_near(bounds) {
             true => middle.clamp(low, high) == middle || is_attached,
-            false => touches,
+            false => overlaps || (touches && is_built),
         };
         (!is_building).then_some(Substance::Garden)
     }

@@ -14,7 +14,7 @@ use crate::arrange::ArrangedModel;
 use crate::length::UnitSystem;
 use crate::outputs::daylight::DaylightMeasure;
 use crate::outputs::paper::{outline, shortened, width_of, wrapped};
-use crate::outputs::{logo_address, project_title};
+use crate::outputs::{logo_address, project_name};
 
 // Lengths are millimetres on paper.
 
@@ -72,7 +72,7 @@ impl TitleFields {
             typed => typed.to_owned(),
         };
         Self {
-            project: project_title(model).unwrap_or_else(|| model.imports().source().to_string()),
+            project: project_name(&model.layout, &model.world.scene.building, model.imports().source()),
             client: either(&typed.client, &stated.client),
             practice: either(&typed.practice, &stated.practice),
             revision: either(&typed.revision, &stated.revision),
@@ -191,7 +191,7 @@ fn draw_notes(canvas: &mut Canvas, [low, high]: [Vec2; 2], caption: &Caption) {
         }
         at.y += 6.2;
     }
-    let lines_at = |size: f32| wrapped(&caption.notes.join(" "), size, (high.x - at.x - 3.0) * 1.08);
+    let lines_at = |size: f32| wrapped(&caption.notes.join(" "), size, high.x - at.x - 3.0);
     let fits = |&size: &f32| at.y + 1.25 * size * (lines_at(size).len() as f32 - 0.5) < high.y;
     let size = NOTE_SIZES.into_iter().find(fits).unwrap_or(NOTE_SIZES[3]);
     for (i, line) in lines_at(size).iter().enumerate() {

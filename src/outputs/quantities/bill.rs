@@ -139,10 +139,6 @@ impl Bill {
         Self(items)
     }
 
-    pub fn of_trade(&self, trade: Trade) -> impl Iterator<Item = &Item> {
-        self.0.iter().filter(move |item| item.trade == trade)
-    }
-
     /// What has no price counts for nothing.
     pub fn total(&self, prices: &List<Price>) -> f64 {
         self.0.iter().filter_map(|item| item.cost(prices)).sum::<f64>() + 0.0

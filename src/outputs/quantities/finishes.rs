@@ -62,6 +62,7 @@ pub fn measure(model: &ArrangedModel, progress: &Progress) -> Result<(Vec<RoomSu
         own.areas.iter().for_each(|&(surface, part, area)| add(part, surface, Some(room), area));
         measured.extend(own.areas.iter().map(|own| own.1).filter(|&part| world.owner(part).is_some()));
     }
+    let seen = FxHashSet::from_iter(surfaces.iter().flat_map(|own| &own.areas).map(|own| own.1));
     for part in skirtings {
         if let Some(FinishTarget::Room { point, .. }) = target_of(part)
             && let Some(room) = model.frame().to_world(*point).ok().and_then(room_at)
@@ -73,7 +74,7 @@ pub fn measure(model: &ArrangedModel, progress: &Progress) -> Result<(Vec<RoomSu
     for part in (0..scene.part_count()).filter(is_left) {
         for (in_front, area) in bare_faces(world, part) {
             let room = room_at(in_front);
-            if room.is_none() || !is_fabric(world, part) {
+            if room.is_none() || !seen.contains(&part) {
                 add(part, Surface::Other, room, area);
             }
         }

@@ -56,6 +56,8 @@ pub struct RoomSurfaces {
 struct Layer {
     part: PartId,
     region: Region,
+    /// The area of all that it has within the room, before anything covers it.
+    whole_area: f32,
     /// The cosine of its tilt from the frame. It is negative if the part faces away.
     facing: f32,
 }
@@ -100,7 +102,7 @@ impl RoomSurfaces {
         ] {
             let frame = FaceFrame::through(middle.with_y(level), normal);
             let extent = region::mapped(&outline, |at| frame.flatten(on_ground(at)));
-            measured.add(surface, &seen_through(&frame, extent, &triangles, depths, 0.25));
+            measured.add(surface, &seen_through(world, &frame, extent, &triangles, depths, 0.25));
         }
         for (from, to) in region::sides(&outline) {
             let (along, length) = (to - from).normalize_and_length();
@@ -116,7 +118,7 @@ impl RoomSurfaces {
             });
             let foot = [from, to].map(|end| frame.flatten(on_ground(end).with_y(level)));
             let extent = region::covered_by([Vec::from_iter(foot.into_iter().chain(under_ceiling))]);
-            let seen = seen_through(&frame, extent, &triangles, [-NEAR, NEAR], 0.9);
+            let seen = seen_through(world, &frame, extent, &triangles, [-NEAR, NEAR], 0.9);
             let [low, high] = SKIRTING_BAND;
             let band = region::rectangle(vec2(-length, low), vec2(length, high));
             let in_band = seen.iter().map(|layer| region::area(&region::common(&layer.region, &band)));
@@ -140,6 +142,7 @@ impl RoomSurfaces {
 /// What is seen of some triangles through `extent`, by an eye that looks against the frame's normal. Those that are
 /// outside the `depths`, or face the eye less than `least_facing`, are left out.
 fn seen_through(
+    world: &World,
     frame: &FaceFrame,
     mut extent: Region,
     triangles: &[PartTriangle],
@@ -163,17 +166,33 @@ fn seen_through(
         let region = region::tidied(region::common(&region::covered_by(triangles), &extent));
         let ([low, high], facing) = (region::corners(&region), normal.dot(frame.normal));
         let depth = (frame.lift(low.midpoint(high)) - point).dot(normal) / facing;
-        (!region.is_empty()).then_some(((depth / SAME_DEPTH).round() as i32, Layer { part, region, facing }))
+        let layer = Layer { part, whole_area: region::area(&region), region, facing };
+        (!layer.region.is_empty()).then_some(((depth / SAME_DEPTH).round() as i32, layer))
     });
     let mut layers = Vec::from_iter(layers);
     // Of two faces in one plane, the smaller is the one that is drawn.
-    layers.sort_by_cached_key(|(depth, own)| {
-        (*depth, own.facing < 0.0, region::area(&own.region).to_bits(), own.part)
-    });
-    let uncovered = layers.into_iter().map(|(_, layer)| {
+    layers.sort_by_key(|(depth, own)| (*depth, own.facing < 0.0, own.whole_area.to_bits(), own.part));
+    let fittings = Vec::from_iter(layers.iter().map(|(depth, own)| {
+        let behind = layers.iter().filter(|(other, _)| other > depth).map(|(_, other)| other);
+        is_fitting(world, own, behind)
+    }));
+    let layers = layers.into_iter().zip(fittings).filter(|(_, is_fitting)| !is_fitting).map(|(own, _)| own);
+    let uncovered = layers.map(|(_, layer)| {
         let region = region::common(&layer.region, &extent);
         extent = region::without(&extent, &layer.region);
         Layer { region, ..layer }
     });
     uncovered.collect()
+}
+
+/// Where a file does not say what a thing is, a small one in front of a large face is a rug, a picture or a shelf.
+fn is_fitting<'a>(world: &World, layer: &Layer, mut behind: impl Iterator<Item = &'a Layer>) -> bool {
+    let is_backed_by = |other: &Layer| {
+        other.facing > 0.0
+            && other.whole_area > 2.0 * layer.whole_area
+            && region::area(&region::common(&layer.region, &other.region)) > layer.whole_area / 2.0
+    };
+    world.owner(layer.part).is_none()
+        && world.scene.element(world.scene.part(layer.part).element).guessed.class
+        && behind.any(is_backed_by)
 }

@@ -87,7 +87,18 @@ impl Summary {
         lines.extend(staged.into_iter().map(|(room, places)| {
             Line::new(added, format!("{room}: furnished with {} pieces", places.len()), places)
         }));
-        lines.extend(shown.finishes.iter().map(|finish| finish_line(model, finish)));
+        let mut recovered = BTreeMap::<String, Vec<Line>>::new();
+        for finish in &shown.finishes {
+            match finish.staged && matches!(finish.on, FinishTarget::Element { .. }) {
+                true => recovered.entry(title_of(finish)).or_default().push(finish_line(model, finish)),
+                false => lines.push(finish_line(model, finish)),
+            }
+        }
+        lines.extend(recovered.into_iter().map(|(title, own)| Line {
+            text: format!("The model's own furniture, in {} places: {title}", own.len()),
+            places: own.iter().flat_map(|line| line.places.clone()).collect(),
+            ..own[0].clone()
+        }));
         let swatches = shown.finishes.iter().filter_map(|own| Some((own.title(), swatch_of(own)?))).collect();
         Self { name: shown.name.clone(), lines, bill: Bill::of(quantities, units), swatches }
     }
@@ -120,11 +131,14 @@ fn finish_line(model: &ArrangedModel, finish: &Finish) -> Line {
             (format!("{face} in {}", room_of(model, in_room)), Some(in_room))
         }
     };
-    let paint = if finish.surface.is_none() { "paint " } else { "" };
     Line {
         swatch: swatch_of(finish),
-        ..Line::new(HEADINGS[4], format!("{what}: {paint}{}", finish.title()), place)
+        ..Line::new(HEADINGS[4], format!("{what}: {}", title_of(finish)), place)
     }
+}
+
+fn title_of(finish: &Finish) -> String {
+    format!("{}{}", if finish.surface.is_none() { "paint " } else { "" }, finish.title())
 }
 
 /// The user's own picture has no one colour.

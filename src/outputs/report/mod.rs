@@ -39,7 +39,7 @@ pub fn write(
         Note::day_of(&Note::now()),
         notes.len()
     );
-    let title = super::project_title(model).unwrap_or(model.imports().source().to_string());
+    let title = super::project_name(&model.layout, &model.world.scene.building, model.imports().source());
     let mut flow = Flow::new(&title, &about);
     if !views.is_empty() {
         flow.chapter("The alternatives");
@@ -71,7 +71,7 @@ pub fn write(
         }
         write_lines(&mut flow, own);
     }
-    summaries.iter().for_each(|summary| write_bill(&mut flow, summary, prices, units));
+    write_bills(&mut flow, summaries, prices, units);
     flow.into_pdf()
 }
 
@@ -103,21 +103,37 @@ fn write_lines<'a>(flow: &mut Flow, lines: impl Iterator<Item = &'a Line> + Clon
 }
 
 /// What the building has already is listed only if it has a price.
-fn write_bill(
-    flow: &mut Flow,
-    Summary { name, bill, swatches, .. }: &Summary,
-    prices: &List<Price>,
-    units: UnitSystem,
-) {
-    let is_listed = |item: &&Item| item.is_new || item.price(prices).is_some();
-    if !bill.0.iter().any(|item| is_listed(&item)) {
-        return;
-    }
-    flow.chapter(&format!("Quantities in {name}"));
+fn write_bills(flow: &mut Flow, summaries: &[Summary], prices: &List<Price>, units: UnitSystem) {
+    let key = |item: &Item| (item.price_id(), units.quantity(item.measure, item.quantity()));
+    let each = summaries.iter().map(|own| FxHashSet::from_iter(own.bill.0.iter().map(key)));
+    let shared = each.reduce(|all, own| &all & &own).filter(|_| summaries.len() > 1).unwrap_or_default();
+    let mut write = |summary: &Summary, are_shared: bool| {
+        let is_listed = |item: &&Item| {
+            (item.is_new || item.price(prices).is_some()) && shared.contains(&key(item)) == are_shared
+        };
+        let items = Vec::from_iter(summary.bill.0.iter().filter(is_listed));
+        if !items.is_empty() {
+            flow.chapter(&format!(
+                "Quantities in {}",
+                if are_shared { "every alternative" } else { &summary.name }
+            ));
+            write_items(flow, &items, summary, prices, units);
+        }
+        if !(items.is_empty() || prices.is_empty() || are_shared) {
+            let label = if shared.is_empty() { "Total" } else { "Total, with what every alternative has" };
+            flow.skip(2.0);
+            flow.row(None, label, &[money::text(summary.bill.total(prices))], STRONG);
+        }
+    };
+    write(&summaries[0], true);
+    summaries.iter().for_each(|summary| write(summary, false));
+}
+
+fn write_items(flow: &mut Flow, items: &[&Item], summary: &Summary, prices: &List<Price>, units: UnitSystem) {
     let columns = if prices.is_empty() { 1 } else { 3 };
     flow.row(None, " ", &["Quantity", "Price", "Cost"].map(String::from)[..columns], SMALL);
     for trade in Trade::ALL {
-        for (index, item) in bill.of_trade(trade).filter(is_listed).enumerate() {
+        for (index, item) in items.iter().filter(|item| item.trade == trade).enumerate() {
             if index == 0 {
                 flow.heading(trade.title());
             }
@@ -125,13 +141,9 @@ fn write_bill(
             let [price, cost] =
                 [price, item.cost(prices)].map(|own| own.map(money::text).unwrap_or_default());
             let figures = [units.quantity(item.measure, item.quantity()), price, cost];
-            let swatch = item.finish.as_ref().and_then(|title| swatches.get(title));
+            let swatch = item.finish.as_ref().and_then(|title| summary.swatches.get(title));
             flow.row(swatch.copied(), &item.title(), &figures[..columns], BODY);
         }
-    }
-    if !prices.is_empty() {
-        flow.skip(2.0);
-        flow.row(None, "Total", &[money::text(bill.total(prices))], STRONG);
     }
 }
 

@@ -42,12 +42,17 @@ pub fn find(model: &Model, known: &[(Wall, Region)]) -> Vec<(Wall, Region)> {
     const SAME_ANGLE: f32 = 0.003;
     const SKEW: f32 = 0.3;
     let taken = FxHashSet::from_iter(known.iter().flat_map(|(wall, _)| &wall.elements));
+    // A tall window's frame has faces too, which would hide those of the wall that it stands in.
+    let glazed = model.parts.iter().filter(|part| !model.materials[part.material].is_opaque());
+    let windows = glazed.map(|part| part.element).filter(|&own| is_any(&model.elements[own], &["Window"]));
+    let windows = FxHashSet::from_iter(windows);
     let mut all = Vec::new();
     for part in model.parts.iter().filter(|part| part.owner.is_none() && !part.is_backdrop) {
         let (element, mesh) = (&model.elements[part.element], &model.meshes[part.mesh]);
         if !element.guessed.class
             || is_any(element, NO_WALLS)
             || !model.materials[part.material].is_opaque()
+            || windows.contains(&part.element)
             || taken.contains(&element.id)
         {
             continue;

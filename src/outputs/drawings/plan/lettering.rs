@@ -39,6 +39,8 @@ pub struct Lettering<'a> {
     /// Where the plan's origin is.
     pub origin: Vec2,
     pub mm_per_metre: f32,
+    /// The corners of the paper's space for drawing.
+    pub area: [Vec2; 2],
 }
 
 /// The corners that a plan's chains are set off from, in metres.
@@ -76,8 +78,8 @@ impl Lettering<'_> {
             ((walls - drawn).abs() - super::MARGIN) * self.mm_per_metre - (FIRST_CHAIN - 3.0)
         };
         [
-            self.on_paper(low) - beyond(low, first).max(Vec2::ZERO),
-            self.on_paper(high) + beyond(high, last).max(Vec2::ZERO),
+            (self.on_paper(low) - beyond(low, first)).max(self.area[0] + MARGIN).min(self.on_paper(low)),
+            (self.on_paper(high) + beyond(high, last)).min(self.area[1] - MARGIN).max(self.on_paper(high)),
         ]
     }
 
@@ -185,7 +187,10 @@ impl Lettering<'_> {
 
     /// The barriers' figures, and the place that a reach starts from.
     pub fn write_access(&self, canvas: &mut Canvas, start: Option<Vec3>) {
-        for start in start.into_iter().filter(|start| self.is_here(start.y)) {
+        let [low, high] = self.plan.corners;
+        let is_drawn = |at: Vec2| at.clamp(low, high) == at;
+        for start in start.into_iter().filter(|&own| self.is_here(own.y) && is_drawn(self.plan.place_of(own)))
+        {
             canvas.draw(Layer::SectionMark, vec![circle(self.place_of(start), 1.2)]);
         }
         for barrier in &self.plan.barriers {

@@ -105,6 +105,7 @@ pub fn draw_all(
             system: options.system,
             origin,
             mm_per_metre: fit.mm_per_metre(),
+            area: fit.paper.drawing_area(),
         };
         let mut canvas = Canvas::new(fit.paper.size())?;
         title_block.draw(&mut canvas, &caption(&lettering, sheets.len() + 1, options, overlays, daylight));

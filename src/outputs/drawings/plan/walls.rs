@@ -56,11 +56,11 @@ impl Walls {
         };
         let here = openings.iter().filter(|own| {
             (storey.start - 0.3..storey.end - 0.3).contains(&own.zone.foot().y)
-                && own.height > own.zone.size().z / 2.0
+                && own.zone.size().y > own.zone.size().z / 2.0
         });
-        let missed = here
-            .clone()
-            .filter(|own| !own.is_door && !(own.zone.foot().y..own.zone.bounds.maxs.y).contains(&height));
+        let missed = here.clone().filter(|own| {
+            !own.is_door && !(own.zone.foot().y + 0.01..own.zone.bounds.maxs.y).contains(&height)
+        });
         let mut holes = Region::new();
         for ScheduledOpening { zone, .. } in missed {
             // A window above or below the cut is drawn as if the cut went through it, unless another opening is there.
