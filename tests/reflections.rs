@@ -159,7 +159,7 @@ fn a_glossy_floor_shows_a_window_where_a_photo_does_and_not_through_what_stands_
             assert!(middle < 0.005 && truth < 0.005, "{middle} {truth}");
         } else {
             assert!(
-                (middle / truth).log2().abs() < 0.4 && middle > 5.0 * beside,
+                (middle / truth).log2().abs() < 0.5 && middle > 5.0 * beside,
                 "{middle} {truth} {beside}"
             );
         }

@@ -122,7 +122,16 @@ fn inputs_of(document: &Document) -> Inputs {
 
 /// Loads a model as its layout has it.
 fn load(source: &Source) -> Result<(ArrangedModel, Inputs)> {
-    let Opened { document, model } = open(source, &open_options())?;
+    load_with(source, &open_options())
+}
+
+/// Like [`load`], for a command that makes the building again in another state.
+fn load_to_vary(source: &Source) -> Result<(ArrangedModel, Inputs)> {
+    load_with(source, &OpenOptions { keeps_imports: true, ..open_options() })
+}
+
+fn load_with(source: &Source, options: &OpenOptions) -> Result<(ArrangedModel, Inputs)> {
+    let Opened { document, model } = open(source, options)?;
     report_on(&model);
     Ok((model, inputs_of(&document)))
 }

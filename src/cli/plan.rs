@@ -18,7 +18,7 @@ use crate::{log, store};
 pub fn run(arguments: &PlanArguments) -> Result<()> {
     let source = arguments.scene.source();
     super::check_early(&arguments.output, &source)?;
-    let (model, inputs) = super::load(&source)?;
+    let (model, inputs) = super::load_to_vary(&source)?;
     inputs.check_output(&arguments.output)?;
     let (world, scene) = (&model.world, &model.world.scene);
     let start = arguments.at.map_or(Ok(scene.building.start.feet), |at| scene.building.to_local(at))?;

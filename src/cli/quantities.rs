@@ -4,7 +4,6 @@ use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::arguments::QuantitiesArguments;
-use crate::document::{OpenOptions, Opened};
 use crate::math::rounded;
 use crate::outputs::quantities::{Bill, Quantities, csv};
 use crate::store;
@@ -12,11 +11,8 @@ use crate::store;
 pub fn run(arguments: &QuantitiesArguments) -> Result<()> {
     let (source, units) = (arguments.scene.source(), arguments.units);
     arguments.output.iter().try_for_each(|output| super::check_early(output, &source))?;
-    // Each alternative has a total of its own.
-    let Opened { document, model } =
-        super::open(&source, &OpenOptions { keeps_imports: true, ..super::open_options() })?;
-    super::report_on(&model);
-    arguments.output.iter().try_for_each(|output| super::inputs_of(&document).check_output(output))?;
+    let (model, inputs) = super::load_to_vary(&source)?;
+    arguments.output.iter().try_for_each(|output| inputs.check_output(output))?;
     let all = super::with_progress("the quantities", |progress| Quantities::of_all(&model, units, progress))?;
     let (shown, prices) = (&all[model.layout.shown_index()], &model.layout.prices);
     if let Some(output) = &arguments.output {

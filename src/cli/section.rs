@@ -16,7 +16,7 @@ const MIN_LENGTH: f64 = 0.001;
 pub fn run(arguments: &SectionArguments) -> Result<()> {
     let source = arguments.scene.source();
     super::check_early(&arguments.output, &source)?;
-    let (model, inputs) = super::load(&source)?;
+    let (model, inputs) = super::load_to_vary(&source)?;
     inputs.check_output(&arguments.output)?;
     let building = &model.world.scene.building;
     let plane =

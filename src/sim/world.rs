@@ -156,8 +156,9 @@ impl World {
         // A part with more is a plant or a scan. No more than the second number are looked at in all.
         const MAX_PART_TRIANGLES: usize = 20_000;
         const MAX_TRIANGLES: usize = 400_000;
-        // Four times the yaw is the same for all four walls of a room. Each degree sums that as a vector.
-        let (mut sums, mut seen) = ([Vec2::ZERO; DEGREES], 0);
+        // Four times the yaw is the same for all four walls of a room. Each degree sums its area, and that as a
+        // vector. Large faces weigh far more in the vector, so that a vase's facets do not turn a drawing by a hair.
+        let (mut sums, mut seen) = ([(0.0, Vec2::ZERO); DEGREES], 0);
         for part in self.spatial.parts_in(region).filter(|&part| self.owner(part).is_none()) {
             let (mesh, transform) = self.spatial.placed_mesh(part);
             if mesh.triangles.len() > MAX_PART_TRIANGLES || seen > MAX_TRIANGLES {
@@ -168,12 +169,14 @@ impl World {
                 let (normal, area) = (b - a).cross(c - a).normalize_and_length();
                 if area > 0.0 && normal.y.abs() < 0.1 && bounds_of(corners).intersects(region) {
                     let degree = yaw_of(normal).to_degrees().round().rem_euclid(DEGREES as f32) as usize;
-                    sums[degree % DEGREES] += Vec2::from_angle(4.0 * yaw_of(normal)) * area;
+                    let (total, direction) = &mut sums[degree % DEGREES];
+                    *total += area;
+                    *direction += Vec2::from_angle(4.0 * yaw_of(normal)) * area * area;
                 }
             }
         }
-        let most = sums.into_iter().max_by(|a, b| a.length().total_cmp(&b.length()));
-        most.map_or(0.0, |sum| sum.to_angle() / 4.0)
+        let most = sums.into_iter().max_by(|a: &(f32, _), b| a.0.total_cmp(&b.0));
+        most.map_or(0.0, |(_, sum)| sum.to_angle() / 4.0)
     }
 
     pub fn pose(&self, object: ObjectId) -> Pose {

@@ -22,7 +22,7 @@ class Pdf(HandoutTest):
     def test_each_storey_has_a_sheet(self):
         pages = self.pages("plan", "plan", DATA / "course.glb", "--paper", "a3")
         self.assertEqual([size for size, _, _ in pages], [(420, 297)] * 2)
-        self.assertRegex(pages[1][1], "Sheet 2 of 2.*Scale 1:100 on A3")
+        self.assertRegex(pages[1][1], "Sheet 2 of 2.*Scale 1:75 on A3")
 
     def test_daylight_sheets_say_what_was_assumed(self):
         pages = self.pages("daylight", "daylight", DATA / "troubles/plain.glb", "--transmittance", "0.7")
@@ -35,7 +35,8 @@ class Pdf(HandoutTest):
         words = " ".join(words for _, words, _ in pages)
         for wanted in ("Tür & <b>Zarge</b>", "Дверь", "=1+1", "Agreed", "Level 1", "Moved", "Added", "Crate"):
             self.assertIn(wanted, words)
-        self.assertEqual(sum(pictures for _, _, pictures in pages), 1)
+        # Each of the two alternatives has a picture too.
+        self.assertEqual(sum(pictures for _, _, pictures in pages), 3)
 
     def test_the_report_shows_alternatives_side_by_side_and_says_once_what_they_share(self):
         to = {"position": [0, 0, 3], "rotation": [0, 0, 0, 1]}
@@ -46,7 +47,7 @@ class Pdf(HandoutTest):
             {"id": "a", "name": "Plain", "additions": [table]},
             {"id": "b", "name": "Warm", "additions": [table], "finishes": [paint]},
         ]
-        prices = [{"id": "furniture: Table", "price": 1250}]
+        prices = [{"id": "furniture: Dining table for six", "price": 1250}]
         layout = self.folder / "two.json"
         layout.write_text(json.dumps({"roomwalk_layout": 3, "alternatives": alternatives, "prices": prices}))
         pages = self.pages("alternatives", "notes", DATA / "course.glb", "--layout", layout)

@@ -201,7 +201,7 @@ pub struct WalkArguments {
     /// {"points": [[x, y, z], ...]} [default: the house's own tour]
     #[arg(long, value_name = "FILE")]
     pub route: Option<PathBuf>,
-    /// Find a way from the start to each room that has a door, and walk it
+    /// Find a way from the start to the middle of each room, and walk it
     #[arg(long, conflicts_with = "route")]
     pub rooms: bool,
     /// Save a picture at each point, or in each room

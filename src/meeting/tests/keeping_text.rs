@@ -145,7 +145,7 @@ impl Project {
 
     fn save_bcf(&mut self, who: usize) {
         self.act(who, notes::bcf::save(), &Texts::new());
-        let saved = self.desk(who).saved_documents().pop().unwrap();
+        let saved = self.desk(who).newest_document();
         self.bcf_files.push(fs::read(&saved).unwrap());
         fs::remove_file(saved).unwrap();
     }

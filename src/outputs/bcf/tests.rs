@@ -17,7 +17,7 @@ use crate::ui::widgets::Typed;
 
 fn save(desk: &mut Desk) -> PathBuf {
     desk.run(exchange::save());
-    desk.saved_documents().pop().unwrap()
+    desk.newest_document()
 }
 
 fn write_in(desk: &mut Desk, field: NoteField, text: &str) {

@@ -17,6 +17,8 @@ use crate::outputs::xml_safe;
 use crate::region;
 
 const DASHED: &str = "DASHED";
+/// The library's default of 0 is no valid transparency.
+const OPAQUE: i32 = 0x0200_00ff;
 const TEXT_STYLE: &str = "ROOMWALK";
 /// DXF sizes text by its capitals, which are this share of a font's size.
 const CAP_HEIGHT: f32 = 0.7;
@@ -168,6 +170,7 @@ impl CadFile {
 
     fn add(&mut self, layer: Layer, suffix: &str, specific: EntityType, colour: Option<u32>) {
         let (style, mut entity) = (layer.style(), Entity::new(specific));
+        entity.common.transparency = OPAQUE;
         entity.common.layer = format!("{}{suffix}", style.cad_name);
         entity.common.lineweight_enum_value = line_weight(style.stroke_width);
         entity.common.color_24_bit = colour.unwrap_or(0) as i32;

@@ -6,7 +6,7 @@ use super::layers::{Layer, Shape};
 use super::outline::{Section, WorldIsland};
 use super::polylines::{Polylines, area_within, outside_of};
 use super::subject::{Subject, Substance};
-use crate::math::Aabb;
+use crate::math::{Aabb, on_ground};
 use crate::region::{self, Region};
 
 /// Anything smaller across than this many metres is left out.
@@ -64,8 +64,19 @@ impl Cut {
                 }
             }
         }
-        let mut between_faces = region::tidied(area_within(&Section::between(&faces, region).solid));
+        let Section { solid, rest } = Section::between(&faces, region);
+        let mut between_faces = region::tidied(area_within(&solid));
         if !is_plan {
+            // A ring that is too wide for a wall, and is no room, has a loft or the like in it.
+            let mut wide =
+                area_within(&rest.into_iter().filter(|line| line.first() == line.last()).collect());
+            wide.retain(|patch| {
+                let middle = on_ground(region::middle(std::slice::from_ref(patch))).with_y(height);
+                let building = &subject.world.scene.building;
+                !building.rooms.is_empty()
+                    && building.room_at(to_frame.inverse().transform_point3(middle)).is_none()
+            });
+            between_faces = region::joined([between_faces, wide]);
             let hollows = region::offset(&region::offset(&between_faces, -HOLLOW), HOLLOW - LINING);
             between_faces = region::without(&between_faces, &hollows);
         }

@@ -20,6 +20,8 @@ const MIN_OVERLAP: f32 = 1.0;
 pub const MIN_WALL_LENGTH: f32 = 0.5;
 /// A downpipe or a pier is shorter than this, and does not make the building larger.
 const MIN_OUTSIDE_WALL_LENGTH: f32 = 1.2;
+/// What reaches further from the rooms, as a porch does, is not guessed to be an outside wall.
+const MAX_WALL_THICKNESS: f32 = 1.2;
 /// A part that is this wide each way is a floor or a roof.
 const MIN_SLAB_WIDTH: f32 = 1.8;
 const STATED_FABRIC: &[&str] = &[
@@ -94,6 +96,8 @@ impl<'a> Subject<'a> {
         }));
 
         let indoors = transform_bounds(&building.rooms_bounds, &to_plan);
+        let floors = building.rooms.iter().flat_map(|room| room.floor.iter().flatten());
+        let floors = corners_round(floors.map(|corner| corner.rotate_y(-yaw).xz()));
         let is_outline = |&part: &PartId| {
             let element = scene.part(part).element;
             substances[part] == Substance::Fabric
@@ -102,10 +106,12 @@ impl<'a> Subject<'a> {
                 && boxes[part].extents().y > 1.0
                 && boxes[part].extents().xz().max_element() > MIN_OUTSIDE_WALL_LENGTH
                 && covers([indoors.mins.xz() - 0.1, indoors.maxs.xz() + 0.1], &boxes[part])
+                && floors.filter(|_| scene.element(element).guessed.class).is_none_or(|[low, high]| {
+                    covers([low - MAX_WALL_THICKNESS, high + MAX_WALL_THICKNESS], &boxes[part])
+                })
         };
         let walls = (0..boxes.len()).filter(is_outline).flat_map(|part| [boxes[part].mins, boxes[part].maxs]);
-        let rooms = building.rooms.iter().flat_map(|room| room.floor.iter().flatten());
-        let walled = corners_round(walls.chain(rooms.map(|corner| corner.rotate_y(-yaw))).map(Vec3::xz));
+        let walled = corners_round(walls.map(Vec3::xz).chain(floors.into_iter().flatten()));
         let walled = walled.filter(|_| !building.rooms.is_empty());
         let walled = walled.unwrap_or([indoors.mins.xz(), indoors.maxs.xz()]);
 

@@ -57,7 +57,7 @@ pub fn measure(model: &ArrangedModel, progress: &Progress) -> Result<(Vec<RoomSu
         *areas.entry((room.is_none(), room, surface, material.label(), material.is_finish)).or_default() +=
             area;
     };
-    let mut measured = FxHashSet::from_iter(skirtings.iter().copied());
+    let mut measured = FxHashSet::default();
     for (room, own) in surfaces.iter().enumerate() {
         own.areas.iter().for_each(|&(surface, part, area)| add(part, surface, Some(room), area));
         measured.extend(own.areas.iter().map(|own| own.1).filter(|&part| world.owner(part).is_some()));
@@ -70,7 +70,12 @@ pub fn measure(model: &ArrangedModel, progress: &Progress) -> Result<(Vec<RoomSu
             add(part, Surface::Skirting, Some(room), surfaces[room].skirting * SKIRTING.y);
         }
     }
-    let is_left = |part: &PartId| scene.material_of(*part).is_finish && !measured.contains(part);
+    // A room's finish laps a little past the room, which is no more to buy.
+    let is_left = |&part: &PartId| {
+        scene.material_of(part).is_finish
+            && !measured.contains(&part)
+            && !matches!(target_of(part), Some(FinishTarget::Room { .. }))
+    };
     for part in (0..scene.part_count()).filter(is_left) {
         for (in_front, area) in bare_faces(world, part) {
             let room = room_at(in_front);

@@ -130,7 +130,7 @@ fn show(rows: &mut Rows, state: &UiContext) {
             let detail = if item.is_new { format!("New  ·  {cost}") } else { cost };
             rows.entry(
                 [&item.title(), &units.quantity(item.measure, item.quantity()), &detail],
-                None,
+                paint_of(item),
                 false,
                 open,
             );
@@ -170,4 +170,10 @@ fn show_item(rows: &mut Rows, state: &UiContext) {
         }
     }
     rows.back(&PAGE);
+}
+
+/// A paint is named by its colour's code.
+fn paint_of(item: &Item) -> Option<[u8; 3]> {
+    let colour = egui::Color32::from_hex(item.finish.as_ref()?).ok()?;
+    Some([colour.r(), colour.g(), colour.b()])
 }

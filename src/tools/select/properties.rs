@@ -42,13 +42,17 @@ pub fn show(
     }
     for (set, values) in element.properties.iter() {
         let units = element.properties.units_in(set);
-        rows.caption(&in_words(SET_PREFIXES.iter().find_map(|own| set.strip_prefix(own)).unwrap_or(set)));
-        for (name, value) in values {
-            let value = text_of(value, units.get(name).map_or("", String::as_str));
-            // Revit fills a property that was left empty with the property's own name.
-            if !value.is_empty() && value != *name {
-                rows.fact(&in_words(name), &format!("{value:.MAX_VALUE_LENGTH$}"));
+        let texts =
+            values.iter().map(|(name, own)| (name, text_of(own, units.get(name).map_or("", String::as_str))));
+        // Revit fills a property that was left empty with the property's own name.
+        for (index, (name, value)) in texts.filter(|(name, own)| !own.is_empty() && own != *name).enumerate()
+        {
+            if index == 0 {
+                rows.caption(&in_words(
+                    SET_PREFIXES.iter().find_map(|own| set.strip_prefix(own)).unwrap_or(set),
+                ));
             }
+            rows.fact(&in_words(name), &format!("{value:.MAX_VALUE_LENGTH$}"));
         }
     }
 }

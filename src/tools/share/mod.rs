@@ -204,7 +204,7 @@ fn show(rows: &mut Rows, state: &UiContext) {
             .share(2.2),
         link("Choices…", &tour::PAGE),
     ]);
-    rows.row([button("A report", Handout::Report), link("What has changed…", &compare::PAGE)]);
+    rows.row([button("A report", Handout::Report), link("Compare…", &compare::PAGE)]);
     rows.caption("For the builder");
     rows.row([
         button("Plans, as PDF", Handout::Plans(DrawingFormat::Pdf)),
@@ -218,7 +218,7 @@ fn show(rows: &mut Rows, state: &UiContext) {
     ]);
     let shown = state.snapshot.layout.shown();
     rows.row([
-        button("The changes, as BCF", Handout::Changes)
+        button("Changes, as BCF", Handout::Changes)
             .only_if(!shown.built.is_empty() || !shown.building_changes.is_empty()),
         button("The model, as IFC", Handout::Ifc),
     ]);

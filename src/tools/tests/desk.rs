@@ -191,6 +191,14 @@ impl Desk {
         entries.map(|entry| entry.into_path()).filter(|path| path.is_file()).collect()
     }
 
+    pub fn newest_document(&self) -> PathBuf {
+        // Of two that were saved in one tick of the clock, the later has a number after its name.
+        let age = |path: &PathBuf| {
+            (path.metadata().unwrap().modified().unwrap(), path.as_os_str().len(), path.clone())
+        };
+        self.saved_documents().into_iter().max_by_key(age).unwrap()
+    }
+
     /// Runs frames until another thread has done something. The limit only ends a test that has failed.
     #[track_caller]
     pub fn until(&mut self, has_happened: impl Fn(&Self) -> bool) {

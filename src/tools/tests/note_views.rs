@@ -130,7 +130,7 @@ fn our_note_carries_its_cut_and_what_it_hides_to_another_computer() {
     assert_eq!((view.cuts.len(), view.hidden), (1, Hidden::Only(vec![global_id(13).as_str().into()])));
 
     desk.run(notes::bcf::save());
-    other.run(notes::bcf::read(desk.saved_documents().pop().unwrap()));
+    other.run(notes::bcf::read(desk.newest_document()));
     other.run(notes::open(desk.layout().notes[1].id.clone()));
     let view = other.visitor().marked_view().unwrap();
     assert!(view.out_of_view.contains(&wall) && view.camera.unwrap().is_orthogonal());

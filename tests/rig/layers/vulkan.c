@@ -10,6 +10,7 @@
 #define VK_ENABLE_BETA_EXTENSIONS
 #include <sys/syscall.h>
 #include <vulkan/vk_layer.h>
+#include <vulkan/vulkan_beta.h>
 
 #include "quirks.h"
 
