@@ -12,7 +12,8 @@ from playwright.sync_api import expect
 DESK = {"viewport": {"width": 960, "height": 540}, "device_scale_factor": 0.5}
 PHONE = DESK | {"viewport": {"width": 390, "height": 844}, "is_mobile": True, "has_touch": True}
 SIDEWAYS = PHONE | {"viewport": {"width": 844, "height": 390}}
-PATIENCE_MS = 30_000
+# A software driver compiles shaders for a long time on a busy machine.
+PATIENCE_MS = 120_000
 expect.set_options(timeout=PATIENCE_MS)
 SOFTWARE_WEBGL = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"]
 # Counts the calls and the triangles of the last view that was drawn.

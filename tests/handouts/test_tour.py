@@ -99,8 +99,10 @@ class Walk(TourTest):
         self.assertAlmostEqual(client.place()[0][1], 2.85, delta=0.01)
 
         focused = client.page.locator(":focus-visible")
-        while not focused.count() or focused.text_content() != "Places":
+        for _ in range(20):
             client.page.keyboard.press("Tab")
+            if focused.all_text_contents() == ["Places"]:
+                break
         for key in ("Enter", "Tab", "Tab"):
             client.page.keyboard.press(key)
         expect(focused).to_have_text("By the door")
@@ -148,7 +150,7 @@ class Walk(TourTest):
         self.assertLess(math.dist(client.place()[0], [0, 0, 0]), 2)
         client.press("Guided walk")
         client.press("Next")
-        expect(client.page.locator("#here")).to_have_text(AWKWARD, timeout=60_000)
+        expect(client.page.locator("#here")).to_have_text(AWKWARD)
 
     def test_on_a_phone_one_button_covers_the_view_and_a_comment_goes_back_as_bcf(self):
         for name, device in (("sideways", SIDEWAYS), ("upright", PHONE)):
@@ -212,9 +214,18 @@ class Walk(TourTest):
             sine, cosine = math.sin(math.radians(degrees / 2)), math.cos(math.radians(degrees / 2))
             return f"for (const own of [stick, hand]) own.position.set({at}), own.quaternion.set({sine}, 0, 0, {cosine})"
 
-        client.page.wait_for_function("() => quest.activeSession")
-        do(aimed(-20), "stick.updateAxes('thumbstick', 0, -1)")
-        eyes = client.look("quest")
+        # A headset draws without rest, so it has few pixels until a picture is wanted.
+        small = "Object.assign(view, {width: 32, height: 18})"
+
+        def look(name):
+            do("Object.assign(view, {width: 480, height: 270})")
+            picture = client.look(name)
+            do(small)
+            return picture
+
+        client.page.wait_for_function("() => quest.activeSession?.renderState.baseLayer")
+        do(small, aimed(-20), "stick.updateAxes('thumbstick', 0, -1)")
+        eyes = look("quest")
         left, right = eyes.crop((0, 0, 240, 270)), eyes.crop((240, 0, 480, 270))
         self.assertTrue(difference(left, right) < 6 and ImageChops.difference(left, right).getbbox())
         do("stick.updateAxes('thumbstick', 0, 0)")
@@ -233,7 +244,7 @@ class Walk(TourTest):
         self.assertGreater(math.dist(client.place()[0], feet), 1)
         # The first alternative is at the left of the menu's second row.
         do(aimed(-90, at="-0.18, 1.3, -0.39"), "quest.quaternion.set(-0.3, 0, 0, 0.954)")
-        client.look("quest-menu")
+        look("quest-menu")
         do("stick.updateButtonValue('trigger', 0); quest.primaryInputMode = 'controller'")
         do("stick.updateButtonValue('trigger', 1)", "stick.updateButtonValue('trigger', 0)")
         self.assertEqual(client.place()[2], 0)

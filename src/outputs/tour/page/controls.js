@@ -53,8 +53,9 @@ export function followKeys() {
     if (press.up < Infinity) presses.delete(code);
   }
   const [right, forward, left, up] = totals;
+  if (!totals.some(Boolean)) return presses.size > 0;
   if (visit.dollhouse) orbit((left - right) * TURNING_SPEED, up * TURNING_SPEED, Math.exp(-forward));
-  else if (totals.some(Boolean)) {
+  else {
     lookRound(left * TURNING_SPEED, up * TURNING_SPEED);
     visit.place.step(
       scaled(
@@ -88,7 +89,7 @@ function onKeyDown(event) {
   const target = event.target instanceof Element ? event.target : document.body;
   isHurrying = event.shiftKey;
   if (event.ctrlKey || event.metaKey || event.altKey || target.closest("input, textarea")) return;
-  if (event.key === "Enter" && target === byId("view")) {
+  if (event.key === "Enter" && [byId("view"), document.body].some((own) => own === target)) {
     event.preventDefault();
     return clickAt(innerWidth / 2, innerHeight / 2);
   }

@@ -38,4 +38,6 @@ export function hint(text, seconds = 5) {
   hintTimer = setTimeout(() => (byId("hint").hidden = true), 1000 * seconds);
 }
 
+/** This holds the bar, the prompt and the hint. */
+export const footer = /** @type {HTMLElement} */ (document.querySelector("footer"));
 export const isTouched = matchMedia("(pointer: coarse)").matches;

@@ -2,7 +2,7 @@
 
 import { headCamera, windowCamera } from "./camera.js";
 import { followKeys } from "./controls.js";
-import { byId } from "./dom.js";
+import { byId, footer } from "./dom.js";
 import { tour } from "./facts.js";
 import { canvas, gl, isSoftware } from "./gl.js";
 import { isInHeadset } from "./headset/headset.js";
@@ -91,5 +91,7 @@ export function startFrames() {
   listen("changed", requestFrame);
   listen("chosen", showBusy);
   addEventListener("resize", requestFrame);
+  // A hint goes with no new frame, and uncovers what was under it.
+  new ResizeObserver(() => placeLabels(windowCamera(), tour.walk !== null)).observe(footer);
   requestFrame();
 }

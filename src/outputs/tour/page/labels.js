@@ -1,6 +1,6 @@
 // Elements that follow points of the scene: pins, spots and the tape's figure.
 
-import { byId } from "./dom.js";
+import { byId, footer } from "./dom.js";
 import { clamp, distance, minus, unit } from "./maths.js";
 import { visit } from "./visit.js";
 /** @import { Camera } from "./camera.js" */
@@ -8,8 +8,8 @@ import { visit } from "./visit.js";
 
 /** @typedef {{element: HTMLElement, point: Vector, kind: "pin" | "spot" | "figure"}} Label */
 
-/** A spot that is below the view waits this many pixels above its edge, clear of the bar. */
-const SPOT_MARGIN = 110;
+/** A spot that is above or below the view waits this many pixels from the top, or above the bar and its hint. */
+const [SPOT_TOP, SPOT_BOTTOM] = [110, 36];
 /** Spots keep this many pixels apart, across and up. */
 const SPOT_SPACING = [120, 62];
 /** A pin shows through this many metres of whatever it is on. */
@@ -39,10 +39,11 @@ export function placeLabels(camera, isSolid) {
   /** @type {Vector[]} */
   const spots = [];
   const covers = [...document.querySelectorAll("#tour .card")].map((own) => own.getBoundingClientRect());
+  const lowest = footer.getBoundingClientRect().top - SPOT_BOTTOM;
   for (const { element, point, kind } of [...labelSets.values()].flat()) {
     let [x, y] = camera.pixelOf(point) ?? [-1, -1];
     if (kind === "spot") {
-      y = clamp(y, SPOT_MARGIN, innerHeight - SPOT_MARGIN);
+      y = clamp(y, SPOT_TOP, lowest);
       while (
         spots.some((other) => Math.abs(other[0] - x) < SPOT_SPACING[0] && Math.abs(other[1] - y) < SPOT_SPACING[1])
       )

@@ -89,7 +89,6 @@ async function startTour() {
   tell("chosen");
   showPictures("");
   startFrames();
-  canvas.focus();
   hint(FIRST_HINT, 8);
   await setUpHeadset();
 }
