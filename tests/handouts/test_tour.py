@@ -146,10 +146,17 @@ class Walk(TourTest):
         client.press("Dollhouse")
         client.press("Level 1")
         client.look("dollhouse")
-        client.click(480, 290)
+        client.click(480, 240)
         self.assertLess(math.dist(client.place()[0], [0, 0, 0]), 2)
-        client.press("Guided walk")
-        client.press("Next")
+        # The guide goes on by itself after a pause, so these are pressed with no time between them.
+        caption = client.page.evaluate("""() => {
+            const press = (name) => [...document.querySelectorAll("button")].find((own) => own.textContent === name).click();
+            ["Guided walk", "Next"].forEach(press);
+            const caption = document.querySelector("#prompt span").textContent;
+            ["Done", "Guided walk"].forEach(press);
+            return caption;
+        }""")
+        self.assertEqual(caption, f"2 of 2: {AWKWARD}")
         expect(client.page.locator("#here")).to_have_text(AWKWARD)
 
     def test_on_a_phone_one_button_covers_the_view_and_a_comment_goes_back_as_bcf(self):
@@ -162,12 +169,12 @@ class Walk(TourTest):
             client.press("Menu")
             client.look(f"{name}-menu")
             client.press("Plan")
+            client.look(f"{name}-plan")
             for button in client.page.locator("button:visible").all():
                 box = button.bounding_box()
                 self.assertTrue(
                     min(box["width"], box["height"]) >= 44 and box["x"] + box["width"] <= width, box
                 )
-            client.look(f"{name}-plan")
             client.press("Room 2")
             self.assertLess(client.place()[0][2], -2)
 

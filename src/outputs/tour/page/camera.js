@@ -10,6 +10,8 @@ import { eyeOfVisitor, shownPlans, visit } from "./visit.js";
 const HALF_VIEW = Math.tan(Math.PI / 6);
 /** The dollhouse is cut this far above its floor. */
 const CUT_HEIGHT = 1.9;
+/** Its camera looks under the floor by this share of its distance, so that the building is clear of the bar. */
+const DOLLHOUSE_DROP = 0.15;
 export const NEAR = 0.05;
 export const FAR = 4000;
 
@@ -60,6 +62,7 @@ export function windowCamera() {
   const [low, high] = tour.rooms;
   const floor = (shownPlans()[storey] ?? shownPlans()[0]).elevation;
   const away = range * distance(low, high);
-  const eye = plus([(low[0] + high[0]) / 2, floor, (low[2] + high[2]) / 2], ahead(yaw, pitch), -away);
+  const target = [(low[0] + high[0]) / 2, floor - DOLLHOUSE_DROP * away, (low[2] + high[2]) / 2];
+  const eye = plus(target, ahead(yaw, pitch), -away);
   return new Camera(poseOf(eye, yaw, pitch), perspective(away / 20), floor + CUT_HEIGHT);
 }
