@@ -69,10 +69,10 @@ def main(roomwalk: str, peer: str, model: Path, path: Path, scratch: Path) -> No
     }
     measures = [
         (name, "frame_ms_mean", "mean frame, ms", most)
-        for name, most in zip(runs, (0.12, 0.33, 0.5, 0.04, 0.2))
+        for name, most in zip(runs, (0.1, 0.33, 0.5, 0.03, 0.15))
     ]
     for key, what, most in (
-        ("first_frame_s", "first frame, s", 1.0),
+        ("first_frame_s", "first frame, s", 0.5),
         ("peak_rss_mib", "peak memory, MiB", 0.5),
     ):
         measures += [(name, key, what, most) for name in ("Building", "Estate", "House")]

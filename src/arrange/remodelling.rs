@@ -48,6 +48,9 @@ pub fn edit_building(
     }
     let building = edited_building(world, arrangement);
     let id = edits::apply(edit, name, building, shown)?;
+    if let (Edit::Remove(_), Some(wall)) = (edit, building.survey.wall(&id)) {
+        take_down(&wall.zone, world, shown);
+    }
     match (edit, building.survey.wall(&id)) {
         (Edit::PushWall { id, by }, _) => {
             let (_, zone) = run_of(building.survey, building.wall(id)?);
@@ -68,6 +71,24 @@ pub fn edit_building(
         _ => {}
     }
     Ok(id)
+}
+
+/// The pictures and the like that have been hung on a wall go with it.
+fn take_down(wall: &Zone, world: &World, shown: &mut Alternative) {
+    let face = wall.grown(Vec3::new(-AGAINST, -2.0 * AGAINST, AGAINST));
+    for (object, _) in world.scene.added() {
+        let (piece, Some(pose)) = (world.scene.object(object), world.visible_pose(object)) else { continue };
+        let (own, bounds) = (wall.measure(piece.bounds.vertices().map(|at| pose * at)), world.bounds(object));
+        let foot = bounds.center().with_y(bounds.mins.y + AGAINST / 2.0);
+        let is_other = |part| world.owner(part) != Some(object);
+        if face.bounds.intersects(&own)
+            && (face.bounds.mins.x..face.bounds.maxs.x).contains(&own.center().x)
+            && own.maxs.y < wall.bounds.maxs.y
+            && world.spatial.cast_ray(foot, Vec3::NEG_Y, 2.0 * AGAINST, is_other).is_none()
+        {
+            shown.additions.remove(&piece.id);
+        }
+    }
 }
 
 /// What stands against a wall or lies on it goes along, and what is in its way is pushed ahead of it.

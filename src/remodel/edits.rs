@@ -10,7 +10,7 @@ use super::pushing::run_of;
 use super::shape::sliding::Push;
 use super::shape::{FLUSH, Zone};
 use super::survey::{Opening, Survey, Wall};
-use super::{BuildingWork, Remodeller, fixings, rooms, walls};
+use super::{BuildingWork, Remodeller, rooms, walls};
 use crate::layout::{
     Alternative, BuildingChange, Built, Construction, ElementRef, Flips, Hole, OpeningKind, RoomName,
     StairTurn, new_id, numbered,
@@ -317,9 +317,6 @@ impl Editor<'_> {
             (None, Err(_)) if is_there => id,
             (None, Err(why)) => return Err(why),
         };
-        if let Some(wall) = survey.wall(id) {
-            fixings::take_down(&mut self.shown, self.placing, &wall.zone);
-        }
         let hosts = |built: &Built| matches!(&built.is, Construction::Opening { wall, .. } if wall.id == *id);
         self.shown.built.retain(|built| !hosts(built));
         match self.shown.built.get(id).map(|built| built.is.clone()) {
@@ -349,7 +346,6 @@ impl Editor<'_> {
         let offset = if is_new && neighbours.is_empty() { by.with_y(0.0) } else { push.offset() };
         ensure!(offset.length() > FLUSH, "a wall is pushed square to its faces, and that is along them");
         let placing = self.placing;
-        fixings::carry(&mut self.shown, placing, &zone, offset);
         let slide = |end: &mut DVec3, along: Option<Vec3>| {
             *end += placing.vector_in_layout(along.and_then(|way| push.along(way)).unwrap_or(offset));
             *end = placing.point(*end).map_or(*end, |end| placing.point_in_layout(end));

@@ -9,7 +9,6 @@ mod attachments;
 pub mod describing;
 pub mod edits;
 mod enclosures;
-mod fixings;
 mod joinery;
 mod levels;
 mod openings;

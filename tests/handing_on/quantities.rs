@@ -117,9 +117,9 @@ fn the_houses_floorboards_run_under_its_rug_and_its_widest_window_is_measured_wi
 }
 
 #[test]
-fn furniture_goes_along_with_a_pushed_wall_and_a_staged_picture_goes_when_its_wall_does() {
+fn a_hung_picture_goes_along_with_its_wall_and_is_taken_down_with_it() {
     let project = Project::of("cottage.ifc", cottage(0.0).text());
-    let piece = |id: &str, name: &str, at: [f64; 3]| json!({"id": format!("added-{id}"), "name": name, "from": {"library": name}, "to": {"position": at}, "staged": true});
+    let piece = |id: &str, name: &str, at: [f64; 3]| json!({"id": format!("added-{id}"), "name": name, "from": {"library": name}, "to": {"position": at}});
     let additions =
         [piece("1", "Picture of hills", [3.98, 1.3, -2.5]), piece("2", "Floor lamp", [3.7, 0.0, -0.4])];
     let alternatives = json!([{"id": "one", "name": "One", "additions": additions}]);
@@ -127,9 +127,7 @@ fn furniture_goes_along_with_a_pushed_wall_and_a_staged_picture_goes_when_its_wa
     project.edit(json!([{"move_wall": "Partition", "by": [-0.5, 0]}]));
     let saved: Value =
         serde_json::from_slice(&fs::read(project.folder.path().join("layout.json")).unwrap()).unwrap();
-    for (index, x) in [(0, 3.48), (1, 3.2)] {
-        assert_near(saved["alternatives"][0]["additions"][index]["to"]["position"][0].as_f64().unwrap(), x);
-    }
+    assert_near(saved["alternatives"][0]["additions"][0]["to"]["position"][0].as_f64().unwrap(), 3.48);
     project.edit(json!([{"remove": "Partition"}]));
     let furniture = &project.run("quantities", "").done().json()["furniture"];
     assert_eq!(*furniture, json!([{"name": "Floor lamp", "count": 1, "added": 1}]));

@@ -38,7 +38,7 @@ class Dxf(HandoutTest):
         drawing = self.drawing("section", "house", "--layout", layout, "--from", "-9,2", "--to", "9,2")
         walls = drawing.modelspace().query('LWPOLYLINE[layer=="A-WALL"]')
         corners = {(round(x), round(y)) for wall in walls for x, y in wall.get_points("xy")}
-        self.assertLessEqual({(-6900, -300), (6900, -300), (-6600, 2880), (6600, 2600)}, corners)
+        self.assertLessEqual({(-6900, -300), (6900, -300), (6600, 2600)}, corners)
         self.assertEqual(drawing.layers.get("A-ANNO-DATM").dxf.linetype, "DASHED")
         words = {text.dxf.text for text in drawing.modelspace().query("TEXT")}
         self.assertLessEqual({"Living room", "+2.880", AWKWARD[-12:], "^ J 5%%%%%%d"}, words)

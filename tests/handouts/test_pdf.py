@@ -56,4 +56,6 @@ class Pdf(HandoutTest):
         self.assertRegex(words, "Plain 1,250.00 Warm 1,250.00.*Changes in Warm.*paint #b56445")
         self.assertEqual(pages[0][2], 2)
         first = self.enterContext(pypdfium2.PdfDocument(self.folder / "alternatives.pdf"))[0]
-        self.assertIn((0xB5, 0x64, 0x45), [colour for _, colour in first.render().to_pil().getcolors(1 << 20)])
+        self.assertIn(
+            (0xB5, 0x64, 0x45), [colour for _, colour in first.render().to_pil().getcolors(1 << 20)]
+        )

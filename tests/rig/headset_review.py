@@ -1,5 +1,6 @@
 """Reviewing a design from inside the headset."""
 
+import json
 import math
 
 from harness import COURSE, turned, yaw_of
@@ -67,6 +68,23 @@ class Review(HeadsetTest):
         self.aim(self.right, (-1, 0, 0))
         self.until(lambda: self.now["daylight_factor"])
         self.picture("headset-daylight")
+
+    def test_two_alternatives_are_compared_in_colour(self):
+        layout = self.folder() / "layout.json"
+        chair = {
+            "id": "added-1",
+            "name": "Armchair",
+            "from": {"library": "Armchair"},
+            "to": {"position": [1.2, 0, 2]},
+        }
+        alternatives = [{"id": "a", "name": "Layout 1"}, {"id": "b", "name": "Seated", "additions": [chair]}]
+        layout.write_text(json.dumps({"roomwalk_layout": 3, "current": "b", "alternatives": alternatives}))
+        self.enter(COURSE, "--at", "0,0,4.5", "--layout", layout)
+        self.menu("Compare", "Layout 1")
+        self.until(lambda: self.now["differences"])
+        after = self.picture("headset-compare")
+        self.choose("Before")
+        self.assertGreater(self.picture("headset-compare-before").difference(after, (0, 0, 960, 540)), 0.3)
 
     def test_the_dollhouse_stands_on_a_table_and_the_trigger_goes_into_it(self):
         self.enter(COURSE, "--at", "0,0,3")

@@ -71,9 +71,10 @@ class Designing(DeskTest):
     def test_the_toolbar_works_by_keyboard_grows_with_the_screen_and_gives_way_to_walking(self):
         self.start(COURSE, "--at", "0,0,4.5", *SMALL)
         self.press("F6")
-        self.press("Tab", "Tab", "Tab", "Return")
+        for key in ("Tab", "Tab", "Tab", "Return"):
+            self.press(key)
         self.button_place("Toolbar: Furniture")
-        # The tools of the task come after the last of the bar's eleven buttons.
+        # The tools of the task come after the last button of the bar.
         buttons = sorted((y, x, label) for label, (x, y, *_) in self.now["menu"].items())
         for _ in range([label for *_, label in buttons].index("Toolbar: Furniture") - 3):
             self.press("Tab")

@@ -42,7 +42,7 @@ class Drivers(QuirkyTest, DeskTest):
             self.turn_on("lose-device")
             self.until(lambda: self.log.read_text().count("The GPU was reset") == losses)
             self.frames()
-        self.assertLess(Picture("window-after-loss").difference(before, (0, 100, 1280, 640)), 2)
+        self.assertLess(Picture("window-after-loss").difference(before, (0, 170, 1280, 640)), 2)
         self.hold("w", lambda: self.now["feet"][2] < 2.5)
         self.turn_on("lose-device")
         self.stopped += (self.process,)

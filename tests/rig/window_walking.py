@@ -145,7 +145,7 @@ class Walking(DeskTest):
             self.press("m")
             Picture("window-menu", 640, 480)
             with_house = self.now["gpu_kib"]
-            self.choose("course.glb")
+            self.choose("Open…", "course.glb")
             self.until(lambda: "Crate" in self.objects)
             # The house stays until its light's solver has ended the step that it was on.
             self.until(lambda: self.now["gpu_kib"] < (without_house + with_house) / 2)

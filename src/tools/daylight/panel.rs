@@ -54,7 +54,9 @@ pub fn show(rows: &mut Rows, state: &UiContext) {
             Vec::from_iter(study.rooms.iter().filter_map(|(&room, own)| {
                 Some((state.snapshot.world.scene.building.rooms.get(room)?, own))
             }));
-        rows.scrolled("daylight", rooms.len(), rows.row_height(), 5.4, |rows, i| {
+        // A headset's panel has no room for the assumptions.
+        let rows_after = if rows.is_in_hand { 1.2 } else { 5.4 };
+        rows.scrolled("daylight", rooms.len(), rows.row_height(), rows_after, |rows, i| {
             let (room, daylight) = rooms[i];
             let go = select::go_to_room(room.id.clone());
             rows.row([
@@ -62,7 +64,9 @@ pub fn show(rows: &mut Rows, state: &UiContext) {
                 choice(measure.summary(daylight), go).colour(theme::ACCENT),
             ]);
         });
-        rows.note(&study.assumptions()[1..].join(" "));
+        if !rows.is_in_hand {
+            rows.note(&study.assumptions()[1..].join(" "));
+        }
     }
     rows.back_to_main();
 }
