@@ -136,6 +136,7 @@ struct ViewCuller {
 pub struct Culler {
     /// Everything is drawn, though at the same levels of detail. It shows that culling changes no picture.
     pub is_off: bool,
+    pub(super) is_multisampled: bool,
     views: Vec<ViewCuller>,
     eye: Vec3,
     /// The views look out through this mirror, and see nothing behind it.
@@ -187,7 +188,7 @@ impl Culler {
         self.views.resize_with(views.len(), Default::default);
         for (culler, view) in self.views.iter_mut().zip(views) {
             culler.frustum = Frustum::new(clip_from_world(view), CLIP_BOUNDS);
-            culler.occlusion.clear(clip_from_world(view), size);
+            culler.occlusion.clear(clip_from_world(view), size, self.is_multisampled);
         }
         self.eye = View::middle(views);
         self.pixel_angle = views[0].fov_tangents.size().y / size[1] as f32;

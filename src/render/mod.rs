@@ -146,6 +146,7 @@ impl Renderer {
         let attachments =
             Attachments::reuse(&mut self.attachments, commands.gpu, target.colour.spec, self.samples)?;
         let section_box = scene.section_box.as_ref();
+        self.culler.is_multisampled = self.samples > 1;
         let visible = self.culler.cull(&self.placements, views, target.size, section_box, None);
         self.draw_list.fill_for_views(&self.placements, visible, views, &scene.light);
         // A white model has no mirrors, and a section is seen from too far for them.

@@ -35,6 +35,8 @@ pub struct OcclusionBuffer {
     pixels_from_world: Mat4,
     size: Vec2,
     columns: usize,
+    /// Where in its pixels each of a tile's scanlines is sampled, from the left.
+    sample_x: f32x8,
     /// The depth beyond which all is hidden, for each tile.
     tile_depths: Vec<f32>,
     working_layers: Vec<WorkingLayer>,
@@ -54,6 +56,9 @@ const CORNER_SIGNS: [f32x8; 3] = [
     f32x8::from_array([-1.0, -1.0, -1.0, -1.0, 1.0, 1.0, 1.0, 1.0]),
 ];
 const SCANLINE_CENTRES: f32x8 = f32x8::from_array([0.5, 1.5, 2.5, 3.5, 4.5, 5.5, 6.5, 7.5]);
+/// The places of 4× MSAA's samples across a pixel. Scanlines take them in turn, so every tile finds an upright crack
+/// that runs between two columns of pixel centres, as the one beside a door may.
+const MULTISAMPLE_X: f32x8 = f32x8::from_array([0.375, 0.875, 0.125, 0.625, 0.375, 0.875, 0.125, 0.625]);
 const UNCOVERED: WorkingLayer = WorkingLayer { coverage: i32x8::ZERO, depth: f32::MAX };
 
 /// A polygon's edge, as a function from y to x.
@@ -64,7 +69,8 @@ struct SlopedEdge {
 
 impl OcclusionBuffer {
     /// Starts again, for a view and a picture of this size.
-    pub fn clear(&mut self, clip_from_world: Mat4, [width, height]: [u32; 2]) {
+    pub fn clear(&mut self, clip_from_world: Mat4, [width, height]: [u32; 2], is_multisampled: bool) {
+        self.sample_x = if is_multisampled { MULTISAMPLE_X } else { f32x8::HALF };
         let size = Vec2::new(width as f32, height as f32);
         self.size = (size * (MAX_PIXELS / size.element_product()).sqrt().min(1.0)).ceil();
         let half = (self.size / 2.0).extend(0.0);
@@ -188,9 +194,9 @@ impl OcclusionBuffer {
             let along = |edge: &SlopedEdge| (y - edge.point.y) * edge.x_per_y + edge.point.x;
             let lefts =
                 left_edges.iter().fold(f32x8::splat(min.x.max(0.0)), |x, edge| x.fast_max(along(edge)))
-                    + (0.5 - OVERLAP);
+                    + (1.0 - OVERLAP - self.sample_x);
             let rights = right_edges.iter().fold(f32x8::splat(max.x), |x, edge| x.fast_min(along(edge)))
-                + (0.5 + OVERLAP);
+                + (1.0 + OVERLAP - self.sample_x);
             let is_within = y.simd_gt(top_y) & y.simd_lt(bottom_y);
             let lefts = is_within.select(lefts.fast_min(width), width);
             let rights =

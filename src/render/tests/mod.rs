@@ -110,10 +110,14 @@ struct TriangleCounts {
 }
 
 /// Draws each stop with culling and without, in both eyes.
-fn assert_culling_is_invisible(stops: impl IntoIterator<Item = (Pose, RenderScene)>) -> TriangleCounts {
+fn assert_culling_is_invisible(
+    stops: impl IntoIterator<Item = (Pose, RenderScene)>,
+    samples: u32,
+) -> TriangleCounts {
     const SIZE: UVec2 = UVec2::new(250, 141);
     let mut headless =
         Headless::new(&GraphicsOptions::default(), SIZE.into(), 2, PixelValues::Display).unwrap();
+    headless.renderer.samples = samples;
     let mut triangles = TriangleCounts::default();
     for (head, scene) in stops {
         // Canted and lopsided, as some headsets' eyes are.
@@ -152,7 +156,7 @@ fn culling_is_invisible_in_the_house_after_any_turn_or_teleport_and_with_things_
         }
         (Pose::from_parts(eye, yaw_pitch(6.3 * rng.f32(), rng.f32() - 0.5)), scene)
     });
-    let TriangleCounts { culled, unculled } = assert_culling_is_invisible(stops);
+    let TriangleCounts { culled, unculled } = assert_culling_is_invisible(stops, 1);
     assert!(3 * culled < unculled, "{culled} of {unculled}");
 }
 
@@ -174,11 +178,13 @@ fn a_wall_hides_what_is_behind_it_but_not_through_glass_a_crack_or_an_opening_do
         scene.models[0].objects[0].pose.rotation = yaw_pitch(opening, 0.0);
         (Pose::from_translation(vec3(x, 1.6, -0.5)), scene)
     };
-    assert_eq!(assert_culling_is_invisible([from(-4.0, 0.0)]).culled, 2 * 12);
-    let opening = [0.0, 0.02, 0.1, 0.2, 0.4, 1.5]
-        .into_iter()
-        .flat_map(|angle| [0.45, 0.95, 3.5].map(|x| from(x, angle)));
-    assert_culling_is_invisible(opening);
+    assert_eq!(assert_culling_is_invisible([from(-4.0, 0.0)], 4).culled, 2 * 12);
+    for samples in [1, 4] {
+        let opening = [0.0, 0.02, 0.1, 0.2, 0.4, 1.5]
+            .into_iter()
+            .flat_map(|angle| [0.45, 0.95, 3.5].map(|x| from(x, angle)));
+        assert_culling_is_invisible(opening, samples);
+    }
 }
 
 #[test]
