@@ -13,6 +13,7 @@ mod remodelling;
 pub mod room_faces;
 mod shift;
 
+use std::cell::LazyCell;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -260,9 +261,12 @@ impl ArrangedModel {
             .collect()
     }
 
-    /// Whether a layout's record is of this building, in this export or another.
-    pub fn is_described_by(&self, record: &BuildingRecord) -> bool {
-        self.record.as_ref().is_some_and(|own| shift::by_landmarks(record, &own.landmarks).is_some())
+    /// Gives a test of whether a layout's record is of this building, in this export or another. Landmarks are large
+    /// pieces, so a building that has only its walls yet will do.
+    pub fn recogniser(&self) -> impl Fn(&BuildingRecord) -> bool {
+        let own =
+            LazyCell::new(|| shift::landmarks(&shift::pieces(&self.world.scene.building), Shift::default()));
+        move |record| shift::by_landmarks(record, &own).is_some()
     }
 }
 

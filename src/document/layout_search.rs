@@ -91,11 +91,11 @@ impl<'a> LayoutSearch<'a> {
     /// A layout that is known by the building itself: its model was exported again after it was moved, or it is a
     /// version 1 layout, which has no record of its model.
     pub fn by_contents(&self, model: &ArrangedModel) -> Option<&Candidate> {
+        let is_described_by = model.recogniser();
         self.candidates.iter().find(|found| match &found.layout.building {
             Some(record) => {
                 let has_our_name = found.model_name().map(OsStr::new) == self.model.file_name();
-                (found.has_lost_its_model() || (found.is_beside && has_our_name))
-                    && model.is_described_by(record)
+                (found.has_lost_its_model() || (found.is_beside && has_our_name)) && is_described_by(record)
             }
             None => found.layout.alternatives.iter().any(|known| model.arrangement.fits(known, &model.world)),
         })

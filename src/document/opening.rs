@@ -34,7 +34,7 @@ pub struct OpenOptions {
     /// Where work goes that can be saved nowhere else.
     pub rescue_folder: Option<PathBuf>,
     pub is_drawn: bool,
-    /// More than one building will be made from the imports.
+    /// More than one building will be made from the imports, so they are not read again for each.
     pub keeps_imports: bool,
     /// Whoever asks for the walls first must then make the building again.
     pub scope: Scope,
@@ -107,9 +107,9 @@ fn open_with(
     let arrange_options = ArrangeOptions {
         is_drawn: options.is_drawn,
         is_without_ground: source.options.is_without_ground,
-        records_model: !is_last || (is_saved && !document.is_unread()),
+        records_model: is_saved && !document.is_unread(),
         is_last_use: is_last && !options.keeps_imports,
-        scope: if is_last { options.scope } else { Scope::Whole },
+        scope: options.scope,
     };
     let mut model = arrange(document.imports(), document.layout(), arrange_options, progress)?;
     if let Some(path) = document.path().filter(|_| is_saved) {

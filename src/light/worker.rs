@@ -195,6 +195,9 @@ impl Worker {
         {
             solver.rearrange(poses);
             report.follows_move = true;
+        } else if request.scene.building.is_partial {
+            // The first guess will do, since the cores are needed to read the rest of the building.
+            return completed;
         } else if self.is_inherited && solver.passes_done() >= INHERITED_PASSES {
             return self.work_towards_successor(request, cache);
         } else if !solver.is_finished() {

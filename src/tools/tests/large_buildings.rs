@@ -53,6 +53,8 @@ fn a_lift_is_offered_at_its_door_and_carries_whoever_fits_through_that() {
 #[test]
 fn a_building_with_thousands_of_pipes_is_walked_before_they_come_and_keeps_what_was_done_meanwhile() {
     let (computer, mut file) = (Computer::with(&flat()), IfcFile::new());
+    // Another building's layout must be looked at, and is no reason to wait.
+    computer.open().walkthrough.visit.change(|layout| layout.project.title = "Other".into()).unwrap();
     file.furnish();
     let pipe = file.pipe("Pipe", [0.1, 0.1, 0.0], 0.01, 1.0);
     let record = file
