@@ -137,9 +137,17 @@ fn load_with(source: &Source, options: &OpenOptions) -> Result<(ArrangedModel, I
 }
 
 /// Like [`load`], but starts a walkthrough, for a command that walks or draws the model.
-fn enter(source: &Source, mut options: WalkthroughOptions) -> Result<(Walkthrough, Inputs)> {
+fn enter(source: &Source, options: WalkthroughOptions) -> Result<(Walkthrough, Inputs)> {
+    finish_entering(start_entering(source, options)?)
+}
+
+fn start_entering(source: &Source, mut options: WalkthroughOptions) -> Result<Walkthrough> {
     options.opening.layouts_folder = open_options().layouts_folder;
-    let mut walkthrough = Walkthrough::open(source, options)?;
+    Walkthrough::start(source, options)
+}
+
+fn finish_entering(mut walkthrough: Walkthrough) -> Result<(Walkthrough, Inputs)> {
+    walkthrough.finish_loading()?;
     name_layout(walkthrough.visit.document());
     walkthrough.step(&Input::default());
     for event in walkthrough.take_events() {

@@ -88,6 +88,9 @@ pub struct Lighting {
     pub is_behind: bool,
     /// The request waits for the next frame, so that a changed building's first frame has the cores to itself.
     is_held_back: bool,
+    /// The solver's thread waits for a message from this.
+    starter: Option<Sender<()>>,
+    has_advanced: bool,
     frame: FrameLight,
     /// A solution that waits for the one before it to finish fading in.
     next_solution: Option<Arc<LightSolution>>,
@@ -106,7 +109,18 @@ impl Lighting {
         Self::with_cache(scene, daylight, eye, LightCache::usual())
     }
 
+    /// The same, but it starts in the second frame, so that the first has the cores to itself.
+    pub fn start_after_a_frame(scene: &Scene, daylight: Daylight, eye: Vec3) -> Self {
+        Self::waiting(scene, daylight, eye, LightCache::usual())
+    }
+
     fn with_cache(scene: &Scene, daylight: Daylight, eye: Vec3, cache: LightCache) -> Self {
+        let mut lighting = Self::waiting(scene, daylight, eye, cache);
+        lighting.start_solver();
+        lighting
+    }
+
+    fn waiting(scene: &Scene, daylight: Daylight, eye: Vec3, cache: LightCache) -> Self {
         let (requests, worker_requests) = mpsc::channel();
         let (worker_reports, reports) = mpsc::channel();
         let poses = scene.authored_poses().collect();
@@ -120,7 +134,10 @@ impl Lighting {
             work: Progress::default(),
         };
         requests.send(request.clone()).ok();
-        std::thread::spawn(move || worker::run(&cache, &worker_requests, &worker_reports));
+        let (starter, start) = mpsc::channel();
+        std::thread::spawn(move || {
+            start.recv().map(|()| worker::run(&cache, &worker_requests, &worker_reports))
+        });
         Self {
             requests,
             reports,
@@ -130,6 +147,8 @@ impl Lighting {
             expects_building_work: false,
             is_behind: false,
             is_held_back: false,
+            starter: Some(starter),
+            has_advanced: false,
             frame: FrameLight::unsolved(daylight),
             next_solution: None,
             fade_seconds: FADE_SECONDS,
@@ -212,6 +231,9 @@ impl Lighting {
 
     /// The light of a frame that comes `dt` seconds after the last.
     pub fn advance(&mut self, eye: &Pose, dt: f32) -> FrameLight {
+        if std::mem::replace(&mut self.has_advanced, true) {
+            self.start_solver();
+        }
         while let Ok(report) = self.reports.try_recv() {
             self.receive(report);
         }
@@ -236,6 +258,7 @@ impl Lighting {
 
     /// Waits until the light is final, and gives it as an eye that has adapted would see it.
     pub fn wait_until_final(&mut self, eye: &Pose) -> Result<FrameLight> {
+        self.start_solver();
         if std::mem::take(&mut self.is_held_back) {
             self.send_request();
         }
@@ -276,6 +299,10 @@ impl Lighting {
             }
         }
         has_changed
+    }
+
+    fn start_solver(&mut self) {
+        self.starter.take().into_iter().for_each(|starter| _ = starter.send(()));
     }
 
     fn send_request(&mut self) {

@@ -69,7 +69,8 @@ impl Presentation {
 
     /// Starts to solve the light of a building that has just been entered.
     pub(super) fn start_light(&mut self, sim: &Sim, daylight: Daylight) {
-        let start = |_| Lighting::start(&sim.world.scene, daylight, sim.visitor.eye.translation);
+        let start =
+            |_| Lighting::start_after_a_frame(&sim.world.scene, daylight, sim.visitor.eye.translation);
         self.lighting = self.avatars.as_ref().map(start);
     }
 

@@ -75,18 +75,20 @@ pub fn run(arguments: &BenchArguments) -> Result<()> {
         appearance: arguments.drawing.appearance(),
         ..route.as_ref().map(at_start_of).unwrap_or_default()
     };
-    let (walkthrough, inputs) = super::enter(&source, options)?;
+    let (loading, size) = (super::start_entering(&source, options)?, arguments.picture.size);
+    let eye_offsets: &[f32] =
+        if arguments.stereo { &[-EYE_SEPARATION / 2.0, EYE_SEPARATION / 2.0] } else { &[0.0] };
+    // The device is made while the model loads, as it is in the window.
+    let headless =
+        Headless::new(&arguments.drawing.options(), size, eye_offsets.len() as u32, PixelValues::Display);
+    let (walkthrough, inputs) = super::finish_entering(loading)?;
     let inputs = inputs.with(&arguments.path).with(&arguments.route);
     let points = route.map(|route| points_in_world(&route, &walkthrough)).transpose()?;
     let (poses, fov_degrees) = cameras(&walkthrough.world().scene.building, path)?;
     let lap = if points.is_some() { vec![walkthrough.visitor().eye] } else { poses };
 
     super::check_pictures(arguments.shots.as_deref(), lap.len(), &inputs)?;
-    let size = arguments.picture.size;
-    let eye_offsets: &[f32] =
-        if arguments.stereo { &[-EYE_SEPARATION / 2.0, EYE_SEPARATION / 2.0] } else { &[0.0] };
-    let headless =
-        Headless::new(&arguments.drawing.options(), size, eye_offsets.len() as u32, PixelValues::Display)?;
+    let headless = headless?;
     let mut bench = Benchmark { walkthrough, headless, eye_offsets, fov_y: fov_degrees.to_radians(), size };
     bench.headless.renderer.culler.is_off = arguments.no_culling;
     // The light stays solved round the first view.

@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use glam::{IVec3, Vec3};
+use glam::{Affine3A, IVec3, Vec3, Vec3A};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -19,8 +19,8 @@ const MAX_SHELL_LENGTH: f32 = 36.0;
 const VOXEL_METRES: f32 = 0.3;
 /// Voxels of air that lie all round a branch.
 const BORDER_VOXELS: i32 = 2;
-/// The distance between the points at which a triangle is sampled, so that they miss no voxel.
-const SAMPLE_SPACING: f32 = 0.6 * VOXEL_METRES;
+/// The distance between the points at which a triangle is sampled, in voxels, so that they miss none.
+const SAMPLE_SPACING: f32 = 0.6;
 /// A model with fewer cluster instances is drawn as it is from any distance, and so is a branch with fewer.
 const MIN_INSTANCES_IN_MODEL: usize = 3000;
 const MIN_INSTANCES_IN_SHELL: usize = 24;
@@ -46,6 +46,8 @@ pub struct ShellMember {
 enum Voxel {
     Enclosed,
     Solid,
+    /// A solid that the air touches.
+    Exposed,
     Air,
 }
 
@@ -86,36 +88,30 @@ fn exposed(
 ) -> Vec<ShellMember> {
     let size = (bounds.extents() / VOXEL_METRES).as_ivec3() + 1 + 2 * BORDER_VOXELS;
     let steps = IVec3::new(1, size.x, size.x * size.y);
-    let voxel_at = |point: Vec3| {
-        (((point - bounds.mins) / VOXEL_METRES).as_ivec3() + BORDER_VOXELS)
-            .clamp(IVec3::ONE, size - 2)
-            .dot(steps) as usize
-    };
-    let neighbours = |voxel: usize| {
-        steps
-            .to_array()
-            .into_iter()
-            .flat_map(move |step| [voxel.wrapping_sub(step as usize), voxel + step as usize])
-    };
+    let to_grid = Affine3A::from_scale(Vec3::splat(VOXEL_METRES.recip()))
+        * Affine3A::from_translation(BORDER_VOXELS as f32 * VOXEL_METRES - bounds.mins);
     let mut voxels = vec![Voxel::Enclosed; size.element_product() as usize];
+    // A row of samples mostly stays in one voxel for a while, and is kept as runs, each with its area.
+    let (mut runs, mut ends) = (Vec::<(u32, f32)>::new(), vec![0]);
     for &member in members {
-        each_sample(model, meshes, &instances[member], |point, _| voxels[voxel_at(point)] = Voxel::Solid);
-    }
-    let mut reached = vec![0];
-    while let Some(voxel) = reached.pop() {
-        for next in neighbours(voxel) {
-            if voxels.get(next) == Some(&Voxel::Enclosed) {
-                voxels[next] = Voxel::Air;
-                reached.push(next);
+        let first = runs.len();
+        each_sample(model, meshes, &instances[member], &to_grid, |point, area| {
+            let voxel = point.as_ivec3().clamp(IVec3::ONE, size - 2).dot(steps) as u32;
+            match runs[first..].last_mut() {
+                Some(run) if run.0 == voxel => run.1 += area,
+                _ => runs.push((voxel, area)),
             }
-        }
-    }
-    let shown = members.iter().filter_map(|&member| {
-        let (instance, mut open, mut all) = (&instances[member], 0.0, 0.0);
-        each_sample(model, meshes, instance, |point, area| {
-            all += area;
-            open += area * f32::from(neighbours(voxel_at(point)).any(|next| voxels[next] == Voxel::Air));
         });
+        ends.push(runs.len());
+    }
+    runs.iter().for_each(|&(voxel, _)| voxels[voxel as usize] = Voxel::Solid);
+    let_air_in(&mut voxels, size);
+    let shown = members.iter().zip(ends.windows(2)).filter_map(|(&member, ends)| {
+        let (instance, mut open, mut all) = (&instances[member], 0.0, 0.0);
+        for &(voxel, area) in &runs[ends[0]..ends[1]] {
+            all += area;
+            open += area * f32::from(voxels[voxel as usize] == Voxel::Exposed);
+        }
         let placed = transform_bounds(
             &meshes[instance.mesh].clustered.clusters[instance.cluster].bounds,
             &model.parts[instance.part].transform,
@@ -132,36 +128,72 @@ fn exposed(
     shown
 }
 
-/// Points over a cluster instance's coarsest triangles, each with the area that it stands for.
+/// Floods the grid from its first corner, a run of voxels along x at a time.
+fn let_air_in(voxels: &mut [Voxel], size: IVec3) {
+    let [row, layer] = [size.x as usize, (size.x * size.y) as usize];
+    let mut seeds = vec![0];
+    while let Some(seed) = seeds.pop() {
+        let is_enclosed = |voxel: &&Voxel| **voxel == Voxel::Enclosed;
+        if voxels[seed] != Voxel::Enclosed {
+            continue;
+        }
+        let run = seed - voxels[..seed].iter().rev().take_while(is_enclosed).count()
+            ..seed + voxels[seed..].iter().take_while(is_enclosed).count();
+        voxels[run.clone()].fill(Voxel::Air);
+        let shifted = [row, layer].into_iter().flat_map(|step| {
+            [run.start.saturating_sub(step)..run.end.saturating_sub(step), run.start + step..run.end + step]
+        });
+        for beside in shifted.chain([run.start.saturating_sub(1)..run.start, run.end..run.end + 1]) {
+            let mut was_enclosed = false;
+            for at in beside.start..beside.end.min(voxels.len()) {
+                match voxels[at] {
+                    Voxel::Solid => voxels[at] = Voxel::Exposed,
+                    Voxel::Enclosed if !was_enclosed => seeds.push(at),
+                    _ => {}
+                }
+                was_enclosed = voxels[at] == Voxel::Enclosed;
+            }
+        }
+    }
+}
+
+/// Points of the grid over a cluster instance's coarsest triangles, each with the square metres that it stands for.
 fn each_sample(
     model: &Model,
     meshes: &[Arc<PreparedMesh>],
     instance: &ClusterInstance,
-    mut visit: impl FnMut(Vec3, f32),
+    to_grid: &Affine3A,
+    mut visit: impl FnMut(Vec3A, f32),
 ) {
     let (clustered, mesh, transform) = (
         &meshes[instance.mesh].clustered,
         &model.meshes[instance.mesh],
-        &model.parts[instance.part].transform,
+        to_grid * model.parts[instance.part].transform,
     );
     let levels = clustered.clusters[instance.cluster].levels.iter();
     let Some(level) = levels.rev().find(|level| level.error < VOXEL_METRES / 2.0) else { return };
     for triangle in &clustered.triangles[level.triangles.start as usize..level.triangles.end as usize] {
         let [a, b, c] = triangle.map(|vertex| {
-            transform.transform_point3(mesh.positions[clustered.vertices[vertex as usize].position as usize])
+            transform.transform_point3a(
+                mesh.positions[clustered.vertices[vertex as usize].position as usize].into(),
+            )
         });
-        let rotations = [[a, b, c], [b, c, a], [c, a, b]].into_iter();
-        let [a, b, c] = rotations.fold([a, b, c], |best, rotation| {
-            if rotation[1].distance(rotation[2]) < best[1].distance(best[2]) { rotation } else { best }
-        });
+        let [bc, ca, ab] = [b - c, c - a, a - b].map(Vec3A::length);
         // The samples lie in rows from one corner to the shortest edge.
-        let count = |length: f32| (length / SAMPLE_SPACING) as usize + 1;
-        let (rows, area) = (count(a.distance(b).max(a.distance(c))), (b - a).cross(c - a).length() / 2.0);
+        let (apex, left, right, width) = match bc.min(ca).min(ab) {
+            least if least == bc => (a, b - a, c - a, bc),
+            least if least == ca => (b, c - b, a - b, ca),
+            _ => (c, a - c, b - c, ab),
+        };
+        let count = |length: f32| (length / SAMPLE_SPACING) as u32 + 1;
+        let (rows, area) =
+            (count(bc.max(ca).max(ab)), left.cross(right).length() * VOXEL_METRES.powi(2) / 2.0);
         for along in (0..rows).map(|row| (row as f32 + 0.5) / rows as f32) {
-            let (from, to, columns) = (a.lerp(b, along), a.lerp(c, along), count(b.distance(c) * along));
-            let share = 2.0 * along * area / (rows * columns) as f32;
-            (0..columns)
-                .for_each(|column| visit(from.lerp(to, (column as f32 + 0.5) / columns as f32), share));
+            let columns = count(width * along);
+            let (step, share) =
+                ((right - left) * (along / columns as f32), 2.0 * along * area / (rows * columns) as f32);
+            let first = apex + left * along + step / 2.0;
+            (0..columns).for_each(|column| visit(first + step * column as f32, share));
         }
     }
 }
