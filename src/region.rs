@@ -1,12 +1,13 @@
 //! Areas in a plane, and the boolean operations on them. Every length is in metres.
 
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 use i_overlay::core::fill_rule::FillRule;
 use i_overlay::core::overlay_rule::OverlayRule;
 use i_overlay::float::simplify::SimplifyShape;
 use i_overlay::float::single::SingleFloatOverlay;
 use i_overlay::mesh::outline::offset::OutlineOffset;
 use i_overlay::mesh::style::{LineJoin, OutlineStyle};
+use rustc_hash::FxHashMap;
 
 use crate::math::{edges, triangulate};
 
@@ -59,8 +60,19 @@ pub fn joined(regions: impl IntoIterator<Item = Region>) -> Region {
 
 /// Closes the cracks that rounding leaves between areas that meet.
 pub fn sealed(region: Region) -> Region {
-    let may_be_cracked = region.iter().flatten().nth(1).is_some();
-    tidied(if may_be_cracked { offset(&offset(&region, HAIRLINE), -HAIRLINE) } else { region })
+    if region.iter().flatten().nth(1).is_none() {
+        return tidied(region);
+    }
+    let mut closed = offset(&offset(&region, HAIRLINE), -HAIRLINE);
+    // Offsetting blunts some corners, which would add up to a millimetre in a dimension, so they are put back.
+    let cell_of = |point: Vec2| (point / (3.0 * HAIRLINE)).floor().as_ivec2();
+    let corners = FxHashMap::from_iter(sides(&region).map(|(corner, _)| (cell_of(corner), corner)));
+    for point in closed.iter_mut().flatten().flatten() {
+        let at = Vec2::from(*point);
+        let near = (0..9).filter_map(|i| corners.get(&(cell_of(at) + IVec2::new(i % 3, i / 3) - 1)));
+        *point = near.min_by_key(|own| own.distance(at).to_bits()).map_or(*point, Vec2::to_array);
+    }
+    tidied(closed)
 }
 
 /// Drops the corners that do not turn, and the slivers that rounding leaves.

@@ -85,11 +85,8 @@ fn a_plan_at_any_angle_has_chains_tags_levels_and_section_marks_and_fills_its_sh
         let plan = &sheets[0];
         // The openings of the south wall, and then the walls that meet it.
         plan.assert_says("dimension", &["1200", "2800", "600", "1400", "200", "4000"]);
-        assert!(
-            plan.words_on("dimension")
-                .iter()
-                .any(|own| own.parse().is_ok_and(|own: f32| (own - 2666.7).abs() < 1.0))
-        );
+        plan.assert_says("dimension", &["2667", "133"]);
+        assert!(!plan.words_on("dimension").iter().any(|own| ["199", "201"].contains(own)));
         plan.assert_says("dimension", &["7.200 m", "3.400 m"]);
         plan.assert_says(
             "tag",
