@@ -227,8 +227,7 @@ fn veneers_for(
         FinishTarget::Room { point, surface } => {
             let at = frame.to_world(*point).ok()?;
             // A new wall may stand on the very point.
-            let near = [Vec3::ZERO, Vec3::X, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Z].map(|way| at + 0.3 * way);
-            let room = near.into_iter().find_map(|at| world.scene.building.room_at(at))?;
+            let room = world.scene.building.room_near(at)?;
             Some((VeneerLayer::Room, room_faces::veneers_in(world, room, *surface)))
         }
         FinishTarget::Material(_) | FinishTarget::Element { .. } => None,

@@ -307,6 +307,13 @@ impl Model {
         self.rooms.iter().filter(|room| room.contains(point)).min_by(|a, b| a.area().total_cmp(&b.area()))
     }
 
+    /// The room that a point is in, or else one beside it, since a point in a wall or a door is in none.
+    pub fn room_near(&self, point: Vec3) -> Option<&Room> {
+        const REACH: f32 = 0.35;
+        let ways = [Vec3::ZERO, Vec3::X, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Z];
+        ways.into_iter().find_map(|way| self.room_at(point + REACH * way))
+    }
+
     /// The file that each element came from: 0 for the first, and then each further model. An element with no parts has none.
     pub fn file_of_elements(&self) -> Vec<Option<usize>> {
         let mut files = vec![None; self.elements.len()];

@@ -4,7 +4,6 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use anyhow::Result;
-use glam::Vec3;
 use image::DynamicImage;
 
 use super::{NOTE_PICTURE_SIZE, StillOptions, Stills};
@@ -46,6 +45,7 @@ pub fn write(
     let cameras = if alternatives.len() > 1 { cameras(model, &summaries) } else { Vec::new() };
     let mut views =
         Vec::from_iter(cameras.iter().map(|own| SideBySide { name: own.0.clone(), pictures: Vec::new() }));
+    // The cameras depend on all the summaries. Each alternative is made again, so that memory holds one at a time.
     for (done, alternative) in alternatives.iter().enumerate().filter(|_| !cameras.is_empty()) {
         progress.advance_to(done as f32 / alternatives.len() as f32)?;
         let other = model.other_alternative(alternative, true, progress)?;
@@ -68,9 +68,7 @@ fn cameras(model: &ArrangedModel, summaries: &[Summary]) -> Vec<(String, Pose)> 
         for point in
             report::places_that_differ(summaries).into_iter().flat_map(|own| model.frame().to_world(own))
         {
-            // A wall or a door is in the room beside it.
-            let near = [Vec3::ZERO, Vec3::X, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Z].map(|way| point + 0.4 * way);
-            if let Some(room) = near.into_iter().find_map(|at| building.room_at(at)) {
+            if let Some(room) = building.room_near(point) {
                 counts.entry(&room.id).or_insert((0, room)).0 += 1;
             }
         }

@@ -17,7 +17,7 @@ use self::shapes::{Motion, Piece};
 use crate::arrange::shift_between;
 use crate::job::Progress;
 use crate::length::UnitSystem;
-use crate::math::{Aabb, wrap_angle};
+use crate::math::{Aabb, BoundingVolume, wrap_angle};
 use crate::model::{ElementId, PartId};
 use crate::sim::World;
 
@@ -46,6 +46,9 @@ pub struct Change {
     pub differences: Vec<Difference>,
     pub before: Option<Side>,
     pub after: Option<Side>,
+    /// It differs only where something else has come, gone or moved, as a floor that closes over a removed wall does.
+    /// It is listed, but to colour the whole of it would hide the cause.
+    pub is_consequence: bool,
 }
 
 /// An element in one of the revisions.
@@ -72,9 +75,12 @@ impl Comparison {
         let pairs = earlier.iter().zip(partners).map(|(was, is)| (Some(was), is.map(|is| &later[is])));
         let added =
             later.iter().zip(is_taken).filter(|(_, is_taken)| !is_taken).map(|(is, _)| (None, Some(is)));
-        let change = |(was, is)| progress.advance_to(0.0).map(|()| Change::of(was, is, units)).transpose();
-        let mut changes: Vec<_> =
+        let change = |(was, is)| {
+            progress.advance_to(0.0).map(|()| Some((Change::of(was, is, units)?, was.zip(is)))).transpose()
+        };
+        let (mut changes, pieces): (Vec<_>, Vec<_>) =
             Vec::from_iter(pairs.chain(added)).into_par_iter().filter_map(change).collect::<Result<_>>()?;
+        mark_consequences(&mut changes, &pieces);
         changes.sort_by_cached_key(|own| {
             (own.aspect() as u8, own.bounds().map(|own| new.storey_at(own.mins.y)), own.name.clone())
         });
@@ -85,7 +91,10 @@ impl Comparison {
         if motion.offset.length() + turn.abs() * old.building_bounds.extents().length() > LEAST_SHIFT {
             let differences = vec![(Aspect::Moved, format!("It has {}.", motion_text(motion, units)))];
             let (id, name, class) = ("building".into(), "The whole building".into(), "Building".into());
-            changes.insert(0, Change { id, name, class, differences, before: None, after: None });
+            changes.insert(
+                0,
+                Change { id, name, class, differences, before: None, after: None, is_consequence: false },
+            );
         }
 
         let pair = Pair { worlds: worlds.each_ref(), to_later };
@@ -132,11 +141,38 @@ impl Comparison {
     /// The room and the storey that a change is in.
     pub fn place_of(&self, change: &Change) -> Option<String> {
         let (building, bounds) = (&self.worlds[1].scene.building, change.bounds()?);
-        let beside = [Vec3::ZERO, Vec3::X, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Z];
-        let room = beside.into_iter().find_map(|way| building.room_at(bounds.center() + 0.4 * way));
+        let room = building.room_near(bounds.center());
         let storey = &building.storeys[self.storey_of(change)?].name;
         Some(room.map_or(storey.clone(), |room| format!("{}, {storey}", room.title())))
     }
+}
+
+/// A wall takes its skirting along, and a window's opening runs through a wall that is much thicker than it.
+fn place_taken_by(bounds: Aabb) -> Aabb {
+    const MARGIN: f32 = 0.05;
+    const THICKEST_WALL: f32 = 0.6;
+    let across = if bounds.extents().x < bounds.extents().z { Vec3::X } else { Vec3::Z };
+    bounds.add_half_extents(MARGIN + across * (THICKEST_WALL - bounds.extents()).max(Vec3::ZERO))
+}
+
+/// `pieces` has what each change was and is, if it has both.
+fn mark_consequences(changes: &mut [Change], pieces: &[Option<(&Piece, &Piece)>]) {
+    let causes =
+        changes.iter().filter(|own| matches!(own.aspect(), Aspect::Added | Aspect::Removed | Aspect::Moved));
+    let sides = causes.flat_map(|own| [&own.before, &own.after]).flatten();
+    let places = Vec::from_iter(sides.filter_map(|side| side.bounds.map(place_taken_by)));
+    changes.par_iter_mut().zip(pieces).for_each(|(change, pieces)| {
+        let Some(((was, is), bounds)) = pieces.zip(change.bounds()) else { return };
+        // Only what is smaller than a piece can account for a part of it.
+        let near =
+            Vec::from_iter(places.iter().filter(|own| own.intersects(&bounds) && !own.contains(&bounds)));
+        change.is_consequence = matches!(change.differences[..], [(Aspect::Reshaped, _)])
+            && !near.is_empty()
+            && was
+                .points_off(is)
+                .chain(is.points_off(was))
+                .all(|at| near.iter().any(|own| own.contains_local_point(at)));
+    });
 }
 
 impl Change {
@@ -161,6 +197,7 @@ impl Change {
             differences,
             before: was.map(side),
             after: is.map(side),
+            is_consequence: false,
         })
     }
 

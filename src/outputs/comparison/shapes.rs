@@ -104,21 +104,24 @@ impl Piece<'_> {
         [size.x.max(size.z), size.x.min(size.z), size.y]
     }
 
-    fn fits(&self, other: &Self, motion: Affine3A) -> bool {
-        self.lies_on(other, motion) && other.lies_on(self, motion.inverse())
+    /// Those of its corners and its triangles' middles that do not lie on another piece.
+    pub fn points_off(&self, other: &Self) -> impl Iterator<Item = Vec3> {
+        self.points().filter(|&point| !other.passes_through(point))
     }
 
-    fn lies_on(&self, other: &Self, motion: Affine3A) -> bool {
-        let (to_theirs, scene) = (other.to_own * motion, &other.world.scene);
-        let is_on_other = |point: Vec3| {
-            let is_theirs = |part| scene.part(part).element == other.element;
-            other
-                .world
-                .spatial
-                .nearest_part(to_theirs.transform_point3(point), TOLERANCE, is_theirs)
-                .is_some()
-        };
-        self.triangles().all(|[a, b, c]| [a, b, c, (a + b + c) / 3.0].into_iter().all(is_on_other))
+    fn fits(&self, other: &Self, motion: Affine3A) -> bool {
+        let back = motion.inverse();
+        self.points().all(|point| other.passes_through(motion.transform_point3(point)))
+            && other.points().all(|point| self.passes_through(back.transform_point3(point)))
+    }
+
+    fn points(&self) -> impl Iterator<Item = Vec3> {
+        self.triangles().flat_map(|[a, b, c]| [a, b, c, (a + b + c) / 3.0])
+    }
+
+    fn passes_through(&self, point: Vec3) -> bool {
+        let is_ours = |part| self.world.scene.part(part).element == self.element;
+        self.world.spatial.nearest_part(self.to_own.transform_point3(point), TOLERANCE, is_ours).is_some()
     }
 }
 

@@ -84,17 +84,18 @@ fn key_plan(
     let [earlier, later] = &comparison.worlds;
     let (building, yaw) = (&later.scene.building, later.wall_yaw(&later.scene.building.rooms_bounds));
     let rooms = Vec::from_iter(building.rooms.iter().filter(|room| room.storey == Some(storey)));
-    let marks = Vec::from_iter(changes.iter().map(|&(_, number, change)| {
-        let has_shape = |own: &&Side| own.bounds.is_some();
-        let was = change.before.as_ref().filter(has_shape).filter(|_| change.aspect().is_of_geometry());
-        let was = was.map(|own| corners(earlier, own));
-        (
-            number,
-            change.aspect().legend().1,
-            was,
-            change.after.as_ref().filter(has_shape).map(|own| corners(later, own)),
-        )
-    }));
+    let marks =
+        Vec::from_iter(changes.iter().filter(|own| !own.2.is_consequence).map(|&(_, number, change)| {
+            let has_shape = |own: &&Side| own.bounds.is_some();
+            let was = change.before.as_ref().filter(has_shape).filter(|_| change.aspect().is_of_geometry());
+            let was = was.map(|own| corners(earlier, own));
+            (
+                number,
+                change.aspect().legend().1,
+                was,
+                change.after.as_ref().filter(has_shape).map(|own| corners(later, own)),
+            )
+        }));
     let marked = marks.iter().flat_map(|(.., was, is)| was.iter().chain(is).flatten());
     let all = rooms.iter().flat_map(|room| room.floor.iter().flatten()).chain(marked);
     let extent = bounds_of(all.map(|at| at.rotate_y(-yaw)));

@@ -109,3 +109,27 @@ fn two_alternatives_are_compared() {
     desk.choose(&["Toolbar: Check", "Toolbar: Compare", "Layout 1", "Chair"]);
     assert!(!desk.labels().contains(&"Table".into()));
 }
+
+#[test]
+fn a_wall_that_only_makes_room_for_a_new_window_is_listed_and_not_coloured() {
+    let computer = Computer::with(&flat());
+    let export = |is_later: bool| {
+        let mut file = cottage();
+        let screen = file.element("IFCWALL", "Screen", [0.5, 1.4, 0.0], [3.0, 1.5, 2.45]);
+        file.element("IFCCOLUMN", "Post", [3.5, 2.5, 0.0], [if is_later { 3.8 } else { 3.7 }, 2.7, 2.45]);
+        if is_later {
+            file.opening(&screen, [1.0, 1.3, 1.0], [2.0, 1.6, 2.0]);
+            file.element("IFCWINDOW", "Hatch", [1.0, 1.44, 1.0], [2.0, 1.46, 2.0]);
+        }
+        computer.write(MODEL, file.text());
+    };
+    export(false);
+    let mut desk = Desk::open(&computer.source(MODEL), computer.options());
+    export(true);
+    desk.until(|desk| desk.told().contains("Compare"));
+    desk.choose(&["The export before", "Screen"]);
+    let (scene, redline) = (&desk.walkthrough.world().scene, desk.walkthrough.presentation.redline.as_ref());
+    let mut coloured = Vec::from_iter(redline.unwrap().tints.keys().map(|&own| &*scene.element(own).name));
+    coloured.sort_unstable();
+    assert_eq!(coloured, ["Hatch", "Post"]);
+}
