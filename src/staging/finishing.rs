@@ -7,9 +7,13 @@ use super::fittings::{Fitting, Kind};
 use super::furnisher::Furnisher;
 use super::point_in;
 use crate::arrange::Arrangement;
-use crate::arrange::room_faces::{RoomFace, has_own_finish, is_fabric};
+use crate::arrange::room_faces::{RoomFace, faces_of, has_own_finish, is_fabric};
 use crate::layout::{Alternative, Finish, FinishSurface, FinishTarget, RoomSurface, RoomUse, Style};
 use crate::math::{BoundingVolume, linear_colour};
+use crate::region;
+
+/// A floor or the walls get a finish if more than this share of them has none.
+const MIN_BARE_SHARE: f32 = 0.2;
 
 /// A built-in surface, or a paint in sRGB.
 #[derive(Clone, Copy)]
@@ -96,9 +100,17 @@ pub fn finishes(furnisher: &Furnisher, arrangement: &Arrangement, shown: &Altern
     };
     let is_here = |point| frame.to_world(point).is_ok_and(|at| survey.room.contains(at));
     let is_bare = |faces: &[RoomFace]| {
-        let mut parts = faces.iter().flat_map(|own| &own.parts);
-        parts.clone().any(|&part| !has_own_finish(world, part))
-            && parts.all(|&part| !world.scene.material_of(part).is_finish)
+        let parts = || faces.iter().flat_map(|own| &own.parts);
+        // A slab shows in the doorways of a room that has its own floor, and that is nothing to finish.
+        let has_bare_area = || {
+            let bare = faces_of(world, survey.room, |part| !has_own_finish(world, part));
+            let bare = bare.iter().filter(|own| own.is_wall() == faces[0].is_wall());
+            let area = |face: &RoomFace| region::area(&face.region);
+            bare.map(area).sum::<f32>() > MIN_BARE_SHARE * faces.iter().map(area).sum::<f32>()
+        };
+        parts().any(|&part| !has_own_finish(world, part))
+            && parts().all(|&part| !world.scene.material_of(part).is_finish)
+            && (parts().all(|&part| !has_own_finish(world, part)) || has_bare_area())
     };
     let point = frame.to_layout(point_in(survey.room));
     let of_room = [

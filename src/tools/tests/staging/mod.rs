@@ -6,7 +6,7 @@ use glam::vec3;
 
 use super::*;
 use crate::ifc_file::IfcFile;
-use crate::layout::{AdditionSource, RoomUse, Style};
+use crate::layout::{AdditionSource, FinishTarget, RoomSurface, RoomUse, Style};
 use crate::model::ElementId;
 use crate::tools::{lamps, staging};
 
@@ -110,6 +110,24 @@ fn a_room_s_use_can_be_corrected_and_only_that_room_is_staged() {
     assert_eq!((desk.count(" bed"), desk.count("sofa"), desk.count("toilet")), (1, 0, 0));
     desk.run(staging::stage(None));
     assert_eq!((desk.count(" bed"), desk.count("sofa"), desk.count("toilet")), (1, 0, 1));
+}
+
+#[test]
+fn a_room_that_has_its_own_floor_gets_no_finish_for_the_slab_in_its_doorway() {
+    let (computer, mut file) = (Computer::with(&flat()), IfcFile::new());
+    file.furnish();
+    let lino = file.block([0.0; 3], [4.0, 3.0, 0.02]);
+    file.colour(&lino, "Red", [0.6, 0.2, 0.15, 1.0]);
+    file.made_of("IFCCOVERING", "Floor", &[lino]);
+    let mut desk = open(&computer, &file, DVec3::new(1.5, 0.02, -1.0));
+    desk.press("stage");
+    desk.click_on("Stage the whole building");
+    desk.until(|desk| !desk.pieces().is_empty());
+    let floors = desk.layout().shown().finishes.iter().filter_map(|own| match own.on {
+        FinishTarget::Room { point, surface: RoomSurface::Floor } => Some(point.x > 4.0),
+        _ => None,
+    });
+    assert_eq!(Vec::from_iter(floors), [true], "only the bathroom's floor is bare");
 }
 
 #[test]
