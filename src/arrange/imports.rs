@@ -53,6 +53,8 @@ struct Reading {
 #[derive(Clone)]
 enum Content {
     Import(Arc<Import>),
+    /// An import that was used up, and is read again if it is wanted after all.
+    Released,
     Furniture(Arc<Model>),
     Picture(Arc<TextureImage>),
 }
@@ -99,10 +101,12 @@ impl Imports {
     /// A model's import, which is read if need be.
     pub fn import(&self, resource: &Resource, progress: &Progress) -> Result<Arc<Import>> {
         self.read(resource, progress)?;
-        match self.content(resource).context("it has not been read")?? {
-            Content::Import(import) => Ok(import),
-            Content::Furniture(_) | Content::Picture(_) => bail!("{resource:?} is no model"),
-        }
+        let content = match self.content(resource).context("it has not been read")?? {
+            Content::Released => self.read_afresh(resource, progress)?.content.map_err(|why| anyhow!(why))?,
+            content => content,
+        };
+        let Content::Import(import) = content else { bail!("{resource:?} is no model") };
+        Ok(import)
     }
 
     /// Gives up the models' imports, so that whoever holds the last copy of one can use it without copying it.
@@ -110,7 +114,7 @@ impl Imports {
         for reading in
             self.lock().values_mut().filter(|reading| matches!(reading.content, Ok(Content::Import(_))))
         {
-            reading.content = Err("the model was kept for one use only".into());
+            reading.content = Ok(Content::Released);
         }
     }
 
