@@ -74,6 +74,9 @@ pub fn best_view(
     const CORNER_DISTANCE: f32 = 3.5;
     const CORNER_PENALTY: f32 = 4.0;
     const SQUARE_COSINE: f32 = 0.95;
+    // A counter just ahead would fill the lower half of the view, and stop the first step.
+    const HIP_HEIGHT: f32 = 0.8;
+    const BLOCKED_PENALTY: f32 = 4.0;
     const SCORE_PER_MATERIAL: f32 = 0.25;
     // A place is sealed if it has no door, window or furniture in sight, nor any way out.
     const SEALED_PENALTY: f32 = 6.0;
@@ -105,6 +108,10 @@ pub fn best_view(
         columns[i][0]
             .is_some_and(|hit| hit.distance < CORNER_DISTANCE && hit.normal.dot(ahead).abs() < SQUARE_COSINE)
     };
+    let is_blocked = |i: usize| {
+        let ahead = Vec3::NEG_Z.rotate_y(yaw_of_direction(i));
+        spatial.cast_ray(feet + Vec3::Y * HIP_HEIGHT, ahead, TOO_NEAR, |_| true).is_some()
+    };
     let column_scores = columns.map(|column| {
         let depth = column[0].map_or(SKY_SCORE, |hit| hit.distance.min(LONG_VIEW));
         depth + column.iter().flatten().map(interest).sum::<f32>()
@@ -118,6 +125,7 @@ pub fn best_view(
         in_view.iter().map(|&i| column_scores[i]).sum::<f32>() / IN_VIEW.len() as f32
             + SCORE_PER_MATERIAL * materials.len() as f32
             - CORNER_PENALTY * f32::from(faces_corner(i))
+            - BLOCKED_PENALTY * f32::from(is_blocked(i))
     };
     let views = (0..DIRECTIONS).map(|i| (view_score(i), yaw_of_direction(i)));
     let (score, yaw) = views.max_by(|a, b| a.0.total_cmp(&b.0))?;

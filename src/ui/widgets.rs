@@ -365,9 +365,9 @@ pub fn is_found(words: &[String], texts: &[&str]) -> bool {
 pub fn legend(ui: &mut Ui, entries: &[([u8; 3], String, usize)]) {
     for &([red, green, blue], ref label, count) in entries {
         ui.horizontal(|ui| {
+            ui.set_max_width(260.0);
             let (swatch, _) = ui.allocate_exact_size(vec2(14.0, 14.0), Sense::hover());
             ui.painter().rect_filled(swatch, 3, Color32::from_rgb(red, green, blue));
-            ui.set_max_width(260.0);
             ui.add(Label::new(RichText::new(displayed(&format!("{label} ({count})"))).size(13.5)).truncate());
         });
     }
