@@ -29,6 +29,21 @@ function moveMarker() {
   openPlan.marker.hidden = openPlan.storey !== storeyOfVisitor();
 }
 
+/** Moves each name up or down, as little as keeps it clear of those before it. @param {HTMLElement[]} names */
+function moveApart(names) {
+  /** @type {DOMRect[]} */
+  const taken = [];
+  for (const name of names) {
+    const { left, right, top, bottom } = name.getBoundingClientRect();
+    const inLine = taken.filter((own) => own.left < right && left < own.right);
+    const shifts = [0, ...inLine.flatMap((own) => [own.bottom + 1 - top, own.top - 1 - bottom])];
+    const clear = shifts.filter((by) => inLine.every((own) => own.top >= bottom + by || top + by >= own.bottom));
+    const [shift] = clear.sort((a, b) => Math.abs(a) - Math.abs(b));
+    if (name.parentElement) name.parentElement.style.translate = `0 ${shift}px`;
+    taken.push(name.getBoundingClientRect());
+  }
+}
+
 /** @param {number} storey */
 function showPlan(storey) {
   const [contents, plan] = [openPanel("Plan", "wide"), shownPlans()[storey]];
@@ -44,15 +59,17 @@ function showPlan(storey) {
   sheet.style.setProperty("--shape", String((high[0] - low[0]) / (high[1] - low[1])));
   append(sheet, "img", "", { src: plan.picture, alt: `The plan of ${plan.name}` });
   // The smaller rooms' names go on top, so that each can be pressed.
+  const names = [];
   for (const { name, area, middle, feet, yaw } of [...plan.rooms].sort((a, b) => b.area - a.area)) {
     const element = button(sheet, "", () => {
       closePanel();
       jumpTo({ feet, yaw, pitch: 0 });
     });
-    append(element, "span", name);
+    names.push(append(element, "span", name));
     element.title = `${name}, ${tour.isMetric ? `${area.toFixed(1)} m²` : `${(area * SQUARE_FEET).toFixed(0)} sq ft`}`;
     putOnPlan(element, plan, middle);
   }
+  moveApart(names.reverse());
   openPlan = { storey, alternative: visit.alternative, marker: append(sheet, "div", "", { id: "marker" }) };
   moveMarker();
 }

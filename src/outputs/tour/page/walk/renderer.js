@@ -1,4 +1,4 @@
-// Draws the building: its solved light, the sun through a shadow map that is drawn once, and then sky and glass.
+// Draws the building: its solved light, the sun through a shadow map that is kept, and then sky and glass.
 
 import { pictureIn } from "../columns.js";
 import { tour } from "../facts.js";
@@ -92,6 +92,9 @@ export class Renderer {
   array = gl.createVertexArray();
   buffers = [gl.createBuffer(), gl.createBuffer()];
   sky = new Program(["screen.vert"], ["tone_mapping.glsl", "sky.frag"]);
+  sun = { toSun: [0, 1, 0], isUp: false };
+  /** The dollhouse leaves out the scenery, and its shadows. */
+  hasScenery = true;
   /** The programs of the shadow map, for the opaque pass and for cut-outs. */
   shadows = [[], ["HAS_HOLES"]].map(
     (switches) => new Program(["tables.glsl", "shadow.vert"], ["shadow.frag"], switches),
@@ -178,11 +181,12 @@ export class Renderer {
       grade: this.facts.grade,
       isWhite: this.facts.look !== "real",
     });
-    this.drawShadows(facts.toSun, facts.sun.some(Boolean));
+    this.sun = { toSun: facts.toSun, isUp: facts.sun.some(Boolean) };
+    this.drawShadows();
   }
 
-  /** @param {number[]} toSun @param {boolean} isUp */
-  drawShadows(toSun, isUp) {
+  drawShadows() {
+    const { toSun, isUp } = this.sun;
     const [low, high] = tour.rooms;
     const radius = distance(low, high) / 2 + SHADOW_MARGIN;
     const pose = poseOf(scaled(plus(low, high), 0.5), yawOf(scaled(toSun, -1)), -pitchOf(toSun));
@@ -192,6 +196,7 @@ export class Renderer {
       shadowTexel: (2 * radius) / SHADOW_SIDE,
     });
     if (!isUp) return;
+    const [before, [x, y, width, height]] = [gl.FRAMEBUFFER_BINDING, gl.VIEWPORT].map((own) => gl.getParameter(own));
     const target = gl.createFramebuffer();
     gl.bindFramebuffer(gl.FRAMEBUFFER, target);
     gl.framebufferTexture2D(gl.FRAMEBUFFER, gl.DEPTH_ATTACHMENT, gl.TEXTURE_2D, this.textures.shadowMap.handle, 0);
@@ -202,20 +207,25 @@ export class Renderer {
     gl.depthMask(true);
     gl.clear(gl.DEPTH_BUFFER_BIT);
     gl.bindVertexArray(this.array);
-    for (const { pass, first, count, placements } of this.batches) {
+    for (const { pass, flags, first, count, placements } of this.batches) {
       const end = placements.find((own) => !(own.flags & CASTS_SHADOW))?.first ?? first + count;
-      if (pass === BLENDED || end === first) continue;
+      if (pass === BLENDED || end === first || (flags & IS_SCENERY && !this.hasScenery)) continue;
       this.shadows[pass].use({ ...this.uniforms, ...this.textures });
       gl.drawElements(gl.TRIANGLES, end - first, gl.UNSIGNED_INT, 4 * first);
     }
     gl.disable(gl.POLYGON_OFFSET_FILL);
-    gl.bindFramebuffer(gl.FRAMEBUFFER, null);
+    gl.bindFramebuffer(gl.FRAMEBUFFER, before);
+    gl.viewport(x, y, width, height);
     gl.deleteFramebuffer(target);
   }
 
   /** @param {Camera} camera @param {Uniforms} exposure */
   draw(camera, exposure) {
     const { clipFromWorld, eye, cut } = camera;
+    if (this.hasScenery !== (cut === null)) {
+      this.hasScenery = cut === null;
+      this.drawShadows();
+    }
     const uniforms = {
       ...this.uniforms,
       ...this.textures,
@@ -229,7 +239,7 @@ export class Renderer {
     const gap = (/** @type {Batch} */ { box }) =>
       Math.hypot(...eye.map((own, axis) => (box[axis] + box[axis + 3]) / 2 - own));
     const seen = this.batches.filter(
-      (own) => maySee(clipFromWorld, own.box) && (cut === null || !(own.flags & IS_SCENERY)),
+      (own) => maySee(clipFromWorld, own.box) && (this.hasScenery || !(own.flags & IS_SCENERY)),
     );
     seen.sort((a, b) => gap(a) - gap(b));
     const drawPass = (/** @type {number} */ pass) => {
