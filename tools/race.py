@@ -1,7 +1,8 @@
 """Runs `roomwalk bench` and the Bevy peer in turn, and prints the tables of docs/programmers/performance.md.
 
-usage: race.py ROOMWALK PEER MODEL PATH.json
-MODEL is the building that is raced, and that the estate is a hundred of. `scripts/race` builds both programs.
+usage: race.py ROOMWALK PEER MODEL PATH.json MODEL.ifc
+MODEL is the building that is raced, and that the estate is a hundred of. MODEL.ifc is the same building, which is staged
+and exported for both programs. `scripts/race` builds them.
 """
 
 import json
@@ -42,8 +43,14 @@ def table(*rows: list[object]) -> None:
         print("|", " | ".join(map(shown, row)), "|")
 
 
-def main(roomwalk: str, peer: str, model: Path, path: Path, scratch: Path) -> None:
-    os.environ["ROOMWALK_CACHE"] = str(scratch)
+def main(roomwalk: str, peer: str, model: Path, path: Path, ifc: Path, scratch: Path) -> None:
+    def empty(cache: str) -> None:
+        os.environ[cache] = tempfile.mkdtemp(dir=scratch)
+
+    empty("ROOMWALK_CACHE")
+    staged, layout = scratch / "staged.glb", ("--layout", scratch / "staged.json")
+    for words in (("stage", ifc), ("export", ifc, "-o", staged)):
+        subprocess.run([roomwalk, *words, *layout], check=True, stdout=sys.stderr)
     estate, few = scratch / "estate.glb", scratch / "few.json"
     estate.write_bytes(tile(model.read_bytes(), 10, 14, 32))
     # The peer takes seconds over a frame with MSAA.
@@ -59,30 +66,36 @@ def main(roomwalk: str, peer: str, model: Path, path: Path, scratch: Path) -> No
         peers = [] if "--msaa" in flags else ["--no-msaa", *flags]
         return ours(scene, "--path", views, *flags), run(peer, scene, "--path", views, "--occlusion", *peers)
 
-    # The first run of each scene finds no light in the cache.
-    runs = {
-        "Building": both(model, path),
-        "Building, stereo": both(model, path, "--stereo"),
-        "Building, 4× MSAA": both(model, few, "--msaa", "4"),
-        "Estate": both(estate, path),
-        "House": both(ASSETS / "house.glb", ASSETS / "house.path.json"),
-    }
-    measures = [
-        (name, "frame_ms_mean", "mean frame, ms", most)
-        for name, most in zip(runs, (0.1, 0.33, 0.5, 0.03, 0.15))
+    def from_cold(name: str, scene: Path, views: Path) -> None:
+        """Runs one view with no shader compiled, and then all the views. Neither run finds any light in the cache."""
+        first, whole = scratch / "first.json", json.loads(views.read_text())
+        first.write_text(json.dumps({**whole, "views": whole["views"][:1]}))
+        empty("MESA_SHADER_CACHE_DIR")
+        for key, chosen in ((f"{name}, cold", first), (name, views)):
+            empty("ROOMWALK_CACHE")
+            runs[key] = both(scene, chosen)
+
+    runs: dict[str, tuple[Figures, Figures]] = {}
+    from_cold("Building", model, path)
+    runs["Building, stereo"] = both(model, path, "--stereo")
+    runs["Building, 4× MSAA"] = both(model, few, "--msaa", "4")
+    from_cold("Estate", estate, path)
+    from_cold("Staged", staged, path)
+    from_cold("House", ASSETS / "house.glb", ASSETS / "house.path.json")
+    scenes = {"Building": 0.1, "Estate": 0.03, "Staged": 0.15, "House": 0.15}
+    frames = scenes | {"Building, stereo": 0.33, "Building, 4× MSAA": 0.5}
+    measures = [(name, "frame_ms_mean", "mean frame, ms", most) for name, most in frames.items()]
+    measures += [
+        (name + cache, "first_frame_s", "first frame, s", 0.5) for name in scenes for cache in ("", ", cold")
     ]
-    for key, what, most in (
-        ("first_frame_s", "first frame, s", 0.5),
-        ("peak_rss_mib", "peak memory, MiB", 0.5),
-    ):
-        measures += [(name, key, what, most) for name in ("Building", "Estate", "House")]
+    measures += [(name, "peak_rss_mib", "peak memory, MiB", 0.5) for name in scenes]
     rows: list[list[object]] = []
     for name, key, what, most in measures:
         mine, theirs = (figures[key] for figures in runs[name])
         rows.append([f"{name}: {what}", mine, theirs, f"{mine / theirs:.3f}", f"{most:g}"])
     table(["Measure", "roomwalk", "Bevy", "Ratio", "Target"], *rows)
 
-    alone = {name: runs[name][0] for name in ("Building", "Building, stereo", "House", "Estate")}
+    alone = {name: runs[name][0] for name in ("Building", "Building, stereo", "Staged", "House", "Estate")}
     for name, scene, chosen in (
         ("Estate, from above", estate, ABOVE),
         ("House, at its mirrors", ASSETS / "house.glb", AT_MIRRORS),
@@ -110,7 +123,7 @@ def main(roomwalk: str, peer: str, model: Path, path: Path, scratch: Path) -> No
 
 
 if __name__ == "__main__":
-    if len(sys.argv) != 5:
+    if len(sys.argv) != 6:
         sys.exit(__doc__)
     with tempfile.TemporaryDirectory() as folder:
-        main(sys.argv[1], sys.argv[2], Path(sys.argv[3]), Path(sys.argv[4]), Path(folder))
+        main(sys.argv[1], sys.argv[2], Path(sys.argv[3]), Path(sys.argv[4]), Path(sys.argv[5]), Path(folder))
