@@ -74,8 +74,9 @@ pub fn best_view(
     const CORNER_DISTANCE: f32 = 3.5;
     const CORNER_PENALTY: f32 = 4.0;
     const SQUARE_COSINE: f32 = 0.95;
-    // A counter just ahead would fill the lower half of the view, and stop the first step.
-    const HIP_HEIGHT: f32 = 0.8;
+    // A counter just ahead would fill the lower half of the view, and hide the floor.
+    const HIP_HEIGHT: f32 = 0.85;
+    const FREE_AHEAD: f32 = 2.2;
     const BLOCKED_PENALTY: f32 = 4.0;
     const SCORE_PER_MATERIAL: f32 = 0.25;
     // A place is sealed if it has no door, window or furniture in sight, nor any way out.
@@ -110,7 +111,7 @@ pub fn best_view(
     };
     let is_blocked = |i: usize| {
         let ahead = Vec3::NEG_Z.rotate_y(yaw_of_direction(i));
-        spatial.cast_ray(feet + Vec3::Y * HIP_HEIGHT, ahead, TOO_NEAR, |_| true).is_some()
+        spatial.cast_ray(feet + Vec3::Y * HIP_HEIGHT, ahead, FREE_AHEAD, |_| true).is_some()
     };
     let column_scores = columns.map(|column| {
         let depth = column[0].map_or(SKY_SCORE, |hit| hit.distance.min(LONG_VIEW));

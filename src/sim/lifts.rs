@@ -13,7 +13,7 @@ use crate::words::Words;
 const LIFT: &str = "_lift_ elevator aufzug fahrstuhl ascenseur ascensor _hiss_ _heis_ hissi _winda_ výtah лифт \
     エレベーター 电梯 電梯 엘리베이터";
 /// These words name what is by a lift, or what carries people in another way.
-const NOT_A_LIFT: &str = "lobby hall vorraum palier machine motor maschine technik equipment _pit_ door tür porte button \
+const NOT_A_LIFT: &str = "lobby hall vorraum palier machine motor maschine technik equipment _pit_ _door tür _porte button \
     escalator rolltreppe walkway crane ホール 厅";
 /// A shaft is between so many metres wide, each way.
 const SHAFT_WIDTHS: std::ops::Range<f32> = 0.7..6.0;

@@ -182,7 +182,12 @@ impl IfcFile {
             file.opening(&west, [-0.3, 1.5 - lift_door / 2.0, 0.0], [0.1, 1.5 + lift_door / 2.0, 2.1]);
             file.space(&storey.to_string(), "Room", [0.0; 3], [length, 3.0, 2.8]);
             if storey == 0 {
-                file.element("IFCTRANSPORTELEMENT", "Car", [-2.0, 0.6, 0.0], [-0.3, 2.4, 2.3]);
+                file.element(
+                    "IFCTRANSPORTELEMENT",
+                    "Outdoor transporter",
+                    [-2.0, 0.6, 0.0],
+                    [-0.3, 2.4, 2.3],
+                );
             }
         }
         file.element("IFCROOF", "Roof", [-2.4, -0.2, 2.8], [length + 0.2, 3.2, 3.0]);

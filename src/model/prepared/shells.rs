@@ -41,6 +41,9 @@ pub struct ShellMember {
     pub size: f32,
 }
 
+/// A voxel's index, and the area of the samples in a row that fall in it.
+type Run = (u32, f32);
+
 /// What fills one cell of the grid. All is enclosed until the air reaches it.
 #[derive(Clone, Copy, PartialEq)]
 enum Voxel {
@@ -70,33 +73,35 @@ pub fn find(
             }
         }
     }
-    let shell = |(node, bounds): (usize, Aabb)| {
+    let shell = |runs: &mut Vec<Run>, (node, bounds): (usize, Aabb)| {
         let members = bvh.leaves_under(node);
         (members.len() >= MIN_INSTANCES_IN_SHELL)
-            .then(|| (node, exposed(model, meshes, instances, &members, &bounds)))
+            .then(|| (node, exposed(model, meshes, instances, &members, &bounds, runs)))
     };
-    branches.into_par_iter().filter_map(shell).collect()
+    branches.into_par_iter().map_init(Vec::new, shell).flatten().collect()
 }
 
-/// Finds those of a branch's `members` that a flood fill from outside its `bounds` touches.
+/// Finds those of a branch's `members` that a flood fill from outside its `bounds` touches. `runs` is only lent
+/// for its capacity.
 fn exposed(
     model: &Model,
     meshes: &[Arc<PreparedMesh>],
     instances: &[ClusterInstance],
     members: &[usize],
     bounds: &Aabb,
+    runs: &mut Vec<Run>,
 ) -> Vec<ShellMember> {
     let size = (bounds.extents() / VOXEL_METRES).as_ivec3() + 1 + 2 * BORDER_VOXELS;
     let steps = IVec3::new(1, size.x, size.x * size.y);
     let to_grid = Affine3A::from_scale(Vec3::splat(VOXEL_METRES.recip()))
         * Affine3A::from_translation(BORDER_VOXELS as f32 * VOXEL_METRES - bounds.mins);
     let mut voxels = vec![Voxel::Enclosed; size.element_product() as usize];
-    // A row of samples mostly stays in one voxel for a while, and is kept as runs, each with its area.
-    let (mut runs, mut ends) = (Vec::<(u32, f32)>::new(), vec![0]);
+    let (mut ends, last, steps) = (vec![0], (size - 2).as_vec3a(), steps.as_vec3a());
+    runs.clear();
     for &member in members {
         let first = runs.len();
         each_sample(model, meshes, &instances[member], &to_grid, |point, area| {
-            let voxel = point.as_ivec3().clamp(IVec3::ONE, size - 2).dot(steps) as u32;
+            let voxel = point.max(Vec3A::ONE).min(last).floor().dot(steps) as u32;
             match runs[first..].last_mut() {
                 Some(run) if run.0 == voxel => run.1 += area,
                 _ => runs.push((voxel, area)),
