@@ -64,7 +64,10 @@ class Review(HeadsetTest):
         self.tap(self.right, trigger=1)
         self.assertEqual(self.now["notes"], ["Note 1"])
         self.picture("headset-note")
-        self.choose("Back", "Back", "Daylight", "Close")
+        self.choose("Back", "Back", "Daylight")
+        # Each room that is finished moves the buttons below it.
+        self.until(lambda: "Room 3" in self.now["menu"])
+        self.choose("Close")
         self.aim(self.right, (-1, 0, 0))
         self.until(lambda: self.now["daylight_factor"])
         self.picture("headset-daylight")
