@@ -5,9 +5,14 @@ use std::rc::Rc;
 use anyhow::{Context, Result};
 use ash::vk;
 use gpu_allocator::MemoryLocation;
+use gpu_allocator::vulkan::AllocationScheme;
 
 use super::Gpu;
 use super::owned::{DeviceMemory, Owned};
+
+/// A buffer for one transfer has memory of its own from this size on. Where the GPU shares the CPU's memory, it would
+/// otherwise leave a hole among the textures that is just too small for the next.
+const MIN_DEDICATED_BYTES: usize = 1 << 20;
 
 /// A Vulkan buffer with its memory.
 pub struct Buffer {
@@ -40,8 +45,13 @@ impl Buffer {
         // SAFETY: the memory is allocated to the new buffer's own requirements, and is bound once.
         unsafe {
             let handle = Owned::new(gpu, gpu.raw.create_buffer(&info, None)?);
-            let memory =
-                DeviceMemory::new(gpu, gpu.raw.get_buffer_memory_requirements(handle.raw), location, true)?;
+            let is_dedicated = location == MemoryLocation::GpuToCpu && size >= MIN_DEDICATED_BYTES;
+            let scheme = match is_dedicated {
+                true => AllocationScheme::DedicatedBuffer(handle.raw),
+                false => AllocationScheme::GpuAllocatorManaged,
+            };
+            let requirements = gpu.raw.get_buffer_memory_requirements(handle.raw);
+            let memory = DeviceMemory::new(gpu, requirements, location, true, scheme)?;
             gpu.raw.bind_buffer_memory(handle.raw, memory.allocation.memory(), memory.allocation.offset())?;
             Ok(Self { handle, memory, size })
         }

@@ -6,6 +6,7 @@ use std::rc::Rc;
 use anyhow::{Result, ensure};
 use ash::vk;
 use gpu_allocator::MemoryLocation;
+use gpu_allocator::vulkan::AllocationScheme;
 
 use super::Gpu;
 use super::owned::{DeviceMemory, Owned};
@@ -164,7 +165,13 @@ impl Image {
         let (handle, memory) = unsafe {
             let handle = Owned::new(gpu, gpu.raw.create_image(&info, None)?);
             let needs = gpu.raw.get_image_memory_requirements(handle.raw);
-            let memory = DeviceMemory::new(gpu, needs, MemoryLocation::GpuOnly, false)?;
+            let memory = DeviceMemory::new(
+                gpu,
+                needs,
+                MemoryLocation::GpuOnly,
+                false,
+                AllocationScheme::GpuAllocatorManaged,
+            )?;
             gpu.raw.bind_image_memory(handle.raw, memory.allocation.memory(), memory.allocation.offset())?;
             (handle, memory)
         };

@@ -67,9 +67,9 @@ impl DeviceMemory {
         requirements: vk::MemoryRequirements,
         location: MemoryLocation,
         linear: bool,
+        allocation_scheme: AllocationScheme,
     ) -> Result<Self> {
         gpu.allocations.update(|count| count + 1);
-        let allocation_scheme = AllocationScheme::GpuAllocatorManaged;
         let wanted = AllocationCreateDesc { name: "", requirements, location, linear, allocation_scheme };
         let allocation = gpu.allocator.borrow_mut().as_mut().context("the device is gone")?.allocate(&wanted);
         let allocation = allocation
